@@ -1,0 +1,1 @@
+"""Pyrope compiles Ruby to a native binary."""

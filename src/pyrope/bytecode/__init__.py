@@ -1,0 +1,1 @@
+"""Syntax tree to unit image."""

@@ -1,0 +1,53 @@
+"""The numbers in a unit image, as docs/bytecode.md lays it out. The runtime gets them as a generated header."""
+
+from typing import Final
+
+# Part of the core library: its operators ignore redefinition, and it sees the `Internal` namespace.
+UNIT_CORE: Final = 1
+
+SELF_REGISTER: Final = 0
+BLOCK_REGISTER: Final = 1
+FIRST_LOCAL_REGISTER: Final = 2
+NO_REGISTER: Final = -1
+
+KIND_FILE: Final = 0
+KIND_METHOD: Final = 1
+KIND_BLOCK: Final = 2
+KIND_CLASS_BODY: Final = 3
+KIND_EVAL: Final = 4
+
+# A block whose parameters take a single Array argument apart: `|a, b|`, `|a,|`, but not `|a|` or `|*a|`.
+CODE_SPREADS_ARRAY: Final = 1
+# Declared `**nil`.
+CODE_REFUSES_KEYWORDS: Final = 2
+# The body of a `for`: its variables belong to the code around it.
+CODE_FOR_BODY: Final = 4
+# Left out of backtraces, like the helpers of the core library.
+CODE_HIDDEN: Final = 8
+
+HANDLER_RESCUE: Final = 0
+HANDLER_ENSURE: Final = 1
+HANDLER_BREAK: Final = 2
+
+SPECIAL_NIL: Final = 0
+SPECIAL_FALSE: Final = 1
+SPECIAL_TRUE: Final = 2
+SPECIAL_UNDEFINED: Final = 3
+
+# The receiver is implicit or a literal `self`, so private methods can be reached.
+CALL_FUNCTIONAL: Final = 1
+# A bare name that could have been a variable.
+CALL_VARIABLE: Final = 2
+# The first argument is an Array of all the positional arguments. The call does not keep or change it.
+CALL_SPLAT: Final = 4
+# The last argument is a Hash of keywords, dropped if it is empty. The call does not keep or change it.
+CALL_KEYWORD_SPLAT: Final = 8
+# A `super` with no argument list, which is an error inside `define_method`.
+CALL_IMPLICIT_SUPER: Final = 16
+
+OPEN_CLASS: Final = 0
+OPEN_MODULE: Final = 1
+OPEN_SINGLETON_CLASS: Final = 2
+
+FRAME_LAST_MATCH: Final = 0
+FRAME_LAST_LINE: Final = 1
