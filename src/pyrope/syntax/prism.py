@@ -1,0 +1,22 @@
+"""Calls Prism. This module is not translated: core/front_end/prism.rb stands in for it."""
+
+import ctypes
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def _library() -> ctypes.PyDLL:
+    # PyDLL keeps the GIL, which guards the one parser instance.
+    library = ctypes.PyDLL(str(Path(__file__).parent.parent / "_built" / "libprism.so"))
+    text = [ctypes.c_char_p, ctypes.c_size_t]
+    library.prism_parse.argtypes = [*text, *text, ctypes.POINTER(ctypes.c_size_t)]
+    library.prism_parse.restype = ctypes.c_void_p
+    return library
+
+
+def serialize_parse(text: bytes, options: bytes) -> bytes | None:
+    """The serialized tree, or None if Prism ran out of stack or memory."""
+    length = ctypes.c_size_t()
+    address = _library().prism_parse(text, len(text), options, len(options), ctypes.byref(length))
+    return None if address is None else ctypes.string_at(address, length.value)

@@ -1,0 +1,93 @@
+"""A source text, its lines, and messages that point into it."""
+
+from typing import Final
+
+# A diagnostic's level. An error's says which exception reports it.
+ERROR_SYNTAX: Final = 0
+ERROR_ARGUMENT: Final = 1
+ERROR_LOAD: Final = 2
+WARNING_DEFAULT: Final = 0
+WARNING_VERBOSE: Final = 1
+
+# An excerpt keeps this many bytes on each side of what it points at.
+_EXCERPT_MARGIN: Final = 100
+
+
+class Diagnostic:
+    def __init__(self, message: bytes, start: int, length: int, level: int) -> None:
+        self.message = message
+        self.start = start
+        self.length = length
+        self.level = level
+
+
+class Source:
+    def __init__(self, path: bytes, text: bytes, first_line: int, line_starts: list[int]) -> None:
+        self.path = path
+        self.text = text
+        self.first_line = first_line
+        self.line_starts = line_starts
+        self.recent_index = 0
+
+    def line_at(self, offset: int) -> int:
+        return self.first_line + self._line_index(offset)
+
+    def _line_index(self, offset: int) -> int:
+        starts = self.line_starts
+        low = 0
+        high = len(starts)
+        recent = self.recent_index
+        if starts[recent] <= offset and (recent + 1 == high or offset < starts[recent + 1]):
+            return recent
+        while high - low > 1:
+            middle = (low + high) >> 1
+            if starts[middle] <= offset:
+                low = middle
+            else:
+                high = middle
+        self.recent_index = low
+        return low
+
+    def describe(self, errors: list[Diagnostic]) -> bytes:
+        """The message of a SyntaxError: the place of the first error, then each one's line with a caret."""
+        line = self.line_at(errors[0].start)
+        parts = [b"%b:%d: syntax error%b found\n" % (self.path, line, b"s" if len(errors) > 1 else b"")]
+        width = max([len(b"%d" % self.line_at(error.start)) for error in errors])
+        for error in errors:
+            parts.append(self._excerpt(error, width))
+        return b"".join(parts)
+
+    def _excerpt(self, error: Diagnostic, width: int) -> bytes:
+        text = self.text
+        at = min(error.start, len(text))
+        if at == len(text) and text.endswith(b"\n"):
+            at -= 1
+        index = self._line_index(at)
+        start = self.line_starts[index]
+        end = at
+        while end < len(text) and text[end] != 10:
+            end += 1
+        if end > at and text[end - 1] == 13:
+            end -= 1
+        left = _character_start(text, max(start, at - _EXCERPT_MARGIN), start)
+        right = _character_start(text, min(end, at + _EXCERPT_MARGIN), at)
+        before = (b"... " if left > start else b"") + text[left:at]
+        shown = before + text[at:right] + (b" ..." if right < end else b"")
+        indent = bytes([9 if byte == 9 else 32 for byte in before if byte & 192 != 128])
+        underlined = len([byte for byte in text[at : min(right, at + error.length)] if byte & 192 != 128])
+        number = b"%d" % (self.first_line + index)
+        return b"> %b%b | %b\n  %b | %b^%b %b\n" % (
+            b" " * (width - len(number)),
+            number,
+            shown,
+            b" " * width,
+            indent,
+            b"~" * max(underlined - 1, 0),
+            error.message,
+        )
+
+
+def _character_start(text: bytes, offset: int, limit: int) -> int:
+    while limit < offset < len(text) and text[offset] & 192 == 128:
+        offset -= 1
+    return offset
