@@ -1,0 +1,89 @@
+/* Arrays. A short one keeps its items inside itself. `items` may point into the middle of a buffer, after a shift. */
+#pragma once
+
+#include "heap/heap.h"
+
+#define ARRAY_MAX_LENGTH 0x7fffffffL
+#define ARRAY_INLINE_LIMIT 13
+
+/* The counts are 32 bits wide to save room, and so that the C compiler knows that storing an item leaves them alone. */
+struct Array {
+  Header header;
+  VALUE *items;
+  uint32_t length;
+  uint32_t capacity;
+  VALUE inline_items[];
+};
+
+Array *array_with_buffer(long capacity);
+
+/* An empty Array. None of these primitives checks for a frozen array or for a length beyond ARRAY_MAX_LENGTH. */
+PRIMITIVE(allocates) static inline Array *array_new(long capacity) {
+  if (capacity > ARRAY_INLINE_LIMIT) return array_with_buffer(capacity);
+  Array *array = allocate_object(TYPE_ARRAY, CLASS_Array, sizeof *array + capacity * sizeof(VALUE));
+  array->items = array->inline_items;
+  array->length = 0;
+  array->capacity = capacity;
+  return array;
+}
+
+static ALWAYS_INLINE Array *array_from(const VALUE *items, long count) {
+  Array *array = array_new(count ? count : 3);
+  for (long index = 0; index < count; index++) array->items[index] = items[index];
+  array->length = count;
+  if (count > ARRAY_INLINE_LIMIT) write_barrier_all(array);
+  return array;
+}
+
+/* Makes room for at least this many items, growing geometrically. */
+PRIMITIVE(writes) void array_reserve(Array *array, long capacity);
+
+PRIMITIVE(reads) static inline long array_length(Array *array) { return array->length; }
+PRIMITIVE(reads) static inline bool array_is_empty(Array *array) { return array->length == 0; }
+
+/* The index must be in range. */
+PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(Array *array, long index) { return array->items[index]; }
+
+/* `array[index]`, for any index. */
+PRIMITIVE(reads, result = array.elements, result = missing) static inline VALUE array_at(Array *array, Word index) {
+  if (LIKELY((unsigned long)index < array->length)) return array->items[index];
+  return index < 0 && index + array->length >= 0 ? array->items[index + array->length] : NIL;
+}
+
+/* The index must be in range. */
+PRIMITIVE(writes, array.elements = value) static inline void array_set(Array *array, long index, VALUE value) {
+  store_reference(array, &array->items[index], value);
+}
+
+PRIMITIVE(writes, array.elements = value) static inline void array_push(Array *array, VALUE value) {
+  if (UNLIKELY(array->length == array->capacity)) array_reserve(array, array->length + 1L);
+  store_reference(array, &array->items[array->length++], value);
+}
+
+/* Cuts it short, or pads it with nil. */
+PRIMITIVE(writes, array.elements = missing) void array_resize(Array *array, long length);
+
+bool array_store_outside(Array *array, Word index, VALUE value);
+
+/* `array[index] = value`, unless that would raise. */
+PRIMITIVE(writes, partial, array.elements = value, result = value)
+static inline bool array_try_store(Array *array, Word index, VALUE value, VALUE *result) {
+  *result = value;
+  if (UNLIKELY(array->header.flags & FLAG_FROZEN)) return false;
+  if (UNLIKELY((unsigned long)index >= array->length)) return array_store_outside(array, index, value);
+  array_set(array, index, value);
+  return true;
+}
+
+/* `array << value`, unless it is frozen. */
+PRIMITIVE(writes, partial, array.elements = value, result = array)
+static inline bool array_try_push(Array *array, VALUE value, Array **result) {
+  *result = array;
+  if (UNLIKELY(array->header.flags & FLAG_FROZEN)) return false;
+  array_push(array, value);
+  return true;
+}
+
+/* These ranges must be in bounds. */
+PRIMITIVE(allocates, result.elements = array.elements) Array *array_slice(Array *array, long start, long count);
+PRIMITIVE(writes, array.elements = source.elements) void array_append(Array *array, Array *source, long start, long count);

@@ -1,0 +1,101 @@
+/* Hashes: entries in order of insertion, and for more than a few of them an index of their positions. */
+#pragma once
+
+#include "heap/heap.h"
+
+/* In the header's detail. */
+enum { HASH_BY_IDENTITY = 1, HASH_HAS_DEFAULT_PROC = 2, HASH_RUBY2_KEYWORDS = 4 };
+
+typedef struct HashEntry {
+  VALUE key; /* `undefined` once deleted */
+  VALUE value;
+  uint64_t code;
+} HashEntry;
+
+struct Hash {
+  Header header;
+  uint32_t size;
+  uint32_t first; /* the entries before it are deleted */
+  uint32_t end;
+  uint32_t capacity;
+  HashEntry *entries;
+  uint32_t *index; /* 2 * capacity positions, each plus one; NULL while the entries are few enough to scan */
+  VALUE fallback;  /* the default value, or the default Proc */
+  long iterations; /* how many loops over it are running */
+};
+
+void hashes_boot(void);
+
+/* Keyed by a secret that differs in each process, so that keys cannot be chosen to collide. */
+uint64_t hash_bytes(const void *bytes, size_t length);
+uint64_t hash_word(uint64_t word);
+
+/* For the runtime's own tables, whose keys are compared by identity. `table_get` gives `undefined` for a missing key. */
+Hash *table_new(void);
+VALUE table_get(const Hash *table, VALUE key);
+void table_set(Hash *table, VALUE key, VALUE value);
+void table_delete(Hash *table, VALUE key);
+
+#define HASH_EACH(hash, entry) \
+  for (const HashEntry *entry = (hash)->entries + (hash)->first; entry < (hash)->entries + (hash)->end; entry++) \
+    if (entry->key != UNDEFINED)
+
+VALUE hash_from(Frame *frame, const VALUE *items, long count);
+
+PRIMITIVE(allocates) Hash *hash_new(void);
+/* A plain Hash with the same entries and the same way of comparing keys, but no default. */
+PRIMITIVE(allocates, result.keys = hash.keys, result.values = hash.values) Hash *hash_copy(Hash *hash);
+/* Takes over the entries and the way of comparing keys. */
+PRIMITIVE(writes, hash.keys = source.keys, hash.values = source.values) void hash_replace(Hash *hash, Hash *source);
+PRIMITIVE(writes) void hash_clear(Hash *hash);
+
+/* `undefined` if the key is missing. These may call a key's `hash` and `eql?`. None checks for a frozen hash. */
+PRIMITIVE(calls, result = hash.values, result = undefined) VALUE hash_lookup(Frame *frame, Hash *hash, VALUE key);
+PRIMITIVE(calls, result = hash.values, result = undefined) VALUE hash_delete(Frame *frame, Hash *hash, VALUE key);
+/* Stores a frozen copy of a new String key. Raises if the key is new and the hash is being iterated. */
+PRIMITIVE(calls, hash.keys = key, hash.values = value, result = value) VALUE hash_store(Frame *frame, Hash *hash, VALUE key, VALUE value);
+
+/* `hash[key]`, `hash.key?(key)` and `hash[key] = value`. Each fails where it would have to run Ruby code or raise. */
+PRIMITIVE(reads, partial, result = hash.values, result = missing) bool hash_try_get(Hash *hash, VALUE key, VALUE *result);
+PRIMITIVE(reads, partial) bool hash_try_has_key(Hash *hash, VALUE key, bool *result);
+PRIMITIVE(writes, partial, hash.keys = key, hash.values = value, result = value)
+bool hash_try_store(Hash *hash, VALUE key, VALUE value, VALUE *result);
+
+/* What the value's `hash` returns, as a fixnum, with no call where the core's own method applies. */
+PRIMITIVE(calls, result = long) VALUE hash_code(Frame *frame, VALUE value);
+PRIMITIVE(pure) long identity_hash_code(VALUE value);
+PRIMITIVE(pure) long hash_code_combine(long seed, long code);
+
+PRIMITIVE(reads) static inline long hash_size(Hash *hash) { return hash->size; }
+
+/* To iterate: between `hash_enter` and `hash_leave`, go from `hash_first` while below `hash_end`, and skip the
+ * positions whose key is `undefined`. */
+PRIMITIVE(writes) static inline void hash_enter(Hash *hash) { hash->iterations++; }
+PRIMITIVE(writes) static inline void hash_leave(Hash *hash) { hash->iterations--; }
+PRIMITIVE(reads) static inline bool hash_is_iterated(Hash *hash) { return hash->iterations > 0; }
+PRIMITIVE(reads) static inline long hash_first(Hash *hash) { return hash->first; }
+PRIMITIVE(reads) static inline long hash_end(Hash *hash) { return hash->end; }
+PRIMITIVE(reads, result = hash.keys, result = undefined) static inline VALUE hash_key_at(Hash *hash, long position) {
+  return hash->entries[position].key;
+}
+PRIMITIVE(reads, result = hash.values) static inline VALUE hash_value_at(Hash *hash, long position) {
+  return hash->entries[position].value;
+}
+PRIMITIVE(writes, hash.values = value) static inline void hash_set_value_at(Hash *hash, long position, VALUE value) {
+  store_reference(hash, &hash->entries[position].value, value);
+}
+PRIMITIVE(writes) void hash_delete_at(Hash *hash, long position);
+
+PRIMITIVE(reads, result = hash.values, result = missing) static inline VALUE hash_default(Hash *hash) {
+  return hash->header.detail & HASH_HAS_DEFAULT_PROC ? NIL : hash->fallback;
+}
+PRIMITIVE(reads, result = hash.default_proc, result = nil) static inline VALUE hash_default_proc(Hash *hash) {
+  return hash->header.detail & HASH_HAS_DEFAULT_PROC ? hash->fallback : NIL;
+}
+PRIMITIVE(writes, hash.values = value) void hash_set_default(Hash *hash, VALUE value);
+PRIMITIVE(writes, hash.default_proc = proc) void hash_set_default_proc(Hash *hash, Proc *proc);
+
+PRIMITIVE(reads) static inline bool hash_is_by_identity(Hash *hash) { return hash->header.detail & HASH_BY_IDENTITY; }
+PRIMITIVE(writes) void hash_compare_by_identity(Hash *hash);
+PRIMITIVE(reads) static inline bool hash_is_ruby2_keywords(Hash *hash) { return hash->header.detail & HASH_RUBY2_KEYWORDS; }
+PRIMITIVE(writes) static inline void hash_mark_ruby2_keywords(Hash *hash) { hash->header.detail |= HASH_RUBY2_KEYWORDS; }

@@ -1,0 +1,140 @@
+/* Classes, modules and their methods. */
+#pragma once
+
+#include "vm/frame.h"
+
+typedef enum ModuleKind { MODULE_CLASS, MODULE_MODULE, MODULE_SINGLETON } ModuleKind;
+
+struct Module {
+  Header header;
+  uint32_t id;       /* the class id in its instances' headers */
+  uint32_t capacity; /* of slots in an instance, once `slots` is set */
+  uint8_t kind;
+  uint8_t instance_type;
+  bool has_permanent_name;
+  bool is_instantiated;
+  bool is_searched; /* a method cache may depend on it */
+  VALUE superclass; /* or nil */
+  Array *chain;     /* its own part of the ancestors: prepended modules, itself, included modules */
+  Hash *methods;    /* Symbol => Method */
+  Hash *constants;  /* Symbol => value, or `undefined` for one that is to be autoloaded */
+  Hash *constant_flags; /* Symbol => CONSTANT_ flags; NULL while there are none */
+  Hash *extras;         /* its own instance variables, or NULL */
+  Array *declared_slots; /* instance variables that come first in its instances' slots, or NULL */
+  Hash *slots;           /* Symbol => index; NULL until the layout is fixed */
+  Hash *found_methods;   /* the results of lookups made in `found_epoch`, or NULL */
+  uint64_t found_epoch;
+  VALUE name;     /* a frozen String, or nil */
+  VALUE attached; /* for a singleton class, its object */
+};
+
+typedef enum MethodKind {
+  METHOD_RUBY,      /* from `def` */
+  METHOD_BLOCK,     /* from `define_method`; `data` is the Proc */
+  METHOD_READER,    /* `data` is the instance variable's name */
+  METHOD_WRITER,
+  METHOD_BUILTIN,   /* an Entry in C; `data` is its name, as `method_new_builtin` takes it */
+  METHOD_UNDEFINED, /* from `undef`: lookup stops here, and fails */
+  METHOD_INHERITED, /* only changes the visibility of the next method of that name */
+} MethodKind;
+
+/* Never changed once it is in a table, so a cache or a Method object can keep it. */
+struct Method {
+  Callable callable;
+  Module *owner;  /* `super` goes on after this module ... */
+  Module *holder; /* ... in the chain of this class. Lookup fills it in on a copy, for a method of a module. */
+  Symbol name;    /* the original one, which `super` calls */
+  VALUE data;
+  uint8_t kind;
+  uint8_t visibility;
+};
+
+/* By id. It is weak beyond the built-in and predicted classes. */
+extern Module **class_table;
+extern uint32_t first_collectable_class;
+
+/* Steps by 2**32 whenever a cached lookup may have become wrong. */
+extern uint64_t method_epoch;
+
+static ALWAYS_INLINE uint64_t dispatch_key(VALUE receiver) { return method_epoch + class_id_of(receiver); }
+
+extern VALUE main_object_value;
+
+void classes_boot(void);
+void class_name_assigned(Module *module, Module *scope, Symbol name);
+
+static inline VALUE runtime_module(void) { return (VALUE)class_table[CLASS_Runtime]; }
+PRIMITIVE(pure) static inline VALUE main_object(void) { return main_object_value; }
+
+/* Where method lookup starts: the singleton class if there is one. */
+PRIMITIVE(reads) static inline Module *dispatch_class(VALUE value) { return class_table[class_id_of(value)]; }
+
+PRIMITIVE(reads) static inline Module *class_of(VALUE value) {
+  Module *found = dispatch_class(value);
+  while (UNLIKELY(found->kind == MODULE_SINGLETON)) found = (Module *)found->superclass;
+  return found;
+}
+
+/* Whether `ancestor` is among the ancestors of `module`. */
+PRIMITIVE(reads) bool module_inherits(Module *module, Module *ancestor);
+
+PRIMITIVE(reads) static inline bool is_kind_of(VALUE value, Module *module) {
+  return class_id_of(value) == module->id || module_inherits(dispatch_class(value), module);
+}
+
+PRIMITIVE(allocates) Module *class_new(Module *superclass);
+PRIMITIVE(allocates) Module *module_new(Module *klass);
+/* Raises TypeError for a value that cannot have one. */
+PRIMITIVE(calls) Module *singleton_class(Frame *frame, VALUE value);
+/* Raises TypeError if the class has no allocator. */
+PRIMITIVE(calls) VALUE allocate(Frame *frame, Module *klass);
+
+PRIMITIVE(reads) static inline bool is_class(VALUE value) { return is_module(value) && ((Module *)value)->kind != MODULE_MODULE; }
+PRIMITIVE(reads) static inline bool is_singleton_class(Module *module) { return module->kind == MODULE_SINGLETON; }
+PRIMITIVE(reads) static inline VALUE module_superclass(Module *module) { return module->superclass; }
+PRIMITIVE(reads) static inline VALUE module_name(Module *module) { return module->name; }
+PRIMITIVE(reads) static inline VALUE module_attached(Module *module) { return module->attached; }
+/* The tables themselves: read them, but change them only through the primitives that tell the caches. */
+PRIMITIVE(reads) static inline Array *module_chain(Module *module) { return module->chain; }
+PRIMITIVE(reads) static inline Hash *module_methods(Module *module) { return module->methods; }
+PRIMITIVE(reads) static inline Hash *module_constants(Module *module) { return module->constants; }
+PRIMITIVE(writes) void module_set_chain(Module *module, Array *chain);
+PRIMITIVE(writes) static inline void class_forbid_allocation(Module *klass) { klass->instance_type = TYPE_NONE; }
+
+/* The Method that a call would reach, or NULL. */
+Method *method_lookup(Module *klass, Symbol name);
+/* The Method that `super` reaches from `current`, or NULL. `klass` is the receiver's. */
+Method *method_lookup_super(Module *klass, const Method *current);
+
+/* The same, with nil for NULL. */
+PRIMITIVE(reads) VALUE method_find(Module *klass, Symbol name);
+PRIMITIVE(reads) VALUE method_find_super(Module *klass, Method *current);
+
+/* Stores a Method, or with nil removes one. No hook is called. */
+PRIMITIVE(writes) void method_store(Module *module, Symbol name, VALUE method);
+/* Makes calls of this name ask `Runtime.refined_method`. */
+PRIMITIVE(writes) void method_name_refined(Symbol name);
+
+Method *method_new(Module *owner, Symbol name, MethodKind kind, Entry entry, long visibility);
+PRIMITIVE(allocates) Method *method_copy(Method *method, Module *owner, long visibility);
+PRIMITIVE(allocates) Method *method_new_block(Module *owner, Symbol name, Proc *body, long visibility);
+PRIMITIVE(allocates) Method *method_new_reader(Module *owner, Symbol name, Symbol ivar, long visibility);
+PRIMITIVE(allocates) Method *method_new_writer(Module *owner, Symbol name, Symbol ivar, long visibility);
+PRIMITIVE(allocates) Method *method_new_undefined(Module *owner, Symbol name);
+PRIMITIVE(allocates) Method *method_new_inherited(Module *owner, Symbol name, long visibility);
+/* The methods that pass their arguments on with no frame of their own: `builtin` is :new, :send, :public_send or :call. */
+PRIMITIVE(calls, result = nil) VALUE define_builtin(Frame *frame, Module *owner, Symbol name, Symbol builtin);
+
+PRIMITIVE(pure) static inline long method_kind(Method *method) { return method->kind; }
+PRIMITIVE(pure) static inline long method_visibility(Method *method) { return method->visibility; }
+PRIMITIVE(pure) static inline Module *method_owner(Method *method) { return method->owner; }
+PRIMITIVE(pure) static inline Symbol method_name(Method *method) { return method->name; }
+PRIMITIVE(pure) static inline VALUE method_data(Method *method) { return method->data; }
+
+/* What `def`, `class` and `alias` do. Outside the core they call their hooks through `Runtime`. */
+VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code);
+VALUE open_module(Frame *frame, Lexical *lexical, long which, VALUE scope, Symbol name, VALUE superclass);
+VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code);
+PRIMITIVE(calls) Module *lexical_definee(Frame *frame, Lexical *lexical);
+/* `alias` for the core, which has to work before any Ruby is loaded. */
+PRIMITIVE(calls, result = nil) VALUE alias_in_scope(Frame *frame, Lexical *lexical, Symbol name, Symbol original);

@@ -1,0 +1,21 @@
+/* The base of the runtime, for code that wants all of it. */
+#pragma once
+
+#include "collection/array.h"
+#include "collection/hash.h"
+#include "collection/range.h"
+#include "heap/heap.h"
+#include "number/number.h"
+#include "object/constant.h"
+#include "object/global.h"
+#include "object/ivar.h"
+#include "object/module.h"
+#include "object/symbol.h"
+#include "string/string.h"
+#include "value.h"
+#include "vm/call.h"
+#include "vm/context.h"
+#include "vm/frame.h"
+#include "vm/operators.h"
+#include "vm/primitive.h"
+#include "vm/program.h"

@@ -1,0 +1,55 @@
+/* Strings: bytes, an encoding, and what is known of their validity. The bytes are not NUL-terminated.
+ *
+ * `bytes` points inside the object, into a buffer, or at a literal in the binary. With no capacity they are shared,
+ * and must be copied before they are changed.
+ */
+#pragma once
+
+#include "heap/heap.h"
+
+struct String {
+  Header header; /* the detail's low byte is the encoding, and its high byte a Validity */
+  char *bytes;
+  long length;
+  long capacity;
+  char inline_bytes[];
+};
+
+enum { ENCODING_BINARY, ENCODING_UTF8, ENCODING_US_ASCII };
+
+typedef enum Validity { VALIDITY_UNKNOWN, VALIDITY_ASCII, VALIDITY_VALID, VALIDITY_BROKEN } Validity;
+
+PRIMITIVE(reads) static inline long string_encoding(String *string) { return string->header.detail & 0xff; }
+PRIMITIVE(reads) static inline long string_bytesize(String *string) { return string->length; }
+
+/* The rest of the runtime relies on the functions below. */
+
+/* A copy of the bytes. */
+String *string_new(const char *bytes, long length, int encoding);
+
+/* A new, mutable String that shares the bytes of a frozen one. */
+static inline String *string_from_literal(const String *literal) {
+  String *string = allocate_object(TYPE_STRING, CLASS_String, sizeof *string);
+  string->header.detail = literal->header.detail;
+  string->bytes = literal->bytes;
+  string->length = literal->length;
+  string->capacity = 0;
+  return string;
+}
+
+/* The one frozen String with this content, from a weak table. */
+String *string_intern(const char *bytes, long length, int encoding);
+
+/* Each part is a String, a fixnum or a Symbol. */
+VALUE string_interpolate(Frame *frame, int encoding, const VALUE *parts, long count);
+
+/* A frozen String with the same content, for a Hash to keep as its key. */
+String *string_frozen_copy(String *string);
+
+/* -1 for an unknown name. */
+int encoding_named(const char *name, long length);
+bool encoding_is_ascii_compatible(int encoding);
+
+PRIMITIVE(reads) bool string_equal(String *string, String *other);
+/* Equal for equal strings. */
+PRIMITIVE(reads) long string_hash_code(String *string);

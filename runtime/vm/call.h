@@ -1,0 +1,92 @@
+/* Calling methods and blocks, from the VM, from native code and from C. */
+#pragma once
+
+#include "object/module.h"
+#include "object/symbol.h"
+#include "vm/context.h"
+
+/* Valid while `key` is the receiver's `dispatch_key`. The class keeps the Method alive until then. */
+typedef struct CallCache {
+  uint64_t key;
+  Method *method;
+} CallCache;
+
+typedef struct CallSite {
+  CallCache cache;
+  Symbol name;
+  uint16_t flags; /* CALL_ constants */
+  uint16_t keyword_count;
+  const Symbol *keywords;
+} CallSite;
+
+/* Beside the CALL_ constants of the image: the arguments must be rearranged before the call. */
+#define CALL_COMPLEX 0x100
+
+static inline VALUE call_entry(Frame *frame, Method *method, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  return method->callable.entry(frame, &method->callable, self, arguments, argv, block);
+}
+
+VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block);
+
+static ALWAYS_INLINE VALUE call_site(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block) {
+  if (LIKELY(site->cache.key == dispatch_key(receiver))) return call_entry(frame, site->cache.method, receiver, count, argv, block);
+  return call_site_slowly(frame, site, receiver, count, argv, block);
+}
+
+VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block);
+
+static inline VALUE call_proc(Frame *frame, Proc *proc, Arguments arguments, const VALUE *argv, VALUE block) {
+  return proc->callable.entry(frame, &proc->callable, proc->self, arguments, argv, block);
+}
+
+VALUE yield_site_slowly(Frame *frame, const CallSite *site, VALUE block, Arguments count, const VALUE *argv);
+
+static ALWAYS_INLINE VALUE yield_site(Frame *frame, const CallSite *site, VALUE block, Arguments count, const VALUE *argv) {
+  if (LIKELY(block != NIL && !(site->flags & CALL_COMPLEX))) return call_proc(frame, (Proc *)block, count, argv, NIL);
+  return yield_site_slowly(frame, site, block, count, argv);
+}
+
+/* Calls a method whatever its visibility, or else `method_missing`. */
+VALUE call_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block);
+
+/* CALL_METHOD(frame, receiver, "name", arguments...) and CALL_RUNTIME(frame, "name", arguments...). */
+#define CALL_METHOD(frame, receiver, name, ...) \
+  ({ \
+    const VALUE values_[] = {__VA_ARGS__}; \
+    call_method(frame, receiver, SYMBOL(name), sizeof values_ / sizeof(VALUE), values_, NIL); \
+  })
+#define CALL_RUNTIME(frame, name, ...) CALL_METHOD(frame, runtime_module(), name, __VA_ARGS__)
+
+/* The VM's Entry. */
+VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
+
+/* Runs an Environment from an instruction; with `unwinding`, as if that instruction had just begun to unwind. */
+VALUE vm_run(Frame *caller, Environment *environment, const void *instruction, bool unwinding);
+
+/* Fills the parameters' registers from a call's arguments, or raises ArgumentError. */
+VALUE bind_arguments(Frame *frame, const Callable *callee, VALUE *parameters, Arguments arguments, const VALUE *argv);
+
+static inline Proc *proc_new(Environment *outer, Code *code, bool is_lambda) {
+  Proc *proc = allocate_object(TYPE_PROC, CLASS_Proc, sizeof *proc);
+  proc->callable.header.detail = is_lambda ? CALLABLE_STRICT : 0;
+  proc->callable.entry = code->entry;
+  proc->callable.code = code;
+  proc->callable.lexical = outer->callee->lexical;
+  proc->callable.outer = outer;
+  proc->self = outer->registers[SELF_REGISTER];
+  proc->origin = NIL;
+  return proc;
+}
+
+static inline void proc_close(Proc *proc) { proc->callable.header.detail |= PROC_CLOSED; }
+
+VALUE to_block(Frame *frame, VALUE value);
+VALUE stringify(Frame *frame, VALUE value, CallCache *cache);
+
+/* In these three `arguments` is an Array, and `keywords` a Hash or nil. Neither is kept or changed. */
+PRIMITIVE(calls) VALUE send_with(Frame *frame, VALUE receiver, Symbol name, Array *arguments, VALUE keywords, VALUE block);
+PRIMITIVE(calls) VALUE method_call(Frame *frame, Method *method, VALUE self, Array *arguments, VALUE keywords, VALUE block);
+PRIMITIVE(calls) VALUE proc_call(Frame *frame, Proc *proc, Array *arguments, VALUE keywords, VALUE block);
+
+/* The lambda that `&:name` means. */
+PRIMITIVE(allocates) Proc *symbol_proc(Symbol name);

@@ -1,0 +1,109 @@
+/* Units and their codes. A code is read from the image, and linked into threaded form, only when it is needed. */
+#pragma once
+
+#include "format.h"
+#include "value.h"
+
+/* How many arguments a call passes. With ARGUMENTS_KEYWORDS the last is a Hash of keywords, which the callee may keep. */
+typedef uint32_t Arguments;
+#define ARGUMENTS_KEYWORDS (1U << 30)
+static inline uint32_t arguments_count(Arguments arguments) { return arguments & ~ARGUMENTS_KEYWORDS; }
+
+/* How every method and block is called, in the VM or native. `block` is a Proc or nil. */
+typedef VALUE (*Entry)(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
+
+typedef struct Text {
+  const char *bytes;
+  long length;
+} Text;
+
+struct Unit {
+  Header header;
+  uint32_t flags;
+  int32_t number; /* among the embedded units, as native code refers to it; -1 for one compiled at run time */
+  const uint8_t *image;
+  Array *codes;
+  VALUE path; /* a frozen String */
+};
+
+typedef struct Handler {
+  int32_t kind, start, end, target, value_register, block_register;
+} Handler;
+
+/* Where an instruction lies in the linked form, and in the source. */
+typedef struct Position {
+  uint32_t offset;
+  int32_t line;
+} Position;
+
+typedef struct Signature {
+  int32_t kind, name, line, parent, flags;
+  int32_t required, optional, rest, post, keywords, keyword_rest, block_register;
+  int32_t local_count, register_count;
+  const uint8_t *keyword_flags; /* places in the image */
+  const uint8_t *local_names;
+  const uint8_t *body;
+} Signature;
+
+/* Set at run time, beside the CODE_ flags of the image. */
+#define CODE_RUBY2_KEYWORDS 0x1000
+
+typedef struct Linked {
+  Signature signature;
+  uint32_t instruction_count, handler_count;
+  Position *positions;
+  Handler *handlers;
+  Symbol *keyword_names;
+  char *instructions;
+} Linked;
+
+#define NOT_SIMPLE UINT32_MAX
+
+struct Code {
+  Header header;
+  uint32_t index;
+  /* A call with exactly this many arguments only copies them. NOT_SIMPLE for other signatures, and until linked. */
+  Arguments simple_arity;
+  Entry entry;
+  Linked *linked;
+  Unit *unit;
+  Array *literals;
+  Array *cached;
+  VALUE owner; /* for a method's label in backtraces: the module that it was last defined in, or nil */
+};
+
+Unit *unit_new(const uint8_t *image, int32_t number);
+Text unit_text(const Unit *unit, long index);
+Code *unit_code(Unit *unit, long index);
+
+void code_link(Code *code);
+static inline Linked *code_linked(Code *code) {
+  if (UNLIKELY(!code->linked)) code_link(code);
+  return code->linked;
+}
+
+Signature code_signature(const Code *code);
+static inline const void *code_instruction(const Linked *linked, long index) {
+  return linked->instructions + linked->positions[index].offset;
+}
+long code_instruction_index(const Linked *linked, const void *instruction);
+
+/* Adds to `names`, as keys, the instance variables that the code and its blocks assign. */
+void code_collect_ivars(Code *code, Hash *names);
+
+/* The top-level code of an image that the front end made. */
+PRIMITIVE(allocates) Code *code_load(String *image);
+
+/* [kind, name, line, flags, required, optional, rest, post, keywords, keyword_rest, block_register] */
+PRIMITIVE(allocates) Array *code_describe(Code *code);
+/* The name of each local, from r2. */
+PRIMITIVE(allocates) Array *code_local_names(Code *code);
+/* For each keyword parameter, whether it is required. */
+PRIMITIVE(allocates) Array *code_required_keywords(Code *code);
+/* The Code around this one, or nil. */
+PRIMITIVE(reads) VALUE code_parent(Code *code);
+PRIMITIVE(reads) long code_line_at(Code *code, long instruction_index);
+PRIMITIVE(writes) void code_mark_ruby2_keywords(Code *code);
+PRIMITIVE(reads, result = String) static inline VALUE code_path(Code *code) { return code->unit->path; }
+PRIMITIVE(reads) static inline VALUE code_owner(Code *code) { return code->owner; }
+PRIMITIVE(pure) static inline bool code_is_core(Code *code) { return code->unit->flags & UNIT_CORE; }

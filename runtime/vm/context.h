@@ -1,0 +1,74 @@
+/* The state of the running fiber, and unwinding. A fiber switch saves and restores the whole Context. */
+#pragma once
+
+#include "value.h"
+
+typedef struct Context {
+  /* Every call and loop checks the stack pointer against this. An interrupt raises it, to be noticed by the same test. */
+  volatile uintptr_t check_limit;
+  uintptr_t stack_limit;
+  void *stack_top;  /* the collector scans from the stack pointer up to here */
+  VALUE pending;    /* while unwinding: the exception, or a Jump */
+  VALUE error_info; /* $! */
+} Context;
+
+extern Context context;
+
+/* Room below `stack_limit` for C functions, and for raising SystemStackError. */
+#define STACK_RESERVE (96 * 1024)
+
+static ALWAYS_INLINE uintptr_t stack_pointer(void) {
+#if defined(__x86_64__)
+  register uintptr_t pointer __asm__("rsp");
+  __asm__("" : "=r"(pointer));
+  return pointer;
+#else
+  return (uintptr_t)__builtin_frame_address(0);
+#endif
+}
+
+static ALWAYS_INLINE bool needs_attention(void) { return stack_pointer() < context.check_limit; }
+
+/* Safe in a signal handler. `Runtime.interrupt` runs at the next call or loop header. */
+static inline void request_interrupt(void) { context.check_limit = UINTPTR_MAX; }
+
+/* Raises SystemStackError, or runs `Runtime.interrupt`. */
+VALUE pay_attention(Frame *frame) COLD;
+
+typedef enum JumpKind { JUMP_BREAK, JUMP_RETURN, JUMP_THROW } JumpKind;
+
+/* Unwinding that is not an exception, with its JumpKind in the header's detail. `rescue` lets it pass. */
+typedef struct Jump {
+  Header header;
+  VALUE target; /* the Proc that breaks, the Environment to return from, or the token of `jump_throw` */
+  VALUE value;
+} Jump;
+
+static inline VALUE unwind_with(VALUE exception_or_jump) {
+  context.pending = exception_or_jump;
+  return UNWIND;
+}
+
+VALUE unwind_break(Frame *frame, VALUE value);
+VALUE unwind_return(Frame *frame, VALUE value);
+
+/* Raises an instance of the class with this path, such as "Encoding::CompatibilityError". */
+VALUE raise_error(Frame *frame, const char *class_path, const char *format, ...) COLD __attribute__((format(printf, 3, 4)));
+
+VALUE raise_frozen(Frame *frame, VALUE value) COLD;
+
+PRIMITIVE(calls, raises_if = is_frozen, result = nil) static inline VALUE check_frozen(Frame *frame, VALUE value) {
+  return UNLIKELY(is_frozen(value)) ? raise_frozen(frame, value) : NIL;
+}
+
+PRIMITIVE(reads) static inline VALUE error_info(void) { return context.error_info; }
+PRIMITIVE(writes) static inline void set_error_info(VALUE exception) { context.error_info = exception; }
+
+/* Starts unwinding with an exception whose backtrace and cause are already set. */
+PRIMITIVE(calls, result = never) VALUE throw_exception(Frame *frame, VALUE exception);
+
+/* Unwinds to the `jump_catch` with the same token: for `throw`, and for killing a thread or a fiber. */
+PRIMITIVE(calls, result = never) VALUE jump_throw(Frame *frame, VALUE token, VALUE value);
+
+/* Yields `argument` to the block, and returns its result or the thrown value. */
+PRIMITIVE(calls) VALUE jump_catch(Frame *frame, VALUE token, Proc *block, VALUE argument);

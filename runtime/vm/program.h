@@ -1,0 +1,41 @@
+/* What the build embeds in a binary. */
+#pragma once
+
+#include "value.h"
+
+typedef struct EmbeddedUnit {
+  const uint8_t *image;
+  /* For a core unit that is run on demand: the constants that it defines, each followed by a space, as in
+   * "Rational Internal::Parser ". Otherwise NULL. */
+  const char *autoloads;
+} EmbeddedUnit;
+
+typedef struct NativeProgram NativeProgram;
+
+typedef struct Program {
+  const EmbeddedUnit *units; /* the main file first; none in pyrope-ruby */
+  int unit_count;
+  const NativeProgram *native; /* NULL if there is no native code */
+  bool joke;
+} Program;
+
+extern const Program program;
+extern const EmbeddedUnit core_units[];
+extern const int core_unit_count;
+
+extern int process_argc;
+extern char **process_argv;
+
+/* Units are numbered from the core's first to the program's last. */
+Unit *embedded_unit(long number);
+
+/* Makes the built-in classes and runs the core's units. False if that raised. */
+bool boot(Frame *root);
+
+/* Runs the core units that define a constant. */
+VALUE core_autoload(Frame *frame, Module *module, Symbol name);
+
+/* The top-level Code of each of the program's units. */
+PRIMITIVE(allocates) Array *program_codes(void);
+PRIMITIVE(allocates, result.elements = String) Array *program_arguments(void);
+PRIMITIVE(pure) bool program_has_jokes(void);
