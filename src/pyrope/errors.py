@@ -1,0 +1,5 @@
+"""The error that Pyrope reports to its user."""
+
+
+class PyropeError(Exception):
+    """A fault in the input or the environment. It is shown as one message, with no traceback."""

@@ -1,0 +1,1 @@
+"""The table of primitives: the C functions that the core library calls as `Primitive.name`."""

@@ -1,0 +1,1 @@
+"""The VM's wrappers of primitives."""

@@ -1,0 +1,64 @@
+"""`python -m pyrope.toolchain`: builds the runtime and the core library of a checkout, redoing only what changed."""
+
+import argparse
+import fcntl
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import ninja
+
+from pyrope.errors import PyropeError
+from pyrope.toolchain import c_compiler, graph, layout
+from pyrope.toolchain.embedding import program_source
+from pyrope.toolchain.files import write_if_changed
+
+CHECKOUT = Path(__file__).resolve().parents[3]
+NINJA_FILE = graph.BUILD / "build.ninja"
+
+
+def target_for(name: str) -> str:
+    path = Path(name)
+    if path.suffix in (".c", ".h"):
+        return str(graph.object_of(path))
+    return str(graph.CORE_UNITS) if path.suffix == ".rb" else name
+
+
+def build(targets: list[str], keep_going: bool, verbose: bool) -> int:
+    if not NINJA_FILE.exists():
+        c_compiler.require_gmp()
+    layout.BUILT.mkdir(exist_ok=True)
+    write_if_changed(graph.EMPTY_PROGRAM, program_source([], has_native_code=False))
+    write_if_changed(NINJA_FILE, graph.Graph(keep_going).render())
+
+    search_path = [str(CHECKOUT / "src"), *filter(None, [os.environ.get("PYTHONPATH")])]
+    command = [str(Path(ninja.BIN_DIR, "ninja")), "-f", str(NINJA_FILE), f"-j{len(os.sched_getaffinity(0))}"]
+    if keep_going:
+        command.append("-k0")
+    if verbose:
+        command.append("--verbose")
+    elif not sys.stdout.isatty():
+        command.append("--quiet")
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(search_path)}
+    return subprocess.run([*command, *map(target_for, targets)], env=environment, check=False).returncode
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m pyrope.toolchain", description=__doc__)
+    parser.add_argument("targets", nargs="*", help="check only these C or Ruby files, or build only `front-end`")
+    parser.add_argument("-k", "--keep-going", action="store_true", help="report every error, and build what can be")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show the commands")
+    options = parser.parse_args()
+    os.chdir(CHECKOUT)
+    graph.BUILD.mkdir(exist_ok=True)
+    with (graph.BUILD / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        try:
+            return build(options.targets, options.keep_going, options.verbose)
+        except PyropeError as error:
+            sys.exit(f"pyrope: {error}")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

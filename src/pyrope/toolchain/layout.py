@@ -1,0 +1,16 @@
+"""Where the package's build leaves its products."""
+
+from pathlib import Path
+
+BUILT = Path(__file__).parent.parent / "_built"
+
+CORE = BUILT / "core"
+CORE_MANIFEST = CORE / "manifest.json"
+HEADERS_DIGEST = BUILT / "headers.sha256"
+INCLUDE = BUILT / "include"
+INTERPRETER = BUILT / "pyrope-ruby"
+LICENCES = BUILT / "licences"
+PCRE2_LIBRARY = BUILT / "libpcre2-8.a"
+PRIMITIVES = BUILT / "primitives.json"
+PRISM_LIBRARY = BUILT / "libprism.so"
+RUNTIME_LIBRARY = BUILT / "libpyrope.a"
