@@ -5,19 +5,35 @@ PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(Array *a
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from pyrope.errors import PyropeError
 from pyrope.primitives.table import OPERAND_TYPES, POINTER_TYPES, Effect, Flow, Parameter, Primitive
 
 _START = re.compile(r"^PRIMITIVE\(", re.MULTILINE)
-_DECLARATION = re.compile(r"PRIMITIVE\((?P<notes>[^()]*)\)(?P<head>[\w\s*]+)\((?P<parameters>[^{;]*)\)\s*[{;]")
+_DECLARATION = re.compile(r"PRIMITIVE\((?P<notes>[^()]*)\)(?P<head>[\w\s*]+)\((?P<parameters>[^{;]*?)\)[\sA-Z_]*(__attribute__[^{;]*)?[{;]")
 _IGNORED = re.compile(r"/\*.*?\*/|//[^\n]*|__attribute__\(\(\w+\)\)", re.DOTALL)
-_SPECIFIERS = {"static", "inline", "const"}
-_PARTS = {"", "elements", "keys", "values"}
+_SPECIFIERS = {"static", "inline", "const", "ALWAYS_INLINE", "COLD"}
 
 
 class DeclarationError(Exception):
     pass
+
+
+def source_files(runtime: Path) -> list[Path]:
+    return sorted(path for path in runtime.rglob("*") if path.suffix in (".c", ".h"))
+
+
+def scan(runtime: Path) -> dict[str, Primitive]:
+    """Every primitive in a checkout's runtime/ folder, by Ruby name."""
+    found: dict[str, Primitive] = {}
+    for path in source_files(runtime):
+        for primitive in parse(path.read_text("utf-8"), str(path.relative_to(runtime))):
+            other = found.setdefault(primitive.name, primitive)
+            if other is not primitive:
+                place = f"{runtime / other.file}:{other.line}"
+                raise PyropeError(f"{path}:{primitive.line}: `{primitive.name}` is already a primitive, at {place}")
+    return found
 
 
 def declares_primitives(text: str) -> bool:
@@ -82,7 +98,7 @@ def _parse_declaration(match: re.Match[str] | None, file: str, line: int) -> Pri
 
 def _parse_variable(text: str) -> Parameter:
     words = re.findall(r"\w+|\*", text)
-    kept = [word for word in words if word not in _SPECIFIERS and not re.fullmatch(r"[A-Z]+_[A-Z_]+|UNUSED", word)]
+    kept = [word for word in words if word not in _SPECIFIERS ]
     if len(kept) < 2 or kept[-1] == "*":
         raise DeclarationError(f"`{text.strip()}` needs a type and a name")
     return Parameter(kept[-1], " ".join(kept[:-1]), is_const="const" in words)
@@ -111,9 +127,4 @@ def _with_note(primitive: Primitive, note: str) -> Primitive:
         return replace(primitive, tests=source)
     if target == "raises_if":
         return replace(primitive, raises_if=source)
-    places = {"result", "missing", "nil", *(parameter.name for parameter in primitive.parameters)}
-    for side in (target, source):
-        place, _, part = side.partition(".")
-        if (place not in places and not place[:1].isupper()) or part not in _PARTS:
-            raise DeclarationError(f"`{side}` in the note `{note}` names no parameter, class or part")
     return replace(primitive, flows=(*primitive.flows, Flow(target, source)))

@@ -20,7 +20,7 @@ POINTER_TYPES = (
     "Environment *",
     "Foreign *",
 )
-OPERAND_TYPES = ("VALUE", "long", "double", "bool", "Symbol", "Integer", *POINTER_TYPES)
+OPERAND_TYPES = ("VALUE", "long", "Word", "double", "bool", "Symbol", "Integer", *POINTER_TYPES)
 
 
 class Effect(StrEnum):
@@ -88,3 +88,8 @@ def load() -> dict[str, Primitive]:
         fields["effect"] = Effect(fields["effect"])
         table[fields["name"]] = Primitive(**fields)
     return table
+
+
+@cache
+def by_c_name() -> dict[str, Primitive]:
+    return {primitive.c_name: primitive for primitive in load().values()}

@@ -11,7 +11,7 @@ import ninja
 
 from pyrope.errors import PyropeError
 from pyrope.toolchain import c_compiler, graph, layout
-from pyrope.toolchain.embedding import program_source
+from pyrope.toolchain.embedding import interpreter_source
 from pyrope.toolchain.files import write_if_changed
 
 CHECKOUT = Path(__file__).resolve().parents[3]
@@ -29,7 +29,8 @@ def build(targets: list[str], keep_going: bool, verbose: bool) -> int:
     if not NINJA_FILE.exists():
         c_compiler.require_gmp()
     layout.BUILT.mkdir(exist_ok=True)
-    write_if_changed(graph.EMPTY_PROGRAM, program_source([], has_native_code=False))
+    graph.FRONT_END.mkdir(parents=True, exist_ok=True)
+    write_if_changed(graph.EMPTY_PROGRAM, interpreter_source())
     write_if_changed(NINJA_FILE, graph.Graph(keep_going).render())
 
     search_path = [str(CHECKOUT / "src"), *filter(None, [os.environ.get("PYTHONPATH")])]

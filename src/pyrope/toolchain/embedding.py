@@ -1,4 +1,4 @@
-"""C that puts unit images into a binary."""
+"""C that puts unit images into a binary. The images themselves are in a file that the assembler includes."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,18 +11,46 @@ class Embedded:
     image: bytes
     autoload: tuple[str, ...] = ()
 
+    @property
+    def padded_size(self) -> int:
+        return -(-len(self.image) // ALIGNMENT) * ALIGNMENT
+
 
 def pack_images(units: list[Embedded]) -> bytes:
-    return b"".join(unit.image.ljust(_padded_size(unit), b"\0") for unit in units)
-
-
-def _padded_size(unit: Embedded) -> int:
-    return -(-len(unit.image) // ALIGNMENT) * ALIGNMENT
+    return b"".join(unit.image.ljust(unit.padded_size, b"\0") for unit in units)
 
 
 def core_source(units: list[Embedded], images: Path) -> str:
-    return ""
+    return _units_source("core_units", units, images) + f"const int core_unit_count = {len(units)};\n"
 
 
-def program_source(units: list[Embedded], has_native_code: bool) -> str:
-    return ""
+def program_source(units: list[Embedded], images: Path, has_native_code: bool = False, joke: bool = False) -> str:
+    fields = [".units = program_units", f".unit_count = {len(units)}", f".joke = {int(joke)}"]
+    source = _units_source("program_units", units, images)
+    if has_native_code:
+        source += "extern const NativeProgram native_program;\n"
+        fields.append(".native = &native_program")
+    return source + f"const Program program = {{{', '.join(fields)}}};\n"
+
+
+def interpreter_source() -> str:
+    return '#include "vm/program.h"\n\nconst Program program = {.unit_count = 0};\n'
+
+
+def _units_source(name: str, units: list[Embedded], images: Path) -> str:
+    symbol = f"{name}_images"
+    assembly = f'.pushsection .rodata; .balign {ALIGNMENT}; {symbol}: .incbin \\"{images}\\"; .popsection'
+    lines = [
+        '#include "vm/program.h"',
+        "",
+        f'__asm__("{assembly}");',
+        f'extern const uint8_t {symbol}[] __attribute__((visibility("hidden")));',
+        "",
+        f"const EmbeddedUnit {name}[] = {{",
+    ]
+    offset = 0
+    for unit in units:
+        autoloads = '"' + "".join(f"{constant} " for constant in unit.autoload) + '"' if unit.autoload else "NULL"
+        lines.append(f"  {{{symbol} + {offset}, {autoloads}}},")
+        offset += unit.padded_size
+    return "\n".join([*lines, "};\n"])

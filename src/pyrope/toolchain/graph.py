@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ninja.ninja_syntax import Writer
 
-from pyrope.primitives.declarations import declares_primitives
+from pyrope.primitives.declarations import declares_primitives, source_files
 from pyrope.toolchain import c_compiler, layout, third_party
-from pyrope.toolchain.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, runtime_files, wrapper_of
+from pyrope.toolchain.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
 
 BUILD = third_party.BUILD
 
@@ -22,7 +22,8 @@ UNICODE_TABLES = GENERATED / "unicode_tables.h"
 PRISM_SOURCE = GENERATED / "prism_wasm.c"
 PRISM_HEADER = GENERATED / "prism_wasm.h"
 PRISM_GLUE = RUNTIME / "prism/parser.c"
-FRONT_END = GENERATED / "front_end.rb"
+FRONT_END = GENERATED / "front_end"
+FRONT_END_STAMP = BUILD / "front_end.stamp"
 CORE_UNITS = GENERATED / "core_units.c"
 EMPTY_PROGRAM = GENERATED / "empty_program.c"
 
@@ -50,7 +51,7 @@ class Graph:
         self.text = io.StringIO()
         self.writer = Writer(self.text, width=120)
         self.keep_going = keep_going
-        self.runtime_files = runtime_files()
+        self.runtime_files = source_files(RUNTIME)
         self.declaring_files = [path for path in self.runtime_files if declares_primitives(path.read_text("utf-8"))]
         self.generated_headers: list[Path] = []
 
@@ -138,7 +139,7 @@ class Graph:
         if has_module("pyrope.generate.opcodes"):
             self.run("Generating opcodes", "pyrope.generate.opcodes", [OPCODES], [OPCODES])
         if has_module("pyrope.generate.vm"):
-            self.run("Generating the VM", "pyrope.generate.vm", [GENERATED], VM_FILES)
+            self.run("Generating the VM", "pyrope.generate.vm", [GENERATED], VM_FILES, [relative(layout.PRIMITIVES)])
             self.generated_headers += VM_FILES
         if has_module("pyrope.generate.unicode"):
             self.run("Generating Unicode tables", "pyrope.generate.unicode", [GENERATED], [UNICODE_TABLES])
@@ -168,8 +169,8 @@ class Graph:
         sources = sorted(path for path in Path("core").rglob("*") if path.suffix in (".rb", ".txt"))
         arguments: list[Path | str] = [CORE_UNITS]
         if has_module("pyrope.selfhost"):
-            self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END], _front_end_sources())
-            sources.append(FRONT_END)
+            self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END_STAMP], _front_end_sources())
+            sources.append(FRONT_END_STAMP)
             arguments.append(FRONT_END)
         if self.keep_going:
             arguments.append("--keep-going")

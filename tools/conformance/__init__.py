@@ -1,0 +1,1 @@
+"""Runs ruby/spec, and counts the passes against the examples that CRuby runs."""

@@ -1,0 +1,151 @@
+"""`python -m tools.conformance --spec DIR --mspec DIR [-f] core/array language/def_spec.rb ...`"""
+
+import argparse
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from pyrope.toolchain import layout
+from pyrope.toolchain.cache import cache_folder
+from pyrope.toolchain.files import write_atomically
+from tools.conformance.runner import FileResult, Runner, StartError
+
+# These reach the network, need a C extension, or act on processes that the specs did not start.
+NEVER_RUN = (
+    "core/process/setpriority_spec.rb",
+    "library/drb/",
+    "library/net-",
+    "library/openssl/",
+    "library/resolv/",
+    "library/socket/",
+    "library/syslog/",
+    "optional/",
+    "security/",
+)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m tools.conformance", description="Runs ruby/spec on Pyrope.")
+    parser.add_argument("paths", nargs="*", default=["language", "core"], help="files or folders of the checkout")
+    parser.add_argument("--spec", type=Path, required=True, help="a checkout of ruby/spec")
+    parser.add_argument("--mspec", type=Path, required=True, help="a checkout of ruby/mspec")
+    parser.add_argument("--ruby", type=Path, default=layout.INTERPRETER, help="the interpreter to test")
+    parser.add_argument("--reference", default="ruby", help="the CRuby whose examples are counted")
+    parser.add_argument("-f", "--failures", action="store_true", help="show each failure")
+    parser.add_argument("-c", "--causes", action="store_true", help="show the commonest failure messages")
+    parser.add_argument("-l", "--list-files", action="store_true", help="show the count of each file with failures")
+    parser.add_argument("-j", "--jobs", type=int, default=1, help="folders to run at once")
+    parser.add_argument("--isolate", action="store_true", help="start a process for each file, not each folder")
+    parser.add_argument("--timeout", type=float, default=10, help="seconds that one example may take")
+    return parser.parse_args()
+
+
+def find_files(spec: Path, paths: list[str]) -> list[str]:
+    found: list[Path] = []
+    for name in paths:
+        candidates = [spec / name, spec / f"{name}_spec.rb"]
+        path = next((path.resolve() for path in candidates if path.exists()), None)
+        if path is None or not path.is_relative_to(spec):
+            sys.exit(f"there is no {name} in {spec}")
+        found += sorted(path.rglob("*_spec.rb")) if path.is_dir() else [path]
+    files = (str(path.relative_to(spec)) for path in dict.fromkeys(found))
+    return [file for file in files if not file.startswith(NEVER_RUN)]
+
+
+def folder_of(file: str) -> str:
+    parts = Path(file).parent.parts
+    return "/".join(parts[: 2 if parts[:1] in (("core",), ("library",)) else 1])
+
+
+def run_all(runner: Runner, files: list[str], jobs: int, isolate: bool) -> dict[str, FileResult]:
+    batches = defaultdict(list)
+    for file in files:
+        batches[file if isolate else folder_of(file)].append(file)
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        return {file: result for batch in pool.map(runner.run, batches.values()) for file, result in batch.items()}
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def reference_counts(runner: Runner, files: list[str], jobs: int) -> dict[str, int]:
+    """How many examples CRuby runs in each file, remembered for each revision of the specs."""
+    version = subprocess.run([runner.ruby, "-v"], capture_output=True, check=True).stdout
+    state = sorted((str(path), path.stat().st_mtime_ns) for path in runner.spec.glob("*"))
+    record = cache_folder("conformance") / f"{hashlib.sha256(version + repr(state).encode()).hexdigest()}.json"
+    known: dict[str, int] = json.loads(record.read_bytes()) if record.exists() else {}
+    keys = {file: f"{file} {(runner.spec / file).stat().st_mtime_ns}" for file in files}
+    if unknown := [file for file in files if keys[file] not in known]:
+        known |= {keys[file]: len(result.examples) for file, result in run_all(runner, unknown, jobs, False).items()}
+        write_atomically(record, json.dumps(known).encode())
+    return {file: known[keys[file]] for file in files}
+
+
+def print_failures(results: dict[str, FileResult], spec: Path) -> None:
+    for file, result in results.items():
+        if result.failures:
+            print(f"== {file}")
+        for failure in result.failures:
+            title, *details = failure.replace(f"{spec}/", "").splitlines()
+            print(title, *(f"    {line[:300]}" for line in details[:24] if line), sep="\n")
+
+
+def print_causes(results: dict[str, FileResult]) -> None:
+    failures = [failure.partition("\n")[2] for result in results.values() for failure in result.failures]
+    for cause, count in Counter(failure.partition("\n")[0][:150] for failure in failures).most_common(40):
+        print(f"{count:6} {cause}")
+
+
+def print_row(name: str, passed: int, total: int, crashes: int) -> None:
+    rate = f"{passed / total:7.1%}" if total else ""
+    print(f"{name:44} {passed:6} / {total:<6} {rate}{f'  {crashes} crashed or hung' if crashes else ''}")
+
+
+def print_table(results: dict[str, FileResult], totals: dict[str, int], list_files: bool) -> None:
+    def print_group(name: str, files: list[str]) -> None:
+        passed = sum(min(results[file].passed, totals[file]) for file in files)
+        print_row(name, passed, sum(totals[file] for file in files), sum(results[file].restarts for file in files))
+
+    folders = defaultdict(list)
+    for file, result in results.items():
+        folders[folder_of(file)].append(file)
+        if list_files and result.passed < totals[file]:
+            print_group(file, [file])
+    for folder, files in folders.items():
+        print_group(folder, files)
+    if len(folders) > 1:
+        print_group("total", list(results))
+
+
+def main() -> None:
+    options = parse_arguments()
+    reference = shutil.which(options.reference)
+    if reference is None:
+        sys.exit(f"CRuby is needed to count the examples, and `{options.reference}` was not found; see --reference")
+    if not os.access(options.ruby, os.X_OK):
+        sys.exit(f"{options.ruby} is not an executable; build it with `python -m pyrope.toolchain`")
+    if not (options.mspec / "lib/mspec.rb").is_file():
+        sys.exit(f"{options.mspec} is not a checkout of ruby/mspec")
+    runner = Runner(options.ruby.resolve(), options.spec.resolve(), options.mspec.resolve(), options.timeout)
+    files = find_files(runner.spec, options.paths)
+    try:
+        results = run_all(runner, files, options.jobs, options.isolate)
+        totals = reference_counts(replace(runner, ruby=Path(reference), timeout=60), files, options.jobs)
+    except (StartError, PermissionError) as error:
+        sys.exit(str(error))
+    if options.failures:
+        print_failures(results, runner.spec)
+    if options.causes:
+        print_causes(results)
+    print_table(results, totals, options.list_files)
+
+
+if __name__ == "__main__":
+    main()

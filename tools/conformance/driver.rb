@@ -1,0 +1,55 @@
+# Runs spec files under mspec and reports each event at once, so that a crash loses nothing.
+#
+#   driver.rb REPORT SKIPPED FILE...
+#
+# SKIPPED lists the examples of the first file that an earlier process has run.
+require "mspec"
+require "mspec/utils/script"
+
+class ConformanceReporter
+  SEPARATOR = "\n\x1e"
+
+  def initialize(report, skipped)
+    @report = File.open(report, "ab")
+    @skipped = File.binread(skipped).split(SEPARATOR)
+    @pid = Process.pid
+  end
+
+  def register
+    %i[load unload before after exception exclude].each { |event| MSpec.register(event, self) }
+  end
+
+  def ===(description) = @skipped.include?(description.b)
+
+  def load = record("load", MSpec.file)
+
+  def unload
+    @skipped.clear
+    record("unload", "")
+  end
+
+  def before(state) = record("before", state.description)
+
+  def after(_state) = record("after", "")
+
+  def exception(state)
+    frames = (state.exception.backtrace || []).reject { |frame| frame.include?("/lib/mspec/") || frame.start_with?(__FILE__) }
+    record("exception", [state.description, state.message, *frames.first(4)].map(&:b).join("\n"))
+  end
+
+  private
+
+  def record(event, text)
+    return unless Process.pid == @pid
+
+    @report.write("#{event} ".b << text.b << SEPARATOR)
+    @report.flush
+  end
+end
+
+report, skipped, *files = ARGV
+ARGV.clear
+ConformanceReporter.new(report, skipped).register
+MSpec.register_files(files)
+MSpec.actions(:start)
+MSpec.files
