@@ -29,7 +29,6 @@ def build(targets: list[str], keep_going: bool, verbose: bool) -> int:
     if not NINJA_FILE.exists():
         c_compiler.require_gmp()
     layout.BUILT.mkdir(exist_ok=True)
-    graph.FRONT_END.mkdir(parents=True, exist_ok=True)
     write_if_changed(graph.EMPTY_PROGRAM, interpreter_source())
     write_if_changed(NINJA_FILE, graph.Graph(keep_going).render())
 

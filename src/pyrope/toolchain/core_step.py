@@ -108,7 +108,7 @@ def main() -> None:
     parser.add_argument("--count")
     options = parser.parse_args()
     sources = {str(path): path for path in ordered_sources()}
-    sources |= {f"core/generated/{path.name}": path for folder in options.generated for path in sorted(folder.glob("*.rb"))}
+    sources |= {f"core/generated/{path.name}": path for path in options.generated}
     units, errors = lower_all(sources)
     if errors and not options.keep_going:
         raise PyropeError("\n".join(errors))

@@ -22,8 +22,7 @@ UNICODE_TABLES = GENERATED / "unicode_tables.h"
 PRISM_SOURCE = GENERATED / "prism_wasm.c"
 PRISM_HEADER = GENERATED / "prism_wasm.h"
 PRISM_GLUE = RUNTIME / "prism/parser.c"
-FRONT_END = GENERATED / "front_end"
-FRONT_END_STAMP = BUILD / "front_end.stamp"
+FRONT_END = GENERATED / "front_end.rb"
 CORE_UNITS = GENERATED / "core_units.c"
 EMPTY_PROGRAM = GENERATED / "empty_program.c"
 
@@ -141,6 +140,11 @@ class Graph:
         if has_module("pyrope.generate.vm"):
             self.run("Generating the VM", "pyrope.generate.vm", [GENERATED], VM_FILES, [relative(layout.PRIMITIVES)])
             self.generated_headers += VM_FILES
+        else:
+            from pyrope.bytecode import format
+            from pyrope.toolchain.files import write_if_changed
+
+            write_if_changed(VM_FILES[0], "".join(f"#define {k} {v}\n" for k, v in vars(format).items() if k.isupper()))
         if has_module("pyrope.generate.unicode"):
             self.run("Generating Unicode tables", "pyrope.generate.unicode", [GENERATED], [UNICODE_TABLES])
             self.generated_headers.append(UNICODE_TABLES)
@@ -169,8 +173,8 @@ class Graph:
         sources = sorted(path for path in Path("core").rglob("*") if path.suffix in (".rb", ".txt"))
         arguments: list[Path | str] = [CORE_UNITS]
         if has_module("pyrope.selfhost"):
-            self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END_STAMP], _front_end_sources())
-            sources.append(FRONT_END_STAMP)
+            self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END], _front_end_sources())
+            sources.append(FRONT_END)
             arguments.append(FRONT_END)
         if self.keep_going:
             arguments.append("--keep-going")
