@@ -1,0 +1,120 @@
+module Internal
+  # The state of an IO: its Channel, modes and encodings. Here is its life; other files add reading and writing.
+  class Stream
+    attr_reader :channel, :readable, :writable, :sync, :external, :internal, :conversion
+    attr_accessor :appending, :binary, :text, :path, :pid, :lineno, :timeout, :signals_broken_pipe
+
+    # The IO that takes the writes of a two-way pipe.
+    attr_accessor :writer
+
+    # Whether a call that blocks would hold up other threads or fibers.
+    def self.shared? = @shared
+
+    def self.shared=(flag)
+      @shared = flag
+    end
+
+    def initialize(descriptor, readable, writable, path = nil)
+      @channel = Primitive.channel_new(descriptor)
+      @readable = readable
+      @writable = writable
+      @path = path
+      @sync = false
+      @lineno = 0
+    end
+
+    def closed? = Primitive.channel_descriptor(@channel) < 0
+
+    def descriptor
+      descriptor = Primitive.channel_descriptor(@channel)
+      raise IOError, "closed stream" if descriptor < 0
+
+      descriptor
+    end
+
+    def standard? = Primitive.channel_descriptor(@channel).between?(0, 2) && @signals_broken_pipe
+
+    def set_access(readable, writable)
+      @readable = readable
+      @writable = writable
+      leave_shortcut
+    end
+
+    def sync=(flag)
+      @sync = flag
+      leave_shortcut
+    end
+
+    # A nil `external` follows the default. `conversion` holds the options for String#encode, or is nil.
+    def set_encodings(external, internal, conversion)
+      @external = external
+      @internal = internal
+      @conversion = conversion
+      leave_shortcut
+    end
+
+    def enter_binary_mode
+      @binary = true
+      @text = false
+      set_encodings(Encoding::BINARY, nil, nil)
+    end
+
+    def check(result, function = nil)
+      return result unless Primitive.fixnum?(result) && result < 0
+
+      error = Posix.error(result, @path, @path && function)
+      error.__end_quietly if result == -Posix::EPIPE && @signals_broken_pipe
+      raise error
+    end
+
+    # Lets other threads run until the descriptor is ready, or raises IO::TimeoutError.
+    def await(events)
+      return if Scheduler.wait_for_stream(self, events, @timeout)
+
+      raise IO::TimeoutError, "Blocking operation timed out!"
+    end
+
+    # Makes a call that may block, and repeats it until it has neither blocked nor been interrupted.
+    def blocking(writing)
+      await(writing ? Posix::POLLOUT : Posix::POLLIN) if Stream.shared? || @timeout
+      while true
+        result = yield
+        return result unless Primitive.fixnum?(result) && result < 0
+
+        if result == -Posix::EAGAIN
+          await(writing ? Posix::POLLOUT : Posix::POLLIN)
+        elsif result == -Posix::EINTR
+          Scheduler.check_interrupts
+        else
+          return result
+        end
+      end
+    end
+
+    def close
+      return if closed?
+
+      begin
+        drain
+      ensure
+        release
+      end
+    end
+
+    private
+
+    def leave_shortcut = Primitive.channel_set_shortcut(@channel, NO_SHORTCUT)
+
+    def release
+      descriptor = Primitive.channel_descriptor(@channel)
+      return if descriptor < 0
+
+      Primitive.channel_reset(@channel, -1)
+      Scheduler.stream_closed(self) if Stream.shared?
+      result = descriptor > 2 && Primitive.channel_autoclose(@channel) ? Primitive.sys_close(descriptor) : 0
+      Children.reap(@pid) if @pid
+      @pid = nil
+      check(result, "fptr_finalize_flush")
+    end
+  end
+end

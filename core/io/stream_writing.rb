@@ -1,0 +1,86 @@
+module Internal
+  class Stream
+    NO_SHORTCUT = -2
+    ANY_ENCODING = -1
+    UNLIMITED = 1 << 30
+
+    def check_writable
+      descriptor
+      raise IOError, "not opened for writing" unless @writable
+
+      give_back_input if Primitive.channel_unread(@channel) > 0
+    end
+
+    # With `more`, the String waits in the buffer for the next one, so that both take one system call.
+    def write(string, more = false)
+      check_writable
+      string = encode(string) if @external || @conversion || @text
+      if !(more || buffered?) || !Primitive.channel_append(@channel, string)
+        send_out(string)
+      elsif !more && !@conversion && !@text
+        Primitive.channel_set_shortcut(@channel, converts_output? ? @external.__index : ANY_ENCODING)
+      end
+      Primitive.string_bytesize(string)
+    end
+
+    def drain
+      send_out("") if Primitive.channel_unwritten(@channel) > 0
+    end
+
+    def flush
+      descriptor
+      drain
+      give_back_input if Primitive.channel_unread(@channel) > 0
+    end
+
+    def encode(string)
+      return string.encode(@external, **@conversion) if converts_output?
+      if @text && !string.encoding.ascii_compatible?
+        raise ArgumentError, "ASCII incompatible string written for text mode IO without encoding conversion: " \
+                             "#{string.encoding}"
+      end
+
+      @conversion ? string.encode(string.encoding, **@conversion) : string
+    end
+
+    def forget_device
+      @terminal = nil
+      leave_shortcut
+    end
+
+    private
+
+    def converts_output? = @external && (@internal || !Primitive.same?(@external, Encoding::BINARY))
+
+    def buffered?
+      return false if @sync
+
+      @terminal = Primitive.sys_isatty(descriptor) if @terminal.nil?
+      !@terminal
+    end
+
+    def send_out(string)
+      return write_all(string) unless Stream.shared?
+
+      # Another thread's write must not land in the middle of this one.
+      @write_lock ||= Lock.new
+      @write_lock.held? ? write_all(string) : @write_lock.hold { write_all(string) }
+    end
+
+    def write_all(string)
+      offset = 0
+      while offset < Primitive.string_bytesize(string) || Primitive.channel_unwritten(@channel) > 0
+        descriptor
+        result = blocking(true) { Primitive.channel_write(@channel, string, offset, write_limit) }
+        offset = check(result, Primitive.string_bytesize(string) == 0 ? "rb_io_flush_raw" : "io_write")
+      end
+    end
+
+    # A blocking pipe that is ready is only sure to take this much at once.
+    def write_limit
+      return UNLIMITED unless Stream.shared? || @timeout
+
+      Primitive.sys_fcntl(descriptor, Posix::F_GETFL, 0) & Posix::O_NONBLOCK == 0 ? Posix::PIPE_BUF : UNLIMITED
+    end
+  end
+end

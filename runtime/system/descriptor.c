@@ -1,0 +1,63 @@
+/* System calls on file descriptors. */
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "system/system.h"
+
+PRIMITIVE(writes) long sys_open(String *path, long flags, long permissions) {
+  return checked(open(C_PATH(path), flags | O_CLOEXEC, permissions));
+}
+
+PRIMITIVE(writes) long sys_close(long descriptor) { return checked(close(descriptor)); }
+PRIMITIVE(reads) bool sys_isatty(long descriptor) { return isatty(descriptor); }
+PRIMITIVE(writes) long sys_lseek(long descriptor, long offset, long whence) { return checked(lseek(descriptor, offset, whence)); }
+PRIMITIVE(writes) long sys_fsync(long descriptor) { return checked(fsync(descriptor)); }
+PRIMITIVE(writes) long sys_fdatasync(long descriptor) { return checked(fdatasync(descriptor)); }
+PRIMITIVE(writes) long sys_ftruncate(long descriptor, long length) { return checked(ftruncate(descriptor, length)); }
+PRIMITIVE(writes) long sys_flock(long descriptor, long operation) { return checked(flock(descriptor, operation)); }
+PRIMITIVE(writes) long sys_dup2(long descriptor, long target) { return checked(dup2(descriptor, target)); }
+
+PRIMITIVE(writes) long sys_fadvise(long descriptor, long offset, long length, long advice) {
+  return -posix_fadvise(descriptor, offset, length, advice);
+}
+
+/* A String argument must be the caller's own, since the call may write into it. */
+static long control_argument(VALUE argument) {
+  return is_string(argument) ? (long)((String *)argument)->bytes : unbox_fixnum(argument);
+}
+
+PRIMITIVE(writes) long sys_fcntl(long descriptor, long command, VALUE argument) {
+  return checked(fcntl(descriptor, command, control_argument(argument)));
+}
+
+PRIMITIVE(writes) long sys_ioctl(long descriptor, long request, VALUE argument) {
+  return checked(ioctl(descriptor, request, control_argument(argument)));
+}
+
+/* [reader, writer] */
+PRIMITIVE(writes) VALUE sys_pipe(long flags) {
+  int ends[2];
+  if (pipe2(ends, flags | O_CLOEXEC) < 0) return last_error();
+  return ARRAY_OF(box_fixnum(ends[0]), box_fixnum(ends[1]));
+}
+
+/* At `position`, or if that is negative at the file's own. */
+PRIMITIVE(writes) long sys_write(long descriptor, String *string, long position) {
+  if (position < 0) return checked(write(descriptor, string->bytes, string->length));
+  return checked(pwrite(descriptor, string->bytes, string->length, position));
+}
+
+/* A binary String, empty at the end of the file. `position` is as for `sys_write`. */
+PRIMITIVE(writes) VALUE sys_read(long descriptor, long length, long position) {
+  char *bytes = malloc(length);
+  if (!bytes) return last_error();
+  long count = position < 0 ? read(descriptor, bytes, length) : pread(descriptor, bytes, length, position);
+  VALUE result = count < 0 ? last_error() : (VALUE)string_new(bytes, count, ENCODING_BINARY);
+  free(bytes);
+  return result;
+}

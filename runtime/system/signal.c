@@ -1,0 +1,110 @@
+/* Signals, the time slice's timer, and waiting. A handler only takes a note; Ruby acts on it in Runtime.interrupt. */
+#include <poll.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "system/system.h"
+#include "vm/context.h"
+
+/* What a signal does. Internal::Signals has the same numbers. */
+enum { DISPOSITION_SYSTEM, DISPOSITION_IGNORE, DISPOSITION_CATCH, DISPOSITION_DISCARD };
+
+static volatile sig_atomic_t arrivals[NSIG];
+static volatile sig_atomic_t has_arrivals, slice_expired;
+
+static void note_arrival(int number) {
+  arrivals[number]++;
+  has_arrivals = true;
+  request_interrupt();
+}
+
+/* Unlike SIG_IGN, a handler is not passed on to other programs. */
+static void discard(int number) { (void)number; }
+
+static void note_slice(int number) {
+  (void)number;
+  slice_expired = true;
+  request_interrupt();
+}
+
+static void (*const handlers[])(int) = {SIG_DFL, SIG_IGN, note_arrival, discard};
+
+/* Returns the disposition that it had. */
+PRIMITIVE(writes) long signal_dispose(long number, long disposition) {
+  struct sigaction action = {.sa_handler = handlers[disposition]}, previous;
+  if (sigaction(number, &action, &previous) < 0) return -errno;
+  for (long index = DISPOSITION_DISCARD; index > DISPOSITION_SYSTEM; index--)
+    if (previous.sa_handler == handlers[index]) return index;
+  return DISPOSITION_SYSTEM;
+}
+
+static void dispose_unless_ignored(int number, int disposition) {
+  if (signal_dispose(number, disposition) == DISPOSITION_IGNORE) signal_dispose(number, DISPOSITION_IGNORE);
+}
+
+PRIMITIVE(writes) void signals_start(void) {
+  static const int raising[] = {SIGINT, SIGHUP, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGQUIT};
+  for (size_t index = 0; index < sizeof raising / sizeof *raising; index++)
+    dispose_unless_ignored(raising[index], DISPOSITION_CATCH);
+  dispose_unless_ignored(SIGPIPE, DISPOSITION_DISCARD);
+}
+
+PRIMITIVE(reads) bool is_signal_pending(void) { return has_arrivals; }
+
+/* The number of a signal that has arrived, or nil. */
+PRIMITIVE(writes) VALUE signal_take(void) {
+  if (!has_arrivals) return NIL;
+  has_arrivals = false;
+  for (int number = 1; number < NSIG; number++) {
+    if (!arrivals[number]) continue;
+    __atomic_fetch_sub(&arrivals[number], 1, __ATOMIC_RELAXED);
+    has_arrivals = true;
+    return box_fixnum(number);
+  }
+  return NIL;
+}
+
+PRIMITIVE(writes) long sys_kill(long pid, long number) { return checked(kill(pid, number)); }
+
+/* Ends the process as that signal does by default, if it does. */
+PRIMITIVE(writes) void signal_die(long number) {
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+PRIMITIVE(writes, result = never) void sys_exit(long status) { _exit(status); }
+
+PRIMITIVE(writes) void interrupt_soon(void) { request_interrupt(); }
+
+/* The timer counts processor time, so it never disturbs a process that waits. Zero stops it. */
+PRIMITIVE(writes) void slice_timer_set(long microseconds) {
+  struct timeval period = {.tv_usec = microseconds};
+  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = note_slice, .sa_flags = SA_RESTART}, NULL);
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
+}
+
+PRIMITIVE(writes) bool slice_take_expiry(void) { return __atomic_exchange_n(&slice_expired, false, __ATOMIC_RELAXED); }
+
+/* `watches` holds descriptors and events in turn, and each events is replaced by those that occurred. A negative
+ * timeout waits for ever. A signal that Ruby has not yet taken gives EINTR, even if it came before the call. */
+PRIMITIVE(writes) long sys_poll(Array *watches, long nanoseconds) {
+  long count = watches->length / 2;
+  struct pollfd *entries = allocate_bytes(count * sizeof *entries);
+  for (long index = 0; index < count; index++)
+    entries[index] = (struct pollfd){unbox_fixnum(watches->items[2 * index]), unbox_fixnum(watches->items[2 * index + 1]), 0};
+  long result;
+  if (nanoseconds == 0) {
+    result = checked(poll(entries, count, 0));
+  } else {
+    struct timespec timeout = {nanoseconds / 1000000000, nanoseconds % 1000000000};
+    sigset_t all, usual;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &usual);
+    result = has_arrivals ? -EINTR : checked(ppoll(entries, count, nanoseconds < 0 ? NULL : &timeout, &usual));
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+  }
+  for (long index = 0; index < count; index++) watches->items[2 * index + 1] = box_fixnum(entries[index].revents);
+  return result;
+}

@@ -1,0 +1,40 @@
+/* What the system-call primitives share. Each returns a negated errno on failure, and Ruby raises. */
+#pragma once
+
+#include <alloca.h>
+#include <errno.h>
+#include <limits.h>
+
+#include "collection/array.h"
+#include "string/string.h"
+
+static inline long checked(long result) { return result < 0 ? -errno : result; }
+
+static inline VALUE last_error(void) { return box_fixnum(-errno); }
+
+static inline char *copy_terminated(char *target, const String *string, long length) {
+  memcpy(target, string->bytes, length);
+  target[length] = 0;
+  return target;
+}
+
+/* A NUL-terminated copy on the stack. One that is too long for a path is cut where it is still too long. */
+#define C_PATH(string) \
+  ({ \
+    long length_ = (string)->length < PATH_MAX ? (string)->length : PATH_MAX; \
+    char *copy_ = alloca(length_ + 1); \
+    copy_terminated(copy_, string, length_); \
+  })
+
+/* A NUL-terminated copy of any length, in a buffer that the collector frees. */
+static inline char *c_string(const String *string) {
+  return copy_terminated(allocate_bytes(string->length + 1), string, string->length);
+}
+
+static inline VALUE binary_string(const char *text) { return (VALUE)string_new(text, strlen(text), ENCODING_BINARY); }
+
+#define ARRAY_OF(...) \
+  ({ \
+    const VALUE items_[] = {__VA_ARGS__}; \
+    (VALUE)array_from(items_, sizeof items_ / sizeof(VALUE)); \
+  })
