@@ -1,0 +1,75 @@
+/* The weak table of deduplicated frozen strings.
+ *
+ * Entries are kept in order of arrival, and each is the head of its chain when it arrives. So a young collection only
+ * has to take the newest ones off again and put back those that survived.
+ */
+#include <stdlib.h>
+
+#include "string/bytes.h"
+
+typedef struct Interned {
+  String *string;
+  uint32_t hash;
+  uint32_t next; /* an index plus one, or 0 */
+} Interned;
+
+static Interned *entries;
+static uint32_t *chains;
+static uint32_t count, old_count, capacity;
+
+static uint32_t *chain_of(uint32_t hash) { return &chains[hash & (capacity - 1)]; }
+
+static void link_entry(String *string, uint32_t hash) {
+  entries[count] = (Interned){string, hash, *chain_of(hash)};
+  *chain_of(hash) = ++count;
+}
+
+static void sweep(bool full) {
+  uint32_t first = full ? 0 : old_count, end = count;
+  for (; count > first; count--) *chain_of(entries[count - 1].hash) = entries[count - 1].next;
+  for (uint32_t index = first; index < end; index++) {
+    if (heap_survives((VALUE)entries[index].string)) link_entry(entries[index].string, entries[index].hash);
+  }
+  old_count = count;
+}
+
+static void grow(void) {
+  if (capacity == 0) heap_add_weak_table(sweep);
+  capacity = capacity ? capacity * 2 : 512;
+  free(chains);
+  chains = calloc(capacity, sizeof *chains);
+  entries = realloc(entries, capacity * sizeof *entries);
+  if (!chains || !entries) abort();
+  uint32_t end = count;
+  for (count = 0; count < end;) link_entry(entries[count].string, entries[count].hash);
+}
+
+static String *find(String *wanted, uint32_t hash) {
+  for (uint32_t link = capacity ? *chain_of(hash) : 0; link; link = entries[link - 1].next) {
+    String *known = entries[link - 1].string;
+    if (entries[link - 1].hash == hash && string_encoding(known) == string_encoding(wanted) && string_equal(known, wanted)) return known;
+  }
+  return NULL;
+}
+
+static String *add(String *string, uint32_t hash) {
+  if (count == capacity) grow();
+  string_validity(string); /* so that copies of a literal start out knowing it */
+  freeze((VALUE)string);
+  link_entry(string, hash);
+  return string;
+}
+
+String *string_intern(const char *bytes, long length, int encoding) {
+  String wanted = {.header.detail = encoding, .bytes = (char *)bytes, .length = length};
+  uint32_t hash = string_hash_code(&wanted);
+  return find(&wanted, hash) ?: add(string_new(bytes, length, encoding), hash);
+}
+
+/* `-string`. A frozen String with nothing of its own can itself become the table's. */
+PRIMITIVE(writes) String *string_deduplicate(String *string) {
+  bool is_bare = string->header.class_id == CLASS_String && !(string->header.flags & FLAG_EXTRAS);
+  if (!is_bare) return string;
+  uint32_t hash = string_hash_code(string);
+  return find(string, hash) ?: add(is_frozen((VALUE)string) ? string : string_copy(string), hash);
+}

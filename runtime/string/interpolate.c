@@ -1,0 +1,67 @@
+/* "#{a} and #{b}", with one allocation. */
+#include "object/symbol.h"
+#include "string/bytes.h"
+
+static inline long decimal_length(long number) {
+  long length = 1 + (number < 0);
+  for (unsigned long rest = number < 0 ? -number : number; rest >= 10; rest /= 10) length++;
+  return length;
+}
+
+static inline long write_decimal(char *at, long number) {
+  long length = decimal_length(number);
+  unsigned long rest = number < 0 ? -number : number;
+  *at = '-';
+  at += length;
+  do *--at = '0' + rest % 10;
+  while (rest /= 10);
+  return length;
+}
+
+static inline String *text_of(VALUE part) { return is_symbol(part) ? symbol_name(part) : (String *)part; }
+
+/* For parts whose encodings differ in a way that matters. */
+static COLD VALUE interpolate_mixed(Frame *frame, int encoding, const VALUE *parts, long count, long length) {
+  String *result = string_buffer(length, encoding);
+  for (long index = 0; index < count; index++) {
+    char digits[24];
+    VALUE part = parts[index];
+    String *text = is_fixnum(part) ? string_new(digits, write_decimal(digits, unbox_fixnum(part)), ENCODING_US_ASCII) : text_of(part);
+    if (!string_append(result, text)) return raise_incompatible(frame, string_encoding(result), string_encoding(text));
+    if (string_encoding(result) == ENCODING_US_ASCII && !is_fixnum(part)) string_set_encoding(result, string_encoding(text));
+  }
+  return (VALUE)result;
+}
+
+VALUE string_interpolate(Frame *frame, int encoding, const VALUE *parts, long count) {
+  long length = 0;
+  Validity validity = VALIDITY_ASCII;
+  bool is_mixed = false;
+  for (long index = 0; index < count; index++) {
+    if (is_fixnum(parts[index])) {
+      length += decimal_length(unbox_fixnum(parts[index]));
+      continue;
+    }
+    String *text = text_of(parts[index]);
+    length += text->length;
+    if (string_encoding(text) != encoding && (encoding == ENCODING_US_ASCII || !string_is_ascii(text))) is_mixed = true;
+    Validity known = string_known_validity(text);
+    if (known == VALIDITY_UNKNOWN || known == VALIDITY_BROKEN) validity = VALIDITY_UNKNOWN;
+    else if (validity == VALIDITY_ASCII) validity = known;
+  }
+  if (UNLIKELY(is_mixed)) return interpolate_mixed(frame, encoding, parts, count, length);
+
+  String *result = string_allocate(length);
+  string_describe(result, encoding, validity);
+  result->length = length;
+  char *at = result->bytes;
+  for (long index = 0; index < count; index++) {
+    if (is_fixnum(parts[index])) {
+      at += write_decimal(at, unbox_fixnum(parts[index]));
+    } else {
+      String *text = text_of(parts[index]);
+      at = mempcpy(at, text->bytes, text->length);
+    }
+  }
+  return (VALUE)result;
+}
