@@ -1,0 +1,34 @@
+class BasicObject
+  Primitive.define_builtin(self, :__send__, :send)
+  Primitive.constant_store(self, :BasicObject, self)
+
+  def initialize = nil
+  def ==(other) = Primitive.same?(self, other)
+  alias equal? ==
+  def ! = Primitive.falsy?(self)
+  def !=(other) = self == other ? false : true
+  def __id__ = Primitive.object_id(self)
+
+  def instance_eval(*arguments, &block)
+    return Evaluation.instance_eval_string(self, arguments) unless block
+    ::Kernel.raise Errors.arity(arguments.size, 0, 0) unless arguments.empty?
+
+    Evaluation.instance_exec(self, block, [self], nil)
+  end
+
+  def instance_exec(*arguments, **keywords, &block)
+    Evaluation.instance_exec(self, block, arguments, keywords)
+  end
+
+  private
+
+  def method_missing(name = undefined, *arguments)
+    ::Kernel.raise ::ArgumentError, "no method name given" unless Primitive.symbol?(name)
+
+    ::Kernel.raise MissingMethods.error(self, name, arguments)
+  end
+
+  def singleton_method_added(_name) = nil
+  def singleton_method_removed(_name) = nil
+  def singleton_method_undefined(_name) = nil
+end

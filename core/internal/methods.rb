@@ -1,0 +1,180 @@
+module Internal
+  # Changes to method tables, with their checks and hooks.
+  module Methods
+    # As in runtime/vm/frame.h.
+    PUBLIC = 0
+    PROTECTED = 1
+    PRIVATE = 2
+    MODULE_FUNCTION = 3
+
+    # As in runtime/object/module.h.
+    RUBY = 0
+    BLOCK = 1
+    READER = 2
+    WRITER = 3
+    BUILTIN = 4
+    UNDEFINED = 5
+    INHERITED = 6
+
+    # Whether a call would reach the core's own method.
+    def self.builtin?(object, name)
+      method = Primitive.method_find(Primitive.dispatch_class(object), name)
+      method ? Primitive.core_method?(method) : false
+    end
+
+    # Whether a call would reach a user's method.
+    def self.overridden?(object, name)
+      method = Primitive.method_find(Primitive.dispatch_class(object), name)
+      method ? !Primitive.core_method?(method) : false
+    end
+
+    def self.responds?(object, name, include_private)
+      klass = Primitive.dispatch_class(object)
+      method = Primitive.method_find(klass, name)
+      return true if method && (include_private || Primitive.method_visibility(method) == PUBLIC)
+      return false unless Primitive.method_find(klass, :respond_to_missing?)
+
+      object.__send__(:respond_to_missing?, name, include_private ? true : false) ? true : false
+    end
+
+    # The entry in the module's own table, or nil.
+    def self.own(mod, name)
+      entry = Primitive.hash_lookup(Primitive.module_methods(mod), name)
+      Primitive.undefined?(entry) ? nil : entry
+    end
+
+    # What `alias` and `private` act on: from a module they also see Object's methods.
+    def self.find!(mod, name)
+      method = Primitive.method_find_from_origin(mod, name) || Primitive.method_find(mod, name)
+      target = Primitive.ivar_get(mod, :@__refined)
+      method ||= Primitive.method_find(target, name) unless Primitive.undefined?(target)
+      method ||= Primitive.method_find(Object, name) unless Primitive.class?(mod)
+      method || raise(Errors.undefined_method(mod, name))
+    end
+
+    def self.check_modifiable(mod)
+      is_frozen = Primitive.frozen?(mod) ||
+                  (Primitive.singleton_class?(mod) && Primitive.frozen?(Primitive.module_attached(mod)))
+      raise Errors.frozen_module(mod) if is_frozen
+    end
+
+    def self.always_private?(name)
+      case name
+      when :initialize, :initialize_copy, :initialize_clone, :initialize_dup, :respond_to_missing? then true
+      else false
+      end
+    end
+
+    def self.add(mod, name, method)
+      check_modifiable(mod)
+      if always_private?(name) && !Primitive.singleton_class?(mod)
+        method = Primitive.method_copy(method, Primitive.method_owner(method), PRIVATE)
+      end
+      previous = own(mod, name)
+      Primitive.method_store(mod, name, method)
+      added(mod, name, previous)
+    end
+
+    def self.added(mod, name, previous)
+      Redefinitions.check(mod, name, previous) if previous || name == :object_id || name == :__send__ || name == :__id__
+      Primitive.method_name_refined(name) unless Primitive.undefined?(Primitive.ivar_get(mod, :@__refined))
+      notify(mod, :method_added, :singleton_method_added, name)
+      name
+    end
+
+    def self.notify(mod, hook, singleton_hook, name)
+      return if Primitive.core_loading?
+
+      if Primitive.singleton_class?(mod)
+        Primitive.module_attached(mod).__send__(singleton_hook, name)
+      else
+        mod.__send__(hook, name)
+      end
+    end
+
+    def self.set_visibility(mod, name, level)
+      method = find!(mod, name)
+      return if Primitive.method_visibility(method) == level
+
+      entry = own(mod, name)
+      if entry
+        Primitive.method_store(mod, name, Primitive.method_copy(entry, Primitive.method_owner(entry), level))
+      else
+        Primitive.method_store(mod, name, Primitive.method_new_inherited(mod, name, level))
+        notify(mod, :method_added, :singleton_method_added, name)
+      end
+    end
+
+    # Returns what `private` and its like do.
+    def self.set_visibilities(mod, names, level)
+      Primitive.check_frozen(mod)
+      is_single = names.size == 1
+      list = (is_single && !Primitive.symbol?(names[0]) && Convert.try_ary(names[0])) || names
+      Lists.each(list) { |name| set_visibility(mod, Convert.to_sym(name), level) }
+      is_single ? names[0] : names
+    end
+
+    def self.add_module_function(mod, name)
+      method = find!(mod, name)
+      set_visibility(mod, name, PRIVATE)
+      singleton = Primitive.singleton_class(mod)
+      add(singleton, name, Primitive.method_copy(method, singleton, PUBLIC))
+    end
+
+    # Sets the visibility of the definitions that follow in the caller's scope.
+    def self.set_default_visibility(level, name)
+      lexical = Primitive.definition_scope
+      if lexical
+        Primitive.lexical_set_visibility(lexical, level)
+      else
+        Warnings.warn("calling #{name} without arguments inside a method may not have the intended effect")
+      end
+      nil
+    end
+
+    # The visibility of a method that `attr` or `define_method` adds to `mod`.
+    def self.default_visibility(mod)
+      lexical = Primitive.definition_scope
+      return PUBLIC unless lexical && Primitive.same?(Primitive.lexical_module(lexical), mod)
+
+      Primitive.lexical_is_instance_eval(lexical) ? PUBLIC : Primitive.lexical_visibility(lexical)
+    end
+
+    def self.add_alias(mod, name, original)
+      check_modifiable(mod)
+      method = find!(mod, original)
+      add(mod, name, Primitive.method_copy(method, Primitive.method_owner(method), Primitive.method_visibility(method)))
+    end
+
+    def self.undefine(mod, name)
+      check_modifiable(mod)
+      warn_of_removal("undefining", name)
+      target = Primitive.ivar_get(mod, :@__refined)
+      unless Primitive.method_find(mod, name) || (!Primitive.undefined?(target) && Primitive.method_find(target, name))
+        raise Errors.undefined_method(mod, name)
+      end
+
+      Primitive.method_store(mod, name, Primitive.method_new_undefined(mod, name))
+      notify(mod, :method_undefined, :singleton_method_undefined, name)
+    end
+
+    def self.remove(mod, name)
+      check_modifiable(mod)
+      warn_of_removal("removing", name)
+      entry = own(mod, name)
+      if entry.nil? || Primitive.method_kind(entry) == UNDEFINED
+        raise Errors.name("method '#{name}' not defined in #{Convert.to_s(mod)}", mod, name)
+      end
+
+      Primitive.method_store(mod, name, nil)
+      notify(mod, :method_removed, :singleton_method_removed, name)
+    end
+
+    def self.warn_of_removal(action, name)
+      return if Primitive.core_loading?
+      return unless name == :object_id || name == :__id__ || name == :__send__ || name == :initialize
+
+      Warnings.warn("#{action} '#{name}' may cause serious problems")
+    end
+  end
+end

@@ -1,0 +1,44 @@
+module Internal
+  # What each fiber keeps for itself: the tags of running `catch` calls, and the objects being visited.
+  class LocalState
+    def self.current = Primitive.local_state || Primitive.set_local_state(Primitive.allocate(self))
+
+    def catch_tags = @catch_tags ||= []
+
+    # A table by identity for each kind of visit.
+    def visits(kind) = (@visits ||= {})[kind] ||= Lists.identity_table
+  end
+
+  # Lets `inspect`, `==` and their like notice that they have come back to an object that they are still working on.
+  module Recursion
+    # Yields whether this object, with this partner, is already being visited.
+    def self.guard(kind, object, partner = nil)
+      visits = LocalState.current.visits(kind)
+      partners = Primitive.hash_lookup(visits, object)
+      if Primitive.undefined?(partners)
+        partners = Primitive.hash_store(visits, object, [])
+      elsif Lists.index(partners, partner)
+        return yield(true)
+      end
+
+      partners << partner
+      begin
+        yield false
+      ensure
+        Primitive.array_resize(partners, partners.size - 1)
+        Primitive.hash_delete(visits, object) if partners.empty?
+      end
+    end
+
+    # On recursion, abandons the whole visit and yields true for its outermost object.
+    def self.guard_outer(kind, object)
+      visits = LocalState.current.visits(kind)
+      unless Primitive.hash_size(visits) == 0
+        return guard(kind, object) { |recursive| recursive ? Primitive.jump_throw(visits, visits) : yield(false) }
+      end
+
+      result = Primitive.jump_catch(visits, ->(_) { guard(kind, object) { yield false } }, nil)
+      Primitive.same?(result, visits) ? yield(true) : result
+    end
+  end
+end

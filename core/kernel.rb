@@ -1,0 +1,10 @@
+module Kernel
+end
+
+module Comparable
+end
+
+module Enumerable
+end
+
+Mixins.include(Object, Kernel)
