@@ -25,7 +25,7 @@ def target_for(name: str) -> str:
     return str(graph.CORE_UNITS) if path.suffix == ".rb" else name
 
 
-def build(targets: list[str], keep_going: bool, verbose: bool) -> int:
+def build(targets: list[str], keep_going: bool, ninja_flags: list[str]) -> int:
     if not NINJA_FILE.exists():
         c_compiler.require_gmp()
     layout.BUILT.mkdir(exist_ok=True)
@@ -34,12 +34,7 @@ def build(targets: list[str], keep_going: bool, verbose: bool) -> int:
 
     search_path = [str(CHECKOUT / "src"), *filter(None, [os.environ.get("PYTHONPATH")])]
     command = [str(Path(ninja.BIN_DIR, "ninja")), "-f", str(NINJA_FILE), f"-j{len(os.sched_getaffinity(0))}"]
-    if keep_going:
-        command.append("-k0")
-    if verbose:
-        command.append("--verbose")
-    elif not sys.stdout.isatty():
-        command.append("--quiet")
+    command += [*ninja_flags, *["-k0"] * keep_going]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(search_path)}
     return subprocess.run([*command, *map(target_for, targets)], env=environment, check=False).returncode
 
@@ -49,13 +44,15 @@ def main() -> int:
     parser.add_argument("targets", nargs="*", help="check only these C or Ruby files, or build only `front-end`")
     parser.add_argument("-k", "--keep-going", action="store_true", help="report every error, and build what can be")
     parser.add_argument("-v", "--verbose", action="store_true", help="show the commands")
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     options = parser.parse_args()
+    ninja_flags = ["--verbose"] if options.verbose else ["--quiet"] * (options.quiet or not sys.stdout.isatty())
     os.chdir(CHECKOUT)
     graph.BUILD.mkdir(exist_ok=True)
     with (graph.BUILD / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         try:
-            return build(options.targets, options.keep_going, options.verbose)
+            return build(options.targets, options.keep_going, ninja_flags)
         except PyropeError as error:
             sys.exit(f"pyrope: {error}")
 

@@ -1,7 +1,15 @@
 """The user's cache. Everything in it is named by a digest of what it was made from, so deleting it is safe."""
 
+import contextlib
+import hashlib
 import os
+import time
 from pathlib import Path
+
+from pyrope.toolchain import layout
+
+DAY = 24 * 60 * 60
+DAYS_KEPT = 14
 
 
 def cache_folder(name: str) -> Path:
@@ -11,3 +19,36 @@ def cache_folder(name: str) -> Path:
     folder = base / "pyrope" / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def prune(folder: Path) -> None:
+    """Once a day, removes what was made long ago."""
+    marker, now = folder / "pruned", time.time()
+    if marker.exists() and marker.stat().st_mtime > now - DAY:
+        return
+    marker.touch()
+    for entry in folder.iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            status = entry.stat()
+            if max(status.st_mtime, status.st_atime) < now - DAYS_KEPT * DAY:
+                entry.unlink()
+
+
+def digest(*parts: bytes | str) -> str:
+    state = hashlib.sha256()
+    for part in parts:
+        data = os.fsencode(part)
+        state.update(b"%d:" % len(data))
+        state.update(data)
+    return state.hexdigest()[:40]
+
+
+def file_identity(path: str | Path) -> str:
+    status = os.stat(path)
+    return f"{path} {status.st_size} {status.st_mtime_ns}"
+
+
+def package_fingerprint() -> str:
+    """Changes whenever the compiler or its runtime does, as they do all the time in a checkout."""
+    files = [layout.RUNTIME_LIBRARY, layout.PRIMITIVES, *sorted(layout.BUILT.parent.rglob("*.py"))]
+    return digest(*map(file_identity, files))

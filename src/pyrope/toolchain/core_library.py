@@ -9,12 +9,12 @@ from pyrope.toolchain import layout
 
 @dataclass(frozen=True, slots=True)
 class CoreUnit:
-    source: str  # such as "core/array/sort.rb"
+    source: str  # such as "core/array/sort.rb" or "lib/stringio.rb"
     autoload: tuple[str, ...]  # the constants whose first use runs it; none if it runs at every start
 
     @property
     def image_path(self) -> Path:
-        return layout.CORE / Path(self.source).relative_to("core").with_suffix(".unit")
+        return layout.CORE / Path(self.source).with_suffix(".unit")
 
     def image(self) -> bytes:
         return self.image_path.read_bytes()

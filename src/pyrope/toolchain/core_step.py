@@ -16,6 +16,7 @@ from pyrope.toolchain.embedding import Embedded, core_source, pack_images
 from pyrope.toolchain.files import write_if_changed
 
 CORE = Path("core")
+LIBRARY = Path("lib")
 LOAD_ORDER = CORE / "load_order.txt"
 RECORDS = Path("build/core.json")
 FRONT_END_PACKAGES = [Path("src/pyrope/syntax"), Path("src/pyrope/bytecode")]
@@ -36,7 +37,7 @@ def ordered_sources() -> list[Path]:
             if not path.exists():
                 raise PyropeError(f"{LOAD_ORDER}:{number}: there is no {path}")
             first += sorted(path.rglob("*.rb"), key=str) if path.is_dir() else [path]
-    return list(dict.fromkeys([*first, *sorted(CORE.rglob("*.rb"), key=str)]))
+    return list(dict.fromkeys([*first, *sorted(CORE.rglob("*.rb"), key=str), *sorted(LIBRARY.rglob("*.rb"), key=str)]))
 
 
 def autoload_names(text: bytes) -> tuple[str, ...]:

@@ -104,10 +104,11 @@ class Graph:
         arguments: Sequence[Path | str],
         outputs: Sequence[Path],
         inputs: Sequence[Path] = (),
+        after: Sequence[Path] = (),
     ) -> None:
-        depfile = BUILD / f"{outputs[0].name}.d"
+        depfile = f"{BUILD / outputs[0].name}.d"
         words = _for_ninja([str(argument) for argument in arguments])
-        self.edge("python", outputs, inputs, summary=summary, module=module, arguments=words, depfile=str(depfile))
+        self.edge("python", outputs, inputs, after, summary=summary, module=module, arguments=words, depfile=depfile)
 
     def compile(self, source: Path, flags: str = RUNTIME_FLAGS, extra_inputs: Sequence[Path] = ()) -> Path:
         output = object_of(source)
@@ -129,6 +130,9 @@ class Graph:
         wasm = third_party.PRISM_WASM
         self.run("Fetching Prism", module, ["npm"], [wasm], third_party.NPM_FILES)
         self.run("Translating Prism to C", module, ["wasm2c", wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
+        library = [BUILD / "stdlib.stamp", relative(layout.LICENCES / "ruby.txt")]
+        inputs = [third_party.EXTRACTOR, *third_party.NPM_FILES]
+        self.run("Extracting the standard library", module, ["stdlib"], library, inputs, after=[wasm])
         self.generated_headers += [*headers, PRISM_HEADER]
 
     def generate_tables(self) -> None:
@@ -170,7 +174,7 @@ class Graph:
         return [self.compile(source) for source in [*sources, PRIMITIVE_TABLE]]
 
     def embed_core(self) -> Path:
-        sources = sorted(path for path in Path("core").rglob("*") if path.suffix in (".rb", ".txt"))
+        sources = sorted([*Path("core").rglob("*.rb"), *Path("core").glob("*.txt"), *Path("lib").rglob("*.rb")])
         arguments: list[Path | str] = [CORE_UNITS]
         if has_module("pyrope.selfhost"):
             self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END], _front_end_sources())

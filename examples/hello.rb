@@ -1,0 +1,1 @@
+puts "Hello, #{ARGV.first || "world"}!"

@@ -1,0 +1,3 @@
+from pyrope.cli.main import main
+
+main()

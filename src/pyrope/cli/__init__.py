@@ -1,0 +1,1 @@
+"""The `pyrope` command."""

@@ -1,0 +1,58 @@
+"""The commands and their options. Each imports its work only when it runs."""
+
+import signal
+import sys
+from typing import Any
+
+import click
+
+from pyrope.cli.main import run as run_interpreter
+from pyrope.errors import PyropeError, SourceError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="pyrope", message="pyrope %(version)s")
+def pyrope() -> None:
+    """Compile Ruby to a native binary, or run it at once."""
+
+
+@pyrope.command()
+@click.argument("source")
+@click.option("-o", "--output", metavar="FILE", help="Where to write. The default is SOURCE's name without .rb.")
+@click.option(
+    "-O",
+    "level",
+    type=click.IntRange(0, 3),
+    default=2,
+    metavar="LEVEL",
+    help="0: bytecode only. 2 (the default): native code for what can be hot. 3: for every method.",
+)
+@click.option("-I", "load_path", metavar="DIR", multiple=True, help="Look in DIR for required files.")
+@click.option("-S", "print_c", is_flag=True, help="Print the generated C, and build nothing.")
+@click.option("--dump", type=click.Choice(["insns", "ssa"]), help="Print the bytecode or the SSA, and build nothing.")
+@click.option("-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers.")
+@click.option("--static", is_flag=True, help="Link the C library statically too.")
+def build(**options: Any) -> None:
+    """Compile SOURCE, and what it requires, to a standalone binary."""
+    from pyrope.cli.build import BuildOptions, build_program
+
+    build_program(BuildOptions(**options))
+
+
+@pyrope.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def run(arguments: tuple[str, ...]) -> None:
+    """Run a program on the VM. Takes the same arguments as ruby."""
+    run_interpreter(list(arguments))
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+    try:
+        pyrope(prog_name="pyrope")
+    except SourceError as error:
+        sys.exit(str(error))
+    except PyropeError as error:
+        sys.exit(f"pyrope: {error}")
+    except OSError as error:
+        sys.exit(f"pyrope: {error.filename}: {error.strerror}" if error.filename else f"pyrope: {error.strerror}")

@@ -1,0 +1,26 @@
+"""The entry point. `pyrope run` goes straight to the interpreter, without waiting for any import."""
+
+import os
+import sys
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["run"]:
+        run(sys.argv[2:])
+    from pyrope.cli.commands import main as dispatch
+
+    dispatch()
+
+
+def run(arguments: list[str]) -> None:
+    """Replaces this process with the interpreter."""
+    import signal
+
+    interpreter = os.path.join(os.path.dirname(os.path.dirname(__file__)), "_built", "pyrope-ruby")
+    # Python ignores these, and the program would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    try:
+        os.execv(interpreter, [interpreter, *arguments])
+    except OSError as error:
+        sys.exit(f"pyrope: cannot run {interpreter}: {error.strerror}\nBuild it with `python -m pyrope.toolchain`.")

@@ -1,0 +1,111 @@
+"""Compiles and links a program's C in a temporary folder, keeping the objects in the cache."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyrope.errors import PyropeError
+from pyrope.toolchain import c_compiler, layout
+from pyrope.toolchain.cache import cache_folder, digest, file_identity, prune
+from pyrope.toolchain.embedding import Embedded, pack_images, program_source
+from pyrope.toolchain.files import write_atomically
+
+PROGRAM_FLAGS = ["-fno-pie", "-fwrapv", "-fno-stack-protector", "-fcf-protection=none", "-pipe"]
+
+
+@dataclass(frozen=True)
+class CFile:
+    name: str
+    text: str
+    flags: tuple[str, ...]
+
+
+class Workshop:
+    def __init__(self, folder: Path, cache: Path, debug: bool) -> None:
+        self.folder = folder
+        self.cache = cache
+        self.debug = debug
+        self.compiler = [_absolute_if_path(word) for word in c_compiler.command()]
+        self.flags = [*c_compiler.COMPILE_FLAGS, *PROGRAM_FLAGS, f"-I{layout.INCLUDE}", *["-g"] * debug]
+        programs = [file_identity(path) for path in map(shutil.which, self.compiler) if path]
+        # All that an object depends on besides its source.
+        self.identity = digest(*self.compiler, *programs, *self.flags, layout.HEADERS_DIGEST.read_bytes())
+
+    def compile_all(self, files: list[CFile], report: Callable[[int], None]) -> list[Path]:
+        report(0)
+        pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+        try:
+            jobs = {file: pool.submit(self.compile, file) for file in sorted(files, key=lambda file: -len(file.text))}
+            for done, job in enumerate(as_completed(jobs.values()), 1):
+                job.result()
+                report(done)
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [jobs[file].result() for file in files]
+
+    def compile(self, file: CFile) -> Path:
+        cached = self.cache / f"{digest(self.identity, file.name, *file.flags, file.text)}.o"
+        if not cached.exists():
+            write_atomically(cached, self._compile_afresh(file).read_bytes())
+        return cached
+
+    def embed(self, images: list[bytes], has_native_code: bool) -> Path:
+        units = [Embedded(image) for image in images]
+        (self.folder / "units.bin").write_bytes(pack_images(units))
+        return self._compile_afresh(CFile("units", program_source(units, Path("units.bin"), has_native_code), ()))
+
+    def link(self, objects: list[Path], static: bool, libraries: Sequence[str] = ()) -> bytes:
+        flags = [*c_compiler.EXECUTABLE_FLAGS, *["-static"] * static, *["-s"] * (not self.debug)]
+        inputs = [*objects, layout.RUNTIME_LIBRARY, layout.PCRE2_LIBRARY]
+        self._run([*flags, *map(str, inputs), "-o", "program", *libraries, *c_compiler.SYSTEM_LIBRARIES], "linking")
+        return (self.folder / "program").read_bytes()
+
+    def _compile_afresh(self, file: CFile) -> Path:
+        stem = re.sub(r"\W", "_", file.name.removesuffix(".c"))
+        (self.folder / f"{stem}.c").write_bytes(file.text.encode(errors="surrogateescape"))
+        # The folder's random name would make each build differ.
+        mapping = [f"-fdebug-prefix-map={self.folder}=."] * self.debug
+        self._run([*self.flags, *mapping, *file.flags, "-c", f"{stem}.c", "-o", f"{stem}.o"], "compiling C")
+        return self.folder / f"{stem}.o"
+
+    def _run(self, arguments: list[str], activity: str) -> None:
+        result = subprocess.run(
+            [*self.compiler, *arguments],
+            cwd=self.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            check=False,
+        )
+        if result.returncode != 0:
+            c_compiler.require_gmp()
+            raise PyropeError(f"{activity} failed\n{result.stdout.decode(errors='replace')}".rstrip())
+
+
+def _absolute_if_path(word: str) -> str:
+    """The compiler runs in another folder."""
+    return os.path.abspath(word) if os.sep in word and os.access(word, os.X_OK) else word
+
+
+@contextmanager
+def open_workshop(debug: bool) -> Iterator[Workshop]:
+    with tempfile.TemporaryDirectory(prefix="pyrope-") as name:
+        folder = Path(name).resolve()
+        yield Workshop(folder, _usable_cache() or folder, debug)
+
+
+def _usable_cache() -> Path | None:
+    """A build needs no cache, so a home that cannot be written is no error."""
+    try:
+        cache = cache_folder("objects")
+        prune(cache)
+    except OSError:
+        return None
+    return cache if os.access(cache, os.W_OK) else None

@@ -1,0 +1,83 @@
+"""Running Pyrope from a test."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pyrope.toolchain import layout
+
+TESTS = Path(__file__).parent
+CHECKOUT = TESTS.parent
+# Only to end a hang: no test depends on speed.
+TIME_LIMIT = 300
+
+Result = subprocess.CompletedProcess[bytes]
+
+
+def execute(*command: str | Path, cwd: Path, stdin: bytes = b"", **environment: str) -> Result:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PYROPE_", "RUBY", "LC_"))}
+    return subprocess.run(
+        command,
+        cwd=cwd,
+        input=stdin,
+        capture_output=True,
+        env={**inherited, "LANG": "C.UTF-8", "PYTHONPATH": str(CHECKOUT / "src"), **environment},
+        timeout=TIME_LIMIT,
+        check=False,
+    )
+
+
+def pyrope(*arguments: str | Path, cwd: Path, stdin: bytes = b"", **environment: str) -> Result:
+    return execute(sys.executable, "-m", "pyrope", *arguments, cwd=cwd, stdin=stdin, **environment)
+
+
+def interpret(program: Path, **environment: str) -> Result:
+    return execute(layout.INTERPRETER, program.name, cwd=program.parent, **environment)
+
+
+def build(program: Path, folder: Path, *flags: str) -> Path:
+    binary = folder / program.stem
+    result = pyrope("build", *flags, program.name, "-o", binary, cwd=program.parent)
+    assert result.returncode == 0, text(result.stderr)
+    return binary
+
+
+def text(output: bytes) -> str:
+    return output.decode(errors="surrogateescape")
+
+
+def assert_prints(result: Result, expected: str) -> None:
+    assert result.returncode == 0, text(result.stderr)
+    assert text(result.stdout) == expected
+
+
+def assert_matches_cruby(result: Result, program: Path) -> None:
+    assert_prints(result, text(program.with_suffix(".out").read_bytes()))
+
+
+def programs_in(folder: Path) -> list[Path]:
+    """The Ruby files with an expected output beside them. The others are files that they load."""
+    return sorted(path.with_suffix(".rb") for path in folder.rglob("*.out"))
+
+
+def _known_failures() -> dict[str, list[str]]:
+    lines = (line.partition("#")[0].split() for line in (TESTS / "known_failures.txt").read_text().splitlines())
+    return {words[0]: words[1:] for words in lines if words}
+
+
+KNOWN_FAILURES = _known_failures()
+
+
+def each_in_each_mode(programs: list[Path], modes: list[str]) -> pytest.MarkDecorator:
+    """Gives a test its `program` and `mode`. A known failure that starts to pass fails until it leaves the list."""
+    cases = []
+    for program in programs:
+        name = str(program.relative_to(CHECKOUT))
+        for mode in modes:
+            is_known = name in KNOWN_FAILURES and mode in (KNOWN_FAILURES[name] or modes)
+            marks = [pytest.mark.xfail(reason="in known_failures.txt", strict=True)] if is_known else []
+            cases.append(pytest.param(program, mode, id=f"{name.removeprefix('tests/')}-{mode}", marks=marks))
+    return pytest.mark.parametrize(("program", "mode"), cases)
