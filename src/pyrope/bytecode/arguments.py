@@ -33,7 +33,7 @@ class Arguments:
     def followed_by(self, code: Builder, value: int) -> list[int]:
         """The registers, with the value of an assignment as one more argument. A splatted Array is extended."""
         if self.flags & CALL_SPLAT == 0:
-            return self.registers + [value]
+            return [*self.registers, value]
         code.primitive(b"array_push", [self.registers[0], value])
         return self.registers
 

@@ -21,7 +21,9 @@ from pyrope.syntax import nodes
 def lower_def(code: Builder, node: nodes.DefNode, dst: int) -> None:
     owner = NO_REGISTER if node.receiver is None else expressions.operand(code, node.receiver)
     name = code.unit.spell(node.name)
-    method = Builder(code.unit, Scope(KIND_METHOD, 0 if name == node.name else CODE_HIDDEN, None), name, code.line, code)
+    method = Builder(
+        code.unit, Scope(KIND_METHOD, 0 if name == node.name else CODE_HIDDEN, None), name, code.line, code
+    )
     parameters.lower(method, node.parameters, node.locals)
     expressions.lower(method, node.body, RETURN)
     code.emit_define_method(code.result(dst), owner, name, method.index)
@@ -68,7 +70,7 @@ def _run_body(
 
 
 def lower_alias(code: Builder, node: nodes.AliasMethodNode, dst: int) -> None:
-    operands = [code.lexical_scope()] + expressions.operands(code, [node.new_name, node.old_name])
+    operands = [code.lexical_scope(), *expressions.operands(code, [node.new_name, node.old_name])]
     if code.unit.core:  # It must work before the helper has been loaded.
         code.primitive(b"alias_in_scope", operands)
     else:

@@ -69,7 +69,7 @@ def _read_elements(code: Builder, targets: places.Nested, array: int, values: li
         code.emit_runtime_call(values[before], b"middle_elements", bounds)
     for position in range(after):
         code.emit_load_integer(index, position)
-        code.emit_runtime_call(values[len(values) - after + position], b"trailing_element", bounds + [index])
+        code.emit_runtime_call(values[len(values) - after + position], b"trailing_element", [*bounds, index])
 
 
 def _register_of(place: places.Place) -> int:

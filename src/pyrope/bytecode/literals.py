@@ -92,10 +92,10 @@ def lower_interpolated_string(code: Builder, node: nodes.InterpolatedStringNode,
 
 def interpolate(code: Builder, parts: list[nodes.Node], dst: int) -> None:
     code.lend(dst)
-    code.emit_interpolate(dst, code.unit.encoding, lower_parts(code, _flatten(parts)))
+    code.emit_interpolate(dst, code.unit.encoding, _lower_parts(code, _flatten(parts)))
 
 
-def lower_parts(code: Builder, parts: list[nodes.Node]) -> list[int]:
+def _lower_parts(code: Builder, parts: list[nodes.Node]) -> list[int]:
     registers: list[int] = []
     for part in parts:
         if isinstance(part, nodes.StringNode):
@@ -120,7 +120,7 @@ def _flatten(parts: list[nodes.Node]) -> list[nodes.Node]:
     return flat
 
 
-def _interpolated(code: Builder, parts: list[nodes.Node]) -> int:
+def interpolated(code: Builder, parts: list[nodes.Node]) -> int:
     register = code.temporary()
     interpolate(code, parts, register)
     code.top = register + 1
@@ -141,11 +141,11 @@ def _lower_imaginary(code: Builder, node: nodes.ImaginaryNode, dst: int) -> None
 def lower_rare(code: Builder, node: nodes.Node, dst: int) -> None:
     match node:
         case nodes.InterpolatedSymbolNode():
-            code.emit_runtime_call(dst, b"symbol", [_interpolated(code, node.parts)])
+            code.emit_runtime_call(dst, b"symbol", [interpolated(code, node.parts)])
         case nodes.XStringNode():
             code.call(dst, SELF_REGISTER, b"`", [frozen_string(code, node)], CALL_FUNCTIONAL)
         case nodes.InterpolatedXStringNode():
-            code.call(dst, SELF_REGISTER, b"`", [_interpolated(code, node.parts)], CALL_FUNCTIONAL)
+            code.call(dst, SELF_REGISTER, b"`", [interpolated(code, node.parts)], CALL_FUNCTIONAL)
         case nodes.RationalNode():
             rational = node
             once(code, dst, lambda register: _lower_rational(code, rational, register))
@@ -153,7 +153,7 @@ def lower_rare(code: Builder, node: nodes.Node, dst: int) -> None:
             imaginary = node
             once(code, dst, lambda register: _lower_imaginary(code, imaginary, register))
         case nodes.SourceFileNode():
-            _load_string(code, code.unit.source.path, UTF_8, node.is_frozen(), dst)
+            code.emit_runtime_call(dst, b"source_file", [code.text(code.unit.source.path, UTF_8)])
         case nodes.SourceLineNode():
             code.emit_load_integer(dst, code.line)
         case nodes.SourceEncodingNode():

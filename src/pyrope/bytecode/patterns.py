@@ -45,7 +45,7 @@ class Matcher:
     def raise_mismatch(self) -> None:
         code = self.code
         helper = b"no_matching_pattern" if len(self.reason) == 0 else b"pattern_mismatch"
-        code.runtime(helper, [self.subject] + self.reason)
+        code.runtime(helper, [self.subject, *self.reason])
 
     def test(self, pattern: nodes.Node, value: int, failed: Label) -> None:
         """Jumps to `failed` unless `pattern` matches the value in a register that nothing else writes."""

@@ -26,6 +26,10 @@ _EXTENDED: Final = 2
 _MULTILINE: Final = 4
 _FIXEDENCODING: Final = 16
 _NOENCODING: Final = 32
+# How `Runtime.regexp` is told of `/u`, `/e` and `/s`.
+_UTF_8: Final = 0x100
+_EUC_JP: Final = 0x200
+_WINDOWS_31J: Final = 0x300
 
 
 def lower_regexp(code: Builder, node: _Literal, dst: int) -> None:
@@ -36,30 +40,19 @@ def lower_regexp(code: Builder, node: _Literal, dst: int) -> None:
 
 
 def _compile(code: Builder, node: _Literal, dst: int) -> None:
-    encoding = _named_encoding(node)
-    options = _options(node) | (_FIXEDENCODING if encoding != b"" else 0)
-    if encoding == b"":
-        encoding = literals.BINARY if node.is_ascii_8bit() else code.unit.encoding
     if isinstance(node, nodes.RegularExpressionNode | nodes.MatchLastLineNode):
-        code.emit_runtime_call(dst, b"regexp_literal", [code.text(node.unescaped, encoding), code.integer(options)])
-        return
-    parts: list[int] = []
-    for part in node.parts:
-        if isinstance(part, nodes.StringNode):
-            parts.append(code.text(part.unescaped, encoding))
-        else:
-            parts.extend(literals.lower_parts(code, [part]))
-    source = code.temporary()
-    code.emit_interpolate(source, encoding, parts)
-    code.emit_runtime_call(dst, b"regexp", [source, code.integer(options)])
+        source = code.text(node.unescaped, code.unit.encoding)
+    else:
+        source = literals.interpolated(code, node.parts)
+    code.emit_runtime_call(dst, b"regexp", [source, code.integer(_options(node) | _encoding_option(node))])
 
 
-def _named_encoding(node: _Literal) -> bytes:
+def _encoding_option(node: _Literal) -> int:
     if node.is_utf_8():
-        return literals.UTF_8
+        return _FIXEDENCODING | _UTF_8
     if node.is_euc_jp():
-        return b"EUC-JP"
-    return b"Windows-31J" if node.is_windows_31j() else b""
+        return _FIXEDENCODING | _EUC_JP
+    return _FIXEDENCODING | _WINDOWS_31J if node.is_windows_31j() else 0
 
 
 def _options(node: _Literal) -> int:
@@ -88,6 +81,6 @@ def lower_named_captures(code: Builder, node: nodes.MatchWriteNode, dst: int) ->
     top = code.top
     for target in node.targets:
         assert isinstance(target, nodes.LocalVariableTargetNode)
-        places.assign(code, target, code.runtime(b"named_capture", [last_match, code.symbol(target.name)]))
+        places.assign(code, target, code.runtime(b"match_named", [last_match, code.symbol(target.name)]))
         code.top = top
     code.copy(dst, position)

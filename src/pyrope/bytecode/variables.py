@@ -12,7 +12,7 @@ from pyrope.syntax import nodes
 if TYPE_CHECKING:
     from pyrope.bytecode.builder import Builder
 
-_BACK_REFERENCES: Final = {b"$&": b"matched_text", b"$`": b"pre_match", b"$'": b"post_match", b"$+": b"last_group"}
+_BACK_REFERENCES: Final = {b"$`": b"match_before", b"$'": b"match_after", b"$+": b"match_last_group"}
 
 
 def local_of(code: Builder, node: nodes.Node) -> Variable | None:
@@ -50,6 +50,8 @@ def read_global(code: Builder, name: bytes, dst: int) -> None:
     helper = _BACK_REFERENCES.get(name)
     if helper is not None:
         code.emit_runtime_call(dst, helper, [last_match(code)])
+    elif name == b"$&":
+        code.emit_runtime_call(dst, b"match_group", [last_match(code), code.integer(0)])
     elif name == b"$~":
         code.emit_get_frame_local(dst, FRAME_LAST_MATCH)
     elif name == b"$_":
@@ -60,7 +62,7 @@ def read_global(code: Builder, name: bytes, dst: int) -> None:
 
 def write_global(code: Builder, name: bytes, source: int) -> None:
     if name == b"$~":
-        code.emit_set_frame_local(FRAME_LAST_MATCH, code.runtime(b"check_last_match", [source]))
+        code.emit_set_frame_local(FRAME_LAST_MATCH, code.runtime(b"check_match", [source]))
     elif name == b"$_":
         code.emit_set_frame_local(FRAME_LAST_LINE, source)
     else:
@@ -71,7 +73,7 @@ def read_numbered_reference(code: Builder, number: int, dst: int) -> None:
     if number == 0:  # The parser's mark for one that is too large.
         code.load(dst, SPECIAL_NIL)
     else:
-        code.emit_runtime_call(dst, b"numbered_group", [last_match(code), code.integer(number)])
+        code.emit_runtime_call(dst, b"match_group", [last_match(code), code.integer(number)])
 
 
 def lower_global_alias(code: Builder, node: nodes.AliasGlobalVariableNode, dst: int) -> None:
