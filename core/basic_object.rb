@@ -10,14 +10,12 @@ class BasicObject
   def __id__ = Primitive.object_id(self)
 
   def instance_eval(*arguments, &block)
-    return Evaluation.instance_eval_string(self, arguments) unless block
-    ::Kernel.raise Errors.arity(arguments.size, 0, 0) unless arguments.empty?
-
-    Evaluation.instance_exec(self, block, [self], nil)
+    Execution.check_eval_arguments(arguments, block)
+    block ? Execution.in_instance(self, block, [self], nil) : Evaluation.in_instance(self, *arguments)
   end
 
   def instance_exec(*arguments, **keywords, &block)
-    Evaluation.instance_exec(self, block, arguments, keywords)
+    Execution.in_instance(self, block, arguments, keywords)
   end
 
   private

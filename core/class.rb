@@ -2,7 +2,7 @@ module Internal
   module Classes
     def self.check_superclass(superclass)
       unless Primitive.class?(superclass)
-        raise TypeError, "superclass must be an instance of Class (given #{Errors.instance_phrase(superclass)})"
+        raise TypeError, "superclass must be an instance of Class (given an instance of #{Convert.class_name(superclass)})"
       end
       raise TypeError, "can't make subclass of singleton class" if Primitive.singleton_class?(superclass)
       raise TypeError, "can't make subclass of Class" if Primitive.same?(superclass, Class)
@@ -22,7 +22,7 @@ class Class
     Classes.check_superclass(superclass)
     Primitive.class_initialize(self, superclass)
     superclass.__send__(:inherited, self)
-    Evaluation.module_exec(self, body, [self], nil) if body
+    Execution.in_module(self, body, [self], nil) if body
     self
   end
 

@@ -58,37 +58,19 @@ module Internal
     def self.key(message, receiver, key) = KeyError.new(+message, receiver:, key:)
     def self.name(message, receiver, name) = NameError.new(+message, name, receiver:)
 
-    def self.undefined_method(mod, name, adjective = nil)
-      kind = Primitive.class?(mod) ? "class" : "module"
-      if Primitive.singleton_class?(mod) && Primitive.module?(Primitive.module_attached(mod)) && !adjective
-        kind = "class"
-      end
-      self.name("undefined #{"#{adjective} " if adjective}method '#{name}' for #{kind} '#{display_name(mod)}'", mod, name)
+    def self.undefined_method(mod, name)
+      self.name("undefined method '#{name}' for #{module_phrase(mod)}", mod, name)
     end
 
+    def self.module_phrase(mod) = "#{Primitive.class?(mod) ? "class" : "module"} '#{display_name(mod)}'"
+
     def self.frozen(object, message = nil)
-      message ||= "can't modify frozen #{Convert.to_s(Primitive.dispatch_class(object))}: #{guarded_inspect(object)}"
+      message ||= "can't modify frozen #{Convert.to_s(Primitive.class_of(object))}: #{guarded_inspect(object)}"
       FrozenError.new(+message, receiver: object)
     end
 
     def self.guarded_inspect(object)
       Recursion.guard(:frozen_error, object) { |recursive| recursive ? " ..." : Convert.inspect(object) }
-    end
-
-    def self.frozen_module(mod)
-      if Primitive.singleton_class?(mod)
-        mod = Primitive.module_attached(mod)
-        kind = Primitive.module?(mod) ? (Primitive.class?(mod) ? "Class" : "Module") : "object"
-      elsif Primitive.class?(mod)
-        kind = "class"
-      else
-        kind = Primitive.kind_of?(mod, Refinement) ? "refinement" : "module"
-      end
-      frozen(mod, "can't modify frozen #{kind}: #{Convert.to_s(mod)}")
-    end
-
-    def self.instance_phrase(value)
-      Convert.special?(value) ? Convert.describe(value) : "an instance of #{Convert.class_name(value)}"
     end
 
     # Honours a module's own `name` method.

@@ -53,9 +53,8 @@ module Internal
     end
 
     def self.check_modifiable(mod)
-      is_frozen = Primitive.frozen?(mod) ||
-                  (Primitive.singleton_class?(mod) && Primitive.frozen?(Primitive.module_attached(mod)))
-      raise Errors.frozen_module(mod) if is_frozen
+      subject = Primitive.singleton_class?(mod) ? Primitive.module_attached(mod) : mod
+      raise Errors.frozen(subject) if Primitive.frozen?(mod) || Primitive.frozen?(subject)
     end
 
     def self.always_private?(name)
@@ -151,7 +150,8 @@ module Internal
       warn_of_removal("undefining", name)
       target = Primitive.ivar_get(mod, :@__refined)
       unless Primitive.method_find(mod, name) || (!Primitive.undefined?(target) && Primitive.method_find(target, name))
-        raise Errors.undefined_method(mod, name)
+        attached = Primitive.singleton_class?(mod) && Primitive.module_attached(mod)
+        raise Errors.undefined_method(Primitive.module?(attached) ? attached : mod, name)
       end
 
       Primitive.method_store(mod, name, Primitive.method_new_undefined(mod, name))

@@ -1,0 +1,98 @@
+# `@__trace` is what `backtrace_capture` gave at the first raise. `@__backtrace` and `@__locations` are made from it
+# on demand, or set by the user.
+class Exception
+  Primitive.define_builtin(Primitive.singleton_class(self), :exception, :new)
+
+  def self.to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
+
+  def initialize(message = nil, *)
+    @__message = message
+  end
+
+  def exception(message = self)
+    return self if Primitive.same?(message, self)
+
+    copy = Copying.finish_clone(Copying.blank(self), self, nil)
+    Primitive.ivar_set(copy, :@__message, message)
+    copy
+  end
+
+  def to_s
+    return "#{Convert.class_name(self)}" if Primitive.nil?(@__message)
+
+    Convert.try_str(@__message) || Convert.convert(@__message, String, :to_s)
+  end
+
+  def message = Convert.to_s(self)
+  def cause = @__cause
+
+  def inspect
+    text = Convert.to_s(self)
+    name = Convert.class_name(self)
+    return "#{name}" if text.empty?
+
+    text.include?("\n") ? "#<#{name}:#{text.inspect}>" : "#<#{name}: #{text}>"
+  end
+
+  def ==(other)
+    return true if Primitive.same?(self, other)
+
+    unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
+      other = Convert.check_call(other, :exception)
+      return false if Primitive.undefined?(other) || !Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
+    end
+    Compare.equal?(@__message, other.__message) && Compare.equal?(__backtrace, other.__backtrace)
+  end
+
+  def backtrace = __backtrace
+
+  def backtrace_locations
+    return @__locations if @__locations || !@__trace
+
+    Primitive.ivar_set(self, :@__locations, Backtrace.locations(@__trace))
+    @__locations
+  end
+
+  def set_backtrace(backtrace)
+    if Backtrace.locations?(backtrace)
+      @__locations = backtrace
+      @__backtrace = Lists.map(backtrace, &:to_s)
+    else
+      @__backtrace = Backtrace.check(backtrace)
+    end
+    backtrace
+  end
+
+  def detailed_message(highlight: false, **)
+    Report.detailed_message(self, Report.highlight(highlight) || false)
+  end
+
+  def full_message(highlight: nil, order: nil, **options)
+    highlight = Report.highlight(highlight)
+    Report.new(highlight.nil? ? Exception.to_tty? : highlight, Report.reversed?(order), options).render(self)
+  end
+
+  def __message = @__message
+
+  def __backtrace
+    return @__backtrace unless @__trace && Primitive.undefined?(Primitive.ivar_get(self, :@__backtrace))
+
+    Primitive.ivar_set(self, :@__backtrace, Backtrace.strings(@__trace))
+    @__backtrace
+  end
+
+  def __has_backtrace?
+    backtrace = Primitive.ivar_get(self, :@__backtrace)
+    Primitive.undefined?(backtrace) ? !@__trace.nil? : !backtrace.nil?
+  end
+
+  def __record_trace(trace)
+    if @__trace
+      Primitive.ivar_remove(self, :@__backtrace)
+      Primitive.ivar_remove(self, :@__locations)
+    elsif !Primitive.undefined?(Primitive.ivar_get(self, :@__backtrace))
+      Primitive.ivar_remove(self, :@__backtrace)
+    end
+    @__trace = trace
+  end
+end

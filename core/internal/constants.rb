@@ -1,0 +1,176 @@
+module Internal
+  # Assigning and finding constants, with the warnings and hooks that users' code gets.
+  module Constants
+    # As in runtime/object/constant.h.
+    PRIVATE = 1
+    DEPRECATED = 2
+
+    def self.own?(mod, name) = Primitive.hash_try_has_key(Primitive.module_constants(mod), name)
+
+    # Whether the entry has a value, as opposed to waiting for an autoload.
+    def self.loaded?(mod, name) = !Primitive.undefined?(Primitive.hash_lookup(Primitive.module_constants(mod), name))
+
+    def self.usable?(mod, name)
+      loaded?(mod, name) || Primitive.core_autoload?(mod, name) || (own?(mod, name) && Autoload.pending?(mod, name))
+    end
+
+    def self.private?(mod, name) = Primitive.constant_flags(mod, name) & PRIVATE != 0
+    def self.deprecated?(mod, name) = Primitive.constant_flags(mod, name) & DEPRECATED != 0
+    def self.path(mod, name) = Primitive.same?(mod, Object) ? "#{name}" : "#{Errors.display_name(mod)}::#{name}"
+
+    def self.internal?(mod)
+      name = Primitive.module_name(mod)
+      name ? Primitive.string_has_bytes_at(name, 0, "Internal") && Primitive.hidden_module?(mod) : false
+    end
+
+    def self.assign(mod, name, value)
+      store(mod, name, value)
+      mod.__send__(:const_added, name)
+      value
+    end
+
+    def self.store(mod, name, value)
+      Primitive.check_frozen(mod)
+      Primitive.constant_read(mod, name) if Primitive.core_autoload?(mod, name)
+      warn_of_reassignment(mod, name) if loaded?(mod, name)
+      Primitive.constant_store(mod, name, value)
+      Primitive.constant_note_location(mod, name)
+    end
+
+    def self.warn_of_reassignment(mod, name)
+      scope = Primitive.same?(mod, Object) ? "" : "#{Convert.module_name(mod)}::"
+      Warnings.warn("already initialized constant #{scope}#{name}")
+      position = location(mod, name)
+      Warnings.warn_at(position, "previous definition of #{name} was here") unless position.empty?
+    end
+
+    # [path, line], or empty for a constant of the core.
+    def self.location(mod, name)
+      return Autoload.location(mod, name) || [] unless loaded?(mod, name) || Primitive.core_autoload?(mod, name)
+
+      table = Primitive.ivar_get(mod, :@__constant_locations)
+      code, index = Primitive.undefined?(table) ? nil : table[name]
+      code ? [Primitive.code_path(code).dup, Primitive.code_line_at(code, index)] : []
+    end
+
+    # Yields each module that a reflective lookup searches.
+    def self.each_scope(mod, inherit, through_object)
+      return yield(mod) unless inherit
+
+      scope = mod
+      while scope
+        yield scope if through_object || !Primitive.same?(scope, Object) || Primitive.same?(mod, Object)
+        Lists.each(Primitive.module_chain(scope)) { |mixin| yield mixin unless Primitive.same?(mixin, scope) }
+        scope = Primitive.module_superclass(scope)
+      end
+      each_scope(Object, true, true) { |outer| yield outer } if through_object && !Primitive.class?(mod)
+    end
+
+    def self.holder(mod, name, inherit, through_object)
+      each_scope(mod, inherit, through_object) { |scope| return scope if usable?(scope, name) }
+      nil
+    end
+
+    def self.get(mod, name, inherit, through_object, sees_private)
+      each_scope(mod, inherit, through_object) do |scope|
+        next unless own?(scope, name)
+        return Runtime.private_constant(scope, name, mod) if !sees_private && private?(scope, name)
+
+        value = Primitive.constant_read(scope, name)
+        next if Primitive.undefined?(value)
+
+        Runtime.deprecated_constant(scope, name) if deprecated?(scope, name)
+        return value
+      end
+      mod.__send__(:const_missing, name)
+    end
+
+    # Follows a name such as "A::B" up to its last part, and yields that part's scope, the part, and whether it is
+    # also the first. With `is_lenient`, gives nil where a scope on the way is missing.
+    def self.follow(mod, path, inherit, is_lenient)
+      return yield(mod, Names.constant(path, mod), true) if Primitive.symbol?(path)
+
+      path = Convert.to_str(path)
+      raise ArgumentError, "invalid class path encoding (non ASCII)" unless path.encoding.ascii_compatible?
+
+      parts = path.split("::", -1)
+      if parts.size > 1 && parts[0].empty?
+        mod = Object
+        parts.shift
+      end
+      raise Errors.name("wrong constant name #{path}", mod, path) if parts.empty? || parts.include?("")
+
+      parts.each_with_index do |part, index|
+        raise TypeError, "#{parts[0..index].join("::")} does not refer to class/module" unless Primitive.module?(mod)
+
+        name = Names.constant(part, mod)
+        return yield(mod, name, index == 0) if index == parts.size - 1
+        return nil if is_lenient && !holder(mod, name, inherit, index == 0)
+
+        mod = get(mod, name, inherit, index == 0, false)
+      end
+    end
+
+    def self.names(mod, inherit)
+      flags = {}
+      each_scope(mod, inherit, Primitive.same?(mod, Object)) do |scope|
+        next if inherit && !Primitive.same?(mod, Object) && object_part?(scope, mod)
+
+        Lists.each_pair(Primitive.module_constants(scope)) do |name, _value|
+          flags[name] = !private?(scope, name) unless flags.key?(name)
+        end
+      end
+      Lists.select(flags.keys) { |name| flags[name] }
+    end
+
+    # Whether `mod` has this ancestor only by way of Object.
+    def self.object_part?(scope, mod)
+      return false unless Primitive.class?(mod) && Primitive.module_inherits(mod, Object)
+
+      ancestors = Mixins.ancestors(mod)
+      Lists.index(ancestors, scope) >= ancestors.size - Mixins.ancestors(Object).size
+    end
+
+    def self.change_flags(mod, names, set, cleared)
+      Primitive.check_frozen(mod)
+      Lists.each(names) do |given|
+        name = Convert.to_sym(given)
+        raise not_defined(mod, name) unless own?(mod, name)
+
+        Primitive.constant_set_flags(mod, name, (Primitive.constant_flags(mod, name) & ~cleared) | set)
+      end
+      mod
+    end
+
+    def self.not_defined(mod, name) = Errors.name("constant #{Errors.display_name(mod)}::#{name} not defined", mod, name)
+
+    def self.remove(mod, name)
+      Primitive.check_frozen(mod)
+      unless own?(mod, name)
+        raise not_defined(mod, name) unless holder(mod, name, false, false)
+
+        raise Errors.name("cannot remove #{Errors.display_name(mod)}::#{name}", mod, name)
+      end
+      Runtime.deprecated_constant(mod, name) if deprecated?(mod, name)
+      value = loaded?(mod, name) || Primitive.core_autoload?(mod, name) ? Primitive.constant_read(mod, name) : nil
+      Primitive.constant_remove(mod, name)
+      value
+    end
+
+    # The default `const_missing` must know when it is called because a constant is private.
+    def self.refuse_private(holder, name, scope)
+      @private_holder = holder
+      scope.__send__(:const_missing, name)
+    ensure
+      @private_holder = nil
+    end
+
+    def self.missing(mod, name)
+      holder = @private_holder
+      @private_holder = nil
+      return Errors.name("uninitialized constant #{path(mod, name)}", mod, name) unless holder
+
+      Errors.name("private constant #{Errors.display_name(holder)}::#{name} referenced", holder, name)
+    end
+  end
+end

@@ -1,0 +1,66 @@
+module Internal
+  # The errors that the C runtime asks for.
+  module Runtime
+    def self.raise_error(class_path, message)
+      klass = Object
+      Lists.each(Primitive.path_names(class_path)) { |name| klass = Primitive.constant_read(klass, name) }
+      Exceptions.raise_new(klass.new(message))
+    end
+
+    def self.raise_frozen(object) = Exceptions.raise_new(Errors.frozen(object))
+
+    def self.wrong_argument_count(given, min, max, required_keywords)
+      Exceptions.raise_new(Errors.arity(given, min, max, required_keywords))
+    end
+
+    def self.missing_keywords(names) = Exceptions.raise_new(Errors.missing_keywords(names))
+    def self.unknown_keywords(names) = Exceptions.raise_new(Errors.unknown_keywords(names))
+    def self.stack_overflow = Exceptions.raise_new(SystemStackError.new(+"stack level too deep"))
+    def self.not_a_module(value) = raise(TypeError, "#{Convert.inspect(value)} is not a class/module")
+
+    def self.local_jump_error(reason, value)
+      raise Errors.no_block if reason == :noreason
+
+      raise Errors.local_jump(reason == :break ? +"break from proc-closure" : +"unexpected return", reason, value)
+    end
+
+    def self.missing_method(receiver, name, reason, arguments, keywords, block)
+      MissingMethods.reason = reason
+      if name == :method_missing || !Methods.overridden?(receiver, :method_missing)
+        raise MissingMethods.error(receiver, name, keywords && !keywords.empty? ? [*arguments, keywords] : arguments.dup)
+      end
+
+      Primitive.send_with(receiver, :method_missing, [name, *arguments], keywords, block)
+    end
+  end
+
+  module MissingMethods
+    # Why `method_missing` was last called, for the default one's message.
+    def self.reason=(reason)
+      @reason = reason
+    end
+
+    def self.error(receiver, name, arguments)
+      reason = @reason
+      @reason = nil
+      target = describe(receiver)
+      message =
+        case reason
+        when :variable then return Errors.name("undefined local variable or method '#{name}' for #{target}", receiver, name)
+        when :private, :protected then "#{reason} method '#{name}' called for #{target}"
+        when :super then "super: no superclass method '#{name}' for #{target}"
+        else "undefined method '#{name}' for #{target}"
+        end
+      NoMethodError.new(message, name, arguments, reason == :functional, receiver:)
+    end
+
+    def self.describe(receiver)
+      return Convert.describe(receiver) if Convert.special?(receiver)
+      return "main" if Primitive.same?(receiver, Primitive.main_object)
+      return "#{Primitive.class?(receiver) ? "class" : "module"} #{Errors.display_name(receiver)}" if Primitive.module?(receiver)
+      return Convert.any_to_s(receiver) if Primitive.singleton_class?(Primitive.dispatch_class(receiver))
+
+      "an instance of #{Errors.display_name(Primitive.class_of(receiver))}"
+    end
+  end
+end

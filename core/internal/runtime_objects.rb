@@ -1,0 +1,95 @@
+module Internal
+  # The slow paths of definitions, constants and conversions in users' code.
+  module Runtime
+    # As in the OPEN_ constants of the image format.
+    OPEN_CLASS = 0
+
+    def self.any_to_s(value) = Convert.any_to_s(value)
+    def self.block_to_ary(value) = Convert.try_ary(value)
+
+    def self.to_proc(value)
+      result = Convert.check_call(value, :to_proc)
+      return result if Primitive.proc?(result)
+      raise Errors.wrong_type(value, "Proc") if Primitive.undefined?(result) || Primitive.nil?(result)
+
+      raise Errors.conversion_mismatch(value, Proc, :to_proc, result)
+    end
+
+    def self.missing_constant(mod, name) = mod.__send__(:const_missing, name)
+    def self.private_constant(holder, name, scope = holder) = Constants.refuse_private(holder, name, scope)
+    def self.assign_constant(mod, name, value) = Constants.assign(mod, name, value)
+
+    def self.deprecated_constant(holder, name)
+      scope = Primitive.same?(holder, Object) ? "" : Convert.module_name(holder)
+      Warnings.deprecated("constant #{scope}::#{name} is deprecated")
+    end
+
+    def self.method_defined(mod, name, previous) = Methods.added(mod, name, previous)
+
+    def self.open_module(which, scope, name, superclass, is_scoped)
+      not_a_module(scope) unless Primitive.module?(scope)
+      has_superclass = !Primitive.undefined?(superclass)
+      Classes.check_superclass(superclass) if has_superclass && !Primitive.class?(superclass)
+      holder, existing = existing_constant(scope, name, is_scoped)
+      return which == OPEN_CLASS ? new_class(scope, name, superclass) : new_module(scope, name) unless holder
+
+      unless Primitive.module?(existing) && Primitive.class?(existing) == (which == OPEN_CLASS)
+        raise wrong_kind(holder, name, which == OPEN_CLASS ? "class" : "module")
+      end
+      if has_superclass && !Primitive.same?(Primitive.module_superclass(existing), superclass)
+        raise TypeError, "superclass mismatch for class #{name}"
+      end
+
+      existing
+    end
+
+    def self.existing_constant(scope, name, is_scoped)
+      return unless Constants.own?(scope, name)
+      return [scope, private_constant(scope, name)] if is_scoped && Constants.private?(scope, name)
+
+      value = Primitive.constant_read(scope, name)
+      [scope, value] unless Primitive.undefined?(value)
+    end
+
+    def self.wrong_kind(holder, name, kind)
+      path, line = Constants.location(holder, name)
+      TypeError.new("#{name} is not a #{kind}#{"\n#{path}:#{line}: previous definition of #{name} was here" if path}")
+    end
+
+    def self.new_class(scope, name, superclass)
+      superclass = Object if Primitive.undefined?(superclass)
+      Classes.check_superclass(superclass)
+      klass = Primitive.class_new(superclass)
+      Constants.store(scope, name, klass)
+      superclass.__send__(:inherited, klass)
+      scope.__send__(:const_added, name)
+      klass
+    end
+
+    def self.new_module(scope, name) = Constants.assign(scope, name, Primitive.module_new(Module))
+  end
+
+  module Redefinitions
+    def self.check(mod, name, previous)
+      return if Primitive.core_loading?
+
+      current = Methods.own(mod, name)
+      if $VERBOSE && previous && discarded?(previous, current)
+        Warnings.warn("method redefined; discarding old #{name}")
+        position = Parameters.location(previous)
+        Warnings.warn_at(position, "previous definition of #{Primitive.method_name(previous)} was here") if position
+      end
+      return unless (name == :object_id || name == :__id__ || name == :__send__) && Primitive.method_kind(current) == Methods::RUBY
+
+      replaced = previous || Primitive.method_find_super(mod, current)
+      Warnings.warn("redefining '#{name}' may cause serious problems") if replaced && Primitive.core_method?(replaced)
+    end
+
+    def self.discarded?(previous, current)
+      kind = Primitive.method_kind(previous)
+      return false if kind == Methods::UNDEFINED || kind == Methods::INHERITED
+
+      !Primitive.aliased_method?(previous) && !Primitive.same_definition?(previous, current)
+    end
+  end
+end

@@ -1,0 +1,78 @@
+module Internal
+  module Catching
+    # Each `catch` has a token of its own, so that no tag of a user's can reach the core's jumps.
+    def self.catch(tag, block)
+      tags = LocalState.current.catch_tags
+      token = [tag]
+      tags << token
+      begin
+        Primitive.jump_catch(token, block, tag)
+      ensure
+        Primitive.array_resize(tags, tags.size - 1)
+      end
+    end
+
+    def self.throw(tag, value)
+      tags = LocalState.current.catch_tags
+      index = tags.size
+      while (index -= 1) >= 0
+        Primitive.jump_throw(tags[index], value) if Primitive.same?(tags[index][0], tag)
+      end
+      raise UncaughtThrowError.new(tag, value, "uncaught throw %p")
+    end
+  end
+
+  module Frames
+    # The Method that the nearest frame of a user's code runs in, or nil.
+    def self.caller_method
+      environment = Primitive.caller_environment
+      environment && Primitive.environment_method(environment)
+    end
+
+    def self.caller_has_block?
+      environment = Primitive.caller_environment
+      environment ? Primitive.environment_has_block(environment) : false
+    end
+  end
+end
+
+module Kernel
+  module_function
+
+  def loop
+    return Enumerators.sized(self, :loop) { Float::INFINITY } unless block_given?
+
+    begin
+      yield while true
+    rescue StopIteration => stop
+      stop.result
+    end
+  end
+
+  def catch(tag = Object.new, &block)
+    raise Errors.no_block unless block
+
+    Catching.catch(tag, block)
+  end
+
+  def throw(tag, value = nil) = Catching.throw(tag, value)
+  def block_given? = Frames.caller_has_block?
+
+  def iterator?
+    Warnings.deprecated("iterator? is deprecated; use block_given? instead")
+    Frames.caller_has_block?
+  end
+
+  def __method__
+    method = Frames.caller_method
+    method && Primitive.method_name(method)
+  end
+
+  def __callee__
+    method = Frames.caller_method
+    method && Primitive.method_called_name(method)
+  end
+
+  def caller(start = 1, length = nil) = Backtrace.of_caller(start, length)&.map!(&:to_s)
+  def caller_locations(start = 1, length = nil) = Backtrace.of_caller(start, length)
+end

@@ -1,0 +1,70 @@
+module Internal
+  module Variables
+    # Those that users can see.
+    def self.names(object) = Lists.select(Primitive.ivar_names(object)) { |name| Primitive.sigil_name?(name, 1) }
+
+    def self.inspect(object)
+      names = names(object)
+      chosen = Convert.check_call(object, :instance_variables_to_inspect)
+      if Primitive.array?(chosen)
+        names = Lists.select(names) { |name| Lists.index(chosen, name) }
+      elsif !Primitive.undefined?(chosen) && !Primitive.nil?(chosen)
+        raise TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, " \
+                         "but it returned #{Convert.class_name(chosen)}"
+      end
+      return Convert.any_to_s(object) if names.empty?
+
+      Recursion.guard(:inspect, object) do |recursive|
+        "#<#{Convert.class_name(object)}:#{Convert.address(object)} #{recursive ? "..." : list(object, names)}>"
+      end
+    end
+
+    def self.list(object, names)
+      parts = []
+      Lists.each(names) do |name|
+        value = Primitive.ivar_get(object, name)
+        parts << "#{name}=#{Convert.inspect(value)}" unless Primitive.undefined?(value)
+      end
+      parts.join(", ")
+    end
+  end
+end
+
+module Kernel
+  def inspect = Variables.inspect(self)
+  def instance_variables = Variables.names(self)
+
+  def instance_variable_get(name)
+    value = Primitive.ivar_get(self, Names.instance_variable(name, self))
+    Primitive.undefined?(value) ? nil : value
+  end
+
+  def instance_variable_set(name, value)
+    name = Names.instance_variable(name, self)
+    Primitive.check_frozen(self)
+    Primitive.ivar_set(self, name, value)
+    value
+  end
+
+  def instance_variable_defined?(name)
+    !Primitive.undefined?(Primitive.ivar_get(self, Names.instance_variable(name, self)))
+  end
+
+  def remove_instance_variable(name)
+    name = Names.instance_variable(name, self)
+    Primitive.check_frozen(self)
+    value = Primitive.ivar_get(self, name)
+    raise Errors.name("instance variable #{name} not defined", self, name) if Primitive.undefined?(value)
+
+    Primitive.ivar_remove(self, name)
+    value
+  end
+
+  private
+
+  def instance_variables_to_inspect = nil
+
+  module_function
+
+  def global_variables = Primitive.global_names | %i[$~ $_ $1 $2 $3 $4 $5 $6 $7 $8 $9]
+end
