@@ -1,0 +1,162 @@
+# The fast paths take the word-sized cases of most operators, so these methods mostly see bignums and mixed operands.
+class Integer
+  def +(other)
+    return Primitive.integer_add(self, other) if Primitive.integer?(other)
+    return Primitive.float_add(Numbers.widen(self), other) if Primitive.float?(other)
+
+    Coercion.operate(self, :+, other)
+  end
+
+  def -(other)
+    return Primitive.integer_subtract(self, other) if Primitive.integer?(other)
+    return Primitive.float_subtract(Numbers.widen(self), other) if Primitive.float?(other)
+
+    Coercion.operate(self, :-, other)
+  end
+
+  def *(other)
+    return Primitive.integer_multiply(self, other) if Primitive.integer?(other)
+    return Primitive.float_multiply(Numbers.widen(self), other) if Primitive.float?(other)
+
+    Coercion.operate(self, :*, other)
+  end
+
+  def /(other)
+    return Integers.divide(self, other) if Primitive.integer?(other)
+    return Primitive.float_divide(Numbers.widen(self), other) if Primitive.float?(other)
+
+    Coercion.operate(self, :/, other)
+  end
+
+  def div(other)
+    return Integers.divide(self, other) if Primitive.integer?(other)
+    return Coercion.operate(self, :div, other) unless Primitive.float?(other)
+    raise Numbers.divided_by_zero if other == 0.0
+
+    Floats.floor(Numbers.widen(self) / other)
+  end
+
+  def %(other)
+    return Integers.modulo(self, other) if Primitive.integer?(other)
+    return Floats.modulo(Numbers.widen(self), other) if Primitive.float?(other)
+
+    Coercion.operate(self, :%, other)
+  end
+  alias modulo %
+
+  def divmod(other)
+    if Primitive.integer?(other)
+      raise Numbers.divided_by_zero if Primitive.same?(other, 0)
+      return [self / other, self % other] if Primitive.fixnum?(self) && Primitive.fixnum?(other)
+
+      Primitive.integer_divmod(self, other)
+    elsif Primitive.float?(other)
+      Floats.divmod(Numbers.widen(self), other)
+    else
+      Coercion.operate(self, :divmod, other)
+    end
+  end
+
+  def remainder(other)
+    if Primitive.integer?(other)
+      rest = self % other
+      rest != 0 && (self < 0) != (other < 0) ? rest - other : rest
+    elsif Primitive.fixnum?(self)
+      Numbers.remainder(self, other)
+    else
+      Coercion.operate(self, :remainder, other)
+    end
+  end
+
+  def fdiv(other)
+    return Primitive.float_divide(Numbers.widen(self), other) if Primitive.float?(other)
+    return Convert.to_double(Coercion.operate(self, :fdiv, other)) unless Primitive.integer?(other)
+    return Numbers.widen(self) / 0.0 if Primitive.same?(other, 0)
+
+    Primitive.integer_ratio_to_float(self, other)
+  end
+
+  def ceildiv(other) = -div(0 - other)
+
+  def **(other)
+    return Integers.power(self, other) if Primitive.integer?(other)
+    return Coercion.operate(self, :**, other) unless Primitive.float?(other)
+    return other < 0.0 ? Float::INFINITY : 0.0 if Primitive.same?(self, 0) && other != 0.0
+
+    Floats.power(Numbers.widen(self), other)
+  end
+
+  def pow(exponent, modulus = undefined)
+    Primitive.undefined?(modulus) ? self**exponent : Integers.power_modulo(self, exponent, modulus)
+  end
+
+  def -@ = Primitive.integer_subtract(0, self)
+
+  def abs = self < 0 ? -self : self
+  alias magnitude abs
+
+  def succ = Primitive.fixnum?(self) ? self + 1 : Primitive.integer_add(self, 1)
+  alias next succ
+
+  def pred = Primitive.fixnum?(self) ? self - 1 : Primitive.integer_subtract(self, 1)
+
+  def gcd(other) = Primitive.integer_gcd(self, Integers.check(other))
+
+  def lcm(other)
+    divisor = Primitive.integer_gcd(self, Integers.check(other))
+    divisor == 0 ? 0 : (self / divisor * other).abs
+  end
+
+  def gcdlcm(other) = [gcd(other), lcm(other)]
+
+  def self.sqrt(number)
+    number = Convert.to_int(number)
+    raise Numbers.out_of_domain('"isqrt"') if number < 0
+
+    Primitive.integer_sqrt(number)
+  end
+end
+
+module Internal
+  module Integers
+    def self.check(value) = Primitive.integer?(value) ? value : raise(TypeError, "not an integer")
+
+    def self.divide(dividend, divisor)
+      raise Numbers.divided_by_zero if Primitive.same?(divisor, 0)
+      return Primitive.word_divide(dividend, divisor) if Primitive.fixnum?(dividend) && Primitive.fixnum?(divisor)
+
+      Primitive.integer_divide(dividend, divisor)
+    end
+
+    def self.modulo(dividend, divisor)
+      raise Numbers.divided_by_zero if Primitive.same?(divisor, 0)
+      return Primitive.word_modulo(dividend, divisor) if Primitive.fixnum?(dividend) && Primitive.fixnum?(divisor)
+
+      Primitive.integer_modulo(dividend, divisor)
+    end
+
+    def self.power(base, exponent)
+      return base == -1 && exponent.odd? ? -1 : 1 if base == 1 || base == -1 || exponent == 0
+      return exponent < 0 ? raise(Numbers.divided_by_zero) : 0 if base == 0
+      return Rationals.reduced(1, power(base, -exponent)) if exponent < 0
+
+      bits = Primitive.integer_bit_length(base) * exponent
+      raise ArgumentError, "exponent is too large" unless Primitive.fixnum?(bits) && Primitive.integer_bits_fit(bits)
+
+      Primitive.integer_power(base, exponent)
+    end
+
+    def self.power_modulo(base, exponent, modulus)
+      unless Primitive.integer?(exponent)
+        raise TypeError, "Integer#pow() 2nd argument not allowed unless a 1st argument is integer"
+      end
+      raise RangeError, "Integer#pow() 1st argument cannot be negative when 2nd argument specified" if exponent < 0
+      unless Primitive.integer?(modulus)
+        raise TypeError, "Integer#pow() 2nd argument not allowed unless all arguments are integers"
+      end
+      raise Numbers.divided_by_zero if modulus == 0
+
+      Primitive.integer_power_modulo(base, exponent, modulus.abs) % modulus
+    end
+  end
+end

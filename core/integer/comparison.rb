@@ -1,0 +1,49 @@
+class Integer
+  def ==(other)
+    return Primitive.integer_compare(self, other) == 0 if Primitive.integer?(other)
+    return !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) == 0 if Primitive.float?(other)
+
+    other == self ? true : false
+  end
+  alias === ==
+
+  def <=>(other)
+    return Primitive.integer_compare(self, other) if Primitive.integer?(other)
+    return Coercion.compare(self, other) unless Primitive.float?(other)
+
+    Primitive.float_is_nan(other) ? nil : Primitive.integer_compare_float(self, other)
+  end
+
+  def <(other)
+    return Primitive.integer_compare(self, other) < 0 if Primitive.integer?(other)
+    return Coercion.relate(self, :<, other) unless Primitive.float?(other)
+
+    !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) < 0
+  end
+
+  def <=(other)
+    return Primitive.integer_compare(self, other) <= 0 if Primitive.integer?(other)
+    return Coercion.relate(self, :<=, other) unless Primitive.float?(other)
+
+    !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) <= 0
+  end
+
+  def >(other)
+    return Primitive.integer_compare(self, other) > 0 if Primitive.integer?(other)
+    return Coercion.relate(self, :>, other) unless Primitive.float?(other)
+
+    !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) > 0
+  end
+
+  def >=(other)
+    return Primitive.integer_compare(self, other) >= 0 if Primitive.integer?(other)
+    return Coercion.relate(self, :>=, other) unless Primitive.float?(other)
+
+    !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) >= 0
+  end
+
+  def zero? = Primitive.same?(self, 0)
+  def even? = Primitive.integer_bit(self, 0) == 0
+  def odd? = Primitive.integer_bit(self, 0) == 1
+  def integer? = true
+end

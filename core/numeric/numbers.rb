@@ -1,0 +1,58 @@
+module Internal
+  # Small things that all the numeric classes need.
+  module Numbers
+    def self.divided_by_zero = ZeroDivisionError.new("divided by 0")
+
+    def self.out_of_domain(function) = Math::DomainError.new("Numerical argument is out of domain - #{function}")
+
+    def self.to_float(number)
+      return number if Primitive.float?(number)
+      return Primitive.word_to_float(number) if Primitive.fixnum?(number)
+
+      Convert.to_float(number)
+    end
+
+    def self.widen(integer)
+      return Primitive.word_to_float(integer) if Primitive.fixnum?(integer)
+
+      float = Primitive.integer_to_float(integer)
+      Warnings.verbose("out of Float range") unless Primitive.float_is_finite(float)
+      float
+    end
+
+    def self.truncate(float)
+      raise FloatDomainError, Primitive.float_to_string(float) unless Primitive.float_is_finite(float)
+
+      Primitive.integer_from_float(float)
+    end
+
+    def self.positive?(number) = compare_with_zero(number, :>)
+    def self.negative?(number) = compare_with_zero(number, :<)
+
+    def self.compare_with_zero(number, operator)
+      return operator == :> ? number > 0 : number < 0 if Primitive.integer?(number) || Primitive.float?(number)
+
+      result = Convert.check_call(number, operator, 0)
+      raise Errors.comparison(number, 0) if Primitive.undefined?(result)
+
+      result ? true : false
+    end
+
+    # The remainder with the sign of the dividend, from `%`.
+    def self.remainder(dividend, divisor)
+      unless Primitive.kind_of?(divisor, Numeric)
+        dividend, divisor = Coercion.pair(dividend, divisor) || raise(Errors.coercion(divisor, dividend))
+      end
+      rest = dividend % divisor
+      return rest if Compare.equal?(rest, 0)
+      return rest unless (negative?(dividend) && positive?(divisor)) || (positive?(dividend) && negative?(divisor))
+
+      Primitive.float?(divisor) && divisor.infinite? ? dividend : rest - divisor
+    end
+  end
+
+  module Runtime
+    def self.rational(numerator, denominator) = Rationals.reduced(numerator, denominator)
+    def self.imaginary(number) = Complexes.make(0, number)
+  end
+end
