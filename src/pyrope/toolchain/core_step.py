@@ -28,15 +28,16 @@ class Record(TypedDict):
     primitive_calls: list[tuple[str, int, int]]  # name, operand count, line
 
 
-def ordered_sources() -> list[Path]:
+def ordered_sources(errors: list[str]) -> list[Path]:
     first: list[Path] = []
     lines = LOAD_ORDER.read_text("utf-8").splitlines() if LOAD_ORDER.exists() else []
     for number, line in enumerate(lines, 1):
         if name := line.partition("#")[0].strip():
             path = CORE / name.removeprefix("core/")
-            if not path.exists():
-                raise PyropeError(f"{LOAD_ORDER}:{number}: there is no {path}")
-            first += sorted(path.rglob("*.rb"), key=str) if path.is_dir() else [path]
+            if path.exists():
+                first += sorted(path.rglob("*.rb"), key=str) if path.is_dir() else [path]
+            else:
+                errors.append(f"{LOAD_ORDER}:{number}: there is no {path}")
     return list(dict.fromkeys([*first, *sorted(CORE.rglob("*.rb"), key=str), *sorted(LIBRARY.rglob("*.rb"), key=str)]))
 
 
@@ -71,10 +72,10 @@ def misused_primitives(unit: CoreUnit, record: Record) -> list[str]:
     return errors
 
 
-def lower_all(sources: dict[str, Path]) -> tuple[list[CoreUnit], list[str]]:
+def lower_all(sources: dict[str, Path], errors: list[str]) -> list[CoreUnit]:
     records: dict[str, Record] = json.loads(RECORDS.read_bytes()) if RECORDS.exists() else {}
     front_end = front_end_digest()
-    units, errors = [], []
+    units = []
     for name, path in sources.items():
         text = path.read_bytes()
         unit = CoreUnit(name, autoload_names(text))
@@ -88,7 +89,7 @@ def lower_all(sources: dict[str, Path]) -> tuple[list[CoreUnit], list[str]]:
         units.append(unit)
         errors += misused_primitives(unit, records[name])
     write_if_changed(RECORDS, json.dumps(records))
-    return units, errors
+    return units
 
 
 def write_products(units: list[CoreUnit], output: Path) -> None:
@@ -108,9 +109,10 @@ def main() -> None:
     parser.add_argument("--keep-going", action="store_true")
     parser.add_argument("--count")
     options = parser.parse_args()
-    sources = {str(path): path for path in ordered_sources()}
+    errors: list[str] = []
+    sources = {str(path): path for path in ordered_sources(errors)}
     sources |= {f"core/generated/{path.name}": path for path in options.generated}
-    units, errors = lower_all(sources)
+    units = lower_all(sources, errors)
     if errors and not options.keep_going:
         raise PyropeError("\n".join(errors))
     for error in errors:
