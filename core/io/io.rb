@@ -1,5 +1,6 @@
 class IO
   include Enumerable
+  include FileConstants
 
   Primitive.define_system_constants(self, :seeks, "")
   READABLE = 1

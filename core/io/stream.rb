@@ -2,7 +2,7 @@ module Internal
   # The state of an IO: its Channel, modes and encodings. Here is its life; other files add reading and writing.
   class Stream
     attr_reader :channel, :readable, :writable, :sync, :external, :internal, :conversion
-    attr_accessor :appending, :binary, :text, :path, :pid, :lineno, :timeout, :signals_broken_pipe
+    attr_accessor :appending, :binary, :text, :path, :pid, :lineno, :timeout, :duplex, :signals_broken_pipe
 
     # The IO that takes the writes of a two-way pipe.
     attr_accessor :writer
@@ -51,6 +51,15 @@ module Internal
       @internal = internal
       @conversion = conversion
       leave_shortcut
+    end
+
+    # Takes on another Stream's modes and encodings, for `dup` and `reopen`.
+    def imitate(other)
+      @readable, @writable, @appending, @sync = other.readable, other.writable, other.appending, other.sync
+      @binary, @text, @duplex, @timeout = other.binary, other.text, other.duplex, other.timeout
+      @path, @pid, @lineno = other.path, other.pid, other.lineno
+      set_encodings(other.external, other.internal, other.conversion)
+      forget_device
     end
 
     def enter_binary_mode

@@ -43,6 +43,15 @@ module Internal
       @conversion ? string.encode(string.encoding, **@conversion) : string
     end
 
+    # Writes what is buffered, and then these bytes.
+    def send_out(string)
+      return write_all(string) unless Stream.shared?
+
+      # Another thread's write must not land in the middle of this one.
+      @write_lock ||= Lock.new
+      @write_lock.held? ? write_all(string) : @write_lock.hold { write_all(string) }
+    end
+
     def forget_device
       @terminal = nil
       leave_shortcut
@@ -57,14 +66,6 @@ module Internal
 
       @terminal = Primitive.sys_isatty(descriptor) if @terminal.nil?
       !@terminal
-    end
-
-    def send_out(string)
-      return write_all(string) unless Stream.shared?
-
-      # Another thread's write must not land in the middle of this one.
-      @write_lock ||= Lock.new
-      @write_lock.held? ? write_all(string) : @write_lock.hold { write_all(string) }
     end
 
     def write_all(string)

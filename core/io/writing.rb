@@ -26,7 +26,7 @@ class IO
   def putc(character) = Output.putc(self, character)
 
   def printf(*arguments)
-    write(Output.format(*arguments)) unless arguments.empty?
+    write(Format.render(Convert.to_str(arguments.shift), arguments)) unless arguments.empty?
     nil
   end
 
@@ -94,10 +94,9 @@ module Internal
     end
 
     def self.ends_line?(string)
-      encoding = string.encoding
-      return Primitive.line?(string) if encoding.ascii_compatible? || encoding.dummy?
+      return Primitive.line?(string) if Primitive.encoding_unit(Primitive.string_encoding(string)) == 1
 
-      string.end_with?("\n".encode(encoding))
+      string.end_with?("\n".encode(string.encoding))
     end
 
     def self.write_line(target, string)
@@ -140,8 +139,6 @@ module Internal
       target.__send__(:write, string) unless Primitive.output_shortcut(target, string, false)
       character
     end
-
-    def self.format(*arguments) = Kernel.sprintf(*arguments)
   end
 
   # Which frame local `$_` is.

@@ -28,7 +28,9 @@ module Kernel
     return if arguments.empty?
 
     target = Primitive.string?(arguments[0]) ? $stdout : arguments.shift
-    string = Output.format(*arguments)
+    raise ArgumentError, "too few arguments" if arguments.empty?
+
+    string = Format.render(Convert.to_str(arguments.shift), arguments)
     target.__send__(:write, string) unless Primitive.output_shortcut(target, string, false)
     nil
   end

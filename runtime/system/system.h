@@ -6,7 +6,7 @@
 #include <limits.h>
 
 #include "collection/array.h"
-#include "string/string.h"
+#include "string/bytes.h"
 
 static inline long checked(long result) { return result < 0 ? -errno : result; }
 
@@ -26,12 +26,7 @@ static inline char *copy_terminated(char *target, const String *string, long len
     copy_terminated(copy_, string, length_); \
   })
 
-/* A NUL-terminated copy of any length, in a buffer that the collector frees. */
-static inline char *c_string(const String *string) {
-  return copy_terminated(allocate_bytes(string->length + 1), string, string->length);
-}
-
-static inline VALUE binary_string(const char *text) { return (VALUE)string_new(text, strlen(text), ENCODING_BINARY); }
+static inline VALUE binary_string(const char *text) { return (VALUE)string_from_c(text, ENCODING_BINARY); }
 
 #define ARRAY_OF(...) \
   ({ \

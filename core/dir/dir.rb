@@ -1,0 +1,214 @@
+# autoload: Dir
+class Dir
+  include Enumerable
+
+  class << self
+    def open(path, encoding: nil)
+      directory = Primitive.allocate(self).__open(path, encoding)
+      return directory unless block_given?
+
+      begin
+        yield directory
+      ensure
+        directory.close
+      end
+    end
+
+    def for_fd(descriptor)
+      Primitive.allocate(self).__hold(Posix.check(Primitive.directory_open(Convert.to_c_int(descriptor)), "fdopendir"))
+    end
+
+    def entries(path, encoding: nil) = Dir.open(path, encoding:, &:to_a)
+    def children(path, encoding: nil) = Dir.open(path, encoding:, &:children)
+
+    def foreach(path, **options, &block)
+      return Enumerators.unsized(self, :foreach, path, **options) unless block
+
+      Dir.open(path, **options) { |directory| directory.each(&block) }
+      nil
+    end
+
+    def each_child(path, **options, &block)
+      return Enumerators.unsized(self, :each_child, path, **options) unless block
+
+      Dir.open(path, **options) { |directory| directory.each_child(&block) }
+      nil
+    end
+
+    def glob(pattern, positional_flags = 0, flags: positional_flags, base: nil, sort: true, &block)
+      paths = Glob.find(pattern, flags, base, sort)
+      return paths unless block
+
+      paths.each(&block)
+      nil
+    end
+
+    def [](*patterns, base: nil, sort: true) = Glob.find(patterns.size == 1 ? patterns[0] : patterns, 0, base, sort)
+
+    def pwd = Paths.working_directory
+    alias getwd pwd
+
+    def home(user = nil)
+      user = Posix.c_string(user) unless user.nil?
+      Paths.home(user.nil? || user.empty? ? nil : user)
+    end
+
+    def exist?(path) = Files.directory?(path)
+
+    def empty?(path)
+      path = Paths.coerce(path)
+      Status.of!(path, "rb_dir_s_empty_p").directory? && Dir.open(path) { |directory| directory.none? { _1 != "." && _1 != ".." } }
+    end
+
+    def mkdir(path, mode = 0o777)
+      mode = Files.mode(mode)
+      path = Paths.coerce(path)
+      Posix.check(Primitive.sys_mkdir(path, mode), path, "dir_s_mkdir")
+    end
+
+    def rmdir(path)
+      path = Paths.coerce(path)
+      Posix.check(Primitive.sys_rmdir(path), path, "dir_s_rmdir")
+    end
+    alias delete rmdir
+    alias unlink rmdir
+
+    def chroot(path)
+      path = Paths.coerce(path)
+      Posix.check(Primitive.sys_chroot(path), path, "dir_s_chroot")
+    end
+
+    def chdir(path = undefined)
+      if Primitive.undefined?(path)
+        path = Primitive.sys_getenv("HOME") || Primitive.sys_getenv("LOGDIR")
+        path = path ? Paths.tag(path) : raise(ArgumentError, "HOME/LOGDIR not set")
+      end
+      path = Paths.coerce(path)
+      block_given? ? WorkingDirectory.visit(path) { yield path } : WorkingDirectory.change(path)
+    end
+
+    def fchdir(descriptor)
+      descriptor = Convert.to_c_int(descriptor)
+      block_given? ? WorkingDirectory.visit(descriptor) { yield } : WorkingDirectory.change(descriptor)
+    end
+  end
+
+  def initialize(path, encoding: nil)
+    __open(path, encoding)
+  end
+
+  def __open(path, encoding)
+    @__encoding = Encodings.index(encoding) if encoding
+    @__path = path = Paths.retain(Paths.coerce(path))
+    __hold(Posix.check(Files.freeing_descriptors { Primitive.directory_open(path) }, path, "dir_initialize"))
+  end
+
+  def __hold(handle)
+    @__handle = handle
+    self
+  end
+
+  def __handle
+    @__handle or raise IOError, @__closed ? "closed directory" : "uninitialized Dir"
+  end
+
+  def __location = @__path || "/proc/self/fd/#{fileno}"
+
+  def path = @__path&.dup
+  alias to_path path
+
+  def inspect = @__path ? "#<#{Convert.class_name(self)}:#{@__path}>" : Convert.any_to_s(self)
+  def fileno = Primitive.directory_descriptor(__handle)
+  def chdir(&) = Dir.fchdir(fileno, &)
+
+  def close
+    return if @__closed
+
+    handle = __handle
+    @__handle = nil
+    @__closed = true
+    Posix.check(Primitive.directory_close(handle), "closedir")
+    nil
+  end
+
+  def __next_name
+    entry = Primitive.directory_read(__handle)
+    Paths.import(entry[0], @__encoding || Encodings.external) if entry
+  end
+  alias read __next_name
+
+  def each
+    return Enumerators.unsized(self, :each) unless block_given?
+
+    Primitive.directory_rewind(__handle)
+    while (name = __next_name)
+      yield name
+    end
+    self
+  end
+
+  def each_child
+    return Enumerators.unsized(self, :each_child) unless block_given?
+
+    each { |name| yield name unless name.b == "." || name.b == ".." }
+  end
+
+  def children
+    names = []
+    each_child { |name| names << name }
+    names
+  end
+
+  def rewind
+    Primitive.directory_rewind(__handle)
+    self
+  end
+
+  def tell = Primitive.directory_tell(__handle)
+  alias pos tell
+
+  def seek(position)
+    position = Convert.to_word(position)
+    Primitive.directory_seek(__handle, position >> 32, position & 0xffff_ffff)
+    self
+  end
+
+  def pos=(position)
+    seek(position)
+    position
+  end
+end
+
+module Internal
+  # Dir.chdir, to a path or a descriptor.
+  module WorkingDirectory
+    def self.change(target)
+      check_conflict
+      Warnings.warn("conflicting chdir during another chdir block") if @visitor
+      enter(target)
+    end
+
+    def self.visit(target)
+      check_conflict
+      origin = Paths.working_directory
+      outer = @visitor
+      enter(target)
+      begin
+        @visitor = Thread.current
+        yield
+      ensure
+        @visitor = outer
+        enter(origin)
+      end
+    end
+
+    def self.check_conflict
+      raise "conflicting chdir during another chdir block" if @visitor && !Primitive.same?(@visitor, Thread.current)
+    end
+
+    def self.enter(target)
+      result = Primitive.sys_chdir(target)
+      Primitive.string?(target) ? Posix.check(result, target, "dir_chdir0") : Posix.check(result, "fchdir")
+    end
+  end
+end

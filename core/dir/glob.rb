@@ -1,0 +1,131 @@
+# autoload: Internal::Glob
+module Internal
+  # Dir.glob. It walks the tree once, carrying the set of pattern components that are still in play.
+  class Glob
+    include FileConstants
+
+    # `kind` is :plain, :magic or :recursive. An empty plain one, from a last slash, matches only a directory.
+    class Component
+      attr_reader :kind, :text, :rest
+
+      def initialize(kind, text, rest)
+        @kind = kind
+        @text = text
+        @rest = rest
+      end
+    end
+
+    def self.find(patterns, flags, base, sort)
+      list = Convert.try_ary(patterns)
+      unless list
+        patterns = Paths.coerce(patterns) unless Primitive.string?(patterns)
+        Paths.check_encoding(patterns)
+        raise ArgumentError, "nul-separated glob pattern is deprecated" if Primitive.contains_nul(patterns)
+      end
+      base = Primitive.kind_of?(base, Dir) ? base.__location : base && Paths.coerce(base)
+      glob = new(Convert.to_c_int(flags), base, Convert.flag(sort, "sort"))
+      (list || [patterns]).flat_map { |pattern| glob.matches(Paths.coerce(pattern)) }
+    end
+
+    def initialize(flags, base, sort)
+      @wildcards = Wildcards.new(flags & ~FNM_CASEFOLD)
+      @dots = flags & FNM_DOTMATCH != 0
+      @base = base.nil? || base.empty? ? "" : "#{base.b}/"
+      @sort = sort
+    end
+
+    def matches(pattern)
+      @encoding = Primitive.string_encoding(pattern)
+      @encoding = Encodings.external if @encoding == Encodings::US_ASCII
+      @found = []
+      @wildcards.expand_braces(pattern).each do |choice|
+        walk("".b, [parse(choice)], true) unless choice.empty?
+      end
+      @found.map { |path| Paths.tag(path, @encoding) }
+    end
+
+    private
+
+    def parse(pattern)
+      @wildcards.split(pattern.chars).reverse.inject(nil) do |rest, characters|
+        if characters == %w[* *] && rest
+          rest.kind == :recursive ? rest : Component.new(:recursive, nil, rest)
+        elsif @wildcards.magic?(characters)
+          Component.new(:magic, characters, rest)
+        else
+          Component.new(:plain, @wildcards.unescape(characters).b, rest)
+        end
+      end
+    end
+
+    def locate(path) = Paths.absolute?(path) ? path : "#{@base}#{path.empty? ? "." : path}".b
+
+    # `prefix` is empty or ends in a slash. Until a wildcard has been passed, one may match ".".
+    def walk(prefix, components, literal)
+      recursion = components.select { |component| component.kind == :recursive }
+      components = (components - recursion + recursion.map(&:rest)).uniq
+      finishing, components = components.partition { |component| component.text == "" && !component.rest }
+      add_directory(prefix) unless finishing.empty?
+      if recursion.empty? && components.all? { |component| component.kind == :plain }
+        follow(prefix, components, literal)
+      else
+        special = components.select { |component| component.text == "" || component.text == ".." }
+        follow(prefix, special, false)
+        scan(prefix, components - special, recursion, literal)
+      end
+    end
+
+    def add_directory(prefix)
+      if !prefix.empty?
+        @found << prefix.dup if Files.directory?(locate(prefix))
+      elsif !@base.empty? && Files.directory?(@base)
+        @found << "/".b
+      end
+    end
+
+    def follow(prefix, components, literal)
+      components.each do |component|
+        path = prefix + component.text
+        if component.rest
+          walk("#{path}/".b, [component.rest], literal)
+        elsif Status.of(locate(path), false)
+          @found << path
+        end
+      end
+    end
+
+    def scan(prefix, components, recursion, literal)
+      entries(prefix).each do |name, type|
+        next if name == ".." || (name == "." && !literal)
+
+        characters = Primitive.string_copy_as(name, @encoding).chars
+        matched = components.select do |component|
+          component.kind == :plain ? component.text == name : @wildcards.name_matches?(component.text, characters)
+        end
+        path = prefix + name
+        @found << path if matched.any? { |component| !component.rest } && (name != "." || recursion.empty? || @dots)
+        onward = matched.filter_map(&:rest)
+        onward += recursion if !recursion.empty? && descends?(path, name, type)
+        walk("#{path}/".b, onward, false) unless onward.empty?
+      end
+    end
+
+    def descends?(path, name, type)
+      return false if name.getbyte(0) == Paths::DOT && (!@dots || name == ".")
+
+      type == Posix::DT_UNKNOWN ? Status.of(locate(path), false)&.directory? : type == Posix::DT_DIR
+    end
+
+    def entries(prefix)
+      directory = Files.freeing_descriptors { Primitive.directory_open(locate(prefix)) }
+      return [] if Primitive.fixnum?(directory)
+
+      entries = []
+      while (entry = Primitive.directory_read(directory))
+        entries << entry
+      end
+      Primitive.directory_close(directory)
+      @sort ? entries.sort_by!(&:first) : entries
+    end
+  end
+end

@@ -1,0 +1,199 @@
+module Internal
+  class Stream
+    LARGEST_READ = 1 << 24
+
+    # How far a line may outgrow its limit in order to end on a whole character.
+    LIMIT_SLACK = 16
+
+    def check_readable
+      descriptor
+      raise IOError, "not opened for reading" unless @readable
+
+      drain
+      @writer&.__stream&.drain
+    end
+
+    def unread = Primitive.channel_unread(@channel)
+
+    # The encoding of the bytes in the file, and that of the strings that reading returns.
+    def source_encoding = @external || Encoding.default_external
+    def source_index = @external ? @external.__index : Encodings.external
+    def read_encoding = @internal || source_encoding
+
+    # False at the end of the file.
+    def fill(wanted = 0)
+      check(blocking(false) { descriptor && Primitive.channel_fill(@channel, wanted) }, "io_fillbuf") > 0
+    end
+
+    def available?(count)
+      while (missing = count - Primitive.channel_unread(@channel)) > 0
+        return false unless fill(missing < LARGEST_READ ? missing : LARGEST_READ)
+      end
+      true
+    end
+
+    def take_bytes(count) = Primitive.channel_take(@channel, count, Encodings::BINARY)
+
+    def read_byte
+      return unless available?(1)
+
+      byte = Primitive.channel_byte(@channel, 0)
+      Primitive.channel_skip(@channel, 1)
+      byte
+    end
+
+    def fill_completely
+      nil while fill(unread < LARGEST_READ ? unread : LARGEST_READ)
+    end
+
+    def read_all
+      fill_completely
+      take_text(unread)
+    end
+
+    def read_character
+      return unless available?(1)
+
+      byte = Primitive.channel_byte(@channel, 0)
+      return take_text(character_size) if byte >= 0x80 || !Primitive.encoding_extends_ascii(source_index)
+
+      take_text(byte == 13 && universal_newline? ? carriage_return_size(0) : 1)
+    end
+
+    # A nil `separator` reads to the end, and an empty one a paragraph. A negative `limit` is none.
+    def read_line(separator, limit, chomp)
+      check_readable
+      return String.new(encoding: read_encoding) if limit == 0
+
+      paragraphs = separator && Primitive.string_bytesize(separator) == 0
+      skip_newlines if paragraphs
+      pattern = separator && separator_bytes(paragraphs ? "\n\n" : separator)
+      size = pattern ? find_line_end(pattern, limit) : -1
+      complete = size >= 0
+      size = unterminated_size(limit) unless complete
+      return if size == 0
+
+      @lineno += 1 if complete || limit < 0 || size < limit
+      line = take_text(size)
+      skip_newlines if paragraphs
+      chomp && complete ? without_separator(line, paragraphs ? "\n\n" : separator) : line
+    end
+
+    def push_back(bytes) = check(Primitive.channel_insert(@channel, bytes, false))
+
+    def discard_input = Primitive.channel_skip(@channel, unread)
+
+    # Moves the file's position back to where the program believes it is. A pipe keeps what it has read ahead.
+    def give_back_input
+      discard_input if Primitive.sys_lseek(descriptor, -unread, IO::SEEK_CUR) >= 0
+    end
+
+    def seek(offset, whence, function)
+      flush
+      check(Primitive.sys_lseek(descriptor, offset, whence), function)
+    end
+
+    private
+
+    def take_text(size)
+      text = Primitive.channel_take(@channel, size, source_index)
+      @internal || @conversion ? decode(text) : text
+    end
+
+    def decode(text)
+      options = @conversion ? @conversion.except(:crlf_newline, :cr_newline, :xml) : {}
+      @internal ? text.encode(@internal, **options) : text.encode(text.encoding, **options.slice(:universal_newline))
+    end
+
+    def universal_newline? = @conversion && @conversion[:universal_newline]
+
+    def carriage_return_size(offset)
+      available?(offset + 2) && Primitive.channel_byte(@channel, offset + 1) == 10 ? 2 : 1
+    end
+
+    def character_size
+      encoding = source_encoding
+      while true
+        character = Primitive.channel_peek(@channel, 8, encoding.__index)[0]
+        return character.bytesize if character.valid_encoding? || unread >= longest_character(encoding) || !fill
+      end
+    end
+
+    def longest_character(encoding)
+      return 4 unless Primitive.same?(encoding, Encoding::UTF_8)
+
+      case Primitive.channel_byte(@channel, 0)
+      when 0xc2..0xdf then 2
+      when 0xe0..0xef then 3
+      when 0xf0..0xf4 then 4
+      else 1
+      end
+    end
+
+    def separator_bytes(separator)
+      index = source_index
+      return separator if Primitive.string_is_ascii(separator) && Primitive.encoding_extends_ascii(index)
+      return separator if Primitive.string_encoding(separator) == index
+
+      encoding = source_encoding
+      return separator.encode(encoding) if @internal || separator == "\n" || separator == "\n\n"
+
+      raise ArgumentError, "encoding mismatch: #{encoding} IO with #{separator.encoding} RS"
+    end
+
+    # The size of the next line with its separator, or -1 if the limit or the end of the file comes first.
+    def find_line_end(pattern, limit)
+      width = Primitive.string_bytesize(pattern)
+      searched = 0
+      while true
+        found = Primitive.channel_find(@channel, pattern, searched)
+        if @conversion && pattern == "\n" && universal_newline?
+          other = Primitive.channel_find(@channel, "\r", searched)
+          found = other + carriage_return_size(other) - 1 if other >= 0 && (found < 0 || other < found)
+        end
+        if found < 0
+          searched = unread >= width ? unread - width + 1 : 0
+          return -1 if (limit >= 0 && unread >= limit) || !fill
+        elsif starts_character?(found, pattern)
+          return limit >= 0 && found + width > limit ? -1 : found + width
+        else
+          searched = found + 1
+        end
+      end
+    end
+
+    def starts_character?(offset, pattern)
+      index = source_index
+      return true if index <= Encodings::US_ASCII || pattern == "\n"
+
+      unit = Primitive.encoding_unit(index)
+      unit > 1 ? offset % unit == 0 : whole_characters?(offset)
+    end
+
+    def whole_characters?(size)
+      size == 0 || Primitive.channel_peek(@channel, size, source_index)[-1].valid_encoding?
+    end
+
+    def unterminated_size(limit)
+      if limit < 0
+        fill_completely
+        return unread
+      end
+      return unread unless available?(limit)
+
+      size = limit
+      size += 1 while size < limit + LIMIT_SLACK && !whole_characters?(size) && available?(size + 1)
+      size
+    end
+
+    def skip_newlines
+      Primitive.channel_skip(@channel, 1) while available?(1) && Primitive.channel_byte(@channel, 0) == 10
+    end
+
+    def without_separator(line, separator)
+      return line.chomp if separator == "\n"
+
+      line.byteslice(0, line.bytesize - separator.encode(line.encoding).bytesize)
+    end
+  end
+end

@@ -1,0 +1,131 @@
+/* System calls on files and directories. A `target` is a path or a descriptor. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "system/system.h"
+
+static int link_flags(bool follow) { return follow ? 0 : AT_SYMLINK_NOFOLLOW; }
+
+static VALUE timestamp(struct statx_timestamp time) { return ARRAY_OF(box_word(time.tv_sec), box_fixnum(time.tv_nsec)); }
+
+/* The fields that Internal::Status names. Each time is [seconds, nanoseconds]; an unknown birth time is nil. */
+PRIMITIVE(writes) VALUE sys_stat(VALUE target, bool follow) {
+  struct statx status;
+  unsigned wanted = STATX_BASIC_STATS | STATX_BTIME;
+  int result = is_string(target) ? statx(AT_FDCWD, C_PATH((String *)target), link_flags(follow), wanted, &status)
+                                 : statx(unbox_fixnum(target), "", AT_EMPTY_PATH, wanted, &status);
+  if (result < 0) return last_error();
+  return ARRAY_OF(box_fixnum(status.stx_mode), box_word(status.stx_size), box_word(status.stx_ino),
+                  box_word(makedev(status.stx_dev_major, status.stx_dev_minor)),
+                  box_word(makedev(status.stx_rdev_major, status.stx_rdev_minor)), box_fixnum(status.stx_nlink),
+                  box_fixnum(status.stx_uid), box_fixnum(status.stx_gid), box_fixnum(status.stx_blksize),
+                  box_word(status.stx_blocks), timestamp(status.stx_atime), timestamp(status.stx_mtime),
+                  timestamp(status.stx_ctime), status.stx_mask & STATX_BTIME ? timestamp(status.stx_btime) : NIL);
+}
+
+PRIMITIVE(reads) long device_major(long device) { return major(device); }
+PRIMITIVE(reads) long device_minor(long device) { return minor(device); }
+
+PRIMITIVE(writes) long sys_access(String *path, long mode, bool effective) {
+  return checked(effective ? eaccess(C_PATH(path), mode) : access(C_PATH(path), mode));
+}
+
+PRIMITIVE(writes) long sys_chmod(VALUE target, long mode, bool follow) {
+  if (!is_string(target)) return checked(fchmod(unbox_fixnum(target), mode));
+  return checked(fchmodat(AT_FDCWD, C_PATH((String *)target), mode, link_flags(follow)));
+}
+
+PRIMITIVE(writes) long sys_chown(VALUE target, long owner, long group, bool follow) {
+  if (!is_string(target)) return checked(fchown(unbox_fixnum(target), owner, group));
+  return checked(fchownat(AT_FDCWD, C_PATH((String *)target), owner, group, link_flags(follow)));
+}
+
+static struct timespec timespec_or_now(VALUE time) {
+  if (time == NIL) return (struct timespec){.tv_nsec = UTIME_NOW};
+  return (struct timespec){unbox_fixnum(((Array *)time)->items[0]), unbox_fixnum(((Array *)time)->items[1])};
+}
+
+/* Each time is [seconds, nanoseconds], or nil for now. */
+PRIMITIVE(writes) long sys_utime(String *path, VALUE accessed, VALUE modified, bool follow) {
+  struct timespec times[] = {timespec_or_now(accessed), timespec_or_now(modified)};
+  return checked(utimensat(AT_FDCWD, C_PATH(path), times, link_flags(follow)));
+}
+
+PRIMITIVE(writes) long sys_unlink(String *path) { return checked(unlink(C_PATH(path))); }
+PRIMITIVE(writes) long sys_rename(String *from, String *to) { return checked(rename(C_PATH(from), C_PATH(to))); }
+PRIMITIVE(writes) long sys_link(String *from, String *to) { return checked(link(C_PATH(from), C_PATH(to))); }
+PRIMITIVE(writes) long sys_symlink(String *from, String *to) { return checked(symlink(C_PATH(from), C_PATH(to))); }
+PRIMITIVE(writes) long sys_truncate(String *path, long length) { return checked(truncate(C_PATH(path), length)); }
+PRIMITIVE(writes) long sys_mkfifo(String *path, long mode) { return checked(mkfifo(C_PATH(path), mode)); }
+PRIMITIVE(writes) long sys_mkdir(String *path, long mode) { return checked(mkdir(C_PATH(path), mode)); }
+PRIMITIVE(writes) long sys_rmdir(String *path) { return checked(rmdir(C_PATH(path))); }
+PRIMITIVE(writes) long sys_chroot(String *path) { return checked(chroot(C_PATH(path))); }
+PRIMITIVE(writes) long sys_umask(long mask) { return umask(mask); }
+
+PRIMITIVE(writes) long sys_chdir(VALUE target) {
+  return checked(is_string(target) ? chdir(C_PATH((String *)target)) : fchdir(unbox_fixnum(target)));
+}
+
+PRIMITIVE(writes) VALUE sys_readlink(String *path) {
+  char target[PATH_MAX];
+  long length = readlink(C_PATH(path), target, sizeof target);
+  return length < 0 ? last_error() : (VALUE)string_new(target, length, ENCODING_BINARY);
+}
+
+static VALUE take_allocated(char *text) {
+  if (!text) return last_error();
+  VALUE string = binary_string(text);
+  free(text);
+  return string;
+}
+
+PRIMITIVE(writes) VALUE sys_realpath(String *path) { return take_allocated(realpath(C_PATH(path), NULL)); }
+PRIMITIVE(writes) VALUE sys_getcwd(void) { return take_allocated(getcwd(NULL, 0)); }
+
+typedef struct Directory {
+  Foreign foreign;
+  DIR *handle; /* NULL once closed */
+} Directory;
+
+static DIR *handle_of(Foreign *directory) { return ((Directory *)directory)->handle; }
+
+PRIMITIVE(writes) long directory_close(Foreign *directory) {
+  DIR *handle = handle_of(directory);
+  ((Directory *)directory)->handle = NULL;
+  return handle ? checked(closedir(handle)) : 0;
+}
+
+static void finalize_directory(Foreign *directory) { directory_close(directory); }
+
+static const ForeignType directory_type = {"directory", NULL, finalize_directory};
+
+PRIMITIVE(writes) VALUE directory_open(VALUE target) {
+  DIR *handle = is_string(target) ? opendir(C_PATH((String *)target)) : fdopendir(unbox_fixnum(target));
+  if (!handle) return last_error();
+  Directory *directory = foreign_new(&directory_type, sizeof *directory);
+  directory->handle = handle;
+  heap_count_external(32768);
+  return (VALUE)directory;
+}
+
+/* The rest need an open directory. */
+
+/* [name, DT_ constant], or nil at the end. */
+PRIMITIVE(writes) VALUE directory_read(Foreign *directory) {
+  struct dirent *entry = readdir(handle_of(directory));
+  return entry ? ARRAY_OF(binary_string(entry->d_name), box_fixnum(entry->d_type)) : NIL;
+}
+
+PRIMITIVE(reads) long directory_descriptor(Foreign *directory) { return dirfd(handle_of(directory)); }
+PRIMITIVE(writes) Word directory_tell(Foreign *directory) { return telldir(handle_of(directory)); }
+PRIMITIVE(writes) void directory_rewind(Foreign *directory) { rewinddir(handle_of(directory)); }
+
+/* A position may need all 64 bits, so it comes in halves. */
+PRIMITIVE(writes) void directory_seek(Foreign *directory, long high, long low) {
+  seekdir(handle_of(directory), (unsigned long)high << 32 | low);
+}
