@@ -1,0 +1,81 @@
+# autoload: Binding
+
+# An `eval` that adds variables becomes the binding's innermost environment, so that later ones see them.
+class Binding
+  singleton_class.undef_method :new
+
+  def __setup(environment, path, line)
+    @__environment = environment
+    @__home = environment
+    @__path = path
+    @__line = line
+    self
+  end
+
+  def __evaluate(source, file, line)
+    environment = Evaluation.prepare(source, @__environment, receiver, Evaluation.lexical_of(@__home), file, line)
+    @__environment = environment unless Evaluation.names_in(environment).empty?
+    Primitive.environment_run(environment)
+  end
+
+  def eval(source, file = nil, line = nil) = __evaluate(Convert.to_str(source), file, line)
+  def receiver = Primitive.environment_get(@__home, 0)
+  def source_location = [@__path.dup, @__line]
+  def local_variables = Evaluation.local_names(@__environment)
+  def local_variable_defined?(name) = !__find(__variable_name(name)).nil?
+
+  def local_variable_get(name)
+    name = __variable_name(name)
+    environment, register = __find(name)
+    raise Errors.name("local variable '#{name}' is not defined for #{inspect}", self, name) if environment.nil?
+
+    Primitive.environment_get(environment, register)
+  end
+
+  def local_variable_set(name, value)
+    name = __variable_name(name)
+    Primitive.check_frozen(self)
+    @__environment = Evaluation.extended(@__environment, name) if __find(name).nil?
+    environment, register = __find(name)
+    Primitive.environment_set(environment, register, value)
+    value
+  end
+
+  def implicit_parameters = Evaluation.implicit_parameters(@__home).keys
+  def implicit_parameter_defined?(name) = Evaluation.implicit_parameters(@__home).key?(__implicit_name(name))
+
+  def implicit_parameter_get(name)
+    name = __implicit_name(name)
+    register = Evaluation.implicit_parameters(@__home)[name]
+    raise Errors.name("implicit parameter '#{name}' is not defined for #{inspect}", self, name) if register.nil?
+
+    Primitive.environment_get(@__home, register)
+  end
+
+  def __implicit_name(name)
+    name = Convert.to_sym(name)
+    return name if name == :it || Evaluation.numbered_parameter?(name)
+
+    raise Errors.name("'#{name}' is not an implicit parameter", self, name)
+  end
+
+  def __variable_name(name)
+    name = Convert.to_sym(name)
+    if Evaluation.numbered_parameter?(name)
+      raise Errors.name("numbered parameter '#{name}' is not a local variable", self, name)
+    end
+    return name if Evaluation.variable_name?(name)
+
+    raise Errors.name("'#{name}' is not allowed as a local variable name", self, name)
+  end
+
+  def __find(name)
+    environment = @__environment
+    while environment
+      index = Evaluation.names_in(environment).index(name)
+      return [environment, index + Evaluation::FIRST_LOCAL_REGISTER] if index
+
+      environment = Evaluation.outer_of(environment)
+    end
+  end
+end

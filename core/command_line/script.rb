@@ -1,0 +1,54 @@
+# autoload: Internal::Script
+
+module Internal
+  # The main script of `pyrope-ruby`: the lines of -e, standard input, or a file.
+  class Script
+    def self.define_data(path, offset, contents)
+      return if path == "-e"
+
+      whole = Embedded.main_source
+      is_on_disk = whole.nil? && path != "-" && Files.regular?(path)
+      file = is_on_disk ? File.new(path) : File.for_fd(Embedded.descriptor(whole || contents), "r", path:)
+      file.seek(offset) if whole || is_on_disk
+      file.set_encoding(contents.encoding)
+      Primitive.constant_store(Object, :DATA, file)
+    end
+
+    def initialize(lines, path)
+      Program.script = @path = path
+      @is_file = lines.nil? && path != "-"
+      @text = lines || (@is_file ? read_file : $stdin.binmode.read)
+    end
+
+    # The words that follow `ruby` on the #! line.
+    def shebang_options(is_anywhere)
+      return [] unless is_anywhere || (@path != "-e" && @text.start_with?("#!"))
+
+      line = @text.each_line.find { |each| each.start_with?("#!") && each.include?("ruby") }
+      start = line&.index(" -", line.index("ruby"))
+      start ? line[start..].split : []
+    end
+
+    def run(parser_flags, action)
+      code = compile(parser_flags)
+      return puts("Syntax OK") if action == :check
+
+      Program.note_file(code, Paths.real(@path)) if @is_file && Files.regular?(@path)
+      Program.run(code)
+    end
+
+    private
+
+    def read_file
+      Files.read(@path)
+    rescue SystemCallError => error
+      abort("#{RUBY_ENGINE}: #{error.class.new.message} -- #{@path} (LoadError)")
+    end
+
+    def compile(parser_flags)
+      Compiler.script(@text, @path, parser_flags)
+    rescue ScriptError, ArgumentError => error
+      abort("#{@path}: #{error.message.chomp} (#{error.class})")
+    end
+  end
+end

@@ -1,0 +1,102 @@
+# autoload: Internal::Evaluation
+
+module Internal
+  # `eval` in all its forms. The text is compiled as a block inside the environment that it runs in.
+  module Evaluation
+    FIRST_LOCAL_REGISTER = 2
+    ANONYMOUS = "(eval at "
+
+    def self.in_caller(source, file, line)
+      outer = caller_environment
+      receiver = Primitive.environment_get(outer, 0)
+      Primitive.environment_run(prepare(source, outer, receiver, lexical_of(outer), file, line))
+    end
+
+    def self.in_instance(object, source, file = undefined, line = undefined)
+      in_scope(object, true, source, file, line)
+    end
+
+    def self.in_module(mod, source, file = undefined, line = undefined) = in_scope(mod, false, source, file, line)
+
+    def self.in_scope(receiver, is_instance_eval, source, file, line)
+      source = Convert.to_str(source)
+      outer = caller_environment
+      lexical = Primitive.lexical_new(lexical_of(outer), receiver, false, is_instance_eval)
+      file = nil if Primitive.undefined?(file)
+      line = nil if Primitive.undefined?(line)
+      Primitive.environment_run(prepare(source, outer, receiver, lexical, file, line))
+    end
+
+    def self.prepare(source, outer, receiver, lexical, file, line)
+      path = file.nil? ? anonymous_path : Convert.to_str(file)
+      code = Compiler.text(source, path, line.nil? ? 1 : Convert.to_c_int(line), outer)
+      Primitive.environment_new(code, receiver, Primitive.lexical_copy(lexical), outer)
+    end
+
+    # An environment inside this one with one more variable.
+    def self.extended(outer, name)
+      prepare("#{name} = #{name}", outer, Primitive.environment_get(outer, 0), lexical_of(outer), nil, nil)
+    end
+
+    def self.anonymous_path
+      code, line = Program.caller_place
+      code ? "#{ANONYMOUS}#{Primitive.code_path(code)}:#{line})" : "#{ANONYMOUS}main)"
+    end
+
+    def self.anonymous?(code) = Primitive.code_path(code).start_with?(ANONYMOUS)
+
+    def self.caller_environment
+      Primitive.caller_environment || raise(NotImplementedError, "the caller's variables were compiled away")
+    end
+
+    def self.caller_binding
+      code, line = Program.caller_place
+      Primitive.allocate(Binding).__setup(caller_environment, Primitive.code_path(code), line)
+    end
+
+    def self.binding_of(proc)
+      code = Primitive.callable_code(proc)
+      raise ArgumentError, "Can't create Binding from C level Proc" if code.nil? || Primitive.code_is_core(code)
+
+      line = Primitive.code_describe(code)[2]
+      Primitive.allocate(Binding).__setup(Primitive.callable_outer(proc), Primitive.code_path(code), line)
+    end
+
+    def self.top_level_binding
+      environment = Program.main_environment
+      environment ||= Program.top_level(Compiler.file("", "main"))
+      Primitive.allocate(Binding).__setup(environment, "main", 0)
+    end
+
+    def self.code_of(environment) = Primitive.callable_code(Primitive.environment_callee(environment))
+    def self.lexical_of(environment) = Primitive.callable_lexical(Primitive.environment_callee(environment))
+    def self.outer_of(environment) = Primitive.callable_outer(Primitive.environment_callee(environment))
+    def self.names_in(environment) = Primitive.code_local_names(code_of(environment))
+
+    def self.local_names(environment)
+      names = []
+      while environment
+        names |= names_in(environment).select { |name| variable_name?(name) && !numbered_parameter?(name) }
+        environment = outer_of(environment)
+      end
+      names
+    end
+
+    # The register of each of `it` and `_1` to `_9` that the block uses.
+    def self.implicit_parameters(environment)
+      registers = {}
+      names_in(environment).each_with_index do |name, index|
+        registers[name] = index + FIRST_LOCAL_REGISTER if numbered_parameter?(name)
+        registers[:it] = index + FIRST_LOCAL_REGISTER if name == :"<it>"
+      end
+      registers
+    end
+
+    def self.numbered_parameter?(name)
+      text = Primitive.symbol_name(name)
+      text.bytesize == 2 && text.getbyte(0) == 95 && text.getbyte(1).between?(49, 57)
+    end
+
+    def self.variable_name?(name) = Primitive.sigil_name?(name, 0) && !Names.constant?(name)
+  end
+end

@@ -1,0 +1,74 @@
+# autoload: Internal::Compiler
+
+module Internal
+  # Turns source text into a Code at run time, through the translated front end.
+  module Compiler
+    ERROR_ARGUMENT = 1
+    ERROR_LOAD = 2
+    MOST_CACHED_SCOPES = 256
+
+    @frozen_string_literal = 0
+    @joke = Primitive.program_has_jokes
+    @scopes = {}
+    Primitive.hash_compare_by_identity(@scopes)
+
+    class << self
+      attr_writer :frozen_string_literal, :joke
+    end
+
+    def self.file(source, path) = run(job(path, 1, ""), source, path)
+    def self.script(source, path, flags) = run(job(path, 1, "").as_main_script(flags), source, path)
+
+    # For `eval` inside the environment `outer`.
+    def self.text(source, path, line, outer)
+      encoding = Primitive.string_encoding(source)
+      raise ArgumentError, "ASCII incompatible encoding" unless Primitive.encoding_extends_ascii(encoding)
+
+      name = encoding == Encodings::UTF_8 ? "" : Primitive.encoding_name(encoding)
+      run(job(path, line, name).as_eval(scope_of(outer)), source, path)
+    end
+
+    def self.job(path, line, encoding)
+      FrontEnd::Entry_Job.new(bytes(path), line, encoding, @frozen_string_literal, @joke)
+    end
+
+    def self.run(job, source, path)
+      Primitive.code_load(job.run(bytes(source)) || raise(error(job, source, path)))
+    end
+
+    def self.error(job, source, path)
+      return ArgumentError.new(readable(job.first_problem, source)) if job.error_level == ERROR_ARGUMENT
+      return LoadError.new(readable(job.first_problem, source)) if job.error_level == ERROR_LOAD
+
+      error = SyntaxError.new(readable(job.error_message, source))
+      Primitive.ivar_set(error, :@path, Primitive.string_copy(path))
+      error
+    end
+
+    def self.readable(message, source)
+      encoding = Primitive.string_encoding(source)
+      Primitive.string_copy_as(message, encoding == Encodings::BINARY ? Encodings::UTF_8 : encoding)
+    end
+
+    def self.bytes(string) = Primitive.string_copy_as(string, Encodings::BINARY)
+
+    # A Code always runs inside environments of the same codes, so it stands for the whole chain.
+    def self.scope_of(environment)
+      return if environment.nil?
+
+      code = Evaluation.code_of(environment)
+      @scopes[code] || begin
+        Primitive.hash_clear(@scopes) if @scopes.size > MOST_CACHED_SCOPES
+        @scopes[code] = new_scope(code, scope_of(Evaluation.outer_of(environment)))
+      end
+    end
+
+    def self.new_scope(code, outer)
+      kind, _name, _line, flags, *counts = Primitive.code_describe(code)
+      names = Primitive.code_local_names(code)
+      index = -1
+      names[index] = bytes(Primitive.symbol_name(names[index])) while (index += 1) < names.size
+      FrontEnd.entry_running_scope(kind, flags, counts, names, outer)
+    end
+  end
+end

@@ -1,0 +1,33 @@
+# autoload: Internal::Installation
+
+module Internal
+  # Where `pyrope-ruby` finds the standard library and gems.
+  module Installation
+    def self.executable = @executable ||= Primitive.executable_path || "/pyrope"
+    def self.folder = executable.rpartition("/").first.then { |path| path.empty? ? "/" : path }
+    def self.library = "#{folder}/lib/ruby/4.0.0"
+    def self.load_path = [library]
+
+    def self.gem_homes
+      [ENV["GEM_HOME"], *ENV["GEM_PATH"]&.split(":"), "#{folder}/lib/ruby/gems/4.0.0"].compact.reject(&:empty?)
+    end
+
+    # Adds the newest gem that has the feature to the load path.
+    def self.activate_gem_with(feature)
+      return false if Embedded.any? || LoadPath.anchored?(feature)
+
+      file = feature.end_with?(".rb") ? feature : "#{feature}.rb"
+      found = gem_libraries.find { |library| Files.regular?("#{library}/#{file}") }
+      return false if found.nil? || LoadPath::LIST.include?(found)
+
+      LoadPath::LIST.insert(LoadPath::LIST.index(library) || -1, found)
+    end
+
+    def self.gem_libraries
+      @gem_libraries ||= gem_homes.flat_map do |home|
+        names = File.directory?("#{home}/gems") ? Dir.children("#{home}/gems") : []
+        names.sort_by { |name| name.rpartition("-").last.split(".").map(&:to_i) }.reverse.map { "#{home}/gems/#{it}/lib" }
+      end
+    end
+  end
+end

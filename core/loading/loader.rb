@@ -1,0 +1,105 @@
+# autoload: Internal::Loader
+
+module Internal
+  # `require` and `load`.
+  module Loader
+    # The thread that is loading each path.
+    @loading = {}
+    @waiters = {}
+
+    def self.require(feature)
+      return false if LoadedFeatures.provide?(feature.end_with?(".rb", ".so") ? feature : "#{feature}.rb")
+
+      if (path = LoadPath.find_source(feature))
+        once(path, resolved(path)) { run(path, Primitive.main_object, Primitive.lexical_top_level) }
+      elsif (name = NativeLibrary.find(feature))
+        once(name, name) { NativeLibrary.load(name) }
+      elsif LoadedFeatures.provide?("#{feature}.so") || LoadedFeatures.provide?(feature)
+        false
+      elsif Installation.activate_gem_with(feature)
+        require(feature)
+      else
+        raise not_found(feature)
+      end
+    end
+
+    def self.relative_feature(feature)
+      code = caller_code
+      raise LoadError, "cannot infer basepath" if code.nil? || Evaluation.anonymous?(code)
+
+      base = real_path(code) || Primitive.code_path(code)
+      raise LoadError, "cannot infer basepath" if base == "-e" || base == "-"
+
+      File.absolute_path(Paths.coerce(feature), File.dirname(base))
+    end
+
+    def self.load(file, wrap)
+      path = LoadPath.find(file) || (file if !LoadPath.anchored?(file) && LoadPath.loadable(Paths.expand(file)))
+      raise not_found(file) if path.nil?
+
+      receiver = Primitive.main_object
+      lexical = Primitive.lexical_top_level
+      if wrap
+        wrapper = Primitive.module?(wrap) && !Primitive.class?(wrap) ? wrap : Module.new
+        receiver = receiver.clone.extend(wrapper)
+        lexical = Primitive.lexical_new(lexical, wrapper, false, false)
+        Primitive.lexical_set_visibility(lexical, 2)
+      end
+      run(file.start_with?("./", "../") && !Embedded.source_path(path) ? file : path, receiver, lexical)
+      true
+    end
+
+    def self.run(path, receiver, lexical)
+      code = Embedded.code(path) || Compiler.file(Files.read(path), path)
+      Program.note_file(code, resolved(path))
+      Primitive.environment_run(Primitive.environment_new(code, receiver, lexical, nil))
+    end
+
+    def self.resolved(path) = Embedded.source_path(path) || Paths.real(path)
+
+    def self.once(path, real_path)
+      while (owner = @loading[real_path])
+        if Primitive.same?(owner, Thread.current)
+          Warnings.verbose("loading in progress, circular require considered harmful - #{path}")
+          return false
+        end
+        (@waiters[real_path] ||= Thread::Queue.new).pop
+      end
+      return false if LoadedFeatures.include?(path) || LoadedFeatures.include_real_path?(real_path)
+
+      begin
+        @loading[real_path] = Thread.current
+        yield
+        LoadedFeatures.add(path, real_path)
+      ensure
+        @loading.delete(real_path)
+        @waiters.delete(real_path)&.close
+      end
+      true
+    end
+
+    # Whether this thread is in the middle of requiring the feature.
+    def self.loading?(feature)
+      return false if @loading.empty? || (path = LoadPath.find_source(feature)).nil?
+
+      Primitive.same?(@loading[resolved(path)], Thread.current)
+    end
+
+    def self.loaded?(feature)
+      return true if LoadedFeatures.provide?(feature.end_with?(".rb", ".so") ? feature : "#{feature}.rb")
+
+      LoadedFeatures.include?("#{feature}.so") && LoadPath.find_source(feature).nil?
+    end
+
+    def self.not_found(feature)
+      error = LoadError.new("cannot load such file -- #{feature}")
+      Primitive.ivar_set(error, :@path, feature)
+      error
+    end
+
+    def self.caller_code = Program.caller_place&.first
+
+    # Nil for the text of an `eval`.
+    def self.real_path(code) = Program.real_path(code)
+  end
+end

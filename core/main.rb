@@ -1,0 +1,81 @@
+ARGV = Primitive.program_arguments
+
+module Internal
+  module Runtime
+    # Runs the program that the binary holds, or else acts as `ruby`. The result is the exit status.
+    def self.main
+      Termination.run do
+        codes = Primitive.program_codes
+        codes.empty? ? CommandLine.run(ARGV) : Program.run_embedded(codes)
+      end
+    end
+
+    def self.define_data(path, offset, contents) = Script.define_data(path, offset, contents)
+
+    # `__FILE__`.
+    def self.source_file(path)
+      Primitive.string_has_bytes_at(path, 0, Program::RELOCATED) ? Embedded.relocate(path) : "#{path}"
+    end
+  end
+
+  # The main script, and the files that code comes from.
+  module Program
+    # Stands for the main script's folder in the paths that a binary holds.
+    RELOCATED = "<program>/"
+    MANIFEST = "<manifest>"
+    KIND_EVAL = 4
+
+    @real_paths = {}
+
+    def self.main_environment = @main_environment
+    def self.name = @name ||= "#{@script}"
+
+    def self.name=(name)
+      @name = name
+    end
+
+    def self.script=(path)
+      @script = path
+    end
+
+    def self.run_embedded(codes)
+      @script = Primitive.code_path(codes[0])
+      @embedded_main = codes[0]
+      Embedded.install if Primitive.code_path(codes[-1]) == MANIFEST
+      run(codes[0])
+    end
+
+    def self.run(code) = Primitive.environment_run(@main_environment = top_level(code))
+
+    def self.top_level(code)
+      Primitive.environment_new(code, Primitive.main_object, Primitive.lexical_top_level, nil)
+    end
+
+    def self.note_file(code, real_path) = @real_paths[Primitive.code_path(code)] = real_path
+
+    def self.real_path(code)
+      code = Primitive.code_parent(code) while Primitive.code_parent(code)
+      return Embedded.main_path if Primitive.same?(code, @embedded_main)
+
+      @real_paths[Primitive.code_path(code)] unless Primitive.code_describe(code)[0] == KIND_EVAL
+    end
+
+    # The Code and the line of the nearest frame that is not the core's, or nil.
+    def self.caller_place(limit = 8)
+      frames = Primitive.backtrace_capture(limit)
+      index = 0
+      index += 2 while index < frames.size && Primitive.code_is_core(frames[index])
+      return [frames[index], Primitive.code_line_at(frames[index], frames[index + 1])] if index < frames.size
+
+      caller_place(-1) if limit > 0
+    end
+  end
+
+  Globals.virtual(:$0, proc { Program.name }, proc { |name, _| Program.name = "#{Convert.to_str(name)}" })
+  Globals.read_only(:$*, ARGV)
+  Globals.read_only(:$-a, false)
+  Globals.read_only(:$-l, false)
+  Globals.read_only(:$-p, false)
+end
+
+alias $PROGRAM_NAME $0

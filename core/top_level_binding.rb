@@ -1,0 +1,3 @@
+# autoload: TOPLEVEL_BINDING
+
+TOPLEVEL_BINDING = Evaluation.top_level_binding

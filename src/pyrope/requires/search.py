@@ -1,0 +1,98 @@
+"""Finds the files that a request names, as the runtime would."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from pyrope.requires.gems import Gem, find_gems
+from pyrope.requires.names import Names
+from pyrope.requires.patterns import ANY, files_matching
+from pyrope.toolchain import core_library, layout
+
+INSTALLATION = (layout.BUILT / "lib/ruby").resolve()
+STANDARD_LIBRARY = INSTALLATION / "4.0.0"
+
+# Where Debian keeps the libraries that it does not install as gems.
+_VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
+# As in core/loading/loaded_features.rb and native_library.rb.
+_NEEDS_NO_FILE = {"enumerator", "thread", "fiber", "rational", "complex", "ruby2_keywords", "set"}
+_REPLACED = {"rubygems", "bundler", "bundler/setup"}
+
+
+@cache
+def _native_libraries() -> set[str]:
+    return {unit.source[4:-3] for unit in core_library.load() if unit.source.startswith("lib/")}
+
+
+class Search:
+    def __init__(self, main: Path, load_path: list[Path], names: Names) -> None:
+        self._main = main
+        self._names = names
+        self._front = [folder.resolve() for folder in load_path]
+        self._back: list[Path] = []
+        self._gems: tuple[list[Gem], list[Gem]] | None = None
+        # The folders that the binary's $LOAD_PATH must start with, and the gems that something was found in.
+        self._used: set[Path] = set()
+        self._given = list(self._front)
+        self.used_gems: list[Gem] = []
+        names.mount(INSTALLATION, "lib/ruby")
+        names.mount(_VENDOR_LIBRARY, "vendor")
+
+    def add_folders(self, folders: list[Path], at_front: bool) -> None:
+        resolved = [folder.resolve() for folder in folders]
+        if at_front:
+            self._front[:0] = resolved
+        else:
+            self._back += resolved
+
+    def load_path(self) -> list[str]:
+        used = [folder for folder, _ in self._library_folders() if folder in self._used] if self._used else []
+        return [self._names.of(folder.resolve()) for folder in self._given + used]
+
+    def gem_of(self, path: Path) -> Gem | None:
+        return next((gem for gem in self.used_gems if path.is_relative_to(gem.root.resolve())), None)
+
+    def is_built_in(self, feature: str) -> bool:
+        name = feature.removesuffix(".so").removesuffix(".rb")
+        return name in _NEEDS_NO_FILE | _REPLACED or name in _native_libraries()
+
+    def find(self, method: str, pattern: str, requirer: Path) -> list[Path]:
+        if pattern.endswith(ANY) or (method != "load" and not pattern.endswith(".rb")):
+            pattern += ".rb"
+        if method == "require_relative":
+            return _matches(requirer.parent, pattern)
+        if pattern.startswith(("/", "./", "../")):
+            return _matches(Path.cwd(), pattern)
+        if pattern.removesuffix(".rb") in _NEEDS_NO_FILE | _REPLACED:
+            return []
+        found: list[Path] = []
+        is_native = pattern.removesuffix(".rb") in _native_libraries()
+        folders: list[tuple[Path, Gem | None]] = [(each, None) for each in self._front]
+        folders += self._library_folders() + [(f, None) for f in self._back]
+        for folder, gem in folders:
+            if matches := _matches(folder.resolve(), pattern):
+                self._use(folder, gem)
+                found += matches
+            if ANY not in pattern and (found or (is_native and folder == STANDARD_LIBRARY)):
+                break
+        return found or (_matches(Path.cwd(), pattern) if method == "load" else [])
+
+    def _library_folders(self) -> list[tuple[Path, Gem | None]]:
+        if self._gems is None:
+            self._gems = find_gems(self._main.resolve())
+        named, others = ([(folder, gem) for gem in gems for folder in gem.libraries] for gems in self._gems)
+        return [*named, (STANDARD_LIBRARY, None), *others, (_VENDOR_LIBRARY, None)]
+
+    def _use(self, folder: Path, gem: Gem | None) -> None:
+        self._used.add(folder)
+        if gem and gem not in self.used_gems:
+            self.used_gems.append(gem)
+            if not gem.is_local:
+                self._names.mount(gem.root, f"gems/{gem.root.name}")
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    path = os.path.normpath(os.path.join(folder, pattern).replace(ANY, "\1")).replace("\1", ANY)
+    if ANY in path:
+        return [] if path.startswith(f"/{ANY}") else files_matching(path)
+    return [Path(path)] if os.path.isfile(path) else []
