@@ -40,22 +40,23 @@ def match_find(matcher: Matcher, pattern: nodes.FindPatternNode, value: int, fai
     _require_length(matcher, array, count, False, failed)
     start = code.integer(0)
     head = code.loop_head()
-    matcher.require(code.runtime(b"room_at?", [array, start, code.integer(count)]), failed, b"find", [array])
+    end = code.primitive(b"word_add", [start, code.integer(count)])
+    has_room = code.primitive(b"word_greater_or_equal", [code.primitive(b"array_length", [array]), end])
+    matcher.require(has_room, failed, b"find", [array])
     advance = Label()
     found = Label()
     for position, element in enumerate(pattern.requireds):
-        code.top = start + 1
-        index = code.runtime(b"offset", [start, code.integer(position)])
+        code.top = end + 1
+        index = code.primitive(b"word_add", [start, code.integer(position)])
         matcher.test(element, code.primitive(b"array_at", [array, index]), advance)
     code.emit_jump(found)
     code.land(advance)
-    code.emit_runtime_call(start, b"offset", [start, code.integer(1)])
+    code.emit_primitive(start, b"word_successor", [start])
     code.jump_back(head)
     code.land(found)
     if pattern.left.expression is not None:
         places.assign(code, pattern.left.expression, code.runtime(b"leading_elements", [array, start]))
     if pattern.right.expression is not None:
-        end = code.runtime(b"offset", [start, code.integer(count)])
         places.assign(code, pattern.right.expression, code.runtime(b"middle_elements", [array, end, code.integer(0)]))
 
 
@@ -64,7 +65,8 @@ def _require_length(matcher: Matcher, array: int, count: int, is_exact: bool, fa
         return
     code = matcher.code
     expected = code.integer(count)
-    test = code.runtime(b"length_is?" if is_exact else b"length_reaches?", [array, expected])
+    length = code.primitive(b"array_length", [array])
+    test = code.primitive(b"word_equal" if is_exact else b"word_greater_or_equal", [length, expected])
     matcher.require(test, failed, b"length" if is_exact else b"minimum_length", [array, expected])
     code.top = expected
 

@@ -86,7 +86,8 @@ def _check(code: Builder, node: nodes.Node, missing: Label) -> bytes:
 def _check_variable(code: Builder, node: nodes.Node, missing: Label) -> bytes:
     match node:
         case nodes.InstanceVariableReadNode():
-            _require(code, b"ivar_defined?", [SELF_REGISTER, code.symbol(code.unit.spell(node.name))], missing)
+            value = code.primitive(b"ivar_get", [SELF_REGISTER, code.symbol(code.unit.spell(node.name))])
+            code.emit_branch_if(code.primitive(b"undefined?", [value]), missing)
             return b"instance-variable"
         case nodes.ClassVariableReadNode():
             places.ClassVariable(node.name).jump_if_undefined(code, missing)

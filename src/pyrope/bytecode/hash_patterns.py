@@ -25,7 +25,7 @@ def match_hash(matcher: Matcher, pattern: nodes.HashPatternNode, value: int, fai
     top = code.top
     for pair in pairs:
         key = expressions.operand(code, pair.key)
-        element = code.runtime(b"pattern_value", [table, key])
+        element = code.primitive(b"hash_lookup", [table, key])
         present = Label()
         code.emit_branch_defined(element, present)
         matcher.fail(failed, b"key", [table, key])
@@ -35,7 +35,7 @@ def match_hash(matcher: Matcher, pattern: nodes.HashPatternNode, value: int, fai
     if target is not None:
         places.assign(code, target, code.runtime(b"other_pairs", [table, _shared_keys(code, keys)]))
     elif isinstance(rest, nodes.NoKeywordsParameterNode) or (rest is None and len(pairs) == 0):
-        test = code.runtime(b"pair_count_is?", [table, code.integer(len(pairs))])
+        test = code.primitive(b"word_equal", [code.primitive(b"hash_size", [table]), code.integer(len(pairs))])
         matcher.require(test, failed, b"other_pairs", [table, _shared_keys(code, keys)])
 
 

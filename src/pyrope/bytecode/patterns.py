@@ -90,7 +90,7 @@ class Matcher:
     def test_value(self, node: nodes.Node | None, value: int, failed: Label) -> None:
         if node is not None:
             expected = branches.pattern_operand(self.code, node)
-            self.require(branches.case_equal(self.code, expected, value), failed, b"case_equal", [expected, value])
+            self.require(branches.case_equal(self.code, expected, value), failed, b"case_equal", [value, expected])
 
     def require_method(self, value: int, name: bytes, failed: Label) -> None:
         code = self.code

@@ -62,7 +62,7 @@ class Global(Place):
 
     def jump_if_undefined(self, code: Builder, target: Label) -> None:
         if self.name not in (b"$~", b"$_"):
-            code.emit_branch_unless(code.runtime(b"global_defined?", [code.symbol(self.name)]), target)
+            code.emit_branch_unless(code.primitive(b"global_defined?", [code.symbol(self.name)]), target)
 
 
 class ClassVariable(Place):

@@ -79,7 +79,7 @@ def read_numbered_reference(code: Builder, number: int, dst: int) -> None:
 def lower_global_alias(code: Builder, node: nodes.AliasGlobalVariableNode, dst: int) -> None:
     text = code.unit.source.text
     names = [code.symbol(text[name.start : name.start + name.length]) for name in [node.new_name, node.old_name]]
-    code.runtime(b"alias_global", names)
+    code.primitive(b"global_alias", names)
     code.load(dst, SPECIAL_NIL)
 
 

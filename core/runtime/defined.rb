@@ -1,0 +1,38 @@
+module Internal
+  # The tests of `defined?`, which `||=` shares.
+  module Runtime
+    def self.constant_in_scope?(lexical, name)
+      holder = Primitive.constant_holder(lexical, name)
+      holder && constant_present?(holder, name)
+    end
+
+    def self.constant_in_module?(mod, name)
+      raise TypeError, "#{Convert.inspect(mod)} is not a class/module" unless Primitive.module?(mod)
+
+      holder = Primitive.scoped_constant_holder(mod, name, false)
+      holder && Primitive.constant_flags(holder, name) & Constants::PRIVATE == 0 && constant_present?(holder, name)
+    end
+
+    def self.constant_present?(holder, name) = Constants.present?(holder, name)
+
+    def self.function_defined?(receiver, name)
+      Primitive.method_find(Primitive.dispatch_class(receiver), name) || Methods.responds?(receiver, name, false)
+    end
+
+    def self.callable?(receiver, name, caller_self)
+      method = Primitive.method_find(Primitive.dispatch_class(receiver), name)
+      return Methods.responds?(receiver, name, false) unless method
+
+      case Primitive.method_visibility(method)
+      when Methods::PUBLIC then true
+      when Methods::PROTECTED then Primitive.kind_of?(caller_self, Primitive.method_owner(method))
+      else false
+      end
+    end
+
+    def self.super_defined?(receiver)
+      method = Primitive.environment_method(Primitive.caller_environment)
+      method && Primitive.method_find_super(Primitive.dispatch_class(receiver), method)
+    end
+  end
+end

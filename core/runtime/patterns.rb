@@ -1,0 +1,39 @@
+module Internal
+  # The rest of a hash pattern, and the errors of pattern matching.
+  module Runtime
+    def self.other_pairs(hash, keys)
+      rest = { **hash }
+      Lists.each(keys) { |key| Primitive.hash_delete(rest, key) }
+      rest
+    end
+
+    def self.bad_deconstruct = raise(TypeError, "deconstruct must return Array")
+    def self.bad_deconstruct_keys = raise(TypeError, "deconstruct_keys must return Hash")
+    def self.no_matching_pattern(subject) = raise(NoMatchingPatternError, Convert.inspect(subject))
+
+    # For a lone pattern: `reason` names the test that failed last, on the `part` of the subject and with `detail`.
+    def self.pattern_mismatch(subject, reason, part, detail)
+      message = "#{Convert.inspect(subject)}: #{explain_mismatch(reason, part, detail)}"
+      raise NoMatchingPatternKeyError.new(message, key: detail, matchee: part) if reason == :key
+
+      raise NoMatchingPatternError, message
+    end
+
+    def self.explain_mismatch(reason, part, detail)
+      case reason
+      when :guard then "guard clause does not return true"
+      when :key then "key not found: #{Convert.inspect(detail)}"
+      when :case_equal then "#{Convert.inspect(detail)} === #{Convert.inspect(part)} does not return true"
+      when :respond_to then "#{Convert.inspect(part)} does not respond to ##{detail}"
+      when :find then "#{Convert.inspect(part)} does not match to find pattern"
+      when :length then length_mismatch(part, detail)
+      when :minimum_length then length_mismatch(part, "#{detail}+")
+      else "#{"rest of " unless detail.empty?}#{Convert.inspect(other_pairs(part, detail))} is not empty"
+      end
+    end
+
+    def self.length_mismatch(array, expected)
+      "#{Convert.inspect(array)} length mismatch (given #{Primitive.array_length(array)}, expected #{expected})"
+    end
+  end
+end

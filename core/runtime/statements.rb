@@ -1,0 +1,22 @@
+module Internal
+  # Literals and statements that have no instruction.
+  module Runtime
+    def self.symbol(string) = string.to_sym
+    def self.encoding_of(string) = string.encoding
+
+    def self.alias_in_scope(lexical, name, original)
+      Methods.add_alias(Primitive.lexical_definee(lexical), name, original)
+    end
+
+    def self.undef_in_scope(lexical, name) = Methods.undefine(Primitive.lexical_definee(lexical), name)
+    def self.run_at_exit(block) = Termination.at_exit(block)
+
+    def self.parser_warning(text)
+      Warnings.emit(+text) unless Primitive.nil?($VERBOSE)
+    end
+
+    def self.verbose_parser_warning(text)
+      Warnings.emit(+text) if $VERBOSE
+    end
+  end
+end
