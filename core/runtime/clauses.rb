@@ -22,7 +22,7 @@ module Internal
 
     # An `ensure` clause sees the exception that is passing through in `$!`, but not a `break` or a `throw`.
     def self.enter_ensure(thrown)
-      Primitive.set_error_info(thrown) unless Primitive.jump?(thrown)
+      Primitive.set_error_info(thrown) if Primitive.kind_of?(thrown, Exception)
     end
   end
 end

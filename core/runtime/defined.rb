@@ -3,17 +3,15 @@ module Internal
   module Runtime
     def self.constant_in_scope?(lexical, name)
       holder = Primitive.constant_holder(lexical, name)
-      holder && constant_present?(holder, name)
+      holder && Constants.usable?(holder, name)
     end
 
     def self.constant_in_module?(mod, name)
       raise TypeError, "#{Convert.inspect(mod)} is not a class/module" unless Primitive.module?(mod)
 
       holder = Primitive.scoped_constant_holder(mod, name, false)
-      holder && Primitive.constant_flags(holder, name) & Constants::PRIVATE == 0 && constant_present?(holder, name)
+      holder && !Constants.private?(holder, name) && Constants.usable?(holder, name)
     end
-
-    def self.constant_present?(holder, name) = Constants.present?(holder, name)
 
     def self.function_defined?(receiver, name)
       Primitive.method_find(Primitive.dispatch_class(receiver), name) || Methods.responds?(receiver, name, false)
