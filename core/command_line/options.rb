@@ -40,10 +40,10 @@ module Internal
     end
 
     def read_environment
-      if (options = Primitive.environment_variable("RUBYOPT")) && !@ignores_rubyopt
+      if (options = Primitive.sys_getenv("RUBYOPT")) && !@ignores_rubyopt
         read_options(options.split.map { |word| word.start_with?("-") ? word : "-#{word}" })
       end
-      folders = Primitive.environment_variable("RUBYLIB")
+      folders = Primitive.sys_getenv("RUBYLIB")
       @directories.concat(folders.split(":")) if folders
     end
 
