@@ -1,0 +1,105 @@
+# Each loop reads the length anew, since the block may change it.
+class Array
+  def each
+    return __enumerator(:each) unless block_given?
+
+    index = 0
+    while index < Primitive.array_length(self)
+      yield Primitive.array_get(self, index)
+      index += 1
+    end
+    self
+  end
+
+  def __each_element
+    index = 0
+    while index < Primitive.array_length(self)
+      yield Primitive.array_get(self, index)
+      index += 1
+    end
+  end
+
+  def __plain_each? = Primitive.has_core_method(self, :each)
+  def __enumerator(name) = Enumerators.sized(self, name) { Primitive.array_length(self) }
+
+  def each_index
+    return __enumerator(:each_index) unless block_given?
+
+    index = 0
+    while index < Primitive.array_length(self)
+      yield index
+      index += 1
+    end
+    self
+  end
+
+  def reverse_each
+    return __enumerator(:reverse_each) unless block_given?
+
+    index = Primitive.array_length(self)
+    yield Primitive.array_get(self, index) while (index = __index_before(index)) >= 0
+    self
+  end
+
+  # The next index of a backward loop.
+  def __index_before(index)
+    length = Primitive.array_length(self)
+    (index < length ? index : length) - 1
+  end
+
+  def map
+    return __enumerator(:map) unless block_given?
+
+    result = Primitive.array_new(Primitive.array_length(self))
+    index = 0
+    while index < Primitive.array_length(self)
+      Primitive.array_push(result, yield(Primitive.array_get(self, index)))
+      index += 1
+    end
+    result
+  end
+  alias collect map
+
+  def map!
+    return __enumerator(:map!) unless block_given?
+
+    Primitive.check_frozen(self)
+    index = 0
+    while index < Primitive.array_length(self)
+      __store(index, yield(Primitive.array_get(self, index)))
+      index += 1
+    end
+    self
+  end
+  alias collect! map!
+
+  def cycle(times = undefined, &block)
+    unless block_given?
+      return Enumerators.optional(self, :cycle, times) { Items.cycle_size(Primitive.array_length(self), times) }
+    end
+
+    remaining = Items.optional_count(times)
+    __each_element(&block) while !Primitive.array_is_empty(self) && (remaining.nil? || (remaining -= 1) >= 0)
+    nil
+  end
+
+  def sum(initial = 0, &block) = Sums.add_up(self, initial, &block)
+
+  def to_h
+    result = {}
+    index = 0
+    while index < Primitive.array_length(self)
+      item = Primitive.array_get(self, index)
+      item = yield item if block_given?
+      pair = Convert.try_ary(item)
+      raise TypeError, "wrong element type #{Convert.class_name(item)} at #{index} (expected array)" unless pair
+
+      length = Primitive.array_length(pair)
+      raise ArgumentError, "wrong array length at #{index} (expected 2, was #{length})" unless length == 2
+
+      result[Primitive.array_get(pair, 0)] = Primitive.array_get(pair, 1)
+      index += 1
+    end
+    result
+  end
+end

@@ -1,0 +1,40 @@
+class Array
+  def sort(&block) = Sorting.sort(__copy, &block)
+
+  def sort!(&block)
+    Primitive.check_frozen(self)
+    return self if Primitive.array_length(self) <= 1 || (!block_given? && Primitive.array_sort(self))
+
+    __replace(Sorting.sort(__copy, &block))
+  end
+
+  def sort_by!(&block)
+    return __enumerator(:sort_by!) unless block_given?
+
+    Primitive.check_frozen(self)
+    Primitive.array_length(self) > 1 ? __replace(Sorting.sort_by(self, &block)) : self
+  end
+
+  def max(count = nil, &block)
+    Primitive.nil?(count) ? __extreme(1, &block) : Selection.leading(self, count, 1, &block)
+  end
+
+  def min(count = nil, &block)
+    Primitive.nil?(count) ? __extreme(-1, &block) : Selection.leading(self, count, -1, &block)
+  end
+
+  def minmax = block_given? ? super : [__extreme(-1), __extreme(1)]
+
+  # The first of the greatest items if `side` is 1, and of the least if it is -1.
+  def __extreme(side)
+    best = Primitive.array_at(self, 0)
+    index = 1
+    while index < Primitive.array_length(self)
+      item = Primitive.array_get(self, index)
+      order = block_given? ? Compare.sign(yield(item, best), item, best) : -Compare.order(best, item)
+      best = item if order == side
+      index += 1
+    end
+    best
+  end
+end

@@ -1,0 +1,62 @@
+module Comparable
+  def <(other) = Compare.sign(self <=> other, self, other) < 0
+  def <=(other) = Compare.sign(self <=> other, self, other) <= 0
+  def >(other) = Compare.sign(self <=> other, self, other) > 0
+  def >=(other) = Compare.sign(self <=> other, self, other) >= 0
+
+  def ==(other)
+    return true if Primitive.same?(self, other)
+
+    # Kernel#<=> calls this method back.
+    result = Recursion.guard(:==, self, other) { |recursive| recursive ? nil : self <=> other }
+    !Primitive.nil?(result) && Compare.sign(result, self, other) == 0
+  end
+
+  def between?(min, max) = Compare.order(self, min) >= 0 && Compare.order(self, max) <= 0
+
+  def clamp(min, max = undefined)
+    if Primitive.undefined?(max)
+      raise Errors.wrong_type(min, "Range") unless Primitive.kind_of?(min, Range)
+
+      max = min.__end
+      raise ArgumentError, "cannot clamp with an exclusive range" if min.__exclusive && !Primitive.nil?(max)
+
+      min = min.__begin
+    end
+    if !Primitive.nil?(min) && !Primitive.nil?(max) && Compare.order(min, max) > 0
+      raise ArgumentError, "min argument must be less than or equal to max argument"
+    end
+
+    unless Primitive.nil?(min)
+      order = Compare.order(self, min)
+      return self if order == 0
+      return min if order < 0
+    end
+    Primitive.nil?(max) || Compare.order(self, max) <= 0 ? self : max
+  end
+end
+
+module Internal
+  # How the core compares values.
+  module Compare
+    # `a <=> b`. A plain call would ignore a redefinition in Integer.
+    def self.spaceship(a, b)
+      Primitive.fixnum?(a) && !Primitive.has_core_method(a, :<=>) ? a.__send__(:<=>, b) : a <=> b
+    end
+
+    # -1, 0 or 1.
+    def self.order(a, b) = sign(spaceship(a, b), a, b)
+
+    # The meaning of what `<=>` or a sorting block returned for `a` and `b`.
+    def self.sign(result, a, b)
+      return result <=> 0 if Primitive.fixnum?(result)
+      raise Errors.comparison(a, b) if Primitive.nil?(result)
+      return 1 if result > 0
+
+      result < 0 ? -1 : 0
+    end
+
+    def self.equal?(a, b) = Primitive.same?(a, b) || Primitive.truthy?(a == b)
+    def self.same_key?(a, b) = Primitive.same?(a, b) || (Primitive.heap?(a) && Primitive.truthy?(a.eql?(b)))
+  end
+end

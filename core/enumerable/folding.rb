@@ -1,0 +1,92 @@
+module Enumerable
+  def inject(initial = undefined, operator = undefined)
+    if !Primitive.undefined?(operator)
+      Warnings.verbose("given block not used") if block_given?
+      return __fold_by_name(initial, Convert.to_sym(operator))
+    elsif !block_given?
+      raise Errors.arity(0, 1, 2) if Primitive.undefined?(initial)
+
+      return __fold_by_name(undefined, Convert.to_sym(initial))
+    end
+
+    started = !Primitive.undefined?(initial)
+    result = started ? initial : nil
+    __each_item do |item|
+      result = started ? yield(result, item) : item
+      started = true
+    end
+    result
+  end
+  alias reduce inject
+
+  def __fold_by_name(initial, name)
+    started = !Primitive.undefined?(initial)
+    result = started ? initial : nil
+    __each_item do |item|
+      result = started ? Sums.apply(result, name, item) : item
+      started = true
+    end
+    result
+  end
+
+  def sum(initial = 0, &block)
+    if !block_given? && Primitive.integer?(initial) && Primitive.kind_of?(self, Range) && __integers?
+      count = __size
+      return initial + count * (2 * __begin + count - 1) / 2
+    end
+
+    Sums.add_up(self, initial, &block)
+  end
+end
+
+module Internal
+  module Sums
+    def self.apply(receiver, name, operand)
+      if name == :+ && Primitive.integer?(receiver) && Primitive.has_core_method(receiver, :+)
+        receiver + operand
+      elsif name == :* && Primitive.integer?(receiver) && Primitive.has_core_method(receiver, :*)
+        receiver * operand
+      else
+        receiver.public_send(name, operand)
+      end
+    end
+
+    # From the first Float on, and for as long as the items are built-in real numbers, the sum is kept in `floats`, and
+    # what rounding has lost in `error` (Kahan-Babuska summation).
+    def self.add_up(source, total)
+      floating = false
+      exact = real?(total)
+      floats = error = 0.0
+      source.__each_element do |item|
+        item = yield item if block_given?
+        if !real?(item)
+          total = floats if floating
+          exact = floating = false
+        elsif exact && (Primitive.float?(item) || Primitive.float?(total))
+          floats = Convert.to_double(total)
+          exact = false
+          floating = true
+        end
+        next total += item unless floating
+
+        addend = Convert.to_double(item)
+        rounded = floats + addend
+        error += rounding_error(floats, addend, rounded)
+        floats = rounded
+      end
+      floating ? floats + error : total
+    end
+
+    def self.real?(value)
+      return true if Primitive.integer?(value) || Primitive.float?(value)
+
+      Primitive.kind_of?(value, Numeric) && Primitive.kind_of?(value, Rational)
+    end
+
+    def self.rounding_error(a, b, sum)
+      return 0.0 unless a - a == b - b # Only if both are finite.
+
+      a.abs >= b.abs ? (a - sum) + b : (b - sum) + a
+    end
+  end
+end

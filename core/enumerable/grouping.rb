@@ -1,0 +1,159 @@
+module Enumerable
+  def partition
+    return __enumerator(:partition) unless block_given?
+
+    accepted = []
+    rejected = []
+    __each_item { |item| yield(item) ? accepted << item : rejected << item }
+    [accepted, rejected]
+  end
+
+  def group_by
+    return __enumerator(:group_by) unless block_given?
+
+    groups = {}
+    __each_item do |item|
+      key = yield item
+      group = groups[key]
+      group ? group << item : groups[key] = [item]
+    end
+    groups
+  end
+
+  def tally(counts = undefined)
+    return __tally_into(Convert.to_hash(counts)) unless Primitive.undefined?(counts)
+
+    result = {}
+    __each_item { |item| result[item] = (result[item] || 0) + 1 }
+    result
+  end
+
+  def __tally_into(counts)
+    Primitive.check_frozen(counts)
+    __each_item do |item|
+      count = Primitive.hash_lookup(counts, item)
+      count = 0 if Primitive.undefined?(count)
+      raise Errors.wrong_type(count, "Integer") unless Primitive.integer?(count)
+
+      counts.__store(item, count + 1)
+    end
+    counts
+  end
+
+  def zip(*others)
+    zipper = Zipper.new(others)
+    result = [] unless block_given?
+    __each_item { |item| block_given? ? yield(zipper.tuple(item)) : result << zipper.tuple(item) }
+    result
+  end
+
+  def chunk(&categorize)
+    return __enumerator(:chunk) unless categorize
+
+    Enumerator.new do |output|
+      current = items = nil
+      __each_item do |item|
+        category = categorize.call(item)
+        dropped = Primitive.nil?(category) || :_separator == category
+        alone = :_alone == category
+        if Primitive.symbol?(category) && !dropped && !alone && category.start_with?("_")
+          raise "symbols beginning with an underscore are reserved"
+        end
+        next items << item if items && !dropped && !alone && Compare.equal?(current, category)
+
+        output << [current, items] if items
+        current = category
+        items = dropped ? nil : [item]
+      end
+      output << [current, items] if items
+      nil
+    end
+  end
+
+  def slice_when(&block) = __slice_between(true, Enumerators.required(block))
+  def chunk_while(&block) = __slice_between(false, Enumerators.required(block))
+
+  def __slice_between(cut_if, test)
+    Enumerator.new do |output|
+      slice = previous = nil
+      __each_item do |item|
+        if slice && Primitive.truthy?(test.call(previous, item)) == cut_if
+          output << slice
+          slice = nil
+        end
+        (slice ||= []) << (previous = item)
+      end
+      output << slice if slice
+      nil
+    end
+  end
+
+  def slice_before(*pattern, &block)
+    raise Errors.arity(pattern.size, block ? 0 : 1, block ? 0 : 1) unless pattern.size == (block ? 0 : 1)
+
+    Enumerator.new do |output|
+      slice = nil
+      __each_item do |item|
+        if (block ? block.call(item) : pattern[0] === item) && slice
+          output << slice
+          slice = nil
+        end
+        (slice ||= []) << item
+      end
+      output << slice if slice
+      nil
+    end
+  end
+
+  def slice_after(*pattern, &block)
+    raise ArgumentError, "both pattern and block are given" if block && !pattern.empty?
+    raise Errors.arity(pattern.size, 1, 1) unless block || pattern.size == 1
+
+    Enumerator.new do |output|
+      slice = nil
+      __each_item do |item|
+        (slice ||= []) << item
+        next unless block ? block.call(item) : pattern[0] === item
+
+        output << slice
+        slice = nil
+      end
+      output << slice if slice
+      nil
+    end
+  end
+end
+
+module Internal
+  # The other sequences of a `zip`. Unless they are all Arrays, they are read by external iteration.
+  class Zipper
+    def initialize(sources)
+      @index = -1
+      @arrays = Zipper.arrays(sources)
+      @cursors = @arrays ? nil : sources.map { |source| source.to_enum(:each) }
+    end
+
+    # Nil if one of them is some other sequence.
+    def self.arrays(sources)
+      sources.map do |source|
+        Convert.try_ary(source) || (return sources.__each_element { |other| Items.check_iterable(other) })
+      end
+    end
+
+    def tuple(item)
+      tuple = [item]
+      if @arrays
+        Arrays.extend_tuple(tuple, @arrays, @index += 1)
+      else
+        @cursors.each_index { |index| tuple << pull(index) }
+      end
+      tuple
+    end
+
+    def pull(index)
+      @cursors[index]&.next
+    rescue StopIteration
+      @cursors[index] = nil
+    end
+  end
+end

@@ -1,0 +1,188 @@
+# `each` may yield any number of values at a time. An "item" is those values packed into one.
+module Enumerable
+  # Whether `each` is known to yield exactly one value at a time, so that nothing needs packing.
+  def __plain_each? = false
+
+  def __each_item(&block) = __plain_each? ? each(&block) : each { |*values| yield Items.pack(values) }
+
+  def __each_item_with(arguments, &block)
+    arguments.empty? ? __each_item(&block) : each(*arguments) { |*values| yield Items.pack(values) }
+  end
+
+  # What methods shared with Array iterate over. An Array's own methods do not call `each`.
+  def __each_element(&block) = __each_item(&block)
+
+  def __enumerator(name) = Enumerators.sized(self, name) { Items.size(self) }
+
+  def __items
+    items = []
+    __each_item { |item| items << item }
+    items
+  end
+
+  def to_a(*arguments, **keywords)
+    return __items if arguments.empty? && keywords.empty?
+
+    items = []
+    each(*arguments, **keywords) { |*values| items << Items.pack(values) }
+    items
+  end
+  alias entries to_a
+
+  def each_entry(*arguments, &block)
+    return Enumerators.sized(self, :each_entry, *arguments) { Items.size(self) } unless block_given?
+
+    __each_item_with(arguments, &block)
+    self
+  end
+
+  def each_with_index(*arguments)
+    return Enumerators.sized(self, :each_with_index, *arguments) { Items.size(self) } unless block_given?
+
+    index = -1
+    __each_item_with(arguments) { |item| yield item, index += 1 }
+    self
+  end
+
+  def each_with_object(memo)
+    return Enumerators.sized(self, :each_with_object, memo) { Items.size(self) } unless block_given?
+
+    __each_item { |item| yield item, memo }
+    memo
+  end
+
+  def reverse_each(*arguments)
+    return Enumerators.sized(self, :reverse_each, *arguments) { Items.size(self) } unless block_given?
+
+    items = []
+    __each_item_with(arguments) { |item| items << item }
+    yield Primitive.array_pop(items) until items.empty?
+    self
+  end
+
+  def each_slice(size)
+    length = Convert.to_long(size)
+    raise ArgumentError, "invalid slice size" if length <= 0
+    return Enumerators.sized(self, :each_slice, size) { Items.slice_count(Items.size(self), length) } unless block_given?
+
+    capacity = length < 64 ? length : 64
+    slice = Primitive.array_new(capacity)
+    __each_item do |item|
+      next unless (slice << item).size == length
+
+      full = slice
+      slice = Primitive.array_new(capacity)
+      yield full
+    end
+    yield slice unless slice.empty?
+    self
+  end
+
+  def each_cons(size)
+    length = Convert.to_long(size)
+    raise ArgumentError, "invalid size" if length <= 0
+    return Enumerators.sized(self, :each_cons, size) { Items.window_count(Items.size(self), length) } unless block_given?
+
+    window = []
+    __each_item do |item|
+      Primitive.array_remove(window, 0, 1) if window.size == length
+      yield Primitive.array_slice(window, 0, length) if (window << item).size == length
+    end
+    self
+  end
+
+  def cycle(times = undefined, &block)
+    return Enumerators.optional(self, :cycle, times) { Items.cycle_size(Items.size(self), times) } unless block_given?
+
+    remaining = Items.optional_count(times)
+    return if remaining && remaining <= 0
+
+    items = []
+    __each_item do |item|
+      items << item
+      yield item
+    end
+    items.cycle(remaining && remaining - 1, &block)
+  end
+
+  def chain(*others) = Enumerators.chain([self, *others])
+  def lazy = Enumerator::Lazy.__over(self)
+end
+
+module Internal
+  module Items
+    def self.pack(values) = values.size > 1 ? values : values[0]
+
+    # Nil if it has no `size`.
+    def self.size(enumerable)
+      size = Convert.check_call(enumerable, :size)
+      Primitive.undefined?(size) ? nil : size
+    end
+
+    def self.slice_count(size, length)
+      Primitive.nil?(size) || (Primitive.float?(size) && size.infinite?) ? size : (size + (length - 1)).div(length)
+    end
+
+    def self.window_count(size, length)
+      return if Primitive.nil?(size)
+
+      count = size + (1 - length)
+      Compare.order(count, 0) < 0 ? 0 : count
+    end
+
+    def self.cycle_size(size, times)
+      return size if Primitive.nil?(size) || Primitive.same?(size, 0)
+
+      times = optional_count(times)
+      return Float::INFINITY unless times
+
+      times <= 0 ? 0 : size * times
+    end
+
+    def self.optional_count(count) = Primitive.undefined?(count) || Primitive.nil?(count) ? nil : Convert.to_long(count)
+
+    def self.count_to(action, count)
+      count = Convert.to_long(count)
+      raise ArgumentError, "attempt to #{action} negative size" if count < 0
+
+      count
+    end
+
+    def self.not_found(if_none) = Primitive.undefined?(if_none) || Primitive.nil?(if_none) ? nil : if_none.call
+    def self.warn_unused_block = Warnings.warn("given block not used")
+
+    def self.check_iterable(source)
+      return if Convert.responds?(source, :each)
+
+      raise TypeError, "wrong argument type #{Convert.class_name(source)} (must respond to :each)"
+    end
+
+    # The rest of `dig`, once the first key has given `value`.
+    def self.dig(value, keys)
+      until keys.empty? || Primitive.nil?(value)
+        if Primitive.array?(value) && Primitive.has_core_method(value, :dig)
+          value = Primitive.array_at(value, Convert.to_long(Primitive.array_shift(keys)))
+        elsif Primitive.hash?(value) && Primitive.has_core_method(value, :dig)
+          value = value.__get(Primitive.array_shift(keys))
+        else
+          result = Convert.check_call(value, :dig, *keys)
+          raise TypeError, "#{Convert.class_name(value)} does not have #dig method" if Primitive.undefined?(result)
+
+          return result
+        end
+      end
+      value
+    end
+
+    # Stores what the block of `to_h` gave.
+    def self.store_pair(hash, item)
+      pair = Convert.try_ary(item)
+      raise TypeError, "wrong element type #{Convert.class_name(item)} (expected array)" unless pair
+
+      length = Primitive.array_length(pair)
+      raise ArgumentError, "element has wrong array length (expected 2, was #{length})" unless length == 2
+
+      hash[Primitive.array_get(pair, 0)] = Primitive.array_get(pair, 1)
+    end
+  end
+end

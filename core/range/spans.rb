@@ -1,0 +1,46 @@
+module Internal
+  # Turns a Range of indexes into `[start, count]`, for a sequence of `size` items.
+  module Ranges
+    # Nil if it starts outside the sequence. The count stops at the sequence's end.
+    def self.span(range, size) = span_between(range.__begin, range.__end, range.__exclusive, size)
+
+    def self.span!(range, size) = span(range, size) || raise(out_of_range(range))
+
+    # It may start and end beyond the sequence.
+    def self.open_span!(range, size)
+      open_span_between(range.__begin, range.__end, range.__exclusive, size) || raise(out_of_range(range))
+    end
+
+    def self.span_between(first, last, exclusive, size)
+      start = start_index(first, size)
+      stop = stop_index(last, exclusive, size)
+      return if start < 0 || start > size
+
+      stop = size if stop > size
+      [start, stop > start ? stop - start : 0]
+    end
+
+    def self.open_span_between(first, last, exclusive, size)
+      start = start_index(first, size)
+      stop = stop_index(last, exclusive, size)
+      [start, stop > start ? stop - start : 0] if start >= 0
+    end
+
+    def self.start_index(first, size)
+      return 0 if Primitive.nil?(first)
+
+      start = Convert.to_long(first)
+      start < 0 ? start + size : start
+    end
+
+    def self.stop_index(last, exclusive, size)
+      return size if Primitive.nil?(last)
+
+      stop = Convert.to_long(last)
+      stop += size if stop < 0
+      exclusive ? stop : stop + 1
+    end
+
+    def self.out_of_range(range) = RangeError.new("#{Convert.inspect(range)} out of range")
+  end
+end

@@ -1,0 +1,116 @@
+#include "collection/array_edit.h"
+
+#include "heap/pages.h"
+
+/* Up to this length, moving the items is cheaper than making room before them. */
+#define SHORT_LENGTH 16
+#define KEPT_CAPACITY 256
+
+static void move_items(VALUE *to, const VALUE *from, long count) { memmove(to, from, count * sizeof(VALUE)); }
+
+/* The unused slots before the first item. */
+static long headroom(const Array *array) {
+  if (!array->capacity) return 0;
+  size_t offset = (char *)array->items - heap_base;
+  const Page *page = &heap_pages[offset >> PAGE_SHIFT];
+  if (page->contents == CONTENTS_OBJECTS && page->state == PAGE_SMALL) return array->items - array->inline_items;
+  if (page->state == PAGE_CONTINUED) page -= page->span;
+  return array->items - (VALUE *)(page_memory(page) + cell_index(page, offset) * page->cell_size);
+}
+
+static void make_headroom(Array *array) {
+  long length = array->length, spare = array->capacity - length;
+  long before = length < 4 ? 4 : length, after = 1 + (spare < length ? spare : length);
+  if (before + length + after > ARRAY_MAX_LENGTH) before = after = 1;
+  VALUE *items = allocate_values(before + length + after) + before;
+  move_items(items, array->items, length);
+  array->items = items;
+  array->capacity = length + after;
+  write_barrier_all(array);
+}
+
+void array_unshift(Array *array, VALUE value) {
+  if (array->length < SHORT_LENGTH && array->length < array->capacity) {
+    move_items(array->items + 1, array->items, array->length);
+  } else {
+    if (!headroom(array)) make_headroom(array);
+    array->items--;
+    array->capacity++;
+  }
+  array->length++;
+  array_set(array, 0, value);
+}
+
+void array_clear(Array *array) {
+  array->length = 0;
+  if (array->capacity <= KEPT_CAPACITY) return;
+  array->items = array->inline_items;
+  array->capacity = 0;
+}
+
+void array_remove(Array *array, long start, long count) {
+  long following = array->length - start - count;
+  if (start < following && array->length > SHORT_LENGTH) {
+    move_items(array->items + count, array->items, start);
+    array->items += count;
+    array->capacity -= count;
+  } else {
+    move_items(array->items + start, array->items + start + count, following);
+  }
+  array->length -= count;
+}
+
+void array_replace(Array *array, Array *source) {
+  if (array == source) return;
+  array->length = 0;
+  array_append(array, source, 0, source->length);
+}
+
+void array_splice(Array *array, long start, long count, Array *source) {
+  if (start == 0 && count == 0 && source->length == 1) return array_unshift(array, source->items[0]);
+  if (source == array) source = array_slice(source, 0, source->length);
+  long added = source->length;
+  if (added < count) {
+    array_remove(array, start, count - added);
+  } else if (added > count) {
+    array_reserve(array, array->length + added - count);
+    move_items(array->items + start + added, array->items + start + count, array->length - start - count);
+    array->length += added - count;
+  }
+  for (long index = 0; index < added; index++) array_set(array, start + index, source->items[index]);
+}
+
+void array_fill(Array *array, long start, long stop, VALUE value) {
+  array_reserve(array, stop);
+  VALUE *items = array->items;
+  for (long index = start; index < stop; index++) items[index] = value;
+  if (stop > array->length) array->length = stop;
+  write_barrier(array, value);
+}
+
+static void reverse(VALUE *start, VALUE *end) {
+  for (; end - start > 1; start++) {
+    VALUE last = *--end;
+    *end = *start;
+    *start = last;
+  }
+}
+
+void array_reverse_from(Array *array, long start) { reverse(array->items + start, array->items + array->length); }
+
+void array_rotate(Array *array, long index) {
+  long length = array->length;
+  if (length < 2) return;
+  index %= length;
+  if (index < 0) index += length;
+  VALUE *items = array->items, moved[SHORT_LENGTH];
+  if (index <= SHORT_LENGTH) {
+    move_items(moved, items, index);
+    move_items(items, items + index, length - index);
+    move_items(items + length - index, moved, index);
+  } else {
+    reverse(items, items + index);
+    reverse(items + index, items + length);
+    reverse(items, items + length);
+  }
+}

@@ -1,0 +1,26 @@
+/* Loops over a whole Hash that run no Ruby code. */
+#include "collection/hash.h"
+#include "collection/queries.h"
+
+PRIMITIVE(allocates, result.elements = hash.keys) Array *hash_keys(Hash *hash) {
+  Array *keys = array_new(hash->size);
+  HASH_EACH(hash, entry) array_push(keys, entry->key);
+  return keys;
+}
+
+PRIMITIVE(allocates, result.elements = hash.values) Array *hash_values(Hash *hash) {
+  Array *values = array_new(hash->size);
+  HASH_EACH(hash, entry) array_push(values, entry->value);
+  return values;
+}
+
+/* A copy with no gaps between its entries, all of whose values the caller goes on to replace. */
+PRIMITIVE(allocates, result.keys = hash.keys) Hash *hash_with_keys_of(Hash *hash) { return hash_copy(hash); }
+
+/* Whether no key or value can lead back to the Hash. */
+PRIMITIVE(reads) bool hash_is_flat(Hash *hash) {
+  HASH_EACH(hash, entry) {
+    if (!is_leaf(entry->key) || !is_leaf(entry->value)) return false;
+  }
+  return true;
+}
