@@ -23,8 +23,8 @@ typedef struct Run {
 
 extern Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 
-void *heap_refill(Contents contents, size_t size_class) __attribute__((malloc, returns_nonnull));
-void *heap_allocate_large(Contents contents, size_t size) __attribute__((malloc, returns_nonnull));
+void *heap_refill(Contents contents, size_t size_class) __attribute__((returns_nonnull));
+void *heap_allocate_large(Contents contents, size_t size) __attribute__((returns_nonnull));
 
 /* The memory is not cleared. Fill in an object's references before allocating anything else. */
 static ALWAYS_INLINE void *heap_allocate(Contents contents, size_t size) {
@@ -76,6 +76,9 @@ static ALWAYS_INLINE void store_reference(void *holder, VALUE *field, VALUE valu
   write_barrier(holder, value);
 }
 
+/* Keeps an object alive until the next full collection, for a cache that the collector does not see. */
+void heap_promote(VALUE value);
+
 /* Keeps alive whatever the variable at this address refers to, for good. */
 void heap_add_root(void *variable);
 
@@ -107,3 +110,12 @@ void heap_add_weak_table(void (*sweep)(bool full));
 bool heap_survives(VALUE value);
 
 PRIMITIVE(writes) void heap_collect(bool full);
+
+/* Turns the automatic collections off or on, and returns whether they were off. */
+PRIMITIVE(writes) bool heap_disable(bool disabled);
+
+/* [young collections, full collections, bytes allocated, bytes that are old, nanoseconds spent collecting] */
+PRIMITIVE(allocates, result.elements = long) Array *heap_totals(void);
+
+/* Every object that the last collection left, or that was made since; the runtime's own included. */
+PRIMITIVE(allocates) Array *heap_objects(void);

@@ -19,11 +19,6 @@ struct Object {
   VALUE slots[];
 };
 
-typedef struct SlotCache {
-  uint64_t key;
-  long slot;
-} SlotCache;
-
 /* Fixes the layout, if that has not happened. */
 void class_lay_out(Module *klass);
 

@@ -38,6 +38,12 @@ typedef enum MethodKind {
   METHOD_INHERITED, /* only changes the visibility of the next method of that name */
 } MethodKind;
 
+/* Where instances with this `dispatch_key` keep an instance variable. */
+typedef struct SlotCache {
+  uint64_t key;
+  long slot;
+} SlotCache;
+
 /* Never changed once it is in a table, so a cache or a Method object can keep it. */
 struct Method {
   Callable callable;
@@ -45,6 +51,7 @@ struct Method {
   Module *holder; /* ... in the chain of this class. Lookup fills it in on a copy, for a method of a module. */
   Symbol name;    /* the original one, which `super` calls */
   VALUE data;
+  SlotCache slot_cache; /* of a reader or a writer */
   uint8_t kind;
   uint8_t visibility;
 };
@@ -61,6 +68,10 @@ static ALWAYS_INLINE uint64_t dispatch_key(VALUE receiver) { return method_epoch
 extern VALUE main_object_value;
 
 void classes_boot(void);
+
+/* Invalidates every cache of a method or a slot. */
+void caches_invalidate(void);
+
 void class_name_assigned(Module *module, Module *scope, Symbol name);
 
 static inline VALUE runtime_module(void) { return (VALUE)class_table[CLASS_Runtime]; }

@@ -26,11 +26,12 @@ static inline VALUE call_entry(Frame *frame, Method *method, VALUE self, Argumen
   return method->callable.entry(frame, &method->callable, self, arguments, argv, block);
 }
 
-VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block);
+/* `self` is the caller's, for protected methods. Only its class is looked at. */
+VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self);
 
-static ALWAYS_INLINE VALUE call_site(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block) {
+static ALWAYS_INLINE VALUE call_site(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
   if (LIKELY(site->cache.key == dispatch_key(receiver))) return call_entry(frame, site->cache.method, receiver, count, argv, block);
-  return call_site_slowly(frame, site, receiver, count, argv, block);
+  return call_site_slowly(frame, site, receiver, count, argv, block, self);
 }
 
 VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block);
@@ -56,6 +57,18 @@ VALUE call_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments
     call_method(frame, receiver, SYMBOL(name), sizeof values_ / sizeof(VALUE), values_, NIL); \
   })
 #define CALL_RUNTIME(frame, name, ...) CALL_METHOD(frame, runtime_module(), name, __VA_ARGS__)
+
+/* The Entries of the built-in methods, and of `&:name`. */
+VALUE builtin_new(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
+VALUE builtin_send(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
+VALUE builtin_public_send(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
+VALUE builtin_call(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
+
+/* Calls a public method, or else `method_missing`. */
+VALUE call_public_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block);
+
+/* `maximum` is -1 if there is none. */
+VALUE raise_argument_count(Frame *frame, long given, long minimum, long maximum) COLD;
 
 /* The VM's Entry. */
 VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
@@ -90,3 +103,6 @@ PRIMITIVE(calls) VALUE proc_call(Frame *frame, Proc *proc, Array *arguments, VAL
 
 /* The lambda that `&:name` means. */
 PRIMITIVE(allocates) Proc *symbol_proc(Symbol name);
+
+/* The Method that the refinements active in this frame give for a call, or nil. */
+VALUE refined_method(Frame *frame, VALUE receiver, Symbol name);

@@ -69,7 +69,9 @@ struct Code {
   Unit *unit;
   Array *literals;
   Array *cached;
-  VALUE owner; /* for a method's label in backtraces: the module that it was last defined in, or nil */
+  /* Of a method: the module that it was last defined in, for its label in backtraces. Of a class body: the module
+   * that it ran for, or false if there were several. Otherwise nil. */
+  VALUE owner;
 };
 
 Unit *unit_new(const uint8_t *image, int32_t number);

@@ -10,6 +10,7 @@ typedef struct Context {
   void *stack_top;  /* the collector scans from the stack pointer up to here */
   VALUE pending;    /* while unwinding: the exception, or a Jump */
   VALUE error_info; /* $! */
+  VALUE local_state; /* the core's own, such as the tags of `catch`; nil in a new fiber */
 } Context;
 
 extern Context context;

@@ -56,11 +56,13 @@ struct Environment {
 
 struct Frame {
   Frame *caller;
-  /* In the VM, the running instruction. In native code, the address of a NativeSite plus one. */
+  /* In the VM, the running instruction, or NULL before the first. In native code, the address of a NativeSite plus one. */
   const void *position;
   /* Native code sets it only where its site says so. */
   Environment *environment;
 };
+
+static inline bool is_native_frame(const Frame *frame) { return (uintptr_t)frame->position & 1; }
 
 /* Moves a VM frame's Environment to the heap, if it is not there yet. */
 Environment *frame_capture(Frame *frame);

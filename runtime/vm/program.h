@@ -23,6 +23,9 @@ extern const Program program;
 extern const EmbeddedUnit core_units[];
 extern const int core_unit_count;
 
+/* Whether the units that the core runs at every start have all run. */
+extern bool has_booted;
+
 extern int process_argc;
 extern char **process_argv;
 

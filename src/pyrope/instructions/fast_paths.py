@@ -89,6 +89,14 @@ FAST_PATHS: list[FastPath] = [
     FastPath("empty?", ("Array",), "array_is_empty"),
     FastPath("key?", ("Hash", ANY), "hash_try_has_key"),
     FastPath("bytesize", ("String",), "string_bytesize"),
+    FastPath("<<", ("String", "String"), "string_try_append"),
+    FastPath("<<", ("String", WORD), "string_try_append_code"),
+    FastPath("[]", ("String", WORD), "string_at"),
+    FastPath("getbyte", ("String", WORD), "string_byte_at"),
+    FastPath("setbyte", ("String", WORD, WORD), "string_try_set_byte"),
+    *(FastPath(name, ("String",), "string_length") for name in ("size", "length")),
+    FastPath("empty?", ("String",), "string_is_empty"),
+    FastPath("ord", ("String",), "string_try_ord"),
 ]
 
 # Redefining the first also changes what the second does.

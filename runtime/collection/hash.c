@@ -1,0 +1,241 @@
+#include "collection/hash_code.h"
+
+/* Up to this many entries are scanned, with no index. */
+#define SCAN_LIMIT 8
+
+/* What a search gives in place of a position. */
+enum { ABSENT = -1, FAILED = -2 };
+
+typedef enum Comparison { BY_IDENTITY, PLAINLY, BY_CALLS } Comparison;
+
+typedef struct Key {
+  VALUE value;
+  uint64_t code;
+  Comparison comparison;
+} Key;
+
+static ALWAYS_INLINE Key identity_key(VALUE value) { return (Key){value, (long)hash_word_inline(value) >> 1, BY_IDENTITY}; }
+
+/* BY_CALLS means that the code is still to be asked for. */
+static ALWAYS_INLINE Key plain_key(const Hash *hash, VALUE value) {
+  if (is_its_own_key(value) || (hash->header.detail & HASH_BY_IDENTITY)) return identity_key(value);
+  if (header_of(value)->class_id == CLASS_String) return (Key){value, string_hash_code((String *)value), PLAINLY};
+  uint64_t code;
+  return plain_hash_code(value, &code, 0) ? (Key){value, code, PLAINLY} : (Key){value, 0, BY_CALLS};
+}
+
+static inline uint32_t index_mask(const Hash *hash) { return 2 * hash->capacity - 1; }
+
+/* A user's `hash` may be as poor as a small integer, so the index scatters codes once more. */
+static inline uint32_t first_probe(const Hash *hash, uint64_t code) { return code * HASH_MULTIPLIER >> 32 & index_mask(hash); }
+
+static ALWAYS_INLINE bool matches(const HashEntry *entry, Key key) {
+  if (entry->key == key.value) return key.comparison == BY_IDENTITY || entry->code == key.code;
+  return key.comparison == PLAINLY && entry->code == key.code && plain_keys_equal(key.value, entry->key);
+}
+
+static ALWAYS_INLINE long find(const Hash *hash, Key key) {
+  if (!hash->index) {
+    for (long position = hash->first; position < hash->end; position++) {
+      if (matches(&hash->entries[position], key)) return position;
+    }
+    return ABSENT;
+  }
+  for (uint32_t probe = first_probe(hash, key.code); hash->index[probe]; probe = (probe + 1) & index_mask(hash)) {
+    if (matches(&hash->entries[hash->index[probe] - 1], key)) return hash->index[probe] - 1;
+  }
+  return ABSENT;
+}
+
+/* `eql?` may change the hash, in which case the search starts again. */
+static long find_by_calls(Frame *frame, const Hash *hash, Key *key) {
+  VALUE code = hash_code(frame, key->value);
+  if (code == UNWIND) return FAILED;
+  key->code = unbox_fixnum(code);
+again:;
+  const HashEntry *entries = hash->entries;
+  for (uint32_t step = 0;; step++) {
+    long position = hash->index ? hash->index[(first_probe(hash, key->code) + step) & index_mask(hash)] - 1L : hash->first + step;
+    if (position < 0 || position >= hash->end) return ABSENT;
+    VALUE candidate = entries[position].key;
+    if (entries[position].code != key->code || candidate == UNDEFINED) continue;
+    if (candidate == key->value) return position;
+    VALUE equal = CALL_METHOD(frame, key->value, "eql?", candidate);
+    if (equal == UNWIND) return FAILED;
+    if (hash->entries != entries || entries[position].key != candidate) goto again;
+    if (is_truthy(equal)) return position;
+  }
+}
+
+static ALWAYS_INLINE long find_anyhow(Frame *frame, const Hash *hash, Key *key) {
+  return key->comparison == BY_CALLS ? find_by_calls(frame, hash, key) : find(hash, *key);
+}
+
+static inline void index_position(Hash *hash, uint32_t position) {
+  uint32_t probe = first_probe(hash, hash->entries[position].code);
+  while (hash->index[probe]) probe = (probe + 1) & index_mask(hash);
+  hash->index[probe] = position + 1;
+}
+
+/* Gives `hash` new storage for at least `room` entries, with the live entries of `source`. */
+static void rebuild(Hash *hash, const Hash *source, size_t room) {
+  size_t capacity = room <= SCAN_LIMIT ? room : 1UL << (64 - __builtin_clzl(room - 1));
+  HashEntry *entries = capacity ? heap_allocate(CONTENTS_VALUES, capacity * sizeof(HashEntry)) : NULL;
+  uint32_t *index = capacity > SCAN_LIMIT ? allocate_bytes(2 * capacity * sizeof(uint32_t)) : NULL;
+  uint32_t size = 0;
+  HASH_EACH(source, entry) entries[size++] = *entry;
+  hash->entries = entries;
+  hash->index = index;
+  hash->capacity = capacity;
+  hash->first = 0;
+  hash->size = hash->end = size;
+  write_barrier_all(hash);
+  if (!index) return;
+  memset(index, 0, 2 * capacity * sizeof(uint32_t));
+  for (uint32_t position = 0; position < size; position++) index_position(hash, position);
+}
+
+static void append(Hash *hash, Key key, VALUE value) {
+  if (key.comparison == PLAINLY && has_class_id(key.value, CLASS_String) && !is_frozen(key.value))
+    key.value = (VALUE)string_frozen_copy((String *)key.value);
+  if (hash->end == hash->capacity) rebuild(hash, hash, hash->size < 3 ? 4 : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2);
+  hash->entries[hash->end] = (HashEntry){key.value, value, key.code};
+  if (hash->index) index_position(hash, hash->end);
+  hash->end++;
+  hash->size++;
+  write_barrier(hash, key.value);
+  write_barrier(hash, value);
+}
+
+Hash *hash_new(void) {
+  Hash *hash = allocate_cleared_object(TYPE_HASH, CLASS_Hash, sizeof *hash);
+  hash->fallback = NIL;
+  return hash;
+}
+
+void hash_replace(Hash *hash, Hash *source) {
+  hash->header.detail = (hash->header.detail & ~HASH_BY_IDENTITY) | (source->header.detail & HASH_BY_IDENTITY);
+  rebuild(hash, source, source->size);
+}
+
+Hash *hash_copy(Hash *hash) {
+  Hash *copy = hash_new();
+  hash_replace(copy, hash);
+  return copy;
+}
+
+void hash_clear(Hash *hash) {
+  hash->size = hash->first = hash->end = hash->capacity = 0;
+  hash->entries = NULL;
+  hash->index = NULL;
+}
+
+void hash_compare_by_identity(Hash *hash) {
+  hash->header.detail |= HASH_BY_IDENTITY;
+  for (long position = hash->first; position < hash->end; position++)
+    hash->entries[position].code = identity_key(hash->entries[position].key).code;
+  rebuild(hash, hash, hash->size);
+}
+
+/* The position stays in the index, where it matches no key. */
+void hash_delete_at(Hash *hash, long position) {
+  hash->entries[position].key = UNDEFINED;
+  hash->entries[position].value = NIL;
+  hash->size--;
+  while (hash->first < hash->end && hash->entries[hash->first].key == UNDEFINED) hash->first++;
+}
+
+VALUE hash_lookup(Frame *frame, Hash *hash, VALUE value) {
+  Key key = plain_key(hash, value);
+  long position = find_anyhow(frame, hash, &key);
+  return position >= 0 ? hash->entries[position].value : position == ABSENT ? UNDEFINED : UNWIND;
+}
+
+VALUE hash_delete(Frame *frame, Hash *hash, VALUE value) {
+  Key key = plain_key(hash, value);
+  long position = find_anyhow(frame, hash, &key);
+  if (position < 0) return position == ABSENT ? UNDEFINED : UNWIND;
+  VALUE deleted = hash->entries[position].value;
+  hash_delete_at(hash, position);
+  return deleted;
+}
+
+static ALWAYS_INLINE bool store_at(Hash *hash, long position, Key key, VALUE value) {
+  if (position >= 0) hash_set_value_at(hash, position, value);
+  else if (hash_is_iterated(hash)) return false;
+  else append(hash, key, value);
+  return true;
+}
+
+VALUE hash_store(Frame *frame, Hash *hash, VALUE key_value, VALUE value) {
+  Key key = plain_key(hash, key_value);
+  long position = find_anyhow(frame, hash, &key);
+  if (position == FAILED) return UNWIND;
+  if (store_at(hash, position, key, value)) return value;
+  return raise_error(frame, "RuntimeError", "can't add a new key into hash during iteration");
+}
+
+VALUE hash_from(Frame *frame, const VALUE *items, long count) {
+  Hash *hash = hash_new();
+  if (count > 0) rebuild(hash, hash, count / 2);
+  for (long index = 0; index < count; index += 2) {
+    if (hash_store(frame, hash, items[index], items[index + 1]) == UNWIND) return UNWIND;
+  }
+  return (VALUE)hash;
+}
+
+static ALWAYS_INLINE long try_find(const Hash *hash, VALUE value) {
+  if (is_its_own_key(value)) return find(hash, identity_key(value));
+  Key key = plain_key(hash, value);
+  return key.comparison == BY_CALLS ? FAILED : find(hash, key);
+}
+
+bool hash_try_get(Hash *hash, VALUE key, VALUE *result) {
+  long position = try_find(hash, key);
+  *result = position >= 0 ? hash->entries[position].value : hash->fallback;
+  return position >= 0 || (position == ABSENT && !(hash->header.detail & HASH_HAS_DEFAULT_PROC));
+}
+
+bool hash_try_has_key(Hash *hash, VALUE key, bool *result) {
+  long position = try_find(hash, key);
+  *result = position >= 0;
+  return position != FAILED;
+}
+
+bool hash_try_store(Hash *hash, VALUE key_value, VALUE value, VALUE *result) {
+  *result = value;
+  Key key = plain_key(hash, key_value);
+  return key.comparison != BY_CALLS && !is_frozen((VALUE)hash) && store_at(hash, find(hash, key), key, value);
+}
+
+void hash_set_default(Hash *hash, VALUE value) {
+  hash->header.detail &= ~HASH_HAS_DEFAULT_PROC;
+  store_reference(hash, &hash->fallback, value);
+}
+
+void hash_set_default_proc(Hash *hash, Proc *proc) {
+  hash->header.detail |= HASH_HAS_DEFAULT_PROC;
+  store_reference(hash, &hash->fallback, (VALUE)proc);
+}
+
+Hash *table_new(void) {
+  Hash *table = hash_new();
+  table->header.detail = HASH_BY_IDENTITY;
+  return table;
+}
+
+VALUE table_get(const Hash *table, VALUE key) {
+  long position = find(table, identity_key(key));
+  return position >= 0 ? table->entries[position].value : UNDEFINED;
+}
+
+void table_set(Hash *table, VALUE key, VALUE value) {
+  long position = find(table, identity_key(key));
+  if (position >= 0) hash_set_value_at(table, position, value);
+  else append(table, identity_key(key), value);
+}
+
+void table_delete(Hash *table, VALUE key) {
+  long position = find(table, identity_key(key));
+  if (position >= 0) hash_delete_at(table, position);
+}

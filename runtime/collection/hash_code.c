@@ -1,0 +1,119 @@
+#include "collection/hash_code.h"
+
+#include <sys/auxv.h>
+
+/* Deeper arrays, and so recursive ones, are left to Array#hash. */
+#define PLAIN_DEPTH_LIMIT 4
+
+uint64_t hash_secret[2];
+
+void hashes_boot(void) {
+  uint64_t random[2];
+  memcpy(random, (const void *)getauxval(AT_RANDOM), sizeof random);
+  /* The C library makes its stack canary of the same bytes, so they are not kept as they are. */
+  hash_secret[0] = hash_fold(random[0] ^ HASH_MULTIPLIER, random[1] | 1);
+  hash_secret[1] = hash_fold(random[1] ^ HASH_MULTIPLIER, hash_secret[0] | 1) | 1;
+}
+
+uint64_t hash_word(uint64_t word) { return hash_word_inline(word); }
+
+static inline uint64_t load(const uint8_t *bytes, size_t count) {
+  uint64_t word = 0;
+  memcpy(&word, bytes, count);
+  return word;
+}
+
+uint64_t hash_bytes(const void *start, size_t length) {
+  const uint8_t *bytes = start, *end = bytes + length;
+  uint64_t state = hash_secret[1], first = 0, second = 0;
+  if (length > 16) {
+    for (; end - bytes > 16; bytes += 16) state = hash_fold(load(bytes, 8) ^ hash_secret[0], load(bytes + 8, 8) ^ state);
+    first = load(end - 16, 8);
+    second = load(end - 8, 8);
+  } else if (length >= 8) {
+    first = load(bytes, 8);
+    second = load(end - 8, 8);
+  } else if (length >= 4) {
+    first = load(bytes, 4);
+    second = load(end - 4, 4);
+  } else if (length > 0) {
+    first = bytes[0] | bytes[length / 2] << 8 | end[-1] << 16;
+  }
+  return hash_fold(hash_fold(first ^ hash_secret[0], second ^ state) + length, HASH_MULTIPLIER);
+}
+
+long identity_hash_code(VALUE value) { return (long)hash_word_inline(value) >> 1; }
+
+long hash_code_combine(long seed, long code) {
+  return (long)hash_fold(hash_fold(seed ^ hash_secret[0], code ^ hash_secret[1]), HASH_MULTIPLIER) >> 1;
+}
+
+static bool has_core_method_of(VALUE value, Symbol name, const Module *owner) {
+  const Method *method = method_lookup(dispatch_class(value), name);
+  return method && method->callable.code && code_is_core(method->callable.code) && method->name == name &&
+         (owner ? method->owner == owner : method->owner->kind == MODULE_MODULE);
+}
+
+/* With no owner: Kernel's, which go by identity. */
+static bool has_core_key_methods(VALUE value, const Module *owner) {
+  return has_core_method_of(value, SYMBOL("hash"), owner) && has_core_method_of(value, SYMBOL("eql?"), owner);
+}
+
+static bool is_plain_array(VALUE value) { return is_array(value) && has_core_key_methods(value, class_table[CLASS_Array]); }
+
+bool plain_hash_code(VALUE key, uint64_t *code, int depth) {
+  if (is_its_own_key(key)) {
+    *code = identity_hash_code(key);
+  } else if (header_of(key)->class_id == CLASS_String) {
+    *code = string_hash_code((String *)key);
+  } else if (is_bignum(key)) {
+    *code = bignum_hash_code(key);
+  } else if (is_float(key)) {
+    *code = (long)hash_bytes(&((HeapFloat *)key)->number, sizeof(double)) >> 1;
+  } else if (is_plain_array(key)) {
+    const Array *array = (Array *)key;
+    if (depth == PLAIN_DEPTH_LIMIT) return false;
+    *code = array->length;
+    for (long index = 0; index < array->length; index++) {
+      uint64_t item_code;
+      if (!plain_hash_code(array->items[index], &item_code, depth + 1)) return false;
+      *code = hash_code_combine(*code, item_code);
+    }
+  } else if (has_type(key, TYPE_OBJECT) && has_core_key_methods(key, NULL)) {
+    *code = identity_hash_code(key);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool plain_keys_equal(VALUE key, VALUE other) {
+  if (key == other) return true;
+  if (!is_heap(key) || !has_type(other, header_of(key)->type)) return false;
+  switch (header_of(key)->type) {
+  case TYPE_STRING:
+    return string_equal((String *)key, (String *)other);
+  case TYPE_BIGNUM:
+    return bignum_equal(key, other);
+  case TYPE_FLOAT:
+    return unbox_float(key) == unbox_float(other);
+  case TYPE_ARRAY: {
+    const Array *a = (Array *)key, *b = (Array *)other;
+    if (a->length != b->length) return false;
+    for (long index = 0; index < a->length; index++) {
+      if (!plain_keys_equal(a->items[index], b->items[index])) return false;
+    }
+    return true;
+  }
+  default:
+    return false;
+  }
+}
+
+VALUE hash_code(Frame *frame, VALUE value) {
+  uint64_t code;
+  if (plain_hash_code(value, &code, 0)) return box_fixnum(code);
+  VALUE result = CALL_METHOD(frame, value, "hash");
+  if (result != UNWIND && !is_integer(result)) result = CALL_RUNTIME(frame, "to_integer", result);
+  return result != UNWIND && is_bignum(result) ? box_fixnum(bignum_hash_code(result)) : result;
+}

@@ -1,0 +1,151 @@
+/* When to collect, and from which roots. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "heap/mark.h"
+#include "heap/pages.h"
+#include "heap/vector.h"
+#include "pyrope.h"
+#include "vm/settings.h"
+
+/* The young generation starts small enough to stay in the cache, and grows while much of it survives. */
+#define SMALLEST_YOUNG_LIMIT (1UL << 20)
+#define ORDINARY_YOUNG_LIMIT (8UL << 20)
+#define SMALLEST_FULL_LIMIT (4UL << 20)
+#define STRESSED_YOUNG_LIMIT (16UL << 10)
+
+size_t heap_young_limit = SMALLEST_YOUNG_LIMIT;
+
+static size_t full_limit = SMALLEST_FULL_LIMIT;
+static size_t external_bytes; /* counted since the last full collection */
+static bool is_disabled;
+static Vector roots, weak_tables, finalizable;
+static size_t old_finalizable;
+
+static struct {
+  long young, full, allocated_bytes, nanoseconds;
+} totals;
+
+void heap_add_root(void *variable) { vector_push(&roots, (VALUE)variable); }
+void heap_add_weak_table(void (*sweep)(bool full)) { vector_push(&weak_tables, (VALUE)sweep); }
+
+void heap_count_external(size_t bytes) {
+  heap_young_bytes += bytes;
+  external_bytes += bytes / 4;
+}
+
+bool heap_disable(bool disabled) {
+  bool was_disabled = is_disabled;
+  is_disabled = disabled;
+  return was_disabled;
+}
+
+void *foreign_new(const ForeignType *type, size_t size) {
+  Foreign *foreign = allocate_cleared_object(TYPE_FOREIGN, CLASS_Hidden, size);
+  foreign->type = type;
+  if (type->finalize) vector_push(&finalizable, (VALUE)foreign);
+  return foreign;
+}
+
+static void finalize_dead_foreigns(bool full) {
+  size_t kept = full ? 0 : old_finalizable;
+  for (size_t index = kept; index < finalizable.length; index++) {
+    Foreign *foreign = (Foreign *)finalizable.items[index];
+    if (heap_survives((VALUE)foreign)) finalizable.items[kept++] = (VALUE)foreign;
+    else foreign->type->finalize(foreign);
+  }
+  finalizable.length = old_finalizable = kept;
+}
+
+static __attribute__((noinline)) void mark_stack(void) { heap_mark_conservatively(__builtin_frame_address(0), context.stack_top); }
+
+static void mark_roots(bool full) {
+  __builtin_unwind_init(); /* spills the registers, where `mark_stack` finds them */
+  mark_stack();
+  heap_mark(context.pending);
+  heap_mark(context.error_info);
+  heap_mark(context.local_state);
+  for (size_t index = 0; index < roots.length; index++) heap_mark(*(VALUE *)roots.items[index]);
+  for (uint32_t id = 0; id < first_collectable_class; id++) heap_mark((VALUE)class_table[id]);
+  symbols_mark(full);
+}
+
+static long now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000L + time.tv_nsec;
+}
+
+static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
+
+static void set_limits(bool full, size_t young_bytes, size_t promoted_bytes) {
+  if (full) {
+    external_bytes = 0;
+    full_limit = larger(SMALLEST_FULL_LIMIT, 2 * heap_old_bytes);
+    pages_trim(heap_young_limit + full_limit - heap_old_bytes);
+  } else if (promoted_bytes > young_bytes / 16) {
+    if (heap_young_limit < larger(ORDINARY_YOUNG_LIMIT, heap_old_bytes / 8)) heap_young_limit *= 2;
+  } else if (promoted_bytes < young_bytes / 256) {
+    heap_young_limit = larger(SMALLEST_YOUNG_LIMIT, heap_young_limit - heap_young_limit / 8);
+  }
+  if (settings.stress_gc) heap_young_limit = STRESSED_YOUNG_LIMIT + heap_old_bytes / 256;
+}
+
+void heap_collect(bool full) {
+  long started = now();
+  allocator_give_back_runs();
+  size_t young_bytes = heap_young_bytes, old_bytes = heap_old_bytes;
+  marking_begin(full);
+  mark_roots(full);
+  marking_drain();
+  for (size_t index = 0; index < weak_tables.length; index++) ((void (*)(bool))weak_tables.items[index])(full);
+  finalize_dead_foreigns(full);
+  allocator_sweep(full);
+  heap_young_bytes = 0;
+  if (full) constant_epoch++;
+  set_limits(full, young_bytes, heap_old_bytes - old_bytes);
+  ++*(full ? &totals.full : &totals.young);
+  totals.allocated_bytes += young_bytes;
+  totals.nanoseconds += now() - started;
+}
+
+void heap_collect_when_due(void) {
+  if (is_disabled) return;
+  bool is_stress_due = settings.stress_gc && (totals.young + totals.full) % 64 == 63;
+  heap_collect(is_stress_due || heap_old_bytes + external_bytes >= full_limit);
+}
+
+Array *heap_totals(void) {
+  const VALUE figures[] = {
+    box_fixnum(totals.young), box_fixnum(totals.full), box_fixnum(totals.allocated_bytes + heap_young_bytes),
+    box_fixnum(heap_old_bytes), box_fixnum(totals.nanoseconds),
+  };
+  return array_from(figures, sizeof figures / sizeof(VALUE));
+}
+
+Array *heap_objects(void) {
+  heap_collect(false);
+  bool was_disabled = heap_disable(true);
+  Array *objects = array_new(0);
+  for (Page *page = heap_pages; page < heap_pages + heap_page_count; page++) {
+    if ((page->state != PAGE_SMALL && page->state != PAGE_LARGE) || page->contents != CONTENTS_OBJECTS) continue;
+    for (size_t index = 0; index < page->cell_count; index++) {
+      if (bit_is_set(page->marks, index)) array_push(objects, (VALUE)page_memory(page) + index * page->cell_size);
+    }
+  }
+  heap_disable(was_disabled);
+  return objects;
+}
+
+static void print_totals(void) {
+  fprintf(stderr, "collector: %ld young and %ld full collections in %.1f ms; %.1f MB allocated, %.1f MB old\n", totals.young,
+          totals.full, totals.nanoseconds / 1e6, (totals.allocated_bytes + heap_young_bytes) / 1e6, heap_old_bytes / 1e6);
+}
+
+void heap_boot(void *stack_top) {
+  context.stack_top = stack_top;
+  pages_boot();
+  if (settings.stress_gc) heap_young_limit = STRESSED_YOUNG_LIMIT;
+  if (settings.stats) atexit(print_totals);
+}

@@ -1,0 +1,243 @@
+/* Marking, with a queue in place of recursion, and what each type refers to. */
+#include "heap/mark.h"
+
+#include "heap/pages.h"
+#include "heap/vector.h"
+#include "pyrope.h"
+
+/* Storing into a container longer than this promotes the value, rather than having the whole container scanned again. */
+#define LONG_CONTAINER 512
+
+/* Objects that are marked and not yet traced. A buffer that is to be scanned conservatively has this bit set. */
+static Vector queue;
+#define QUEUED_BUFFER 1
+
+static Vector remembered;
+
+typedef struct Cell {
+  Page *page;
+  size_t index;
+} Cell;
+
+static ALWAYS_INLINE Cell cell_of_object(VALUE object) {
+  size_t offset = object - (VALUE)heap_base;
+  Page *page = &heap_pages[offset >> PAGE_SHIFT];
+  return (Cell){page, cell_index(page, offset)};
+}
+
+/* The live cell that holds this address, if any. */
+static ALWAYS_INLINE Cell cell_around(VALUE address) {
+  size_t offset = address - (VALUE)heap_base;
+  if (offset >> PAGE_SHIFT >= heap_page_count) return (Cell){0};
+  Page *page = &heap_pages[offset >> PAGE_SHIFT];
+  if (page->state == PAGE_FREE) return (Cell){0};
+  if (page->state == PAGE_CONTINUED) page -= page->span;
+  size_t index = cell_index(page, offset);
+  return index < page->cell_count && bit_is_set(page->live, index) ? (Cell){page, index} : (Cell){0};
+}
+
+static inline VALUE cell_address(Cell cell) { return (VALUE)page_memory(cell.page) + cell.index * cell.page->cell_size; }
+
+static ALWAYS_INLINE bool set_mark(Cell cell) {
+  if (bit_is_set(cell.page->marks, cell.index)) return false;
+  cell.page->marks[cell.index / 64] |= 1UL << cell.index % 64;
+  return true;
+}
+
+static ALWAYS_INLINE void mark(VALUE value) {
+  if (is_heap(value) && value && set_mark(cell_of_object(value))) vector_push(&queue, value);
+}
+
+#define MARK(pointer) mark((VALUE)(pointer))
+
+void heap_mark(VALUE value) { mark(value); }
+void heap_promote(VALUE value) { mark(value); }
+
+bool heap_survives(VALUE value) {
+  if (!is_heap(value)) return true;
+  Cell cell = cell_of_object(value);
+  return bit_is_set(cell.page->marks, cell.index);
+}
+
+void heap_mark_buffer(const void *pointer) {
+  Cell cell = cell_around((VALUE)pointer);
+  if (cell.page && set_mark(cell) && cell.page->contents == CONTENTS_OBJECTS) vector_push(&queue, cell_address(cell));
+}
+
+static bool is_running_environment(VALUE object) {
+  return header_of(object)->type == TYPE_ENVIRONMENT && (header_of(object)->detail & ENVIRONMENT_RUNNING);
+}
+
+static void mark_if_pointer(VALUE word, bool on_stack) {
+  Cell cell = cell_around(word);
+  if (!cell.page) return;
+  bool is_new = set_mark(cell);
+  VALUE address = cell_address(cell);
+  if (cell.page->contents == CONTENTS_VALUES && is_new) vector_push(&queue, address | QUEUED_BUFFER);
+  if (cell.page->contents == CONTENTS_OBJECTS && (is_new || (on_stack && is_running_environment(address))))
+    vector_push(&queue, address);
+}
+
+__attribute__((no_sanitize_address)) void heap_mark_conservatively(const void *start, const void *end) {
+  for (const VALUE *word = (const VALUE *)(((VALUE)start + 7) & ~7UL); word < (const VALUE *)end; word++) {
+    if (*word - (VALUE)heap_base > heap_page_count << PAGE_SHIFT) continue;
+    mark_if_pointer(*word, true);
+    /* The C compiler may have kept only a pointer to a buffer's end. */
+    Cell before = cell_around(*word - 1);
+    if (before.page && before.page->contents != CONTENTS_OBJECTS) mark_if_pointer(*word - 1, false);
+  }
+}
+
+static void mark_possible_values(const VALUE *start, const VALUE *end) {
+  for (; start < end; start++) {
+    if (is_heap(*start)) mark_if_pointer(*start, false);
+  }
+}
+
+static ALWAYS_INLINE void mark_values(const VALUE *values, size_t count) {
+  for (size_t index = 0; index < count; index++) mark(values[index]);
+}
+
+static void trace_callable(const Callable *callable) {
+  MARK(callable->code);
+  MARK(callable->lexical);
+  MARK(callable->outer);
+}
+
+static void trace_environment(const Environment *environment) {
+  const Signature *signature = &environment->callee->code->linked->signature;
+  long named = FIRST_LOCAL_REGISTER + signature->local_count;
+  MARK(environment->callee);
+  mark(environment->frame_locals);
+  mark_values(environment->registers, named);
+  /* Temporaries may never have been written. */
+  if (environment->header.detail & ENVIRONMENT_RUNNING)
+    mark_possible_values(environment->registers + named, environment->registers + signature->register_count);
+}
+
+static void trace_module(const Module *module) {
+  const VALUE references[] = {
+    module->superclass, (VALUE)module->chain, (VALUE)module->methods, (VALUE)module->constants,
+    (VALUE)module->constant_flags, (VALUE)module->extras, (VALUE)module->declared_slots, (VALUE)module->slots,
+    (VALUE)module->found_methods, module->name, module->attached,
+  };
+  mark_values(references, sizeof references / sizeof(VALUE));
+}
+
+static void trace_hash(const Hash *hash) {
+  heap_mark_buffer(hash->entries);
+  heap_mark_buffer(hash->index);
+  mark(hash->fallback);
+  HASH_EACH(hash, entry) {
+    mark(entry->key);
+    mark(entry->value);
+  }
+}
+
+static ALWAYS_INLINE void trace(VALUE object) {
+  Header *header = header_of(object);
+  header->flags |= FLAG_BARRIER;
+  if (UNLIKELY(header->class_id >= first_collectable_class)) MARK(class_table[header->class_id]);
+  if (UNLIKELY(header->flags & FLAG_EXTRAS)) MARK(extras_of(object));
+  switch ((Type)header->type) {
+  case TYPE_OBJECT:
+    mark_values(((Object *)object)->slots, class_table[header->class_id]->capacity);
+    break;
+  case TYPE_STRING: {
+    const String *string = (String *)object;
+    if (string->bytes != string->inline_bytes && (string->length | string->capacity)) heap_mark_buffer(string->bytes);
+    break;
+  }
+  case TYPE_ARRAY: {
+    const Array *array = (Array *)object;
+    if (array->items != array->inline_items && array->capacity) heap_mark_buffer(array->items);
+    mark_values(array->items, array->length);
+    break;
+  }
+  case TYPE_HASH:
+    trace_hash((Hash *)object);
+    break;
+  case TYPE_PROC:
+    trace_callable((Callable *)object);
+    mark(((Proc *)object)->self);
+    mark(((Proc *)object)->origin);
+    break;
+  case TYPE_METHOD:
+    trace_callable((Callable *)object);
+    MARK(((Method *)object)->owner);
+    MARK(((Method *)object)->holder);
+    mark(((Method *)object)->data);
+    break;
+  case TYPE_MODULE:
+    trace_module((Module *)object);
+    break;
+  case TYPE_CODE: {
+    const Code *code = (Code *)object;
+    heap_mark_buffer(code->linked);
+    MARK(code->unit);
+    MARK(code->literals);
+    MARK(code->cached);
+    mark(code->owner);
+    break;
+  }
+  case TYPE_UNIT:
+    heap_mark_buffer(((Unit *)object)->image);
+    MARK(((Unit *)object)->codes);
+    mark(((Unit *)object)->path);
+    break;
+  case TYPE_LEXICAL:
+    mark(((Lexical *)object)->module);
+    MARK(((Lexical *)object)->parent);
+    mark(((Lexical *)object)->refinements);
+    break;
+  case TYPE_ENVIRONMENT:
+    trace_environment((Environment *)object);
+    break;
+  case TYPE_JUMP:
+    mark(((Jump *)object)->target);
+    mark(((Jump *)object)->value);
+    break;
+  case TYPE_FOREIGN:
+    if (((Foreign *)object)->type->mark) ((Foreign *)object)->type->mark((Foreign *)object);
+    break;
+  case TYPE_NONE:
+  case TYPE_BIGNUM:
+  case TYPE_FLOAT:
+    break;
+  }
+}
+
+void marking_begin(bool full) {
+  if (full) {
+    queue.length = 0;
+    for (Page *page = heap_pages; page < heap_pages + heap_page_count; page++) {
+      if (page->state == PAGE_SMALL || page->state == PAGE_LARGE) memset(page->marks, 0, sizeof page->marks);
+    }
+  } else {
+    for (size_t index = 0; index < remembered.length; index++) vector_push(&queue, remembered.items[index]);
+  }
+  remembered.length = 0;
+}
+
+void marking_drain(void) {
+  while (queue.length > 0) {
+    VALUE item = queue.items[--queue.length];
+    if (UNLIKELY(item & QUEUED_BUFFER)) {
+      const VALUE *buffer = (const VALUE *)(item - QUEUED_BUFFER);
+      mark_possible_values(buffer, buffer + cell_of_object((VALUE)buffer).page->cell_size / sizeof(VALUE));
+    } else {
+      trace(item);
+    }
+  }
+}
+
+void heap_remember(Header *holder) {
+  holder->flags &= ~FLAG_BARRIER;
+  vector_push(&remembered, (VALUE)holder);
+}
+
+void heap_remember_store(Header *holder, VALUE value) {
+  size_t length = holder->type == TYPE_ARRAY ? ((Array *)holder)->length : holder->type == TYPE_HASH ? ((Hash *)holder)->end : 0;
+  if (length > LONG_CONTAINER) mark(value);
+  else heap_remember(holder);
+}

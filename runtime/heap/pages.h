@@ -1,0 +1,47 @@
+/* The heap's memory: one reserved range of addresses, cut into pages. A small page holds cells of one size; a large
+ * allocation is one cell that spans whole pages. */
+#pragma once
+
+#include "heap/heap.h"
+
+#define PAGE_SHIFT 15
+#define PAGE_BYTES (1UL << PAGE_SHIFT)
+#define LARGEST_SMALL_CELL 8192
+#define BITMAP_WORDS (PAGE_BYTES / 16 / 64)
+
+typedef enum PageState { PAGE_FREE, PAGE_SMALL, PAGE_LARGE, PAGE_CONTINUED } PageState;
+
+typedef struct Page {
+  uint8_t state, contents, size_class;
+  bool is_resident;
+  uint16_t cell_count;
+  uint16_t cursor;     /* the allocator has looked at the cells before it */
+  uint32_t reciprocal; /* 2**32 / cell_size, rounded up; 0 for a large cell */
+  uint32_t span;       /* of a large cell, its pages; of a continued page, the distance back to the first */
+  size_t cell_size;
+  size_t old_bytes;
+  struct Page *next;
+  uint64_t marks[BITMAP_WORDS];
+  uint64_t live[BITMAP_WORDS]; /* marked by the last collection, or allocated since */
+} Page;
+
+extern char *heap_base;
+extern Page *heap_pages;
+extern size_t heap_page_count; /* of those that were ever used */
+
+static inline char *page_memory(const Page *page) { return heap_base + ((size_t)(page - heap_pages) << PAGE_SHIFT); }
+static inline size_t cell_index(const Page *page, size_t offset) { return (offset & (PAGE_BYTES - 1)) * page->reciprocal >> 32; }
+static inline bool bit_is_set(const uint64_t *bitmap, size_t index) { return bitmap[index / 64] >> index % 64 & 1; }
+
+void pages_boot(void);
+Page *pages_take(size_t count);
+void pages_release(Page *page, size_t count);
+
+/* Gives free memory back to the system, but for this many bytes. */
+void pages_trim(size_t spare_bytes);
+
+/* Between the allocator and the collector. */
+extern size_t heap_young_bytes, heap_old_bytes, heap_young_limit;
+void heap_collect_when_due(void);
+void allocator_give_back_runs(void);
+void allocator_sweep(bool full);

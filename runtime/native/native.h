@@ -1,0 +1,124 @@
+/* Between the runtime and the native code that the optimizer emits. */
+#pragma once
+
+#include "object/module.h"
+
+typedef struct CodeReference {
+  int32_t unit, index;
+} CodeReference;
+
+Code *referenced_code(CodeReference reference);
+
+/* A place in the bytecode where native code calls out. Those of the frames that it is inlined in come before it. */
+typedef struct NativeSite {
+  CodeReference code;
+  int32_t instruction;
+  uint32_t distance_to_outer : 31; /* 0 in the function's own frame */
+  uint32_t has_environment : 1;    /* the Frame holds that of the innermost frame that is not the core's */
+} NativeSite;
+
+static inline const NativeSite *frame_site(const Frame *frame) { return (const NativeSite *)((const char *)frame->position - 1); }
+static inline const NativeSite *site_outer(const NativeSite *site) { return site->distance_to_outer ? site - site->distance_to_outer : NULL; }
+
+/* Takes over a VM frame at a loop header. Returns the frame's result; or UNWIND or `undefined`, for the VM to unwind
+ * from or go on at the frame's position. */
+typedef VALUE (*NativeLoop)(Frame *frame);
+
+typedef struct NativeEntry {
+  CodeReference code;
+  int32_t instruction; /* of a loop header, or -1 for the code's Entry */
+  void *function;
+} NativeEntry;
+
+/* A class whose id and layout were chosen at build time. The first module to be given this name takes them. */
+typedef struct PredictedClass {
+  const char *path;
+  uint32_t id; /* its singleton class's is the next */
+  uint32_t slot_count;
+  const Symbol *slots;
+} PredictedClass;
+
+typedef enum AssumptionKind {
+  /* A call of `name` on `class_id`, or the `super` from the method of assumption `other`, reaches a method of this
+   * `method_kind`, and this `code` or, as `value`, this data. It is public, if `is_public`. */
+  ASSUME_METHOD,
+  ASSUME_NO_METHOD,
+  /* The constant `name`, seen from `code` or else under `class_id`, never changes once it is defined. It is the class
+   * `other` or the immediate `value`, where one of those is given. */
+  ASSUME_CONSTANT,
+  ASSUME_LAYOUT,       /* `class_id` has its predicted slots */
+  ASSUME_ANCESTOR,     /* `other` is an ancestor of `class_id` exactly if `value` is set */
+  ASSUME_FAST_PATHS,   /* none of the groups in `value` has been redefined */
+  /* These only fetch something. */
+  LINK_CODE,
+  LINK_STRING, /* string `other` of the unit of `code`, in the encoding that its string `value` names */
+  LINK_GLOBAL,
+} AssumptionKind;
+
+typedef struct Assumption {
+  uint8_t kind, method_kind;
+  bool is_public;
+  uint32_t class_id;
+  int32_t other;
+  CodeReference code;
+  Symbol name;
+  VALUE value;
+} Assumption;
+
+typedef struct NativeFunction {
+  bool is_valid;   /* its assumptions hold, and its callees' */
+  bool is_retired; /* it exited too often to be worth entering */
+  uint32_t exit_count;
+  uint64_t refused_at; /* the value of `native_changes` when its assumptions last failed */
+  long window_start;
+  const NativeProgram *program;
+  const int32_t *assumptions; /* ended by -1 */
+} NativeFunction;
+
+struct NativeProgram {
+  /* Interned first, so that their values are known at build time. Each is its length, as in an image, then its bytes. */
+  const char *symbols;
+  int symbol_count;
+  const NativeEntry *entries; /* sorted */
+  int entry_count;
+  const PredictedClass *classes;
+  int class_count;
+  const Assumption *assumptions;
+  VALUE *links; /* for each assumption, what it found: the Method, the constant or `undefined`, and so on */
+  uint8_t *states;
+  int assumption_count;
+  NativeFunction *functions;
+  int function_count;
+};
+
+/* The core's native code and the program's, ended by NULL. */
+extern const NativeProgram *native_programs[];
+#define EACH_PROGRAM(name) for (const NativeProgram *const *each_ = native_programs, *name; (name = *each_); each_++)
+
+/* Marks the links, so it needs the write barrier when one changes. */
+extern Foreign *native_links_holder;
+
+/* Counts the changes after which running native code must look again at what it knew. */
+extern uint64_t native_changes;
+
+void native_boot(void);
+Entry native_entry(int32_t unit, int32_t index);
+NativeLoop native_loop_entry(const Code *code, long instruction);
+
+/* The prediction for a class with this name, or NULL. */
+const PredictedClass *native_class_named(const char *path, long length);
+const PredictedClass *native_class_with_id(uint32_t id);
+uint32_t native_class_id_limit(void);
+
+/* Call this after changing a method or a constant of this name; or with nil, after any other change to a class. */
+void native_recheck(Symbol name);
+
+/* Call this before running a file's or a class's body. */
+void native_scope_entered(Code *body, const Lexical *lexical);
+
+bool native_verify(NativeFunction *function) COLD;
+static ALWAYS_INLINE bool native_may_enter(NativeFunction *function) {
+  return LIKELY(function->is_valid && !function->is_retired) || native_verify(function);
+}
+
+void exits_boot(void);

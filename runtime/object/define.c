@@ -1,0 +1,87 @@
+/* `def`, `class`, `module` and the core's `alias`. */
+#include "native/native.h"
+#include "pyrope.h"
+
+Module *lexical_definee(Frame *frame, Lexical *lexical) {
+  return lexical->is_instance_eval ? singleton_class(frame, lexical->module) : (Module *)lexical->module;
+}
+
+static bool is_always_private(Symbol name) {
+  return name == SYMBOL("initialize") || name == SYMBOL("initialize_copy") || name == SYMBOL("initialize_clone") ||
+         name == SYMBOL("initialize_dup") || name == SYMBOL("respond_to_missing?");
+}
+
+/* `private` and its like do not reach into a method's body. */
+static long default_visibility(const Environment *environment) {
+  const Lexical *lexical = environment->callee->lexical;
+  for (; environment && environment->callee->lexical == lexical; environment = environment->callee->outer) {
+    if (environment->callee->code->linked->signature.kind == KIND_METHOD) return VISIBILITY_PUBLIC;
+  }
+  return lexical->visibility;
+}
+
+static VALUE add_method(Frame *frame, Module *module, Symbol name, Code *code, long visibility) {
+  bool has_hooks = !code_is_core(code) || has_booted;
+  if (has_hooks && is_frozen((VALUE)module)) return CALL_RUNTIME(frame, "raise_frozen_module", (VALUE)module);
+  Method *method = method_new(module, name, METHOD_RUBY, code->entry, visibility);
+  method->callable.code = code;
+  method->callable.lexical = frame->environment->callee->lexical;
+  VALUE previous = table_get(module->methods, name);
+  method_store(module, name, (VALUE)method);
+  return has_hooks ? CALL_RUNTIME(frame, "method_defined", (VALUE)module, name, previous == UNDEFINED ? NIL : previous) : NIL;
+}
+
+VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code) {
+  Module *module = owner ? singleton_class(frame, owner) : lexical_definee(frame, frame->environment->callee->lexical);
+  if (!module) return UNWIND;
+  long visibility = owner ? VISIBILITY_PUBLIC : default_visibility(frame->environment);
+  bool is_module_function = visibility == VISIBILITY_MODULE_FUNCTION;
+  if (is_module_function || (module->kind != MODULE_SINGLETON && is_always_private(name))) visibility = VISIBILITY_PRIVATE;
+  store_reference(code, &code->owner, (VALUE)module);
+  if (add_method(frame, module, name, code, visibility) == UNWIND) return UNWIND;
+  if (is_module_function && add_method(frame, singleton_class(frame, (VALUE)module), name, code, VISIBILITY_PUBLIC) == UNWIND) return UNWIND;
+  return name;
+}
+
+VALUE alias_in_scope(Frame *frame, Lexical *lexical, Symbol name, Symbol original) {
+  Module *module = (Module *)lexical->module;
+  VALUE own = table_get(module->methods, original);
+  Method *method = own == UNDEFINED ? method_lookup(module, original) : (Method *)own;
+  if (!method) return raise_error(frame, "NameError", "cannot alias '%.*s'", symbol_entry(original)->length, symbol_entry(original)->bytes);
+  method_store(module, name, (VALUE)method);
+  return NIL;
+}
+
+static Module *constant_scope(const Lexical *lexical) {
+  while (lexical->skips_constants) lexical = lexical->parent;
+  return (Module *)lexical->module;
+}
+
+/* The core needs no checks and no hooks, and opens its first modules before `Runtime` has any methods. */
+static VALUE open_core_module(Frame *frame, Module *scope, long which, Symbol name, VALUE superclass) {
+  VALUE module = name == SYMBOL("Internal") ? (VALUE)class_table[CLASS_Internal] : constant_read(frame, scope, name);
+  if (module != UNDEFINED) return module;
+  Module *parent = superclass ? (Module *)superclass : class_table[CLASS_Object];
+  module = (VALUE)(which == OPEN_CLASS ? class_new(parent) : module_new(class_table[CLASS_Module]));
+  constant_store(scope, name, module);
+  return module;
+}
+
+VALUE open_module(Frame *frame, Lexical *lexical, long which, VALUE scope, Symbol name, VALUE superclass) {
+  if (which == OPEN_SINGLETON_CLASS) return (VALUE)singleton_class(frame, scope);
+  VALUE outer = scope ?: (VALUE)constant_scope(lexical);
+  if (lexical->is_core) return open_core_module(frame, (Module *)outer, which, name, superclass);
+  return CALL_RUNTIME(frame, "open_module", box_fixnum(which), outer, name, superclass ?: UNDEFINED, box_bool(scope));
+}
+
+VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code) {
+  return environment_run(frame, environment_new(code, module, lexical_new(lexical, module, false, false), NIL));
+}
+
+VALUE constant_assign(Frame *frame, Lexical *lexical, VALUE scope, Symbol name, VALUE value) {
+  VALUE module = scope ?: (VALUE)constant_scope(lexical);
+  if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
+  if (!lexical->is_core) return CALL_RUNTIME(frame, "assign_constant", module, name, value);
+  constant_store((Module *)module, name, value);
+  return value;
+}

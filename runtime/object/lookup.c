@@ -1,0 +1,118 @@
+/* Finding methods, through a cache that all call sites share. */
+#include "native/native.h"
+#include "pyrope.h"
+#include "vm/fast_paths.h"
+
+#define CACHE_SIZE 1024
+#define SUPER_CACHE_SIZE 64
+
+uint64_t method_epoch = 1UL << 32;
+
+static struct {
+  uint64_t key;
+  Symbol name;
+  Method *method;
+} cache[CACHE_SIZE];
+
+static struct {
+  uint64_t key;
+  Symbol name;
+  uint32_t owner, holder;
+  Method *method;
+} super_cache[SUPER_CACHE_SIZE];
+
+void caches_invalidate(void) { method_epoch += 1UL << 32; }
+
+/* A place in the ancestors of a class. */
+typedef struct Place {
+  Module *holder;
+  long index;
+} Place;
+
+/* Caches do not keep a Method alive, so a copy is kept by the class, for as long as they may refer to it. */
+static Method *keep_copy(Module *klass, Method *method, Module *holder, long visibility) {
+  if (!klass->found_methods || klass->found_epoch != method_epoch) {
+    store_reference(klass, (VALUE *)&klass->found_methods, (VALUE)table_new());
+    klass->found_epoch = method_epoch;
+  }
+  Hash *copies = klass->found_methods;
+  VALUE key = box_fixnum(hash_code_combine((long)method, holder->id * 4L + visibility));
+  if (table_get(copies, key) == UNDEFINED) {
+    Method *copy = method_copy(method, method->owner, visibility);
+    copy->holder = holder;
+    table_set(copies, key, (VALUE)copy);
+  }
+  return (Method *)table_get(copies, key);
+}
+
+static Method *search(Module *klass, Place place, Symbol name) {
+  symbol_entry(name)->flags |= SYMBOL_LOOKED_UP;
+  klass->is_searched = true;
+  long visibility = -1;
+  for (; (VALUE)place.holder != NIL; place = (Place){(Module *)place.holder->superclass, 0}) {
+    place.holder->is_searched = true;
+    for (; place.index < place.holder->chain->length; place.index++) {
+      Module *module = (Module *)place.holder->chain->items[place.index];
+      module->is_searched = true;
+      Method *method = (Method *)table_get(module->methods, name);
+      if ((VALUE)method == UNDEFINED) continue;
+      if (method->kind == METHOD_UNDEFINED) return NULL;
+      if (visibility < 0) visibility = method->visibility;
+      if (method->kind == METHOD_INHERITED) continue;
+      bool has_holder = method->holder && method->holder->kind != MODULE_MODULE;
+      if (has_holder && visibility == method->visibility) return method;
+      return keep_copy(klass, method, has_holder ? method->holder : place.holder, visibility);
+    }
+  }
+  return NULL;
+}
+
+Method *method_lookup(Module *klass, Symbol name) {
+  size_t index = (klass->id * 157 ^ name >> 8) % CACHE_SIZE;
+  if (UNLIKELY(cache[index].key != method_epoch + klass->id || cache[index].name != name)) {
+    Method *method = search(klass, (Place){klass, 0}, name);
+    cache[index].key = method_epoch + klass->id;
+    cache[index].name = name;
+    cache[index].method = method;
+  }
+  return cache[index].method;
+}
+
+/* The place after `current`'s. A method that was bound to an unrelated object has none, so its `super` starts over. */
+static Place place_after(Module *klass, const Method *current) {
+  bool is_held = current->holder && current->holder->kind != MODULE_MODULE && module_inherits(klass, current->holder);
+  for (Module *holder = is_held ? current->holder : klass; (VALUE)holder != NIL; holder = (Module *)holder->superclass) {
+    for (long index = 0; index < holder->chain->length; index++) {
+      if (holder->chain->items[index] == (VALUE)current->owner) return (Place){holder, index + 1};
+    }
+  }
+  return (Place){klass, 0};
+}
+
+Method *method_lookup_super(Module *klass, const Method *current) {
+  uint32_t owner = current->owner->id, holder = current->holder ? current->holder->id : CLASS_None;
+  __auto_type entry = &super_cache[(klass->id * 7 + owner * 29 + (current->name >> 8)) % SUPER_CACHE_SIZE];
+  if (entry->key != method_epoch + klass->id || entry->name != current->name || entry->owner != owner || entry->holder != holder) {
+    current->owner->is_searched = true;
+    Method *method = search(klass, place_after(klass, current), current->name);
+    *entry = (typeof(*entry)){method_epoch + klass->id, current->name, owner, holder, method};
+  }
+  return entry->method;
+}
+
+VALUE method_find(Module *klass, Symbol name) { return (VALUE)method_lookup(klass, name) ?: NIL; }
+VALUE method_find_super(Module *klass, Method *current) { return (VALUE)method_lookup_super(klass, current) ?: NIL; }
+
+void method_store(Module *module, Symbol name, VALUE method) {
+  if (method == NIL) table_delete(module->methods, name);
+  else table_set(module->methods, name, method);
+  if (module->is_searched && (symbol_entry(name)->flags & SYMBOL_LOOKED_UP)) caches_invalidate();
+  if (has_booted) fast_paths_method_changed(module, name);
+  if (module->is_searched) native_recheck(name);
+}
+
+void method_name_refined(Symbol name) {
+  symbol_entry(name)->flags |= SYMBOL_REFINED;
+  caches_invalidate();
+  fast_paths_switch_off(name);
+}

@@ -1,0 +1,80 @@
+/* The kinds of Method. */
+#include "pyrope.h"
+
+Method *method_new(Module *owner, Symbol name, MethodKind kind, Entry entry, long visibility) {
+  Method *method = allocate_cleared_object(TYPE_METHOD, CLASS_Hidden, sizeof *method);
+  method->callable.header.detail = CALLABLE_STRICT;
+  method->callable.entry = entry;
+  method->owner = owner;
+  method->holder = owner->kind == MODULE_MODULE ? NULL : owner;
+  method->name = name;
+  method->data = NIL;
+  method->kind = kind;
+  method->visibility = visibility;
+  return method;
+}
+
+Method *method_copy(Method *method, Module *owner, long visibility) {
+  Method *copy = method_new(owner, method->name, method->kind, method->callable.entry, visibility);
+  copy->callable.code = method->callable.code;
+  copy->callable.lexical = method->callable.lexical;
+  copy->callable.outer = method->callable.outer;
+  copy->data = method->data;
+  if (owner == method->owner) copy->holder = method->holder;
+  return copy;
+}
+
+static VALUE call_wrapped_proc(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  (void)self;
+  return call_proc(frame, (Proc *)((Method *)callee)->data, arguments, argv, block);
+}
+
+Method *method_new_block(Module *owner, Symbol name, Proc *body, long visibility) {
+  Code *code = body->callable.code;
+  Method *method = method_new(owner, name, METHOD_BLOCK, code ? code->entry : call_wrapped_proc, visibility);
+  method->callable.code = code;
+  method->callable.lexical = body->callable.lexical;
+  method->callable.outer = body->callable.outer;
+  method->data = (VALUE)body;
+  return method;
+}
+
+static VALUE read_attribute(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  (void)argv, (void)block;
+  if (UNLIKELY(arguments != 0)) return raise_argument_count(frame, arguments_count(arguments), 0, 0);
+  return ivar_get_cached(self, ((Method *)callee)->data, &((Method *)callee)->slot_cache);
+}
+
+static VALUE write_attribute(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  (void)block;
+  if (UNLIKELY(arguments_count(arguments) != 1)) return raise_argument_count(frame, arguments_count(arguments), 1, 1);
+  return ivar_set_cached(frame, self, ((Method *)callee)->data, argv[0], &((Method *)callee)->slot_cache);
+}
+
+static Method *with_data(Method *method, VALUE data) {
+  method->data = data;
+  return method;
+}
+
+Method *method_new_reader(Module *owner, Symbol name, Symbol ivar, long visibility) {
+  return with_data(method_new(owner, name, METHOD_READER, read_attribute, visibility), ivar);
+}
+
+Method *method_new_writer(Module *owner, Symbol name, Symbol ivar, long visibility) {
+  return with_data(method_new(owner, name, METHOD_WRITER, write_attribute, visibility), ivar);
+}
+
+Method *method_new_undefined(Module *owner, Symbol name) { return method_new(owner, name, METHOD_UNDEFINED, NULL, VISIBILITY_PUBLIC); }
+
+Method *method_new_inherited(Module *owner, Symbol name, long visibility) { return method_new(owner, name, METHOD_INHERITED, NULL, visibility); }
+
+VALUE define_builtin(Frame *frame, Module *owner, Symbol name, Symbol builtin) {
+  Entry entry = builtin == SYMBOL("new")           ? builtin_new
+                : builtin == SYMBOL("send")        ? builtin_send
+                : builtin == SYMBOL("public_send") ? builtin_public_send
+                : builtin == SYMBOL("call")        ? builtin_call
+                                                   : NULL;
+  if (!entry) return raise_error(frame, "ArgumentError", "no such built-in method");
+  method_store(owner, name, (VALUE)with_data(method_new(owner, name, METHOD_BUILTIN, entry, VISIBILITY_PUBLIC), builtin));
+  return NIL;
+}

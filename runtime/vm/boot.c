@@ -1,0 +1,116 @@
+/* Starting the runtime and the core library. */
+#include <stdlib.h>
+
+#include "heap/vector.h"
+#include "native/native.h"
+#include "pyrope.h"
+#include "vm/fast_paths.h"
+
+bool has_booted;
+int process_argc;
+char **process_argv;
+
+static Array *units;
+static bool *has_run;
+
+Unit *embedded_unit(long number) {
+  if (units->items[number] == NIL) {
+    const EmbeddedUnit *unit = number < core_unit_count ? &core_units[number] : &program.units[number - core_unit_count];
+    array_set(units, number, (VALUE)unit_new(unit->image, number));
+  }
+  return (Unit *)units->items[number];
+}
+
+static VALUE run_core_unit(Frame *frame, long number) {
+  has_run[number] = true;
+  Lexical *lexical = lexical_top_level();
+  lexical->is_core = true;
+  return environment_run(frame, environment_new(unit_code(embedded_unit(number), 0), main_object(), lexical, NIL));
+}
+
+typedef struct Autoload {
+  Module *module;
+  Symbol name;
+} Autoload;
+
+static bool next_autoload(const char **cursor, Autoload *autoload) {
+  static const char prefix[] = "Internal::";
+  if (!*cursor || !**cursor) return false;
+  bool is_internal = strncmp(*cursor, prefix, sizeof prefix - 1) == 0;
+  const char *name = *cursor + (is_internal ? sizeof prefix - 1 : 0), *end = strchr(name, ' ');
+  *autoload = (Autoload){class_table[is_internal ? CLASS_Internal : CLASS_Object], symbol_intern(name, end - name, ENCODING_US_ASCII)};
+  *cursor = end + 1;
+  return true;
+}
+
+static bool defines(long number, Autoload wanted) {
+  Autoload autoload;
+  for (const char *cursor = core_units[number].autoloads; next_autoload(&cursor, &autoload);) {
+    if (autoload.module == wanted.module && autoload.name == wanted.name) return true;
+  }
+  return false;
+}
+
+/* The units that share a constant run together, so each takes its other constants' units along. */
+static void claim_units(Autoload wanted, bool *claimed) {
+  if (constant_flags(wanted.module, wanted.name) & CONSTANT_CORE_AUTOLOAD) constant_remove(wanted.module, wanted.name);
+  for (long number = 0; number < core_unit_count; number++) {
+    if (has_run[number] || !defines(number, wanted)) continue;
+    has_run[number] = claimed[number] = true;
+    Autoload other;
+    for (const char *cursor = core_units[number].autoloads; next_autoload(&cursor, &other);) claim_units(other, claimed);
+  }
+}
+
+/* Another thread must not see a class half made, so interrupts wait. */
+VALUE core_autoload(Frame *frame, Module *module, Symbol name) {
+  bool claimed[core_unit_count], had_booted = has_booted;
+  memset(claimed, 0, sizeof claimed);
+  claim_units((Autoload){module, name}, claimed);
+  has_booted = false;
+  VALUE result = NIL;
+  for (long number = 0; number < core_unit_count && result != UNWIND; number++) {
+    if (claimed[number]) result = run_core_unit(frame, number);
+  }
+  has_booted = had_booted;
+  if (had_booted) request_interrupt();
+  return result;
+}
+
+bool boot(Frame *root) {
+  vm_run(NULL, NULL, NULL, false);
+  hashes_boot();
+  heap_add_root(&units);
+  units = array_new(core_unit_count + program.unit_count);
+  array_resize(units, core_unit_count + program.unit_count);
+  has_run = checked_calloc(core_unit_count + 1, sizeof *has_run);
+  native_boot();
+  classes_boot();
+  fast_paths_boot();
+  for (long number = 0; number < core_unit_count; number++) {
+    Autoload autoload;
+    for (const char *cursor = core_units[number].autoloads; next_autoload(&cursor, &autoload);) {
+      constant_store(autoload.module, autoload.name, UNDEFINED);
+      constant_set_flags(autoload.module, autoload.name, CONSTANT_CORE_AUTOLOAD);
+    }
+  }
+  for (long number = 0; number < core_unit_count; number++) {
+    if (!core_units[number].autoloads && run_core_unit(root, number) == UNWIND) return false;
+  }
+  return has_booted = true;
+}
+
+Array *program_codes(void) {
+  Array *codes = array_new(program.unit_count);
+  for (long index = 0; index < program.unit_count; index++) array_push(codes, (VALUE)unit_code(embedded_unit(core_unit_count + index), 0));
+  return codes;
+}
+
+Array *program_arguments(void) {
+  Array *arguments = array_new(process_argc);
+  for (int index = 0; index < process_argc; index++)
+    array_push(arguments, (VALUE)string_new(process_argv[index], strlen(process_argv[index]), ENCODING_UTF8));
+  return arguments;
+}
+
+bool program_has_jokes(void) { return program.joke; }

@@ -1,0 +1,158 @@
+/* Calls that miss their cache: lookup, visibility, `method_missing`, splats and keywords. */
+#include "native/native.h"
+#include "pyrope.h"
+#include "vm/fast_paths.h"
+
+#define FLAT_LIMIT 8
+
+/* A call's arguments as an Entry takes them. */
+typedef struct Flat {
+  Arguments arguments;
+  const VALUE *argv;
+  VALUE room[FLAT_LIMIT];
+} Flat;
+
+/* `keywords` is a Hash that the callee may keep, or NULL. */
+static void flatten(Flat *flat, const VALUE *positional, long count, Hash *keywords) {
+  flat->arguments = count;
+  flat->argv = positional;
+  if (!keywords || keywords->size == 0) return;
+  VALUE *argv = count < FLAT_LIMIT ? flat->room : allocate_values(count + 1);
+  memcpy(argv, positional, count * sizeof(VALUE));
+  argv[count] = (VALUE)keywords;
+  flat->arguments = (count + 1) | ARGUMENTS_KEYWORDS;
+  flat->argv = argv;
+}
+
+static void flatten_array(Flat *flat, const Array *array, Hash *keywords) {
+  long count = array->length;
+  VALUE last = count ? array->items[count - 1] : NIL;
+  if (!keywords && is_hash(last) && hash_is_ruby2_keywords((Hash *)last)) {
+    keywords = hash_copy((Hash *)last);
+    count--;
+  }
+  flatten(flat, array->items, count, keywords);
+}
+
+static Hash *copy_keywords(VALUE keywords) { return is_hash(keywords) && ((Hash *)keywords)->size ? hash_copy((Hash *)keywords) : NULL; }
+
+static void flatten_site(Flat *flat, const CallSite *site, long count, const VALUE *argv) {
+  Hash *keywords = NULL;
+  if (site->flags & CALL_KEYWORD_SPLAT) {
+    keywords = copy_keywords(argv[--count]);
+  } else if (site->keyword_count) {
+    keywords = hash_new();
+    count -= site->keyword_count;
+    for (long index = 0; index < site->keyword_count; index++) table_set(keywords, site->keywords[index], argv[count + index]);
+  }
+  if (!(site->flags & CALL_SPLAT)) flatten(flat, argv, count, keywords);
+  else if (site->flags & CALL_KEYWORD_SPLAT) flatten(flat, ((Array *)argv[0])->items, ((Array *)argv[0])->length, keywords);
+  else flatten_array(flat, (Array *)argv[0], keywords);
+}
+
+static COLD VALUE call_missing(Frame *frame, VALUE receiver, Symbol name, Symbol reason, Arguments arguments, const VALUE *argv, VALUE block) {
+  if (!method_lookup(dispatch_class(runtime_module()), SYMBOL("missing_method")) || receiver == runtime_module())
+    return raise_error(frame, "NoMethodError", "the core library lacks '%.*s'", symbol_entry(name)->length, symbol_entry(name)->bytes);
+  long count = arguments_count(arguments);
+  VALUE keywords = arguments & ARGUMENTS_KEYWORDS ? argv[--count] : NIL;
+  return CALL_RUNTIME(frame, "missing_method", receiver, name, reason, (VALUE)array_from(argv, count), keywords, block);
+}
+
+static Symbol refusal(const Method *method) {
+  return !method ? SYMBOL("missing") : method->visibility == VISIBILITY_PRIVATE ? SYMBOL("private") : SYMBOL("protected");
+}
+
+VALUE call_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block) {
+  Method *method = method_lookup(dispatch_class(receiver), name);
+  if (LIKELY(method)) return call_entry(frame, method, receiver, arguments, argv, block);
+  return call_missing(frame, receiver, name, refusal(method), arguments, argv, block);
+}
+
+VALUE call_public_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block) {
+  Method *method = method_lookup(dispatch_class(receiver), name);
+  if (LIKELY(method && method->visibility == VISIBILITY_PUBLIC)) return call_entry(frame, method, receiver, arguments, argv, block);
+  return call_missing(frame, receiver, name, refusal(method), arguments, argv, block);
+}
+
+/* A file that uses refinements is never native. */
+VALUE refined_method(Frame *frame, VALUE receiver, Symbol name) {
+  if (is_native_frame(frame) || !frame->environment) return NIL;
+  Lexical *lexical = frame->environment->callee->lexical;
+  for (const Lexical *scope = lexical; scope; scope = scope->parent) {
+    if (scope->refinements != NIL) return CALL_RUNTIME(frame, "refined_method", (VALUE)lexical, receiver, name);
+  }
+  return NIL;
+}
+
+VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
+  VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
+  if (refined == UNWIND) return UNWIND;
+  Method *method = refined == NIL ? method_lookup(dispatch_class(receiver), site->name) : (Method *)refined;
+  bool is_allowed = method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
+  if (LIKELY(is_allowed && refined == NIL && !(site->flags & CALL_COMPLEX))) {
+    site->cache = (CallCache){dispatch_key(receiver), method};
+    return call_entry(frame, method, receiver, count, argv, block);
+  }
+  Flat flat;
+  flatten_site(&flat, site, count, argv);
+  if (is_allowed || (method && method->visibility == VISIBILITY_PROTECTED && is_kind_of(self, method->owner)))
+    return call_entry(frame, method, receiver, flat.arguments, flat.argv, block);
+  Symbol reason = !method && (site->flags & CALL_VARIABLE) ? SYMBOL("variable") : refusal(method);
+  return call_missing(frame, receiver, site->name, reason, flat.arguments, flat.argv, block);
+}
+
+VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block) {
+  VALUE self = environment->registers[SELF_REGISTER], running = environment_method(environment);
+  if (running == NIL) return raise_error(frame, "RuntimeError", "super called outside of method");
+  const Method *current = (Method *)running;
+  if (current->kind == METHOD_BLOCK && (site->flags & CALL_IMPLICIT_SUPER))
+    return raise_error(frame, "RuntimeError", "implicit argument passing of super from method defined by define_method() is not supported. Specify all arguments explicitly.");
+  Flat flat;
+  flatten_site(&flat, site, count, argv);
+  Method *method = method_lookup_super(dispatch_class(self), current);
+  if (method) return call_entry(frame, method, self, flat.arguments, flat.argv, block);
+  return call_missing(frame, self, current->name, SYMBOL("super"), flat.arguments, flat.argv, block);
+}
+
+VALUE yield_site_slowly(Frame *frame, const CallSite *site, VALUE block, Arguments count, const VALUE *argv) {
+  if (block == NIL) return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("noreason"), NIL);
+  Flat flat;
+  flatten_site(&flat, site, count, argv);
+  return call_proc(frame, (Proc *)block, flat.arguments, flat.argv, NIL);
+}
+
+VALUE send_with(Frame *frame, VALUE receiver, Symbol name, Array *arguments, VALUE keywords, VALUE block) {
+  Flat flat;
+  flatten_array(&flat, arguments, copy_keywords(keywords));
+  return call_method(frame, receiver, name, flat.arguments, flat.argv, block);
+}
+
+VALUE method_call(Frame *frame, Method *method, VALUE self, Array *arguments, VALUE keywords, VALUE block) {
+  Flat flat;
+  flatten_array(&flat, arguments, copy_keywords(keywords));
+  return call_entry(frame, method, self, flat.arguments, flat.argv, block);
+}
+
+VALUE proc_call(Frame *frame, Proc *proc, Array *arguments, VALUE keywords, VALUE block) {
+  Flat flat;
+  flatten_array(&flat, arguments, copy_keywords(keywords));
+  return call_proc(frame, proc, flat.arguments, flat.argv, block);
+}
+
+static bool is_core_method(const Method *method, uint32_t owner) {
+  return method && method->owner->id == owner && method->callable.code && code_is_core(method->callable.code);
+}
+
+VALUE stringify(Frame *frame, VALUE value, CallCache *cache) {
+  if (is_string(value)) return value;
+  if (UNLIKELY(symbol_entry(SYMBOL("to_s"))->flags & SYMBOL_REFINED)) {
+    VALUE refined = refined_method(frame, value, SYMBOL("to_s"));
+    if (refined == UNWIND) return UNWIND;
+    *cache = (CallCache){0, refined == NIL ? method_lookup(dispatch_class(value), SYMBOL("to_s")) : (Method *)refined};
+  } else if (cache->key != dispatch_key(value)) {
+    *cache = (CallCache){dispatch_key(value), method_lookup(dispatch_class(value), SYMBOL("to_s"))};
+  }
+  if (is_fixnum(value) ? is_core_method(cache->method, CLASS_Integer) : is_symbol(value) && is_core_method(cache->method, CLASS_Symbol)) return value;
+  VALUE text = cache->method ? call_entry(frame, cache->method, value, 0, NULL, NIL) : CALL_METHOD(frame, value, "to_s");
+  return text == UNWIND || is_string(text) ? text : CALL_RUNTIME(frame, "any_to_s", value);
+}

@@ -1,0 +1,60 @@
+#include "vm/fast_paths.h"
+
+#include "native/native.h"
+#include "pyrope.h"
+
+#include "fast_paths.inc"
+
+#define NAME_COUNT (sizeof fast_path_names / sizeof *fast_path_names)
+
+uint64_t fast_paths_redefined;
+
+static Symbol symbols[NAME_COUNT];
+
+void fast_paths_boot(void) {
+  for (size_t index = 0; index < NAME_COUNT; index++) {
+    symbols[index] = symbol_from_c(fast_path_names[index].name);
+    symbol_entry(symbols[index])->fast_path = index + 1;
+  }
+}
+
+void fast_paths_switch_off(Symbol name) {
+  if (!symbol_entry(name)->fast_path) return;
+  uint64_t groups = fast_path_names[symbol_entry(name)->fast_path - 1].groups;
+  if (!(groups & ~fast_paths_redefined)) return;
+  fast_paths_redefined |= groups;
+  native_recheck(NIL);
+}
+
+/* Whether a lookup from `klass` gets as far as `module`. */
+static bool reaches(const Module *klass, const Module *module, Symbol name) {
+  for (; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
+    for (long index = 0; index < klass->chain->length; index++) {
+      const Module *ancestor = (Module *)klass->chain->items[index];
+      if (ancestor == module) return true;
+      if (table_get(ancestor->methods, name) != UNDEFINED) return false;
+    }
+  }
+  return false;
+}
+
+void fast_paths_method_changed(Module *module, Symbol name) {
+  if (!symbol_entry(name)->fast_path) return;
+  uint64_t classes = fast_path_names[symbol_entry(name)->fast_path - 1].classes;
+  if (!classes) fast_paths_switch_off(name);
+  for (; classes; classes &= classes - 1) {
+    if (reaches(class_table[__builtin_ctzl(classes)], module, name)) fast_paths_switch_off(name);
+  }
+}
+
+void fast_paths_ancestors_changed(Module *module) {
+  if (module->id >= FIRST_PREDICTED_CLASS) return;
+  for (long index = 0; index < module->chain->length; index++) {
+    Module *ancestor = (Module *)module->chain->items[index];
+    for (size_t name = 0; name < NAME_COUNT; name++) {
+      VALUE method = table_get(ancestor->methods, symbols[name]);
+      Code *code = method == UNDEFINED ? NULL : ((Method *)method)->callable.code;
+      if (code && !code_is_core(code)) fast_paths_method_changed(ancestor, symbols[name]);
+    }
+  }
+}

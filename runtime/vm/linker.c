@@ -1,0 +1,165 @@
+/* Turns a code's record into threaded instructions, each with its handler's address and room for its cache. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "instructions.h"
+#include "vm/fast_paths.h"
+#include "vm/image.h"
+
+static VALUE code_retain(Code *code, VALUE value) {
+  if (!is_heap(value)) return value;
+  if (!code->literals) store_reference(code, (VALUE *)&code->literals, (VALUE)array_new(4));
+  array_push(code->literals, value);
+  return value;
+}
+
+static String *code_string(Code *code, Text text, int encoding) {
+  return (String *)code_retain(code, (VALUE)string_intern(text.bytes, text.length, encoding));
+}
+
+static VALUE special_value(long which) {
+  static const VALUE values[] = {[SPECIAL_NIL] = NIL, [SPECIAL_FALSE] = FALSE_VALUE, [SPECIAL_TRUE] = TRUE_VALUE, [SPECIAL_UNDEFINED] = UNDEFINED};
+  return values[which];
+}
+
+static void link_call_site(CallSite *site, Symbol name, long flags, const Array *keywords) {
+  site->name = name;
+  site->flags = flags | (keywords || (flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT)) ? CALL_COMPLEX : 0);
+  site->keyword_count = keywords ? keywords->length : 0;
+  site->keywords = keywords ? keywords->items : NULL;
+}
+
+static Register read_register_operand(const uint8_t **cursor) {
+  long number = read_integer(cursor);
+  return number == NO_REGISTER ? ABSENT_REGISTER : number * sizeof(VALUE);
+}
+
+static uint32_t read_registers(const uint8_t **cursor, Register *registers) {
+  long count = read_integer(cursor);
+  for (long index = 0; index < count; index++) registers[index] = read_register_operand(cursor);
+  return count;
+}
+
+static Array *read_names(Code *code, const uint8_t **cursor) {
+  long count = read_integer(cursor);
+  if (count == 0) return NULL;
+  Array *names = array_new(count);
+  while (names->length < count) array_push(names, unit_symbol(code->unit, read_integer(cursor)));
+  return (Array *)code_retain(code, (VALUE)names);
+}
+
+static int read_encoding(const Unit *unit, const uint8_t **cursor) {
+  Text name = unit_text(unit, read_integer(cursor));
+  return encoding_named(name.bytes, name.length);
+}
+
+static int compare_primitive(const void *name, const void *entry) {
+  const Text *text = name;
+  const char *candidate = ((const PrimitiveEntry *)entry)->name;
+  return strncmp(text->bytes, candidate, text->length) ?: -(candidate[text->length] != '\0');
+}
+
+static VALUE unknown_primitive(Frame *frame, const VALUE *registers, const Register *operands) {
+  (void)registers, (void)operands;
+  return raise_error(frame, "NotImplementedError", "this primitive is not in the binary");
+}
+
+static PrimitiveWrapper read_primitive(const Unit *unit, const uint8_t **cursor) {
+  Text name = unit_text(unit, read_integer(cursor));
+  const PrimitiveEntry *entry = bsearch(&name, primitive_table, primitive_count, sizeof *entry, compare_primitive);
+  return entry ? entry->wrapper : unknown_primitive;
+}
+
+#include "linker.inc"
+
+/* Passes over an instruction's operands, and returns its linked size. */
+static size_t skip_operands(const uint8_t **cursor, long opcode) {
+  size_t size = instruction_layouts[opcode].size;
+  for (const char *kind = instruction_layouts[opcode].operands; *kind; kind++) {
+    long count = *kind == 'r' || *kind == 'n' ? read_integer(cursor) : 1;
+    if (*kind == 'r') size += count * sizeof(Register);
+    skip_integers(cursor, count);
+  }
+  return INSTRUCTION_ALIGNED(size);
+}
+
+void code_collect_ivars(Code *code, Hash *names) {
+  const uint8_t *cursor = code_signature(code).body;
+  for (long count = read_integer(&cursor); count > 0; count--) {
+    long opcode = read_integer(&cursor);
+    skip_integers(&cursor, 1);
+    const uint8_t *operands = cursor;
+    if (opcode == OPCODE_set_ivar) table_set(names, unit_symbol(code->unit, read_integer(&operands)), TRUE_VALUE);
+    if (opcode == OPCODE_make_block) {
+      skip_integers(&operands, 1);
+      code_collect_ivars(unit_code(code->unit, read_integer(&operands)), names);
+    }
+    skip_operands(&cursor, opcode);
+  }
+}
+
+static Linked *allocate_linked(const Signature *signature) {
+  const uint8_t *cursor = signature->body;
+  long count = read_integer(&cursor);
+  size_t instruction_bytes = 0;
+  for (long index = 0; index < count; index++) {
+    long opcode = read_integer(&cursor);
+    skip_integers(&cursor, 1);
+    instruction_bytes += skip_operands(&cursor, opcode);
+  }
+  long handler_count = read_integer(&cursor);
+  size_t size = sizeof(Linked) + instruction_bytes + signature->keywords * sizeof(Symbol) + count * sizeof(Position) +
+                handler_count * sizeof(Handler);
+  Linked *linked = memset(allocate_bytes(size), 0, size);
+  linked->signature = *signature;
+  linked->instruction_count = count;
+  linked->handler_count = handler_count;
+  linked->instructions = (char *)(linked + 1);
+  linked->keyword_names = (Symbol *)(linked->instructions + instruction_bytes);
+  linked->positions = (Position *)(linked->keyword_names + signature->keywords);
+  linked->handlers = (Handler *)(linked->positions + count);
+  for (Handler *handler = linked->handlers; handler < linked->handlers + handler_count; handler++) {
+    int32_t *const fields[] = {&handler->kind, &handler->start, &handler->end, &handler->target, &handler->value_register, &handler->block_register};
+    for (size_t index = 0; index < sizeof fields / sizeof *fields; index++) *fields[index] = read_integer(&cursor);
+  }
+  return linked;
+}
+
+static void place_instructions(Linked *linked) {
+  const uint8_t *cursor = linked->signature.body;
+  Position next = {0, linked->signature.line};
+  for (long index = 0, count = read_integer(&cursor); index < count; index++) {
+    long opcode = read_integer(&cursor);
+    next.line += read_integer(&cursor);
+    linked->positions[index] = next;
+    next.offset += skip_operands(&cursor, opcode);
+  }
+}
+
+static void name_keywords(const Unit *unit, Linked *linked) {
+  const Signature *signature = &linked->signature;
+  const uint8_t *cursor = signature->local_names;
+  skip_integers(&cursor, signature->required + signature->optional + signature->rest + signature->post);
+  for (long index = 0; index < signature->keywords; index++) linked->keyword_names[index] = unit_symbol(unit, read_integer(&cursor));
+}
+
+static Arguments simple_arity(const Signature *signature) {
+  if (signature->optional || signature->rest || signature->post || signature->keywords || signature->keyword_rest) return NOT_SIMPLE;
+  return signature->required == 1 && (signature->flags & CODE_SPREADS_ARRAY) ? NOT_SIMPLE : (Arguments)signature->required;
+}
+
+void code_link(Code *code) {
+  Signature signature = code_signature(code);
+  Linked *linked = allocate_linked(&signature);
+  place_instructions(linked);
+  name_keywords(code->unit, linked);
+  const uint8_t *cursor = signature.body;
+  for (long index = 0, count = read_integer(&cursor); index < count; index++) {
+    long opcode = read_integer(&cursor);
+    skip_integers(&cursor, 1);
+    link_instruction(code, linked, index, opcode, &cursor);
+  }
+  code->linked = linked;
+  code->simple_arity = simple_arity(&signature);
+  write_barrier_all(code);
+}

@@ -1,0 +1,12 @@
+/* The debugging switches that every binary reads from its environment. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Settings {
+  bool stats;        /* PYROPE_STATS=1: print side exits and the collector's totals at exit */
+  bool stress_gc;    /* PYROPE_STRESS=gc: collect very often, and poison what is freed */
+  bool stress_exits; /* PYROPE_STRESS=exits: leave native code very often */
+} Settings;
+
+extern Settings settings;

@@ -1,0 +1,105 @@
+/* Starting to unwind: exceptions, jumps and stack overflow. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "pyrope.h"
+
+Context context = {.pending = NIL, .error_info = NIL, .local_state = NIL};
+
+static VALUE unwind_jump(JumpKind kind, VALUE target, VALUE value) {
+  Jump *jump = allocate_object(TYPE_JUMP, CLASS_Hidden, sizeof *jump);
+  jump->header.detail = kind;
+  jump->target = target;
+  jump->value = value;
+  return unwind_with((VALUE)jump);
+}
+
+static bool is_strict(const Environment *environment) { return environment->callee->header.detail & CALLABLE_STRICT; }
+static long kind_of(const Environment *environment) { return environment->callee->code->linked->signature.kind; }
+
+VALUE unwind_break(Frame *frame, VALUE value) {
+  if (is_strict(frame->environment)) return unwind_jump(JUMP_RETURN, (VALUE)frame_capture(frame), value);
+  VALUE proc = (VALUE)frame->environment->callee;
+  if (is_proc(((Proc *)proc)->origin)) proc = ((Proc *)proc)->origin;
+  if (header_of(proc)->detail & PROC_CLOSED) return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("break"), value);
+  return unwind_jump(JUMP_BREAK, proc, value);
+}
+
+VALUE unwind_return(Frame *frame, VALUE value) {
+  Environment *target = frame_capture(frame);
+  while (!is_strict(target) && target->callee->outer) target = target->callee->outer;
+  if (!(target->header.detail & ENVIRONMENT_RUNNING) || kind_of(target) == KIND_CLASS_BODY)
+    return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("return"), value);
+  return unwind_jump(JUMP_RETURN, (VALUE)target, value);
+}
+
+VALUE throw_exception(Frame *frame, VALUE exception) {
+  (void)frame;
+  return unwind_with(exception);
+}
+
+VALUE jump_throw(Frame *frame, VALUE token, VALUE value) {
+  (void)frame;
+  return unwind_jump(JUMP_THROW, token, value);
+}
+
+VALUE jump_catch(Frame *frame, VALUE token, Proc *block, VALUE argument) {
+  VALUE result = call_proc(frame, block, 1, &argument, NIL);
+  const Jump *jump = (Jump *)context.pending;
+  bool is_caught = result == UNWIND && has_type(context.pending, TYPE_JUMP) && jump->header.detail == JUMP_THROW && jump->target == token;
+  return is_caught ? jump->value : result;
+}
+
+/* For a fault in the core library that leaves no way to raise. */
+static __attribute__((noreturn)) void die(Frame *frame, const char *class_path, const char *message) {
+  fprintf(stderr, "pyrope: internal error: %s (%s)\n", message, class_path);
+  const Array *locations = backtrace_capture(frame, 40);
+  for (long index = 0; index < locations->length; index += 2) {
+    Code *code = (Code *)locations->items[index];
+    Text path = unit_text(code->unit, 0), name = unit_text(code->unit, code_signature(code).name);
+    fprintf(stderr, "\tfrom %.*s:%ld:in '%.*s'\n", (int)path.length, path.bytes,
+            code_line_at(code, unbox_fixnum(locations->items[index + 1])), (int)name.length, name.bytes);
+  }
+  _exit(1);
+}
+
+VALUE raise_error(Frame *frame, const char *class_path, const char *format, ...) {
+  char message[512];
+  va_list values;
+  va_start(values, format);
+  vsnprintf(message, sizeof message, format, values);
+  va_end(values);
+  if (!has_booted) die(frame, class_path, message);
+  VALUE path = (VALUE)string_new(class_path, strlen(class_path), ENCODING_US_ASCII);
+  return CALL_RUNTIME(frame, "raise_error", path, (VALUE)string_new(message, strlen(message), ENCODING_UTF8));
+}
+
+VALUE raise_frozen(Frame *frame, VALUE value) { return CALL_RUNTIME(frame, "raise_frozen", value); }
+
+VALUE raise_wrong_operand(Frame *frame, const char *primitive, const char *expected, VALUE operand) {
+  const String *name = (String *)class_of(operand)->name;
+  Text actual = (VALUE)name == NIL ? (Text){"Object", 6} : (Text){name->bytes, name->length};
+  return raise_error(frame, "TypeError", "wrong argument type %.*s (expected %s in %s)", (int)actual.length, actual.bytes, expected, primitive);
+}
+
+/* The exception is made in half of the reserve. The limit is left raised, in case an interrupt came meanwhile. */
+static VALUE raise_stack_overflow(Frame *frame) {
+  static bool is_raising;
+  if (is_raising) die(frame, "SystemStackError", "stack level too deep");
+  is_raising = true;
+  context.check_limit = context.stack_limit -= STACK_RESERVE / 2;
+  CALL_RUNTIME(frame, "stack_overflow");
+  context.stack_limit += STACK_RESERVE / 2;
+  request_interrupt();
+  is_raising = false;
+  return UNWIND;
+}
+
+VALUE pay_attention(Frame *frame) {
+  if (stack_pointer() < context.stack_limit) return raise_stack_overflow(frame);
+  /* Too close to the limit to run a handler: a caller will. */
+  if (stack_pointer() < context.stack_limit + STACK_RESERVE / 8) return NIL;
+  context.check_limit = context.stack_limit;
+  return has_booted ? CALL_RUNTIME(frame, "interrupt") : NIL;
+}

@@ -1,0 +1,36 @@
+"""The numbers in an exit's script. The runtime gets them in the same generated header as the image's.
+
+A script is a reason, a resumption, and then steps up to STEP_END. A value in it is a VALUE_ tag and one integer.
+"""
+
+from typing import Final
+
+# What the innermost frame does first.
+RESUME_BEFORE: Final = 0  # runs its instruction
+RESUME_AFTER: Final = 1  # takes the value that follows STEP_END as its instruction's result, or unwinds if that is zero
+RESUME_INTERRUPTED: Final = 2  # checks the stack and takes interrupts, then runs its instruction
+
+# Each of the first five makes the next object that VALUE_MADE can refer to.
+STEP_OBJECT: Final = 0  # class id, count of assigned slots, whether it is frozen
+STEP_ARRAY: Final = 1  # length
+STEP_ENVIRONMENT: Final = 2  # callee (a value)
+STEP_PROC: Final = 3  # environment and self (values), unit, code, detail
+STEP_STRING: Final = 4  # the frozen literal (a value)
+STEP_STORE: Final = 5  # an object, an array or an environment (a value), index, value
+STEP_CLOSE: Final = 6  # environment (a value)
+# From the outermost: environment (a value), instruction, the register for its result, and a value that takes the
+# place of that result unless it is zero.
+STEP_FRAME: Final = 7
+STEP_END: Final = 8
+
+VALUE_BOXED: Final = 0  # the integer is a position among the live values
+VALUE_WORD: Final = 1
+VALUE_FLOAT: Final = 2
+VALUE_BOOL: Final = 3
+VALUE_IMMEDIATE: Final = 4  # the integer is the value itself
+VALUE_WORD_CONSTANT: Final = 5
+VALUE_FLOAT_CONSTANT: Final = 6  # its bits
+VALUE_LINK: Final = 7  # an assumption's number
+VALUE_MODULE: Final = 8  # a class id
+VALUE_MAIN: Final = 9
+VALUE_MADE: Final = 10

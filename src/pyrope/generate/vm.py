@@ -1,0 +1,157 @@
+"""Writes the C of the VM from the instruction table: `python -m pyrope.generate.vm FOLDER`.
+
+format.h has the image's and the exit scripts' numbers, instructions.h each instruction's linked form, handlers.inc the
+body of the VM's loop, linker.inc what fills the linked forms in, and fast_paths.inc the names that are watched for
+redefinition.
+"""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from pyrope.bytecode import format as image_format
+from pyrope.emit import exit_format
+from pyrope.generate import vm_fast_paths
+from pyrope.instructions.definition import Definition, Flow, Kind
+from pyrope.instructions.table import INSTRUCTIONS
+
+
+class Form(NamedTuple):
+    """An operand in C. `{}` stands for its name."""
+
+    field: str
+    linking: str
+    value: str  # how the handler's body sees it
+    layout: str = "i"  # for passing over it in an image: an integer, a list of registers or a list of names
+
+
+_NEXT = "read_integer(cursor)"
+_REGISTER = "insn->{0} = read_register_operand(cursor);"
+
+_FORMS = {
+    Kind.OUT: Form("Register {0};", _REGISTER, ""),
+    Kind.IN: Form("Register {0};", _REGISTER, "VALUE {0} = REGISTER(insn->{0});"),
+    Kind.MAYBE_IN: Form("Register {0};", _REGISTER, "VALUE {0} = MAYBE_REGISTER(insn->{0});"),
+    Kind.INS: Form(
+        "uint32_t {0}_count; Register {0}[];",
+        "insn->{0}_count = read_registers(cursor, insn->{0});",
+        "uint32_t {0}_count = insn->{0}_count;",
+        "r",
+    ),
+    Kind.NUMBER: Form("int32_t {0};", f"insn->{{0}} = {_NEXT};", "long {0} = insn->{0};"),
+    Kind.INTEGER: Form("VALUE {0};", f"insn->{{0}} = box_fixnum({_NEXT});", "VALUE {0} = insn->{0};"),
+    Kind.NAME: Form("Symbol {0};", f"insn->{{0}} = unit_symbol(code->unit, {_NEXT});", "Symbol {0} = insn->{0};"),
+    Kind.NAMES: Form("Array *{0};", "insn->{0} = read_names(code, cursor);", "", "n"),
+    Kind.TEXT: Form("Text {0};", f"insn->{{0}} = unit_text(code->unit, {_NEXT});", "Text {0} = insn->{0};"),
+    Kind.ENCODING: Form("int32_t {0};", "insn->{0} = read_encoding(code->unit, cursor);", "int {0} = insn->{0};"),
+    Kind.PRIMITIVE: Form(
+        "PrimitiveWrapper {0};", "insn->{0} = read_primitive(code->unit, cursor);", "PrimitiveWrapper {0} = insn->{0};"
+    ),
+    Kind.CODE: Form("Code *{0};", f"insn->{{0}} = unit_code(code->unit, {_NEXT});", "Code *{0} = insn->{0};"),
+    Kind.LABEL: Form(
+        "int32_t {0};",
+        f"insn->{{0}} = linked->positions[{_NEXT}].offset - linked->positions[index].offset;",
+        "long {0} = insn->{0};",
+    ),
+}
+_WIDE = (Kind.INTEGER, Kind.NAME, Kind.NAMES, Kind.TEXT, Kind.PRIMITIVE, Kind.CODE)
+
+
+def _register_list(definition: Definition) -> str | None:
+    return next((name for name, kind in definition.operands.items() if kind is Kind.INS), None)
+
+
+def _fixed_size(definition: Definition) -> str:
+    struct, registers = f"struct insn_{definition.name}", _register_list(definition)
+    return f"offsetof({struct}, {registers})" if registers else f"sizeof({struct})"
+
+
+def _struct(definition: Definition) -> str:
+    operands = sorted(definition.operands.items(), key=lambda each: (each[1] is Kind.INS, each[1] not in _WIDE))
+    fields = ["const void *handler;"]
+    if definition.cache:
+        fields.append(f"{definition.cache} cache;")
+    fields += [_FORMS[kind].field.format(name) for name, kind in operands]
+    return f"struct insn_{definition.name} {{ {' '.join(fields)} }};"
+
+
+def instructions_header() -> str:
+    labels = [f"&&do_{definition.name}" for definition in INSTRUCTIONS] + vm_fast_paths.handler_labels()
+    opcodes = ", ".join(f"OPCODE_{definition.name}" for definition in INSTRUCTIONS)
+    return "\n".join(
+        [
+            "#pragma once",
+            '#include "native/native.h"',
+            '#include "pyrope.h"',
+            *vm_fast_paths.includes(),
+            "#define ABSENT_REGISTER UINT32_MAX",
+            "#define INSTRUCTION_ALIGNED(size) (((size) + 7) & ~7UL)",
+            f"#define HANDLER_ADDRESSES {', '.join(labels)}",
+            "extern const void *const *vm_handlers;",
+            f"enum {{ {opcodes}, OPCODE_COUNT }};",
+            *map(_struct, INSTRUCTIONS),
+        ]
+    )
+
+
+def handler(definition: Definition) -> str:
+    lines = [f"do_{definition.name}: {{", f"  struct insn_{definition.name} *insn = (void *)pc;", "  (void)insn;"]
+    for name, kind in definition.operands.items():
+        if value := _FORMS[kind].value:
+            lines.append(f"  __attribute__((unused)) {value.format(name)}")
+    lines += ["#define dst REGISTER(insn->dst)"] * ("dst" in definition.operands)
+    lines.append(f"  {definition.body}")
+    lines += ["#undef dst"] * ("dst" in definition.operands)
+    registers = _register_list(definition)
+    size = _fixed_size(definition) + (f" + {registers}_count * sizeof(Register)" if registers else "")
+    lines.append(f"  ADVANCE({size});" if definition.flow is Flow.NEXT else "  __builtin_unreachable();")
+    return "\n".join([*lines, "}"])
+
+
+def _linker_case(definition: Definition) -> str:
+    steps = [_FORMS[kind].linking.format(name) for name, kind in definition.operands.items()]
+    if definition.name == "send":
+        steps.append(vm_fast_paths.CHOOSE_HANDLER)
+    body = "\n    ".join([f"struct insn_{definition.name} *insn = place;", "insn->handler = vm_handlers[opcode];", *steps])
+    return f"  case OPCODE_{definition.name}: {{\n    {body}\n    {definition.link}\n    break;\n  }}"
+
+
+def linker() -> str:
+    layouts = [
+        f'  {{{_fixed_size(definition)}, "{"".join(_FORMS[kind].layout for kind in definition.operands.values())}"}},'
+        for definition in INSTRUCTIONS
+    ]
+    return "\n".join(
+        [
+            "static const struct { size_t size; const char *operands; } instruction_layouts[] = {",
+            *layouts,
+            "};",
+            "static void link_instruction(Code *code, Linked *linked, long index, long opcode, const uint8_t **cursor) {",
+            "  void *place = linked->instructions + linked->positions[index].offset;",
+            "  switch (opcode) {",
+            *map(_linker_case, INSTRUCTIONS),
+            "  }",
+            "}",
+        ]
+    )
+
+
+def format_header() -> str:
+    numbers = {name: value for module in (image_format, exit_format) for name, value in vars(module).items()}
+    return "\n".join(["#pragma once", *(f"#define {name} ({value})" for name, value in numbers.items() if name.isupper())])
+
+
+def write(folder: Path) -> None:
+    files = {
+        "format.h": format_header(),
+        "instructions.h": instructions_header(),
+        "handlers.inc": "\n".join([*map(handler, INSTRUCTIONS), vm_fast_paths.handlers()]),
+        "linker.inc": linker(),
+        "fast_paths.inc": vm_fast_paths.names_table(),
+    }
+    for name, text in files.items():
+        (folder / name).write_text(f"/* Generated from pyrope.instructions by pyrope.generate.vm. */\n{text}\n")
+
+
+if __name__ == "__main__":
+    write(Path(sys.argv[1]))
