@@ -2,6 +2,7 @@
 #pragma once
 
 #include "object/module.h"
+#include "vm/program.h"
 
 typedef struct CodeReference {
   int32_t unit, index;

@@ -340,4 +340,21 @@ _CONTROL = [
     ),
 ]
 
-INSTRUCTIONS: list[Definition] = [*_VALUES, *_VARIABLES, *_CALLS, *_DEFINITIONS, *_CONTROL]
+_JOKES = [
+    Definition(
+        "answer",
+        "The answer to life, the universe and everything.",
+        {"dst": OUT},
+        "dst = box_fixnum(42);",
+        feature="joke",
+    ),
+    Definition(
+        "bitblt",
+        "A new String that spells the name out.",
+        {"dst": OUT},
+        'dst = (VALUE)string_new("bit of bacon, lettuce and tomato", 32, ENCODING_UTF8);',
+        feature="joke",
+    ),
+]
+
+INSTRUCTIONS: list[Definition] = [*_VALUES, *_VARIABLES, *_CALLS, *_DEFINITIONS, *_CONTROL, *_JOKES]
