@@ -59,7 +59,7 @@ def _finish_test(code: Builder, failed: Label, target: Label) -> None:
 
 
 def _branch_on_call(code: Builder, node: nodes.CallNode, sense: bool, target: Label) -> bool:
-    if calls.is_block_test(node):
+    if calls.is_block_test(code, node):
         code.branch(code.method_block(), sense, target)
         return True
     if not code.unit.core:

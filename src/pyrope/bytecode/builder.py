@@ -41,6 +41,8 @@ class Builder(Opcodes):
         self.region: Region | None = None
         # Where `redo` goes in a block.
         self.redo: Label | None = None
+        # Where each `__label__` stands in the source.
+        self.label_offsets: dict[bytes, int] = {}
         self.is_lambda = False
         self.has_break = False
 
@@ -188,9 +190,15 @@ class Builder(Opcodes):
     def loop_head(self) -> Label:
         """Marks a place for `jump_back`, which makes it a `loop` instruction."""
         label = Label()
+        self.place_loop_head(label)
+        return label
+
+    def place_loop_head(self, label: Label) -> None:
         self.place(label)
         self.instructions.append([])
-        return label
+        # Only `__goto__` can get to the end of a loop without passing its head.
+        if len(self.label_offsets) > 0:
+            self.reachable = True
 
     def jump_back(self, head: Label) -> None:
         words = self.instructions[head.position]

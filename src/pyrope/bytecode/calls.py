@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyrope.bytecode import arguments, blocks, branches, containers, expressions, literals, places
+from pyrope.bytecode import arguments, blocks, branches, containers, expressions, inline_c, jokes, literals, places
 from pyrope.bytecode.assembler import Label
 from pyrope.bytecode.builder import DISCARD
 from pyrope.bytecode.format import (
@@ -27,7 +27,7 @@ def lower_call(code: Builder, node: nodes.CallNode, dst: int) -> None:
     """Walks down a chain such as `a + b + c` in a loop, which needs one register and no recursion."""
     chain: list[nodes.CallNode] = []
     first = node
-    while isinstance(first.receiver, nodes.CallNode):
+    while isinstance(first.receiver, nodes.CallNode) and not inline_c.applies(code, first):
         chain.append(first)
         first = first.receiver
     if len(chain) == 0:
@@ -45,19 +45,23 @@ def is_primitive(code: Builder, node: nodes.CallNode) -> bool:
     return code.unit.core and isinstance(node.receiver, nodes.ConstantReadNode) and node.receiver.name == b"Primitive"
 
 
-def is_block_test(node: nodes.CallNode) -> bool:
+def is_block_test(code: Builder, node: nodes.CallNode) -> bool:
+    if inline_c.is_block_test(code, node):
+        return True
     return node.name == b"block_given?" and node.receiver is None and node.arguments is None and node.block is None
 
 
 def _lower_first(code: Builder, node: nodes.CallNode, dst: int) -> None:
     receiver = node.receiver
     items = arguments.items_of(node.arguments)
-    if receiver is None:
-        if is_block_test(node):
-            branches.lower_test(code, node, dst)
-        elif code.unit.core and node.name == b"undefined" and node.is_variable_call():
+    if is_block_test(code, node):
+        branches.lower_test(code, node, dst)
+    elif inline_c.applies(code, node):
+        inline_c.lower(code, node, dst)
+    elif receiver is None:
+        if code.unit.core and node.name == b"undefined" and node.is_variable_call():
             code.load(dst, SPECIAL_UNDEFINED)
-        else:
+        elif not (code.unit.options.joke and jokes.lower(code, node, dst)):
             _lend(code, node, dst)
             send(code, node, SELF_REGISTER, dst)
     elif is_primitive(code, node):

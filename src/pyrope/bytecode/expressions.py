@@ -18,6 +18,7 @@ from pyrope.bytecode import (
     definitions,
     destructuring,
     exceptions,
+    jokes,
     jumps,
     literals,
     loops,
@@ -128,7 +129,7 @@ def _lower_compound(code: Builder, node: nodes.Node, dst: int) -> bool:
     """Lowers a node that passes its destination on to others, RETURN included. False if it is not one."""
     match node:
         case nodes.StatementsNode():
-            _lower_statements(code, node.body, dst)
+            _lower_statements(code, node, dst)
         case nodes.IfNode():
             branches.lower_if(code, node, dst)
         case nodes.ParenthesesNode():
@@ -150,10 +151,15 @@ def _lower_compound(code: Builder, node: nodes.Node, dst: int) -> bool:
     return True
 
 
-def _lower_statements(code: Builder, body: list[nodes.Node], dst: int) -> None:
+def _lower_statements(code: Builder, node: nodes.StatementsNode, dst: int) -> None:
+    region = code.region
+    if code.unit.options.joke:
+        jokes.declare_labels(code, node)
+    body = node.body
     for index in range(len(body) - 1):
         lower(code, body[index], DISCARD)
     lower(code, body[-1] if len(body) > 0 else None, dst)
+    code.region = region
 
 
 def _lower_value(code: Builder, node: nodes.Node, dst: int) -> None:

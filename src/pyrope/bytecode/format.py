@@ -24,6 +24,8 @@ CODE_REFUSES_KEYWORDS: Final = 2
 CODE_FOR_BODY: Final = 4
 # Left out of backtraces, like the helpers of the core library.
 CODE_HIDDEN: Final = 8
+# A block whose one, unnamed parameter is `it`.
+CODE_IT_PARAMETER: Final = 16
 
 HANDLER_RESCUE: Final = 0
 HANDLER_ENSURE: Final = 1

@@ -40,7 +40,7 @@ def _leave_code(code: Builder, node: nodes.ArgumentsNode | None) -> None:
         _lower_value(code, node, RETURN)
 
 
-def _go_to(code: Builder, destination: regions.Region | None, target: Label) -> None:
+def go_to(code: Builder, destination: regions.Region | None, target: Label) -> None:
     if target.position < 0:
         regions.leave(code, destination, lambda: code.emit_jump(target))
     else:
@@ -69,7 +69,7 @@ def lower_break(code: Builder, node: nodes.BreakNode) -> None:
     loop = _innermost_loop(code, node, b"break")
     if loop is not None:
         _lower_value(code, node.arguments, loop.dst)
-        _go_to(code, loop, loop.finished)
+        go_to(code, loop, loop.finished)
     elif code.is_lambda:
         _leave_code(code, node.arguments)
     else:
@@ -83,7 +83,7 @@ def lower_next(code: Builder, node: nodes.NextNode) -> None:
         _leave_code(code, node.arguments)
     else:
         _lower_value(code, node.arguments, DISCARD)
-        _go_to(code, loop, loop.next)
+        go_to(code, loop, loop.next)
 
 
 def lower_redo(code: Builder, node: nodes.RedoNode) -> None:
@@ -91,7 +91,7 @@ def lower_redo(code: Builder, node: nodes.RedoNode) -> None:
     target = code.redo if loop is None else loop.redo
     if target is None:
         raise code.unit.error(node, b"Invalid redo")
-    _go_to(code, loop, target)
+    go_to(code, loop, target)
 
 
 def lower_retry(code: Builder, node: nodes.RetryNode) -> None:
@@ -100,4 +100,4 @@ def lower_retry(code: Builder, node: nodes.RetryNode) -> None:
         region = region.outer
     if region is None:
         raise code.unit.error(node, b"Invalid retry")
-    _go_to(code, region, region.start)
+    go_to(code, region, region.start)

@@ -8,6 +8,7 @@ from pyrope.bytecode import expressions, places
 from pyrope.bytecode.assembler import Label
 from pyrope.bytecode.format import (
     BLOCK_REGISTER,
+    CODE_IT_PARAMETER,
     CODE_REFUSES_KEYWORDS,
     CODE_SPREADS_ARRAY,
     FIRST_LOCAL_REGISTER,
@@ -34,6 +35,7 @@ def lower(code: Builder, node: nodes.Node | None, local_names: list[bytes]) -> N
         for number in range(node.maximum):
             scope.declare(b"_%d" % (number + 1))
     elif isinstance(node, nodes.ItParametersNode):
+        scope.flags |= CODE_IT_PARAMETER
         scope.required = 1
         scope.declare(b"")
     if scope.kind == KIND_BLOCK and _spreads(scope, node):

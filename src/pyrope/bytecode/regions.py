@@ -39,6 +39,14 @@ class Retry(Region):
         self.start = start
 
 
+class Labels(Region):
+    """Statements among which `__goto__` can jump."""
+
+    def __init__(self, code: Builder, labels: dict[bytes, Label]) -> None:
+        super().__init__(code)
+        self.labels = labels
+
+
 class Cleanup(Region):
     """Code that every way out runs: an `ensure` clause, or the restoring of `$!`."""
 

@@ -42,6 +42,7 @@ class Unit:
         self.encoding = parsed.encoding
         self.options = options
         self.core = options.core
+        self.has_inline_c = not options.core and parsed.magic_comment(b"primitives") == b"true"
         self.strings = StringTable()
         self.strings.index_of(parsed.source.path)
         self.codes: list[Builder] = []
