@@ -40,8 +40,8 @@ mismatch { [1] => [*, 2, *] }
 mismatch { { a: 1 } => { b: } }
 mismatch { { a: 1 } => {} }
 mismatch { { a: 1, b: 2 } => { a:, **nil } }
-mismatch { case 1 in 1 if false then end }
-mismatch { case 1 in 2 then 2 in 3 then 3 end }
+mismatch { case 1; in 1 if false then end }
+mismatch { case 1; in 2 then 2; in 3 then 3 end }
 odd = Object.new
 def odd.deconstruct = 1
 mismatch { odd in [] }
