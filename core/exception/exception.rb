@@ -67,9 +67,9 @@ class Exception
     Report.detailed_message(self, Report.highlight(highlight) || false)
   end
 
-  def full_message(highlight: nil, order: nil, **options)
-    highlight = Report.highlight(highlight)
-    Report.new(highlight.nil? ? Exception.to_tty? : highlight, Report.reversed?(order), options).render(self)
+  def full_message(**options)
+    highlight = Report.highlight(options[:highlight])
+    Report.new(highlight.nil? ? Exception.to_tty? : highlight, Report.reversed?(options[:order]), options).render(self)
   end
 
   def __message = @__message

@@ -95,7 +95,7 @@ module Internal
     end
 
     # What `ruby` prints for an exception that nothing rescued.
-    def self.report(exception) = Report.new(Exception.to_tty?, false, {}, @backtrace_limit).render(exception, true)
+    def self.report(exception) = Report.new(Exception.to_tty?, false, {}).render(exception)
 
     def self.backtrace_limit = @backtrace_limit
 

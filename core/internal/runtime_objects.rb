@@ -5,6 +5,7 @@ module Internal
     OPEN_CLASS = 0
 
     def self.any_to_s(value) = Convert.any_to_s(value)
+    def self.to_symbol(value) = Convert.to_sym(value)
     def self.block_to_ary(value) = Convert.try_ary(value)
 
     def self.to_proc(value)
@@ -25,6 +26,10 @@ module Internal
     end
 
     def self.method_defined(mod, name, previous) = Methods.added(mod, name, previous)
+
+    def self.refined_method(lexical, receiver, name)
+      Refinements.find(lexical, Primitive.dispatch_class(receiver), name)
+    end
 
     def self.open_module(which, scope, name, superclass, is_scoped)
       not_a_module(scope) unless Primitive.module?(scope)

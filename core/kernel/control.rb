@@ -23,10 +23,30 @@ module Internal
   end
 
   module Frames
+    # The kinds of Code, as in the image format.
+    FILE = 0
+    METHOD = 1
+    BLOCK = 2
+    CLASS_BODY = 3
+    EVAL = 4
+
     # The Method that the nearest frame of a user's code runs in, or nil.
     def self.caller_method
       environment = Primitive.caller_environment
       environment && Primitive.environment_method(environment)
+    end
+
+    # Whether that frame is a file's, or an eval's directly in a file.
+    def self.caller_at_top_level?
+      environment = Primitive.caller_environment
+      while environment
+        callee = Primitive.environment_callee(environment)
+        kind = Primitive.code_kind(Primitive.callable_code(callee))
+        return kind == FILE unless kind == EVAL
+
+        environment = Primitive.callable_outer(callee)
+      end
+      true
     end
 
     def self.caller_has_block?

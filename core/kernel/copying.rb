@@ -5,6 +5,8 @@ module Internal
 
     # An object of the same class with the same variables, which has yet to be initialized.
     def self.blank(object)
+      return Modules.blank_copy(object) if Primitive.module?(object)
+
       copy = Primitive.allocate(Primitive.class_of(object))
       Primitive.ivars_copy(copy, object)
       copy
@@ -24,7 +26,7 @@ module Internal
     end
 
     def self.finish_clone(copy, original, freeze)
-      copy_singleton_class(copy, original)
+      copy_singleton_class(copy, original) unless Primitive.module?(original)
       if Primitive.nil?(freeze)
         copy.__send__(:initialize_clone, original)
         freeze = Primitive.frozen?(original)

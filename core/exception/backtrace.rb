@@ -1,0 +1,148 @@
+# autoload: Internal::Backtrace
+module Internal
+  # Turns a trace, which is each frame's Code and instruction index, into what CRuby would show.
+  module Backtrace
+    UNSHOWN = %i[raise fail method_missing].freeze
+
+    # Yields the Code that names each visible frame, and the Code and instruction that give its position.
+    def self.each_frame(trace)
+      start = index = 0
+      while index < trace.size
+        code = trace[index]
+        unless Primitive.code_is_core(code)
+          instruction = trace[index + 1]
+          Lists.each(shown_core_codes(trace, start, index)) { |shown| yield shown, code, instruction } if start < index
+          yield code, code, instruction unless Primitive.code_is_hidden(code)
+          start = index + 2
+        end
+        index += 2
+      end
+    end
+
+    # Of a run of the core's frames CRuby would show the method that the user called, and the iterators under it.
+    def self.shown_core_codes(trace, start, finish)
+      index = finish - 2
+      index -= 2 while index > start && forwards?(trace[index])
+      return [] unless public_method?(trace[index])
+
+      shown = [trace[index]]
+      while (index -= 2) >= start
+        code = trace[index]
+        shown.unshift(code) if public_method?(code) && calls_visibly?(shown[0], code)
+      end
+      shown
+    end
+
+    # A helper that stands for a call that the user made.
+    def self.forwards?(code) = Primitive.code_is_hidden(code) && Primitive.code_name(code) == :missing_method
+
+    def self.public_method?(code)
+      !Primitive.code_is_hidden(code) && Primitive.code_kind(code) == Frames::METHOD &&
+        !Lists.index(UNSHOWN, Primitive.code_name(code))
+    end
+
+    def self.calls_visibly?(outer, inner)
+      case Primitive.module_name(Primitive.code_owner(outer))
+      when "Enumerable" then Primitive.code_name(inner) == :each
+      when "Enumerator" then !Primitive.same?(Primitive.code_owner(inner), Primitive.code_owner(outer))
+      when "Method", "UnboundMethod" then true
+      else false
+      end
+    end
+
+    def self.locations(trace)
+      locations = []
+      each_frame(trace) { |named, code, instruction| locations << location(named, code, instruction) }
+      locations
+    end
+
+    def self.location(named, code, instruction)
+      Primitive.allocate(Thread::Backtrace::Location).__place(named, code, instruction)
+    end
+
+    def self.strings(trace)
+      strings = []
+      each_frame(trace) { |named, code, instruction| strings << line(named, code, instruction) }
+      strings
+    end
+
+    def self.line(named, code, instruction)
+      number = Primitive.code_line_at(code, instruction)
+      "#{Primitive.code_path(code)}#{":#{number}" if number > 0}:in '#{label(named)}'"
+    end
+
+    # The nearest frame of a user's code, or nil.
+    def self.caller_location
+      code, instruction = Primitive.caller_position
+      code && location(code, code, instruction)
+    end
+
+    # For Kernel#caller, whose own frame is the first.
+    def self.of_caller(start, length) = select(locations(Primitive.backtrace_capture(-1)).drop(1), start, length)
+
+    def self.select(locations, start, length)
+      return locations[start] if Primitive.nil?(length) && Primitive.kind_of?(start, Range)
+
+      start = Convert.to_long(start)
+      raise ArgumentError, "negative level (#{start})" if start < 0
+
+      length = Primitive.nil?(length) ? locations.size : Convert.to_long(length)
+      raise ArgumentError, "negative size (#{length})" if length < 0
+
+      locations[start, length]
+    end
+
+    def self.label(code)
+      depth = 0
+      while Primitive.code_kind(code) == Frames::BLOCK
+        depth += 1
+        code = Primitive.code_parent(code)
+      end
+      name = Primitive.code_kind(code) == Frames::METHOD ? method_label(code) : Primitive.code_name(code).to_s
+      return name if depth == 0
+
+      depth == 1 ? "block in #{name}" : "block (#{depth} levels) in #{name}"
+    end
+
+    def self.base_label(code)
+      code = Primitive.code_parent(code) while Primitive.code_kind(code) == Frames::BLOCK
+      Primitive.code_name(code).to_s
+    end
+
+    def self.method_label(code)
+      owner = Primitive.code_owner(code)
+      is_singleton = owner && Primitive.singleton_class?(owner)
+      owner = Primitive.module_attached(owner) if is_singleton
+      name = Primitive.code_name(code)
+      return name.to_s unless Primitive.module?(owner) && Primitive.permanently_named?(owner)
+
+      "#{Primitive.module_name(owner)}#{is_singleton ? "." : "#"}#{name}"
+    end
+
+    def self.local_names(trace)
+      index = 0
+      index += 2 while index < trace.size && Primitive.code_is_core(trace[index])
+      names = []
+      code = trace[index]
+      while code
+        names |= Primitive.code_local_names(code).select { |name| Primitive.sigil_name?(name, 0) }
+        code = Primitive.code_kind(code) == Frames::BLOCK && Primitive.code_parent(code)
+      end
+      names
+    end
+
+    def self.locations?(list)
+      Primitive.array?(list) && !list.empty? && !Primitive.string?(list[0]) &&
+        list.all? { |item| Primitive.kind_of?(item, Thread::Backtrace::Location) }
+    end
+
+    # What `set_backtrace` stores.
+    def self.check(backtrace)
+      return [backtrace] if Primitive.string?(backtrace)
+      return backtrace if Primitive.nil?(backtrace)
+      return backtrace if Primitive.array?(backtrace) && backtrace.all? { |line| Primitive.string?(line) }
+
+      raise TypeError, "backtrace must be an Array of String or an Array of Thread::Backtrace::Location"
+    end
+  end
+end

@@ -1,0 +1,16 @@
+module Kernel
+  def method(name) = MethodObjects.bound(self, Convert.to_sym(name), false)
+  def public_method(name) = MethodObjects.bound(self, Convert.to_sym(name), true)
+  def singleton_method(name) = MethodObjects.singleton(self, Convert.to_sym(name))
+
+  def methods(regular = true) = regular ? Listing.of_object(self, true, Listing::VISIBLE) : Listing.singleton(self, false)
+  def public_methods(all = true) = Listing.of_object(self, all, [Methods::PUBLIC])
+  def protected_methods(all = true) = Listing.of_object(self, all, [Methods::PROTECTED])
+  def private_methods(all = true) = Listing.of_object(self, all, [Methods::PRIVATE])
+  def singleton_methods(all = true) = Listing.singleton(self, all)
+
+  def define_singleton_method(name, body = undefined, &block)
+    name = Convert.to_sym(name)
+    Methods.define(Primitive.singleton_class(self), name, Methods.body_or_block(body, block), Methods::PUBLIC)
+  end
+end
