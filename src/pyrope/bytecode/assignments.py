@@ -42,7 +42,10 @@ def assign_local(code: Builder, variable: Variable, value: nodes.Node, dst: int)
 
 
 def _assign(code: Builder, place: places.Place, value: nodes.Node, dst: int) -> None:
-    source = expressions.operand(code, value, dst == DISCARD)
+    is_plain = isinstance(place, places.InstanceVariable | places.Local)
+    if is_plain:
+        code.lend(dst)
+    source = expressions.operand(code, value, is_plain or dst == DISCARD)
     place.write(code, source)
     code.copy(dst, source)
 

@@ -1,0 +1,9 @@
+def guarded(done)
+  return if done
+
+  work
+ensure
+  tidy
+end
+
+def first(list) = list.each { break it }
