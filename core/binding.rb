@@ -29,7 +29,7 @@ class Binding
     environment, register = __find(name)
     raise Errors.name("local variable '#{name}' is not defined for #{inspect}", self, name) if environment.nil?
 
-    Primitive.environment_get(environment, register)
+    Evaluation.variable(environment, register)
   end
 
   def local_variable_set(name, value)

@@ -4,6 +4,7 @@ module Internal
   # `eval` in all its forms. The text is compiled as a block inside the environment that it runs in.
   module Evaluation
     FIRST_LOCAL_REGISTER = 2
+    CODE_IT_PARAMETER = 16
     ANONYMOUS = "(eval at "
 
     def self.in_caller(source, file, line)
@@ -45,8 +46,15 @@ module Internal
 
     def self.anonymous?(code) = Primitive.code_path(code).start_with?(ANONYMOUS)
 
-    def self.caller_environment
-      Primitive.caller_environment || raise(NotImplementedError, "the caller's variables were compiled away")
+    def self.caller_environment = Primitive.caller_environment || compiled_away
+
+    def self.variable(environment, register)
+      value = Primitive.environment_get(environment, register)
+      Primitive.undefined?(value) ? compiled_away : value
+    end
+
+    def self.compiled_away
+      raise NotImplementedError, "these variables were optimized away, as the program never names `binding` or `eval`"
     end
 
     def self.caller_binding
@@ -87,8 +95,8 @@ module Internal
       registers = {}
       names_in(environment).each_with_index do |name, index|
         registers[name] = index + FIRST_LOCAL_REGISTER if numbered_parameter?(name)
-        registers[:it] = index + FIRST_LOCAL_REGISTER if name == :"<it>"
       end
+      registers[:it] = FIRST_LOCAL_REGISTER if Primitive.code_describe(code_of(environment))[3] & CODE_IT_PARAMETER != 0
       registers
     end
 

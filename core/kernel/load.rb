@@ -13,7 +13,7 @@ module Kernel
     code = Loader.caller_code
     return if code.nil? || Evaluation.anonymous?(code)
 
-    File.dirname(Loader.real_path(code) || Primitive.code_path(code))
+    Paths.directory(Loader.real_path(code) || Primitive.code_path(code))
   end
 
   module_function :require, :require_relative, :load, :autoload, :autoload?, :__dir__

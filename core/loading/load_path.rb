@@ -26,7 +26,7 @@ module Internal
     end
 
     def self.real(path)
-      Paths.real(path) if File.directory?(path)
+      Paths.real(path) if Files.directory?(path)
     rescue SystemCallError
       nil
     end
@@ -35,7 +35,7 @@ module Internal
     def self.anchored?(name) = name.start_with?("/", "./", "../", "~")
 
     def self.find_source(feature)
-      return if feature.end_with?(".so") && NativeLibrary.find(feature)
+      return if NativeLibrary::REPLACEMENTS.include?(feature) || (feature.end_with?(".so") && NativeLibrary.find(feature))
 
       find(feature.end_with?(".rb") ? feature : "#{feature}.rb")
     end
@@ -52,7 +52,7 @@ module Internal
     end
 
     def self.loadable(path)
-      Embedded.source_path(path) || (path if File.readable?(path) && !File.directory?(path))
+      Embedded.source_path(path) || (path if Files.accessible?(path, Posix::R_OK, true) && !Files.directory?(path))
     end
   end
 end

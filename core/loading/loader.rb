@@ -30,7 +30,7 @@ module Internal
       base = real_path(code) || Primitive.code_path(code)
       raise LoadError, "cannot infer basepath" if base == "-e" || base == "-"
 
-      File.absolute_path(Paths.coerce(feature), File.dirname(base))
+      Paths.expand(feature, Paths.directory(base), false)
     end
 
     def self.load(file, wrap)

@@ -4,13 +4,23 @@ module Internal
   # The parts of the standard library that CRuby writes in C. Each is a unit from lib/ that is built into the runtime,
   # where `# autoload: Internal::Library_erb__escape` marks the one for "erb/escape".
   module NativeLibrary
+    # The Ruby files that complete one. src/pyrope/requires/search.py has the same table.
+    COMPANIONS = { "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan" }
+    # These stand in for the standard library's Ruby files of the same names.
+    REPLACEMENTS = %w[rubygems rubygems.rb bundler bundler/setup rbconfig.rb]
+
     # The name under which it is listed once loaded, or nil.
     def self.find(feature)
-      name = feature.delete_suffix(".so")
+      name = REPLACEMENTS.include?(feature) ? feature.delete_suffix(".rb") : feature.delete_suffix(".so")
       "#{name}.so" if name.ascii_only? && Primitive.module_constants(Internal).key?(constant(name))
     end
 
-    def self.load(feature) = Primitive.constant_read(Internal, constant(feature.delete_suffix(".so")))
+    def self.load(feature)
+      name = feature.delete_suffix(".so")
+      Primitive.constant_read(Internal, constant(name))
+      Primitive.constant_store(Internal, constant(name), true)
+      Loader.require(COMPANIONS[name]) if COMPANIONS.key?(name)
+    end
 
     def self.constant(name) = :"Library_#{name.gsub("/", "__")}"
   end

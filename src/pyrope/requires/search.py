@@ -17,11 +17,14 @@ _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
 # As in core/loading/loaded_features.rb and native_library.rb.
 _NEEDS_NO_FILE = {"enumerator", "thread", "fiber", "rational", "complex", "ruby2_keywords", "set"}
 _REPLACED = {"rubygems", "bundler", "bundler/setup"}
+_COMPANIONS = {"json/ext/generator": "json/ext/generator/state", "strscan": "strscan/strscan"}
+_NATIVE_PREFIX = "Internal::Library_"
 
 
 @cache
 def _native_libraries() -> set[str]:
-    return {unit.source[4:-3] for unit in core_library.load() if unit.source.startswith("lib/")}
+    names = [name for unit in core_library.load() for name in unit.autoload if name.startswith(_NATIVE_PREFIX)]
+    return {name.removeprefix(_NATIVE_PREFIX).replace("__", "/") for name in names}
 
 
 class Search:
@@ -57,6 +60,8 @@ class Search:
         return name in _NEEDS_NO_FILE | _REPLACED or name in _native_libraries()
 
     def find(self, method: str, pattern: str, requirer: Path) -> list[Path]:
+        if method != "require_relative":
+            pattern = _COMPANIONS.get(pattern.removesuffix(".so"), pattern)
         if pattern.endswith(ANY) or (method != "load" and not pattern.endswith(".rb")):
             pattern += ".rb"
         if method == "require_relative":
