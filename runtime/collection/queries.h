@@ -19,15 +19,6 @@ PRIMITIVE(reads) static inline bool is_strict_block(VALUE block) {
   return block != NIL && (header_of(block)->detail & CALLABLE_STRICT);
 }
 
-/* How many members a Struct or a Data has. */
-PRIMITIVE(reads) static inline long record_size(VALUE record) {
-  for (VALUE klass = (VALUE)dispatch_class(record); klass != NIL; klass = ((Module *)klass)->superclass) {
-    const Array *slots = ((Module *)klass)->declared_slots;
-    if (slots) return slots->length;
-  }
-  return 0;
-}
-
 /* Numbers the Floats in order. Both zeros are at 0. */
 PRIMITIVE(pure) static inline Word float_position(double number) {
   long bits;

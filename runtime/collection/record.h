@@ -1,0 +1,33 @@
+/* Records: instances of Struct and Data, whose members are their class's declared slots. */
+#pragma once
+
+#include "collection/queries.h"
+#include "object/ivar.h"
+
+/* Struct and Data cannot be allocated, but the classes that they make can. */
+PRIMITIVE(writes) static inline void class_allow_records(Module *klass) { klass->instance_type = TYPE_OBJECT; }
+
+/* How many members it has. */
+PRIMITIVE(reads) static inline long record_size(VALUE record) {
+  for (VALUE klass = (VALUE)dispatch_class(record); klass != NIL; klass = ((Module *)klass)->superclass) {
+    const Array *slots = ((Module *)klass)->declared_slots;
+    if (slots) return slots->length;
+  }
+  return 0;
+}
+
+/* Whether no member can lead back to the record. */
+PRIMITIVE(reads) static inline bool record_is_flat(Object *record) {
+  for (long slot = record_size((VALUE)record); slot-- > 0;) {
+    if (!is_leaf(record->slots[slot])) return false;
+  }
+  return true;
+}
+
+/* Whether each member has been assigned. */
+PRIMITIVE(reads) static inline bool record_is_complete(Object *record) {
+  for (long slot = record_size((VALUE)record); slot-- > 0;) {
+    if (record->slots[slot] == UNDEFINED) return false;
+  }
+  return true;
+}
