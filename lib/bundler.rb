@@ -4,3 +4,5 @@
 module Bundler
   def self.setup(*) = self
 end
+
+Internal::Library_bundler = Internal::Library_bundler__setup = true

@@ -47,3 +47,5 @@ class Monitor
     @__count = count
   end
 end
+
+Internal::Library_monitor = true

@@ -40,3 +40,5 @@ module RbConfig
 end
 
 CROSS_COMPILING = nil
+
+Internal::Library_rbconfig = true

@@ -29,3 +29,5 @@ module Gem
     folders.flat_map { |folder| Dir.glob("#{pattern}{,.rb}", base: folder).map { "#{folder}/#{it}" } }.select { File.file?(it) }
   end
 end
+
+Internal::Library_rubygems = true

@@ -2,7 +2,8 @@
 
 module Internal
   # The parts of the standard library that CRuby writes in C. Each is a unit from lib/ that is built into the runtime,
-  # where `# autoload: Internal::Library_erb__escape` marks the one for "erb/escape".
+  # where `# autoload: Internal::Library_erb__escape` marks the one for "erb/escape". A unit that another constant
+  # can load too assigns its marker itself.
   module NativeLibrary
     # The Ruby files that complete one. src/pyrope/requires/search.py has the same table.
     COMPANIONS = { "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan" }

@@ -1,0 +1,4 @@
+module Kernel
+  def Pathname(path) = Primitive.kind_of?(path, Pathname) ? path : Pathname.new(path)
+  module_function :Pathname
+end

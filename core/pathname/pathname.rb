@@ -1,0 +1,126 @@
+# autoload: Pathname
+
+# Paths as text. `@path` is also read by the standard library's half of the class.
+class Pathname
+  VERSION = "0.4.0"
+
+  def initialize(path)
+    path = path.to_path if !Primitive.string?(path) && Convert.responds?(path, :to_path)
+    path = Convert.try_str(path) || raise(TypeError, "Pathname.new requires a String, #to_path or #to_str")
+    raise ArgumentError, "pathname contains null byte" if Primitive.contains_nul(path)
+
+    @path = path.dup
+  end
+
+  def freeze
+    super
+    @path.freeze
+    self
+  end
+
+  def to_s = @path.dup
+  def ==(other) = Primitive.kind_of?(other, Pathname) && other.to_s == @path
+  def <=>(other) = (@path.tr("/", "\0") <=> other.to_s.tr("/", "\0") if Primitive.kind_of?(other, Pathname))
+  def hash = @path.hash
+  def inspect = "#<Pathname:#{@path}>"
+  alias to_path to_s
+  alias === ==
+  alias eql? ==
+
+  def absolute? = @path.start_with?("/")
+  def relative? = !absolute?
+  def root? = absolute? && __names.empty?
+  def parent = self + ".."
+  def __names = @path.b.split("/").reject(&:empty?).map { |name| name.force_encoding(@path.encoding) }
+  def __like(path) = self.class.new(path)
+
+  def sub(*arguments, &block) = __like(@path.sub(*arguments, &block))
+  def sub_ext(replacement) = __like(@path.delete_suffix(File.extname(@path)) + replacement)
+
+  def each_filename(&block)
+    return to_enum(:each_filename) unless block
+
+    __names.each(&block)
+    nil
+  end
+
+  def ascend
+    return to_enum(:ascend) unless block_given?
+
+    yield self
+    stop = Paths.before_slashes(@path, @path.bytesize)
+    while stop > 0 && (start = Paths.before_name(@path, stop)) > 0
+      stop = Paths.before_slashes(@path, start)
+      yield __like(@path.byteslice(0, stop == 0 ? start : stop))
+    end
+  end
+
+  def descend(&block)
+    return to_enum(:descend) unless block
+
+    ascend.to_a.reverse_each(&block)
+    nil
+  end
+
+  def cleanpath(consider_symlink = false)
+    names = __names
+    kept = []
+    names.each do |name|
+      next if name == "." || (name == ".." && kept.empty? && absolute?)
+
+      name == ".." && !consider_symlink && !kept.empty? && kept.last != ".." ? kept.pop : kept << name
+    end
+    return __like(absolute? ? "/" : ".") if kept.empty?
+
+    if consider_symlink && kept.last != ".."
+      kept << "." if names.last == "."
+      kept << "" if @path.end_with?("/") && kept.last != "."
+    end
+    __like("#{"/" if absolute?}#{kept.join("/")}")
+  end
+
+  def +(other)
+    rest = Primitive.kind_of?(other, Pathname) ? other.to_s : Pathname.new(other).to_s
+    return Pathname.new(rest) if rest.start_with?("/")
+
+    stop = @path.bytesize
+    loop do
+      rest = __after_first(rest) while rest == "." || rest.start_with?("./")
+      stop = Paths.before_slashes(@path, stop)
+      start = Paths.before_name(@path, stop)
+      last = @path.byteslice(start, stop - start)
+      climbs = rest == ".." || rest.start_with?("../")
+      break unless last == "." || (climbs && last != ".." && (stop > 0 || absolute?))
+
+      rest = __after_first(rest) unless last == "."
+      stop = start
+    end
+    base = stop == 0 && absolute? ? "/" : @path.byteslice(0, stop)
+    Pathname.new(base.empty? ? (rest.empty? ? "." : rest) : rest.empty? ? base : File.join(base, rest))
+  end
+  alias / +
+
+  def __after_first(path)
+    slash = Primitive.string_find_byte(path, Paths::SLASH, 0)
+    slash < 0 ? "" : path.byteslice(Paths.after_slashes(path, slash)..)
+  end
+
+  def join(*parts)
+    parts.empty? ? self : self + parts.map { |part| Pathname.new(part) }.reverse.inject { |tail, head| head + tail }
+  end
+
+  def relative_path_from(base)
+    base = Pathname.new(base) unless Primitive.kind_of?(base, Pathname)
+    target, origin = [self, base].map(&:cleanpath)
+    if target.absolute? != origin.absolute?
+      raise ArgumentError, "different prefix: #{(target.absolute? ? "/" : "").inspect} and #{origin.to_s.inspect}"
+    end
+
+    down, up = [target, origin].map { |path| path.__names - ["."] }
+    shared = down.zip(up).take_while { |one, other| one == other }.size
+    raise ArgumentError, "base_directory has ..: #{origin.to_s.inspect}" if up.drop(shared).include?("..")
+
+    names = [".."] * (up.size - shared) + down.drop(shared)
+    Pathname.new(names.empty? ? "." : names.join("/"))
+  end
+end
