@@ -47,7 +47,9 @@ class Bench:
 
     def __post_init__(self) -> None:
         self.meter = self.folder / "meter"
-        subprocess.run([*c_compiler.command(), "-O2", Path(__file__).with_name("meter.c"), "-o", self.meter], check=True)
+        subprocess.run(
+            [*c_compiler.command(), "-O2", Path(__file__).with_name("meter.c"), "-o", self.meter], check=True
+        )
 
     def measure_program(self, program: Path, engines: list[str]) -> dict[str, Measurement]:
         recorded = program.with_suffix(".out")

@@ -4,20 +4,12 @@ import os
 import struct
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
 from pyrope.bytecode.lower import lower_source
 from pyrope.bytecode.unit import CompileError, Options
-from pyrope.errors import PyropeError, SourceError
+from pyrope.errors import SourceError
 from pyrope.instructions.definition import Kind
 from pyrope.instructions.table import INSTRUCTIONS
-
-
-@dataclass(frozen=True)
-class SourceUnit:
-    path: Path
-    image: bytes
 
 
 def lower(text: bytes, path: str, options: Options) -> bytes:
@@ -32,12 +24,9 @@ def lower_core(text: bytes, source: str) -> bytes:
     return lower(text, f"<internal:{source}>", Options(core=True))
 
 
-def collect_units(source: str, load_path: list[str]) -> list[SourceUnit]:
-    try:
-        text = Path(source).read_bytes()
-    except OSError as error:
-        raise PyropeError(f"cannot read {source}: {error.strerror}") from None
-    return [SourceUnit(Path(source), lower(text, source, Options(main_script=True)))]
+def unit_path(image: bytes) -> str:
+    start, end = struct.unpack_from("<2I", image, 12)
+    return os.fsdecode(image[start:end])
 
 
 def _numbers(image: bytes, position: int) -> Iterator[int]:

@@ -1,14 +1,18 @@
 """`pyrope build`: from a source file to a binary, or to a listing of a stage on the way."""
 
 import json
+import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyrope.cli.output import check_output, write_output
+from pyrope import requires
+from pyrope.cli.output import check_output, require_runtime, write_output
 from pyrope.cli.progress import progress
 from pyrope.errors import PyropeError
-from pyrope.toolchain import layout
+from pyrope.inline_c.objects import LINK_TIME_FLAGS, environment_flags, objects_for_binary
+from pyrope.inline_c.snippets import InlineFile, read_snippets
+from pyrope.primitives import table
 from pyrope.toolchain.cache import digest, package_fingerprint
 from pyrope.toolchain.files import write_atomically
 from pyrope.toolchain.workshop import CFile, Workshop, open_workshop
@@ -17,63 +21,97 @@ from pyrope.toolchain.workshop import CFile, Workshop, open_workshop
 @dataclass(frozen=True)
 class BuildOptions:
     source: str
-    output: str | None
-    level: int
-    load_path: tuple[str, ...]
-    print_c: bool
-    dump: str | None
-    debug: bool
-    static: bool
+    output: str | None = None
+    level: int = 2
+    load_path: tuple[str, ...] = ()
+    includes: tuple[str, ...] = ()
+    embeds: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+    library_path: tuple[str, ...] = ()
+    print_c: bool = False
+    dump: str | None = None
+    debug: bool = False
+    static: bool = False
+    joke: bool = False
+
+    def link_flags(self) -> list[str]:
+        folders = [f"-L{os.path.abspath(folder)}" for folder in self.library_path]
+        return [*folders, *(f"-l{name}" for name in self.libraries), *environment_flags("LDFLAGS")]
+
+
+@dataclass(frozen=True)
+class Program:
+    images: list[bytes]
+    sources: list[Path]
+    inline_files: list[InlineFile]
 
 
 def build_program(options: BuildOptions) -> None:
-    if not layout.RUNTIME_LIBRARY.exists():
-        raise PyropeError("the runtime is not built. Build it with `python -m pyrope.toolchain`.")
-    from pyrope.units import collect_units
-
-    units = collect_units(options.source, list(options.load_path))
-    images = [unit.image for unit in units]
+    program = read_program(options)
     is_listing = options.print_c or options.dump is not None
     if is_listing and options.output is None:
-        sys.stdout.buffer.write(make_listing(images, options))
+        sys.stdout.buffer.write(make_listing(program, options))
         sys.stdout.flush()
         return
-    output = Path(default_output(options.source) if options.output is None else options.output)
-    check_output(output, [unit.path for unit in units])
-    content = make_listing(images, options) if is_listing else make_binary(images, options)
+    output = Path(Path(options.source).stem if options.output is None else options.output)
+    check_output(output, program.sources)
+    content = make_listing(program, options) if is_listing else make_binary(program, options)
     write_output(output, content, executable=not is_listing)
 
 
-def default_output(source: str) -> str:
-    return Path(source).stem
+def read_program(options: BuildOptions) -> Program:
+    require_runtime()
+    load_path = [Path(folder) for folder in options.load_path]
+    settings = requires.Settings(load_path, list(options.includes), list(options.embeds), options.joke)
+    graph = requires.collect(Path(options.source), settings)
+    for warning in graph.warnings:
+        print(f"pyrope: warning: {warning}", file=sys.stderr)
+    sources = [path for path, _ in graph.sources]
+    # A last image that lists the embedded files has no source.
+    files = [
+        InlineFile(_shortened(path), read_snippets(image)) for path, image in zip(sources, graph.images, strict=False)
+    ]
+    inline_files = [file for file in files if file.snippets]
+    if inline_files:
+        table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
+    return Program(graph.images, sources, inline_files)
 
 
-def make_listing(images: list[bytes], options: BuildOptions) -> bytes:
+def _shortened(path: Path) -> Path:
+    return Path(os.path.relpath(path))
+
+
+def make_listing(program: Program, options: BuildOptions) -> bytes:
     if options.print_c and options.dump is not None:
         raise PyropeError("-S and --dump each choose what is printed; give one of them")
     if options.dump == "insns":
         from pyrope.instructions.listing import listing
 
-        text = "\n".join(map(listing, images))
+        text = "\n".join(map(listing, program.images))
     elif options.level == 0:
         raise PyropeError("-O0 makes no native code, so there is no C or SSA to print")
     else:
         from pyrope.optimizer import optimize
 
-        program = optimize(images, options.level)
-        text = program.readable_c() if options.print_c else program.ssa_listing()
+        native = optimize(program.images, options.level)
+        text = native.readable_c() if options.print_c else native.ssa_listing()
     return text.encode(errors="surrogateescape")
 
 
-def make_binary(images: list[bytes], options: BuildOptions) -> bytes:
+def make_binary(program: Program, options: BuildOptions) -> bytes:
     with open_workshop(options.debug) as workshop:
-        native = native_objects(workshop, images, options.level) if options.level > 0 else []
-        return workshop.link([workshop.embed(images, has_native_code=bool(native)), *native], options.static)
+        is_optimized = options.level > 0
+        # First, so that a mistake in the user's C is reported at once.
+        inline = objects_for_binary(workshop, program.inline_files, is_optimized) if program.inline_files else []
+        flags = LINK_TIME_FLAGS if inline and is_optimized else ()
+        native = native_objects(workshop, program.images, options.level, flags) if is_optimized else []
+        units = workshop.embed(program.images, has_native_code=bool(native), joke=options.joke)
+        return workshop.link([units, *native, *inline], [*flags, *["-static"] * options.static, *options.link_flags()])
 
 
-def native_objects(workshop: Workshop, images: list[bytes], level: int) -> list[Path]:
+def native_objects(workshop: Workshop, images: list[bytes], level: int, flags: tuple[str, ...]) -> list[Path]:
     """A program that was built before skips the optimizer as well as the C compiler."""
-    record = workshop.cache / f"{digest(package_fingerprint(), workshop.identity, str(level), *images)}.json"
+    record = workshop.cache / f"{digest(package_fingerprint(), workshop.identity, str(level), *flags, *images)}.json"
     if record.exists():
         objects = [workshop.cache / name for name in json.loads(record.read_bytes())]
         if all(path.exists() for path in objects):
@@ -81,7 +119,7 @@ def native_objects(workshop: Workshop, images: list[bytes], level: int) -> list[
     from pyrope.optimizer import optimize
 
     with progress("Optimizing") as show:
-        files = [CFile(each.name, each.text, (each.optimization,)) for each in optimize(images, level).sources]
+        files = [CFile(each.name, each.text, (each.optimization, *flags)) for each in optimize(images, level).sources]
         objects = workshop.compile_all(files, lambda done: show(f"Compiling C: {done} of {len(files)} files"))
     write_atomically(record, json.dumps([path.name for path in objects]).encode())
     return objects

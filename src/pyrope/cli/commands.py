@@ -9,6 +9,8 @@ import click
 from pyrope.cli.main import run as run_interpreter
 from pyrope.errors import PyropeError, SourceError
 
+joke_option = click.option("--joke", is_flag=True, envvar="PYROPE_JOKE", help="Enable the joke instructions.")
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="pyrope", message="pyrope %(version)s")
@@ -28,10 +30,15 @@ def pyrope() -> None:
     help="0: bytecode only. 2 (the default): native code for what can be hot. 3: for every method.",
 )
 @click.option("-I", "load_path", metavar="DIR", multiple=True, help="Look in DIR for required files.")
+@click.option("--include", "includes", metavar="GLOB", multiple=True, help="Also build in these Ruby files.")
+@click.option("--embed", "embeds", metavar="GLOB", multiple=True, help="Build in these data files.")
+@click.option("-l", "libraries", metavar="NAME", multiple=True, help="Link a C library, for inline C.")
+@click.option("-L", "library_path", metavar="DIR", multiple=True, help="Look in DIR for C libraries.")
 @click.option("-S", "print_c", is_flag=True, help="Print the generated C, and build nothing.")
 @click.option("--dump", type=click.Choice(["insns", "ssa"]), help="Print the bytecode or the SSA, and build nothing.")
 @click.option("-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers.")
 @click.option("--static", is_flag=True, help="Link the C library statically too.")
+@joke_option
 def build(**options: Any) -> None:
     """Compile SOURCE, and what it requires, to a standalone binary."""
     from pyrope.cli.build import BuildOptions, build_program
@@ -46,9 +53,22 @@ def run(arguments: tuple[str, ...]) -> None:
     run_interpreter(list(arguments))
 
 
+@click.command()
+@click.option("--dump", type=click.Choice(["insns"]), expose_value=False)
+@click.option("-e", "lines", multiple=True)
+@joke_option
+@click.argument("arguments", nargs=-1)
+def run_dump(arguments: tuple[str, ...], lines: tuple[str, ...], joke: bool) -> None:
+    from pyrope.cli.dump import dump_instructions
+
+    dump_instructions(arguments[0] if arguments else None, lines, joke)
+
+
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     try:
+        if sys.argv[1:2] == ["run"]:
+            run_dump(sys.argv[2:], prog_name="pyrope run")
         pyrope(prog_name="pyrope")
     except SourceError as error:
         sys.exit(str(error))

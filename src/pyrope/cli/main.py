@@ -5,11 +5,23 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["run"]:
+    if sys.argv[1:2] == ["run"] and not asks_for_listing(sys.argv[2:]):
         run(sys.argv[2:])
     from pyrope.cli.commands import main as dispatch
 
     dispatch()
+
+
+def asks_for_listing(arguments: list[str]) -> bool:
+    """The arguments after the script are the script's own."""
+    for previous, argument in zip(["", *arguments], arguments, strict=False):
+        if previous == "-e":
+            continue
+        if argument == "--dump=insns":
+            return True
+        if argument in ("-", "--") or not argument.startswith("-"):
+            break
+    return False
 
 
 def run(arguments: list[str]) -> None:

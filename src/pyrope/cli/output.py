@@ -5,7 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pyrope.errors import PyropeError
+from pyrope.toolchain import layout
 from pyrope.toolchain.files import write_atomically
+
+
+def require_runtime() -> None:
+    if not layout.RUNTIME_LIBRARY.exists():
+        raise PyropeError("the runtime is not built. Build it with `python -m pyrope.toolchain`.")
 
 
 def check_output(output: Path, sources: Iterable[Path]) -> None:

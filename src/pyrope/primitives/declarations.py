@@ -11,7 +11,9 @@ from pyrope.errors import PyropeError
 from pyrope.primitives.table import OPERAND_TYPES, POINTER_TYPES, Effect, Flow, Parameter, Primitive
 
 _START = re.compile(r"^PRIMITIVE\(", re.MULTILINE)
-_DECLARATION = re.compile(r"PRIMITIVE\((?P<notes>[^()]*)\)(?P<head>[\w\s*]+)\((?P<parameters>[^{;]*?)\)[\sA-Z_]*(__attribute__[^{;]*)?[{;]")
+_DECLARATION = re.compile(
+    r"PRIMITIVE\((?P<notes>[^()]*)\)(?P<head>[\w\s*]+)\((?P<parameters>[^{;]*?)\)[\sA-Z_]*(__attribute__[^{;]*)?[{;]"
+)
 _IGNORED = re.compile(r"/\*.*?\*/|//[^\n]*|__attribute__\(\(\w+\)\)", re.DOTALL)
 _SPECIFIERS = {"static", "inline", "const", "ALWAYS_INLINE", "COLD"}
 
@@ -98,7 +100,7 @@ def _parse_declaration(match: re.Match[str] | None, file: str, line: int) -> Pri
 
 def _parse_variable(text: str) -> Parameter:
     words = re.findall(r"\w+|\*", text)
-    kept = [word for word in words if word not in _SPECIFIERS ]
+    kept = [word for word in words if word not in _SPECIFIERS]
     if len(kept) < 2 or kept[-1] == "*":
         raise DeclarationError(f"`{text.strip()}` needs a type and a name")
     return Parameter(kept[-1], " ".join(kept[:-1]), is_const="const" in words)

@@ -93,3 +93,9 @@ def load() -> dict[str, Primitive]:
 @cache
 def by_c_name() -> dict[str, Primitive]:
     return {primitive.c_name: primitive for primitive in load().values()}
+
+
+def add(primitives: list[Primitive]) -> None:
+    """For the inline C of the program in hand."""
+    load().update({primitive.name: primitive for primitive in primitives})
+    by_c_name.cache_clear()

@@ -2,7 +2,13 @@
 
 from pyrope.primitives.table import POINTER_TYPES, Primitive
 
-_TESTS = {"long": "is_fixnum", "Word": "is_fixnum", "double": "is_float", "Symbol": "is_symbol", "Integer": "is_integer"}
+_TESTS = {
+    "long": "is_fixnum",
+    "Word": "is_fixnum",
+    "double": "is_float",
+    "Symbol": "is_symbol",
+    "Integer": "is_integer",
+}
 _UNBOXERS = {"long": "unbox_fixnum", "Word": "unbox_fixnum", "double": "unbox_float", "bool": "is_truthy"}
 _BOXERS = {"long": "box_fixnum", "Word": "box_word", "double": "box_float", "bool": "box_bool"}
 _RUBY_NAMES = {"long": "fixnum", "Word": "fixnum", "double": "Float"}

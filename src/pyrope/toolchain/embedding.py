@@ -24,7 +24,7 @@ def core_source(units: list[Embedded], images: Path) -> str:
     return _units_source("core_units", units, images) + f"const int core_unit_count = {len(units)};\n"
 
 
-def program_source(units: list[Embedded], images: Path, has_native_code: bool = False, joke: bool = False) -> str:
+def program_source(units: list[Embedded], images: Path, has_native_code: bool, joke: bool) -> str:
     fields = [".units = program_units", f".unit_count = {len(units)}", f".joke = {int(joke)}"]
     source = _units_source("program_units", units, images)
     if has_native_code:

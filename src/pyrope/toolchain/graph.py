@@ -28,6 +28,7 @@ EMPTY_PROGRAM = GENERATED / "empty_program.c"
 
 INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
 RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
+EXPORT_INLINE_C_API = "-rdynamic"  # everything else is hidden
 WASM_FLAGS = f"-O1 -w -include {RUNTIME}/prism/wasm_config.h"
 
 
@@ -126,7 +127,7 @@ class Graph:
         module = "pyrope.toolchain.third_party"
         headers = [third_party.VENDOR / "pcre2.h", third_party.VENDOR / "wasm-rt.h"]
         outputs = [*headers, *third_party.WASM_RUNTIME, relative(layout.PCRE2_LIBRARY)]
-        self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs)
+        self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, [third_party.PRISM_LICENCE])
         wasm = third_party.PRISM_WASM
         self.run("Fetching Prism", module, ["npm"], [wasm], third_party.NPM_FILES)
         self.run("Translating Prism to C", module, ["wasm2c", wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
@@ -160,7 +161,11 @@ class Graph:
         objects = [self.compile(source, WASM_FLAGS) for source in [PRISM_SOURCE, *third_party.WASM_RUNTIME]]
         objects.append(self.compile(PRISM_GLUE))
         self.edge("link", [relative(layout.PRISM_LIBRARY)], objects, flags="-shared -s", libraries="-lm")
-        self.edge("phony", [Path("front-end")], [relative(layout.PRISM_LIBRARY), NODES, *[OPCODES] * has_module("pyrope.generate.opcodes")])
+        self.edge(
+            "phony",
+            [Path("front-end")],
+            [relative(layout.PRISM_LIBRARY), NODES, *[OPCODES] * has_module("pyrope.generate.opcodes")],
+        )
         return objects
 
     def compile_runtime(self) -> list[Path]:
@@ -197,10 +202,11 @@ class Graph:
             "link",
             [relative(layout.INTERPRETER)],
             [self.compile(EMPTY_PROGRAM), library, relative(layout.PCRE2_LIBRARY)],
-            flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, *tolerance]),
+            flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_INLINE_C_API, *tolerance]),
             libraries=_for_ninja(c_compiler.SYSTEM_LIBRARIES),
         )
         headers = [path for path in self.runtime_files if path.suffix == ".h"]
+        headers.append(RUNTIME / "inline/values.c")
         headers += [path for path in self.generated_headers if path in VM_FILES[:2]]
         self.run("Installing headers", "pyrope.toolchain.header_step", headers, [BUILD / "headers.stamp"], headers)
 

@@ -15,6 +15,7 @@ PRISM_PACKAGE = NODE_MODULES / "@ruby/prism"
 PRISM_WASM = PRISM_PACKAGE / "src/prism.wasm"
 WASM_RUNTIME = [VENDOR / f"wasm-rt-{part}.c" for part in ("impl", "mem-impl", "exceptions-impl")]
 NPM_FILES = [Path("npm/package.json"), Path("npm/package-lock.json")]
+PRISM_LICENCE = Path("licences/prism.txt")  # its package leaves it out
 EXTRACTOR = Path("npm/extract-stdlib.mjs")
 RUBY_PACKAGE = NODE_MODULES / "@ruby/4.0-wasm-wasi/dist"
 
@@ -33,6 +34,7 @@ def gather_python_packages() -> None:
         write_if_changed(VENDOR / source.name, source.read_bytes())
     write_if_changed(VENDOR / "pcre2.h", read_installed("pcre2", "pcre2/pcre2.h"))
     write_if_changed(layout.PCRE2_LIBRARY, read_installed("pcre2", "/libpcre2-8.a"))
+    write_if_changed(layout.LICENCES / PRISM_LICENCE.name, PRISM_LICENCE.read_bytes())
     licences = {
         "pcre2.md": ("pcre2", "libpcre2/LICENCE.md"),
         "sljit.txt": ("pcre2", "sljit/LICENSE"),

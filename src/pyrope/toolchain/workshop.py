@@ -25,6 +25,7 @@ class CFile:
     name: str
     text: str
     flags: tuple[str, ...]
+    has_own_headers: bool = False  # which may change, unlike the runtime's
 
 
 class Workshop:
@@ -51,28 +52,38 @@ class Workshop:
         return [jobs[file].result() for file in files]
 
     def compile(self, file: CFile) -> Path:
-        cached = self.cache / f"{digest(self.identity, file.name, *file.flags, file.text)}.o"
+        content = self._translate(file, "-E").read_bytes() if file.has_own_headers else file.text
+        cached = self.cache / f"{digest(self.identity, file.name, *file.flags, content)}.o"
         if not cached.exists():
-            write_atomically(cached, self._compile_afresh(file).read_bytes())
+            write_atomically(cached, self._translate(file, "-c").read_bytes())
         return cached
 
-    def embed(self, images: list[bytes], has_native_code: bool) -> Path:
+    def embed(self, images: list[bytes], has_native_code: bool, joke: bool) -> Path:
         units = [Embedded(image) for image in images]
         (self.folder / "units.bin").write_bytes(pack_images(units))
-        return self._compile_afresh(CFile("units", program_source(units, Path("units.bin"), has_native_code), ()))
+        return self._translate(
+            CFile("units", program_source(units, Path("units.bin"), has_native_code, joke), ()), "-c"
+        )
 
-    def link(self, objects: list[Path], static: bool, libraries: Sequence[str] = ()) -> bytes:
-        flags = [*c_compiler.EXECUTABLE_FLAGS, *["-static"] * static, *["-s"] * (not self.debug)]
+    def link(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
+        flags = [*c_compiler.EXECUTABLE_FLAGS, *["-s"] * (not self.debug)]
         inputs = [*objects, layout.RUNTIME_LIBRARY, layout.PCRE2_LIBRARY]
-        self._run([*flags, *map(str, inputs), "-o", "program", *libraries, *c_compiler.SYSTEM_LIBRARIES], "linking")
+        self._run([*flags, *map(str, inputs), "-o", "program", *own_flags, *c_compiler.SYSTEM_LIBRARIES], "linking")
         return (self.folder / "program").read_bytes()
 
-    def _compile_afresh(self, file: CFile) -> Path:
+    def link_shared(self, objects: list[Path], own_flags: Sequence[str]) -> Path:
+        cached = self.cache / f"{digest(*map(str, objects), *own_flags)}.so"
+        if not cached.exists():
+            self._run(["-shared", *map(str, objects), "-o", "library", *own_flags], "linking")
+            write_atomically(cached, (self.folder / "library").read_bytes())
+        return cached
+
+    def _translate(self, file: CFile, stage: str) -> Path:
         stem = re.sub(r"\W", "_", file.name.removesuffix(".c"))
         (self.folder / f"{stem}.c").write_bytes(file.text.encode(errors="surrogateescape"))
         # The folder's random name would make each build differ.
-        mapping = [f"-fdebug-prefix-map={self.folder}=."] * self.debug
-        self._run([*self.flags, *mapping, *file.flags, "-c", f"{stem}.c", "-o", f"{stem}.o"], "compiling C")
+        mapping = [f"-fdebug-prefix-map={self.folder}=.", "-fno-working-directory"] * self.debug
+        self._run([*self.flags, *mapping, *file.flags, stage, f"{stem}.c", "-o", f"{stem}.o"], "compiling C")
         return self.folder / f"{stem}.o"
 
     def _run(self, arguments: list[str], activity: str) -> None:

@@ -1,0 +1,54 @@
+"""Compiles inline C, for a binary or for the interpreter to load."""
+
+import os
+import shlex
+from pathlib import Path
+
+from pyrope.errors import PyropeError
+from pyrope.inline_c.snippets import InlineFile
+from pyrope.inline_c.sources import snippets_source, table_source
+from pyrope.toolchain import layout
+from pyrope.toolchain.workshop import CFile, Workshop
+
+# Lets native code inline a snippet although each file's C is compiled apart.
+LINK_TIME_FLAGS = ("-flto=auto",)
+
+# The runtime's own flags that would change what a user's C means are undone. Each mistake that is made an error here
+# would otherwise give a wrong result.
+_USER_FLAGS = (
+    "-O2",
+    "-Ulinux",
+    "-Uunix",
+    "-fmath-errno",
+    "-fno-show-column",
+    "-fno-diagnostics-show-caret",
+    "-Werror=implicit-function-declaration",
+    "-Werror=int-conversion",
+    "-Werror=incompatible-pointer-types",
+)
+
+
+def environment_flags(name: str) -> list[str]:
+    try:
+        return shlex.split(os.environ.get(name, ""))
+    except ValueError as error:
+        raise PyropeError(f"{name} is not valid: {error}") from None
+
+
+def compile_inline_c(
+    workshop: Workshop, files: list[InlineFile], table_name: str, flags: tuple[str, ...]
+) -> list[Path]:
+    objects = []
+    for file in files:
+        own_flags = (*_USER_FLAGS, *flags, "-iquote", str(file.source.absolute().parent), *environment_flags("CFLAGS"))
+        objects.append(workshop.compile(CFile("inline_c", snippets_source(file), own_flags, has_own_headers=True)))
+    snippets = [snippet for file in files for snippet in file.snippets]
+    return [*objects, workshop.compile(CFile("snippets", table_source(snippets, table_name), ("-O2", *flags)))]
+
+
+def objects_for_binary(workshop: Workshop, files: list[InlineFile], is_optimized: bool) -> list[Path]:
+    if not is_optimized:
+        return compile_inline_c(workshop, files, "program_snippets", ())
+    flags = (*LINK_TIME_FLAGS, "-DPYROPE_INLINE")
+    values = CFile("values", (layout.INCLUDE / "inline/values.c").read_text(), ("-O2", *flags))
+    return [*compile_inline_c(workshop, files, "program_snippets", flags), workshop.compile(values)]
