@@ -17,6 +17,8 @@ from pyrope.toolchain.cache import digest, package_fingerprint
 from pyrope.toolchain.files import write_atomically
 from pyrope.toolchain.workshop import CFile, Workshop, open_workshop
 
+NATIVE_FLAGS = ("-fstrict-aliasing",)
+
 
 @dataclass(frozen=True)
 class BuildOptions:
@@ -119,7 +121,10 @@ def native_objects(workshop: Workshop, images: list[bytes], level: int, flags: t
     from pyrope.optimizer import optimize
 
     with progress("Optimizing") as show:
-        files = [CFile(each.name, each.text, (each.optimization, *flags)) for each in optimize(images, level).sources]
+        files = [
+            CFile(each.name, each.text, (each.optimization, *NATIVE_FLAGS, *flags))
+            for each in optimize(images, level).sources
+        ]
         objects = workshop.compile_all(files, lambda done: show(f"Compiling C: {done} of {len(files)} files"))
     write_atomically(record, json.dumps([path.name for path in objects]).encode())
     return objects

@@ -5,8 +5,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyrope.instructions.reader import Unit
+from pyrope.primitives.calls import primitive_calls
 from pyrope.primitives.table import Effect, Parameter, Primitive
-from pyrope.units import primitive_calls, unit_path
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,16 @@ class InlineFile:
 
 
 def read_snippets(image: bytes) -> tuple[Snippet, ...]:
-    if b"\n" + os.fsencode(unit_path(image)) not in image:
+    unit = Unit(image)
+    if b"\n" + unit.string(0) not in image:
         return ()
     snippets = {}
-    for name, operand_count, _ in primitive_calls(image):
+    for call in primitive_calls(unit):
+        name, operand_count = call.name, len(call.arguments)
         heading, newline, rest = name.partition("\n")
         if newline:
             kind, line, line_step, *local_names = heading.split(" ")
-            text = rest.removesuffix(f"\n{unit_path(image)}")
+            text = rest.removesuffix(f"\n{unit.path}")
             snippet = Snippet(name, kind, int(line), line_step == "0", tuple(local_names), text, operand_count)
             snippets[name] = snippet
     return tuple(sorted(snippets.values(), key=lambda snippet: snippet.line))

@@ -53,11 +53,14 @@ def front_end_digest() -> bytes:
 
 
 def lower(unit: CoreUnit, text: bytes, digest: str) -> Record:
-    from pyrope.units import lower_core, primitive_calls
+    from pyrope.instructions.reader import Unit
+    from pyrope.primitives.calls import primitive_calls
+    from pyrope.units import lower_core
 
     image = lower_core(text, unit.source)
     write_if_changed(unit.image_path, image)
-    return {"digest": digest, "primitive_calls": primitive_calls(image)}
+    calls = [(call.name, len(call.arguments), call.line) for call in primitive_calls(Unit(image))]
+    return {"digest": digest, "primitive_calls": calls}
 
 
 def misused_primitives(unit: CoreUnit, record: Record) -> list[str]:

@@ -17,7 +17,7 @@ BUILD = third_party.BUILD
 
 NODES = Path("src/pyrope/syntax/nodes.py")
 OPCODES = Path("src/pyrope/bytecode/opcodes.py")
-VM_FILES = [GENERATED / name for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc")]
+VM_FILES = [GENERATED / name for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc", "fast_paths.inc")]
 UNICODE_TABLES = GENERATED / "unicode_tables.h"
 PRISM_SOURCE = GENERATED / "prism_wasm.c"
 PRISM_HEADER = GENERATED / "prism_wasm.h"
@@ -137,35 +137,21 @@ class Graph:
         self.generated_headers += [*headers, PRISM_HEADER]
 
     def generate_tables(self) -> None:
-        if has_module("pyrope.generate.nodes"):
-            arguments = [third_party.PRISM_PACKAGE, NODES]
-            self.run("Generating syntax nodes", "pyrope.generate.nodes", arguments, [NODES], [third_party.PRISM_WASM])
-        if has_module("pyrope.generate.opcodes"):
-            self.run("Generating opcodes", "pyrope.generate.opcodes", [OPCODES], [OPCODES])
-        if has_module("pyrope.generate.vm"):
-            self.run("Generating the VM", "pyrope.generate.vm", [GENERATED], VM_FILES, [relative(layout.PRIMITIVES)])
-            self.generated_headers += VM_FILES
-        else:
-            from pyrope.bytecode import format
-            from pyrope.toolchain.files import write_if_changed
-
-            write_if_changed(VM_FILES[0], "".join(f"#define {k} {v}\n" for k, v in vars(format).items() if k.isupper()))
+        arguments = [third_party.PRISM_PACKAGE, NODES]
+        self.run("Generating syntax nodes", "pyrope.generate.nodes", arguments, [NODES], [third_party.PRISM_WASM])
+        self.run("Generating opcodes", "pyrope.generate.opcodes", [OPCODES], [OPCODES])
+        self.run("Generating the VM", "pyrope.generate.vm", [GENERATED], VM_FILES, [relative(layout.PRIMITIVES)])
+        self.generated_headers += VM_FILES
         if has_module("pyrope.generate.unicode"):
             self.run("Generating Unicode tables", "pyrope.generate.unicode", [GENERATED], [UNICODE_TABLES])
             self.generated_headers.append(UNICODE_TABLES)
         self.edge("phony", [Path("headers")], self.generated_headers)
 
     def build_prism(self) -> list[Path]:
-        if not PRISM_GLUE.exists():
-            return []
         objects = [self.compile(source, WASM_FLAGS) for source in [PRISM_SOURCE, *third_party.WASM_RUNTIME]]
         objects.append(self.compile(PRISM_GLUE))
         self.edge("link", [relative(layout.PRISM_LIBRARY)], objects, flags="-shared -s", libraries="-lm")
-        self.edge(
-            "phony",
-            [Path("front-end")],
-            [relative(layout.PRISM_LIBRARY), NODES, *[OPCODES] * has_module("pyrope.generate.opcodes")],
-        )
+        self.edge("phony", [Path("front-end")], [relative(layout.PRISM_LIBRARY), NODES, OPCODES])
         return objects
 
     def compile_runtime(self) -> list[Path]:
@@ -180,11 +166,9 @@ class Graph:
 
     def embed_core(self) -> Path:
         sources = sorted([*Path("core").rglob("*.rb"), *Path("core").glob("*.txt"), *Path("lib").rglob("*.rb")])
-        arguments: list[Path | str] = [CORE_UNITS]
-        if has_module("pyrope.selfhost"):
-            self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END], _front_end_sources())
-            sources.append(FRONT_END)
-            arguments.append(FRONT_END)
+        self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END], _front_end_sources())
+        sources.append(FRONT_END)
+        arguments: list[Path | str] = [CORE_UNITS, FRONT_END]
         if self.keep_going:
             arguments.append("--keep-going")
         # The list's length makes a removed file change the command, and so rerun the step.
