@@ -1,4 +1,5 @@
-ARGV = Primitive.program_arguments
+words = Primitive.program_arguments
+ARGV = words.empty? ? [] : Primitive.array_slice(words, 1, words.size - 1)
 
 module Internal
   module Runtime

@@ -5,7 +5,8 @@ module Internal
   # where `# autoload: Internal::Library_erb__escape` marks the one for "erb/escape". A unit that another constant
   # can load too assigns its marker itself.
   module NativeLibrary
-    # The Ruby files that complete one. src/pyrope/requires/search.py has the same table.
+    # The Ruby files that one needs before and after it.
+    PREREQUISITES = { "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest" }
     COMPANIONS = { "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan" }
     # These stand in for the standard library's Ruby files of the same names.
     REPLACEMENTS = %w[rubygems rubygems.rb bundler bundler/setup rbconfig.rb]
@@ -18,6 +19,7 @@ module Internal
 
     def self.load(feature)
       name = feature.delete_suffix(".so")
+      Loader.require(PREREQUISITES[name]) if PREREQUISITES.key?(name)
       Primitive.constant_read(Internal, constant(name))
       Primitive.constant_store(Internal, constant(name), true)
       Loader.require(COMPANIONS[name]) if COMPANIONS.key?(name)

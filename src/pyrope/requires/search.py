@@ -18,6 +18,7 @@ _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
 _NEEDS_NO_FILE = {"enumerator", "thread", "fiber", "rational", "complex", "ruby2_keywords", "set", "io/wait"}
 _REPLACED = {"rubygems", "bundler", "bundler/setup"}
 _COMPANIONS = {"json/ext/generator": "json/ext/generator/state", "strscan": "strscan/strscan"}
+_COMPANIONS |= dict.fromkeys(("digest/md5", "digest/sha1", "digest/rmd160"), "digest")
 _NATIVE_PREFIX = "Internal::Library_"
 
 

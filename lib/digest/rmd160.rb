@@ -1,0 +1,3 @@
+# autoload: Internal::Library_digest__rmd160
+
+Digest::Base.__define(:RMD160, "RIPEMD160")

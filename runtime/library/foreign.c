@@ -1,0 +1,87 @@
+/* Calls into optional system libraries, which are opened only when a program requires what needs them.
+ *
+ * Addresses are fixnums. Nothing here is checked: lib/ is trusted to keep to each library's ABI.
+ */
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "collection/array.h"
+#include "string/bytes.h"
+
+enum { MOST_ARGUMENTS = 10 };
+
+typedef long (*Function)(long, long, long, long, long, long, long, long, long, long);
+
+/* Memory that is given back when the collector finds it unused. */
+typedef struct Resource {
+  Foreign foreign;
+  void *address;
+  void (*destroy)(void *);
+  bool is_ours;
+} Resource;
+
+static void release(Foreign *foreign) {
+  Resource *resource = (Resource *)foreign;
+  if (resource->address && resource->destroy) resource->destroy(resource->address);
+  if (resource->is_ours) free(resource->address);
+  resource->address = NULL;
+}
+
+static const ForeignType resource_type = {"resource", NULL, release};
+
+/* Both are 0 for what is not found. */
+PRIMITIVE(writes) long library_open(String *name) { return (long)dlopen(string_to_c(name), RTLD_LAZY); }
+PRIMITIVE(reads) long library_function(long library, String *name) { return (long)dlsym((void *)library, string_to_c(name)); }
+
+static long word_of(VALUE value) {
+  if (is_fixnum(value)) return unbox_fixnum(value);
+  if (is_string(value)) return (long)((String *)value)->bytes;
+  return has_type(value, TYPE_FOREIGN) ? (long)((Resource *)value)->address : value == TRUE_VALUE;
+}
+
+/* An argument is a fixnum, a String's bytes, a resource, a boolean or nil. `is_int` is for a result of 32 bits. */
+PRIMITIVE(writes) long library_call(long function, Array *arguments, bool is_int) {
+  long words[MOST_ARGUMENTS] = {0};
+  for (long index = 0; index < arguments->length && index < MOST_ARGUMENTS; index++) words[index] = word_of(arguments->items[index]);
+  long result = ((Function)function)(words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7], words[8], words[9]);
+  return is_int ? (int)result : result;
+}
+
+/* Takes over what a library made. `destroy` is the function that ends it, or 0. */
+PRIMITIVE(writes) Foreign *resource_adopt(long address, long destroy) {
+  Resource *resource = foreign_new(&resource_type, sizeof *resource);
+  resource->address = (void *)address;
+  resource->destroy = (void (*)(void *))destroy;
+  return &resource->foreign;
+}
+
+/* Cleared memory. `weight` is about how much the library will allocate for it. */
+PRIMITIVE(writes) Foreign *resource_allocate(long size, long destroy, long weight) {
+  Resource *resource = (Resource *)resource_adopt(0, destroy);
+  if (!(resource->address = calloc(1, size))) abort();
+  resource->is_ours = true;
+  heap_count_external(size + weight);
+  return &resource->foreign;
+}
+
+PRIMITIVE(writes) void resource_release(Foreign *resource) { release(resource); }
+
+/* In these `base` is anything that `library_call` takes, and `size` is 4 or 8. */
+PRIMITIVE(writes) long memory_load(VALUE base, long offset, long size) {
+  const char *place = (const char *)word_of(base) + offset;
+  return size == 4 ? *(const int *)place : *(const long *)place;
+}
+
+PRIMITIVE(writes) void memory_store(VALUE base, long offset, long size, VALUE value) {
+  char *place = (char *)word_of(base) + offset;
+  if (size == 4) *(int *)place = word_of(value);
+  else *(long *)place = word_of(value);
+}
+
+PRIMITIVE(writes) long memory_address(VALUE base) { return word_of(base); }
+
+/* A negative length means up to the first NUL. */
+PRIMITIVE(writes) String *memory_string(VALUE base, long length, long encoding) {
+  const char *bytes = (const char *)word_of(base);
+  return string_new(bytes, length < 0 ? (long)strlen(bytes) : length, encoding);
+}
