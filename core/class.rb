@@ -37,7 +37,7 @@ class Class
   def subclasses
     Lists.select(Primitive.all_modules) do |mod|
       Primitive.same?(Primitive.module_superclass(mod), self) && !Primitive.singleton_class?(mod) &&
-        !Constants.internal?(mod)
+        !Primitive.hidden_module?(mod)
     end.reverse!
   end
 

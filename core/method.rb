@@ -196,8 +196,7 @@ class UnboundMethod
     owner = Primitive.method_owner(@__entry)
     target = Primitive.ivar_get(owner, :@__refined)
     owner = target unless Primitive.undefined?(target)
-    return Primitive.method_rehome(@__entry, Primitive.dispatch_class(receiver)) unless Primitive.class?(owner)
-    return @__entry if Primitive.kind_of?(receiver, owner)
+    return @__entry if !Primitive.class?(owner) || Primitive.kind_of?(receiver, owner)
     raise TypeError, "singleton method called for a different object" if Primitive.singleton_class?(owner)
 
     raise TypeError, "bind argument must be an instance of #{Convert.to_s(owner)}"

@@ -94,19 +94,27 @@ module Internal
 
     def self.label(code)
       depth = 0
-      while Primitive.code_kind(code) == Frames::BLOCK
-        depth += 1
-        code = Primitive.code_parent(code)
+      while (outer = outer_code(code))
+        depth += 1 if Primitive.code_kind(code) == Frames::BLOCK
+        code = outer
       end
-      name = Primitive.code_kind(code) == Frames::METHOD ? method_label(code) : Primitive.code_name(code).to_s
+      name = Primitive.code_kind(code) == Frames::METHOD ? method_label(code) : base_label(code)
       return name if depth == 0
 
       depth == 1 ? "block in #{name}" : "block (#{depth} levels) in #{name}"
     end
 
     def self.base_label(code)
-      code = Primitive.code_parent(code) while Primitive.code_kind(code) == Frames::BLOCK
-      Primitive.code_name(code).to_s
+      code = outer_code(code) while outer_code(code)
+      Primitive.code_kind(code) == Frames::EVAL ? +"<main>" : Primitive.code_name(code).to_s
+    end
+
+    # The code that a block or an eval takes its label from.
+    def self.outer_code(code)
+      case Primitive.code_kind(code)
+      when Frames::BLOCK then Primitive.code_parent(code)
+      when Frames::EVAL then Primitive.code_owner(code)
+      end
     end
 
     def self.method_label(code)

@@ -74,6 +74,10 @@ class Exception
 
   def __message = @__message
 
+  def __cause=(cause)
+    @__cause = cause
+  end
+
   def __backtrace
     return @__backtrace unless @__trace && Primitive.undefined?(Primitive.ivar_get(self, :@__backtrace))
 

@@ -10,7 +10,7 @@ class Thread::Backtrace::Location
   singleton_class.undef_method(:new, :allocate)
 
   def path = Primitive.string_copy(Primitive.code_path(@__code))
-  def absolute_path = Loader.real_path(@__code)
+  def absolute_path = Program.real_path(@__code)
   def lineno = Primitive.code_line_at(@__code, @__instruction)
   def label = Backtrace.label(@__named)
   def base_label = Backtrace.base_label(@__named)

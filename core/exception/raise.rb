@@ -30,7 +30,7 @@ module Internal
 
     def self.instantiate(source, arguments, keywords)
       # The core's messages are frozen literals, but users may append to a message.
-      arguments[0] = Primitive.string_copy(arguments[0]) if Primitive.string?(arguments[0]) && Primitive.raised_by_core?
+      arguments[0] = Primitive.string_copy(arguments[0]) if literal?(arguments[0]) && Primitive.raised_by_core?
       exception = if Primitive.method_find(Primitive.dispatch_class(source), :exception)
                     Primitive.send_with(source, :exception, arguments, keywords, nil)
                   else
@@ -41,6 +41,8 @@ module Internal
 
       exception
     end
+
+    def self.literal?(message) = Primitive.string?(message) && Primitive.frozen?(message)
 
     def self.infer_cause(exception)
       cause = Primitive.error_info
@@ -62,7 +64,7 @@ module Internal
     def self.link(exception, cause)
       return if Primitive.frozen?(exception)
 
-      Primitive.ivar_set(exception, :@__cause, cause)
+      exception.__cause = cause
       Primitive.ivar_set(cause, :@__cause, nil) if Primitive.undefined?(Primitive.ivar_get(cause, :@__cause))
     end
 

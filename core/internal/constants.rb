@@ -18,11 +18,6 @@ module Internal
     def self.deprecated?(mod, name) = Primitive.constant_flags(mod, name) & DEPRECATED != 0
     def self.path(mod, name) = Primitive.same?(mod, Object) ? "#{name}" : "#{Errors.display_name(mod)}::#{name}"
 
-    def self.internal?(mod)
-      name = Primitive.module_name(mod)
-      name ? Primitive.string_has_bytes_at(name, 0, "Internal") && Primitive.hidden_module?(mod) : false
-    end
-
     def self.assign(mod, name, value)
       store(mod, name, value)
       mod.__send__(:const_added, name)
@@ -34,7 +29,7 @@ module Internal
       Primitive.constant_read(mod, name) if Primitive.core_autoload?(mod, name)
       warn_of_reassignment(mod, name) if loaded?(mod, name)
       Primitive.constant_store(mod, name, value)
-      Primitive.constant_note_location(mod, name)
+      Positions.note(mod, :@__constant_locations, name)
     end
 
     def self.warn_of_reassignment(mod, name)
@@ -48,9 +43,7 @@ module Internal
     def self.location(mod, name)
       return Autoload.location(mod, name) || [] unless loaded?(mod, name) || Primitive.core_autoload?(mod, name)
 
-      table = Primitive.ivar_get(mod, :@__constant_locations)
-      code, index = Primitive.undefined?(table) ? nil : table[name]
-      code ? [Primitive.code_path(code).dup, Primitive.code_line_at(code, index)] : []
+      Positions.find(mod, :@__constant_locations, name) || []
     end
 
     # Yields each module that a reflective lookup searches.

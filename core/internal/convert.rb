@@ -106,7 +106,7 @@ module Internal
 
     # Calls the method if the value has it or claims to, and otherwise returns `undefined`.
     def self.check_call(value, name, *arguments)
-      return undefined if Primitive.surely_lacks_method?(value, name)
+      return undefined if Primitive.lacks_method(value, name)
 
       is_asked = Methods.overridden?(value, :respond_to?)
       return undefined if is_asked && !ask_respond_to(value, name, true)

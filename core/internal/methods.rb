@@ -19,13 +19,13 @@ module Internal
     # Whether a call would reach the core's own method.
     def self.builtin?(object, name)
       method = Primitive.method_find(Primitive.dispatch_class(object), name)
-      method ? Primitive.core_method?(method) : false
+      method ? Primitive.method_is_core(method) : false
     end
 
     # Whether a call would reach a user's method.
     def self.overridden?(object, name)
       method = Primitive.method_find(Primitive.dispatch_class(object), name)
-      method ? !Primitive.core_method?(method) : false
+      method ? !Primitive.method_is_core(method) : false
     end
 
     def self.responds?(object, name, include_private)
@@ -142,7 +142,9 @@ module Internal
     def self.add_alias(mod, name, original)
       check_modifiable(mod)
       method = find!(mod, original)
-      add(mod, name, Primitive.method_copy(method, Primitive.method_owner(method), Primitive.method_visibility(method)))
+      entry = own(Primitive.method_owner(method), original)
+      Primitive.method_note_alias(entry) if entry
+      add(mod, name, Primitive.method_alias(method, name))
     end
 
     def self.undefine(mod, name)

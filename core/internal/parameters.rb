@@ -29,11 +29,10 @@ module Internal
     def self.location(callable)
       callable = definition(callable)
       code = Primitive.callable_code(callable)
-      code, instruction = Primitive.accessor_position(callable) unless code
-      return if code.nil? || Primitive.code_is_core(code)
+      return Primitive.code_is_core(code) ? nil : [Positions.path(code), Primitive.code_describe(code)[2]] if code
+      return if Primitive.proc?(callable)
 
-      line = instruction ? Primitive.code_line_at(code, instruction) : Primitive.code_describe(code)[2]
-      [Primitive.string_copy(Primitive.code_path(code)), line]
+      Positions.find(Primitive.method_owner(callable), :@__attribute_locations, Primitive.method_data(callable))
     end
 
     # Looks through methods made from Procs, and Procs made from methods.
@@ -44,7 +43,8 @@ module Internal
         origin = Primitive.proc_origin(callable)
         Primitive.symbol?(origin) ? callable : definition(origin)
       else
-        Primitive.method_kind(callable) == Methods::BLOCK ? definition(Primitive.method_data(callable)) : callable
+        body = Primitive.method_data(callable)
+        Primitive.proc?(body) ? definition(body) : callable
       end
     end
 

@@ -8,6 +8,7 @@ module Internal
     end
 
     def self.raise_frozen(object) = Exceptions.raise_new(Errors.frozen(object))
+    def self.raise_frozen_module(mod) = Methods.check_modifiable(mod)
 
     def self.wrong_argument_count(given, min, max, required_keywords)
       Exceptions.raise_new(Errors.arity(given, min, max, required_keywords))

@@ -6,6 +6,7 @@ module Internal
 
     def self.any_to_s(value) = Convert.any_to_s(value)
     def self.to_symbol(value) = Convert.to_sym(value)
+    def self.to_integer(value) = Convert.to_int(value)
     def self.block_to_ary(value) = Convert.try_ary(value)
 
     def self.to_proc(value)
@@ -87,7 +88,7 @@ module Internal
       return unless (name == :object_id || name == :__id__ || name == :__send__) && Primitive.method_kind(current) == Methods::RUBY
 
       replaced = previous || Primitive.method_find_super(mod, current)
-      Warnings.warn("redefining '#{name}' may cause serious problems") if replaced && Primitive.core_method?(replaced)
+      Warnings.warn("redefining '#{name}' may cause serious problems") if replaced && Primitive.method_is_core(replaced)
     end
 
     def self.discarded?(previous, current)

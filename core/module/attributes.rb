@@ -11,6 +11,7 @@ module Internal
       Lists.each(names) do |given|
         name = Names.attribute(given, mod)
         variable = Primitive.attribute_variable_name(name)
+        Positions.note(mod, :@__attribute_locations, variable)
         defined << Methods.add(mod, name, Primitive.method_new_reader(mod, name, variable, level)) if has_reader
         next unless has_writer
 

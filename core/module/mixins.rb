@@ -9,11 +9,11 @@ class Module
     Mixins.apply(self, modules, :prepend_features, :prepended)
   end
 
-  def ancestors = Lists.select(Mixins.ancestors(self)) { |mod| !Constants.internal?(mod) }
+  def ancestors = Lists.select(Mixins.ancestors(self)) { |mod| !Primitive.hidden_module?(mod) }
 
   def included_modules
     Lists.select(Mixins.ancestors(self)) do |mod|
-      !Primitive.class?(mod) && !Primitive.same?(mod, self) && !Constants.internal?(mod)
+      !Primitive.class?(mod) && !Primitive.same?(mod, self) && !Primitive.hidden_module?(mod)
     end
   end
 

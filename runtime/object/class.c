@@ -73,7 +73,8 @@ static bool has_own_singleton(VALUE object) { return dispatch_class(object)->att
 static Module *ensure_singleton(VALUE object) {
   if (has_own_singleton(object)) return dispatch_class(object);
   native_changes++;
-  if (is_class(object)) return attach_singleton(object, CLASS_None, ensure_singleton(((Module *)object)->superclass));
+  VALUE superclass = is_class(object) ? ((Module *)object)->superclass : NIL;
+  if (superclass != NIL) return attach_singleton(object, CLASS_None, ensure_singleton(superclass));
   return attach_singleton(object, CLASS_None, dispatch_class(object));
 }
 
@@ -152,6 +153,7 @@ void module_set_chain(Module *module, Array *chain) {
 VALUE allocate(Frame *frame, Module *klass) {
   if (UNLIKELY(!klass->is_instantiated)) {
     if (klass->kind == MODULE_SINGLETON) return raise_error(frame, "TypeError", "can't create instance of singleton class");
+    if (klass->superclass == NIL && klass->id != CLASS_BasicObject) return raise_error(frame, "TypeError", "can't instantiate uninitialized class");
     class_lay_out(klass);
     klass->is_instantiated = true;
     if (!module_inherits(klass, class_table[CLASS_Object])) fast_paths_switch_off(SYMBOL("nil?"));
@@ -161,7 +163,7 @@ VALUE allocate(Frame *frame, Module *klass) {
   case TYPE_OBJECT:
     return (VALUE)object_new(klass->id, klass->capacity);
   case TYPE_MODULE:
-    if (klass->id == CLASS_Class) return (VALUE)class_new(class_table[CLASS_Object]);
+    if (klass->id == CLASS_Class) return (VALUE)module_allocate(CLASS_None, CLASS_Class, MODULE_CLASS, NIL);
     return (VALUE)module_new(klass);
   case TYPE_STRING:
     made = &string_new("", 0, ENCODING_BINARY)->header;
@@ -254,4 +256,51 @@ void classes_boot(void) {
   range->slots = table_new();
   for (long slot = 0; slot < RANGE_SLOT_COUNT; slot++) table_set(range->slots, range->declared_slots->items[slot], box_fixnum(slot));
   heap_disable(was_disabled);
+}
+
+/* Gives a class from `Class.allocate` its superclass. */
+PRIMITIVE(writes) void class_initialize(Module *klass, Module *superclass) {
+  store_reference(klass, &klass->superclass, (VALUE)superclass);
+  klass->instance_type = superclass->instance_type;
+  if (klass->is_searched) caches_invalidate();
+  if (has_own_singleton((VALUE)klass)) {
+    Module *singleton = dispatch_class((VALUE)klass);
+    store_reference(singleton, &singleton->superclass, (VALUE)ensure_singleton((VALUE)superclass));
+    caches_invalidate();
+  }
+  ensure_singleton((VALUE)klass);
+}
+
+PRIMITIVE(writes) void class_copy_layout(Module *klass, Module *original) {
+  klass->instance_type = original->instance_type;
+  store_reference(klass, (VALUE *)&klass->declared_slots, (VALUE)original->declared_slots);
+}
+
+PRIMITIVE(reads) bool is_permanently_named(Module *module) { return module->has_permanent_name; }
+
+static void rename_nested(Module *module, Hash *seen) {
+  table_set(seen, (VALUE)module, TRUE_VALUE);
+  HASH_EACH(module->constants, entry) {
+    Module *nested = (Module *)entry->value;
+    if (!is_module(entry->value) || nested->has_permanent_name || table_get(seen, entry->value) != UNDEFINED) continue;
+    nested->name = NIL;
+    if (module->name != NIL) class_name_assigned(nested, module, entry->key);
+    rename_nested(nested, seen);
+  }
+}
+
+/* `name` is a frozen String or nil. The modules inside it that have no permanent name follow. */
+PRIMITIVE(writes) void module_rename(Module *module, VALUE name, bool is_permanent) {
+  store_reference(module, &module->name, name);
+  module->has_permanent_name = is_permanent;
+  rename_nested(module, table_new());
+}
+
+/* Singleton classes too, and those that are garbage but not yet collected. */
+PRIMITIVE(allocates, result.elements = Module) Array *all_modules(void) {
+  Array *modules = array_new(id_limit);
+  for (uint32_t id = 0; id < id_limit; id++) {
+    if (class_table[id] && id != CLASS_Hidden && id != METACLASS_Hidden) array_push(modules, (VALUE)class_table[id]);
+  }
+  return modules;
 }

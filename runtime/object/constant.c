@@ -113,3 +113,5 @@ VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, Constan
   }
   return missing(frame, module, name);
 }
+
+PRIMITIVE(reads) bool is_core_autoload(Module *module, Symbol name) { return constant_flags(module, name) & CONSTANT_CORE_AUTOLOAD; }

@@ -11,13 +11,17 @@ static bool is_always_private(Symbol name) {
          name == SYMBOL("initialize_dup") || name == SYMBOL("respond_to_missing?");
 }
 
-/* `private` and its like do not reach into a method's body. */
-static long default_visibility(const Environment *environment) {
+bool is_method_body(const Environment *environment) {
   const Lexical *lexical = environment->callee->lexical;
   for (; environment && environment->callee->lexical == lexical; environment = environment->callee->outer) {
-    if (environment->callee->code->linked->signature.kind == KIND_METHOD) return VISIBILITY_PUBLIC;
+    if (environment->callee->code->linked->signature.kind == KIND_METHOD) return true;
   }
-  return lexical->visibility;
+  return false;
+}
+
+/* `private` and its like do not reach into a method's body. */
+static long default_visibility(const Environment *environment) {
+  return is_method_body(environment) ? VISIBILITY_PUBLIC : environment->callee->lexical->visibility;
 }
 
 static VALUE add_method(Frame *frame, Module *module, Symbol name, Code *code, long visibility) {

@@ -78,15 +78,24 @@ Method *method_lookup(Module *klass, Symbol name) {
   return cache[index].method;
 }
 
-/* The place after `current`'s. A method that was bound to an unrelated object has none, so its `super` starts over. */
-static Place place_after(Module *klass, const Method *current) {
-  bool is_held = current->holder && current->holder->kind != MODULE_MODULE && module_inherits(klass, current->holder);
-  for (Module *holder = is_held ? current->holder : klass; (VALUE)holder != NIL; holder = (Module *)holder->superclass) {
+/* Its holder is NULL if `module` is not among the ancestors. */
+static Place place_of(Module *klass, const Module *module) {
+  for (Module *holder = klass; (VALUE)holder != NIL; holder = (Module *)holder->superclass) {
     for (long index = 0; index < holder->chain->length; index++) {
-      if (holder->chain->items[index] == (VALUE)current->owner) return (Place){holder, index + 1};
+      if (holder->chain->items[index] == (VALUE)module) return (Place){holder, index};
     }
   }
-  return (Place){klass, 0};
+  return (Place){0};
+}
+
+/* A refinement's `super` goes to what it refines. A method that was bound to an unrelated object starts over. */
+static Place place_after(Module *klass, const Method *current) {
+  VALUE refined = ivar_get((VALUE)current->owner, SYMBOL("@%refined"));
+  if (is_class(refined)) return (Place){(Module *)refined, 0};
+  if (is_module(refined)) return place_of(klass, (Module *)refined).holder ? place_of(klass, (Module *)refined) : (Place){klass, 0};
+  bool is_held = current->holder && current->holder->kind != MODULE_MODULE && module_inherits(klass, current->holder);
+  Place place = place_of(is_held ? current->holder : klass, current->owner);
+  return place.holder ? (Place){place.holder, place.index + 1} : (Place){klass, 0};
 }
 
 Method *method_lookup_super(Module *klass, const Method *current) {
@@ -116,3 +125,11 @@ void method_name_refined(Symbol name) {
   caches_invalidate();
   fast_paths_switch_off(name);
 }
+
+/* Passes over the modules that are prepended to `module`. */
+PRIMITIVE(reads) VALUE method_find_from_origin(Module *module, Symbol name) {
+  Place place = place_of(module, module);
+  return (VALUE)(place.index ? search(module, place, name) : method_lookup(module, name)) ?: NIL;
+}
+
+PRIMITIVE(writes) void refinements_changed(void) { caches_invalidate(); }

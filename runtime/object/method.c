@@ -11,6 +11,8 @@ Method *method_new(Module *owner, Symbol name, MethodKind kind, Entry entry, lon
   method->data = NIL;
   method->kind = kind;
   method->visibility = visibility;
+  method->is_core = !has_booted;
+  method->called_name = name >> 8;
   return method;
 }
 
@@ -20,6 +22,9 @@ Method *method_copy(Method *method, Module *owner, long visibility) {
   copy->callable.lexical = method->callable.lexical;
   copy->callable.outer = method->callable.outer;
   copy->data = method->data;
+  copy->is_core = method->is_core;
+  copy->is_aliased = method->is_aliased;
+  copy->called_name = method->called_name;
   if (owner == method->owner) copy->holder = method->holder;
   return copy;
 }
@@ -78,3 +83,52 @@ VALUE define_builtin(Frame *frame, Module *owner, Symbol name, Symbol builtin) {
   method_store(owner, name, (VALUE)with_data(method_new(owner, name, METHOD_BUILTIN, entry, VISIBILITY_PUBLIC), builtin));
   return NIL;
 }
+
+static VALUE forward_to_missing(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  VALUE *with_name = allocate_values(arguments_count(arguments) + 1);
+  with_name[0] = ((Method *)callee)->name;
+  memcpy(with_name + 1, argv, arguments_count(arguments) * sizeof(VALUE));
+  return call_method(frame, self, SYMBOL("method_missing"), arguments + 1, with_name, block);
+}
+
+/* For a name that `respond_to_missing?` claims. */
+PRIMITIVE(allocates) Method *method_new_missing(Module *owner, Symbol name) {
+  return with_data(method_new(owner, name, METHOD_BLOCK, forward_to_missing, VISIBILITY_PUBLIC), name);
+}
+
+/* A copy that goes by another name. */
+PRIMITIVE(allocates) Method *method_alias(Method *method, Symbol name) {
+  Method *copy = method_copy(method, method->owner, method->visibility);
+  copy->called_name = name >> 8;
+  copy->is_aliased = true;
+  return copy;
+}
+
+PRIMITIVE(pure) Symbol method_called_name(Method *method) { return (VALUE)method->called_name << 8 | SYMBOL_TAG; }
+PRIMITIVE(reads) bool is_aliased_method(Method *method) { return method->is_aliased; }
+PRIMITIVE(writes) void method_note_alias(Method *method) { method->is_aliased = true; }
+
+PRIMITIVE(allocates) Method *method_with_scope(Method *method, Module *owner, Lexical *lexical) {
+  Method *copy = method_copy(method, owner, method->visibility);
+  copy->callable.lexical = lexical;
+  return copy;
+}
+
+/* The method of `source` as its copy `target` has it, seeing that one's constants and class variables. */
+PRIMITIVE(allocates) Method *method_transplant(Method *method, Module *source, Module *target) {
+  if (method->owner != source) return method;
+  Lexical *lexical = method->callable.lexical;
+  if (method->kind == METHOD_RUBY && lexical->module == (VALUE)source) {
+    lexical = lexical_copy(lexical);
+    lexical->module = (VALUE)target;
+  }
+  return method_with_scope(method, target, lexical);
+}
+
+static VALUE definition_of(const Method *method) { return method->kind == METHOD_RUBY ? (VALUE)method->callable.code : method->data; }
+
+PRIMITIVE(pure) bool is_same_definition(Method *method, Method *other) {
+  return method->kind == other->kind && definition_of(method) == definition_of(other);
+}
+
+PRIMITIVE(pure) long method_hash_code(Method *method) { return identity_hash_code(definition_of(method)); }

@@ -30,7 +30,7 @@ struct Module {
 
 typedef enum MethodKind {
   METHOD_RUBY,      /* from `def` */
-  METHOD_BLOCK,     /* from `define_method`; `data` is the Proc */
+  METHOD_BLOCK,     /* from `define_method`; `data` is the Proc, or the Symbol to give to `method_missing` */
   METHOD_READER,    /* `data` is the instance variable's name */
   METHOD_WRITER,
   METHOD_BUILTIN,   /* an Entry in C; `data` is its name, as `method_new_builtin` takes it */
@@ -54,6 +54,9 @@ struct Method {
   SlotCache slot_cache; /* of a reader or a writer */
   uint8_t kind;
   uint8_t visibility;
+  bool is_core;
+  bool is_aliased;      /* so replacing it discards nothing; the one field that may change */
+  uint32_t called_name; /* the number of the Symbol that it is stored under */
 };
 
 /* By id. It is weak beyond the built-in and predicted classes. */
@@ -84,6 +87,12 @@ PRIMITIVE(reads) static inline Module *class_of(VALUE value) {
   Module *found = dispatch_class(value);
   while (UNLIKELY(found->kind == MODULE_SINGLETON)) found = (Module *)found->superclass;
   return found;
+}
+
+/* Freezes its singleton class too. */
+PRIMITIVE(writes, result = value) static inline VALUE object_freeze(VALUE value) {
+  if (is_heap(value) && UNLIKELY(dispatch_class(value)->attached == value)) freeze((VALUE)dispatch_class(value));
+  return freeze(value);
 }
 
 /* Whether `ancestor` is among the ancestors of `module`. */
@@ -137,6 +146,7 @@ PRIMITIVE(allocates) Method *method_new_inherited(Module *owner, Symbol name, lo
 PRIMITIVE(calls, result = nil) VALUE define_builtin(Frame *frame, Module *owner, Symbol name, Symbol builtin);
 
 PRIMITIVE(pure) static inline long method_kind(Method *method) { return method->kind; }
+PRIMITIVE(pure) static inline bool method_is_core(Method *method) { return method->is_core; }
 PRIMITIVE(pure) static inline long method_visibility(Method *method) { return method->visibility; }
 PRIMITIVE(pure) static inline Module *method_owner(Method *method) { return method->owner; }
 PRIMITIVE(pure) static inline Symbol method_name(Method *method) { return method->name; }
@@ -146,6 +156,8 @@ PRIMITIVE(pure) static inline VALUE method_data(Method *method) { return method-
 VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code);
 VALUE open_module(Frame *frame, Lexical *lexical, long which, VALUE scope, Symbol name, VALUE superclass);
 VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code);
+/* Whether it runs in a method, with no `class_eval` or the like in between. */
+bool is_method_body(const Environment *environment);
 PRIMITIVE(calls) Module *lexical_definee(Frame *frame, Lexical *lexical);
 /* `alias` for the core, which has to work before any Ruby is loaded. */
 PRIMITIVE(calls, result = nil) VALUE alias_in_scope(Frame *frame, Lexical *lexical, Symbol name, Symbol original);

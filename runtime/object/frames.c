@@ -1,0 +1,60 @@
+/* What reflection needs to know of codes and of the frames that called it. */
+#include "pyrope.h"
+#include "vm/image.h"
+
+static Signature signature_of(const Code *code) { return code->linked ? code->linked->signature : code_signature(code); }
+
+PRIMITIVE(pure) long code_kind(Code *code) { return signature_of(code).kind; }
+PRIMITIVE(pure) Symbol code_name(Code *code) { return unit_symbol(code->unit, signature_of(code).name); }
+PRIMITIVE(pure) bool code_is_hidden(Code *code) { return signature_of(code).flags & CODE_HIDDEN; }
+
+/* An eval's frames take their label from the code that it runs in, which `code_owner` then gives. */
+PRIMITIVE(writes) void code_set_outer(Code *code, Code *outer) { store_reference(code, &code->owner, (VALUE)outer); }
+
+PRIMITIVE(reads) bool is_core_loading(void) { return !has_booted; }
+
+/* [code, instruction] of the nearest frame that is not the core's, or nil. */
+PRIMITIVE(calls) VALUE caller_position(Frame *frame) {
+  for (long limit = 8;; limit *= 4) {
+    const Array *trace = backtrace_capture(frame, limit);
+    for (long index = 0; index < trace->length; index += 2) {
+      if (!code_is_core((Code *)trace->items[index])) return (VALUE)array_from(trace->items + index, 2);
+    }
+    if (trace->length < 2 * limit) return NIL;
+  }
+}
+
+/* Whether the core called the `raise` whose helpers are running. */
+PRIMITIVE(calls, result = bool) VALUE is_raised_by_core(Frame *frame) {
+  const Array *trace = backtrace_capture(frame, 6);
+  long index = 0;
+  while (index < trace->length && code_is_hidden((Code *)trace->items[index])) index += 2;
+  return box_bool(index + 2 < trace->length && code_is_core((Code *)trace->items[index + 2]));
+}
+
+static long environment_kind(const Environment *environment) { return environment->callee->code->linked->signature.kind; }
+
+/* Unlike `caller_environment`, this also stops at the core's own class bodies. */
+static VALUE defining_environment(Frame *frame) {
+  for (const Frame *each = frame; !has_booted && each; each = each->caller) {
+    if (is_native_frame(each) || !each->environment) continue;
+    long kind = environment_kind(each->environment);
+    if (kind == KIND_CLASS_BODY || kind == KIND_FILE) return (VALUE)each->environment;
+  }
+  return caller_environment(frame);
+}
+
+/* The caller's lexical scope, for `private` and its like; or nil if the caller is in a method's body. */
+PRIMITIVE(calls) VALUE definition_scope(Frame *frame) {
+  VALUE environment = defining_environment(frame);
+  if (environment == NIL || is_method_body((Environment *)environment)) return NIL;
+  return (VALUE)((Environment *)environment)->callee->lexical;
+}
+
+PRIMITIVE(reads) bool environment_has_block(Environment *environment) {
+  while (environment->callee->outer) environment = environment->callee->outer;
+  return environment->registers[BLOCK_REGISTER] != NIL;
+}
+
+PRIMITIVE(reads) VALUE local_state(void) { return context.local_state ?: NIL; }
+PRIMITIVE(writes, result = state) VALUE set_local_state(VALUE state) { return context.local_state = state; }

@@ -1,0 +1,57 @@
+/* Identity, freezing and copying, for any object. */
+#include "object/extras.h"
+#include "pyrope.h"
+
+/* Ids of heap objects are multiples of 8, after nil's. Those of immediate values come from their bits. */
+PRIMITIVE(writes) Word object_id(VALUE object) {
+  static long last_id = 8;
+  if (object == NIL || object == FALSE_VALUE) return object == NIL ? 8 : 0;
+  if (!is_heap(object)) return object;
+  if (ivar_get(object, SYMBOL("@%id")) == UNDEFINED) ivar_set(object, SYMBOL("@%id"), box_fixnum(last_id += 8));
+  return unbox_fixnum(ivar_get(object, SYMBOL("@%id")));
+}
+
+/* Gives a new object the instance variables of another, the hidden ones too. */
+PRIMITIVE(writes) void ivars_copy(VALUE copy, VALUE original) {
+  const Module *klass = dispatch_class(original);
+  bool has_slots = has_type(original, TYPE_OBJECT);
+  if (!extras_find(original) && (!has_slots || klass->slots == dispatch_class(copy)->slots)) {
+    if (!has_slots) return;
+    memcpy(((Object *)copy)->slots, ((Object *)original)->slots, klass->capacity * sizeof(VALUE));
+    header_of(copy)->detail = header_of(original)->detail;
+    write_barrier_all((void *)copy);
+    return;
+  }
+  const Array *names = ivar_names(original);
+  for (long index = 0; index < names->length; index++) {
+    Symbol name = names->items[index];
+    if (name != SYMBOL("@%id")) ivar_set(copy, name, ivar_get(original, name));
+  }
+}
+
+static bool is_overridden(Module *klass, Symbol name) {
+  Method *method = method_lookup(klass, name);
+  return method && !method_is_core(method);
+}
+
+/* Whether the value has no such method, and none of the hooks by which it could claim to. */
+PRIMITIVE(reads) bool lacks_method(VALUE value, Symbol name) {
+  Module *klass = dispatch_class(value);
+  return !method_lookup(klass, name) && !is_overridden(klass, SYMBOL("respond_to?")) &&
+         !is_overridden(klass, SYMBOL("respond_to_missing?")) && !is_overridden(klass, SYMBOL("method_missing"));
+}
+
+/* A class variable is an instance variable of the module that holds it. Returns the one ancestor that does; nil if
+ * none does, or false if several do. */
+PRIMITIVE(reads) VALUE class_variable_holder(Module *module, Symbol name) {
+  VALUE found = NIL;
+  for (; (VALUE)module != NIL; module = (Module *)module->superclass) {
+    for (long index = 0; index < module->chain->length; index++) {
+      const Module *each = (Module *)module->chain->items[index];
+      if (!each->extras || (VALUE)each == found || table_get(each->extras, name) == UNDEFINED) continue;
+      if (found != NIL) return FALSE_VALUE;
+      found = (VALUE)each;
+    }
+  }
+  return found;
+}
