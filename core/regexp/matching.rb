@@ -1,0 +1,100 @@
+class Regexp
+  def match(text, position = 0)
+    return Matches.remember(nil) if text.nil? && __pattern
+
+    text = Regexps.operand(text)
+    match = Matches.remember(__search(text, Matches.offset_within(text, position)))
+    match && block_given? ? yield(match) : match
+  end
+
+  def match?(text, position = 0)
+    return false if text.nil?
+
+    text = Regexps.operand(text)
+    __found?(text, Primitive.same?(position, 0) ? 0 : Primitive.string_offset_of(text, Convert.to_long(position)))
+  end
+
+  def =~(text)
+    match = Matches.remember(text.nil? ? nil : __search(Regexps.operand(text), 0))
+    match && Primitive.string_index_of(match.__string, match.__begin(0))
+  end
+
+  def ===(value)
+    text = Primitive.symbol?(value) ? Primitive.symbol_name(value) : Convert.try_str(value)
+    Matches.remember(text && __search(text, 0)) ? true : false
+  end
+
+  def ~
+    line = Primitive.caller_frame_local(Matches::LAST_LINE)
+    Primitive.string?(line) ? self =~ line : Matches.remember(nil)
+  end
+
+  # The core's own searches. They take byte offsets and leave $~ alone.
+  def __search(string, from) = __match(string, from, 0)
+  def __match_at(string, from) = __match(string, from, Pattern::ANCHORED)
+  def __search_backward(string, from) = __match(string, from, Pattern::BACKWARD)
+  def __found?(string, from) = __pattern.search(string, from, 0, @__timeout || Regexps.timeout, false) ? true : false
+
+  def __match(string, from, variant)
+    offsets = __pattern.search(string, from, variant, @__timeout || Regexps.timeout, true)
+    offsets && Matches.make(self, string, offsets)
+  end
+end
+
+module Internal
+  module Matches
+    LAST_MATCH = 0
+    LAST_LINE = 1
+
+    def self.last = Primitive.caller_frame_local(LAST_MATCH)
+
+    def self.remember(match)
+      Primitive.set_caller_frame_local(LAST_MATCH, match)
+      match
+    end
+
+    def self.make(regexp, string, offsets)
+      string = Primitive.freeze(Primitive.string_copy(string)) unless Primitive.frozen?(string)
+      Primitive.allocate(MatchData).__describe(regexp, string, offsets)
+    end
+
+    # For a search with a String as its pattern.
+    def self.literal(_pattern, string, start, stop) = make(nil, string, [start, stop])
+
+    # A position past the end counts as the end.
+    def self.offset_within(text, position)
+      return 0 if Primitive.same?(position, 0)
+
+      position = Convert.to_long(position)
+      offset = Primitive.string_offset_of(text, position)
+      offset < 0 && position > 0 ? Primitive.string_bytesize(text) : offset
+    end
+  end
+
+  module Runtime
+    # Above the options' low byte, these number the encodings of `/u`, `/e` and `/s` from one.
+    LITERAL_ENCODINGS = %w[UTF-8 EUC-JP Windows-31J]
+
+    def self.regexp(source, options)
+      source = Primitive.string_copy_as(source, Primitive.encoding_find(LITERAL_ENCODINGS[(options >> 8) - 1])) if options > 0xff
+      Primitive.freeze(Regexps.make(source, options & 0xff))
+    end
+
+    def self.match_group(match, group) = match && match.__group(group)
+    def self.match_named(match, name) = match && match.__group(match.__index(name))
+    def self.match_before(match) = match && match.__before
+    def self.match_after(match) = match && match.__after
+    def self.match_last_group(match) = match && match.__last_group
+
+    def self.check_match(value)
+      value.nil? || Primitive.kind_of?(value, MatchData) ? value : raise(Errors.wrong_type(value, "MatchData"))
+    end
+  end
+end
+
+# These serve aliases. The front end reads the variables themselves from the frame.
+Globals.virtual(:$~, -> { Matches.last }, ->(value, _name) { Matches.remember(Runtime.check_match(value)) })
+Globals.read_only(:$&) { Runtime.match_group(Matches.last, 0) }
+Globals.read_only(:$`) { Runtime.match_before(Matches.last) }
+Globals.read_only(:$') { Runtime.match_after(Matches.last) }
+Globals.read_only(:$+) { Runtime.match_last_group(Matches.last) }

@@ -1,0 +1,146 @@
+# autoload: Pattern
+module Internal
+  # What a Regexp means, apart from the object: equal Regexps share one. It is compiled once for each variant of search.
+  class Pattern
+    # A variant is a sum of these. Without UTF8 a program reads bytes, which also serves for ASCII subjects.
+    UTF8 = 1
+    ANCHORED = 2
+    BACKWARD = 4
+    TIMED = 8
+
+    FAILURE_TIMEOUT = 1
+    FAILURE_MEMORY = 2
+
+    CACHE_LIMIT = 500
+    CACHE = {}
+
+    attr_reader :source, :options, :encoding, :names
+
+    # Interpolated literals make the same Regexp again and again.
+    def self.for(source, options)
+      cached = CACHE[source]
+      return cached if cached&.written_as?(source, options)
+
+      CACHE.clear if CACHE.size >= CACHE_LIMIT
+      text = Primitive.freeze(Primitive.string_copy(source))
+      CACHE[text] = new(text, options)
+    end
+
+    def initialize(text, options)
+      @text = text
+      @written_options = options
+      @text_encoding = readable_encoding(text, options)
+      wide = @text_encoding != Encodings::BINARY && !Primitive.string_is_ascii(text)
+      translation = translate(wide ? UTF8 : 0)
+      settle_encoding(translation.required_encoding, options)
+      @source = Primitive.freeze(Primitive.string_copy_as(text, @encoding))
+      @names = translation.names
+      @straight = translation.straight?
+      @programs = []
+      # ASCII subjects need no further check, unless this is nil.
+      @ascii_variant = Primitive.encoding_extends_ascii(@encoding) ? own_variant : nil
+      compile(own_variant, wide == (own_variant == UTF8) ? translation : translate(own_variant))
+    end
+
+    def written_as?(text, options)
+      options == @written_options && Primitive.string_encoding(text) == Primitive.string_encoding(@text)
+    end
+
+    def fixed? = @options & Regexp::FIXEDENCODING != 0
+
+    # Whether it never has a choice to come back to.
+    def straight? = @straight
+
+    # The byte offsets of the groups, or with `capture` false just true; nil if there is no match.
+    def search(string, from, variant, timeout, capture)
+      if @ascii_variant && Primitive.string_is_ascii(string)
+        run(string, from, variant | @ascii_variant, timeout, capture)
+      else
+        search_non_ascii(string, from, variant, timeout, capture)
+      end
+    end
+
+    private
+
+    def search_non_ascii(string, from, variant, timeout, capture)
+      encoding = Primitive.string_encoding(string)
+      check_subject(string, encoding)
+      return run(string, from, variant | UTF8, timeout, capture) if encoding == Encodings::UTF_8
+      return run(string, from, variant, timeout, capture) if encoding == Encodings::BINARY
+
+      subject = WideSubject.for(string)
+      subject.narrow(run(subject.text, subject.widen(from), variant | UTF8, timeout, capture))
+    end
+
+    def run(string, from, variant, timeout, capture)
+      variant |= TIMED if timeout
+      program = @programs[variant] || compile(variant, translate(variant))
+      result = Primitive.regexp_search(program, string, from, timeout, capture)
+      raise search_failure(result) if Primitive.fixnum?(result)
+
+      result
+    end
+
+    def search_failure(kind)
+      return Regexp::TimeoutError.new("regexp match timeout") if kind == FAILURE_TIMEOUT
+
+      error(kind == FAILURE_MEMORY ? "failed to allocate memory" : "too much backtracking")
+    end
+
+    def check_subject(string, encoding)
+      unless Primitive.string_is_valid(string)
+        raise ArgumentError, "invalid byte sequence in #{Primitive.encoding_name(encoding)}"
+      end
+      return if encoding == @encoding
+
+      if fixed? || !Primitive.encoding_extends_ascii(encoding)
+        raise Encoding::CompatibilityError, "incompatible encoding regexp match " \
+          "(#{Primitive.encoding_label(@encoding)} regexp with #{Primitive.encoding_label(encoding)} string)"
+      end
+      return if @options & Regexp::NOENCODING == 0 || encoding == Encodings::BINARY
+
+      Warnings.warn("historical binary regexp match /.../n against #{Primitive.encoding_name(encoding)} string")
+    end
+
+    def readable_encoding(text, options)
+      encoding = Primitive.string_encoding(text)
+      raise error("can't make regexp with dummy encoding") if Primitive.encoding_is_dummy(encoding)
+
+      if options & Regexp::NOENCODING != 0
+        return Encodings::BINARY if encoding == Encodings::BINARY || Primitive.string_is_ascii(text)
+
+        raise error("/.../n has a non escaped non ASCII character in non ASCII-8BIT script")
+      end
+      raise error("invalid multibyte character") unless Primitive.string_is_valid(text)
+
+      encoding
+    end
+
+    def settle_encoding(required, options)
+      asked = options & Regexp::FIXEDENCODING != 0
+      if required && required != @text_encoding && (asked || options & Regexp::NOENCODING != 0)
+        raise error("incompatible character encoding")
+      end
+
+      @encoding = required || (asked ? @text_encoding : Encodings::US_ASCII)
+      @options = required ? options | Regexp::FIXEDENCODING : options
+    end
+
+    def own_variant = @encoding == Encodings::BINARY || @encoding == Encodings::US_ASCII ? 0 : UTF8
+
+    def translate(variant)
+      RegexpTranslator.translate(@text, @text_encoding, @written_options, variant, @source.nil?)
+    rescue RegexpTranslator::Error => problem
+      raise error(problem.message), cause: nil
+    end
+
+    def compile(variant, translation)
+      program = Primitive.regexp_compile(translation.text, variant, translation.regular?)
+      raise error(program) if Primitive.string?(program)
+
+      @programs[variant] = program
+    end
+
+    def error(message) = RegexpError.new("#{message}: #{RegexpPrinting.literal(@text, @written_options & 7)}")
+  end
+end

@@ -1,0 +1,190 @@
+# autoload: RegexpTranslator
+module Internal
+  # Groups, and what refers to them. Once a pattern has a named group, its plain groups capture nothing.
+  class RegexpTranslator
+    OPTION_LETTERS = { "i" => Regexp::IGNORECASE, "x" => Regexp::EXTENDED, "m" => Regexp::MULTILINE }
+    RANGE_LETTERS = { "a" => ASCII_RANGE, "u" => UNICODE_RANGE, "d" => 0 }
+
+    attr_reader :levelled_groups
+
+    def group_count = @named_count > 0 ? @named_count : @plain_count
+
+    private
+
+    def group
+      return plain_group unless accept("?")
+
+      case kind = advance
+      when ":" then enclosed("(?:")
+      when "=", "!", ">" then assertion("(?#{kind}")
+      when "<" then peek == "=" || peek == "!" ? assertion("(?<#{advance}") : named_group(">")
+      when "'" then named_group("'")
+      when "(" then conditional
+      when "~" then absence
+      when nil then fail!("end pattern in group")
+      else
+        rewind(@position - 1)
+        option_group
+      end
+    end
+
+    def enclosed(opening)
+      text = "#{opening}#{alternation})"
+      close_group
+      text
+    end
+
+    def close_group = accept(")") || fail!("end pattern with unmatched parenthesis")
+
+    def assertion(opening)
+      @regular = false
+      enclosed(opening)
+    end
+
+    def plain_group
+      return enclosed("(?:") if (@outline || self).names.size > 0
+
+      @plain_count += 1
+      enclosed("(")
+    end
+
+    def named_group(closer)
+      name = name_until(closer)
+      fail!("invalid group name <#{name}>") if name[0] == "-" || digit_value(name) < 10
+      (@names[name] ||= []) << (@named_count += 1)
+      enclosed("(")
+    end
+
+    def name_until(closer)
+      name = text_until(closer) || fail!("invalid group name <>")
+      name.empty? ? fail!("group name is empty") : name
+    end
+
+    # `a(?i)b|c` means `a(?i:b|c)`.
+    def option_group
+      outer = @options
+      is_scoped = read_options == ":"
+      opening = option?(Regexp::IGNORECASE) ? "(?i:" : "(?-i:"
+      text = is_scoped ? enclosed(opening) : "#{opening}#{alternation})"
+      @options = outer
+      text
+    end
+
+    def read_options
+      enabling = true
+      until (letter = advance || fail!("end pattern in group")) == ":" || letter == ")"
+        if letter == "-"
+          enabling = false
+        elsif (option = OPTION_LETTERS[letter])
+          @options = enabling ? @options | option : @options & ~option
+        else
+          range = (enabling && RANGE_LETTERS[letter]) || fail!("undefined group option")
+          @options = @options & ~(ASCII_RANGE | UNICODE_RANGE) | range
+        end
+      end
+      letter
+    end
+
+    def conditional
+      closer = name_closer
+      group = closer ? referenced_groups(name_until(closer))[0] : numbered_reference(number(10) || 0)
+      fail!("undefined group option") unless accept(")")
+      @regular = @straight = false
+      text = "(?(#{group})#{sequence}|#{sequence if accept("|")})"
+      fail!("invalid condition pattern") if peek == "|"
+      close_group
+      text
+    end
+
+    # The match may run into an occurrence of the absent text, as long as it stops short of that one's end.
+    def absence
+      @regular = @straight = false
+      outer = @options
+      atoms = []
+      skip_ignored
+      while peek && peek != ")"
+        atoms << (text = peek == "|" || peek == "(" ? nil : atom)
+        skip_ignored
+        next if text && single_character?(text) && !quantifier
+
+        raise NotImplementedError, "(?~...) takes only a run of single characters: #{RegexpPrinting.literal(@source, outer)}"
+      end
+      close_group
+      absent = atoms.join
+      return "(?!)" if atoms.empty?
+
+      atoms.size == 1 ? "(?:(?:(?!#{absent}).)*)" : "(?:(?:(?!#{absent}).)*(?:(?=#{absent}).{1,#{atoms.size - 1}})?)"
+    end
+
+    def single_character?(text) = !anchor?(text) && !text.start_with?("(", "\\g", "\\X")
+
+    def name_closer = accept("<") ? ">" : accept("'")
+
+    def back_reference(groups)
+      @regular = @straight = false
+      return "\\g{#{groups[0]}}" if groups.size == 1
+
+      "(?>#{groups.reverse.map { |group| "\\g{#{group}}" }.join("|")})"
+    end
+
+    # PCRE2 restores a group's capture when a call returns, which is what a reference to the current level needs.
+    def named_back_reference(closer)
+      name = name_until(closer)
+      return back_reference(referenced_groups(name)) unless name.size > 2 && name.end_with?("+0", "-0")
+
+      groups = referenced_groups(name[0, name.size - 2])
+      @levelled_groups.concat(groups)
+      back_reference(groups)
+    end
+
+    def referenced_groups(name)
+      number = Primitive.integer_parse(name, 10, true)
+      return [numbered_reference(number < 0 ? group_count + 1 + number : number)] if number && name[0] != "+"
+
+      level = name.index("+") || name.index("-")
+      return @names[name] || fail!("undefined name <#{name}> reference") unless level
+      fail!("invalid group name <#{name}>") unless Primitive.integer_parse(name[level..], 10, true)
+      referenced_groups(name[0, level])
+      raise NotImplementedError, "a back-reference to another level of recursion: \\k<#{name}>"
+    end
+
+    def numbered_reference(number)
+      fail!("invalid backref number/name") if number <= 0
+      @has_numbered_references = true
+      @highest_reference = number if number > @highest_reference
+      number
+    end
+
+    def check_references
+      fail!("numbered backref/call is not allowed. (use name)") if @has_numbered_references && @named_count > 0
+      fail!("invalid backref number/name") if @highest_reference > group_count
+    end
+
+    # What the called group captures stays captured afterwards.
+    def call(closer)
+      name = name_until(closer)
+      @has_calls = true
+      @regular = @straight = false
+      return "(?:)" unless @outline
+
+      kept = (1..@outline.group_count).to_a - @outline.levelled_groups
+      kept.empty? ? "(?#{called_group(name)})" : "(?#{called_group(name)}(#{kept.join(",")}))"
+    end
+
+    def called_group(name)
+      number = Primitive.integer_parse(name, 10, true)
+      return called_number(number, name) if number
+
+      groups = @outline.names[name] || fail!("undefined name <#{name}> reference")
+      groups.size == 1 ? groups[0] : fail!("multiplex definition name <#{name}> call")
+    end
+
+    def called_number(number, name)
+      return 0 if name == "0"
+
+      @has_numbered_references = true
+      number += name[0] == "-" ? group_count + 1 : group_count if digit_value(name) >= 10
+      number > 0 && number <= @outline.group_count ? number : fail!("undefined group <#{name}> reference")
+    end
+  end
+end

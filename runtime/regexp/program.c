@@ -1,0 +1,242 @@
+/* Compiled PCRE2 patterns. The Ruby side translates the syntax and has checked the subject's encoding. */
+#define PCRE2_CODE_UNIT_WIDTH 8
+
+#include <pcre2.h>
+#include <time.h>
+
+#include "collection/array.h"
+#include "string/bytes.h"
+
+/* The same numbers as in core/regexp/pattern.rb. */
+enum { VARIANT_UTF8 = 1, VARIANT_ANCHORED = 2, VARIANT_BACKWARD = 4, VARIANT_TIMED = 8 };
+enum { FAILURE_TIMEOUT = 1, FAILURE_MEMORY = 2, FAILURE_STEPS = 3 };
+
+/* The callout that stands for \G in a backward search. */
+#define CALLOUT_SEARCH_START 1
+#define CALLOUTS_PER_CLOCK_READ 32
+
+/* Compiling to machine code costs about as much as interpreting this many short searches. */
+#define SEARCHES_BEFORE_JIT 40
+#define BYTES_PER_SHORT_SEARCH 64
+
+/* After this many steps from one position, backtracking is taken to be running away. */
+#define USUAL_STEP_LIMIT 2000000
+#define FIRST_JIT_STACK (1UL << 20)
+#define LARGEST_JIT_STACK (1UL << 32)
+#define AUTOMATON_WORKSPACE 20000
+#define NESTING_LIMIT 400
+
+typedef struct Program {
+  Foreign foreign;
+  pcre2_code *code;
+  uint32_t pairs; /* the groups, and the whole match */
+  long variant;
+  long warmth;
+  bool is_native;
+  bool is_regular; /* an automaton can tell whether it matches */
+} Program;
+
+/* No Ruby code runs during a search, so all searches share this. */
+static struct {
+  pcre2_match_context *context;
+  pcre2_match_data *data;
+  PCRE2_SIZE *offsets;
+  uint32_t pairs;
+  pcre2_jit_stack *stack;
+  size_t stack_size;
+  size_t start;
+  double deadline;
+  unsigned callouts;
+} search;
+
+static double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+static int on_callout(pcre2_callout_block *block, void *unused) {
+  (void)unused;
+  if (block->callout_number == CALLOUT_SEARCH_START) return block->current_position != search.start;
+  bool is_late = ++search.callouts % CALLOUTS_PER_CLOCK_READ == 0 && seconds_now() > search.deadline;
+  return is_late ? PCRE2_ERROR_CALLOUT : 0;
+}
+
+static void prepare_search(uint32_t pairs) {
+  if (!search.context) {
+    search.context = pcre2_match_context_create(NULL);
+    pcre2_set_match_limit(search.context, USUAL_STEP_LIMIT);
+    pcre2_set_depth_limit(search.context, UINT32_MAX);
+    pcre2_set_callout(search.context, on_callout, NULL);
+  }
+  if (pairs <= search.pairs) return;
+  pcre2_match_data_free(search.data);
+  search.data = pcre2_match_data_create(pairs, NULL);
+  search.offsets = pcre2_get_ovector_pointer(search.data);
+  search.pairs = pairs;
+}
+
+static void program_finalize(Foreign *foreign) { pcre2_code_free(((Program *)foreign)->code); }
+
+static const ForeignType program_type = {.name = "regexp", .finalize = program_finalize};
+
+static String *describe_error(int error) {
+  if (error == PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH) return string_from_c("invalid pattern in look-behind", ENCODING_US_ASCII);
+  PCRE2_UCHAR message[256];
+  pcre2_get_error_message(error, message, sizeof message);
+  return string_from_c((char *)message, ENCODING_US_ASCII);
+}
+
+static pcre2_code *compile(String *text, long variant, int *error) {
+  static pcre2_compile_context *settings;
+  if (!settings) {
+    settings = pcre2_compile_context_create(NULL);
+    pcre2_set_newline(settings, PCRE2_NEWLINE_LF);
+    pcre2_set_parens_nest_limit(settings, NESTING_LIMIT);
+  }
+  uint32_t options = PCRE2_MULTILINE | PCRE2_DOTALL | PCRE2_ALT_EXTENDED_CLASS;
+  if (variant & VARIANT_UTF8) options |= PCRE2_UTF;
+  if (variant & (VARIANT_ANCHORED | VARIANT_BACKWARD)) options |= PCRE2_ANCHORED;
+  if (variant & VARIANT_TIMED) options |= PCRE2_AUTO_CALLOUT;
+  PCRE2_SIZE position;
+  return pcre2_compile((PCRE2_SPTR)text->bytes, text->length, options, error, &position, settings);
+}
+
+/* A Foreign, or the error message. */
+PRIMITIVE(allocates) VALUE regexp_compile(String *text, long variant, bool is_regular) {
+  int error;
+  pcre2_code *code = compile(text, variant, &error);
+  if (!code) return (VALUE)describe_error(error);
+  Program *program = foreign_new(&program_type, sizeof *program);
+  program->code = code;
+  program->variant = variant;
+  program->is_regular = is_regular;
+  pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &program->pairs);
+  prepare_search(++program->pairs);
+  size_t size;
+  pcre2_pattern_info(code, PCRE2_INFO_SIZE, &size);
+  heap_count_external(size);
+  return (VALUE)program;
+}
+
+PRIMITIVE(reads) bool regexp_is_well_formed(String *text) {
+  int error;
+  pcre2_code *code = compile(text, VARIANT_UTF8, &error);
+  pcre2_code_free(code);
+  return code != NULL;
+}
+
+/* Where the JIT declines a pattern, the interpreter goes on running it. */
+static void make_native(Program *program) {
+  program->warmth = -1;
+  program->is_native = pcre2_jit_compile(program->code, PCRE2_JIT_COMPLETE) == 0;
+  size_t size;
+  pcre2_pattern_info(program->code, PCRE2_INFO_JITSIZE, &size);
+  heap_count_external(size);
+}
+
+static bool grow_jit_stack(void) {
+  size_t size = search.stack_size ? search.stack_size * 16 : FIRST_JIT_STACK;
+  if (size > LARGEST_JIT_STACK || !heap_can_allocate(size)) return false;
+  pcre2_jit_stack *stack = pcre2_jit_stack_create(FIRST_JIT_STACK, size, NULL);
+  if (!stack) return false;
+  pcre2_jit_stack_free(search.stack);
+  pcre2_jit_stack_assign(search.context, NULL, stack);
+  search.stack = stack;
+  search.stack_size = size;
+  return true;
+}
+
+static PCRE2_SPTR subject_bytes(String *subject) { return (PCRE2_SPTR)(subject->length ? subject->bytes : ""); }
+
+static int backtrack(Program *program, String *subject, long from) {
+  PCRE2_SPTR bytes = subject_bytes(subject);
+  if (!program->is_native)
+    return pcre2_match(program->code, bytes, subject->length, from, PCRE2_NO_UTF_CHECK, search.data, search.context);
+  int status;
+  do status = pcre2_jit_match(program->code, bytes, subject->length, from, 0, search.data, search.context);
+  while (UNLIKELY(status == PCRE2_ERROR_JIT_STACKLIMIT) && grow_jit_stack());
+  return status;
+}
+
+static int run_automaton(Program *program, String *subject, long from) {
+  int *workspace = allocate_bytes(AUTOMATON_WORKSPACE * sizeof *workspace);
+  return pcre2_dfa_match(program->code, subject_bytes(subject), subject->length, from,
+                         PCRE2_NO_UTF_CHECK | PCRE2_DFA_SHORTEST, search.data, search.context, workspace,
+                         AUTOMATON_WORKSPACE);
+}
+
+/* Backtracking mostly runs away on its way to failing. An automaton finds that out in polynomial time, or else finds
+ * where the match starts. */
+static COLD int retry_long_search(Program *program, String *subject, long from) {
+  pcre2_set_match_limit(search.context, UINT32_MAX);
+  int status = program->is_regular ? run_automaton(program, subject, from) : PCRE2_ERROR_DFA_UITEM;
+  if (status >= 0) from = search.offsets[0];
+  if (status != PCRE2_ERROR_NOMATCH && status != PCRE2_ERROR_CALLOUT) {
+    if (program->warmth >= 0) make_native(program);
+    status = backtrack(program, subject, from);
+  }
+  pcre2_set_match_limit(search.context, USUAL_STEP_LIMIT);
+  return status;
+}
+
+static int search_from(Program *program, String *subject, long from) {
+  if (UNLIKELY(program->warmth >= 0)) {
+    bool scans = !(program->variant & (VARIANT_ANCHORED | VARIANT_BACKWARD));
+    program->warmth += 1 + scans * (subject->length - from) / BYTES_PER_SHORT_SEARCH;
+    if (program->warmth > SEARCHES_BEFORE_JIT) make_native(program);
+  }
+  int status = backtrack(program, subject, from);
+  return UNLIKELY(status == PCRE2_ERROR_MATCHLIMIT) ? retry_long_search(program, subject, from) : status;
+}
+
+static bool is_inside_character(const Program *program, const String *subject, long offset) {
+  return (program->variant & VARIANT_UTF8) && offset < subject->length && is_utf8_continuation(subject->bytes[offset]);
+}
+
+static int search_backward(Program *program, String *subject, long from) {
+  int status = PCRE2_ERROR_NOMATCH;
+  for (search.start = from; from >= 0 && status == PCRE2_ERROR_NOMATCH; from--)
+    if (!is_inside_character(program, subject, from)) status = search_from(program, subject, from);
+  return status;
+}
+
+static int run(Program *program, String *subject, long from, VALUE timeout) {
+  if (from < 0 || from > subject->length) return PCRE2_ERROR_NOMATCH;
+  if (UNLIKELY(timeout != NIL)) search.deadline = seconds_now() + unbox_float(timeout);
+  if (UNLIKELY(program->variant & VARIANT_BACKWARD)) return search_backward(program, subject, from);
+  while (UNLIKELY(is_inside_character(program, subject, from))) from++;
+  return search_from(program, subject, from);
+}
+
+static VALUE failure(int status) {
+  switch (status) {
+  case PCRE2_ERROR_NOMATCH: return NIL;
+  case PCRE2_ERROR_CALLOUT: return box_fixnum(FAILURE_TIMEOUT);
+  case PCRE2_ERROR_JIT_STACKLIMIT:
+  case PCRE2_ERROR_HEAPLIMIT:
+  case PCRE2_ERROR_NOMEMORY: return box_fixnum(FAILURE_MEMORY);
+  default: return box_fixnum(FAILURE_STEPS);
+  }
+}
+
+/* With `capture`, an Array of each group's first and last offset, which are -1 if it took no part; without, true.
+ * Otherwise nil for no match, or a FAILURE_ number. `timeout` is a Float or nil. */
+PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
+VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout, bool capture) {
+  Program *program = (Program *)foreign;
+  int status = run(program, subject, from, timeout);
+  if (status < 0) return failure(status);
+  if (!capture) return TRUE_VALUE;
+  long count = 2 * program->pairs;
+  Array *offsets = array_new(count);
+  for (long index = 0; index < count; index++)
+    offsets->items[index] = box_fixnum(index < 2 * status ? (long)search.offsets[index] : -1);
+  offsets->length = count;
+  return (VALUE)offsets;
+}
+
+/* Whether more bytes could make a character of these, for a pattern that spells one in escapes. */
+PRIMITIVE(reads) bool regexp_is_partial_character(String *bytes) {
+  return character_measure(string_encoding(bytes), bytes->bytes, string_end(bytes)) == CHARACTER_TRUNCATED;
+}
