@@ -45,6 +45,15 @@ def build(program: Path, folder: Path, *flags: str) -> Path:
     return binary
 
 
+def run_in_mode(program: Path, mode: str, folder: Path) -> Result:
+    """A mode is `run` or `built`, and then perhaps `+` and a value for PYROPE_STRESS."""
+    tier, _, stress = mode.partition("+")
+    environment = {"PYROPE_STRESS": stress} if stress else {}
+    if tier == "run":
+        return interpret(program, **environment)
+    return execute(build(program, folder), cwd=program.parent, **environment)
+
+
 def text(output: bytes) -> str:
     return output.decode(errors="surrogateescape")
 
@@ -54,7 +63,16 @@ def assert_prints(result: Result, expected: str) -> None:
     assert text(result.stdout) == expected
 
 
-def assert_matches_cruby(result: Result, program: Path) -> None:
+def assert_refused(result: Result, *parts: str) -> None:
+    """One message with these parts, and no Python traceback."""
+    message = text(result.stderr)
+    assert result.returncode == 1, message
+    assert "Traceback" not in message
+    for part in parts:
+        assert part in message
+
+
+def assert_matches_recorded(result: Result, program: Path) -> None:
     assert_prints(result, text(program.with_suffix(".out").read_bytes()))
 
 

@@ -62,7 +62,8 @@ def lower(code: Builder, node: nodes.CallNode, dst: int) -> None:
 
 
 def is_block_test(code: Builder, node: nodes.CallNode) -> bool:
-    return node.name in (b"block_given_p", b"__builtin_block_given_p") and node.arguments is None and applies(code, node)
+    is_named = node.name in (b"block_given_p", b"__builtin_block_given_p")
+    return is_named and node.arguments is None and applies(code, node)
 
 
 def _check_attributes(code: Builder, node: nodes.CallNode, items: list[nodes.Node]) -> None:

@@ -49,7 +49,7 @@ def has_module(name: str) -> bool:
 class Graph:
     def __init__(self, keep_going: bool) -> None:
         self.text = io.StringIO()
-        self.writer = Writer(self.text, width=120)
+        self.writer = Writer(self.text, width=120)  # type: ignore[arg-type]  # its stub wrongly says str
         self.keep_going = keep_going
         self.runtime_files = source_files(RUNTIME)
         self.declaring_files = [path for path in self.runtime_files if declares_primitives(path.read_text("utf-8"))]
@@ -114,11 +114,11 @@ class Graph:
     def compile(self, source: Path, flags: str = RUNTIME_FLAGS, extra_inputs: Sequence[Path] = ()) -> Path:
         output = object_of(source)
         self.writer.build(
-            str(output),
+            [str(output)],
             "compile",
-            str(wrapper_of(source) if source in self.declaring_files else source),
+            [str(wrapper_of(source) if source in self.declaring_files else source)],
             implicit=_names(extra_inputs),
-            order_only="headers",
+            order_only=["headers"],
             variables={"flags": flags},
         )
         return output
