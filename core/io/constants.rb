@@ -1,7 +1,7 @@
 module Internal
   # File::Constants, which IO includes long before File is loaded.
   module FileConstants
-    Primitive.module_take_name(self, "File::Constants")
+    Primitive.module_rename(self, "File::Constants", true)
     Primitive.define_system_constants(self, :files, "O_")
     BINARY = 0
     SHARE_DELETE = 0

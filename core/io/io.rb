@@ -14,6 +14,7 @@ class IO
   def self.__wrap(stream) = Primitive.allocate(self).__attach(stream)
 
   def __attach(stream)
+    stream.io = self
     @__stream = stream
     @__output = stream.writer ? nil : stream.channel
     self

@@ -2,7 +2,7 @@ module Internal
   # The state of an IO: its Channel, modes and encodings. Here is its life; other files add reading and writing.
   class Stream
     attr_reader :channel, :readable, :writable, :sync, :external, :internal, :conversion
-    attr_accessor :appending, :binary, :text, :path, :pid, :lineno, :timeout, :duplex, :signals_broken_pipe
+    attr_accessor :appending, :binary, :text, :path, :pid, :lineno, :timeout, :duplex, :io, :signals_broken_pipe
 
     # The IO that takes the writes of a two-way pipe.
     attr_accessor :writer

@@ -7,6 +7,8 @@ module Internal
 
     def self.deadline(duration) = duration.nil? ? nil : Primitive.steady_clock + nanoseconds(duration)
 
+    def self.seconds_since(start) = (Primitive.steady_clock - start + (BILLION / 2)) / BILLION
+
     def self.nanoseconds(duration)
       count =
         if Primitive.integer?(duration) then Convert.to_long(duration) * BILLION

@@ -7,6 +7,7 @@ module Internal
     def self.at_exit(block) = @handlers << block
 
     # For the core's own last steps, which follow the handlers and the report: ending threads, running finalizers.
+    # The block is told whether the program succeeded.
     def self.finally(&block) = @cleanups << block
 
     def self.exit_trap=(handler)
@@ -23,7 +24,8 @@ module Internal
     def self.conclude(ending)
       latest = run_handlers(ending)
       report(ending)
-      @cleanups.each { |cleanup| attempt { cleanup.call } }
+      succeeded = latest.nil? || (Primitive.kind_of?(latest, SystemExit) && latest.success?)
+      Lists.each(@cleanups) { |cleanup| report(attempt { cleanup.call(succeeded) }) }
       Primitive.channels_flush
       status_for(latest, ending)
     end

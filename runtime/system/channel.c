@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "heap/vector.h"
 #include "object/ivar.h"
 #include "object/symbol.h"
 
@@ -30,7 +31,8 @@ void channels_flush(void) {
 }
 
 static void allocate_output(Channel *channel) {
-  channel->output = malloc(OUTPUT_CAPACITY);
+  on_out_of_memory = channels_flush;
+  channel->output = checked_calloc(1, OUTPUT_CAPACITY);
   heap_count_external(OUTPUT_CAPACITY);
   channel->previous = NULL;
   channel->next = writers;

@@ -1,6 +1,7 @@
 /* Signals, the time slice's timer, and waiting. A handler only takes a note; Ruby acts on it in Runtime.interrupt. */
+#include "system/signal.h"
+
 #include <poll.h>
-#include <signal.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -12,7 +13,7 @@
 enum { DISPOSITION_SYSTEM, DISPOSITION_IGNORE, DISPOSITION_CATCH, DISPOSITION_DISCARD };
 
 static volatile sig_atomic_t arrivals[NSIG];
-static volatile sig_atomic_t has_arrivals, slice_expired;
+volatile sig_atomic_t has_arrivals, slice_expired;
 
 static void note_arrival(int number) {
   arrivals[number]++;
@@ -51,6 +52,9 @@ PRIMITIVE(writes) void signals_start(void) {
   dispose_unless_ignored(SIGPIPE, DISPOSITION_DISCARD);
 }
 
+/* For a child that is about to run another program: it must not act on what its parent has yet to. */
+PRIMITIVE(writes) void signals_forget(void) { has_arrivals = slice_expired = false; }
+
 PRIMITIVE(reads) bool is_signal_pending(void) { return has_arrivals; }
 
 /* The number of a signal that has arrived, or nil. */
@@ -88,8 +92,8 @@ PRIMITIVE(writes) void slice_timer_set(long microseconds) {
 PRIMITIVE(writes) bool slice_take_expiry(void) { return __atomic_exchange_n(&slice_expired, false, __ATOMIC_RELAXED); }
 
 /* `watches` holds descriptors and events in turn, and each events is replaced by those that occurred. A negative
- * timeout waits for ever. A signal that Ruby has not yet taken gives EINTR, even if it came before the call. */
-PRIMITIVE(writes) long sys_poll(Array *watches, long nanoseconds) {
+ * timeout waits for ever. With `heeds_signals`, one that came before the call and has not been taken gives EINTR too. */
+PRIMITIVE(writes) long sys_poll(Array *watches, long nanoseconds, bool heeds_signals) {
   long count = watches->length / 2;
   struct pollfd *entries = allocate_bytes(count * sizeof *entries);
   for (long index = 0; index < count; index++)
@@ -102,7 +106,7 @@ PRIMITIVE(writes) long sys_poll(Array *watches, long nanoseconds) {
     sigset_t all, usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
-    result = has_arrivals ? -EINTR : checked(ppoll(entries, count, nanoseconds < 0 ? NULL : &timeout, &usual));
+    result = heeds_signals && has_arrivals ? -EINTR : checked(ppoll(entries, count, nanoseconds < 0 ? NULL : &timeout, &usual));
     sigprocmask(SIG_SETMASK, &usual, NULL);
   }
   for (long index = 0; index < count; index++) watches->items[2 * index + 1] = box_fixnum(entries[index].revents);

@@ -10,11 +10,6 @@ PRIMITIVE(reads) bool contains_nul(String *string) { return memchr(string->bytes
 
 PRIMITIVE(reads) bool is_line(String *string) { return string->length && string->bytes[string->length - 1] == '\n'; }
 
-PRIMITIVE(writes) void module_take_name(Module *module, String *name) {
-  store_reference(module, &module->name, (VALUE)name);
-  module->has_permanent_name = true;
-}
-
 /* For IO#reopen, which can change the class only where both keep their variables in the same slots. */
 PRIMITIVE(writes) void io_become(Object *io, Module *klass) {
   Module *current = class_table[io->header.class_id];

@@ -1,0 +1,105 @@
+# autoload: Internal::WaitList, Internal::Lock
+module Internal
+  # Threads, or scheduled fibers, that wait for the same thing. A wait may end early, so callers loop.
+  class WaitList
+    # A fiber that waits through its thread's fiber scheduler.
+    class ScheduledFiber
+      def initialize(hooks, blocker)
+        @hooks = hooks
+        @blocker = blocker
+        @fiber = Fibers.current
+      end
+
+      def wait(deadline)
+        @hooks.block(@blocker, deadline && [deadline - Primitive.steady_clock, 0].max.fdiv(Intervals::BILLION))
+      end
+
+      def wake_up = @hooks.unblock(@blocker, @fiber)
+    end
+
+    def initialize
+      @waiters = []
+    end
+
+    def size = @waiters.size
+
+    def wait(blocker, deadline)
+      finished = false
+      enlist(blocker) do |waiter|
+        Primitive.kind_of?(waiter, Task) ? Scheduler.suspend(deadline, true) : waiter.wait(deadline)
+      end
+      finished = true
+    ensure
+      wake_one unless finished # in case this one's turn had come
+    end
+
+    # Keeps the caller in the list while the block runs.
+    def enlist(blocker)
+      hooks = Scheduler.hooks
+      waiter = hooks ? ScheduledFiber.new(hooks, blocker) : Scheduler.current
+      @waiters << waiter
+      begin
+        yield waiter
+      ensure
+        @waiters.delete(waiter) unless @waiters.empty?
+      end
+    end
+
+    def wake_one
+      until @waiters.empty?
+        waiter = @waiters.shift
+        return waiter.wake_up unless Primitive.kind_of?(waiter, Task) && !waiter.alive?
+      end
+    end
+
+    def wake_all = @waiters.size.times { wake_one }
+  end
+
+  # A lock that belongs to a fiber.
+  class Lock
+    def locked? = !@holder.nil?
+    def held? = Primitive.same?(@holder, Primitive.coroutine_running)
+
+    def try_acquire
+      return false if @holder
+
+      @holder = Primitive.coroutine_running
+      (@task = Scheduler.current).locks << self
+      true
+    end
+
+    def acquire(blocker = self)
+      until try_acquire
+        raise ThreadError, "deadlock; recursive locking" if held?
+        if @task.current? && !Scheduler.hooks
+          raise ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread"
+        end
+
+        (@waiters ||= WaitList.new).wait(blocker, nil)
+      end
+    end
+
+    def release
+      raise ThreadError, "Attempt to unlock a mutex which is not locked" unless @holder
+      raise ThreadError, "Attempt to unlock a mutex which is locked by another thread/fiber" unless held?
+
+      hand_over
+    end
+
+    def hand_over
+      locks = @task.locks
+      Primitive.same?(locks[-1], self) ? locks.pop : locks.delete(self)
+      @holder = @task = nil
+      @waiters&.wake_one
+    end
+
+    def hold
+      acquire
+      begin
+        yield
+      ensure
+        release
+      end
+    end
+  end
+end

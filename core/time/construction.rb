@@ -1,0 +1,151 @@
+# autoload: Internal::TimeFields
+module Internal
+  # The arguments of Time.new, Time.utc and Time.local. The results are wall times in nanoseconds.
+  module TimeFields
+    BILLION = Moment::BILLION
+    MONTHS = %w[jan feb mar apr may jun jul aug sep oct nov dec]
+
+    # With ten arguments, in the order of Time#to_a.
+    def self.from_list(arguments)
+      return wall(*arguments.first(6).reverse) if arguments.size == 10
+      raise Errors.arity(arguments.size, 1, 8) unless arguments.size.between?(1, 8)
+
+      microseconds = arguments[6] if arguments.size == 7
+      return wall(*arguments.first(6)) if microseconds.nil?
+
+      fraction = Moments.simplify(number(microseconds) * 1000)
+      raise ArgumentError, "subsecx out of range" unless fraction >= 0 && fraction < BILLION
+
+      wall(*arguments.first(5), arguments[5] && integer(arguments[5])) + fraction
+    end
+
+    def self.wall(year, month = nil, day = nil, hour = nil, minute = nil, second = nil)
+      year = integer(year)
+      month = month.nil? ? 1 : within(month_number(month), 1, 12, 15, "mon")
+      day = day.nil? ? 1 : within(integer(day), 1, 31, 31, "mday")
+      hour = hour.nil? ? 0 : within(integer(hour), 0, 24, 31, "hour")
+      minute = minute.nil? ? 0 : within(integer(minute), 0, hour == 24 ? 0 : 59, 63, "min")
+      second = second.nil? ? 0 : number(second)
+      within(second.floor, 0, hour == 24 ? 0 : 60, 63, "sec")
+      Moments.simplify(Calendar.seconds(year, month, day, hour, minute, second) * BILLION)
+    end
+
+    # CRuby names the field only if the value fits the bits that it keeps for it.
+    def self.within(value, low, high, storable, name)
+      return value if value >= low && value <= high
+
+      Convert.to_c_int(value)
+      raise ArgumentError, "#{value < 0 || value > storable ? "argument" : name} out of range"
+    end
+
+    def self.integer(value)
+      return Kernel.Integer(value, 10) if Primitive.string?(value)
+      raise TypeError, "can't convert nil into an exact number" if value.nil?
+
+      Convert.to_int(value)
+    end
+
+    def self.number(value) = Primitive.string?(value) ? integer(value) : Moments.exact(value)
+
+    def self.month_number(value)
+      name = Convert.try_str(value) unless Primitive.integer?(value)
+      index = name && MONTHS.index(name.downcase)
+      index ? index + 1 : integer(name || value)
+    end
+
+    # Reads "2020-12-25 00:56:17.5 +09:00".
+    class Parser
+      def initialize(text, precision)
+        raise ArgumentError, "time string should have ASCII compatible encoding" unless text.encoding.ascii_compatible?
+
+        @text = text
+        @place = 0
+        @precision = precision.nil? ? -1 : Convert.to_long(precision)
+      end
+
+      # [wall time, zone or nil]
+      def parse
+        refuse if space?(0) || space?(@text.bytesize - 1)
+        fields = [year]
+        return [TimeFields.wall(*fields), nil] if finished?
+
+        fields << two_digits("mon") if take("-")
+        fields << two_digits("mday") if fields.size == 2 && take("-")
+        fields.concat(clock) if fields.size == 3 && (take("T") || skip_spaces) && digit?(@place)
+        zone = trailing_zone
+        raise ArgumentError, "no time information in #{@text.inspect}" if fields.size <= 3 && !zone
+
+        [TimeFields.wall(*fields), zone]
+      end
+
+      private
+
+      def refuse = raise(ArgumentError, "can't parse: #{@text.inspect}")
+      def finished? = @place >= @text.bytesize
+      def byte(place) = @text.getbyte(place) || 0
+      def digit?(place) = byte(place).between?(48, 57)
+      def space?(place) = byte(place) == 32 || byte(place).between?(9, 13)
+      def take(character) = byte(@place) == character.ord && (@place += 1)
+      def skip_spaces = !span { space?(@place) }.empty?
+      def digits = span { digit?(@place) }
+
+      def span
+        start = @place
+        @place += 1 while !finished? && yield
+        @text.byteslice(start, @place - start)
+      end
+
+      def year
+        sign = take("-") ? -1 : take("+") && 1
+        text = digits
+        refuse if text.empty?
+        raise ArgumentError, "year must be 4 or more digits: #{text}" if text.size < 4
+
+        text.to_i * (sign || 1)
+      end
+
+      def two_digits(name)
+        start = @place - 1
+        text = digits
+        return text.to_i if text.size == 2
+
+        mark = @text.byteslice(start, 1)
+        after = " after '#{mark}'" if mark == "-" || mark == ":"
+        raise ArgumentError, "two digits #{name} is expected#{after}: #{@text.byteslice(start, 11)}"
+      end
+
+      def clock
+        @clock_start = @place
+        hour = two_digits("hour")
+        minute = next_field("hour", "min")
+        second = next_field("min", "sec")
+        [hour, minute, take(".") ? second + fraction : second]
+      end
+
+      def clock_error(message) = ArgumentError.new("#{message}: #{@text.byteslice(@clock_start..@place)}")
+
+      def next_field(previous, name)
+        raise clock_error("fraction #{previous} is not supported") if byte(@place) == ".".ord
+        raise clock_error("missing #{name} part") unless take(":")
+
+        two_digits(name)
+      end
+
+      def fraction
+        text = digits
+        text = text[0, @precision] if @precision >= 0
+        raise clock_error("subsecond expected after dot") if text.empty?
+
+        Rational(text.to_i, 10**text.size)
+      end
+
+      def trailing_zone
+        skip_spaces
+        zone = span { !space?(@place) }
+        raise ArgumentError, "can't parse time string: #{@text.byteslice(@place..)}" unless finished?
+
+        zone unless zone.empty?
+      end
+    end
+  end
+end

@@ -1,0 +1,227 @@
+# autoload: Time
+class Time
+  include Comparable
+
+  class << self
+    def __new(moment) = Primitive.allocate(self).__set(moment)
+
+    def __at(nanoseconds, zone) = __new(zone.nil? ? Moment.new(nanoseconds) : Zones.at_instant(nanoseconds, zone, self))
+
+    def now(in: nil) = __at(Primitive.wall_clock, { in: }[:in])
+
+    def at(time, fraction = undefined, unit = :microsecond, in: nil)
+      zone = { in: }[:in]
+      return __at(Moments.simplify(Moments.nanoseconds(time) + (Moments.exact(fraction) * __scale(unit))), zone) unless Primitive.undefined?(fraction)
+      return __at(Moments.nanoseconds(time), zone) unless Primitive.kind_of?(time, Time)
+
+      zone.nil? ? __new(time.__moment) : __at(time.__moment.nanoseconds, zone)
+    end
+
+    def __scale(unit)
+      case unit
+      when :millisecond then 1_000_000
+      when :usec, :microsecond then 1000
+      when :nsec, :nanosecond then 1
+      else raise ArgumentError, "unexpected unit: #{unit}"
+      end
+    end
+
+    def utc(*fields) = __new(Moment.utc(TimeFields.from_list(fields)))
+    alias gm utc
+
+    def local(*fields)
+      __new(Zones.from_local_wall(TimeFields.from_list(fields), fields.size == 10 ? fields[8] || false : nil))
+    end
+    alias mktime local
+
+    private
+
+    def _load(string) = __new(TimeMarshalling.load(string, self)).tap { TimeMarshalling.copy_variables(string, _1) }
+  end
+
+  def initialize(year = undefined, month = undefined, day = nil, hour = nil, minute = nil, second = nil, zone = nil,
+                 in: nil, precision: 9)
+    raise TypeError, "already initialized #{Convert.class_name(self)}" if @__moment
+
+    keyword = { in: }[:in]
+    raise ArgumentError, "timezone argument given as positional and keyword arguments" if zone && keyword
+
+    zone ||= keyword
+    if Primitive.undefined?(year)
+      now = Primitive.wall_clock
+      return __set(zone ? Zones.at_instant(now, zone, self.class) : Moment.new(now))
+    end
+    if Primitive.undefined?(month) && Primitive.string?(year)
+      wall, written = TimeFields::Parser.new(year, precision).parse
+      zone = written || zone
+    else
+      wall = TimeFields.wall(year, Primitive.undefined?(month) ? nil : month, day, hour, minute, second)
+    end
+    is_local = zone.nil? || Primitive.same?(zone, :dst) || Primitive.same?(zone, :std)
+    __set(is_local ? Zones.from_local_wall(wall, zone && zone == :dst) : Zones.at_wall(wall, zone, self.class))
+  end
+
+  def initialize_copy(other) = __set(other.__moment)
+
+  def __set(moment)
+    @__moment = moment
+    self
+  end
+
+  def __moment = @__moment || raise(TypeError, "uninitialized #{Convert.class_name(self)}")
+  def __derive(moment) = Primitive.class_of(self).__new(moment)
+  def __shift_to(nanoseconds) = __derive(__moment.at(Moments.simplify(nanoseconds)))
+
+  def to_i = __moment.seconds
+  alias tv_sec to_i
+
+  def nsec = __moment.nanosecond
+  alias tv_nsec nsec
+
+  def usec = __moment.nanosecond / 1000
+  alias tv_usec usec
+
+  def to_f = __seconds_as_float(__moment.nanoseconds)
+  def to_r = Rational(__moment.nanoseconds, Moment::BILLION)
+  def subsec = __moment.fraction == 0 ? 0 : Rational(__moment.fraction, Moment::BILLION)
+
+  def __seconds_as_float(nanoseconds)
+    Primitive.integer?(nanoseconds) ? nanoseconds.fdiv(Moment::BILLION) : (nanoseconds / Moment::BILLION).to_f
+  end
+
+  def year = __moment.year
+  def hour = __moment.hour
+  def min = __moment.minute
+  def sec = __moment.second
+  def wday = __moment.weekday
+  def yday = __moment.year_day
+
+  def mon = __moment.month
+  alias month mon
+
+  def mday = __moment.day
+  alias day mday
+
+  def sunday? = __moment.weekday == 0
+  def monday? = __moment.weekday == 1
+  def tuesday? = __moment.weekday == 2
+  def wednesday? = __moment.weekday == 3
+  def thursday? = __moment.weekday == 4
+  def friday? = __moment.weekday == 5
+  def saturday? = __moment.weekday == 6
+
+  def zone
+    zone = __moment.zone
+    Primitive.string?(zone) ? Primitive.string_copy(zone) : zone
+  end
+
+  def utc_offset = __moment.offset
+  alias gmt_offset utc_offset
+  alias gmtoff utc_offset
+
+  def isdst = __moment.summer?
+  alias dst? isdst
+
+  def utc? = __moment.utc?
+  alias gmt? utc?
+
+  def to_a = [sec, min, hour, mday, mon, year, wday, yday, isdst, zone]
+
+  def deconstruct_keys(keys)
+    raise TypeError, "wrong argument type #{Convert.class_name(keys)} (expected Array or nil)" unless keys.nil? || Primitive.array?(keys)
+
+    fields = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: isdst, zone: }
+    keys ? fields.slice(*keys.take_while { |key| Primitive.symbol?(key) }) : fields
+  end
+
+  def utc = __moment.utc? ? self : __set(Moment.utc(@__moment.nanoseconds))
+  alias gmtime utc
+
+  def getutc = __derive(Moment.utc(__moment.nanoseconds))
+  alias getgm getutc
+
+  def localtime(zone = nil)
+    return self if zone.nil? && (__moment.kind == :local || __moment.kind == :object)
+
+    __set(__seen_from(zone))
+  end
+
+  def getlocal(zone = nil) = __derive(__seen_from(zone))
+
+  def __seen_from(zone)
+    nanoseconds = __moment.nanoseconds
+    zone.nil? ? Moment.new(nanoseconds).settle : Zones.at_instant(nanoseconds, zone, Primitive.class_of(self))
+  end
+
+  def +(other)
+    raise TypeError, "time + time?" if Primitive.kind_of?(other, Time)
+
+    __shift_to(__moment.nanoseconds + Moments.nanoseconds(other))
+  end
+
+  def -(other)
+    return __seconds_as_float(__moment.nanoseconds - other.__moment.nanoseconds) if Primitive.kind_of?(other, Time)
+
+    __shift_to(__moment.nanoseconds - Moments.nanoseconds(other))
+  end
+
+  def round(digits = nil) = __quantize(digits) { |units| (units + Rational(1, 2)).floor }
+  def floor(digits = nil) = __quantize(digits) { |units| units.floor }
+  def ceil(digits = nil) = __quantize(digits) { |units| units.ceil }
+
+  def __quantize(digits)
+    digits = digits.nil? ? 0 : Convert.to_long(digits)
+    raise ArgumentError, "negative ndigits given" if digits < 0
+
+    unit = Rational(Moment::BILLION, 10**digits)
+    __shift_to(yield(__moment.nanoseconds / unit) * unit)
+  end
+
+  def <=>(other)
+    return __moment.nanoseconds <=> other.__moment.nanoseconds if Primitive.kind_of?(other, Time)
+
+    Recursion.guard(:<=>, self, other) do |recursive|
+      order = Convert.check_call(other, :<=>, self) unless recursive
+      -Compare.sign(order, self, other) unless Primitive.undefined?(order) || order.nil?
+    end
+  end
+
+  def eql?(other) = Primitive.kind_of?(other, Time) && __moment.nanoseconds == other.__moment.nanoseconds
+  def hash = __moment.nanoseconds.hash
+
+  def strftime(format)
+    format = Convert.to_str(format)
+    raise ArgumentError, "format should have ASCII compatible encoding" unless format.encoding.ascii_compatible?
+
+    Warnings.verbose("strftime called with empty format string") if format.empty?
+    TimeFormat.new(__moment).render(format)
+  end
+
+  def to_s = __text(__moment.utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
+
+  def ctime = __text("%a %b %e %H:%M:%S %Y")
+  alias asctime ctime
+
+  def inspect
+    fraction = __moment.fraction
+    text = __text(fraction != 0 && Primitive.integer?(fraction) ? "%Y-%m-%d %H:%M:%S.%N" : "%Y-%m-%d %H:%M:%S")
+    text.chop! while fraction != 0 && Primitive.integer?(fraction) && text.end_with?("0")
+    text << " #{subsec}" unless Primitive.integer?(fraction)
+    return text << " UTC" if __moment.utc?
+
+    text << (__moment.offset.round % 60 == 0 ? __text(" %z") : __text(" %::z").delete(":"))
+  end
+
+  def xmlschema(digits = 0)
+    digits = Convert.to_c_int(digits)
+    __text("%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{__moment.utc? ? "Z" : "%:z"}")
+      .force_encoding(Encoding::UTF_8)
+  end
+  alias iso8601 xmlschema
+
+  def __text(format) = TimeFormat.new(__moment).render(Primitive.string_copy_as(format, Encodings::US_ASCII))
+
+  private
+
+  def _dump(_limit = nil) = TimeMarshalling.dump(__moment).tap { TimeMarshalling.copy_variables(self, _1) }
+end

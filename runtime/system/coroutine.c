@@ -1,0 +1,222 @@
+/* A Coroutine is a stack that can be left and entered again: the engine of a Fiber, and of a Thread's first one.
+ *
+ * A switch hands over one value. `undefined` tells Ruby to look closer: either the switch was not allowed, or the
+ * Coroutine has been interrupted meanwhile.
+ */
+#include "collection/hash.h"
+#include "system/signal.h"
+#include "system/stack_pool.h"
+#include "system/stack_switch.h"
+#include "system/system.h"
+#include "vm/call.h"
+
+typedef enum State { STATE_CREATED, STATE_RUNNING, STATE_YIELDED, STATE_SUSPENDED, STATE_FINISHED } State;
+
+typedef struct Coroutine {
+  Foreign foreign;
+  void *pointer; /* these three are saved while it is not running */
+  Context saved;
+  Frame *frame;
+  struct Coroutine *root; /* its thread's first */
+  struct Coroutine *resumer, *resuming;
+  VALUE body;  /* what `%run` is sent to */
+  VALUE fiber; /* nil for a root, until it is asked for */
+  Stack stack;
+  State state;
+  bool is_interrupted;
+} Coroutine;
+
+static Coroutine *running;
+static VALUE handed;
+
+static Coroutine *as_coroutine(Foreign *foreign) { return (Coroutine *)foreign; }
+static VALUE or_nil(Coroutine *coroutine) { return coroutine ? (VALUE)coroutine : NIL; }
+static StackKind stack_kind(const Coroutine *coroutine) { return coroutine->root == coroutine ? STACK_THREAD : STACK_FIBER; }
+
+static void mark_coroutine(Foreign *foreign) {
+  Coroutine *coroutine = as_coroutine(foreign);
+  heap_mark(coroutine->body);
+  heap_mark(coroutine->fiber);
+  heap_mark(or_nil(coroutine->root));
+  heap_mark(or_nil(coroutine->resumer));
+  heap_mark(or_nil(coroutine->resuming));
+  if (coroutine->state != STATE_YIELDED && coroutine->state != STATE_SUSPENDED) return;
+  heap_mark_conservatively(&coroutine->saved, &coroutine->saved + 1);
+  heap_mark_conservatively(coroutine->pointer, coroutine->saved.stack_top);
+}
+
+static void release_stack(Foreign *foreign) {
+  Coroutine *coroutine = as_coroutine(foreign);
+  if (coroutine->stack.bottom) stack_release(stack_kind(coroutine), coroutine->stack);
+  coroutine->stack.bottom = NULL;
+}
+
+static const ForeignType coroutine_type = {"coroutine", mark_coroutine, release_stack};
+
+static Coroutine *allocate_coroutine(VALUE body, VALUE fiber, Coroutine *root) {
+  Coroutine *coroutine = foreign_new(&coroutine_type, sizeof *coroutine);
+  coroutine->body = body;
+  coroutine->fiber = fiber;
+  coroutine->root = root ? root : coroutine;
+  return coroutine;
+}
+
+PRIMITIVE(writes) Foreign *coroutine_running(void) {
+  if (UNLIKELY(!running)) {
+    running = allocate_coroutine(NIL, NIL, NULL);
+    running->state = STATE_RUNNING;
+    heap_add_root(&running);
+  }
+  return &running->foreign;
+}
+
+PRIMITIVE(allocates) Foreign *coroutine_for_fiber(VALUE fiber) {
+  return &allocate_coroutine(fiber, fiber, as_coroutine(coroutine_running())->root)->foreign;
+}
+
+PRIMITIVE(allocates) Foreign *coroutine_for_thread(VALUE task) {
+  coroutine_running();
+  return &allocate_coroutine(task, NIL, NULL)->foreign;
+}
+
+/* The running one is left in `state`. */
+static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, State state, VALUE value) {
+  Coroutine *self = running;
+  self->frame = frame;
+  self->saved = context;
+  self->state = state;
+  write_barrier_all(self);
+  context = target->saved;
+  context.check_limit = context.stack_limit;
+  if (UNLIKELY(self->saved.check_limit == UINTPTR_MAX || signals_want_attention())) request_interrupt();
+  target->state = STATE_RUNNING;
+  running = target;
+  handed = value;
+  stack_switch(&self->pointer, target->pointer);
+  return handed;
+}
+
+/* What a switch between fibers gives once it is entered again. */
+static ALWAYS_INLINE VALUE arrive(VALUE value) {
+  if (LIKELY(!running->is_interrupted) || value == UNWIND) return value;
+  running->is_interrupted = false;
+  return UNDEFINED;
+}
+
+static Coroutine *successor_of(Coroutine *fiber) {
+  Coroutine *next = fiber->resumer;
+  fiber->resumer = NULL;
+  if (next) return next;
+  for (next = fiber->root; next->resuming;) next = next->resuming;
+  return next;
+}
+
+/* A fiber's result, or its unwinding, goes on in its successor. A thread's result is the Coroutine to run next. */
+static void run_coroutine(void) {
+  Frame root = {0};
+  VALUE result = CALL_METHOD(&root, running->body, "%run", handed);
+  Coroutine *self = running, *next = (Coroutine *)result;
+  if (self->root == self) {
+    result = NIL;
+  } else {
+    next = successor_of(self);
+    next->saved.pending = context.pending;
+  }
+  release_stack(&self->foreign);
+  enter(NULL, next, STATE_FINISHED, result);
+  __builtin_unreachable();
+}
+
+/* Gives it a stack, if it has not started. */
+PRIMITIVE(writes) bool coroutine_prepare(Foreign *foreign) {
+  Coroutine *coroutine = as_coroutine(foreign);
+  if (coroutine->state != STATE_CREATED || coroutine->stack.bottom) return true;
+  Stack stack = coroutine->stack = stack_acquire(stack_kind(coroutine));
+  if (!stack.bottom) return false;
+  coroutine->saved = (Context){
+    .stack_limit = (uintptr_t)stack.bottom + STACK_RESERVE,
+    .stack_top = stack.top,
+    .pending = NIL,
+    .error_info = NIL,
+    .local_state = NIL,
+  };
+  coroutine->pointer = stack_prepare(stack.top, run_coroutine);
+  return true;
+}
+
+/* What a list of arguments is as one result. A Coroutine that has yet to start takes the list itself. */
+static ALWAYS_INLINE VALUE result_for(const Coroutine *target, Array *values) {
+  if (target->state == STATE_CREATED) return (VALUE)values;
+  if (values->length == 0) return NIL;
+  VALUE last = values->items[values->length - 1];
+  if (is_hash(last)) header_of(last)->detail &= ~HASH_RUBY2_KEYWORDS;
+  return values->length == 1 ? last : (VALUE)values;
+}
+
+PRIMITIVE(calls) VALUE coroutine_resume(Frame *frame, VALUE coroutine, Array *values) {
+  Coroutine *target = (Coroutine *)coroutine;
+  if (UNLIKELY(coroutine == NIL || target->root != running->root)) return UNDEFINED;
+  if (target->state != STATE_YIELDED && !(target->state == STATE_CREATED && coroutine_prepare(&target->foreign)))
+    return UNDEFINED;
+  target->resumer = running;
+  running->resuming = target;
+  write_barrier_all(target);
+  VALUE value = enter(frame, target, STATE_SUSPENDED, result_for(target, values));
+  running->resuming = NULL;
+  return arrive(value);
+}
+
+PRIMITIVE(calls) VALUE coroutine_yield(Frame *frame, Array *values) {
+  if (UNLIKELY(!running || !running->resumer)) return UNDEFINED;
+  Coroutine *target = successor_of(running);
+  return arrive(enter(frame, target, STATE_YIELDED, result_for(target, values)));
+}
+
+/* In these two the target must be prepared, and neither running nor finished. */
+PRIMITIVE(calls) VALUE coroutine_transfer(Frame *frame, Foreign *target, Array *values) {
+  return arrive(enter(frame, as_coroutine(target), STATE_SUSPENDED, result_for(as_coroutine(target), values)));
+}
+
+PRIMITIVE(calls, result = nil) VALUE coroutine_switch_thread(Frame *frame, Foreign *target) {
+  return enter(frame, as_coroutine(target), STATE_SUSPENDED, NIL);
+}
+
+/* Calls the body of a fiber or a thread. A `jump_throw` to the running Coroutine ends it, with nil. */
+PRIMITIVE(calls) VALUE coroutine_call_body(Frame *frame, Proc *body, Array *arguments) {
+  VALUE keywords = NIL, last = arguments->length ? arguments->items[arguments->length - 1] : NIL;
+  if (is_hash(last) && hash_is_ruby2_keywords((Hash *)last)) {
+    header_of(last)->detail &= ~HASH_RUBY2_KEYWORDS;
+    keywords = last;
+    arguments->length--;
+  }
+  VALUE result = proc_call(frame, body, arguments, keywords, NIL);
+  if (result != UNWIND || !has_type(context.pending, TYPE_JUMP)) return result;
+  const Jump *jump = (Jump *)context.pending;
+  if (jump->header.detail == JUMP_THROW) return jump->target == (VALUE)running ? NIL : UNWIND;
+  return CALL_RUNTIME(frame, "jump_left_stack", box_bool(jump->header.detail == JUMP_BREAK), jump->value);
+}
+
+PRIMITIVE(writes) void coroutine_interrupt(Foreign *coroutine) { as_coroutine(coroutine)->is_interrupted = true; }
+
+/* For one that has not started, or whose thread is gone. */
+PRIMITIVE(writes) void coroutine_discard(Foreign *coroutine) {
+  as_coroutine(coroutine)->state = STATE_FINISHED;
+  release_stack(coroutine);
+}
+
+PRIMITIVE(reads) long coroutine_state(Foreign *coroutine) { return as_coroutine(coroutine)->state; }
+PRIMITIVE(reads) Foreign *coroutine_root(Foreign *coroutine) { return &as_coroutine(coroutine)->root->foreign; }
+PRIMITIVE(reads) VALUE coroutine_resumer(Foreign *coroutine) { return or_nil(as_coroutine(coroutine)->resumer); }
+PRIMITIVE(reads) VALUE coroutine_resuming(Foreign *coroutine) { return or_nil(as_coroutine(coroutine)->resuming); }
+PRIMITIVE(reads) VALUE coroutine_fiber(Foreign *coroutine) { return as_coroutine(coroutine)->fiber; }
+
+PRIMITIVE(writes) void coroutine_set_fiber(Foreign *coroutine, VALUE fiber) {
+  store_reference(coroutine, &as_coroutine(coroutine)->fiber, fiber);
+}
+
+/* As `backtrace_capture`, of any Coroutine. */
+PRIMITIVE(calls) Array *coroutine_backtrace(Frame *frame, Foreign *foreign) {
+  Coroutine *coroutine = as_coroutine(foreign);
+  if (coroutine->state == STATE_CREATED || coroutine->state == STATE_FINISHED) return array_new(0);
+  return backtrace_capture(coroutine == running ? frame : coroutine->frame, -1);
+}

@@ -1,0 +1,54 @@
+#include "system/stack_pool.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "heap/heap.h"
+
+#define POOL_CAPACITY 1024
+
+/* What a stack in use counts towards the next collection, which is what finds the dropped fibers. */
+#define STACK_WEIGHT (16 * 1024)
+
+/* Stacks start at staggered offsets, or their hot ends would all compete for the same lines of the cache. */
+#define STAGGER_STEP 192
+#define STAGGER_COUNT 8
+
+static const size_t sizes[STACK_KIND_COUNT] = {[STACK_FIBER] = 1536 * 1024, [STACK_THREAD] = 4096 * 1024};
+
+static struct Pool {
+  Stack stacks[POOL_CAPACITY];
+  size_t count;
+} pools[STACK_KIND_COUNT];
+
+static void unmap(StackKind kind, Stack stack) { munmap(stack.bottom - getpagesize(), sizes[kind]); }
+
+static Stack map(StackKind kind) {
+  static unsigned made;
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+  char *memory = mmap(NULL, sizes[kind], PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (memory == MAP_FAILED) return (Stack){0};
+  Stack stack = {memory + getpagesize(), memory + sizes[kind] - made++ % STAGGER_COUNT * STAGGER_STEP};
+  if (kind == STACK_THREAD) madvise(memory, sizes[kind], MADV_NOHUGEPAGE);
+  if (mprotect(memory, getpagesize(), PROT_NONE) == 0) return stack;
+  unmap(kind, stack);
+  errno = ENOMEM;
+  return (Stack){0};
+}
+
+Stack stack_acquire(StackKind kind) {
+  struct Pool *pool = &pools[kind];
+  if (pool->count) return pool->stacks[--pool->count];
+  heap_count_external(STACK_WEIGHT);
+  Stack stack = map(kind);
+  if (stack.bottom) return stack;
+  heap_collect(true);
+  return pool->count ? pool->stacks[--pool->count] : map(kind);
+}
+
+void stack_release(StackKind kind, Stack stack) {
+  struct Pool *pool = &pools[kind];
+  if (pool->count == POOL_CAPACITY) unmap(kind, pool->stacks[--pool->count]);
+  pool->stacks[pool->count++] = stack;
+}
