@@ -33,7 +33,9 @@ module Internal
     end
 
     def self.run(job, source, path)
-      Primitive.code_load(job.run(bytes(source)) || raise(error(job, source, path)))
+      image = job.run(bytes(source)) || raise(error(job, source, path))
+      InlineCLibraries.load(image, path) if job.has_inline_c
+      Primitive.code_load(image)
     end
 
     def self.error(job, source, path)

@@ -6,7 +6,7 @@ module Internal
   # can load too assigns its marker itself.
   module NativeLibrary
     # The Ruby files that one needs before and after it.
-    PREREQUISITES = { "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest" }
+    PREREQUISITES = { "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio" }
     COMPANIONS = { "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan" }
     # These stand in for the standard library's Ruby files of the same names.
     REPLACEMENTS = %w[rubygems rubygems.rb bundler bundler/setup rbconfig.rb]

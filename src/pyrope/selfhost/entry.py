@@ -20,6 +20,7 @@ class Job:
         self.parsing.frozen_string_literal = frozen_string_literal
         self.lowering = Options(joke=joke)
         self.error: CompileError | None = None
+        self.uses_primitives = False
 
     def as_main_script(self, command_line: int) -> Job:
         self.parsing.command_line = command_line
@@ -38,11 +39,16 @@ class Job:
         return self
 
     def run(self, text: bytes) -> bytes | None:
+        parsed = parse(text, self.parsing)
+        self.uses_primitives = parsed.magic_comment(b"primitives") == b"true" and not self.lowering.core
         try:
-            return lower_parsed(parse(text, self.parsing), self.lowering)
+            return lower_parsed(parsed, self.lowering)
         except CompileError as error:
             self.error = error
             return None
+
+    def has_inline_c(self) -> bool:
+        return self.uses_primitives
 
     def error_message(self) -> bytes:
         assert self.error is not None
