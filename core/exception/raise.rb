@@ -97,7 +97,7 @@ module Internal
     end
 
     # What `ruby` prints for an exception that nothing rescued.
-    def self.report(exception) = Report.new(Exception.to_tty?, false, {}).render(exception)
+    def self.report(exception) = Report.new(Exception.to_tty?, false, {}).render(exception) << Report.hint(exception)
 
     def self.backtrace_limit = @backtrace_limit
 

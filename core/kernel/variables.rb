@@ -67,4 +67,10 @@ module Kernel
   module_function
 
   def global_variables = Primitive.global_names | %i[$~ $_ $1 $2 $3 $4 $5 $6 $7 $8 $9]
+  def untrace_var(name, command = nil) = Tracing.remove(Convert.to_sym(name), command)
+
+  def trace_var(name, command = undefined, &block)
+    command = Methods.body_or_block(command, block)
+    command.nil? ? Tracing.remove(Convert.to_sym(name), nil) : Tracing.add(Convert.to_sym(name), command)
+  end
 end

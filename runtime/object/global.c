@@ -53,3 +53,6 @@ Array *global_names(void) {
   HASH_EACH(globals, entry) array_push(names, entry->key);
   return names;
 }
+
+PRIMITIVE(reads) VALUE global_getter(Symbol name) { return global_named(name)->cell->getter; }
+PRIMITIVE(reads) VALUE global_setter(Symbol name) { return global_named(name)->cell->setter; }
