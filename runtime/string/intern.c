@@ -66,10 +66,8 @@ String *string_intern(const char *bytes, long length, int encoding) {
   return find(&wanted, hash) ?: add(string_new(bytes, length, encoding), hash);
 }
 
-/* `-string`. A frozen String with nothing of its own can itself become the table's. */
+/* `-string`, for a bare String. A frozen one can itself become the table's. */
 PRIMITIVE(writes) String *string_deduplicate(String *string) {
-  bool is_bare = string->header.class_id == CLASS_String && !(string->header.flags & FLAG_EXTRAS);
-  if (!is_bare) return string;
   uint32_t hash = string_hash_code(string);
   return find(string, hash) ?: add(is_frozen((VALUE)string) ? string : string_copy(string), hash);
 }

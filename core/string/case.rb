@@ -1,0 +1,80 @@
+class String
+  def upcase(*options) = Cases.change(self, Cases::UP, options)
+  def downcase(*options) = Cases.change(self, Cases::DOWN, options)
+  def capitalize(*options) = Cases.change(self, Cases::CAPITALIZE, options)
+  def swapcase(*options) = Cases.change(self, Cases::SWAP, options)
+
+  def upcase!(*options) = Cases.change!(self, Cases::UP, options)
+  def downcase!(*options) = Cases.change!(self, Cases::DOWN, options)
+  def capitalize!(*options) = Cases.change!(self, Cases::CAPITALIZE, options)
+  def swapcase!(*options) = Cases.change!(self, Cases::SWAP, options)
+
+  def casecmp(other)
+    other = Convert.try_str(other)
+    other && Cases.compare(self, other)
+  end
+
+  def casecmp?(other)
+    other = Convert.try_str(other)
+    other && Cases.same?(self, other)
+  end
+end
+
+module Internal
+  module Cases
+    # As in runtime/string/unicode.c.
+    UP = 0
+    DOWN = 1
+    CAPITALIZE = 2
+    FOLD = 3
+    SWAP = 4
+    ASCII = 8
+    TURKIC = 16
+
+    def self.change(string, change, options) = convert(string, options.empty? ? change : mode(change, options))
+
+    def self.change!(string, change, options)
+      change = mode(change, options) unless options.empty?
+      Primitive.check_frozen(string)
+      Strings.change(string, convert(string, change))
+    end
+
+    def self.convert(string, mode)
+      Strings.check_not_dummy(string) unless Primitive.string_is_ascii(string)
+      Primitive.string_change_case(string, mode) or raise ArgumentError, "input string invalid"
+    end
+
+    def self.compare(string, other)
+      Primitive.string_compare_ignoring_case(string, other) if Primitive.string_common_encoding(string, other) >= 0
+    end
+
+    def self.same?(string, other)
+      Primitive.string_equal(convert(string, FOLD), convert(other, FOLD)) if Primitive.string_common_encoding(string, other) >= 0
+    end
+
+    def self.mode(change, options)
+      raise ArgumentError, "too many options" if options.size > 2
+
+      first, second = options
+      raise Errors.wrong_type(first, "Symbol") unless Primitive.symbol?(first)
+
+      case first
+      when :turkic
+        raise ArgumentError, "invalid second option: #{Convert.inspect(second)}" if options.size == 2 && second != :lithuanian
+
+        change | TURKIC
+      when :lithuanian
+        raise ArgumentError, "invalid second option: #{Convert.inspect(second)}" if options.size == 2 && second != :turkic
+
+        second ? change | TURKIC : change
+      else
+        raise ArgumentError, "no option after :#{first} expected" if options.size == 2 && (first == :ascii || first == :fold)
+        return change | ASCII if first == :ascii
+        raise ArgumentError, "invalid option: #{Convert.inspect(first)}" unless first == :fold
+        raise ArgumentError, "option :fold only allowed for downcasing" unless change == DOWN
+
+        FOLD
+      end
+    end
+  end
+end

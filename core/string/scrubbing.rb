@@ -1,0 +1,51 @@
+# autoload: Scrubbing
+module Internal
+  module Scrubbing
+    # nil if there is nothing to replace.
+    def self.scrub(string, replacement)
+      raise ArgumentError, "both of block and replacement given" if block_given? && !replacement.nil?
+      return if Primitive.string_is_valid(string)
+
+      replacement = replacement.nil? ? default_replacement(Primitive.string_encoding(string)) : checked(string, replacement)
+      source = Strings.snapshot(string)
+      size = Primitive.string_bytesize(source)
+      result = Primitive.string_buffer(size, Primitive.string_encoding(source))
+      start = 0
+      while start < size
+        stop = Primitive.string_skip_valid(source, start)
+        Primitive.string_append_slice(result, source, start, stop - start)
+        break if stop == size
+
+        start = stop + invalid_length(source, stop)
+        replacement = checked(source, yield(Strings.between(source, stop, start))) if block_given?
+        Patterns.check_unchanged(string, size)
+        Primitive.string_append_slice(result, replacement, 0, Primitive.string_bytesize(replacement))
+      end
+      result
+    end
+
+    # As many units as could have begun a character, and at least one.
+    def self.invalid_length(string, offset)
+      length = Primitive.string_truncated_length(string, offset)
+      return length if offset + length == Primitive.string_bytesize(string)
+
+      unit = Primitive.encoding_unit(Primitive.string_encoding(string))
+      length > unit ? length - (length % unit) : Primitive.string_character_length(string, offset)
+    end
+
+    def self.default_replacement(encoding)
+      Strings.append_code(Primitive.string_buffer(0, encoding), Primitive.encoding_is_unicode(encoding) ? 0xfffd : 63)
+    end
+
+    def self.checked(string, replacement)
+      replacement = Convert.to_str(replacement)
+      raise ArgumentError, "replacement must be valid byte sequence '#{replacement}'" unless Primitive.string_is_valid(replacement)
+
+      encoding = Primitive.string_encoding(string)
+      fits = Primitive.string_is_ascii(replacement) ? Primitive.encoding_unit(encoding) == 1 : Primitive.string_encoding(replacement) == encoding
+      raise Strings.incompatible(string, replacement) unless fits
+
+      replacement
+    end
+  end
+end

@@ -1,0 +1,209 @@
+class String
+  # Broken text is found nowhere.
+  def __find(other, from) = Primitive.string_is_valid(other) ? Primitive.string_find(self, other, from) : -1
+  def __find_last(other, from) = Primitive.string_is_valid(other) ? Primitive.string_find_last(self, other, from) : -1
+
+  def include?(other) = __find(Strings.compatible(self, other), 0) >= 0
+
+  def index(pattern, start = 0)
+    from = Primitive.string_offset_of(self, Convert.to_long(start))
+    found = from < 0 ? __miss(pattern) : __search(pattern, from)
+    found && Primitive.string_index_of(self, found)
+  end
+
+  def rindex(pattern, start = undefined)
+    from = Primitive.string_bytesize(self)
+    unless Primitive.undefined?(start)
+      start = Convert.to_long(start)
+      from = Primitive.string_offset_of(self, start)
+      return __miss(pattern) if from < 0 && start < 0
+
+      from = Primitive.string_bytesize(self) if from < 0
+    end
+    found = __search_backward(pattern, from)
+    found && Primitive.string_index_of(self, found)
+  end
+
+  def byteindex(pattern, start = 0)
+    from = Convert.to_long(start)
+    size = Primitive.string_bytesize(self)
+    from += size if from < 0
+    return __miss(pattern) if from < 0 || from > size
+
+    Strings.check_boundary(self, from)
+    __search(pattern, from)
+  end
+
+  def byterindex(pattern, start = Strings::LONGEST)
+    from = Convert.to_long(start)
+    size = Primitive.string_bytesize(self)
+    from += size if from < 0
+    return __miss(pattern) if from < 0
+
+    from = size if from > size
+    Strings.check_boundary(self, from)
+    __search_backward(pattern, from)
+  end
+
+  def __miss(pattern)
+    Matches.remember(nil) if Patterns.regexp?(pattern)
+  end
+
+  def __search(pattern, from)
+    return Matches.remember(pattern.__search(self, from))&.__begin(0) if Patterns.regexp?(pattern)
+
+    found = __find(Strings.compatible(self, pattern), from)
+    found if found >= 0
+  end
+
+  def __search_backward(pattern, from)
+    return Matches.remember(pattern.__search_backward(self, from))&.__begin(0) if Patterns.regexp?(pattern)
+
+    found = __find_last(Strings.compatible(self, pattern), from)
+    found if found >= 0
+  end
+
+  def start_with?(*prefixes)
+    index = 0
+    while index < prefixes.size
+      prefix = prefixes[index]
+      return true if Patterns.regexp?(prefix) ? Matches.remember(prefix.__match_at(self, 0)) : __prefix?(Strings.compatible(self, prefix))
+
+      index += 1
+    end
+    false
+  end
+  alias __start_with? start_with?
+
+  def end_with?(*suffixes)
+    index = 0
+    while index < suffixes.size
+      return true if __suffix?(Strings.compatible(self, suffixes[index]))
+
+      index += 1
+    end
+    false
+  end
+  alias __end_with? end_with?
+
+  def __prefix?(prefix)
+    Primitive.string_has_bytes_at(self, 0, prefix) && Primitive.string_is_boundary(self, Primitive.string_bytesize(prefix))
+  end
+
+  def __suffix?(suffix)
+    start = Primitive.string_bytesize(self) - Primitive.string_bytesize(suffix)
+    Primitive.string_has_bytes_at(self, start, suffix) && Primitive.string_is_boundary(self, start)
+  end
+
+  def partition(pattern)
+    if Patterns.regexp?(pattern)
+      match = Matches.remember(pattern.__search(self, 0))
+      return __around(match.__begin(0), match.__group(0)) if match
+    else
+      pattern = Strings.compatible(self, Patterns.text(pattern))
+      found = __find(pattern, 0)
+      return __around(found, Primitive.string_copy(pattern)) if found >= 0
+    end
+    [Primitive.string_copy(self), Strings.empty_like(self), Strings.empty_like(self)]
+  end
+
+  def rpartition(pattern)
+    if Patterns.regexp?(pattern)
+      match = Matches.remember(pattern.__search_backward(self, Primitive.string_bytesize(self)))
+      return __around(match.__begin(0), match.__group(0)) if match
+    else
+      pattern = Strings.compatible(self, Patterns.text(pattern))
+      found = __find_last(pattern, Primitive.string_bytesize(self))
+      return __around(found, Primitive.string_copy(pattern)) if found >= 0
+    end
+    [Strings.empty_like(self), Strings.empty_like(self), Primitive.string_copy(self)]
+  end
+
+  def __around(start, middle) = [Strings.between(self, 0, start), middle, Strings.from(self, start + Primitive.string_bytesize(middle))]
+
+  def =~(pattern)
+    raise TypeError, "wrong argument type String (expected Regexp)" if Primitive.string?(pattern)
+    return pattern =~ self unless Primitive.kind_of?(pattern, Regexp)
+
+    match = Matches.remember(pattern.__search(self, 0))
+    match && Primitive.string_index_of(self, match.__begin(0))
+  end
+  alias __match_index =~
+
+  def match(pattern, start = undefined)
+    regexp = Regexps.from(pattern)
+    match = Primitive.undefined?(start) ? regexp.match(self) : regexp.match(self, start)
+    match && block_given? ? yield(match) : match
+  end
+  alias __match match
+
+  def match?(pattern, start = 0)
+    regexp = Regexps.from(pattern)
+    from = Primitive.string_offset_of(self, Convert.to_long(start))
+    from >= 0 && regexp.__found?(self, from)
+  end
+  alias __match? match?
+
+  def scan(pattern)
+    pattern = Patterns.coerce(pattern)
+    raise Strings.broken(self) unless Primitive.string_is_valid(self)
+
+    found = block_given? ? self : []
+    size = Primitive.string_bytesize(self)
+    Patterns.each_match(self, pattern) do |match|
+      item = match.__size == 1 ? match.__group(0) : match.__captures
+      next found << item unless block_given?
+
+      Matches.remember(match)
+      yield item
+      Patterns.check_unchanged(self, size)
+    end
+    found
+  end
+end
+
+module Internal
+  # Searching for what may be a String or a Regexp.
+  module Patterns
+    def self.regexp?(value) = !Primitive.string?(value) && Primitive.kind_of?(value, Regexp)
+
+    def self.coerce(value)
+      return value if Primitive.string?(value) || Primitive.kind_of?(value, Regexp)
+
+      Convert.try_str(value) or raise Errors.wrong_type(value, "Regexp")
+    end
+
+    def self.text(value) = Convert.try_str(value) || raise(TypeError, "type mismatch: #{Convert.class_name(value)} given")
+
+    def self.search(string, pattern, from)
+      return pattern.__search(string, from) unless Primitive.string?(pattern)
+
+      start = string.__find(Strings.compatible(string, pattern), from)
+      Matches.literal(pattern, string, start, start + Primitive.string_bytesize(pattern)) if start >= 0
+    end
+
+    # Leaves the last match in $~, and returns it.
+    def self.each_match(string, pattern)
+      last = nil
+      match = search(string, pattern, 0)
+      while match
+        last = match
+        string = match.__string
+        from = match.__end(0)
+        is_empty = from == match.__begin(0)
+        yield match
+        if is_empty
+          break if from == Primitive.string_bytesize(string)
+
+          from += Primitive.string_character_length(string, from)
+        end
+        match = search(string, pattern, from)
+      end
+      Matches.remember(last)
+    end
+
+    def self.check_unchanged(string, size)
+      raise "string modified" unless Primitive.string_bytesize(string) == size
+    end
+  end
+end

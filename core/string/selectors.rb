@@ -1,0 +1,66 @@
+class String
+  def count(*selectors)
+    raise Errors.arity(0, 1, -1) if selectors.empty?
+
+    Primitive.string_count_selected(self, __selectors(selectors))
+  end
+
+  def delete(*selectors) = __delete(selectors)
+  def squeeze(*selectors) = Primitive.string_remove_selected(self, __selectors(selectors), true)
+  def tr(sources, targets) = __translate(sources, targets, false) || Primitive.string_copy(self)
+  def tr_s(sources, targets) = __translate(sources, targets, true) || Primitive.string_copy(self)
+
+  def delete!(*selectors)
+    Primitive.check_frozen(self)
+    Strings.change(self, __delete(selectors))
+  end
+
+  def squeeze!(*selectors)
+    Primitive.check_frozen(self)
+    Strings.change(self, Primitive.string_remove_selected(self, __selectors(selectors), true))
+  end
+
+  def tr!(sources, targets)
+    Primitive.check_frozen(self)
+    changed = __translate(sources, targets, false)
+    changed && __replace(changed)
+  end
+
+  def tr_s!(sources, targets)
+    Primitive.check_frozen(self)
+    changed = __translate(sources, targets, true)
+    changed && __replace(changed)
+  end
+
+  def __delete(selectors)
+    raise Errors.arity(0, 1, -1) if selectors.empty?
+
+    Primitive.string_remove_selected(self, __selectors(selectors), false)
+  end
+
+  # Converts them in place.
+  def __selectors(selectors)
+    index = 0
+    while index < selectors.size
+      selectors[index] = Strings.compatible(self, selectors[index])
+      index += 1
+    end
+    selectors
+  end
+
+  # nil if no character is selected.
+  def __translate(sources, targets, squeezes)
+    sources = Convert.to_str(sources)
+    targets = Convert.to_str(targets)
+    return if Primitive.string_is_empty(self)
+
+    if Primitive.string_is_empty(targets)
+      rest = __delete([sources])
+      return Primitive.string_bytesize(rest) < Primitive.string_bytesize(self) ? rest : nil
+    end
+
+    encoding = Strings.common_encoding(self, sources)
+    encoding = Strings.common_encoding(sources, targets) unless encoding == Strings.common_encoding(self, targets)
+    Primitive.string_translate(self, sources, targets, encoding, squeezes)
+  end
+end

@@ -1,0 +1,201 @@
+class String
+  def split(pattern = nil, limit = 0)
+    limit = Convert.to_c_int(limit)
+    pieces = limit == 1 ? [Primitive.string_copy(self)] : Splitting.pieces(self, pattern, limit)
+    count = Primitive.string_is_empty(self) ? 0 : pieces.size
+    count -= 1 while limit == 0 && count > 0 && Primitive.string_is_empty(pieces[count - 1])
+    Primitive.array_resize(pieces, count) if count < pieces.size
+    return pieces unless block_given?
+
+    pieces.each { |piece| yield piece }
+    self
+  end
+
+  def each_char
+    return Enumerators.sized(self, :each_char) { Primitive.string_length(self) } unless block_given?
+
+    string = Strings.snapshot(self)
+    offset = 0
+    while offset < Primitive.string_bytesize(string)
+      character = Primitive.string_character(string, offset)
+      offset += Primitive.string_bytesize(character)
+      yield character
+    end
+    self
+  end
+  alias __each_char each_char
+
+  def chars
+    block_given? ? __each_char { |character| yield character } : Primitive.string_split_characters(self, 0)
+  end
+
+  def each_codepoint
+    return Enumerators.sized(self, :each_codepoint) { Primitive.string_length(self) } unless block_given?
+    return __each_byte { |byte| yield byte } if Primitive.string_is_single_byte(self)
+
+    string = Strings.snapshot(self)
+    offset = 0
+    while offset < Primitive.string_bytesize(string)
+      code = Primitive.string_codepoint(string, offset)
+      raise Strings.broken(string) if code < 0
+
+      offset += Primitive.string_character_length(string, offset)
+      yield code
+    end
+    self
+  end
+  alias __each_codepoint each_codepoint
+
+  def codepoints
+    return __each_codepoint { |code| yield code } if block_given?
+    return Primitive.string_bytes(self) if Primitive.string_is_single_byte(self)
+
+    codes = []
+    __each_codepoint { |code| codes << code }
+    codes
+  end
+
+  def each_grapheme_cluster(&)
+    return Enumerators.sized(self, :each_grapheme_cluster) { Graphemes.list(self).size } unless block_given?
+
+    Graphemes.list(self).each(&)
+    self
+  end
+
+  def grapheme_clusters(&)
+    clusters = Graphemes.list(self)
+    return clusters unless block_given?
+
+    clusters.each(&)
+    self
+  end
+
+  def each_line(separator = $/, chomp: false, &)
+    return Enumerators.unsized(self, :each_line, separator, chomp:) unless block_given?
+
+    Splitting.each_line(self, separator, chomp, &)
+    self
+  end
+
+  def lines(separator = $/, chomp: false)
+    lines = block_given? ? self : []
+    Splitting.each_line(self, separator, chomp) { |line| block_given? ? yield(line) : lines << line }
+    lines
+  end
+end
+
+module Internal
+  module Splitting
+    LINE_FEED = 10
+    CARRIAGE_RETURN = 13
+    SPACE = 32
+
+    Globals.define(:$;, nil) do |value, name|
+      next if value.nil?
+
+      pattern = Patterns.regexp?(value) ? value : Convert.try_str(value)
+      raise TypeError, "value of #{name} must be String or Regexp" unless pattern
+
+      Warnings.deprecated("non-nil '#{name}' is deprecated")
+      pattern
+    end
+    alias $-F $;
+
+    # With the empty pieces at the end.
+    def self.pieces(string, pattern, limit)
+      if pattern.nil?
+        pattern = $;
+        Warnings.deprecated("$; is set to non-nil value") if pattern
+      end
+      pattern = Patterns.coerce(pattern) unless pattern.nil?
+      return by_regexp(string, pattern, limit) if Patterns.regexp?(pattern)
+      return words(string, limit) if pattern.nil?
+      raise Strings.broken(pattern) unless Primitive.string_is_valid(pattern)
+
+      Strings.common_encoding(string, pattern)
+      return words(string, limit) if space?(pattern)
+      raise Strings.broken(string) unless Primitive.string_is_valid(string)
+      return Primitive.string_split(string, pattern, limit) unless Primitive.string_is_empty(pattern)
+
+      characters = Primitive.string_split_characters(string, limit)
+      limit < 0 || characters.size < limit ? characters << Strings.empty_like(string) : characters
+    end
+
+    def self.space?(pattern)
+      size = Primitive.string_bytesize(pattern)
+      size == Primitive.encoding_unit(Primitive.string_encoding(pattern)) && Primitive.string_codepoint(pattern, 0) == SPACE
+    end
+
+    def self.words(string, limit)
+      raise Strings.broken(string) unless Primitive.string_is_valid(string)
+
+      Primitive.string_split_words(string, limit)
+    end
+
+    def self.by_regexp(string, regexp, limit)
+      pieces = []
+      size = Primitive.string_bytesize(string)
+      start = from = 0
+      while limit != 1 && from <= size && (match = regexp.__search(string, from))
+        string = match.__string
+        stop = match.__begin(0)
+        if stop == start && stop == match.__end(0)
+          from = stop + (stop < size ? Primitive.string_character_length(string, stop) : 1)
+          next
+        end
+
+        pieces << Strings.between(string, start, stop)
+        match.__captures.each { |capture| pieces << capture if capture } if match.__size > 1
+        start = from = match.__end(0)
+        limit -= 1
+      end
+      pieces << Strings.from(string, start)
+    end
+
+    def self.each_line(string, separator, chomp, &)
+      return yield Primitive.string_copy(string) if separator.nil?
+
+      separator = Convert.to_str(separator)
+      string = Strings.snapshot(string)
+      return each_paragraph(string, chomp, &) if Primitive.string_is_empty(separator)
+
+      separator = Strings.ascii_like(string, separator) if separator == "\n"
+      Strings.common_encoding(string, separator)
+      is_newline = Primitive.string_equal(separator, Strings.ascii_like(string, "\n"))
+      size = Primitive.string_bytesize(string)
+      start = 0
+      while (found = Primitive.string_find(string, separator, start)) >= 0
+        stop = found + Primitive.string_bytesize(separator)
+        found = Primitive.string_skip_control_back(string, found, CARRIAGE_RETURN) if chomp && is_newline
+        yield Primitive.string_byteslice(string, start, (chomp ? found : stop) - start)
+        start = stop
+      end
+      yield Strings.between(string, start, size) if start < size
+    end
+
+    # A paragraph ends with two line breaks, and further ones are dropped.
+    def self.each_paragraph(string, chomp)
+      newline = Strings.ascii_like(string, "\n")
+      size = Primitive.string_bytesize(string)
+      start = from = 0
+      while (found = Primitive.string_find(string, newline, from)) >= 0
+        from = found + Primitive.string_bytesize(newline)
+        stop = after_break(string, from)
+        next if stop == from
+
+        yield Strings.between(string, start, chomp ? Primitive.string_skip_control_back(string, found, CARRIAGE_RETURN) : stop)
+        stop = after_break(string, from = stop) until stop == from
+        start = from
+      end
+      yield Strings.between(string, start, size) if start < size
+    end
+
+    def self.after_break(string, offset)
+      ["\n", "\r\n"].each do |text|
+        text = Strings.ascii_like(string, text)
+        return offset + Primitive.string_bytesize(text) if Primitive.string_has_bytes_at(string, offset, text)
+      end
+      offset
+    end
+  end
+end

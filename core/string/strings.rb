@@ -1,0 +1,134 @@
+module Internal
+  # What String's methods, and other classes, share.
+  module Strings
+    LONGEST = 0x3fff_ffff_ffff_ffff
+
+    def self.common_encoding(string, other)
+      encoding = Primitive.string_common_encoding(string, other)
+      raise incompatible(string, other) if encoding < 0
+
+      encoding
+    end
+
+    # A String that can be searched for in the other, or joined to it.
+    def self.compatible(string, value)
+      other = Primitive.string?(value) ? value : Convert.to_str(value)
+      raise incompatible(string, other) if Primitive.string_common_encoding(string, other) < 0
+
+      other
+    end
+
+    def self.append(string, other)
+      raise incompatible(string, other) unless Primitive.string_append(string, other)
+
+      string
+    end
+
+    def self.append_slice(string, source, start, stop)
+      if Primitive.string_encoding(string) == Primitive.string_encoding(source)
+        Primitive.string_append_slice(string, source, start, stop - start)
+      else
+        append(string, Primitive.string_byteslice(source, start, stop - start))
+      end
+    end
+
+    def self.between(string, start, stop) = Primitive.string_byteslice(string, start, stop - start)
+    def self.from(string, start) = Primitive.string_byteslice(string, start, Primitive.string_bytesize(string) - start)
+    def self.empty_like(string) = Primitive.string_buffer(0, Primitive.string_encoding(string))
+    def self.snapshot(string) = Primitive.frozen?(string) ? string : Primitive.freeze(Primitive.string_copy(string))
+
+    # ASCII text, in a form that can be compared with this string's, even if that is UTF-16.
+    def self.ascii_like(string, text)
+      encoding = Primitive.string_encoding(string)
+      return text if Primitive.encoding_extends_ascii(encoding)
+
+      wide = Primitive.string_buffer(0, encoding)
+      Primitive.string_bytes(text).each { |code| Primitive.string_append_codepoint(wide, code) }
+      wide
+    end
+
+    # For the methods that end in "!": nil if nothing changes.
+    def self.change(string, changed)
+      return if Primitive.string_equal(string, changed)
+
+      Primitive.string_replace(string, changed)
+      string
+    end
+
+    # Leaves only a part; nil if that is all of it.
+    def self.trim(string, start, stop)
+      return if stop - start == Primitive.string_bytesize(string)
+
+      Primitive.string_keep(string, start, stop - start)
+      string
+    end
+
+    # Replaces bytes by text.
+    def self.splice(string, start, stop, other)
+      encoding = common_encoding(string, other)
+      Primitive.check_frozen(string)
+      Primitive.string_set_encoding(string, encoding)
+      Primitive.string_splice(string, start, stop - start, other)
+      string
+    end
+
+    # A String that C can take.
+    def self.c_string(value)
+      string = Convert.to_str(value)
+      return string if Primitive.string_find(string, ascii_like(string, "\0"), 0) < 0
+
+      raise ArgumentError, "string contains null #{Primitive.encoding_unit(Primitive.string_encoding(string)) > 1 ? "char" : "byte"}"
+    end
+
+    def self.check_size(size)
+      raise NoMemoryError, "failed to allocate memory" unless Primitive.fixnum?(size) && Primitive.heap_can_allocate(size)
+    end
+
+    def self.check_boundary(string, offset)
+      return if Primitive.string_is_boundary(string, offset)
+
+      raise IndexError, "offset #{offset} does not land on character boundary"
+    end
+
+    def self.check_not_dummy(string)
+      encoding = Primitive.string_encoding(string)
+      return unless Primitive.encoding_is_dummy(encoding)
+
+      raise Encoding::CompatibilityError, "incompatible encoding with this operation: #{Encodings.name(encoding)}"
+    end
+
+    # A code point from an Integer that is meant as one.
+    def self.code(integer)
+      raise RangeError, "bignum out of char range" unless Primitive.fixnum?(integer)
+      raise RangeError, "#{integer} out of char range" if integer < 0 || integer > 0xffff_ffff
+
+      integer
+    end
+
+    def self.append_code(string, code)
+      return string if Primitive.string_append_codepoint(string, code)
+
+      encoding = Primitive.string_encoding(string)
+      is_invalid = Primitive.encoding_code_length(encoding, code) == -1
+      raise RangeError, "#{code} out of char range" unless is_invalid
+
+      raise RangeError, "invalid codepoint 0x#{hex(code, 1)} in #{Encodings.name(encoding)}"
+    end
+
+    def self.hex(number, width)
+      digits = Primitive.string_change_case(Primitive.integer_to_string(number, 16), Cases::UP)
+      missing = width - digits.bytesize
+      missing > 0 ? Primitive.string_join(Primitive.string_repeat("0", missing), digits) : digits
+    end
+
+    def self.inspect(string) = Quoting.inspect(string)
+
+    def self.incompatible(string, other)
+      Encodings.incompatible(Primitive.string_encoding(string), Primitive.string_encoding(other))
+    end
+
+    def self.broken(string, type = ArgumentError)
+      type.new("invalid byte sequence in #{Encodings.name(Primitive.string_encoding(string))}")
+    end
+  end
+end
