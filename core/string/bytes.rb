@@ -104,10 +104,31 @@ class String
     block_given? ? __each_byte { |byte| yield byte } : Primitive.string_bytes(self)
   end
 
-  def unpack(template, offset: 0, &) = Unpacker.unpack(self, template, offset, &)
-  def unpack1(template, offset: 0) = Unpacker.first(self, template, offset)
+  def unpack(template, offset: 0, &)
+    items = Unpacker.new(self, offset).unpack(template, false)
+    return items unless block_given?
+
+    items.each(&)
+    nil
+  end
+
+  def unpack1(template, offset: 0) = Unpacker.new(self, offset).unpack(template, true)[0]
+
+  def crypt(salt)
+    salt = Convert.to_str(salt)
+    Strings.check_extends_ascii(self, ArgumentError)
+    Strings.check_extends_ascii(salt, ArgumentError)
+    if Primitive.string_bytesize(salt) < 2 || Primitive.string_byte(salt, 0) == 0 || Primitive.string_byte(salt, 1) == 0
+      raise ArgumentError, "salt too short (need >=2 bytes)"
+    end
+
+    hash = Primitive.string_crypt(Strings.c_string(self), salt)
+    raise Errno::EINVAL, "crypt" if hash.nil?
+
+    hash or raise NotImplementedError, "String#crypt needs the system's libcrypt"
+  end
 end
 
 class Array
-  def pack(template, buffer: nil) = Packer.new(self, template, buffer).pack
+  def pack(template, buffer: nil) = Packer.new(self, buffer).pack(template)
 end

@@ -97,6 +97,13 @@ module Internal
       raise Encoding::CompatibilityError, "incompatible encoding with this operation: #{Encodings.name(encoding)}"
     end
 
+    def self.check_extends_ascii(string, type = nil)
+      encoding = Primitive.string_encoding(string)
+      return if Primitive.encoding_extends_ascii(encoding)
+
+      raise type || Encoding::CompatibilityError, "ASCII incompatible encoding: #{Encodings.name(encoding)}"
+    end
+
     # A code point from an Integer that is meant as one.
     def self.code(integer)
       raise RangeError, "bignum out of char range" unless Primitive.fixnum?(integer)
@@ -119,6 +126,12 @@ module Internal
       digits = Primitive.string_change_case(Primitive.integer_to_string(number, 16), Cases::UP)
       missing = width - digits.bytesize
       missing > 0 ? Primitive.string_join(Primitive.string_repeat("0", missing), digits) : digits
+    end
+
+    # The value of a byte that is a hexadecimal digit; nil for any other, and for nil.
+    def self.hex_digit(byte)
+      found = byte ? Primitive.string_find_byte("0123456789abcdefABCDEF", byte, 0) : -1
+      found < 16 ? (found if found >= 0) : found - 6
     end
 
     def self.inspect(string) = Quoting.inspect(string)

@@ -1,0 +1,194 @@
+# autoload: Unpacker
+module Internal
+  # One call of String#unpack.
+  class Unpacker
+    SMALLEST_UTF8_CODES = [0, 0x80, 0x800, 0x1_0000, 0x20_0000, 0x400_0000].freeze
+
+    def initialize(string, offset)
+      @string = string
+      @offset = Convert.to_long(offset)
+      @items = []
+    end
+
+    def unpack(text, is_first_enough)
+      template = PackTemplate.new(text)
+      raise ArgumentError, "offset can't be negative" if @offset < 0
+      raise ArgumentError, "offset outside of string" if rest < 0
+
+      directive(template) while !(is_first_enough && !@items.empty?) && template.advance
+      @items
+    end
+
+    private
+
+    def rest = Primitive.string_bytesize(@string) - @offset
+    def peek(distance = 0) = Primitive.string_byte_at(@string, @offset + distance)
+    def take = Primitive.string_byte(@string, (@offset += 1) - 1)
+
+    def directive(template)
+      count = template.star? ? rest : template.count || 1
+      case template.kind
+      when :integer, :float then numbers(template, count)
+      when :U then @items << utf8 while (count -= 1) >= 0 && rest > 0
+      when :a, :A, :Z then @items << text(template, count < rest ? count : rest)
+      when :b, :B then @items << digits(template, 1, template.letter == :B)
+      when :h, :H then @items << digits(template, 4, template.letter == :H)
+      when :m then @items << base64(template.count == 0)
+      when :u then @items << uudecode
+      when :M then @items << quoted_printable
+      when :w then compressed while (count -= 1) >= 0 && rest > 0
+      when :x then move(@offset + count, "x")
+      when :X then move(@offset - count, "X")
+      when :"@" then move(template.star? ? rest : template.count || 0, "@")
+      when :p then @items << pointed { |target| Primitive.string_find_byte(target, 0, 0) } while (count -= 1) >= 0 && pointer?
+      when :P then @items << pointed { |target| count < target.bytesize ? count : target.bytesize - 1 } if pointer?
+      else raise template.unknown("unpack")
+      end
+    end
+
+    def move(offset, letter)
+      raise ArgumentError, "#{letter} outside of string" if offset < 0 || offset > Primitive.string_bytesize(@string)
+
+      @offset = offset
+    end
+
+    def numbers(template, count)
+      size = template.size
+      available = rest / size
+      available = count if count < available
+      if template.kind == :integer
+        Primitive.unpack_integers(@items, @string, @offset, available, size, template.is_signed, template.is_big_endian)
+      else
+        available.times { |index| @items << Primitive.unpack_float(@string, @offset + (index * size), size, template.is_big_endian) }
+      end
+      @offset += available * size
+      @items.concat(Array.new(count - available)) if count > available && !template.star?
+    end
+
+    def utf8
+      lead = take
+      return lead if lead < 0x80
+
+      trailing = 7 - (lead ^ 0xff).bit_length
+      raise ArgumentError, "malformed UTF-8 character" if trailing < 1 || trailing > 5
+      raise ArgumentError, "malformed UTF-8 character (expected #{trailing + 1} bytes, given #{rest + 1} bytes)" if trailing > rest
+
+      code = lead & (0x3f >> trailing)
+      trailing.times do
+        byte = take
+        raise ArgumentError, "malformed UTF-8 character" unless byte & 0xc0 == 0x80
+
+        code = (code << 6) | (byte & 0x3f)
+      end
+      raise ArgumentError, "redundant UTF-8 sequence" if code < SMALLEST_UTF8_CODES[trailing]
+
+      code
+    end
+
+    def binary(string, start, count)
+      slice = Primitive.string_byteslice(string, start, count)
+      Primitive.string_set_encoding(slice, Encodings::BINARY)
+      slice
+    end
+
+    def text(template, count)
+      size = count
+      if template.letter == :A
+        size -= 1 while size > 0 && (peek(size - 1) == 32 || peek(size - 1) == 0)
+      elsif template.letter == :Z
+        size = 0
+        size += 1 while size < count && peek(size) != 0
+        count = size + 1 if template.star? && size < count
+      end
+      @offset += count
+      binary(@string, @offset - count, size)
+    end
+
+    def digits(template, bits, is_high_first)
+      count = rest * 8 / bits
+      count = template.count || 1 unless template.star? || (template.count || 1) > count
+      result = Primitive.string_buffer(count, Encodings::US_ASCII)
+      byte = 0
+      count.times do |index|
+        used = (index * bits) & 7
+        byte = take if used == 0
+        digit = (byte >> (is_high_first ? 8 - bits - used : used)) & ((1 << bits) - 1)
+        Primitive.string_append_byte(result, digit < 10 ? digit + 48 : digit + 87)
+      end
+      result
+    end
+
+    def base64(is_strict)
+      result = Primitive.unpack_base64(@string, @offset)
+      if is_strict
+        canonical = Primitive.string_buffer(rest, Encodings::BINARY)
+        Primitive.pack_sextets(canonical, result, 0, result.bytesize, PackTemplate::BASE64)
+        raise ArgumentError, "invalid base64" unless canonical == binary(@string, @offset, rest)
+      end
+      @offset += rest
+      result
+    end
+
+    def uudecode
+      result = Primitive.string_buffer(rest * 3 / 4, Encodings::BINARY)
+      while rest > 0 && peek > 32 && peek < 97
+        stop = result.bytesize + ((take - 32) & 63)
+        while result.bytesize < stop && rest > 0
+          group = (uu_sextet << 18) | (uu_sextet << 12) | (uu_sextet << 6) | uu_sextet
+          result << (group >> 16) << ((group >> 8) & 0xff) << (group & 0xff)
+        end
+        Primitive.string_resize(result, stop)
+        @offset += 1 if rest > 0 && peek != 13 && peek != 10 # a checksum
+        @offset += 1 if peek == 13
+        @offset += 1 if peek == 10
+      end
+      result
+    end
+
+    def uu_sextet = rest > 0 && peek != 13 && peek != 10 && peek < 97 ? (take - 32) & 63 : 0
+
+    def quoted_printable
+      result = Primitive.string_buffer(rest, Encodings::BINARY)
+      while rest > 0
+        if peek != 61
+          result << take
+        elsif peek(1) == 10 || (peek(1) == 13 && peek(2) == 10)
+          @offset += peek(1) == 10 ? 2 : 3
+        else
+          high = Strings.hex_digit(peek(1)) or break
+          low = Strings.hex_digit(peek(2)) or break
+          result << ((high << 4) | low)
+          @offset += 3
+        end
+      end
+      Primitive.string_append_slice(result, @string, @offset, rest)
+      @offset += rest
+      Primitive.string_set_encoding(result, Encodings::US_ASCII) if Primitive.string_is_ascii(result)
+      result
+    end
+
+    def compressed
+      integer = 0
+      while rest > 0
+        byte = take
+        integer = (integer << 7) | (byte & 0x7f)
+        return @items << integer if byte < 0x80
+      end
+    end
+
+    def pointer? = rest >= Packer::POINTER_SIZE
+
+    # The block says how much of the target to take.
+    def pointed
+      address = Primitive.unpack_integer(@string, @offset, Packer::POINTER_SIZE, false, Primitive.big_endian_machine?)
+      @offset += Packer::POINTER_SIZE
+      return if address == 0
+
+      targets = Primitive.ivar_get(@string, :@__pointed)
+      raise ArgumentError, "no associated pointer" unless Primitive.hash?(targets)
+
+      target = targets[address] or raise ArgumentError, "non associated pointer"
+      Primitive.string_byteslice(target, 0, yield(target))
+    end
+  end
+end

@@ -1,0 +1,92 @@
+/* Numbers and Base64 to and from bytes, for `pack` and `unpack`. */
+#include "collection/array.h"
+#include "number/integer.h"
+#include "string/bytes.h"
+
+static inline void write_word(char *at, uint64_t word, long size, bool is_big_endian) {
+  for (long index = 0; index < size; index++) at[is_big_endian ? size - 1 - index : index] = word >> 8 * index;
+}
+
+static inline uint64_t read_word(const char *at, long size, bool is_big_endian) {
+  uint64_t word = 0;
+  for (long index = 0; index < size; index++) word = word << 8 | (uint8_t)at[is_big_endian ? index : size - 1 - index];
+  return word;
+}
+
+PRIMITIVE(pure) bool is_big_endian_machine(void) { return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__; }
+
+/* Appends up to `count` items from `start` on, stopping at one that is not an Integer. Returns how many. */
+PRIMITIVE(writes) long pack_integers(String *result, Array *items, long start, long count, long size, bool is_big_endian) {
+  long available = 0;
+  while (available < count && start + available < items->length && is_integer(items->items[start + available])) available++;
+  char *at = string_modify(result, result->length + available * size) + result->length;
+  for (long index = 0; index < available; index++, at += size) {
+    VALUE item = items->items[start + index];
+    write_word(at, is_fixnum(item) ? (uint64_t)unbox_fixnum(item) : integer_low_word(item), size, is_big_endian);
+  }
+  result->length += available * size;
+  return available;
+}
+
+PRIMITIVE(writes) void pack_float(String *result, double number, long size, bool is_big_endian) {
+  union { double wide; uint64_t bits; } as_double = {number};
+  union { float narrow; uint32_t bits; } as_float = {number};
+  char bytes[8];
+  write_word(bytes, size == 8 ? as_double.bits : as_float.bits, size, is_big_endian);
+  string_append_bytes(result, bytes, size);
+}
+
+PRIMITIVE(reads) Integer unpack_integer(String *string, long offset, long size, bool is_signed, bool is_big_endian) {
+  uint64_t word = read_word(string->bytes + offset, size, is_big_endian);
+  int unused_bits = 64 - 8 * size;
+  if (is_signed) return box_word((long)(word << unused_bits) >> unused_bits);
+  return word <= FIXNUM_MAX ? box_fixnum(word) : integer_from_unsigned(word);
+}
+
+PRIMITIVE(writes, items.elements = Integer)
+void unpack_integers(Array *items, String *string, long offset, long count, long size, bool is_signed, bool is_big_endian) {
+  array_reserve(items, items->length + count);
+  for (; count > 0; count--, offset += size) array_push(items, unpack_integer(string, offset, size, is_signed, is_big_endian));
+}
+
+PRIMITIVE(reads) double unpack_float(String *string, long offset, long size, bool is_big_endian) {
+  uint64_t word = read_word(string->bytes + offset, size, is_big_endian);
+  union { uint64_t bits; double wide; } as_double = {word};
+  union { uint32_t bits; float narrow; } as_float = {word};
+  return size == 8 ? as_double.wide : as_float.narrow;
+}
+
+/* Appends six bits to a character. The alphabet has 64 of them and then the padding. */
+PRIMITIVE(writes) void pack_sextets(String *result, String *source, long start, long count, String *alphabet) {
+  char *at = string_modify(result, result->length + (count + 2) / 3 * 4) + result->length;
+  for (const char *from = source->bytes + start; count > 0; count -= 3, from += 3) {
+    long size = count < 3 ? count : 3;
+    uint32_t group = read_word(from, size, true) << 8 * (3 - size);
+    for (long index = 0; index < 4; index++) *at++ = alphabet->bytes[index > size ? 64 : group >> (18 - 6 * index) & 63];
+  }
+  result->length = at - result->bytes;
+}
+
+static inline int base64_value(char byte) {
+  if (byte >= 'A' && byte <= 'Z') return byte - 'A';
+  if (byte >= 'a' && byte <= 'z') return byte - 'a' + 26;
+  if (byte >= '0' && byte <= '9') return byte - '0' + 52;
+  return byte == '+' ? 62 : byte == '/' ? 63 : -1;
+}
+
+/* Decodes from an offset up to the padding or the end, skipping what is not in the alphabet. */
+PRIMITIVE(allocates) String *unpack_base64(String *string, long offset) {
+  String *result = string_allocate((string->length - offset) * 3 / 4);
+  uint32_t group = 0;
+  for (int sextets = 0; offset < string->length && (string->bytes[offset] != '=' || sextets < 2); offset++) {
+    int value = base64_value(string->bytes[offset]);
+    if (value < 0) continue;
+    group = group << 6 | value;
+    if (sextets > 0) result->bytes[result->length++] = group >> (6 - 2 * sextets);
+    sextets = (sextets + 1) % 4;
+  }
+  return result;
+}
+
+/* Where the bytes are, for as long as the string lives unchanged. */
+PRIMITIVE(reads) long string_address(String *string) { return (long)string->bytes; }
