@@ -31,6 +31,7 @@ module Internal
     def self.prepare(source, outer, receiver, lexical, file, line)
       path = file.nil? ? anonymous_path : Convert.to_str(file)
       code = Compiler.text(source, path, line.nil? ? 1 : Convert.to_c_int(line), outer)
+      Primitive.code_set_outer(code, code_of(outer))
       Primitive.environment_new(code, receiver, Primitive.lexical_copy(lexical), outer)
     end
 

@@ -24,7 +24,6 @@ module Internal
     # Stands for the main script's folder in the paths that a binary holds.
     RELOCATED = "<program>/"
     MANIFEST = "<manifest>"
-    KIND_EVAL = 4
 
     @real_paths = {}
 
@@ -58,17 +57,13 @@ module Internal
       code = Primitive.code_parent(code) while Primitive.code_parent(code)
       return Embedded.main_path if Primitive.same?(code, @embedded_main)
 
-      @real_paths[Primitive.code_path(code)] unless Primitive.code_describe(code)[0] == KIND_EVAL
+      @real_paths[Primitive.code_path(code)] unless Primitive.code_kind(code) == Frames::EVAL
     end
 
     # The Code and the line of the nearest frame that is not the core's, or nil.
-    def self.caller_place(limit = 8)
-      frames = Primitive.backtrace_capture(limit)
-      index = 0
-      index += 2 while index < frames.size && Primitive.code_is_core(frames[index])
-      return [frames[index], Primitive.code_line_at(frames[index], frames[index + 1])] if index < frames.size
-
-      caller_place(-1) if limit > 0
+    def self.caller_place
+      code, instruction = Primitive.caller_position
+      [code, Primitive.code_line_at(code, instruction)] if code
     end
   end
 
