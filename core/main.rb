@@ -28,6 +28,7 @@ module Internal
     @real_paths = {}
 
     def self.main_environment = @main_environment
+    def self.script = @script
     def self.name = @name ||= "#{@script}"
 
     def self.name=(name)
