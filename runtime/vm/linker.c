@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "inline/snippets.h"
 #include "instructions.h"
 #include "vm/fast_paths.h"
 #include "vm/image.h"
@@ -67,7 +68,7 @@ static VALUE unknown_primitive(Frame *frame, const VALUE *registers, const Regis
 static PrimitiveWrapper read_primitive(const Unit *unit, const uint8_t **cursor) {
   Text name = unit_text(unit, read_integer(cursor));
   const PrimitiveEntry *entry = bsearch(&name, primitive_table, primitive_count, sizeof *entry, compare_primitive);
-  return entry ? entry->wrapper : unknown_primitive;
+  return entry ? entry->wrapper : snippet_named(name) ?: unknown_primitive;
 }
 
 #include "linker.inc"

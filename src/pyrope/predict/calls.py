@@ -1,0 +1,266 @@
+"""Following calls into contexts.
+
+A user's method has a context for each receiver class, each pattern of Integer and Float arguments, and each block.
+A core method has one for each call site when containers or blocks pass through it, and otherwise one for each set of
+arguments.
+"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pyrope.instructions.fast_paths import ANY, WORD
+from pyrope.instructions.reader import Instruction
+from pyrope.predict import fast_paths
+from pyrope.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Prediction, union
+from pyrope.predict.context import Call, Context
+from pyrope.predict.heap import Heap
+from pyrope.primitives import table
+from pyrope.program import binding
+from pyrope.program.classes import ClassModel, Method, MethodKind
+
+if TYPE_CHECKING:
+    from pyrope.predict.predictor import Predictor
+
+# How far calls within the core are followed.
+_CLONING_DEPTH = 9
+_SHARING_DEPTH = 6
+
+# With an unknown receiver, a name that this few of the user's classes define is taken to mean one of them.
+_GUESS_LIMIT = 12
+
+_REBINDING_CALLS = ("instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval", "module_exec")
+_DEFINING_CALLS = ("define_method", "define_singleton_method")
+_CLASS_MAKERS = (("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new"))
+_UNFOLLOWED_CALLS = ("p", "pp", "puts", "print", "printf", "warn", "require", "require_relative")
+_REDUCING_OPERATORS = ("%", "&")
+
+
+def by_class(receivers: Prediction) -> dict[ClassModel, Prediction]:
+    groups: dict[ClassModel, set[Atom]] = {}
+    for atom in sorted(receivers):
+        if atom.klass:
+            groups.setdefault(atom.klass, set()).add(atom)
+    return {klass: frozenset(group) for klass, group in groups.items()}
+
+
+class Calls:
+    def __init__(self, predictor: "Predictor", context: Context) -> None:
+        self.predictor = predictor
+        self.program = predictor.program
+        self.atoms = predictor.atoms
+        self.context = context
+        self.heap = Heap(predictor, context)
+
+    def send_or_take_fast_path(self, instruction: Instruction, receiver: Prediction, call: Call, index: int | None) -> Prediction:
+        group = fast_paths.group_for(self.program, instruction, self.context.is_core)
+        if not group:
+            return self.send(instruction, receiver, instruction.name, call)
+        if instruction.name == "[]":
+            self.heap.part(receiver, "default_proc")
+        choice = fast_paths.choose(self.atoms, group, receiver, call.arguments)
+        result = self.send(instruction, choice.other_receivers | (receiver & ANYTHING if choice.is_open else NOTHING), instruction.name, call)
+        for path in choice.paths:
+            taking = frozenset(atom for atom in receiver if atom is UNKNOWN or path.operands[0] in (ANY, self.atoms.operand_kind(atom)))
+            result |= self.heap.primitive(instruction, table.by_c_name()[path.primitive], [taking, *call.arguments], index)
+        if choice.paths and table.by_c_name()[choice.paths[0].primitive].result == "bool":
+            return result - ANYTHING
+        if instruction.name in _REDUCING_OPERATORS and self.atoms.expected(call.arguments[0]) == {self.atoms.word}:
+            return result - {self.atoms.bignum}
+        is_indexing = instruction.name in ("[]", "[]=") or all(path.operands[0] != WORD for path in choice.paths)
+        return result | ANYTHING if choice.is_open and not is_indexing else result
+
+    def send(self, instruction: Instruction, receiver: Prediction, name: str, call: Call) -> Prediction:
+        result = NOTHING
+        if UNKNOWN in receiver:
+            result = ANYTHING
+            receiver |= {self.atoms.instance(klass) for klass in self.guessed_classes(name)}
+        for klass, group in by_class(receiver).items():
+            if method := klass.lookup(name):
+                result |= self._call_method(instruction, method, group, call)
+            elif (missing := klass.lookup("method_missing")) and not missing.definition.owner.is_core:
+                arguments = [frozenset([self.atoms.symbol(name)]), *call.arguments]
+                result |= self._call_method(instruction, missing, group, replace(call, arguments=arguments))
+            elif not klass.is_core:
+                result |= ANYTHING
+        return result
+
+    def guessed_classes(self, name: str) -> list[ClassModel]:
+        classes = [] if self.context.is_core else self.program.user_classes_answering(name)
+        return classes if len(classes) <= _GUESS_LIMIT else []
+
+    def send_super(self, instruction: Instruction, receiver: Prediction, call: Call) -> Prediction:
+        current = self.context.method
+        method = current and current.receiver.lookup(current.definition.name, current)
+        return self._call_method(instruction, method, receiver, call) if method else ANYTHING
+
+    def _call_method(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction:
+        definition = method.definition
+        match definition.kind:
+            case MethodKind.READER:
+                return self.heap.ivar(receiver, definition.data)
+            case MethodKind.WRITER:
+                self.heap.set_field(receiver, definition.data, union(call.arguments))
+                return union(call.arguments)
+            case MethodKind.BUILTIN:
+                return self._builtin(instruction, method, receiver, call)
+            case MethodKind.BLOCK:
+                bodies = frozenset(atom for atom in self.predictor.blocks if atom.block and atom.block.code is definition.code)
+                return self.invoke(instruction, bodies, call, receiver) if bodies else ANYTHING
+        if definition.owner.is_core and (result := self._intrinsic(instruction, method, receiver, call)) is not None:
+            return result
+        callee = self._context_for(instruction, method, receiver, call)
+        return self._enter(instruction, method, callee, receiver, call) if isinstance(callee, Context) else callee
+
+    def _intrinsic(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction | None:
+        """Core methods whose Ruby says little about where values go."""
+        name = method.definition.name
+        if name in _REBINDING_CALLS:
+            arguments = call.arguments if name.endswith("exec") else [receiver]
+            return self.invoke(instruction, call.block, replace(call, arguments=arguments, block=frozenset([self.atoms.nil])), receiver)
+        if name in _DEFINING_CALLS:
+            owner = method.receiver.attached if name == "define_method" else method.receiver
+            for block in (atom.block for atom in call.block if atom.block and owner):
+                assert owner
+                block.rebound_self |= {self.atoms.instance(owner)}
+            return frozenset([self.atoms.named("Symbol")])
+        if name == "lambda":
+            for block in (atom.block for atom in call.block if atom.block):
+                block.is_lambda = True
+            return call.block
+        if name in ("dup", "clone", "freeze", "itself"):
+            return receiver
+        if name in ("raise", "fail", "throw", "exit", "abort"):
+            return NOTHING
+        if name in _UNFOLLOWED_CALLS or (method.definition.owner.name == "Module" and name not in ("===", "name")):
+            return ANYTHING
+        if members := self.program.record_members(method):
+            return self._initialize_record(members, receiver, call)
+        return ANYTHING if self._defines_class(instruction, method, call) else None
+
+    def _initialize_record(self, members: list[str], receiver: Prediction, call: Call) -> Prediction:
+        count = len(call.arguments) - len(call.keywords)
+        given = dict(zip(members, call.arguments[:count], strict=False))
+        given |= {f"@%{name}": types for name, types in zip(call.keywords, call.arguments[count:], strict=True)}
+        for member in members:
+            self.heap.set_field(receiver, member, given.get(member) or call.splat or call.keyword_splat or frozenset([self.atoms.missing]))
+        return frozenset([self.atoms.nil])
+
+    def _defines_class(self, instruction: Instruction, method: Method, call: Call) -> bool:
+        maker = method.receiver.attached
+        if not maker or not maker.is_core or (maker.name, method.called_as) not in _CLASS_MAKERS:
+            return False
+        for atom in call.block:
+            made = self.program.bodies.get(atom.block.code) if atom.block else None
+            if made and made.metaclass:
+                owner = frozenset([self.atoms.instance(made.metaclass)])
+                self.invoke(instruction, frozenset([atom]), Call([owner], frozenset([self.atoms.nil])), owner)
+        return True
+
+    def _builtin(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction:
+        match method.definition.data:
+            case "new" if (klass := method.receiver.attached) and not self._defines_class(instruction, method, call):
+                made = frozenset([self.heap.instance(instruction.position, klass)])
+                self.send(instruction, made, "initialize", call)
+                return made
+            case "call":
+                return self.invoke(instruction, receiver, call)
+            case "send" | "public_send" if call.arguments and len(call.arguments) > len(call.keywords):
+                rest = replace(call, arguments=call.arguments[1:])
+                names = sorted(self.atoms.expected(call.arguments[0]))
+                return union(self.send(instruction, receiver, atom.symbol, rest) if atom.symbol else ANYTHING for atom in names)
+        return ANYTHING
+
+    def _context_for(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Context | Prediction:
+        """Or the result, for a call that is not followed."""
+        assert method.code
+        predictor, caller = self.predictor, self.context
+        if not method.code.unit.is_core:
+            if not all(call.arguments) and not predictor.is_guessing:
+                predictor.postponed[caller] = None
+                return NOTHING
+            numeric = (frozenset([self.atoms.word]), frozenset([self.atoms.float]))
+            pattern = tuple(types if types in numeric else None for types in map(self.atoms.expected, call.arguments))
+            blocks = frozenset(atom.block.code for atom in call.block if atom.block)
+            return predictor.context((method, pattern if any(pattern) else None, blocks), method.code, method, None, 0)
+        operands = (receiver, call.block, call.splat or NOTHING, call.keyword_splat or NOTHING, *call.arguments)
+        depth = caller.depth + 1
+        if any(atom.is_site or atom.block for types in operands for atom in types):
+            return predictor.context((caller, instruction.position, method), method.code, method, None, depth) if depth <= _CLONING_DEPTH else ANYTHING
+        key = (method, operands, *call.keywords)
+        is_followed = key in predictor.contexts or depth <= _SHARING_DEPTH
+        return predictor.context(key, method.code, method, None, depth) if is_followed else ANYTHING
+
+    def _enter(self, instruction: Instruction, key: object, callee: Context, receiver: Prediction, call: Call) -> Prediction:
+        parameters = self.parameters(callee, call, is_strict=callee.outer is None or callee.is_lambda)
+        if parameters is None:
+            return NOTHING
+        self.context.callees.setdefault(instruction.position, {})[key] = callee
+        self.predictor.enter(callee, [receiver, call.block, *parameters])
+        return self.heap.read(callee.result)
+
+    def invoke(self, instruction: Instruction, blocks: Prediction, call: Call, new_self: Prediction | None = None) -> Prediction:
+        result = NOTHING
+        for atom in sorted(blocks):
+            if atom.block and atom.block.outer:
+                self_types = new_self or atom.block.rebound_self or self.heap.read(atom.block.outer.parameters[0])
+                result |= self._enter(instruction, atom, atom.block, self_types, call)
+            elif atom.symbol is not None and (call.arguments or call.splat):
+                receiver = call.arguments[0] if call.arguments else call.splat or NOTHING
+                result |= self.send(instruction, receiver, atom.symbol, replace(call, arguments=call.arguments[1:]))
+            elif atom not in self.atoms.nils:
+                result |= ANYTHING
+        return result
+
+    def parameters(self, callee: Context, call: Call, is_strict: bool) -> list[Prediction] | None:
+        code = callee.code
+        count = len(call.arguments) - len(call.keywords)
+        if call.splat is not None or call.keyword_splat is not None:
+            return self._loosely_bound(callee, call)
+        if binding.spreads_array(code, count, call.keywords, is_strict):
+            return self._spread(callee, call)
+        sources = binding.bind(code, count, call.keywords, is_strict)
+        return None if sources is None else [self._argument(callee, source, call.arguments) for source in sources]
+
+    def _argument(self, callee: Context, source: binding.Source, arguments: list[Prediction]) -> Prediction:
+        match source:
+            case int():
+                return arguments[source]
+            case binding.Rest(positions):
+                return frozenset([self.heap.array(("rest", len(positions)), [arguments[each] for each in positions], callee)])
+            case binding.KeywordHash(positions):
+                keys = frozenset(map(self.atoms.symbol, positions))
+                return frozenset([self.heap.hash("keywords", keys, union(arguments[each] for each in positions.values()), callee)])
+        return frozenset([self.atoms.missing if source is binding.Absent.NIL else UNDEFINED])
+
+    def _spread(self, callee: Context, call: Call) -> list[Prediction] | None:
+        """A block that takes an Array argument apart."""
+        arrays = frozenset(atom for atom in call.arguments[0] if atom is UNKNOWN or (atom.klass and atom.klass.storage == "Array"))
+        calls = self.heap.spread(replace(call, arguments=[arrays]))
+        if others := call.arguments[0] - arrays:
+            calls.append(replace(call, arguments=[others]))
+        bound = []
+        for each in calls:
+            if each.splat is not None:
+                bound.append(self._loosely_bound(callee, each))
+            elif (sources := binding.bind(callee.code, len(each.arguments), [], is_strict=False)) is not None:
+                bound.append([self._argument(callee, source, each.arguments) for source in sources])
+        return [union(column) for column in zip(*bound, strict=True)] if bound else None
+
+    def _loosely_bound(self, callee: Context, call: Call) -> list[Prediction]:
+        code = callee.code
+        count = len(call.arguments) - len(call.keywords)
+        positional = call.arguments[:count] + [call.splat or NOTHING] * code.positional_count
+        named = dict(zip(call.keywords, call.arguments[count:], strict=True))
+        keyword_values = call.keyword_splat or NOTHING
+        parameters = [positional[index] | {UNDEFINED} if index >= code.required else positional[index] for index in range(code.required + code.optional)]
+        if code.rest:
+            rest = self.heap.site("rest", self.atoms.builtin["Array"], callee)
+            self.predictor.add(rest.field("elements"), union(positional[len(parameters) :]))
+            parameters.append(frozenset([rest]))
+        parameters += [union(positional)] * code.post
+        for name, is_required in zip(code.keywords, code.keywords_required, strict=True):
+            parameters.append(named.get(name) or (keyword_values if is_required else keyword_values | {UNDEFINED}))
+        if code.keyword_rest:
+            keys = frozenset([self.atoms.named("Symbol")])
+            parameters.append(frozenset([self.heap.hash("keywords", keys, union(named.values()) | keyword_values, callee)]))
+        return parameters

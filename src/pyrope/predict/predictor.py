@@ -1,0 +1,156 @@
+"""Runs contexts until nothing grows."""
+
+from heapq import heappop, heappush
+from itertools import count
+
+from pyrope.bytecode import format as image_format
+from pyrope.instructions.reader import Code
+from pyrope.predict.atoms import ANYTHING, UNKNOWN, Atom, Atoms, Cell, Prediction
+from pyrope.predict.context import Call, Context
+from pyrope.program.classes import ClassModel, Method, MethodKind
+from pyrope.program.model import Program
+
+# New contexts are analyzed at once, which saves a second look at their callers, but only to this depth of recursion.
+_NESTING_LIMIT = 24
+
+# Past this many instructions, methods that no call was seen to reach are left unanalyzed.
+_GUESSING_BUDGET = 400_000
+
+# Methods that the runtime or the core may call where the analysis does not follow.
+_PROTOCOL = frozenset(
+    "== != === <=> eql? hash to_s inspect to_str to_a to_ary to_proc call coerce each initialize method_missing "
+    "respond_to_missing? succ + - * /".split()
+)
+
+
+class Predictor:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.atoms = Atoms(program)
+        self.contexts: dict[object, Context] = {}
+        self.roots: list[Context] = []
+        self.blocks: list[Atom] = []
+        self.cells: dict[object, Cell] = {}  # constants and globals
+        self.postponed: dict[Context, None] = {}  # they have a call that waits for an argument's prediction
+        self.is_guessing = False
+        self.steps = 0
+        self._queue: list[tuple[int, Context]] = []
+        self._order = count()
+        self._nesting = 0
+
+    def run(self) -> None:
+        for unit in self.program.units:
+            self.roots.append(self.body(unit.code(0), self.program.main))
+        self.solve()
+        self.is_guessing = True
+        for context in self.postponed:
+            self.enqueue(context)
+        self.solve()
+        self._guess_the_rest()
+
+    def body(self, code: Code, self_class: ClassModel) -> Context:
+        context = self.context(code, code, None, None, 0)
+        self.enter(context, [frozenset([self.atoms.instance(self_class)]), frozenset([self.atoms.nil])])
+        return context
+
+    def context(self, key: object, code: Code, method: Method | None, outer: Context | None, depth: int) -> Context:
+        if key not in self.contexts:
+            self.contexts[key] = Context(code, method, outer, depth)
+        return self.contexts[key]
+
+    def cell(self, key: object) -> Cell:
+        if key not in self.cells:
+            self.cells[key] = Cell()
+        return self.cells[key]
+
+    def enter(self, context: Context, parameters: list[Prediction]) -> None:
+        for cell, types in zip(context.parameters, parameters, strict=True):
+            self.add(cell, types)
+        if context.is_called or context.is_queued:
+            return
+        if self._nesting < _NESTING_LIMIT:
+            self._analyze(context)
+        else:
+            self.enqueue(context)
+
+    def add(self, cell: Cell, types: Prediction) -> None:
+        if types <= cell.types:
+            return
+        grown = self.atoms.widened(cell.types | types)
+        if grown != cell.types:
+            cell.types = grown
+            for reader in cell.readers:
+                self.enqueue(reader)
+
+    def store(self, cell: Cell, types: Prediction) -> None:
+        """A method that may well be dead does not get to spoil what is known of the heap."""
+        self.add(cell, types - ANYTHING if self.is_guessing and cell.types else types)
+
+    def enqueue(self, context: Context) -> None:
+        if not context.is_queued:
+            context.is_queued = True
+            heappush(self._queue, (next(self._order), context))
+
+    def solve(self) -> None:
+        while self._queue:
+            _, context = heappop(self._queue)
+            context.is_queued = False
+            self._analyze(context)
+
+    def _analyze(self, context: Context) -> None:
+        from pyrope.predict.analysis import Analysis  # noqa: PLC0415 - it calls back into this module
+
+        self._nesting += 1
+        Analysis(self, context).run()
+        self._nesting -= 1
+
+    def open_call(self, context: Context, self_types: Prediction) -> None:
+        """Enters it as if called from outside, with anything."""
+        from pyrope.predict.calls import Calls  # noqa: PLC0415
+
+        block = ANYTHING if context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1 else frozenset([self.atoms.nil])
+        call = Call([], block, splat=ANYTHING, keyword_splat=ANYTHING)
+        parameters = Calls(self, context).parameters(context, call, is_strict=True)
+        self.enter(context, [self_types, block, *(parameters or [])])
+        self.solve()
+
+    def open_method(self, method: Method, self_atom: Atom | None = None) -> Context:
+        assert method.code
+        context = self.context((method, "open"), method.code, method, None, 0)
+        self.open_call(context, frozenset([self_atom or self.atoms.instance(method.receiver)]))
+        return context
+
+    def _guess_the_rest(self) -> None:
+        mentioned = _PROTOCOL | {each.name for each in self.program.user_instructions if each.op in ("send", "load_symbol")}
+        sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
+        self._guess_blocks()
+        for method in self.user_methods():
+            is_wanted = sends_by_name or method.called_as in mentioned
+            if is_wanted and self.steps < _GUESSING_BUDGET and method not in self._reached_methods():
+                self.roots.append(self.open_method(method))
+                self._guess_blocks()
+
+    def _reached_methods(self) -> set[Method | None]:
+        return {context.method for context in self.contexts.values() if not context.is_core}
+
+    def _guess_blocks(self) -> None:
+        for atom in self.blocks:
+            context = atom.block
+            if context and context.outer and not context.is_core and not context.is_called:
+                self.roots.append(context)
+                self.open_call(context, context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN]))
+
+    def user_methods(self) -> list[Method]:
+        """Each user's `def`, for the classes that it can run on. A superclass is taken to be abstract."""
+        classes = [self.program.main, *(each for klass in self.program.classes for each in (klass, klass.metaclass) if each)]
+        methods = []
+        for klass in classes:
+            if klass.is_module or (klass.subclasses and not klass.attached and not klass.is_core) or klass is self.program.object:
+                continue
+            ancestors = klass.ancestors() if klass is self.program.main or not klass.is_core else klass.chain
+            if klass is not self.program.main and self.program.object in ancestors:
+                ancestors = ancestors[: ancestors.index(self.program.object)]
+            names = (name for ancestor in ancestors for name, each in ancestor.methods.items() if each.code and not each.code.unit.is_core)
+            found = (klass.lookup(name) for name in dict.fromkeys(names))
+            methods += [each for each in found if each and each.code and not each.code.unit.is_core and each.definition.kind is MethodKind.RUBY]
+        return methods

@@ -1,0 +1,235 @@
+"""What can be seen in one code's instructions: loops, liveness and captured variables.
+
+Sets of registers are integers, with a bit for each.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from pyrope.bytecode import format as image_format
+from pyrope.instructions.definition import Flow
+from pyrope.instructions.reader import Code, Handler, Instruction
+
+# These look at their caller's variables or lexical scope, so code that calls one stays on the VM.
+_REFLECTIVE_CALLS = frozenset(["binding", "eval", "local_variables", "__method__", "__callee__", "using", "nesting"])
+_REFLECTIVE_WITHOUT_BLOCK = frozenset(["instance_eval", "class_eval", "module_eval"])
+_REFLECTIVE_RUNTIME_CALLS = frozenset(["super_defined?"])
+_SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "set_constant"])
+
+_READS_FRAME_LOCALS = frozenset(["last_match", "~"])
+_RAISING_CALLS = frozenset(["raise", "fail"])
+_RAISING_RUNTIME_CALLS = frozenset(["no_matching_pattern", "pattern_mismatch", "bad_deconstruct", "bad_deconstruct_keys"])
+_NIL_TESTS = frozenset(["nil?", "!", "==", "!="])
+
+
+def registers_in(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+def is_reflective_call(instruction: Instruction) -> bool:
+    if instruction.op == "send":
+        has_block = instruction.block != image_format.NO_REGISTER
+        return instruction.name in _REFLECTIVE_CALLS or (instruction.name in _REFLECTIVE_WITHOUT_BLOCK and not has_block)
+    return instruction.op == "runtime_call" and instruction.name in _REFLECTIVE_RUNTIME_CALLS
+
+
+def needs_vm(instruction: Instruction) -> bool:
+    return instruction.op in _SCOPE_INSTRUCTIONS or is_reflective_call(instruction)
+
+
+def _raises(instruction: Instruction) -> bool:
+    if instruction.op == "send":
+        return instruction.name in _RAISING_CALLS and instruction.receiver == image_format.SELF_REGISTER
+    return instruction.op == "runtime_call" and instruction.name in _RAISING_RUNTIME_CALLS
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    header: int
+    end: int  # the last instruction that jumps back
+    assigned: int
+
+
+class Facts:
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.instructions = code.instructions
+        self.blocks = [each.code for each in self.instructions if each.op == "make_block"]
+        self.named = (1 << code.first_temporary) - 1
+
+    @cached_property
+    def leaders(self) -> frozenset[int]:
+        """Where control can arrive other than from the instruction before."""
+        labels = (label for each in self.instructions for label in each.labels)
+        return frozenset([0, *labels, *(handler.target for handler in self.code.handlers)])
+
+    @cached_property
+    def loops(self) -> dict[int, Loop]:
+        ends = {label: each.position for each in self.instructions for label in each.labels if label <= each.position}
+        return {header: Loop(header, end, self.assigned_between(header, end)) for header, end in sorted(ends.items())}
+
+    def assigned_between(self, start: int, end: int) -> int:
+        mask = 0
+        for each in self.instructions[start : end + 1]:
+            mask |= 1 << each.dst if each.dst >= 0 else 0
+        for handler in self.code.handlers:
+            mask |= 1 << handler.register if start <= handler.target <= end else 0
+        return mask
+
+    @cached_property
+    def loop_depths(self) -> list[int]:
+        depths = [0] * len(self.instructions)
+        for loop in self.loops.values():
+            for position in range(loop.header, loop.end + 1):
+                depths[position] += 1
+        return depths
+
+    @cached_property
+    def raising(self) -> frozenset[int]:
+        """The instructions from which a `raise` follows with no branch between."""
+        found = set()
+        for each in filter(_raises, self.instructions):
+            position = each.position
+            found.add(position)
+            while position not in self.leaders and self.instructions[position - 1].successors == [position]:
+                position -= 1
+                found.add(position)
+        return frozenset(found)
+
+    def handlers_at(self, position: int) -> list[Handler]:
+        return [handler for handler in self.code.handlers if handler.start <= position < handler.end]
+
+    @cached_property
+    def _outer_use(self) -> tuple[dict[int, int], dict[int, int]]:
+        """By depth, the registers around this block that it or its own blocks use, and those that they write."""
+        used: dict[int, int] = {}
+        written: dict[int, int] = {}
+        for each in self.instructions:
+            if each.op in ("get_outer", "set_outer"):
+                for masks in (used, written) if each.op == "set_outer" else (used,):
+                    masks[each.depth] = masks.get(each.depth, 0) | 1 << each.index
+        for block in self.blocks:
+            for masks, inner in zip((used, written), facts_of(block)._outer_use, strict=True):
+                for depth, mask in inner.items():
+                    if depth > 1:
+                        masks[depth - 1] = masks.get(depth - 1, 0) | mask
+        return used, written
+
+    def outer_used(self, depth: int) -> int:
+        return self._outer_use[0].get(depth, 0)
+
+    def outer_written(self, depth: int) -> int:
+        return self._outer_use[1].get(depth, 0)
+
+    @cached_property
+    def captured(self) -> int:
+        mask = 0
+        for block in self.blocks:
+            mask |= facts_of(block).outer_used(1)
+        return mask
+
+    @cached_property
+    def written_by_blocks(self) -> int:
+        mask = 0
+        for block in self.blocks:
+            mask |= facts_of(block).outer_written(1)
+        return mask
+
+    @cached_property
+    def assigned(self) -> int:
+        return self.assigned_between(0, len(self.instructions))
+
+    @cached_property
+    def tested_for_nil(self) -> int:
+        """Where a `nil` that stands for a missing element is to be expected."""
+        mask = 0
+        for each in reversed(self.instructions):
+            if each.op in ("branch_if", "branch_unless", "branch_nil"):
+                mask |= 1 << each.test
+            elif each.op == "send" and each.name in _NIL_TESTS:
+                mask |= 1 << each.receiver
+        return mask & self.named
+
+    def _handler_needs(self, position: int, live: list[int]) -> int:
+        mask = 0
+        for handler in self.handlers_at(position):
+            mask |= live[handler.target] & ~(1 << handler.register)
+            mask |= 1 << handler.block_register if handler.kind == image_format.HANDLER_BREAK else 0
+        return mask
+
+    def _live_past(self, instruction: Instruction, live: list[int]) -> int:
+        mask = 1 << image_format.SELF_REGISTER
+        if instruction.definition.flow is Flow.NEXT:
+            mask |= live[instruction.position + 1]
+        for label in instruction.labels:
+            mask |= live[label]
+        if instruction.dst >= 0:
+            mask &= ~(1 << instruction.dst)
+        return mask | self._handler_needs(instruction.position, live) if self.code.handlers else mask
+
+    @cached_property
+    def live_before(self) -> list[int]:
+        """Making a block counts as reading what it captures."""
+        live = [0] * (len(self.instructions) + 1)
+        reads = [sum({1 << register for register in each.reads}) for each in self.instructions]
+        for each in self.instructions:
+            if each.op == "make_block":
+                reads[each.position] |= facts_of(each.code).outer_used(1)
+        goes_back = bool(self.loops) or any(handler.target < handler.end for handler in self.code.handlers)
+        while True:
+            before = live.copy()
+            for each in reversed(self.instructions):
+                live[each.position] = self._live_past(each, live) | reads[each.position]
+            if not goes_back or live == before:
+                return live
+
+    def live_during(self, position: int) -> int:
+        """What is needed after this call, however it ends."""
+        return self._live_past(self.instructions[position], self.live_before)
+
+    def _family(self) -> Iterator[Instruction]:
+        yield from self.instructions
+        for block in self.blocks:
+            yield from facts_of(block)._family()
+
+    @cached_property
+    def is_reflective(self) -> bool:
+        return any(map(is_reflective_call, self._family()))
+
+    @cached_property
+    def uses_super(self) -> bool:
+        return any(each.op == "super" for each in self._family())
+
+    @cached_property
+    def reads_frame_locals(self) -> bool:
+        """Whether the method that this code is, or is in, can observe `$~` or `$_`."""
+        if self.code.kind == image_format.KIND_BLOCK and self.code.parent:
+            return facts_of(self.code.parent).reads_frame_locals
+        return self.is_reflective or any(
+            each.op == "get_frame_local"
+            or (each.op == "send" and (each.name in _READS_FRAME_LOCALS or (each.name == "print" and not each.arguments)))
+            for each in self._family()
+        )
+
+    @cached_property
+    def is_reducible(self) -> bool:
+        """False only after a `__goto__` into the middle of a loop."""
+        return not any(
+            loop.header < label <= loop.end
+            for loop in self.loops.values()
+            for each in self.instructions[: loop.header]
+            for label in each.labels
+        )
+
+    @cached_property
+    def can_be_native(self) -> bool:
+        return not self.is_reflective and self.is_reducible
+
+
+@cache
+def facts_of(code: Code) -> Facts:
+    return Facts(code)

@@ -1,0 +1,229 @@
+"""A whole program: the core's units and the user's, and the classes that they define."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from pyrope.bytecode import format as image_format
+from pyrope.instructions.fast_paths import ANY, CALLED_BY, groups
+from pyrope.instructions.reader import Code, Instruction, Unit
+from pyrope.program.classes import ClassModel, Method, MethodKind
+from pyrope.program.facts import facts_of
+
+# As BUILTIN_CLASSES in runtime/value.h: name, superclass, and what instances are if the superclass's are something else.
+_BUILTIN_CLASSES = [
+    ("BasicObject", None, "Object"),
+    ("Object", "BasicObject", None),
+    ("Module", "Object", "Module"),
+    ("Class", "Module", None),
+    ("NilClass", "Object", "NilClass"),
+    ("TrueClass", "Object", "TrueClass"),
+    ("FalseClass", "Object", "FalseClass"),
+    ("Numeric", "Object", None),
+    ("Integer", "Numeric", "Integer"),
+    ("Float", "Numeric", "Float"),
+    ("Symbol", "Object", "Symbol"),
+    ("String", "Object", "String"),
+    ("Array", "Object", "Array"),
+    ("Hash", "Object", "Hash"),
+    ("Range", "Object", None),
+    ("Proc", "Object", "Proc"),
+    ("Exception", "Object", None),
+]
+
+RANGE_SLOTS = ["@%begin", "@%end", "@%exclusive"]
+MISSING_METHOD_HOOKS = ("method_missing", "respond_to?", "respond_to_missing?")
+
+_MAIN_SLOT_LIMIT = 32
+_SLOT_LIMIT = 1023
+_REFLECTIVE_NAMES = ("binding", "eval")
+
+
+class Unknown:
+    """The value of a constant that is computed at run time."""
+
+
+class Program:
+    def __init__(self, core: list[Unit], units: list[Unit]) -> None:
+        self.core = core
+        self.units = units
+        self.builtin: dict[str, ClassModel] = {}
+        self.classes: list[ClassModel] = []
+        self.bodies: dict[Code, ClassModel] = {}  # class bodies and the blocks that act as one, in order of loading
+        self.fixed_slots: dict[str, list[str]] = {}  # by class name: layouts that the core's native code has settled
+        self._slots: dict[ClassModel, list[str]] = {}
+        self._initialized: dict[ClassModel, set[str]] = {}
+        self._answering: dict[str, list[ClassModel]] = {}
+        self._make_builtin_classes()
+
+    def _make_builtin_classes(self) -> None:
+        for name, superclass, storage in _BUILTIN_CLASSES:
+            klass = self.builtin[name] = ClassModel(name, self.builtin[superclass] if superclass else None, is_core=True)
+            klass.storage = storage or klass.storage
+        self.object = self.builtin["Object"]
+        for klass in self.builtin.values():
+            self.add_class(klass)
+            self.object.constants[klass.name] = klass
+        self.builtin["Range"].declared_slots = RANGE_SLOTS
+        self.internal = self.add_class(ClassModel("Internal", None, is_module=True, is_core=True))
+        self.runtime = self.add_class(ClassModel("Internal::Runtime", None, is_module=True, is_core=True))
+        self.internal.constants |= {"Internal": self.internal, "Runtime": self.runtime}
+        self.main = ClassModel("main", self.object, is_core=True)
+
+    def add_class(self, klass: ClassModel) -> ClassModel:
+        parent = klass.superclass.metaclass if klass.superclass else self.builtin["Module" if klass.is_module else "Class"]
+        klass.metaclass = ClassModel(f"#<Class:{klass.name}>", parent, is_core=klass.is_core, attached=klass)
+        self.classes.append(klass)
+        return klass
+
+    def lexical_scopes(self, code: Code) -> list[ClassModel] | None:
+        """From the innermost, without the top level. None if one of them is not in the model."""
+        scopes = []
+        for each in enclosing(code):
+            if each.kind == image_format.KIND_CLASS_BODY:
+                if each not in self.bodies:
+                    return None
+                scopes.append(self.bodies[each])
+        return scopes
+
+    def constant_holder(self, code: Code, name: str) -> ClassModel | None:
+        scopes = self.lexical_scopes(code)
+        if scopes is None:
+            return None
+        innermost = scopes[0] if scopes else self.object
+        inherited = (innermost.attached or innermost).ancestors() + self.object.ancestors()
+        candidates = scopes + [self.internal] * code.unit.is_core + inherited
+        return next((each for each in candidates if name in each.constants), None)
+
+    def scoped_constant_holder(self, scope: ClassModel, name: str) -> ClassModel | None:
+        holder = next((each for each in scope.ancestors() if name in each.constants), None)
+        return None if holder is self.object and scope is not self.object else holder
+
+    def slots(self, klass: ClassModel) -> list[str]:
+        """The instance variables of its instances, in the order of their slots."""
+        if klass not in self._slots:
+            self._slots[klass] = self.fixed_slots.get(klass.name) or self._choose_slots(klass)
+        return self._slots[klass]
+
+    def _choose_slots(self, klass: ClassModel) -> list[str]:
+        if klass is self.main:
+            codes = [unit.code(0) for unit in self.units]
+            codes += [each.code for each in self.object.methods.values() if each.code and not each.code.unit.is_core]
+            return list(dict.fromkeys(name for code in codes for name in _assigned_ivars(code)))[:_MAIN_SLOT_LIMIT]
+        if klass.storage != "Object" or klass.name == "Range":
+            return klass.declared_slots
+        ancestors = klass.ancestors()
+        names = [name for each in reversed(ancestors) for name in each.declared_slots]
+        names += self._initialized_ivars(klass, 0)
+        for ancestor in ancestors[: ancestors.index(self.object) if self.object in ancestors else None]:
+            for definition in ancestor.methods.values():
+                names += _assigned_ivars(definition.code) if definition.code else []
+                names += [definition.data] * (definition.kind is MethodKind.WRITER)
+        return list(dict.fromkeys(names))[:_SLOT_LIMIT]
+
+    def _initialized_ivars(self, klass: ClassModel, start: int) -> Iterator[str]:
+        """In the order that `initialize` and its `super` assign them, which gives objects a regular shape."""
+        found = klass.search("initialize", start)
+        if found and found[0].code:
+            for each in found[0].code.instructions:
+                if each.op == "set_ivar":
+                    yield each.name
+                elif each.op == "super":
+                    yield from self._initialized_ivars(klass, found[1] + 1)
+
+    def is_initialized(self, klass: ClassModel, ivar: str) -> bool:
+        """Whether every instance is expected to have it."""
+        if klass not in self._initialized:
+            declared = (name for each in klass.ancestors() for name in each.declared_slots)
+            self._initialized[klass] = {*declared, *self._initialized_ivars(klass, 0)}
+        return ivar in self._initialized[klass]
+
+    def visible_class(self, klass: ClassModel) -> ClassModel:
+        """What `class` says of its instances."""
+        while klass.superclass and (klass.attached or klass is self.main):
+            klass = klass.superclass
+        return klass
+
+    @staticmethod
+    def has_core_method(klass: ClassModel, name: str) -> bool:
+        method = klass.lookup(name)
+        return method is not None and method.code is not None and method.code.unit.is_core
+
+    @staticmethod
+    def lacks_method(klass: ClassModel, name: str) -> bool:
+        """As the primitive: there is no such method, and nothing that could stand in for it."""
+        return not klass.lookup(name) and all(Program.has_core_method(klass, hook) for hook in MISSING_METHOD_HOOKS)
+
+    @staticmethod
+    def record_members(method: Method) -> list[str]:
+        """If this is the core's `initialize` of a Struct or a Data, the instance variables of its members."""
+        if method.called_as != "initialize" or method.definition.owner.name not in ("Struct", "Data"):
+            return []
+        return [name for each in reversed(method.receiver.ancestors()) for name in each.declared_slots]
+
+    def user_classes_answering(self, name: str) -> list[ClassModel]:
+        """Those with no subclasses, for a name that Object does not have."""
+        if name not in self._answering:
+            leaves = [] if self.object.lookup(name) else [each for each in self.classes if not (each.is_core or each.is_module or each.subclasses)]
+            self._answering[name] = [each for each in leaves if (found := each.lookup(name)) and not found.definition.owner.is_core]
+        return self._answering[name]
+
+    @cached_property
+    def user_constant_names(self) -> set[str]:
+        return {each.name for each in self.user_instructions if each.op == "set_constant"}
+
+    @cached_property
+    def user_instructions(self) -> list[Instruction]:
+        return [each for unit in self.units for code in unit.codes() for each in code.instructions]
+
+    @cached_property
+    def calls_reflection_indirectly(self) -> bool:
+        """With `send(:binding)` or an alias, any call may be one that needs its caller's variables."""
+        return any(each.op == "load_symbol" and each.name in _REFLECTIVE_NAMES for each in self.user_instructions)
+
+    @cached_property
+    def keeps_all_locals(self) -> bool:
+        """Whether a Binding may be made for code that does not ask for one itself, as by `block.binding`."""
+        return self.calls_reflection_indirectly or any(
+            each.op == "send" and each.name == "binding" and not each.flags & image_format.CALL_FUNCTIONAL
+            for each in self.user_instructions
+        )
+
+    @cached_property
+    def refining_units(self) -> set[Unit]:
+        def refines(code: Code) -> bool:
+            return any(each.op == "send" and each.name in ("using", "refine") for each in code.instructions)
+
+        return {unit for unit in self.units if any(map(refines, unit.codes()))}
+
+    def can_be_native(self, code: Code) -> bool:
+        return code.unit not in self.refining_units and facts_of(code).can_be_native
+
+    @cached_property
+    def redefined_fast_paths(self) -> set[str]:
+        """The groups that users' code should not count on, since the program is seen to switch them off."""
+        defined = {each.name for each in self.user_instructions if each.op == "define_method"}
+        names = {name for name, paths in groups().items() if name in defined and paths[0].operands[0] == ANY}
+        for name in [*groups(), *CALLED_BY]:
+            for receiver in {path.operands[0] for group in [name, *CALLED_BY.get(name, [])] for path in groups().get(group, [])}:
+                found = self.builtin[receiver].search(name) if receiver != ANY else None
+                if found and found[0].code and not found[0].code.unit.is_core:
+                    names |= {name, *CALLED_BY.get(name, [])}
+        if any(not (klass.is_module or klass.is_core or klass.inherits(self.object)) for klass in self.classes):
+            names.add("nil?")
+        return names | (defined & set(groups()) if self.refining_units else set())
+
+
+def enclosing(code: Code) -> Iterator[Code]:
+    """The code itself, then those around it."""
+    current: Code | None = code
+    while current:
+        yield current
+        current = current.parent
+
+
+def _assigned_ivars(code: Code) -> Iterator[str]:
+    for each in code.instructions:
+        if each.op == "set_ivar":
+            yield each.name
+        elif each.op == "make_block":
+            yield from _assigned_ivars(each.code)
