@@ -1,0 +1,54 @@
+# autoload: Marshal
+module Internal
+  # The bytes of a dump, from a String or an IO. It never reads past the dump's end.
+  class MarshalInput
+    def initialize(source)
+      @text = Convert.try_str(source)
+      @position = 0
+      return if @text
+      raise TypeError, "instance of IO needed" unless Convert.responds?(source, :getbyte) && Convert.responds?(source, :read)
+
+      Convert.check_call(source, :binmode)
+      @io = source
+    end
+
+    def byte
+      return @io.getbyte || raise(EOFError, "end of file reached") if @io
+
+      too_short if @position >= Primitive.string_bytesize(@text)
+      Primitive.string_byte(@text, (@position += 1) - 1)
+    end
+
+    def long
+      first = byte
+      first -= 256 if first > 127
+      return first - 5 if first > 4
+      return first + 5 if first < -4
+
+      value = 0
+      first.abs.times { |index| value |= byte << 8 * index }
+      first < 0 ? value - (1 << -8 * first) : value
+    end
+
+    # A new binary String.
+    def bytes(count = long)
+      too_short if count < 0
+      text = @io ? read(count) : slice(count)
+      Primitive.string_copy_as(text, Encodings::BINARY)
+    end
+
+    private
+
+    def too_short = raise(ArgumentError, "marshal data too short")
+
+    def read(count)
+      text = count == 0 ? "" : Convert.to_str(@io.read(count) || too_short)
+      text.bytesize == count ? text : too_short
+    end
+
+    def slice(count)
+      too_short if count > Primitive.string_bytesize(@text) - @position
+      Primitive.string_byteslice(@text, (@position += count) - count, count)
+    end
+  end
+end

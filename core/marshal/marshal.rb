@@ -1,0 +1,37 @@
+# autoload: Marshal
+module Marshal
+  MAJOR_VERSION = 4
+  MINOR_VERSION = 8
+
+  def self.load(source, hook = nil, freeze: false) = MarshalReader.new(MarshalInput.new(source), hook, freeze).load
+
+  class << self
+    alias restore load
+  end
+
+  module_function
+
+  def dump(object, output = undefined, limit = undefined)
+    output, limit = undefined, output if Primitive.undefined?(limit) && Primitive.fixnum?(output)
+    limit = Primitive.undefined?(limit) || Primitive.nil?(limit) ? -1 : Convert.to_c_int(limit)
+    return MarshalWriter.new.dump(object, limit) if Primitive.undefined?(output)
+    raise TypeError, "instance of IO needed" unless Convert.responds?(output, :write)
+
+    Convert.check_call(output, :binmode)
+    output.write(MarshalWriter.new.dump(object, limit))
+    output
+  end
+end
+
+module Internal
+  # The names under which CRuby dumps the state that the core keeps in hidden instance variables.
+  module MarshalFields
+    RANGE = { excl: :@__exclusive, begin: :@__begin, end: :@__end }.freeze
+
+    EXCEPTION = {
+      mesg: :@__message, bt: :@__backtrace, cause: :@__cause, name: :@__name, args: :@__args,
+      private_call?: :@__is_private_call, receiver: :@__receiver, key: :@__key, matchee: :@__matchee,
+      status: :@__status, result: :@__result, tag: :@__tag, value: :@__value, errno: :@__errno, signo: :@__signo
+    }.freeze
+  end
+end

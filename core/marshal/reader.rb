@@ -1,0 +1,369 @@
+# autoload: Marshal
+module Internal
+  class MarshalReader
+    def self.resolve(path)
+      raise ArgumentError, "can't retrieve anonymous class #{path}" if path.empty? || path.start_with?("#")
+
+      names = Primitive.path_names(path)
+      names.each_with_index.inject(Object) do |scope, (name, index)|
+        holder = Constants.holder(scope, name, false, false)
+        value = holder ? Primitive.constant_read(holder, name) : undefined
+        if Primitive.undefined?(value)
+          raise ArgumentError, "undefined class/module #{names[0..index].join("::")}#{"::" if index < names.size - 1}"
+        end
+        raise TypeError, "#{path} does not refer to class/module" unless Primitive.module?(value)
+
+        value
+      end
+    end
+
+    def self.members(record) = (Primitive.kind_of?(record, Struct) ? Struct : Data).instance_method(:members).bind_call(record)
+
+    def initialize(input, hook, freezes)
+      @input = input
+      @hook = hook
+      @freezes = freezes
+      @symbols = []
+      @objects = []
+      @unfinished = Lists.identity_table
+    end
+
+    def load
+      major = @input.byte
+      minor = @input.byte
+      return read if major == Marshal::MAJOR_VERSION && minor <= Marshal::MINOR_VERSION
+
+      raise TypeError, "incompatible marshal file format (can't be read)\n" \
+                       "\tformat version #{Marshal::MAJOR_VERSION}.#{Marshal::MINOR_VERSION} required; #{major}.#{minor} given"
+    end
+
+    private
+
+    # What the prefixes before a value say of it: whether variables follow, its class, and the modules that extend it.
+    class Prefixes
+      attr_accessor :has_fields, :klass, :is_by_identity, :modules
+    end
+
+    def read
+      tag = @input.byte
+      case tag.chr
+      when "@" then link
+      when ";" then symbol_link
+      when "0" then report(nil)
+      when "T" then report(true)
+      when "F" then report(false)
+      when "i" then report(@input.long)
+      else
+        index = @objects.size
+        finish(prefixed(tag, Prefixes.new), index)
+      end
+    end
+
+    def report(object) = @hook ? @hook.call(object) : object
+
+    def finish(object, index)
+      @unfinished.delete(object) if @hook
+      if @freezes && !Primitive.module?(object)
+        is_plain_string = Primitive.same?(Primitive.dispatch_class(object), String) && Primitive.ivar_names(object).empty?
+        object = is_plain_string ? @objects[index] = -object : Primitive.object_freeze(object)
+      end
+      report(object)
+    end
+
+    def link
+      index = @input.long
+      raise ArgumentError, "dump format error (unlinked)" if index < 0 || index >= @objects.size
+
+      object = @objects[index]
+      @unfinished.key?(object) ? object : report(object)
+    end
+
+    def remember(object)
+      @unfinished[object] = true if @hook
+      @objects << object
+      object
+    end
+
+    def prefixed(tag, prefixes)
+      case tag.chr
+      when "I" then prefixes.has_fields = true
+      when "e" then (prefixes.modules ||= []) << MarshalReader.resolve(symbol.name)
+      when "C" then user_class(prefixes)
+      else return complete(body(tag, prefixes), prefixes)
+      end
+      prefixed(@input.byte, prefixes)
+    end
+
+    def user_class(prefixes)
+      klass = class_named(symbol.name)
+      klass == Hash ? prefixes.is_by_identity = true : prefixes.klass = klass
+    end
+
+    def complete(object, prefixes)
+      raise ArgumentError, "dump format error (user class)" if prefixes.klass || prefixes.is_by_identity
+
+      fields(object) if prefixes.has_fields
+      extend_with(object, prefixes)
+    end
+
+    def extend_with(object, prefixes)
+      modules = prefixes.modules
+      prefixes.modules = nil
+      modules&.reverse_each do |mod|
+        raise ArgumentError, "#{Convert.module_name(mod)} does not refer to module" if Primitive.class?(mod)
+
+        Mixins.include(Primitive.singleton_class(object), mod)
+      end
+      object
+    end
+
+    def body(tag, prefixes)
+      case tag.chr
+      when ":" then new_symbol(take_fields(prefixes))
+      when '"' then string(prefixes)
+      when "[" then array(prefixes)
+      when "{", "}" then table(prefixes, tag.chr == "}")
+      when "f" then remember(float(@input.bytes))
+      when "l" then remember(bignum)
+      when "/" then regexp(prefixes)
+      when "c", "m", "M" then remember(mod(tag.chr, prefixes))
+      when "o" then plain(prefixes)
+      when "S" then struct
+      when "u" then user_load(prefixes)
+      when "U" then user_marshal(prefixes)
+      when "d" then raise ArgumentError, "dump format error"
+      else raise ArgumentError, "dump format error(0x#{tag.to_s(16)})"
+      end
+    end
+
+    def take_fields(prefixes)
+      has_fields = prefixes.has_fields
+      prefixes.has_fields = false
+      has_fields
+    end
+
+    def instance(base, prefixes)
+      klass = prefixes.klass || base
+      raise ArgumentError, "dump format error (user class)" unless Primitive.module_inherits(klass, base)
+
+      prefixes.klass = nil
+      remember(Primitive.allocate(klass))
+    end
+
+    def symbol(has_fields = false)
+      tag = @input.byte
+      case tag.chr
+      when ":" then new_symbol(has_fields)
+      when "I" then symbol(true)
+      when ";" then has_fields ? raise(ArgumentError, "dump format error (symlink with encoding)") : symbol_link
+      else raise ArgumentError, "dump format error for symbol(0x#{tag.to_s(16)})"
+      end
+    end
+
+    def symbol_link
+      index = @input.long
+      (index >= 0 && @symbols[index]) || raise(ArgumentError, "bad symbol")
+    end
+
+    def new_symbol(has_fields)
+      text = @input.bytes
+      index = (@symbols << nil).size - 1
+      silently { fields(text) } if has_fields
+      unless text.valid_encoding?
+        raise EncodingError, "invalid byte sequence in #{text.encoding}: #{text.inspect}"
+      end
+
+      @symbols[index] = text.to_sym
+    end
+
+    def silently
+      hook = @hook
+      @hook = nil
+      yield
+    ensure
+      @hook = hook
+    end
+
+    def fields(object)
+      @input.long.times do
+        name = symbol
+        value = read
+        if name == :E || name == :encoding
+          set_encoding(object, name == :E ? (value ? Encoding::UTF_8 : Encoding::US_ASCII) : value)
+        elsif name == :K
+          Primitive.hash?(object) or raise ArgumentError, "ruby2_keywords flag is given but #{object} is not a Hash"
+          Primitive.hash_mark_ruby2_keywords(object)
+        else
+          set_variable(object, name, value)
+        end
+      end
+    end
+
+    def set_encoding(object, encoding)
+      raise ArgumentError, "#{Convert.to_s(object)} is not enc_capable" unless Primitive.string?(object)
+      unless Primitive.kind_of?(encoding, Encoding) || Encoding.name_list.any? { |name| name.casecmp?(encoding) }
+        raise ArgumentError, "encoding \"#{encoding}\" is not registered"
+      end
+
+      Primitive.string_set_encoding(object, Encodings.index(encoding))
+    end
+
+    def set_variable(object, name, value)
+      if Primitive.module?(object)
+        raise ArgumentError, "instance variable to #{Primitive.class?(object) ? "class" : "module"} \"#{object}\""
+      end
+      raise ArgumentError, "dump format error (instance variable #{name})" if Primitive.hidden_name?(name)
+
+      Primitive.check_frozen(object) if Copying.special?(object)
+      name = MarshalFields::RANGE.fetch(name, name) if Primitive.kind_of?(object, Range)
+      name = MarshalFields::EXCEPTION.fetch(name, name) if Primitive.kind_of?(object, Exception)
+      Primitive.ivar_set(object, name, value)
+    end
+
+    def string(prefixes)
+      text = instance(String, prefixes)
+      Primitive.string_replace(text, @input.bytes)
+      text
+    end
+
+    def array(prefixes)
+      items = instance(Array, prefixes)
+      @input.long.times { Primitive.array_push(items, read) }
+      items
+    end
+
+    def table(prefixes, has_default)
+      pairs = instance(Hash, prefixes)
+      Primitive.hash_compare_by_identity(pairs) if prefixes.is_by_identity
+      prefixes.is_by_identity = false
+      @input.long.times { Primitive.hash_store(pairs, read, read) }
+      Primitive.hash_set_default(pairs, read) if has_default
+      pairs
+    end
+
+    def float(text)
+      case text
+      when "nan" then Float::NAN
+      when "inf" then Float::INFINITY
+      when "-inf" then -Float::INFINITY
+      else text.to_f
+      end
+    end
+
+    def bignum
+      is_negative = @input.byte == "-".ord
+      magnitude = @input.bytes(2 * @input.long).unpack1("h*").reverse.to_i(16)
+      is_negative ? -magnitude : magnitude
+    end
+
+    def regexp(prefixes)
+      pattern = instance(Regexp, prefixes)
+      source = @input.bytes
+      options = @input.byte
+      fields(source) if take_fields(prefixes)
+      Primitive.ivars_copy(pattern, source)
+      Regexp.instance_method(:initialize).bind_call(pattern, Primitive.string_copy(source), options)
+      pattern
+    end
+
+    def mod(tag, prefixes)
+      path = @input.bytes.force_encoding(Encoding::UTF_8)
+      if take_fields(prefixes)
+        fields(path)
+        Primitive.ivar_names(path).each { |name| set_variable(MarshalReader.resolve(path), name, nil) }
+      end
+      return class_named(path) if tag == "c"
+
+      found = MarshalReader.resolve(path)
+      raise ArgumentError, "#{path} does not refer to module" if tag == "m" && Primitive.class?(found)
+
+      found
+    end
+
+    def class_named(path)
+      found = MarshalReader.resolve(path)
+      Primitive.class?(found) ? found : raise(ArgumentError, "#{path} does not refer to class")
+    end
+
+    def plain(prefixes)
+      klass = class_named(symbol.name)
+      names = Lists.map(Mixins.ancestors(klass)) { |ancestor| Primitive.module_name(ancestor) }
+      if names.intersect?(%w[String Array Hash Module Regexp Struct Data IO]) || names.intersect?(MarshalWriter::OPAQUE)
+        raise ArgumentError, "dump format error"
+      end
+
+      object = remember(Primitive.allocate(klass))
+      fields(object)
+      extend_with(object, prefixes)
+      fill_set(object) if names.include?("Set")
+      names.include?("Range") ? finish_range(object) : object
+    end
+
+    def fill_set(set)
+      table = Primitive.ivar_get(set, :@hash)
+      raise ArgumentError, "dump format error" unless Primitive.hash?(table)
+
+      Primitive.ivar_remove(set, :@hash)
+      Set.instance_method(:initialize).bind_call(set)
+      set.compare_by_identity if table.compare_by_identity?
+      set.merge(table.keys)
+    end
+
+    def finish_range(range)
+      Range.new(range.__begin, range.__end)
+      Primitive.same?(Primitive.class_of(range), Range) ? Primitive.freeze(range) : range
+    end
+
+    def struct
+      klass = class_named(symbol.name)
+      name = Convert.module_name(klass)
+      raise TypeError, "class #{name} not a struct" unless klass < Struct || klass < Data
+
+      record = remember(Primitive.allocate(klass))
+      members = MarshalReader.members(record)
+      raise TypeError, "struct #{name} not compatible (struct size differs)" unless @input.long == members.size
+
+      members.each_with_index do |member, index|
+        given = symbol
+        raise TypeError, "struct #{name} not compatible (:#{given} for :#{member})" unless given == member
+
+        Primitive.slot_set(record, index, read)
+      end
+      klass < Data ? Primitive.freeze(record) : record
+    end
+
+    def user_load(prefixes)
+      klass = class_named(symbol.name)
+      raise TypeError, "class #{Convert.module_name(klass)} needs to have method '_load'" unless Convert.responds?(klass, :_load, true)
+
+      text = @input.bytes
+      fields(text) if take_fields(prefixes)
+      object = klass.__send__(:_load, text)
+      remember(klass == Encoding ? Encoding.find(object) : object)
+    end
+
+    def user_marshal(prefixes)
+      klass = class_named(symbol.name)
+      return pair_of_numbers(klass) if %w[Rational Complex].include?(Primitive.module_name(klass))
+
+      object = extend_with(remember(Primitive.allocate(klass)), prefixes)
+      unless Convert.responds?(object, :marshal_load, true)
+        raise TypeError, "instance of #{Convert.module_name(klass)} needs to have method 'marshal_load'"
+      end
+
+      object.__send__(:marshal_load, read)
+      object
+    end
+
+    # These are immutable, so they are made after their parts.
+    def pair_of_numbers(klass)
+      index = (@objects << nil).size - 1
+      parts = Convert.to_ary(read)
+      unless parts.size == 2
+        raise ArgumentError, "marshaled #{klass.name.downcase} must have an array whose length is 2 but #{parts.size}"
+      end
+
+      @objects[index] = klass == Rational ? Rational(*parts.map { |part| Convert.to_int(part) }) : Complex.rect(*parts)
+    end
+  end
+end
