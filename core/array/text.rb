@@ -23,7 +23,9 @@ class Array
       if Primitive.array?(piece)
         fresh = Texts.join_nested(item, piece, result, separator, fresh)
       else
-        Primitive.string_set_encoding(result, Primitive.string_encoding(piece)) if fresh && Primitive.string_is_empty(result)
+        if fresh && Primitive.string_is_empty(result)
+          Primitive.string_set_encoding(result, Primitive.string_encoding(piece))
+        end
         Strings.append(result, piece)
         fresh = false
       end

@@ -31,7 +31,9 @@ module Enumerable
     if !block_given? && !Primitive.module?(pattern) && Items.plain_regexp?(pattern)
       __each_item { |item| result << item if Items.matches_quietly?(pattern, item) == wanted }
     else
-      __each_item { |item| result << (block_given? ? yield(item) : item) if Primitive.truthy?(pattern === item) == wanted }
+      __each_item do |item|
+        result << (block_given? ? yield(item) : item) if Primitive.truthy?(pattern === item) == wanted
+      end
     end
     result
   end

@@ -63,7 +63,7 @@ module Enumerable
   def each_slice(size)
     length = Convert.to_long(size)
     raise ArgumentError, "invalid slice size" if length <= 0
-    return Enumerators.sized(self, :each_slice, size) { Items.slice_count(Items.size(self), length) } unless block_given?
+    return Enumerators.sized(self, :each_slice, size) { Items.slice_count(self, length) } unless block_given?
 
     capacity = length < 64 ? length : 64
     slice = Primitive.array_new(capacity)
@@ -81,7 +81,7 @@ module Enumerable
   def each_cons(size)
     length = Convert.to_long(size)
     raise ArgumentError, "invalid size" if length <= 0
-    return Enumerators.sized(self, :each_cons, size) { Items.window_count(Items.size(self), length) } unless block_given?
+    return Enumerators.sized(self, :each_cons, size) { Items.window_count(self, length) } unless block_given?
 
     window = []
     __each_item do |item|
@@ -119,11 +119,13 @@ module Internal
       Primitive.undefined?(size) ? nil : size
     end
 
-    def self.slice_count(size, length)
+    def self.slice_count(enumerable, length)
+      size = size(enumerable)
       Primitive.nil?(size) || (Primitive.float?(size) && size.infinite?) ? size : (size + (length - 1)).div(length)
     end
 
-    def self.window_count(size, length)
+    def self.window_count(enumerable, length)
+      size = size(enumerable)
       return if Primitive.nil?(size)
 
       count = size + (1 - length)

@@ -66,7 +66,7 @@ module Internal
       Primitive.array_truncate(@keys, @count)
     end
 
-    # Splits around the middle item, and returns the bounds of its equals, which end up between the better and the worse.
+    # Splits around the middle item, and returns the bounds of its equals, which end up in between.
     def partition(low, high)
       swap((low + high) >> 1, high)
       pivot = @keys[high]

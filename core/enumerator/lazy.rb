@@ -62,7 +62,8 @@ class Enumerator
     def __plain_each?
       return super unless @__name == :each && @__arguments.empty? && Primitive.has_core_method(self, :each)
 
-      Primitive.kind_of?(@__receiver, Stage) || (Primitive.kind_of?(@__receiver, Enumerable) && @__receiver.__plain_each?)
+      source = @__receiver
+      Primitive.kind_of?(source, Stage) || (Primitive.kind_of?(source, Enumerable) && source.__plain_each?)
     end
 
     # `to_enum(:map)` means the eager method.

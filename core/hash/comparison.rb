@@ -28,7 +28,9 @@ class Hash
 
   # `margin` is how many more entries the other must have.
   def __within?(other, margin)
-    Primitive.hash_size(self) + margin <= Primitive.hash_size(other) && __entries_in?(other) { |a, b| Compare.equal?(a, b) }
+    return false if Primitive.hash_size(self) + margin > Primitive.hash_size(other)
+
+    __entries_in?(other) { |a, b| Compare.equal?(a, b) }
   end
 
   def __entries_in?(other)

@@ -56,14 +56,17 @@ class Hash
 
   def __take_default(other)
     block = Primitive.hash_default_proc(other)
-    block ? Primitive.hash_set_default_proc(self, block) : Primitive.hash_set_default(self, Primitive.hash_default(other))
+    Primitive.hash_set_default(self, Primitive.hash_default(other))
+    Primitive.hash_set_default_proc(self, block) if block
     self
   end
 
   # Of the same class and with the same default, but without instance variables.
   def __duplicate
     klass = Primitive.class_of(self)
-    Primitive.same?(klass, Hash) ? Primitive.hash_copy(self).__take_default(self) : Primitive.allocate(klass).__become(self)
+    return Primitive.allocate(klass).__become(self) unless Primitive.same?(klass, Hash)
+
+    Primitive.hash_copy(self).__take_default(self)
   end
 
   # An empty, plain Hash that compares keys as this one does.

@@ -82,7 +82,8 @@ end
 module Internal
   # The singleton methods of a class that Data.define makes.
   module DataClass
-    def new(a = undefined, b = undefined, c = undefined, d = undefined, e = undefined, f = undefined, *rest, **keywords, &block)
+    def new(a = undefined, b = undefined, c = undefined, d = undefined, e = undefined, f = undefined,
+            *rest, **keywords, &block)
       record = Primitive.allocate(self)
       return DataClass.initialized(record, keywords, &block) if Primitive.undefined?(a)
 

@@ -127,7 +127,9 @@ module Internal
     def self.combined_codes(record)
       code = Primitive.identity_hash_code(Primitive.class_of(record))
       index = Primitive.record_size(record)
-      code = Primitive.hash_code_combine(code, Primitive.hash_code(Primitive.slot_get(record, index))) while (index -= 1) >= 0
+      while (index -= 1) >= 0
+        code = Primitive.hash_code_combine(code, Primitive.hash_code(Primitive.slot_get(record, index)))
+      end
       code
     end
 
@@ -154,7 +156,9 @@ module Internal
 
     def to_hash_of(record)
       hash = {}
-      each_member(record) { |name, value| block_given? ? Items.store_pair(hash, yield(name, value)) : hash[name] = value }
+      each_member(record) do |name, value|
+        block_given? ? Items.store_pair(hash, yield(name, value)) : hash[name] = value
+      end
       hash
     end
 

@@ -18,7 +18,8 @@ class Struct
     klass
   end
 
-  def initialize(a = undefined, b = undefined, c = undefined, d = undefined, e = undefined, f = undefined, *rest, **keywords)
+  def initialize(a = undefined, b = undefined, c = undefined, d = undefined, e = undefined, f = undefined,
+                 *rest, **keywords)
     Primitive.check_frozen(self)
     return if rest.empty? && keywords.empty? && __positional? && Members.fill?(self, a, b, c, d, e, f)
 
@@ -147,7 +148,7 @@ module Internal
   module StructClass
     def members = Members.of_class(self).names.__copy
     def keyword_init? = Members.of_class(self).keyword_init
-    def inspect = Members.of_class(self).keyword_init ? "#{Convert.module_name(self)}(keyword_init: true)" : Convert.module_name(self).dup
+    def inspect = "#{Convert.module_name(self)}#{"(keyword_init: true)" if Members.of_class(self).keyword_init}"
 
     def self.name_class(scope, klass, name)
       raise Errors.name("identifier #{name} needs to be constant", scope, name) unless Names.constant?(name.to_sym)

@@ -9,8 +9,9 @@ class Set
 
   def &(other)
     result = Primitive.allocate(Primitive.class_of(self))
-    smaller, larger = Primitive.kind_of?(other, Set) && other.__table.size >= __table.size ? [self, other] : [other, self]
-    Sets.each_of(smaller) { |item| result.__add(item) if larger.__table.key?(item) }
+    is_smaller = Primitive.kind_of?(other, Set) && __table.size <= other.__table.size
+    table = is_smaller ? other.__table : __table
+    Sets.each_of(is_smaller ? self : other) { |item| result.__add(item) if table.key?(item) }
     result
   end
   alias intersection &

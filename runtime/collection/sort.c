@@ -6,8 +6,10 @@
 
 #include "collection/queries.h"
 #include "object/symbol.h"
-#include "string/search.h"
+#include "string/string.h"
 #include "vm/operators.h"
+
+long string_compare(String *string, String *other);
 
 #define INSERTION_LIMIT 16
 #define RADIX_MINIMUM 512
