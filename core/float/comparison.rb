@@ -9,6 +9,9 @@ class Float
 
   def eql?(other) = Primitive.float?(other) && Primitive.float_equal(self, other)
 
+  # Adding zero makes -0.0 hash as 0.0 does.
+  def hash = Primitive.hash_code(self + 0.0)
+
   def <=>(other)
     if Primitive.float?(other)
       return -1 if self < other

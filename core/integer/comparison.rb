@@ -42,6 +42,7 @@ class Integer
     !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) >= 0
   end
 
+  def hash = Primitive.hash_code(self)
   def zero? = Primitive.same?(self, 0)
   def even? = Primitive.integer_bit(self, 0) == 0
   def odd? = Primitive.integer_bit(self, 0) == 1

@@ -1,0 +1,111 @@
+# autoload: Complex, Complexes
+class Complex < Numeric
+  def -@ = __with(-@__real, -@__imaginary)
+
+  def +(other)
+    return __with(@__real + other.__real, @__imaginary + other.__imaginary) if Primitive.kind_of?(other, Complex)
+
+    Complexes.real?(other) ? __with(@__real + other, @__imaginary) : Coercion.operate(self, :+, other)
+  end
+
+  def -(other)
+    return __with(@__real - other.__real, @__imaginary - other.__imaginary) if Primitive.kind_of?(other, Complex)
+
+    Complexes.real?(other) ? __with(@__real - other, @__imaginary) : Coercion.operate(self, :-, other)
+  end
+
+  def *(other)
+    return __times(other.__real, other.__imaginary) if Primitive.kind_of?(other, Complex)
+
+    Complexes.real?(other) ? __with(@__real * other, @__imaginary * other) : Coercion.operate(self, :*, other)
+  end
+
+  def /(other) = __divide(other, :quo)
+  alias quo /
+
+  def fdiv(other) = __divide(other, :fdiv)
+
+  def **(other)
+    return __with(1, 0) if Primitive.kind_of?(other, Numeric) && Complexes.exact_zero?(other)
+
+    other = other.numerator if Primitive.kind_of?(other, Rational) && other.denominator == 1
+    other = other.__real if Complexes.exactly_real?(other)
+    return __with(@__real, @__imaginary) if Primitive.same?(other, 1)
+    return __with(0, 0) if @__real == 0 && @__imaginary == 0
+    return __complex_power(other.__real, other.__imaginary) if Primitive.kind_of?(other, Complex)
+
+    (Primitive.integer?(other) && __integer_power(other)) || __real_power(other)
+  end
+
+  def __times(real, imaginary)
+    __with(Complexes.product(@__real, real) - Complexes.product(@__imaginary, imaginary),
+           Complexes.product(@__real, imaginary) + Complexes.product(@__imaginary, real))
+  end
+
+  # Smith's method, which keeps the intermediate results from overflowing.
+  def __divide(other, operator)
+    unless Primitive.kind_of?(other, Complex)
+      return Complexes.real?(other) ? __scaled_down(@__real, @__imaginary, other, operator) : Coercion.operate(self, operator, other)
+    end
+
+    real = other.__real
+    imaginary = other.__imaginary
+    if real.abs > imaginary.abs
+      ratio = imaginary.__send__(operator, real)
+      __scaled_down(@__real + @__imaginary * ratio, @__imaginary - @__real * ratio, real * (1 + ratio * ratio), operator)
+    else
+      ratio = real.__send__(operator, imaginary)
+      __scaled_down(@__real * ratio + @__imaginary, @__imaginary * ratio - @__real, imaginary * (1 + ratio * ratio), operator)
+    end
+  end
+
+  def __scaled_down(real, imaginary, divisor, operator)
+    __with(Complexes.simplified(real.__send__(operator, divisor)), Complexes.simplified(imaginary.__send__(operator, divisor)))
+  end
+
+  def __complex_power(real, imaginary)
+    logarithm = Math.log(abs)
+    Complexes.polar(Math.exp(real * logarithm - imaginary * arg), arg * real + imaginary * logarithm, Primitive.class_of(self))
+  end
+
+  def __real_power(other)
+    return Coercion.operate(self, :**, other) unless Complexes.real?(other)
+
+    Warnings.warn("in a**b, b may be too big") if Primitive.bignum?(other)
+    Complexes.polar(abs**other, arg * other, Primitive.class_of(self))
+  end
+
+  # nil for a bignum, unless the answer is easy.
+  def __integer_power(exponent)
+    return __octant_power(@__real, 0, exponent) if @__imaginary == 0
+    return __octant_power(@__imaginary, 2, exponent) if @__real == 0
+    return __octant_power(@__real, 1, exponent) if @__real == @__imaginary
+    return __octant_power(@__imaginary, 3, exponent) if @__real == -@__imaginary
+    return nil unless Primitive.fixnum?(exponent)
+
+    exponent < 0 ? (__with(Rationals.make(1, 1), 0) / self).__repeated_product(-exponent) : __repeated_product(exponent)
+  end
+
+  def __repeated_product(count)
+    product = factor = self
+    while (count -= 1) > 0
+      while count.even?
+        factor = __with(factor.__real * factor.__real - factor.__imaginary * factor.__imaginary, 2 * factor.__real * factor.__imaginary)
+        count /= 2
+      end
+      product = product.__times(factor.__real, factor.__imaginary)
+    end
+    product
+  end
+
+  # The power of a number that lies on an axis or a diagonal: `octant` eighths of a turn round, with parts of this size.
+  def __octant_power(size, octant, exponent)
+    return __octant_power(-size, octant + 4, exponent) if size < 0
+
+    power = octant.even? ? size**exponent : (2 * size * size)**(exponent / 2)
+    power *= size if octant.odd? && exponent.odd?
+    parts = [0 * (Primitive.float?(power) ? 0.0 : power), power, -power]
+    octant = octant * exponent % 8
+    __with(parts[Complexes::OCTANT_SIGNS[octant]], parts[Complexes::OCTANT_SIGNS[octant - 2]])
+  end
+end

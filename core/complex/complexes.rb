@@ -1,0 +1,86 @@
+# autoload: Complex, Complexes
+module Internal
+  # Ways to make a Complex, and tests of its parts.
+  module Complexes
+    # The sign of the cosine at each eighth of a turn.
+    OCTANT_SIGNS = [1, 1, 0, -1, -1, -1, 0, 1]
+
+    def self.make(real, imaginary, type = Complex) = Primitive.allocate(type).__describe(real, imaginary)
+
+    def self.polar(magnitude, angle, type = Complex)
+      return make(magnitude, 0, type) if magnitude == 0 || angle == 0
+      return make(-magnitude, 0, type) if Primitive.float?(angle) && angle == Math::PI
+      return make(0, magnitude, type) if Primitive.float?(angle) && angle == Math::PI / 2
+
+      make(magnitude * Math.cos(angle), magnitude * Math.sin(angle), type)
+    end
+
+    # Exact where the angle is a right one.
+    def self.from_half_turns(magnitude, half_turns)
+      turned = Primitive.float_modulo(half_turns, 2.0)
+      return make(0.0, turned == 0.5 ? magnitude : -magnitude) if turned == 0.5 || turned == 1.5
+
+      make(magnitude * Primitive.math_cos(half_turns * Math::PI), magnitude * Primitive.math_sin(half_turns * Math::PI))
+    end
+
+    def self.real?(value)
+      Primitive.float?(value) || Primitive.integer?(value) || (Primitive.kind_of?(value, Numeric) && value.real?)
+    end
+
+    def self.real(value)
+      return value.__real if Primitive.kind_of?(value, Complex) && value.__imaginary == 0
+
+      real?(value) ? value : raise(TypeError, "not a real")
+    end
+
+    def self.exact_zero?(number) = !Primitive.float?(number) && number == 0
+    def self.exactly_real?(value) = Primitive.kind_of?(value, Complex) && exact_zero?(value.__imaginary)
+
+    def self.simplified(number)
+      !Primitive.float?(number) && Primitive.kind_of?(number, Rational) && number.denominator == 1 ? number.numerator : number
+    end
+
+    # Here an infinity times zero is zero.
+    def self.product(left, right)
+      product = left * right
+      return product unless Primitive.float?(product) && Primitive.float_is_nan(product)
+
+      (left.infinite? || left) * (right.infinite? || right) * 1.0
+    end
+
+    # Kernel#Complex
+    def self.convert(real, imaginary, raises)
+      return make(real, imaginary) if plain?(real) && plain?(imaginary)
+      return raises ? raise(TypeError, "can't convert nil into Complex") : nil if real.nil? || Primitive.nil?(imaginary)
+
+      real = operand(real, raises)
+      return real && single(real, raises) if Primitive.undefined?(imaginary) || real.nil?
+
+      imaginary = operand(imaginary, raises)
+      combined(real, imaginary) if raises || Primitive.kind_of?(imaginary, Numeric)
+    end
+
+    def self.plain?(value) = Primitive.float?(value) || Primitive.integer?(value)
+
+    def self.operand(value, raises)
+      if Primitive.string?(value)
+        reader = NumberReader.new(value)
+        value = raises ? reader.whole_complex : Numbers.quietly { reader.whole_complex }
+      end
+      exactly_real?(value) ? value.__real : value
+    end
+
+    def self.single(value, raises)
+      return value.real? ? make(value, 0) : value if Primitive.kind_of?(value, Numeric)
+
+      raises ? Convert.convert(value, Complex, :to_c) : Numbers.quietly { Convert.convert(value, Complex, :to_c) }
+    end
+
+    def self.combined(real, imaginary)
+      return real if Primitive.kind_of?(real, Complex) && exact_zero?(imaginary)
+
+      numeric = Primitive.kind_of?(real, Numeric) && Primitive.kind_of?(imaginary, Numeric)
+      numeric && !(real.real? && imaginary.real?) ? real + imaginary * make(0, 1) : make(real(real), real(imaginary))
+    end
+  end
+end

@@ -1,0 +1,89 @@
+# autoload: RandomDraws
+module Internal
+  # Numbers below a limit or in a range, from a Mersenne Twister or from any object with `bytes`.
+  # Each gives nil where there is nothing to choose from.
+  class RandomDraws
+    def self.from(generator) = new(Randoms.twister_of(generator), generator)
+
+    def self.range?(value)
+      Primitive.kind_of?(value, Range) ||
+        (!Primitive.kind_of?(value, Numeric) && %i[begin end exclude_end?].all? { |name| Convert.responds?(value, name) })
+    end
+
+    def initialize(twister, generator = nil)
+      @twister = twister
+      @generator = generator
+    end
+
+    def fraction = Primitive.fraction_from_words(word, word)
+
+    def below(limit)
+      return finite(limit) > 0.0 ? fraction * limit : nil if Primitive.float?(limit)
+      return in_range(limit) if RandomDraws.range?(limit)
+
+      up_to(Convert.to_int(limit) - 1)
+    end
+
+    def in_range(range)
+      first = range.begin
+      last = range.end
+      raise Errno::EDOM if first.nil? || last.nil?
+      raise Randoms.invalid(range) unless Convert.responds?(last, :-)
+
+      width = last - first
+      count = Primitive.float?(width) ? nil : Convert.try_int(width)
+      return in_float_range(first, last, width, range.exclude_end?) unless count
+
+      offset = up_to(range.exclude_end? ? count - 1 : count)
+      offset && first + offset
+    end
+
+    # Words are drawn from the top, and the draw starts again as soon as it is over the limit.
+    def up_to(limit)
+      return nil if limit < 0
+      return Primitive.twister_up_to(@twister, limit) if @twister && Primitive.fixnum?(limit)
+
+      bits = limit.bit_length
+      number = drawn = 0
+      while drawn < bits
+        count = drawn == 0 ? (bits - 1) % 32 + 1 : 32
+        number = number << count | (word & ((1 << count) - 1))
+        drawn += count
+        number = drawn = 0 if number > limit >> (bits - drawn)
+      end
+      number
+    end
+
+    private
+
+    def word
+      return Primitive.twister_word(@twister) if @twister
+
+      bytes = @generator.bytes(4)
+      raise Errors.wrong_type(bytes, "String") unless Primitive.string?(bytes)
+      raise RangeError, "random data too #{bytes.bytesize < 4 ? "short" : "long"}" unless bytes.bytesize == 4
+
+      bytes.unpack1("L")
+    end
+
+    def fraction_through_one = Primitive.float_scale(((word << 32 | word) * (1 << 53 | 1) >> 64).to_f, -53)
+
+    def in_float_range(first, last, width, exclusive)
+      width = Convert.to_float(width)
+      return across_all(finite(first) / 2.0, finite(last) / 2.0, exclusive) if width.infinite?
+      return nil if finite(width) < 0.0 || (width == 0.0 && exclusive)
+
+      first + (width == 0.0 ? 0.0 : (exclusive ? fraction : fraction_through_one) * width)
+    end
+
+    # For a range whose width overflows, given the halves of its ends.
+    def across_all(low, high, exclusive)
+      ((exclusive ? fraction : fraction_through_one) - 0.5) * (high - low) * 2.0 + (high + low) if high > low
+    end
+
+    def finite(number)
+      number = Convert.to_float(number)
+      Primitive.float_is_finite(number) ? number : raise(Errno::EDOM)
+    end
+  end
+end
