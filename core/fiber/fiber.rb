@@ -228,16 +228,7 @@ module Internal
     def self.backtrace(coroutine, range)
       raise Errors.arity(range.size, 0, 2) if range.size > 2
 
-      locations = Backtrace.locations(Primitive.coroutine_backtrace(coroutine))
-      start, length = range
-      return locations[start] if length.nil? && Primitive.kind_of?(start, Range)
-
-      start = range.empty? ? 0 : Convert.to_long(start)
-      length = length.nil? ? locations.size : Convert.to_long(length)
-      raise ArgumentError, "negative level (#{start})" if start < 0
-      raise ArgumentError, "negative size (#{length})" if length < 0
-
-      locations[start, length]
+      Backtrace.select(Backtrace.locations(Primitive.coroutine_backtrace(coroutine)), range.fetch(0, 0), range[1])
     end
   end
 

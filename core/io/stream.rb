@@ -1,8 +1,8 @@
 module Internal
   # The state of an IO: its Channel, modes and encodings. Here is its life; other files add reading and writing.
   class Stream
-    attr_reader :channel, :readable, :writable, :sync, :external, :internal, :conversion
-    attr_accessor :appending, :binary, :text, :path, :pid, :lineno, :timeout, :duplex, :io, :signals_broken_pipe
+    attr_reader :channel, :readable, :writable, :sync, :external, :internal, :conversion, :signals_broken_pipe
+    attr_accessor :appending, :binary, :text, :path, :pid, :lineno, :timeout, :duplex, :io
 
     # The IO that takes the writes of a two-way pipe.
     attr_accessor :writer
@@ -32,7 +32,11 @@ module Internal
       descriptor
     end
 
-    def standard? = Primitive.channel_descriptor(@channel).between?(0, 2) && @signals_broken_pipe
+    def standard? = @standard
+
+    def make_standard
+      @standard = @signals_broken_pipe = true
+    end
 
     def set_access(readable, writable)
       @readable = readable
@@ -57,7 +61,7 @@ module Internal
     def imitate(other)
       @readable, @writable, @appending, @sync = other.readable, other.writable, other.appending, other.sync
       @binary, @text, @duplex, @timeout = other.binary, other.text, other.duplex, other.timeout
-      @path, @pid, @lineno = other.path, other.pid, other.lineno
+      @path, @pid, @lineno, @signals_broken_pipe = other.path, other.pid, other.lineno, other.signals_broken_pipe
       set_encodings(other.external, other.internal, other.conversion)
       forget_device
     end

@@ -73,7 +73,7 @@ module Internal
       while offset < Primitive.string_bytesize(string) || Primitive.channel_unwritten(@channel) > 0
         descriptor
         result = blocking(true) { Primitive.channel_write(@channel, string, offset, write_limit) }
-        offset = check(result, Primitive.string_bytesize(string) == 0 ? "rb_io_flush_raw" : "io_write")
+        offset = check(result, Primitive.string_bytesize(string) == 0 ? "rb_io_flush_raw" : "rb_sys_fail_on_write")
       end
     end
 

@@ -2,7 +2,7 @@ module Internal
   module StandardStreams
     def self.open(descriptor, path)
       stream = Stream.new(descriptor, descriptor == 0, descriptor > 0, path)
-      stream.signals_broken_pipe = true
+      stream.make_standard
       stream.sync = true if descriptor == 2
       IO.__wrap(stream)
     end

@@ -92,7 +92,7 @@ module Process
     0
   end
 
-  def argv0 = Runtime.script_name
+  def argv0 = Primitive.string_deduplicate(Primitive.string_copy(Program.script))
 
   def setproctitle(title)
     Primitive.process_set_title(Posix.c_string(title))
