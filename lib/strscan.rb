@@ -1,0 +1,184 @@
+# autoload: Internal::Library_strscan
+
+# The last match is an Array of byte offsets, two for each group, or nil.
+class StringScanner
+  class Error < StandardError; end
+
+  Version = "3.1.6"
+  Id = "$Id$"
+
+  def self.must_C_version = self
+
+  def initialize(string, options = nil, fixed_anchor: false, **)
+    @__string = Convert.to_str(string)
+    @__position = @__previous = 0
+    @__offsets = @__regexp = nil
+    @__base = fixed_anchor || (Primitive.hash?(options) && options[:fixed_anchor]) ? 0 : Pattern::REBASED
+  end
+
+  def fixed_anchor? = @__base == 0
+  def string = @__string
+  def pos = @__position
+  def charpos = Primitive.string_index_of(@__string, [@__position, @__string.bytesize].min)
+  def eos? = @__position >= @__string.bytesize
+  def rest? = !eos?
+  def rest_size = eos? ? 0 : @__string.bytesize - @__position
+  def rest = __slice(@__position, @__string.bytesize) || __slice(0, 0)
+  def reset = __move(0)
+  def terminate = __move(@__string.bytesize)
+  alias pointer pos
+
+  def string=(string)
+    @__string = Convert.to_str(string)
+    reset
+  end
+
+  def concat(more)
+    Primitive.check_frozen(@__string)
+    Strings.append(@__string, Convert.to_str(more))
+    self
+  end
+  alias << concat
+
+  def pos=(position)
+    position = Convert.to_long(position)
+    position += @__string.bytesize if position < 0
+    raise RangeError, "index out of range" if position < 0 || position > @__string.bytesize
+
+    @__position = position
+  end
+  alias pointer= pos=
+
+  def beginning_of_line?
+    @__position == 0 || @__string.getbyte(@__position - 1) == 10 unless @__position > @__string.bytesize
+  end
+  alias bol? beginning_of_line?
+
+  def scan(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && __slice(@__previous, @__position = stop)
+  def skip(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && (@__position = stop) - @__previous
+  def check(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && __slice(@__previous, stop)
+  def match?(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && stop - @__previous
+  def scan_until(pattern) = (stop = __match(pattern, 0)) && __slice(@__previous, @__position = stop)
+  def skip_until(pattern) = (stop = __match(pattern, 0)) && (@__position = stop) - @__previous
+  def check_until(pattern) = (stop = __match(pattern, 0)) && __slice(@__previous, stop)
+  def exist?(pattern) = (stop = __match(pattern, 0)) && stop - @__previous
+  def scan_full(pattern, advances, as_text) = __conclude(__match(pattern, Pattern::ANCHORED), advances, as_text)
+  def search_full(pattern, advances, as_text) = __conclude(__match(pattern, 0), advances, as_text)
+
+  def getch = __step(eos? ? 0 : Primitive.string_character_length(@__string, @__position)) && matched
+  def get_byte = __step(eos? ? 0 : 1) && matched
+  def scan_byte = __step(eos? ? 0 : 1) && @__string.getbyte(@__previous)
+  def peek_byte = @__string.getbyte(@__position)
+
+  def peek(length)
+    length = Convert.to_long(length)
+    raise ArgumentError, "negative string size (or size too big)" if length < 0
+
+    eos? ? __slice(0, 0) : __slice(@__position, @__position + length)
+  end
+
+  def unscan
+    raise Error, "unscan error: previous match record not exist" if @__offsets.nil?
+
+    __move(@__previous)
+  end
+
+  def matched? = !@__offsets.nil?
+  def matched = @__offsets && __slice(@__offsets[0], @__offsets[1])
+  def matched_size = @__offsets && @__offsets[1] - @__offsets[0]
+  def pre_match = @__offsets && __slice(0, @__offsets[0])
+  def post_match = @__offsets && __slice(@__offsets[1], @__string.bytesize)
+  def size = @__offsets && @__offsets.size / 2
+  def captures = @__offsets && (1...size).map { |group| self[group] }
+  def values_at(*groups) = @__offsets && groups.map { |group| self[group] }
+  def named_captures = @__regexp ? @__regexp.__pattern.names.to_h { |name, _| [name, self[name]] } : {}
+
+  def [](group)
+    return if (offsets = @__offsets).nil?
+
+    unless Primitive.fixnum?(group)
+      group = Primitive.symbol?(group) || Primitive.string?(group) ? __named(group.to_s) : Convert.to_long(group)
+    end
+    group += offsets.size / 2 if group < 0
+    start = offsets[group * 2] if group >= 0 && group < offsets.size
+    __slice(start, offsets[group * 2 + 1]) if start && start >= 0
+  end
+
+  def inspect
+    return "#<#{self.class} >" if @__string.nil?
+    return "#<#{self.class} fin>" if eos?
+
+    bytes = @__string.b
+    after = rest_size > 5 ? "#{bytes[@__position, 5]}..." : bytes[@__position..]
+    before = @__position > 5 ? "...#{bytes[@__position - 5, 5]}" : bytes[0, @__position]
+    "#<#{self.class} #{@__position}/#{bytes.size} #{"#{before.b.dump} " if @__position > 0}@ #{after.b.dump}>"
+  end
+
+  # Where the match ends, or nil.
+  def __match(pattern, anchoring)
+    return __match_text(Convert.to_str(pattern), anchoring) unless Primitive.kind_of?(pattern, Regexp)
+
+    @__offsets = nil
+    return if @__position > @__string.bytesize
+
+    @__regexp = pattern
+    offsets = pattern.__pattern.search(@__string, @__position, anchoring | @__base, nil, true) or return
+    @__previous = @__position
+    (@__offsets = offsets)[1]
+  end
+
+  def __match_text(text, anchoring)
+    @__offsets = @__regexp = nil
+    return if @__position > @__string.bytesize
+
+    Strings.common_encoding(@__string, text)
+    start = anchoring == 0 ? Primitive.string_find(@__string, text, @__position) : @__position
+    return unless start >= 0 && Primitive.string_has_bytes_at(@__string, start, text)
+
+    @__previous = @__position
+    (@__offsets = [start, start + text.bytesize])[1]
+  end
+
+  def __conclude(stop, advances, as_text)
+    return if stop.nil?
+
+    @__position = stop if advances
+    as_text ? __slice(@__previous, stop) : stop - @__previous
+  end
+
+  def __step(length)
+    @__regexp = nil
+    @__offsets = length == 0 ? nil : [@__previous = @__position, @__position += length]
+  end
+
+  def __move(position)
+    @__position = position
+    @__offsets = nil
+    self
+  end
+
+  def __slice(start, stop)
+    size = @__string.bytesize
+    Primitive.string_byteslice(@__string, start, (stop < size ? stop : size) - start) if start <= size
+  end
+
+  def __named(name)
+    groups = @__regexp && @__regexp.__pattern.names[name] or raise IndexError, "undefined group name reference: #{name}"
+    groups.reverse_each.find { |group| @__offsets[group * 2] >= 0 } || groups.last
+  end
+
+  def __scan_integer(pattern, base)
+    unless Primitive.encoding_extends_ascii(Primitive.string_encoding(@__string))
+      raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{@__string.encoding}"
+    end
+
+    scan(pattern)&.to_i(base)
+  end
+
+  private
+
+  def scan_base10_integer = __scan_integer(/[-+]?\d+/, 10)
+  def scan_base16_integer = __scan_integer(/[-+]?(?:0x(?=\h))?\h+/, 16)
+end
+
+ScanError = StringScanner::Error unless Object.const_defined?(:ScanError)
