@@ -16,11 +16,11 @@ class Array
   end
 
   def max(count = nil, &block)
-    Primitive.nil?(count) ? __extreme(1, &block) : Selection.leading(self, count, 1, &block)
+    Primitive.nil?(count) ? __extreme(1, &block) : Shortlist.leading(self, count, 1, &block)
   end
 
   def min(count = nil, &block)
-    Primitive.nil?(count) ? __extreme(-1, &block) : Selection.leading(self, count, -1, &block)
+    Primitive.nil?(count) ? __extreme(-1, &block) : Shortlist.leading(self, count, -1, &block)
   end
 
   def minmax = block_given? ? super : [__extreme(-1), __extreme(1)]

@@ -4,11 +4,11 @@ module Enumerable
   def sort_by(&block) = block_given? ? Sorting.sort_by(self, &block) : __enumerator(:sort_by)
 
   def min(count = nil, &block)
-    Primitive.nil?(count) ? __extreme_item(-1, &block) : Selection.leading(self, count, -1, &block)
+    Primitive.nil?(count) ? __extreme_item(-1, &block) : Shortlist.leading(self, count, -1, &block)
   end
 
   def max(count = nil, &block)
-    Primitive.nil?(count) ? __extreme_item(1, &block) : Selection.leading(self, count, 1, &block)
+    Primitive.nil?(count) ? __extreme_item(1, &block) : Shortlist.leading(self, count, 1, &block)
   end
 
   def min_by(count = undefined, &block) = __best_by(:min_by, count, -1, &block)
@@ -45,7 +45,7 @@ module Enumerable
 
   def __best_by(name, count, side, &block)
     return Enumerators.optional(self, name, count) { Items.size(self) } unless block_given?
-    return Selection.leading_by(self, count, side, &block) unless Primitive.undefined?(count) || Primitive.nil?(count)
+    return Shortlist.leading_by(self, count, side, &block) unless Primitive.undefined?(count) || Primitive.nil?(count)
 
     best = best_key = nil
     found = false

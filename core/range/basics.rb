@@ -1,12 +1,3 @@
-module Runtime
-  def self.check_range_ends(first, last)
-    return if Primitive.nil?(first) || Primitive.nil?(last)
-
-    order = Convert.check_call(first, :<=>, last)
-    raise ArgumentError, "bad value for range" if Primitive.nil?(order) || Primitive.undefined?(order)
-  end
-end
-
 class Range
   include Enumerable
 
@@ -75,4 +66,15 @@ class Range
   end
 
   def __dots = @__exclusive ? "..." : ".."
+end
+
+module Internal
+  module Runtime
+    def self.check_range_ends(first, last)
+      return if Primitive.nil?(first) || Primitive.nil?(last)
+
+      order = Convert.check_call(first, :<=>, last)
+      raise ArgumentError, "bad value for range" if Primitive.nil?(order) || Primitive.undefined?(order)
+    end
+  end
 end

@@ -1,19 +1,19 @@
-# autoload: Selection
+# autoload: Shortlist
 module Internal
   # The few greatest or least items of a sequence, in memory proportional to their number. Candidates are gathered in
   # batches, and each batch is cut down by quickselect. The details decide which of tied items win, and match CRuby's.
-  class Selection
+  class Shortlist
     # `side` is 1 for the greatest and -1 for the least.
     def self.leading(source, count, side, &comparison)
-      selection = new(count, side, comparison)
-      source.__each_item { |item| selection.offer(item, item) } unless selection.full?
-      selection.result
+      shortlist = new(count, side, comparison)
+      source.__each_item { |item| shortlist.offer(item, item) } unless shortlist.full?
+      shortlist.result
     end
 
     def self.leading_by(source, count, side)
-      selection = new(count, side, nil)
-      source.__each_item { |item| selection.offer(item, yield(item)) } unless selection.full?
-      selection.result
+      shortlist = new(count, side, nil)
+      source.__each_item { |item| shortlist.offer(item, yield(item)) } unless shortlist.full?
+      shortlist.result
     end
 
     def initialize(count, side, comparison)

@@ -1,4 +1,5 @@
 # autoload: Enumerator
+# Enumerators made of several sequences.
 class Enumerator
   def self.product(*sources, **keywords, &block)
     product = Product.new(*sources, **keywords)
