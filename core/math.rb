@@ -6,8 +6,12 @@ module Math
 
   module_function
 
-  # Adding zero turns -0.0 into 0.0.
-  def sqrt(x) = Primitive.math_sqrt(Reals.at_least(0.0, x, "sqrt") + 0.0)
+  def sqrt(x)
+    return Complexes.sqrt(x) if !Primitive.float?(x) && !Primitive.integer?(x) && Primitive.kind_of?(x, Complex)
+
+    # Adding zero turns -0.0 into 0.0.
+    Primitive.math_sqrt(Reals.at_least(0.0, x, "sqrt") + 0.0)
+  end
 
   def cbrt(x)
     x = Numbers.to_float(x)

@@ -3,9 +3,11 @@ class Complex < Numeric
   def -@ = __with(-@__real, -@__imaginary)
 
   def +(other)
-    return __with(@__real + other.__real, @__imaginary + other.__imaginary) if Primitive.kind_of?(other, Complex)
-
-    Complexes.real?(other) ? __with(@__real + other, @__imaginary) : Coercion.operate(self, :+, other)
+    if Primitive.kind_of?(other, Complex)
+      __with(Complexes.sum(@__real, other.__real), Complexes.sum(@__imaginary, other.__imaginary))
+    else
+      Complexes.real?(other) ? __with(Complexes.sum(@__real, other), @__imaginary) : Coercion.operate(self, :+, other)
+    end
   end
 
   def -(other)
@@ -31,7 +33,6 @@ class Complex < Numeric
     other = other.numerator if Primitive.kind_of?(other, Rational) && other.denominator == 1
     other = other.__real if Complexes.exactly_real?(other)
     return __with(@__real, @__imaginary) if Primitive.same?(other, 1)
-    return __with(0, 0) if @__real == 0 && @__imaginary == 0
     return __complex_power(other.__real, other.__imaginary) if Primitive.kind_of?(other, Complex)
 
     (Primitive.integer?(other) && __integer_power(other)) || __real_power(other)
@@ -39,23 +40,26 @@ class Complex < Numeric
 
   def __times(real, imaginary)
     __with(Complexes.product(@__real, real) - Complexes.product(@__imaginary, imaginary),
-           Complexes.product(@__real, imaginary) + Complexes.product(@__imaginary, real))
+           Complexes.sum(Complexes.product(@__real, imaginary), Complexes.product(@__imaginary, real)))
+  end
+
+  def __divide(other, operator)
+    return __divide_by_parts(other.__real, other.__imaginary, operator) if Primitive.kind_of?(other, Complex)
+    return Coercion.operate(self, operator, other) unless Complexes.real?(other)
+
+    __scaled_down(@__real, @__imaginary, other, operator)
   end
 
   # Smith's method, which keeps the intermediate results from overflowing.
-  def __divide(other, operator)
-    unless Primitive.kind_of?(other, Complex)
-      return Complexes.real?(other) ? __scaled_down(@__real, @__imaginary, other, operator) : Coercion.operate(self, operator, other)
-    end
-
-    real = other.__real
-    imaginary = other.__imaginary
+  def __divide_by_parts(real, imaginary, operator)
     if real.abs > imaginary.abs
       ratio = imaginary.__send__(operator, real)
-      __scaled_down(@__real + @__imaginary * ratio, @__imaginary - @__real * ratio, real * (1 + ratio * ratio), operator)
+      divisor = real * (1 + ratio * ratio)
+      __scaled_down(Complexes.sum(@__real, @__imaginary * ratio), @__imaginary - @__real * ratio, divisor, operator)
     else
       ratio = real.__send__(operator, imaginary)
-      __scaled_down(@__real * ratio + @__imaginary, @__imaginary * ratio - @__real, imaginary * (1 + ratio * ratio), operator)
+      divisor = imaginary * (1 + ratio * ratio)
+      __scaled_down(Complexes.sum(@__real * ratio, @__imaginary), @__imaginary * ratio - @__real, divisor, operator)
     end
   end
 
@@ -64,6 +68,8 @@ class Complex < Numeric
   end
 
   def __complex_power(real, imaginary)
+    return __with(0.0, 0.0) if abs == 0
+
     logarithm = Math.log(abs)
     Complexes.polar(Math.exp(real * logarithm - imaginary * arg), arg * real + imaginary * logarithm, Primitive.class_of(self))
   end
@@ -77,6 +83,7 @@ class Complex < Numeric
 
   # nil for a bignum, unless the answer is easy.
   def __integer_power(exponent)
+    return __with(@__real * 0, @__real * 0) if @__real == 0 && @__imaginary == 0
     return __octant_power(@__real, 0, exponent) if @__imaginary == 0
     return __octant_power(@__imaginary, 2, exponent) if @__real == 0
     return __octant_power(@__real, 1, exponent) if @__real == @__imaginary

@@ -20,7 +20,12 @@ class Complex < Numeric
   def rectangular = [@__real, @__imaginary]
   alias rect rectangular
 
-  def abs = Primitive.math_hypot(Convert.to_double(@__real), Convert.to_double(@__imaginary))
+  def abs
+    return Primitive.float?(@__real) ? @__imaginary.abs.to_f : @__imaginary.abs if @__real == 0
+    return Primitive.float?(@__imaginary) ? @__real.abs.to_f : @__real.abs if @__imaginary == 0
+
+    Primitive.math_hypot(Convert.to_double(@__real), Convert.to_double(@__imaginary))
+  end
   alias magnitude abs
 
   def abs2 = @__real * @__real + @__imaginary * @__imaginary

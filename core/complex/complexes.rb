@@ -8,9 +8,9 @@ module Internal
     def self.make(real, imaginary, type = Complex) = Primitive.allocate(type).__describe(real, imaginary)
 
     def self.polar(magnitude, angle, type = Complex)
-      return make(magnitude, 0, type) if magnitude == 0 || angle == 0
-      return make(-magnitude, 0, type) if Primitive.float?(angle) && angle == Math::PI
-      return make(0, magnitude, type) if Primitive.float?(angle) && angle == Math::PI / 2
+      return make(magnitude, 0.0, type) if magnitude == 0 || angle == 0
+      return make(-magnitude, 0.0, type) if Primitive.float?(angle) && angle == Math::PI
+      return make(0.0, magnitude, type) if Primitive.float?(angle) && angle == Math::PI / 2
 
       make(magnitude * Math.cos(angle), magnitude * Math.sin(angle), type)
     end
@@ -38,6 +38,21 @@ module Internal
 
     def self.simplified(number)
       !Primitive.float?(number) && Primitive.kind_of?(number, Rational) && number.denominator == 1 ? number.numerator : number
+    end
+
+    # Adding an Integer zero keeps the sign of a Float one.
+    def self.sum(left, right)
+      return right if Primitive.same?(left, 0)
+
+      Primitive.same?(right, 0) ? left : left + right
+    end
+
+    def self.sqrt(number)
+      real = Convert.to_double(number.__real)
+      imaginary = Convert.to_double(number.__imaginary)
+      size = Primitive.math_hypot(real, imaginary)
+      height = Primitive.math_sqrt((size - real) / 2.0)
+      make(Primitive.math_sqrt((size + real) / 2.0), Primitive.float_has_sign_bit(imaginary) ? -height : height)
     end
 
     # Here an infinity times zero is zero.

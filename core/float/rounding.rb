@@ -53,14 +53,13 @@ module Internal
       to_multiple(float, scale, mode) / scale
     end
 
-    # Rounds float * scale. The product is inexact, so the neighbouring candidate is checked against `float` itself.
+    # Rounds float * scale. The product is inexact, so most modes check the next candidate against `float` itself.
     def self.to_multiple(float, scale, mode)
       if mode == :floor
         count = Primitive.float_floor(float * scale)
         scale != 1.0 && (count + 1.0) / scale <= float ? count + 1.0 : count
       elsif mode == :ceil
-        count = Primitive.float_ceil(float * scale)
-        scale != 1.0 && (count - 1.0) / scale >= float ? count - 1.0 : count
+        Primitive.float_ceil(float * scale)
       else
         float < 0.0 ? -nearest_multiple(-float, scale, mode) : nearest_multiple(float, scale, mode)
       end

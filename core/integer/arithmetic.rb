@@ -4,7 +4,7 @@ class Integer
     return Primitive.integer_add(self, other) if Primitive.integer?(other)
     return Primitive.float_add(Numbers.widen(self), other) if Primitive.float?(other)
 
-    Coercion.operate(self, :+, other)
+    Primitive.kind_of?(other, Complex) ? other + self : Coercion.operate(self, :+, other)
   end
 
   def -(other)
@@ -18,7 +18,7 @@ class Integer
     return Primitive.integer_multiply(self, other) if Primitive.integer?(other)
     return Primitive.float_multiply(Numbers.widen(self), other) if Primitive.float?(other)
 
-    Coercion.operate(self, :*, other)
+    Primitive.kind_of?(other, Complex) ? other * self : Coercion.operate(self, :*, other)
   end
 
   def /(other)
@@ -33,7 +33,8 @@ class Integer
     return Coercion.operate(self, :div, other) unless Primitive.float?(other)
     raise Numbers.divided_by_zero if other == 0.0
 
-    Floats.floor(Numbers.widen(self) / other)
+    quotient = Numbers.widen(self) / other
+    Primitive.fixnum?(self) ? Floats.floor(quotient) : Numbers.truncate(quotient)
   end
 
   def %(other)

@@ -1,4 +1,5 @@
 /* Float#to_s, by Giulietti's Schubfach method. Its table of powers is filled in as entries are first needed. */
+#include <float.h>
 #include <stdlib.h>
 
 #include "number/bignum.h"
@@ -88,7 +89,7 @@ static char *write_positive(char *next, double number) {
   for (; decimal.digits % 10 == 0; decimal.exponent++) decimal.digits /= 10;
   char buffer[20], *end = buffer + sizeof buffer, *digits = write_digits_before(end, decimal.digits, 10);
   int count = end - digits, point = count + decimal.exponent;
-  if (point >= -3 && point <= 16) return write_fixed(next, digits, count, point);
+  if (point >= -3 && (point <= DBL_DIG || point < count)) return write_fixed(next, digits, count, point);
   return write_exponent(write_fixed(next, digits, count, 1), point - 1);
 }
 
