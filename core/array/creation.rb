@@ -75,7 +75,7 @@ class Array
 
       times = Convert.to_long(times)
     end
-    raise ArgumentError, "argument must be non-negative" if times < 0
+    raise ArgumentError, "negative argument" if times < 0
 
     length = Primitive.array_length(self)
     total = length * times
