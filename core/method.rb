@@ -4,7 +4,7 @@ module Internal
   # `@__name` from the class `@__start`, in the table of `@__owner`.
   module MethodObjects
     def name = @__name
-    def original_name = Primitive.method_name(@__entry)
+    def original_name = __original_name
     def owner = @__owner
     def arity = Parameters.method_arity(@__entry)
     def parameters = Parameters.list(@__entry, true)
@@ -23,6 +23,12 @@ module Internal
     end
 
     def __entry = @__entry
+
+    # The core's aliases stand for separate C functions in CRuby.
+    def __original_name
+      is_own = Primitive.method_is_core(@__entry) && !Primitive.aliased_method?(@__entry)
+      is_own ? @__name : Primitive.method_name(@__entry)
+    end
 
     def __set(entry, name, start, owner)
       @__entry = entry
@@ -51,7 +57,7 @@ module Internal
     end
 
     def __describe(place)
-      original = Primitive.method_name(@__entry)
+      original = __original_name
       path, line = Parameters.location(@__entry)
       "#<#{Convert.class_name(self)}: #{place}#{@__name}#{"(#{original})" if original != @__name}" \
         "(#{MethodObjects.signature(Parameters.list(@__entry, true))})#{" #{path}:#{line}" if path}>"
