@@ -21,7 +21,8 @@ def match_hash(matcher: Matcher, pattern: nodes.HashPatternNode, value: int, fai
     keys = [pair.key for pair in pairs]
     rest = pattern.rest
     target = rest.value if isinstance(rest, nodes.AssocSplatNode) else None
-    table = _deconstruct(matcher, value, keys if target is None else [], failed)
+    needs_all = target is not None or isinstance(rest, nodes.NoKeywordsParameterNode)
+    table = _deconstruct(matcher, value, [] if needs_all else keys, failed)
     top = code.top
     for pair in pairs:
         key = expressions.operand(code, pair.key)
