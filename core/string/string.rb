@@ -71,7 +71,7 @@ class String
 
   def ==(other)
     return Primitive.string_equal(self, other) if Primitive.string?(other)
-    return false if Primitive.surely_lacks_method?(other, :to_str)
+    return false if Primitive.lacks_method(other, :to_str)
 
     Convert.responds?(other, :to_str) && Compare.equal?(other, self)
   end

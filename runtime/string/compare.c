@@ -1,8 +1,8 @@
 /* Equality, order and hashing. */
-#include "string/bytes.h"
+#include "string/search.h"
 
 /* Whether the same bytes would be the same text in both. */
-PRIMITIVE(reads) bool string_is_comparable(String *string, String *other) {
+static bool string_is_comparable(String *string, String *other) {
   if (string_encoding(string) == string_encoding(other) || string->length == 0 || other->length == 0) return true;
   if (string_is_ascii(string)) return encoding_extends_ascii(string_encoding(other));
   return string_is_ascii(other) && encoding_extends_ascii(string_encoding(string));
@@ -16,8 +16,7 @@ bool string_equal(String *string, String *other) {
   return string_encoding(string) == string_encoding(other) || string_is_comparable(string, other);
 }
 
-/* `string <=> other` */
-PRIMITIVE(reads) long string_compare(String *string, String *other) {
+long string_compare(String *string, String *other) {
   long order = memcmp(string->bytes, other->bytes, string->length < other->length ? string->length : other->length);
   if (order == 0) order = string->length - other->length;
   if (order == 0 && !string_is_comparable(string, other)) order = string_encoding(string) - string_encoding(other);

@@ -3,6 +3,9 @@
 
 #include "string/characters.h"
 
+/* `string <=> other` */
+PRIMITIVE(reads) long string_compare(String *string, String *other);
+
 /* The first occurrence at or after `from` that starts at a character. */
 PRIMITIVE(reads) long string_find(String *string, String *wanted, long from);
 /* The last occurrence at or before `from` that starts at a character. */
