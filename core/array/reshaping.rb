@@ -109,10 +109,10 @@ module Internal
       array = Convert.try_ary(source)
       return array if array
 
-      Items.check_iterable(source)
       array = []
       return array if count == 0
 
+      Items.check_iterable(source)
       source.each { |*values| break if (array << Items.pack(values)).size == count }
       array
     end

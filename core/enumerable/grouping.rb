@@ -43,7 +43,10 @@ module Enumerable
   def zip(*others)
     zipper = Zipper.new(others)
     result = [] unless block_given?
-    __each_item { |item| block_given? ? yield(zipper.tuple(item)) : result << zipper.tuple(item) }
+    __each_item do |item|
+      tuple = zipper.tuple(item)
+      block_given? ? yield(Items.pack(tuple)) : result << tuple
+    end
     result
   end
 

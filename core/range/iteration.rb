@@ -53,7 +53,7 @@ class Range
     first = @__begin
     number = @__end
     raise Ranges.not_iterable(number) if Primitive.nil?(number)
-    return super unless Primitive.integer?(number) && (Primitive.integer?(first) || Primitive.nil?(first))
+    return super unless __counts_down?
 
     number -= 1 if @__exclusive
     while Primitive.nil?(first) || number >= first
@@ -62,6 +62,8 @@ class Range
     end
     self
   end
+
+  def __counts_down? = Primitive.integer?(@__end) && (Primitive.integer?(@__begin) || Primitive.nil?(@__begin))
 
   def size = __size
 
@@ -134,11 +136,9 @@ class Range
   def last(count = undefined)
     raise RangeError, "cannot get the last element of endless range" if Primitive.nil?(@__end)
     return @__end if Primitive.undefined?(count)
-    return to_a.last(count) unless __integers? && __plain_each?
+    return to_a.last(count) unless __counts_down? && __plain_each?
 
-    count = Arrays.count_argument(count)
-    stop = @__exclusive ? @__end : @__end + 1
-    ((stop - count > @__begin ? stop - count : @__begin)...stop).to_a
+    __greatest_few(Arrays.count_argument(count)).reverse!
   end
 
   def min(count = undefined)

@@ -17,7 +17,9 @@ class Range
   alias member? include?
 
   def overlap?(other)
-    raise Errors.wrong_type(other, "Range") unless Primitive.kind_of?(other, Range)
+    unless Primitive.kind_of?(other, Range)
+      raise TypeError, "wrong argument type #{Convert.class_name(other)} (expected Range)"
+    end
     return false if Ranges.empty?(other.__begin, @__end, @__exclusive)
     return false if Ranges.empty?(@__begin, other.__end, other.__exclusive)
 
