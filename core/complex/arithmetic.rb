@@ -83,7 +83,6 @@ class Complex < Numeric
 
   # nil for a bignum, unless the answer is easy.
   def __integer_power(exponent)
-    return __with(@__real * 0, @__real * 0) if @__real == 0 && @__imaginary == 0
     return __octant_power(@__real, 0, exponent) if @__imaginary == 0
     return __octant_power(@__imaginary, 2, exponent) if @__real == 0
     return __octant_power(@__real, 1, exponent) if @__real == @__imaginary

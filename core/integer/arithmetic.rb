@@ -18,7 +18,7 @@ class Integer
     return Primitive.integer_multiply(self, other) if Primitive.integer?(other)
     return Primitive.float_multiply(Numbers.widen(self), other) if Primitive.float?(other)
 
-    Primitive.kind_of?(other, Complex) ? other * self : Coercion.operate(self, :*, other)
+    Primitive.fixnum?(self) && Primitive.kind_of?(other, Complex) ? other * self : Coercion.operate(self, :*, other)
   end
 
   def /(other)

@@ -7,6 +7,7 @@ module Internal
     ANCHORED = 2
     BACKWARD = 4
     TIMED = 8
+    REBASED = 16 # the subject seems to begin where the search does
 
     FAILURE_TIMEOUT = 1
     FAILURE_MEMORY = 2

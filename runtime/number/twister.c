@@ -81,8 +81,6 @@ void twister_set_seed(Foreign *generator, Integer seed) {
   Twister *twister = (Twister *)generator;
   size_t length;
   uint32_t *key = words_of(seed, &length);
-  /* A top word of 1 only guards the zeros below it. */
-  if (length > 1 && key[length - 1] == 1) length--;
   if (length <= 1) fill_from_word(twister->words, key[0]);
   else fill_from_key(twister->words, key, length);
   twister->left = 0;

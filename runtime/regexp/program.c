@@ -8,7 +8,7 @@
 #include "string/bytes.h"
 
 /* The same numbers as in core/regexp/pattern.rb. */
-enum { VARIANT_UTF8 = 1, VARIANT_ANCHORED = 2, VARIANT_BACKWARD = 4, VARIANT_TIMED = 8 };
+enum { VARIANT_UTF8 = 1, VARIANT_ANCHORED = 2, VARIANT_BACKWARD = 4, VARIANT_TIMED = 8, VARIANT_REBASED = 16 };
 enum { FAILURE_TIMEOUT = 1, FAILURE_MEMORY = 2, FAILURE_STEPS = 3 };
 
 /* The callout that stands for \G in a backward search. */
@@ -225,13 +225,23 @@ static VALUE failure(int status) {
 PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
 VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout, bool capture) {
   Program *program = (Program *)foreign;
+  long base = 0;
+  String rest;
+  if ((program->variant & VARIANT_REBASED) && from > 0 && from <= subject->length) {
+    for (base = from; is_inside_character(program, subject, base);) base++;
+    rest = (String){.bytes = subject->bytes + base, .length = subject->length - base};
+    subject = &rest;
+    from = 0;
+  }
   int status = run(program, subject, from, timeout);
   if (status < 0) return failure(status);
   if (!capture) return TRUE_VALUE;
   long count = 2 * program->pairs;
   Array *offsets = array_new(count);
-  for (long index = 0; index < count; index++)
-    offsets->items[index] = box_fixnum(index < 2 * status ? (long)search.offsets[index] : -1);
+  for (long index = 0; index < count; index++) {
+    bool took_part = index < 2 * status && search.offsets[index] != PCRE2_UNSET;
+    offsets->items[index] = box_fixnum(took_part ? (long)search.offsets[index] + base : -1);
+  }
   offsets->length = count;
   return (VALUE)offsets;
 }

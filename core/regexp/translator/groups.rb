@@ -2,6 +2,9 @@
 module Internal
   # Groups, and what refers to them. Once a pattern has a named group, its plain groups capture nothing.
   class RegexpTranslator
+    # Beside Regexp's own options: what `(?a)` and `(?u)` turn on.
+    ASCII_RANGE = 8
+    UNICODE_RANGE = 16
     OPTION_LETTERS = { "i" => Regexp::IGNORECASE, "x" => Regexp::EXTENDED, "m" => Regexp::MULTILINE }
     RANGE_LETTERS = { "a" => ASCII_RANGE, "u" => UNICODE_RANGE, "d" => 0 }
 

@@ -7,9 +7,6 @@ module Internal
   class RegexpTranslator
     class Error < StandardError; end
 
-    # Beside Regexp's own options: what `(?a)` and `(?u)` turn on.
-    ASCII_RANGE = 8
-    UNICODE_RANGE = 16
     REPEAT_LIMIT = 100_000
 
     # `names` maps each name to its group numbers. `required_encoding` is nil if the pattern suits any text.
