@@ -179,7 +179,7 @@ module Internal
     # Stores what the block of `to_h` gave.
     def self.store_pair(hash, item)
       pair = Convert.try_ary(item)
-      raise TypeError, "wrong element type #{Convert.class_name(item)} (expected array)" unless pair
+      raise TypeError, "wrong element type #{Convert.describe(item)} (expected array)" unless pair
 
       length = Primitive.array_length(pair)
       raise ArgumentError, "element has wrong array length (expected 2, was #{length})" unless length == 2

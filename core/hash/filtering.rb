@@ -12,12 +12,7 @@ class Hash
 
   def reject!(&block) = block_given? ? __if_shrunk { __keep(false, &block) } : __enumerator(:reject!)
 
-  def compact
-    result = __duplicate
-    Primitive.hash_set_default(result, nil)
-    result.__keep(false) { |_key, value| Primitive.nil?(value) }
-  end
-
+  def compact = __duplicate.__keep(false) { |_key, value| Primitive.nil?(value) }
   def compact! = __if_shrunk { __keep(false) { |_key, value| Primitive.nil?(value) } }
 
   # Keeps the entries for which the block's truth is `wanted`.
