@@ -30,7 +30,7 @@ class Time
     alias gm utc
 
     def local(*fields)
-      __new(Zones.from_local_wall(TimeFields.from_list(fields), fields.size == 10 ? fields[8] || false : nil))
+      __new(Zones.from_local_wall(TimeFields.from_list(fields), fields.size == 10 && fields[8]))
     end
     alias mktime local
 
@@ -58,7 +58,7 @@ class Time
       wall = TimeFields.wall(year, Primitive.undefined?(month) ? nil : month, day, hour, minute, second)
     end
     is_local = zone.nil? || Primitive.same?(zone, :dst) || Primitive.same?(zone, :std)
-    __set(is_local ? Zones.from_local_wall(wall, zone && zone == :dst) : Zones.at_wall(wall, zone, self.class))
+    __set(is_local ? Zones.from_local_wall(wall, zone == :dst) : Zones.at_wall(wall, zone, self.class))
   end
 
   def initialize_copy(other) = __set(other.__moment)
@@ -86,7 +86,9 @@ class Time
   def subsec = __moment.fraction == 0 ? 0 : Rational(__moment.fraction, Moment::BILLION)
 
   def __seconds_as_float(nanoseconds)
-    Primitive.integer?(nanoseconds) ? nanoseconds.fdiv(Moment::BILLION) : (nanoseconds / Moment::BILLION).to_f
+    return Rational(nanoseconds, Moment::BILLION).to_f unless Primitive.fixnum?(nanoseconds)
+
+    nanoseconds % Moment::BILLION == 0 ? (nanoseconds / Moment::BILLION).to_f : nanoseconds / 1e9
   end
 
   def year = __moment.year

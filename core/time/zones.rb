@@ -12,12 +12,12 @@ module Internal
       Posix.check(Primitive.local_zone_at(seconds))
     end
 
-    # A wall time that occurs twice means the first, unless `summer` is false; one that is skipped moves forward.
+    # A wall time that occurs twice means the second, unless `summer`; one that is skipped moves forward.
     def self.from_local_wall(wall, summer)
       seconds = wall.div(BILLION)
       before, after = local_at(seconds - Calendar::DAY)[0], local_at(seconds + Calendar::DAY)[0]
       offsets = [before, after].select { |offset| local_at(seconds - offset)[0] == offset }
-      offset = (summer == false ? offsets.last : offsets.first) || before
+      offset = (summer ? offsets.first : offsets.last) || before
       Moment.new(wall - (offset * BILLION)).settle
     end
 
