@@ -113,14 +113,11 @@ module Internal
     end
 
     def self.logarithm_in_base(x, base)
-      excess = excess_bits(x)
-      x = at_least(0.0, excess > 0 ? x >> excess : x, "log")
-      divisor = logarithm(base, "log", LOG_2) { |part| Primitive.math_log(part) }
-      return divisor == -Float::INFINITY ? Float::NAN : -Float::INFINITY if x == 0.0
-      return -0.0 if divisor == -Float::INFINITY
+      dividend = logarithm(x, "log", 1.0) { |part| Primitive.math_log2(part) }
+      divisor = logarithm(base, "log", 1.0) { |part| Primitive.math_log2(part) }
+      return divisor == -Float::INFINITY ? Float::NAN : dividend if dividend == -Float::INFINITY
 
-      result = Primitive.math_log(x) / divisor
-      excess > 0 ? result + excess * LOG_2 / divisor : result
+      divisor == -Float::INFINITY ? -0.0 : dividend / divisor
     end
 
     def self.factorial(count) = count < 2.0 ? 1.0 : count * factorial(count - 1.0)

@@ -66,12 +66,22 @@ module Internal
     end
 
     def self.nearest_multiple(float, scale, mode)
+      return nearest_even_multiple(float, scale) if mode == :even
+
       count = Primitive.float_round(float * scale)
-      return scale != 1.0 && (count + 0.5) / scale <= float ? count + 1.0 : count if mode == :up
       return (count - 0.5) / scale >= float ? count - 1.0 : count if mode == :down
 
-      below = Primitive.float_floor(float * scale)
-      (below + 0.5) / scale == float ? below + Primitive.float_remainder(below, 2.0) : count
+      scale != 1.0 && (count + 0.5) / scale <= float ? count + 1.0 : count
+    end
+
+    def self.nearest_even_multiple(float, scale)
+      whole = Primitive.float_floor(float)
+      scaled_fraction = (float - whole) * scale
+      steps = Primitive.float_floor(scaled_fraction)
+      below = whole * scale + steps
+      return below + 1.0 if scaled_fraction - steps > 0.5
+
+      scaled_fraction - steps == 0.5 || (below + 0.5) / scale <= float ? below + Primitive.float_remainder(below, 2.0) : below
     end
   end
 end

@@ -74,10 +74,18 @@ module Internal
   module Runtime
     # Above the options' low byte, these number the encodings of `/u`, `/e` and `/s` from one.
     LITERAL_ENCODINGS = %w[UTF-8 EUC-JP Windows-31J]
+    # In the options of a literal with no interpolation.
+    STATIC_LITERAL = 0x80
 
     def self.regexp(source, options)
-      source = Primitive.string_copy_as(source, Primitive.encoding_find(LITERAL_ENCODINGS[(options >> 8) - 1])) if options > 0xff
-      Primitive.freeze(Regexps.make(source, options & 0xff))
+      encoding = options > 0xff ? Primitive.encoding_find(LITERAL_ENCODINGS[(options >> 8) - 1]) : nil
+      source = Primitive.string_copy_as(source, encoding) if encoding
+      Primitive.freeze(Regexps.make(source, options & Regexps::KNOWN_OPTIONS))
+    rescue RegexpError => error
+      raise if options & STATIC_LITERAL == 0
+
+      location = Backtrace.caller_location
+      raise SyntaxError, "#{location.path}:#{location.lineno}: #{error.message}", cause: nil
     end
 
     def self.match_group(match, group) = match && match.__group(group)

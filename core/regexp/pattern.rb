@@ -37,6 +37,7 @@ module Internal
       @source = Primitive.freeze(Primitive.string_copy_as(text, @encoding))
       @names = translation.names
       @straight = translation.straight?
+      @visible_groups = translation.visible_groups
       @programs = []
       # ASCII subjects need no further check, unless this is nil.
       @ascii_variant = Primitive.encoding_extends_ascii(@encoding) ? own_variant : nil
@@ -79,7 +80,7 @@ module Internal
       result = Primitive.regexp_search(program, string, from, timeout, capture)
       raise search_failure(result) if Primitive.fixnum?(result)
 
-      result
+      @visible_groups && Primitive.array?(result) ? @visible_groups.flat_map { |group| result[group * 2, 2] } : result
     end
 
     def search_failure(kind)

@@ -12,6 +12,15 @@ module Internal
 
     def group_count = @named_count > 0 ? @named_count : @plain_count
 
+    def called_groups = @called_groups ||= Lists.map(@calls) { |target| called_group(target) }.uniq - [0]
+
+    # PCRE2's numbers for the groups that are Ruby's, if it has others too.
+    def visible_groups
+      return nil unless @outline && @outline.called_groups.size > 0
+
+      (0..group_count).map { |group| renumbered(group) }
+    end
+
     private
 
     def group
@@ -47,15 +56,24 @@ module Internal
     def plain_group
       return enclosed("(?:") if (@outline || self).names.size > 0
 
-      @plain_count += 1
-      enclosed("(")
+      capture(@plain_count += 1)
     end
+
+    # A call does not set the capture of the group that it calls, so it calls an extra group around that one.
+    def capture(group)
+      @open_groups << group
+      text = enclosed("(")
+      @open_groups.pop
+      @outline&.called_groups&.include?(group) ? "(#{text})" : text
+    end
+
+    def renumbered(group) = @outline ? group + @outline.called_groups.count { |called| called <= group } : group
 
     def named_group(closer)
       name = name_until(closer)
       fail!("invalid group name <#{name}>") if name[0] == "-" || digit_value(name) < 10
       (@names[name] ||= []) << (@named_count += 1)
-      enclosed("(")
+      capture(@named_count)
     end
 
     def name_until(closer)
@@ -93,7 +111,7 @@ module Internal
       group = closer ? referenced_groups(name_until(closer))[0] : numbered_reference(number(10) || 0)
       fail!("undefined group option") unless accept(")")
       @regular = @straight = false
-      text = "(?(#{group})#{sequence}|#{sequence if accept("|")})"
+      text = "(?(#{renumbered(group)})#{sequence}|#{sequence if accept("|")})"
       fail!("invalid condition pattern") if peek == "|"
       close_group
       text
@@ -123,11 +141,11 @@ module Internal
 
     def name_closer = accept("<") ? ">" : accept("'")
 
+    # A group that is still open has captured nothing.
     def back_reference(groups)
       @regular = @straight = false
-      return "\\g{#{groups[0]}}" if groups.size == 1
-
-      "(?>#{groups.reverse.map { |group| "\\g{#{group}}" }.join("|")})"
+      choices = groups.reverse.map { |group| @open_groups.include?(group) ? "(?!)" : "\\g{#{renumbered(group)}}" }
+      choices.size == 1 ? choices[0] : "(?>#{choices.join("|")})"
     end
 
     # PCRE2 restores a group's capture when a call returns, which is what a reference to the current level needs.
@@ -165,29 +183,32 @@ module Internal
 
     # What the called group captures stays captured afterwards.
     def call(closer)
-      name = name_until(closer)
-      @has_calls = true
+      @calls << (target = call_target(name_until(closer)))
       @regular = @straight = false
       return "(?:)" unless @outline
 
-      kept = (1..@outline.group_count).to_a - @outline.levelled_groups
-      kept.empty? ? "(?#{called_group(name)})" : "(?#{called_group(name)}(#{kept.join(",")}))"
+      group = @outline.called_group(target)
+      kept = ((1..@outline.group_count).to_a - @outline.levelled_groups).map { |captured| renumbered(captured) }
+      "(?#{group == 0 ? 0 : renumbered(group) - 1}#{"(#{kept.join(",")})" unless kept.empty?})"
     end
 
-    def called_group(name)
+    # A group's number, or its name.
+    def call_target(name)
       number = Primitive.integer_parse(name, 10, true)
-      return called_number(number, name) if number
-
-      groups = @outline.names[name] || fail!("undefined name <#{name}> reference")
-      groups.size == 1 ? groups[0] : fail!("multiplex definition name <#{name}> call")
-    end
-
-    def called_number(number, name)
-      return 0 if name == "0"
+      return number || name if number.nil? || name == "0"
 
       @has_numbered_references = true
       number += name[0] == "-" ? group_count + 1 : group_count if digit_value(name) >= 10
-      number > 0 && number <= @outline.group_count ? number : fail!("undefined group <#{name}> reference")
+      number > 0 ? number : fail!("invalid backref number/name")
+    end
+
+    protected
+
+    def called_group(target)
+      return target <= group_count ? target : fail!("undefined group <#{target}> reference") if Primitive.integer?(target)
+
+      groups = @names[target] || fail!("undefined name <#{target}> reference")
+      groups.size == 1 ? groups[0] : fail!("multiplex definition name <#{target}> call")
     end
   end
 end

@@ -1,7 +1,7 @@
 # autoload: RegexpTranslator
 module Internal
   # Turns Ruby's regexp syntax into PCRE2's, in plain ASCII, for compiling with MULTILINE, DOTALL and ALT_EXTENDED_CLASS.
-  # Groups keep Ruby's numbers and lose their names.
+  # Groups lose their names.
   #
   #   (?<year>\h+) (.)\k<year>   becomes   ([0-9A-Fa-f]+)\ (?:\N)\g{1}
   class RegexpTranslator
@@ -30,14 +30,16 @@ module Internal
       @position = 0
       @names = {}
       @named_count = @plain_count = @highest_reference = 0
+      @open_groups = []
       @levelled_groups = []
+      @calls = []
       @regular = @straight = true
-      @has_calls = @has_numbered_references = false
+      @has_numbered_references = false
       @required_encoding = Primitive.encoding_extends_ascii(encoding) ? nil : encoding
       @text = pattern
     end
 
-    def provisional? = @has_calls || (@named_count > 0 && @plain_count > 0)
+    def provisional? = @calls.size > 0 || (@named_count > 0 && @plain_count > 0)
 
     # Whether an automaton can tell if it matches.
     def regular? = @regular
