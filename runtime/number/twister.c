@@ -81,8 +81,9 @@ void twister_set_seed(Foreign *generator, Integer seed) {
   Twister *twister = (Twister *)generator;
   size_t length;
   uint32_t *key = words_of(seed, &length);
-  if (length <= 1) fill_from_word(twister->words, key[0]);
-  else fill_from_key(twister->words, key, length);
+  /* In a key, a top word of 1 only guards the zeros below it. */
+  if (length > 1) fill_from_key(twister->words, key, length - (key[length - 1] == 1));
+  else fill_from_word(twister->words, key[0]);
   twister->left = 0;
   store_reference(twister, &twister->seed, seed);
 }

@@ -3,6 +3,8 @@ module Internal
   # What follows a backslash.
   class RegexpTranslator
     CONTROL_ESCAPES = { "t" => 9, "n" => 10, "v" => 11, "f" => 12, "r" => 13, "a" => 7, "e" => 27 }
+    # Superscripts and fractions, which a boundary takes for word characters.
+    LATIN_NUMBERS = "\\xb2\\xb3\\xb9\\xbc-\\xbe"
     ANCHORS = ["^", "$", "\\A", "\\z", "\\Z", "\\G", "\\K", "\\b", "\\B", "(?C1)"]
 
     private
@@ -39,7 +41,7 @@ module Internal
     def word_boundary(wanted)
       return wanted ? "\\b" : "\\B" if !@wide || option?(ASCII_RANGE)
 
-      word = "[#{UNICODE_SETS["word"]}]"
+      word = "[#{UNICODE_SETS["word"]}#{LATIN_NUMBERS}]"
       wanted ? "(?(?<=#{word})(?!#{word})|(?=#{word}))" : "(?(?<=#{word})(?=#{word})|(?!#{word}))"
     end
 

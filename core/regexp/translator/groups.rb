@@ -77,7 +77,10 @@ module Internal
     end
 
     def name_until(closer)
-      name = text_until(closer) || fail!("invalid group name <>")
+      fail!("end pattern with unmatched parenthesis") unless peek
+      start = @position
+      name = text_until(closer) || fail!("invalid group name <#{@characters[start..].join}>")
+      require_encoding(@encoding) unless Primitive.string_is_ascii(name)
       name.empty? ? fail!("group name is empty") : name
     end
 

@@ -81,10 +81,9 @@ module Internal
     end
 
     def class_item
-      return posix_bracket || character_class if accept("[")
-
-      lows = class_member
-      return lows if Primitive.string?(lows)
+      bracket = accept("[")
+      lows = bracket ? posix_bracket || (return character_class) : class_member
+      return range_follows? ? fail!("unmatched range specifier in char-class") : lows if Primitive.string?(lows)
 
       highs = range_follows? ? advance && class_member : nil
       return lows.map { |code| literal(code) }.join unless highs
@@ -128,8 +127,9 @@ module Internal
       negated = accept("^")
       name = +""
       name << advance while digit_value(peek) < 36
-      return rewind(start) unless UNICODE_SETS.key?(name) && accept(":") && accept("]")
+      return rewind(start) unless accept(":") && accept("]")
 
+      fail!("invalid POSIX bracket type") unless UNICODE_SETS.key?(name)
       named_set(name, negated, @wide && !option?(ASCII_RANGE))
     end
   end

@@ -124,10 +124,8 @@ module Internal
 
       low ||= 0
       fail!("too big number for repeat range") if low > REPEAT_LIMIT || (high && high > REPEAT_LIMIT)
-      return "{#{low},#{high}}#{"?" if ranged && accept("?")}" unless high && high < low
-
-      @regular = false
-      "{#{high},#{low}}+"
+      fail!("upper is smaller than lower in repeat range") if high && high < low
+      "{#{low},#{high}}#{"?" if ranged && accept("?")}"
     end
 
     def warn_of_nesting(inner, outer)
