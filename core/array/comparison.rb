@@ -10,7 +10,7 @@ class Array
 
   def __equal_from?(index, other, guarded)
     while (length = Primitive.array_length(self)) == Primitive.array_length(other)
-      return true if index >= length
+      return true if (index = Primitive.array_skip_same(self, other, index)) >= length
 
       item = Primitive.array_get(self, index)
       unless guarded || Primitive.leaf?(item)
@@ -27,7 +27,7 @@ class Array
 
   def __eql_from?(index, other, guarded)
     while (length = Primitive.array_length(self)) == Primitive.array_length(other)
-      return true if index >= length
+      return true if (index = Primitive.array_skip_same(self, other, index)) >= length
 
       item = Primitive.array_get(self, index)
       unless guarded || Primitive.leaf?(item)

@@ -53,14 +53,10 @@ class Array
     self
   end
 
-  def __filter(wanted, &block)
-    Primitive.check_frozen(self)
-    __keep(wanted, &block)
-  end
-
   # Keeps the items for which the block's truth is `wanted`, and tells whether any other was met.
   # If the block leaves early, the items that it has not seen stay.
-  def __keep(wanted)
+  def __filter(wanted)
+    Primitive.check_frozen(self)
     kept = seen = 0
     begin
       while seen < Primitive.array_length(self)
@@ -84,24 +80,21 @@ class Array
   end
 
   def delete(value)
-    found = value
-    deleted = __keep(false) do |item|
-      next false unless Compare.equal?(item, value)
+    kept = index = __index_of(value, 0)
+    return block_given? ? yield(value) : nil if index < 0
 
-      found = item
-      true
+    while index >= 0
+      Primitive.check_frozen(self)
+      found = Primitive.array_at(self, index)
+      seen = index + 1
+      index = __index_of(value, seen)
+      kept += Primitive.array_move(self, kept, seen, (index < 0 ? Primitive.array_length(self) : index) - seen)
     end
-    return found if deleted
-
-    yield value if block_given?
+    __close_gap(kept, Primitive.array_length(self))
+    found
   end
 
-  def compact
-    result = []
-    __each_element { |item| result << item unless Primitive.nil?(item) }
-    result
-  end
-
+  def compact = Primitive.array_without_nil(self)
   def compact! = (self if __filter(false) { |item| Primitive.nil?(item) })
 
   def uniq(&block) = Primitive.array_length(self) <= 1 ? __copy : __unique(&block)

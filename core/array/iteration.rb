@@ -83,7 +83,13 @@ class Array
     nil
   end
 
-  def sum(initial = 0, &block) = Sums.add_up(self, initial, &block)
+  def sum(initial = 0, &block)
+    if !block_given? && Primitive.fixnum?(initial) && Primitive.fixnum?(Primitive.array_at(self, 0))
+      total = Primitive.array_try_sum(self, initial)
+      return total unless Primitive.undefined?(total)
+    end
+    Sums.add_up(self, initial, &block)
+  end
 
   def to_h
     result = {}

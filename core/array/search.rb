@@ -1,9 +1,9 @@
 class Array
-  def include?(value) = __index_of(value) >= 0
+  def include?(value) = __index_of(value, 0) >= 0
 
-  # -1 if it is missing.
-  def __index_of(value)
-    index = 0
+  # -1 if it is missing from `index` on.
+  def __index_of(value, index)
+    index = Primitive.array_skip_unequal(self, value, index)
     while index < Primitive.array_length(self)
       return index if Compare.equal?(Primitive.array_get(self, index), value)
 
@@ -30,7 +30,7 @@ class Array
       index = __index_where(true, &block)
     else
       Items.warn_unused_block if block_given?
-      index = __index_of(value)
+      index = __index_of(value, 0)
     end
     index if index >= 0
   end
@@ -100,14 +100,15 @@ class Array
   end
 
   def count(value = undefined)
-    return Primitive.array_length(self) if Primitive.undefined?(value) && !block_given?
-
-    Items.warn_unused_block if block_given? && !Primitive.undefined?(value)
-    count = index = 0
-    while index < Primitive.array_length(self)
-      item = Primitive.array_get(self, index)
-      count += 1 if Primitive.undefined?(value) ? yield(item) : Compare.equal?(item, value)
-      index += 1
+    count = 0
+    index = -1
+    if !Primitive.undefined?(value)
+      Items.warn_unused_block if block_given?
+      count += 1 while (index = __index_of(value, index + 1)) >= 0
+    elsif block_given?
+      (count += 1 if yield Primitive.array_get(self, index)) while (index += 1) < Primitive.array_length(self)
+    else
+      count = Primitive.array_length(self)
     end
     count
   end

@@ -75,7 +75,7 @@ class Array
 
   def __key_table
     table = {}
-    __each_element { |item| table[item] = true }
+    __each_element { |item| table[item] = true } unless Primitive.hash_try_add_keys(table, self)
     table
   end
 end

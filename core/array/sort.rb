@@ -27,6 +27,10 @@ class Array
 
   # The first of the greatest items if `side` is 1, and of the least if it is -1.
   def __extreme(side)
+    if Primitive.array_length(self) > 4 && !block_given?
+      best = Primitive.array_try_extreme(self, side)
+      return best unless Primitive.undefined?(best)
+    end
     best = Primitive.array_at(self, 0)
     index = 1
     while index < Primitive.array_length(self)

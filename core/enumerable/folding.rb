@@ -22,6 +22,11 @@ module Enumerable
   def __fold_by_name(initial, name)
     started = !Primitive.undefined?(initial)
     result = started ? initial : nil
+    if name == :+ && Primitive.array?(self) && Primitive.fixnum?(base = started ? initial : 0)
+      total = Primitive.array_try_sum(self, base)
+      is_plain = __plain_each? && Primitive.has_core_method(base, :+) && !Primitive.array_is_empty(self)
+      return total if is_plain && !Primitive.undefined?(total)
+    end
     __each_item do |item|
       result = started ? Sums.apply(result, name, item) : item
       started = true

@@ -3,7 +3,18 @@ module Enumerable
   # Whether `each` is known to yield exactly one value at a time, so that nothing needs packing.
   def __plain_each? = false
 
-  def __each_item(&block) = __plain_each? ? each(&block) : each { |*values| yield Items.pack(values) }
+  # An `each` that looks at what its block returns sees nil.
+  def __each_item(&block)
+    return each(&block) if __plain_each?
+
+    each do |*values|
+      yield Items.pack(values)
+      nil
+    end
+  end
+
+  # Here it sees what this block returns.
+  def __relay_items(&block) = __plain_each? ? each(&block) : each { |*values| yield Items.pack(values) }
 
   def __each_item_with(arguments, &block)
     arguments.empty? ? __each_item(&block) : each(*arguments) { |*values| yield Items.pack(values) }
@@ -40,14 +51,18 @@ module Enumerable
     return Enumerators.sized(self, :each_with_index, *arguments) { Items.size(self) } unless block_given?
 
     index = -1
-    __each_item_with(arguments) { |item| yield item, index += 1 }
+    if arguments.empty?
+      __relay_items { |item| yield item, index += 1 }
+    else
+      __each_item_with(arguments) { |item| yield item, index += 1 }
+    end
     self
   end
 
   def each_with_object(memo)
     return Enumerators.sized(self, :each_with_object, memo) { Items.size(self) } unless block_given?
 
-    __each_item { |item| yield item, memo }
+    __relay_items { |item| yield item, memo }
     memo
   end
 

@@ -5,7 +5,10 @@ module Enumerable
 
     result = []
     if !__plain_each?
-      each { |*values| result << yield(*values) }
+      each do |*values|
+        result << yield(*values)
+        nil
+      end
     elsif Primitive.hash?(self) && Primitive.strict_block?(block) && block.arity == 2
       each { |key, value| result << yield(key, value) }
     else

@@ -85,20 +85,20 @@ class Enumerator
     return Enumerators.optional(self, :with_index, offset) { size } unless block_given?
 
     index = Primitive.undefined?(offset) || Primitive.nil?(offset) ? -1 : Convert.to_int(offset) - 1
-    __each_item { |item| yield item, index += 1 }
+    __relay_items { |item| yield item, index += 1 }
   end
 
   def each_with_index
     return __enumerator(:each_with_index) unless block_given?
 
     index = -1
-    __each_item { |item| yield item, index += 1 }
+    __relay_items { |item| yield item, index += 1 }
   end
 
   def with_object(memo)
     return Enumerators.sized(self, :with_object, memo) { size } unless block_given?
 
-    __each_item { |item| yield item, memo }
+    __relay_items { |item| yield item, memo }
     memo
   end
   alias each_with_object with_object

@@ -64,6 +64,8 @@ class Enumerator
       self
     end
 
+    def initialize_copy(source) = super
+
     def each(&block)
       return __enumerator(:each) unless block
 

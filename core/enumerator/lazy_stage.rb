@@ -85,7 +85,8 @@ module Internal
     end
 
     def with_index(arguments)
-      index, block = @operand
+      offset, block = @operand
+      index = Convert.to_int(offset)
       @upstream.__flow(arguments) do |item, _packed|
         block&.call(item, index)
         block ? yield(item, false) : yield([item, index], true)

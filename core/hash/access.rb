@@ -50,8 +50,8 @@ class Hash
 
   def assoc(wanted)
     found = Primitive.hash_lookup(self, wanted)
-    return Primitive.undefined?(found) ? nil : [wanted, found] if Primitive.hash_is_by_identity(self)
-    return [wanted, found] if !Primitive.undefined?(found) && Primitive.leaf?(wanted)
+    is_exact = Primitive.leaf?(wanted) || Primitive.hash_is_by_identity(self)
+    return [wanted, found] if is_exact && !Primitive.undefined?(found)
 
     __each_entry { |key, value| return [key, value] if Compare.equal?(wanted, key) }
     nil

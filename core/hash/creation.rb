@@ -88,7 +88,10 @@ class Hash
     result
   end
 
-  def to_proc = ->(key) { __get(key) }
+  def to_proc
+    hash = self # `instance_exec` may change `self`.
+    ->(key) { hash.__get(key) }
+  end
 
   def default(key = undefined)
     block = Primitive.hash_default_proc(self)

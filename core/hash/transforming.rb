@@ -14,6 +14,8 @@ class Hash
   end
 
   def __merge(other)
+    return if !block_given? && Primitive.hash_try_merge(self, other)
+
     other.__each_entry do |key, value|
       if block_given? && !Primitive.undefined?(present = Primitive.hash_lookup(self, key))
         value = yield key, present, value

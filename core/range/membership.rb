@@ -7,6 +7,7 @@ class Range
     first = @__begin
     last = @__end
     return __covers?(value) if Ranges.linear?(first) || Ranges.linear?(last)
+    return true if Primitive.nil?(first) && Primitive.nil?(last) && Ranges.linear?(value)
     return __covers?(value) if Ranges.integer_like?(first) || Ranges.integer_like?(last)
     if Primitive.nil?(first) || Primitive.nil?(last)
       raise TypeError, "cannot determine inclusion in beginless/endless ranges"

@@ -2,7 +2,16 @@ module Internal
   # Turns a Range of indexes into `[start, count]`, for a sequence of `size` items.
   module Ranges
     # Nil if it starts outside the sequence. The count stops at the sequence's end.
-    def self.span(range, size) = span_between(range.__begin, range.__end, range.__exclusive, size)
+    def self.span(range, size)
+      start = range.__begin
+      stop = range.__end
+      unless Primitive.fixnum?(start) && Primitive.fixnum?(stop)
+        return span_between(start, stop, range.__exclusive, size)
+      end
+
+      stop += size if stop < 0
+      clamped(start < 0 ? start + size : start, range.__exclusive ? stop : stop + 1, size)
+    end
 
     def self.span!(range, size) = span(range, size) || raise(out_of_range(range))
 
@@ -12,8 +21,10 @@ module Internal
     end
 
     def self.span_between(first, last, exclusive, size)
-      start = start_index(first, size)
-      stop = stop_index(last, exclusive, size)
+      clamped(start_index(first, size), stop_index(last, exclusive, size), size)
+    end
+
+    def self.clamped(start, stop, size)
       return if start < 0 || start > size
 
       stop = size if stop > size

@@ -14,7 +14,7 @@ class Set
     @__table ||= {}
     return if Primitive.nil?(source)
 
-    Sets.each_of(source) { |item| __add(block_given? ? yield(item) : item) }
+    block_given? ? Sets.each_of(source) { |item| __add(yield(item)) } : __merge(source)
   end
 
   def initialize_copy(source)
@@ -109,6 +109,9 @@ class Set
   end
 
   def __merge(source)
+    return self if Primitive.array?(source) && Primitive.hash_try_add_keys(__table, source)
+    return self if Primitive.kind_of?(source, Set) && Primitive.hash_try_merge(__table, source.__table)
+
     Sets.each_of(source) { |item| __add(item) }
     self
   end

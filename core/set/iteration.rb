@@ -28,7 +28,7 @@ class Set
     return __enumerator(:map!) unless block_given?
 
     Primitive.check_frozen(self)
-    mapped = __table.__blank
+    mapped = {}
     __each_key { |item| mapped[yield item] = true }
     __check_replaceable
     Primitive.hash_replace(__table, mapped)

@@ -48,6 +48,13 @@ void array_clear(Array *array) {
   array->capacity = 0;
 }
 
+long array_move(Array *array, long target, long start, long count) {
+  if (count > array->length - start) count = array->length - start;
+  if (count <= 0) return 0;
+  move_items(array->items + target, array->items + start, count);
+  return count;
+}
+
 void array_remove(Array *array, long start, long count) {
   long following = array->length - start - count;
   if (start < following && array->length > SHORT_LENGTH) {

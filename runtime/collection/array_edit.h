@@ -27,6 +27,9 @@ PRIMITIVE(writes) static inline void array_truncate(Array *array, long length) {
 /* Also lets go of a large buffer. */
 PRIMITIVE(writes) void array_clear(Array *array);
 
+/* Copies items to an earlier place. Unlike the others, it leaves out those beyond the end, and returns how many it moved. */
+PRIMITIVE(writes) long array_move(Array *array, long target, long start, long count);
+
 PRIMITIVE(writes) void array_remove(Array *array, long start, long count);
 PRIMITIVE(writes, array.elements = source.elements) void array_replace(Array *array, Array *source);
 

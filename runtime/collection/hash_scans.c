@@ -24,3 +24,21 @@ PRIMITIVE(reads) bool hash_is_flat(Hash *hash) {
   }
   return true;
 }
+
+/* Stores the source's entries, unless one of them needs Ruby code or an error. Doing it all again is then harmless. */
+PRIMITIVE(writes, hash.keys = source.keys, hash.values = source.values) bool hash_try_merge(Hash *hash, Hash *source) {
+  VALUE stored;
+  HASH_EACH(source, entry) {
+    if (!hash_try_store(hash, entry->key, entry->value, &stored)) return false;
+  }
+  return true;
+}
+
+/* The same for items that become keys, each with the value true. */
+PRIMITIVE(writes, hash.keys = array.elements, hash.values = bool) bool hash_try_add_keys(Hash *hash, Array *array) {
+  VALUE stored;
+  for (long index = 0; index < array->length; index++) {
+    if (!hash_try_store(hash, array->items[index], TRUE_VALUE, &stored)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,64 @@
+/* Quick passes over an Array's plainest items. Each stops, or fails, at the first item that could make Ruby code run. */
+#include "collection/queries.h"
+#include "object/symbol.h"
+#include "string/string.h"
+#include "vm/operators.h"
+
+static bool is_plain_string(VALUE value) { return has_class_id(value, CLASS_String); }
+
+/* The first index from `start` at which the two arrays may differ. */
+PRIMITIVE(reads) long array_skip_same(Array *array, Array *other, long start) {
+  long length = array->length < other->length ? array->length : other->length;
+  while (start < length && array->items[start] == other->items[start]) start++;
+  return start;
+}
+
+/* The first index from `start` whose item may be `==` to the value. */
+PRIMITIVE(reads) long array_skip_unequal(Array *array, VALUE value, long start) {
+  const VALUE *items = array->items;
+  long length = array->length;
+  if (start >= length || !has_core_method(items[start], SYMBOL("=="))) return start;
+  if (is_fixnum(value)) {
+    while (start < length && is_fixnum(items[start]) && items[start] != value) start++;
+  } else if (is_symbol(value)) {
+    while (start < length && is_symbol(items[start]) && items[start] != value) start++;
+  } else if (is_string(value)) {
+    while (start < length && is_plain_string(items[start]) && !string_equal((String *)items[start], (String *)value)) start++;
+  }
+  return start;
+}
+
+PRIMITIVE(reads, partial) bool array_try_sum(Array *array, Word initial, Word *result) {
+  for (long index = 0; index < array->length; index++) {
+    VALUE item = array->items[index];
+    if (!is_fixnum(item) || !word_add(initial, unbox_fixnum(item), &initial)) return false;
+  }
+  *result = initial;
+  return true;
+}
+
+/* The first of the greatest items if `side` is 1, and of the least if it is -1. They must be all fixnums or all Floats. */
+PRIMITIVE(reads, partial, result = array.elements) bool array_try_extreme(Array *array, long side, VALUE *result) {
+  const VALUE *items = array->items, *end = items + array->length;
+  if (items == end || !has_core_method(*items, SYMBOL("<=>"))) return false;
+  VALUE best = *items;
+  if (is_fixnum(best)) {
+    for (; items < end && is_fixnum(*items); items++) {
+      if (side > 0 ? (long)*items > (long)best : (long)*items < (long)best) best = *items;
+    }
+  } else {
+    for (; items < end && is_float(*items) && !__builtin_isnan(unbox_float(*items)); items++) {
+      if (unbox_float(*items) * side > unbox_float(best) * side) best = *items;
+    }
+  }
+  *result = best;
+  return items == end;
+}
+
+PRIMITIVE(allocates, result.elements = array.elements) Array *array_without_nil(Array *array) {
+  Array *result = array_new(array->length);
+  for (long index = 0; index < array->length; index++) {
+    if (array->items[index] != NIL) array_push(result, array->items[index]);
+  }
+  return result;
+}
