@@ -63,7 +63,7 @@ void heap_remember_store(Header *holder, VALUE value) COLD;
 
 /* Call this after writing a reference into `holder` or into its buffer. */
 static ALWAYS_INLINE void write_barrier(void *holder, VALUE value) {
-  if (UNLIKELY(((Header *)holder)->flags & FLAG_BARRIER) && is_heap(value)) heap_remember_store(holder, value);
+  if (is_heap(value) && UNLIKELY(((Header *)holder)->flags & FLAG_BARRIER)) heap_remember_store(holder, value);
 }
 
 /* Call this after writing many references, or after giving `holder` a new buffer. */

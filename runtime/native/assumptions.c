@@ -23,7 +23,7 @@ static bool method_holds(const NativeProgram *native, const Assumption *assumed,
   if (assumed->other >= 0 && !verify(native, assumed->other)) return false;
   Method *method = assumed->other < 0 ? method_lookup(klass, assumed->name) : method_lookup_super(klass, (Method *)native->links[assumed->other]);
   if (assumed->kind == ASSUME_NO_METHOD) return !method;
-  if (!method || method->kind != assumed->method_kind || (assumed->is_public && method->visibility != VISIBILITY_PUBLIC)) return false;
+  if (!method || method->kind != assumed->method_kind || method->visibility > assumed->visibility) return false;
   const Code *code = method->callable.code;
   if (code ? !is_reference_to(assumed->code, code) : method->data != assumed->value) return false;
   if (code && code->linked && (code->linked->signature.flags & CODE_RUBY2_KEYWORDS)) return false;
@@ -125,7 +125,7 @@ static bool verify(const NativeProgram *native, int index) {
 }
 
 bool native_verify(NativeFunction *function) {
-  if (function->is_retired || function->refused_at == native_changes) return false;
+  if (!has_booted || function->is_retired || function->refused_at == native_changes) return false;
   anything_holds = true;
   for (const int32_t *index = function->assumptions; *index >= 0; index++) {
     if (!verify(function->program, *index)) {

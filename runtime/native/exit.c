@@ -2,7 +2,7 @@
 #include "native/exit.h"
 
 #include "native/exit_counts.h"
-#include "pyrope.h"
+#include "native/support.h"
 #include "vm/image.h"
 
 VALUE native_boxed_result;
@@ -61,22 +61,47 @@ static VALUE make_array(Exit *exit) {
 
 static VALUE make_proc(Exit *exit) {
   Environment *outer = (Environment *)next_value(exit);
-  VALUE self = next_value(exit);
   CodeReference code;
   code.unit = next(exit);
   code.index = next(exit);
-  Proc *proc = proc_new(outer, referenced_code(code), false);
-  proc->self = self;
-  proc->callable.header.detail = next(exit);
-  return (VALUE)proc;
+  return (VALUE)proc_with(outer, referenced_code(code), unbox_fixnum(next_value(exit)));
+}
+
+static VALUE make_hash(Exit *exit) {
+  Hash *hash = hash_new();
+  for (long count = next(exit); count > 0; count--) table_set(hash, next_value(exit), NIL);
+  return (VALUE)hash;
+}
+
+/* The locals that no step stores were dead. A Binding refuses to read `undefined`, where nil would be a wrong answer. */
+static VALUE make_environment(Exit *exit) {
+  Callable *callee = (Callable *)next_value(exit);
+  Environment *environment = environment_allocate(callee, next_value(exit), NIL);
+  for (long index = 0; index < callee->code->linked->signature.local_count; index++)
+    environment->registers[FIRST_LOCAL_REGISTER + index] = UNDEFINED;
+  return (VALUE)environment;
+}
+
+static VALUE make_jump(Exit *exit) {
+  JumpKind kind = next(exit);
+  return (VALUE)jump_new(kind, next_value(exit), NIL);
+}
+
+static VALUE *field_of(VALUE target, long index) {
+  switch (header_of(target)->type) {
+  case TYPE_OBJECT: return &((Object *)target)->slots[index];
+  case TYPE_ARRAY: return &((Array *)target)->items[index];
+  case TYPE_HASH: return &((Hash *)target)->entries[index].value;
+  case TYPE_JUMP: return &((Jump *)target)->value;
+  default: return &((Environment *)target)->registers[index];
+  }
 }
 
 static void store(Exit *exit) {
   VALUE target = next_value(exit);
   long index = next(exit);
   VALUE value = next_value(exit);
-  VALUE *fields = is_array(target) ? ((Array *)target)->items : has_type(target, TYPE_OBJECT) ? ((Object *)target)->slots : ((Environment *)target)->registers;
-  store_reference((void *)target, &fields[index], value);
+  store_reference((void *)target, field_of(target, index), value);
 }
 
 static void add_frame(Exit *exit) {
@@ -97,7 +122,10 @@ static void run_script(Exit *exit, NativeFunction *function, const char *script,
     switch (step) {
     case STEP_OBJECT: array_push(exit->made, make_object(exit)); break;
     case STEP_ARRAY: array_push(exit->made, make_array(exit)); break;
-    case STEP_ENVIRONMENT: array_push(exit->made, (VALUE)environment_allocate((Callable *)next_value(exit), NIL, NIL)); break;
+    case STEP_ENVIRONMENT: array_push(exit->made, make_environment(exit)); break;
+    case STEP_HASH: array_push(exit->made, make_hash(exit)); break;
+    case STEP_SYMBOL_PROC: array_push(exit->made, (VALUE)symbol_proc(next_value(exit))); break;
+    case STEP_JUMP: array_push(exit->made, make_jump(exit)); break;
     case STEP_PROC: array_push(exit->made, make_proc(exit)); break;
     case STEP_STRING: array_push(exit->made, (VALUE)string_from_literal((String *)next_value(exit))); break;
     case STEP_STORE: store(exit); break;
@@ -108,7 +136,7 @@ static void run_script(Exit *exit, NativeFunction *function, const char *script,
   if (exit->resumption == RESUME_AFTER) exit->result = next_value(exit);
   const RebuiltFrame *innermost = &exit->frames[exit->frame_count - 1];
   bool is_unwinding = exit->resumption == RESUME_AFTER && exit->result == UNWIND;
-  bool is_misprediction = !is_unwinding && exit->resumption != RESUME_INTERRUPTED;
+  bool is_misprediction = !is_unwinding && exit->resumption != RESUME_INTERRUPTED && exit->resumption != RESUME_PLANNED;
   exit_count(function, script, is_unwinding ? "unwinding" : reason, innermost->environment->callee->code, innermost->instruction, is_misprediction);
 }
 
@@ -120,7 +148,7 @@ static bool catch_up(Frame *frame, const Exit *exit, long depth) {
   const Linked *linked = rebuilt->environment->callee->code->linked;
   frame->position = code_instruction(linked, rebuilt->instruction);
   bool is_innermost = depth + 1 == exit->frame_count;
-  if (is_innermost && exit->resumption != RESUME_AFTER) return exit->resumption == RESUME_BEFORE || pay_attention(frame) != UNWIND;
+  if (is_innermost && exit->resumption != RESUME_AFTER) return exit->resumption != RESUME_INTERRUPTED || pay_attention(frame) != UNWIND;
   VALUE result = is_innermost ? exit->result : finish_frame(frame, exit, depth + 1);
   if (result == UNWIND) return false;
   if (rebuilt->result_register != NO_REGISTER) rebuilt->environment->registers[rebuilt->result_register] = rebuilt->replacement ?: result;

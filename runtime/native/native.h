@@ -10,12 +10,15 @@ typedef struct CodeReference {
 
 Code *referenced_code(CodeReference reference);
 
+/* Of the innermost frame that is not the core's, a Frame may hold the Environment that has its `$~`, or its very own. */
+enum { SHOWS_NOTHING, SHOWS_HOME, SHOWS_OWN };
+
 /* A place in the bytecode where native code calls out. Those of the frames that it is inlined in come before it. */
 typedef struct NativeSite {
   CodeReference code;
   int32_t instruction;
-  uint32_t distance_to_outer : 31; /* 0 in the function's own frame */
-  uint32_t has_environment : 1;    /* the Frame holds that of the innermost frame that is not the core's */
+  uint32_t distance_to_outer : 30; /* 0 in the function's own frame */
+  uint32_t environment : 2;
 } NativeSite;
 
 static inline const NativeSite *frame_site(const Frame *frame) { return (const NativeSite *)((const char *)frame->position - 1); }
@@ -41,7 +44,7 @@ typedef struct PredictedClass {
 
 typedef enum AssumptionKind {
   /* A call of `name` on `class_id`, or the `super` from the method of assumption `other`, reaches a method of this
-   * `method_kind`, and this `code` or, as `value`, this data. It is public, if `is_public`. */
+   * `method_kind`, and this `code` or, as `value`, this data. It is no more private than `visibility`. */
   ASSUME_METHOD,
   ASSUME_NO_METHOD,
   /* The constant `name`, seen from `code` or else under `class_id`, never changes once it is defined. It is the class
@@ -58,7 +61,7 @@ typedef enum AssumptionKind {
 
 typedef struct Assumption {
   uint8_t kind, method_kind;
-  bool is_public;
+  uint8_t visibility;
   uint32_t class_id;
   int32_t other;
   CodeReference code;

@@ -3,11 +3,11 @@
 #include "pyrope.h"
 
 /* The nearest frame that runs a user's code, if it has an Environment. */
-static Frame *caller_with_environment(Frame *frame) {
+static Frame *caller_with_environment(Frame *frame, unsigned wanted) {
   for (; frame; frame = frame->caller) {
     if (is_native_frame(frame)) {
       const NativeSite *site = frame_site(frame);
-      if (site->has_environment) return frame;
+      if (site->environment >= wanted) return frame;
       for (; site; site = site_outer(site)) {
         if (!(embedded_unit(site->code.unit)->flags & UNIT_CORE)) return NULL;
       }
@@ -19,17 +19,17 @@ static Frame *caller_with_environment(Frame *frame) {
 }
 
 VALUE caller_environment(Frame *frame) {
-  Frame *caller = caller_with_environment(frame);
+  Frame *caller = caller_with_environment(frame, SHOWS_OWN);
   return caller ? (VALUE)frame_capture(caller) : NIL;
 }
 
 VALUE caller_frame_local(Frame *frame, long which) {
-  Frame *caller = caller_with_environment(frame);
+  Frame *caller = caller_with_environment(frame, SHOWS_HOME);
   return caller ? frame_local_get(caller->environment, which) : NIL;
 }
 
 VALUE set_caller_frame_local(Frame *frame, long which, VALUE value) {
-  Frame *caller = caller_with_environment(frame);
+  Frame *caller = caller_with_environment(frame, SHOWS_HOME);
   if (caller) frame_local_set(caller->environment, which, value);
   return NIL;
 }

@@ -73,6 +73,10 @@ VALUE raise_argument_count(Frame *frame, long given, long minimum, long maximum)
 /* The VM's Entry. */
 VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
 
+/* Its two halves, for native Entries. The first is false if it raised. */
+bool bind_parameters(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE *parameters);
+VALUE vm_enter_bound(Frame *caller, Callable *callee, VALUE self, long count, const VALUE *parameters, VALUE block);
+
 /* Runs an Environment from an instruction; with `unwinding`, as if that instruction had just begun to unwind. */
 VALUE vm_run(Frame *caller, Environment *environment, const void *instruction, bool unwinding);
 

@@ -45,6 +45,8 @@ typedef struct Jump {
   VALUE value;
 } Jump;
 
+Jump *jump_new(JumpKind kind, VALUE target, VALUE value);
+
 static inline VALUE unwind_with(VALUE exception_or_jump) {
   context.pending = exception_or_jump;
   return UNWIND;

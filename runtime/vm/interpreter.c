@@ -32,9 +32,8 @@
 #define CALL(destination, call) do { CHECK(call); destination = result; } while (0)
 
 /* Native code either finishes the frame, or leaves it at another instruction, or declines. */
-#define LOOP_HEADER(native_loop) \
+#define ENTER_NATIVE(native_loop) \
   do { \
-    if (UNLIKELY(needs_attention())) CHECK(pay_attention(FRAME)); \
     if (UNLIKELY(native_loop)) { \
       CHECK(native_loop(FRAME)); \
       if (result != UNDEFINED) goto leave; \
@@ -114,20 +113,36 @@ static __attribute__((noinline)) Environment *bind_in_frame(Frame *caller, Envir
   return bound == UNWIND ? NULL : frame.environment;
 }
 
-VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
-  if (UNLIKELY(needs_attention()) && pay_attention(caller) == UNWIND) return UNWIND;
-  Code *code = callee->code;
-  const Linked *linked = code_linked(code);
-  Environment *environment = __builtin_alloca(sizeof(Environment) + linked->signature.register_count * sizeof(VALUE));
+static ALWAYS_INLINE void environment_start(Environment *environment, Callable *callee, VALUE self, VALUE block, const VALUE *argv, long count) {
   environment->header = (Header){0};
   environment->callee = callee;
   environment->frame_locals = NIL;
   environment->registers[SELF_REGISTER] = self;
   environment->registers[BLOCK_REGISTER] = block;
-  bool is_simple = arguments == code->simple_arity;
-  long copied = is_simple ? arguments : 0;
-  for (long index = 0; index < linked->signature.local_count; index++)
-    environment->registers[FIRST_LOCAL_REGISTER + index] = index < copied ? argv[index] : NIL;
+  for (long index = 0; index < callee->code->linked->signature.local_count; index++)
+    environment->registers[FIRST_LOCAL_REGISTER + index] = index < count ? argv[index] : NIL;
+}
+
+#define STACK_ENVIRONMENT(code) __builtin_alloca(sizeof(Environment) + code_linked(code)->signature.register_count * sizeof(VALUE))
+
+bool bind_parameters(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE *parameters) {
+  Environment *environment = STACK_ENVIRONMENT(callee->code);
+  environment_start(environment, callee, self, NIL, NULL, 0);
+  return bind_arguments(&(Frame){caller, NULL, environment}, callee, parameters, arguments, argv) != UNWIND;
+}
+
+VALUE vm_enter_bound(Frame *caller, Callable *callee, VALUE self, long count, const VALUE *parameters, VALUE block) {
+  if (UNLIKELY(needs_attention()) && pay_attention(caller) == UNWIND) return UNWIND;
+  Environment *environment = STACK_ENVIRONMENT(callee->code);
+  environment_start(environment, callee, self, block, parameters, count);
+  return vm_run(caller, environment, callee->code->linked->instructions, false);
+}
+
+VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  if (UNLIKELY(needs_attention()) && pay_attention(caller) == UNWIND) return UNWIND;
+  Environment *environment = STACK_ENVIRONMENT(callee->code);
+  bool is_simple = arguments == callee->code->simple_arity;
+  environment_start(environment, callee, self, block, argv, is_simple ? arguments : 0);
   if (!is_simple && !(environment = bind_in_frame(caller, environment, arguments, argv))) return UNWIND;
-  return vm_run(caller, environment, linked->instructions, false);
+  return vm_run(caller, environment, callee->code->linked->instructions, false);
 }

@@ -7,13 +7,15 @@
 
 Context context = {.pending = NIL, .error_info = NIL, .local_state = NIL};
 
-static VALUE unwind_jump(JumpKind kind, VALUE target, VALUE value) {
+Jump *jump_new(JumpKind kind, VALUE target, VALUE value) {
   Jump *jump = allocate_object(TYPE_JUMP, CLASS_Hidden, sizeof *jump);
   jump->header.detail = kind;
   jump->target = target;
   jump->value = value;
-  return unwind_with((VALUE)jump);
+  return jump;
 }
+
+static VALUE unwind_jump(JumpKind kind, VALUE target, VALUE value) { return unwind_with((VALUE)jump_new(kind, target, value)); }
 
 static bool is_strict(const Environment *environment) { return environment->callee->header.detail & CALLABLE_STRICT; }
 static long kind_of(const Environment *environment) { return environment->callee->code->linked->signature.kind; }

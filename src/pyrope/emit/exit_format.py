@@ -9,19 +9,23 @@ from typing import Final
 RESUME_BEFORE: Final = 0  # runs its instruction
 RESUME_AFTER: Final = 1  # takes the value that follows STEP_END as its instruction's result, or unwinds if that is zero
 RESUME_INTERRUPTED: Final = 2  # checks the stack and takes interrupts, then runs its instruction
+RESUME_PLANNED: Final = 3  # runs its instruction, which is one that is always left to the VM
 
-# Each of the first five makes the next object that VALUE_MADE can refer to.
+# Each step before STEP_STORE makes the next object that VALUE_MADE can refer to.
 STEP_OBJECT: Final = 0  # class id, count of assigned slots, whether it is frozen
 STEP_ARRAY: Final = 1  # length
-STEP_ENVIRONMENT: Final = 2  # callee (a value)
-STEP_PROC: Final = 3  # environment and self (values), unit, code, detail
-STEP_STRING: Final = 4  # the frozen literal (a value)
-STEP_STORE: Final = 5  # an object, an array or an environment (a value), index, value
-STEP_CLOSE: Final = 6  # environment (a value)
+STEP_HASH: Final = 2  # count, then each key (a value)
+STEP_STRING: Final = 3  # the frozen literal (a value)
+STEP_ENVIRONMENT: Final = 4  # callee and self (values)
+STEP_PROC: Final = 5  # environment (a value), unit, code, the header's detail (a value)
+STEP_SYMBOL_PROC: Final = 6  # name (a value)
+STEP_JUMP: Final = 7  # kind, target (a value)
+STEP_STORE: Final = 8  # an object or an environment (a value), index, value
+STEP_CLOSE: Final = 9  # environment (a value)
 # From the outermost: environment (a value), instruction, the register for its result, and a value that takes the
 # place of that result unless it is zero.
-STEP_FRAME: Final = 7
-STEP_END: Final = 8
+STEP_FRAME: Final = 10
+STEP_END: Final = 11
 
 VALUE_BOXED: Final = 0  # the integer is a position among the live values
 VALUE_WORD: Final = 1

@@ -237,9 +237,11 @@ _CALLS = [
     ),
     Definition(
         "make_block",
-        "A Proc for a literal block; a lambda if `is_lambda` is 1.",
+        "A Proc for a literal block; a lambda if `is_lambda` is 1. Native code may take over here, for the call that follows.",
         {"dst": OUT, "code": CODE, "is_lambda": NUMBER},
-        "CALL(dst, proc_new(frame_capture(FRAME), code, is_lambda));",
+        "ENTER_NATIVE(insn->cache); CALL(dst, proc_new(frame_capture(FRAME), code, is_lambda));",
+        cache="NativeLoop",
+        link="insn->cache = native_loop_entry(code, index);",
     ),
     Definition(
         "to_block",
@@ -302,7 +304,7 @@ _CONTROL = [
         "loop",
         "Heads a loop: takes signals and thread switches, and may enter native code.",
         {},
-        "LOOP_HEADER(insn->cache);",
+        "if (UNLIKELY(needs_attention())) CHECK(pay_attention(FRAME)); ENTER_NATIVE(insn->cache);",
         unwinds=True,
         cache="NativeLoop",
         link="insn->cache = native_loop_entry(code, index);",

@@ -109,7 +109,8 @@ class Analysis:
             if isinstance(number, bool):
                 self.write(instruction.dst, frozenset([self.atoms.true if number else self.atoms.false]))
                 return True
-            self.write(instruction.dst, self._value(instruction, operands))
+            self.context.results[instruction.position] = self._value(instruction, operands)
+            self.write(instruction.dst, self.context.results[instruction.position])
             if number is not None:
                 self.numbers[instruction.dst] = number
             if test and test[0] != instruction.dst:

@@ -23,6 +23,7 @@ class Context:
         self.written: dict[int, Cell] = {}  # what its blocks put there
         self.states: dict[int, list[Prediction]] = {}  # the registers at each leader that was reached
         self.operands: dict[int, list[Prediction]] = {}  # for each instruction reached, what it reads
+        self.results: dict[int, Prediction] = {}
         self.callees: dict[int, dict[object, Context]] = {}  # by instruction, then by Method or by a block's Atom
         self.sites: dict[object, Atom] = {}
         self.rebound_self = NOTHING  # for a block of `instance_eval` or `define_method`

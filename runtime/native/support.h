@@ -1,0 +1,31 @@
+/* What the C that the optimizer emits is written in, beside the primitives. */
+#pragma once
+
+#include "native/exit.h"
+#include "pyrope.h"
+#include "vm/image.h"
+
+static ALWAYS_INLINE VALUE or_nil(VALUE value) { return UNLIKELY(value == UNDEFINED) ? NIL : value; }
+
+/* With its first `count` slots assigned. */
+static ALWAYS_INLINE Object *object_from(uint32_t class_id, long capacity, bool is_frozen, const VALUE *values, long count) {
+  Object *object = heap_allocate(CONTENTS_OBJECTS, sizeof *object + capacity * sizeof(VALUE));
+  object->header = (Header){class_id, is_frozen ? FLAG_FROZEN : 0, TYPE_OBJECT, count};
+#pragma GCC unroll 16
+  for (long slot = 0; slot < capacity; slot++) object->slots[slot] = slot < count ? values[slot] : UNDEFINED;
+  return object;
+}
+
+static inline Proc *proc_with(Environment *outer, Code *code, long detail) {
+  Proc *proc = proc_new(outer, code, false);
+  proc->callable.header.detail = detail;
+  return proc;
+}
+
+static ALWAYS_INLINE bool global_is_plain(const Global *global) { return global->cell->getter == NIL && global->cell->setter == NIL; }
+
+/* Whether `super` in these two goes the same way. */
+static inline bool has_same_place(const Callable *callee, VALUE method) {
+  const Method *a = (const Method *)callee, *b = (const Method *)method;
+  return a == b || (a->owner == b->owner && a->holder == b->holder && a->name == b->name);
+}

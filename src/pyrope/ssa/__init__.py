@@ -1,0 +1,1 @@
+"""The optimizer's intermediate form: a graph of typed operations in static single assignment."""

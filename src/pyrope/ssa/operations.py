@@ -1,0 +1,216 @@
+"""Every operation of the SSA, as data: its C, its types, and what it reads and writes.
+
+Primitives are operations too, derived from their declarations. No pass needs to know an operation by name in order
+to be correct.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from pyrope.primitives import table
+from pyrope.primitives.table import Effect, Primitive
+from pyrope.ssa import types
+from pyrope.ssa.types import ANY, BOOL, FLOAT, NOTHING, SMALL_WORD, WORD, Representation, Type
+
+
+class Failure(Enum):
+    NONE = auto()
+    GUARD = auto()  # the C is a condition, and it exits if that is false
+    PARTIAL = auto()  # the C is a condition that sets `{out}`. It exits if that is false, or else `succeeded` tells.
+    RAISES = auto()  # it exits if the C gives UNWIND
+    CALL = auto()  # it runs Ruby code: it also exits if the function's assumptions have broken meanwhile
+    DIRECT = auto()  # a call of another native function, which gives an outcome
+
+
+# Parts of the heap. The slots of one name, such as "@x", are a part too.
+Regions = frozenset[str]
+NOWHERE: Regions = frozenset()
+EVERYWHERE: Regions = frozenset(["*"])
+CLASSES: Regions = frozenset(["class"])
+FROZEN: Regions = frozenset(["frozen"])
+VARIABLES: Regions = frozenset(["variables"])
+GLOBALS: Regions = frozenset(["globals"])
+
+
+def overlap(a: Regions, b: Regions) -> bool:
+    return bool(a and b) and ("*" in a or "*" in b or not a.isdisjoint(b))
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Operation:
+    """In `c`, `{0}` is an operand, `{rest}` and `{count}` the operands after the declared ones, and `{frame}` the Frame."""
+
+    name: str
+    c: str
+    operands: tuple[Representation, ...]
+    result: Type = NOTHING
+    reads: Regions = NOWHERE
+    writes: Regions = NOWHERE
+    failure: Failure = Failure.NONE
+    allocates: bool = False
+    proves: Type | None = None  # of its first operand, when it is true
+    primitive: Primitive | None = None
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether doing it again gives the same result and nothing else, while what it reads is unchanged."""
+        return not self.writes and not self.allocates and self.failure in (Failure.NONE, Failure.GUARD, Failure.PARTIAL)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+_V, _W, _F, _B, _DATA = Representation.BOXED, Representation.WORD, Representation.FLOAT, Representation.BOOL, Representation.NONE
+
+
+def _call(name: str, c: str, *operands: Representation, result: Type = ANY) -> Operation:
+    return Operation(name, c, operands, result, EVERYWHERE, EVERYWHERE, Failure.CALL)
+
+
+def _new(name: str, c: str, kind: str, *operands: Representation) -> Operation:
+    return Operation(name, f"(VALUE){c}", operands, types.boxed(kind), allocates=True)
+
+
+PARAMETER = Operation("parameter", "", ())
+PHI = Operation("phi", "", ())
+GUARD = Operation("guard", "{0}", (_B,), failure=Failure.GUARD)
+POLL = Operation("poll", "!needs_attention()", (), writes=frozenset(["interrupts"]), failure=Failure.GUARD)
+SUCCEEDED = Operation("succeeded", "", (), BOOL)
+NOT = Operation("not", "!{0}", (_B,), BOOL)
+
+BOX_FIXNUM = Operation("box_fixnum", "box_fixnum({0})", (_W,), types.boxed("fixnum"))
+BOX_WORD = Operation("box_word", "box_word({0})", (_W,), types.boxed("Integer"))
+BOX_FLOAT = Operation("box_float", "box_float({0})", (_F,), types.boxed("Float"))
+BOX_BOOL = Operation("box_bool", "box_bool({0})", (_B,), types.boxed("boolean"))
+BOXINGS = (BOX_FIXNUM, BOX_WORD, BOX_FLOAT, BOX_BOOL)
+UNBOX_FIXNUM = Operation("unbox_fixnum", "unbox_fixnum({0})", (_V,), SMALL_WORD)
+UNBOX_FLOAT = Operation("unbox_float", "unbox_float({0})", (_V,), FLOAT)
+FITS_FIXNUM = Operation("fits_fixnum", "fits_fixnum({0})", (_W,), BOOL, proves=SMALL_WORD)
+
+HAS_CLASS = Operation("has_class", "has_class_id({0}, {1})", (_V, _DATA), BOOL, reads=CLASSES)
+STILL_HAS_CLASS = Operation("has_class", "header_of({0})->class_id == {1}", (_V, _DATA), BOOL, reads=CLASSES)
+IS_THAWED = Operation("is_thawed", "!(header_of({0})->flags & FLAG_FROZEN)", (_V,), BOOL, reads=FROZEN)
+IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
+OR_NIL = Operation("or_nil", "or_nil({0})", (_V,), ANY)
+READ_CONSTANT = Operation("constant", "{0}", (_V,), ANY)
+
+NEW_OBJECT = _new("new_object", "object_from({0}, {1}, {2}, {rest}, {count})", "Object", _DATA, _W, _B)
+NEW_ARRAY = _new("new_array", "array_from({rest}, {count})", "Array")
+NEW_PLAIN_HASH = _new("new_hash", "hash_from(NULL, {rest}, {count})", "Hash")
+NEW_STRING = _new("new_string", "string_from_literal((String *){0})", "String", _V)
+NEW_PROC = _new("new_proc", "proc_with((Environment *){0}, (Code *){1}, {2})", "Proc", _V, _V, _W)
+NEW_ENVIRONMENT = _new("new_environment", "environment_allocate((Callable *){0}, {1}, NIL)", "Environment", _V, _V)
+NEW_JUMP = _new("new_jump", "jump_new({0}, {1}, {2})", "Jump", _W, _V, _V)
+BIGNUM = Operation("bignum", "integer_from_hex({0}, {1})", (_DATA, _W), types.boxed("Integer"))
+
+CAPTURE = Operation("capture", "(VALUE)frame_capture(vm_frame)", (), types.boxed("Environment"))
+CALLEE_OF = Operation("callee_of", "(VALUE)((Environment *){0})->callee", (_V,), types.boxed("Callable"))
+OUTER_OF = Operation("outer_of", "(VALUE)((Callable *){0})->outer", (_V,), types.boxed("Environment"))
+LEXICAL_OF = Operation("lexical_of", "(VALUE)((Callable *){0})->lexical", (_V,), types.boxed("Lexical"))
+LOAD_VARIABLE = Operation("load_variable", "((Environment *){0})->registers[{1}]", (_V, _W), ANY, reads=VARIABLES)
+STORE_VARIABLE = Operation("store_variable", "environment_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES)
+CLOSE_ENVIRONMENT = Operation("close_environment", "environment_close((Environment *){0})", (_V,), writes=VARIABLES)
+CLOSE_PROC = Operation("close_proc", "proc_close((Proc *){0})", (_V,), writes=VARIABLES)
+SHOW_ENVIRONMENT = Operation("show_environment", "frame.environment = (Environment *){0}", (_V,), writes=VARIABLES)
+
+IS_PLAIN_GLOBAL = Operation("is_plain_global", "global_is_plain((Global *){0})", (_V,), BOOL, reads=CLASSES)
+LOAD_GLOBAL = Operation("load_global", "((Global *){0})->cell->value", (_V,), ANY, reads=GLOBALS)
+STORE_GLOBAL = Operation("store_global", "((Global *){0})->cell->value = {1}", (_V, _V), writes=GLOBALS)
+LOAD_CACHED = Operation("load_cached", "code_cached((Code *){0}, {1})", (_V, _W), ANY, reads=GLOBALS)
+GET_IVAR = Operation("get_ivar", "ivar_get_cached({0}, {1}, {2})", (_V, _V, _DATA), ANY, reads=EVERYWHERE)
+SET_IVAR = Operation("set_ivar", "ivar_set_cached({frame}, {0}, {1}, {2}, {3})", (_V, _V, _V, _DATA), ANY, EVERYWHERE, EVERYWHERE, Failure.RAISES)
+INTERPOLATE = Operation(
+    "interpolate",
+    "string_interpolate({frame}, string_encoding((String *){0}), {rest}, {count})",
+    (_V,),
+    types.boxed("String"),
+    reads=frozenset(["String"]),
+    failure=Failure.RAISES,
+    allocates=True,
+)
+
+SEND = _call("send", "call_site({frame}, {0}, {1}, {count}, {rest}, {2}, {3})", _DATA, _V, _V, _V)
+SUPER = _call("super", "call_super({frame}, (Environment *){1}, {0}, {count}, {rest}, {2})", _DATA, _V, _V)
+YIELD = _call("yield", "yield_site({frame}, {0}, {1}, {count}, {rest})", _DATA, _V)
+TO_BLOCK = _call("to_block", "to_block({frame}, {0})", _V)
+STRINGIFY = _call("stringify", "stringify({frame}, {0}, {1})", _V, _DATA)
+NEW_HASH = _call("new_hash", "hash_from({frame}, {rest}, {count})", result=types.boxed("Hash"))
+NEW_RANGE = _call("new_range", "range_new({frame}, {0}, {1}, {2})", _V, _V, _B, result=types.boxed("Object"))
+GET_GLOBAL = _call("get_global", "global_get({frame}, (Global *){0})", _V)
+SET_GLOBAL = _call("set_global", "global_set({frame}, (Global *){0}, {1})", _V, _V)
+GET_SCOPED_CONSTANT = _call("get_scoped_constant", "scoped_constant_get_cached({frame}, {0}, {1}, {2})", _V, _V, _DATA)
+CALL_DIRECT = Operation("call", "", (_DATA,), ANY, EVERYWHERE, EVERYWHERE, Failure.DIRECT)
+
+
+@cache
+def has_type(kind: str) -> Operation:
+    return Operation(f"is_{kind.lower()}", f"has_type({{0}}, TYPE_{kind.upper()})", (_V,), BOOL, proves=types.boxed(kind))
+
+
+@cache
+def load_slot(name: str) -> Operation:
+    """Gives `undefined` for a slot that was never assigned."""
+    return Operation(f"load {name}", "((Object *){0})->slots[{1}]", (_V, _W), ANY, reads=frozenset([name]))
+
+
+@cache
+def store_slot(name: str) -> Operation:
+    return Operation(f"store {name}", "store_reference((Object *){0}, &((Object *){0})->slots[{1}], {2})", (_V, _W, _V), writes=frozenset([name]))
+
+
+# Given what the slot holds now. It only touches the object's shape, which no other operation here looks at.
+PREPARE_SLOT = Operation("prepare_slot", "if (UNLIKELY({2} == UNDEFINED)) slot_prepare((Object *){0}, {1})", (_V, _W, _V), writes=frozenset(["shape"]))
+
+_CONTAINERS = ("Array *", "String *", "Hash *")
+_NUMBERS = ("long", "Word", "double", "bool")
+# With one of these a primitive may change what assumptions rest on, or a frame's variables.
+_SENSITIVE = ("Module *", "Method *", "Code *", "Lexical *", "Environment *")
+_OWN_REGIONS = {"is_frozen": FROZEN, "freeze": FROZEN, "error_info": GLOBALS, "set_error_info": GLOBALS}
+
+
+def _regions(primitive: Primitive) -> Regions:
+    if primitive.c_name in _OWN_REGIONS:
+        return _OWN_REGIONS[primitive.c_name]
+    given = [parameter.type for parameter in primitive.parameters]
+    containers = frozenset(each.removesuffix(" *") for each in given if each in _CONTAINERS)
+    if primitive.effect is Effect.WRITES:
+        return containers | (NOWHERE if primitive.is_inline else FROZEN) if containers and given[0] in _CONTAINERS else EVERYWHERE
+    return containers if containers and all(each in _CONTAINERS + _NUMBERS for each in given) else EVERYWHERE
+
+
+def _result_type(primitive: Primitive) -> Type:
+    stated = {flow.source for flow in primitive.flows if flow.target == "result"}
+    if primitive.result == "VALUE" and stated in ({"long"}, {"bool"}):
+        return types.boxed("fixnum" if "long" in stated else "boolean")
+    return types.of_c_type(primitive.result)
+
+
+@cache
+def of_primitive(c_name: str) -> Operation:
+    primitive = table.by_c_name()[c_name]
+    given = [parameter.type for parameter in primitive.parameters]
+    arguments = ["{frame}"] * primitive.takes_frame
+    arguments += [f"({c_type}){{{index}}}" if c_type.endswith("*") else f"{{{index}}}" for index, c_type in enumerate(given)]
+    c = f"{c_name}({', '.join(arguments + ['{out}'] * primitive.is_partial)})"
+    if primitive.result.endswith("*") and not primitive.is_partial:
+        c = f"(VALUE){c}"
+    operands = tuple(types.of_c_type(each).representation for each in given)
+    result, effect = _result_type(primitive), primitive.effect
+    is_sensitive = "Environment *" in given or (effect is Effect.WRITES and any(each in _SENSITIVE for each in given))
+    if effect is Effect.CALLS or is_sensitive:
+        return Operation(c_name, c, operands, result, EVERYWHERE, EVERYWHERE, Failure.CALL, primitive=primitive)
+    regions = NOWHERE if effect is Effect.PURE else _regions(primitive)
+    tested = primitive.tests and {"long": "fixnum", "double": "Float", "Bignum": "Integer"}.get(primitive.tests, primitive.tests)
+    return Operation(
+        c_name,
+        c,
+        operands,
+        result,
+        reads=regions,
+        writes=regions if effect is Effect.WRITES else NOWHERE,
+        failure=Failure.PARTIAL if primitive.is_partial else Failure.NONE,
+        allocates=effect is Effect.ALLOCATES,
+        proves=types.boxed(tested) if tested else None,
+        primitive=primitive,
+    )
