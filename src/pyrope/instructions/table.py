@@ -304,7 +304,7 @@ _CONTROL = [
         "loop",
         "Heads a loop: takes signals and thread switches, and may enter native code.",
         {},
-        "if (UNLIKELY(needs_attention())) CHECK(pay_attention(FRAME)); ENTER_NATIVE(insn->cache);",
+        "if (UNLIKELY(needs_attention())) { CHECK(pay_attention(FRAME)); } ENTER_NATIVE(insn->cache);",
         unwinds=True,
         cache="NativeLoop",
         link="insn->cache = native_loop_entry(code, index);",
