@@ -1,5 +1,7 @@
 # autoload: Encoding
 class Encoding
+  UNICODE_VERSION = Primitive.freeze(Primitive.unicode_version)
+
   class CompatibilityError < EncodingError; end
   class ConverterNotFoundError < EncodingError; end
 
@@ -41,7 +43,7 @@ class Encoding
     def __all = @__all
     def list = [*@__all]
     def name_list = [*@__all.flat_map(&:__fixed_names), "locale", "external", "filesystem", "internal"]
-    def locale_charmap = Primitive.locale_charmap
+    def locale_charmap = Primitive.string_copy(Encodings.charmap)
     def default_external = @__all[Encodings.external]
     def default_internal = Encodings.internal && @__all[Encodings.internal]
     def _load(name) = name

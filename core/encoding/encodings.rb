@@ -11,13 +11,14 @@ module Internal
     UTF_16 = 7
     UTF_32 = 8
 
-    @locale = @external = @internal = nil
+    @charmap = @locale = @external = @internal = nil
 
     def self.at(index) = Encoding.__all[index]
     def self.name(index) = Primitive.encoding_name(index)
     def self.label(index) = Primitive.encoding_label(index)
 
-    def self.locale = @locale ||= named(Primitive.locale_charmap) || US_ASCII
+    def self.charmap = @charmap ||= Primitive.locale_charmap
+    def self.locale = @locale ||= named(charmap) || US_ASCII
     def self.external = @external || locale
     def self.internal = @internal
 

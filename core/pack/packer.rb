@@ -20,9 +20,9 @@ module Internal
       encoding = Encodings::US_ASCII
       while template.advance
         case template.kind
-        when :U then encoding = Encodings::UTF_8 if encoding == Encodings::US_ASCII
+        when :U then encoding &&= Encodings::UTF_8
         when :m, :M, :u then nil
-        else encoding = nil unless encoding == Encodings::UTF_8
+        else encoding = nil
         end
         directive(template)
       end
@@ -114,7 +114,7 @@ module Internal
       pending = filled = 0
       used.times do |offset|
         digit = Primitive.string_byte(string, offset)
-        digit = (digit & 7) + 9 if bits == 4 && (digit | 32) >= 97 && (digit | 32) <= 122
+        digit += 9 if bits == 4 && (digit | 32) >= 97 && (digit | 32) <= 122
         pending |= (digit & ((1 << bits) - 1)) << (is_high_first ? 8 - bits - filled : filled)
         next if (filled += bits) < 8
 

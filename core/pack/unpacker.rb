@@ -39,7 +39,7 @@ module Internal
       when :w then compressed while (count -= 1) >= 0 && rest > 0
       when :x then move(@offset + count, "x")
       when :X then move(@offset - count, "X")
-      when :"@" then move(template.star? ? rest : template.count || 0, "@")
+      when :"@" then move(template.star? ? rest : template.count || 1, "@")
       when :p then @items << pointed { |target| Primitive.string_find_byte(target, 0, 0) } while (count -= 1) >= 0 && pointer?
       when :P then @items << pointed { |target| count < target.bytesize ? count : target.bytesize - 1 } if pointer?
       else raise template.unknown("unpack")
@@ -162,8 +162,7 @@ module Internal
         end
       end
       Primitive.string_append_slice(result, @string, @offset, rest)
-      @offset += rest
-      Primitive.string_set_encoding(result, Encodings::US_ASCII) if Primitive.string_is_ascii(result)
+      @offset += Strings.hex_digit(peek(1)) ? 2 : 1 if rest > 0
       result
     end
 

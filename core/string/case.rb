@@ -53,28 +53,20 @@ module Internal
     end
 
     def self.mode(change, options)
-      raise ArgumentError, "too many options" if options.size > 2
-
       first, second = options
-      raise Errors.wrong_type(first, "Symbol") unless Primitive.symbol?(first)
+      is_language = first == :turkic || first == :lithuanian
+      raise ArgumentError, "too many options" if options.size > (is_language ? 2 : 1)
 
-      case first
-      when :turkic
-        raise ArgumentError, "invalid second option: #{Convert.inspect(second)}" if options.size == 2 && second != :lithuanian
+      if is_language
+        raise ArgumentError, "invalid second option" if options.size == 2 && second != (first == :turkic ? :lithuanian : :turkic)
 
-        change | TURKIC
-      when :lithuanian
-        raise ArgumentError, "invalid second option: #{Convert.inspect(second)}" if options.size == 2 && second != :turkic
-
-        second ? change | TURKIC : change
-      else
-        raise ArgumentError, "no option after :#{first} expected" if options.size == 2 && (first == :ascii || first == :fold)
-        return change | ASCII if first == :ascii
-        raise ArgumentError, "invalid option: #{Convert.inspect(first)}" unless first == :fold
-        raise ArgumentError, "option :fold only allowed for downcasing" unless change == DOWN
-
-        FOLD
+        return first == :turkic || second ? change | TURKIC : change
       end
+      return change | ASCII if first == :ascii
+      raise ArgumentError, "invalid option" unless first == :fold
+      raise ArgumentError, "option :fold only allowed for downcasing" unless change == DOWN
+
+      FOLD
     end
   end
 end

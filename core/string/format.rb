@@ -153,7 +153,7 @@ module Internal
       raise ArgumentError, "malformed name - unmatched parenthesis" if stop < 0
 
       name = Strings.between(@template, @offset - 1, stop + 1)
-      raise ArgumentError, "named#{name} after named #{earlier}" if earlier
+      raise ArgumentError, "named#{name} after #{earlier}" if earlier
 
       @offset = stop + 1
       name

@@ -36,7 +36,7 @@ module Internal
       elsif (is_native || code < 0x80) && Primitive.encoding_can_print(encoding, code)
         Primitive.string_append_codepoint(result, code)
       else
-        result << code_escape(code, code != 0x7f && Primitive.encoding_is_unicode(encoding))
+        result << code_escape(code, Primitive.encoding_is_unicode(encoding))
       end
       stop
     end

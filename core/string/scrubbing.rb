@@ -39,7 +39,7 @@ module Internal
 
     def self.checked(string, replacement)
       replacement = Convert.to_str(replacement)
-      raise ArgumentError, "replacement must be valid byte sequence '#{replacement}'" unless Primitive.string_is_valid(replacement)
+      raise ArgumentError, "replacement must be valid byte sequence '#{Quoting.inspect(replacement)}'" unless Primitive.string_is_valid(replacement)
 
       encoding = Primitive.string_encoding(string)
       fits = Primitive.string_is_ascii(replacement) ? Primitive.encoding_unit(encoding) == 1 : Primitive.string_encoding(replacement) == encoding

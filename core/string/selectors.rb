@@ -2,7 +2,13 @@ class String
   def count(*selectors)
     raise Errors.arity(0, 1, -1) if selectors.empty?
 
-    Primitive.string_count_selected(self, __selectors(selectors))
+    first = __selectors(selectors)[0]
+    is_byte = selectors.size == 1 && Primitive.string_bytesize(first) == 1 && Primitive.string_is_ascii(first)
+    if is_byte && Primitive.string_encoding(self) <= Encodings::US_ASCII && Primitive.string_is_valid(self)
+      return Primitive.string_count_byte(self, Primitive.string_byte(first, 0))
+    end
+
+    Primitive.string_count_selected(self, selectors)
   end
 
   def delete(*selectors) = __delete(selectors)
@@ -34,6 +40,7 @@ class String
 
   def __delete(selectors)
     raise Errors.arity(0, 1, -1) if selectors.empty?
+    return Primitive.string_copy(self) if Primitive.string_is_empty(self)
 
     Primitive.string_remove_selected(self, __selectors(selectors), false)
   end

@@ -159,7 +159,7 @@ module Internal
       string = Strings.snapshot(string)
       return each_paragraph(string, chomp, &) if Primitive.string_is_empty(separator)
 
-      separator = Strings.ascii_like(string, separator) if separator == "\n"
+      separator = newline_for(string) if separator == "\n"
       Strings.common_encoding(string, separator)
       is_newline = Primitive.string_equal(separator, Strings.ascii_like(string, "\n"))
       size = Primitive.string_bytesize(string)
@@ -171,6 +171,11 @@ module Internal
         start = stop
       end
       yield Strings.between(string, start, size) if start < size
+    end
+
+    def self.newline_for(string)
+      encoding = Primitive.string_encoding(string)
+      Primitive.encoding_extends_ascii(encoding) ? "\n" : Transcode.convert("\n", Encodings::US_ASCII, encoding, nil)
     end
 
     # A paragraph ends with two line breaks, and further ones are dropped.

@@ -14,7 +14,9 @@ module Internal
       while start > 0
         start = Primitive.string_character_start(result, start - 1)
         code = Primitive.string_codepoint(result, start)
-        kind = code < 0 ? nil : kind_of(encoding, code)
+        next if code < 0
+
+        kind = kind_of(encoding, code)
         break if is_after_gap && kind && kind != wrapped && code < 0x80 && carry < 0x80
 
         following = kind && next_of_kind(encoding, code, kind)

@@ -204,6 +204,7 @@ int character_encode(int encoding, long code, char *bytes) {
   Scheme scheme = encoding_scheme(encoding);
   if (code < 0 || code > UINT32_MAX) return CHARACTER_TRUNCATED;
   if (encoding_is_unicode(encoding)) {
+    if (scheme == SCHEME_UTF8 && code > INT32_MAX) return CHARACTER_TRUNCATED;
     return code > 0x10ffff || is_surrogate(code) ? CHARACTER_INVALID : encode_unicode(scheme, code, bytes);
   }
   int length = code <= 0xff ? 1 : code <= 0xffff ? 2 : code <= 0xffffff ? 3 : 4;

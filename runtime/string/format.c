@@ -1,5 +1,7 @@
 /* The numeric conversions of `format` that need no big arithmetic. */
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "number/text.h"
 #include "string/bytes.h"
@@ -54,9 +56,41 @@ static int write_fixed_point(char *text, double number, int precision) {
   return end - at;
 }
 
+/* CRuby rounds half to even as if the number were decimal, for up to 14 digits: 2.675 and 2.685 both give "2.68",
+ * though neither Float is an exact tie. This moves a number within rounding error of a tie clearly to the even side. */
+static double break_near_tie(double number, char conversion, long precision) {
+  static const double powers[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  if (number == 0) return number;
+  int exponent = floor(log10(fabs(number))), roundings = 2;
+  long digits = conversion == 'f' ? precision + exponent + 1 : conversion == 'e' ? precision + 1 : precision ?: 1;
+  if (digits < 1 || digits > 14 || abs(exponent) > 300) return number;
+  double scale = powers[abs(exponent) % 16], large = 1e16;
+  for (int rest = abs(exponent) / 16; rest > 0; rest /= 2, large *= large) {
+    if (rest & 1) scale *= large, roundings++;
+  }
+  double rest = exponent > 0 ? fabs(number) / scale : fabs(number) * scale;
+  double error = (roundings * rest + 7) * 0x1p-52 * powers[digits - 1];
+  int digit = 0;
+  for (long count = 0; count < digits; count++) {
+    if (count > 0) rest *= 10;
+    rest -= digit = rest;
+  }
+  if (fabs(rest - 0.5) > error) return number;
+  return number + copysign(pow(10, exponent - digits + 1) / 4, number) * (digit % 2 ? 1 : -1);
+}
+
+/* So that a carry gives 0x1p+1 and not 0x2p+0. */
+static double round_hexadecimal(double number, long precision) {
+  if (number == 0 || precision < 0 || precision > 12) return number;
+  int shift = 4 * precision - ilogb(number);
+  double rounded = ldexp(nearbyint(ldexp(number, shift)), -shift);
+  return isfinite(rounded) ? rounded : number;
+}
+
 /* `%f`, `%e`, `%g`, `%a` or their capitals, of a finite number. */
 PRIMITIVE(writes) void format_float(String *result, double number, long conversion, long flags, long width, long precision) {
-  char text[64];
+  char text[64], letter = conversion | 0x20;
+  number = letter == 'a' ? round_hexadecimal(number, precision) : break_near_tie(number, letter, precision < 0 ? 6 : precision);
   int length = conversion == 'f' && flags == 0 ? write_fixed_point(text, number, precision < 0 ? 6 : precision) : 0;
   if (length > 0) {
     for (; width > length; width--) string_append_byte(result, ' ');

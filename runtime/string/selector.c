@@ -40,10 +40,7 @@ static VALUE parse_selector(Frame *frame, String *text, bool may_negate, CodeRan
   }
   while (offset < end) {
     long first = next_code(text, is_single_byte, &offset);
-    if (first == '\\' && (after = offset) < end) {
-      long escaped = next_code(text, is_single_byte, &after);
-      if (escaped == '\\' || escaped == '-' || escaped == '^') first = escaped, offset = after;
-    }
+    if (first == '\\' && offset < end) first = next_code(text, is_single_byte, &offset);
     long last = first;
     if ((after = offset) < end && next_code(text, is_single_byte, &after) == '-' && after < end) {
       last = next_code(text, is_single_byte, &after);
@@ -118,7 +115,7 @@ PRIMITIVE(calls, result = long) VALUE string_count_selected(Frame *frame, String
   CharacterSet set;
   if (!parse_set(frame, selectors, &set)) return UNWIND;
   bool is_single_byte = string_is_single_byte(string);
-  if (!is_single_byte && !string_is_valid(string)) return raise_broken(frame, string);
+  if (!string_is_valid(string)) return raise_broken(frame, string);
   long count = 0;
   for (long offset = 0; offset < string->length;) count += set_includes(&set, next_code(string, is_single_byte, &offset));
   return box_fixnum(count);
@@ -129,7 +126,7 @@ PRIMITIVE(calls) String *string_remove_selected(Frame *frame, String *string, Ar
   CharacterSet set;
   if (!parse_set(frame, selectors, &set)) return NULL;
   bool is_single_byte = string_is_single_byte(string);
-  if (!is_single_byte && !string_is_valid(string)) return (String *)raise_broken(frame, string);
+  if (!string_is_valid(string)) return (String *)raise_broken(frame, string);
   String *result = string_allocate(string->length);
   char *to = result->bytes;
   for (long offset = 0, previous = -1; offset < string->length;) {
@@ -174,7 +171,7 @@ VALUE string_translate(Frame *frame, String *string, String *sources, String *ta
     return UNWIND;
   }
   bool is_single_byte = string_is_single_byte(string);
-  if (!is_single_byte && !string_is_valid(string)) return raise_broken(frame, string);
+  if (!string_is_valid(string)) return raise_broken(frame, string);
 
   /* Filled on demand, since most strings are shorter than the table. Each entry is the translation plus two. */
   uint32_t known[TABLE_SIZE] = {0};

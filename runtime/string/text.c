@@ -105,9 +105,9 @@ PRIMITIVE(allocates, result.elements = String) Array *string_split_words(String 
   long unit = encoding_unit(string_encoding(string)), length = string->length;
   string_validity(string);
   for (long start = 0, stop;; start = stop) {
-    while (start < length && (is_space(ascii_at(string, start, unit)) || ascii_at(string, start, unit) == 0)) start += unit;
+    while (start < length && is_space(ascii_at(string, start, unit))) start += unit;
     stop = --limit == 0 ? length : start;
-    while (stop < length && !is_space(ascii_at(string, stop, unit)) && ascii_at(string, stop, unit) != 0) stop += unit;
+    while (stop < length && !is_space(ascii_at(string, stop, unit))) stop += unit;
     push_slice(pieces, string, start, stop);
     if (stop == length) return pieces;
   }
@@ -128,6 +128,18 @@ PRIMITIVE(allocates, result.elements = long) Array *string_bytes(String *string)
   for (long offset = 0; offset < string->length; offset++) bytes->items[offset] = box_fixnum(string_byte(string, offset));
   bytes->length = string->length;
   return bytes;
+}
+
+PRIMITIVE(reads) long string_count_byte(String *string, long byte) {
+  long count = 0, offset = 0;
+  for (uint64_t word, ones = 0x0101010101010101; string->length - offset >= 8; offset += 8) {
+    memcpy(&word, string->bytes + offset, sizeof word);
+    word ^= byte * ones;
+    uint64_t zeros = ~(((word & 0x7f * ones) + 0x7f * ones) | word) >> 7 & ones;
+    count += zeros * ones >> 56;
+  }
+  for (; offset < string->length; offset++) count += string_byte(string, offset) == byte;
+  return count;
 }
 
 PRIMITIVE(reads) long string_sum(String *string) {

@@ -5,6 +5,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+PRIMITIVE(allocates) String *unicode_version(void) { return string_from_c(UNICODE_VERSION, ENCODING_US_ASCII); }
+
 static bool is_printable(uint32_t unicode) {
   size_t low = 0, high = COUNT(printable_edges);
   while (low < high) {
@@ -22,7 +24,7 @@ bool encoding_can_print(long encoding, long code) {
   return unicode >= 0 && is_printable(unicode);
 }
 
-typedef enum CaseForm { FORM_UPPER, FORM_LOWER, FORM_TITLE, FORM_FOLDED } CaseForm;
+typedef enum CaseForm { FORM_UPPER, FORM_LOWER, FORM_TITLE, FORM_FOLDED, FORM_SWAPPED } CaseForm;
 
 /* As in core/string/case.rb. */
 enum { CASE_UP, CASE_DOWN, CASE_CAPITALIZE, CASE_FOLD, CASE_SWAP, CASE_CHANGE = 7, CASE_ASCII = 8, CASE_TURKIC = 16 };
@@ -54,11 +56,10 @@ static uint32_t form_of(uint32_t unicode, CaseForm form) {
 static int change_unicode(uint32_t unicode, long mode, bool is_first, uint32_t *changed) {
   long change = mode & CASE_CHANGE;
   CaseForm form = change == CASE_CAPITALIZE && !is_first ? FORM_LOWER : (CaseForm)change;
-  if (change == CASE_SWAP) form = form_of(unicode, FORM_LOWER) == unicode ? FORM_UPPER : FORM_LOWER;
   uint32_t mapped = form_of(unicode, form);
   if (mode & CASE_TURKIC) {
-    if (form == FORM_LOWER) mapped = unicode == 'I' ? SMALL_DOTLESS_I : unicode == CAPITAL_DOTTED_I ? 'i' : mapped;
-    else if (unicode == 'i') mapped = CAPITAL_DOTTED_I;
+    if (unicode == 'I' || unicode == CAPITAL_DOTTED_I) mapped = mapped == unicode ? mapped : unicode == 'I' ? SMALL_DOTLESS_I : 'i';
+    else if (unicode == 'i' && mapped != unicode) mapped = CAPITAL_DOTTED_I;
   }
   changed[0] = mapped;
   if (mapped < CASE_SEQUENCE) return 1;
@@ -99,7 +100,7 @@ static String *change_bytes(String *string, long change) {
 PRIMITIVE(allocates, result = String, result = nil) VALUE string_change_case(String *string, long mode) {
   int encoding = string_encoding(string);
   long change = mode & CASE_CHANGE;
-  bool is_ascii_enough = (mode & CASE_ASCII) ? encoding == ENCODING_UTF8 || string_is_single_byte(string)
+  bool is_ascii_enough = (mode & CASE_ASCII) ? (encoding == ENCODING_UTF8 && change <= CASE_DOWN) || string_is_single_byte(string)
                                              : !(mode & CASE_TURKIC) && string_is_ascii(string);
   if (is_ascii_enough || encoding == ENCODING_BINARY || encoding == ENCODING_US_ASCII) return (VALUE)change_bytes(string, change);
   if (!string_is_valid(string)) return NIL;
