@@ -1,0 +1,52 @@
+module Loud
+  def speak = super.upcase
+end
+
+module Polite
+  def speak = "#{super}, please"
+end
+
+module Base
+  def speak = "hello"
+end
+
+class Speaker
+  include Base
+end
+
+speaker = Speaker.new
+puts speaker.speak
+
+# Changes to a module reach the classes that already have it.
+Base.prepend(Polite)
+puts speaker.speak
+Speaker.prepend(Loud)
+puts speaker.speak
+Base.include(Comparable)
+p Speaker.ancestors.take(6)
+
+class Child < Speaker
+  include Base
+  prepend Polite
+end
+p Child.ancestors.take(4)
+puts Child.new.speak
+
+begin
+  Polite.include(Base)
+rescue ArgumentError => e
+  puts e.message
+end
+
+module Hooks
+  def self.included(target) = puts("included in #{target}")
+  def self.extended(target) = puts("extended #{target}")
+  def self.method_added(name) = puts("added #{name}")
+  def self.const_added(name) = puts("constant #{name}")
+
+  LIMIT = 1
+  attr_accessor :level
+  alias height level
+end
+Child.include(Hooks).extend(Hooks)
+p Child.instance_method(:height).original_name, Child < Hooks, Hooks <=> Child, Hooks <=> Base
