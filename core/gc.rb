@@ -38,7 +38,10 @@ module GC
       figures.fetch(key) { raise ArgumentError, "unknown key: #{key}" }
     end
 
-    def config(**settings)
+    # The collector has no settings.
+    def config(settings = nil)
+      settings = settings.nil? ? {} : Convert.try_hash(settings)
+      raise ArgumentError, "GC.config takes a Hash" unless settings
       raise ArgumentError, 'Attempting to set read-only key "Implementation"' if settings.key?(:implementation)
 
       { implementation: "pyrope" }

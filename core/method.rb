@@ -4,7 +4,7 @@ module Internal
   # `@__name` from the class `@__start`, in the table of `@__owner`.
   module MethodObjects
     def name = @__name
-    def original_name = __original_name
+    def original_name = Primitive.method_name(@__entry)
     def owner = @__owner
     def arity = Parameters.method_arity(@__entry)
     def parameters = Parameters.list(@__entry, true)
@@ -23,12 +23,6 @@ module Internal
     end
 
     def __entry = @__entry
-
-    # The core's aliases stand for separate C functions in CRuby.
-    def __original_name
-      is_own = Primitive.method_is_core(@__entry) && !Primitive.aliased_method?(@__entry)
-      is_own ? @__name : Primitive.method_name(@__entry)
-    end
 
     def __set(entry, name, start, owner)
       @__entry = entry
@@ -57,7 +51,7 @@ module Internal
     end
 
     def __describe(place)
-      original = __original_name
+      original = Primitive.method_name(@__entry)
       path, line = Parameters.location(@__entry)
       "#<#{Convert.class_name(self)}: #{place}#{@__name}#{"(#{original})" if original != @__name}" \
         "(#{MethodObjects.signature(Parameters.list(@__entry, true))})#{" #{path}:#{line}" if path}>"
@@ -153,7 +147,7 @@ class Method
   def unbind = Primitive.allocate(UnboundMethod).__set(@__entry, @__name, @__start, @__owner)
   def curry(arity = nil) = Functions.curry(Primitive.method_proc(@__entry, @__receiver), arity)
   def >>(other) = Functions.compose(self, Functions.callable(other), true)
-  def <<(other) = Functions.compose(Functions.callable(other), self, true)
+  def <<(other) = Functions.after(self, other)
 
   def ==(other) = __same_method?(other) && Primitive.same?(@__receiver, other.__receiver)
   alias eql? ==

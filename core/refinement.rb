@@ -101,24 +101,25 @@ module Internal
 
     def self.in_use = active(caller_lexical)
     def self.for_caller(klass, name) = find(caller_lexical, klass, name)
+    def self.reached(receiver, name) = for_caller(Primitive.dispatch_class(receiver), name)
 
     # A class's refinements come before the modules that are prepended to it.
-    def self.find(lexical, klass, name, skipped = nil)
+    def self.find(lexical, klass, name)
       tables = tables(lexical)
       while klass
-        method = find_for(tables, klass, name, skipped) and return method
+        method = find_for(tables, klass, name) and return method
         Lists.each(Primitive.module_chain(klass)) do |mod|
-          method = find_for(tables, mod, name, skipped) and return method
+          method = find_for(tables, mod, name) and return method
           return if Methods.own(mod, name)
         end
         klass = Primitive.module_superclass(klass)
       end
     end
 
-    def self.find_for(tables, target, name, skipped)
+    def self.find_for(tables, target, name)
       Lists.each(tables) do |table|
         refinement = Primitive.hash_lookup(table, target)
-        next if Primitive.undefined?(refinement) || Primitive.same?(refinement, skipped)
+        next if Primitive.undefined?(refinement)
 
         method = Primitive.method_find(refinement, name) and return method
       end

@@ -68,7 +68,7 @@ module Internal
 
     def self.line(named, code, instruction)
       number = Primitive.code_line_at(code, instruction)
-      "#{Primitive.code_path(code)}#{":#{number}" if number > 0}:in '#{label(named)}'"
+      "#{Primitive.code_path(code)}#{":#{number}" unless number == 0}:in '#{label(named)}'"
     end
 
     # The nearest frame of a user's code, or nil.

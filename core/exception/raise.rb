@@ -8,7 +8,7 @@ module Internal
       raise Errors.arity(count, 0, 3) if count > 3
       raise ArgumentError, "only cause is given with no arguments" if count == 0 && !Primitive.undefined?(cause)
 
-      exception = count == 0 ? Primitive.error_info || RuntimeError.new(+"unhandled exception") : make(arguments, keywords)
+      exception = count == 0 ? Primitive.error_info || RuntimeError.new(+"") : make(arguments, keywords)
       Primitive.undefined?(cause) ? infer_cause(exception) : assign_cause(exception, cause)
       exception
     end

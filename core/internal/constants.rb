@@ -64,10 +64,9 @@ module Internal
       nil
     end
 
-    def self.get(mod, name, inherit, through_object, sees_private)
+    def self.get(mod, name, inherit, through_object)
       each_scope(mod, inherit, through_object) do |scope|
         next unless own?(scope, name)
-        return Runtime.private_constant(scope, name, mod) if !sees_private && private?(scope, name)
 
         value = Primitive.constant_read(scope, name)
         next if Primitive.undefined?(value)
@@ -100,7 +99,7 @@ module Internal
         return yield(mod, name, index == 0) if index == parts.size - 1
         return nil if is_lenient && !holder(mod, name, inherit, index == 0)
 
-        mod = get(mod, name, inherit, index == 0, false)
+        mod = get(mod, name, inherit, index == 0)
       end
     end
 

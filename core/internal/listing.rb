@@ -17,7 +17,12 @@ module Internal
       Primitive.method_kind(entry) != Methods::UNDEFINED && !Lists.index(levels, Primitive.method_visibility(entry)).nil?
     end
 
-    def self.of_module(mod, inherit, levels) = names(inherit ? Mixins.ancestors(mod) : [mod], levels)
+    def self.of_module(mod, inherit, levels)
+      return names([mod], levels) unless inherit
+
+      target = Primitive.ivar_get(mod, :@__refined)
+      names(Mixins.ancestors(mod) + (Primitive.undefined?(target) ? [] : Mixins.ancestors(target)), levels)
+    end
 
     # Without `all`, it stops after the object's own class.
     def self.of_object(object, all, levels)

@@ -141,7 +141,7 @@ module Internal
 
     def self.add_alias(mod, name, original)
       check_modifiable(mod)
-      method = find!(mod, original)
+      method = Primitive.method_find(mod, original) || find!(mod, original)
       entry = own(Primitive.method_owner(method), original)
       Primitive.method_note_alias(entry) if entry
       add(mod, name, Primitive.method_alias(method, name))

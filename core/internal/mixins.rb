@@ -17,7 +17,7 @@ module Internal
       Lists.each(modules) do |mod|
         raise Errors.wrong_type(mod, "Module") if !Primitive.module?(mod) || Primitive.class?(mod)
         unless Primitive.undefined?(Primitive.ivar_get(mod, :@__refined))
-          raise ArgumentError, "Cannot #{action} refinement"
+          raise TypeError, "Cannot #{action} refinement"
         end
       end
     end

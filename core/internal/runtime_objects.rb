@@ -10,7 +10,8 @@ module Internal
     def self.block_to_ary(value) = Convert.try_ary(value)
 
     def self.to_proc(value)
-      result = Convert.check_call(value, :to_proc)
+      refined = Refinements.reached(value, :to_proc) if Primitive.refined_name?(:to_proc)
+      result = refined ? Primitive.method_call(refined, value, [], nil, nil) : Convert.check_call(value, :to_proc)
       return result if Primitive.proc?(result)
       raise Errors.wrong_type(value, "Proc") if Primitive.undefined?(result) || Primitive.nil?(result)
 
@@ -66,9 +67,8 @@ module Internal
       superclass = Object if Primitive.undefined?(superclass)
       Classes.check_superclass(superclass)
       klass = Primitive.class_new(superclass)
-      Constants.store(scope, name, klass)
+      Constants.assign(scope, name, klass)
       superclass.__send__(:inherited, klass)
-      scope.__send__(:const_added, name)
       klass
     end
 
@@ -84,6 +84,9 @@ module Internal
         Warnings.warn("method redefined; discarding old #{name}")
         position = Parameters.location(previous)
         Warnings.warn_at(position, "previous definition of #{Primitive.method_name(previous)} was here") if position
+      end
+      if previous && Primitive.method_is_core(previous) && Primitive.optimized_name?(name) && Warnings.enabled?(:performance)
+        Warnings.warn("Redefining '#{Convert.module_name(mod)}##{name}' disables interpreter and JIT optimizations", :performance)
       end
       return unless (name == :object_id || name == :__id__ || name == :__send__) && Primitive.method_kind(current) == Methods::RUBY
 

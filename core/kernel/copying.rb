@@ -7,8 +7,11 @@ module Internal
     def self.blank(object)
       return Modules.blank_copy(object) if Primitive.module?(object)
 
-      copy = Primitive.allocate(Primitive.class_of(object))
-      Primitive.ivars_copy(copy, object)
+      with_variables(Primitive.allocate(Primitive.class_of(object)), object)
+    end
+
+    def self.with_variables(copy, original)
+      Finalizers.copy(copy, original) if Primitive.ivars_copy(copy, original)
       copy
     end
 

@@ -29,7 +29,12 @@ module Kernel
     Primitive.same?(Primitive.class_of(self), mod)
   end
 
-  def respond_to?(name, include_all = false) = Methods.responds?(self, Convert.to_sym(name), include_all)
+  def respond_to?(name, include_all = false)
+    name = Convert.to_sym(name)
+    return true if Primitive.refined_name?(name) && Refinements.reached(self, name)
+
+    Methods.responds?(self, name, include_all)
+  end
 
   def extend(*modules)
     Mixins.check_arguments(modules, "extend object with")

@@ -131,7 +131,7 @@ module Internal
       when "S" then struct
       when "u" then user_load(prefixes)
       when "U" then user_marshal(prefixes)
-      when "d" then raise ArgumentError, "dump format error"
+      when "d" then raise ArgumentError, "dump format error (data of a C extension)"
       else raise ArgumentError, "dump format error(0x#{tag.to_s(16)})"
       end
     end

@@ -157,8 +157,7 @@ module Internal
       end
     end
 
-    def path(mod)
-      kind = Primitive.class?(mod) ? "class" : "module"
+    def path(mod, kind = Primitive.class?(mod) ? "class" : "module")
       name = Convert.module_name(mod)
       raise TypeError, "can't dump anonymous #{kind} #{name}" if name.start_with?("#")
       raise TypeError, "#{name} can't be referred to" unless Primitive.same?(MarshalReader.resolve(name), mod)
@@ -178,7 +177,7 @@ module Internal
 
     def tagged(tag, mod)
       raw(tag)
-      symbol(path(mod).to_sym)
+      symbol(path(mod, "class").to_sym)
     end
 
     def extensions(object)

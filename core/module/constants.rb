@@ -13,7 +13,7 @@ class Module
 
   def const_get(name, inherit = true)
     Constants.follow(self, name, inherit, false) do |scope, last, is_first|
-      Constants.get(scope, last, inherit, is_first, false)
+      Constants.get(scope, last, inherit, is_first)
     end
   end
 

@@ -11,7 +11,7 @@ module Internal
     def self.from_body(mod, name, body, level)
       return Primitive.method_new_block(mod, name, body, level) if Primitive.proc?(body)
       unless Primitive.kind_of?(body, Method) || Primitive.kind_of?(body, UnboundMethod)
-        raise Errors.wrong_type(body, "Proc/Method/UnboundMethod")
+        raise TypeError, "wrong argument type #{Convert.class_name(body)} (expected Proc/Method/UnboundMethod)"
       end
 
       body.__copy_for(mod, name, level)

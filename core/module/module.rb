@@ -6,7 +6,7 @@ module Internal
         return "#<Class:#{Primitive.module?(attached) ? Convert.inspect(attached) : Convert.any_to_s(attached)}>"
       end
       target = Primitive.ivar_get(mod, :@__refined)
-      return Primitive.string_copy(Convert.module_name(mod)) if Primitive.undefined?(target) || Primitive.module_name(mod)
+      return Primitive.string_copy(Convert.module_name(mod)) if Primitive.undefined?(target)
 
       "#<refinement:#{Convert.inspect(target)}@#{Convert.inspect(Primitive.ivar_get(mod, :@__refiner))}>"
     end

@@ -6,6 +6,15 @@ module Internal
 
     def self.add(object, finalizer)
       Warnings.warn("finalizer references object to be finalized") if refers_to?(finalizer, object)
+      register(object, finalizer)
+    end
+
+    def self.copy(copy, original)
+      _reference, finalizers = @by_id[Primitive.object_id(original)]
+      finalizers&.each { |finalizer| register(copy, finalizer) }
+    end
+
+    def self.register(object, finalizer)
       id = Primitive.object_id(object)
       _reference, finalizers = @by_id[id] ||= [Primitive.weak_new(object, id), []]
       finalizers.find { |known| Compare.equal?(known, finalizer) } || (finalizers << finalizer)[-1]
@@ -31,7 +40,7 @@ module Internal
       finalizers&.each do |finalizer|
         finalizer.call(id)
       rescue Exception => error
-        Warnings.emit("#{Warnings.prefix(nil)}Exception in finalizer #{finalizer.inspect}\n#{Exceptions.report(error)}") if $VERBOSE
+        Warnings.emit("#{Warnings.prefix(nil)}Exception in finalizer #{finalizer.inspect}\n#{Exceptions.report(error)}") unless $VERBOSE.nil?
       end
     end
 

@@ -50,6 +50,8 @@ module ObjectSpace
 
   def define_finalizer(object, finalizer = undefined, &block)
     finalizer = Methods.body_or_block(finalizer, block)
+    raise ArgumentError, "cannot define finalizer for #{Convert.class_name(object)}" unless Primitive.heap?(object)
+
     Primitive.check_frozen(object)
     unless Convert.responds?(finalizer, :call, true)
       raise ArgumentError, "wrong type argument #{Convert.class_name(finalizer)} (should be callable)"

@@ -31,23 +31,17 @@ module ObjectSpace
     alias length size
 
     def each
-      raise Errors.no_block unless block_given?
-
       __pairs.each { |key, value| yield key, value }
       self
     end
     alias each_pair each
 
     def each_key
-      raise Errors.no_block unless block_given?
-
       __pairs.each { |key, _value| yield key }
       self
     end
 
     def each_value
-      raise Errors.no_block unless block_given?
-
       __pairs.each { |_key, value| yield value }
       self
     end
@@ -87,7 +81,7 @@ module ObjectSpace
     end
 
     def []=(key, value)
-      raise ArgumentError, "WeakKeyMap keys must be garbage collectable" if Copying.special?(key) && !Primitive.symbol?(key)
+      raise ArgumentError, "WeakKeyMap keys must be garbage collectable" if Copying.special?(key)
 
       __prune if __buckets.size > (@__limit || 16)
       entry = __entry(key) || ((__buckets[Primitive.hash_code(key)] ||= []) << [Primitive.weak_new(key, 0), nil])[-1]

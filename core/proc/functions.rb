@@ -2,17 +2,16 @@
 module Internal
   # Making Procs from Procs and Methods.
   module Functions
-    def self.copy(proc)
-      copy = Primitive.proc_copy(proc, Primitive.class_of(proc))
-      Primitive.ivars_copy(copy, proc)
-      copy
-    end
+    def self.copy(proc) = Copying.with_variables(Primitive.proc_copy(proc, Primitive.class_of(proc)), proc)
 
     def self.callable(value)
       return value if Primitive.proc?(value) || Convert.responds?(value, :call, true)
 
       raise TypeError, "callable object is expected"
     end
+
+    # `function << other`.
+    def self.after(function, other) = compose(callable(other), function, !Primitive.proc?(other) || Primitive.lambda?(other))
 
     def self.compose(first, second, is_lambda)
       composed = proc do |*arguments, **keywords, &block|

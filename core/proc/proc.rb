@@ -1,6 +1,4 @@
 class Proc
-  Primitive.method_store(Primitive.singleton_class(self), :allocate, Primitive.method_new_undefined(self, :allocate))
-
   def self.new(*arguments, **keywords, &block)
     raise ArgumentError, "tried to create Proc object without a block" unless block
 
@@ -30,7 +28,7 @@ class Proc
   def clone = Copying.finish_clone(Functions.copy(self), self, nil)
   def curry(arity = nil) = Functions.curry(self, arity)
   def >>(other) = Functions.compose(self, Functions.callable(other), Primitive.lambda?(self))
-  def <<(other) = Functions.compose(Functions.callable(other), self, !Primitive.proc?(other) || Primitive.lambda?(other))
+  def <<(other) = Functions.after(self, other)
 
   def ruby2_keywords
     Primitive.check_frozen(self)

@@ -57,7 +57,7 @@ static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, 
 }
 
 static Module *attach_singleton(VALUE object, uint32_t id, Module *superclass) {
-  Module *singleton = module_allocate(id, CLASS_Class, MODULE_SINGLETON, (VALUE)superclass);
+  Module *singleton = module_allocate(id, superclass->header.class_id, MODULE_SINGLETON, (VALUE)superclass);
   singleton->attached = object;
   singleton->header.flags |= header_of(object)->flags & FLAG_FROZEN;
   singleton->slots = superclass->slots;

@@ -32,47 +32,67 @@ void constant_remove(Module *module, Symbol name) {
   constants_changed(name);
 }
 
+/* What a lookup wants. It passes over the modules whose autoload has not given the constant, if there are any. */
+typedef struct Query {
+  Symbol name;
+  Hash *tried;
+} Query;
+
 /* A constant that waits to be autoloaded is there, though its value is `undefined`. */
-static bool holds(const Module *module, Symbol name) {
+static bool holds(const Module *module, Query query) {
   bool found;
-  return hash_try_has_key(module->constants, name, &found) && found;
+  if (query.tried && table_get(query.tried, (VALUE)module) != UNDEFINED) return false;
+  return hash_try_has_key(module->constants, query.name, &found) && found;
+}
+
+static void pass_over(Query *query, Module *holder) {
+  if (!query->tried) query->tried = table_new();
+  table_set(query->tried, (VALUE)holder, TRUE_VALUE);
 }
 
 /* A module's own constants come before those of the modules prepended to it. */
-static Module *search_ancestors(Module *module, Symbol name, bool through_object) {
+static Module *search_ancestors(Module *module, Query query, bool through_object) {
   for (Module *holder = module; (VALUE)holder != NIL; holder = (Module *)holder->superclass) {
-    if (holds(holder, name)) return holder->id == CLASS_Object && holder != module && !through_object ? NULL : holder;
+    if (holds(holder, query)) return holder->id == CLASS_Object && holder != module && !through_object ? NULL : holder;
     for (long index = 0; index < holder->chain->length; index++) {
-      if (holds((Module *)holder->chain->items[index], name)) return (Module *)holder->chain->items[index];
+      if (holds((Module *)holder->chain->items[index], query)) return (Module *)holder->chain->items[index];
     }
   }
-  return through_object && module->kind == MODULE_MODULE ? search_ancestors(class_table[CLASS_Object], name, true) : NULL;
+  return through_object && module->kind == MODULE_MODULE ? search_ancestors(class_table[CLASS_Object], query, true) : NULL;
 }
 
-VALUE scoped_constant_holder(Module *module, Symbol name, bool through_object) { return (VALUE)search_ancestors(module, name, through_object) ?: NIL; }
+VALUE scoped_constant_holder(Module *module, Symbol name, bool through_object) {
+  return (VALUE)search_ancestors(module, (Query){name, NULL}, through_object) ?: NIL;
+}
 
-static Lexical *innermost_scope(Lexical *lexical) {
+static Lexical *lexical_for_constants(Lexical *lexical) {
   while (lexical->skips_constants) lexical = lexical->parent;
   return lexical;
 }
 
-VALUE constant_holder(Lexical *lexical, Symbol name) {
+/* A string given to `instance_eval` sees the singleton class, if its object has one, and the class. */
+static Module *module_of(const Lexical *scope) { return scope->is_instance_eval ? dispatch_class(scope->module) : (Module *)scope->module; }
+
+static Module *search_scopes(Lexical *lexical, Query query) {
   for (const Lexical *scope = lexical; scope->parent; scope = scope->parent) {
-    if (!scope->skips_constants && is_module(scope->module) && holds((Module *)scope->module, name)) return scope->module;
+    if (scope->skips_constants) continue;
+    if (holds(module_of(scope), query)) return module_of(scope);
+    if (scope->is_instance_eval && holds(class_of(scope->module), query)) return class_of(scope->module);
   }
-  if (lexical->is_core && holds(class_table[CLASS_Internal], name)) return (VALUE)class_table[CLASS_Internal];
-  Module *module = (Module *)innermost_scope(lexical)->module;
+  if (lexical->is_core && holds(class_table[CLASS_Internal], query)) return class_table[CLASS_Internal];
+  lexical = lexical_for_constants(lexical);
+  Module *module = module_of(lexical);
   /* Inside `class << Foo`, Foo's constants are in sight. */
-  if (module->kind == MODULE_SINGLETON && is_module(module->attached)) {
-    Module *holder = search_ancestors(module, name, false);
-    return holder ? (VALUE)holder : scoped_constant_holder((Module *)module->attached, name, true);
-  }
-  return scoped_constant_holder(module, name, true);
+  VALUE attached = lexical->is_instance_eval ? lexical->module : module->attached;
+  if (is_module(attached)) return search_ancestors(module, query, false) ?: search_ancestors((Module *)attached, query, true);
+  return search_ancestors(module, query, true);
 }
+
+VALUE constant_holder(Lexical *lexical, Symbol name) { return (VALUE)search_scopes(lexical, (Query){name, NULL}) ?: NIL; }
 
 VALUE constant_read(Frame *frame, Module *holder, Symbol name) {
   VALUE value = table_get(holder->constants, name);
-  if (value != UNDEFINED || !holds(holder, name)) return value;
+  if (value != UNDEFINED || !holds(holder, (Query){name, NULL})) return value;
   bool is_core = constant_flags(holder, name) & CONSTANT_CORE_AUTOLOAD;
   VALUE loaded = is_core ? core_autoload(frame, holder, name) : CALL_RUNTIME(frame, "autoload_constant", (VALUE)holder, name);
   return loaded == UNWIND ? UNWIND : table_get(holder->constants, name);
@@ -83,33 +103,36 @@ static VALUE missing(Frame *frame, VALUE module, Symbol name) {
   return CALL_RUNTIME(frame, "missing_constant", module, name);
 }
 
-static VALUE found(Frame *frame, VALUE holder, Symbol name, VALUE value, ConstantCache *cache, VALUE scope) {
+static VALUE found(Frame *frame, Module *holder, Query query, VALUE value, ConstantCache *cache, VALUE scope) {
   if (value == UNWIND) return UNWIND;
-  if (constant_flags((Module *)holder, name) & CONSTANT_DEPRECATED)
-    return CALL_RUNTIME(frame, "deprecated_constant", holder, name) == UNWIND ? UNWIND : value;
+  if (constant_flags(holder, query.name) & CONSTANT_DEPRECATED)
+    return CALL_RUNTIME(frame, "deprecated_constant", (VALUE)holder, query.name) == UNWIND ? UNWIND : value;
+  /* While an autoload runs, other threads must get another answer. */
+  if (query.tried || table_get(holder->constants, query.name) == UNDEFINED) return value;
   heap_promote(scope);
   *cache = (ConstantCache){constant_epoch, scope, value};
   return value;
 }
 
-/* An autoload that defines nothing may remove its constant, and so uncover another. */
 VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache) {
-  lexical = innermost_scope(lexical);
+  lexical = lexical_for_constants(lexical);
   if (cache->epoch == constant_epoch && cache->scope == (VALUE)lexical) return cache->value;
-  for (VALUE tried = NIL, holder; (holder = constant_holder(lexical, name)) != NIL && holder != tried; tried = holder) {
-    VALUE value = constant_read(frame, (Module *)holder, name);
-    if (value != UNDEFINED) return found(frame, holder, name, value, cache, (VALUE)lexical);
+  Query query = {name, NULL};
+  for (Module *holder; (holder = search_scopes(lexical, query)); pass_over(&query, holder)) {
+    VALUE value = constant_read(frame, holder, name);
+    if (value != UNDEFINED) return found(frame, holder, query, value, cache, (VALUE)lexical);
   }
-  return missing(frame, lexical->module, name);
+  return missing(frame, (VALUE)module_of(lexical), name);
 }
 
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
   VALUE module = scope ?: (VALUE)class_table[CLASS_Object];
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
-  for (VALUE tried = NIL, holder; (holder = scoped_constant_holder((Module *)module, name, false)) != NIL && holder != tried; tried = holder) {
-    if (constant_flags((Module *)holder, name) & CONSTANT_PRIVATE) return CALL_RUNTIME(frame, "private_constant", holder, name);
-    VALUE value = constant_read(frame, (Module *)holder, name);
-    if (value != UNDEFINED) return found(frame, holder, name, value, cache, scope);
+  Query query = {name, NULL};
+  for (Module *holder; (holder = search_ancestors((Module *)module, query, false)); pass_over(&query, holder)) {
+    if (constant_flags(holder, name) & CONSTANT_PRIVATE) return CALL_RUNTIME(frame, "private_constant", (VALUE)holder, name, module);
+    VALUE value = constant_read(frame, holder, name);
+    if (value != UNDEFINED) return found(frame, holder, query, value, cache, scope);
   }
   return missing(frame, module, name);
 }

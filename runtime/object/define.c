@@ -52,13 +52,17 @@ VALUE alias_in_scope(Frame *frame, Lexical *lexical, Symbol name, Symbol origina
   VALUE own = table_get(module->methods, original);
   Method *method = own == UNDEFINED ? method_lookup(module, original) : (Method *)own;
   if (!method) return raise_error(frame, "NameError", "cannot alias '%.*s'", symbol_entry(original)->length, symbol_entry(original)->bytes);
-  method_store(module, name, (VALUE)method);
+  /* It stands for a C function that CRuby defines under both names. */
+  Method *copy = method_copy(method, method->owner, method->visibility);
+  copy->name = name;
+  copy->called_name = name >> 8;
+  method_store(module, name, (VALUE)copy);
   return NIL;
 }
 
-static Module *constant_scope(const Lexical *lexical) {
+static Module *constant_scope(Frame *frame, Lexical *lexical) {
   while (lexical->skips_constants) lexical = lexical->parent;
-  return (Module *)lexical->module;
+  return lexical_definee(frame, lexical);
 }
 
 /* The core needs no checks and no hooks, and opens its first modules before `Runtime` has any methods. */
@@ -73,7 +77,8 @@ static VALUE open_core_module(Frame *frame, Module *scope, long which, Symbol na
 
 VALUE open_module(Frame *frame, Lexical *lexical, long which, VALUE scope, Symbol name, VALUE superclass) {
   if (which == OPEN_SINGLETON_CLASS) return (VALUE)singleton_class(frame, scope);
-  VALUE outer = scope ?: (VALUE)constant_scope(lexical);
+  VALUE outer = scope ?: (VALUE)constant_scope(frame, lexical);
+  if (outer == UNWIND) return UNWIND;
   if (lexical->is_core) return open_core_module(frame, (Module *)outer, which, name, superclass);
   return CALL_RUNTIME(frame, "open_module", box_fixnum(which), outer, name, superclass ?: UNDEFINED, box_bool(scope));
 }
@@ -83,7 +88,8 @@ VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code) {
 }
 
 VALUE constant_assign(Frame *frame, Lexical *lexical, VALUE scope, Symbol name, VALUE value) {
-  VALUE module = scope ?: (VALUE)constant_scope(lexical);
+  VALUE module = scope ?: (VALUE)constant_scope(frame, lexical);
+  if (module == UNWIND) return UNWIND;
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
   if (!lexical->is_core) return CALL_RUNTIME(frame, "assign_constant", module, name, value);
   constant_store((Module *)module, name, value);

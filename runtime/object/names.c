@@ -59,3 +59,4 @@ PRIMITIVE(allocates) String *object_address(VALUE object) {
 }
 
 PRIMITIVE(reads) bool is_refined_name(Symbol name) { return symbol_entry(name)->flags & SYMBOL_REFINED; }
+PRIMITIVE(pure) bool is_optimized_name(Symbol name) { return symbol_entry(name)->fast_path; }

@@ -11,22 +11,23 @@ PRIMITIVE(writes) Word object_id(VALUE object) {
   return unbox_fixnum(ivar_get(object, SYMBOL("@%id")));
 }
 
-/* Gives a new object the instance variables of another, the hidden ones too. */
-PRIMITIVE(writes) void ivars_copy(VALUE copy, VALUE original) {
+/* Gives a new object the instance variables of another, the hidden ones too. True if that has an id. */
+PRIMITIVE(writes) bool ivars_copy(VALUE copy, VALUE original) {
   const Module *klass = dispatch_class(original);
   bool has_slots = has_type(original, TYPE_OBJECT);
   if (!extras_find(original) && (!has_slots || klass->slots == dispatch_class(copy)->slots)) {
-    if (!has_slots) return;
+    if (!has_slots) return false;
     memcpy(((Object *)copy)->slots, ((Object *)original)->slots, klass->capacity * sizeof(VALUE));
     header_of(copy)->detail = header_of(original)->detail;
     write_barrier_all((void *)copy);
-    return;
+    return false;
   }
   const Array *names = ivar_names(original);
   for (long index = 0; index < names->length; index++) {
     Symbol name = names->items[index];
     if (name != SYMBOL("@%id")) ivar_set(copy, name, ivar_get(original, name));
   }
+  return ivar_get(original, SYMBOL("@%id")) != UNDEFINED;
 }
 
 static bool is_overridden(Module *klass, Symbol name) {
