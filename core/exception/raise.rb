@@ -52,7 +52,7 @@ module Internal
     end
 
     def self.assign_cause(exception, cause)
-      return Primitive.ivar_set(exception, :@__cause, nil) if Primitive.nil?(cause)
+      return settle_cause(exception) if Primitive.nil?(cause)
       raise TypeError, "exception object expected" unless Primitive.kind_of?(cause, Exception)
       return if Primitive.same?(cause, exception)
       raise ArgumentError, "circular causes" if caused_by?(cause, exception)
@@ -60,12 +60,16 @@ module Internal
       link(exception, cause)
     end
 
-    # An exception that has been a cause never takes one of its own by inference.
     def self.link(exception, cause)
       return if Primitive.frozen?(exception)
 
       exception.__cause = cause
-      Primitive.ivar_set(cause, :@__cause, nil) if Primitive.undefined?(Primitive.ivar_get(cause, :@__cause))
+      settle_cause(cause)
+    end
+
+    # From here on no cause is inferred for it.
+    def self.settle_cause(exception)
+      Primitive.ivar_set(exception, :@__cause, nil) if Primitive.undefined?(Primitive.ivar_get(exception, :@__cause))
     end
 
     def self.caused_by?(exception, root)
@@ -108,8 +112,8 @@ module Internal
 end
 
 module Kernel
-  module_function
-
   def raise(*arguments, **keywords) = Exceptions.throw(Exceptions.build(arguments, keywords))
-  def fail(*arguments, **keywords) = Exceptions.throw(Exceptions.build(arguments, keywords))
+  alias fail raise
+
+  module_function :raise, :fail
 end

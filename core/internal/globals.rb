@@ -29,6 +29,12 @@ Globals.read_only(:$-W) { $VERBOSE ? 2 : ($VERBOSE.nil? ? 0 : 1) }
 $DEBUG = false
 Primitive.global_alias(:$-d, :$DEBUG)
 
+Globals.virtual(
+  :$=,
+  -> { Warnings.deprecated("variable $= is no longer effective") || false },
+  ->(_value, _name) { Warnings.deprecated("variable $= is no longer effective; ignored") }
+)
+
 Globals.read_only(:$!) { Primitive.error_info }
 Globals.virtual(
   :$@,

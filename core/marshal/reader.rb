@@ -25,7 +25,7 @@ module Internal
       @freezes = freezes
       @symbols = []
       @objects = []
-      @unfinished = Lists.identity_table
+      @unreported = Lists.identity_table
     end
 
     def load
@@ -41,7 +41,7 @@ module Internal
 
     # What the prefixes before a value say of it: whether variables follow, its class, and the modules that extend it.
     class Prefixes
-      attr_accessor :has_fields, :klass, :is_by_identity, :modules
+      attr_accessor :has_fields, :klass, :is_by_identity, :modules, :is_user_defined
     end
 
     def read
@@ -55,14 +55,16 @@ module Internal
       when "i" then report(@input.long)
       else
         index = @objects.size
-        finish(prefixed(tag, Prefixes.new), index)
+        prefixes = Prefixes.new
+        object = prefixed(tag, prefixes)
+        @unreported.delete(object) if @hook && !prefixes.is_user_defined
+        finish(object, index)
       end
     end
 
     def report(object) = @hook ? @hook.call(object) : object
 
     def finish(object, index)
-      @unfinished.delete(object) if @hook
       if @freezes && !Primitive.module?(object)
         is_plain_string = Primitive.same?(Primitive.dispatch_class(object), String) && Primitive.ivar_names(object).empty?
         object = is_plain_string ? @objects[index] = -object : Primitive.object_freeze(object)
@@ -70,16 +72,17 @@ module Internal
       report(object)
     end
 
+    # The hook does not see links to objects that are still being read, or that load themselves.
     def link
       index = @input.long
       raise ArgumentError, "dump format error (unlinked)" if index < 0 || index >= @objects.size
 
       object = @objects[index]
-      @unfinished.key?(object) ? object : report(object)
+      @unreported.key?(object) ? object : report(object)
     end
 
     def remember(object)
-      @unfinished[object] = true if @hook
+      @unreported[object] = true if @hook
       @objects << object
       object
     end
@@ -118,6 +121,7 @@ module Internal
     end
 
     def body(tag, prefixes)
+      prefixes.is_user_defined = tag.chr == "u" || tag.chr == "U"
       case tag.chr
       when ":" then new_symbol(take_fields(prefixes))
       when '"' then string(prefixes)
