@@ -100,9 +100,9 @@ class Encoding
       return -1 unless Primitive.encoding_extends_ascii(first_index) && Primitive.encoding_extends_ascii(second_index)
       return first_index if !is_second_text && second_index == Encodings::US_ASCII
       return second_index if !is_first_text && first_index == Encodings::US_ASCII
-      return second_index if is_first_text && Primitive.string_is_ascii(first)
 
-      is_second_text && Primitive.string_is_ascii(second) ? first_index : -1
+      text = is_first_text ? first : (second if is_second_text)
+      text && Primitive.string_is_ascii(text) ? second_index : -1
     end
 
     # "Shift_JIS" gives Shift_JIS and SHIFT_JIS, and "eucJP-ms" gives EucJP_ms and EUCJP_MS.

@@ -29,7 +29,8 @@ module Internal
       return false unless Primitive.fixnum?(encoding)
       return [Encodings::UTF_16, Encodings::UTF_32, JIS, EBCDIC].include?(encoding) if Primitive.encoding_is_dummy(encoding)
 
-      Primitive.encoding_is_convertible(encoding)
+      # UTF8-MAC and the phone carriers' variants hold different code points from UTF-8, for which there are no tables.
+      Primitive.encoding_is_convertible(encoding) && !Encodings.name(encoding).start_with?("UTF8-")
     end
 
     # The encodings passed through, both ends included.

@@ -39,7 +39,7 @@ module Internal
       when :w then compressed while (count -= 1) >= 0 && rest > 0
       when :x then move(@offset + count, "x")
       when :X then move(@offset - count, "X")
-      when :"@" then move(template.star? ? rest : template.count || 1, "@")
+      when :"@" then move(template.star? ? rest : template.count || 0, "@")
       when :p then @items << pointed { |target| Primitive.string_find_byte(target, 0, 0) } while (count -= 1) >= 0 && pointer?
       when :P then @items << pointed { |target| count < target.bytesize ? count : target.bytesize - 1 } if pointer?
       else raise template.unknown("unpack")
@@ -130,9 +130,10 @@ module Internal
     end
 
     def uudecode
-      result = Primitive.string_buffer(rest * 3 / 4, Encodings::BINARY)
+      most = rest * 3 / 4
+      result = Primitive.string_buffer(most, Encodings::BINARY)
       while rest > 0 && peek > 32 && peek < 97
-        stop = result.bytesize + ((take - 32) & 63)
+        stop = [result.bytesize + ((take - 32) & 63), most].min
         while result.bytesize < stop && rest > 0
           group = (uu_sextet << 18) | (uu_sextet << 12) | (uu_sextet << 6) | uu_sextet
           result << (group >> 16) << ((group >> 8) & 0xff) << (group & 0xff)

@@ -175,10 +175,16 @@ module Internal
 
     def self.text(value) = Convert.try_str(value) || raise(TypeError, "type mismatch: #{Convert.class_name(value)} given")
 
+    # Making a Regexp of broken text raises the error that CRuby does.
+    def self.checked(string, text)
+      Regexps.from(Regexp.escape(text)) unless Primitive.string_is_valid(text)
+      Strings.compatible(string, text)
+    end
+
     def self.search(string, pattern, from)
       return pattern.__search(string, from) unless Primitive.string?(pattern)
 
-      start = string.__find(Strings.compatible(string, pattern), from)
+      start = Primitive.string_find(string, checked(string, pattern), from)
       Matches.literal(pattern, string, start, start + Primitive.string_bytesize(pattern)) if start >= 0
     end
 

@@ -75,7 +75,7 @@ module Internal
 
     # Makes a MatchData only for the last occurrence.
     def self.all_literal(string, pattern, replacement)
-      found = string.__find(Strings.compatible(string, pattern), 0)
+      found = Primitive.string_find(string, Patterns.checked(string, pattern), 0)
       return Matches.remember(nil) if found < 0
 
       length = Primitive.string_bytesize(pattern)

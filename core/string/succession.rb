@@ -60,6 +60,8 @@ module Internal
     end
 
     def self.other_kind_of(encoding, code)
+      return unless Primitive.encoding_is_unicode(encoding) || Primitive.encoding_is_single_byte(encoding)
+
       unicode = Primitive.encoding_to_unicode(encoding, code)
       return if unicode < 0
 

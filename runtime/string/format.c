@@ -90,7 +90,11 @@ static double round_hexadecimal(double number, long precision) {
 /* `%f`, `%e`, `%g`, `%a` or their capitals, of a finite number. */
 PRIMITIVE(writes) void format_float(String *result, double number, long conversion, long flags, long width, long precision) {
   char text[64], letter = conversion | 0x20;
+  double exact = number;
   number = letter == 'a' ? round_hexadecimal(number, precision) : break_near_tie(number, letter, precision < 0 ? 6 : precision);
+  /* CRuby's `%g` keeps its trailing zeros when it breaks a tie downwards. */
+  long digits = precision < 0 ? 6 : precision;
+  if (letter == 'g' && fabs(number) < fabs(exact) && digits > 1 && floor(log10(fabs(exact))) != digits - 1) flags |= FORMAT_ALTERNATE;
   int length = conversion == 'f' && flags == 0 ? write_fixed_point(text, number, precision < 0 ? 6 : precision) : 0;
   if (length > 0) {
     for (; width > length; width--) string_append_byte(result, ' ');

@@ -9,11 +9,9 @@
 
 /* Where iconv's name for an encoding is not Ruby's. */
 static const char *const iconv_names[][2] = {
-    {"Windows-31J", "CP932"},   {"Shift_JIS", "SJIS"},         {"macRoman", "MACINTOSH"},
-    {"macIceland", "MAC-IS"},   {"macUkraine", "MAC-UK"},      {"macCentEuro", "MAC-CENTRALEUROPE"},
-    {"eucJP-ms", "EUC-JP-MS"},  {"CP51932", "EUC-JP-MS"},      {"EUC-JIS-2004", "EUC-JISX0213"},
-    {"IBM737", "CP737"},        {"macCyrillic", "MAC-CYRILLIC"}, {"CP951", "BIG5-HKSCS"},
-    {"SJIS-DoCoMo", "CP932"},   {"SJIS-KDDI", "CP932"},        {"SJIS-SoftBank", "CP932"},
+    {"Windows-31J", "CP932"},  {"Shift_JIS", "SJIS"},            {"macRoman", "MACINTOSH"},
+    {"macIceland", "MAC-IS"},  {"macCyrillic", "MAC-CYRILLIC"},  {"IBM737", "CP737"},
+    {"eucJP-ms", "EUC-JP-MS"}, {"EUC-JIS-2004", "EUC-JISX0213"},
 };
 
 static iconv_t converter_for(int encoding, bool decodes) {

@@ -105,6 +105,7 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE string_change_case(Str
   if (is_ascii_enough || encoding == ENCODING_BINARY || encoding == ENCODING_US_ASCII) return (VALUE)change_bytes(string, change);
   if (!string_is_valid(string)) return NIL;
 
+  if (!encoding_is_unicode(encoding) && !encoding_is_single_byte(encoding)) mode |= CASE_ASCII;
   String *result = string_buffer(string->length, encoding);
   for (long offset = 0; offset < string->length; offset += string_character_length(string, offset)) {
     uint32_t code = string_decode(string, offset);

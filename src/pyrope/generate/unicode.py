@@ -28,6 +28,12 @@ def printable_edges() -> Iterator[int]:
             yield code
 
 
+def _titled(character: str) -> str:
+    """Ruby goes by the small letter where that has no title case, as in Georgian."""
+    small = character.lower()
+    return small if small.title() == small else character.title()
+
+
 def _swapped(character: str) -> str:
     """A title-case letter, such as U+01C5, has a part in each case, and Ruby swaps both."""
     if unicodedata.category(character) != "Lt":
@@ -44,7 +50,7 @@ def case_forms() -> dict[str, Forms]:
         category = unicodedata2.category(character)
         if category in ("Cn", "Co", "Lo"):
             continue
-        own = (character.upper(), character.lower(), character.title(), character.casefold(), _swapped(character))
+        own = (character.upper(), character.lower(), _titled(character), character.casefold(), _swapped(character))
         if own != (character,) * len(own):
             forms[character] = own
         elif category == "Lu" and unicodedata.category(character) == "Cn":
