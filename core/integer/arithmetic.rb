@@ -120,6 +120,8 @@ end
 
 module Internal
   module Integers
+    LARGEST_POWER_BITS = 1 << 34
+
     def self.check(value) = Primitive.integer?(value) ? value : raise(TypeError, "not an integer")
 
     def self.divide(dividend, divisor)
@@ -142,7 +144,8 @@ module Internal
       return Rationals.reduced(1, power(base, -exponent)) if exponent < 0
 
       bits = Primitive.integer_bit_length(base) * exponent
-      raise ArgumentError, "exponent is too large" unless Primitive.fixnum?(bits) && Primitive.integer_bits_fit(bits)
+      raise ArgumentError, "exponent is too large" if bits > LARGEST_POWER_BITS
+      raise NoMemoryError, "failed to allocate memory" unless Primitive.integer_bits_fit(bits)
 
       Primitive.integer_power(base, exponent)
     end

@@ -40,9 +40,7 @@ module Internal
 
     # The remainder with the sign of the dividend, from `%`.
     def self.remainder(dividend, divisor)
-      unless Primitive.kind_of?(divisor, Numeric)
-        dividend, divisor = Coercion.pair(dividend, divisor) || raise(Errors.coercion(divisor, dividend))
-      end
+      dividend, divisor = Coercion.pair(dividend, divisor) unless Primitive.kind_of?(divisor, Numeric)
       rest = dividend % divisor
       return rest if Compare.equal?(rest, 0)
       return rest unless (negative?(dividend) && positive?(divisor)) || (positive?(dividend) && negative?(divisor))

@@ -24,7 +24,7 @@ class Numeric
   def +@ = self
 
   def -@
-    zero, number = Coercion.pair(0, self) || raise(Errors.coercion(self, 0))
+    zero, number = Coercion.pair(0, self)
     zero - number
   end
 

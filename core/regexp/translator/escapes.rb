@@ -71,7 +71,7 @@ module Internal
       return advance && CONTROL_ESCAPES[letter] if CONTROL_ESCAPES.key?(letter)
       return number(16, 2) || fail!("invalid hex escape") if accept("x")
       return modified_byte("meta") | 0x80 if accept("M") && (accept("-") || fail!("too short meta escape"))
-      return nil unless accept("c") || (accept("C") && (accept("-") || fail!("too short escape sequence")))
+      return nil unless accept("c") || (accept("C") && (accept("-") || fail!("too short control escape")))
 
       byte = modified_byte("control")
       byte == 0x3f ? 0x7f : byte & 0x9f
@@ -89,7 +89,7 @@ module Internal
       character = advance
       return Primitive.string_byte(character, 0) if character && Primitive.string_is_ascii(character)
 
-      fail!(kind == "meta" ? "too short meta escape" : "too short escape sequence")
+      fail!("too short #{kind} escape")
     end
 
     def multibyte_escape(byte)
@@ -101,9 +101,8 @@ module Internal
       character = Primitive.string_from_byte(byte, @encoding)
       until Primitive.string_is_valid(character)
         fail!("invalid multibyte escape") unless Primitive.regexp_is_partial_character(character)
-        byte = escaped_byte if (continues = accept("\\"))
-        fail!(peek ? "invalid multibyte escape" : "too short escaped multibyte character") unless continues && byte
-        Primitive.string_append_byte(character, byte)
+        fail!("too short escaped multibyte character") unless accept("\\")
+        Primitive.string_append_byte(character, escaped_byte || fail!("unexpected escape sequence"))
       end
       code_of(character)
     end

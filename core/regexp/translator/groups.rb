@@ -14,9 +14,12 @@ module Internal
 
     def called_groups = @called_groups ||= Lists.map(@calls) { |target| called_group(target) }.uniq - [0]
 
+    # For each group that only PCRE2 sees, the number of the next one that Ruby does.
+    def extra_groups = called_groups + Lists.map(@absences) { |named, plain| (@named_count > 0 ? named : plain) + 1 }
+
     # PCRE2's numbers for the groups that are Ruby's, if it has others too.
     def visible_groups
-      return nil unless @outline && @outline.called_groups.size > 0
+      return nil unless @outline && @outline.extra_groups.size > 0
 
       (0..group_count).map { |group| renumbered(group) }
     end
@@ -67,7 +70,7 @@ module Internal
       @outline&.called_groups&.include?(group) ? "(#{text})" : text
     end
 
-    def renumbered(group) = @outline ? group + @outline.called_groups.count { |called| called <= group } : group
+    def renumbered(group) = @outline ? group + @outline.extra_groups.count { |following| following <= group } : group
 
     def named_group(closer)
       name = name_until(closer)
@@ -115,32 +118,27 @@ module Internal
       fail!("undefined group option") unless accept(")")
       @regular = @straight = false
       text = "(?(#{renumbered(group)})#{sequence}|#{sequence if accept("|")})"
-      fail!("invalid condition pattern") if peek == "|"
+      fail!("invalid conditional pattern") if peek == "|"
       close_group
       text
     end
 
     # The match may run into an occurrence of the absent text, as long as it stops short of that one's end.
     def absence
-      @regular = @straight = false
-      outer = @options
-      atoms = []
-      skip_ignored
-      while peek && peek != ")"
-        atoms << (text = peek == "|" || peek == "(" ? nil : atom)
-        skip_ignored
-        next if text && single_character?(text) && !quantifier
-
-        raise NotImplementedError, "(?~...) takes only a run of single characters: #{RegexpPrinting.literal(@source, outer)}"
+      start = @position
+      groups_before = @named_count + @plain_count
+      absences_before = @absences.size
+      @straight = true
+      absent = enclosed("(?:")
+      if @named_count + @plain_count > groups_before || @absences.size > absences_before
+        raise NotImplementedError, "a group inside (?~...): #{RegexpPrinting.literal(@source, 0)}"
       end
-      close_group
-      absent = atoms.join
-      return "(?!)" if atoms.empty?
 
-      atoms.size == 1 ? "(?:(?:(?!#{absent}).)*)" : "(?:(?:(?!#{absent}).)*(?:(?=#{absent}).{1,#{atoms.size - 1}})?)"
+      overlap = @straight ? ".{1,#{@position - start}}" : ".+"
+      @regular = @straight = false
+      @absences << [@named_count, @plain_count]
+      "(?:(?:(?!#{absent}).)*(?:(?=#{absent})(#{overlap})(?!(*scan_substring:(-1).*?#{absent})))?)"
     end
-
-    def single_character?(text) = !anchor?(text) && !text.start_with?("(", "\\g", "\\X")
 
     def name_closer = accept("<") ? ">" : accept("'")
 

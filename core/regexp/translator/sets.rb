@@ -85,7 +85,7 @@ module Internal
       lows = bracket ? posix_bracket || (return character_class) : class_member
       return range_follows? ? fail!("unmatched range specifier in char-class") : lows if Primitive.string?(lows)
 
-      highs = range_follows? ? advance && class_member : nil
+      highs = range_follows? ? advance && ((accept("[") && posix_bracket) || class_member) : nil
       return lows.map { |code| literal(code) }.join unless highs
 
       fail!("char-class value at end of range") if Primitive.string?(highs)
@@ -94,7 +94,7 @@ module Internal
     end
 
     def range_follows?
-      peek == "-" && (last = peek(1)) && last != "]" && last != "[" && !(last == "&" && peek(2) == "&")
+      peek == "-" && (last = peek(1)) && last != "]" && (last != "[" || peek(2) == ":") && !(last == "&" && peek(2) == "&")
     end
 
     # A set's text, or an Array of characters' numbers.

@@ -33,13 +33,14 @@ module Internal
       @open_groups = []
       @levelled_groups = []
       @calls = []
+      @absences = []
       @regular = @straight = true
       @has_numbered_references = false
       @required_encoding = Primitive.encoding_extends_ascii(encoding) ? nil : encoding
       @text = pattern
     end
 
-    def provisional? = @calls.size > 0 || (@named_count > 0 && @plain_count > 0)
+    def provisional? = @calls.size > 0 || @absences.size > 0 || (@named_count > 0 && @plain_count > 0)
 
     # Whether an automaton can tell if it matches.
     def regular? = @regular
@@ -82,8 +83,28 @@ module Internal
       when "(" then group
       when "." then option?(Regexp::MULTILINE) ? "." : "\\N"
       when "^", "$" then character
-      else literal(code_of(character))
+      else @wide && option?(Regexp::IGNORECASE) ? caseless_literal(character) : literal(code_of(character))
       end
+    end
+
+    # PCRE2 folds one character to one, so it has to be told that "ss" and "ß" are alike.
+    def caseless_literal(character)
+      code = code_of(character)
+      expansion = LongFolds::EXPANSIONS[code] || folded_run(code) || (return literal(code))
+      "(?:#{expansion.map { |part| literal(part) }.join}|[#{LongFolds::SOURCES[expansion].map { |whole| literal(whole) }.join}])"
+    end
+
+    # Reads the rest of a run of characters that one character folds to.
+    def folded_run(code)
+      return nil unless LongFolds::FIRST_CODES.key?(code)
+
+      [2, 1].each do |more|
+        next if !peek(more - 1) || "*+?{".include?(peek(more) || " ")
+
+        run = LongFolds.fold([code] + @characters[@position, more].map { |following| code_of(following) })
+        return rewind(@position + more) || run if LongFolds::SOURCES.key?(run)
+      end
+      nil
     end
 
     # PCRE2 repeats neither an anchor nor a repetition without a group around it.
