@@ -190,15 +190,15 @@ module Internal
 
     def self.visit(target)
       check_conflict
-      origin = Paths.working_directory
+      origin = Primitive.string?(target) ? Paths.working_directory : Dir.new(".")
       outer = @visitor
-      enter(target)
       begin
+        enter(target)
         @visitor = Thread.current
         yield
       ensure
         @visitor = outer
-        enter(origin)
+        Primitive.string?(origin) ? enter(origin) : Opening.closing(origin) { enter(origin.fileno) }
       end
     end
 
@@ -208,7 +208,7 @@ module Internal
 
     def self.enter(target)
       result = Primitive.sys_chdir(target)
-      Primitive.string?(target) ? Posix.check(result, target, "dir_chdir0") : Posix.check(result, "fchdir")
+      Primitive.string?(target) ? Posix.check(result, target, "chdir_path") : Posix.check(result, "fchdir")
     end
   end
 end

@@ -24,12 +24,12 @@ class Fiber
   end
 
   def self.[](key)
-    key = Fibers.storage_key(key)
+    key = Convert.to_sym(key)
     Fibers.current.__storage&.[](key)
   end
 
   def self.[]=(key, value)
-    key = Fibers.storage_key(key)
+    key = Convert.to_sym(key)
     fiber = Fibers.current
     value.nil? ? fiber.__storage&.delete(key) : (fiber.__storage ||= {})[key] = value
   end
@@ -62,7 +62,7 @@ class Fiber
     self
   end
 
-  def __coroutine = @__coroutine || Kernel.raise(FiberError, "uninitialized Fiber")
+  def __coroutine = @__coroutine || Kernel.raise(FiberError, "uninitialized fiber")
   def __state = Primitive.coroutine_state(__coroutine)
   def __run(arguments) = Primitive.coroutine_call_body(@__body, arguments)
 
@@ -84,7 +84,7 @@ class Fiber
   end
 
   def raise(*arguments, **keywords)
-    exception = Exceptions.build(arguments, keywords)
+    exception = Fibers.exception_for(arguments, keywords)
     Kernel.raise FiberError, "cannot raise exception on unborn fiber" if __state == Fibers::CREATED
 
     target = @__coroutine
@@ -110,7 +110,7 @@ class Fiber
   # Makes it raise an exception, or with :kill end, now.
   def __interrupt(interruption)
     state = __state
-    Kernel.raise FiberError, "dead fiber called" if state == Fibers::FINISHED
+    Kernel.raise FiberError, Fibers.obstacle_to_resume(@__coroutine) if state == Fibers::FINISHED
     Kernel.raise FiberError, "fiber called across threads" if Fibers.foreign?(@__coroutine)
 
     if state == Fibers::RUNNING
@@ -173,6 +173,11 @@ module Internal
     def self.current = of(Primitive.coroutine_running)
     def self.of(coroutine) = Primitive.coroutine_fiber(coroutine) || Primitive.allocate(Fiber).__adopt(coroutine)
 
+    # For Fiber#raise and Thread#raise, which never raise `$!` again.
+    def self.exception_for(arguments, keywords)
+      Exceptions.build(arguments.empty? && keywords.empty? ? [+""] : arguments, keywords)
+    end
+
     def self.foreign?(coroutine)
       !Primitive.same?(Primitive.coroutine_root(coroutine), Primitive.coroutine_root(Primitive.coroutine_running))
     end
@@ -211,12 +216,6 @@ module Internal
 
       storage.each_key { |key| raise Errors.wrong_type(key, "Symbol") unless Primitive.symbol?(key) }
       Primitive.hash_copy(storage)
-    end
-
-    def self.storage_key(key)
-      return key if Primitive.symbol?(key)
-
-      (Convert.try_str(key) or raise Errors.wrong_type(key, "Symbol")).to_sym
     end
 
     def self.check_own(fiber)

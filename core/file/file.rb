@@ -186,7 +186,7 @@ class File < IO
     stream = __stream
     stream.check_writable
     stream.drain
-    stream.check(Primitive.sys_ftruncate(stream.descriptor, length))
+    stream.check(Primitive.sys_ftruncate(stream.descriptor, length), "rb_file_truncate")
   end
 
   def flock(operation)

@@ -46,7 +46,9 @@ module Internal
 
     def self.apply_to_pair(from, to, function)
       from, to = Paths.coerce(from), Paths.coerce(to)
-      Posix.check(yield(from, to), "(#{from}, #{to})", function)
+      result = yield from, to
+      Posix.check(result, to, "syserr_fail2_in") if result == -Posix::EEXIST
+      Posix.check(result, "(#{from}, #{to})", function)
     end
 
     def self.id(value) = value.nil? ? -1 : Convert.to_long(value)
@@ -102,7 +104,7 @@ module Internal
     def ctime = Moments.from_timespec(@ctime)
 
     def birthtime
-      @birthtime or raise NotImplementedError, "birthtime() is unimplemented on this filesystem"
+      @birthtime or raise NotImplementedError, "birthtime is unimplemented on this filesystem"
       Moments.from_timespec(@birthtime)
     end
 

@@ -4,6 +4,7 @@ module Internal
   module Paths
     SLASH = 47
     DOT = 46
+    MOST_LINKS = 40
 
     def self.coerce(value)
       unless Primitive.string?(value)
@@ -84,10 +85,19 @@ module Internal
     end
 
     def self.without_suffix(name, suffix)
-      stop = suffix.bytesize == 2 && suffix.b == ".*" ? extension_start(name) : name.bytesize - suffix.bytesize
-      return name unless stop > 0 && (suffix.b == ".*" || Primitive.string_has_bytes_at(name, stop, suffix))
+      stop = suffix_start(name, suffix)
+      return name unless stop > 0
 
       Primitive.string_is_boundary(name, stop) ? part(name, 0, stop) : name
+    end
+
+    # Any character and a `*` stand for all from the last such character on.
+    def self.suffix_start(name, suffix)
+      return extension_start(name) if suffix.b == ".*"
+      return Primitive.string_find_last(name, suffix[0], name.bytesize) if suffix.size == 2 && suffix[1] == "*"
+
+      start = name.bytesize - suffix.bytesize
+      Primitive.string_has_bytes_at(name, start, suffix) ? start : -1
     end
 
     def self.join(items)
@@ -103,7 +113,7 @@ module Internal
         end
         Strings.append(result, path)
       end
-      result || "".b.force_encoding(Encoding::US_ASCII)
+      result || "".b
     end
 
     def self.join_item(item, items)
@@ -137,12 +147,16 @@ module Internal
 
     def self.normalize(path)
       kept = []
+      slashes = after_slashes(path, 0)
       components(path).each do |name|
-        if name == ".." then kept.pop
-        elsif !name.empty? && name != "." then kept << name
+        if name == ".."
+          kept.pop
+          slashes = 1 if kept.empty?
+        elsif !name.empty? && name != "."
+          kept << name
         end
       end
-      Primitive.string_copy_as(("/" * after_slashes(path, 0)) + kept.join("/"), Primitive.string_encoding(path))
+      Primitive.string_copy_as(("/" * slashes) + kept.join("/"), Primitive.string_encoding(path))
     end
 
     def self.replace_home(path)
@@ -166,25 +180,45 @@ module Internal
     end
 
     def self.real(path, base = nil)
-      path = relative_to(path, base)
-      like(path, Posix.check(Primitive.sys_realpath(path), path, "rb_realpath_internal"))
+      path = coerce(path)
+      full = relative_to(path, base)
+      result = Primitive.sys_realpath(full)
+      result = resolve(full, true) if Primitive.same?(result, -Posix::ENOTDIR)
+      like(path, Posix.check(result, full, "rb_check_realpath_internal"))
     end
 
     # As `real`, but the last component need not exist.
     def self.real_directory(path, base = nil)
-      path = relative_to(path, base)
-      result = Primitive.sys_realpath(path)
-      return like(path, Posix.check(result, path, "realpath_rec")) unless Primitive.same?(result, -Posix::ENOENT)
-
-      parent = Posix.check(Primitive.sys_realpath(directory(path)), directory(path), "realpath_rec")
-      target = Primitive.sys_readlink(path)
-      like(path, Primitive.string?(target) ? real_directory(target, parent) : join([parent, base(path).b]))
-    end
-
-    def self.relative_to(path, base)
       path = coerce(path)
-      base.nil? || absolute?(path) ? path : join([coerce(base), path])
+      full = relative_to(path, base)
+      resolved = resolve(full, false)
+      like(Primitive.string_is_ascii(resolved) ? path : full, resolved)
     end
+
+    # Follows one component at a time. Unlike the system, it lets ".." follow a file's name.
+    def self.resolve(path, strict)
+      remaining = components(path)
+      resolved = absolute?(path) ? "/".b : working_directory.b
+      links = 0
+      while (name = remaining.shift)
+        next if name.empty? || name == "."
+        next resolved = directory(resolved) if name == ".."
+
+        candidate = join([resolved, name])
+        target = Primitive.sys_readlink(candidate)
+        target = -Posix::ELOOP if Primitive.string?(target) && (links += 1) > MOST_LINKS
+        if Primitive.string?(target)
+          remaining = components(target) + remaining
+          resolved = "/".b if absolute?(target)
+        else
+          acceptable = target == -Posix::EINVAL || (target == -Posix::ENOENT && !strict && remaining.empty?)
+          resolved = acceptable ? candidate : raise(Posix.error(target, tag(candidate), "realpath_rec"))
+        end
+      end
+      resolved
+    end
+
+    def self.relative_to(path, base) = base.nil? || absolute?(path) ? path : join([coerce(base), path])
 
     # A resolved path in the encoding of the one that was given, as far as that can hold it.
     def self.like(path, bytes)

@@ -175,6 +175,7 @@ module Internal
       return value if Primitive.kind_of?(value, Encoding)
 
       name = Convert.to_str(value)
+      raise ArgumentError, "invalid encoding name (NUL byte)" if Primitive.contains_nul(name)
       raise ArgumentError, "invalid encoding name (non ASCII)" unless name.encoding.ascii_compatible?
 
       begin

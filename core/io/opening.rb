@@ -37,7 +37,7 @@ class IO
 
   def self.read(path, length = nil, offset = nil, **options)
     offset = Convert.to_long(offset) unless offset.nil?
-    raise ArgumentError, "negative offset" if offset && offset < 0
+    raise ArgumentError, "negative offset #{offset} given" if offset && offset < 0
 
     length = Input.length(length) unless length.nil?
     Opening.temporarily(path, options, Posix::O_RDONLY) do |file|
@@ -174,6 +174,7 @@ module Kernel
   end
 
   def select(readers, writers = nil, failing = nil, timeout = nil) = Selection.wait(readers, writers, failing, timeout)
+  def syscall(number, *arguments) = Unbuffered.system_call(number, arguments)
   def test(command, *files) = TestCommands.run(command, files)
   def gets(...) = ARGF.gets(...)
   def readline(...) = ARGF.readline(...)

@@ -10,9 +10,7 @@ class IO
 
     length = Input.length(length)
     buffer = Input.buffer(buffer)
-    stream = __read_stream
-    stream.available?(length)
-    bytes = Input.deliver(stream.take_bytes(length), buffer)
+    bytes = Input.deliver(__read_stream.read_bytes(length), buffer)
     bytes unless length > 0 && bytes.empty?
   end
 
@@ -135,7 +133,6 @@ class IO
   def rewind
     stream = __stream
     stream.seek(0, SEEK_SET, "rb_io_rewind")
-    stream.discard_input
     stream.lineno = 0
   end
 end
@@ -184,8 +181,8 @@ module Internal
       bytes
     end
 
-    def self.read_directly(stream, length, position = -1)
-      stream.check(stream.blocking(false) { Primitive.sys_read(stream.descriptor, length, position) }, "io_getpartial")
+    def self.read_directly(stream, length, function = "io_getpartial", position = -1)
+      stream.check(stream.blocking(false) { Primitive.sys_read(stream.descriptor, length, position) }, function)
     end
 
     def self.line(stream, separator, limit, chomp)

@@ -108,7 +108,7 @@ module Internal
       return if closed?
 
       begin
-        drain
+        drain("fptr_finalize_flush")
       ensure
         release
       end

@@ -1,5 +1,6 @@
 module Internal
   class Stream
+    BUFFER_SIZE = 8192
     LARGEST_READ = 1 << 24
 
     # How far a line may outgrow its limit in order to end on a whole character.
@@ -20,16 +21,27 @@ module Internal
     def source_index = @external ? @external.__index : Encodings.external
     def read_encoding = @internal || source_encoding
 
-    # False at the end of the file.
-    def fill(wanted = 0)
-      check(blocking(false) { descriptor && Primitive.channel_fill(@channel, wanted) }, "io_fillbuf") > 0
+    # Reads `count` bytes at most. False at the end of the file.
+    def fill(count = BUFFER_SIZE, function = nil)
+      result = blocking(false) { descriptor && Primitive.channel_fill(@channel, count) }
+      return result > 0 if result >= 0
+
+      raise Posix.error(result, function ? @path : "fd:#{descriptor} #{@path}", function || "io_fillbuf")
     end
 
     def available?(count)
-      while (missing = count - Primitive.channel_unread(@channel)) > 0
-        return false unless fill(missing < LARGEST_READ ? missing : LARGEST_READ)
+      while Primitive.channel_unread(@channel) < count
+        return false unless fill
       end
       true
+    end
+
+    # Nothing is read ahead, so the rest stays for whoever shares the descriptor.
+    def read_bytes(count)
+      while (missing = count - Primitive.channel_unread(@channel)) > 0
+        break unless fill(missing < LARGEST_READ ? missing : LARGEST_READ, "io_fread")
+      end
+      take_bytes(count)
     end
 
     def take_bytes(count) = Primitive.channel_take(@channel, count, Encodings::BINARY)
@@ -43,7 +55,7 @@ module Internal
     end
 
     def fill_completely
-      nil while fill(unread < LARGEST_READ ? unread : LARGEST_READ)
+      nil while fill(unread.clamp(BUFFER_SIZE, LARGEST_READ), "io_fread")
     end
 
     def read_all
@@ -91,6 +103,7 @@ module Internal
     def seek(offset, whence, function)
       flush
       check(Primitive.sys_lseek(descriptor, offset, whence), function)
+      discard_input
     end
 
     private

@@ -23,8 +23,8 @@ module Internal
       Primitive.string_bytesize(string)
     end
 
-    def drain
-      send_out("") if Primitive.channel_unwritten(@channel) > 0
+    def drain(function = "rb_io_flush_raw")
+      send_out("", function) if Primitive.channel_unwritten(@channel) > 0
     end
 
     def flush
@@ -44,12 +44,12 @@ module Internal
     end
 
     # Writes what is buffered, and then these bytes.
-    def send_out(string)
-      return write_all(string) unless Stream.shared?
+    def send_out(string, function = "rb_sys_fail_on_write")
+      return write_all(string, function) unless Stream.shared?
 
       # Another thread's write must not land in the middle of this one.
       @write_lock ||= Lock.new
-      @write_lock.held? ? write_all(string) : @write_lock.hold { write_all(string) }
+      @write_lock.held? ? write_all(string, function) : @write_lock.hold { write_all(string, function) }
     end
 
     def forget_device
@@ -68,12 +68,12 @@ module Internal
       !@terminal
     end
 
-    def write_all(string)
+    def write_all(string, function)
       offset = 0
       while offset < Primitive.string_bytesize(string) || Primitive.channel_unwritten(@channel) > 0
         descriptor
         result = blocking(true) { Primitive.channel_write(@channel, string, offset, write_limit) }
-        offset = check(result, Primitive.string_bytesize(string) == 0 ? "rb_io_flush_raw" : "rb_sys_fail_on_write")
+        offset = check(result, function)
       end
     end
 

@@ -26,6 +26,13 @@ module Internal
       result
     end
 
+    def self.system_call(number, arguments)
+      raise ArgumentError, "too many arguments for syscall" if arguments.size > 6
+
+      operands = arguments.map { |value| Convert.try_str(value)&.tap { Primitive.check_frozen(_1) } || Convert.to_long(value) }
+      Posix.check(Primitive.sys_call(Convert.to_long(number), operands), "syscall")
+    end
+
     def self.advise(stream, advice, offset, length)
       raise Errors.wrong_type(advice, "Symbol") unless Primitive.symbol?(advice)
 
@@ -37,7 +44,7 @@ module Internal
 
     def self.read(io, length, buffer)
       length = Convert.to_long(length)
-      raise ArgumentError, "negative length" if length < 0
+      raise ArgumentError, "negative string size (or size too big)" if length < 0
 
       buffer = Input.buffer(buffer)
       return buffer || "".b if length == 0
@@ -45,7 +52,7 @@ module Internal
       stream = io.__read_stream
       raise IOError, "sysread for buffered IO" if stream.unread > 0
 
-      Input.require_some(Input.deliver(Input.read_directly(stream, length), buffer), length)
+      Input.require_some(Input.deliver(Input.read_directly(stream, length, "rb_io_sysread"), buffer), length)
     end
 
     def self.read_at(io, length, offset, buffer)
@@ -56,19 +63,19 @@ module Internal
       return buffer || "".b if length == 0
 
       stream = io.__read_stream
-      stream.check(-Posix::EINVAL) if offset < 0
-      Input.deliver(Input.require_some(Input.read_directly(stream, length, offset), length), buffer)
+      stream.check(-Posix::EINVAL, "rb_io_pread") if offset < 0
+      Input.deliver(Input.require_some(Input.read_directly(stream, length, "rb_io_pread", offset), length), buffer)
     end
 
     def self.write(stream, string)
       stream.check_writable
       Warnings.warn("syswrite for buffered IO") if Primitive.channel_unwritten(stream.channel) > 0
-      write_once(stream, stream.encode(string), -1)
+      write_once(stream, string, -1)
     end
 
     def self.write_at(stream, string, offset)
       stream.check_writable
-      stream.check(-Posix::EINVAL) if offset < 0
+      stream.check(-Posix::EINVAL, "rb_io_pwrite") if offset < 0
       write_once(stream, string, offset)
     end
 
@@ -81,7 +88,7 @@ module Internal
       raise IOError, "sysseek for buffered IO" if stream.unread > 0
 
       Warnings.warn("sysseek for buffered IO") if Primitive.channel_unwritten(stream.channel) > 0
-      stream.check(Primitive.sys_lseek(descriptor, offset, whence))
+      stream.check(Primitive.sys_lseek(descriptor, offset, whence), "rb_io_sysseek")
     end
 
     def self.stop_blocking(stream) = control(stream, Posix::F_SETFL, control(stream, Posix::F_GETFL, 0) | Posix::O_NONBLOCK)

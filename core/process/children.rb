@@ -12,8 +12,11 @@ module Internal
     def self.split
       flush_standard_streams
       pid = Posix.check(Primitive.sys_fork, "fork(2)")
-      Scheduler.after_fork if pid == 0
-      pid
+      return pid unless pid == 0
+
+      Scheduler.after_fork
+      Randoms.after_fork
+      0
     end
 
     def self.fork(block)

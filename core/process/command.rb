@@ -47,14 +47,11 @@ module Internal
     def replace_process
       Children.flush_standard_streams
       @options.open_files
-      program = locate
-      Posix.check(Primitive.sys_access(program, Posix::X_OK, true), @name)
-      Posix.check(-Posix::EACCES, @name) if Files.directory?(program)
       Primitive.slice_timer_set(0)
-      @options.apply(nil)
-      Posix.check(execute, @name)
+      @options.reversibly { Posix.check(execute, @name) }
     ensure
       @options.close_files
+      Primitive.slice_timer_set(Scheduler::SLICE_MICROSECONDS) if Scheduler.tasks.size > 1
     end
 
     private

@@ -41,7 +41,10 @@ module Process
   end
 
   def clock_gettime(clock, unit = :float_second)
-    Clocks.in_unit(Posix.check(Primitive.sys_clock_gettime(Clocks.id(clock)), "clock_gettime"), unit)
+    nanoseconds = Primitive.sys_clock_gettime(Clocks.id(clock))
+    raise Posix.error(nanoseconds, "clock_gettime(#{clock.inspect})") if nanoseconds < 0
+
+    Clocks.in_unit(nanoseconds, unit)
   end
 
   def clock_getres(clock, unit = :float_second)
@@ -80,6 +83,8 @@ module Process
   end
 
   def daemon(stay_in_directory = nil, keep_streams = nil)
+    Convert.flag(stay_in_directory, "nochdir") unless stay_in_directory.nil?
+    Convert.flag(keep_streams, "noclose") unless keep_streams.nil?
     Primitive.sys_exit(0) if Children.split > 0
     Posix.check(Primitive.sys_setsid, "daemon")
     Primitive.sys_exit(0) if Children.split > 0
@@ -208,6 +213,6 @@ module Internal
       name && (lookup("#{prefix}#{name}") or raise ArgumentError, "invalid resource #{role}: #{name}")
     end
 
-    def self.lookup(name) = Primitive.system_constants(:processes).assoc(name.to_sym)&.last
+    def self.lookup(name) = Primitive.system_constant(:processes, name.to_sym)
   end
 end

@@ -49,6 +49,21 @@ module Internal
       check(Primitive.sys_set_id(false, @uid), "setuid") if @uid
     end
 
+    # Applies them for an `exec` in the block. If that fails, the descriptors and the directory are put back.
+    def reversibly
+      replaced = @redirections.reject { |target, source| source == [:parent, target] }.keys
+      saved = replaced.to_h { |target| [target, move_aside(target)] }
+      directory = Paths.working_directory if @directory
+      apply(nil)
+      yield
+    ensure
+      saved&.each do |target, copy|
+        Primitive.sys_dup2(copy, target) if copy >= 0
+        Primitive.sys_close(copy >= 0 ? copy : target)
+      end
+      Primitive.sys_chdir(directory) if directory
+    end
+
     private
 
     def check(result, detail = nil)
@@ -134,7 +149,7 @@ module Internal
     def apply_redirections
       copies = @redirections.keys.to_h do |target|
         kind, number = origin(target, [])
-        [target, (check(move_aside(kind == :file ? @opened[number] : number)) unless kind == :close)]
+        [target, (check(move_aside(kind == :file ? @opened[number] : number), "dup2") unless kind == :close)]
       end
       copies.each do |target, copy|
         next Primitive.sys_close(target) unless copy

@@ -22,8 +22,7 @@ module Internal
 
     def self.from_float(seconds)
       return -1 if seconds < 0
-      raise FloatDomainError, seconds.nan? ? "NaN" : "Infinity" unless seconds.finite?
-      raise RangeError, "#{Kernel.sprintf("%f", seconds)} out of Time range" if seconds >= 2.0**63
+      raise RangeError, "#{Format.render("%f", [seconds])} out of Time range" unless seconds < 2.0**63
 
       (seconds * BILLION).round
     end

@@ -10,7 +10,7 @@ module Internal
 
     # `function` is the C function that CRuby names in the message.
     def self.error(result, detail = nil, function = nil)
-      SystemCallError.__for(-result, detail, function)
+      ErrorClasses.for(-result).new(detail, function)
     end
 
     def self.failed?(result) = Primitive.fixnum?(result) && result < 0

@@ -22,7 +22,7 @@ module Internal
     # A leading "-" makes it negative, where `allows_negative`.
     def self.number_named(signal, allows_exit, allows_negative = false)
       name = Primitive.symbol?(signal) ? signal.name : Convert.try_str(signal)
-      raise ArgumentError, "bad signal type: '#{Convert.class_name(signal)}'" unless name
+      raise ArgumentError, "bad signal type #{Convert.class_name(signal)}" unless name
       raise ArgumentError, "signal name with null byte" if Primitive.contains_nul(name)
 
       negative = name.start_with?("-")
@@ -38,13 +38,13 @@ module Internal
     def self.trap(signal, command, block)
       number = Primitive.fixnum?(signal) ? signal : number_named(signal, true)
       raise ArgumentError, "invalid signal number (#{number})" unless number.between?(0, LIMIT - 1)
-      raise ArgumentError, "can't trap reserved signal SIG#{name_of(number)}" if RESERVED.include?(number)
+      raise ArgumentError, "can't trap reserved signal: SIG#{name_of(number)}" if RESERVED.include?(number)
 
       command = block || raise(ArgumentError, "tried to create Proc object without a block") if Primitive.undefined?(command)
       command = standard_command(command)
-      disposition = number == 0 ? CATCH : Primitive.signal_dispose(number, disposition_for(number, command))
+      disposition = number == 0 ? DISCARD : Primitive.signal_dispose(number, disposition_for(number, command))
       Posix.check(disposition, "SIG#{name_of(number)}")
-      previous = @commands.fetch(number) { %w[SYSTEM_DEFAULT IGNORE DEFAULT SYSTEM_DEFAULT][disposition] }
+      previous = @commands.fetch(number) { ["SYSTEM_DEFAULT", "IGNORE", "DEFAULT", nil][disposition] }
       previous = "DEFAULT" if number == Posix::SIGCHLD && !@commands.key?(number)
       @commands[number] = command
       Termination.exit_trap = proc { run(command, 0) } if number == 0
@@ -110,7 +110,9 @@ module Signal
 end
 
 class SignalException < Exception
-  def initialize(signal, name = undefined)
+  def initialize(signal = undefined, name = undefined)
+    raise Errors.arity(0, 1, 1) if Primitive.undefined?(signal)
+
     number = Convert.try_int(signal)
     if number
       number = Convert.to_c_int(number)

@@ -12,7 +12,7 @@ class ThreadGroup
     raise ThreadError, "can't move to the frozen thread group" if Primitive.frozen?(self)
     raise ThreadError, "can't move to the enclosed thread group" if @__enclosed
 
-    origin = thread.group or return
+    origin = thread.group
     raise ThreadError, "can't move from the frozen thread group" if Primitive.frozen?(origin)
     raise ThreadError, "can't move from the enclosed thread group" if origin.enclosed?
 

@@ -45,8 +45,8 @@ class Thread
       started = Primitive.steady_clock
       begin
         hooks = Scheduler.hooks
-        hooks ? hooks.kernel_sleep(duration) : Scheduler.sleep_until(deadline, true)
-        Intervals.seconds_since(started) if hooks || Scheduler.current.woken
+        woken = hooks ? hooks.kernel_sleep(duration) || true : Scheduler.sleep_until(deadline, true)
+        Intervals.seconds_since(started) if woken
       ensure
         Scheduler.current.with_mask({ Object => :never }) { lock.acquire(self) } unless lock.try_acquire
       end

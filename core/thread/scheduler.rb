@@ -104,11 +104,15 @@ module Internal
 
       def expired?(deadline) = deadline && deadline <= Primitive.steady_clock
 
+      # Whether it was woken before the deadline. A trap may sleep within this sleep, so the flag is left clear.
       def sleep_until(deadline, on_threads = false)
         task = current
         task.woken = false
         suspend(deadline, on_threads)
         suspend(deadline, on_threads) until task.woken || expired?(deadline)
+        task.woken
+      ensure
+        task.woken = false
       end
 
       def kernel_sleep(duration)

@@ -114,7 +114,7 @@ module Internal
 
       index = deliverable_index(blocking) or return
       interruption = @interrupts.delete_at(index)
-      Primitive.same?(interruption, :kill) ? die : Exceptions.throw(interruption)
+      Primitive.same?(interruption, :kill) ? die : Exceptions.throw(Exceptions.make([interruption], nil))
     end
 
     def with_mask(mask)
@@ -158,9 +158,9 @@ module Internal
     end
 
     def fail_with(error)
+      @error = error
       return Scheduler.main.interrupt(error) if Primitive.kind_of?(error, SystemExit)
 
-      @error = error
       if @reports
         $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n")
         $stderr.write(Exceptions.report(error))

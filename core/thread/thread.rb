@@ -44,6 +44,13 @@ class Thread
       thread.kill
     end
 
+    def each_caller_location(start = 1, length = nil)
+      Kernel.raise Errors.local_jump("no block given", :noreason, nil) unless block_given?
+
+      Internal::Backtrace.of_caller(start, length)&.each { |location| yield location }
+      nil
+    end
+
     def pass
       Scheduler.pass
       nil
@@ -95,9 +102,7 @@ class Thread
 
   def join(timeout = nil)
     task = __task
-    unless timeout.nil? || Primitive.kind_of?(timeout, Numeric)
-      Kernel.raise TypeError, "timeout must be non-negative Float or Integer: #{Convert.class_name(timeout)}"
-    end
+    timeout = Convert.to_double(timeout) unless timeout.nil?
     Kernel.raise ThreadError, "Target thread must not be current thread" if task.current?
     Kernel.raise ThreadError, "Target thread must not be main thread" if task.main?
 
@@ -123,8 +128,7 @@ class Thread
     task = __task
     return unless task.alive?
 
-    arguments << "" if arguments.empty? && keywords.empty? && !(task.current? && Primitive.error_info)
-    task.interrupt(Exceptions.build(arguments, keywords))
+    task.interrupt(Fibers.exception_for(arguments, keywords))
     Scheduler.pass unless task.current?
     nil
   end
@@ -167,7 +171,7 @@ class Thread
 
   def []=(key, value)
     key = Convert.to_sym(key)
-    Primitive.check_frozen(self)
+    __check_locals
     locals = __task.fiber.__locals ||= {}
     value.nil? ? locals.delete(key) : locals[key] = value
   end
@@ -182,6 +186,10 @@ class Thread
     Kernel.raise Errors.key("key not found: #{Convert.inspect(key)}", self, key)
   end
 
+  def __check_locals
+    Kernel.raise Errors.frozen(self, "can't modify frozen thread locals") if Primitive.frozen?(self)
+  end
+
   def key?(key) = !self[key].nil?
   def keys = __task.fiber.__locals&.keys || []
 
@@ -191,7 +199,7 @@ class Thread
   end
 
   def thread_variable_set(key, value)
-    Primitive.check_frozen(self)
+    __check_locals
     key = Convert.to_sym(key)
     variables = __task.variables ||= {}
     value.nil? ? variables.delete(key) : variables[key] = value
@@ -203,7 +211,7 @@ class Thread
 
   def name = __task.name
   def priority = __task.priority
-  def group = (__task.group || ThreadGroup::Default if alive?)
+  def group = __task.group || ThreadGroup::Default
   def abort_on_exception = __task.aborts
   def report_on_exception = __task.reports
 
@@ -235,7 +243,8 @@ class Thread
 
   def to_s
     task = __task
-    "#<#{Convert.class_name(self)}:#{Convert.address(self)}#{"@#{task.name}" if task.name}#{__place} #{task.status_name}>"
+    text = "#<#{Convert.class_name(self)}:#{Convert.address(self)}#{"@#{task.name}" if task.name}#{__place} #{task.status_name}>"
+    text.ascii_only? ? text.b : text
   end
   alias inspect to_s
 end

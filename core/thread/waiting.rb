@@ -25,11 +25,14 @@ module Internal
 
     def wait(blocker, deadline)
       finished = false
+      task = Scheduler.current
+      was_woken = task.woken
       enlist(blocker) do |waiter|
         Primitive.kind_of?(waiter, Task) ? Scheduler.suspend(deadline, true) : waiter.wait(deadline)
       end
       finished = true
     ensure
+      task.woken = was_woken # this may be within a trap, within a sleep
       wake_one unless finished # in case this one's turn had come
     end
 

@@ -40,7 +40,6 @@ module Internal
 
     def self.integer(value)
       return Kernel.Integer(value, 10) if Primitive.string?(value)
-      raise TypeError, "can't convert nil into an exact number" if value.nil?
 
       Convert.to_int(value)
     end
@@ -73,7 +72,7 @@ module Internal
         fields << two_digits("mday") if fields.size == 2 && take("-")
         fields.concat(clock) if fields.size == 3 && (take("T") || skip_spaces) && digit?(@place)
         zone = trailing_zone
-        raise ArgumentError, "no time information in #{@text.inspect}" if fields.size <= 3 && !zone
+        raise ArgumentError, "no time information" if fields.size <= 3 && !zone
 
         [TimeFields.wall(*fields), zone]
       end
@@ -142,7 +141,7 @@ module Internal
       def trailing_zone
         skip_spaces
         zone = span { !space?(@place) }
-        raise ArgumentError, "can't parse time string: #{@text.byteslice(@place..)}" unless finished?
+        raise ArgumentError, "can't parse at:#{@text.byteslice(@place..)}" unless finished?
 
         zone unless zone.empty?
       end

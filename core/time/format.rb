@@ -36,7 +36,7 @@ module Internal
     # Nil for an unknown one, which stays as it is written.
     def directive
       read_flags
-      letter = @format[@place] or return
+      letter = @format[@place] or return @colons > 0 ? nil : raise(ArgumentError, "invalid format: #{@format}")
       if (allowed = MODIFIABLE[letter])
         letter = @format[@place += 1]
         return unless letter && allowed.include?(letter)

@@ -103,7 +103,7 @@ module Internal
       number = converted(value) unless value.nil? || Primitive.string?(value)
       return simplify(number) if Primitive.integer?(number) || Primitive.kind_of?(number, Rational)
 
-      raise TypeError, "can't convert #{Convert.describe(value)} into an exact number"
+      raise TypeError, "can't convert #{Convert.class_name(value)} into an exact number"
     end
 
     # Time has `to_r` but no `to_int`, and is no number.

@@ -70,7 +70,7 @@ class Time
 
   def __moment = @__moment || raise(TypeError, "uninitialized #{Convert.class_name(self)}")
   def __derive(moment) = Primitive.class_of(self).__new(moment)
-  def __shift_to(nanoseconds) = __derive(__moment.at(Moments.simplify(nanoseconds)))
+  def __shift_to(nanoseconds) = Time.__new(__moment.at(Moments.simplify(nanoseconds)))
 
   def to_i = __moment.seconds
   alias tv_sec to_i

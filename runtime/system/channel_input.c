@@ -4,7 +4,8 @@
 
 #include "system/channel.h"
 
-#define INPUT_CAPACITY 8192
+/* A larger buffer is freed once it is empty. */
+#define KEPT_CAPACITY (128 * 1024)
 
 static long unread(const Channel *channel) { return channel->input_end - channel->input_start; }
 
@@ -27,10 +28,9 @@ static bool rearrange(Channel *channel, long before, long after) {
   return true;
 }
 
-/* Reads once, asking for `wanted` bytes or a usual buffer's worth, whichever is more. Returns how many came. */
+/* Reads once, asking for `wanted` bytes. Returns how many came. */
 PRIMITIVE(writes) long channel_fill(Foreign *foreign, long wanted) {
   Channel *channel = as_channel(foreign);
-  if (wanted < INPUT_CAPACITY) wanted = INPUT_CAPACITY;
   bool outgrown = unread(channel) + wanted > channel->input_capacity;
   if (!rearrange(channel, 0, outgrown && wanted < unread(channel) ? unread(channel) : wanted)) return -ENOMEM;
   long count = read(channel->descriptor, channel->input + channel->input_end, wanted);
@@ -42,7 +42,7 @@ PRIMITIVE(writes) long channel_fill(Foreign *foreign, long wanted) {
 PRIMITIVE(writes) void channel_skip(Foreign *foreign, long count) {
   Channel *channel = as_channel(foreign);
   channel->input_start += count < unread(channel) ? count : unread(channel);
-  if (unread(channel) || channel->input_capacity <= 16 * INPUT_CAPACITY) return;
+  if (unread(channel) || channel->input_capacity <= KEPT_CAPACITY) return;
   free(channel->input);
   channel->input = NULL;
   channel->input_start = channel->input_end = channel->input_capacity = 0;

@@ -54,7 +54,7 @@ static const NamedNumber signals[] = {
   NAMED(SIGFPE), NAMED(SIGKILL), NAMED(SIGBUS), NAMED(SIGSEGV), NAMED(SIGSYS), NAMED(SIGPIPE), NAMED(SIGALRM),
   NAMED(SIGTERM), NAMED(SIGURG), NAMED(SIGSTOP), NAMED(SIGTSTP), NAMED(SIGCONT), NAMED(SIGCHLD), NAMED(SIGCLD),
   NAMED(SIGTTIN), NAMED(SIGTTOU), NAMED(SIGIO), NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF),
-  NAMED(SIGWINCH), NAMED(SIGUSR1), NAMED(SIGUSR2), NAMED(SIGSTKFLT), NAMED(SIGPWR), NAMED(SIGPOLL),
+  NAMED(SIGWINCH), NAMED(SIGUSR1), NAMED(SIGUSR2), NAMED(SIGPWR), NAMED(SIGPOLL),
   {NULL, 0},
 };
 
@@ -116,6 +116,15 @@ PRIMITIVE(writes) void define_system_constants(Module *module, Symbol group, Str
   }
 }
 
+/* Nil if the group has no such name. */
+PRIMITIVE(reads) VALUE system_constant(Symbol group, Symbol name) {
+  const SymbolEntry *wanted = symbol_entry(name);
+  for (const NamedNumber *entry = group_named(group); entry->name; entry++)
+    if (strlen(entry->name) == wanted->length && !memcmp(entry->name, wanted->bytes, wanted->length))
+      return box_unsigned(entry->number);
+  return NIL;
+}
+
 /* [[name, number], ...] */
 PRIMITIVE(allocates) Array *system_constants(Symbol group) {
   Array *pairs = array_new(0);
@@ -125,6 +134,5 @@ PRIMITIVE(allocates) Array *system_constants(Symbol group) {
 }
 
 PRIMITIVE(allocates) String *sys_strerror(long number) {
-  const char *text = strerror(number);
-  return string_new(text, strlen(text), ENCODING_US_ASCII);
+  return string_from_c(strerror(number), ENCODING_UTF8);
 }

@@ -21,6 +21,9 @@ typedef struct Coroutine {
   struct Coroutine *resumer, *resuming;
   VALUE body;  /* what `%run` is sent to */
   VALUE fiber; /* nil for a root, until it is asked for */
+  /* The method around its block has a $~ and a $_ of its own here. They are swapped in while it runs. */
+  Environment *home;
+  VALUE other_frame_locals;
   Stack stack;
   State state;
   bool is_interrupted;
@@ -37,6 +40,8 @@ static void mark_coroutine(Foreign *foreign) {
   Coroutine *coroutine = as_coroutine(foreign);
   heap_mark(coroutine->body);
   heap_mark(coroutine->fiber);
+  heap_mark(coroutine->other_frame_locals);
+  if (coroutine->home) heap_mark((VALUE)coroutine->home);
   heap_mark(or_nil(coroutine->root));
   heap_mark(or_nil(coroutine->resumer));
   heap_mark(or_nil(coroutine->resuming));
@@ -57,6 +62,7 @@ static Coroutine *allocate_coroutine(VALUE body, VALUE fiber, Coroutine *root) {
   Coroutine *coroutine = foreign_new(&coroutine_type, sizeof *coroutine);
   coroutine->body = body;
   coroutine->fiber = fiber;
+  coroutine->other_frame_locals = NIL;
   coroutine->root = root ? root : coroutine;
   return coroutine;
 }
@@ -79,6 +85,23 @@ PRIMITIVE(allocates) Foreign *coroutine_for_thread(VALUE task) {
   return &allocate_coroutine(task, NIL, NULL)->foreign;
 }
 
+static ALWAYS_INLINE void swap_frame_locals(Coroutine *coroutine) {
+  Environment *home = coroutine->home;
+  if (!home || LIKELY(home->frame_locals == coroutine->other_frame_locals)) return;
+  VALUE outgoing = home->frame_locals;
+  store_reference(home, &home->frame_locals, coroutine->other_frame_locals);
+  store_reference(coroutine, &coroutine->other_frame_locals, outgoing);
+}
+
+static void set_home(Environment *environment) {
+  while (environment && environment->callee->outer) environment = environment->callee->outer;
+  swap_frame_locals(running);
+  running->home = environment;
+  running->other_frame_locals = NIL;
+  write_barrier_all(running);
+  swap_frame_locals(running);
+}
+
 /* The running one is left in `state`. */
 static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, State state, VALUE value) {
   Coroutine *self = running;
@@ -86,6 +109,8 @@ static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, State state, V
   self->saved = context;
   self->state = state;
   write_barrier_all(self);
+  swap_frame_locals(self);
+  swap_frame_locals(target);
   context = target->saved;
   context.check_limit = context.stack_limit;
   if (UNLIKELY(self->saved.check_limit == UINTPTR_MAX || signals_want_attention())) request_interrupt();
@@ -189,7 +214,10 @@ PRIMITIVE(calls) VALUE coroutine_call_body(Frame *frame, Proc *body, Array *argu
     keywords = last;
     arguments->length--;
   }
+  coroutine_running();
+  set_home(body->callable.outer);
   VALUE result = proc_call(frame, body, arguments, keywords, NIL);
+  set_home(NULL);
   if (result != UNWIND || !has_type(context.pending, TYPE_JUMP)) return result;
   const Jump *jump = (Jump *)context.pending;
   if (jump->header.detail == JUMP_THROW) return jump->target == (VALUE)running ? NIL : UNWIND;

@@ -26,9 +26,20 @@ PRIMITIVE(writes) long sys_fadvise(long descriptor, long offset, long length, lo
   return -posix_fadvise(descriptor, offset, length, advice);
 }
 
-/* A String argument must be the caller's own, since the call may write into it. */
+/* A String is passed as a buffer that the call may write into. */
 static long control_argument(VALUE argument) {
-  return is_string(argument) ? (long)((String *)argument)->bytes : unbox_fixnum(argument);
+  if (!is_string(argument)) return unbox_fixnum(argument);
+  String *string = (String *)argument;
+  string_modify(string, string->length + 1);
+  string->bytes[string->length] = 0;
+  return (long)string->bytes;
+}
+
+PRIMITIVE(writes) Word sys_call(long number, Array *arguments) {
+  long words[6] = {0};
+  for (long index = 0; index < arguments->length && index < 6; index++)
+    words[index] = control_argument(arguments->items[index]);
+  return checked(syscall(number, words[0], words[1], words[2], words[3], words[4], words[5]));
 }
 
 PRIMITIVE(writes) long sys_fcntl(long descriptor, long command, VALUE argument) {
