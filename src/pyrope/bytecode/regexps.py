@@ -26,6 +26,8 @@ _EXTENDED: Final = 2
 _MULTILINE: Final = 4
 _FIXEDENCODING: Final = 16
 _NOENCODING: Final = 32
+# Makes a mistake in the pattern a SyntaxError.
+_NOT_INTERPOLATED: Final = 0x80
 # How `Runtime.regexp` is told of `/u`, `/e` and `/s`.
 _UTF_8: Final = 0x100
 _EUC_JP: Final = 0x200
@@ -40,11 +42,13 @@ def lower_regexp(code: Builder, node: _Literal, dst: int) -> None:
 
 
 def _compile(code: Builder, node: _Literal, dst: int) -> None:
+    options = _options(node) | _encoding_option(node)
     if isinstance(node, nodes.RegularExpressionNode | nodes.MatchLastLineNode):
+        options |= _NOT_INTERPOLATED
         source = code.text(node.unescaped, code.unit.encoding)
     else:
         source = literals.interpolated(code, node.parts)
-    code.emit_runtime_call(dst, b"regexp", [source, code.integer(_options(node) | _encoding_option(node))])
+    code.emit_runtime_call(dst, b"regexp", [source, code.integer(options)])
 
 
 def _encoding_option(node: _Literal) -> int:
