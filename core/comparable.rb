@@ -45,7 +45,11 @@ module Internal
     end
 
     # -1, 0 or 1.
-    def self.order(a, b) = sign(spaceship(a, b), a, b)
+    def self.order(a, b)
+      return a <=> b if Primitive.fixnum?(a) && Primitive.fixnum?(b) && Primitive.has_core_method(a, :<=>)
+
+      sign(spaceship(a, b), a, b)
+    end
 
     # The meaning of what `<=>` or a sorting block returned for `a` and `b`.
     def self.sign(result, a, b)

@@ -70,7 +70,7 @@ module Internal
 
       indexes = Array.new(size) { |place| place * gap }
       while true
-        yield pick(items, indexes, size)
+        yield Primitive.array_pick(items, indexes, size)
         place = size - 1
         place -= 1 while place >= 0 && indexes[place] == items.size - 1 - (size - 1 - place) * gap
         return if place < 0
@@ -85,7 +85,7 @@ module Internal
 
       indexes = Array.new(items.size) { |index| index }
       begin
-        yield pick(items, indexes, size)
+        yield Primitive.array_pick(items, indexes, size)
       end while advance_permutation(indexes, size)
     end
 
@@ -116,13 +116,6 @@ module Internal
         indexes[place] = 0 while (place -= 1) >= 0 && (indexes[place] += 1) == lists[place].size
         return if place < 0
       end
-    end
-
-    def self.pick(items, indexes, size)
-      tuple = Primitive.array_new(size)
-      place = -1
-      tuple << items[indexes[place]] while (place += 1) < size
-      tuple
     end
 
     def self.arrangements(count, size)

@@ -84,11 +84,17 @@ class Array
   end
 
   def sum(initial = 0, &block)
-    if !block_given? && Primitive.fixnum?(initial) && Primitive.fixnum?(Primitive.array_at(self, 0))
-      total = Primitive.array_try_sum(self, initial)
-      return total unless Primitive.undefined?(total)
-    end
-    Sums.add_up(self, initial, &block)
+    total = block_given? ? undefined : __uniform_sum(initial)
+    Primitive.undefined?(total) ? Sums.add_up(self, initial, &block) : total
+  end
+
+  # `undefined` unless the items are all fixnums or all Floats.
+  def __uniform_sum(initial)
+    first = Primitive.array_at(self, 0)
+    return Primitive.array_try_sum(self, initial) if Primitive.fixnum?(first) && Primitive.fixnum?(initial)
+    return undefined unless Primitive.float?(first) && (Primitive.fixnum?(initial) || Primitive.float?(initial))
+
+    Primitive.array_try_sum_floats(self, Convert.to_double(initial))
   end
 
   def to_h

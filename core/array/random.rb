@@ -9,9 +9,10 @@ class Array
 
   def __shuffle(generator)
     length = remaining = Primitive.array_length(self)
+    twister = Randoms.twister_of(generator)
     while remaining > 1
       remaining -= 1
-      chosen = Randoms.index(generator, remaining)
+      chosen = twister ? Primitive.twister_up_to(twister, remaining) : Randoms.index(generator, remaining)
       raise "modified during shuffle" unless Primitive.array_length(self) == length
 
       __swap(chosen, remaining)

@@ -28,6 +28,7 @@ class Array
         end
         Strings.append(result, piece)
         fresh = false
+        index = Primitive.string_append_items(result, self, index, separator)
       end
     end
     fresh

@@ -57,13 +57,15 @@ module Internal
     end
 
     # From the first Float on, and for as long as the items are built-in real numbers, the sum is kept in `floats`, and
-    # what rounding has lost in `error` (Kahan-Babuska summation).
+    # what rounding has lost in `error`.
     def self.add_up(source, total)
       floating = false
       exact = real?(total)
       floats = error = 0.0
       source.__each_element do |item|
         item = yield item if block_given?
+        next total += item if Primitive.fixnum?(item) && Primitive.fixnum?(total) && !floating
+
         if !real?(item)
           total = floats if floating
           exact = floating = false
@@ -75,9 +77,8 @@ module Internal
         next total += item unless floating
 
         addend = Convert.to_double(item)
-        rounded = floats + addend
-        error += rounding_error(floats, addend, rounded)
-        floats = rounded
+        error += Primitive.float_addition_error(floats, addend)
+        floats += addend
       end
       floating ? floats + error : total
     end
@@ -86,12 +87,6 @@ module Internal
       return true if Primitive.integer?(value) || Primitive.float?(value)
 
       Primitive.kind_of?(value, Numeric) && Primitive.kind_of?(value, Rational)
-    end
-
-    def self.rounding_error(a, b, sum)
-      return 0.0 unless a - a == b - b # Only if both are finite.
-
-      a.abs >= b.abs ? (a - sum) + b : (b - sum) + a
     end
   end
 end

@@ -66,7 +66,10 @@ module Internal
     # Sorts an Array that nothing else refers to.
     def self.sort(items)
       if block_given?
-        merge_sort(items) { |a, b| Compare.sign(yield(a, b), a, b) > 0 }
+        merge_sort(items) do |a, b|
+          order = yield a, b
+          (Primitive.fixnum?(order) ? order : Compare.sign(order, a, b)) > 0
+        end
       else
         Primitive.array_sort(items) ? items : merge_sort(items) { |a, b| Compare.order(a, b) > 0 }
       end
@@ -94,7 +97,7 @@ module Internal
     #
     # The recursion is a stack of starts and counts, so that this can be inlined with the block. A negative count
     # stands for a part whose halves are sorted.
-    def self.merge_sort(items)
+    def self.merge_sort(items, &block)
       left = []
       pending = [0, items.size]
       until pending.empty?
@@ -108,7 +111,7 @@ module Internal
           count = count.abs
           Primitive.array_truncate(left, 0)
           Primitive.array_append(left, items, start, count >> 1)
-          merge(items, left, start, start + count) { |a, b| yield a, b }
+          merge(items, left, start, start + count, &block)
         end
       end
       items

@@ -36,6 +36,7 @@ class Hash
   def __entries_in?(other)
     __each_entry do |key, value|
       counterpart = Primitive.hash_lookup(other, key)
+      next if Primitive.same?(value, counterpart)
       return false if Primitive.undefined?(counterpart) || !yield(value, counterpart)
     end
     true

@@ -1,7 +1,8 @@
 /* Quick passes over an Array's plainest items. Each stops, or fails, at the first item that could make Ruby code run. */
 #include "collection/queries.h"
+#include "number/integer.h"
 #include "object/symbol.h"
-#include "string/string.h"
+#include "string/bytes.h"
 #include "vm/operators.h"
 
 static bool is_plain_string(VALUE value) { return has_class_id(value, CLASS_String); }
@@ -55,10 +56,29 @@ PRIMITIVE(reads, partial, result = array.elements) bool array_try_extreme(Array 
   return items == end;
 }
 
+/* Appends the Strings and fixnums from `start` on, each after the separator, which may be nil. Returns where it stopped. */
+PRIMITIVE(writes) long string_append_items(String *text, Array *array, long start, VALUE separator) {
+  bool prints_fixnums = has_core_method(box_fixnum(0), SYMBOL("to_s"));
+  for (; start < array->length; start++) {
+    VALUE item = array->items[start];
+    if (is_fixnum(item) && prints_fixnums) item = (VALUE)integer_to_string(item, 10);
+    if (!is_string(item) || (is_string(separator) && !string_append(text, (String *)separator))) break;
+    if (!string_append(text, (String *)item)) break;
+  }
+  return start;
+}
+
 PRIMITIVE(allocates, result.elements = array.elements) Array *array_without_nil(Array *array) {
   Array *result = array_new(array->length);
   for (long index = 0; index < array->length; index++) {
     if (array->items[index] != NIL) array_push(result, array->items[index]);
   }
+  return result;
+}
+
+/* The items at the first `count` of the indexes, which must be in range. */
+PRIMITIVE(allocates, result.elements = array.elements) Array *array_pick(Array *array, Array *indexes, long count) {
+  Array *result = array_new(count);
+  for (long place = 0; place < count; place++) array_push(result, array->items[unbox_fixnum(indexes->items[place])]);
   return result;
 }

@@ -1,0 +1,22 @@
+/* Kahan-Babuska summation: what rounding loses in each addition is added up apart, and given back at the end. */
+#pragma once
+
+#include "collection/array.h"
+
+/* What `a + b` loses; zero unless both are finite. */
+PRIMITIVE(pure) static inline double float_addition_error(double a, double b) {
+  if (UNLIKELY(!__builtin_isfinite(a) || !__builtin_isfinite(b))) return 0;
+  return __builtin_fabs(a) >= __builtin_fabs(b) ? (a - (a + b)) + b : (b - (a + b)) + a;
+}
+
+/* Fails unless all the items are Floats. */
+PRIMITIVE(reads, partial) static inline bool array_try_sum_floats(Array *array, double total, double *result) {
+  double error = 0;
+  for (long index = 0; index < array->length; index++) {
+    if (!is_float(array->items[index])) return false;
+    error += float_addition_error(total, unbox_float(array->items[index]));
+    total += unbox_float(array->items[index]);
+  }
+  *result = total + error;
+  return true;
+}
