@@ -118,6 +118,7 @@ class Runner:
             "LANG": "C.UTF-8",
             "MSPEC_RUNNER": "1",
             "RUBY_EXE": str(self.ruby),
+            "RUBY_FLAGS": "",
             "SPEC_TEMP_DIR": str(folder / "temp"),
         }
 
