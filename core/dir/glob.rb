@@ -6,12 +6,22 @@ module Internal
 
     # `kind` is :plain, :magic or :recursive. An empty plain one, from a last slash, matches only a directory.
     class Component
+      SPECIAL = ["*", "?", "[", "\\"]
+
       attr_reader :kind, :text, :rest
 
       def initialize(kind, text, rest)
         @kind = kind
         @text = text
         @rest = rest
+        @suffix = text.drop(1).join.b if kind == :magic && text[0] == "*" && (text.drop(1) & SPECIAL).empty?
+      end
+
+      def matches?(name, encoding, wildcards)
+        return @text == name if @kind == :plain
+        return name.end_with?(@suffix) if @suffix && name.getbyte(0) != Paths::DOT
+
+        wildcards.name_matches?(@text, Primitive.string_copy_as(name, encoding).chars)
       end
     end
 
@@ -98,15 +108,16 @@ module Internal
       entries(prefix).each do |name, type|
         next if name == ".." || (name == "." && !literal)
 
-        characters = Primitive.string_copy_as(name, @encoding).chars
-        matched = components.select do |component|
-          component.kind == :plain ? component.text == name : @wildcards.name_matches?(component.text, characters)
-        end
         path = prefix + name
-        @found << path if matched.any? { |component| !component.rest } && (name != "." || recursion.empty? || @dots)
-        onward = matched.filter_map(&:rest)
-        onward += recursion if !recursion.empty? && descends?(path, name, type)
-        walk("#{path}/".b, onward, false) unless onward.empty?
+        onward = recursion if !recursion.empty? && descends?(path, name, type)
+        is_found = false
+        components.each do |component|
+          next unless component.matches?(name, @encoding, @wildcards)
+
+          component.rest ? onward = [*onward, component.rest] : is_found = true
+        end
+        @found << path if is_found && (name != "." || recursion.empty? || @dots)
+        walk("#{path}/".b, onward, false) if onward
       end
     end
 
@@ -125,7 +136,7 @@ module Internal
         entries << entry
       end
       Primitive.directory_close(directory)
-      @sort ? entries.sort_by!(&:first) : entries
+      @sort ? entries.sort_by! { |entry| entry[0] } : entries
     end
   end
 end

@@ -156,6 +156,8 @@ class Fiber
     "#<#{Convert.class_name(self)}:#{Convert.address(self)}#{" #{place[0]}:#{place[1]}" if place} (#{status})>"
   end
   alias inspect to_s
+
+  Primitive.coroutine_install_entries(Methods.own(self, :resume), Methods.own(Primitive.singleton_class(self), :yield))
 end
 
 module Internal

@@ -16,7 +16,7 @@ class IO
   def __attach(stream)
     stream.io = self
     @__stream = stream
-    @__output = stream.writer ? nil : stream.channel
+    @__channel = stream.channel
     self
   end
 

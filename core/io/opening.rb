@@ -69,7 +69,7 @@ class IO
     separator, limit = Input.loop_arguments(arguments, "foreach")
     Opening.temporarily(path, options, Posix::O_RDONLY) do |file|
       stream = file.__stream
-      while (line = Input.next_line(stream, separator, limit, chomp))
+      while (line = stream.next_line(separator, limit, chomp))
         yield line
       end
     end

@@ -23,13 +23,13 @@ class IO
   end
 
   def gets(separator = undefined, limit = undefined, chomp: false, **)
-    line = Input.line(__stream, separator, limit, chomp)
+    line = Primitive.undefined?(separator) ? __stream.next_line($/, -1, chomp) : Input.line(__stream, separator, limit, chomp)
     Primitive.set_caller_frame_local(LAST_LINE, line)
     line
   end
 
   def readline(separator = undefined, limit = undefined, chomp: false)
-    line = Input.line(__stream, separator, limit, chomp)
+    line = Primitive.undefined?(separator) ? __stream.next_line($/, -1, chomp) : Input.line(__stream, separator, limit, chomp)
     Primitive.set_caller_frame_local(LAST_LINE, line)
     line or raise Input.end_of_file
   end
@@ -38,7 +38,8 @@ class IO
     return Enumerators.unsized(self, :each_line, *arguments, chomp:) unless block_given?
 
     separator, limit = Input.loop_arguments(arguments, "each_line")
-    while (line = Input.next_line(__stream, separator, limit, chomp))
+    stream = __stream
+    while (line = stream.next_line(separator, limit, chomp))
       yield line
     end
     self
@@ -49,21 +50,21 @@ class IO
     separator, limit = Input.loop_arguments(arguments, "readlines")
     stream = __stream
     lines = []
-    while (line = Input.next_line(stream, separator, limit, chomp))
+    while (line = stream.next_line(separator, limit, chomp))
       lines << line
     end
     lines
   end
 
-  def getbyte = __read_stream.read_byte
-  def getc = __read_stream.read_character
-  def readbyte = __read_stream.read_byte || raise(Input.end_of_file)
-  def readchar = __read_stream.read_character || raise(Input.end_of_file)
+  def getbyte = Primitive.channel_try_byte(@__channel) || __stream.read_byte
+  def getc = __stream.read_character
+  def readbyte = __stream.read_byte || raise(Input.end_of_file)
+  def readchar = __stream.read_character || raise(Input.end_of_file)
 
   def each_byte
     return Enumerators.unsized(self, :each_byte) unless block_given?
 
-    while (byte = __read_stream.read_byte)
+    while (byte = Primitive.channel_try_byte(@__channel) || __stream.read_byte)
       yield byte
     end
     self
@@ -72,7 +73,7 @@ class IO
   def each_char
     return Enumerators.unsized(self, :each_char) unless block_given?
 
-    while (character = __read_stream.read_character)
+    while (character = __stream.read_character)
       yield character
     end
     self
@@ -81,7 +82,7 @@ class IO
   def each_codepoint
     return Enumerators.unsized(self, :each_codepoint) unless block_given?
 
-    while (character = __read_stream.read_character)
+    while (character = __stream.read_character)
       yield character.ord
     end
     self
@@ -185,18 +186,7 @@ module Internal
       stream.check(stream.blocking(false) { Primitive.sys_read(stream.descriptor, length, position) }, function)
     end
 
-    def self.line(stream, separator, limit, chomp)
-      return next_line(stream, $/, -1, chomp) if Primitive.undefined?(separator)
-
-      separator, limit = line_arguments(separator, limit)
-      next_line(stream, separator, limit, chomp)
-    end
-
-    def self.next_line(stream, separator, limit, chomp)
-      line = stream.read_line(separator, limit, chomp)
-      Primitive.global_store(:$., stream.lineno) if line
-      line
-    end
+    def self.line(stream, separator, limit, chomp) = stream.next_line(*line_arguments(separator, limit), chomp)
 
     def self.line_arguments(separator = undefined, limit = undefined)
       return [$/, -1] if Primitive.undefined?(separator)

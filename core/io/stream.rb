@@ -54,6 +54,8 @@ module Internal
       @external = external
       @internal = internal
       @conversion = conversion
+      @external_index = external&.__index
+      @decodes = internal || conversion
       leave_shortcut
     end
 
@@ -89,7 +91,8 @@ module Internal
 
     # Makes a call that may block, and repeats it until it has neither blocked nor been interrupted.
     def blocking(writing)
-      await(writing ? Posix::POLLOUT : Posix::POLLIN) if Stream.shared? || @timeout
+      Scheduler.check_interrupts if Primitive.signal_pending?
+      await_readiness(writing ? Posix::POLLOUT : Posix::POLLIN) if must_not_block?
       while true
         result = yield
         return result unless Primitive.fixnum?(result) && result < 0
@@ -115,6 +118,17 @@ module Internal
     end
 
     private
+
+    def must_not_block?
+      return false unless Stream.shared? || @timeout
+
+      @is_file = Status.of_stream(self).file? if @is_file.nil?
+      !@is_file
+    end
+
+    def await_readiness(events)
+      await(events) unless Primitive.sys_poll([descriptor, events], 0, false) > 0
+    end
 
     def leave_shortcut = Primitive.channel_set_shortcut(@channel, NO_SHORTCUT)
 

@@ -18,7 +18,7 @@ module Internal
 
     # The encoding of the bytes in the file, and that of the strings that reading returns.
     def source_encoding = @external || Encoding.default_external
-    def source_index = @external ? @external.__index : Encodings.external
+    def source_index = @external_index || Encodings.external
     def read_encoding = @internal || source_encoding
 
     # Reads `count` bytes at most. False at the end of the file.
@@ -47,11 +47,8 @@ module Internal
     def take_bytes(count) = Primitive.channel_take(@channel, count, Encodings::BINARY)
 
     def read_byte
-      return unless available?(1)
-
-      byte = Primitive.channel_byte(@channel, 0)
-      Primitive.channel_skip(@channel, 1)
-      byte
+      check_readable
+      Primitive.channel_try_byte(@channel) if available?(1)
     end
 
     def fill_completely
@@ -64,12 +61,27 @@ module Internal
     end
 
     def read_character
+      character = Primitive.channel_try_character(@channel, @external_index || Encodings.external) unless @decodes
+      return character if character
+
+      check_readable
       return unless available?(1)
 
       byte = Primitive.channel_byte(@channel, 0)
       return take_text(character_size) if byte >= 0x80 || !Primitive.encoding_extends_ascii(source_index)
 
       take_text(byte == 13 && universal_newline? ? carriage_return_size(0) : 1)
+    end
+
+    # As `read_line`, and sets `$.`.
+    def next_line(separator, limit, chomp)
+      if limit < 0 && !@decodes
+        line = Primitive.channel_try_line(@channel, separator, chomp, @external_index || Encodings.external)
+        @lineno += 1 if line
+      end
+      line ||= read_line(separator, limit, chomp)
+      Primitive.global_store(:$., @lineno) if line
+      line
     end
 
     # A nil `separator` reads to the end, and an empty one a paragraph. A negative `limit` is none.
@@ -110,7 +122,7 @@ module Internal
 
     def take_text(size)
       text = Primitive.channel_take(@channel, size, source_index)
-      @internal || @conversion ? decode(text) : text
+      @decodes ? decode(text) : text
     end
 
     def decode(text)

@@ -18,7 +18,7 @@ module Internal
       if !(more || buffered?) || !Primitive.channel_append(@channel, string)
         send_out(string)
       elsif !more && !@conversion && !@text
-        Primitive.channel_set_shortcut(@channel, converts_output? ? @external.__index : ANY_ENCODING)
+        Primitive.channel_set_shortcut(@channel, converts_output? ? @external_index : ANY_ENCODING)
       end
       Primitive.string_bytesize(string)
     end
@@ -53,7 +53,7 @@ module Internal
     end
 
     def forget_device
-      @terminal = nil
+      @terminal = @is_file = nil
       leave_shortcut
     end
 
@@ -79,7 +79,7 @@ module Internal
 
     # A blocking pipe that is ready is only sure to take this much at once.
     def write_limit
-      return UNLIMITED unless Stream.shared? || @timeout
+      return UNLIMITED unless must_not_block?
 
       Primitive.sys_fcntl(descriptor, Posix::F_GETFL, 0) & Posix::O_NONBLOCK == 0 ? Posix::PIPE_BUF : UNLIMITED
     end

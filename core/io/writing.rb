@@ -1,7 +1,9 @@
 class IO
   def write(*values)
-    stream = __write_stream
     count = values.size
+    return Primitive.string_bytesize(values[0]) if count == 1 && Primitive.write_shortcut(@__channel, values[0])
+
+    stream = __write_stream
     if count == 1
       string = Convert.to_s(values[0])
       return Primitive.string_bytesize(string) == 0 ? 0 : stream.write(string)
@@ -135,7 +137,8 @@ module Internal
     end
 
     def self.putc(target, character)
-      string = Primitive.string?(character) ? character[0, 1] : (Convert.to_c_int(character) & 0xff).chr
+      string = character[0, 1] if Primitive.string?(character)
+      string ||= Primitive.string_from_byte(Convert.to_c_int(character) & 0xff, Encodings::BINARY)
       target.__send__(:write, string) unless Primitive.output_shortcut(target, string, false)
       character
     end

@@ -2,6 +2,8 @@
 module Internal
   # The process's environment variables.
   module Variables
+    LOCALE = Encodings.index("locale")
+
     def self.text(value, role)
       string = Convert.to_str(value)
       unless Primitive.encoding_extends_ascii(Primitive.string_encoding(string))
@@ -13,7 +15,7 @@ module Internal
     end
 
     def self.name(value) = text(value, "name")
-    def self.import(bytes) = Primitive.freeze(Paths.import(bytes, Encodings.index("locale")))
+    def self.import(bytes) = Primitive.freeze(Paths.import(bytes, LOCALE))
     def self.pairs = Primitive.sys_environment.each { |pair| pair.map! { |bytes| import(bytes) } }
 
     def self.get(key)

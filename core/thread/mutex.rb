@@ -14,10 +14,17 @@ class Thread
     def try_lock = __lock.try_acquire
 
     def lock
-      raise ThreadError, "can't be called from trap context" if Scheduler.current.trapping
-
-      __lock.acquire(self)
+      __acquire
       self
+    end
+
+    def __acquire
+      task = Scheduler.current
+      raise ThreadError, "can't be called from trap context" if task.trapping
+
+      lock = @__lock || __lock
+      lock.acquire(self, task)
+      lock
     end
 
     def unlock
@@ -27,10 +34,8 @@ class Thread
 
     def synchronize
       raise ThreadError, "must be called with a block" unless block_given?
-      raise ThreadError, "can't be called from trap context" if Scheduler.current.trapping
 
-      lock = __lock
-      lock.acquire(self)
+      lock = __acquire
       begin
         yield
       ensure

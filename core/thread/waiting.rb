@@ -64,29 +64,30 @@ module Internal
     def held? = Primitive.same?(@holder, Primitive.coroutine_running)
 
     def try_acquire
-      return false if @holder
-
-      @holder = Primitive.coroutine_running
-      (@task = Scheduler.current).locks << self
-      true
+      acquire unless (was_locked = @holder)
+      !was_locked
     end
 
-    def acquire(blocker = self)
-      until try_acquire
-        raise ThreadError, "deadlock; recursive locking" if held?
-        if @task.current? && !Scheduler.hooks
-          raise ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread"
-        end
+    def acquire(blocker = self, task = Scheduler.current)
+      wait(blocker) while @holder
+      @holder = Primitive.coroutine_running
+      (@task = task).locks << self
+    end
 
-        (@waiters ||= WaitList.new).wait(blocker, nil)
+    def wait(blocker)
+      raise ThreadError, "deadlock; recursive locking" if held?
+      if @task.current? && !Scheduler.hooks
+        raise ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread"
       end
+
+      (@waiters ||= WaitList.new).wait(blocker, nil)
     end
 
     def release
+      return hand_over if Primitive.same?(@holder, Primitive.coroutine_running)
       raise ThreadError, "Attempt to unlock a mutex which is not locked" unless @holder
-      raise ThreadError, "Attempt to unlock a mutex which is locked by another thread/fiber" unless held?
 
-      hand_over
+      raise ThreadError, "Attempt to unlock a mutex which is locked by another thread/fiber"
     end
 
     def hand_over

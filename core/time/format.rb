@@ -9,6 +9,7 @@ module Internal
       "X" => "%H:%M:%S", "R" => "%H:%M", "r" => "%I:%M:%S %p", "v" => "%e-%^b-%Y"
     }
     MODIFIABLE = { "E" => "cCxXyY", "O" => "deHkIlmMSuUVwWy" }
+    PAIRS = Array.new(100) { |number| number.to_s.rjust(2, "0") }
     PERCENT = 37
     WIDEST = 1 << 24
 
@@ -36,22 +37,25 @@ module Internal
     # Nil for an unknown one, which stays as it is written.
     def directive
       read_flags
-      letter = @format[@place] or return @colons > 0 ? nil : raise(ArgumentError, "invalid format: #{@format}")
-      if (allowed = MODIFIABLE[letter])
-        letter = @format[@place += 1]
-        return unless letter && allowed.include?(letter)
+      letter = @format.getbyte(@place)
+      raise ArgumentError, "invalid format: #{@format}" unless letter || @colons > 0
+
+      if letter == 69 || letter == 79 # E, O
+        allowed = MODIFIABLE[letter.chr]
+        letter = @format.getbyte(@place += 1)
+        return unless letter && allowed.include?(letter.chr)
       end
-      return if @colons > 0 && (letter != "z" || @colons > 3)
+      return if @colons > 0 && (letter != 122 || @colons > 3)
 
       @place += 1
-      date_field(letter) || clock_field(letter) || other_field(letter)
+      date_field(letter) || clock_field(letter) || other_field(letter.chr)
     end
 
     def read_flags
       @padding = @width = nil
       @unpadded = @upper = @swapped = false
       @colons = 0
-      while (byte = @format.getbyte(@place))
+      while (byte = @format.getbyte(@place)) && (byte < 65 || byte == 94 || byte == 95)
         if byte >= 48 && byte <= 57 && (@width || byte > 48) then @width = ((@width || 0) * 10) + byte - 48
         elsif @width && byte != 58 then break
         elsif byte == 45 then @unpadded = true # -
@@ -69,7 +73,7 @@ module Internal
 
     def date_field(letter)
       moment = @moment
-      case letter.getbyte(0)
+      case letter
       when 89 then year(moment.year) # Y
       when 109 then number(moment.month, 2) # m
       when 100 then number(moment.day, 2) # d
@@ -85,7 +89,7 @@ module Internal
 
     def clock_field(letter)
       moment = @moment
-      case letter.getbyte(0)
+      case letter
       when 72 then number(moment.hour, 2) # H
       when 77 then number(moment.minute, 2) # M
       when 83 then number(moment.second, 2) # S
@@ -126,10 +130,13 @@ module Internal
     def year(value) = number(value, value < 0 ? 5 : 4)
 
     def number(value, width, padding = "0")
-      text = value.to_s
-      return text if @unpadded
+      return value.to_s if @unpadded
 
-      pad(text, @width || width, @padding || padding)
+      width = @width || width
+      padding = @padding || padding
+      return PAIRS[value] if width == 2 && value >= 0 && value < 100 && padding == "0"
+
+      pad(value.to_s, width, padding)
     end
 
     def pad(text, width, padding)

@@ -123,17 +123,25 @@ static inline Channel *unobserved_channel(VALUE io) {
       return NULL;
     approved_key = dispatch_key(io);
   }
-  VALUE channel = ivar_get_cached(io, SYMBOL("@%output"), &slot);
+  VALUE channel = ivar_get_cached(io, SYMBOL("@%channel"), &slot);
   return has_type(channel, TYPE_FOREIGN) && !is_frozen(io) ? (Channel *)channel : NULL;
+}
+
+static inline bool try_shortcut(Channel *channel, VALUE value, bool as_line) {
+  if (!is_string(value)) return false;
+  String *string = (String *)value;
+  long encoding = string_encoding(string);
+  if (channel->shortcut == SHORTCUT_ANY ? encoding > ENCODING_US_ASCII : encoding != channel->shortcut) return false;
+  return append(channel, string, as_line && (!string->length || string->bytes[string->length - 1] != '\n'));
 }
 
 /* All of `io.print(value)`, or with `as_line` of `io.puts(value)`, when that only adds a String to a buffer. */
 PRIMITIVE(writes) bool output_shortcut(VALUE io, VALUE value, bool as_line) {
-  if (!is_string(value)) return false;
-  String *string = (String *)value;
   Channel *channel = unobserved_channel(io);
-  if (!channel) return false;
-  long encoding = string_encoding(string);
-  if (channel->shortcut == SHORTCUT_ANY ? encoding > ENCODING_US_ASCII : encoding != channel->shortcut) return false;
-  return append(channel, string, as_line && (!string->length || string->bytes[string->length - 1] != '\n'));
+  return channel && try_shortcut(channel, value, as_line);
+}
+
+/* The same for IO#write itself. `channel` may be nil. */
+PRIMITIVE(writes) bool write_shortcut(VALUE channel, VALUE value) {
+  return channel != NIL && try_shortcut((Channel *)channel, value, false);
 }

@@ -61,6 +61,32 @@ PRIMITIVE(writes) String *channel_take(Foreign *channel, long count, long encodi
   return bytes;
 }
 
+/* These three give nil unless the answer is plain to see in the buffer. */
+
+PRIMITIVE(writes, result = long, result = nil) VALUE channel_try_byte(VALUE foreign) {
+  Channel *channel = (Channel *)foreign;
+  return foreign != NIL && unread(channel) ? box_fixnum((uint8_t)channel->input[channel->input_start++]) : NIL;
+}
+
+PRIMITIVE(writes, result = String, result = nil) VALUE channel_try_character(Foreign *foreign, long encoding) {
+  Channel *channel = as_channel(foreign);
+  if (encoding > ENCODING_US_ASCII || !unread(channel) || (uint8_t)channel->input[channel->input_start] >= 0x80) return NIL;
+  return (VALUE)string_from_byte(channel->input[channel->input_start++], encoding);
+}
+
+PRIMITIVE(writes, result = String, result = nil) VALUE channel_try_line(Foreign *foreign, VALUE separator, bool chomp, long encoding) {
+  Channel *channel = as_channel(foreign);
+  const String *wanted = (String *)separator;
+  if (encoding > ENCODING_US_ASCII || !unread(channel) || !is_string(separator) || wanted->length != 1 || wanted->bytes[0] != '\n')
+    return NIL;
+  const char *start = channel->input + channel->input_start, *end = memchr(start, '\n', unread(channel));
+  if (!end) return NIL;
+  channel->input_start += end + 1 - start;
+  if (!chomp) end++;
+  else if (end > start && end[-1] == '\r') end--;
+  return (VALUE)string_new(start, end - start, encoding);
+}
+
 /* -1 beyond what is buffered. */
 PRIMITIVE(reads) long channel_byte(Foreign *foreign, long offset) {
   Channel *channel = as_channel(foreign);

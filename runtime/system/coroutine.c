@@ -4,6 +4,7 @@
  * Coroutine has been interrupted meanwhile.
  */
 #include "collection/hash.h"
+#include "object/ivar.h"
 #include "system/signal.h"
 #include "system/stack_pool.h"
 #include "system/stack_switch.h"
@@ -178,23 +179,60 @@ static ALWAYS_INLINE VALUE result_for(const Coroutine *target, Array *values) {
   return values->length == 1 ? last : (VALUE)values;
 }
 
+static ALWAYS_INLINE VALUE resume(Frame *frame, Coroutine *target, VALUE value) {
+  target->resumer = running;
+  running->resuming = target;
+  write_barrier_all(target);
+  value = enter(frame, target, STATE_SUSPENDED, value);
+  running->resuming = NULL;
+  return arrive(value);
+}
+
+static ALWAYS_INLINE VALUE yield(Frame *frame, VALUE value) {
+  return arrive(enter(frame, successor_of(running), STATE_YIELDED, value));
+}
+
 PRIMITIVE(calls) VALUE coroutine_resume(Frame *frame, VALUE coroutine, Array *values) {
   Coroutine *target = (Coroutine *)coroutine;
   if (UNLIKELY(coroutine == NIL || target->root != running->root)) return UNDEFINED;
   if (target->state != STATE_YIELDED && !(target->state == STATE_CREATED && coroutine_prepare(&target->foreign)))
     return UNDEFINED;
-  target->resumer = running;
-  running->resuming = target;
-  write_barrier_all(target);
-  VALUE value = enter(frame, target, STATE_SUSPENDED, result_for(target, values));
-  running->resuming = NULL;
-  return arrive(value);
+  return resume(frame, target, result_for(target, values));
 }
 
 PRIMITIVE(calls) VALUE coroutine_yield(Frame *frame, Array *values) {
   if (UNLIKELY(!running || !running->resumer)) return UNDEFINED;
-  Coroutine *target = successor_of(running);
-  return arrive(enter(frame, target, STATE_YIELDED, result_for(target, values)));
+  return yield(frame, result_for(running->resumer, values));
+}
+
+/* Fiber#resume and Fiber.yield enter here, and run their Ruby only if the call is not the usual one. The frame is for
+ * backtraces. */
+#define METHOD_FRAME(caller, method) (&(Frame){caller, NULL, &(Environment){.callee = method, .frame_locals = NIL}})
+
+static COLD VALUE act_on_interruption(Frame *frame) { return CALL_METHOD(frame, running->fiber, "%act_on_interruption"); }
+
+static VALUE resume_entry(Frame *caller, Callable *callee, VALUE self, Arguments count, const VALUE *argv, VALUE block) {
+  static SlotCache slot;
+  Coroutine *target = (Coroutine *)ivar_get_cached(self, SYMBOL("@%coroutine"), &slot);
+  if (UNLIKELY(count > 1 || (VALUE)target == NIL || target->state != STATE_YIELDED || target->root != running->root))
+    return vm_enter(caller, callee, self, count, argv, block);
+  Frame *frame = METHOD_FRAME(caller, callee);
+  VALUE result = resume(frame, target, count ? argv[0] : NIL);
+  return UNLIKELY(result == UNDEFINED) ? act_on_interruption(frame) : result;
+}
+
+static VALUE yield_entry(Frame *caller, Callable *callee, VALUE self, Arguments count, const VALUE *argv, VALUE block) {
+  if (UNLIKELY(count > 1 || !running || !running->resumer)) return vm_enter(caller, callee, self, count, argv, block);
+  Frame *frame = METHOD_FRAME(caller, callee);
+  VALUE result = yield(frame, count ? argv[0] : NIL);
+  return UNLIKELY(result == UNDEFINED) ? act_on_interruption(frame) : result;
+}
+
+PRIMITIVE(writes) void coroutine_install_entries(Method *resuming, Method *yielding) {
+  code_linked(resuming->callable.code);
+  code_linked(yielding->callable.code);
+  resuming->callable.entry = resume_entry;
+  yielding->callable.entry = yield_entry;
 }
 
 /* In these two the target must be prepared, and neither running nor finished. */

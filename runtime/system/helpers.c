@@ -3,7 +3,7 @@
 #include "object/ivar.h"
 #include "system/system.h"
 
-/* @__stream and @__output */
+/* @__stream and @__channel */
 #define IO_SLOT_COUNT 2
 
 PRIMITIVE(reads) bool contains_nul(String *string) { return memchr(string->bytes, 0, string->length); }
@@ -12,7 +12,7 @@ PRIMITIVE(reads) bool is_line(String *string) { return string->length && string-
 
 /* For IO#reopen, which can change the class only where both keep their variables in the same slots. */
 PRIMITIVE(writes) void io_become(Object *io, Module *klass) {
-  Module *current = class_table[io->header.class_id];
+  Module *current = class_of((VALUE)io);
   if (klass->slots && current->capacity == klass->capacity && hash_size(current->slots) == hash_size(klass->slots) &&
       hash_size(klass->slots) == IO_SLOT_COUNT)
     io->header.class_id = klass->id;
