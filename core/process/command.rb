@@ -51,7 +51,7 @@ module Internal
       @options.reversibly { Posix.check(execute, @name) }
     ensure
       @options.close_files
-      Primitive.slice_timer_set(Scheduler::SLICE_MICROSECONDS) if Scheduler.tasks.size > 1
+      Primitive.slice_timer_set(Scheduler::SLICE_MICROSECONDS) unless Scheduler.alone?
     end
 
     private

@@ -12,17 +12,18 @@ module Internal
     FATAL = Primitive.class_new(Exception)
     Primitive.module_rename(FATAL, "fatal", true)
 
-    @tasks = []
+    @tasks = {}.compare_by_identity # the living ones, as keys
     @ready = []
-    @watching = [] # the waiting tasks that have a deadline or descriptors
+    @watchlist = Watchlist.new
     @postponements = 0
 
     class << self
-      attr_reader :tasks
       attr_accessor :ignores_deadlock
 
       def current = @current || adopt_process
       def main = @main || adopt_process
+      def tasks = main && @tasks.keys
+      def alone? = @tasks.size <= 1
 
       # The fiber scheduler, if the running fiber is to use it.
       def hooks
@@ -43,7 +44,7 @@ module Internal
         main
         share_process
         Primitive.slice_timer_set(SLICE_MICROSECONDS) if @tasks.size == 1
-        @tasks << task
+        @tasks[task] = true
         @ready << task
       end
 
@@ -58,7 +59,7 @@ module Internal
         return unless task.waiting
 
         task.waiting = false
-        @watching.delete(task) if task.deadline || task.streams
+        @watchlist.remove(task)
         @ready << task
       end
 
@@ -69,14 +70,14 @@ module Internal
         return check_interrupts(true) if task.interruptible?(true) || task.signalled?
 
         task.wait_for(deadline, on_threads, streams, events)
-        @watching << task if deadline || streams
+        @watchlist.add(task)
         switch_to(next_task)
         check_interrupts(true)
       end
 
       def pass
         task = current
-        poll(0) unless @watching.empty?
+        poll(false) unless @watchlist.empty?
         unless @ready.empty?
           @ready << task
           switch_to(@ready.shift)
@@ -139,7 +140,7 @@ module Internal
       # The events that occurred on each, which are all zero after the deadline.
       def wait_for_streams(streams, events, deadline)
         while true
-          watches = add_watches([], streams, events)
+          watches = Watchlist.add_watches([], streams, events)
           if Primitive.sys_poll(watches, 0, false) > 0 || expired?(deadline)
             return Array.new(streams.size) { |index| watches[(2 * index) + 1] }
           end
@@ -149,17 +150,15 @@ module Internal
         end
       end
 
-      def stream_closed(stream)
-        @watching.select { |task| task.streams&.include?(stream) }.each { |task| wake(task) }
-      end
+      def stream_closed(stream) = @watchlist.watchers_of(stream).each { |task| wake(task) }
 
       # In a new process only the thread that forked goes on.
       def after_fork
         @main = current
-        @tasks.each { |task| task.abandon unless task.main? }
-        @tasks = [@main]
+        tasks.each { |task| task.abandon unless task.main? }
+        @tasks.clear[@main] = true
         @ready.clear
-        @watching.clear
+        @watchlist = Watchlist.new
         @main.hooks = nil
       end
 
@@ -167,7 +166,7 @@ module Internal
 
       def adopt_process
         @main = @current = Task.new(Primitive.coroutine_root(Primitive.coroutine_running))
-        @tasks << @main
+        @tasks[@main] = true
         @main
       end
 
@@ -180,7 +179,7 @@ module Internal
 
       def end_other_tasks
         current.close_hooks
-        until (others = @tasks.reject(&:main?)).empty?
+        until (others = tasks.reject(&:main?)).empty?
           others.each(&:kill)
           others.each { |task| task.join(nil) }
         end
@@ -200,46 +199,21 @@ module Internal
 
       def next_task
         while @ready.empty?
-          deadlocked? ? @main.interrupt(deadlock_error) : poll(nil)
+          deadlocked? ? @main.interrupt(deadlock_error) : poll(true)
         end
         @ready.shift
       end
 
-      def deadlocked? = @watching.empty? && !@ignores_deadlock && @tasks.all?(&:waits_on_threads)
+      def deadlocked? = @watchlist.empty? && !@ignores_deadlock && tasks.all?(&:waits_on_threads)
 
       def deadlock_error
-        threads = @tasks.map { |task| "* #{task.thread.inspect}\n" }.join
+        threads = tasks.map { |task| "* #{task.thread.inspect}\n" }.join
         FATAL.new("No live threads left. Deadlock?\n#{@tasks.size} threads, #{@tasks.size} sleeps\n#{threads}")
       end
 
-      def add_watches(watches, streams, events)
-        streams.each_with_index { |stream, index| watches << stream.descriptor << events[index] }
-        watches
-      end
-
-      # Wakes those whose wait is over. With a nil `timeout` it waits for that to happen.
-      def poll(timeout)
-        watches = []
-        earliest = nil
-        @watching.each do |task|
-          add_watches(watches, task.streams, task.events) if task.streams
-          earliest = task.deadline if task.deadline && (earliest.nil? || task.deadline < earliest)
-        end
-        timeout ||= earliest ? [earliest - Primitive.steady_clock, 0].max : -1
-        Primitive.sys_poll(watches, timeout, !@main.trapping) unless timeout == 0 && watches.empty?
-        wake_due(watches)
+      def poll(waits)
+        @watchlist.each_due(waits, !@main.trapping) { |task| wake(task) }
         wake(@main) if @main.signalled?
-      end
-
-      def wake_due(watches)
-        now = Primitive.steady_clock
-        place = -1
-        due = @watching.select do |task|
-          has_events = task.streams && task.streams.count { watches[place += 2] != 0 } > 0
-          has_events || (task.deadline && task.deadline <= now)
-        end
-        due.sort_by! { |task| task.deadline && task.deadline < now ? task.deadline : now } if due.size > 1
-        due.each { |task| wake(task) }
       end
     end
   end

@@ -19,7 +19,7 @@ class Thread
 
     def current = Scheduler.current.thread
     def main = Scheduler.main.thread
-    def list = Scheduler.main && Scheduler.tasks.map(&:thread)
+    def list = Scheduler.tasks.map(&:thread)
     def exit = current.kill
     def abort_on_exception = Task.all_abort
     def report_on_exception = Task.all_report
@@ -57,7 +57,7 @@ class Thread
     end
 
     def stop
-      Kernel.raise ThreadError, "stopping only thread\n\tnote: use sleep to stop forever" if Scheduler.tasks.size <= 1
+      Kernel.raise ThreadError, "stopping only thread\n\tnote: use sleep to stop forever" if Scheduler.alone?
 
       Scheduler.sleep_until(nil, true)
       nil

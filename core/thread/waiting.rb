@@ -18,10 +18,8 @@ module Internal
     end
 
     def initialize
-      @waiters = []
+      @waiters = {}.compare_by_identity # as keys, in order
     end
-
-    def size = @waiters.size
 
     def wait(blocker, deadline)
       finished = false
@@ -40,17 +38,17 @@ module Internal
     def enlist(blocker)
       hooks = Scheduler.hooks
       waiter = hooks ? ScheduledFiber.new(hooks, blocker) : Scheduler.current
-      @waiters << waiter
+      @waiters[waiter] = true
       begin
         yield waiter
       ensure
-        @waiters.delete(waiter) unless @waiters.empty?
+        @waiters.delete(waiter)
       end
     end
 
     def wake_one
-      until @waiters.empty?
-        waiter = @waiters.shift
+      while @waiters.size > 0
+        waiter = @waiters.shift[0]
         return waiter.wake_up unless Primitive.kind_of?(waiter, Task) && !waiter.alive?
       end
     end

@@ -1,0 +1,51 @@
+# autoload: Internal::Watchlist
+module Internal
+  # The waiting tasks that have a deadline, or streams to watch.
+  class Watchlist
+    # Appends each stream's descriptor and events, as `sys_poll` takes them.
+    def self.add_watches(watches, streams, events)
+      streams.each_with_index { |stream, index| watches << stream.descriptor << events[index] }
+      watches
+    end
+
+    def initialize
+      @timed = [] # earliest first
+      @watching = {}.compare_by_identity # as keys
+    end
+
+    def empty? = @timed.empty? && @watching.empty?
+    def watchers_of(stream) = @watching.keys.select { |task| task.streams.include?(stream) }
+
+    def add(task)
+      @watching[task] = true if task.streams
+      @timed.insert(place_of(task.deadline + 1), task) if task.deadline
+    end
+
+    def remove(task)
+      @watching.delete(task) if task.streams
+      return unless task.deadline
+
+      index = place_of(task.deadline)
+      index += 1 until Primitive.same?(@timed[index], task)
+      index == 0 ? @timed.shift : @timed.delete_at(index)
+    end
+
+    # Yields each task whose wait is over, for the block to remove. With `waits`, there will be one, or else a signal.
+    def each_due(waits, heeds_signals)
+      tasks = @watching.keys
+      watches = []
+      tasks.each { |task| Watchlist.add_watches(watches, task.streams, task.events) }
+      if (waits || !watches.empty?) && Primitive.sys_poll(watches, waits ? patience : 0, heeds_signals) > 0
+        place = -1
+        tasks.each { |task| yield task if task.streams.count { watches[place += 2] != 0 } > 0 }
+      end
+      now = Primitive.steady_clock
+      yield @timed[0] while !@timed.empty? && @timed[0].deadline <= now
+    end
+
+    private
+
+    def place_of(deadline) = @timed.bsearch_index { |task| task.deadline >= deadline } || @timed.size
+    def patience = @timed.empty? ? -1 : [@timed[0].deadline - Primitive.steady_clock, 0].max
+  end
+end
