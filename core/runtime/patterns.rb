@@ -9,7 +9,7 @@ module Internal
 
     def self.bad_deconstruct = raise(TypeError, "deconstruct must return Array")
     def self.bad_deconstruct_keys = raise(TypeError, "deconstruct_keys must return Hash")
-    def self.no_matching_pattern(subject) = raise(NoMatchingPatternError, Convert.inspect(subject))
+    def self.no_matching_pattern(subject) = raise(NoMatchingPatternError, subject)
 
     # For a lone pattern: `reason` names the test that failed last, on the `part` of the subject and with `detail`.
     def self.pattern_mismatch(subject, reason, part, detail)

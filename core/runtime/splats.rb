@@ -14,6 +14,10 @@ module Internal
       Primitive.array_append(array, value, 0, Primitive.array_length(value))
     end
 
+    def self.append_keywords(array, keywords)
+      Primitive.array_push(array, keywords) if Primitive.hash_size(keywords) > 0
+    end
+
     def self.double_splat(value) = Primitive.nil?(value) ? {} : Convert.to_hash(value)
 
     def self.merge_splat(hash, value)

@@ -1,4 +1,11 @@
 module Internal
+  # The result of a `class << x` that ran into `return`.
+  class WrappedReturn
+    attr_reader :value
+
+    def initialize(value) = @value = value
+  end
+
   # Literals and statements that have no instruction.
   module Runtime
     def self.symbol(string) = string.to_sym
@@ -9,6 +16,9 @@ module Internal
     end
 
     def self.undef_in_scope(lexical, name) = Methods.undefine(Primitive.lexical_definee(lexical), name)
+    def self.wrap_return(value) = WrappedReturn.new(value)
+    def self.wrapped_return?(result) = Primitive.kind_of?(result, WrappedReturn)
+    def self.unwrap_return(result) = result.value
     def self.run_at_exit(block) = Termination.at_exit(block)
 
     def self.parser_warning(text)

@@ -108,17 +108,22 @@ def _convert(code: Builder, dst: int, source: int, test: bytes, helper: bytes) -
 
 
 def _lower_keywords(code: Builder, result: Arguments, elements: list[nodes.Node], in_place: bool, shared: bool) -> None:
-    names: dict[bytes, bool] = {}
+    # Of a repeated name the last counts.
+    positions: dict[bytes, int] = {}
+    names: list[bytes] = []
     values: list[nodes.Node] = []
     for element in elements:
         if isinstance(element, nodes.AssocNode):
             key = element.key
             if isinstance(key, nodes.SymbolNode) and literals.is_plain_symbol(code, key):
-                names[key.unescaped] = True
+                positions[key.unescaped] = len(names)
+                names.append(key.unescaped)
                 values.append(element.value)
     if len(names) == len(elements):
-        result.keywords = list(names)
-        result.registers.extend(expressions.operands(code, values, in_place))
+        for position, register in enumerate(expressions.operands(code, values, in_place)):
+            if positions[names[position]] == position:
+                result.keywords.append(names[position])
+                result.registers.append(register)
         return
     table = code.temporary()
     if shared and len(elements) == 1 and isinstance(elements[0], nodes.AssocSplatNode):

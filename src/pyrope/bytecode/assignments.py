@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyrope.bytecode import expressions, places
-from pyrope.bytecode.arguments import Arguments
+from pyrope.bytecode import arguments, calls, expressions, places
 from pyrope.bytecode.assembler import Label
 from pyrope.bytecode.builder import DISCARD
 from pyrope.bytecode.format import NO_REGISTER, SPECIAL_NIL
@@ -93,12 +92,17 @@ def _update_attribute(
     operator: bytes,
     dst: int,
 ) -> None:
-    receiver = expressions.operand(code, node.receiver, False)
-    code.locate(node.message_loc)
+    receiver = calls.receiver_of(code, node.receiver, False)
     absent = Label()
     if node.is_safe_navigation():
         code.emit_branch_nil(receiver, absent)
-    _update(code, places.Attribute(receiver, node.read_name, node.write_name, Arguments()), operator, node.value, dst)
+    _update(
+        code,
+        places.Attribute(receiver, node.read_name, node.write_name, arguments.Arguments()),
+        operator,
+        node.value,
+        dst,
+    )
     code.otherwise(absent, dst, SPECIAL_NIL)
 
 

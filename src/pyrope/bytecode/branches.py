@@ -188,7 +188,9 @@ def _branch_on_when(code: Builder, condition: nodes.Node, subject: int, sense: b
 
 
 def pattern_operand(code: Builder, node: nodes.Node) -> int:
-    return literals.frozen_string(code, node) if isinstance(node, nodes.StringNode) else expressions.operand(code, node)
+    if isinstance(node, nodes.StringNode):
+        return literals.frozen_string(code, node)
+    return containers.passing_operand(code, node, True)
 
 
 def case_equal(code: Builder, pattern: int, subject: int) -> int:

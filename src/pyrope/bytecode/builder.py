@@ -45,6 +45,7 @@ class Builder(Opcodes):
         self.label_offsets: dict[bytes, int] = {}
         self.is_lambda = False
         self.has_break = False
+        self.has_return = False
 
     def finish_locals(self) -> None:
         """Ends the declarations. The remaining registers are temporaries."""

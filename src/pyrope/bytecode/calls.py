@@ -71,7 +71,16 @@ def _lower_first(code: Builder, node: nodes.CallNode, dst: int) -> None:
     else:
         _lend(code, node, dst)
         in_place = expressions.are_inert(items) and arguments.is_inert_block(node.block)
-        send(code, node, expressions.operand(code, receiver, in_place), dst)
+        send(code, node, receiver_of(code, receiver, in_place), dst)
+
+
+def receiver_of(code: Builder, node: nodes.Node | None, in_place: bool) -> int:
+    """SELF_REGISTER only for a bare `self`, which alone reaches private methods."""
+    register = containers.passing_operand(code, node, in_place)
+    if register == SELF_REGISTER and not isinstance(node, nodes.SelfNode):
+        register = code.temporary()
+        code.emit_move(register, SELF_REGISTER)
+    return register
 
 
 def _lend(code: Builder, node: nodes.CallNode, dst: int) -> None:

@@ -45,6 +45,26 @@ def _end_of_run(items: list[nodes.Node], start: int) -> int:
 
 
 def lower_array(code: Builder, items: list[nodes.Node], dst: int) -> None:
+    if len(items) > 0 and _may_be_no_keywords(items[-1]):
+        array = code.scratch(dst)
+        top = code.top
+        lower_array(code, items[:-1], array)
+        code.top = top
+        code.runtime(b"append_keywords", [array, expressions.operand(code, items[-1])])
+        code.copy(dst, array)
+    else:
+        _lower_elements(code, items, dst)
+
+
+def _may_be_no_keywords(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.KeywordHashNode) and isinstance(node.elements[0], nodes.AssocSplatNode)
+
+
+def has_fixed_length(items: list[nodes.Node]) -> bool:
+    return not has_splat(items) and not (len(items) > 0 and _may_be_no_keywords(items[-1]))
+
+
+def _lower_elements(code: Builder, items: list[nodes.Node], dst: int) -> None:
     start = _end_of_run(items, 0)
     if start == len(items):
         code.lend(dst)
@@ -110,6 +130,28 @@ def _pairs(code: Builder, elements: list[nodes.Node]) -> list[int]:
 
 
 def lower_range(code: Builder, node: nodes.RangeNode, dst: int) -> None:
+    if _is_fixed_end(node.left) and _is_fixed_end(node.right):
+        literals.once(code, dst, lambda register: _new_range(code, node, register))
+    else:
+        _new_range(code, node, dst)
+
+
+def passing_operand(code: Builder, node: nodes.Node | None, in_place: bool) -> int:
+    """A receiver or a pattern. A Range there is not cached, so that the optimizer sees its ends."""
+    node = expressions.unwrap(node)
+    if not isinstance(node, nodes.RangeNode):
+        return expressions.operand(code, node, in_place)
+    register = code.temporary()
+    _new_range(code, node, register)
+    code.top = register + 1
+    return register
+
+
+def _is_fixed_end(node: nodes.Node | None) -> bool:
+    return node is None or isinstance(node, nodes.IntegerNode | nodes.NilNode)
+
+
+def _new_range(code: Builder, node: nodes.RangeNode, dst: int) -> None:
     code.lend(dst)
     first = expressions.operand(code, node.left, node.right is None or expressions.is_inert(node.right))
     last = expressions.operand(code, node.right)

@@ -117,8 +117,6 @@ def _describe(node: nodes.Node) -> bytes:
             return b"false"
         case nodes.MultiWriteNode():
             return b"assignment"
-        case nodes.MatchWriteNode():
-            return b"method"
         case _:
             return b"expression" if assignments.assigned_value(node) is None else b"assignment"
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pyrope.bytecode import expressions, parameters, variables
+from pyrope.bytecode import expressions, jumps, parameters, variables
+from pyrope.bytecode.assembler import Label
 from pyrope.bytecode.builder import RETURN, Builder
 from pyrope.bytecode.format import (
     CODE_HIDDEN,
@@ -67,6 +68,11 @@ def _run_body(
     parameters.lower(body, None, node.locals)
     expressions.lower(body, node.body, RETURN)
     code.emit_run_body(module, module, body.index)
+    if body.has_return:
+        finished = Label()
+        code.emit_branch_unless(code.runtime(b"wrapped_return?", [module]), finished)
+        jumps.return_value(code, code.runtime(b"unwrap_return", [module]))
+        code.land(finished)
 
 
 def lower_alias(code: Builder, node: nodes.AliasMethodNode, dst: int) -> None:

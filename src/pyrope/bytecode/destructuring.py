@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def lower_multiple_assignment(code: Builder, node: nodes.MultiWriteNode, dst: int) -> None:
     targets = places.nested(code, node)
     value = node.value
-    if dst == DISCARD and isinstance(value, nodes.ArrayNode) and not containers.has_splat(value.elements):
+    if dst == DISCARD and isinstance(value, nodes.ArrayNode) and containers.has_fixed_length(value.elements):
         _distribute(code, targets, expressions.operands(code, value.elements, False))
     else:
         source = expressions.operand(code, value, dst == DISCARD)

@@ -53,11 +53,7 @@ def lower(code: Builder, node: nodes.Node | None, dst: int) -> None:
 
 def operand(code: Builder, node: nodes.Node | None, in_place: bool = True) -> int:
     """A register with the value of `node`. With `in_place` it may be a variable, so use it before other code runs."""
-    while isinstance(node, nodes.ParenthesesNode | nodes.StatementsNode):
-        inner = only_statement(node)
-        if inner is None:
-            break
-        node = inner
+    node = unwrap(node)
     if isinstance(node, nodes.SelfNode):
         return SELF_REGISTER
     if in_place and node is not None:
@@ -79,6 +75,15 @@ def operands(code: Builder, items: list[nodes.Node], in_place: bool = True) -> l
         while last_active > 0 and is_inert(items[last_active]):
             last_active -= 1
     return [operand(code, item, index >= last_active) for index, item in enumerate(items)]
+
+
+def unwrap(node: nodes.Node | None) -> nodes.Node | None:
+    while isinstance(node, nodes.ParenthesesNode | nodes.StatementsNode):
+        inner = only_statement(node)
+        if inner is None:
+            break
+        node = inner
+    return node
 
 
 def only_statement(node: nodes.Node) -> nodes.Node | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pyrope.bytecode import arguments, containers, expressions, regions
 from pyrope.bytecode.builder import DISCARD, RETURN
-from pyrope.bytecode.format import KIND_BLOCK, KIND_EVAL, KIND_FILE, KIND_METHOD
+from pyrope.bytecode.format import KIND_BLOCK, KIND_CLASS_BODY, KIND_EVAL, KIND_FILE, KIND_METHOD
 from pyrope.syntax import nodes
 
 if TYPE_CHECKING:
@@ -59,10 +59,28 @@ def _innermost_loop(code: Builder, node: nodes.Node, keyword: bytes) -> regions.
 
 
 def lower_return(code: Builder, node: nodes.ReturnNode) -> None:
-    if code.is_lambda or code.scope.kind in (KIND_METHOD, KIND_FILE):
+    if code.scope.kind == KIND_FILE and node.arguments is not None:
+        message = b"%b: warning: argument of top-level return is ignored\n" % code.unit.source.path
+        code.runtime(b"parser_warning", [code.text(message, code.unit.encoding)])
+    if _returns_itself(code):
         _leave_code(code, node.arguments)
     else:
-        code.emit_return_from_block(_value(code, node.arguments))
+        return_value(code, _value(code, node.arguments))
+
+
+def _returns_itself(code: Builder) -> bool:
+    return code.is_lambda or code.scope.kind in (KIND_METHOD, KIND_FILE)
+
+
+def return_value(code: Builder, value: int) -> None:
+    """`class << x` may return from the method around it. Its result is then wrapped, for that method to pass on."""
+    if code.scope.kind == KIND_CLASS_BODY:
+        code.has_return = True
+        code.emit_runtime_call(value, b"wrap_return", [value])
+    elif not _returns_itself(code):
+        code.emit_return_from_block(value)
+        return
+    regions.leave(code, None, lambda: code.emit_return(value))
 
 
 def lower_break(code: Builder, node: nodes.BreakNode) -> None:

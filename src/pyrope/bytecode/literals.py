@@ -97,6 +97,7 @@ def interpolate(code: Builder, parts: list[nodes.Node], dst: int) -> None:
 
 def _lower_parts(code: Builder, parts: list[nodes.Node]) -> list[int]:
     registers: list[int] = []
+    line = code.line
     for part in parts:
         if isinstance(part, nodes.StringNode):
             registers.append(frozen_string(code, part))
@@ -105,8 +106,10 @@ def _lower_parts(code: Builder, parts: list[nodes.Node]) -> list[int]:
         value = expressions.operand(code, part.statements if isinstance(part, nodes.EmbeddedStatementsNode) else part)
         code.top = top
         register = code.temporary()
+        code.locate(part.start)
         code.emit_stringify(register, value)
         registers.append(register)
+    code.line = line
     return registers
 
 
@@ -154,6 +157,8 @@ def lower_rare(code: Builder, node: nodes.Node, dst: int) -> None:
             once(code, dst, lambda register: _lower_imaginary(code, imaginary, register))
         case nodes.SourceFileNode():
             code.emit_runtime_call(dst, b"source_file", [code.text(code.unit.source.path, UTF_8)])
+            if node.is_frozen():
+                code.primitive(b"freeze", [dst])
         case nodes.SourceLineNode():
             code.emit_load_integer(dst, code.line)
         case nodes.SourceEncodingNode():

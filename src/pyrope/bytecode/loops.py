@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyrope.bytecode import blocks, branches, calls, expressions, places, regions
-from pyrope.bytecode.arguments import Arguments
+from pyrope.bytecode import arguments, blocks, branches, calls, expressions, places, regions
 from pyrope.bytecode.assembler import Label
 from pyrope.bytecode.builder import DISCARD
 from pyrope.bytecode.format import CODE_SPREADS_ARRAY, SPECIAL_NIL
@@ -37,7 +36,7 @@ def lower_while(code: Builder, node: nodes.WhileNode | nodes.UntilNode, dst: int
 
 
 def lower_for(code: Builder, node: nodes.ForNode, dst: int) -> None:
-    collection = expressions.operand(code, node.collection)
+    collection = calls.receiver_of(code, node.collection, True)
     block = blocks.open_transparent(code)
     targets = _declare_targets(block, node.index)
     registers = [block.scope.declare(b"") for _ in targets]
@@ -46,7 +45,7 @@ def lower_for(code: Builder, node: nodes.ForNode, dst: int) -> None:
         if target is not None:
             places.assign(block, target, registers[position])
     blocks.lower_body(block, node.statements)
-    given = Arguments()
+    given = arguments.Arguments()
     given.attach(code, block)
     calls.invoke(code, collection, b"each", given, dst)
 
@@ -54,6 +53,10 @@ def lower_for(code: Builder, node: nodes.ForNode, dst: int) -> None:
 def _declare_targets(block: Builder, index: nodes.Node) -> list[nodes.Node | None]:
     """Gives the block one parameter for each target, and returns those."""
     scope = block.scope
+    if isinstance(index, nodes.SplatNode):
+        scope.flags |= CODE_SPREADS_ARRAY
+        scope.rest = 1
+        return [index.expression]
     if not isinstance(index, nodes.MultiTargetNode):
         scope.required = 1
         return [index]

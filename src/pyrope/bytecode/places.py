@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyrope.bytecode import arguments, destructuring, expressions, variables
-from pyrope.bytecode.arguments import Arguments
+from pyrope.bytecode import arguments, calls, destructuring, variables
 from pyrope.bytecode.assembler import Label
 from pyrope.bytecode.format import CALL_FUNCTIONAL, NO_REGISTER, SELF_REGISTER
 from pyrope.syntax import nodes
@@ -16,13 +15,11 @@ if TYPE_CHECKING:
 
 
 class Place:
-    """As it stands, the place of a repeated `_` parameter, which keeps nothing."""
-
     def read(self, code: Builder, dst: int) -> None:
-        pass
+        raise NotImplementedError
 
     def write(self, code: Builder, source: int) -> None:
-        pass
+        raise NotImplementedError
 
     def jump_if_undefined(self, code: Builder, target: Label) -> None:
         """For `||=` on a place that it would be an error to read."""
@@ -105,7 +102,7 @@ class Constant(Place):
 class Attribute(Place):
     """`receiver.name` or `receiver[indexes]`."""
 
-    def __init__(self, receiver: int, reader: bytes, writer: bytes, indexes: Arguments) -> None:
+    def __init__(self, receiver: int, reader: bytes, writer: bytes, indexes: arguments.Arguments) -> None:
         self.receiver = receiver
         self.reader = reader
         self.writer = writer
@@ -143,7 +140,7 @@ class Nested(Place):
 
 
 def indexed(code: Builder, receiver: nodes.Node | None, indexes: nodes.ArgumentsNode | None) -> Attribute:
-    register = expressions.operand(code, receiver, False)
+    register = calls.receiver_of(code, receiver, False)
     return Attribute(register, b"[]", b"[]=", arguments.lower(code, arguments.items_of(indexes), None, False))
 
 
@@ -164,7 +161,7 @@ def of_target(code: Builder, node: nodes.Node) -> Place:
         case nodes.LocalVariableTargetNode():
             return Local(code.variable(node, node.name, node.depth))
         case nodes.RequiredParameterNode():
-            return Place() if node.is_repeated_parameter() else Local(code.variable(node, node.name, 0))
+            return Local(code.variable(node, node.name, 0))
         case nodes.InstanceVariableTargetNode():
             return InstanceVariable(node.name)
         case nodes.IndexTargetNode():
@@ -172,10 +169,10 @@ def of_target(code: Builder, node: nodes.Node) -> Place:
         case nodes.MultiTargetNode():
             return nested(code, node)
         case nodes.CallTargetNode():
-            receiver = expressions.operand(code, node.receiver, False)
+            receiver = calls.receiver_of(code, node.receiver, False)
             if node.is_safe_navigation():
-                return SafeAttribute(receiver, b"", node.name, Arguments())
-            return Attribute(receiver, b"", node.name, Arguments())
+                return SafeAttribute(receiver, b"", node.name, arguments.Arguments())
+            return Attribute(receiver, b"", node.name, arguments.Arguments())
         case nodes.GlobalVariableTargetNode():
             return Global(node.name)
         case nodes.ClassVariableTargetNode():

@@ -105,3 +105,14 @@ begin
 rescue TypeError => error
   puts error.message
 end
+
+def from_singleton_class(leaves)
+  $leaves = leaves
+  class << Object.new
+    return :inside if $leaves
+  ensure
+    puts "body"
+  end
+  :after
+end
+p from_singleton_class(true), from_singleton_class(false)

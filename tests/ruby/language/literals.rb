@@ -18,3 +18,6 @@ p `ls #{1}`
 alias $other $original
 $original = 1
 p $other
+none = {}
+p [1, **none], [*[1], **none], [**{ a: 1 }]
+p 2.times.map { 1..3 }.then { |a, b| a.equal?(b) }

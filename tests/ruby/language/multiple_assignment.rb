@@ -52,3 +52,4 @@ end
 p x
 for first, *others in [[1, 2, 3]] do p [first, others] end
 p(for i in 1..5 do break i * 2 if i == 3 end)
+for *all in [[1, 2]] do p all end

@@ -47,3 +47,10 @@ class Child < Parent
   end
 end
 Child.new.go(1, 2, 3, 4, z: 0) { :given }
+
+def repeated(_, _, (_, last)) = p([_, last])
+repeated(1, 2, [3, 4])
+show(a: 1, b: 2, a: 3)
+
+private def secret = :reached
+p self.secret, ((self).secret rescue $!.class)

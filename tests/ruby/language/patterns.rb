@@ -45,3 +45,4 @@ mismatch { case 1; in 2 then 2; in 3 then 3 end }
 odd = Object.new
 def odd.deconstruct = 1
 mismatch { odd in [] }
+mismatch { case "text"; in 2 then 2; in 3 then 3 end }
