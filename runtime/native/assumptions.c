@@ -103,6 +103,11 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
     *link = *link ?: (VALUE)string_intern(text.bytes, text.length, encoding_named(encoding.bytes, encoding.length));
     return true;
   }
+  case LINK_BIGNUM: {
+    Text digits = unit_text(embedded_unit(assumed->code.unit), assumed->other);
+    *link = *link ?: integer_from_hex(digits.bytes, digits.length);
+    return true;
+  }
   case LINK_GLOBAL:
     *link = (VALUE)global_named(assumed->name);
     return true;

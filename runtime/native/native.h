@@ -56,6 +56,7 @@ typedef enum AssumptionKind {
   /* These only fetch something. */
   LINK_CODE,
   LINK_STRING, /* string `other` of the unit of `code`, in the encoding that its string `value` names */
+  LINK_BIGNUM, /* from the digits in string `other` */
   LINK_GLOBAL,
 } AssumptionKind;
 

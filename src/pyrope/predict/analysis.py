@@ -14,7 +14,7 @@ from pyrope.primitives import table
 from pyrope.program.classes import ClassModel, Symbol
 from pyrope.program.facts import registers_in
 from pyrope.program.folding import FIXNUM_RANGE, fold
-from pyrope.program.model import RANGE_SLOTS
+from pyrope.program.model import RANGE_SLOTS, is_users_global
 
 _KIND_TESTS = ("is_a?", "kind_of?")
 _COMPARISONS = {"==": "word_equal", "!=": "word_unequal", "<": "word_less", ">": "word_greater"}
@@ -156,6 +156,9 @@ class Analysis:
         if instruction.test in self.tests and instruction.op in ("branch_if", "branch_unless"):
             subject, passes = self.tests[instruction.test]
             kept = frozenset(atom for atom in registers[subject] if atom is UNKNOWN or passes(atom) == outcome)
+            immediates = [atom for atom in (self.atoms.word, self.atoms.bignum, self.atoms.float, self.atoms.nil) if passes(atom)]
+            if outcome and UNKNOWN in kept and immediates and self.context.is_core and not passes(self.atoms.named("Numeric")):
+                kept = kept - ANYTHING | set(immediates)
             for register in (subject, self.copies.get(subject, subject)):
                 registers[register] = kept
         return registers
@@ -287,8 +290,7 @@ class Analysis:
         return [atom.klass and atom.klass.attached for atom in sorted(types)]
 
     def _global(self, name: str) -> Prediction:
-        is_users = name[1:2].islower() and not name.startswith("$std")
-        return self.heap.read(self.predictor.cell(name)) | {self.atoms.missing} if is_users else ANYTHING
+        return self.heap.read(self.predictor.cell(name)) | {self.atoms.missing} if is_users_global(name) else ANYTHING
 
     def _constant(self, holder: ClassModel | None, name: str) -> Prediction:
         value = holder.constants[name] if holder else None

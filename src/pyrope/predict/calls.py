@@ -15,8 +15,9 @@ from pyrope.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Pr
 from pyrope.predict.context import Call, Context
 from pyrope.predict.heap import Heap
 from pyrope.primitives import table
-from pyrope.program import binding
+from pyrope.program import binding, records
 from pyrope.program.classes import ClassModel, Method, MethodKind
+from pyrope.program.model import Program
 
 if TYPE_CHECKING:
     from pyrope.predict.predictor import Predictor
@@ -41,6 +42,11 @@ def by_class(receivers: Prediction) -> dict[ClassModel, Prediction]:
         if atom.klass:
             groups.setdefault(atom.klass, set()).add(atom)
     return {klass: frozenset(group) for klass, group in groups.items()}
+
+
+def guessed_classes(program: Program, name: str) -> list[ClassModel]:
+    classes = program.user_classes_answering(name)
+    return classes if len(classes) <= _GUESS_LIMIT else []
 
 
 class Calls:
@@ -73,7 +79,7 @@ class Calls:
         result = NOTHING
         if UNKNOWN in receiver:
             result = ANYTHING
-            receiver |= {self.atoms.instance(klass) for klass in self.guessed_classes(name)}
+            receiver |= {self.atoms.instance(klass) for klass in guessed_classes(self.program, name) if not self.context.is_core}
         for klass, group in by_class(receiver).items():
             if method := klass.lookup(name):
                 result |= self._call_method(instruction, method, group, call)
@@ -84,10 +90,6 @@ class Calls:
                 result |= ANYTHING
         return result
 
-    def guessed_classes(self, name: str) -> list[ClassModel]:
-        classes = [] if self.context.is_core else self.program.user_classes_answering(name)
-        return classes if len(classes) <= _GUESS_LIMIT else []
-
     def send_super(self, instruction: Instruction, receiver: Prediction, call: Call) -> Prediction:
         current = self.context.method
         method = current and current.receiver.lookup(current.definition.name, current)
@@ -95,6 +97,11 @@ class Calls:
 
     def _call_method(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction:
         definition = method.definition
+        is_plain_call = call.splat is None and call.keyword_splat is None
+        if is_plain_call and (made := records.construction(method, len(call.arguments) - len(call.keywords), call.keywords)):
+            record = frozenset([self.atoms.instance(made.klass)])
+            self._initialize_record(records.members(made.klass), record, call)
+            return record
         match definition.kind:
             case MethodKind.READER:
                 return self.heap.ivar(receiver, definition.data)
@@ -106,7 +113,7 @@ class Calls:
             case MethodKind.BLOCK:
                 bodies = frozenset(atom for atom in self.predictor.blocks if atom.block and atom.block.code is definition.code)
                 return self.invoke(instruction, bodies, call, receiver) if bodies else ANYTHING
-        if definition.owner.is_core and (result := self._intrinsic(instruction, method, receiver, call)) is not None:
+        if definition.code and definition.code.unit.is_core and (result := self._intrinsic(instruction, method, receiver, call)) is not None:
             return result
         callee = self._context_for(instruction, method, receiver, call)
         return self._enter(instruction, method, callee, receiver, call) if isinstance(callee, Context) else callee
@@ -133,8 +140,8 @@ class Calls:
             return NOTHING
         if name in _UNFOLLOWED_CALLS or (method.definition.owner.name == "Module" and name not in ("===", "name")):
             return ANYTHING
-        if members := self.program.record_members(method):
-            return self._initialize_record(members, receiver, call)
+        if method.called_as == "initialize" and records.is_record_initializer(method):
+            return self._initialize_record(records.members(method.receiver), receiver, call)
         return ANYTHING if self._defines_class(instruction, method, call) else None
 
     def _initialize_record(self, members: list[str], receiver: Prediction, call: Call) -> Prediction:

@@ -28,6 +28,7 @@ class Context:
         self.sites: dict[object, Atom] = {}
         self.rebound_self = NOTHING  # for a block of `instance_eval` or `define_method`
         self.is_lambda = False
+        self.has_open_self = False  # a method that is compiled once for any receiver
         self.is_queued = False
         self.heat = -1  # roughly, how many loops it runs inside of; -1 if it is never called
         self.is_recursive = False

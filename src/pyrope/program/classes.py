@@ -90,6 +90,11 @@ class ClassModel:
             self.storage = self.superclass.storage
             self.superclass.subclasses.append(self)
 
+    @property
+    def has_id(self) -> bool:
+        """Native code can only test for a class that the runtime can find by its name."""
+        return bool((self.attached or self).name)
+
     def ancestors(self) -> "list[ClassModel]":
         return self.chain + (self.superclass.ancestors() if self.superclass else [])
 

@@ -112,16 +112,31 @@ def new_class(program: Program, maker: ClassModel, method: str, arguments: list[
     match maker.name, method, arguments:
         case "Module", "new", []:
             return program.add_class(ClassModel("", None, is_module=True))
-        case "Class", "new", [] | [ClassModel()]:
-            return program.add_class(ClassModel("", next((each for each in arguments if isinstance(each, ClassModel)), program.object)))
-        case ("Struct", "new", _) | ("Data", "define", _) if all(isinstance(each, Symbol) for each in arguments):
-            return _record_class(program, maker, _names(arguments))
+        case "Class", "new", []:
+            return program.add_class(ClassModel("", program.object))
+        case "Class", "new", [ClassModel() as superclass]:
+            return program.add_class(ClassModel("", superclass))
+        case "Struct", "new", [*members, True]:  # keyword_init
+            return _record_class(program, maker, members, takes_positions=False)
+        case ("Struct", "new", _) | ("Data", "define", _):
+            return _record_class(program, maker, arguments, takes_positions=True)
     return None
 
 
-def _record_class(program: Program, maker: ClassModel, members: list[str]) -> ClassModel:
+def _record_class(program: Program, maker: ClassModel, arguments: list[object], takes_positions: bool) -> ClassModel | None:
+    """As core/record/ makes one."""
+    template = program.internal.constants.get(f"{maker.name}Class")
+    if not all(isinstance(each, Symbol) for each in arguments) or not isinstance(template, ClassModel):
+        return None
     klass = program.add_class(ClassModel("", maker))
-    klass.declared_slots = [f"@%{member}" for member in members]
-    for member, ivar in zip(members, klass.declared_slots, strict=True):
-        _add_accessors(Scope(klass), member, ivar, True, maker.name == "Struct")
+    assert klass.metaclass
+    klass.metaclass.methods = {name: replace(each, owner=klass.metaclass) for name, each in template.methods.items()}
+    for member in _names(arguments):
+        klass.declared_slots.append(f"@%{member}")
+        _add_accessors(Scope(klass), member, f"@%{member}", True, maker.name == "Struct")
+    if maker.name == "Struct":
+        for name in ("new", "[]"):
+            klass.metaclass.methods[name] = Definition(MethodKind.BUILTIN, name, klass.metaclass, data="new")
+    if not takes_positions:
+        klass.methods["%positional?"] = maker.methods["%never"]
     return klass

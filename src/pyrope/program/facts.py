@@ -20,7 +20,7 @@ _SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "se
 _READS_FRAME_LOCALS = frozenset(["last_match", "~"])
 _RAISING_CALLS = frozenset(["raise", "fail"])
 _RAISING_RUNTIME_CALLS = frozenset(["no_matching_pattern", "pattern_mismatch", "bad_deconstruct", "bad_deconstruct_keys"])
-_NIL_TESTS = frozenset(["nil?", "!", "==", "!="])
+_NIL_TESTS = frozenset(["nil?", "!"])
 
 
 def registers_in(mask: int) -> Iterator[int]:
@@ -147,12 +147,20 @@ class Facts:
     def tested_for_nil(self) -> int:
         """Where a `nil` that stands for a missing element is to be expected."""
         mask = 0
-        for each in reversed(self.instructions):
-            if each.op in ("branch_if", "branch_unless", "branch_nil"):
-                mask |= 1 << each.test
-            elif each.op == "send" and each.name in _NIL_TESTS:
-                mask |= 1 << each.receiver
+        for depth, register in self._nil_tests():
+            mask |= 1 << register if depth == 0 else 0
         return mask & self.named
+
+    def _nil_tests(self) -> Iterator[tuple[int, int]]:
+        """The depth and the register of each variable that this code or its blocks test."""
+        for before, each in zip([self.instructions[0], *self.instructions], self.instructions, strict=False):
+            if each.op in ("branch_if", "branch_unless", "branch_nil") or (each.op == "send" and each.name in _NIL_TESTS):
+                tested = each.reads[0]
+                if before.dst == tested and before.op in ("get_outer", "move"):
+                    yield (before.depth, before.index) if before.op == "get_outer" else (0, before.source)
+                yield 0, tested
+        for block in self.blocks:
+            yield from ((depth - 1, register) for depth, register in facts_of(block)._nil_tests() if depth > 0)
 
     def _handler_needs(self, position: int, live: list[int]) -> int:
         mask = 0

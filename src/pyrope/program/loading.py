@@ -69,6 +69,8 @@ class Reader:
         match instruction.op:
             case "move":
                 return body.read(instruction.source)
+            case "load_special" if instruction.which == image_format.SPECIAL_TRUE:
+                return True
             case "load_integer":
                 return instruction.value
             case "load_bignum":
@@ -124,16 +126,19 @@ class Reader:
         return holder.constants[instruction.name] if holder else UNKNOWN
 
     def _path(self, scope: ClassModel, name: str) -> str:
-        return name if scope is self.program.object else f"{scope.name}::{name}"
+        return name if scope is self.program.object else scope.name and f"{scope.name}::{name}"
 
     def _assign_constant(self, body: Body, instruction: Instruction) -> None:
         scope, value = self._named_scope(body, instruction.scope), body.read(instruction.source)
         if not isinstance(scope, ClassModel):
             return
-        if isinstance(value, ClassModel) and not value.name:
+        if isinstance(value, ClassModel) and not value.name and instruction.name not in scope.constants:
             value.name = self._path(scope, instruction.name)
             self._name_metaclass(value)
-        scope.constants[instruction.name] = UNKNOWN if instruction.name in scope.constants else value
+        if isinstance(earlier := scope.constants.get(instruction.name), ClassModel) and not earlier.is_core:
+            earlier.name = ""  # there is no telling which of the two will take the name's id
+        is_known = instruction.name not in scope.constants and value is not True
+        scope.constants[instruction.name] = value if is_known else UNKNOWN
 
     @staticmethod
     def _name_metaclass(klass: ClassModel) -> None:
@@ -173,8 +178,7 @@ class Reader:
         elif isinstance(receiver, int | float):
             return _arithmetic(instruction.name, [receiver, *arguments])
         elif isinstance(receiver, ClassModel):
-            positional = arguments[: len(arguments) - len(instruction.keywords)]
-            if made := declarations.new_class(self.program, receiver, instruction.name, positional):
+            if made := declarations.new_class(self.program, receiver, instruction.name, arguments):
                 made.is_core = body.code.unit.is_core
                 if isinstance(block, Code):
                     self.read_body(block, made)

@@ -146,19 +146,12 @@ class Program:
     @staticmethod
     def has_core_method(klass: ClassModel, name: str) -> bool:
         method = klass.lookup(name)
-        return method is not None and method.code is not None and method.code.unit.is_core
+        return method is not None and method.code is not None and method.code.unit.is_core and method.definition.name == name
 
     @staticmethod
     def lacks_method(klass: ClassModel, name: str) -> bool:
         """As the primitive: there is no such method, and nothing that could stand in for it."""
         return not klass.lookup(name) and all(Program.has_core_method(klass, hook) for hook in MISSING_METHOD_HOOKS)
-
-    @staticmethod
-    def record_members(method: Method) -> list[str]:
-        """If this is the core's `initialize` of a Struct or a Data, the instance variables of its members."""
-        if method.called_as != "initialize" or method.definition.owner.name not in ("Struct", "Data"):
-            return []
-        return [name for each in reversed(method.receiver.ancestors()) for name in each.declared_slots]
 
     def user_classes_answering(self, name: str) -> list[ClassModel]:
         """Those with no subclasses, for a name that Object does not have."""
@@ -189,6 +182,10 @@ class Program:
         )
 
     @cached_property
+    def uses_ruby2_keywords(self) -> bool:
+        return any(each.op == "send" and each.name.startswith("ruby2_keywords") for each in self.user_instructions)
+
+    @cached_property
     def refining_units(self) -> set[Unit]:
         def refines(code: Code) -> bool:
             return any(each.op == "send" and each.name in ("using", "refine") for each in code.instructions)
@@ -211,6 +208,11 @@ class Program:
         if any(not (klass.is_module or klass.is_core or klass.inherits(self.object)) for klass in self.classes):
             names.add("nil?")
         return names | (defined & set(groups()) if self.refining_units else set())
+
+
+def is_users_global(name: str) -> bool:
+    """The core hooks no lower-case name but those of the streams."""
+    return name[1:2].islower() and not name.startswith("$std")
 
 
 def enclosing(code: Code) -> Iterator[Code]:

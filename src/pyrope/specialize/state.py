@@ -86,11 +86,15 @@ class Scope(Virtual):
         self.outer = outer
         self.shared = self.facts.captured
         self.volatile = self.facts.written_by_blocks  # what a call may change
+        self.is_method_known = True  # whether its callee is certainly the Method of its frame, for `super`
         self.replacement = self.slots[-1]
 
     @property
     def self_slot(self) -> Slot:
         return self.slots[image_format.SELF_REGISTER]
+
+    def is_tested_for_nil(self, register: int) -> bool:
+        return bool(self.facts.tested_for_nil >> register & 1)
 
     def outwards(self) -> "list[Scope]":
         """Itself, then those around it."""
@@ -104,6 +108,7 @@ class Closure(Virtual):
         super().__init__(key, type_, 1)
         self.code = code
         self.creator = creator
+        self.position = creator.position
         self.scope = creator.scope
         self.is_lambda = is_lambda
 
@@ -155,6 +160,7 @@ class Frame:
         self.method = method  # its own, or for a block that of the code around it
         self.is_strict = is_strict
         self.position = 0
+        self.variant = ""  # tells apart the cases of one instruction
         self.pending: dict[int, list[Edge]] = {}
         self.outer_loop_depth: int = caller.loop_depth if caller else 0
 

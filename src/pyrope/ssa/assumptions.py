@@ -16,6 +16,7 @@ class Kind(Enum):
     ASSUME_FAST_PATHS = auto()
     LINK_CODE = auto()
     LINK_STRING = auto()
+    LINK_BIGNUM = auto()
     LINK_GLOBAL = auto()
 
 

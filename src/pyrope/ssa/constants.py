@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cache
 
 from pyrope.program.classes import ClassModel, Symbol
-from pyrope.program.folding import FIXNUM_RANGE
+from pyrope.program.folding import FIXNUM_RANGE, WORD_RANGE
 from pyrope.ssa import types
 from pyrope.ssa.assumptions import Assumption
 from pyrope.ssa.graph import Value
@@ -110,3 +110,13 @@ NIL = constant(Special.NIL, types.boxed("nil"))
 UNDEFINED = constant(Special.UNDEFINED, types.boxed("undefined"))
 NO_VALUE = constant(Special.NOTHING, types.ANY)
 TRUE, FALSE = number(True), number(False)
+
+
+def fits(value: int | float | bool) -> bool:
+    """Whether `number` can hold it."""
+    return isinstance(value, float) or value in WORD_RANGE
+
+
+def class_in(operand: Value) -> ClassModel:
+    assert isinstance(operand, Constant) and isinstance(operand.value, ClassId)
+    return operand.value.klass

@@ -64,6 +64,8 @@ class Exit:
     resumption: int
     steps: list[Step] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
+    # After a call of `initialize`: the position among the values of the object, which is the instruction's result.
+    result: int | None = None
 
     def copy(self, reason: str) -> "Exit":
         return Exit(reason, self.resumption, self.steps, self.values.copy())

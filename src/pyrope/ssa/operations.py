@@ -76,6 +76,7 @@ PARAMETER = Operation("parameter", "", ())
 PHI = Operation("phi", "", ())
 GUARD = Operation("guard", "{0}", (_B,), failure=Failure.GUARD)
 POLL = Operation("poll", "!needs_attention()", (), writes=frozenset(["interrupts"]), failure=Failure.GUARD)
+POLL_AT_ENTRY = Operation("poll_at_entry", POLL.c, (), writes=POLL.writes, failure=Failure.GUARD)
 SUCCEEDED = Operation("succeeded", "", (), BOOL)
 NOT = Operation("not", "!{0}", (_B,), BOOL)
 
@@ -102,7 +103,6 @@ NEW_STRING = _new("new_string", "string_from_literal((String *){0})", "String", 
 NEW_PROC = _new("new_proc", "proc_with((Environment *){0}, (Code *){1}, {2})", "Proc", _V, _V, _W)
 NEW_ENVIRONMENT = _new("new_environment", "environment_allocate((Callable *){0}, {1}, NIL)", "Environment", _V, _V)
 NEW_JUMP = _new("new_jump", "jump_new({0}, {1}, {2})", "Jump", _W, _V, _V)
-BIGNUM = Operation("bignum", "integer_from_hex({0}, {1})", (_DATA, _W), types.boxed("Integer"))
 
 CAPTURE = Operation("capture", "(VALUE)frame_capture(vm_frame)", (), types.boxed("Environment"))
 CALLEE_OF = Operation("callee_of", "(VALUE)((Environment *){0})->callee", (_V,), types.boxed("Callable"))
@@ -112,12 +112,17 @@ LOAD_VARIABLE = Operation("load_variable", "((Environment *){0})->registers[{1}]
 STORE_VARIABLE = Operation("store_variable", "environment_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES)
 CLOSE_ENVIRONMENT = Operation("close_environment", "environment_close((Environment *){0})", (_V,), writes=VARIABLES)
 CLOSE_PROC = Operation("close_proc", "proc_close((Proc *){0})", (_V,), writes=VARIABLES)
+REIFY_PROC = Operation("reify_proc", "header_of({0})->detail |= PROC_REIFIED", (_V,), writes=VARIABLES)
+IS_STRICT = Operation("is_strict", "header_of({0})->detail & CALLABLE_STRICT", (_V,), BOOL)
+GET_FRAME_LOCAL = Operation("get_frame_local", "frame_local_get((Environment *){0}, {1})", (_V, _W), ANY, reads=VARIABLES)
+SET_FRAME_LOCAL = Operation("set_frame_local", "frame_local_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES)
 SHOW_ENVIRONMENT = Operation("show_environment", "frame.environment = (Environment *){0}", (_V,), writes=VARIABLES)
 
 IS_PLAIN_GLOBAL = Operation("is_plain_global", "global_is_plain((Global *){0})", (_V,), BOOL, reads=CLASSES)
 LOAD_GLOBAL = Operation("load_global", "((Global *){0})->cell->value", (_V,), ANY, reads=GLOBALS)
 STORE_GLOBAL = Operation("store_global", "((Global *){0})->cell->value = {1}", (_V, _V), writes=GLOBALS)
 LOAD_CACHED = Operation("load_cached", "code_cached((Code *){0}, {1})", (_V, _W), ANY, reads=GLOBALS)
+STORE_CACHED = Operation("store_cached", "code_cache((Code *){0}, {1}, {2})", (_V, _W, _V), writes=GLOBALS)
 GET_IVAR = Operation("get_ivar", "ivar_get_cached({0}, {1}, {2})", (_V, _V, _DATA), ANY, reads=EVERYWHERE)
 SET_IVAR = Operation("set_ivar", "ivar_set_cached({frame}, {0}, {1}, {2}, {3})", (_V, _V, _V, _DATA), ANY, EVERYWHERE, EVERYWHERE, Failure.RAISES)
 INTERPOLATE = Operation(

@@ -1,0 +1,250 @@
+"""Calls. For each predicted class a check leads to an inlined body or a direct call; the rest is a cached dynamic call.
+
+Every function here ends the path that it is given.
+"""
+
+from dataclasses import replace
+from typing import NoReturn
+
+from pyrope.bytecode import format as image_format
+from pyrope.predict.atoms import NOTHING, UNKNOWN
+from pyrope.predict.calls import by_class, guessed_classes
+from pyrope.predict.context import Context
+from pyrope.program import records
+from pyrope.program.classes import ClassModel, Method, MethodKind, Symbol, Visibility
+from pyrope.specialize import arguments, classes, control, inlining, merging, primitives
+from pyrope.specialize.arguments import Call
+from pyrope.specialize.builder import Builder
+from pyrope.specialize.state import Closure, Edge, SymbolProc
+from pyrope.ssa import assumptions, constants, operations, types
+from pyrope.ssa.constants import CallSite, Constant, Likeness
+from pyrope.ssa.graph import Function, Value
+
+_CASE_LIMIT = 16
+_SYMBOL_CASE_LIMIT = 40
+
+
+def dispatch(b: Builder, call: Call) -> NoReturn:
+    predicted = classes.refined(b, call.receiver, call.predicted[0])
+    groups = by_class(predicted)
+    is_open = UNKNOWN in predicted or b.atoms.bignum in predicted
+    if UNKNOWN in predicted and not b.frame.code.unit.is_core:
+        groups = dict.fromkeys(guessed_classes(b.program, call.name), NOTHING) | groups
+    targets = []
+    for klass, atoms in groups.items():
+        method = klass.lookup(call.name)
+        if method and klass.has_id and _is_worthwhile(b, method, call):
+            targets.append(method)
+        elif method or not atoms <= b.atoms.nils or len(groups) == 1:
+            is_open = True
+    if len(targets) > _CASE_LIMIT:
+        targets, is_open = [], True
+    edge: Edge | None = b.edge
+    for method in sorted(targets, key=lambda each: each.receiver.name == "NilClass"):
+        misses: list[Edge] | None = [] if is_open or method is not targets[-1] or len(targets) > 1 else None
+        if edge:
+            with b.path(edge):
+                b.require(classes.has_class(b, call.receiver, method.receiver), misses, f"not of class {method.receiver}")
+                call_method(b, method, call, len(targets))
+        edge = misses[0] if misses else None
+    if edge:
+        b.resume(edge)
+        if is_open:
+            send_dynamically(b, call)
+        b.leave("a receiver of another class")
+    control.end_path()
+
+
+def _required_visibility(b: Builder, method: Method, call: Call) -> Visibility | None:
+    """None if the call may be refused."""
+    if call.flags & image_format.CALL_FUNCTIONAL:
+        return Visibility.PRIVATE
+    visibility = method.definition.visibility
+    is_kin = visibility is Visibility.PROTECTED and b.known(b.register(image_format.SELF_REGISTER)).klass is method.receiver
+    return visibility if visibility is Visibility.PUBLIC or is_kin else None
+
+
+def _callee_context(b: Builder, method: Method) -> Context | None:
+    context = b.frame.context
+    return context.callees.get(b.frame.position, {}).get(method) if context else None
+
+
+def _is_worthwhile(b: Builder, method: Method, call: Call, case_count: int = 1) -> bool:
+    """Whether knowing the method gives something better than a dynamic call."""
+    if _required_visibility(b, method, call) is None:
+        return False
+    if not call.has_splat and records.construction(method, call.count, call.keywords):
+        return method.receiver.has_id
+    match method.definition.kind:
+        case MethodKind.READER | MethodKind.WRITER:
+            wanted = int(method.definition.kind is MethodKind.WRITER)
+            return not call.has_splat and not call.keywords and call.count == wanted
+        case MethodKind.BUILTIN:
+            return _is_worthwhile_builtin(b, method, call)
+        case MethodKind.RUBY:
+            assert method.code
+            context = _callee_context(b, method)
+            is_known = b.policy.inlines_method(b, method, context, call, case_count) or b.policy.calls_directly(context)
+            return is_known and arguments.can_bind(b, method.code, call, is_strict=True)
+    return False
+
+
+def _is_worthwhile_builtin(b: Builder, method: Method, call: Call) -> bool:
+    match method.definition.data:
+        case "new":
+            klass = method.receiver.attached
+            initialize = klass and klass.lookup("initialize")
+            if not klass or not initialize or not (klass.name in ("Array", "Hash") or classes.layout(b, klass)):
+                return False
+            return _is_worthwhile(b, initialize, replace(call, flags=call.flags | image_format.CALL_FUNCTIONAL))
+        case "call":
+            return isinstance(call.receiver, Closure | SymbolProc)
+    return not call.has_splat and call.count > 0 and _names_sent(b, call) is not None
+
+
+def call_method(b: Builder, method: Method, call: Call, case_count: int = 1, replacement: Value | None = None) -> NoReturn:
+    """The receiver is known to reach this method."""
+    b.assume(assumptions.method(method, _required_visibility(b, method, call) or Visibility.PUBLIC))
+    definition = method.definition
+    if not call.has_splat and (made := records.construction(method, call.count, call.keywords)):
+        _construct_record(b, made, call)
+    match definition.kind:
+        case MethodKind.READER:
+            control.finish(b, classes.get_ivar(b, call.receiver, definition.data, NOTHING))
+        case MethodKind.WRITER:
+            classes.set_ivar(b, call.receiver, definition.data, call.arguments[0], NOTHING)
+        case MethodKind.BUILTIN if definition.data == "new":
+            _instantiate(b, method, call)
+        case MethodKind.BUILTIN if definition.data == "call":
+            call_block(b, call)
+        case MethodKind.BUILTIN:
+            _send_by_name(b, call, is_public=definition.data == "public_send")
+    context = _callee_context(b, method)
+    if context is None or not b.policy.calls_directly(context) or b.policy.inlines_method(b, method, context, call, case_count):
+        inlining.inline_method(b, method, context, call, replacement)
+    _call_directly(b, b.policy.function_for(context), call, replacement)
+
+
+def _construct_record(b: Builder, made: records.Construction, call: Call) -> NoReturn:
+    for method in made.relies_on:
+        b.assume(assumptions.method(method))
+    record = classes.new_object(b, made.klass)
+    if record is None:
+        send_dynamically(b, call)
+    for slot, position in zip(record.slots, made.positions, strict=False):
+        b.state.slots[slot] = constants.NIL if position is None else call.arguments[position]
+    if made.is_frozen:
+        b.state.slots[record.frozen] = constants.TRUE
+    control.finish(b, record)
+
+
+def _instantiate(b: Builder, new: Method, call: Call) -> NoReturn:
+    klass = new.receiver.attached
+    initialize = klass and klass.lookup("initialize")
+    made = klass and primitives.allocate(b, [constants.module(klass)], [])
+    assert made and initialize
+    call_method(b, initialize, replace(call, receiver=made, flags=call.flags | image_format.CALL_FUNCTIONAL), replacement=made)
+
+
+def _names_sent(b: Builder, call: Call) -> list[str] | None:
+    name = call.arguments[0]
+    if isinstance(name, Constant) and isinstance(name.value, Symbol):
+        return [name.value.name]
+    names = classes.symbol_names(b.atoms.expected(call.predicted[1]))
+    return names if names and len(names) <= _SYMBOL_CASE_LIMIT and all(each not in _DYNAMIC_ONLY for each in names) else None
+
+
+_DYNAMIC_ONLY = ("binding", "eval")
+
+
+def _send_by_name(b: Builder, call: Call, is_public: bool) -> NoReturn:
+    """`send`, as a switch over the names that are predicted."""
+    flags = 0 if is_public else image_format.CALL_FUNCTIONAL
+    edge: Edge | None = b.edge
+    for name in _names_sent(b, call) or []:
+        misses: list[Edge] = []
+        if edge:
+            with b.path(edge):
+                same = operations.of_primitive("is_same").primitive
+                assert same
+                b.require(primitives.apply(b, same, [call.arguments[0], constants.symbol(name)], [], None), misses, "")
+                b.frame.variant = name
+                dispatch(b, call.shifted(call.receiver, name, flags, call.predicted[0]))
+        edge = misses[0] if misses else None
+    b.frame.variant = ""
+    if edge:
+        b.resume(edge)
+        b.leave("another method's name")
+    control.end_path()
+
+
+def _call_directly(b: Builder, function: Function, call: Call, replacement: Value | None) -> NoReturn:
+    values = [call.receiver, call.block, *arguments.bind(b, function.code, call, is_strict=True)]
+    passed = [(value, wanted) for value, wanted in zip(values, function.parameter_types, strict=True) if wanted]
+    for value, wanted in passed:
+        if wanted.representation is not types.Representation.BOXED:
+            b.convert(value, wanted, "an argument of another type")
+    operands = [b.box(value) if wanted.representation is types.Representation.BOXED else b.convert(value, wanted, "") for value, wanted in passed]
+    made = b.box(replacement) if replacement else None
+    result = b.call(operations.CALL_DIRECT, constants.data(function), *operands, type_=function.result)
+    assert result.exit
+    if made:
+        result.exit.result = len(result.exit.values)
+        result.exit.values.append(made)
+    control.finish(b, replacement or result)
+
+
+def note_dynamic_callees(b: Builder) -> None:
+    if context := b.frame.context:
+        b.function.reached |= dict.fromkeys(context.callees.get(b.frame.position, {}).values())
+
+
+def _site(call: Call) -> Value:
+    return constants.data(CallSite(call.name, call.flags, tuple(call.keywords)))
+
+
+def send_dynamically(b: Builder, call: Call) -> NoReturn:
+    note_dynamic_callees(b)
+    own = b.register(image_format.SELF_REGISTER)
+    klass: ClassModel | None = b.known(own).klass
+    if call.flags & image_format.CALL_FUNCTIONAL or not (b.known(own).is_open or b.known(own).is_heap):
+        own = constants.NIL
+    elif klass and b.state.is_virtual(own):
+        own = constants.constant(Likeness(klass), types.ANY)
+    operands = [b.box(each) for each in (call.receiver, call.block, own, *call.arguments)]
+    control.finish(b, b.call(operations.SEND, _site(call), *operands))
+
+
+def call_block(b: Builder, call: Call) -> NoReturn:
+    """`yield`, or `call` on a Proc. The block is the receiver."""
+    block = call.receiver
+    if isinstance(block, SymbolProc) and call.count > 0 and not call.flags & image_format.CALL_SPLAT:
+        dispatch(b, call.shifted(call.arguments[0], block.name, call.flags & image_format.CALL_KEYWORD_SPLAT, call.predicted[1]))
+    if isinstance(block, Closure) and b.policy.inlines_block(b, block) and arguments.can_bind(b, block.code, call, block.is_lambda):
+        inlining.inline_block(b, block, call)
+    if call.name:
+        send_dynamically(b, call)
+    note_dynamic_callees(b)
+    operands = [b.box(each) for each in (block, *call.arguments)]
+    control.finish(b, b.call(operations.YIELD, _site(call), *operands))
+
+
+def call_super(b: Builder, call: Call) -> NoReturn:
+    current = b.frame.method
+    is_placed = current is not None and b.frame.scope.outwards()[-1].is_method_known
+    method = current.receiver.lookup(current.definition.name, current) if current and is_placed else None
+    inner = replace(call, flags=call.flags | image_format.CALL_FUNCTIONAL)
+    if method and method.definition.kind is not MethodKind.BUILTIN and _is_worthwhile(b, method, inner):
+        b.guard(classes.has_class(b, call.receiver, method.receiver), f"not of class {method.receiver}")
+        call_method(b, method, inner)
+    if method and method.definition.data == "new" and _is_worthwhile(b, method, inner):
+        call_method(b, method, inner)
+    note_dynamic_callees(b)
+    operands = [b.box(each) for each in (b.frame.scope, call.block, *call.arguments)]
+    control.finish(b, b.call(operations.SUPER, _site(call), *operands))
+
+
+def resume_misses(b: Builder, misses: list[Edge]) -> Call:
+    """Joins the paths on which an instruction has done nothing yet."""
+    merging.merge(b, misses)
+    return arguments.read_call(b)

@@ -1,0 +1,59 @@
+"""Translating a method's or a block's bytecode in place of its call."""
+
+from typing import NoReturn
+
+from pyrope.bytecode import format as image_format
+from pyrope.predict.context import Context
+from pyrope.program.classes import Method
+from pyrope.specialize import arguments, classes, control
+from pyrope.specialize.arguments import Call
+from pyrope.specialize.builder import Builder
+from pyrope.specialize.state import Closure, Frame, Scope
+from pyrope.ssa import assumptions, constants, types
+from pyrope.ssa.graph import Value
+
+
+def start_scope(b: Builder, scope: Scope, registers: list[Value | None]) -> None:
+    """`registers` are `self`, the block and the parameters."""
+    b.register_virtual(scope)
+    if b.program.keeps_all_locals and not scope.code.unit.is_core:
+        scope.shared = scope.volatile = scope.facts.named & ~1
+    for register in range(scope.code.first_temporary):
+        value = registers[register] if register < len(registers) else constants.NIL
+        if value:
+            b.write(scope, register, value)
+
+
+def _run(b: Builder, scope: Scope, method: Method | None, is_strict: bool) -> NoReturn:
+    if scope.context:
+        b.function.inlined[scope.context] = None
+    b.inlined_size += b.policy.size(scope.context, scope.code)
+    caller = b.frame
+    b.translate(b, Frame(scope, caller, method, is_strict))
+    b.frame = caller
+    control.end_path()
+
+
+def inline_method(b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None) -> NoReturn:
+    """`replacement` is the call's result in place of the method's."""
+    assert method.code
+    parameters = arguments.bind(b, method.code, call, is_strict=True)
+    callee = constants.link(b.assume(assumptions.method(method)), types.boxed("Callable"))
+    scope = Scope(b.key(method), method.code, context, callee, None)
+    start_scope(b, scope, [classes.as_constant(b, call.receiver), call.block, *parameters])
+    if replacement:
+        b.state.slots[scope.replacement] = replacement
+    _run(b, scope, method, is_strict=True)
+
+
+def block_context(closure: Closure) -> Context | None:
+    creator = closure.scope.context
+    block = creator.sites[closure.code].block if creator and closure.code in creator.sites else None
+    return block if block and block.is_called else None
+
+
+def inline_block(b: Builder, closure: Closure, call: Call) -> NoReturn:
+    parameters = arguments.bind(b, closure.code, call, closure.is_lambda)
+    scope = Scope(b.key(closure.key), closure.code, block_context(closure), closure, closure.scope)
+    start_scope(b, scope, [b.read(closure.scope.slots[image_format.SELF_REGISTER]), call.block, *parameters])
+    _run(b, scope, closure.creator.method, closure.is_lambda)

@@ -1,0 +1,134 @@
+"""What to inline, and what to call directly. Sizes are in reached bytecode instructions."""
+
+from typing import TYPE_CHECKING
+
+from pyrope.bytecode import format as image_format
+from pyrope.instructions.reader import Code
+from pyrope.predict.atoms import Atom
+from pyrope.predict.context import Context
+from pyrope.predict.heat import callees_of
+from pyrope.predict.predictor import Predictor
+from pyrope.program.classes import Method
+from pyrope.specialize import inlining, signatures
+from pyrope.specialize.arguments import Call
+from pyrope.specialize.state import Closure, Frame, SymbolProc, VirtualObject
+from pyrope.ssa.graph import Function
+
+if TYPE_CHECKING:
+    from pyrope.specialize.builder import Builder
+
+# No larger than the call that it replaces.
+_TINY = 12
+_CORE_METHOD = 90  # with the core methods that it calls
+_USER_METHOD = 110
+_ITERATOR = 220
+# All the copies of a recursive method together.
+_RECURSION = 170
+
+# The C compiler's time grows faster than a function's size. Calls outside loops get a part, to leave room for the rest.
+_FUNCTION_BUDGET = 1100
+_BUDGET_OUTSIDE_LOOPS = 450
+_HARD_BUDGET = 2200
+_DEPTH_LIMIT = 24
+
+
+class Policy:
+    def __init__(self, predictor: Predictor, calls_core_directly: bool = False) -> None:
+        self.predictor = predictor
+        self.program = predictor.program
+        self.functions: dict[Context, Function] = {}
+        self._total_sizes: dict[Context, int] = {}
+
+    def function_for(self, context: Context) -> Function:
+        if context not in self.functions:
+            self.functions[context] = signatures.function_for(self.predictor, context)
+        return self.functions[context]
+
+    @staticmethod
+    def note_escape(function: Function, closure: Atom) -> None:
+        if closure.block:
+            function.reached[closure.block] = None
+
+    @staticmethod
+    def size(context: Context | None, code: Code) -> int:
+        return len(context.operands) if context else len(code.instructions)
+
+    @staticmethod
+    def skips_unreached(frame: Frame) -> bool:
+        return frame.context is not None and frame.context.is_called
+
+    def calls_directly(self, context: Context | None) -> bool:
+        if context is None or context.is_core or not self.program.can_be_native(context.code):
+            return False
+        return context.heat > 0 or self.has_loop(context)
+
+    def has_loop(self, context: Context) -> bool:
+        return bool(context.facts.loops) or any(callee.heat > context.heat for _, callee in callees_of(context))
+
+    def _total_size(self, context: Context) -> int:
+        if context not in self._total_sizes:
+            self._total_sizes[context] = _CORE_METHOD + 1  # if it is recursive
+            helpers = (callee for _, callee in callees_of(context) if callee.is_core and not callee.outer)
+            self._total_sizes[context] = len(context.operands) + sum(min(self._total_size(each), _CORE_METHOD // 3) for each in helpers)
+        return self._total_sizes[context]
+
+    def inlines_method(self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int) -> bool:
+        code, chain = method.code, b.frame.chain()
+        assert code
+        if not self.program.can_be_native(code) or len(chain) > _DEPTH_LIMIT or b.inlined_size > _HARD_BUDGET:
+            return False
+        size = self.size(context, code)
+        copies = sum(frame.code is code for frame in chain)
+        if context is None:
+            return size <= _TINY and copies == 0 and not code.unit.is_core or self._is_simple_core_method(code)
+        if isinstance(call.block, Closure | SymbolProc) and context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1:
+            is_recursive = context.is_recursive or any(frame.context is context for frame in chain)
+            return size <= _ITERATOR and not is_recursive and self._yields(context)
+        if copies or context.is_recursive:
+            return self._unrolls(b, context, copies, case_count)
+        if size <= _TINY and (not context.is_core or self._total_size(context) <= _CORE_METHOD):
+            return True
+        is_hot = b.frame.loop_depth > 0
+        if not is_hot and b.function.context.heat <= 0:
+            return False
+        if b.inlined_size + size * case_count > (_FUNCTION_BUDGET if is_hot else _BUDGET_OUTSIDE_LOOPS):
+            return False
+        if context.is_core:
+            return self._total_size(context) <= _CORE_METHOD
+        has_virtual_operand = any(isinstance(each, VirtualObject) and b.state.is_virtual(each) for each in (call.receiver, *call.arguments))
+        limit = _USER_METHOD // case_count
+        return size <= (limit if has_virtual_operand or not self.has_loop(context) else limit // 3)
+
+    @staticmethod
+    def _is_simple_core_method(code: Code) -> bool:
+        """With no prediction to go by, one that calls nothing."""
+        calls = ("send", "super", "yield", "runtime_call")
+        return code.unit.is_core and len(code.instructions) <= _TINY and all(each.op not in calls for each in code.instructions)
+
+    @staticmethod
+    def _yields(context: Context) -> bool:
+        """Whether its block is seen to be called, and not just kept."""
+        pending, seen = [context], {context}
+        while pending:
+            for _, callee in callees_of(pending.pop()):
+                if callee.outer and callee.outer not in seen:
+                    return True
+                if callee not in seen:
+                    seen.add(callee)
+                    pending.append(callee)
+        return any(atom.symbol is not None for atom in context.parameters[image_format.BLOCK_REGISTER].types)
+
+    def _unrolls(self, b: "Builder", context: Context, copies: int, case_count: int) -> bool:
+        """A method that calls itself is inlined into itself, to the depth that its size and its fan-out allow."""
+        if context is not b.function.context or case_count > 1 or context.facts.loops or context.facts.blocks:
+            return False
+        fan_out = sum(callee is context for _, callee in callees_of(context))
+        return copies <= 3 and len(context.operands) * sum(fan_out**level for level in range(copies + 1)) <= _RECURSION
+
+    def inlines_block(self, b: "Builder", closure: Closure) -> bool:
+        chain = b.frame.chain()
+        if not self.program.can_be_native(closure.code) or len(chain) > 2 * _DEPTH_LIMIT:
+            return False
+        if any(frame.scope.callee is closure for frame in chain):
+            return False
+        return b.inlined_size + self.size(inlining.block_context(closure), closure.code) <= _HARD_BUDGET

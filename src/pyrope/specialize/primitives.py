@@ -1,0 +1,301 @@
+"""Primitives: folded where their operands are known or virtual, and otherwise emitted with their operands unboxed."""
+
+from collections.abc import Callable
+from typing import NoReturn
+
+from pyrope.predict.atoms import UNKNOWN, Prediction
+from pyrope.primitives.table import Primitive
+from pyrope.program import records
+from pyrope.program.classes import ClassModel, Symbol
+from pyrope.program.model import MISSING_METHOD_HOOKS
+from pyrope.specialize import classes, control
+from pyrope.specialize.builder import Builder
+from pyrope.specialize.state import Closure, Edge, SymbolProc, Virtual, VirtualArray, VirtualHash, VirtualObject, VirtualString
+from pyrope.ssa import assumptions, constants, operations, types
+from pyrope.ssa.assumptions import Assumption, Kind
+from pyrope.ssa.constants import Constant
+from pyrope.ssa.graph import Value
+from pyrope.ssa.operations import Failure
+from pyrope.ssa.types import Representation
+
+Folder = Callable[[Builder, list[Value], list[Prediction]], Value | None]
+
+_FOLDERS: dict[str, Folder] = {}
+
+# Operands that are only read, and not kept, so that a literal can stand in for its copy.
+_READ_ONLY_STRINGS = {"string_try_append": (1,), "string_append": (1,), "string_equal": (0, 1), "string_bytesize": (0,), "string_length": (0,)}
+
+# Being of one of these is a matter of an object's type, which is quicker to test than its ancestors.
+_STORAGE_KINDS = {"Integer": "Integer", "Float": "Float", "Symbol": "Symbol", "NilClass": "nil", "String": "String", "Array": "Array", "Hash": "Hash"}
+
+
+def _folds(*names: str) -> Callable[[Folder], Folder]:
+    def register(folder: Folder) -> Folder:
+        _FOLDERS.update(dict.fromkeys(names, folder))
+        return folder
+
+    return register
+
+
+def _constant(value: Value) -> object:
+    return value.value if isinstance(value, Constant) else None
+
+
+def apply(b: Builder, primitive: Primitive, operands: list[Value], predicted: list[Prediction], misses: list[Edge] | None) -> Value:
+    """The result. A partial one that fails exits, or with `misses` leaves an edge there."""
+    if primitive.tests:
+        return _test(b, primitive.tests, operands[0], predicted[0])
+    if primitive.raises_if:
+        failing = apply(b, operations.of_primitive(primitive.raises_if).primitive or primitive, operands, predicted, None)
+        b.guard(b.negation(failing), primitive.raises_if.removeprefix("is_"))
+        return constants.NIL
+    folder = _FOLDERS.get(primitive.c_name)
+    if folder and (folded := folder(b, operands, predicted)):
+        return folded
+    operation = operations.of_primitive(primitive.c_name)
+    converted = []
+    for position, (value, parameter) in enumerate(zip(operands, primitive.parameters, strict=True)):
+        is_read_only = position in _READ_ONLY_STRINGS.get(primitive.c_name, ())
+        operand = value.literal if is_read_only and isinstance(value, VirtualString) and b.state.is_virtual(value) else value
+        converted.append(b.convert(operand, types.of_c_type(parameter.type), f"{parameter.name} is not a {parameter.type.removesuffix(' *')}"))
+    if known := b.folded(operation, tuple(converted)):
+        return known
+    result_type = _result_type(b, primitive, operation.result)
+    if operation.failure is Failure.CALL:
+        made = b.call(operation, *converted, type_=result_type)
+    else:
+        made = b.emit(operation, *converted, type_=result_type)
+    if result_type.klass:
+        b.state.classes[made] = result_type.klass
+    if operation.failure is Failure.PARTIAL:
+        if misses is None:
+            made.exit = b.exit("overflow" if primitive.c_name.startswith("word_") else f"{primitive.name} failed")
+        else:
+            b.require(b.emit(operations.SUCCEEDED, made), misses, "")
+    return _stated_result(primitive, operands) or made
+
+
+def _result_type(b: Builder, primitive: Primitive, declared: types.Type) -> types.Type:
+    is_plain = primitive.c_name in ("array_new", "array_slice", "hash_new", "hash_copy", "string_buffer")
+    return types.boxed(declared.kind, b.program.builtin[declared.kind]) if is_plain else declared
+
+
+def _stated_result(primitive: Primitive, operands: list[Value]) -> Value | None:
+    """What a primitive gives back if that is one of its operands, or nothing."""
+    stated = [flow.source for flow in primitive.flows if flow.target == "result"]
+    if primitive.result == "void" or stated == ["nil"]:
+        return constants.NIL
+    names = [parameter.name for parameter in primitive.parameters]
+    return operands[names.index(stated[0])] if len(stated) == 1 and stated[0] in names else None
+
+
+def translate(b: Builder, primitive: Primitive, operands: list[Value], predicted: list[Prediction]) -> NoReturn:
+    """The instruction, for which a failure is `undefined`."""
+    misses: list[Edge] = []
+    may_fail = primitive.is_partial and not primitive.c_name.startswith("word_")
+    with b.path(b.edge):
+        control.finish(b, apply(b, primitive, operands, predicted, misses if may_fail else None))
+    for miss in misses:
+        with b.path(miss):
+            control.finish(b, constants.UNDEFINED)
+    control.end_path()
+
+
+def _test(b: Builder, tested: str, value: Value, predicted: Prediction) -> Value:
+    if tested == "Bignum":
+        is_word = b.is_kind(value, "fixnum") if b.known(value).kind in ("fixnum", "Integer") else None
+        return b.negation(is_word) if is_word else b.emit(operations.of_primitive("is_bignum"), b.box(value))
+    kind = {"long": "fixnum", "double": "Float"}.get(tested, tested)
+    expected = b.atoms.expected(classes.refined(b, value, predicted))
+    is_raw_word = value.type.representation is Representation.WORD
+    if kind in ("fixnum", "Integer") and expected == {b.atoms.word} and not (is_raw_word and kind == "Integer"):
+        b.guard(b.is_kind(value, "fixnum"), "not a fixnum")
+    elif kind not in ("nil", "undefined") and expected == {b.atoms.float}:
+        b.guard(b.is_kind(value, "Float"), "not a Float")
+    return b.is_kind(value, kind)
+
+
+@_folds("is_truthy")
+def _truthy(b: Builder, operands: list[Value], _: list[Prediction]) -> Value:
+    return b.truth(operands[0])
+
+
+@_folds("is_falsy")
+def _falsy(b: Builder, operands: list[Value], _: list[Prediction]) -> Value:
+    return b.negation(b.truth(operands[0]))
+
+
+@_folds("is_same")
+def _same(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    left, right = (classes.as_constant(b, each) for each in operands)
+    kinds = [b.known(each).kind.replace("fixnum", "Integer") for each in (left, right)]
+    if any(b.state.is_virtual(each) and not isinstance(each, SymbolProc) for each in (left, right)):
+        return constants.number(left is right)
+    if not any(b.known(each).is_open for each in (left, right)) and kinds[0] != kinds[1]:
+        return constants.FALSE
+    if all(isinstance(_constant(each), Symbol | ClassModel | bool | constants.Special) for each in (left, right)):
+        return constants.number(_constant(left) == _constant(right))
+    if right is constants.NIL:
+        return b.is_kind(left, "nil")
+    if all(b.known(each).kind == "fixnum" for each in (left, right)):
+        return b.compute(operations.of_primitive("word_equal"), *(b.unbox(each, Representation.WORD, "") for each in (left, right)))
+    return None
+
+
+@_folds("is_different")
+def _different(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    same = _same(b, operands, predicted)
+    return same and b.negation(same)
+
+
+@_folds("is_frozen")
+def _frozen(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    value, known = operands[0], b.known(operands[0])
+    if b.state.is_virtual(value):
+        return constants.number(isinstance(value, VirtualObject) and value.frozen in b.state.slots)
+    return b.negation(b.emit(operations.IS_THAWED, b.box(value))) if known.is_heap else None if known.is_open else constants.TRUE
+
+
+@_folds("freeze", "object_freeze")
+def _freeze(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    if isinstance(value := operands[0], VirtualObject) and b.state.is_virtual(value):
+        b.state.slots[value.frozen] = constants.TRUE
+        return value
+    return None
+
+
+@_folds("is_leaf")
+def _leaf(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    known = b.known(operands[0])
+    return None if known.is_open or known.kind == "String" else constants.number(not known.is_heap)
+
+
+@_folds("is_strict_block", "is_lambda")
+def _strict(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    block = operands[0]
+    if isinstance(block, Closure | SymbolProc) or block is constants.NIL:
+        return constants.number(block.is_lambda if isinstance(block, Closure) else block is not constants.NIL)
+    return None
+
+
+@_folds("class_of")
+def _class_of(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    klass = b.known(operands[0]).klass or classes.settle_class(b, operands[0], predicted[0])
+    return klass and constants.module(b.program.visible_class(klass))
+
+
+@_folds("is_kind_of")
+def _kind_of(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    value, ancestor = operands[0], _constant(classes.as_constant(b, operands[1]))
+    if not isinstance(ancestor, ClassModel):
+        return None
+    if ancestor.is_core and ancestor.name in _STORAGE_KINDS:
+        return b.is_kind(value, _STORAGE_KINDS[ancestor.name])
+    if isinstance(value, Virtual) and not value.type.klass and b.state.is_virtual(value):
+        return None if ancestor.is_module else constants.FALSE
+    klass = classes.certain_class(b, value) or (None if ancestor.is_module else b.known(value).klass)
+    if klass is None and b.atoms.missing not in predicted[0]:
+        klass = classes.settle_class(b, value, predicted[0])
+    if klass is None:
+        return None
+    b.assume(Assumption(Kind.ASSUME_ANCESTOR, klass=klass, expected=ancestor, is_true=klass.inherits(ancestor)))
+    return constants.number(klass.inherits(ancestor))
+
+
+def assume_lookup(b: Builder, klass: ClassModel, name: str) -> None:
+    method = klass.lookup(name)
+    b.assume(assumptions.method(method) if method else Assumption(Kind.ASSUME_NO_METHOD, name, klass))
+
+
+@_folds("has_core_method")
+def _has_core_method(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    name = _constant(operands[1])
+    if not isinstance(name, Symbol) or not (klass := classes.settle_class(b, operands[0], predicted[0])):
+        return None
+    assume_lookup(b, klass, name.name)
+    return constants.number(b.program.has_core_method(klass, name.name))
+
+
+@_folds("lacks_method")
+def _lacks_method(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    name, klass = _constant(operands[1]), classes.certain_class(b, operands[0])
+    if not isinstance(name, Symbol) or not klass:
+        return None
+    for each in (name.name, *MISSING_METHOD_HOOKS):
+        assume_lookup(b, klass, each)
+    return constants.number(b.program.lacks_method(klass, name.name))
+
+
+@_folds("allocate")
+def allocate(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    klass = _constant(classes.as_constant(b, operands[0]))
+    if not isinstance(klass, ClassModel):
+        return None
+    if klass is b.program.builtin["Array"] or klass is b.program.builtin["Hash"]:
+        primitive = operations.of_primitive(f"{klass.name.lower()}_new").primitive
+        assert primitive
+        return apply(b, primitive, [constants.number(0)] * len(primitive.parameters), [], None)
+    return classes.new_object(b, klass)
+
+
+@_folds("record_size")
+def _record_size(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    klass = b.known(operands[0]).klass
+    return constants.number(len(records.members(klass))) if klass and classes.layout(b, klass) else None
+
+
+@_folds("slot_get")
+def _slot_get(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    klass, index = b.known(operands[0]).klass, _constant(operands[1])
+    names = classes.layout(b, klass) if klass else []
+    return classes.get_ivar(b, operands[0], names[index], predicted[0]) if isinstance(index, int) and 0 <= index < len(names) else None
+
+
+def _virtual_items(b: Builder, value: Value) -> list[Value] | None:
+    if isinstance(value, VirtualArray | VirtualHash) and b.state.is_virtual(value):
+        return [b.state.slots[slot] for slot in value.slots]
+    return None
+
+
+@_folds("array_length", "hash_size")
+def _length(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    items = _virtual_items(b, operands[0])
+    return None if items is None else constants.number(len(items))
+
+
+@_folds("array_is_empty")
+def _is_empty(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    items = _virtual_items(b, operands[0])
+    return None if items is None else constants.number(not items)
+
+
+@_folds("array_at", "array_get")
+def _element(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    items, index = _virtual_items(b, operands[0]), _constant(operands[1])
+    if items is None or type(index) is not int or not isinstance(operands[0], VirtualArray):
+        return None
+    return items[index] if -len(items) <= index < len(items) else constants.NIL
+
+
+def _entry(missing: Value, present: Value | None = None) -> Folder:
+    def fold(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+        holder, items, key = operands[0], _virtual_items(b, operands[0]), _constant(operands[1])
+        if items is None or not isinstance(key, Symbol) or not isinstance(holder, VirtualHash):
+            return None
+        return present or items[holder.names.index(key.name)] if key.name in holder.names else missing
+
+    return fold
+
+
+_FOLDERS |= {
+    "hash_try_get": _entry(constants.NIL),
+    "hash_lookup": _entry(constants.UNDEFINED),
+    "hash_try_has_key": _entry(constants.FALSE, constants.TRUE),
+}
+
+
+@_folds("word_power")
+def _square(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    multiply = operations.of_primitive("word_multiply").primitive
+    is_square = _constant(operands[1]) == 2 and UNKNOWN not in predicted[0] and not isinstance(operands[0], Constant)
+    return apply(b, multiply, [operands[0]] * 2, predicted, None) if is_square and multiply else None

@@ -1,0 +1,83 @@
+"""Constants and global variables."""
+
+from dataclasses import replace
+
+from pyrope.bytecode import format as image_format
+from pyrope.instructions.reader import Code, Instruction
+from pyrope.program.classes import ClassModel, Symbol
+from pyrope.program.model import enclosing, is_users_global
+from pyrope.specialize import classes
+from pyrope.specialize.builder import Builder
+from pyrope.ssa import constants, operations
+from pyrope.ssa.assumptions import Assumption, Kind
+from pyrope.ssa.constants import Cache, Constant
+from pyrope.ssa.graph import Value
+
+
+def get_constant(b: Builder, instruction: Instruction) -> Value:
+    code, name = b.frame.code, instruction.name
+    holder = b.program.constant_holder(code, name)
+    return _read(b, holder, Assumption(Kind.ASSUME_CONSTANT, name, code=_scope_code(b)))
+
+
+def _scope_code(b: Builder) -> Code:
+    """Codes in the same body see the same constants, so they can share an assumption."""
+    return next(each for each in enclosing(b.frame.code) if each.kind in (image_format.KIND_CLASS_BODY, image_format.KIND_FILE))
+
+
+def get_scoped_constant(b: Builder, instruction: Instruction) -> Value:
+    has_scope = instruction.scope != image_format.NO_REGISTER
+    scope = classes.as_constant(b, b.register(instruction.scope)) if has_scope else constants.module(b.program.object)
+    if isinstance(scope, Constant) and isinstance(scope.value, ClassModel):
+        if holder := b.program.scoped_constant_holder(scope.value, instruction.name):
+            return _read(b, holder, Assumption(Kind.ASSUME_CONSTANT, instruction.name, scope.value))
+    operands = (b.box(scope), constants.symbol(instruction.name), constants.data(Cache("ConstantCache")))
+    return b.call(operations.GET_SCOPED_CONSTANT, *operands)
+
+
+def _known(value: object) -> Constant | None:
+    match value:
+        case ClassModel() if value.has_id and value.metaclass:
+            return constants.module(value)
+        case Symbol():
+            return constants.symbol(value.name)
+        case int() | float() if constants.immediate_bits(value) is not None:
+            return constants.number(value)
+    return None
+
+
+def _read(b: Builder, holder: ClassModel | None, assumption: Assumption) -> Value:
+    value = holder.constants[assumption.name] if holder else None
+    known = _known(value)
+    is_hidden = holder is not None and holder.name.split("::")[0] == "Internal" and holder.is_core
+    if known and is_hidden and not (isinstance(value, ClassModel) and value.loads_late):
+        return known
+    if known:
+        expected = value if isinstance(value, ClassModel | Symbol) else constants.immediate_bits(value)
+        assumption = replace(assumption, expected=expected)
+    linked = b.emit(operations.READ_CONSTANT, constants.link(b.assume(assumption)))
+    linked.name = assumption.name
+    b.guard(b.emit(operations.IS_DEFINED, linked), f"{assumption.name} is not the predicted constant")
+    return known or linked
+
+
+def _global(b: Builder, name: str) -> tuple[Value, bool]:
+    """Its cell, and whether that can be used directly."""
+    cell = constants.link(b.assume(Assumption(Kind.LINK_GLOBAL, name)))
+    is_plain = is_users_global(name)
+    if is_plain:
+        b.guard(b.emit(operations.IS_PLAIN_GLOBAL, cell), f"{name} is traced")
+    return cell, is_plain
+
+
+def get_global(b: Builder, name: str) -> Value:
+    cell, is_plain = _global(b, name)
+    return b.emit(operations.OR_NIL, b.emit(operations.LOAD_GLOBAL, cell)) if is_plain else b.call(operations.GET_GLOBAL, cell)
+
+
+def set_global(b: Builder, name: str, value: Value) -> None:
+    cell, is_plain = _global(b, name)
+    if is_plain:
+        b.emit(operations.STORE_GLOBAL, cell, b.box(value))
+    else:
+        b.call(operations.SET_GLOBAL, cell, b.box(value))
