@@ -57,7 +57,7 @@ class Dir
 
     def empty?(path)
       path = Paths.coerce(path)
-      Status.of!(path, "rb_dir_s_empty_p").directory? && Dir.open(path) { |directory| directory.none? { _1 != "." && _1 != ".." } }
+      Status.of!(path, "rb_dir_s_empty_p").directory? && Dir.open(path) { |directory| directory.each_child.none? }
     end
 
     def mkdir(path, mode = 0o777)

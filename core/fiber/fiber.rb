@@ -235,7 +235,9 @@ module Internal
 
   module Runtime
     def self.jump_left_stack(is_break, value)
-      raise Errors.local_jump(is_break ? "break from proc-closure" : "unexpected return", is_break ? :break : :return, value)
+      raise Errors.local_jump("break from proc-closure", :break, value) if is_break
+
+      raise Errors.local_jump("unexpected return", :return, value)
     end
   end
 end

@@ -111,7 +111,10 @@ class File < IO
 
     def chown(owner, group, *paths) = __chown(Files.id(owner), Files.id(group), paths, true)
     def lchown(owner, group, *paths) = __chown(Files.id(owner), Files.id(group), paths, false)
-    def __chown(owner, group, paths, follow) = Files.apply(paths) { |path| Primitive.sys_chown(path, owner, group, follow) }
+
+    def __chown(owner, group, paths, follow)
+      Files.apply(paths) { |path| Primitive.sys_chown(path, owner, group, follow) }
+    end
 
     def utime(accessed, modified, *paths) = Files.set_times(accessed, modified, paths, true)
     def lutime(accessed, modified, *paths) = Files.set_times(accessed, modified, paths, false)

@@ -96,7 +96,8 @@ module Internal
     def self.of_stream(stream) = new(stream.check(Primitive.sys_stat(stream.descriptor, true)))
 
     def initialize(fields)
-      @mode, @size, @ino, @dev, @rdev, @nlink, @uid, @gid, @blksize, @blocks, @atime, @mtime, @ctime, @birthtime = fields
+      @mode, @size, @ino, @dev, @rdev, @nlink, @uid, @gid, @blksize, @blocks,
+        @atime, @mtime, @ctime, @birthtime = fields
     end
 
     def atime = Moments.from_timespec(@atime)

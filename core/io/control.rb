@@ -21,7 +21,8 @@ class IO
   end
 
   def close_on_exec=(flag)
-    [__write_stream, __stream].each { |stream| Unbuffered.control(stream, Posix::F_SETFD, flag ? Posix::FD_CLOEXEC : 0) }
+    bits = flag ? Posix::FD_CLOEXEC : 0
+    [__write_stream, __stream].each { |stream| Unbuffered.control(stream, Posix::F_SETFD, bits) }
     nil
   end
 
@@ -39,7 +40,8 @@ class IO
 
   def ioctl(request, argument = nil)
     request = Convert.to_long(request)
-    Unbuffered.with_argument(argument) { |value| __stream.check(Primitive.sys_ioctl(__stream.descriptor, request, value)) }
+    stream = __stream
+    Unbuffered.with_argument(argument) { |value| stream.check(Primitive.sys_ioctl(stream.descriptor, request, value)) }
   end
 
   def advise(advice, offset = 0, length = 0) = Unbuffered.advise(__write_stream, advice, offset, length)

@@ -78,7 +78,10 @@ class IO
 
   def self.popen(*arguments, **options, &block) = PipedCommand.open(self, arguments, options, &block)
   def self.copy_stream(source, target, length = nil, offset = nil) = Copying.copy(source, target, length, offset)
-  def self.select(readers, writers = nil, failing = nil, timeout = nil) = Selection.wait(readers, writers, failing, timeout)
+
+  def self.select(readers, writers = nil, failing = nil, timeout = nil)
+    Selection.wait(readers, writers, failing, timeout)
+  end
 
   def initialize(descriptor, mode = nil, **options)
     __attach(Opening.descriptor(descriptor, mode, options))

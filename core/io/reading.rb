@@ -23,13 +23,13 @@ class IO
   end
 
   def gets(separator = undefined, limit = undefined, chomp: false, **)
-    line = Primitive.undefined?(separator) ? __stream.next_line($/, -1, chomp) : Input.line(__stream, separator, limit, chomp)
+    line = Input.line(__stream, separator, limit, chomp)
     Primitive.set_caller_frame_local(LAST_LINE, line)
     line
   end
 
   def readline(separator = undefined, limit = undefined, chomp: false)
-    line = Primitive.undefined?(separator) ? __stream.next_line($/, -1, chomp) : Input.line(__stream, separator, limit, chomp)
+    line = Input.line(__stream, separator, limit, chomp)
     Primitive.set_caller_frame_local(LAST_LINE, line)
     line or raise Input.end_of_file
   end
@@ -186,7 +186,11 @@ module Internal
       stream.check(stream.blocking(false) { Primitive.sys_read(stream.descriptor, length, position) }, function)
     end
 
-    def self.line(stream, separator, limit, chomp) = stream.next_line(*line_arguments(separator, limit), chomp)
+    def self.line(stream, separator, limit, chomp)
+      return stream.next_line($/, -1, chomp) if Primitive.undefined?(separator)
+
+      stream.next_line(*line_arguments(separator, limit), chomp)
+    end
 
     def self.line_arguments(separator = undefined, limit = undefined)
       return [$/, -1] if Primitive.undefined?(separator)

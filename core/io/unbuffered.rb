@@ -29,7 +29,7 @@ module Internal
     def self.system_call(number, arguments)
       raise ArgumentError, "too many arguments for syscall" if arguments.size > 6
 
-      operands = arguments.map { |value| Convert.try_str(value)&.tap { Primitive.check_frozen(_1) } || Convert.to_long(value) }
+      operands = arguments.map { |value| Primitive.string?(value) ? +value : Convert.to_long(value) }
       Posix.check(Primitive.sys_call(Convert.to_long(number), operands), "syscall")
     end
 
@@ -91,7 +91,9 @@ module Internal
       stream.check(Primitive.sys_lseek(descriptor, offset, whence), "rb_io_sysseek")
     end
 
-    def self.stop_blocking(stream) = control(stream, Posix::F_SETFL, control(stream, Posix::F_GETFL, 0) | Posix::O_NONBLOCK)
+    def self.stop_blocking(stream)
+      control(stream, Posix::F_SETFL, control(stream, Posix::F_GETFL, 0) | Posix::O_NONBLOCK)
+    end
 
     def self.try_read(io, length, buffer, raising)
       stream = io.__read_stream

@@ -6,7 +6,9 @@ module Internal
     PAUSE = 0.002
 
     def self.flush_standard_streams
-      [$stdout, $stderr].each { |io| io.flush if Convert.responds?(io, :flush) && !(Primitive.kind_of?(io, IO) && io.closed?) }
+      [$stdout, $stderr].each do |io|
+        Primitive.kind_of?(io, IO) ? io.__write_stream.drain : Convert.check_call(io, :flush)
+      end
     end
 
     def self.split

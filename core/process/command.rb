@@ -67,7 +67,8 @@ module Internal
 
     def parse_line(line)
       words = line.split
-      if line.count(SHELL_CHARACTERS) > 0 || SHELL_WORDS.include?(words[0]) || words[0]&.split("/")&.first&.include?("=")
+      assigns = words[0]&.split("/")&.first&.include?("=")
+      if assigns || line.count(SHELL_CHARACTERS) > 0 || SHELL_WORDS.include?(words[0])
         @program = SHELL
         @arguments = ["sh", "-c", line]
       else
@@ -91,7 +92,7 @@ module Internal
       return @program if @program.empty? || @program.b.include?("/")
 
       search = @environment["PATH"] || Primitive.sys_getenv("PATH") || DEFAULT_PATH
-      candidates = search.b.split(":", -1).map { |directory| (directory.empty? ? "." : directory).b << "/" << @program.b }
+      candidates = search.b.split(":", -1).map { |folder| Paths.join([folder.empty? ? "." : folder, @program.b]) }
       candidates.find { |path| Files.regular?(path) && Files.accessible?(path, Posix::X_OK, true) } || ""
     end
 
@@ -99,7 +100,9 @@ module Internal
     def execute
       program = locate
       result = Primitive.sys_execve(program, @arguments, environment)
-      result == -Posix::ENOEXEC ? Primitive.sys_execve(SHELL, ["sh", program] + @arguments.drop(1), environment) : result
+      return result unless result == -Posix::ENOEXEC
+
+      Primitive.sys_execve(SHELL, ["sh", program] + @arguments.drop(1), environment)
     end
 
     def start_child(report)

@@ -34,7 +34,10 @@ module Internal
     # Nil for "-", which forks.
     def self.command_for(environment, command, options)
       words = Convert.try_ary(command)&.dup
-      return (command = Convert.to_str(command)) == "-" ? nil : Command.new(environment, [command], options) unless words
+      unless words
+        line = Convert.to_str(command)
+        return line == "-" ? nil : Command.new(environment, [line], options)
+      end
 
       options = words.pop.merge(options) if Primitive.hash?(words.last)
       environment = environment.merge(words.shift) if Primitive.hash?(words.first)

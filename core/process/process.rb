@@ -24,7 +24,9 @@ module Process
   def getsid(pid = nil) = Posix.check(Primitive.sys_getsid(Convert.to_c_int(pid || 0)))
   def setsid = Posix.check(Primitive.sys_setsid)
 
-  def getpriority(which, who) = Posix.check(Primitive.sys_getpriority(Convert.to_c_int(which), Convert.to_c_int(who)))[0]
+  def getpriority(which, who)
+    Posix.check(Primitive.sys_getpriority(Convert.to_c_int(which), Convert.to_c_int(who)))[0]
+  end
 
   def setpriority(which, who, priority)
     Posix.check(Primitive.sys_setpriority(Convert.to_c_int(which), Convert.to_c_int(who), Convert.to_c_int(priority)))
@@ -148,7 +150,7 @@ module Process
     def stopped? = !@__stopping_signal.nil?
     def coredump? = signaled? && @__dumped_core
     def success? = (@__exit_status == 0 if exited?)
-    def ==(other) = Primitive.same?(self, other) || @__status == (Primitive.kind_of?(other, Status) ? other.to_i : other)
+    def ==(other) = @__status == (Primitive.kind_of?(other, Status) ? other.to_i : other)
     def inspect = "#<#{Convert.class_name(self)}: #{self}>"
 
     def to_s = "pid #{@__pid} #{__ending}"
@@ -158,7 +160,8 @@ module Process
 
       signal = @__fatal_signal || @__stopping_signal
       name = Signals.name_of(signal)
-      "#{"stopped " if stopped?}#{name ? "SIG#{name} (signal #{signal})" : "signal #{signal}"}#{" (core dumped)" if coredump?}"
+      description = name ? "SIG#{name} (signal #{signal})" : "signal #{signal}"
+      "#{"stopped " if stopped?}#{description}#{" (core dumped)" if coredump?}"
     end
   end
 end
@@ -183,7 +186,9 @@ module Internal
       raise Posix.error(-Posix::EINVAL, "clock_gettime(#{clock.inspect})")
     end
 
-    def self.resolution(clock) = EMULATED[clock]&.last || Posix.check(Primitive.sys_clock_getres(id(clock)), "clock_getres")
+    def self.resolution(clock)
+      EMULATED[clock]&.last || Posix.check(Primitive.sys_clock_getres(id(clock)), "clock_getres")
+    end
 
     def self.in_unit(nanoseconds, unit)
       case unit

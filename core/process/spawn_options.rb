@@ -12,7 +12,9 @@ module Internal
       @files = []
       @opened = []
       @limits = []
-      options.each { |key, value| Primitive.symbol?(key) && !STANDARD.key?(key) ? set(key, value) : redirect(key, value) }
+      options.each do |key, value|
+        Primitive.symbol?(key) && !STANDARD.key?(key) ? set(key, value) : redirect(key, value)
+      end
       @redirections.each_key { |descriptor| origin(descriptor, []) }
     end
 

@@ -30,7 +30,9 @@ module Internal
 
       bare = name.delete_prefix("-").delete_prefix("SIG")
       number = NUMBERS[bare]
-      raise ArgumentError, "unsupported signal '#{"-" if negative}SIG#{bare}'" if number.nil? || (number == 0 && !allows_exit)
+      if number.nil? || (number == 0 && !allows_exit)
+        raise ArgumentError, "unsupported signal '#{"-" if negative}SIG#{bare}'"
+      end
 
       negative ? -number : number
     end
@@ -40,7 +42,9 @@ module Internal
       raise ArgumentError, "invalid signal number (#{number})" unless number.between?(0, LIMIT - 1)
       raise ArgumentError, "can't trap reserved signal: SIG#{name_of(number)}" if RESERVED.include?(number)
 
-      command = block || raise(ArgumentError, "tried to create Proc object without a block") if Primitive.undefined?(command)
+      if Primitive.undefined?(command)
+        command = block or raise ArgumentError, "tried to create Proc object without a block"
+      end
       command = standard_command(command)
       disposition = number == 0 ? DISCARD : Primitive.signal_dispose(number, disposition_for(number, command))
       Posix.check(disposition, "SIG#{name_of(number)}")

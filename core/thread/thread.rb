@@ -221,7 +221,8 @@ class Thread
   def name=(name)
     unless name.nil?
       name = Posix.c_string(name)
-      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{name.encoding})" unless name.encoding.ascii_compatible?
+      encoding = name.encoding
+      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{encoding})" unless encoding.ascii_compatible?
     end
     __task.name = name && Primitive.freeze(Primitive.string_copy(name))
   end
@@ -243,7 +244,8 @@ class Thread
 
   def to_s
     task = __task
-    text = "#<#{Convert.class_name(self)}:#{Convert.address(self)}#{"@#{task.name}" if task.name}#{__place} #{task.status_name}>"
+    label = "@#{task.name}" if task.name
+    text = "#<#{Convert.class_name(self)}:#{Convert.address(self)}#{label}#{__place} #{task.status_name}>"
     text.ascii_only? ? text.b : text
   end
   alias inspect to_s

@@ -11,7 +11,9 @@ class Time
 
     def at(time, fraction = undefined, unit = :microsecond, in: nil)
       zone = { in: }[:in]
-      return __at(Moments.simplify(Moments.nanoseconds(time) + (Moments.exact(fraction) * __scale(unit))), zone) unless Primitive.undefined?(fraction)
+      unless Primitive.undefined?(fraction)
+        return __at(Moments.simplify(Moments.nanoseconds(time) + (Moments.exact(fraction) * __scale(unit))), zone)
+      end
       return __at(Moments.nanoseconds(time), zone) unless Primitive.kind_of?(time, Time)
 
       zone.nil? ? __new(time.__moment) : __at(time.__moment.nanoseconds, zone)
@@ -130,7 +132,9 @@ class Time
   def to_a = [sec, min, hour, mday, mon, year, wday, yday, isdst, zone]
 
   def deconstruct_keys(keys)
-    raise TypeError, "wrong argument type #{Convert.class_name(keys)} (expected Array or nil)" unless keys.nil? || Primitive.array?(keys)
+    unless keys.nil? || Primitive.array?(keys)
+      raise TypeError, "wrong argument type #{Convert.class_name(keys)} (expected Array or nil)"
+    end
 
     fields = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: isdst, zone: }
     keys ? fields.slice(*keys.take_while { |key| Primitive.symbol?(key) }) : fields

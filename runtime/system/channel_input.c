@@ -70,15 +70,16 @@ PRIMITIVE(writes, result = long, result = nil) VALUE channel_try_byte(VALUE fore
 
 PRIMITIVE(writes, result = String, result = nil) VALUE channel_try_character(Foreign *foreign, long encoding) {
   Channel *channel = as_channel(foreign);
-  if (encoding > ENCODING_US_ASCII || !unread(channel) || (uint8_t)channel->input[channel->input_start] >= 0x80) return NIL;
+  if (encoding > ENCODING_US_ASCII || !unread(channel) || channel->input[channel->input_start] & 0x80) return NIL;
   return (VALUE)string_from_byte(channel->input[channel->input_start++], encoding);
 }
 
-PRIMITIVE(writes, result = String, result = nil) VALUE channel_try_line(Foreign *foreign, VALUE separator, bool chomp, long encoding) {
+PRIMITIVE(writes, result = String, result = nil)
+VALUE channel_try_line(Foreign *foreign, VALUE separator, bool chomp, long encoding) {
   Channel *channel = as_channel(foreign);
   const String *wanted = (String *)separator;
-  if (encoding > ENCODING_US_ASCII || !unread(channel) || !is_string(separator) || wanted->length != 1 || wanted->bytes[0] != '\n')
-    return NIL;
+  bool is_newline = is_string(separator) && wanted->length == 1 && wanted->bytes[0] == '\n';
+  if (encoding > ENCODING_US_ASCII || !unread(channel) || !is_newline) return NIL;
   const char *start = channel->input + channel->input_start, *end = memchr(start, '\n', unread(channel));
   if (!end) return NIL;
   channel->input_start += end + 1 - start;

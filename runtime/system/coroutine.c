@@ -35,7 +35,7 @@ static VALUE handed;
 
 static Coroutine *as_coroutine(Foreign *foreign) { return (Coroutine *)foreign; }
 static VALUE or_nil(Coroutine *coroutine) { return coroutine ? (VALUE)coroutine : NIL; }
-static StackKind stack_kind(const Coroutine *coroutine) { return coroutine->root == coroutine ? STACK_THREAD : STACK_FIBER; }
+static StackKind stack_kind(const Coroutine *self) { return self->root == self ? STACK_THREAD : STACK_FIBER; }
 
 static void mark_coroutine(Foreign *foreign) {
   Coroutine *coroutine = as_coroutine(foreign);
@@ -209,9 +209,12 @@ PRIMITIVE(calls) VALUE coroutine_yield(Frame *frame, Array *values) {
  * backtraces. */
 #define METHOD_FRAME(caller, method) (&(Frame){caller, NULL, &(Environment){.callee = method, .frame_locals = NIL}})
 
-static COLD VALUE act_on_interruption(Frame *frame) { return CALL_METHOD(frame, running->fiber, "%act_on_interruption"); }
+static COLD VALUE act_on_interruption(Frame *frame) {
+  return CALL_METHOD(frame, running->fiber, "%act_on_interruption");
+}
 
-static VALUE resume_entry(Frame *caller, Callable *callee, VALUE self, Arguments count, const VALUE *argv, VALUE block) {
+static VALUE resume_entry(Frame *caller, Callable *callee, VALUE self, Arguments count, const VALUE *argv,
+                          VALUE block) {
   static SlotCache slot;
   Coroutine *target = (Coroutine *)ivar_get_cached(self, SYMBOL("@%coroutine"), &slot);
   if (UNLIKELY(count > 1 || (VALUE)target == NIL || target->state != STATE_YIELDED || target->root != running->root))

@@ -15,12 +15,15 @@ PRIMITIVE(writes) long sys_open(String *path, long flags, long permissions) {
 
 PRIMITIVE(writes) long sys_close(long descriptor) { return checked(close(descriptor)); }
 PRIMITIVE(reads) bool sys_isatty(long descriptor) { return isatty(descriptor); }
-PRIMITIVE(writes) long sys_lseek(long descriptor, long offset, long whence) { return checked(lseek(descriptor, offset, whence)); }
 PRIMITIVE(writes) long sys_fsync(long descriptor) { return checked(fsync(descriptor)); }
 PRIMITIVE(writes) long sys_fdatasync(long descriptor) { return checked(fdatasync(descriptor)); }
 PRIMITIVE(writes) long sys_ftruncate(long descriptor, long length) { return checked(ftruncate(descriptor, length)); }
 PRIMITIVE(writes) long sys_flock(long descriptor, long operation) { return checked(flock(descriptor, operation)); }
 PRIMITIVE(writes) long sys_dup2(long descriptor, long target) { return checked(dup2(descriptor, target)); }
+
+PRIMITIVE(writes) long sys_lseek(long descriptor, long offset, long whence) {
+  return checked(lseek(descriptor, offset, whence));
+}
 
 PRIMITIVE(writes) long sys_fadvise(long descriptor, long offset, long length, long advice) {
   return -posix_fadvise(descriptor, offset, length, advice);

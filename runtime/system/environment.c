@@ -17,7 +17,8 @@ PRIMITIVE(writes) VALUE sys_getenv(String *name) {
 /* A nil value removes the variable. */
 PRIMITIVE(writes) long sys_setenv(String *name, VALUE value) {
   zone_is_current = false;
-  return checked(value == NIL ? unsetenv(string_to_c(name)) : setenv(string_to_c(name), string_to_c((String *)value), true));
+  if (value == NIL) return checked(unsetenv(string_to_c(name)));
+  return checked(setenv(string_to_c(name), string_to_c((String *)value), true));
 }
 
 /* [[name, value], ...] */

@@ -11,7 +11,7 @@
 
 static int link_flags(bool follow) { return follow ? 0 : AT_SYMLINK_NOFOLLOW; }
 
-static VALUE timestamp(struct statx_timestamp time) { return ARRAY_OF(box_word(time.tv_sec), box_fixnum(time.tv_nsec)); }
+static VALUE timestamp(struct statx_timestamp at) { return ARRAY_OF(box_word(at.tv_sec), box_fixnum(at.tv_nsec)); }
 
 /* The fields that Internal::Status names. Each time is [seconds, nanoseconds]; an unknown birth time is nil. */
 PRIMITIVE(writes) VALUE sys_stat(VALUE target, bool follow) {

@@ -121,7 +121,7 @@ PRIMITIVE(writes) long sys_setgroups(Array *ids) {
   return checked(setgroups(ids->length, groups));
 }
 
-PRIMITIVE(writes) long sys_initgroups(String *user, long group) { return checked(initgroups(string_to_c(user), group)); }
+PRIMITIVE(writes) long sys_initgroups(String *user, long gid) { return checked(initgroups(string_to_c(user), gid)); }
 
 /* [id, home directory] of the user with this name or id, or nil. */
 PRIMITIVE(writes) VALUE user_lookup(VALUE user) {
