@@ -77,9 +77,6 @@ module Internal
       end
     end
 
-    # The module whose table has the first entry of this name.
-    def self.holder(start, name) = Mixins.ancestors(start).find { |mod| Methods.own(mod, name) }
-
     def self.lookup(start, name, is_public_only)
       refined = Primitive.refined_name?(name) && Refinements.for_caller(start, name)
       entry = refined || Primitive.method_find(start, name) or return
@@ -88,12 +85,16 @@ module Internal
         problem = level == Methods::PRIVATE ? "private" : "protected"
         raise Errors.name("method '#{name}' for #{Errors.module_phrase(start)} is #{problem}", start, name)
       end
-      yield entry, refined ? Primitive.method_owner(entry) : holder(start, name)
+      yield entry, refined ? Primitive.method_owner(entry) : Primitive.method_holder(start, name)
     end
 
     def self.bound(receiver, name, is_public_only)
       start = Primitive.dispatch_class(receiver)
-      lookup(start, name, is_public_only) { |entry, owner| return build(receiver, entry, name, start, owner) }
+      lookup(start, name, is_public_only) { |entry, owner| build(receiver, entry, name, start, owner) } ||
+        claimed(receiver, name, start, is_public_only)
+    end
+
+    def self.claimed(receiver, name, start, is_public_only)
       claimed = Convert.check_call(receiver, :respond_to_missing?, name, !is_public_only)
       raise Errors.undefined_method(missing_scope(receiver), name) if Primitive.undefined?(claimed) || !claimed
 

@@ -49,7 +49,7 @@ module Internal
         level = Convert.to_long(uplevel)
         raise ArgumentError, "negative level for uplevel option" if level < 0
 
-        text << prefix(Backtrace.locations(Primitive.backtrace_capture(-1))[level + 1])
+        text << prefix(Backtrace.of_caller(level, 1)&.first)
       end
       Lists.each(messages) do |message|
         line = Convert.to_s(message)

@@ -2,6 +2,7 @@
 module Internal
   # Turns a trace, which is each frame's Code and instruction index, into what CRuby would show.
   module Backtrace
+    NONE = [].freeze
     UNSHOWN = %i[raise fail method_missing].freeze
 
     # Yields the Code that names each visible frame, and the Code and instruction that give its position.
@@ -23,7 +24,7 @@ module Internal
     def self.shown_core_codes(trace, start, finish)
       index = finish - 2
       index -= 2 while index > start && forwards?(trace[index])
-      return [] unless public_method?(trace[index])
+      return NONE unless public_method?(trace[index])
 
       shown = [trace[index]]
       while (index -= 2) >= start
@@ -78,7 +79,19 @@ module Internal
     end
 
     # For Kernel#caller, whose own frame is the first.
-    def self.of_caller(start, length) = select(locations(Primitive.backtrace_capture(-1)).drop(1), start, length)
+    def self.of_caller(start, length)
+      is_bounded = Primitive.fixnum?(start) && Primitive.fixnum?(length) && start.between?(0, 1000) && length.between?(0, 1000)
+      found = is_bounded ? innermost(1 + start + length) : locations(Primitive.backtrace_capture(-1))
+      found.shift
+      select(found, start, length)
+    end
+
+    # At least this many locations, if there are that many.
+    def self.innermost(count, limit = count + 3)
+      trace = Primitive.backtrace_capture(limit)
+      found = locations(trace)
+      found.size >= count || trace.size < 2 * limit ? found : innermost(count, 4 * limit)
+    end
 
     def self.select(locations, start, length)
       return locations[start] if Primitive.nil?(length) && Primitive.kind_of?(start, Range)

@@ -16,7 +16,7 @@ module Internal
 
     def self.private?(mod, name) = Primitive.constant_flags(mod, name) & PRIVATE != 0
     def self.deprecated?(mod, name) = Primitive.constant_flags(mod, name) & DEPRECATED != 0
-    def self.path(mod, name) = Primitive.same?(mod, Object) ? "#{name}" : "#{Errors.display_name(mod)}::#{name}"
+    def self.path(mod, name) = Primitive.same?(mod, Object) ? "#{name}" : "#{Errors.display_name(mod) { Convert.inspect(mod) }}::#{name}"
 
     def self.assign(mod, name, value)
       store(mod, name, value)
@@ -60,11 +60,21 @@ module Internal
     end
 
     def self.holder(mod, name, inherit, through_object)
+      if inherit
+        nearest = Primitive.scoped_constant_holder(mod, name, through_object)
+        return nearest if nearest.nil? || loaded?(nearest, name)
+      end
       each_scope(mod, inherit, through_object) { |scope| return scope if usable?(scope, name) }
       nil
     end
 
     def self.get(mod, name, inherit, through_object)
+      nearest = inherit && Primitive.scoped_constant_holder(mod, name, through_object)
+      value = nearest && !deprecated?(nearest, name) ? Primitive.hash_lookup(Primitive.module_constants(nearest), name) : undefined
+      Primitive.undefined?(value) ? load(mod, name, inherit, through_object) : value
+    end
+
+    def self.load(mod, name, inherit, through_object)
       each_scope(mod, inherit, through_object) do |scope|
         next unless own?(scope, name)
 
@@ -83,23 +93,23 @@ module Internal
       return yield(mod, Names.constant(path, mod), true) if Primitive.symbol?(path)
 
       path = Convert.to_str(path)
-      raise ArgumentError, "invalid class path encoding (non ASCII)" unless path.encoding.ascii_compatible?
-
-      parts = path.split("::", -1)
-      if parts.size > 1 && parts[0].empty?
-        mod = Object
-        parts.shift
+      unless Primitive.encoding_extends_ascii(Primitive.string_encoding(path))
+        raise ArgumentError, "invalid class path encoding (non ASCII)"
       end
-      raise Errors.name("wrong constant name #{path}", mod, path) if parts.empty? || parts.include?("")
 
-      parts.each_with_index do |part, index|
-        raise TypeError, "#{parts[0..index].join("::")} does not refer to class/module" unless Primitive.module?(mod)
+      parts = Primitive.path_names(path)
+      index = first = parts.size > 1 && parts[0] == :"" ? 1 : 0
+      mod = Object if first == 1
+      raise Errors.name("wrong constant name #{path}", mod, path) if Lists.index(parts, :"", first)
 
-        name = Names.constant(part, mod)
-        return yield(mod, name, index == 0) if index == parts.size - 1
-        return nil if is_lenient && !holder(mod, name, inherit, index == 0)
+      while true
+        name = Names.constant(parts[index], mod)
+        return yield(mod, name, index == first) if index == parts.size - 1
+        return if is_lenient && !holder(mod, name, inherit, index == first)
 
-        mod = get(mod, name, inherit, index == 0)
+        mod = get(mod, name, inherit, index == first)
+        index += 1
+        raise TypeError, "#{parts[first..index].join("::")} does not refer to class/module" unless Primitive.module?(mod)
       end
     end
 

@@ -118,6 +118,8 @@ module Internal
       set_visibility(mod, name, PRIVATE)
       singleton = Primitive.singleton_class(mod)
       add(singleton, name, Primitive.method_copy(method, singleton, PUBLIC))
+      code = Primitive.callable_code(method)
+      Primitive.code_note_module_function(code, mod) if code && Primitive.same?(Primitive.code_owner(code), mod)
     end
 
     # Sets the visibility of the definitions that follow in the caller's scope.

@@ -12,7 +12,7 @@ module Internal
     def self.arity(callable, is_strict)
       callable = definition(callable)
       code = Primitive.callable_code(callable)
-      return new(code).arity(is_strict) if code
+      return Primitive.code_arity(code, is_strict) if code
 
       list = codeless_list(callable)
       required = list.count { |kind, _name| kind == :req }
@@ -64,23 +64,13 @@ module Internal
         Primitive.code_describe(code)
     end
 
-    def takes_keywords? = @keywords + @keyword_rest > 0
-    def only_passes_on? = @rest > 0 && @post == 0 && !takes_keywords?
-
-    def arity(is_strict)
-      mandatory = @required + @post
-      return @optional + @rest > 0 || takes_keywords? ? -1 : mandatory if Primitive.code_is_core(@code)
-
-      needs_keyword = Primitive.code_required_keywords(@code).include?(true)
-      mandatory += 1 if needs_keyword
-      is_open = @rest > 0 || (is_strict && (@optional > 0 || (takes_keywords? && !needs_keyword)))
-      return mandatory unless is_open
-
-      -mandatory - 1
-    end
+    def only_passes_on? = @rest > 0 && @post + @keywords + @keyword_rest == 0
 
     def list(is_strict)
-      return arity(true) < 0 ? [[:rest]] : Array.new(arity(true)) { [:req] } if Primitive.code_is_core(@code)
+      if Primitive.code_is_core(@code)
+        arity = Primitive.code_arity(@code, true)
+        return arity < 0 ? [[:rest]] : Array.new(arity) { [:req] }
+      end
 
       names = Primitive.code_local_names(@code)
       block_name = names[@block_register - FIRST_LOCAL_REGISTER] if @block_register >= 0

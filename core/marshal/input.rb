@@ -24,6 +24,7 @@ module Internal
       first -= 256 if first > 127
       return first - 5 if first > 4
       return first + 5 if first < -4
+      return 0 if first == 0
 
       value = 0
       first.abs.times { |index| value |= byte << 8 * index }
@@ -33,8 +34,9 @@ module Internal
     # A new binary String.
     def bytes(count = long)
       too_short if count < 0
-      text = @io ? read(count) : slice(count)
-      Primitive.string_copy_as(text, Encodings::BINARY)
+      text = @io ? Primitive.string_copy(read(count)) : slice(count)
+      Primitive.string_set_encoding(text, Encodings::BINARY)
+      text
     end
 
     private

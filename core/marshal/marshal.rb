@@ -22,16 +22,3 @@ module Marshal
     output
   end
 end
-
-module Internal
-  # The names under which CRuby dumps the state that the core keeps in hidden instance variables.
-  module MarshalFields
-    RANGE = { excl: :@__exclusive, begin: :@__begin, end: :@__end }.freeze
-
-    EXCEPTION = {
-      mesg: :@__message, bt: :@__backtrace, cause: :@__cause, name: :@__name, args: :@__args,
-      private_call?: :@__is_private_call, receiver: :@__receiver, key: :@__key, matchee: :@__matchee,
-      status: :@__status, result: :@__result, tag: :@__tag, value: :@__value, errno: :@__errno, signo: :@__signo
-    }.freeze
-  end
-end

@@ -1,28 +1,21 @@
 # autoload: Marshal
 module Internal
   class MarshalReader
-    def self.resolve(path)
-      raise ArgumentError, "can't retrieve anonymous class #{path}" if path.empty? || path.start_with?("#")
+    # Each byte as a Symbol, so that tags read as they do in a dump.
+    TAGS = Array.new(256) { |byte| byte.between?(33, 126) ? byte.chr.to_sym : byte }.freeze
 
-      names = Primitive.path_names(path)
-      names.each_with_index.inject(Object) do |scope, (name, index)|
-        holder = Constants.holder(scope, name, false, false)
-        value = holder ? Primitive.constant_read(holder, name) : undefined
-        if Primitive.undefined?(value)
-          raise ArgumentError, "undefined class/module #{names[0..index].join("::")}#{"::" if index < names.size - 1}"
-        end
-        raise TypeError, "#{path} does not refer to class/module" unless Primitive.module?(value)
-
-        value
-      end
+    # What the prefixes before a value say of it: whether variables follow, its class, and the modules that extend it.
+    class Prefixes
+      attr_accessor :has_fields, :klass, :is_by_identity, :modules
     end
 
-    def self.members(record) = (Primitive.kind_of?(record, Struct) ? Struct : Data).instance_method(:members).bind_call(record)
+    NO_PREFIXES = Prefixes.new
 
     def initialize(input, hook, freezes)
       @input = input
       @hook = hook
       @freezes = freezes
+      @classes = MarshalClasses.new
       @symbols = []
       @objects = []
       @unreported = Lists.identity_table
@@ -39,32 +32,27 @@ module Internal
 
     private
 
-    # What the prefixes before a value say of it: whether variables follow, its class, and the modules that extend it.
-    class Prefixes
-      attr_accessor :has_fields, :klass, :is_by_identity, :modules, :is_user_defined
-    end
+    def tag = TAGS[@input.byte]
 
     def read
-      tag = @input.byte
-      case tag.chr
-      when "@" then link
-      when ";" then symbol_link
-      when "0" then report(nil)
-      when "T" then report(true)
-      when "F" then report(false)
-      when "i" then report(@input.long)
+      case (first = tag)
+      when :i then report(@input.long)
+      when :";" then symbol_link
+      when :T then report(true)
+      when :F then report(false)
+      when :"0" then report(nil)
+      when :"@" then link
       else
         index = @objects.size
-        prefixes = Prefixes.new
-        object = prefixed(tag, prefixes)
-        @unreported.delete(object) if @hook && !prefixes.is_user_defined
-        finish(object, index)
+        is_prefixed = first == :I || first == :e || first == :C
+        finish(is_prefixed ? prefixed(first, Prefixes.new) : body(first, NO_PREFIXES), index)
       end
     end
 
     def report(object) = @hook ? @hook.call(object) : object
 
     def finish(object, index)
+      @unreported.delete(object) if @hook && @unreported[object] == :while_reading
       if @freezes && !Primitive.module?(object)
         is_plain_string = Primitive.same?(Primitive.dispatch_class(object), String) && Primitive.ivar_names(object).empty?
         object = is_plain_string ? @objects[index] = -object : Primitive.object_freeze(object)
@@ -81,24 +69,24 @@ module Internal
       @unreported.key?(object) ? object : report(object)
     end
 
-    def remember(object)
-      @unreported[object] = true if @hook
+    def remember(object, unreported = :while_reading)
+      @unreported[object] = unreported if @hook
       @objects << object
       object
     end
 
-    def prefixed(tag, prefixes)
-      case tag.chr
-      when "I" then prefixes.has_fields = true
-      when "e" then (prefixes.modules ||= []) << MarshalReader.resolve(symbol.name)
-      when "C" then user_class(prefixes)
-      else return complete(body(tag, prefixes), prefixes)
+    def prefixed(first, prefixes)
+      case first
+      when :I then prefixes.has_fields = true
+      when :e then (prefixes.modules ||= []) << @classes.module_named(symbol)
+      when :C then user_class(prefixes)
+      else return complete(body(first, prefixes), prefixes)
       end
-      prefixed(@input.byte, prefixes)
+      prefixed(tag, prefixes)
     end
 
     def user_class(prefixes)
-      klass = class_named(symbol.name)
+      klass = @classes.class_named(symbol)
       klass == Hash ? prefixes.is_by_identity = true : prefixes.klass = klass
     end
 
@@ -120,23 +108,22 @@ module Internal
       object
     end
 
-    def body(tag, prefixes)
-      prefixes.is_user_defined = tag.chr == "u" || tag.chr == "U"
-      case tag.chr
-      when ":" then new_symbol(take_fields(prefixes))
-      when '"' then string(prefixes)
-      when "[" then array(prefixes)
-      when "{", "}" then table(prefixes, tag.chr == "}")
-      when "f" then remember(float(@input.bytes))
-      when "l" then remember(bignum)
-      when "/" then regexp(prefixes)
-      when "c", "m", "M" then remember(mod(tag.chr, prefixes))
-      when "o" then plain(prefixes)
-      when "S" then struct
-      when "u" then user_load(prefixes)
-      when "U" then user_marshal(prefixes)
-      when "d" then raise ArgumentError, "dump format error (data of a C extension)"
-      else raise ArgumentError, "dump format error(0x#{tag.to_s(16)})"
+    def body(first, prefixes)
+      case first
+      when :'"' then string(prefixes)
+      when :"[" then array(prefixes)
+      when :o then plain(prefixes)
+      when :f then remember(float(@input.bytes))
+      when :":" then new_symbol(take_fields(prefixes))
+      when :"{", :"}" then table(prefixes, first == :"}")
+      when :S then struct
+      when :l then remember(bignum)
+      when :/ then regexp(prefixes)
+      when :c, :m, :M then remember(mod(first, prefixes))
+      when :u then user_load(prefixes)
+      when :U then user_marshal(prefixes)
+      when :d then raise ArgumentError, "dump format error (data of a C extension)"
+      else raise ArgumentError, "dump format error(0x#{TAGS.index(first).to_s(16)})"
       end
     end
 
@@ -155,12 +142,11 @@ module Internal
     end
 
     def symbol(has_fields = false)
-      tag = @input.byte
-      case tag.chr
-      when ":" then new_symbol(has_fields)
-      when "I" then symbol(true)
-      when ";" then has_fields ? raise(ArgumentError, "dump format error (symlink with encoding)") : symbol_link
-      else raise ArgumentError, "dump format error for symbol(0x#{tag.to_s(16)})"
+      case (first = tag)
+      when :";" then has_fields ? raise(ArgumentError, "dump format error (symlink with encoding)") : symbol_link
+      when :":" then new_symbol(has_fields)
+      when :I then symbol(true)
+      else raise ArgumentError, "dump format error for symbol(0x#{TAGS.index(first).to_s(16)})"
       end
     end
 
@@ -192,8 +178,10 @@ module Internal
       @input.long.times do
         name = symbol
         value = read
-        if name == :E || name == :encoding
-          set_encoding(object, name == :E ? (value ? Encoding::UTF_8 : Encoding::US_ASCII) : value)
+        if name == :E
+          set_encoding(object, value ? Encodings::UTF_8 : Encodings::US_ASCII)
+        elsif name == :encoding
+          set_encoding(object, encoding_named(Convert.to_str(value)))
         elsif name == :K
           Primitive.hash?(object) or raise ArgumentError, "ruby2_keywords flag is given but #{object} is not a Hash"
           Primitive.hash_mark_ruby2_keywords(object)
@@ -203,13 +191,16 @@ module Internal
       end
     end
 
-    def set_encoding(object, encoding)
-      raise ArgumentError, "#{Convert.to_s(object)} is not enc_capable" unless Primitive.string?(object)
-      unless Primitive.kind_of?(encoding, Encoding) || Encoding.name_list.any? { |name| name.casecmp?(encoding) }
-        raise ArgumentError, "encoding \"#{encoding}\" is not registered"
-      end
+    def encoding_named(name)
+      return Encodings.index(name) if Encoding.name_list.any? { |known| known.casecmp?(name) }
 
-      Primitive.string_set_encoding(object, Encodings.index(encoding))
+      raise ArgumentError, "encoding \"#{name}\" is not registered"
+    end
+
+    def set_encoding(object, index)
+      raise ArgumentError, "#{Convert.to_s(object)} is not enc_capable" unless Primitive.string?(object)
+
+      Primitive.string_set_encoding(object, index)
     end
 
     def set_variable(object, name, value)
@@ -218,13 +209,21 @@ module Internal
       end
       raise ArgumentError, "dump format error (instance variable #{name})" if Primitive.hidden_name?(name)
 
-      Primitive.check_frozen(object) if Copying.special?(object)
-      name = MarshalFields::RANGE.fetch(name, name) if Primitive.kind_of?(object, Range)
-      name = MarshalFields::EXCEPTION.fetch(name, name) if Primitive.kind_of?(object, Exception)
-      Primitive.ivar_set(object, name, value)
+      Primitive.check_frozen(object) unless Primitive.heap?(object)
+      Primitive.ivar_set(object, Primitive.sigil_name?(name, 1) ? name : hidden_name(object, name), value)
+    end
+
+    def hidden_name(object, name)
+      case @classes.kind(Primitive.class_of(object))
+      when :range then MarshalClasses::RANGE_FIELDS.fetch(name, name)
+      when :exception then MarshalClasses::EXCEPTION_FIELDS.fetch(name, name)
+      else name
+      end
     end
 
     def string(prefixes)
+      return remember(@input.bytes) unless prefixes.klass
+
       text = instance(String, prefixes)
       Primitive.string_replace(text, @input.bytes)
       text
@@ -270,37 +269,26 @@ module Internal
       pattern
     end
 
-    def mod(tag, prefixes)
+    def mod(first, prefixes)
       path = @input.bytes.force_encoding(Encoding::UTF_8)
-      if take_fields(prefixes)
-        fields(path)
-        Primitive.ivar_names(path).each { |name| set_variable(MarshalReader.resolve(path), name, nil) }
-      end
-      return class_named(path) if tag == "c"
+      fields(path) if take_fields(prefixes)
+      found = first == :c ? @classes.class_named(path.to_sym) : @classes.module_named(path.to_sym)
+      raise ArgumentError, "#{path} does not refer to module" if first == :m && Primitive.class?(found)
 
-      found = MarshalReader.resolve(path)
-      raise ArgumentError, "#{path} does not refer to module" if tag == "m" && Primitive.class?(found)
-
+      Primitive.ivar_names(path).each { |name| set_variable(found, name, nil) }
       found
     end
 
-    def class_named(path)
-      found = MarshalReader.resolve(path)
-      Primitive.class?(found) ? found : raise(ArgumentError, "#{path} does not refer to class")
-    end
-
     def plain(prefixes)
-      klass = class_named(symbol.name)
-      names = Lists.map(Mixins.ancestors(klass)) { |ancestor| Primitive.module_name(ancestor) }
-      if names.intersect?(%w[String Array Hash Module Regexp Struct Data IO]) || names.intersect?(MarshalWriter::OPAQUE)
-        raise ArgumentError, "dump format error"
-      end
+      klass = @classes.class_named(symbol)
+      kind = @classes.kind(klass)
+      raise ArgumentError, "dump format error" unless kind == :object || kind == :range || kind == :exception || kind == :set
 
       object = remember(Primitive.allocate(klass))
       fields(object)
       extend_with(object, prefixes)
-      fill_set(object) if names.include?("Set")
-      names.include?("Range") ? finish_range(object) : object
+      fill_set(object) if kind == :set
+      kind == :range ? finish_range(object) : object
     end
 
     def fill_set(set)
@@ -319,12 +307,12 @@ module Internal
     end
 
     def struct
-      klass = class_named(symbol.name)
+      klass = @classes.class_named(symbol)
       name = Convert.module_name(klass)
-      raise TypeError, "class #{name} not a struct" unless klass < Struct || klass < Data
+      raise TypeError, "class #{name} not a struct" unless @classes.kind(klass) == :struct
 
       record = remember(Primitive.allocate(klass))
-      members = MarshalReader.members(record)
+      members = @classes.members(record)
       raise TypeError, "struct #{name} not compatible (struct size differs)" unless @input.long == members.size
 
       members.each_with_index do |member, index|
@@ -337,20 +325,20 @@ module Internal
     end
 
     def user_load(prefixes)
-      klass = class_named(symbol.name)
+      klass = @classes.class_named(symbol)
       raise TypeError, "class #{Convert.module_name(klass)} needs to have method '_load'" unless Convert.responds?(klass, :_load, true)
 
       text = @input.bytes
       fields(text) if take_fields(prefixes)
       object = klass.__send__(:_load, text)
-      remember(klass == Encoding ? Encoding.find(object) : object)
+      remember(Primitive.module_name(klass) == "Encoding" ? Encoding.find(object) : object, :always)
     end
 
     def user_marshal(prefixes)
-      klass = class_named(symbol.name)
+      klass = @classes.class_named(symbol)
       return pair_of_numbers(klass) if %w[Rational Complex].include?(Primitive.module_name(klass))
 
-      object = extend_with(remember(Primitive.allocate(klass)), prefixes)
+      object = extend_with(remember(Primitive.allocate(klass), :always), prefixes)
       unless Convert.responds?(object, :marshal_load, true)
         raise TypeError, "instance of #{Convert.module_name(klass)} needs to have method 'marshal_load'"
       end

@@ -1,16 +1,16 @@
 # autoload: Marshal
 module Internal
   class MarshalWriter
-    # Their state belongs to the running process.
-    OPAQUE = %w[Proc Method UnboundMethod Binding Thread Thread::Mutex Fiber Enumerator Dir Encoding::Converter
-                ObjectSpace::WeakMap ObjectSpace::WeakKeyMap Thread::Backtrace::Location StringIO].freeze
+    UTF_8_FIELD = [:E, true].freeze
+    US_ASCII_FIELD = [:E, false].freeze
 
     def initialize
       @output = Primitive.string_buffer(64, Encodings::BINARY)
+      @classes = MarshalClasses.new
       @symbols = {}
       @objects = Lists.identity_table
       @object_count = 0
-      @encoding_names = {}
+      @encoding_fields = {}
     end
 
     def dump(object, limit)
@@ -46,9 +46,10 @@ module Internal
 
     def write(object, limit)
       raise ArgumentError, "exceed depth limit" if limit == 0
-      return raw(object ? "T" : (Primitive.nil?(object) ? "0" : "F")) if Convert.special?(object)
       return fixnum(object) if Primitive.fixnum?(object)
       return symbol(object) if Primitive.symbol?(object)
+      return raw("0") if Primitive.nil?(object)
+      return raw(object ? "T" : "F") if Primitive.same?(object, true) || Primitive.same?(object, false)
 
       index = @objects[object] or return first_occurrence(object, limit - 1)
       raw("@")
@@ -57,23 +58,27 @@ module Internal
 
     def first_occurrence(object, limit)
       return float(object) if Primitive.float?(object)
-      return user_marshal(object, limit) if Convert.responds?(object, :marshal_dump, true)
-      return user_dump(object, limit) if Convert.responds?(object, :_dump, true)
+      return user_marshal(object, limit) if responds?(object, :marshal_dump)
+      return user_dump(object, limit) if responds?(object, :_dump)
 
       remember(object)
       return bignum(object) if Primitive.bignum?(object)
-      return mod(object, limit) if Primitive.module?(object)
-      return container(object, limit) if Primitive.string?(object) || Primitive.array?(object) || Primitive.hash?(object)
 
-      names = Lists.map(Mixins.ancestors(Primitive.class_of(object))) { |ancestor| Primitive.module_name(ancestor) }
-      return container(object, limit) if names.include?("Regexp")
-      return struct(object, limit) if names.include?("Struct") || names.include?("Data")
-
-      plain(object, names, limit)
+      case (kind = @classes.kind(Primitive.class_of(object)))
+      when :string then string(object, limit)
+      when :array then container(object, Array, nil, limit) { array(object, limit) }
+      when :hash then container(object, Hash, keywords_mark(object), limit) { table(object, limit) }
+      when :regexp then regexp(object, limit)
+      when :struct then struct(object, limit)
+      when :module then mod(object, limit)
+      else plain(object, kind, limit)
+      end
     end
 
+    def responds?(object, name) = !Primitive.lacks_method(object, name) && Convert.responds?(object, name, true)
+
     def fixnum(value)
-      if value.bit_length > 30
+      if value >= 0x4000_0000 || value < -0x4000_0000
         @object_count += 1
         return bignum(value)
       end
@@ -96,20 +101,21 @@ module Internal
     end
 
     def float_text(value)
+      text = Primitive.float_to_string(value)
+      return text if value > -1e15 && value < 1e15 && value != value.to_i && (value >= 1e-4 || value <= -1e-4)
       return "nan" if value.nan?
       return value < 0 ? "-inf" : "inf" if value.infinite?
-      return value.to_s.delete_suffix(".0") if value == 0
+      return text.delete_suffix(".0") if value == 0
 
-      mantissa, exponent = value.abs.to_s.split("e")
+      mantissa, exponent = text.delete_prefix("-").split("e")
       whole, fraction = mantissa.split(".")
       digits = "#{whole}#{fraction}"
-      point = whole.size + exponent.to_i - digits.index(/[1-9]/)
-      "#{"-" if value < 0}#{place_point(digits.gsub(/\A0+|0+\z/, ""), point)}"
+      digits.chop! while digits.end_with?("0")
+      "#{"-" if value < 0}#{place_point(digits, whole.size + exponent.to_i)}"
     end
 
     def place_point(digits, point)
-      return "#{digits[0]}#{".#{digits[1..]}" if digits.size > 1}e#{point - 1}" if point < -3 || point > digits.size
-      return "0.#{"0" * -point}#{digits}" if point <= 0
+      return "#{digits[0]}#{".#{digits[1..]}" if digits.size > 1}e#{point - 1}" if point <= 0 || point > digits.size
 
       point == digits.size ? digits : "#{digits[0, point]}.#{digits[point..]}"
     end
@@ -121,55 +127,60 @@ module Internal
       end
       @symbols[name] = @symbols.size
       text = Primitive.symbol_name(name)
-      fields = Primitive.string_is_ascii(text) ? [] : encoding_fields(text)
-      with_fields(fields, -1) do
+      with_fields(Primitive.string_is_ascii(text) ? nil : encoding_field(text), nil, -1) do
         raw(":")
         bytes(text)
       end
     end
 
-    def encoding_fields(text)
+    # A field that the format itself defines is a name and a value, or nil for none.
+    def encoding_field(text)
       case (index = Primitive.string_encoding(text))
-      when Encodings::BINARY then []
-      when Encodings::UTF_8 then [[:E, true]]
-      when Encodings::US_ASCII then [[:E, false]]
-      else [[:encoding, @encoding_names[index] ||= Encodings.at(index).name.b]]
+      when Encodings::UTF_8 then UTF_8_FIELD
+      when Encodings::US_ASCII then US_ASCII_FIELD
+      when Encodings::BINARY then nil
+      else @encoding_fields[index] ||= [:encoding, Encodings.at(index).name.b]
       end
     end
+
+    def keywords_mark(pairs) = Primitive.hash_is_ruby2_keywords(pairs) ? [:K, true] : nil
 
     def variables(object)
-      Primitive.ivar_names(object).filter_map do |name|
-        [name, Primitive.ivar_get(object, name)] unless Primitive.hidden_name?(name)
-      end
+      names = Primitive.ivar_names(object)
+      names.empty? ? names : Lists.select(names) { |name| !Primitive.hidden_name?(name) }
     end
 
-    def with_fields(fields, limit)
-      raw("I") unless fields.empty?
+    # Around what the block writes go the field and the instance variables of `holder`.
+    def with_fields(field, holder, limit)
+      names = variables(holder)
+      return yield if field.nil? && names.empty?
+
+      raw("I")
       yield
-      write_fields(fields, limit) unless fields.empty?
+      long(names.size + (field ? 1 : 0))
+      write_field(field[0], field[1], -1) if field
+      write_variables(holder, names, limit)
     end
 
-    def write_fields(fields, limit)
-      long(fields.size)
-      fields.each do |name, value|
-        symbol(name)
-        write(value, name == :E || name == :encoding ? -1 : limit)
+    def write_field(name, value, limit)
+      symbol(name)
+      write(value, limit)
+    end
+
+    def write_variables(object, names, limit)
+      Lists.each(names) do |name|
+        value = Primitive.ivar_get(object, name)
+        raise "instance variable removed from #{Convert.class_name(object)} instance" if Primitive.undefined?(value)
+
+        write_field(name, value, limit)
       end
-    end
-
-    def path(mod, kind = Primitive.class?(mod) ? "class" : "module")
-      name = Convert.module_name(mod)
-      raise TypeError, "can't dump anonymous #{kind} #{name}" if name.start_with?("#")
-      raise TypeError, "#{name} can't be referred to" unless Primitive.same?(MarshalReader.resolve(name), mod)
-
-      name
     end
 
     def mod(object, limit)
       raise TypeError, "singleton class can't be dumped" if Primitive.singleton_class?(object)
 
-      name = path(object)
-      with_fields(name.ascii_only? ? [] : encoding_fields(name), limit) do
+      name = @classes.name(object, Primitive.class?(object) ? "class" : "module").name
+      with_fields(name.ascii_only? ? nil : encoding_field(name), nil, limit) do
         raw(Primitive.class?(object) ? "c" : "m")
         bytes(name)
       end
@@ -177,7 +188,7 @@ module Internal
 
     def tagged(tag, mod)
       raw(tag)
-      symbol(path(mod, "class").to_sym)
+      symbol(@classes.name(mod, "class"))
     end
 
     def extensions(object)
@@ -189,7 +200,8 @@ module Internal
         Lists.each(Primitive.module_chain(klass)) { |mod| tagged("e", mod) unless Primitive.same?(mod, klass) }
       end
       klass = Primitive.class_of(object)
-      Primitive.module_chain(klass).take_while { |mod| !Primitive.same?(mod, klass) }.each { |mod| tagged("e", mod) }
+      chain = Primitive.module_chain(klass)
+      chain.first(Lists.index(chain, klass)).each { |mod| tagged("e", mod) } unless Primitive.same?(chain[0], klass)
     end
 
     def user_marshal(object, limit)
@@ -203,27 +215,34 @@ module Internal
       text = object.__send__(:_dump, limit < 0 ? -1 : limit)
       raise TypeError, "_dump() must return string" unless Primitive.string?(text)
 
-      with_fields(encoding_fields(text) + variables(text), limit) do
+      with_fields(encoding_field(text), text, limit) do
         tagged("u", Primitive.class_of(object))
         bytes(text)
       end
       remember(object)
     end
 
-    def container(object, limit)
-      base = [String, Array, Hash].find { |klass| Primitive.kind_of?(object, klass) } || Regexp
-      text = base == Regexp ? Regexp.instance_method(:source).bind_call(object) : object
-      fields = Primitive.string?(text) ? encoding_fields(text) : []
-      fields << [:K, true] if base == Hash && Primitive.hash_is_ruby2_keywords(object)
-      with_fields(fields + variables(object), limit) do
+    def container(object, base, field, limit)
+      with_fields(field, object, limit) do
         extensions(object)
         tagged("C", Primitive.class_of(object)) unless Primitive.same?(Primitive.class_of(object), base)
-        next array(object, limit) if base == Array
-        next table(object, limit) if base == Hash
+        yield
+      end
+    end
 
-        raw(base == String ? '"' : "/")
+    def string(text, limit)
+      container(text, String, encoding_field(text), limit) do
+        raw('"')
         bytes(text)
-        byte(Regexp.instance_method(:options).bind_call(object) & 0xff) if base == Regexp
+      end
+    end
+
+    def regexp(pattern, limit)
+      source = Regexp.instance_method(:source).bind_call(pattern)
+      container(pattern, Regexp, encoding_field(source), limit) do
+        raw("/")
+        bytes(source)
+        byte(Regexp.instance_method(:options).bind_call(pattern) & 0xff)
       end
     end
 
@@ -252,32 +271,37 @@ module Internal
     end
 
     def struct(object, limit)
-      with_fields(variables(object), limit) do
+      with_fields(nil, object, limit) do
         extensions(object)
         tagged("S", Primitive.class_of(object))
-        members = MarshalReader.members(object)
-        write_fields(members.each_with_index.map { |name, index| [name, Primitive.slot_get(object, index)] }, limit)
+        members = @classes.members(object)
+        long(members.size)
+        members.each_with_index { |name, index| write_field(name, Primitive.slot_get(object, index), limit) }
       end
     end
 
-    def plain(object, ancestor_names, limit)
-      fields = own_fields(object, ancestor_names) + variables(object)
+    def plain(object, kind, limit)
+      names = Primitive.ivar_names(object)
+      visible = Lists.select(names) { |name| !Primitive.hidden_name?(name) }
+      has_state = names.size > visible.size + (Lists.index(names, :@__id) ? 1 : 0)
+      fields = own_fields(object, has_state && kind == :object ? :opaque : kind)
       extensions(object)
       tagged("o", Primitive.class_of(object))
-      write_fields(fields, limit)
+      long(fields.size + visible.size)
+      Lists.each(fields) { |name, value| write_field(name, value, limit) }
+      write_variables(object, visible, limit)
     end
 
-    def own_fields(object, ancestor_names)
-      return MarshalFields::RANGE.map { |name, slot| [name, Primitive.ivar_get(object, slot)] } if Range === object
-      return exception_fields(object) if Exception === object
-      return [[:@hash, set_table(object)]] if ancestor_names.include?("Set")
-      raise TypeError, "instance of IO needed" if ancestor_names.include?("IO")
-      raise TypeError, "can't dump MatchData" if ancestor_names.include?("MatchData")
-
-      has_state = Primitive.ivar_names(object).any? { |name| name != :@__id && Primitive.hidden_name?(name) }
-      return [] unless has_state || ancestor_names.intersect?(OPAQUE)
-
-      raise TypeError, "no _dump_data is defined for class #{Convert.class_name(object)}"
+    def own_fields(object, kind)
+      case kind
+      when :object then []
+      when :range then MarshalClasses::RANGE_FIELDS.map { |name, slot| [name, Primitive.ivar_get(object, slot)] }
+      when :exception then exception_fields(object)
+      when :set then [[:@hash, set_table(object)]]
+      when :io then raise TypeError, "instance of IO needed"
+      when :match then raise TypeError, "can't dump MatchData"
+      else raise TypeError, "no _dump_data is defined for class #{Convert.class_name(object)}"
+      end
     end
 
     def set_table(set)
@@ -287,7 +311,7 @@ module Internal
     end
 
     def exception_fields(exception)
-      details = MarshalFields::EXCEPTION.drop(2).filter_map do |name, variable|
+      details = MarshalClasses::EXCEPTION_FIELDS.drop(2).filter_map do |name, variable|
         value = Primitive.ivar_get(exception, variable)
         [name, value] unless Primitive.undefined?(value) || (name == :receiver && NameError === exception)
       end

@@ -144,7 +144,7 @@ bool module_inherits(Module *module, Module *ancestor) {
 
 void module_set_chain(Module *module, Array *chain) {
   store_reference(module, (VALUE *)&module->chain, (VALUE)chain);
-  constant_epoch++;
+  for (long index = 0; index < chain->length; index++) constant_epoch += ((Module *)chain->items[index])->constants->size > 0;
   if (module->is_searched) caches_invalidate();
   if (has_booted) fast_paths_ancestors_changed(module);
   if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class) native_recheck(NIL);

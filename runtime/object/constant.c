@@ -84,8 +84,8 @@ static Module *search_scopes(Lexical *lexical, Query query) {
   Module *module = module_of(lexical);
   /* Inside `class << Foo`, Foo's constants are in sight. */
   VALUE attached = lexical->is_instance_eval ? lexical->module : module->attached;
-  if (is_module(attached)) return search_ancestors(module, query, false) ?: search_ancestors((Module *)attached, query, true);
-  return search_ancestors(module, query, true);
+  Module *holder = is_module(attached) ? search_ancestors(module, query, false) ?: search_ancestors((Module *)attached, query, true) : NULL;
+  return holder ?: search_ancestors(module, query, true);
 }
 
 VALUE constant_holder(Lexical *lexical, Symbol name) { return (VALUE)search_scopes(lexical, (Query){name, NULL}) ?: NIL; }

@@ -35,6 +35,11 @@ static VALUE add_method(Frame *frame, Module *module, Symbol name, Code *code, l
   return has_hooks ? CALL_RUNTIME(frame, "method_defined", (VALUE)module, name, previous == UNDEFINED ? NIL : previous) : NIL;
 }
 
+/* A backtrace has only the code, so it is labelled for the way that it is most likely called. */
+PRIMITIVE(writes) void code_note_module_function(Code *code, Module *module) {
+  if (!module_inherits(class_table[CLASS_Object], module)) store_reference(code, &code->owner, (VALUE)dispatch_class((VALUE)module));
+}
+
 VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code) {
   Module *module = owner ? singleton_class(frame, owner) : lexical_definee(frame, frame->environment->callee->lexical);
   if (!module) return UNWIND;
@@ -44,6 +49,7 @@ VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code) {
   store_reference(code, &code->owner, (VALUE)module);
   if (add_method(frame, module, name, code, visibility) == UNWIND) return UNWIND;
   if (is_module_function && add_method(frame, singleton_class(frame, (VALUE)module), name, code, VISIBILITY_PUBLIC) == UNWIND) return UNWIND;
+  if (is_module_function) code_note_module_function(code, module);
   return name;
 }
 

@@ -58,3 +58,14 @@ PRIMITIVE(reads) bool environment_has_block(Environment *environment) {
 
 PRIMITIVE(reads) VALUE local_state(void) { return context.local_state ?: NIL; }
 PRIMITIVE(writes, result = state) VALUE set_local_state(VALUE state) { return context.local_state = state; }
+
+/* A block that is not a lambda has no optional arguments to count. The core's methods count as C functions do. */
+PRIMITIVE(pure) long code_arity(Code *code, bool is_strict) {
+  Signature signature = signature_of(code);
+  long mandatory = signature.required + signature.post;
+  bool takes_keywords = signature.keywords || signature.keyword_rest, needs_keyword = false;
+  if (code_is_core(code)) return signature.optional || signature.rest || takes_keywords ? -1 : mandatory;
+  for (long index = 0; index < signature.keywords; index++) needs_keyword |= read_integer(&signature.keyword_flags);
+  bool is_open = signature.rest || (is_strict && (signature.optional || (takes_keywords && !needs_keyword)));
+  return is_open ? -(mandatory + needs_keyword) - 1 : mandatory + needs_keyword;
+}

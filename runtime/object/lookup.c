@@ -133,3 +133,13 @@ PRIMITIVE(reads) VALUE method_find_from_origin(Module *module, Symbol name) {
 }
 
 PRIMITIVE(writes) void refinements_changed(void) { caches_invalidate(); }
+
+/* The first of the ancestors whose table has an entry of this name, or nil. */
+PRIMITIVE(reads) VALUE method_holder(Module *klass, Symbol name) {
+  for (; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
+    for (long index = 0; index < klass->chain->length; index++) {
+      if (table_get(((Module *)klass->chain->items[index])->methods, name) != UNDEFINED) return klass->chain->items[index];
+    }
+  }
+  return NIL;
+}

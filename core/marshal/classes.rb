@@ -1,0 +1,77 @@
+# autoload: Marshal
+module Internal
+  # What one dump or load has learnt about classes.
+  class MarshalClasses
+    KINDS = {
+      "String" => :string, "Array" => :array, "Hash" => :hash, "Regexp" => :regexp, "Module" => :module,
+      "Struct" => :struct, "Data" => :struct, "Range" => :range, "Exception" => :exception, "Set" => :set,
+      "IO" => :io, "MatchData" => :match
+    }
+
+    # Their state belongs to the running process.
+    %w[Proc Method UnboundMethod Binding Thread Thread::Mutex Fiber Enumerator Dir Encoding::Converter StringIO
+       ObjectSpace::WeakMap ObjectSpace::WeakKeyMap Thread::Backtrace::Location].each { |name| KINDS[name] = :opaque }
+
+    # The names under which CRuby dumps the state that the core keeps in hidden instance variables.
+    RANGE_FIELDS = { excl: :@__exclusive, begin: :@__begin, end: :@__end }.freeze
+    EXCEPTION_FIELDS = {
+      mesg: :@__message, bt: :@__backtrace, cause: :@__cause, name: :@__name, args: :@__args,
+      private_call?: :@__is_private_call, receiver: :@__receiver, key: :@__key, matchee: :@__matchee,
+      status: :@__status, result: :@__result, tag: :@__tag, value: :@__value, errno: :@__errno, signo: :@__signo
+    }.freeze
+
+    def initialize
+      @kinds = Lists.identity_table
+      @names = Lists.identity_table
+      @modules = {}
+      @members = Lists.identity_table
+    end
+
+    def kind(klass) = @kinds[klass] ||= find_kind(klass)
+
+    # The Symbol by which a dump refers to it.
+    def name(mod, noun) = @names[mod] ||= checked_name(mod, noun)
+
+    def module_named(path) = @modules[path] ||= resolve(path.name)
+
+    def class_named(path)
+      found = module_named(path)
+      Primitive.class?(found) ? found : raise(ArgumentError, "#{path} does not refer to class")
+    end
+
+    def members(record)
+      @members[Primitive.class_of(record)] ||=
+        (Primitive.kind_of?(record, Struct) ? Struct : Data).instance_method(:members).bind_call(record)
+    end
+
+    private
+
+    # By name, so that no class has to be loaded for the comparison.
+    def find_kind(klass)
+      klass ? KINDS[Primitive.module_name(klass)] || find_kind(Primitive.module_superclass(klass)) : :object
+    end
+
+    def checked_name(mod, noun)
+      name = Convert.module_name(mod)
+      raise TypeError, "can't dump anonymous #{noun} #{name}" if name.start_with?("#")
+      raise TypeError, "#{name} can't be referred to" unless Primitive.same?(resolve(name), mod)
+
+      name.to_sym
+    end
+
+    def resolve(path)
+      raise ArgumentError, "can't retrieve anonymous class #{path}" if path.empty? || path.start_with?("#")
+
+      names = Primitive.path_names(path)
+      scope = Object
+      names.each_with_index do |name, index|
+        scope = Constants.usable?(scope, name) ? Primitive.constant_read(scope, name) : undefined
+        if Primitive.undefined?(scope)
+          raise ArgumentError, "undefined class/module #{names[0..index].join("::")}#{"::" if index < names.size - 1}"
+        end
+        raise TypeError, "#{path} does not refer to class/module" unless Primitive.module?(scope)
+      end
+      scope
+    end
+  end
+end
