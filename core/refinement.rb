@@ -4,9 +4,6 @@ class Refinement < Module
 
   def target = @__refined
 
-  def include(*) = raise(TypeError, "Refinement#include has been removed")
-  def prepend(*) = raise(TypeError, "Refinement#prepend has been removed")
-
   private
 
   def import_methods(*modules)

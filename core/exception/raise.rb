@@ -3,46 +3,38 @@ module Internal
     # The exception that `raise` would raise for these arguments, with its cause set.
     def self.build(arguments, keywords)
       cause = keywords ? Primitive.hash_delete(keywords, :cause) : undefined
-      keywords = nil if keywords && Primitive.hash_size(keywords) == 0
-      count = arguments.size + (keywords ? 1 : 0)
-      raise Errors.arity(count, 0, 3) if count > 3
-      raise ArgumentError, "only cause is given with no arguments" if count == 0 && !Primitive.undefined?(cause)
+      arguments = Lists.copy(arguments) << keywords if keywords && Primitive.hash_size(keywords) > 0
+      raise Errors.arity(arguments.size, 0, 3) if arguments.size > 3
+      raise ArgumentError, "only cause is given with no arguments" if arguments.empty? && !Primitive.undefined?(cause)
 
-      exception = count == 0 ? Primitive.error_info || RuntimeError.new(+"") : make(arguments, keywords)
+      exception = arguments.empty? ? Primitive.error_info || RuntimeError.new(+"") : make(arguments)
       Primitive.undefined?(cause) ? infer_cause(exception) : assign_cause(exception, cause)
       exception
     end
 
-    def self.make(arguments, keywords)
-      if keywords && arguments.size != 1
-        arguments = Lists.copy(arguments) << keywords
-        keywords = nil
+    def self.make(arguments)
+      source, message, backtrace = arguments
+      if arguments.size == 1
+        message = Convert.try_str(source)
+        return message ? RuntimeError.new(own_message(message)) : checked(Convert.check_call(source, :exception))
       end
-      source = arguments[0]
-      if arguments.size == 1 && !keywords && (message = Convert.try_str(source))
-        return RuntimeError.new(message)
-      end
-
-      exception = instantiate(source, arguments.size > 1 ? [arguments[1]] : [], keywords)
-      exception.__send__(:set_backtrace, arguments[2]) if arguments.size == 3
+      exception = checked(Convert.check_call(source, :exception, own_message(message)))
+      exception.__send__(:set_backtrace, backtrace) if arguments.size == 3
       exception
     end
 
-    def self.instantiate(source, arguments, keywords)
-      # The core's messages are frozen literals, but users may append to a message.
-      arguments[0] = Primitive.string_copy(arguments[0]) if literal?(arguments[0]) && Primitive.raised_by_core?
-      exception = if Primitive.method_find(Primitive.dispatch_class(source), :exception)
-                    Primitive.send_with(source, :exception, arguments, keywords, nil)
-                  else
-                    Convert.check_call(source, :exception, *arguments)
-                  end
+    def self.checked(exception)
       raise TypeError, "exception class/object expected" if Primitive.undefined?(exception)
       raise TypeError, "exception object expected" unless Primitive.kind_of?(exception, Exception)
 
       exception
     end
 
-    def self.literal?(message) = Primitive.string?(message) && Primitive.frozen?(message)
+    # The core's messages are frozen literals, but users may append to a message.
+    def self.own_message(message)
+      is_literal = Primitive.string?(message) && Primitive.frozen?(message) && Primitive.raised_by_core?
+      is_literal ? Primitive.string_copy(message) : message
+    end
 
     def self.infer_cause(exception)
       cause = Primitive.error_info

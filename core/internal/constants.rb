@@ -16,7 +16,7 @@ module Internal
 
     def self.private?(mod, name) = Primitive.constant_flags(mod, name) & PRIVATE != 0
     def self.deprecated?(mod, name) = Primitive.constant_flags(mod, name) & DEPRECATED != 0
-    def self.path(mod, name) = Primitive.same?(mod, Object) ? "#{name}" : "#{Errors.display_name(mod) { Convert.inspect(mod) }}::#{name}"
+    def self.path(mod, name) = Primitive.same?(mod, Object) ? "#{name}" : "#{Errors.display_name(mod)}::#{name}"
 
     def self.assign(mod, name, value)
       store(mod, name, value)

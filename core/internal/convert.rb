@@ -164,7 +164,14 @@ module Internal
       Escapes.non_ascii(string)
     end
 
-    def self.any_to_s(value) = "#<#{class_name(value)}:#{address(value)}>"
+    def self.any_to_s(value) = binary_if_ascii("#<#{class_name(value)}:#{address(value)}>")
+
+    # As CRuby's formatted descriptions are.
+    def self.binary_if_ascii(text)
+      Primitive.string_set_encoding(text, Encodings::BINARY) if Primitive.string_is_ascii(text)
+      text
+    end
+
     def self.address(value) = Primitive.object_address(value)
     def self.class_name(value) = module_name(Primitive.class_of(value))
 

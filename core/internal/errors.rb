@@ -76,7 +76,7 @@ module Internal
     # Honours a module's own `name` method.
     def self.display_name(mod)
       name = Convert.check_call(mod, :name)
-      Primitive.string?(name) ? name : (block_given? ? yield : Modules.to_s(mod))
+      Primitive.string?(name) ? name : Convert.inspect(mod)
     end
   end
 end

@@ -86,7 +86,7 @@ module Internal
 
     def keyword_list(names)
       list = Primitive.code_required_keywords(@code).map { |is_required| [is_required ? :keyreq : :key, names.shift] }
-      list = list.partition { |kind, _name| kind == :keyreq }.flatten(1)
+      list = list.select { |kind, _name| kind == :keyreq } | list
       list << [:keyrest, names.shift] if @keyword_rest > 0
       list << [:keyrest, :**] if @flags & RUBY2_KEYWORDS != 0
       list << [:nokey] if @flags & REFUSES_KEYWORDS != 0

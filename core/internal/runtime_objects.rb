@@ -27,6 +27,7 @@ module Internal
       Warnings.deprecated("constant #{scope}::#{name} is deprecated")
     end
 
+    def self.unset_global(name) = Warnings.warn("global variable '#{name}' not initialized")
     def self.method_defined(mod, name, previous) = Methods.added(mod, name, previous)
 
     def self.refined_method(lexical, receiver, name)
@@ -82,7 +83,7 @@ module Internal
       current = Methods.own(mod, name)
       if $VERBOSE && previous && discarded?(previous, current)
         Warnings.warn("method redefined; discarding old #{name}")
-        position = Parameters.location(previous)
+        position = Primitive.callable_code(previous) && Parameters.location(previous)
         Warnings.warn_at(position, "previous definition of #{Primitive.method_name(previous)} was here") if position
       end
       if previous && Primitive.method_is_core(previous) && Primitive.optimized_name?(name) && Warnings.enabled?(:performance)

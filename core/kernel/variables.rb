@@ -14,9 +14,8 @@ module Internal
       end
       return Convert.any_to_s(object) if names.empty?
 
-      Recursion.guard(:inspect, object) do |recursive|
-        "#<#{Convert.class_name(object)}:#{Convert.address(object)} #{recursive ? "..." : list(object, names)}>"
-      end
+      contents = Recursion.guard(:inspect, object) { |recursive| recursive ? "..." : list(object, names) }
+      Convert.binary_if_ascii("#<#{Convert.class_name(object)}:#{Convert.address(object)} #{contents}>")
     end
 
     def self.list(object, names)

@@ -1,10 +1,14 @@
 class Module
   def include(*modules)
+    raise TypeError, "Refinement#include has been removed" if @__refined
+
     Mixins.check_arguments(modules, "include")
     Mixins.apply(self, modules, :append_features, :included)
   end
 
   def prepend(*modules)
+    raise TypeError, "Refinement#prepend has been removed" if @__refined
+
     Mixins.check_arguments(modules, "prepend")
     Mixins.apply(self, modules, :prepend_features, :prepended)
   end

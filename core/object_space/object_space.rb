@@ -16,6 +16,17 @@ module Internal
       visible?(attached) && (!Primitive.class?(attached) || Primitive.singleton_class?(Primitive.dispatch_class(object)))
     end
 
+    def self.type_of(object)
+      return :T_STRING if Primitive.string?(object)
+      return :T_ARRAY if Primitive.array?(object)
+      return :T_HASH if Primitive.hash?(object)
+      return Primitive.class?(object) ? :T_CLASS : :T_MODULE if Primitive.module?(object)
+      return Primitive.float?(object) ? :T_FLOAT : :T_BIGNUM if Copying.special?(object)
+      return :T_IMEMO if Primitive.hidden_object?(object)
+
+      Primitive.proc?(object) ? :T_DATA : :T_OBJECT
+    end
+
     def self.with_id(id)
       return id >> 1 if id.odd?
 
@@ -41,6 +52,14 @@ module ObjectSpace
     raise TypeError, "class or module required" unless Primitive.module?(type)
 
     Lists.each(LiveObjects.of(type), &block).size
+  end
+
+  def count_objects(counts = {})
+    raise TypeError, "non-hash given" unless Primitive.hash?(counts)
+
+    objects = Primitive.heap_objects
+    types = Lists.map(objects) { |object| LiveObjects.type_of(object) }
+    counts.transform_values! { 0 }.update({ TOTAL: objects.size, FREE: 0 }, types.tally)
   end
 
   def _id2ref(id)

@@ -63,7 +63,7 @@ module Internal
         text << " #{position[0]}:#{position[1]}"
       end
       text << " (lambda)" if Primitive.lambda?(proc)
-      (text << ">").force_encoding(Encoding::BINARY)
+      Convert.binary_if_ascii(text << ">")
     end
   end
 end

@@ -22,7 +22,11 @@ Global *global_named(Symbol name) {
   return (Global *)unbox_fixnum(table_get(globals, name));
 }
 
-VALUE global_call_getter(Frame *frame, Global *global) { return call_proc(frame, (Proc *)global->cell->getter, 0, NULL, NIL); }
+VALUE global_get_slowly(Frame *frame, Global *global) {
+  if (global->cell->getter != NIL) return call_proc(frame, (Proc *)global->cell->getter, 0, NULL, NIL);
+  if (!has_booted || !is_truthy(global_value(SYMBOL("$VERBOSE")))) return NIL;
+  return CALL_RUNTIME(frame, "unset_global", global->name);
+}
 
 VALUE global_call_setter(Frame *frame, Global *global, VALUE value) {
   return call_proc(frame, (Proc *)global->cell->setter, 2, (VALUE[]){value, global->name}, NIL);

@@ -16,12 +16,12 @@ typedef struct Global {
 } Global;
 
 Global *global_named(Symbol name);
-VALUE global_call_getter(Frame *frame, Global *global);
+VALUE global_get_slowly(Frame *frame, Global *global);
 VALUE global_call_setter(Frame *frame, Global *global, VALUE value);
 
 static ALWAYS_INLINE VALUE global_get(Frame *frame, Global *global) {
-  if (UNLIKELY(global->cell->getter != NIL)) return global_call_getter(frame, global);
-  return global->cell->value == UNDEFINED ? NIL : global->cell->value;
+  if (UNLIKELY(global->cell->getter != NIL || global->cell->value == UNDEFINED)) return global_get_slowly(frame, global);
+  return global->cell->value;
 }
 
 static ALWAYS_INLINE VALUE global_set(Frame *frame, Global *global, VALUE value) {

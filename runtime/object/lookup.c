@@ -29,17 +29,33 @@ typedef struct Place {
   long index;
 } Place;
 
+/* In the detail of a module's Method that lookup found behind its holder: the module may be prepended to that too. */
+#define METHOD_BEHIND_HOLDER 0x100
+
+/* Its holder is NULL if `module` is not among the ancestors from `start` on. */
+static Place place_from(Place start, const Module *module) {
+  for (; (VALUE)start.holder != NIL; start = (Place){(Module *)start.holder->superclass, 0}) {
+    for (; start.index < start.holder->chain->length; start.index++) {
+      if (start.holder->chain->items[start.index] == (VALUE)module) return start;
+    }
+  }
+  return (Place){0};
+}
+
+static Place place_of(Module *klass, const Module *module) { return place_from((Place){klass, 0}, module); }
+
 /* Caches do not keep a Method alive, so a copy is kept by the class, for as long as they may refer to it. */
-static Method *keep_copy(Module *klass, Method *method, Module *holder, long visibility) {
+static Method *keep_copy(Module *klass, Method *method, Module *holder, long visibility, bool is_behind) {
   if (!klass->found_methods || klass->found_epoch != method_epoch) {
     store_reference(klass, (VALUE *)&klass->found_methods, (VALUE)table_new());
     klass->found_epoch = method_epoch;
   }
   Hash *copies = klass->found_methods;
-  VALUE key = box_fixnum(hash_code_combine((long)method, holder->id * 4L + visibility));
+  VALUE key = box_fixnum(hash_code_combine((long)method, holder->id * 8L + visibility * 2 + is_behind));
   if (table_get(copies, key) == UNDEFINED) {
     Method *copy = method_copy(method, method->owner, visibility);
     copy->holder = holder;
+    if (is_behind) copy->callable.header.detail |= METHOD_BEHIND_HOLDER;
     table_set(copies, key, (VALUE)copy);
   }
   return (Method *)table_get(copies, key);
@@ -61,7 +77,9 @@ static Method *search(Module *klass, Place place, Symbol name) {
       if (method->kind == METHOD_INHERITED) continue;
       bool has_holder = method->holder && method->holder->kind != MODULE_MODULE;
       if (has_holder && visibility == method->visibility) return method;
-      return keep_copy(klass, method, has_holder ? method->holder : place.holder, visibility);
+      if (has_holder) return keep_copy(klass, method, method->holder, visibility, false);
+      bool is_behind = module == method->owner && place.index > place_of(place.holder, place.holder).index;
+      return keep_copy(klass, method, place.holder, visibility, is_behind);
     }
   }
   return NULL;
@@ -78,28 +96,21 @@ Method *method_lookup(Module *klass, Symbol name) {
   return cache[index].method;
 }
 
-/* Its holder is NULL if `module` is not among the ancestors. */
-static Place place_of(Module *klass, const Module *module) {
-  for (Module *holder = klass; (VALUE)holder != NIL; holder = (Module *)holder->superclass) {
-    for (long index = 0; index < holder->chain->length; index++) {
-      if (holder->chain->items[index] == (VALUE)module) return (Place){holder, index};
-    }
-  }
-  return (Place){0};
-}
-
 /* A refinement's `super` goes to what it refines. A method that was bound to an unrelated object starts over. */
 static Place place_after(Module *klass, const Method *current) {
   VALUE refined = ivar_get((VALUE)current->owner, SYMBOL("@%refined"));
   if (is_class(refined)) return (Place){(Module *)refined, 0};
   if (is_module(refined)) return place_of(klass, (Module *)refined).holder ? place_of(klass, (Module *)refined) : (Place){klass, 0};
   bool is_held = current->holder && current->holder->kind != MODULE_MODULE && module_inherits(klass, current->holder);
-  Place place = place_of(is_held ? current->holder : klass, current->owner);
+  Place start = {is_held ? current->holder : klass, 0};
+  if (is_held && (current->callable.header.detail & METHOD_BEHIND_HOLDER)) start = place_of(start.holder, start.holder);
+  Place place = place_from(start, current->owner);
   return place.holder ? (Place){place.holder, place.index + 1} : (Place){klass, 0};
 }
 
 Method *method_lookup_super(Module *klass, const Method *current) {
   uint32_t owner = current->owner->id, holder = current->holder ? current->holder->id : CLASS_None;
+  holder = 2 * holder + !!(current->callable.header.detail & METHOD_BEHIND_HOLDER);
   __auto_type entry = &super_cache[(klass->id * 7 + owner * 29 + (current->name >> 8)) % SUPER_CACHE_SIZE];
   if (entry->key != method_epoch + klass->id || entry->name != current->name || entry->owner != owner || entry->holder != holder) {
     current->owner->is_searched = true;

@@ -50,3 +50,18 @@ module Hooks
 end
 Child.include(Hooks).extend(Hooks)
 p Child.instance_method(:height).original_name, Child < Hooks, Hooks <=> Child, Hooks <=> Base
+
+class Twice < Speaker
+  include Comparable
+  Echo = Module.new { def speak = "#{super}!" }
+  include Echo
+  prepend Echo
+  def speak = "(#{super})"
+end
+puts Twice.new.speak
+
+class Bare < BasicObject
+  class << self
+    p Comparable
+  end
+end
