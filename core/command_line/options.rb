@@ -4,7 +4,7 @@ module Internal
   # `ruby`'s command line, for `pyrope-ruby`.
   class CommandLine
     # Prism rewrites the program for these flags.
-    PARSER_FLAGS = { "a" => 1, "e" => 2, "l" => 4, "n" => 8, "p" => 16, "x" => 32 }
+    PARSER_FLAGS = { "a" => 1, "e" => 2, "l" => 4, "n" => 8, "p" => 16 + 8, "x" => 32 }
     FLAGS_WITH_A_VALUE = "eIrCXE"
 
     def self.run(arguments) = new.run(arguments)
@@ -36,7 +36,7 @@ module Internal
         LoadPath::LIST.unshift(*@directories.map { |directory| Paths.expand(directory) })
       end
       @libraries.each { |library| Primitive.main_object.__send__(:require, library) } unless @libraries.empty?
-      LineLoop.define_helpers if @parser_flags & (PARSER_FLAGS["n"] | PARSER_FLAGS["p"]) != 0
+      LineLoop.define_helpers if @parser_flags & PARSER_FLAGS["n"] != 0
     end
 
     def read_environment

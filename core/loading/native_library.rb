@@ -7,7 +7,9 @@ module Internal
   module NativeLibrary
     # The Ruby files that one needs before and after it.
     PREREQUISITES = { "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio" }
-    COMPANIONS = { "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan" }
+    COMPANIONS = {
+      "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan", "psych" => "psych/syntax_error"
+    }
     # These stand in for the standard library's Ruby files of the same names.
     REPLACEMENTS = %w[rubygems rubygems.rb bundler bundler/setup rbconfig.rb]
 

@@ -11,7 +11,7 @@ from pyrope.syntax.source import Source
 
 # The position of the file's name among each method's arguments.
 _LOADERS = {b"require": 0, b"require_relative": 0, b"load": 0, b"autoload": 1}
-_MENTION = re.compile(rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|\bpp\b|pretty_inspect")
+_MENTION = re.compile(rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|\bpp\b|pretty_inspect|[<(] *(::)?Set\b")
 _LOAD_PATH = {b"$:", b"$LOAD_PATH", b"$-I"}
 _CATCH_LOAD_ERROR = {b"LoadError", b"ScriptError", b"Exception"}
 _SEQUENTIAL = (nodes.ProgramNode, nodes.StatementsNode, nodes.ModuleNode, nodes.ClassNode, nodes.BeginNode)
@@ -68,6 +68,10 @@ def _implied_features(node: Node) -> list[str]:
     """What the core library requires on the first use of a name."""
     if isinstance(node, nodes.CallNode) and node.name in (b"pp", b"pretty_inspect"):
         return ["pp"]
+    if isinstance(node, nodes.ClassNode) and constant_name(node.superclass) == b"Set":
+        return ["set/subclass_compatible"]
+    if isinstance(node, nodes.CallNode) and constant_name(node.receiver) == b"Class":
+        return ["set/subclass_compatible" for each in arguments_of(node) if constant_name(each) == b"Set"]
     is_gem = isinstance(node, nodes.ConstantPathNode) and constant_name(node.parent) == b"Gem"
     return ["rubygems/version", "rubygems/requirement"] if is_gem else []
 

@@ -17,8 +17,12 @@ _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
 # As in core/loading/loaded_features.rb and native_library.rb.
 _NEEDS_NO_FILE = {"enumerator", "thread", "fiber", "rational", "complex", "ruby2_keywords", "set", "io/wait"}
 _REPLACED = {"rubygems", "bundler", "bundler/setup"}
-_COMPANIONS = {"json/ext/generator": "json/ext/generator/state", "strscan": "strscan/strscan"}
-_COMPANIONS |= dict.fromkeys(("digest/md5", "digest/sha1", "digest/rmd160"), "digest")
+_COMPANIONS = {
+    "json/ext/generator": "json/ext/generator/state",
+    "psych.so": "psych/syntax_error",
+    **dict.fromkeys(("strscan", "strscan.so"), "strscan/strscan"),
+    **dict.fromkeys(("digest/md5", "digest/sha1", "digest/rmd160"), "digest"),
+}
 _NATIVE_PREFIX = "Internal::Library_"
 
 
@@ -62,7 +66,7 @@ class Search:
 
     def find(self, method: str, pattern: str, requirer: Path) -> list[Path]:
         if method != "require_relative":
-            pattern = _COMPANIONS.get(pattern.removesuffix(".so"), pattern)
+            pattern = _COMPANIONS.get(pattern, pattern)
         if pattern.endswith(ANY) or (method != "load" and not pattern.endswith(".rb")):
             pattern += ".rb"
         if method == "require_relative":
