@@ -37,7 +37,7 @@ module Internal
     end
 
     def binmode
-      @__files.binary = true
+      @__files.enter_binary_mode
       self
     end
 
@@ -181,8 +181,8 @@ module Internal
 
   # Opens ARGF's files in turn.
   class FileSequence
-    attr_reader :paths
-    attr_accessor :lineno, :binary, :encodings, :backup_suffix
+    attr_reader :paths, :binary
+    attr_accessor :lineno, :encodings, :backup_suffix
 
     def initialize(paths)
       @paths = paths
@@ -190,6 +190,11 @@ module Internal
     end
 
     def output = @edit&.output
+
+    def enter_binary_mode
+      @binary = true
+      @file.binmode if @is_open
+    end
 
     def current
       open_next
@@ -235,7 +240,7 @@ module Internal
     end
 
     def line(arguments, options)
-      line = first_result { |file| file.gets(*arguments, **options) }
+      line = first_result { |file| arguments.empty? && options.empty? ? file.gets : file.gets(*arguments, **options) }
       Primitive.global_store(:$., @lineno += 1) if line
       line
     end
@@ -247,6 +252,7 @@ module Internal
       if path == "-"
         Warnings.warn("Can't do inplace edit for stdio; skipping") if @backup_suffix
         @file = $stdin
+        @file.binmode if @binary
       else
         @file = File.new(path)
         @file.binmode if @binary

@@ -15,7 +15,7 @@ module Internal
     def write(string, more = false)
       check_writable
       string = encode(string) if @external || @conversion || @text
-      if !(more || buffered?) || !Primitive.channel_append(@channel, string)
+      if !(more || buffered?) || @write_lock&.locked? || !Primitive.channel_append(@channel, string)
         send_out(string)
       elsif !more && !@conversion && !@text
         Primitive.channel_set_shortcut(@channel, converts_output? ? @external_index : ANY_ENCODING)
@@ -48,6 +48,7 @@ module Internal
       return write_all(string, function) unless Stream.shared?
 
       # Another thread's write must not land in the middle of this one.
+      leave_shortcut
       @write_lock ||= Lock.new
       @write_lock.held? ? write_all(string, function) : @write_lock.hold { write_all(string, function) }
     end

@@ -16,6 +16,7 @@ module Internal
 
     # Runs the program and what follows it. Returns the exit status, unless the process must die of a signal.
     def self.run
+      Primitive.standard_descriptors_fill
       Primitive.signals_start
       conclude(attempt { yield })
     end

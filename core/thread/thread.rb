@@ -44,7 +44,7 @@ class Thread
       thread.kill
     end
 
-    def each_caller_location(start = 1, length = nil)
+    def each_caller_location(start = 1, length = nil, **nil)
       Kernel.raise Errors.local_jump("no block given", :noreason, nil) unless block_given?
 
       Internal::Backtrace.of_caller(start, length)&.each { |location| yield location }

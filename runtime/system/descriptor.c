@@ -13,6 +13,14 @@ PRIMITIVE(writes) long sys_open(String *path, long flags, long permissions) {
   return checked(open(C_PATH(path), flags | O_CLOEXEC, permissions));
 }
 
+/* If the process was started with a standard descriptor closed, the next file opened would get what is printed. */
+PRIMITIVE(writes) void standard_descriptors_fill(void) {
+  struct pollfd standard[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+  if (poll(standard, 3, 0) <= 0) return;
+  for (int index = 0; index < 3; index++)
+    if (standard[index].revents & POLLNVAL) open("/dev/null", O_RDWR);
+}
+
 PRIMITIVE(writes) long sys_close(long descriptor) { return checked(close(descriptor)); }
 PRIMITIVE(reads) bool sys_isatty(long descriptor) { return isatty(descriptor); }
 PRIMITIVE(writes) long sys_fsync(long descriptor) { return checked(fsync(descriptor)); }

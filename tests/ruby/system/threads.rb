@@ -65,3 +65,7 @@ begin
 rescue Exception => error
   puts error.class, error.message.lines.first
 end
+
+# Each thread has its own last match, though their blocks share one scope.
+"outer" =~ /out/
+p(Array.new(2) { |index| Thread.new { ("n#{index}" =~ /\d/) && Thread.pass || $& } }.map(&:value), $&)
