@@ -7,9 +7,8 @@ module Internal
     CODE_IT_PARAMETER = 16
     ANONYMOUS = "(eval at "
 
-    def self.in_caller(source, file, line)
+    def self.in_caller(receiver, source, file, line)
       outer = caller_environment
-      receiver = Primitive.environment_get(outer, 0)
       Primitive.environment_run(prepare(source, outer, receiver, lexical_of(outer), file, line))
     end
 
@@ -72,9 +71,10 @@ module Internal
     end
 
     def self.top_level_binding
+      binding = Primitive.allocate(Binding)
       environment = Program.main_environment
-      environment ||= Program.top_level(Compiler.file("", "main"))
-      Primitive.allocate(Binding).__setup(environment, "main", 0)
+      Program.early_binding = binding if environment.nil?
+      binding.__setup(environment || Program.top_level(Compiler.file("", "main")), "main", 0)
     end
 
     def self.code_of(environment) = Primitive.callable_code(Primitive.environment_callee(environment))

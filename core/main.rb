@@ -32,11 +32,16 @@ module Internal
     def self.name = @name ||= "#{@script}"
 
     def self.name=(name)
-      @name = name
+      Primitive.process_set_title(@name = Primitive.string_copy(name))
     end
 
     def self.script=(path)
       @script = path
+    end
+
+    # A TOPLEVEL_BINDING that was taken before the main script started.
+    def self.early_binding=(binding)
+      @early_binding = binding
     end
 
     def self.run_embedded(codes)
@@ -46,7 +51,11 @@ module Internal
       run(codes[0])
     end
 
-    def self.run(code) = Primitive.environment_run(@main_environment = top_level(code))
+    def self.run(code)
+      @main_environment = top_level(code)
+      @early_binding&.__setup(@main_environment, "main", 0)
+      Primitive.environment_run(@main_environment)
+    end
 
     def self.top_level(code)
       Primitive.environment_new(code, Primitive.main_object, Primitive.lexical_top_level, nil)
@@ -68,7 +77,7 @@ module Internal
     end
   end
 
-  Globals.virtual(:$0, proc { Program.name }, proc { |name, _| Program.name = "#{Convert.to_str(name)}" })
+  Globals.virtual(:$0, proc { Program.name }, proc { |name, _| Program.name = Posix.c_string(name) })
   Globals.read_only(:$*, ARGV)
   Globals.read_only(:$-a, false)
   Globals.read_only(:$-l, false)

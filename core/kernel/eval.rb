@@ -4,7 +4,7 @@ module Kernel
 
   def eval(source, binding = nil, file = nil, line = nil)
     source = Convert.to_str(source)
-    return Evaluation.in_caller(source, file, line) if binding.nil?
+    return Evaluation.in_caller(self, source, file, line) if binding.nil?
     raise Errors.wrong_type(binding, "binding") unless Primitive.kind_of?(binding, Binding)
 
     binding.__evaluate(source, file, line)

@@ -6,7 +6,7 @@ module Internal
     def self.executable = @executable ||= Primitive.executable_path || "/pyrope"
     def self.folder = executable.rpartition("/").first.then { |path| path.empty? ? "/" : path }
     def self.library = "#{folder}/lib/ruby/4.0.0"
-    def self.load_path = [library]
+    def self.load_path = ["#{folder}/lib/ruby/site_ruby/4.0.0", library]
 
     def self.gem_homes
       [ENV["GEM_HOME"], *ENV["GEM_PATH"]&.split(":"), "#{folder}/lib/ruby/gems/4.0.0"].compact.reject(&:empty?)

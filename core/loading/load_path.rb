@@ -8,7 +8,7 @@ module Internal
     def LIST.resolve_feature_path(feature)
       feature = Paths.coerce(feature)
       if (path = LoadPath.find_source(feature)) then [:rb, path]
-      elsif (path = NativeLibrary.find(feature)) then [:so, path]
+      elsif (path = NativeLibrary.find(feature)) then [:so, "#{Installation.library}/#{path}"]
       end
     end
 

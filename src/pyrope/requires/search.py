@@ -15,7 +15,7 @@ STANDARD_LIBRARY = INSTALLATION / "4.0.0"
 # Where Debian keeps the libraries that it does not install as gems.
 _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
 # As in core/loading/loaded_features.rb and native_library.rb.
-_NEEDS_NO_FILE = {"enumerator", "thread", "fiber", "rational", "complex", "ruby2_keywords", "set", "io/wait"}
+_NEEDS_NO_FILE = {"enumerator", "thread", "fiber", "rational", "complex", "ruby2_keywords", "set"}
 _REPLACED = {"rubygems", "bundler", "bundler/setup"}
 _COMPANIONS = {
     "json/ext/generator": "json/ext/generator/state",
