@@ -114,7 +114,7 @@ module Internal
 
       index = deliverable_index(blocking) or return
       interruption = @interrupts.delete_at(index)
-      Primitive.same?(interruption, :kill) ? die : Exceptions.throw(Exceptions.make([interruption], nil))
+      Primitive.same?(interruption, :kill) ? die : Exceptions.throw(Exceptions.make([interruption]))
     end
 
     def with_mask(mask)
