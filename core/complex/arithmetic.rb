@@ -39,6 +39,12 @@ class Complex < Numeric
   end
 
   def __times(real, imaginary)
+    if Primitive.float?(real) && Primitive.float?(imaginary) && Primitive.float?(@__real) && Primitive.float?(@__imaginary)
+      across = @__real * real - @__imaginary * imaginary
+      up = @__real * imaginary + @__imaginary * real
+      return __with(across, up) unless Primitive.float_is_nan(across + up)
+    end
+
     __with(Complexes.product(@__real, real) - Complexes.product(@__imaginary, imaginary),
            Complexes.sum(Complexes.product(@__real, imaginary), Complexes.product(@__imaginary, real)))
   end

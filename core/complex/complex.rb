@@ -98,7 +98,7 @@ class Complex < Numeric
 
   def __real = @__real
   def __imaginary = @__imaginary
-  def __with(real, imaginary) = Complexes.make(real, imaginary, Primitive.class_of(self))
+  def __with(real, imaginary) = Primitive.allocate(Primitive.class_of(self)).__describe(real, imaginary)
 
   def __only_real(target)
     Complexes.exact_zero?(@__imaginary) ? @__real : raise(RangeError, "can't convert #{self} into #{target}")

@@ -40,7 +40,8 @@ module Internal
       return nil unless whole || fraction
 
       power = exponent.to_i - (fraction ? fraction.size : 0)
-      Rationals.make("#{whole}#{fraction}".to_i, 1) * 10**power
+      significand = (fraction ? "#{whole}#{fraction}" : whole).to_i
+      power < 0 ? Rationals.reduced(significand, 10**-power) : Rationals.make(significand * 10**power, 1)
     end
 
     def complex
@@ -79,10 +80,11 @@ module Internal
     # Without their underscores.
     def digits
       start = @offset
-      while accept("0123456789")
-        attempt { accept("_") && next?("0123456789") }
-      end
-      @offset == start ? nil : since(start).delete("_")
+      @offset = Primitive.decimal_digits_end(@text, start)
+      return nil if @offset == start
+
+      run = since(start)
+      Primitive.string_find_byte(run, 0x5f, 0) < 0 ? run : run.delete("_")
     end
 
     def sign = accept("+-")

@@ -2,7 +2,7 @@ module Kernel
   def rand(limit = nil)
     return Randoms.fraction(Randoms::DEFAULT) unless limit
     return Primitive.twister_up_to(Randoms::DEFAULT, limit - 1) if Primitive.fixnum?(limit) && limit > 0
-    return RandomDraws.new(Randoms::DEFAULT).in_range(limit) if RandomDraws.range?(limit)
+    return Randoms.in_range(Randoms::DEFAULT, limit) if Primitive.kind_of?(limit, Range) || RandomDraws.range?(limit)
 
     limit = Convert.to_int(limit).abs
     limit == 0 ? Randoms.fraction(Randoms::DEFAULT) : RandomDraws.new(Randoms::DEFAULT).up_to(limit - 1)
@@ -24,8 +24,18 @@ module Internal
     def self.draw(twister, limit)
       return fraction(twister) if Primitive.undefined?(limit)
       return Primitive.twister_up_to(twister, limit - 1) if Primitive.fixnum?(limit) && limit > 0
+      return fraction(twister) * limit if Primitive.float?(limit) && limit > 0.0 && limit <= Float::MAX
+      return in_range(twister, limit) || raise(invalid(limit)) if Primitive.kind_of?(limit, Range)
 
       (limit.nil? ? nil : RandomDraws.new(twister).below(limit)) || raise(invalid(limit))
+    end
+
+    def self.in_range(twister, range)
+      if Primitive.kind_of?(range, Range) && Primitive.fixnum?(range.__begin) && Primitive.fixnum?(range.__end)
+        width = range.__end - range.__begin - (range.__exclusive ? 1 : 0)
+        return range.__begin + Primitive.twister_up_to(twister, width) if Primitive.fixnum?(width) && width >= 0
+      end
+      RandomDraws.new(twister).in_range(range)
     end
 
     # From 0 to `limit`, for the methods that take `random:`.

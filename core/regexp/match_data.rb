@@ -4,7 +4,7 @@ class MatchData
   end
 
   def string = @__string
-  def regexp = @__regexp ||= Regexps.make(Regexps.escape(__group(0)), 0)
+  def regexp = @__regexp ||= Regexps.make(Primitive.regexp_escape(__group(0)), 0)
   def names = @__regexp ? @__regexp.names : []
 
   def size = __size
@@ -105,7 +105,7 @@ class MatchData
 
   # Counting from the end does not reach the whole match.
   def __group(group)
-    size = __size
+    size = Primitive.array_length(@__offsets) >> 1
     return nil if group >= size || (group < 0 && (group += size) <= 0)
 
     start = @__offsets[group * 2]

@@ -2,7 +2,7 @@ class Regexp
   def match(text, position = 0)
     return Matches.remember(nil) if text.nil? && __pattern
 
-    text = Regexps.operand(text)
+    text = Regexps.operand(text) unless Primitive.string?(text)
     match = Matches.remember(__search(text, Matches.offset_within(text, position)))
     match && block_given? ? yield(match) : match
   end
@@ -10,18 +10,19 @@ class Regexp
   def match?(text, position = 0)
     return false if text.nil?
 
-    text = Regexps.operand(text)
+    text = Regexps.operand(text) unless Primitive.string?(text)
     __found?(text, Primitive.same?(position, 0) ? 0 : Primitive.string_offset_of(text, Convert.to_long(position)))
   end
 
   def =~(text)
-    match = Matches.remember(text.nil? ? nil : __search(Regexps.operand(text), 0))
+    text = Regexps.operand(text) unless Primitive.string?(text) || text.nil?
+    match = Matches.remember(text && __search(text, 0))
     match && Primitive.string_index_of(match.__string, match.__begin(0))
   end
 
   def ===(value)
-    text = Primitive.symbol?(value) ? Primitive.symbol_name(value) : Convert.try_str(value)
-    Matches.remember(text && __search(text, 0)) ? true : false
+    value = Primitive.symbol?(value) ? Primitive.symbol_name(value) : Convert.try_str(value) unless Primitive.string?(value)
+    Matches.remember(value && __search(value, 0)) ? true : false
   end
 
   def ~
@@ -30,13 +31,23 @@ class Regexp
   end
 
   # The core's own searches. They take byte offsets and leave $~ alone.
-  def __search(string, from) = __match(string, from, 0)
+  def __search(string, from)
+    offsets = Primitive.regexp_search_directly(@__program, string, from, true)
+    return __match(string, from, 0) if Primitive.fixnum?(offsets)
+
+    offsets && Matches.make(self, string, offsets)
+  end
+
+  def __found?(string, from)
+    found = Primitive.regexp_search_directly(@__program, string, from, false)
+    (Primitive.fixnum?(found) ? __pattern.search(string, from, 0, @__timeout, false) : found) || false
+  end
+
   def __match_at(string, from) = __match(string, from, Pattern::ANCHORED)
   def __search_backward(string, from) = __match(string, from, Pattern::BACKWARD)
-  def __found?(string, from) = __pattern.search(string, from, 0, @__timeout || Regexps.timeout, false) ? true : false
 
   def __match(string, from, variant)
-    offsets = __pattern.search(string, from, variant, @__timeout || Regexps.timeout, true)
+    offsets = __pattern.search(string, from, variant, @__timeout, true)
     offsets && Matches.make(self, string, offsets)
   end
 end

@@ -8,9 +8,11 @@ module Internal
     BACKWARD = 4
     TIMED = 8
     REBASED = 16 # the subject seems to begin where the search does
+    PATIENT = 32 # for a search that ran away: never tries the same thing twice, and has no limit on its steps
 
     FAILURE_TIMEOUT = 1
     FAILURE_MEMORY = 2
+    FAILURE_RUNAWAY = 3
 
     CACHE_LIMIT = 500
     CACHE = {}
@@ -50,6 +52,13 @@ module Internal
 
     def fixed? = @options & Regexp::FIXEDENCODING != 0
 
+    def as_group = @as_group ||= RegexpPrinting.group(@source, @options)
+
+    # For Primitive.regexp_search_directly, if its results need no further work.
+    def direct_program
+      @programs[own_variant] if !@visible_groups && @ascii_variant && (own_variant == 0 || @encoding == Encodings::UTF_8)
+    end
+
     # Whether it never has a choice to come back to.
     def straight? = @straight
 
@@ -64,6 +73,13 @@ module Internal
 
     private
 
+    def search_failure(kind)
+      return Regexp::TimeoutError.new("regexp match timeout") if kind == FAILURE_TIMEOUT
+      return error("failed to allocate memory") if kind == FAILURE_MEMORY
+
+      error(kind == FAILURE_RUNAWAY ? "too much backtracking" : "never ending recursion")
+    end
+
     def search_non_ascii(string, from, variant, timeout, capture)
       encoding = Primitive.string_encoding(string)
       check_subject(string, encoding)
@@ -75,18 +91,16 @@ module Internal
     end
 
     def run(string, from, variant, timeout, capture)
-      variant |= TIMED if timeout
+      variant |= TIMED if timeout ||= Primitive.regexp_default_timeout
       program = @programs[variant] || compile(variant, translate(variant))
       result = Primitive.regexp_search(program, string, from, timeout, capture)
-      raise search_failure(result) if Primitive.fixnum?(result)
+      if Primitive.fixnum?(result)
+        raise search_failure(result) unless result == FAILURE_RUNAWAY && variant & PATIENT == 0
+
+        return run(string, from, variant | PATIENT, timeout, capture)
+      end
 
       @visible_groups && Primitive.array?(result) ? @visible_groups.flat_map { |group| result[group * 2, 2] } : result
-    end
-
-    def search_failure(kind)
-      return Regexp::TimeoutError.new("regexp match timeout") if kind == FAILURE_TIMEOUT
-
-      error(kind == FAILURE_MEMORY ? "failed to allocate memory" : "too much backtracking")
     end
 
     def check_subject(string, encoding)
@@ -137,7 +151,7 @@ module Internal
     end
 
     def compile(variant, translation)
-      program = Primitive.regexp_compile(translation.text, variant, translation.regular?)
+      program = Primitive.regexp_compile(translation.text, variant)
       raise error(program) if Primitive.string?(program)
 
       @programs[variant] = program

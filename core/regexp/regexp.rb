@@ -10,7 +10,7 @@ class Regexp
   def self.compile(...) = new(...)
   def self.try_convert(value) = Convert.try_convert(value, Regexp, :to_regexp)
 
-  def self.escape(text) = Regexps.escape(Regexps.operand(text))
+  def self.escape(text) = Primitive.regexp_escape(Regexps.operand(text))
   class << self
     alias quote escape
   end
@@ -25,10 +25,11 @@ class Regexp
     Primitive.undefined?(group) || match.nil? ? match : match.__group(match.__index(group))
   end
 
-  def self.timeout = Regexps.timeout
+  def self.timeout = Primitive.regexp_default_timeout
 
   def self.timeout=(seconds)
-    Regexps.timeout = Regexps.seconds(seconds)
+    Primitive.regexp_set_default_timeout(Regexps.seconds(seconds))
+    seconds
   end
 
   # Matching backtracks, so only a pattern with no choices in it is sure to take linear time.
@@ -68,7 +69,7 @@ class Regexp
   def hash = Primitive.hash_code_combine(__pattern.options & 7, Primitive.string_hash_code(__pattern.source))
 
   def inspect = @__pattern ? RegexpPrinting.literal(@__pattern.source, @__pattern.options) : Convert.any_to_s(self)
-  def to_s = RegexpPrinting.group(__pattern.source, __pattern.options)
+  def to_s = Primitive.string_copy(__pattern.as_group)
 
   def __pattern = @__pattern || raise(TypeError, "uninitialized Regexp")
 
@@ -78,6 +79,7 @@ class Regexp
 
     @__pattern = pattern
     @__timeout = timeout
+    @__program = timeout ? nil : pattern.direct_program
     self
   end
 end
@@ -87,12 +89,6 @@ module Internal
     # The bits of an Integer that count as options.
     KNOWN_OPTIONS = 0x37
     LONGEST_TIMEOUT = 18_446_744_073.709553
-
-    def self.timeout = @timeout
-
-    def self.timeout=(seconds)
-      @timeout = seconds
-    end
 
     def self.make(source, options) = Primitive.allocate(Regexp).__define(Pattern.for(source, options), nil)
 
@@ -143,25 +139,6 @@ module Internal
       raise ArgumentError, "invalid timeout: #{value}" if seconds <= 0.0
 
       seconds > LONGEST_TIMEOUT ? LONGEST_TIMEOUT : seconds
-    end
-
-    def self.escape(text)
-      encoding = Primitive.string_is_ascii(text) ? Encodings::US_ASCII : Primitive.string_encoding(text)
-      escaped = Primitive.string_buffer(text.bytesize, encoding)
-      offset = 0
-      while offset < text.bytesize
-        length = Primitive.string_character_length(text, offset)
-        letter = escape_letter(Primitive.string_codepoint(text, offset))
-        letter ? escaped << 0x5c << letter : Primitive.string_append_slice(escaped, text, offset, length)
-        offset += length
-      end
-      escaped
-    end
-
-    def self.escape_letter(code)
-      return "tnvfr".getbyte(code - 9) if code >= 9 && code <= 13
-
-      code if code > 0 && code < 0x80 && Primitive.string_find_byte("[]{}()|-*.\\?+^$# ", code, 0) >= 0
     end
   end
 end

@@ -19,7 +19,7 @@ module Internal
 
     def add(pattern)
       regexp = Regexp.try_convert(pattern)
-      text = regexp ? RegexpPrinting.group(regexp.__pattern.source, regexp.__pattern.options) : Regexp.escape(pattern)
+      text = regexp ? regexp.__pattern.as_group : Regexp.escape(pattern)
       is_tied = regexp ? regexp.__pattern.fixed? : !Primitive.string_is_ascii(text)
       is_tied ? tie(Primitive.string_encoding(text)) : @has_ascii_part = true
       if @has_ascii_part && @encoding && !Primitive.encoding_extends_ascii(@encoding)

@@ -45,27 +45,41 @@ module Internal
     end
 
     def initialize(string)
-      @original = Primitive.freeze(Primitive.string_copy(string))
+      @original = Primitive.frozen?(string) ? string : Primitive.freeze(Primitive.string_copy(string))
       @text = Primitive.string_buffer(string.bytesize, Encodings::UTF_8)
-      encoding = Primitive.string_encoding(string)
+      @wide_offsets = []
+      @narrow_offsets = []
       offset = 0
-      while offset < string.bytesize
-        Primitive.string_append_codepoint(@text, WideSubject.unicode(Primitive.string_codepoint(string, offset), encoding))
-        offset += Primitive.string_character_length(string, offset)
-      end
+      offset += add_character(offset) while offset < string.bytesize
+      @wide_offsets << @text.bytesize
+      @narrow_offsets << offset
     end
 
     def of?(string)
-      Primitive.string_encoding(string) == Primitive.string_encoding(@original) && Primitive.string_equal(string, @original)
+      return true if Primitive.same?(string, @original)
+      return false unless Primitive.string_encoding(string) == Primitive.string_encoding(@original) && string == @original
+
+      @original = string if Primitive.frozen?(string)
+      true
     end
 
-    def widen(offset) = carry(offset, @original, @text)
-    def narrow(offsets) = Primitive.array?(offsets) ? Lists.map(offsets) { |offset| carry(offset, @text, @original) } : offsets
+    def widen(offset) = offset < 0 ? -1 : @wide_offsets[offset] || -1
+
+    def narrow(offsets)
+      Primitive.array?(offsets) ? Lists.map(offsets) { |offset| offset < 0 ? -1 : @narrow_offsets[offset] } : offsets
+    end
 
     private
 
-    def carry(offset, from, to)
-      offset < 0 || offset > from.bytesize ? -1 : Primitive.string_offset_of(to, Primitive.string_index_of(from, offset))
+    # Returns its length.
+    def add_character(offset)
+      start = @text.bytesize
+      code = WideSubject.unicode(Primitive.string_codepoint(@original, offset), Primitive.string_encoding(@original))
+      Primitive.string_append_codepoint(@text, code)
+      length = Primitive.string_character_length(@original, offset)
+      @wide_offsets << start while @wide_offsets.size < offset + length
+      @narrow_offsets << offset while @narrow_offsets.size < @text.bytesize
+      length
     end
   end
 end

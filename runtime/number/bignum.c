@@ -213,7 +213,16 @@ Integer integer_power(Integer base, long exponent) {
   return integer_from_scratch(scratch_result);
 }
 
+static unsigned long word_power_modulo(unsigned long base, unsigned long exponent, unsigned long modulus) {
+  unsigned long result = 1 % modulus;
+  for (; exponent; exponent >>= 1, base = (unsigned __int128)base * base % modulus)
+    if (exponent & 1) result = (unsigned __int128)result * base % modulus;
+  return result;
+}
+
 Integer integer_power_modulo(Integer base, Integer exponent, Integer modulus) {
+  if (is_positive_fixnum(base) && is_fixnum(exponent) && is_fixnum(modulus))
+    return box_fixnum(word_power_modulo(unbox_fixnum(base), unbox_fixnum(exponent), unbox_fixnum(modulus)));
   mpz_powm(scratch_result, VIEW(base), VIEW(exponent), VIEW(modulus));
   return integer_from_scratch(scratch_result);
 }

@@ -68,3 +68,8 @@ VALUE integer_parse(String *text, long base, bool strict) {
   if (strict && (stop == start || skip_spaces(stop, end) != end)) return NIL;
   return integer_from_digits(start, stop, base, negative);
 }
+
+/* The offset after a run of digits, which may have underscores between them. */
+PRIMITIVE(reads) long decimal_digits_end(String *text, long start) {
+  return skip_digits(text->bytes + start, text->bytes + text->length, 10) - text->bytes;
+}

@@ -2,17 +2,20 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 
 #include <pcre2.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "collection/array.h"
 #include "string/bytes.h"
 
 /* The same numbers as in core/regexp/pattern.rb. */
-enum { VARIANT_UTF8 = 1, VARIANT_ANCHORED = 2, VARIANT_BACKWARD = 4, VARIANT_TIMED = 8, VARIANT_REBASED = 16 };
-enum { FAILURE_TIMEOUT = 1, FAILURE_MEMORY = 2, FAILURE_STEPS = 3 };
+enum { VARIANT_UTF8 = 1, VARIANT_ANCHORED = 2, VARIANT_BACKWARD = 4, VARIANT_TIMED = 8, VARIANT_REBASED = 16,
+       VARIANT_PATIENT = 32 };
+enum { FAILURE_UNSUITABLE, FAILURE_TIMEOUT, FAILURE_MEMORY, FAILURE_RUNAWAY, FAILURE_ENDLESS };
 
-/* The callout that stands for \G in a backward search. */
-#define CALLOUT_SEARCH_START 1
+/* The translator's callouts: \G in a backward search, and a place where paths join in a patient one. */
+enum { CALLOUT_SEARCH_START = 1, CALLOUT_JOIN = 2 };
+
 #define CALLOUTS_PER_CLOCK_READ 32
 
 /* Compiling to machine code costs about as much as interpreting this many short searches. */
@@ -20,10 +23,11 @@ enum { FAILURE_TIMEOUT = 1, FAILURE_MEMORY = 2, FAILURE_STEPS = 3 };
 #define BYTES_PER_SHORT_SEARCH 64
 
 /* After this many steps from one position, backtracking is taken to be running away. */
-#define USUAL_STEP_LIMIT 2000000
+#define USUAL_STEPS 200000
+#define USUAL_STEPS_PER_BYTE 16
+
 #define FIRST_JIT_STACK (1UL << 20)
 #define LARGEST_JIT_STACK (1UL << 32)
-#define AUTOMATON_WORKSPACE 20000
 #define NESTING_LIMIT 400
 
 typedef struct Program {
@@ -33,7 +37,7 @@ typedef struct Program {
   long variant;
   long warmth;
   bool is_native;
-  bool is_regular; /* an automaton can tell whether it matches */
+  long text_length;
 } Program;
 
 /* No Ruby code runs during a search, so all searches share this. */
@@ -47,7 +51,10 @@ static struct {
   size_t start;
   double deadline;
   unsigned callouts;
+  uint8_t **visits; /* by a join's place in the pattern: two bits for each offset in the subject */
 } search;
+
+static double default_timeout;
 
 static double seconds_now(void) {
   struct timespec now;
@@ -55,17 +62,29 @@ static double seconds_now(void) {
   return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
+/* Whatever follows a join at some offset has failed if the search comes there again, and will fail again. Cutting
+ * those paths makes backtracking linear. A loop's empty last turns come back without failing, so a few visits pass. */
+static int visit_join(const pcre2_callout_block *block) {
+  uint8_t **counts = &search.visits[block->pattern_position];
+  if (!*counts && !(*counts = calloc(block->subject_length / 4 + 1, 1))) return PCRE2_ERROR_NOMEMORY;
+  uint8_t *four = *counts + block->current_position / 4;
+  int shift = block->current_position % 4 * 2;
+  if ((*four >> shift & 3) == 3) return 1;
+  *four += 1 << shift;
+  return 0;
+}
+
 static int on_callout(pcre2_callout_block *block, void *unused) {
   (void)unused;
   if (block->callout_number == CALLOUT_SEARCH_START) return block->current_position != search.start;
-  bool is_late = ++search.callouts % CALLOUTS_PER_CLOCK_READ == 0 && seconds_now() > search.deadline;
-  return is_late ? PCRE2_ERROR_CALLOUT : 0;
+  if (search.deadline && ++search.callouts % CALLOUTS_PER_CLOCK_READ == 0 && seconds_now() > search.deadline)
+    return PCRE2_ERROR_CALLOUT;
+  return block->callout_number == CALLOUT_JOIN ? visit_join(block) : 0;
 }
 
 static void prepare_search(uint32_t pairs) {
   if (!search.context) {
     search.context = pcre2_match_context_create(NULL);
-    pcre2_set_match_limit(search.context, USUAL_STEP_LIMIT);
     pcre2_set_depth_limit(search.context, UINT32_MAX);
     pcre2_set_callout(search.context, on_callout, NULL);
   }
@@ -103,14 +122,14 @@ static pcre2_code *compile(String *text, long variant, int *error) {
 }
 
 /* A Foreign, or the error message. */
-PRIMITIVE(allocates) VALUE regexp_compile(String *text, long variant, bool is_regular) {
+PRIMITIVE(allocates) VALUE regexp_compile(String *text, long variant) {
   int error;
   pcre2_code *code = compile(text, variant, &error);
   if (!code) return (VALUE)describe_error(error);
   Program *program = foreign_new(&program_type, sizeof *program);
   program->code = code;
   program->variant = variant;
-  program->is_regular = is_regular;
+  program->text_length = text->length;
   pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &program->pairs);
   prepare_search(++program->pairs);
   size_t size;
@@ -136,7 +155,7 @@ static void make_native(Program *program) {
 }
 
 static bool grow_jit_stack(void) {
-  size_t size = search.stack_size ? search.stack_size * 16 : FIRST_JIT_STACK;
+  size_t size = search.stack_size ? search.stack_size * 8 : FIRST_JIT_STACK;
   if (size > LARGEST_JIT_STACK || !heap_can_allocate(size)) return false;
   pcre2_jit_stack *stack = pcre2_jit_stack_create(FIRST_JIT_STACK, size, NULL);
   if (!stack) return false;
@@ -159,35 +178,13 @@ static int backtrack(Program *program, String *subject, long from) {
   return status;
 }
 
-static int run_automaton(Program *program, String *subject, long from) {
-  int *workspace = allocate_bytes(AUTOMATON_WORKSPACE * sizeof *workspace);
-  return pcre2_dfa_match(program->code, subject_bytes(subject), subject->length, from,
-                         PCRE2_NO_UTF_CHECK | PCRE2_DFA_SHORTEST, search.data, search.context, workspace,
-                         AUTOMATON_WORKSPACE);
-}
-
-/* Backtracking mostly runs away on its way to failing. An automaton finds that out in polynomial time, or else finds
- * where the match starts. */
-static COLD int retry_long_search(Program *program, String *subject, long from) {
-  pcre2_set_match_limit(search.context, UINT32_MAX);
-  int status = program->is_regular ? run_automaton(program, subject, from) : PCRE2_ERROR_DFA_UITEM;
-  if (status >= 0) from = search.offsets[0];
-  if (status != PCRE2_ERROR_NOMATCH && status != PCRE2_ERROR_CALLOUT) {
-    if (program->warmth >= 0) make_native(program);
-    status = backtrack(program, subject, from);
-  }
-  pcre2_set_match_limit(search.context, USUAL_STEP_LIMIT);
-  return status;
-}
-
 static int search_from(Program *program, String *subject, long from) {
   if (UNLIKELY(program->warmth >= 0)) {
     bool scans = !(program->variant & (VARIANT_ANCHORED | VARIANT_BACKWARD));
     program->warmth += 1 + scans * (subject->length - from) / BYTES_PER_SHORT_SEARCH;
     if (program->warmth > SEARCHES_BEFORE_JIT) make_native(program);
   }
-  int status = backtrack(program, subject, from);
-  return UNLIKELY(status == PCRE2_ERROR_MATCHLIMIT) ? retry_long_search(program, subject, from) : status;
+  return backtrack(program, subject, from);
 }
 
 static bool is_inside_character(const Program *program, const String *subject, long offset) {
@@ -201,12 +198,27 @@ static int search_backward(Program *program, String *subject, long from) {
   return status;
 }
 
-static int run(Program *program, String *subject, long from, VALUE timeout) {
-  if (from < 0 || from > subject->length) return PCRE2_ERROR_NOMATCH;
-  if (UNLIKELY(timeout != NIL)) search.deadline = seconds_now() + unbox_float(timeout);
+static ALWAYS_INLINE int search_with_limit(Program *program, String *subject, long from, unsigned long steps) {
+  pcre2_set_match_limit(search.context, steps < UINT32_MAX ? steps : UINT32_MAX);
   if (UNLIKELY(program->variant & VARIANT_BACKWARD)) return search_backward(program, subject, from);
   while (UNLIKELY(is_inside_character(program, subject, from))) from++;
   return search_from(program, subject, from);
+}
+
+static COLD int search_patiently(Program *program, String *subject, long from) {
+  if (program->warmth >= 0) make_native(program);
+  if (!(search.visits = calloc(program->text_length + 1, sizeof *search.visits))) return PCRE2_ERROR_NOMEMORY;
+  int status = search_with_limit(program, subject, from, UINT32_MAX);
+  for (long place = 0; place <= program->text_length; place++) free(search.visits[place]);
+  free(search.visits);
+  return status;
+}
+
+static int run(Program *program, String *subject, long from, VALUE timeout) {
+  if (from < 0 || from > subject->length) return PCRE2_ERROR_NOMATCH;
+  search.deadline = UNLIKELY(timeout != NIL) ? seconds_now() + unbox_float(timeout) : 0;
+  if (UNLIKELY(program->variant & VARIANT_PATIENT)) return search_patiently(program, subject, from);
+  return search_with_limit(program, subject, from, USUAL_STEPS + USUAL_STEPS_PER_BYTE * subject->length);
 }
 
 static VALUE failure(int status) {
@@ -216,7 +228,8 @@ static VALUE failure(int status) {
   case PCRE2_ERROR_JIT_STACKLIMIT:
   case PCRE2_ERROR_HEAPLIMIT:
   case PCRE2_ERROR_NOMEMORY: return box_fixnum(FAILURE_MEMORY);
-  default: return box_fixnum(FAILURE_STEPS);
+  case PCRE2_ERROR_MATCHLIMIT: return box_fixnum(FAILURE_RUNAWAY);
+  default: return box_fixnum(FAILURE_ENDLESS);
   }
 }
 
@@ -246,7 +259,17 @@ VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout,
   return (VALUE)offsets;
 }
 
-/* Whether more bytes could make a character of these, for a pattern that spells one in escapes. */
-PRIMITIVE(reads) bool regexp_is_partial_character(String *bytes) {
-  return character_measure(string_encoding(bytes), bytes->bytes, string_end(bytes)) == CHARACTER_TRUNCATED;
+/* Regexp.timeout, as a Float or nil. */
+PRIMITIVE(reads) VALUE regexp_default_timeout(void) { return default_timeout ? box_float(default_timeout) : NIL; }
+PRIMITIVE(writes) void regexp_set_default_timeout(VALUE seconds) { default_timeout = seconds == NIL ? 0 : unbox_float(seconds); }
+
+/* The usual search, with no time limit and a subject that the program can read as it is. Anything else, including a
+ * program that is nil, gives FAILURE_UNSUITABLE. */
+PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
+VALUE regexp_search_directly(VALUE program, String *subject, long from, bool capture) {
+  if (UNLIKELY(!has_type(program, TYPE_FOREIGN) || default_timeout)) return box_fixnum(FAILURE_UNSUITABLE);
+  bool reads_utf8 = ((Program *)program)->variant & VARIANT_UTF8;
+  if (string_is_ascii(subject) || (reads_utf8 && string_encoding(subject) == ENCODING_UTF8 && string_is_valid(subject)))
+    return regexp_search((Foreign *)program, subject, from, NIL, capture);
+  return box_fixnum(FAILURE_UNSUITABLE);
 }

@@ -15,14 +15,13 @@ module Internal
       case letter = peek
       when "A", "z", "Z" then "\\#{advance}"
       when "b", "B" then word_boundary(advance == "b")
-      when "G", "K", "R", "X" then irregular_escape(advance)
+      when "G", "K", "R", "X" then special_escape(advance)
       when "k", "g" then reference_escape(advance)
       else (digit_value(letter) < 10 && decimal_reference) || set_escape || escaped_codes.map { |code| literal(code) }.join
       end
     end
 
-    def irregular_escape(letter)
-      @regular = false
+    def special_escape(letter)
       return @backward ? "(?C1)" : "\\G" if letter == "G"
       return "\\K" if letter == "K"
       return @wide ? "\\X" : "(?>\\r\\n|.)" if letter == "X"

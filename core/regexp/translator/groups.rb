@@ -51,10 +51,7 @@ module Internal
 
     def close_group = accept(")") || fail!("end pattern with unmatched parenthesis")
 
-    def assertion(opening)
-      @regular = false
-      enclosed(opening)
-    end
+    def assertion(opening) = without_joins(enclosed(opening))
 
     def plain_group
       return enclosed("(?:") if (@outline || self).names.size > 0
@@ -116,7 +113,7 @@ module Internal
       closer = name_closer
       group = closer ? referenced_groups(name_until(closer))[0] : numbered_reference(number(10) || 0)
       fail!("undefined group option") unless accept(")")
-      @regular = @straight = false
+      note_memory
       text = "(?(#{renumbered(group)})#{sequence}|#{sequence if accept("|")})"
       fail!("invalid conditional pattern") if peek == "|"
       close_group
@@ -135,16 +132,22 @@ module Internal
       end
 
       overlap = @straight ? ".{1,#{@position - start}}" : ".+"
-      @regular = @straight = false
+      note_memory
       @absences << [@named_count, @plain_count]
       "(?:(?:(?!#{absent}).)*(?:(?=#{absent})(#{overlap})(?!(*scan_substring:(-1).*?#{absent})))?)"
+    end
+
+    # What matches next depends on more than the position.
+    def note_memory
+      @has_memory = true
+      @straight = false
     end
 
     def name_closer = accept("<") ? ">" : accept("'")
 
     # A group that is still open has captured nothing.
     def back_reference(groups)
-      @regular = @straight = false
+      note_memory
       choices = groups.reverse.map { |group| @open_groups.include?(group) ? "(?!)" : "\\g{#{renumbered(group)}}" }
       choices.size == 1 ? choices[0] : "(?>#{choices.join("|")})"
     end
@@ -185,7 +188,7 @@ module Internal
     # What the called group captures stays captured afterwards.
     def call(closer)
       @calls << (target = call_target(name_until(closer)))
-      @regular = @straight = false
+      note_memory
       return "(?:)" unless @outline
 
       group = @outline.called_group(target)

@@ -8,6 +8,9 @@ module Internal
     class Error < StandardError; end
 
     REPEAT_LIMIT = 100_000
+    SIMPLE_REPEATS = { "?" => "?", "*" => "*", "+" => "+", "{0,1}" => "?", "{0,}" => "*", "{1,}" => "+" }
+    # In a patient search, marks where several paths meet.
+    JOIN = "(?C2)"
 
     # `names` maps each name to its group numbers. `required_encoding` is nil if the pattern suits any text.
     attr_reader :text, :names, :required_encoding
@@ -24,6 +27,7 @@ module Internal
       @options = options & 7
       @wide = variant & Pattern::UTF8 != 0
       @backward = variant & Pattern::BACKWARD != 0
+      @patient = variant & Pattern::PATIENT != 0
       @warns = warns
       @outline = outline
       @characters = split(source)
@@ -34,16 +38,14 @@ module Internal
       @levelled_groups = []
       @calls = []
       @absences = []
-      @regular = @straight = true
+      @straight = true
+      @has_memory = false
       @has_numbered_references = false
       @required_encoding = Primitive.encoding_extends_ascii(encoding) ? nil : encoding
       @text = pattern
     end
 
     def provisional? = @calls.size > 0 || @absences.size > 0 || (@named_count > 0 && @plain_count > 0)
-
-    # Whether an automaton can tell if it matches.
-    def regular? = @regular
 
     # Whether it has no repetition, alternative or reference.
     def straight? = @straight
@@ -54,6 +56,7 @@ module Internal
       text = alternation
       fail!("unmatched close parenthesis") if peek
       check_references
+      text = without_joins(text) if @has_memory
       @options & Regexp::IGNORECASE == 0 ? text : "(?i)#{text}"
     end
 
@@ -80,7 +83,7 @@ module Internal
       case character = advance
       when "\\" then escape
       when "[" then character_class
-      when "(" then group
+      when "(" then @patient ? "(?:#{group}#{JOIN})" : group
       when "." then option?(Regexp::MULTILINE) ? "." : "\\N"
       when "^", "$" then character
       else @wide && option?(Regexp::IGNORECASE) ? caseless_literal(character) : literal(code_of(character))
@@ -113,7 +116,8 @@ module Internal
       skip_ignored
       while (repeat = quantifier)
         warn_of_nesting(inner, repeat) if inner
-        text = inner || anchor?(text) ? "(?:#{text})#{repeat}" : "#{text}#{repeat}"
+        text = "(?:#{text})" if inner || anchor?(text)
+        text = @patient ? repeated_with_joins(text, repeat) : "#{text}#{repeat}"
         inner = repeat
         @straight = false
         skip_ignored
@@ -121,17 +125,22 @@ module Internal
       text
     end
 
+    # A join must have one future, so none can be where a count is kept or where backtracking is cut short.
+    def repeated_with_joins(text, repeat)
+      return "#{without_joins(text)}#{repeat}#{JOIN}" unless SIMPLE_REPEATS.key?(repeat) || SIMPLE_REPEATS.key?(repeat.chomp("?"))
+
+      "(?:#{text}#{JOIN})#{repeat}#{JOIN}"
+    end
+
+    def without_joins(text) = @patient ? text.gsub(JOIN, "") : text
+
     def quantifier
       character = peek
       return interval if character == "{"
       return nil unless character == "*" || character == "+" || character == "?"
 
       advance
-      return "#{character}?" if accept("?")
-      return character unless accept("+")
-
-      @regular = false
-      "#{character}+"
+      "#{character}#{accept("?") || accept("+") || ""}"
     end
 
     # A brace that starts no interval is an ordinary character.
@@ -151,14 +160,12 @@ module Internal
 
     def warn_of_nesting(inner, outer)
       inner, outer = Lists.map([inner, outer]) { |repeat| SIMPLE_REPEATS[repeat] }
-      return unless inner && outer && inner != "+?" && outer.size == 1
+      return unless inner && outer
 
       return warn("regular expression has redundant nested repeat operator '#{inner}'") if inner == outer
 
       warn("nested repeat operator '#{inner}' and '#{outer}' was replaced with '*' in regular expression")
     end
-
-    SIMPLE_REPEATS = { "?" => "?", "*" => "*", "+" => "+", "{0,1}" => "?", "{0,}" => "*", "{1,}" => "+" }
 
     def skip_ignored
       while (character = peek)
