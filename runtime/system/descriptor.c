@@ -18,7 +18,7 @@ PRIMITIVE(writes) void standard_descriptors_fill(void) {
   struct pollfd standard[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
   if (poll(standard, 3, 0) <= 0) return;
   for (int index = 0; index < 3; index++)
-    if (standard[index].revents & POLLNVAL) open("/dev/null", O_RDWR);
+    if (standard[index].revents & POLLNVAL) open("/dev/null", O_RDONLY); /* so writing still fails */
 }
 
 PRIMITIVE(writes) long sys_close(long descriptor) { return checked(close(descriptor)); }
