@@ -3,16 +3,20 @@ module Internal
     # The exception that `raise` would raise for these arguments, with its cause set.
     def self.build(arguments, keywords)
       cause = keywords ? Primitive.hash_delete(keywords, :cause) : undefined
-      arguments = Lists.copy(arguments) << keywords if keywords && Primitive.hash_size(keywords) > 0
-      raise Errors.arity(arguments.size, 0, 3) if arguments.size > 3
-      raise ArgumentError, "only cause is given with no arguments" if arguments.empty? && !Primitive.undefined?(cause)
+      keywords = nil if keywords && Primitive.hash_size(keywords) == 0
+      is_bare = arguments.empty? && !keywords
+      raise ArgumentError, "only cause is given with no arguments" if is_bare && !Primitive.undefined?(cause)
 
-      exception = arguments.empty? ? Primitive.error_info || RuntimeError.new(+"") : make(arguments)
+      exception = is_bare ? Primitive.error_info || RuntimeError.new(+"") : make(arguments, keywords)
       Primitive.undefined?(cause) ? infer_cause(exception) : assign_cause(exception, cause)
       exception
     end
 
-    def self.make(arguments)
+    # Keywords count as one more argument.
+    def self.make(arguments, keywords)
+      arguments = Lists.copy(arguments) << keywords if keywords
+      raise Errors.arity(arguments.size, 0, 3) if arguments.size > 3
+
       source, message, backtrace = arguments
       if arguments.size == 1
         message = Convert.try_str(source)

@@ -13,7 +13,7 @@ module Internal
       refined = Refinements.reached(value, :to_proc) if Primitive.refined_name?(:to_proc)
       result = refined ? Primitive.method_call(refined, value, [], nil, nil) : Convert.check_call(value, :to_proc)
       return result if Primitive.proc?(result)
-      raise Errors.wrong_type(value, "Proc") if Primitive.undefined?(result) || Primitive.nil?(result)
+      raise Errors.implicit_conversion(value, "Proc") if Primitive.undefined?(result) || Primitive.nil?(result)
 
       raise Errors.conversion_mismatch(value, Proc, :to_proc, result)
     end
