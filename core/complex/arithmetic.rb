@@ -1,4 +1,4 @@
-# autoload: Complex, Complexes
+# autoload: Complex, Internal::Complexes
 class Complex < Numeric
   def -@ = __with(-@__real, -@__imaginary)
 

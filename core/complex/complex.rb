@@ -1,4 +1,4 @@
-# autoload: Complex, Complexes
+# autoload: Complex, Internal::Complexes
 class Complex < Numeric
   class << self
     undef_method :new, :allocate

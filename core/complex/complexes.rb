@@ -1,4 +1,4 @@
-# autoload: Complex, Complexes
+# autoload: Complex, Internal::Complexes
 module Internal
   # Ways to make a Complex, and tests of its parts.
   module Complexes

@@ -1,4 +1,4 @@
-# autoload: NumberReader
+# autoload: Internal::NumberReader
 module Internal
   # Reads a Rational or a Complex from text. The `leading_` methods take as much as makes sense, and the `whole_` ones
   # raise unless that is all of it.

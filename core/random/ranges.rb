@@ -1,4 +1,4 @@
-# autoload: RandomDraws
+# autoload: Internal::RandomDraws
 module Internal
   # Numbers below a limit or in a range, from a Mersenne Twister or from any object with `bytes`.
   # Each gives nil where there is nothing to choose from.

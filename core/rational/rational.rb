@@ -1,4 +1,4 @@
-# autoload: Rational, Rationals
+# autoload: Rational, Internal::Rationals
 class Rational < Numeric
   class << self
     undef_method :new, :allocate

@@ -1,4 +1,4 @@
-# autoload: Rational, Rationals
+# autoload: Rational, Internal::Rationals
 module Internal
   # Ways to make a Rational.
   module Rationals

@@ -1,4 +1,4 @@
-# autoload: LongFolds
+# autoload: Internal::LongFolds
 module Internal
   # The characters whose case folds to several, as Arrays of code points.
   module LongFolds

@@ -96,6 +96,7 @@ class MatchData
   def __string = @__string
   def __offsets = @__offsets
   def __names = @__regexp ? @__regexp.__pattern.names : {}
+  def __named? = @__regexp ? @__regexp.__pattern.names.size > 0 : false
   def __size = Primitive.array_length(@__offsets) >> 1
   def __begin(group) = @__offsets[group * 2]
   def __end(group) = @__offsets[group * 2 + 1]
@@ -150,5 +151,8 @@ class MatchData
 
   def __character_index(offset) = offset < 0 ? nil : Primitive.string_index_of(@__string, offset)
 
-  def __expand(template) = Replacements.expand(template, self)
+  # Gives the template itself if it has no backslash.
+  def __expand(template)
+    Primitive.string_find_byte(template, 0x5c, 0) < 0 ? template : Replacement.for(template).expand(self)
+  end
 end

@@ -1,4 +1,4 @@
-# autoload: Pattern
+# autoload: Internal::Pattern
 module Internal
   # What a Regexp means, apart from the object: equal Regexps share one. It is compiled once for each variant of search.
   class Pattern

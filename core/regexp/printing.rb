@@ -1,4 +1,4 @@
-# autoload: RegexpPrinting
+# autoload: Internal::RegexpPrinting
 module Internal
   # Regexp#inspect and Regexp#to_s.
   module RegexpPrinting

@@ -1,4 +1,4 @@
-# autoload: RegexpProperties
+# autoload: Internal::RegexpProperties
 module Internal
   # The names that `\p{...}` takes, in lower case and without separators, as members of a PCRE2 class.
   module RegexpProperties

@@ -1,4 +1,4 @@
-# autoload: RegexpUnion
+# autoload: Internal::RegexpUnion
 module Internal
   # Regexp.union: the parts that are tied to an encoding must agree on it.
   class RegexpUnion

@@ -1,4 +1,4 @@
-# autoload: WideSubject
+# autoload: Internal::WideSubject
 module Internal
   # PCRE2 reads only bytes and UTF-8, so text in any other encoding is searched as a copy, character for character.
   class WideSubject

@@ -1,4 +1,4 @@
-# autoload: RegexpTranslator
+# autoload: Internal::RegexpTranslator
 module Internal
   # What follows a backslash.
   class RegexpTranslator

@@ -1,4 +1,4 @@
-# autoload: RegexpTranslator
+# autoload: Internal::RegexpTranslator
 module Internal
   # Groups, and what refers to them. Once a pattern has a named group, its plain groups capture nothing.
   class RegexpTranslator

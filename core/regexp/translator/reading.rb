@@ -1,4 +1,4 @@
-# autoload: RegexpTranslator
+# autoload: Internal::RegexpTranslator
 module Internal
   # Moving through the pattern's characters.
   class RegexpTranslator

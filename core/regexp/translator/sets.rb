@@ -1,4 +1,4 @@
-# autoload: RegexpTranslator
+# autoload: Internal::RegexpTranslator
 module Internal
   # Character classes, POSIX brackets and properties. Each result can stand alone or inside another class.
   class RegexpTranslator

@@ -1,4 +1,4 @@
-# autoload: RegexpTranslator
+# autoload: Internal::RegexpTranslator
 module Internal
   # Turns Ruby's regexp syntax into PCRE2's, in plain ASCII, for compiling with MULTILINE, DOTALL and ALT_EXTENDED_CLASS.
   # Groups lose their names.
