@@ -70,7 +70,7 @@ module Internal
       names = Primitive.code_local_names(code)
       index = -1
       names[index] = bytes(Primitive.symbol_name(names[index])) while (index += 1) < names.size
-      FrontEnd.entry_running_scope(kind, flags, counts, names, outer)
+      FrontEnd::Entry_RunningScope.new(kind, flags, counts, names, outer)
     end
   end
 end

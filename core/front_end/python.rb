@@ -6,8 +6,6 @@ module Internal
     def self.prism_serialize_parse(text, options) = Primitive.prism_serialize_parse(text, options)
 
     module Python
-      BINARY = 0
-
       def self.fail(place) = raise("an assertion failed in the compiler, at #{place}")
 
       def self.int(value) = Primitive.same?(value, true) ? 1 : value || 0
@@ -24,7 +22,7 @@ module Internal
           digits << Primitive.string_byte_at("0123456789abcdef", number % base)
           number /= base
         end while number > 0
-        bytes(reversed(digits))
+        Primitive.bytes_from_list(reversed(digits))
       end
 
       def self.same?(a, b)
@@ -53,7 +51,7 @@ module Internal
       end
 
       def self.repeat(value, count)
-        return bytes(repeat(elements(value), count)) if Primitive.string?(value)
+        return Primitive.bytes_from_list(repeat(elements(value), count)) if Primitive.string?(value)
 
         list = []
         extend_list(list, value) while (count -= 1) >= 0
@@ -70,13 +68,10 @@ module Internal
       # What a `for` goes through, as a list.
       def self.elements(value)
         return value if Primitive.array?(value)
+        return Primitive.string_bytes(value) if Primitive.string?(value)
 
         list = []
-        if Primitive.string?(value)
-          list << Primitive.string_byte_at(value, list.size) while list.size < value.bytesize
-        else
-          list << Primitive.hash_key_at(value, list.size) while list.size < value.size
-        end
+        list << Primitive.hash_key_at(value, list.size) while list.size < value.size
         list
       end
 
@@ -89,12 +84,6 @@ module Internal
 
       def self.truncate(list, size)
         Primitive.array_resize(list, size < 0 ? max(size + list.size, 0) : min(size, list.size))
-      end
-
-      def self.pop(list)
-        last = list[-1]
-        Primitive.array_resize(list, list.size - 1) unless list.empty?
-        last
       end
 
       def self.insert(list, index, item)
@@ -142,23 +131,6 @@ module Internal
 
       # Bytes
 
-      def self.bytes(list)
-        text = Primitive.string_buffer(list.size, BINARY)
-        index = -1
-        Primitive.string_append_byte(text, list[index]) while (index += 1) < list.size
-        text
-      end
-
-      def self.join(separator, parts)
-        text = Primitive.string_buffer(0, BINARY)
-        index = -1
-        while (index += 1) < parts.size
-          Primitive.string_append_slice(text, separator, 0, separator.bytesize) if index > 0
-          Primitive.string_append_slice(text, parts[index], 0, parts[index].bytesize)
-        end
-        text
-      end
-
       def self.format(template, values)
         parts = []
         start = 0
@@ -169,7 +141,7 @@ module Internal
           value = kind == "%" ? kind : values[index += 1]
           parts << (Primitive.string?(value) ? value : digits(value, kind == "x" ? 16 : 10))
         end
-        join("", parts << slice(template, start, nil))
+        Primitive.bytes_join("", parts << slice(template, start, nil))
       end
 
       def self.find(text, wanted, start)
@@ -185,7 +157,7 @@ module Internal
           parts << slice(text, start, found)
           start = found + old.bytesize
         end
-        join(new, parts << slice(text, start, nil))
+        Primitive.bytes_join(new, parts << slice(text, start, nil))
       end
 
       def self.lower(text) = shift_letters(text, 65, 32)
@@ -196,7 +168,7 @@ module Internal
         shifted = fold(elements(text), []) do |list, byte|
           list << (byte >= first && byte < first + 26 ? byte + distance : byte)
         end
-        bytes(shifted)
+        Primitive.bytes_from_list(shifted)
       end
     end
   end

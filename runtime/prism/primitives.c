@@ -1,7 +1,8 @@
-/* What the translated front end needs from C: Prism, and an equality that calls no method. */
+/* What the translated front end needs from C: Prism, and the byte-level parts of Python's built-ins. */
+#include "collection/array.h"
 #include "number/number.h"
 #include "prism/parser.h"
-#include "string/string.h"
+#include "string/bytes.h"
 
 /* The serialized tree, or nil. */
 PRIMITIVE(allocates, result = String, result = nil) VALUE prism_serialize_parse(String *source, String *options) {
@@ -17,4 +18,34 @@ PRIMITIVE(reads) bool is_same_scalar(VALUE a, VALUE b) {
   if (!is_string(a) || !is_string(b)) return false;
   const String *left = (String *)a, *right = (String *)b;
   return left->length == right->length && memcmp(left->bytes, right->bytes, left->length) == 0;
+}
+
+PRIMITIVE(allocates) String *bytes_from_list(Array *list) {
+  String *bytes = string_buffer(list->length, ENCODING_BINARY);
+  for (long index = 0; index < list->length; index++) string_append_byte(bytes, unbox_fixnum(list->items[index]));
+  return bytes;
+}
+
+/* These two are little-endian, and take seven bytes at most. */
+PRIMITIVE(allocates) String *bytes_from_word(long word, long size) {
+  String *bytes = string_buffer(size, ENCODING_BINARY);
+  for (; size > 0; size--, word >>= 8) string_append_byte(bytes, word & 255);
+  return bytes;
+}
+
+PRIMITIVE(reads) long bytes_to_word(String *bytes) {
+  long word = 0;
+  for (long index = bytes->length - 1; index >= 0; index--) word = word << 8 | string_byte(bytes, index);
+  return word;
+}
+
+/* Every part must be a String. */
+PRIMITIVE(allocates) String *bytes_join(String *separator, Array *parts) {
+  String *joined = string_buffer(8 * parts->length, ENCODING_BINARY);
+  for (long index = 0; index < parts->length; index++) {
+    String *part = (String *)parts->items[index];
+    if (index > 0 && separator->length > 0) string_append_slice(joined, separator, 0, separator->length);
+    string_append_slice(joined, part, 0, part->length);
+  }
+  return joined;
 }

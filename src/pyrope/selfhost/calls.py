@@ -63,6 +63,8 @@ def _method_call(writer: Expressions, node: ast.Call, callee: ast.Attribute) -> 
     if ast.unparse(callee.value) == "super()" and scope.owner:
         inherited = scope.owner.base and scope.owner.base.find_method(name)
         return f"super({_arguments(writer, node, [inherited])})" if inherited else "nil"
+    if name in ("to_bytes", "from_bytes"):
+        return _byte_conversion(writer, node, callee)
     receiver = scope.type_of(callee.value)
     methods = scope.methods_named(receiver, name)
     builtin = library.METHODS.get((name, len(node.args) + 1))
@@ -78,6 +80,15 @@ def _method_call(writer: Expressions, node: ast.Call, callee: ast.Attribute) -> 
     if scope.classes_with_attribute(receiver, name):
         return None
     raise writer.refuse(node, f"this call of the method {name} on {receiver.name}")
+
+
+def _byte_conversion(writer: Expressions, node: ast.Call, callee: ast.Attribute) -> str:
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("int"), "from_bytes"), [text, ast.Constant("little")], []):
+            return f"Primitive.bytes_to_word({writer.translate(text)})"
+        case ast.Call(ast.Attribute(number, "to_bytes"), [size, ast.Constant("little")], []):
+            return f"Primitive.bytes_from_word({writer.translate(number)}, {writer.translate(size)})"
+    raise writer.refuse(node, f"{callee.attr} with anything but a positional \"little\"")
 
 
 def _arguments(writer: Expressions, node: ast.Call, callees: list[Function]) -> str:

@@ -33,9 +33,9 @@ class Job:
         self.lowering.core = True
         return self
 
-    def as_eval(self, scope: Scope) -> Job:
-        self.lowering.outer = scope
-        _add_outer_scopes(self.parsing.scopes, scope)
+    def as_eval(self, around: RunningScope) -> Job:
+        self.lowering.outer = around.scope
+        self.parsing.scopes = around.for_parser
         return self
 
     def run(self, text: bytes) -> bytes | None:
@@ -63,31 +63,32 @@ class Job:
         return self.error.diagnostics[0].level
 
 
-def running_scope(kind: int, flags: int, counts: list[int], names: list[bytes], outer: Scope | None) -> Scope:
+class RunningScope:
     """The scope of a code that is loaded. `counts` run from its required parameters to its block's register."""
-    scope = Scope(kind, flags, outer)
-    scope.required = counts[0]
-    scope.optional = counts[1]
-    scope.rest = counts[2]
-    scope.post = counts[3]
-    scope.keywords = counts[4]
-    scope.keyword_rest = counts[5]
-    scope.block_register = counts[6]
-    for name in names:
-        scope.declare(name)
-    return scope
+
+    def __init__(self, kind: int, flags: int, counts: list[int], names: list[bytes], outer: RunningScope | None) -> None:
+        scope = Scope(kind, flags, None if outer is None else outer.scope)
+        scope.required = counts[0]
+        scope.optional = counts[1]
+        scope.rest = counts[2]
+        scope.post = counts[3]
+        scope.keywords = counts[4]
+        scope.keyword_rest = counts[5]
+        scope.block_register = counts[6]
+        for name in names:
+            scope.declare(name)
+        self.scope: Scope = scope
+        self.for_parser: list[OuterScope] = [] if outer is None else outer.for_parser.copy()
+        self.for_parser.append(_for_parser(scope))
 
 
-def _add_outer_scopes(scopes: list[OuterScope], scope: Scope) -> None:
-    if scope.outer is not None:
-        _add_outer_scopes(scopes, scope.outer)
-    names = [name for name in scope.names if len(name) > 0 and not _is_numbered_parameter(name)]
+def _for_parser(scope: Scope) -> OuterScope:
     forwarding = options.FORWARDS_POSITIONALS if b"*" in scope.registers else 0
     forwarding += options.FORWARDS_KEYWORDS if b"**" in scope.registers else 0
     forwarding += options.FORWARDS_BLOCK if b"&" in scope.registers else 0
     if forwarding == options.FORWARDS_POSITIONALS + options.FORWARDS_KEYWORDS + options.FORWARDS_BLOCK:
         forwarding += options.FORWARDS_ALL
-    scopes.append(OuterScope(names, forwarding))
+    return OuterScope([name for name in scope.names if len(name) > 0 and not _is_numbered_parameter(name)], forwarding)
 
 
 def _is_numbered_parameter(name: bytes) -> bool:

@@ -51,7 +51,7 @@ def literal(value: int | bytes) -> str:
     if isinstance(value, int):
         return str(value) if value >= 0 else f"({value})"
     # The Ruby file is UTF-8, which only ASCII shares with binary strings.
-    return f'"{_escape(value)}"' if value.isascii() else f"Python.bytes({list(value)})"
+    return f'"{_escape(value)}"' if value.isascii() else f"Primitive.bytes_from_list({list(value)})"
 
 
 def _escape(text: bytes) -> str:
@@ -163,7 +163,7 @@ class Expressions:
             upper = self.translate(index.upper) if index.upper else "nil"
             return f"Python.slice({ruby}, {lower}, {upper})"
         kind = self.scope.type_of(container).name
-        template = {"bytes": "Primitive.string_byte_at({}, {})", "unknown": "Python.at({}, {})"}.get(kind, "{}[{}]")
+        template = {"bytes": "{}.getbyte({})", "unknown": "Python.at({}, {})"}.get(kind, "{}[{}]")
         return template.format(ruby, self.translate(index))
 
     def operation(self, left: ast.expr, ruby: str, operation: ast.operator, right: ast.expr) -> str:

@@ -232,6 +232,8 @@ class Scope:
             builtin = library.FUNCTIONS.get((name, len(node.args)))
             fallback = {"isinstance": BOOL, "ord": INT}.get(name, UNKNOWN)
             return _result(builtin, self.type_of(node.args[0]) if node.args else UNKNOWN) if builtin else fallback
+        if isinstance(node.func, ast.Attribute) and node.func.attr in ("to_bytes", "from_bytes"):
+            return BYTES if node.func.attr == "to_bytes" else INT
         if isinstance(node.func, ast.Attribute) and not self.symbol(node.func):
             receiver = self.type_of(node.func.value)
             if methods := self.methods_named(receiver, node.func.attr):

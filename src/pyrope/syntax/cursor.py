@@ -24,6 +24,9 @@ class Cursor:
     def number(self) -> int:
         position = self.position
         byte = self.data[position]
+        if byte < 128:
+            self.position = position + 1
+            return byte
         result = byte & 127
         shift = 7
         while byte > 127:
@@ -39,7 +42,7 @@ class Cursor:
         return (zigzag >> 1) ^ -(zigzag & 1)
 
     def word(self) -> int:
-        return self.byte() | self.byte() << 8 | self.byte() << 16 | self.byte() << 24
+        return int.from_bytes(self.take(4), "little")
 
     def take(self, length: int) -> bytes:
         start = self.position
@@ -51,11 +54,16 @@ class Cursor:
 
     def location(self) -> int:
         start = self.number()
-        self.number()
+        position = self.position
+        while self.data[position] > 127:
+            position += 1
+        self.position = position + 1
         return start
 
     def optional_location(self) -> int:
-        return self.location() if self.byte() != 0 else -1
+        position = self.position
+        self.position = position + 1
+        return -1 if self.data[position] == 0 else self.location()
 
     def integer(self) -> int:
         is_negative = self.byte() != 0

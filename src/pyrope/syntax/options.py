@@ -17,14 +17,17 @@ FORWARDS_BLOCK: Final = 4
 FORWARDS_ALL: Final = 8
 
 _RUBY_4_0: Final = 3
+_EMPTY_SCOPE: Final = b"\0\0\0\0\0"
 
 
 class OuterScope:
     """A scope around the text of an `eval`."""
 
     def __init__(self, names: list[bytes], forwarding: int) -> None:
-        self.names = names
-        self.forwarding = forwarding
+        parts = [_word(len(names)), bytes([forwarding])]
+        for name in names:
+            parts.extend([_word(len(name)), name])
+        self.serialized = b"".join(parts)
 
 
 class ParseOptions:
@@ -42,39 +45,16 @@ class ParseOptions:
         self.scopes: list[OuterScope] = []
 
     def serialize(self) -> bytes:
-        output: list[int] = []
-        _add_text(output, self.path)
-        _add_word(output, self.line)
-        _add_text(output, self.encoding)
-        output.append(self.frozen_string_literal & 255)
-        output.append(self.command_line)
-        output.append(_RUBY_4_0)
-        output.append(0)
-        output.append(1 if self.is_main_script else 0)
-        output.extend([0, 0, 0])
-        if len(self.scopes) == 0:
-            _add_word(output, 0)
-            return bytes(output)
+        switches = [self.frozen_string_literal & 255, self.command_line, _RUBY_4_0, 0, int(self.is_main_script), 0, 0, 0]
+        parts = [_word(len(self.path)), self.path, _word(self.line), _word(len(self.encoding)), self.encoding]
+        parts.append(bytes(switches))
         # Prism takes the last scope that it is given for the text's own.
-        _add_word(output, len(self.scopes) + 1)
+        parts.append(_word(len(self.scopes) + 1 if len(self.scopes) > 0 else 0))
         for scope in self.scopes:
-            _add_word(output, len(scope.names))
-            output.append(scope.forwarding)
-            for name in scope.names:
-                _add_text(output, name)
-        _add_word(output, 0)
-        output.append(0)
-        return bytes(output)
+            parts.append(scope.serialized)
+        parts.append(_EMPTY_SCOPE)
+        return b"".join(parts)
 
 
-def _add_word(output: list[int], value: int) -> None:
-    output.append(value & 255)
-    output.append(value >> 8 & 255)
-    output.append(value >> 16 & 255)
-    output.append(value >> 24 & 255)
-
-
-def _add_text(output: list[int], text: bytes) -> None:
-    _add_word(output, len(text))
-    for byte in text:
-        output.append(byte)
+def _word(value: int) -> bytes:
+    return (value & 0xFFFFFFFF).to_bytes(4, "little")
