@@ -111,8 +111,9 @@ class Encoding
       return if first <= 57
 
       name = Primitive.string_translate(name, "-.:", "_", Encodings::US_ASCII, false) || Primitive.string_copy(name)
+      is_all_small = Primitive.string_equal(name, Primitive.string_change_case(name, Cases::DOWN))
       Primitive.string_set_byte(name, 0, first & ~32)
-      Primitive.constant_store(self, Primitive.symbol_from_string(name), encoding)
+      Primitive.constant_store(self, Primitive.symbol_from_string(name), encoding) unless is_all_small
       Primitive.constant_store(self, Primitive.symbol_from_string(Primitive.string_change_case(name, Cases::UP)), encoding)
     end
   end

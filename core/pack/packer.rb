@@ -15,16 +15,19 @@ module Internal
       @result = buffer || Primitive.string_buffer(32, Encodings::BINARY)
     end
 
-    def pack(text)
-      template = PackTemplate.new(text)
+    def pack(template)
+      template = Convert.to_str(template)
+      directives = PackTemplate.directives(template)
       encoding = Encodings::US_ASCII
-      while template.advance
-        case template.kind
+      position = 0
+      while (directive = directives[position])
+        case directive.kind
         when :U then encoding &&= Encodings::UTF_8
         when :m, :M, :u then nil
         else encoding = nil
         end
-        directive(template)
+        perform(directive, template)
+        position += 1
       end
       Primitive.string_set_encoding(@result, encoding) if encoding
       @result
@@ -32,30 +35,29 @@ module Internal
 
     private
 
-    def directive(template)
-      count = template.count || 1
-      case template.kind
-      when :integer then integers(item_count(template), template.size, template.is_big_endian)
-      when :float
-        item_count(template).times { Primitive.pack_float(@result, Convert.to_float(take), template.size, template.is_big_endian) }
-      when :U then item_count(template).times { utf8(Convert.to_long(Convert.to_int(take))) }
-      when :a, :A, :Z then text(take_text, template)
-      when :b, :B then digits(take_text, template, 1, template.letter == :B)
-      when :h, :H then digits(take_text, template, 4, template.letter == :H)
-      when :m then base64(Convert.to_str(take), count)
-      when :u then uuencode(Convert.to_str(take), count)
-      when :M then quoted_printable(Convert.to_s(take), count <= 1 ? 72 : count)
-      when :w then item_count(template).times { compressed(Convert.to_int(take)) }
-      when :x then resize(@result.bytesize + (template.star? ? 0 : count))
-      when :X then resize(@result.bytesize - (template.star? ? 0 : count))
-      when :"@" then resize(template.star? ? 0 : count)
-      when :p then item_count(template).times { pointer(take) { Strings.c_string(it) } }
-      when :P then pointer(take) { long_enough(Convert.to_str(it), template.star? ? 1 : count) }
-      else raise template.unknown("pack")
+    def perform(directive, template)
+      count = directive.count
+      case (kind = directive.kind)
+      when :integer then integers(count || rest, directive.size, directive.is_big_endian)
+      when :float then floats(count || rest, directive.size, directive.is_big_endian)
+      when :U then utf8(count || rest)
+      when :a, :A, :Z then text(take_text, count, kind)
+      when :b, :B then digits(take_text, count, 1, kind == :B)
+      when :h, :H then digits(take_text, count, 4, kind == :H)
+      when :m then base64(Convert.to_str(take), count || 1)
+      when :u then uuencode(Convert.to_str(take), count || 1)
+      when :M then quoted_printable(Convert.to_s(take), count && count > 1 ? count : 72)
+      when :w then (count || rest).times { compressed(Convert.to_int(take)) }
+      when :x then resize(@result.bytesize + (count || 0))
+      when :X then resize(@result.bytesize - (count || 0))
+      when :"@" then resize(count || 0)
+      when :p then (count || rest).times { pointer(take) { Strings.c_string(it) } }
+      when :P then pointer(take) { long_enough(Convert.to_str(it), count || 1) }
+      else raise PackTemplate.unknown("pack", directive, template)
       end
     end
 
-    def item_count(template) = template.star? ? Primitive.array_length(@items) - @index : template.count || 1
+    def rest = Primitive.array_length(@items) - @index
 
     def take
       raise ArgumentError, "too few arguments" if @index >= Primitive.array_length(@items)
@@ -88,28 +90,33 @@ module Internal
       end
     end
 
-    # In the original UTF-8, which goes beyond Unicode.
-    def utf8(code)
-      raise RangeError, "pack(U): value out of range" if code < 0 || code > 0x7fff_ffff
-      return byte(code) if code < 0x80
-
-      trailing = (code.bit_length - 2) / 5
-      byte(((0xff80 >> trailing) & 0xff) | (code >> (6 * trailing)))
-      byte(0x80 | ((code >> (6 * trailing)) & 0x3f)) while (trailing -= 1) >= 0
+    def floats(count, size, is_big_endian)
+      count.times { Primitive.pack_float(@result, Convert.to_float(take), size, is_big_endian) }
     end
 
-    def text(string, template)
+    def utf8(count)
+      while true
+        packed = Primitive.pack_utf8(@result, @items, @index, count)
+        @index += packed
+        return if (count -= packed + 1) < 0
+
+        code = Convert.to_long(Convert.to_int(take))
+        raise RangeError, "pack(U): value out of range" if Primitive.pack_utf8(@result, [code], 0, 1) == 0
+      end
+    end
+
+    def text(string, count, letter)
       size = Primitive.string_bytesize(string)
-      count = template.star? ? size + (template.letter == :Z ? 1 : 0) : template.count || 1
+      count ||= letter == :Z ? size + 1 : size
       Strings.check_size(count)
       Primitive.string_append_slice(@result, string, 0, count < size ? count : size)
-      Primitive.string_append_padding(@result, template.letter == :A ? " " : "\0", count - size)
+      Primitive.string_append_padding(@result, letter == :A ? " " : "\0", count - size)
     end
 
     # Each character gives this many bits.
-    def digits(string, template, bits, is_high_first)
+    def digits(string, count, bits, is_high_first)
       size = Primitive.string_bytesize(string)
-      count = template.star? ? size : template.count || 1
+      count ||= size
       used = count < size ? count : size
       pending = filled = 0
       used.times do |offset|

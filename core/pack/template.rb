@@ -1,6 +1,6 @@
 # autoload: PackTemplate
 module Internal
-  # Reads the directives of a template for `pack` or `unpack`, one at a time.
+  # Reads a template for `pack` or `unpack`.
   class PackTemplate
     # Size, signedness, and whether it is big-endian where that is not the machine's choice.
     INTEGERS = {
@@ -12,48 +12,60 @@ module Internal
       d: [8], D: [8], f: [4], F: [4], e: [4, true, false], E: [8, true, false], g: [4, true, true], G: [8, true, true]
     }.freeze
     MODIFIABLE = "sSiIlLqQjJ"
-    LETTERS = Array.new(128) { |byte| Primitive.symbol_from_string(Primitive.string_from_byte(byte, Encodings::US_ASCII)) }.freeze
 
     BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
     UUENCODE = "`!\"\#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"
 
-    # `count` is nil if none is given; `kind` is :integer, :float or the letter.
-    attr_reader :letter, :kind, :count, :size, :is_signed, :is_big_endian
+    CACHE_LIMIT = 200
+    CACHE = {}
+
+    class Directive
+      # `kind` is :integer, :float or the letter. `count` is nil for "*".
+      attr_accessor :byte, :kind, :count, :size, :is_signed, :is_big_endian
+    end
+
+    def self.directives(text)
+      CACHE[text] || begin
+        CACHE.clear if CACHE.size >= CACHE_LIMIT
+        CACHE[Primitive.string_copy(text)] = new(text).read
+      end
+    end
+
+    def self.unknown(method, directive, text)
+      return ArgumentError.new("% is not supported") if directive.kind == :%
+
+      byte = directive.byte
+      shown = byte >= 32 && byte < 127 ? byte.chr : Quoting.byte_escape(byte)
+      text = text.b.chars.map { |character| character.ord < 32 ? Quoting.byte_escape(character.ord) : character }.join
+      ArgumentError.new("unknown #{method} directive '#{shown}' in '#{text}'")
+    end
 
     def initialize(text)
-      @text = Strings.snapshot(Convert.to_str(text))
+      Strings.check_extends_ascii(text)
+      @text = text
       @offset = 0
-      Strings.check_extends_ascii(@text)
     end
 
-    def star? = @is_star
-
-    # False at the end.
-    def advance
-      @byte = next_significant_byte or return false
-      @letter = LETTERS[@byte]
-      layout = INTEGERS[@letter]
-      @kind = layout ? :integer : ((layout = FLOATS[@letter]) ? :float : @letter)
-      @size, @is_signed, @is_big_endian = layout
-      @is_big_endian = Primitive.big_endian_machine? if @is_big_endian.nil?
-      read_modifiers
-      read_count
-      true
-    end
-
-    def unknown(method)
-      return ArgumentError.new("% is not supported") if @letter == :%
-
-      shown = @byte >= 32 && @byte < 127 ? @byte.chr : Quoting.byte_escape(@byte)
-      ArgumentError.new("unknown #{method} directive '#{shown}' in '#{printable_text}'")
+    def read
+      directives = []
+      while (byte = next_significant_byte)
+        directives << read_directive(byte)
+      end
+      directives
     end
 
     private
 
-    def printable_text
-      return @text if Primitive.string_count_selected(@text, ["\0-\x1f"]) == 0
-
-      @text.chars.map { |character| character.ord < 32 ? Quoting.byte_escape(character.ord) : character }.join
+    def read_directive(byte)
+      directive = Directive.new
+      directive.byte = byte
+      letter = Primitive.symbol_from_string(Primitive.string_from_byte(byte, Encodings::BINARY))
+      directive.kind = INTEGERS[letter] ? :integer : (FLOATS[letter] ? :float : letter)
+      directive.size, directive.is_signed, is_big_endian = INTEGERS[letter] || FLOATS[letter]
+      directive.is_big_endian = is_big_endian.nil? ? Primitive.big_endian_machine? : is_big_endian
+      read_modifiers(directive, letter)
+      directive.count = read_count(letter == :"@" && peek ? 0 : 1)
+      directive
     end
 
     def peek = Primitive.string_byte_at(@text, @offset)
@@ -70,10 +82,10 @@ module Internal
       end
     end
 
-    def read_modifiers
+    def read_modifiers(directive, letter)
       has_order = false
       while (byte = peek) == 95 || byte == 33 || byte == 60 || byte == 62 # _ ! < >
-        if Primitive.string_find_byte(MODIFIABLE, @byte, 0) < 0
+        if Primitive.string_find_byte(MODIFIABLE, directive.byte, 0) < 0
           raise ArgumentError, "'#{byte.chr}' allowed only after types #{MODIFIABLE}"
         end
 
@@ -81,26 +93,28 @@ module Internal
           raise RangeError, "Can't use both '<' and '>'" if has_order
 
           has_order = true
-          @is_big_endian = byte == 62
-        elsif @letter == :l || @letter == :L
-          @size = 8
+          directive.is_big_endian = byte == 62
+        elsif letter == :l || letter == :L
+          directive.size = 8
         end
         @offset += 1
       end
     end
 
-    def read_count
-      @count = nil
-      @is_star = peek == 42
-      return @offset += 1 if @is_star
+    def read_count(default)
+      if peek == 42
+        @offset += 1
+        return
+      end
 
+      count = nil
       while (byte = peek) && byte >= 48 && byte <= 57
-        @count = ((@count || 0) * 10) + byte - 48
-        raise RangeError, "pack length too big" if @count > 0x7fff_ffff_ffff_ffff
+        count = ((count || 0) * 10) + byte - 48
+        raise RangeError, "pack length too big" if count > 0x7fff_ffff_ffff_ffff
 
         @offset += 1
       end
-      @count = Strings::LONGEST if @count && @count > Strings::LONGEST
+      count ? Convert.to_long(count) : default
     end
   end
 end

@@ -10,12 +10,17 @@ module Internal
       @items = []
     end
 
-    def unpack(text, is_first_enough)
-      template = PackTemplate.new(text)
+    def unpack(template, is_first_enough)
+      template = Convert.to_str(template)
       raise ArgumentError, "offset can't be negative" if @offset < 0
-      raise ArgumentError, "offset outside of string" if rest < 0
+      raise ArgumentError, "offset outside of string" if @offset > Primitive.string_bytesize(@string)
 
-      directive(template) while !(is_first_enough && !@items.empty?) && template.advance
+      directives = PackTemplate.directives(template)
+      position = 0
+      while (directive = directives[position]) && !(is_first_enough && !@items.empty?)
+        directive.kind == :integer ? numbers(directive) : perform(directive, template)
+        position += 1
+      end
       @items
     end
 
@@ -25,24 +30,24 @@ module Internal
     def peek(distance = 0) = Primitive.string_byte_at(@string, @offset + distance)
     def take = Primitive.string_byte(@string, (@offset += 1) - 1)
 
-    def directive(template)
-      count = template.star? ? rest : template.count || 1
-      case template.kind
-      when :integer, :float then numbers(template, count)
-      when :U then @items << utf8 while (count -= 1) >= 0 && rest > 0
-      when :a, :A, :Z then @items << text(template, count < rest ? count : rest)
-      when :b, :B then @items << digits(template, 1, template.letter == :B)
-      when :h, :H then @items << digits(template, 4, template.letter == :H)
-      when :m then @items << base64(template.count == 0)
+    def perform(directive, template)
+      count = directive.count || rest
+      case (kind = directive.kind)
+      when :float then numbers(directive)
+      when :U then codepoints(count)
+      when :a, :A, :Z then @items << text(directive, count < rest ? count : rest)
+      when :b, :B then @items << digits(directive.count, 1, kind == :B)
+      when :h, :H then @items << digits(directive.count, 4, kind == :H)
+      when :m then @items << base64(directive.count == 0)
       when :u then @items << uudecode
       when :M then @items << quoted_printable
       when :w then compressed while (count -= 1) >= 0 && rest > 0
       when :x then move(@offset + count, "x")
       when :X then move(@offset - count, "X")
-      when :"@" then move(template.star? ? rest : template.count || 0, "@")
-      when :p then @items << pointed { |target| Primitive.string_find_byte(target, 0, 0) } while (count -= 1) >= 0 && pointer?
-      when :P then @items << pointed { |target| count < target.bytesize ? count : target.bytesize - 1 } if pointer?
-      else raise template.unknown("unpack")
+      when :"@" then move(count, "@")
+      when :p then @items << pointed { Primitive.string_find_byte(it, 0, 0) } while (count -= 1) >= 0 && pointer?
+      when :P then @items << pointed { [count, it.bytesize - 1].min } if pointer?
+      else raise PackTemplate.unknown("unpack", directive, template)
       end
     end
 
@@ -52,23 +57,33 @@ module Internal
       @offset = offset
     end
 
-    def numbers(template, count)
-      size = template.size
-      available = rest / size
-      available = count if count < available
-      if template.kind == :integer
-        Primitive.unpack_integers(@items, @string, @offset, available, size, template.is_signed, template.is_big_endian)
+    def numbers(directive)
+      size = directive.size
+      wanted = directive.count
+      count = (Primitive.string_bytesize(@string) - @offset) / size
+      count = wanted if wanted && wanted < count
+      if directive.kind == :integer
+        Primitive.unpack_integers(@items, @string, @offset, count, size, directive.is_signed, directive.is_big_endian)
       else
-        available.times { |index| @items << Primitive.unpack_float(@string, @offset + (index * size), size, template.is_big_endian) }
+        Primitive.unpack_floats(@items, @string, @offset, count, size, directive.is_big_endian)
       end
-      @offset += available * size
-      @items.concat(Array.new(count - available)) if count > available && !template.star?
+      @offset += count * size
+      @items.concat(Array.new(wanted - count)) if wanted && wanted > count
     end
 
-    def utf8
-      lead = take
-      return lead if lead < 0x80
+    def codepoints(count)
+      wanted = @items.size + count
+      while true
+        @offset = Primitive.unpack_utf8(@items, @string, @offset, wanted - @items.size)
+        return if rest == 0 || @items.size == wanted
 
+        @items << loose_utf8
+      end
+    end
+
+    # The original UTF-8 also has surrogates, and goes beyond Unicode.
+    def loose_utf8
+      lead = take
       trailing = 7 - (lead ^ 0xff).bit_length
       raise ArgumentError, "malformed UTF-8 character" if trailing < 1 || trailing > 5
       raise ArgumentError, "malformed UTF-8 character (expected #{trailing + 1} bytes, given #{rest + 1} bytes)" if trailing > rest
@@ -91,22 +106,21 @@ module Internal
       slice
     end
 
-    def text(template, count)
+    def text(directive, count)
       size = count
-      if template.letter == :A
+      if directive.kind == :A
         size -= 1 while size > 0 && (peek(size - 1) == 32 || peek(size - 1) == 0)
-      elsif template.letter == :Z
+      elsif directive.kind == :Z
         size = 0
         size += 1 while size < count && peek(size) != 0
-        count = size + 1 if template.star? && size < count
+        count = size + 1 if directive.count.nil? && size < count
       end
       @offset += count
       binary(@string, @offset - count, size)
     end
 
-    def digits(template, bits, is_high_first)
-      count = rest * 8 / bits
-      count = template.count || 1 unless template.star? || (template.count || 1) > count
+    def digits(count, bits, is_high_first)
+      count = rest * 8 / bits if count.nil? || count > rest * 8 / bits
       result = Primitive.string_buffer(count, Encodings::US_ASCII)
       byte = 0
       count.times do |index|

@@ -8,41 +8,48 @@ module Internal
     SPACE = 4
     ZERO = 8
     ALTERNATE = 16
+    TAKEN_SHIFT = 36
 
     PERCENT = 37
     DOLLAR = 36
     STAR = 42
     LARGEST = 0x7fff_ffff
+    NO_ARGUMENTS = [].freeze
 
-    def self.render(template, arguments) = new(Strings.snapshot(Convert.to_str(template)), arguments).render
-
-    def initialize(template, arguments)
-      @template = template
-      @arguments = arguments
-      @result = Primitive.string_buffer(Primitive.string_bytesize(template) + 24, Primitive.string_encoding(template))
-      @offset = 0
-      @taken = 0
-      @style = nil # :numbered or :named, once such an argument is seen
-      @flags = 0
-      @width = @precision = nil
-    end
-
-    def render
-      template = @template
+    def self.render(template, arguments)
+      template = Strings.snapshot(Convert.to_str(template))
       Strings.check_extends_ascii(template) unless Primitive.string_is_ascii(template)
       size = Primitive.string_bytesize(template)
-      while (start = @offset) < size
-        stop = Primitive.string_find_byte(template, PERCENT, start)
-        stop = size if stop < 0
-        Strings.append_slice(@result, template, start, stop) if stop > start
-        break if stop == size
+      result = Primitive.string_buffer(size + 24, Primitive.string_encoding(template))
+      position = Primitive.format_plain_run(result, template, arguments, 0)
+      return result if position == size + (Primitive.array_length(arguments) << TAKEN_SHIFT)
 
-        @offset = stop + 1
+      new(template, arguments, result).finish(position)
+    end
+
+    def initialize(template, arguments, result)
+      @template = template
+      @arguments = arguments
+      @result = result
+      @offset = @taken = @flags = 0
+      @style = nil # :numbered or :named, once such an argument is seen
+      @width = @precision = @hash = nil
+    end
+
+    # Takes each directive that the runtime stops at.
+    def finish(position)
+      size = Primitive.string_bytesize(@template)
+      while true
+        @taken = position >> TAKEN_SHIFT
+        @offset = position - (@taken << TAKEN_SHIFT) + 1
+        break if @offset > size
         raise ArgumentError, "incomplete format specifier; use %% (double %) instead" if @offset == size
 
         directive
+        arguments = @style ? NO_ARGUMENTS : @arguments
+        position = Primitive.format_plain_run(@result, @template, arguments, @offset + (@taken << TAKEN_SHIFT))
       end
-      check_all_used if @taken < @arguments.size && !@style
+      check_all_used if @taken < Primitive.array_length(@arguments) && !@style
       @result
     end
 
@@ -210,19 +217,8 @@ module Internal
       Primitive.string_append_byte(@result, PERCENT)
     end
 
-    def text(string)
-      string = Primitive.string_substring(string, 0, @precision) if @precision && @precision >= 0
-      padded(string)
-    end
-
-    def padded(string)
-      return Strings.append(@result, string) unless @width
-
-      missing = @width - Primitive.string_length(string)
-      Primitive.string_append_padding(@result, " ", missing) if @flags & LEFT == 0
-      Strings.append(@result, string)
-      Primitive.string_append_padding(@result, " ", missing) if @flags & LEFT != 0
-    end
+    def text(string) = Primitive.format_text(@result, string, @flags, @width || 0, @precision || -1)
+    def padded(string) = Primitive.format_text(@result, string, @flags, @width || 0, -1)
 
     def character(value)
       string = Convert.try_str(value)

@@ -51,7 +51,11 @@ class String
     return Primitive.string_bytes(self) if Primitive.string_is_single_byte(self)
 
     codes = []
-    __each_codepoint { |code| codes << code }
+    if Primitive.string_encoding(self) == Encodings::UTF_8 && Primitive.string_is_valid(self)
+      Primitive.unpack_utf8(codes, self, 0, Strings::LONGEST)
+    else
+      __each_codepoint { |code| codes << code }
+    end
     codes
   end
 

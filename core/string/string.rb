@@ -107,7 +107,10 @@ class String
     Primitive.string_repeat(self, size == 0 ? 0 : times)
   end
 
-  def %(arguments) = Format.render(self, Convert.try_ary(arguments) || [arguments])
+  def %(arguments)
+    list = Primitive.lacks_method(arguments, :to_ary) ? nil : Convert.try_ary(arguments)
+    Format.render(self, list || [arguments])
+  end
 
   def <<(other)
     result = Primitive.string?(other) ? Primitive.string_try_append(self, other) : undefined

@@ -9,6 +9,12 @@ module Internal
       start = Primitive.string_bytesize(string)
       return result if start == 0
 
+      last = Primitive.string_byte(string, start - 1)
+      if ((last >= 97 && last < 122) || (last >= 48 && last < 57)) && Primitive.string_is_ascii(string)
+        Primitive.string_set_byte(result, start - 1, last + 1)
+        return result
+      end
+
       carry = carry_start = wrapped = nil
       is_after_gap = false
       while start > 0

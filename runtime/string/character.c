@@ -1,5 +1,6 @@
 /* Measuring, decoding and encoding one character, in each scheme. */
 #include "string/encoding.h"
+#include "string/utf8.h"
 
 typedef const uint8_t *Bytes;
 
@@ -117,7 +118,7 @@ static int measure_legacy(Scheme scheme, Bytes at, long available) {
     case SCHEME_SHIFT_JIS:
       if (between(at[0], 0xa1, 0xdf)) return 1;
       return at[0] == 0xa0 || at[0] > 0xfc ? CHARACTER_INVALID : measure_pair(scheme, at, available);
-    case SCHEME_BIG5: return measure_pair(scheme, at, available);
+    case SCHEME_BIG5: return at[0] < 0xa1 ? CHARACTER_INVALID : measure_pair(scheme, at, available);
     case SCHEME_CP949:
     case SCHEME_GBK: return at[0] == 0x80 ? 1 : measure_pair(scheme, at, available);
     case SCHEME_GB18030: return measure_gb18030(at, available);
@@ -184,20 +185,13 @@ uint32_t character_decode(int encoding, const char *start, int length) {
   }
 }
 
-static int encode_utf8(uint32_t code, char *bytes) {
-  int length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-  for (int index = length - 1; index > 0; index--, code >>= 6) bytes[index] = 0x80 | (code & 0x3f);
-  bytes[0] = length == 1 ? code : 0xf00 >> length | code;
-  return length;
-}
-
 static int encode_unicode(Scheme scheme, uint32_t code, char *bytes) {
   if (scheme == SCHEME_UTF32BE || scheme == SCHEME_UTF32LE) return write_unit(bytes, code, 4, scheme == SCHEME_UTF32BE);
   if (code > 0xffff && scheme != SCHEME_UTF8) {
     int length = encode_unicode(scheme, high_surrogate(code), bytes);
     return length + encode_unicode(scheme, low_surrogate(code), bytes + length);
   }
-  return scheme <= SCHEME_CESU8 ? encode_utf8(code, bytes) : write_unit(bytes, code, 2, scheme == SCHEME_UTF16BE);
+  return scheme <= SCHEME_CESU8 ? utf8_encode(code, bytes) : write_unit(bytes, code, 2, scheme == SCHEME_UTF16BE);
 }
 
 int character_encode(int encoding, long code, char *bytes) {

@@ -1,17 +1,36 @@
-/* The numeric conversions of `format` that need no big arithmetic. */
+/* The part of `format` that needs no coercion and no big arithmetic. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "collection/array.h"
+#include "number/integer.h"
 #include "number/text.h"
-#include "string/bytes.h"
+#include "string/characters.h"
+#include "vm/call.h"
 
 /* As in core/string/format.rb. */
 enum { FORMAT_LEFT = 1, FORMAT_PLUS = 2, FORMAT_SPACE = 4, FORMAT_ZERO = 8, FORMAT_ALTERNATE = 16 };
+#define FORMAT_TAKEN_SHIFT 36
 
 static inline char *fill(char *at, char byte, long count) {
   while (count-- > 0) *at++ = byte;
   return at;
+}
+
+static void append_spaces(String *result, long count) {
+  if (count > 0) string_reserve(result, result->length + count);
+  while (count-- > 0) string_append_byte(result, ' ');
+}
+
+/* `%s`. A negative precision is none. */
+PRIMITIVE(calls, result = nil) VALUE format_text(Frame *frame, String *result, String *text, long flags, long width, long precision) {
+  if (precision >= 0) text = (String *)string_substring(text, 0, precision);
+  long missing = width > 0 ? width - string_length(text) : 0;
+  append_spaces(result, (flags & FORMAT_LEFT) ? 0 : missing);
+  if (!string_append(result, text)) return raise_incompatible(frame, string_encoding(result), string_encoding(text));
+  append_spaces(result, (flags & FORMAT_LEFT) ? missing : 0);
+  return NIL;
 }
 
 /* `%d`, `%x`, `%o` or `%b`, with a sign if need be but no prefix. A negative precision is none. */
@@ -60,6 +79,10 @@ static int write_fixed_point(char *text, double number, int precision) {
  * though neither Float is an exact tie. This moves a number within rounding error of a tie clearly to the even side. */
 static double break_near_tie(double number, char conversion, long precision) {
   static const double powers[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  if (conversion == 'f' && precision <= 9 && fabs(number) < 1e3 * powers[9 - precision]) {
+    double scaled = fabs(number) * powers[precision];
+    if (fabs(scaled - (long)scaled - 0.5) > 0.01) return number;
+  }
   if (number == 0) return number;
   int exponent = floor(log10(fabs(number))), roundings = 2;
   long digits = conversion == 'f' ? precision + exponent + 1 : conversion == 'e' ? precision + 1 : precision ?: 1;
@@ -95,10 +118,11 @@ PRIMITIVE(writes) void format_float(String *result, double number, long conversi
   /* CRuby's `%g` keeps its trailing zeros when it breaks a tie downwards. */
   long digits = precision < 0 ? 6 : precision;
   if (letter == 'g' && fabs(number) < fabs(exact) && digits > 1 && floor(log10(fabs(exact))) != digits - 1) flags |= FORMAT_ALTERNATE;
-  int length = conversion == 'f' && flags == 0 ? write_fixed_point(text, number, precision < 0 ? 6 : precision) : 0;
+  int length = conversion == 'f' && (flags & ~FORMAT_LEFT) == 0 ? write_fixed_point(text, number, precision < 0 ? 6 : precision) : 0;
   if (length > 0) {
-    for (; width > length; width--) string_append_byte(result, ' ');
-    return string_append_bytes(result, text, length);
+    append_spaces(result, (flags & FORMAT_LEFT) ? 0 : width - length);
+    string_append_bytes(result, text, length);
+    return append_spaces(result, (flags & FORMAT_LEFT) ? width - length : 0);
   }
   char template[12] = "%", *at = template + 1;
   for (int bit = 0; bit < 5; bit++) at = fill(at, "-+ 0#"[bit], flags >> bit & 1);
@@ -107,4 +131,81 @@ PRIMITIVE(writes) void format_float(String *result, double number, long conversi
   length = snprintf(text, sizeof text, template, (int)width, (int)precision, number);
   if (length >= (int)sizeof text) snprintf(bytes = allocate_bytes(length + 1L), length + 1L, template, (int)width, (int)precision, number);
   if (length > 0) string_append_bytes(result, bytes, length);
+}
+
+/* A directive of the plainest form: flags, a short width, a short precision and a letter. */
+typedef struct Directive {
+  long flags, width, precision;
+  char conversion;
+} Directive;
+
+static long read_short_number(const char **at, const char *end) {
+  long number = 0;
+  for (int count = 0; count < 4 && has_digit(*at, end, 10); count++) number = number * 10 + *(*at)++ - '0';
+  return number;
+}
+
+/* Returns where it ends. The conversion is some other byte if the directive is not that plain. */
+static const char *read_directive(const char *at, const char *end, Directive *directive) {
+  *directive = (Directive){.precision = -1};
+  for (; at < end && (*at == '-' || *at == '0' || *at == '+'); at++) {
+    directive->flags |= *at == '-' ? FORMAT_LEFT : *at == '0' ? FORMAT_ZERO : FORMAT_PLUS;
+  }
+  directive->width = read_short_number(&at, end);
+  if (at < end && *at == '.') {
+    at++;
+    directive->precision = read_short_number(&at, end);
+  }
+  if (at < end) directive->conversion = *at++;
+  return at;
+}
+
+/* True if it is done, and false if the value needs Ruby's attention. */
+static VALUE format_value(Frame *frame, String *result, Directive directive, VALUE value) {
+  static CallCache to_s;
+  long flags = directive.flags, width = directive.width, precision = directive.precision;
+  switch (directive.conversion) {
+    case 'd':
+    case 'x':
+    case 'b':
+      if (!is_fixnum(value) || (directive.conversion != 'd' && unbox_fixnum(value) < 0)) return FALSE_VALUE;
+      format_fixnum(result, unbox_fixnum(value), directive.conversion == 'd' ? 10 : directive.conversion == 'x' ? 16 : 2, flags, width, precision);
+      return TRUE_VALUE;
+    case 'f':
+      if (!is_float(value) || !isfinite(unbox_float(value))) return FALSE_VALUE;
+      format_float(result, unbox_float(value), 'f', flags, width, precision);
+      return TRUE_VALUE;
+    case 's':
+      if ((value = stringify(frame, value, &to_s)) == UNWIND) return UNWIND;
+      String *text = is_fixnum(value) ? integer_to_string(value, 10) : is_symbol(value) ? symbol_name(value) : (String *)value;
+      return format_text(frame, result, text, flags, width, precision) ? TRUE_VALUE : UNWIND;
+    default: return FALSE_VALUE;
+  }
+}
+
+/* Renders a frozen, ASCII-compatible template from a position on, up to the end or to a directive that is not plain.
+ * A position is an offset, plus the count of arguments taken shifted left by FORMAT_TAKEN_SHIFT. */
+PRIMITIVE(calls, result = long) VALUE format_plain_run(Frame *frame, String *result, String *template, Array *arguments, long position) {
+  long taken = position >> FORMAT_TAKEN_SHIFT;
+  const char *at = template->bytes + (position - (taken << FORMAT_TAKEN_SHIFT)), *end = string_end(template);
+  while (at < end) {
+    if (*at != '%') {
+      long start = at - template->bytes, length = ((const char *)memchr(at, '%', end - at) ?: end) - at;
+      if (string_encoding(result) == string_encoding(template)) string_append_slice(result, template, start, length);
+      else if (!format_text(frame, result, string_byteslice(template, start, length), 0, 0, -1)) return UNWIND;
+      at += length;
+    } else if (end - at > 1 && at[1] == '%') {
+      string_append_byte(result, '%');
+      at += 2;
+    } else {
+      Directive directive;
+      const char *after = read_directive(at + 1, end, &directive);
+      VALUE is_done = taken < arguments->length ? format_value(frame, result, directive, arguments->items[taken]) : FALSE_VALUE;
+      if (is_done == UNWIND) return UNWIND;
+      if (is_done == FALSE_VALUE) break;
+      taken++;
+      at = after;
+    }
+  }
+  return box_fixnum((at - template->bytes) + (taken << FORMAT_TAKEN_SHIFT));
 }

@@ -2,6 +2,7 @@
 #include "collection/array.h"
 #include "number/integer.h"
 #include "string/bytes.h"
+#include "string/utf8.h"
 
 static inline void write_word(char *at, uint64_t word, long size, bool is_big_endian) {
   for (long index = 0; index < size; index++) at[is_big_endian ? size - 1 - index : index] = word >> 8 * index;
@@ -49,11 +50,36 @@ void unpack_integers(Array *items, String *string, long offset, long count, long
   for (; count > 0; count--, offset += size) array_push(items, unpack_integer(string, offset, size, is_signed, is_big_endian));
 }
 
-PRIMITIVE(reads) double unpack_float(String *string, long offset, long size, bool is_big_endian) {
-  uint64_t word = read_word(string->bytes + offset, size, is_big_endian);
-  union { uint64_t bits; double wide; } as_double = {word};
-  union { uint32_t bits; float narrow; } as_float = {word};
-  return size == 8 ? as_double.wide : as_float.narrow;
+PRIMITIVE(writes, items.elements = double)
+void unpack_floats(Array *items, String *string, long offset, long count, long size, bool is_big_endian) {
+  for (; count > 0; count--, offset += size) {
+    uint64_t word = read_word(string->bytes + offset, size, is_big_endian);
+    union { uint64_t bits; double wide; } as_double = {word};
+    union { uint32_t bits; float narrow; } as_float = {word};
+    array_push(items, box_float(size == 8 ? as_double.wide : as_float.narrow));
+  }
+}
+
+/* Like `pack_integers`, for numbers of up to 31 bits. */
+PRIMITIVE(writes) long pack_utf8(String *result, Array *items, long start, long count) {
+  long done = 0;
+  for (; done < count && start + done < items->length; done++) {
+    VALUE item = items->items[start + done];
+    if (!is_fixnum(item) || (unsigned long)unbox_fixnum(item) > INT32_MAX) break;
+    char *at = string_modify(result, result->length + MAX_CHARACTER_LENGTH) + result->length;
+    result->length += utf8_encode(unbox_fixnum(item), at);
+  }
+  return done;
+}
+
+/* Reads up to `count` valid characters, and returns the offset after them. */
+PRIMITIVE(writes, items.elements = long) long unpack_utf8(Array *items, String *string, long offset, long count) {
+  for (int length; count > 0 && offset < string->length; count--, offset += length) {
+    const char *at = string->bytes + offset;
+    if ((length = (int8_t)*at >= 0 ? 1 : character_measure(ENCODING_UTF8, at, string_end(string))) < 0) break;
+    array_push(items, box_fixnum(length == 1 ? (uint8_t)*at : character_decode(ENCODING_UTF8, at, length)));
+  }
+  return offset;
 }
 
 /* Appends six bits to a character. The alphabet has 64 of them and then the padding. */

@@ -9,9 +9,8 @@
 
 /* Where iconv's name for an encoding is not Ruby's. */
 static const char *const iconv_names[][2] = {
-    {"Windows-31J", "CP932"},  {"Shift_JIS", "SJIS"},            {"macRoman", "MACINTOSH"},
-    {"macIceland", "MAC-IS"},  {"macCyrillic", "MAC-CYRILLIC"},  {"IBM737", "CP737"},
-    {"eucJP-ms", "EUC-JP-MS"}, {"EUC-JIS-2004", "EUC-JISX0213"},
+    {"Windows-31J", "CP932"}, {"Shift_JIS", "SJIS"},     {"macRoman", "MACINTOSH"},
+    {"IBM737", "CP737"},      {"eucJP-ms", "EUC-JP-MS"}, {"EUC-JIS-2004", "EUC-JISX0213"},
 };
 
 static iconv_t converter_for(int encoding, bool decodes) {
