@@ -8,7 +8,8 @@ module Internal
     ESCAPE = 27
     BYTE_ORDER_MARK = 0xfeff
     BYTE_ORDERS = {
-      Encodings::UTF_16 => [Encodings::UTF_16BE, Encodings::UTF_16LE], Encodings::UTF_32 => [Encodings::UTF_32BE, Encodings::UTF_32LE]
+      Encodings::UTF_16 => [Encodings::UTF_16BE, Encodings::UTF_16LE],
+      Encodings::UTF_32 => [Encodings::UTF_32BE, Encodings::UTF_32LE]
     }.freeze
     JIS_SHIFTS = { "\e(B" => false, "\e(J" => false, "\e$@" => true, "\e$B" => true }.freeze
 
@@ -121,7 +122,8 @@ module Internal
                 else "#{shown} followed by #{Dumping.dump(again)}"
                 end
       error = Encoding::InvalidByteSequenceError.new("#{message} on #{Route.step_name(from)}")
-      error.__describe(Route.step_name(from), Route.step_name(to), bytes, again.empty? ? nil : again, status == :incomplete_input)
+      again = nil if again.empty?
+      error.__describe(Route.step_name(from), Route.step_name(to), bytes, again, status == :incomplete_input)
     end
 
     private
@@ -134,7 +136,8 @@ module Internal
       route = if source == Encodings.name(@from) && target == Encodings.name(@to)
                 "from #{source} to #{target}"
               else
-                "to #{target} in conversion from #{[Encodings.name(@from), *stops.drop(1).map { Route.step_name(it) }].join(" to ")}"
+                names = [Encodings.name(@from), *stops.drop(1).map { Route.step_name(it) }]
+                "to #{target} in conversion from #{names.join(" to ")}"
               end
       Encoding::UndefinedConversionError.new("#{shown} #{route}").__describe(source, target, character)
     end
@@ -177,7 +180,8 @@ module Internal
 
     def fail_with(status, length, again)
       @consumed = length
-      @failure = [status, @from, stops[1], @input.byteslice(@offset, length).b, @input.byteslice(@offset + length, again).b]
+      bytes = @input.byteslice(@offset, length).b
+      @failure = [status, @from, stops[1], bytes, @input.byteslice(@offset + length, again).b]
     end
 
     def fail_invalid
@@ -219,7 +223,9 @@ module Internal
       shift = @input.byteslice(@offset, 3).b
       unless JIS_SHIFTS.key?(shift)
         begun = shift.start_with?("\e(", "\e$") ? 2 : 1
-        return begun == shift.bytesize ? fail_with(:incomplete_input, begun, 0) : fail_with(:invalid_byte_sequence, begun, 1)
+        return fail_with(:incomplete_input, begun, 0) if begun == shift.bytesize
+
+        return fail_with(:invalid_byte_sequence, begun, 1)
       end
 
       @reads_pairs = JIS_SHIFTS[shift]
@@ -235,7 +241,9 @@ module Internal
     end
 
     def shift_jis_output(writes_pairs)
-      Primitive.string_append_slice(@output, writes_pairs ? "\e$B" : "\e(B", 0, 3) if writes_pairs != (@writes_pairs || false)
+      return if writes_pairs == (@writes_pairs || false)
+
+      Primitive.string_append_slice(@output, writes_pairs ? "\e$B" : "\e(B", 0, 3)
       @writes_pairs = writes_pairs
     end
 

@@ -22,7 +22,8 @@ class Encoding
       from = Transcode.resolve(source)
       to = Transcode.resolve(destination)
       @__converts = from != "" || to != ""
-      @__conversion = @__converts ? Conversion.between(from, to, flags) : Conversion.new(Encodings::BINARY, Encodings::BINARY, flags)
+      from = to = Encodings::BINARY unless @__converts
+      @__conversion = @__converts ? Conversion.between(from, to, flags) : Conversion.new(from, to, flags)
       replacement = Transcode.replacement(options)
       @__conversion.replace_with(replacement) if replacement
       @__status = :source_buffer_empty
@@ -31,7 +32,9 @@ class Encoding
 
     def __read_path(path)
       steps, decorators = path.partition { |step| Convert.try_ary(step) }
-      flags = decorators.sum { |name| Route::DECORATOR_NAMES.key(name) or raise ArgumentError, "decoration failed: #{name}" }
+      flags = decorators.sum do |name|
+        Route::DECORATOR_NAMES.key(name) or raise ArgumentError, "decoration failed: #{name}"
+      end
       steps.empty? ? ["", "", flags] : [steps.first[0], steps.last[1], flags]
     end
 
@@ -49,7 +52,8 @@ class Encoding
     def convpath
       stops = @__converts ? Route.stops(@__conversion.from, @__conversion.to) : []
       path = stops.map { Encodings.at(it) }.each_cons(2).to_a
-      path.insert(@__conversion.inner == @__conversion.to ? -1 : -2, *Route.names(Route::DECORATOR_NAMES, @__conversion.flags))
+      decorators = Route.names(Route::DECORATOR_NAMES, @__conversion.flags)
+      path.insert(@__conversion.inner == @__conversion.to ? -1 : -2, *decorators)
     end
 
     def inspect
@@ -64,7 +68,8 @@ class Encoding
       offset &&= Convert.to_long(offset)
       limit &&= Convert.to_long(limit)
       options = Convert.try_hash(flags) || options
-      is_partial = flags.nil? || Primitive.hash?(flags) ? options[:partial_input] : Convert.to_c_int(flags) & PARTIAL_INPUT != 0
+      is_partial = options[:partial_input]
+      is_partial = Convert.to_c_int(flags) & PARTIAL_INPUT != 0 unless flags.nil? || Primitive.hash?(flags)
       destination = Convert.to_str(destination)
       source &&= Convert.to_str(source)
       Primitive.check_frozen(destination)
@@ -84,7 +89,8 @@ class Encoding
       conversion = @__conversion
       conversion.feed(source) if source
       # A failure waits until there has been room for the output before it.
-      status = @__status == :destination_buffer_full && conversion.failure ? conversion.failure[0] : conversion.run(is_partial)
+      is_waiting = @__status == :destination_buffer_full && conversion.failure
+      status = is_waiting ? conversion.failure[0] : conversion.run(is_partial)
       @__again = conversion.failure ? conversion.failure[4].bytesize : 0
       rest = conversion.failure ? conversion.release_input(@__again) : ""
       Primitive.string_splice(source, 0, source.bytesize, rest) if source && !Primitive.frozen?(source)
@@ -114,7 +120,9 @@ class Encoding
 
     def insert_output(text)
       text = Convert.to_str(text)
-      @__conversion.insert(@__conversion.representable(text) || Transcode.convert(text, text.encoding.__index, @__conversion.inner, nil))
+      converted = @__conversion.representable(text)
+      converted ||= Transcode.convert(text, Primitive.string_encoding(text), @__conversion.inner, nil)
+      @__conversion.insert(converted)
       nil
     end
 

@@ -11,7 +11,7 @@ module Internal
       newline = flags & Transcode::NEWLINE_DECORATORS
       raise Route.not_found("", "", flags) if newline & (newline - 1) != 0
 
-      @joins_line_breaks = newline == Transcode::UNIVERSAL_NEWLINE_DECORATOR || newline == Transcode::LF_NEWLINE_DECORATOR
+      @joins_line_breaks = newline & (Transcode::UNIVERSAL_NEWLINE_DECORATOR | Transcode::LF_NEWLINE_DECORATOR) != 0
       @substitutes = {}
       @substitutes.update(XML_TEXT) if flags & Transcode::XML_TEXT_DECORATOR != 0
       @substitutes.update(XML_ATTRIBUTE) if flags & Transcode::XML_ATTR_CONTENT_DECORATOR != 0
@@ -26,7 +26,8 @@ module Internal
       result = Primitive.string_buffer(Primitive.string_bytesize(text), Encodings::BINARY) << @opening
       @opening = ""
       text.__each_byte do |byte|
-        result << (@substitutes[byte] || byte) unless @joins_line_breaks && byte == LINE_FEED && @previous == CARRIAGE_RETURN
+        is_joined = @joins_line_breaks && byte == LINE_FEED && @previous == CARRIAGE_RETURN
+        result << (@substitutes[byte] || byte) unless is_joined
         @previous = byte
       end
       Primitive.string_set_encoding(result, Primitive.string_encoding(text))

@@ -114,7 +114,8 @@ class Encoding
       is_all_small = Primitive.string_equal(name, Primitive.string_change_case(name, Cases::DOWN))
       Primitive.string_set_byte(name, 0, first & ~32)
       Primitive.constant_store(self, Primitive.symbol_from_string(name), encoding) unless is_all_small
-      Primitive.constant_store(self, Primitive.symbol_from_string(Primitive.string_change_case(name, Cases::UP)), encoding)
+      capitals = Primitive.string_change_case(name, Cases::UP)
+      Primitive.constant_store(self, Primitive.symbol_from_string(capitals), encoding)
     end
   end
 
@@ -138,7 +139,11 @@ class Encoding
     names
   end
 
-  def inspect = Primitive.string_copy_as("#<Encoding:#{Encodings.label(@__index)}#{" (dummy)" if dummy?}>", Encodings::US_ASCII)
+  def inspect
+    text = "#<Encoding:#{Encodings.label(@__index)}#{" (dummy)" if dummy?}>"
+    Primitive.string_copy_as(text, Encodings::US_ASCII)
+  end
+
   def dummy? = Primitive.encoding_is_dummy(@__index)
   def ascii_compatible? = Primitive.encoding_extends_ascii(@__index)
   def _dump(_depth = nil) = @__name

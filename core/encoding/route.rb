@@ -13,13 +13,15 @@ module Internal
     TOWARDS_UTF_8 = { JIS => STATELESS_JIS, STATELESS_JIS => EUC_JP, EBCDIC => LATIN_1 }.freeze
 
     DECORATOR_NAMES = {
-      Transcode::XML_TEXT_DECORATOR => "xml_text_escape", Transcode::XML_ATTR_CONTENT_DECORATOR => "xml_attr_content_escape",
+      Transcode::XML_TEXT_DECORATOR => "xml_text_escape",
+      Transcode::XML_ATTR_CONTENT_DECORATOR => "xml_attr_content_escape",
       Transcode::XML_ATTR_QUOTE_DECORATOR => "xml_attr_quote", Transcode::CRLF_NEWLINE_DECORATOR => "crlf_newline",
       Transcode::CR_NEWLINE_DECORATOR => "cr_newline", Transcode::LF_NEWLINE_DECORATOR => "lf_newline",
       Transcode::UNIVERSAL_NEWLINE_DECORATOR => "universal_newline"
     }.freeze
     OPTION_NAMES = {
-      Transcode::UNIVERSAL_NEWLINE_DECORATOR => "universal_newline", Transcode::CRLF_NEWLINE_DECORATOR => "crlf_newline",
+      Transcode::UNIVERSAL_NEWLINE_DECORATOR => "universal_newline",
+      Transcode::CRLF_NEWLINE_DECORATOR => "crlf_newline",
       Transcode::CR_NEWLINE_DECORATOR => "cr_newline", Transcode::LF_NEWLINE_DECORATOR => "lf_newline",
       Transcode::XML_TEXT_DECORATOR => "xml_text", Transcode::XML_ATTR_CONTENT_DECORATOR => "xml_attr_content",
       Transcode::XML_ATTR_QUOTE_DECORATOR => "xml_attr_quote"
@@ -27,7 +29,8 @@ module Internal
 
     def self.supported?(encoding)
       return false unless Primitive.fixnum?(encoding)
-      return [Encodings::UTF_16, Encodings::UTF_32, JIS, EBCDIC].include?(encoding) if Primitive.encoding_is_dummy(encoding)
+      return true if [Encodings::UTF_16, Encodings::UTF_32, JIS, EBCDIC].include?(encoding)
+      return false if Primitive.encoding_is_dummy(encoding)
 
       # UTF8-MAC and the phone carriers' variants hold different code points from UTF-8, for which there are no tables.
       Primitive.encoding_is_convertible(encoding) && !Encodings.name(encoding).start_with?("UTF8-")
@@ -42,7 +45,9 @@ module Internal
       stops.include?(EUC_JP) && stops.include?(SHIFT_JIS) ? stops - [Encodings::UTF_8] : stops
     end
 
-    def self.to_utf8(encoding) = encoding == Encodings::UTF_8 ? [encoding] : [encoding, *to_utf8(TOWARDS_UTF_8[encoding] || Encodings::UTF_8)]
+    def self.to_utf8(encoding)
+      encoding == Encodings::UTF_8 ? [encoding] : [encoding, *to_utf8(TOWARDS_UTF_8[encoding] || Encodings::UTF_8)]
+    end
 
     # The ASCII-compatible encoding that text is in just before it becomes this one.
     def self.ascii_compatible(encoding)

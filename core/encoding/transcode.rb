@@ -18,7 +18,8 @@ module Internal
     XML_ATTR_QUOTE_DECORATOR = 0x10_0000
 
     NEWLINES = {
-      universal: UNIVERSAL_NEWLINE_DECORATOR, crlf: CRLF_NEWLINE_DECORATOR, cr: CR_NEWLINE_DECORATOR, lf: LF_NEWLINE_DECORATOR
+      universal: UNIVERSAL_NEWLINE_DECORATOR, crlf: CRLF_NEWLINE_DECORATOR,
+      cr: CR_NEWLINE_DECORATOR, lf: LF_NEWLINE_DECORATOR
     }.freeze
     XML_STYLES = {
       text: XML_TEXT_DECORATOR | UNDEF_HEX_CHARREF,
@@ -29,7 +30,8 @@ module Internal
 
     def self.encode(string, to, from, options)
       own = Primitive.string_encoding(string)
-      return convert(string, Primitive.undefined?(from) ? own : resolve(from), resolve(to), options) unless Primitive.undefined?(to)
+      from = Primitive.undefined?(from) ? own : resolve(from)
+      return convert(string, from, resolve(to), options) unless Primitive.undefined?(to)
       return convert(string, own, own, options) unless Encodings.internal
 
       is_scrubbed = options[:invalid] || own != Encodings.internal
@@ -66,7 +68,9 @@ module Internal
     end
 
     def self.shares_ascii?(from, to)
-      Primitive.fixnum?(from) && Primitive.fixnum?(to) && Primitive.encoding_extends_ascii(from) && Primitive.encoding_extends_ascii(to)
+      return false unless Primitive.fixnum?(from) && Primitive.fixnum?(to)
+
+      Primitive.encoding_extends_ascii(from) && Primitive.encoding_extends_ascii(to)
     end
 
     def self.run(conversion, string, fallback)
@@ -76,7 +80,8 @@ module Internal
         text = status == :undefined_conversion && fallback ? substitute(fallback, error.error_char) : nil
         raise error if text.nil?
 
-        conversion.insert(conversion.representable(Convert.to_str(text)) || raise(ArgumentError, "too big fallback string"))
+        text = conversion.representable(Convert.to_str(text)) or raise ArgumentError, "too big fallback string"
+        conversion.insert(text)
       end
       conversion.take_output(nil)
     end
@@ -109,7 +114,9 @@ module Internal
     end
 
     def self.choice(choices, value, name)
-      choices[value] or raise ArgumentError, "unexpected value for #{name} option#{": #{value}" if Primitive.symbol?(value)}"
+      return choices[value] if choices.key?(value)
+
+      raise ArgumentError, "unexpected value for #{name} option#{": #{value}" if Primitive.symbol?(value)}"
     end
 
     def self.replacement(options) = options[:replace].nil? ? nil : valid_replacement(options[:replace])
@@ -118,7 +125,8 @@ module Internal
       string = Convert.to_str(value)
       return string if Primitive.string_is_valid(string)
 
-      raise ArgumentError, "replacement string is broken: #{Dumping.dump(string)} as #{Encodings.name(Primitive.string_encoding(string))}"
+      encoding = Encodings.name(Primitive.string_encoding(string))
+      raise ArgumentError, "replacement string is broken: #{Dumping.dump(string)} as #{encoding}"
     end
   end
 end

@@ -133,9 +133,10 @@ module Internal
     end
 
     def base64(string, count)
-      return Primitive.pack_sextets(@result, string, 0, Primitive.string_bytesize(string), PackTemplate::BASE64) if count == 0
+      alphabet = PackTemplate::BASE64
+      return Primitive.pack_sextets(@result, string, 0, Primitive.string_bytesize(string), alphabet) if count == 0
 
-      each_line(string, count) { |start, size| Primitive.pack_sextets(@result, string, start, size, PackTemplate::BASE64) }
+      each_line(string, count) { |start, size| Primitive.pack_sextets(@result, string, start, size, alphabet) }
     end
 
     def uuencode(string, count)

@@ -4,7 +4,8 @@ module Internal
   class PackTemplate
     # Size, signedness, and whether it is big-endian where that is not the machine's choice.
     INTEGERS = {
-      C: [1, false], c: [1, true], S: [2, false], s: [2, true], I: [4, false], i: [4, true], L: [4, false], l: [4, true],
+      C: [1, false], c: [1, true], S: [2, false], s: [2, true],
+      I: [4, false], i: [4, true], L: [4, false], l: [4, true],
       Q: [8, false], q: [8, true], J: [8, false], j: [8, true],
       n: [2, false, true], N: [4, false, true], v: [2, false, false], V: [4, false, false]
     }.freeze
@@ -21,7 +22,7 @@ module Internal
 
     class Directive
       # `kind` is :integer, :float or the letter. `count` is nil for "*".
-      attr_accessor :byte, :kind, :count, :size, :is_signed, :is_big_endian
+      attr_accessor :byte, :kind, :count, :has_count, :size, :is_signed, :is_big_endian
     end
 
     def self.directives(text)
@@ -64,7 +65,9 @@ module Internal
       directive.size, directive.is_signed, is_big_endian = INTEGERS[letter] || FLOATS[letter]
       directive.is_big_endian = is_big_endian.nil? ? Primitive.big_endian_machine? : is_big_endian
       read_modifiers(directive, letter)
-      directive.count = read_count(letter == :"@" && peek ? 0 : 1)
+      start = @offset
+      directive.count = read_count
+      directive.has_count = @offset > start
       directive
     end
 
@@ -101,7 +104,7 @@ module Internal
       end
     end
 
-    def read_count(default)
+    def read_count
       if peek == 42
         @offset += 1
         return
@@ -114,7 +117,7 @@ module Internal
 
         @offset += 1
       end
-      count ? Convert.to_long(count) : default
+      count ? Convert.to_long(count) : 1
     end
   end
 end

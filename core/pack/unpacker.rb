@@ -44,7 +44,7 @@ module Internal
       when :w then compressed while (count -= 1) >= 0 && rest > 0
       when :x then move(@offset + count, "x")
       when :X then move(@offset - count, "X")
-      when :"@" then move(count, "@")
+      when :"@" then move(directive.has_count ? count : 0, "@")
       when :p then @items << pointed { Primitive.string_find_byte(it, 0, 0) } while (count -= 1) >= 0 && pointer?
       when :P then @items << pointed { [count, it.bytesize - 1].min } if pointer?
       else raise PackTemplate.unknown("unpack", directive, template)
@@ -86,7 +86,9 @@ module Internal
       lead = take
       trailing = 7 - (lead ^ 0xff).bit_length
       raise ArgumentError, "malformed UTF-8 character" if trailing < 1 || trailing > 5
-      raise ArgumentError, "malformed UTF-8 character (expected #{trailing + 1} bytes, given #{rest + 1} bytes)" if trailing > rest
+      if trailing > rest
+        raise ArgumentError, "malformed UTF-8 character (expected #{trailing + 1} bytes, given #{rest + 1} bytes)"
+      end
 
       code = lead & (0x3f >> trailing)
       trailing.times do
@@ -160,7 +162,7 @@ module Internal
       result
     end
 
-    def uu_sextet = rest > 0 && peek != 13 && peek != 10 && peek < 97 ? (take - 32) & 63 : 0
+    def uu_sextet = rest > 0 && peek >= 32 && peek < 97 ? (take - 32) & 63 : 0
 
     def quoted_printable
       result = Primitive.string_buffer(rest, Encodings::BINARY)

@@ -34,7 +34,9 @@ class String
 
   def bytesplice(*arguments)
     count = arguments.size
-    raise ArgumentError, "wrong number of arguments (given #{count}, expected 2, 3, or 5)" unless count == 2 || count == 3 || count == 5
+    unless count == 2 || count == 3 || count == 5
+      raise ArgumentError, "wrong number of arguments (given #{count}, expected 2, 3, or 5)"
+    end
 
     by_range = count == 2 || (count == 3 && !Primitive.integer?(arguments[0]))
     start, length = by_range ? __byte_range(arguments[0]) : arguments
@@ -43,6 +45,8 @@ class String
                                   elsif count == 3 && by_range then source.__byte_range(arguments[2])
                                   else [0, Primitive.string_bytesize(source)]
                                   end
+    start, length, source_start, source_length =
+      [start, length, source_start, source_length].map { Convert.to_long(it) }
     start, stop = __byte_span(start, length)
     source_start, source_stop = source.__byte_span(source_start, source_length)
     encoding = Strings.common_encoding(self, source)
@@ -53,14 +57,14 @@ class String
   end
 
   def __byte_range(range)
-    raise TypeError, "wrong argument type #{Convert.class_name(range)} (expected Range)" unless Primitive.kind_of?(range, Range)
+    unless Primitive.kind_of?(range, Range)
+      raise TypeError, "wrong argument type #{Convert.class_name(range)} (expected Range)"
+    end
 
     Ranges.span!(range, Primitive.string_bytesize(self))
   end
 
   def __byte_span(start, length)
-    start = Convert.to_long(start)
-    length = Convert.to_long(length)
     size = Primitive.string_bytesize(self)
     raise IndexError, "negative length #{length}" if length < 0
     raise IndexError, "index #{start} out of string" if start > size || start < -size
@@ -83,7 +87,8 @@ class String
     values.each do |value|
       next Primitive.string_append_byte(self, value & 0xff) if Primitive.integer?(value)
 
-      Primitive.string_append_slice(self, value, 0, Primitive.same?(value, self) ? own_size : Primitive.string_bytesize(value))
+      size = Primitive.same?(value, self) ? own_size : Primitive.string_bytesize(value)
+      Primitive.string_append_slice(self, value, 0, size)
     end
     self
   end

@@ -49,7 +49,9 @@ module Internal
     end
 
     def self.same?(string, other)
-      Primitive.string_equal(convert(string, FOLD), convert(other, FOLD)) if Primitive.string_common_encoding(string, other) >= 0
+      return if Primitive.string_common_encoding(string, other) < 0
+
+      Primitive.string_equal(convert(string, FOLD), convert(other, FOLD))
     end
 
     def self.mode(change, options)
@@ -58,7 +60,8 @@ module Internal
       raise ArgumentError, "too many options" if options.size > (is_language ? 2 : 1)
 
       if is_language
-        raise ArgumentError, "invalid second option" if options.size == 2 && second != (first == :turkic ? :lithuanian : :turkic)
+        other_language = first == :turkic ? :lithuanian : :turkic
+        raise ArgumentError, "invalid second option" if options.size == 2 && second != other_language
 
         return first == :turkic || second ? change | TURKIC : change
       end

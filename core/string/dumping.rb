@@ -2,7 +2,7 @@
 module Internal
   # String#dump, and an instance for each call of String#undump.
   class Dumping
-    ESCAPED = { 110 => 10, 114 => 13, 116 => 9, 102 => 12, 118 => 11, 98 => 8, 97 => 7, 101 => 27, 92 => 92, 34 => 34, 35 => 35 }.freeze
+    ESCAPED = "nrtfvbae\\\"#".bytes.zip("\n\r\t\f\v\b\a\e\\\"#".bytes).to_h.freeze
     MALFORMED = "invalid dumped string; not wrapped with '\"' nor '\"...\".force_encoding(\"...\")' form"
 
     def self.dump(string)
@@ -23,7 +23,8 @@ module Internal
     # Returns the offset after what it escaped.
     def self.append_escape(result, string, offset)
       byte = Primitive.string_byte(string, offset)
-      code = byte >= 0x80 && Primitive.string_encoding(string) == Encodings::UTF_8 ? Primitive.string_codepoint(string, offset) : -1
+      is_unicode = byte >= 0x80 && Primitive.string_encoding(string) == Encodings::UTF_8
+      code = is_unicode ? Primitive.string_codepoint(string, offset) : -1
       if code >= 0
         result << Quoting.code_escape(code, true)
         return offset + Primitive.string_character_length(string, offset)
@@ -41,7 +42,7 @@ module Internal
       Strings.check_extends_ascii(string)
       raise "non-ASCII character detected" unless Primitive.string_is_ascii(string)
       raise "string contains null byte" if Primitive.string_find_byte(string, 0, 0) >= 0
-      raise MALFORMED unless Primitive.string_bytesize(string) >= 2 && Primitive.string_byte(string, 0) == Quoting::QUOTE
+      raise MALFORMED if Primitive.string_bytesize(string) < 2 || Primitive.string_byte(string, 0) != Quoting::QUOTE
 
       new(string).read
     end
@@ -119,7 +120,9 @@ module Internal
       stop = skip?(".force_encoding(\"") ? Primitive.string_find(@string, "\"", @offset) : -1
       raise MALFORMED unless stop >= 0 && Strings.from(@string, stop) == "\")"
 
-      encoding = Encodings.named(Strings.between(@string, @offset, stop)) or raise "dumped string has unknown encoding name"
+      encoding = Encodings.named(Strings.between(@string, @offset, stop))
+      raise "dumped string has unknown encoding name" unless encoding
+
       Primitive.string_set_encoding(@result, encoding)
     end
   end

@@ -5,7 +5,8 @@ module Internal
 
     # Invalid bytes stand alone, and so does each character of an encoding that is not Unicode's.
     def self.list(string)
-      return Primitive.string_split_characters(string, 0) unless Primitive.encoding_is_unicode(Primitive.string_encoding(string))
+      is_unicode = Primitive.encoding_is_unicode(Primitive.string_encoding(string))
+      return Primitive.string_split_characters(string, 0) unless is_unicode
 
       clusters = []
       start = 0

@@ -46,6 +46,8 @@ module Internal
       flags & Format::SPACE == 0 ? "" : " "
     end
 
-    def self.zero_padded_length(flags, width, lead) = flags & (Format::ZERO | Format::LEFT) == Format::ZERO ? width - lead.bytesize : 0
+    def self.zero_padded_length(flags, width, lead)
+      flags & (Format::ZERO | Format::LEFT) == Format::ZERO ? width - lead.bytesize : 0
+    end
   end
 end

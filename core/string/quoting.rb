@@ -14,7 +14,8 @@ module Internal
       Primitive.string_append_byte(result, QUOTE)
       offset = 0
       while offset < size
-        stop = has_runs ? Primitive.string_skip_plain(string, offset, is_native && encoding == Encodings::UTF_8) : offset
+        stop = offset
+        stop = Primitive.string_skip_plain(string, offset, is_native && encoding == Encodings::UTF_8) if has_runs
         Primitive.string_append_slice(result, string, offset, stop - offset)
         offset = stop < size ? append_character(result, string, stop, is_native) : size
       end
@@ -31,7 +32,7 @@ module Internal
         offset.upto(stop - 1) { |at| result << byte_escape(Primitive.string_byte(string, at)) }
       elsif (escape = short_escape(code))
         result << escape
-      elsif code == HASH && stop < Primitive.string_bytesize(string) && interpolates?(Primitive.string_codepoint(string, stop))
+      elsif code == HASH && stop < string.bytesize && interpolates?(Primitive.string_codepoint(string, stop))
         result << "\\#"
       elsif (is_native || code < 0x80) && Primitive.encoding_can_print(encoding, code)
         Primitive.string_append_codepoint(result, code)

@@ -6,7 +6,8 @@ module Internal
       raise ArgumentError, "both of block and replacement given" if block_given? && !replacement.nil?
       return if Primitive.string_is_valid(string)
 
-      replacement = replacement.nil? ? default_replacement(Primitive.string_encoding(string)) : checked(string, replacement)
+      replacement = checked(string, replacement) unless replacement.nil?
+      replacement ||= default_replacement(Primitive.string_encoding(string))
       source = Strings.snapshot(string)
       size = Primitive.string_bytesize(source)
       result = Primitive.string_buffer(size, Primitive.string_encoding(source))
@@ -39,10 +40,13 @@ module Internal
 
     def self.checked(string, replacement)
       replacement = Convert.to_str(replacement)
-      raise ArgumentError, "replacement must be valid byte sequence '#{Quoting.inspect(replacement)}'" unless Primitive.string_is_valid(replacement)
+      unless Primitive.string_is_valid(replacement)
+        raise ArgumentError, "replacement must be valid byte sequence '#{Quoting.inspect(replacement)}'"
+      end
 
       encoding = Primitive.string_encoding(string)
-      fits = Primitive.string_is_ascii(replacement) ? Primitive.encoding_unit(encoding) == 1 : Primitive.string_encoding(replacement) == encoding
+      fits = Primitive.string_encoding(replacement) == encoding ||
+             (Primitive.string_is_ascii(replacement) && Primitive.encoding_unit(encoding) == 1)
       raise Strings.incompatible(string, replacement) unless fits
 
       replacement

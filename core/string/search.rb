@@ -67,7 +67,11 @@ class String
     index = 0
     while index < prefixes.size
       prefix = prefixes[index]
-      return true if Patterns.regexp?(prefix) ? Matches.remember(prefix.__match_at(self, 0)) : __prefix?(Strings.compatible(self, prefix))
+      if Patterns.regexp?(prefix)
+        return true if Matches.remember(prefix.__match_at(self, 0))
+      elsif __prefix?(Strings.compatible(self, prefix))
+        return true
+      end
 
       index += 1
     end
@@ -87,7 +91,8 @@ class String
   alias __end_with? end_with?
 
   def __prefix?(prefix)
-    Primitive.string_has_bytes_at(self, 0, prefix) && Primitive.string_is_boundary(self, Primitive.string_bytesize(prefix))
+    stop = Primitive.string_bytesize(prefix)
+    Primitive.string_has_bytes_at(self, 0, prefix) && Primitive.string_is_boundary(self, stop)
   end
 
   def __suffix?(suffix)
@@ -119,7 +124,9 @@ class String
     [Strings.empty_like(self), Strings.empty_like(self), Primitive.string_copy(self)]
   end
 
-  def __around(start, middle) = [Strings.between(self, 0, start), middle, Strings.from(self, start + Primitive.string_bytesize(middle))]
+  def __around(start, middle)
+    [Strings.between(self, 0, start), middle, Strings.from(self, start + Primitive.string_bytesize(middle))]
+  end
 
   def =~(pattern)
     raise TypeError, "wrong argument type String (expected Regexp)" if Primitive.string?(pattern)
@@ -173,7 +180,9 @@ module Internal
       Convert.try_str(value) or raise Errors.wrong_type(value, "Regexp")
     end
 
-    def self.text(value) = Convert.try_str(value) || raise(TypeError, "type mismatch: #{Convert.class_name(value)} given")
+    def self.text(value)
+      Convert.try_str(value) or raise TypeError, "type mismatch: #{Convert.class_name(value)} given"
+    end
 
     # Making a Regexp of broken text raises the error that CRuby does.
     def self.checked(string, text)

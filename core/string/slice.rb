@@ -146,6 +146,7 @@ class String
     return if group >= match.__size || -group >= match.__size
 
     group += match.__size if group < 0
-    [match.__begin(group), match.__end(group)] if match.__begin(group) >= 0 && match.__end(group) <= Primitive.string_bytesize(self)
+    stop = match.__end(group)
+    [match.__begin(group), stop] if stop >= 0 && stop <= Primitive.string_bytesize(self)
   end
 end

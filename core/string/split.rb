@@ -127,7 +127,8 @@ module Internal
 
     def self.space?(pattern)
       size = Primitive.string_bytesize(pattern)
-      size == Primitive.encoding_unit(Primitive.string_encoding(pattern)) && Primitive.string_codepoint(pattern, 0) == SPACE
+      unit = Primitive.encoding_unit(Primitive.string_encoding(pattern))
+      size == unit && Primitive.string_codepoint(pattern, 0) == SPACE
     end
 
     def self.words(string, limit)
@@ -192,7 +193,8 @@ module Internal
         stop = after_break(string, from)
         next if stop == from
 
-        yield Strings.between(string, start, chomp ? Primitive.string_skip_control_back(string, found, CARRIAGE_RETURN) : stop)
+        found = Primitive.string_skip_control_back(string, found, CARRIAGE_RETURN)
+        yield Strings.between(string, start, chomp ? found : stop)
         stop = after_break(string, from = stop) until stop == from
         start = from
       end

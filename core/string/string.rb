@@ -42,7 +42,9 @@ class String
   alias dedup -@
 
   def __copy_in_class
-    Primitive.string_is_bare(self) ? Primitive.string_copy(self) : Primitive.allocate(Primitive.class_of(self)).__replace(self)
+    return Primitive.string_copy(self) if Primitive.string_is_bare(self)
+
+    Primitive.allocate(Primitive.class_of(self)).__replace(self)
   end
 
   def to_s = Primitive.same?(Primitive.class_of(self), String) ? self : Primitive.string_copy(self)
@@ -50,7 +52,8 @@ class String
 
   def to_sym
     unless Primitive.string_is_valid(self)
-      raise EncodingError, "invalid symbol in encoding #{Encodings.name(Primitive.string_encoding(self))} :#{Quoting.inspect(self)}"
+      encoding = Encodings.name(Primitive.string_encoding(self))
+      raise EncodingError, "invalid symbol in encoding #{encoding} :#{Quoting.inspect(self)}"
     end
 
     Primitive.symbol_from_string(self)

@@ -77,11 +77,14 @@ module Internal
       string = Convert.to_str(value)
       return string if Primitive.string_find(string, ascii_like(string, "\0"), 0) < 0
 
-      raise ArgumentError, "string contains null #{Primitive.encoding_unit(Primitive.string_encoding(string)) > 1 ? "char" : "byte"}"
+      is_wide = Primitive.encoding_unit(Primitive.string_encoding(string)) > 1
+      raise ArgumentError, "string contains null #{is_wide ? "char" : "byte"}"
     end
 
     def self.check_size(size)
-      raise NoMemoryError, "failed to allocate memory" unless Primitive.fixnum?(size) && Primitive.heap_can_allocate(size)
+      return if Primitive.fixnum?(size) && Primitive.heap_can_allocate(size)
+
+      raise NoMemoryError, "failed to allocate memory"
     end
 
     def self.check_boundary(string, offset)

@@ -163,7 +163,8 @@ module Internal
 
         current = Convert.to_str(following)
         break if exclusive && Primitive.string_equal(current, last)
-        break if Primitive.string_bytesize(current) > Primitive.string_bytesize(last) || Primitive.string_is_empty(current)
+        size = Primitive.string_bytesize(current)
+        break if size == 0 || size > Primitive.string_bytesize(last)
       end
     end
 
@@ -182,7 +183,8 @@ module Internal
     # Digits, with no leading zero.
     def self.number?(string)
       size = Primitive.string_bytesize(string)
-      return false if size == 0 || !Primitive.string_is_ascii(string) || (size > 1 && Primitive.string_byte(string, 0) == 48)
+      return false if size == 0 || !Primitive.string_is_ascii(string)
+      return false if size > 1 && Primitive.string_byte(string, 0) == 48
 
       Primitive.string_count_selected(string, ["0-9"]) == size
     end

@@ -59,7 +59,8 @@ class String
     length = Primitive.string_bytesize(separator)
     return __before_line_breaks(size) if length == 0
 
-    if length == Primitive.encoding_unit(Primitive.string_encoding(separator)) && Primitive.string_codepoint(separator, 0) == 10
+    unit = Primitive.encoding_unit(Primitive.string_encoding(separator))
+    if length == unit && Primitive.string_codepoint(separator, 0) == 10
       return Primitive.string_skip_control_back(self, Primitive.string_skip_control_back(self, size, 10), 13)
     end
 

@@ -46,7 +46,10 @@ class Symbol
   def downcase(*options) = __change_case(Cases::DOWN, options)
   def capitalize(*options) = __change_case(Cases::CAPITALIZE, options)
   def swapcase(*options) = __change_case(Cases::SWAP, options)
-  def __change_case(change, options) = Primitive.symbol_from_string(Cases.change(Primitive.symbol_name(self), change, options))
+
+  def __change_case(change, options)
+    Primitive.symbol_from_string(Cases.change(Primitive.symbol_name(self), change, options))
+  end
 
   def succ = Primitive.symbol_from_string(Succession.next(Primitive.symbol_name(self)))
   alias next succ

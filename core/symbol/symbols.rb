@@ -60,7 +60,9 @@ module Internal
       end
       return false if offset == start || digit?(Primitive.string_byte(name, start))
 
-      offset == size || (offset == size - 1 && Primitive.string_find_byte(endings, Primitive.string_byte(name, offset), 0) >= 0)
+      return true if offset == size
+
+      offset == size - 1 && Primitive.string_find_byte(endings, Primitive.string_byte(name, offset), 0) >= 0
     end
 
     def self.digit?(byte) = byte >= 48 && byte <= 57

@@ -11,7 +11,7 @@ Validity bytes_validity(int encoding, const char *bytes, long length) {
 Validity string_scan_validity(String *string) {
   Validity validity = bytes_validity(string_encoding(string), string->bytes, string->length);
   string_set_validity(string, validity);
-  if (validity == VALIDITY_VALID) string_forget_positions(string);
+  string_forget_positions(string, 0);
   return validity;
 }
 
@@ -58,13 +58,16 @@ char *string_to_c(String *string) {
   return text;
 }
 
+static bool splits_utf8(const char *at, const char *end) { return at < end && is_utf8_continuation(*at); }
+
 static Validity slice_validity(String *string, long start, long count) {
   Validity known = string_known_validity(string);
   if (known == VALIDITY_ASCII || count == string->length) return known;
-  if (known != VALIDITY_VALID || string_encoding(string) != ENCODING_UTF8 || count <= STRING_INLINE_LIMIT) return VALIDITY_UNKNOWN;
+  bool is_valid_utf8 = known == VALIDITY_VALID && string_encoding(string) == ENCODING_UTF8;
+  if (!is_valid_utf8 || count <= STRING_INLINE_LIMIT) return VALIDITY_UNKNOWN;
   /* Peeling a long string piece by piece must not scan all the rest each time. */
   const char *from = string->bytes + start, *to = from + count;
-  if (is_utf8_continuation(*from) || (to < string_end(string) && is_utf8_continuation(*to))) return VALIDITY_BROKEN;
+  if (splits_utf8(from, to) || splits_utf8(to, string_end(string))) return VALIDITY_BROKEN;
   return skip_ascii(from, to) == to ? VALIDITY_ASCII : VALIDITY_VALID;
 }
 
@@ -119,7 +122,7 @@ void string_reserve(String *string, long capacity) {
 
 void string_keep(String *string, long start, long count) {
   string_set_validity(string, slice_validity(string, start, count));
-  string_forget_positions(string);
+  string_forget_positions(string, start == 0 ? count : 0);
   if (string->capacity != 0 && count <= STRING_INLINE_LIMIT) {
     memmove(string->bytes, string->bytes + start, count);
   } else {
@@ -147,19 +150,32 @@ void string_replace(String *string, String *other) {
   }
   string->length = other->length;
   string->header.detail = other->header.detail;
-  string_forget_positions(string);
+  string_forget_positions(string, 0);
+}
+
+static Validity spliced_validity(String *string, long start, long count, String *other) {
+  Validity known = string_known_validity(string);
+  if (known == VALIDITY_ASCII && string_is_ascii(other)) return known;
+  if (known != VALIDITY_VALID || string_encoding(string) != ENCODING_UTF8) return VALIDITY_UNKNOWN;
+  const char *from = string->bytes + start, *to = from + count, *end = string_end(string);
+  if (splits_utf8(from, end) || splits_utf8(to, end)) return VALIDITY_UNKNOWN;
+  Validity added = bytes_validity(ENCODING_UTF8, other->bytes, other->length);
+  if (added == VALIDITY_BROKEN) return VALIDITY_UNKNOWN;
+  bool leaves_non_ascii = added == VALIDITY_VALID || skip_ascii(from, to) == to || skip_ascii(to, end) < end;
+  return leaves_non_ascii ? VALIDITY_VALID : VALIDITY_UNKNOWN;
 }
 
 void string_splice(String *string, long start, long count, String *other) {
   if (start == 0 && other->length == 0) return string_keep(string, count, string->length - count);
   if (other == string) other = string_new(other->bytes, other->length, string_encoding(other));
-  bool stays_ascii = string_known_validity(string) == VALIDITY_ASCII && string_is_ascii(other);
+  Validity validity = spliced_validity(string, start, count, other);
   long length = string->length - count + other->length;
   char *at = string_modify(string, length) + start;
   if (count != other->length) memmove(at + other->length, at + count, string->length - start - count);
   memcpy(at, other->bytes, other->length);
   string->length = length;
-  if (stays_ascii) string_set_validity(string, VALIDITY_ASCII);
+  string_set_validity(string, validity);
+  string_forget_positions(string, start);
 }
 
 /* `added` is the validity of the bytes in the string's encoding, if that is known. */
@@ -177,7 +193,9 @@ static inline void append_known(String *string, const char *bytes, long length, 
   string->length += length;
 }
 
-void string_append_bytes(String *string, const char *bytes, long length) { append_known(string, bytes, length, VALIDITY_UNKNOWN); }
+void string_append_bytes(String *string, const char *bytes, long length) {
+  append_known(string, bytes, length, VALIDITY_UNKNOWN);
+}
 
 void string_append_slice(String *string, String *source, long start, long count) {
   bool is_ascii = string_known_validity(source) == VALIDITY_ASCII && encoding_extends_ascii(string_encoding(string));

@@ -22,15 +22,18 @@ static inline void string_set_validity(String *string, Validity validity) {
 
 Validity bytes_validity(int encoding, const char *bytes, long length);
 Validity string_scan_validity(String *string);
-void string_forget_positions(String *string);
+/* Drops what is remembered about the characters from this offset on. */
+void string_forget_positions(String *string, long offset);
 
 static inline Validity string_validity(String *string) {
   Validity known = string_known_validity(string);
   return LIKELY(known != VALIDITY_UNKNOWN) ? known : string_scan_validity(string);
 }
 
-PRIMITIVE(reads) static inline bool string_is_ascii(String *string) { return string_validity(string) == VALIDITY_ASCII; }
-PRIMITIVE(reads) static inline bool string_is_valid(String *string) { return string_validity(string) != VALIDITY_BROKEN; }
+PRIMITIVE(reads)
+static inline bool string_is_ascii(String *string) { return string_validity(string) == VALIDITY_ASCII; }
+PRIMITIVE(reads)
+static inline bool string_is_valid(String *string) { return string_validity(string) != VALIDITY_BROKEN; }
 PRIMITIVE(reads) static inline bool string_is_empty(String *string) { return string->length == 0; }
 
 /* Whether each character is one byte. */
@@ -135,19 +138,24 @@ PRIMITIVE(writes) bool string_append(String *string, String *other);
 
 /* The fast paths of String's own methods. */
 
-PRIMITIVE(writes, partial, result = string) static inline bool string_try_append(String *string, String *other, String **result) {
+PRIMITIVE(writes, partial, result = string)
+static inline bool string_try_append(String *string, String *other, String **result) {
   *result = string;
   if (UNLIKELY(string->header.flags & FLAG_FROZEN)) return false;
   long length = string->length, added = other->length;
-  bool is_alike = string->header.detail == other->header.detail && string_known_validity(other) != VALIDITY_BROKEN;
-  if (UNLIKELY(!is_alike || length + added > string->capacity)) return string_append(string, other);
+  Validity validity = string_known_validity(other);
+  bool keeps_detail = validity == VALIDITY_ASCII
+                          ? string_encoding(string) <= ENCODING_US_ASCII
+                          : string->header.detail == other->header.detail && validity != VALIDITY_BROKEN;
+  if (UNLIKELY(!keeps_detail || length + added > string->capacity)) return string_append(string, other);
   string->length = length + added;
   if (added == 1) string->bytes[length] = other->bytes[0];
   else memcpy(string->bytes + length, other->bytes, added);
   return true;
 }
 
-PRIMITIVE(writes, partial, result = string) static inline bool string_try_append_code(String *string, Word code, String **result) {
+PRIMITIVE(writes, partial, result = string)
+static inline bool string_try_append_code(String *string, Word code, String **result) {
   *result = string;
   if (UNLIKELY(string->header.flags & FLAG_FROZEN)) return false;
   long encoding = string_encoding(string);
@@ -165,7 +173,9 @@ PRIMITIVE(reads, result = long, result = missing) static inline VALUE string_byt
 
 PRIMITIVE(writes, partial) static inline bool string_try_set_byte(String *string, Word index, Word byte, Word *result) {
   *result = byte;
-  if (UNLIKELY((string->header.flags & FLAG_FROZEN) || (unsigned long)index >= (unsigned long)string->length)) return false;
+  if (UNLIKELY((string->header.flags & FLAG_FROZEN) || (unsigned long)index >= (unsigned long)string->length)) {
+    return false;
+  }
   string_set_byte(string, index, byte);
   return true;
 }

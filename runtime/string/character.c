@@ -28,7 +28,8 @@ static inline int measure_utf8(Bytes at, long available) {
 }
 
 static int measure_cesu8(Bytes at, long available) {
-  static const uint8_t pair[6][2] = {{0xed, 0xed}, {0xa0, 0xaf}, {0x80, 0xbf}, {0xed, 0xed}, {0xb0, 0xbf}, {0x80, 0xbf}};
+  static const uint8_t pair[6][2] = {{0xed, 0xed}, {0xa0, 0xaf}, {0x80, 0xbf},
+                                     {0xed, 0xed}, {0xb0, 0xbf}, {0x80, 0xbf}};
   if (at[0] >= 0xf0) return CHARACTER_INVALID;
   if (at[0] != 0xed || available < 2 || at[1] < 0xa0) return measure_utf8(at, available);
   for (int index = 1; index < 6; index++) {
@@ -92,8 +93,8 @@ static int measure_emacs_mule(Bytes at, long available) {
   uint8_t lead = at[0];
   if (!between(lead, 0x81, 0x9d)) return CHARACTER_INVALID;
   if (lead >= 0x9a && available > 1) {
-    bool is_private_set = lead == 0x9d ? between(at[1], 0xf5, 0xfe) : lead == 0x9c ? between(at[1], 0xf0, 0xf4) : between(at[1], 0xe0, 0xef);
-    if (!is_private_set) return CHARACTER_INVALID;
+    static const uint8_t private_sets[][2] = {{0xe0, 0xef}, {0xe0, 0xef}, {0xf0, 0xf4}, {0xf5, 0xfe}};
+    if (!between(at[1], private_sets[lead - 0x9a][0], private_sets[lead - 0x9a][1])) return CHARACTER_INVALID;
   }
   return measure_tail(at, available, 1, lead < 0x90 ? 2 : lead < 0x9c ? 3 : 4, 0xa0, 0xff);
 }
@@ -104,7 +105,9 @@ static int measure_euc(Scheme scheme, Bytes at, long available) {
     if (available > 1 && !between(at[1], 0xa1, 0xb0)) return CHARACTER_INVALID;
     return measure_tail(at, available, 1, 4, 0xa1, 0xfe);
   }
-  if (scheme == SCHEME_EUC_JP && between(lead, 0x8e, 0x8f)) return measure_tail(at, available, 1, lead - 0x8c, 0xa1, 0xfe);
+  if (scheme == SCHEME_EUC_JP && between(lead, 0x8e, 0x8f)) {
+    return measure_tail(at, available, 1, lead - 0x8c, 0xa1, 0xfe);
+  }
   return measure_tail(at, available, 0, 2, 0xa1, 0xfe);
 }
 
@@ -166,7 +169,9 @@ static inline uint32_t decode_utf8(Bytes at, int length) {
   return code;
 }
 
-static uint32_t join_surrogates(uint32_t high, uint32_t low) { return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)); }
+static uint32_t join_surrogates(uint32_t high, uint32_t low) {
+  return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+}
 static uint32_t high_surrogate(uint32_t code) { return 0xd7c0 + (code >> 10); }
 static uint32_t low_surrogate(uint32_t code) { return 0xdc00 | (code & 0x3ff); }
 
@@ -175,7 +180,8 @@ uint32_t character_decode(int encoding, const char *start, int length) {
   Scheme scheme = encoding_scheme(encoding);
   switch (scheme) {
     case SCHEME_UTF8: return decode_utf8(at, length);
-    case SCHEME_CESU8: return length < 6 ? decode_utf8(at, length) : join_surrogates(decode_utf8(at, 3), decode_utf8(at + 3, 3));
+    case SCHEME_CESU8:
+      return length < 6 ? decode_utf8(at, length) : join_surrogates(decode_utf8(at, 3), decode_utf8(at + 3, 3));
     case SCHEME_UTF16BE:
     case SCHEME_UTF16LE: {
       uint32_t first = read_unit(at, 2, scheme == SCHEME_UTF16BE);

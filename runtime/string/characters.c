@@ -21,9 +21,13 @@ static void forget_all(bool full) {
   memset(bookmarks, 0, sizeof bookmarks);
 }
 
-void string_forget_positions(String *string) {
-  for (int slot = 0; slot < BOOKMARK_COUNT; slot++) {
-    if (bookmarks[slot].string == string) bookmarks[slot].string = NULL;
+void string_forget_positions(String *string, long offset) {
+  for (Bookmark *bookmark = bookmarks; bookmark < bookmarks + BOOKMARK_COUNT; bookmark++) {
+    if (bookmark->string != string) continue;
+    if (bookmark->offset > offset) bookmark->index = bookmark->offset = 0;
+    if (bookmark->counted_bytes <= offset) continue;
+    bookmark->counted_characters = bookmark->index;
+    bookmark->counted_bytes = bookmark->offset;
   }
 }
 
@@ -40,7 +44,9 @@ static Bookmark *bookmark_of(String *string, Bookmark *blank) {
   return bookmark;
 }
 
-static bool is_valid_utf8(String *string) { return string_encoding(string) == ENCODING_UTF8 && string_is_valid(string); }
+static bool is_valid_utf8(String *string) {
+  return string_encoding(string) == ENCODING_UTF8 && string_is_valid(string);
+}
 
 static inline int leads_in_word(const char *at) {
   uint64_t word;
@@ -101,7 +107,8 @@ long string_walk_to_index(String *string, long index) {
     from_offset = bookmark->counted_bytes;
   }
   long count = __builtin_labs(index - from_index);
-  const char *at = (index >= from_index ? skip_forward : skip_utf8_backward)(string, string->bytes + from_offset, &count);
+  const char *at =
+      (index >= from_index ? skip_forward : skip_utf8_backward)(string, string->bytes + from_offset, &count);
   if (count > 0) return -1;
   bookmark->index = index;
   return bookmark->offset = at - string->bytes;
@@ -120,7 +127,8 @@ long string_index_of(String *string, long offset) {
 
 long string_advance(String *string, long offset, Word count) {
   if (count >= string->length - offset) return string->length;
-  return string_is_single_byte(string) ? offset + count : skip_forward(string, string->bytes + offset, &count) - string->bytes;
+  return string_is_single_byte(string) ? offset + count
+                                       : skip_forward(string, string->bytes + offset, &count) - string->bytes;
 }
 
 long string_decode(String *string, long offset) {

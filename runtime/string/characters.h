@@ -33,7 +33,8 @@ PRIMITIVE(reads) static inline long string_character_length(String *string, long
 /* The start of the character that holds the byte at this offset. */
 PRIMITIVE(reads) static inline long string_character_start(String *string, long offset) {
   if (LIKELY(string_known_validity(string) == VALIDITY_ASCII)) return offset;
-  return character_start(string_encoding(string), string->bytes, string->bytes + offset, string_end(string)) - string->bytes;
+  return character_start(string_encoding(string), string->bytes, string->bytes + offset, string_end(string)) -
+         string->bytes;
 }
 
 PRIMITIVE(reads) static inline bool string_is_boundary(String *string, long offset) {
@@ -44,12 +45,15 @@ long string_decode(String *string, long offset);
 
 /* The code point at an offset before the end, or -1 if the character is invalid. */
 PRIMITIVE(reads) static inline long string_codepoint(String *string, long offset) {
-  return LIKELY(string_known_validity(string) == VALIDITY_ASCII) ? string_byte(string, offset) : string_decode(string, offset);
+  return LIKELY(string_known_validity(string) == VALIDITY_ASCII) ? string_byte(string, offset)
+                                                                 : string_decode(string, offset);
 }
 
 /* The character at an offset before the end. */
 PRIMITIVE(allocates) static inline String *string_character(String *string, long offset) {
-  if (UNLIKELY(!string_is_single_byte(string))) return string_byteslice(string, offset, string_character_length(string, offset));
+  if (UNLIKELY(!string_is_single_byte(string))) {
+    return string_byteslice(string, offset, string_character_length(string, offset));
+  }
   return string_from_byte(string_byte(string, offset), string_encoding(string));
 }
 

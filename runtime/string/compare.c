@@ -8,12 +8,8 @@ static bool string_is_comparable(String *string, String *other) {
   return string_is_ascii(other) && encoding_extends_ascii(string_encoding(string));
 }
 
-bool string_equal(String *string, String *other) {
-  long length = string->length;
-  if (length != other->length) return false;
-  if (length == 0) return true;
-  if (string->bytes[0] != other->bytes[0] || (length > 1 && memcmp(string->bytes, other->bytes, length) != 0)) return false;
-  return string_encoding(string) == string_encoding(other) || string_is_comparable(string, other);
+bool string_equal_at_length(String *string, String *other) {
+  return memcmp(string->bytes, other->bytes, string->length) == 0 && string_is_comparable(string, other);
 }
 
 long string_compare(String *string, String *other) {

@@ -46,8 +46,10 @@ extern const EncodingEntry encoding_table[ENCODING_COUNT];
 
 static inline Scheme encoding_scheme(int encoding) { return encoding_table[encoding].scheme; }
 
-PRIMITIVE(pure) static inline bool encoding_is_single_byte(long encoding) { return encoding_scheme(encoding) <= SCHEME_ASCII; }
-PRIMITIVE(pure) static inline bool encoding_is_dummy(long encoding) { return encoding_scheme(encoding) == SCHEME_DUMMY; }
+PRIMITIVE(pure)
+static inline bool encoding_is_single_byte(long encoding) { return encoding_scheme(encoding) <= SCHEME_ASCII; }
+PRIMITIVE(pure)
+static inline bool encoding_is_dummy(long encoding) { return encoding_scheme(encoding) == SCHEME_DUMMY; }
 
 PRIMITIVE(pure) static inline bool encoding_is_unicode(long encoding) {
   return encoding_scheme(encoding) >= SCHEME_UTF8 && encoding_scheme(encoding) <= SCHEME_UTF32LE;

@@ -131,7 +131,8 @@ String *encoding_name(long encoding) {
 
 String *encoding_label(long encoding) {
   static const char binary[] = "BINARY (ASCII-8BIT)";
-  return encoding == ENCODING_BINARY ? string_new(binary, sizeof binary - 1, ENCODING_US_ASCII) : encoding_name(encoding);
+  return encoding == ENCODING_BINARY ? string_new(binary, sizeof binary - 1, ENCODING_US_ASCII)
+                                     : encoding_name(encoding);
 }
 
 String *encoding_names(long encoding) {

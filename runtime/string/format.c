@@ -24,7 +24,8 @@ static void append_spaces(String *result, long count) {
 }
 
 /* `%s`. A negative precision is none. */
-PRIMITIVE(calls, result = nil) VALUE format_text(Frame *frame, String *result, String *text, long flags, long width, long precision) {
+PRIMITIVE(calls, result = nil)
+VALUE format_text(Frame *frame, String *result, String *text, long flags, long width, long precision) {
   if (precision >= 0) text = (String *)string_substring(text, 0, precision);
   long missing = width > 0 ? width - string_length(text) : 0;
   append_spaces(result, (flags & FORMAT_LEFT) ? 0 : missing);
@@ -53,7 +54,7 @@ PRIMITIVE(writes) void format_fixnum(String *result, long number, long base, lon
   if (validity == VALIDITY_ASCII) string_set_validity(result, validity);
 }
 
-/* `%.Nf`, exactly, while the scaled number fits 128 bits; several times as fast as snprintf. Returns the length or 0. */
+/* `%.Nf`, exactly, while the scaled number fits 128 bits, and faster than snprintf. Returns the length or 0. */
 static int write_fixed_point(char *text, double number, int precision) {
   uint64_t bits;
   memcpy(&bits, &number, sizeof bits);
@@ -102,6 +103,15 @@ static double break_near_tie(double number, char conversion, long precision) {
   return number + copysign(pow(10, exponent - digits + 1) / 4, number) * (digit % 2 ? 1 : -1);
 }
 
+/* CRuby's `%g` keeps its trailing zeros where breaking a tie stopped it from rounding up. */
+static bool keeps_zeros(double exact, double moved, int digits) {
+  if (fabs(moved) >= fabs(exact) || digits <= 1 || digits > 14) return false;
+  char exact_text[32], moved_text[32];
+  snprintf(exact_text, sizeof exact_text, "%.*e", digits - 1, exact);
+  snprintf(moved_text, sizeof moved_text, "%.*e", digits - 1, moved);
+  return strcmp(exact_text, moved_text) != 0;
+}
+
 /* So that a carry gives 0x1p+1 and not 0x2p+0. */
 static double round_hexadecimal(double number, long precision) {
   if (number == 0 || precision < 0 || precision > 12) return number;
@@ -111,14 +121,14 @@ static double round_hexadecimal(double number, long precision) {
 }
 
 /* `%f`, `%e`, `%g`, `%a` or their capitals, of a finite number. */
-PRIMITIVE(writes) void format_float(String *result, double number, long conversion, long flags, long width, long precision) {
+PRIMITIVE(writes)
+void format_float(String *result, double number, long conversion, long flags, long width, long precision) {
   char text[64], letter = conversion | 0x20;
   double exact = number;
-  number = letter == 'a' ? round_hexadecimal(number, precision) : break_near_tie(number, letter, precision < 0 ? 6 : precision);
-  /* CRuby's `%g` keeps its trailing zeros when it breaks a tie downwards. */
-  long digits = precision < 0 ? 6 : precision;
-  if (letter == 'g' && fabs(number) < fabs(exact) && digits > 1 && floor(log10(fabs(exact))) != digits - 1) flags |= FORMAT_ALTERNATE;
-  int length = conversion == 'f' && (flags & ~FORMAT_LEFT) == 0 ? write_fixed_point(text, number, precision < 0 ? 6 : precision) : 0;
+  if (precision < 0 && letter != 'a') precision = 6;
+  number = letter == 'a' ? round_hexadecimal(number, precision) : break_near_tie(number, letter, precision);
+  if (letter == 'g' && keeps_zeros(exact, number, precision)) flags |= FORMAT_ALTERNATE;
+  int length = conversion == 'f' && (flags & ~FORMAT_LEFT) == 0 ? write_fixed_point(text, number, precision) : 0;
   if (length > 0) {
     append_spaces(result, (flags & FORMAT_LEFT) ? 0 : width - length);
     string_append_bytes(result, text, length);
@@ -129,7 +139,10 @@ PRIMITIVE(writes) void format_float(String *result, double number, long conversi
   *stpcpy(at, "*.*") = conversion;
   char *bytes = text;
   length = snprintf(text, sizeof text, template, (int)width, (int)precision, number);
-  if (length >= (int)sizeof text) snprintf(bytes = allocate_bytes(length + 1L), length + 1L, template, (int)width, (int)precision, number);
+  if (length >= (int)sizeof text) {
+    bytes = allocate_bytes(length + 1L);
+    snprintf(bytes, length + 1L, template, (int)width, (int)precision, number);
+  }
   if (length > 0) string_append_bytes(result, bytes, length);
 }
 
@@ -169,7 +182,8 @@ static VALUE format_value(Frame *frame, String *result, Directive directive, VAL
     case 'x':
     case 'b':
       if (!is_fixnum(value) || (directive.conversion != 'd' && unbox_fixnum(value) < 0)) return FALSE_VALUE;
-      format_fixnum(result, unbox_fixnum(value), directive.conversion == 'd' ? 10 : directive.conversion == 'x' ? 16 : 2, flags, width, precision);
+      long base = directive.conversion == 'd' ? 10 : directive.conversion == 'x' ? 16 : 2;
+      format_fixnum(result, unbox_fixnum(value), base, flags, width, precision);
       return TRUE_VALUE;
     case 'f':
       if (!is_float(value) || !isfinite(unbox_float(value))) return FALSE_VALUE;
@@ -177,7 +191,8 @@ static VALUE format_value(Frame *frame, String *result, Directive directive, VAL
       return TRUE_VALUE;
     case 's':
       if ((value = stringify(frame, value, &to_s)) == UNWIND) return UNWIND;
-      String *text = is_fixnum(value) ? integer_to_string(value, 10) : is_symbol(value) ? symbol_name(value) : (String *)value;
+      if (is_fixnum(value)) value = (VALUE)integer_to_string(value, 10);
+      String *text = is_symbol(value) ? symbol_name(value) : (String *)value;
       return format_text(frame, result, text, flags, width, precision) ? TRUE_VALUE : UNWIND;
     default: return FALSE_VALUE;
   }
@@ -185,7 +200,8 @@ static VALUE format_value(Frame *frame, String *result, Directive directive, VAL
 
 /* Renders a frozen, ASCII-compatible template from a position on, up to the end or to a directive that is not plain.
  * A position is an offset, plus the count of arguments taken shifted left by FORMAT_TAKEN_SHIFT. */
-PRIMITIVE(calls, result = long) VALUE format_plain_run(Frame *frame, String *result, String *template, Array *arguments, long position) {
+PRIMITIVE(calls, result = long)
+VALUE format_plain_run(Frame *frame, String *result, String *template, Array *arguments, long position) {
   long taken = position >> FORMAT_TAKEN_SHIFT;
   const char *at = template->bytes + (position - (taken << FORMAT_TAKEN_SHIFT)), *end = string_end(template);
   while (at < end) {
@@ -200,7 +216,8 @@ PRIMITIVE(calls, result = long) VALUE format_plain_run(Frame *frame, String *res
     } else {
       Directive directive;
       const char *after = read_directive(at + 1, end, &directive);
-      VALUE is_done = taken < arguments->length ? format_value(frame, result, directive, arguments->items[taken]) : FALSE_VALUE;
+      VALUE is_done =
+          taken < arguments->length ? format_value(frame, result, directive, arguments->items[taken]) : FALSE_VALUE;
       if (is_done == UNWIND) return UNWIND;
       if (is_done == FALSE_VALUE) break;
       taken++;

@@ -47,7 +47,10 @@ static void grow(void) {
 static String *find(String *wanted, uint32_t hash) {
   for (uint32_t link = capacity ? *chain_of(hash) : 0; link; link = entries[link - 1].next) {
     String *known = entries[link - 1].string;
-    if (entries[link - 1].hash == hash && string_encoding(known) == string_encoding(wanted) && string_equal(known, wanted)) return known;
+    if (entries[link - 1].hash == hash && string_encoding(known) == string_encoding(wanted) &&
+        string_equal(known, wanted)) {
+      return known;
+    }
   }
   return NULL;
 }

@@ -26,9 +26,12 @@ static COLD VALUE interpolate_mixed(Frame *frame, int encoding, const VALUE *par
   for (long index = 0; index < count; index++) {
     char digits[24];
     VALUE part = parts[index];
-    String *text = is_fixnum(part) ? string_new(digits, write_decimal(digits, unbox_fixnum(part)), ENCODING_US_ASCII) : text_of(part);
+    String *text = is_fixnum(part) ? string_new(digits, write_decimal(digits, unbox_fixnum(part)), ENCODING_US_ASCII)
+                                   : text_of(part);
     if (!string_append(result, text)) return raise_incompatible(frame, string_encoding(result), string_encoding(text));
-    if (string_encoding(result) == ENCODING_US_ASCII && !is_fixnum(part)) string_set_encoding(result, string_encoding(text));
+    if (string_encoding(result) == ENCODING_US_ASCII && !is_fixnum(part)) {
+      string_set_encoding(result, string_encoding(text));
+    }
   }
   return (VALUE)result;
 }

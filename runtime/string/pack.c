@@ -17,9 +17,12 @@ static inline uint64_t read_word(const char *at, long size, bool is_big_endian) 
 PRIMITIVE(pure) bool is_big_endian_machine(void) { return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__; }
 
 /* Appends up to `count` items from `start` on, stopping at one that is not an Integer. Returns how many. */
-PRIMITIVE(writes) long pack_integers(String *result, Array *items, long start, long count, long size, bool is_big_endian) {
+PRIMITIVE(writes)
+long pack_integers(String *result, Array *items, long start, long count, long size, bool is_big_endian) {
   long available = 0;
-  while (available < count && start + available < items->length && is_integer(items->items[start + available])) available++;
+  while (available < count && start + available < items->length && is_integer(items->items[start + available])) {
+    available++;
+  }
   char *at = string_modify(result, result->length + available * size) + result->length;
   for (long index = 0; index < available; index++, at += size) {
     VALUE item = items->items[start + index];
@@ -45,9 +48,12 @@ PRIMITIVE(reads) Integer unpack_integer(String *string, long offset, long size, 
 }
 
 PRIMITIVE(writes, items.elements = Integer)
-void unpack_integers(Array *items, String *string, long offset, long count, long size, bool is_signed, bool is_big_endian) {
+void unpack_integers(Array *items, String *string, long offset, long count, long size, bool is_signed,
+                     bool is_big_endian) {
   array_reserve(items, items->length + count);
-  for (; count > 0; count--, offset += size) array_push(items, unpack_integer(string, offset, size, is_signed, is_big_endian));
+  for (; count > 0; count--, offset += size) {
+    array_push(items, unpack_integer(string, offset, size, is_signed, is_big_endian));
+  }
 }
 
 PRIMITIVE(writes, items.elements = double)
@@ -88,7 +94,9 @@ PRIMITIVE(writes) void pack_sextets(String *result, String *source, long start, 
   for (const char *from = source->bytes + start; count > 0; count -= 3, from += 3) {
     long size = count < 3 ? count : 3;
     uint32_t group = read_word(from, size, true) << 8 * (3 - size);
-    for (long index = 0; index < 4; index++) *at++ = alphabet->bytes[index > size ? 64 : group >> (18 - 6 * index) & 63];
+    for (long index = 0; index < 4; index++) {
+      *at++ = alphabet->bytes[index > size ? 64 : group >> (18 - 6 * index) & 63];
+    }
   }
   result->length = at - result->bytes;
 }

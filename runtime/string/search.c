@@ -11,7 +11,8 @@ long string_find(String *string, String *wanted, long from) {
   if (wanted->length == 0) return from <= string->length ? from : -1;
   bool is_self_synchronizing = encoding == ENCODING_UTF8 && !is_utf8_continuation(wanted->bytes[0]);
   for (const char *at = string->bytes + from; end - at >= wanted->length;) {
-    const char *found = wanted->length == 1 ? memchr(at, wanted->bytes[0], end - at) : memmem(at, end - at, wanted->bytes, wanted->length);
+    const char *found = wanted->length == 1 ? memchr(at, wanted->bytes[0], end - at)
+                                            : memmem(at, end - at, wanted->bytes, wanted->length);
     if (!found) break;
     const char *start = is_self_synchronizing ? found : character_start(encoding, at, found, end);
     if (start == found) return found - string->bytes;

@@ -16,5 +16,6 @@ PRIMITIVE(reads) long string_find_byte(String *string, long byte, long from);
 PRIMITIVE(reads) static inline bool string_has_bytes_at(String *string, long offset, String *wanted) {
   if (offset < 0 || wanted->length > string->length - offset) return false;
   if (wanted->length == 0) return true;
-  return string->bytes[offset] == wanted->bytes[0] && memcmp(string->bytes + offset, wanted->bytes, wanted->length) == 0;
+  return string->bytes[offset] == wanted->bytes[0] &&
+         memcmp(string->bytes + offset, wanted->bytes, wanted->length) == 0;
 }

@@ -18,7 +18,8 @@ typedef struct Selector {
 } Selector;
 
 static VALUE raise_broken(Frame *frame, String *string) {
-  return raise_error(frame, "ArgumentError", "invalid byte sequence in %s", string_to_c(encoding_name(string_encoding(string))));
+  return raise_error(frame, "ArgumentError", "invalid byte sequence in %s",
+                     string_to_c(encoding_name(string_encoding(string))));
 }
 
 /* Returns -1 for an invalid character. A string of single bytes has none. */
@@ -46,9 +47,12 @@ static VALUE parse_selector(Frame *frame, String *text, bool may_negate, CodeRan
       last = next_code(text, is_single_byte, &after);
       offset = after;
     }
-    if (first > last && first >= 0x80) return raise_error(frame, "ArgumentError", "invalid range in string transliteration");
+    if (first > last && first >= 0x80) {
+      return raise_error(frame, "ArgumentError", "invalid range in string transliteration");
+    }
     if (first > last) {
-      return raise_error(frame, "ArgumentError", "invalid range \"%c-%c\" in string transliteration", (int)first, (int)last);
+      return raise_error(frame, "ArgumentError", "invalid range \"%c-%c\" in string transliteration", (int)first,
+                         (int)last);
     }
     ranges[selector->count++] = (CodeRange){first, last};
   }
@@ -81,13 +85,17 @@ typedef struct CharacterSet {
 
 static VALUE parse_set(Frame *frame, Array *texts, CharacterSet *set) {
   size_t size = 0;
-  for (long index = 0; index < texts->length; index++) size += sizeof(Selector) + ((String *)texts->items[index])->length * sizeof(CodeRange);
+  for (long index = 0; index < texts->length; index++) {
+    size += sizeof(Selector) + ((String *)texts->items[index])->length * sizeof(CodeRange);
+  }
   /* One block holds them all, because the collector does not look inside it. */
   Selector *selector = allocate_bytes(size);
   set->selectors = NULL;
   memset(set->table, true, TABLE_SIZE);
   for (long index = 0; index < texts->length; index++) {
-    if (!parse_selector(frame, (String *)texts->items[index], true, (CodeRange *)(selector + 1), selector)) return UNWIND;
+    if (!parse_selector(frame, (String *)texts->items[index], true, (CodeRange *)(selector + 1), selector)) {
+      return UNWIND;
+    }
     bool listed[TABLE_SIZE] = {0};
     for (CodeRange *range = selector->ranges; range < selector->ranges + selector->count; range++) {
       for (long code = range->first; code <= range->last && code < TABLE_SIZE; code++) listed[code] = true;
@@ -117,7 +125,9 @@ PRIMITIVE(calls, result = long) VALUE string_count_selected(Frame *frame, String
   bool is_single_byte = string_is_single_byte(string);
   if (!string_is_valid(string)) return raise_broken(frame, string);
   long count = 0;
-  for (long offset = 0; offset < string->length;) count += set_includes(&set, next_code(string, is_single_byte, &offset));
+  for (long offset = 0; offset < string->length;) {
+    count += set_includes(&set, next_code(string, is_single_byte, &offset));
+  }
   return box_fixnum(count);
 }
 
@@ -142,7 +152,8 @@ PRIMITIVE(calls) String *string_remove_selected(Frame *frame, String *string, Ar
 }
 
 /* The offset at which the selected characters at one end of the string stop. */
-PRIMITIVE(calls, result = long) VALUE string_skip_selected(Frame *frame, String *string, Array *selectors, bool from_end) {
+PRIMITIVE(calls, result = long)
+VALUE string_skip_selected(Frame *frame, String *string, Array *selectors, bool from_end) {
   CharacterSet set;
   if (!parse_set(frame, selectors, &set)) return UNWIND;
   long edge = from_end ? string->length : 0;
@@ -167,7 +178,8 @@ PRIMITIVE(calls, result = String, result = nil)
 VALUE string_translate(Frame *frame, String *string, String *sources, String *targets, long encoding, bool squeezes) {
   Selector from, to;
   CodeRange *ranges = allocate_bytes((sources->length + targets->length) * sizeof *ranges);
-  if (!parse_selector(frame, sources, true, ranges, &from) || !parse_selector(frame, targets, false, ranges + from.count, &to)) {
+  if (!parse_selector(frame, sources, true, ranges, &from) ||
+      !parse_selector(frame, targets, false, ranges + from.count, &to)) {
     return UNWIND;
   }
   bool is_single_byte = string_is_single_byte(string);

@@ -50,6 +50,15 @@ String *string_frozen_copy(String *string);
 int encoding_named(const char *name, long length);
 bool encoding_is_ascii_compatible(int encoding);
 
-PRIMITIVE(reads) bool string_equal(String *string, String *other);
+bool string_equal_at_length(String *string, String *other);
+
+PRIMITIVE(reads) static inline bool string_equal(String *string, String *other) {
+  if (string->length != other->length) return false;
+  if (string->length == 0) return true;
+  if (string->bytes[0] != other->bytes[0]) return false;
+  if (string->length == 1 && string_encoding(string) == string_encoding(other)) return true;
+  return string_equal_at_length(string, other);
+}
+
 /* Equal for equal strings. */
 PRIMITIVE(reads) long string_hash_code(String *string);

@@ -50,7 +50,8 @@ PRIMITIVE(allocates) String *string_reverse(String *string) {
     }
   }
   result->length = length;
-  string_describe(result, string_encoding(string), string_is_valid(string) ? string_validity(string) : VALIDITY_UNKNOWN);
+  string_describe(result, string_encoding(string),
+                  string_is_valid(string) ? string_validity(string) : VALIDITY_UNKNOWN);
   return result;
 }
 
@@ -62,18 +63,19 @@ static inline long ascii_at(String *string, long offset, long unit) {
 }
 
 static inline bool is_space(long code) { return code == ' ' || (code >= '\t' && code <= '\r'); }
+static inline bool is_blank(long code) { return code == 0 || is_space(code); }
 
 /* The offset after the leading whitespace and NULs. */
 PRIMITIVE(reads) long string_skip_blanks(String *string) {
   long unit = encoding_unit(string_encoding(string)), offset = 0;
-  for (long code; offset < string->length && ((code = ascii_at(string, offset, unit)) == 0 || is_space(code));) offset += unit;
+  while (offset < string->length && is_blank(ascii_at(string, offset, unit))) offset += unit;
   return offset;
 }
 
 /* The offset of the trailing whitespace and NULs, but at least `start`. */
 PRIMITIVE(reads) long string_skip_blanks_back(String *string, long start) {
   long unit = encoding_unit(string_encoding(string)), stop = string->length;
-  for (long code; stop - unit >= start && ((code = ascii_at(string, stop - unit, unit)) == 0 || is_space(code));) stop -= unit;
+  while (stop - unit >= start && is_blank(ascii_at(string, stop - unit, unit))) stop -= unit;
   return stop;
 }
 
@@ -93,7 +95,8 @@ PRIMITIVE(allocates, result.elements = String) Array *string_split(String *strin
   Array *pieces = array_new(5);
   long start = 0;
   string_validity(string);
-  for (long found; --limit != 0 && (found = string_find(string, separator, start)) >= 0; start = found + separator->length) {
+  for (long found; --limit != 0 && (found = string_find(string, separator, start)) >= 0;
+       start = found + separator->length) {
     push_slice(pieces, string, start, found);
   }
   push_slice(pieces, string, start, string->length);
@@ -125,7 +128,9 @@ PRIMITIVE(allocates, result.elements = String) Array *string_split_characters(St
 
 PRIMITIVE(allocates, result.elements = long) Array *string_bytes(String *string) {
   Array *bytes = array_new(string->length);
-  for (long offset = 0; offset < string->length; offset++) bytes->items[offset] = box_fixnum(string_byte(string, offset));
+  for (long offset = 0; offset < string->length; offset++) {
+    bytes->items[offset] = box_fixnum(string_byte(string, offset));
+  }
   bytes->length = string->length;
   return bytes;
 }

@@ -46,7 +46,8 @@ static long convert_code(iconv_t converter, int from, long code, int to) {
 }
 
 static bool is_same_as_unicode(int encoding, long code) {
-  return (code < 0x80 && !encoding_is_dummy(encoding)) || encoding_is_unicode(encoding) || (code < 0x100 && is_latin1(encoding));
+  return (code < 0x80 && !encoding_is_dummy(encoding)) || encoding_is_unicode(encoding) ||
+         (code < 0x100 && is_latin1(encoding));
 }
 
 long encoding_to_unicode(long encoding, long code) {
@@ -91,7 +92,8 @@ PRIMITIVE(reads) long string_skip_valid(String *string, long offset) {
 PRIMITIVE(reads) long string_truncated_length(String *string, long offset) {
   const char *at = string->bytes + offset;
   long length = 0;
-  while (offset + length < string->length && character_measure(string_encoding(string), at, at + length + 1) == CHARACTER_TRUNCATED) {
+  while (offset + length < string->length &&
+         character_measure(string_encoding(string), at, at + length + 1) == CHARACTER_TRUNCATED) {
     length++;
   }
   return length;

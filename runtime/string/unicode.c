@@ -57,9 +57,10 @@ static int change_unicode(uint32_t unicode, long mode, bool is_first, uint32_t *
   long change = mode & CASE_CHANGE;
   CaseForm form = change == CASE_CAPITALIZE && !is_first ? FORM_LOWER : (CaseForm)change;
   uint32_t mapped = form_of(unicode, form);
-  if (mode & CASE_TURKIC) {
-    if (unicode == 'I' || unicode == CAPITAL_DOTTED_I) mapped = mapped == unicode ? mapped : unicode == 'I' ? SMALL_DOTLESS_I : 'i';
-    else if (unicode == 'i' && mapped != unicode) mapped = CAPITAL_DOTTED_I;
+  if ((mode & CASE_TURKIC) && mapped != unicode) {
+    if (unicode == 'I') mapped = SMALL_DOTLESS_I;
+    else if (unicode == 'i') mapped = CAPITAL_DOTTED_I;
+    else if (unicode == CAPITAL_DOTTED_I) mapped = 'i';
   }
   changed[0] = mapped;
   if (mapped < CASE_SEQUENCE) return 1;
@@ -100,9 +101,12 @@ static String *change_bytes(String *string, long change) {
 PRIMITIVE(allocates, result = String, result = nil) VALUE string_change_case(String *string, long mode) {
   int encoding = string_encoding(string);
   long change = mode & CASE_CHANGE;
-  bool is_ascii_enough = (mode & CASE_ASCII) ? (encoding == ENCODING_UTF8 && change <= CASE_DOWN) || string_is_single_byte(string)
-                                             : !(mode & CASE_TURKIC) && string_is_ascii(string);
-  if (is_ascii_enough || encoding == ENCODING_BINARY || encoding == ENCODING_US_ASCII) return (VALUE)change_bytes(string, change);
+  bool is_ascii_enough = (mode & CASE_ASCII)
+                             ? (encoding == ENCODING_UTF8 && change <= CASE_DOWN) || string_is_single_byte(string)
+                             : !(mode & CASE_TURKIC) && string_is_ascii(string);
+  if (is_ascii_enough || encoding == ENCODING_BINARY || encoding == ENCODING_US_ASCII) {
+    return (VALUE)change_bytes(string, change);
+  }
   if (!string_is_valid(string)) return NIL;
 
   if (!encoding_is_unicode(encoding) && !encoding_is_single_byte(encoding)) mode |= CASE_ASCII;
@@ -119,7 +123,8 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE string_change_case(Str
 /* `string.casecmp(other)` */
 PRIMITIVE(reads) long string_compare_ignoring_case(String *string, String *other) {
   int encoding = string_encoding(string);
-  if (encoding != ENCODING_UTF8 && !string_is_single_byte(string) && string_is_valid(string) && string_is_valid(other)) {
+  if (encoding != ENCODING_UTF8 && !string_is_single_byte(string) && string_is_valid(string) &&
+      string_is_valid(other)) {
     string = (String *)string_change_case(string, CASE_DOWN | CASE_ASCII);
     other = (String *)string_change_case(other, CASE_DOWN | CASE_ASCII);
     long order = memcmp(string->bytes, other->bytes, string->length < other->length ? string->length : other->length);
