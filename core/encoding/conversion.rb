@@ -1,4 +1,4 @@
-# autoload: Conversion
+# autoload: Internal::Conversion
 module Internal
   # A stream of text on its way from one encoding to another.
   #

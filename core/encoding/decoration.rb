@@ -1,4 +1,4 @@
-# autoload: Decoration
+# autoload: Internal::Decoration
 module Internal
   # The newline and XML options of a conversion, applied to ASCII-compatible text piece by piece.
   class Decoration

@@ -1,4 +1,4 @@
-# autoload: Route
+# autoload: Internal::Route
 module Internal
   # The steps that CRuby takes between two encodings, as its messages and `convpath` show them.
   module Route

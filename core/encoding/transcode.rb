@@ -1,4 +1,4 @@
-# autoload: Transcode
+# autoload: Internal::Transcode
 module Internal
   # String#encode, and the options that it shares with Encoding::Converter.
   module Transcode

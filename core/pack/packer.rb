@@ -1,4 +1,4 @@
-# autoload: Packer
+# autoload: Internal::Packer
 module Internal
   # One call of Array#pack.
   class Packer

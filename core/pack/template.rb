@@ -1,4 +1,4 @@
-# autoload: PackTemplate
+# autoload: Internal::PackTemplate
 module Internal
   # Reads a template for `pack` or `unpack`.
   class PackTemplate

@@ -1,4 +1,4 @@
-# autoload: Unpacker
+# autoload: Internal::Unpacker
 module Internal
   # One call of String#unpack.
   class Unpacker

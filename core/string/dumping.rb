@@ -1,4 +1,4 @@
-# autoload: Dumping
+# autoload: Internal::Dumping
 module Internal
   # String#dump, and an instance for each call of String#undump.
   class Dumping

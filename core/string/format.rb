@@ -1,4 +1,4 @@
-# autoload: Format
+# autoload: Internal::Format
 module Internal
   # One call of Kernel#format.
   class Format

@@ -1,4 +1,4 @@
-# autoload: Graphemes
+# autoload: Internal::Graphemes
 module Internal
   module Graphemes
     CLUSTER = /\X/

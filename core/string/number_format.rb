@@ -1,4 +1,4 @@
-# autoload: NumberFormat
+# autoload: Internal::NumberFormat
 module Internal
   # The rarer numeric conversions of `format`. They pad with zeros, but not with spaces. A negative precision is none.
   module NumberFormat

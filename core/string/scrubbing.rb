@@ -1,4 +1,4 @@
-# autoload: Scrubbing
+# autoload: Internal::Scrubbing
 module Internal
   module Scrubbing
     # nil if there is nothing to replace.

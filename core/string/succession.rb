@@ -1,4 +1,4 @@
-# autoload: Succession
+# autoload: Internal::Succession
 module Internal
   # String#succ and String#upto.
   module Succession

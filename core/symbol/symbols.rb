@@ -1,4 +1,4 @@
-# autoload: Symbols
+# autoload: Internal::Symbols
 module Internal
   module Symbols
     OPERATORS = %i[+ - * / % ** +@ -@ ~ ! != !~ == === =~ <=> < <= > >= << >> & | ^ [] []= `].freeze

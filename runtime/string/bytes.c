@@ -11,7 +11,7 @@ Validity bytes_validity(int encoding, const char *bytes, long length) {
 Validity string_scan_validity(String *string) {
   Validity validity = bytes_validity(string_encoding(string), string->bytes, string->length);
   string_set_validity(string, validity);
-  string_forget_positions(string, 0);
+  string_forget_positions(string);
   return validity;
 }
 
@@ -122,7 +122,7 @@ void string_reserve(String *string, long capacity) {
 
 void string_keep(String *string, long start, long count) {
   string_set_validity(string, slice_validity(string, start, count));
-  string_forget_positions(string, start == 0 ? count : 0);
+  string_forget_positions_from(string, start == 0 ? count : 0);
   if (string->capacity != 0 && count <= STRING_INLINE_LIMIT) {
     memmove(string->bytes, string->bytes + start, count);
   } else {
@@ -150,7 +150,7 @@ void string_replace(String *string, String *other) {
   }
   string->length = other->length;
   string->header.detail = other->header.detail;
-  string_forget_positions(string, 0);
+  string_forget_positions(string);
 }
 
 static Validity spliced_validity(String *string, long start, long count, String *other) {
@@ -175,7 +175,7 @@ void string_splice(String *string, long start, long count, String *other) {
   memcpy(at, other->bytes, other->length);
   string->length = length;
   string_set_validity(string, validity);
-  string_forget_positions(string, start);
+  string_forget_positions_from(string, start);
 }
 
 /* `added` is the validity of the bytes in the string's encoding, if that is known. */

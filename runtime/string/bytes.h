@@ -23,7 +23,8 @@ static inline void string_set_validity(String *string, Validity validity) {
 Validity bytes_validity(int encoding, const char *bytes, long length);
 Validity string_scan_validity(String *string);
 /* Drops what is remembered about the characters from this offset on. */
-void string_forget_positions(String *string, long offset);
+void string_forget_positions_from(String *string, long offset);
+static inline void string_forget_positions(String *string) { string_forget_positions_from(string, 0); }
 
 static inline Validity string_validity(String *string) {
   Validity known = string_known_validity(string);

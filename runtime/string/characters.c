@@ -21,7 +21,7 @@ static void forget_all(bool full) {
   memset(bookmarks, 0, sizeof bookmarks);
 }
 
-void string_forget_positions(String *string, long offset) {
+void string_forget_positions_from(String *string, long offset) {
   for (Bookmark *bookmark = bookmarks; bookmark < bookmarks + BOOKMARK_COUNT; bookmark++) {
     if (bookmark->string != string) continue;
     if (bookmark->offset > offset) bookmark->index = bookmark->offset = 0;

@@ -7,7 +7,9 @@ puts format("%5s|%-5s|%.2s|%p|%c%c|%s %s", "é", :a, "héllo", nil, 233, "xyz", 
 puts format("%2$s %1$s", "a", "b"), format("%<a>5.1f %{b}", a: 1, b: 2), format("%*d|%-*d|", 4, 1, 4, 2)
 p "%s" % [[1, 2]], "%s" % nil, ("%s" % "\xFF".b).encoding
 
-[["%d"], ["%y", 1], ["%", 1], ["%1$s %s", 1], ["%{a}", {}], ["%d", nil], ["%5 d", 1], ["é%s", "\xFF".b]].each do |arguments|
+[
+  ["%d"], ["%y", 1], ["%", 1], ["%1$s %s", 1], ["%{a}", {}], ["%d", nil], ["%5 d", 1], ["é%s", "\xFF".b]
+].each do |arguments|
   format(*arguments)
 rescue => error
   p error

@@ -8,7 +8,9 @@
 end
 p "\1\2\3".unpack("n2"), "abc".unpack1("a", offset: 2), [1].pack("C", buffer: +"x")
 
-[-> { [].pack("C") }, -> { [1].pack("y") }, -> { ["1"].pack("N") }, -> { "YQ".unpack("m0") }, -> { "\xE3".unpack("U") }].each do |bad|
+[
+  -> { [].pack("C") }, -> { [1].pack("y") }, -> { ["1"].pack("N") }, -> { "YQ".unpack("m0") }, -> { "\xE3".unpack("U") }
+].each do |bad|
   bad.call
 rescue => error
   p error

@@ -19,7 +19,9 @@ p "\x83\x5C".dup.force_encoding("Shift_JIS").index("\\")
 p "a\xF0\x9F\x98b\xFF".scrub, "a\xE3\x81".scrub { |bytes| bytes.unpack1("H*") }
 p "é" == "é".b, "e" == "e".b, { "e" => 1 }["e".b], "é" <=> "é".b
 
-[-> { "é" + "\xFF".b }, -> { "é#{"\xFF".b}" }, -> { "\xFF".to_sym }, -> { "\xFF".upcase }, -> { +"" << 0xd800 }].each do |bad|
+[
+  -> { "é" + "\xFF".b }, -> { "é#{"\xFF".b}" }, -> { "\xFF".to_sym }, -> { "\xFF".upcase }, -> { +"" << 0xd800 }
+].each do |bad|
   bad.call
 rescue => error
   p error
