@@ -35,6 +35,7 @@ class Class
   end
 
   def subclasses
+    Constants.load_core if Constants.core_class?(self)
     Lists.select(Primitive.all_modules) do |mod|
       Primitive.same?(Primitive.module_superclass(mod), self) && !Primitive.singleton_class?(mod) &&
         !Primitive.hidden_module?(mod)

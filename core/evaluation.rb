@@ -63,11 +63,14 @@ module Internal
     end
 
     def self.binding_of(proc)
-      code = Primitive.callable_code(proc)
+      body = Parameters.definition(proc)
+      code = Primitive.callable_code(body)
       raise ArgumentError, "Can't create Binding from C level Proc" if code.nil? || Primitive.code_is_core(code)
 
-      line = Primitive.code_describe(code)[2]
-      Primitive.allocate(Binding).__setup(Primitive.callable_outer(proc), Primitive.code_path(code), line)
+      # A Proc made from a method has no variables around it.
+      environment = Primitive.callable_outer(proc) ||
+                    Primitive.environment_new(Compiler.file("", "main"), Primitive.proc_self(proc), Primitive.callable_lexical(body), nil)
+      Primitive.allocate(Binding).__setup(environment, Primitive.code_path(code), Primitive.code_describe(code)[2])
     end
 
     def self.top_level_binding

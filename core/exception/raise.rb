@@ -13,7 +13,7 @@ module Internal
     end
 
     # Keywords count as one more argument.
-    def self.make(arguments, keywords)
+    def self.make(arguments, keywords = nil)
       arguments = Lists.copy(arguments) << keywords if keywords
       raise Errors.arity(arguments.size, 0, 3) if arguments.size > 3
 

@@ -11,12 +11,24 @@ module Internal
     def self.loaded?(mod, name) = !Primitive.undefined?(Primitive.hash_lookup(Primitive.module_constants(mod), name))
 
     def self.usable?(mod, name)
-      loaded?(mod, name) || Primitive.core_autoload?(mod, name) || (own?(mod, name) && Autoload.pending?(mod, name))
+      loaded?(mod, name) || Primitive.core_autoload?(mod, name) || (own?(mod, name) && Autoload.usable?(mod, name))
     end
 
     def self.private?(mod, name) = Primitive.constant_flags(mod, name) & PRIVATE != 0
     def self.deprecated?(mod, name) = Primitive.constant_flags(mod, name) & DEPRECATED != 0
     def self.path(mod, name) = Primitive.same?(mod, Object) ? "#{name}" : "#{Errors.display_name(mod)}::#{name}"
+
+    # Runs the parts of the core that wait for their first use, for reflection that would miss their classes.
+    def self.load_core
+      Lists.each_pair(Primitive.module_constants(Object)) do |name, _value|
+        Primitive.constant_read(Object, name) if Primitive.core_autoload?(Object, name)
+      end
+    end
+
+    def self.core_class?(klass)
+      name = Primitive.permanently_named?(klass) && Primitive.module_name(klass).to_sym
+      name && loaded?(Object, name) && location(Object, name).empty?
+    end
 
     def self.assign(mod, name, value)
       store(mod, name, value)
@@ -28,7 +40,8 @@ module Internal
       Primitive.check_frozen(mod)
       Primitive.constant_read(mod, name) if Primitive.core_autoload?(mod, name)
       warn_of_reassignment(mod, name) if loaded?(mod, name)
-      Primitive.constant_store(mod, name, value)
+      is_held = own?(mod, name) && !loaded?(mod, name) && Autoload.hold(mod, name, value)
+      Primitive.constant_store(mod, name, value) unless is_held
       Positions.note(mod, :@__constant_locations, name)
     end
 
@@ -41,7 +54,8 @@ module Internal
 
     # [path, line], or empty for a constant of the core.
     def self.location(mod, name)
-      return Autoload.location(mod, name) || [] unless loaded?(mod, name) || Primitive.core_autoload?(mod, name)
+      is_assigned = loaded?(mod, name) || Primitive.core_autoload?(mod, name) || Autoload.held?(mod, name)
+      return Autoload.location(mod, name) || [] unless is_assigned
 
       Positions.find(mod, :@__constant_locations, name) || []
     end

@@ -17,7 +17,7 @@ module Internal
 
     def self.attribute(name, receiver)
       symbol = Convert.to_sym(name)
-      return symbol if Primitive.sigil_name?(symbol, 0) || Primitive.hidden_name?(symbol)
+      return symbol if Primitive.sigil_name?(symbol, 0) || (Primitive.core_loading? && Primitive.hidden_name?(symbol))
 
       raise Errors.name("invalid attribute name '#{symbol}'", receiver, symbol)
     end

@@ -1,6 +1,8 @@
 module Internal
   # The errors that the C runtime asks for.
   module Runtime
+    NO_KEYWORDS = Primitive.freeze({})
+
     def self.raise_error(class_path, message)
       klass = Object
       Lists.each(Primitive.path_names(class_path)) { |name| klass = Primitive.constant_read(klass, name) }
@@ -31,7 +33,7 @@ module Internal
         raise MissingMethods.error(receiver, name, keywords && !keywords.empty? ? [*arguments, keywords] : arguments.dup)
       end
 
-      Primitive.send_with(receiver, :method_missing, [name, *arguments], keywords, block)
+      Primitive.send_with(receiver, :method_missing, [name, *arguments], keywords || NO_KEYWORDS, block)
     end
   end
 

@@ -5,6 +5,8 @@ module Internal
   class Autoload
     attr_reader :feature, :location
     attr_accessor :thread, :waiters
+    # What the loading thread has assigned, in an Array. Other threads see it only once the file has run.
+    attr_accessor :held
 
     def initialize(feature, location)
       @feature = feature
@@ -21,7 +23,7 @@ module Internal
 
       Primitive.check_frozen(holder)
       constants = Primitive.module_constants(holder)
-      return if constants.key?(name) && !((known = find(holder, name)) && Loader.loaded?(known.feature))
+      return if constants.key?(name) && !((known = find(holder, name)) && known.thread.nil? && !known.loading_here?)
 
       place = Backtrace.caller_location
       Primitive.ivar_set(holder, :@__autoloads, {}) if Primitive.undefined?(Primitive.ivar_get(holder, :@__autoloads))
@@ -44,31 +46,49 @@ module Internal
       !entry.nil? && !entry.loading_here? && !Loader.loaded?(entry.feature)
     end
 
+    def self.usable?(holder, name) = pending?(holder, name) || held?(holder, name)
+
+    def self.held?(holder, name)
+      entry = find(holder, name)
+      !entry&.held.nil? && entry.loading_here?
+    end
+
+    # Returns whether it has kept the value back. With one thread it does not, since lookups could not be cached.
+    def self.hold(holder, name, value)
+      entry = find(holder, name)
+      return false unless entry&.thread && entry.loading_here? && (entry.held || Thread.list.size > 1)
+
+      Primitive.class_name_assigned(value, holder, name) if Primitive.module?(value)
+      entry.held = [value]
+    end
+
     def self.feature(scope, name, inherit)
       name = Convert.to_sym(name)
       holder = inherit ? scope.ancestors.find { |each| Primitive.module_constants(each).key?(name) } : scope
       find(holder, name).feature if holder && pending?(holder, name)
     end
 
+    # Returns the value that is being kept back for this thread, or `undefined`.
     def self.resolve(holder, name)
-      while (entry = find(holder, name)) && !entry.loading_here?
-        return load(holder, name, entry) if entry.thread.nil?
+      while (entry = find(holder, name))
+        return entry.held ? entry.held[0] : undefined if entry.loading_here?
 
-        (entry.waiters ||= Thread::Queue.new).pop
+        entry.thread ? (entry.waiters ||= Thread::Queue.new).pop : load(holder, name, entry)
       end
+      undefined
     end
 
     def self.load(holder, name, entry)
       entry.thread = Thread.current
       Primitive.main_object.__send__(:require, entry.feature) unless Loader.loaded?(entry.feature)
-      return unless Primitive.same?(find(holder, name), entry)
+      return if entry.held || !Primitive.same?(find(holder, name), entry)
 
       Primitive.constant_remove(holder, name)
-      path = Primitive.same?(holder, Object) ? name : "#{Convert.module_name(holder)}::#{name}"
-      Warnings.verbose("Expected #{entry.feature} to define #{path} but it didn't")
+      Warnings.verbose("Expected #{entry.feature} to define #{Constants.path(holder, name)} but it didn't")
     ensure
+      Primitive.constant_store(holder, name, entry.held[0]) if entry.held && Primitive.same?(find(holder, name), entry)
       entry.waiters&.close
-      entry.thread = entry.waiters = nil
+      entry.thread = entry.waiters = entry.held = nil
     end
 
     # The module that Kernel#autoload acts on.

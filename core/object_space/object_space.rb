@@ -2,14 +2,15 @@
 module Internal
   module LiveObjects
     def self.of(type)
-      objects = Primitive.module_inherits(type, Module) ? Primitive.all_modules : Primitive.heap_objects
+      wants_modules = Primitive.module_inherits(type, Module)
+      Constants.load_core if wants_modules
+      objects = wants_modules ? Primitive.all_modules : Primitive.heap_objects
       Lists.select(objects) { |object| visible?(object) && Primitive.kind_of?(object, type) }
     end
 
     def self.visible?(object)
-      return false if Primitive.hidden_object?(object) || Primitive.hidden_module?(Primitive.class_of(object))
-      return true unless Primitive.module?(object)
-      return !Primitive.hidden_module?(object) unless Primitive.singleton_class?(object)
+      return false if Primitive.hidden_object?(object)
+      return true unless Primitive.module?(object) && Primitive.singleton_class?(object)
 
       # A class's singleton class stays out of sight until it is asked for, which gives it one of its own.
       attached = Primitive.module_attached(object)

@@ -95,7 +95,7 @@ VALUE constant_read(Frame *frame, Module *holder, Symbol name) {
   if (value != UNDEFINED || !holds(holder, (Query){name, NULL})) return value;
   bool is_core = constant_flags(holder, name) & CONSTANT_CORE_AUTOLOAD;
   VALUE loaded = is_core ? core_autoload(frame, holder, name) : CALL_RUNTIME(frame, "autoload_constant", (VALUE)holder, name);
-  return loaded == UNWIND ? UNWIND : table_get(holder->constants, name);
+  return loaded == UNWIND || (!is_core && loaded != UNDEFINED) ? loaded : table_get(holder->constants, name);
 }
 
 static VALUE missing(Frame *frame, VALUE module, Symbol name) {

@@ -108,13 +108,26 @@ static Place place_after(Module *klass, const Method *current) {
   return place.holder ? (Place){place.holder, place.index + 1} : (Place){klass, 0};
 }
 
+/* For a refinement's method: that of another refinement of the same module, active where it was written. */
+static Method *refined_before(const Method *current) {
+  VALUE refined = ivar_get((VALUE)current->owner, SYMBOL("@%refined"));
+  for (const Lexical *scope = current->callable.lexical; refined != UNDEFINED && scope; scope = scope->parent) {
+    for (long index = 0; scope->refinements != NIL && index < ((Array *)scope->refinements)->length; index++) {
+      VALUE other = table_get((Hash *)((Array *)scope->refinements)->items[index], refined);
+      Method *method = other == UNDEFINED || other == (VALUE)current->owner ? NULL : method_lookup((Module *)other, current->name);
+      if (method) return method;
+    }
+  }
+  return NULL;
+}
+
 Method *method_lookup_super(Module *klass, const Method *current) {
   uint32_t owner = current->owner->id, holder = current->holder ? current->holder->id : CLASS_None;
   holder = 2 * holder + !!(current->callable.header.detail & METHOD_BEHIND_HOLDER);
   __auto_type entry = &super_cache[(klass->id * 7 + owner * 29 + (current->name >> 8)) % SUPER_CACHE_SIZE];
   if (entry->key != method_epoch + klass->id || entry->name != current->name || entry->owner != owner || entry->holder != holder) {
     current->owner->is_searched = true;
-    Method *method = search(klass, place_after(klass, current), current->name);
+    Method *method = refined_before(current) ?: search(klass, place_after(klass, current), current->name);
     *entry = (typeof(*entry)){method_epoch + klass->id, current->name, owner, holder, method};
   }
   return entry->method;

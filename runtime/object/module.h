@@ -75,7 +75,7 @@ void classes_boot(void);
 /* Invalidates every cache of a method or a slot. */
 void caches_invalidate(void);
 
-void class_name_assigned(Module *module, Module *scope, Symbol name);
+PRIMITIVE(writes) void class_name_assigned(Module *module, Module *scope, Symbol name);
 
 static inline VALUE runtime_module(void) { return (VALUE)class_table[CLASS_Runtime]; }
 PRIMITIVE(pure) static inline VALUE main_object(void) { return main_object_value; }

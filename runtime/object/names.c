@@ -53,6 +53,19 @@ PRIMITIVE(reads) bool is_hidden_module(Module *module) {
   return found == (VALUE)module;
 }
 
+static bool is_hidden_itself(VALUE value) {
+  return class_id_of(value) == CLASS_Hidden || is_hidden_module(is_module(value) ? (Module *)value : class_of(value));
+}
+
+/* Whether it belongs to the runtime or to `Internal`, or is a table that holds something that does. */
+PRIMITIVE(reads) bool is_hidden_object(VALUE object) {
+  for (long index = 0; is_array(object) && index < ((Array *)object)->length; index++) {
+    if (is_hidden_itself(((Array *)object)->items[index])) return true;
+  }
+  if (is_hash(object)) HASH_EACH((Hash *)object, entry) if (is_hidden_itself(entry->value)) return true;
+  return is_hidden_itself(object) || (is_proc(object) && is_hidden_itself(((Proc *)object)->self));
+}
+
 PRIMITIVE(allocates) String *object_address(VALUE object) {
   char text[24];
   return string_new(text, sprintf(text, "0x%016lx", object), ENCODING_US_ASCII);

@@ -48,11 +48,4 @@ PRIMITIVE(writes) VALUE weak_take_notice(void) { return notices.length ? notices
 /* Objects do not move, so this stands for one for as long as it lives. */
 PRIMITIVE(pure) Word identity_of(VALUE object) { return object; }
 
-/* Whether it is one of the runtime's own, or a table that holds such. */
-PRIMITIVE(reads) bool is_hidden_object(VALUE object) {
-  if (is_array(object) && ((Array *)object)->length > 0) return class_id_of(((Array *)object)->items[0]) == CLASS_Hidden;
-  if (is_hash(object)) HASH_EACH((Hash *)object, entry) if (class_id_of(entry->value) == CLASS_Hidden) return true;
-  return class_id_of(object) == CLASS_Hidden;
-}
-
 PRIMITIVE(writes) void heap_stress(bool is_on) { settings.stress_gc = is_on; }
