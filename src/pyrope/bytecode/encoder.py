@@ -25,10 +25,7 @@ def encode(unit: Unit) -> bytes:
     for record in records:
         header.append(offset)
         offset += len(record)
-    output: list[int] = []
-    for word in header:
-        output.extend([word & 255, word >> 8 & 255, word >> 16 & 255, word >> 24])
-    return bytes(output) + b"".join(strings) + b"".join(records)
+    return b"".join([word.to_bytes(_WORD_SIZE, "little") for word in header] + strings + records)
 
 
 def _record(code: Builder) -> list[int]:
