@@ -157,5 +157,4 @@ class Encoding
 
   Primitive.class_forbid_allocation(self)
   singleton_class.undef_method :new
-  undef_method :clone
 end

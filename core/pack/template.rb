@@ -36,9 +36,13 @@ module Internal
       return ArgumentError.new("% is not supported") if directive.kind == :%
 
       byte = directive.byte
-      shown = byte >= 32 && byte < 127 ? byte.chr : Quoting.byte_escape(byte)
-      text = text.b.chars.map { |character| character.ord < 32 ? Quoting.byte_escape(character.ord) : character }.join
-      ArgumentError.new("unknown #{method} directive '#{shown}' in '#{text}'")
+      shown = byte >= 32 && byte < 127 ? byte.chr : Format.render("\\x%02x", [byte])
+      ArgumentError.new("unknown #{method} directive '#{shown}' in '#{printable(text)}'")
+    end
+
+    def self.printable(text)
+      is_plain = Primitive.string_is_valid(text) && Primitive.string_count_selected(text, ["\0-\x1f\x7f"]) == 0
+      is_plain ? text : Escapes.non_ascii(text)
     end
 
     def initialize(text)

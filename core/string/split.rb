@@ -74,10 +74,13 @@ class String
     self
   end
 
-  def each_line(separator = $/, chomp: false, &)
-    return Enumerators.unsized(self, :each_line, separator, chomp:) unless block_given?
+  def each_line(separator = undefined, chomp: false, &)
+    is_default = Primitive.undefined?(separator)
+    unless block_given?
+      return Enumerators.unsized(self, :each_line, *(is_default ? [] : [separator]), **(chomp ? { chomp: } : {}))
+    end
 
-    Splitting.each_line(self, separator, chomp, &)
+    Splitting.each_line(self, is_default ? $/ : separator, chomp, &)
     self
   end
 
@@ -158,7 +161,7 @@ module Internal
     end
 
     def self.each_line(string, separator, chomp, &)
-      return yield Primitive.string_copy(string) if separator.nil?
+      return yield string if separator.nil?
 
       separator = Convert.to_str(separator)
       string = Strings.snapshot(string)

@@ -195,7 +195,7 @@ class String
   alias next! succ!
 
   def upto(last, exclusive = false, &)
-    return Enumerators.unsized(self, :upto, last, exclusive) unless block_given?
+    return Enumerators.unsized(self, :upto, last, *(exclusive ? [exclusive] : [])) unless block_given?
 
     __upto(last, exclusive, &)
   end
