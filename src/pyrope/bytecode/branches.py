@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from pyrope.bytecode import arguments, calls, containers, expressions, flip_flops, literals, patterns
 from pyrope.bytecode.assembler import Label
@@ -12,6 +12,8 @@ from pyrope.syntax import nodes
 
 if TYPE_CHECKING:
     from pyrope.bytecode.builder import Builder
+
+_FEWEST_FOR_SWITCH: Final = 4
 
 
 def branch(code: Builder, node: nodes.Node, sense: bool, target: Label) -> None:
@@ -155,6 +157,9 @@ def _lower_clause(code: Builder, node: nodes.IfNode | nodes.UnlessNode, skip_on:
 
 def lower_case(code: Builder, node: nodes.CaseNode, dst: int) -> None:
     subject = NO_REGISTER if node.predicate is None else expressions.operand(code, node.predicate, False)
+    count = _count_leading_literals(code, node)
+    if subject != NO_REGISTER and count >= _FEWEST_FOR_SWITCH:
+        code.emit_switch(subject, count, code.cache_slot())
     done = Label()
     for clause in node.conditions:
         assert isinstance(clause, nodes.WhenNode)
@@ -169,6 +174,17 @@ def lower_case(code: Builder, node: nodes.CaseNode, dst: int) -> None:
         code.land(skip)
     expressions.lower(code, node.else_clause, dst)
     code.land(done)
+
+
+def _count_leading_literals(code: Builder, node: nodes.CaseNode) -> int:
+    count = 0
+    for clause in node.conditions:
+        assert isinstance(clause, nodes.WhenNode)
+        for condition in clause.conditions:
+            if not literals.is_immediate(code, condition):
+                return count
+            count += 1
+    return count
 
 
 def _branch_on_when(code: Builder, condition: nodes.Node, subject: int, sense: bool, target: Label) -> None:

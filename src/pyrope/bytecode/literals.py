@@ -21,8 +21,19 @@ US_ASCII: Final = b"US-ASCII"
 _FIXNUM_MAX: Final = 0x3FFF_FFFF_FFFF_FFFF
 
 
+def _is_fixnum(value: int) -> bool:
+    return -_FIXNUM_MAX - 1 <= value <= _FIXNUM_MAX
+
+
+def is_immediate(code: Builder, node: nodes.Node) -> bool:
+    """Whether it is lowered to one `load_integer` or `load_symbol`."""
+    if isinstance(node, nodes.IntegerNode):
+        return _is_fixnum(node.value)
+    return isinstance(node, nodes.SymbolNode) and is_plain_symbol(code, node)
+
+
 def load_integer(code: Builder, value: int, dst: int) -> None:
-    if -_FIXNUM_MAX - 1 <= value <= _FIXNUM_MAX:
+    if _is_fixnum(value):
         code.emit_load_integer(dst, value)
     else:
         code.emit_load_bignum(dst, b"%x" % value if value > 0 else b"-%x" % -value)

@@ -83,6 +83,7 @@ def instructions_header() -> str:
             "#pragma once",
             '#include "native/native.h"',
             '#include "pyrope.h"',
+            '#include "vm/switch.h"',
             *vm_fast_paths.includes(),
             "#define ABSENT_REGISTER UINT32_MAX",
             "#define INSTRUCTION_ALIGNED(size) (((size) + 7) & ~7UL)",

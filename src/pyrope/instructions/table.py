@@ -301,6 +301,14 @@ _CONTROL = [
         "if (test != UNDEFINED) JUMP(target);",
     ),
     Definition(
+        "switch",
+        "A hint: the next `count` tests are `===` of Integer or Symbol literals. The VM skips those that must fail.",
+        {"subject": IN, "count": NUMBER, "slot": NUMBER},
+        "if (UNLIKELY(!insn->cache.distances)) switch_prepare(CODE, insn);\n"
+        "  long distance = switch_distance(&insn->cache, subject); if (distance) JUMP(distance);",
+        cache="SwitchCache",
+    ),
+    Definition(
         "loop",
         "Heads a loop: takes signals and thread switches, and may enter native code.",
         {},
