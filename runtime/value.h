@@ -62,6 +62,7 @@ enum {
   FLAG_FROZEN = 1,
   FLAG_BARRIER = 2, /* old, and not yet in the remembered set */
   FLAG_EXTRAS = 4,  /* has instance variables outside its slots */
+  FLAG_SHARED = 8,  /* an Array whose buffer others read too */
 };
 
 typedef struct Header {

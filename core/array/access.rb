@@ -27,18 +27,18 @@ class Array
     available = Primitive.array_length(self) - start
     return if start < 0 || available < 0 || count < 0
 
-    Primitive.array_slice(self, start, count < available ? count : available)
+    Primitive.array_share(self, start, count < available ? count : available)
   end
 
   def __head(count)
     length = Primitive.array_length(self)
-    Primitive.array_slice(self, 0, count < length ? count : length)
+    Primitive.array_share(self, 0, count < length ? count : length)
   end
 
   def __tail(count)
     length = Primitive.array_length(self)
     count = length if count > length
-    Primitive.array_slice(self, length - count, count)
+    Primitive.array_share(self, length - count, count)
   end
 
   def at(index) = Primitive.array_at(self, Convert.to_long(index))

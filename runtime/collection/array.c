@@ -17,12 +17,13 @@ Array *array_with_buffer(long capacity) {
 
 void array_reserve(Array *array, long capacity) {
   if (capacity <= array->capacity) return;
-  long grown = array->length < 4 ? 8 : 2L * array->length;
+  long grown = capacity <= array->length ? array->length : array->length < 4 ? 8 : 2L * array->length;
   capacity = rounded_capacity(capacity > grown ? capacity : grown);
   VALUE *items = allocate_values(capacity);
   memcpy(items, array->items, array->length * sizeof(VALUE));
   array->items = items;
   array->capacity = capacity;
+  array->header.flags &= ~FLAG_SHARED;
   write_barrier_all(array);
 }
 
@@ -33,6 +34,7 @@ void array_resize(Array *array, long length) {
 }
 
 bool array_store_outside(Array *array, Word index, VALUE value) {
+  if (is_frozen((VALUE)array)) return false;
   if (index < 0 && (index += array->length) < 0) return false;
   if (index >= ARRAY_MAX_LENGTH || (index >= array->capacity && !heap_can_allocate(index * sizeof(VALUE)))) return false;
   if (index >= array->length) array_resize(array, index + 1);

@@ -1,4 +1,5 @@
-/* Arrays. A short one keeps its items inside itself. `items` may point into the middle of a buffer, after a shift. */
+/* Arrays. A short one keeps its items inside itself. `items` may point into the middle of a buffer, after a shift.
+ * A long slice shares its source's buffer. Both then have FLAG_SHARED and no capacity, and are copied before a write. */
 #pragma once
 
 #include "heap/heap.h"
@@ -50,13 +51,19 @@ PRIMITIVE(reads, result = array.elements, result = missing) static inline VALUE 
   return index < 0 && index + array->length >= 0 ? array->items[index + array->length] : NIL;
 }
 
+/* Call this before changing items in place. */
+static inline void array_own(Array *array) {
+  if (UNLIKELY(array->header.flags & FLAG_SHARED)) array_reserve(array, array->length);
+}
+
 /* The index must be in range. */
 PRIMITIVE(writes, array.elements = value) static inline void array_set(Array *array, long index, VALUE value) {
+  array_own(array);
   store_reference(array, &array->items[index], value);
 }
 
 PRIMITIVE(writes, array.elements = value) static inline void array_push(Array *array, VALUE value) {
-  if (UNLIKELY(array->length == array->capacity)) array_reserve(array, array->length + 1L);
+  if (UNLIKELY(array->length >= array->capacity)) array_reserve(array, array->length + 1L);
   store_reference(array, &array->items[array->length++], value);
 }
 
@@ -69,9 +76,9 @@ bool array_store_outside(Array *array, Word index, VALUE value);
 PRIMITIVE(writes, partial, array.elements = value, result = value)
 static inline bool array_try_store(Array *array, Word index, VALUE value, VALUE *result) {
   *result = value;
-  if (UNLIKELY(array->header.flags & FLAG_FROZEN)) return false;
-  if (UNLIKELY((unsigned long)index >= array->length)) return array_store_outside(array, index, value);
-  array_set(array, index, value);
+  if (UNLIKELY((array->header.flags & (FLAG_FROZEN | FLAG_SHARED)) || (unsigned long)index >= array->length))
+    return array_store_outside(array, index, value);
+  store_reference(array, &array->items[index], value);
   return true;
 }
 

@@ -5,8 +5,20 @@
 /* Up to this length, moving the items is cheaper than making room before them. */
 #define SHORT_LENGTH 16
 #define KEPT_CAPACITY 256
+#define SHARING_MINIMUM 256
 
 static void move_items(VALUE *to, const VALUE *from, long count) { memmove(to, from, count * sizeof(VALUE)); }
+
+Array *array_share(Array *array, long start, long count) {
+  if (count < SHARING_MINIMUM || count < array->length / 2) return array_slice(array, start, count);
+  Array *part = array_new(0);
+  part->items = array->items + start;
+  part->length = count;
+  part->header.flags |= FLAG_SHARED;
+  array->header.flags |= FLAG_SHARED;
+  array->capacity = 0;
+  return part;
+}
 
 /* The unused slots before the first item. */
 static long headroom(const Array *array) {
@@ -26,10 +38,12 @@ static void make_headroom(Array *array) {
   move_items(items, array->items, length);
   array->items = items;
   array->capacity = length + after;
+  array->header.flags &= ~FLAG_SHARED;
   write_barrier_all(array);
 }
 
 void array_unshift(Array *array, VALUE value) {
+  array_own(array);
   if (array->length < SHORT_LENGTH && array->length < array->capacity) {
     move_items(array->items + 1, array->items, array->length);
   } else {
@@ -51,16 +65,18 @@ void array_clear(Array *array) {
 long array_move(Array *array, long target, long start, long count) {
   if (count > array->length - start) count = array->length - start;
   if (count <= 0) return 0;
+  array_own(array);
   move_items(array->items + target, array->items + start, count);
   return count;
 }
 
 void array_remove(Array *array, long start, long count) {
   long following = array->length - start - count;
+  if (following > 0 && (start > 0 || array->length <= SHORT_LENGTH)) array_own(array);
   if (start < following && array->length > SHORT_LENGTH) {
     move_items(array->items + count, array->items, start);
     array->items += count;
-    array->capacity -= count;
+    if (array->capacity) array->capacity -= count;
   } else {
     move_items(array->items + start, array->items + start + count, following);
   }
@@ -103,11 +119,15 @@ static void reverse(VALUE *start, VALUE *end) {
   }
 }
 
-void array_reverse_from(Array *array, long start) { reverse(array->items + start, array->items + array->length); }
+void array_reverse_from(Array *array, long start) {
+  array_own(array);
+  reverse(array->items + start, array->items + array->length);
+}
 
 void array_rotate(Array *array, long index) {
   long length = array->length;
   if (length < 2) return;
+  array_own(array);
   index %= length;
   if (index < 0) index += length;
   VALUE *items = array->items, moved[SHORT_LENGTH];

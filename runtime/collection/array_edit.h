@@ -8,6 +8,9 @@ PRIMITIVE(reads) static inline bool array_can_hold(long capacity) {
   return capacity <= ARRAY_MAX_LENGTH && heap_can_allocate(capacity * sizeof(VALUE));
 }
 
+/* As `array_slice`, but in constant time where the part is long and most of the array. */
+PRIMITIVE(allocates, result.elements = array.elements) Array *array_share(Array *array, long start, long count);
+
 PRIMITIVE(writes, result = array.elements, result = missing) static inline VALUE array_pop(Array *array) {
   return LIKELY(array->length) ? array->items[--array->length] : NIL;
 }
@@ -15,7 +18,7 @@ PRIMITIVE(writes, result = array.elements, result = missing) static inline VALUE
 PRIMITIVE(writes, result = array.elements, result = missing) static inline VALUE array_shift(Array *array) {
   if (UNLIKELY(!array->length)) return NIL;
   array->length--;
-  array->capacity--;
+  array->capacity -= array->capacity > 0;
   return *array->items++;
 }
 

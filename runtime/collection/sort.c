@@ -233,11 +233,13 @@ static bool sort_by_keys(Array *array, const Array *keys, bool is_stable) {
 
 PRIMITIVE(writes) bool array_sort(Array *array) {
   if (array->length < 2) return true;
+  array_own(array);
   if (array->length >= RADIX_MINIMUM && has_core_order(box_fixnum(0)) && radix_sort_fixnums(array->items, array->length)) return true;
   return sort_by_keys(array, array, true);
 }
 
 /* There is a key for each item. */
 PRIMITIVE(writes) bool array_sort_by_keys(Array *array, Array *keys, bool is_stable) {
+  array_own(array);
   return array->length < 2 || sort_by_keys(array, keys, is_stable);
 }

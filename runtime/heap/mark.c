@@ -150,7 +150,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
   }
   case TYPE_ARRAY: {
     const Array *array = (Array *)object;
-    if (array->items != array->inline_items && array->capacity) heap_mark_buffer(array->items);
+    if (array->items != array->inline_items && (array->capacity || array->length)) heap_mark_buffer(array->items);
     mark_values(array->items, array->length);
     break;
   }
