@@ -1,5 +1,6 @@
 class Data
   Primitive.class_forbid_allocation(self)
+  @__makes_records = true
 
   class << self
     undef_method :new

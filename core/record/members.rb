@@ -124,10 +124,11 @@ module Internal
       Recursion.guard_outer(:hash, record) { |recursive| recursive ? 0 : combined_codes(record) }
     end
 
+    # As in runtime/collection/hash_code.c, which does this itself for records of plain values.
     def self.combined_codes(record)
       code = Primitive.identity_hash_code(Primitive.class_of(record))
-      index = Primitive.record_size(record)
-      while (index -= 1) >= 0
+      index = -1
+      while (index += 1) < Primitive.record_size(record)
         code = Primitive.hash_code_combine(code, Primitive.hash_code(Primitive.slot_get(record, index)))
       end
       code

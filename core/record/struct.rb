@@ -2,6 +2,7 @@ class Struct
   include Enumerable
 
   Primitive.class_forbid_allocation(self)
+  @__makes_records = true
 
   def self.new(*names, keyword_init: nil, &block)
     name = names.shift unless names.empty? || Primitive.symbol?(names[0])

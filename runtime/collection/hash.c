@@ -96,7 +96,7 @@ static void rebuild(Hash *hash, const Hash *source, size_t room) {
 }
 
 static void append(Hash *hash, Key key, VALUE value) {
-  if (key.comparison == PLAINLY && has_class_id(key.value, CLASS_String) && !is_frozen(key.value))
+  if (key.comparison != BY_IDENTITY && is_string(key.value) && !is_frozen(key.value) && class_of(key.value)->id == CLASS_String)
     key.value = (VALUE)string_frozen_copy((String *)key.value);
   if (hash->end == hash->capacity) rebuild(hash, hash, hash->size < 3 ? 4 : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2);
   hash->entries[hash->end] = (HashEntry){key.value, value, key.code};

@@ -2,7 +2,9 @@
 
 #include <sys/auxv.h>
 
-/* Deeper arrays, and so recursive ones, are left to Array#hash. */
+#include "collection/record.h"
+
+/* Deeper arrays and records, and so recursive ones, are left to their `hash` methods. */
 #define PLAIN_DEPTH_LIMIT 4
 
 uint64_t hash_secret[2];
@@ -59,7 +61,45 @@ static bool has_core_key_methods(VALUE value, const Module *owner) {
   return has_core_method_of(value, SYMBOL("hash"), owner) && has_core_method_of(value, SYMBOL("eql?"), owner);
 }
 
-static bool is_plain_array(VALUE value) { return is_array(value) && has_core_key_methods(value, class_table[CLASS_Array]); }
+typedef enum KeyKind { KEY_OPAQUE, KEY_ARRAY, KEY_RECORD, KEY_IDENTITY } KeyKind;
+
+static KeyKind find_key_kind(VALUE key) {
+  if (is_array(key)) return has_core_key_methods(key, class_table[CLASS_Array]) ? KEY_ARRAY : KEY_OPAQUE;
+  if (!has_type(key, TYPE_OBJECT)) return KEY_OPAQUE;
+  if (has_core_key_methods(key, NULL)) return KEY_IDENTITY;
+  const Module *base = record_base(key);
+  return base && has_core_key_methods(key, base) ? KEY_RECORD : KEY_OPAQUE;
+}
+
+static inline KeyKind key_kind(VALUE key) {
+  static struct {
+    uint64_t dispatch_key;
+    KeyKind kind;
+  } known[32];
+  typeof(*known) *entry = &known[header_of(key)->class_id / 2 % 32];
+  if (UNLIKELY(entry->dispatch_key != dispatch_key(key))) *entry = (typeof(*known)){dispatch_key(key), find_key_kind(key)};
+  return entry->kind;
+}
+
+/* An unassigned member is nil. */
+static inline VALUE part_at(const VALUE *parts, long index) { return parts[index] == UNDEFINED ? NIL : parts[index]; }
+
+static bool combine_codes(const VALUE *parts, long count, uint64_t *code, int depth) {
+  if (depth == PLAIN_DEPTH_LIMIT) return false;
+  for (long index = 0; index < count; index++) {
+    uint64_t part_code;
+    if (!plain_hash_code(part_at(parts, index), &part_code, depth + 1)) return false;
+    *code = hash_code_combine(*code, part_code);
+  }
+  return true;
+}
+
+static bool parts_equal(const VALUE *parts, const VALUE *others, long count) {
+  for (long index = 0; index < count; index++) {
+    if (!plain_keys_equal(part_at(parts, index), part_at(others, index))) return false;
+  }
+  return true;
+}
 
 bool plain_hash_code(VALUE key, uint64_t *code, int depth) {
   if (is_its_own_key(key)) {
@@ -70,16 +110,13 @@ bool plain_hash_code(VALUE key, uint64_t *code, int depth) {
     *code = bignum_hash_code(key);
   } else if (is_float(key)) {
     *code = (long)hash_bytes(&((HeapFloat *)key)->number, sizeof(double)) >> 1;
-  } else if (is_plain_array(key)) {
-    const Array *array = (Array *)key;
-    if (depth == PLAIN_DEPTH_LIMIT) return false;
-    *code = array->length;
-    for (long index = 0; index < array->length; index++) {
-      uint64_t item_code;
-      if (!plain_hash_code(array->items[index], &item_code, depth + 1)) return false;
-      *code = hash_code_combine(*code, item_code);
-    }
-  } else if (has_type(key, TYPE_OBJECT) && has_core_key_methods(key, NULL)) {
+  } else if (key_kind(key) == KEY_ARRAY) {
+    *code = ((Array *)key)->length;
+    return combine_codes(((Array *)key)->items, ((Array *)key)->length, code, depth);
+  } else if (key_kind(key) == KEY_RECORD) {
+    *code = identity_hash_code((VALUE)class_of(key));
+    return combine_codes(((Object *)key)->slots, record_size(key), code, depth);
+  } else if (key_kind(key) == KEY_IDENTITY) {
     *code = identity_hash_code(key);
   } else {
     return false;
@@ -99,12 +136,11 @@ bool plain_keys_equal(VALUE key, VALUE other) {
     return unbox_float(key) == unbox_float(other);
   case TYPE_ARRAY: {
     const Array *a = (Array *)key, *b = (Array *)other;
-    if (a->length != b->length) return false;
-    for (long index = 0; index < a->length; index++) {
-      if (!plain_keys_equal(a->items[index], b->items[index])) return false;
-    }
-    return true;
+    return a->length == b->length && parts_equal(a->items, b->items, a->length);
   }
+  case TYPE_OBJECT:
+    return key_kind(key) == KEY_RECORD && class_of(key) == class_of(other) &&
+           parts_equal(((Object *)key)->slots, ((Object *)other)->slots, record_size(key));
   default:
     return false;
   }

@@ -3,9 +3,18 @@
 
 #include "collection/queries.h"
 #include "object/ivar.h"
+#include "object/symbol.h"
 
 /* Struct and Data cannot be allocated, but the classes that they make can. */
 PRIMITIVE(writes) static inline void class_allow_records(Module *klass) { klass->instance_type = TYPE_OBJECT; }
+
+/* Struct or Data, for a record; otherwise NULL. */
+static inline Module *record_base(VALUE value) {
+  for (VALUE klass = (VALUE)dispatch_class(value); klass != NIL; klass = ((Module *)klass)->superclass) {
+    if (ivar_get(klass, SYMBOL("@%makes_records")) == TRUE_VALUE) return (Module *)klass;
+  }
+  return NULL;
+}
 
 /* How many members it has. */
 PRIMITIVE(reads) static inline long record_size(VALUE record) {

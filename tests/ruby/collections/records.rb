@@ -29,6 +29,12 @@ show { point.dup.freeze.x = 1 }
 show { [point == Point[1, -2.0], point.eql?(Point[1, -2.0]), { point => 1 }[point.dup]] }
 show { point.dup.tap { _1.x = _1 } }
 
+Loose = Class.new(Point) { def hash = x.hash; def eql?(other) = other.is_a?(Loose) && x == other.x }
+keys = -> { [Point.new(1), Point.new(1.0), Point.new(1, nil), Size.new(1, nil), Loose.new(1, 2), Loose.new(1, 3),
+             Point.new(Loose.new(1, 2)), Point.new(Loose.new(1, 3)), Point.new([Point.new("a")]), [[[[Point.new]]]]] }
+table = keys.call.each_with_index.to_h
+show { [table.values_at(*keys.call), keys.call.map(&:hash) == keys.call.map(&:hash)] }
+
 size = Size.new(1, 2)
 show { [size, size.frozen?, size.with(height: 3), size.to_h, Size[width: 1, height: 2] == size, Scaled.new(1), Scaled.new(1).with(unit: :s)] }
 show { Size.new(width: 1, height: 2, depth: 3) }
