@@ -73,8 +73,7 @@ module Internal
     def self.check_range_ends(first, last)
       return if Primitive.nil?(first) || Primitive.nil?(last)
 
-      order = Convert.check_call(first, :<=>, last)
-      raise ArgumentError, "bad value for range" if Primitive.nil?(order) || Primitive.undefined?(order)
+      raise ArgumentError, "bad value for range" if Primitive.nil?(first.__send__(:<=>, last))
     end
   end
 end

@@ -6,10 +6,8 @@
 
 #include "collection/queries.h"
 #include "object/symbol.h"
-#include "string/string.h"
+#include "string/search.h"
 #include "vm/operators.h"
-
-long string_compare(String *string, String *other);
 
 #define INSERTION_LIMIT 16
 #define RADIX_MINIMUM 512
