@@ -150,7 +150,7 @@ module Internal
         verbose
       when "--debug" then $DEBUG = true
       when "--joke" then Compiler.joke = true
-      when "--dump" then value == "syntax" ? @action = :check : fail_with("for #{word}, use `pyrope run #{word}`")
+      when "--dump" then dump_option(value)
       when "--encoding" then valued_option("E", value.empty? ? words.shift || missing_value("-encoding") : value)
       when "--external-encoding" then encoding_option(value)
       when "--internal-encoding" then encoding_option("", value)
@@ -161,6 +161,14 @@ module Internal
 
         fail_with("invalid option #{word}  (-h will show valid options)") unless name.start_with?("--yjit-", "--zjit-")
       end
+    end
+
+    def dump_option(what)
+      return @action = { "syntax" => :check, "image" => :image, "core-image" => :core_image }.fetch(what) if what != "insns"
+
+      exec(Installation.command, "run", "--dump=insns", *(Primitive.program_arguments.drop(1) - ["--dump=insns"]))
+    rescue KeyError
+      fail_with("cannot dump '#{what}' (insns, image, core-image or syntax)")
     end
 
     # The features that are not named here have nothing to switch in Pyrope.
@@ -209,6 +217,7 @@ module Internal
         -v               Print the version, and turn warnings on.
         -w, -W[level]    Turn warnings on, or set their level or a :category.
         -x[directory]    Skip the text before the #!ruby line.
+        --dump=insns     List the bytecode.
         --version        Print the version.
     TEXT
   end

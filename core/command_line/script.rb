@@ -30,6 +30,8 @@ module Internal
     end
 
     def run(parser_flags, action)
+      return $stdout.binmode.write(Compiler.image(@text, @path, action == :core_image)) if action && action != :check
+
       code = compile(parser_flags)
       return puts("Syntax OK") if action == :check
 

@@ -19,6 +19,11 @@ module Internal
     def self.file(source, path) = run(job(path, 1, ""), source, path)
     def self.script(source, path, flags) = run(job(path, 1, "").as_main_script(flags), source, path)
 
+    def self.image(source, path, is_core)
+      job = is_core ? job(path, 1, "").as_core : job(path, 1, "")
+      job.run(bytes(source)) || raise(error(job, source, path))
+    end
+
     # For `eval` inside the environment `outer`.
     def self.text(source, path, line, outer)
       encoding = Primitive.string_encoding(source)

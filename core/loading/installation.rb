@@ -8,6 +8,9 @@ module Internal
     def self.library = "#{folder}/lib/ruby/4.0.0"
     def self.load_path = ["#{folder}/lib/ruby/site_ruby/4.0.0", library]
 
+    # The Python command. The package lies in PREFIX/lib/pythonX.Y/site-packages.
+    def self.command = Paths.expand("../../../../../bin/pyrope", folder).then { |path| Files.regular?(path) ? path : "pyrope" }
+
     def self.gem_homes
       [ENV["GEM_HOME"], *ENV["GEM_PATH"]&.split(":"), "#{folder}/lib/ruby/gems/4.0.0"].compact.reject(&:empty?)
     end

@@ -1,0 +1,95 @@
+"""What `pyrope build` puts into a binary. Each binary runs elsewhere, after its sources are gone."""
+
+import shutil
+from pathlib import Path
+
+from pyrope.requires import Settings, collect
+from tests.support import Result, assert_prints, assert_refused, execute, pyrope, text
+
+
+def write(folder: Path, files: dict[str, str]) -> Path:
+    for name, contents in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(contents)
+    return folder
+
+
+def build_and_run(folder: Path, files: dict[str, str], *arguments: str, **environment: str) -> Result:
+    project = write(folder / "project", files)
+    elsewhere = write(folder / "deep/elsewhere", {"unrelated": ""})
+    built = pyrope("build", "-O0", *arguments, "-o", folder / "deep/tool", cwd=project, **environment)
+    assert_prints(built, "")
+    assert text(built.stderr) == ""
+    shutil.rmtree(project)
+    assert str(folder).encode() not in (folder / "deep/tool").read_bytes()
+    return execute(folder / "deep/tool", cwd=elsewhere)
+
+
+def test_every_way_to_name_a_file(tmp_path: Path) -> None:
+    main = """
+        $LOAD_PATH.unshift File.expand_path("../../lib", __FILE__)
+        require "tool"
+        require "extra"
+        %w[one two].each { |name| require "tool/#{name}" }
+        require_relative "../lib/driver/#{ARGV[0] || "fast"}"
+        Dir[File.join(__dir__, "../plugins/*.rb")].each { |path| require path }
+        autoload :Late, "tool/late"
+        begin
+          require "not_there"
+        rescue LoadError
+          p Late, $0 == __FILE__, require_relative("../lib/tool"), DATA.read, DATA.tap(&:rewind).gets
+        end
+    """
+    names = ["lib/tool", "more/extra", "lib/tool/one", "lib/tool/two", "lib/driver/fast", "plugins/a", "plugins/b"]
+    files = {f"{name}.rb": "print File.basename(__FILE__), ' '" for name in names}
+    files |= {"exe/tool": main + "\n__END__\nrest", "lib/tool/late.rb": "Late = 1"}
+    expected = 'tool.rb extra.rb one.rb two.rb fast.rb a.rb b.rb 1\ntrue\nfalse\n"rest"\n"\\n"\n'
+    assert_prints(build_and_run(tmp_path, files, "-I", "more", "exe/tool"), expected)
+
+
+def test_embedded_files_and_the_standard_library(tmp_path: Path) -> None:
+    main = """
+        require "json"
+        send(:require, "shellwords")
+        folder = File.join(__dir__, "data")
+        p Dir.children(folder), Dir.glob("**/*.json", base: folder), File.size("#{folder}/a.json")
+        p JSON.load_file("#{folder}/a.json"), File.exist?("#{__dir__}/secret"), "a b".shellsplit
+    """
+    files = {"app.rb": main, "data/a.json": "[1]", "secret": "hidden"}
+    result = build_and_run(tmp_path, files, "--embed", "data/*", "--include", "shellwords", "app.rb")
+    assert_prints(result, '["a.json"]\n["a.json"]\n3\n[1]\nfalse\n["a", "b"]\n')
+
+
+def test_locked_gem_with_its_data(tmp_path: Path) -> None:
+    source = 'puts File.read(File.expand_path("../data/version.txt", __dir__))'
+    files = {
+        "app.rb": 'require "bundler/setup"\nrequire "greeter"\nrequire "local"',
+        "Gemfile": 'gem "greeter"\ngem "local", path: "local"',
+        "Gemfile.lock": "GEM\n  specs:\n    greeter (1.0)\n",
+        "local/local.gemspec": "",
+        "local/lib/local.rb": "puts :local",
+    }
+    for version in ("1.0", "2.0"):
+        files |= {f"home/gems/greeter-{version}/lib/greeter.rb": source}
+        files |= {f"home/gems/greeter-{version}/data/version.txt": version}
+    assert_prints(build_and_run(tmp_path, files, "app.rb", GEM_HOME=str(tmp_path / "project/home")), "1.0\nlocal\n")
+
+
+def test_c_extension_is_named_with_its_chain(tmp_path: Path) -> None:
+    files = {"app.rb": '\nrequire_relative "a"', "a.rb": 'require "fast"', "home/gems/fast-1.0/lib/fast.rb": ""}
+    write(tmp_path, files | {"home/specifications/fast-1.0.gemspec": 's.extensions = ["ext/extconf.rb".freeze]'})
+    message = text(pyrope("build", "-O0", "app.rb", cwd=tmp_path, GEM_HOME=str(tmp_path / "home")).stderr)
+    assert "the gem fast has a C extension" in message
+    assert "required from a.rb:1\n  required from app.rb:2" in message
+
+
+def test_unresolved_requires_are_reported(tmp_path: Path) -> None:
+    main = write(tmp_path, {"app.rb": 'require "set"\nrequire "absent"\nrequire ARGV[0]\n'}) / "app.rb"
+    first, second = collect(main, Settings()).warnings
+    assert first.endswith("app.rb:2: cannot find absent to require")
+    assert "app.rb:3: cannot tell which file" in second
+
+
+def test_syntax_error_names_the_required_file(tmp_path: Path) -> None:
+    write(tmp_path, {"app.rb": 'require_relative "lib/bad"', "lib/bad.rb": "\n1 1"})
+    assert_refused(pyrope("build", "app.rb", cwd=tmp_path), "lib/bad.rb:2: syntax error")
