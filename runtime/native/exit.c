@@ -25,17 +25,15 @@ typedef struct Exit {
 
 static long next(Exit *exit) { return read_integer(&exit->cursor); }
 
-static VALUE float_of_bits(VALUE bits) { return float_from_bytes((const char *)&bits); }
-
 static VALUE next_value(Exit *exit) {
   long tag = next(exit), number = next(exit);
   switch (tag) {
   case VALUE_BOXED: return exit->live[number];
   case VALUE_WORD: return box_word(exit->live[number]);
-  case VALUE_FLOAT: return float_of_bits(exit->live[number]);
+  case VALUE_FLOAT: return box_float(float_from_bits(exit->live[number]));
   case VALUE_BOOL: return box_bool(exit->live[number]);
   case VALUE_WORD_CONSTANT: return box_word(number);
-  case VALUE_FLOAT_CONSTANT: return float_of_bits(number);
+  case VALUE_FLOAT_CONSTANT: return box_float(float_from_bits(number));
   case VALUE_LINK: return exit->links[number];
   case VALUE_MODULE: return (VALUE)class_table[number];
   case VALUE_MAIN: return main_object();
@@ -113,6 +111,7 @@ static void add_frame(Exit *exit) {
 }
 
 static void run_script(Exit *exit, NativeFunction *function, const char *script, const VALUE *live) {
+  VALUE result = native_boxed_result;
   *exit = (Exit){.cursor = (const uint8_t *)script, .live = live, .links = function->program->links, .made = array_new(ARRAY_INLINE_LIMIT)};
   const char *reason = (const char *)exit->cursor;
   exit->cursor += strlen(reason) + 1;
@@ -133,7 +132,7 @@ static void run_script(Exit *exit, NativeFunction *function, const char *script,
     case STEP_FRAME: add_frame(exit); break;
     }
   }
-  if (exit->resumption == RESUME_AFTER) exit->result = next_value(exit);
+  if (exit->resumption == RESUME_AFTER) exit->result = result == UNWIND ? UNWIND : next_value(exit) ?: result;
   const RebuiltFrame *innermost = &exit->frames[exit->frame_count - 1];
   bool is_unwinding = exit->resumption == RESUME_AFTER && exit->result == UNWIND;
   bool is_misprediction = !is_unwinding && exit->resumption != RESUME_INTERRUPTED && exit->resumption != RESUME_PLANNED;

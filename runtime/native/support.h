@@ -5,6 +5,21 @@
 #include "pyrope.h"
 #include "vm/image.h"
 
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+
+#define SITE(index) ((const char *)&sites[index] + 1)
+
+#ifdef __clang__
+#define COLD_LABEL
+#else
+#define COLD_LABEL __attribute__((cold))
+#endif
+
+static ALWAYS_INLINE VALUE float_bits(double number) { return ((union { double number; VALUE bits; }){.number = number}).bits; }
+static ALWAYS_INLINE double float_from_bits(VALUE bits) { return ((union { double number; VALUE bits; }){.bits = bits}).number; }
+
 static ALWAYS_INLINE VALUE or_nil(VALUE value) { return UNLIKELY(value == UNDEFINED) ? NIL : value; }
 
 /* With its first `count` slots assigned. */
@@ -28,4 +43,13 @@ static ALWAYS_INLINE bool global_is_plain(const Global *global) { return global-
 static inline bool has_same_place(const Callable *callee, VALUE method) {
   const Method *a = (const Method *)callee, *b = (const Method *)method;
   return a == b || (a->owner == b->owner && a->holder == b->holder && a->name == b->name);
+}
+
+static ALWAYS_INLINE bool word_multiply_modulo(Word a, Word b, Word addend, Word modulus, Word *result) {
+  Word narrow;
+  if (LIKELY(word_multiply(a, b, &narrow) && word_add(narrow, addend, &narrow))) return word_modulo(narrow, modulus, result);
+  if (modulus <= 0) return false;
+  Word rest = ((__int128)a * b + addend) % modulus;
+  *result = rest < 0 ? rest + modulus : rest;
+  return true;
 }

@@ -7,7 +7,7 @@ from typing import Final
 
 # What the innermost frame does first.
 RESUME_BEFORE: Final = 0  # runs its instruction
-RESUME_AFTER: Final = 1  # takes the value that follows STEP_END as its instruction's result, or unwinds if that is zero
+RESUME_AFTER: Final = 1  # unwinds, or takes the call's result; or in its place the value after STEP_END, unless that is zero
 RESUME_INTERRUPTED: Final = 2  # checks the stack and takes interrupts, then runs its instruction
 RESUME_PLANNED: Final = 3  # runs its instruction, which is one that is always left to the VM
 

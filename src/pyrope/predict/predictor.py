@@ -38,7 +38,7 @@ class Predictor:
         self._order = count()
         self._nesting = 0
 
-    def run(self) -> None:
+    def run(self, guesses_everything: bool) -> None:
         for unit in self.program.units:
             self.roots.append(self.body(unit.code(0), self.program.main))
         self.solve()
@@ -46,7 +46,7 @@ class Predictor:
         for context in self.postponed:
             self.enqueue(context)
         self.solve()
-        self._guess_the_rest()
+        self._guess_the_rest(guesses_everything)
 
     def body(self, code: Code, self_class: ClassModel) -> Context:
         context = self.context(code, code, None, None, 0)
@@ -120,12 +120,12 @@ class Predictor:
         self.open_call(context, frozenset([self_atom or self.atoms.instance(method.receiver)]))
         return context
 
-    def _guess_the_rest(self) -> None:
+    def _guess_the_rest(self, guesses_everything: bool) -> None:
         mentioned = _PROTOCOL | {each.name for each in self.program.user_instructions if each.op in ("send", "load_symbol")}
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
         self._guess_blocks()
         for method in self.user_methods():
-            is_wanted = sends_by_name or method.called_as in mentioned
+            is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
             if is_wanted and self.steps < _GUESSING_BUDGET and method not in self._reached_methods():
                 self.roots.append(self.open_method(method))
                 self._guess_blocks()

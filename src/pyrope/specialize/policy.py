@@ -6,7 +6,7 @@ from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Code
 from pyrope.predict.atoms import Atom
 from pyrope.predict.context import Context
-from pyrope.predict.heat import callees_of
+from pyrope.predict.heat import HOTTEST, callees_of
 from pyrope.predict.predictor import Predictor
 from pyrope.program.classes import Method
 from pyrope.specialize import inlining, signatures
@@ -33,7 +33,7 @@ _DEPTH_LIMIT = 24
 
 
 class Policy:
-    def __init__(self, predictor: Predictor, calls_core_directly: bool = False) -> None:
+    def __init__(self, predictor: Predictor) -> None:
         self.predictor = predictor
         self.program = predictor.program
         self.functions: dict[Context, Function] = {}
@@ -58,12 +58,16 @@ class Policy:
         return frame.context is not None and frame.context.is_called
 
     def calls_directly(self, context: Context | None) -> bool:
-        if context is None or context.is_core or not self.program.can_be_native(context.code):
-            return False
+        return context is not None and not context.is_core and self.program.can_be_native(context.code) and self.is_hot(context)
+
+    def is_hot(self, context: Context) -> bool:
         return context.heat > 0 or self.has_loop(context)
 
-    def has_loop(self, context: Context) -> bool:
-        return bool(context.facts.loops) or any(callee.heat > context.heat for _, callee in callees_of(context))
+    @staticmethod
+    def has_loop(context: Context) -> bool:
+        """Of its own, or in an iterator that one of its blocks is given to."""
+        blocks = (atom.block for atom in context.sites.values() if atom.block)
+        return bool(context.facts.loops) or any(block.heat > context.heat or block.heat == HOTTEST or Policy.has_loop(block) for block in blocks)
 
     def _total_size(self, context: Context) -> int:
         if context not in self._total_sizes:
@@ -77,6 +81,8 @@ class Policy:
         assert code
         if not self.program.can_be_native(code) or len(chain) > _DEPTH_LIMIT or b.inlined_size > _HARD_BUDGET:
             return False
+        if method.definition.owner.name.removeprefix("#<Class:").startswith("Fiber") and code.unit.is_core:
+            return False  # its entries switch stacks in C, with no frame between
         size = self.size(context, code)
         copies = sum(frame.code is code for frame in chain)
         if context is None:

@@ -158,7 +158,6 @@ class Function:
     reached: dict[Context, None] = field(default_factory=dict)  # what its dynamic calls are expected to run
     inlined: dict[Context, None] = field(default_factory=dict)
     runs_ruby: bool = True  # whether anything can change while it is called, short of an exit
-    writes: operations.Regions = operations.EVERYWHERE
     has_entry: bool = False
     is_lukewarm: bool = False
 

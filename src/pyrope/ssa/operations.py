@@ -4,7 +4,7 @@ Primitives are operations too, derived from their declarations. No pass needs to
 to be correct.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 
@@ -26,15 +26,16 @@ class Failure(Enum):
 # Parts of the heap. The slots of one name, such as "@x", are a part too.
 Regions = frozenset[str]
 NOWHERE: Regions = frozenset()
-EVERYWHERE: Regions = frozenset(["*"])
 CLASSES: Regions = frozenset(["class"])
+ALL_DATA: Regions = frozenset(["*"])  # everything but the classes
+EVERYWHERE: Regions = ALL_DATA | CLASSES
 FROZEN: Regions = frozenset(["frozen"])
 VARIABLES: Regions = frozenset(["variables"])
 GLOBALS: Regions = frozenset(["globals"])
 
 
 def overlap(a: Regions, b: Regions) -> bool:
-    return bool(a and b) and ("*" in a or "*" in b or not a.isdisjoint(b))
+    return not a.isdisjoint(b) or ("*" in a and not b <= CLASSES) or ("*" in b and not a <= CLASSES)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -49,13 +50,15 @@ class Operation:
     writes: Regions = NOWHERE
     failure: Failure = Failure.NONE
     allocates: bool = False
+    is_volatile: bool = False
     proves: Type | None = None  # of its first operand, when it is true
+    loaded_by: "Operation | None" = None  # of a store: what gives its last operand back, from its others
     primitive: Primitive | None = None
 
     @property
     def is_repeatable(self) -> bool:
         """Whether doing it again gives the same result and nothing else, while what it reads is unchanged."""
-        return not self.writes and not self.allocates and self.failure in (Failure.NONE, Failure.GUARD, Failure.PARTIAL)
+        return not (self.writes or self.allocates or self.is_volatile) and self.failure in (Failure.NONE, Failure.GUARD, Failure.PARTIAL)
 
     def __repr__(self) -> str:
         return self.name
@@ -75,8 +78,8 @@ def _new(name: str, c: str, kind: str, *operands: Representation) -> Operation:
 PARAMETER = Operation("parameter", "", ())
 PHI = Operation("phi", "", ())
 GUARD = Operation("guard", "{0}", (_B,), failure=Failure.GUARD)
-POLL = Operation("poll", "!needs_attention()", (), writes=frozenset(["interrupts"]), failure=Failure.GUARD)
-POLL_AT_ENTRY = Operation("poll_at_entry", POLL.c, (), writes=POLL.writes, failure=Failure.GUARD)
+POLL = Operation("poll", "!needs_attention()", (), failure=Failure.GUARD, is_volatile=True)
+POLL_AT_ENTRY = Operation("poll_at_entry", POLL.c, (), failure=Failure.GUARD, is_volatile=True)
 SUCCEEDED = Operation("succeeded", "", (), BOOL)
 NOT = Operation("not", "!{0}", (_B,), BOOL)
 
@@ -118,13 +121,13 @@ GET_FRAME_LOCAL = Operation("get_frame_local", "frame_local_get((Environment *){
 SET_FRAME_LOCAL = Operation("set_frame_local", "frame_local_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES)
 SHOW_ENVIRONMENT = Operation("show_environment", "frame.environment = (Environment *){0}", (_V,), writes=VARIABLES)
 
-IS_PLAIN_GLOBAL = Operation("is_plain_global", "global_is_plain((Global *){0})", (_V,), BOOL, reads=CLASSES)
+IS_PLAIN_GLOBAL = Operation("is_plain_global", "global_is_plain((Global *){0})", (_V,), BOOL, reads=frozenset(["hooks"]))
 LOAD_GLOBAL = Operation("load_global", "((Global *){0})->cell->value", (_V,), ANY, reads=GLOBALS)
-STORE_GLOBAL = Operation("store_global", "((Global *){0})->cell->value = {1}", (_V, _V), writes=GLOBALS)
+STORE_GLOBAL = Operation("store_global", "((Global *){0})->cell->value = {1}", (_V, _V), writes=GLOBALS, loaded_by=LOAD_GLOBAL)
 LOAD_CACHED = Operation("load_cached", "code_cached((Code *){0}, {1})", (_V, _W), ANY, reads=GLOBALS)
 STORE_CACHED = Operation("store_cached", "code_cache((Code *){0}, {1}, {2})", (_V, _W, _V), writes=GLOBALS)
 GET_IVAR = Operation("get_ivar", "ivar_get_cached({0}, {1}, {2})", (_V, _V, _DATA), ANY, reads=EVERYWHERE)
-SET_IVAR = Operation("set_ivar", "ivar_set_cached({frame}, {0}, {1}, {2}, {3})", (_V, _V, _V, _DATA), ANY, EVERYWHERE, EVERYWHERE, Failure.RAISES)
+SET_IVAR = Operation("set_ivar", "ivar_set_cached({frame}, {0}, {1}, {2}, {3})", (_V, _V, _V, _DATA), ANY, EVERYWHERE, ALL_DATA, Failure.RAISES)
 INTERPOLATE = Operation(
     "interpolate",
     "string_interpolate({frame}, string_encoding((String *){0}), {rest}, {count})",
@@ -146,6 +149,7 @@ GET_GLOBAL = _call("get_global", "global_get({frame}, (Global *){0})", _V)
 SET_GLOBAL = _call("set_global", "global_set({frame}, (Global *){0}, {1})", _V, _V)
 GET_SCOPED_CONSTANT = _call("get_scoped_constant", "scoped_constant_get_cached({frame}, {0}, {1}, {2})", _V, _V, _DATA)
 CALL_DIRECT = Operation("call", "", (_DATA,), ANY, EVERYWHERE, EVERYWHERE, Failure.DIRECT)
+CALL_QUIET = Operation("call", "", (_DATA,), ANY, EVERYWHERE, ALL_DATA, Failure.DIRECT)
 
 
 @cache
@@ -161,7 +165,7 @@ def load_slot(name: str) -> Operation:
 
 @cache
 def store_slot(name: str) -> Operation:
-    return Operation(f"store {name}", "store_reference((Object *){0}, &((Object *){0})->slots[{1}], {2})", (_V, _W, _V), writes=frozenset([name]))
+    return Operation(f"store {name}", "store_reference((Object *){0}, &((Object *){0})->slots[{1}], {2})", (_V, _W, _V), writes=frozenset([name]), loaded_by=load_slot(name))
 
 
 # Given what the slot holds now. It only touches the object's shape, which no other operation here looks at.
@@ -180,7 +184,7 @@ def _regions(primitive: Primitive) -> Regions:
     given = [parameter.type for parameter in primitive.parameters]
     containers = frozenset(each.removesuffix(" *") for each in given if each in _CONTAINERS)
     if primitive.effect is Effect.WRITES:
-        return containers | (NOWHERE if primitive.is_inline else FROZEN) if containers and given[0] in _CONTAINERS else EVERYWHERE
+        return containers | (NOWHERE if primitive.is_inline else FROZEN) if containers and given[0] in _CONTAINERS else ALL_DATA
     return containers if containers and all(each in _CONTAINERS + _NUMBERS for each in given) else EVERYWHERE
 
 
@@ -219,3 +223,22 @@ def of_primitive(c_name: str) -> Operation:
         proves=types.boxed(tested) if tested else None,
         primitive=primitive,
     )
+
+
+# What a `word_` primitive comes to when it cannot fail, and its operands have no sign to correct for.
+UNCHECKED = {
+    name: Operation(f"unchecked_{name}", c, (_W, _W), WORD)
+    for name, c in {
+        "add": "{0} + {1}",
+        "subtract": "{0} - {1}",
+        "multiply": "{0} * {1}",
+        "divide": "(unsigned long){0} / {1}",
+        "modulo": "(unsigned long){0} % {1}",
+        "shift_left": "(unsigned long){0} << {1}",
+        "shift_right": "{0} >> {1}",
+    }.items()
+}
+
+# (a * b + c) % m in 128 bits; and arithmetic of which only the low bits are wanted.
+MULTIPLY_MODULO = Operation("multiply_modulo", "word_multiply_modulo({0}, {1}, {2}, {3}, {out})", (_W,) * 4, WORD, failure=Failure.PARTIAL)
+WRAPPING = {name: replace(UNCHECKED[name], name=f"wrapping_{name}") for name in ("add", "subtract", "multiply", "shift_left")}

@@ -53,7 +53,7 @@ def _has_right_operands(function: Function, block: Block, op: Op) -> bool:
         return given == wanted.get(block.ending, [])
     if op.operation is operations.SUCCEEDED:
         return isinstance(op.operands[0], Op) and op.operands[0].operation.failure is Failure.PARTIAL
-    if op.operation is operations.CALL_DIRECT:
+    if op.operation.failure is Failure.DIRECT:
         return given[1:] == [each.representation for each in callee_of(op).parameter_types if each]
     declared = list(op.operation.operands)
     return given == declared + [Representation.BOXED] * (len(given) - len(declared))

@@ -1,0 +1,107 @@
+"""The NativeProgram: the tables through which the runtime finds native code and verifies its assumptions."""
+
+from pyrope.emit import text
+from pyrope.emit.entries import entry_name
+from pyrope.emit.numbering import Numbering
+from pyrope.instructions.fast_paths import groups
+from pyrope.program.classes import ClassModel, Symbol, Visibility
+from pyrope.ssa import assumptions
+from pyrope.ssa.assumptions import Assumption, Kind
+from pyrope.ssa.graph import Function, Role
+from pyrope.ssa.operations import Failure
+from pyrope.ssa.verifier import callee_of
+
+_VISIBILITIES = [Visibility.PUBLIC, Visibility.PROTECTED, Visibility.PRIVATE]
+
+
+def direct_callees(function: Function) -> list[Function]:
+    return list(dict.fromkeys(callee_of(op) for op in function.ops() if op.operation.failure is Failure.DIRECT))
+
+
+def _assumption_lists(numbering: Numbering, functions: list[Function]) -> dict[Function, list[int]]:
+    """A function is valid only while all that it calls directly is."""
+    callees = {function: direct_callees(function) for function in functions}
+    own = {function: {numbering.assumption(each) for each in function.assumptions} for function in functions}
+    lists = {}
+    for function in functions:
+        reached, pending = {function}, [function]
+        while pending:
+            fresh = [each for each in callees[pending.pop()] if each not in reached]
+            reached.update(fresh)
+            pending += fresh
+        lists[function] = sorted(set().union(*(own[each] for each in reached)))
+    return lists
+
+
+def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
+    fields: dict[str, object] = {"kind": assumption.kind.name, "other": -1, "code": "{-1, -1}"}
+    code, method, expected = assumption.code, assumption.method, assumption.expected
+    if assumption.name and assumption.kind is not Kind.ASSUME_FAST_PATHS:
+        fields["name"] = numbering.symbol(assumption.name)
+    if assumption.klass:
+        fields["class_id"] = numbering.class_id(assumption.klass)
+    if method:
+        code = method.code
+        fields |= {"method_kind": int(method.definition.kind), "visibility": _VISIBILITIES.index(assumption.visibility)}
+        fields |= {"value": numbering.symbol(method.definition.data)} if method.definition.data else {}
+        fields |= {"other": numbering.assumption(assumptions.method(method.after))} if method.after else {}
+    if code:
+        fields["code"] = f"{{{code.unit.number}, {code.index}}}"
+    if isinstance(expected, ClassModel):
+        fields |= {"other": numbering.class_id(expected), "value": int(assumption.kind is Kind.ASSUME_ANCESTOR and assumption.is_true)}
+    elif expected is not None:
+        fields["value"] = f"{numbering.symbol(expected.name) if isinstance(expected, Symbol) else expected}UL"
+    if assumption.text:
+        fields |= {"other": assumption.text[0].index, "value": assumption.text[1].index}
+    if assumption.kind is Kind.ASSUME_FAST_PATHS:
+        fields["value"] = f"1UL << {list(groups()).index(assumption.name)}"
+    return f"  {{{', '.join(f'.{name} = {value}' for name, value in fields.items())}}}, {text.comment(str(assumption)[:100])}"
+
+
+def _class_row(numbering: Numbering, klass: ClassModel) -> str:
+    program = numbering.program
+    slots = [] if klass.is_module else [str(numbering.symbol(name)) for name in program.slots(klass)]
+    path = text.string_literal(b"" if klass is program.main else text.encoded(klass.name))
+    return f"  {{{path}, {numbering.class_id(klass)}, {len(slots)}, (const Symbol[]){{{', '.join(slots) or '0'}}}}},"
+
+
+def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
+    rows = {}
+    for function in functions:
+        code = function.code
+        if function.role is Role.REGION:
+            rows[code.unit.number, code.index, function.start] = numbering.function_name(function)
+        elif function.has_entry:
+            rows[code.unit.number, code.index, -1] = entry_name(numbering, code)
+    return [f"  {{{{{unit}, {index}}}, {position}, {name}}}," for (unit, index, position), name in sorted(rows.items())]
+
+
+def write_tables(numbering: Numbering, functions: list[Function], name: str) -> str:
+    prefix = numbering.prefix
+    lists = _assumption_lists(numbering, functions)
+    records = [
+        f"  {{.program = &{name}, .assumptions = (const int32_t[]){{{', '.join(map(str, [*lists[each], -1]))}}}}},"
+        for each in numbering.functions
+    ]
+    rows: list[str] = []
+    while len(rows) < len(numbering.assumptions):
+        rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]
+    classes = [_class_row(numbering, each) for each in [*numbering.classes, *[numbering.program.main] * bool(numbering.program.units)]]
+    entries = _entry_rows(numbering, functions)
+    symbols = [text.encoded(each) for each in list(numbering.symbols)[numbering.inherited_symbol_count :]]
+    return "\n".join(
+        [
+            f"extern const NativeProgram {name};",
+            f"VALUE {prefix}links[{len(rows) + 1}];",
+            f"static uint8_t states[{len(rows) + 1}];",
+            *["static const Assumption assumptions[] = {", *rows, "};"],
+            *["static const PredictedClass classes[] = {", *classes, "};"],
+            *["static const NativeEntry entries[] = {", *entries, "};"],
+            *[f"NativeFunction {prefix}functions[] = {{", *records, "};"],
+            f"const NativeProgram {name} = {{",
+            *(f"  {text.string_literal(text.zigzag(len(each)) + each)}" for each in symbols),
+            f'  "", {len(symbols)}, entries, {len(entries)}, classes, {len(classes)},',
+            f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)},",
+            "};\n",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""Passes over SSA, one to a file. `pipeline.py` has their order."""

@@ -1,0 +1,36 @@
+"""The passes, in order."""
+
+from collections.abc import Callable
+
+from pyrope.passes.dead_code import remove_dead_code, remove_unreachable_blocks
+from pyrope.passes.hoisting import hoist_invariants
+from pyrope.passes.phis import simplify_phis
+from pyrope.passes.ranges import narrow_ranges
+from pyrope.passes.redundancy import remove_redundancy
+from pyrope.passes.wide_products import fuse_wide_products
+from pyrope.ssa.graph import Function
+from pyrope.ssa.verifier import verify
+
+PASSES: list[Callable[[Function], None]] = [
+    simplify_phis,
+    remove_redundancy,
+    remove_unreachable_blocks,
+    simplify_phis,
+    # Before the ranges, since an operation that they leave unchecked is only right where it stands.
+    hoist_invariants,
+    remove_redundancy,
+    remove_unreachable_blocks,
+    narrow_ranges,
+    remove_unreachable_blocks,
+    simplify_phis,
+    fuse_wide_products,
+    narrow_ranges,
+    remove_unreachable_blocks,
+    remove_dead_code,
+]
+
+
+def run_passes(function: Function) -> None:
+    for each in PASSES:
+        each(function)
+    verify(function)

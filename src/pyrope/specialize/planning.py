@@ -1,0 +1,119 @@
+"""Chooses the functions to compile, and builds them.
+
+Files and class bodies run once, so they stay on the VM but for their loops and their calls with blocks. From those
+places the plan follows every call that was not inlined. What was only ever inlined is then compiled again on its own,
+as lukewarm code, for the VM to call after an exit.
+"""
+
+from collections import deque
+
+from pyrope.bytecode import format as image_format
+from pyrope.emit.sources import size
+from pyrope.emit.tables import direct_callees
+from pyrope.predict.context import Context
+from pyrope.predict.heat import callees_of
+from pyrope.predict.predictor import Predictor
+from pyrope.specialize import signatures
+from pyrope.specialize.function import build
+from pyrope.specialize.policy import Policy
+from pyrope.ssa.graph import Function, Role
+
+# In operations. Past the first, the rest of a program is compiled quickly; past the second, not at all.
+_HOT_BUDGET = 60_000
+_BUDGET = 110_000
+_LUKEWARM_BUDGET = 2_500
+
+
+class Planner:
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        self.program = predictor.program
+        self.policy = Policy(predictor)
+        self.built: dict[Function, None] = {}
+        self.visited: set[Context] = set()
+        self.pending: deque[Context] = deque()
+        self.size = 0
+        self.is_lukewarm = False
+
+    def plan_program(self, compiles_everything: bool) -> list[Function]:
+        self.pending += self.predictor.roots
+        self._drain()
+        if compiles_everything:
+            for context in self._user_contexts():
+                self._enter(context)
+        self.is_lukewarm, limit = True, self.size + _LUKEWARM_BUDGET
+        for context in sorted(self._user_contexts(), key=lambda each: each.heat):
+            if self.size < limit and context.heat >= 0 and self.policy.has_loop(context):
+                self._add_regions(context, loops_only=True)
+                if context.heat > 0:
+                    self._enter(context)
+        return list(self.built)
+
+    def _user_contexts(self) -> list[Context]:
+        kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+        return [each for each in self.predictor.contexts.values() if each.is_called and not each.is_core and each.code.kind in kinds]
+
+    def _drain(self) -> None:
+        while self.pending:
+            context = self.pending.popleft()
+            if context in self.visited or not context.is_called:
+                continue
+            self.visited.add(context)
+            is_body = context.code.kind not in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+            if not is_body and not context.is_core and self.program.can_be_native(context.code) and self.policy.is_hot(context):
+                self._enter(context)
+                continue
+            covered = set() if context.is_core else self._add_regions(context, loops_only=False)
+            self.pending += [callee for position, callee in callees_of(context) if position not in covered]
+
+    def _enter(self, context: Context) -> None:
+        """Makes it a function that the VM can call."""
+        if self.size < _BUDGET and self.program.can_be_native(context.code):
+            function = self.policy.function_for(context)
+            function.has_entry = True
+            self._build(function)
+
+    def _build(self, first: Function) -> None:
+        pending = [first]
+        while pending:
+            function = pending.pop()
+            if function not in self.built:
+                if not function.blocks:
+                    build(self.policy, function)
+                self.built[function] = None
+                function.is_lukewarm = self.is_lukewarm or self.size > _HOT_BUDGET
+                self.size += size(function)
+                self.pending += function.reached
+                for callee in direct_callees(function):
+                    callee.has_entry = True
+                    pending.append(callee)
+
+    def _add_regions(self, context: Context, loops_only: bool) -> set[int]:
+        """For a code that the VM runs. Returns the instructions that they cover."""
+        facts = context.facts
+        covered: set[int] = set()
+        is_taken = any(each.role is Role.REGION and each.code is context.code for each in self.built)
+        if is_taken or not facts.is_reducible or context.code.unit in self.program.refining_units:
+            return covered
+        for instruction in facts.instructions:
+            start = instruction.position
+            if start in covered or start not in context.operands or self.size >= _BUDGET:
+                continue
+            if start in facts.loops:
+                end = facts.loops[start].end
+            elif instruction.op == "make_block" and not loops_only and self._is_hot_call(context, start + 1):
+                end = start + 1
+            else:
+                continue
+            region = signatures.region(context, start, end)
+            build(self.policy, region)
+            if start in facts.loops or any(each.code is instruction.code for each in region.inlined):
+                covered.update(range(start, end + 1))
+                self._build(region)
+        return covered
+
+    def _is_hot_call(self, context: Context, position: int) -> bool:
+        made = context.facts.instructions[position - 1]
+        block = context.sites[made.code].block if made.code in context.sites else None
+        is_attached = context.facts.instructions[position].op == "send" and context.facts.instructions[position].block == made.dst
+        return is_attached and block is not None and block.heat > context.heat
