@@ -2,7 +2,8 @@ module Internal
   module Classes
     def self.check_superclass(superclass)
       unless Primitive.class?(superclass)
-        raise TypeError, "superclass must be an instance of Class (given an instance of #{Convert.class_name(superclass)})"
+        given = Convert.class_name(superclass)
+        raise TypeError, "superclass must be an instance of Class (given an instance of #{given})"
       end
       raise TypeError, "can't make subclass of singleton class" if Primitive.singleton_class?(superclass)
       raise TypeError, "can't make subclass of Class" if Primitive.same?(superclass, Class)

@@ -68,8 +68,9 @@ module Internal
       raise ArgumentError, "Can't create Binding from C level Proc" if code.nil? || Primitive.code_is_core(code)
 
       # A Proc made from a method has no variables around it.
+      lexical = Primitive.callable_lexical(body)
       environment = Primitive.callable_outer(proc) ||
-                    Primitive.environment_new(Compiler.file("", "main"), Primitive.proc_self(proc), Primitive.callable_lexical(body), nil)
+                    Primitive.environment_new(Compiler.file("", "main"), Primitive.proc_self(proc), lexical, nil)
       Primitive.allocate(Binding).__setup(environment, Primitive.code_path(code), Primitive.code_describe(code)[2])
     end
 

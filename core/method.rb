@@ -153,7 +153,9 @@ class Method
   def ==(other) = __same_method?(other) && Primitive.same?(@__receiver, other.__receiver)
   alias eql? ==
 
-  def hash = Primitive.hash_code_combine(Primitive.identity_hash_code(@__receiver), Primitive.method_hash_code(@__entry))
+  def hash
+    Primitive.hash_code_combine(Primitive.identity_hash_code(@__receiver), Primitive.method_hash_code(@__entry))
+  end
 
   def inspect
     definer = Primitive.method_owner(@__entry)

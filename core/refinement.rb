@@ -60,7 +60,9 @@ module Internal
     def self.use_in_module(receiver, mod)
       environment = Primitive.caller_environment
       raise "Module#using is not permitted in methods" unless environment && Primitive.definition_scope
-      raise "Module#using is not called on self" unless Primitive.same?(Primitive.environment_get(environment, 0), receiver)
+
+      caller_self = Primitive.environment_get(environment, 0)
+      raise "Module#using is not called on self" unless Primitive.same?(caller_self, receiver)
 
       activate(environment, mod)
     end

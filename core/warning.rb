@@ -31,7 +31,8 @@ module Internal
     # A user's `Warning.warn` need not take the category.
     def self.emit(text, category = nil)
       hook = Primitive.method_find(Primitive.dispatch_class(Warning), :warn)
-      hook && Parameters.method_arity(hook) == 1 ? Warning.__send__(:warn, text) : Warning.__send__(:warn, text, category:)
+      keywords = hook && Parameters.method_arity(hook) == 1 ? nil : { category: }
+      Primitive.send_with(Warning, :warn, [text], keywords, nil)
       nil
     end
 

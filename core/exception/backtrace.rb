@@ -80,11 +80,13 @@ module Internal
 
     # For Kernel#caller, whose own frame is the first.
     def self.of_caller(start, length)
-      is_bounded = Primitive.fixnum?(start) && Primitive.fixnum?(length) && start.between?(0, 1000) && length.between?(0, 1000)
+      is_bounded = small?(start) && small?(length)
       found = is_bounded ? innermost(1 + start + length) : locations(Primitive.backtrace_capture(-1))
       found.shift
       select(found, start, length)
     end
+
+    def self.small?(count) = Primitive.fixnum?(count) && count >= 0 && count < 1000
 
     # At least this many locations, if there are that many.
     def self.innermost(count, limit = count + 3)

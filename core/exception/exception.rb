@@ -37,10 +37,10 @@ class Exception
   def ==(other)
     return true if Primitive.same?(self, other)
 
-    unless Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
-      other = Convert.check_call(other, :exception)
-      return false if Primitive.undefined?(other) || !Primitive.same?(Primitive.class_of(self), Primitive.class_of(other))
-    end
+    klass = Primitive.class_of(self)
+    other = Convert.check_call(other, :exception) unless Primitive.same?(Primitive.class_of(other), klass)
+    return false if Primitive.undefined?(other) || !Primitive.same?(Primitive.class_of(other), klass)
+
     Compare.equal?(@__message, other.__message) && Compare.equal?(__backtrace, other.__backtrace)
   end
 

@@ -10,14 +10,17 @@ module Internal
     OVERFLOW_HEAD = 8
     OVERFLOW_TAIL = 4
 
-    JOKES = %i[the_answer_to_life_the_universe_and_everything bitblt __label__ __goto__].freeze
+    JOKE_HINT = "The joke instructions need the option --joke.\n"
+    HINTS = {
+      Primitive: "Inline C needs the comment `# primitives: true` on the first line of the file.\n",
+      the_answer_to_life_the_universe_and_everything: JOKE_HINT, bitblt: JOKE_HINT,
+      "__label__": JOKE_HINT, "__goto__": JOKE_HINT
+    }.freeze
 
     # A last line for a program that failed because one of Pyrope's own features is not turned on.
     def self.hint(exception)
       name = Primitive.kind_of?(exception, NameError) && Primitive.ivar_get(exception, :@__name)
-      return "Inline C needs the comment `# primitives: true` on the first line of the file.\n" if Primitive.same?(name, :Primitive)
-
-      Lists.index(JOKES, name) ? "The joke instructions need the option --joke.\n" : ""
+      Primitive.symbol?(name) ? HINTS.fetch(name, "") : ""
     end
 
     def self.highlight(value) = Primitive.nil?(value) ? nil : Convert.flag(value, "highlight")

@@ -84,8 +84,8 @@ module Internal
 
     def self.get(mod, name, inherit, through_object)
       nearest = inherit && Primitive.scoped_constant_holder(mod, name, through_object)
-      value = nearest && !deprecated?(nearest, name) ? Primitive.hash_lookup(Primitive.module_constants(nearest), name) : undefined
-      Primitive.undefined?(value) ? load(mod, name, inherit, through_object) : value
+      is_plain = nearest && loaded?(nearest, name) && !deprecated?(nearest, name)
+      is_plain ? Primitive.constant_read(nearest, name) : load(mod, name, inherit, through_object)
     end
 
     def self.load(mod, name, inherit, through_object)
@@ -123,7 +123,9 @@ module Internal
 
         mod = get(mod, name, inherit, index == first)
         index += 1
-        raise TypeError, "#{parts[first..index].join("::")} does not refer to class/module" unless Primitive.module?(mod)
+        next if Primitive.module?(mod)
+
+        raise TypeError, "#{parts[first..index].join("::")} does not refer to class/module"
       end
     end
 
@@ -158,15 +160,14 @@ module Internal
       mod
     end
 
-    def self.not_defined(mod, name) = Errors.name("constant #{Errors.display_name(mod)}::#{name} not defined", mod, name)
+    def self.not_defined(mod, name)
+      Errors.name("constant #{Errors.display_name(mod)}::#{name} not defined", mod, name)
+    end
 
     def self.remove(mod, name)
       Primitive.check_frozen(mod)
-      unless own?(mod, name)
-        raise not_defined(mod, name) unless holder(mod, name, false, false)
+      raise not_defined(mod, name) unless own?(mod, name)
 
-        raise Errors.name("cannot remove #{Errors.display_name(mod)}::#{name}", mod, name)
-      end
       Runtime.deprecated_constant(mod, name) if deprecated?(mod, name)
       value = loaded?(mod, name) || Primitive.core_autoload?(mod, name) ? Primitive.constant_read(mod, name) : nil
       Primitive.constant_remove(mod, name)

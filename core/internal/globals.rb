@@ -4,7 +4,8 @@ module Internal
     # The block checks each assignment, and returns what to store.
     def self.define(name, initial, &check)
       Primitive.global_store(name, initial)
-      Primitive.global_hook(name, nil, ->(value, used_name) { Primitive.global_store(name, check.call(value, used_name)) })
+      setter = ->(value, used_name) { Primitive.global_store(name, check.call(value, used_name)) }
+      Primitive.global_hook(name, nil, setter)
     end
 
     def self.read_only(name, value = nil, &getter)

@@ -14,7 +14,7 @@ module Internal
     end
 
     def self.matches?(entry, levels)
-      Primitive.method_kind(entry) != Methods::UNDEFINED && !Lists.index(levels, Primitive.method_visibility(entry)).nil?
+      Primitive.method_kind(entry) != Methods::UNDEFINED && levels.include?(Primitive.method_visibility(entry))
     end
 
     def self.of_module(mod, inherit, levels)

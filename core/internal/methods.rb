@@ -57,6 +57,8 @@ module Internal
       raise Errors.frozen(subject) if Primitive.frozen?(mod) || Primitive.frozen?(subject)
     end
 
+    def self.vital?(name) = name == :object_id || name == :__id__ || name == :__send__
+
     def self.always_private?(name)
       case name
       when :initialize, :initialize_copy, :initialize_clone, :initialize_dup, :respond_to_missing? then true
@@ -75,7 +77,7 @@ module Internal
     end
 
     def self.added(mod, name, previous)
-      Redefinitions.check(mod, name, previous) if previous || name == :object_id || name == :__send__ || name == :__id__
+      Redefinitions.check(mod, name, previous) if (previous || vital?(name)) && !Primitive.core_loading?
       Primitive.method_name_refined(name) unless Primitive.undefined?(Primitive.ivar_get(mod, :@__refined))
       notify(mod, :method_added, :singleton_method_added, name)
       name
@@ -175,8 +177,7 @@ module Internal
     end
 
     def self.warn_of_removal(action, name)
-      return if Primitive.core_loading?
-      return unless name == :object_id || name == :__id__ || name == :__send__ || name == :initialize
+      return if Primitive.core_loading? || !(vital?(name) || name == :initialize)
 
       Warnings.warn("#{action} '#{name}' may cause serious problems")
     end

@@ -1,5 +1,6 @@
 module Internal
-  # `include` and `prepend`. A module's chain is its own part of its ancestors: prepended modules, itself, included ones.
+  # `include` and `prepend`. A module's chain is its own part of its ancestors: the prepended modules, itself, and the
+  # included ones.
   module Mixins
     def self.ancestors(mod)
       result = []

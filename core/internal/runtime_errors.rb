@@ -30,7 +30,7 @@ module Internal
     def self.missing_method(receiver, name, reason, arguments, keywords, block)
       MissingMethods.reason = reason
       if name == :method_missing || !Methods.overridden?(receiver, :method_missing)
-        raise MissingMethods.error(receiver, name, keywords && !keywords.empty? ? [*arguments, keywords] : arguments.dup)
+        raise MissingMethods.error(receiver, name, keywords ? [*arguments, keywords] : arguments)
       end
 
       Primitive.send_with(receiver, :method_missing, [name, *arguments], keywords || NO_KEYWORDS, block)
@@ -47,20 +47,26 @@ module Internal
       reason = @reason
       @reason = nil
       target = describe(receiver)
-      message =
-        case reason
-        when :variable then return Errors.name("undefined local variable or method '#{name}' for #{target}", receiver, name)
-        when :private, :protected then "#{reason} method '#{name}' called for #{target}"
-        when :super then "super: no superclass method '#{name}' for #{target}"
-        else "undefined method '#{name}' for #{target}"
-        end
-      NoMethodError.new(message, name, arguments, reason == :functional, receiver:)
+      if reason == :variable
+        return Errors.name("undefined local variable or method '#{name}' for #{target}", receiver, name)
+      end
+
+      NoMethodError.new(message(reason, name, target), name, arguments, reason == :functional, receiver:)
+    end
+
+    def self.message(reason, name, target)
+      case reason
+      when :private, :protected then "#{reason} method '#{name}' called for #{target}"
+      when :super then "super: no superclass method '#{name}' for #{target}"
+      else "undefined method '#{name}' for #{target}"
+      end
     end
 
     def self.describe(receiver)
       return Convert.describe(receiver) if Convert.special?(receiver)
       return "main" if Primitive.same?(receiver, Primitive.main_object)
-      return "#{Primitive.class?(receiver) ? "class" : "module"} #{Errors.display_name(receiver)}" if Primitive.module?(receiver)
+      return "class #{Errors.display_name(receiver)}" if Primitive.class?(receiver)
+      return "module #{Errors.display_name(receiver)}" if Primitive.module?(receiver)
       return Convert.any_to_s(receiver) if Primitive.singleton_class?(Primitive.dispatch_class(receiver))
 
       "an instance of #{Errors.display_name(Primitive.class_of(receiver))}"

@@ -75,31 +75,4 @@ module Internal
 
     def self.new_module(scope, name) = Constants.assign(scope, name, Primitive.module_new(Module))
   end
-
-  module Redefinitions
-    def self.check(mod, name, previous)
-      return if Primitive.core_loading?
-
-      current = Methods.own(mod, name)
-      if $VERBOSE && previous && discarded?(previous, current)
-        Warnings.warn("method redefined; discarding old #{name}")
-        position = Primitive.callable_code(previous) && Parameters.location(previous)
-        Warnings.warn_at(position, "previous definition of #{Primitive.method_name(previous)} was here") if position
-      end
-      if previous && Primitive.method_is_core(previous) && Primitive.optimized_name?(name) && Warnings.enabled?(:performance)
-        Warnings.warn("Redefining '#{Convert.module_name(mod)}##{name}' disables interpreter and JIT optimizations", :performance)
-      end
-      return unless (name == :object_id || name == :__id__ || name == :__send__) && Primitive.method_kind(current) == Methods::RUBY
-
-      replaced = previous || Primitive.method_find_super(mod, current)
-      Warnings.warn("redefining '#{name}' may cause serious problems") if replaced && Primitive.method_is_core(replaced)
-    end
-
-    def self.discarded?(previous, current)
-      kind = Primitive.method_kind(previous)
-      return false if kind == Methods::UNDEFINED || kind == Methods::INHERITED
-
-      !Primitive.aliased_method?(previous) && !Primitive.same_definition?(previous, current)
-    end
-  end
 end

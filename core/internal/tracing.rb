@@ -20,13 +20,15 @@ module Internal
 
         begin
           is_running = true
-          commands.dup.each { |command| Primitive.string?(command) ? TOPLEVEL_BINDING.eval(command) : command.call(value) }
+          commands.dup.each { |command| run(command, value) }
         ensure
           is_running = false
         end
       end
       Primitive.global_hook(name, Primitive.global_getter(name), tracer)
     end
+
+    def self.run(command, value) = Primitive.string?(command) ? TOPLEVEL_BINDING.eval(command) : command.call(value)
 
     def self.remove(name, command)
       unless @commands.key?(name) || Primitive.global_names.include?(name)

@@ -3,7 +3,10 @@ module Kernel
   def public_method(name) = MethodObjects.bound(self, Convert.to_sym(name), true)
   def singleton_method(name) = MethodObjects.singleton(self, Convert.to_sym(name))
 
-  def methods(regular = true) = regular ? Listing.of_object(self, true, Listing::VISIBLE) : Listing.singleton(self, false)
+  def methods(regular = true)
+    regular ? Listing.of_object(self, true, Listing::VISIBLE) : Listing.singleton(self, false)
+  end
+
   def public_methods(all = true) = Listing.of_object(self, all, [Methods::PUBLIC])
   def protected_methods(all = true) = Listing.of_object(self, all, [Methods::PROTECTED])
   def private_methods(all = true) = Listing.of_object(self, all, [Methods::PRIVATE])

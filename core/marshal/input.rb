@@ -6,7 +6,9 @@ module Internal
       @text = Convert.try_str(source)
       @position = 0
       return if @text
-      raise TypeError, "instance of IO needed" unless Convert.responds?(source, :getbyte) && Convert.responds?(source, :read)
+
+      is_readable = Convert.responds?(source, :getbyte) && Convert.responds?(source, :read)
+      raise TypeError, "instance of IO needed" unless is_readable
 
       Convert.check_call(source, :binmode)
       @io = source

@@ -26,8 +26,9 @@ module Internal
       minor = @input.byte
       return read if major == Marshal::MAJOR_VERSION && minor <= Marshal::MINOR_VERSION
 
+      required = "#{Marshal::MAJOR_VERSION}.#{Marshal::MINOR_VERSION}"
       raise TypeError, "incompatible marshal file format (can't be read)\n" \
-                       "\tformat version #{Marshal::MAJOR_VERSION}.#{Marshal::MINOR_VERSION} required; #{major}.#{minor} given"
+                       "\tformat version #{required} required; #{major}.#{minor} given"
     end
 
     private
@@ -54,8 +55,8 @@ module Internal
     def finish(object, index)
       @unreported.delete(object) if @hook && @unreported[object] == :while_reading
       if @freezes && !Primitive.module?(object)
-        is_plain_string = Primitive.same?(Primitive.dispatch_class(object), String) && Primitive.ivar_names(object).empty?
-        object = is_plain_string ? @objects[index] = -object : Primitive.object_freeze(object)
+        is_bare = Primitive.same?(Primitive.dispatch_class(object), String) && Primitive.ivar_names(object).empty?
+        object = is_bare ? @objects[index] = -object : Primitive.object_freeze(object)
       end
       report(object)
     end
@@ -282,7 +283,7 @@ module Internal
     def plain(prefixes)
       klass = @classes.class_named(symbol)
       kind = @classes.kind(klass)
-      raise ArgumentError, "dump format error" unless kind == :object || kind == :range || kind == :exception || kind == :set
+      raise ArgumentError, "dump format error" unless kind == :object || %i[range exception set].include?(kind)
 
       object = remember(Primitive.allocate(klass))
       fields(object)
@@ -326,7 +327,9 @@ module Internal
 
     def user_load(prefixes)
       klass = @classes.class_named(symbol)
-      raise TypeError, "class #{Convert.module_name(klass)} needs to have method '_load'" unless Convert.responds?(klass, :_load, true)
+      unless Convert.responds?(klass, :_load, true)
+        raise TypeError, "class #{Convert.module_name(klass)} needs to have method '_load'"
+      end
 
       text = @input.bytes
       fields(text) if take_fields(prefixes)

@@ -1,6 +1,7 @@
 class Module
   def self.constants(inherit = undefined)
-    return super(Primitive.undefined?(inherit) || inherit) unless Primitive.undefined?(inherit) && Primitive.same?(self, Module)
+    return super(inherit) unless Primitive.undefined?(inherit)
+    return super(true) unless Primitive.same?(self, Module)
 
     scopes = Modules.nesting
     names = scopes.flat_map { |scope| Constants.names(scope, false) }
@@ -26,7 +27,7 @@ class Module
 
   def const_source_location(name, inherit = true)
     Constants.follow(self, name, inherit, true) do |scope, last, is_first|
-      holder = Constants.holder(scope, last, inherit, is_first)
+      holder = Constants.own?(scope, last) ? scope : Constants.holder(scope, last, inherit, is_first)
       Constants.location(holder, last) if holder
     end
   end

@@ -40,7 +40,9 @@ module Internal
 
     def self.check_temporary_name(name)
       raise ArgumentError, "empty class/module name" if name.empty?
-      return unless name.delete_prefix("::").split("::", -1).all? { |part| Names.constant?(part.to_sym) } && name != "::"
+
+      parts = name.delete_prefix("::").split("::", -1)
+      return if parts.empty? || !parts.all? { |part| Names.constant?(part.to_sym) }
 
       raise ArgumentError, "the temporary name must not be a constant path to avoid confusion"
     end

@@ -40,7 +40,10 @@ module Internal
       finalizers&.each do |finalizer|
         finalizer.call(id)
       rescue Exception => error
-        Warnings.emit("#{Warnings.prefix(nil)}Exception in finalizer #{finalizer.inspect}\n#{Exceptions.report(error)}") unless $VERBOSE.nil?
+        next if $VERBOSE.nil?
+
+        Warnings.warn("Exception in finalizer #{finalizer.inspect}")
+        $stderr.write(Exceptions.report(error))
       end
     end
 

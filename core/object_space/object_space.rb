@@ -14,7 +14,9 @@ module Internal
 
       # A class's singleton class stays out of sight until it is asked for, which gives it one of its own.
       attached = Primitive.module_attached(object)
-      visible?(attached) && (!Primitive.class?(attached) || Primitive.singleton_class?(Primitive.dispatch_class(object)))
+      is_asked_for = Primitive.singleton_class?(Primitive.dispatch_class(object)) &&
+                     Primitive.same?(Primitive.module_attached(Primitive.dispatch_class(object)), object)
+      is_asked_for || !Primitive.class?(attached)
     end
 
     def self.type_of(object)

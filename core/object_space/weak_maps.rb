@@ -47,10 +47,11 @@ module ObjectSpace
     end
 
     def inspect
-      pairs = __pairs.map { |pair| pair.map { Copying.special?(_1) ? Convert.inspect(_1) : Convert.any_to_s(_1) }.join(" => ") }
+      pairs = __pairs.map { |key, value| "#{__describe(key)} => #{__describe(value)}" }
       "#<#{Convert.class_name(self)}:#{Convert.address(self)}#{": #{pairs.join(", ")}" unless pairs.empty?}>"
     end
 
+    def __describe(object) = Copying.special?(object) ? Convert.inspect(object) : Convert.any_to_s(object)
     def __entries = @__entries ||= {}
     def __pair(key) = __resolve(__entries[Primitive.identity_of(key)])
     def __pairs = __entries.values.filter_map { |entry| __resolve(entry) }

@@ -11,7 +11,9 @@ module Internal
     end
 
     # `function << other`.
-    def self.after(function, other) = compose(callable(other), function, !Primitive.proc?(other) || Primitive.lambda?(other))
+    def self.after(function, other)
+      compose(callable(other), function, !Primitive.proc?(other) || Primitive.lambda?(other))
+    end
 
     def self.compose(first, second, is_lambda)
       composed = proc do |*arguments, **keywords, &block|

@@ -80,7 +80,8 @@ static Module *ensure_singleton(VALUE object) {
 
 Module *singleton_class(Frame *frame, VALUE value) {
   if (value == NIL || value == TRUE_VALUE || value == FALSE_VALUE) return dispatch_class(value);
-  if (!is_heap(value) || is_bignum(value) || is_float(value)) return (Module *)raise_error(frame, "TypeError", "can't define singleton");
+  if (!is_heap(value) || is_bignum(value) || is_float(value))
+    return (Module *)raise_error(frame, "TypeError", "can't define singleton");
   Module *singleton = ensure_singleton(value);
   if (is_class(value)) ensure_singleton((VALUE)singleton);
   return singleton;
@@ -104,7 +105,9 @@ static void change_id(Module *module, uint32_t id) {
 static void claim_predicted_ids(Module *module) {
   const String *name = (String *)module->name;
   const PredictedClass *predicted = native_class_named(name->bytes, name->length);
-  if (!predicted || class_table[predicted->id] || module->is_instantiated || module->slots || module->id < first_collectable_class) return;
+  if (!predicted || class_table[predicted->id] || module->is_instantiated || module->slots ||
+      module->id < first_collectable_class)
+    return;
   Module *singleton = ensure_singleton((VALUE)module);
   change_id(module, predicted->id);
   change_id(singleton, predicted->id + 1);
@@ -118,7 +121,8 @@ void class_name_assigned(Module *module, Module *scope, Symbol name) {
   VALUE path = (VALUE)symbol_name(name);
   if (scope->id != CLASS_Object) {
     char address[40] = "";
-    if (scope->name == NIL) __builtin_sprintf(address, "#<%s:0x%016lx>", scope->kind == MODULE_MODULE ? "Module" : "Class", (VALUE)scope);
+    if (scope->name == NIL)
+      __builtin_sprintf(address, "#<%s:0x%016lx>", scope->kind == MODULE_MODULE ? "Module" : "Class", (VALUE)scope);
     VALUE prefix = scope->name == NIL ? (VALUE)string_new(address, strlen(address), ENCODING_US_ASCII) : scope->name;
     const VALUE parts[] = {prefix, (VALUE)symbol_name(SYMBOL("::")), path};
     path = freeze(string_interpolate(NULL, ENCODING_US_ASCII, parts, 3));
@@ -144,7 +148,8 @@ bool module_inherits(Module *module, Module *ancestor) {
 
 void module_set_chain(Module *module, Array *chain) {
   store_reference(module, (VALUE *)&module->chain, (VALUE)chain);
-  for (long index = 0; index < chain->length; index++) constant_epoch += ((Module *)chain->items[index])->constants->size > 0;
+  for (long index = 0; index < chain->length; index++)
+    constant_epoch += ((Module *)chain->items[index])->constants->size > 0;
   if (module->is_searched) caches_invalidate();
   if (has_booted) fast_paths_ancestors_changed(module);
   if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class) native_recheck(NIL);
@@ -152,8 +157,10 @@ void module_set_chain(Module *module, Array *chain) {
 
 VALUE allocate(Frame *frame, Module *klass) {
   if (UNLIKELY(!klass->is_instantiated)) {
-    if (klass->kind == MODULE_SINGLETON) return raise_error(frame, "TypeError", "can't create instance of singleton class");
-    if (klass->superclass == NIL && klass->id != CLASS_BasicObject) return raise_error(frame, "TypeError", "can't instantiate uninitialized class");
+    if (klass->kind == MODULE_SINGLETON)
+      return raise_error(frame, "TypeError", "can't create instance of singleton class");
+    if (klass->superclass == NIL && klass->id != CLASS_BasicObject)
+      return raise_error(frame, "TypeError", "can't instantiate uninitialized class");
     class_lay_out(klass);
     klass->is_instantiated = true;
     if (!module_inherits(klass, class_table[CLASS_Object])) fast_paths_switch_off(SYMBOL("nil?"));
@@ -200,7 +207,8 @@ static const struct {
 static void make_builtin_classes(void) {
   for (size_t index = 0; index < BUILTIN_COUNT; index++) {
     VALUE superclass = (VALUE)class_table[builtin_classes[index].superclass] ?: NIL;
-    module_allocate(builtin_classes[index].id, CLASS_Class, MODULE_CLASS, superclass)->instance_type = builtin_classes[index].type;
+    module_allocate(builtin_classes[index].id, CLASS_Class, MODULE_CLASS, superclass)->instance_type =
+        builtin_classes[index].type;
   }
   for (size_t index = 0; index < BUILTIN_COUNT; index++) {
     uint32_t id = builtin_classes[index].id, superclass = builtin_classes[index].superclass;
@@ -235,7 +243,8 @@ static void make_main_object(void) {
   singleton->capacity = MAIN_SLOT_COUNT;
   singleton->slots = table_new();
   const PredictedClass *predicted = native_class_with_id(CLASS_Main);
-  for (uint32_t slot = 0; predicted && slot < predicted->slot_count; slot++) table_set(singleton->slots, predicted->slots[slot], box_fixnum(slot));
+  for (uint32_t slot = 0; predicted && slot < predicted->slot_count; slot++)
+    table_set(singleton->slots, predicted->slots[slot], box_fixnum(slot));
 }
 
 void classes_boot(void) {
@@ -254,7 +263,8 @@ void classes_boot(void) {
   class_declare_slot(range, SYMBOL("@%exclusive"));
   range->capacity = RANGE_SLOT_COUNT;
   range->slots = table_new();
-  for (long slot = 0; slot < RANGE_SLOT_COUNT; slot++) table_set(range->slots, range->declared_slots->items[slot], box_fixnum(slot));
+  for (long slot = 0; slot < RANGE_SLOT_COUNT; slot++)
+    table_set(range->slots, range->declared_slots->items[slot], box_fixnum(slot));
   heap_disable(was_disabled);
 }
 

@@ -58,7 +58,8 @@ static Module *search_ancestors(Module *module, Query query, bool through_object
       if (holds((Module *)holder->chain->items[index], query)) return (Module *)holder->chain->items[index];
     }
   }
-  return through_object && module->kind == MODULE_MODULE ? search_ancestors(class_table[CLASS_Object], query, true) : NULL;
+  return through_object && module->kind == MODULE_MODULE ? search_ancestors(class_table[CLASS_Object], query, true)
+                                                         : NULL;
 }
 
 VALUE scoped_constant_holder(Module *module, Symbol name, bool through_object) {
@@ -71,7 +72,9 @@ static Lexical *lexical_for_constants(Lexical *lexical) {
 }
 
 /* A string given to `instance_eval` sees the singleton class, if its object has one, and the class. */
-static Module *module_of(const Lexical *scope) { return scope->is_instance_eval ? dispatch_class(scope->module) : (Module *)scope->module; }
+static Module *module_of(const Lexical *scope) {
+  return scope->is_instance_eval ? dispatch_class(scope->module) : (Module *)scope->module;
+}
 
 static Module *search_scopes(Lexical *lexical, Query query) {
   for (const Lexical *scope = lexical; scope->parent; scope = scope->parent) {
@@ -84,22 +87,29 @@ static Module *search_scopes(Lexical *lexical, Query query) {
   Module *module = module_of(lexical);
   /* Inside `class << Foo`, Foo's constants are in sight. */
   VALUE attached = lexical->is_instance_eval ? lexical->module : module->attached;
-  Module *holder = is_module(attached) ? search_ancestors(module, query, false) ?: search_ancestors((Module *)attached, query, true) : NULL;
+  Module *holder = is_module(attached)
+                       ? search_ancestors(module, query, false) ?: search_ancestors((Module *)attached, query, true)
+                       : NULL;
   return holder ?: search_ancestors(module, query, true);
 }
 
-VALUE constant_holder(Lexical *lexical, Symbol name) { return (VALUE)search_scopes(lexical, (Query){name, NULL}) ?: NIL; }
+VALUE constant_holder(Lexical *lexical, Symbol name) {
+  return (VALUE)search_scopes(lexical, (Query){name, NULL}) ?: NIL;
+}
 
 VALUE constant_read(Frame *frame, Module *holder, Symbol name) {
   VALUE value = table_get(holder->constants, name);
   if (value != UNDEFINED || !holds(holder, (Query){name, NULL})) return value;
   bool is_core = constant_flags(holder, name) & CONSTANT_CORE_AUTOLOAD;
-  VALUE loaded = is_core ? core_autoload(frame, holder, name) : CALL_RUNTIME(frame, "autoload_constant", (VALUE)holder, name);
+  VALUE loaded =
+      is_core ? core_autoload(frame, holder, name) : CALL_RUNTIME(frame, "autoload_constant", (VALUE)holder, name);
   return loaded == UNWIND || (!is_core && loaded != UNDEFINED) ? loaded : table_get(holder->constants, name);
 }
 
 static VALUE missing(Frame *frame, VALUE module, Symbol name) {
-  if (!has_booted) return raise_error(frame, "NameError", "uninitialized constant %.*s", symbol_entry(name)->length, symbol_entry(name)->bytes);
+  if (!has_booted)
+    return raise_error(frame, "NameError", "uninitialized constant %.*s", symbol_entry(name)->length,
+                       symbol_entry(name)->bytes);
   return CALL_RUNTIME(frame, "missing_constant", module, name);
 }
 
@@ -130,11 +140,13 @@ VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, Constan
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
   Query query = {name, NULL};
   for (Module *holder; (holder = search_ancestors((Module *)module, query, false)); pass_over(&query, holder)) {
-    if (constant_flags(holder, name) & CONSTANT_PRIVATE) return CALL_RUNTIME(frame, "private_constant", (VALUE)holder, name, module);
+    if (constant_flags(holder, name) & CONSTANT_PRIVATE)
+      return CALL_RUNTIME(frame, "private_constant", (VALUE)holder, name, module);
     VALUE value = constant_read(frame, holder, name);
     if (value != UNDEFINED) return found(frame, holder, query, value, cache, scope);
   }
   return missing(frame, module, name);
 }
 
-PRIMITIVE(reads) bool is_core_autoload(Module *module, Symbol name) { return constant_flags(module, name) & CONSTANT_CORE_AUTOLOAD; }
+PRIMITIVE(reads)
+bool is_core_autoload(Module *module, Symbol name) { return constant_flags(module, name) & CONSTANT_CORE_AUTOLOAD; }

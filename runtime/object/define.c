@@ -32,12 +32,14 @@ static VALUE add_method(Frame *frame, Module *module, Symbol name, Code *code, l
   method->callable.lexical = frame->environment->callee->lexical;
   VALUE previous = table_get(module->methods, name);
   method_store(module, name, (VALUE)method);
-  return has_hooks ? CALL_RUNTIME(frame, "method_defined", (VALUE)module, name, previous == UNDEFINED ? NIL : previous) : NIL;
+  return has_hooks ? CALL_RUNTIME(frame, "method_defined", (VALUE)module, name, previous == UNDEFINED ? NIL : previous)
+                   : NIL;
 }
 
 /* A backtrace has only the code, so it is labelled for the way that it is most likely called. */
 PRIMITIVE(writes) void code_note_module_function(Code *code, Module *module) {
-  if (!module_inherits(class_table[CLASS_Object], module)) store_reference(code, &code->owner, (VALUE)dispatch_class((VALUE)module));
+  if (!module_inherits(class_table[CLASS_Object], module))
+    store_reference(code, &code->owner, (VALUE)dispatch_class((VALUE)module));
 }
 
 VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code) {
@@ -45,10 +47,13 @@ VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code) {
   if (!module) return UNWIND;
   long visibility = owner ? VISIBILITY_PUBLIC : default_visibility(frame->environment);
   bool is_module_function = visibility == VISIBILITY_MODULE_FUNCTION;
-  if (is_module_function || (module->kind != MODULE_SINGLETON && is_always_private(name))) visibility = VISIBILITY_PRIVATE;
+  if (is_module_function || (module->kind != MODULE_SINGLETON && is_always_private(name)))
+    visibility = VISIBILITY_PRIVATE;
   store_reference(code, &code->owner, (VALUE)module);
   if (add_method(frame, module, name, code, visibility) == UNWIND) return UNWIND;
-  if (is_module_function && add_method(frame, singleton_class(frame, (VALUE)module), name, code, VISIBILITY_PUBLIC) == UNWIND) return UNWIND;
+  if (is_module_function &&
+      add_method(frame, singleton_class(frame, (VALUE)module), name, code, VISIBILITY_PUBLIC) == UNWIND)
+    return UNWIND;
   if (is_module_function) code_note_module_function(code, module);
   return name;
 }
@@ -57,7 +62,9 @@ VALUE alias_in_scope(Frame *frame, Lexical *lexical, Symbol name, Symbol origina
   Module *module = (Module *)lexical->module;
   VALUE own = table_get(module->methods, original);
   Method *method = own == UNDEFINED ? method_lookup(module, original) : (Method *)own;
-  if (!method) return raise_error(frame, "NameError", "cannot alias '%.*s'", symbol_entry(original)->length, symbol_entry(original)->bytes);
+  if (!method)
+    return raise_error(frame, "NameError", "cannot alias '%.*s'", symbol_entry(original)->length,
+                       symbol_entry(original)->bytes);
   /* It stands for a C function that CRuby defines under both names. */
   Method *copy = method_copy(method, method->owner, method->visibility);
   copy->name = name;

@@ -2,7 +2,9 @@
 #include "pyrope.h"
 #include "vm/image.h"
 
-static Signature signature_of(const Code *code) { return code->linked ? code->linked->signature : code_signature(code); }
+static Signature signature_of(const Code *code) {
+  return code->linked ? code->linked->signature : code_signature(code);
+}
 
 PRIMITIVE(pure) long code_kind(Code *code) { return signature_of(code).kind; }
 PRIMITIVE(pure) Symbol code_name(Code *code) { return unit_symbol(code->unit, signature_of(code).name); }
@@ -32,7 +34,9 @@ PRIMITIVE(calls, result = bool) VALUE is_raised_by_core(Frame *frame) {
   return box_bool(index + 2 < trace->length && code_is_core((Code *)trace->items[index + 2]));
 }
 
-static long environment_kind(const Environment *environment) { return environment->callee->code->linked->signature.kind; }
+static long environment_kind(const Environment *environment) {
+  return environment->callee->code->linked->signature.kind;
+}
 
 /* Unlike `caller_environment`, this also stops at the core's own class bodies. */
 static VALUE defining_environment(Frame *frame) {

@@ -20,7 +20,8 @@ VALUE global_get_slowly(Frame *frame, Global *global);
 VALUE global_call_setter(Frame *frame, Global *global, VALUE value);
 
 static ALWAYS_INLINE VALUE global_get(Frame *frame, Global *global) {
-  if (UNLIKELY(global->cell->getter != NIL || global->cell->value == UNDEFINED)) return global_get_slowly(frame, global);
+  if (UNLIKELY(global->cell->getter != NIL || global->cell->value == UNDEFINED))
+    return global_get_slowly(frame, global);
   return global->cell->value;
 }
 

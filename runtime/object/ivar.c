@@ -28,7 +28,9 @@ static long shape_after(long shape, long slot) {
   return next;
 }
 
-static Symbol slot_name(const Object *object, long slot) { return dispatch_class((VALUE)object)->slots->entries[slot].key; }
+static Symbol slot_name(const Object *object, long slot) {
+  return dispatch_class((VALUE)object)->slots->entries[slot].key;
+}
 
 /* Once an object has extras, they record the order: a slot's name stands among them with `undefined` for its value. */
 void object_note_assignment(Object *object, long slot) {

@@ -74,7 +74,8 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *ivar_names(VALUE object);
 
 /* Puts a variable in the next fixed slot, after those that the superclasses declared. For Struct and its like. */
 PRIMITIVE(writes) void class_declare_slot(Module *klass, Symbol name);
-PRIMITIVE(reads, result = object.slots) static inline VALUE slot_get(Object *object, long slot) { return slot_read(object, slot); }
+PRIMITIVE(reads, result = object.slots)
+static inline VALUE slot_get(Object *object, long slot) { return slot_read(object, slot); }
 PRIMITIVE(writes, object.slots = value) static inline void slot_set(Object *object, long slot, VALUE value) {
   slot_write(object, slot, value);
 }

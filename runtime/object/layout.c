@@ -37,7 +37,8 @@ void class_lay_out(Module *klass) {
   const PredictedClass *predicted = native_class_with_id(klass->id);
   if (klass->instance_type == TYPE_OBJECT) {
     add_declared(klass, names);
-    for (uint32_t slot = 0; predicted && slot < predicted->slot_count; slot++) table_set(names, predicted->slots[slot], TRUE_VALUE);
+    for (uint32_t slot = 0; predicted && slot < predicted->slot_count; slot++)
+      table_set(names, predicted->slots[slot], TRUE_VALUE);
     if (!predicted) {
       add_assigned(klass, names, true);
       add_assigned(klass, names, false);

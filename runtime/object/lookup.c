@@ -100,7 +100,8 @@ Method *method_lookup(Module *klass, Symbol name) {
 static Place place_after(Module *klass, const Method *current) {
   VALUE refined = ivar_get((VALUE)current->owner, SYMBOL("@%refined"));
   if (is_class(refined)) return (Place){(Module *)refined, 0};
-  if (is_module(refined)) return place_of(klass, (Module *)refined).holder ? place_of(klass, (Module *)refined) : (Place){klass, 0};
+  if (is_module(refined))
+    return place_of(klass, (Module *)refined).holder ? place_of(klass, (Module *)refined) : (Place){klass, 0};
   bool is_held = current->holder && current->holder->kind != MODULE_MODULE && module_inherits(klass, current->holder);
   Place start = {is_held ? current->holder : klass, 0};
   if (is_held && (current->callable.header.detail & METHOD_BEHIND_HOLDER)) start = place_of(start.holder, start.holder);
@@ -114,7 +115,8 @@ static Method *refined_before(const Method *current) {
   for (const Lexical *scope = current->callable.lexical; refined != UNDEFINED && scope; scope = scope->parent) {
     for (long index = 0; scope->refinements != NIL && index < ((Array *)scope->refinements)->length; index++) {
       VALUE other = table_get((Hash *)((Array *)scope->refinements)->items[index], refined);
-      Method *method = other == UNDEFINED || other == (VALUE)current->owner ? NULL : method_lookup((Module *)other, current->name);
+      Method *method =
+          other == UNDEFINED || other == (VALUE)current->owner ? NULL : method_lookup((Module *)other, current->name);
       if (method) return method;
     }
   }
@@ -125,7 +127,8 @@ Method *method_lookup_super(Module *klass, const Method *current) {
   uint32_t owner = current->owner->id, holder = current->holder ? current->holder->id : CLASS_None;
   holder = 2 * holder + !!(current->callable.header.detail & METHOD_BEHIND_HOLDER);
   __auto_type entry = &super_cache[(klass->id * 7 + owner * 29 + (current->name >> 8)) % SUPER_CACHE_SIZE];
-  if (entry->key != method_epoch + klass->id || entry->name != current->name || entry->owner != owner || entry->holder != holder) {
+  if (entry->key != method_epoch + klass->id || entry->name != current->name || entry->owner != owner ||
+      entry->holder != holder) {
     current->owner->is_searched = true;
     Method *method = refined_before(current) ?: search(klass, place_after(klass, current), current->name);
     *entry = (typeof(*entry)){method_epoch + klass->id, current->name, owner, holder, method};
@@ -162,7 +165,8 @@ PRIMITIVE(writes) void refinements_changed(void) { caches_invalidate(); }
 PRIMITIVE(reads) VALUE method_holder(Module *klass, Symbol name) {
   for (; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
     for (long index = 0; index < klass->chain->length; index++) {
-      if (table_get(((Module *)klass->chain->items[index])->methods, name) != UNDEFINED) return klass->chain->items[index];
+      if (table_get(((Module *)klass->chain->items[index])->methods, name) != UNDEFINED)
+        return klass->chain->items[index];
     }
   }
   return NIL;

@@ -29,7 +29,8 @@ Method *method_copy(Method *method, Module *owner, long visibility) {
   return copy;
 }
 
-static VALUE call_wrapped_proc(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+static VALUE call_wrapped_proc(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv,
+                               VALUE block) {
   (void)self;
   return call_proc(frame, (Proc *)((Method *)callee)->data, arguments, argv, block);
 }
@@ -44,13 +45,15 @@ Method *method_new_block(Module *owner, Symbol name, Proc *body, long visibility
   return method;
 }
 
-static VALUE read_attribute(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+static VALUE read_attribute(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv,
+                            VALUE block) {
   (void)argv, (void)block;
   if (UNLIKELY(arguments != 0)) return raise_argument_count(frame, arguments_count(arguments), 0, 0);
   return ivar_get_cached(self, ((Method *)callee)->data, &((Method *)callee)->slot_cache);
 }
 
-static VALUE write_attribute(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+static VALUE write_attribute(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv,
+                             VALUE block) {
   (void)block;
   if (UNLIKELY(arguments_count(arguments) != 1)) return raise_argument_count(frame, arguments_count(arguments), 1, 1);
   return ivar_set_cached(frame, self, ((Method *)callee)->data, argv[0], &((Method *)callee)->slot_cache);
@@ -69,9 +72,13 @@ Method *method_new_writer(Module *owner, Symbol name, Symbol ivar, long visibili
   return with_data(method_new(owner, name, METHOD_WRITER, write_attribute, visibility), ivar);
 }
 
-Method *method_new_undefined(Module *owner, Symbol name) { return method_new(owner, name, METHOD_UNDEFINED, NULL, VISIBILITY_PUBLIC); }
+Method *method_new_undefined(Module *owner, Symbol name) {
+  return method_new(owner, name, METHOD_UNDEFINED, NULL, VISIBILITY_PUBLIC);
+}
 
-Method *method_new_inherited(Module *owner, Symbol name, long visibility) { return method_new(owner, name, METHOD_INHERITED, NULL, visibility); }
+Method *method_new_inherited(Module *owner, Symbol name, long visibility) {
+  return method_new(owner, name, METHOD_INHERITED, NULL, visibility);
+}
 
 VALUE define_builtin(Frame *frame, Module *owner, Symbol name, Symbol builtin) {
   Entry entry = builtin == SYMBOL("new")           ? builtin_new
@@ -80,11 +87,13 @@ VALUE define_builtin(Frame *frame, Module *owner, Symbol name, Symbol builtin) {
                 : builtin == SYMBOL("call")        ? builtin_call
                                                    : NULL;
   if (!entry) return raise_error(frame, "ArgumentError", "no such built-in method");
-  method_store(owner, name, (VALUE)with_data(method_new(owner, name, METHOD_BUILTIN, entry, VISIBILITY_PUBLIC), builtin));
+  method_store(owner, name,
+               (VALUE)with_data(method_new(owner, name, METHOD_BUILTIN, entry, VISIBILITY_PUBLIC), builtin));
   return NIL;
 }
 
-static VALUE forward_to_missing(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+static VALUE forward_to_missing(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv,
+                                VALUE block) {
   VALUE *with_name = allocate_values(arguments_count(arguments) + 1);
   with_name[0] = ((Method *)callee)->name;
   memcpy(with_name + 1, argv, arguments_count(arguments) * sizeof(VALUE));
@@ -125,7 +134,9 @@ PRIMITIVE(allocates) Method *method_transplant(Method *method, Module *source, M
   return method_with_scope(method, target, lexical);
 }
 
-static VALUE definition_of(const Method *method) { return method->kind == METHOD_RUBY ? (VALUE)method->callable.code : method->data; }
+static VALUE definition_of(const Method *method) {
+  return method->kind == METHOD_RUBY ? (VALUE)method->callable.code : method->data;
+}
 
 PRIMITIVE(pure) bool is_same_definition(Method *method, Method *other) {
   return method->kind == other->kind && definition_of(method) == definition_of(other);

@@ -109,7 +109,8 @@ PRIMITIVE(calls) Module *singleton_class(Frame *frame, VALUE value);
 /* Raises TypeError if the class has no allocator. */
 PRIMITIVE(calls) VALUE allocate(Frame *frame, Module *klass);
 
-PRIMITIVE(reads) static inline bool is_class(VALUE value) { return is_module(value) && ((Module *)value)->kind != MODULE_MODULE; }
+PRIMITIVE(reads)
+static inline bool is_class(VALUE value) { return is_module(value) && ((Module *)value)->kind != MODULE_MODULE; }
 PRIMITIVE(reads) static inline bool is_singleton_class(Module *module) { return module->kind == MODULE_SINGLETON; }
 PRIMITIVE(reads) static inline VALUE module_superclass(Module *module) { return module->superclass; }
 PRIMITIVE(reads) static inline VALUE module_name(Module *module) { return module->name; }
@@ -142,7 +143,8 @@ PRIMITIVE(allocates) Method *method_new_reader(Module *owner, Symbol name, Symbo
 PRIMITIVE(allocates) Method *method_new_writer(Module *owner, Symbol name, Symbol ivar, long visibility);
 PRIMITIVE(allocates) Method *method_new_undefined(Module *owner, Symbol name);
 PRIMITIVE(allocates) Method *method_new_inherited(Module *owner, Symbol name, long visibility);
-/* The methods that pass their arguments on with no frame of their own: `builtin` is :new, :send, :public_send or :call. */
+/* The methods that pass their arguments on with no frame of their own: `builtin` is :new, :send, :public_send or :call.
+ */
 PRIMITIVE(calls, result = nil) VALUE define_builtin(Frame *frame, Module *owner, Symbol name, Symbol builtin);
 
 PRIMITIVE(pure) static inline long method_kind(Method *method) { return method->kind; }

@@ -46,14 +46,18 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *path_names(String *path) {
 PRIMITIVE(reads) bool is_hidden_module(Module *module) {
   static const char root[] = "Internal";
   String *path = (String *)module->name;
-  if ((VALUE)path == NIL || path->length < (long)strlen(root) || memcmp(path->bytes, root, strlen(root)) != 0) return false;
+  if ((VALUE)path == NIL || path->length < (long)strlen(root) || memcmp(path->bytes, root, strlen(root)) != 0)
+    return false;
   const Array *names = path_names(path);
   VALUE found = (VALUE)class_table[CLASS_Internal];
-  for (long index = 0; index < names->length && is_module(found); index++) found = table_get(((Module *)found)->constants, names->items[index]);
+  for (long index = 0; index < names->length && is_module(found); index++)
+    found = table_get(((Module *)found)->constants, names->items[index]);
   return found == (VALUE)module;
 }
 
 static bool is_hidden_itself(VALUE value) {
+  if (is_module(value) && ((Module *)value)->kind == MODULE_SINGLETON)
+    return is_hidden_itself(((Module *)value)->attached);
   return class_id_of(value) == CLASS_Hidden || is_hidden_module(is_module(value) ? (Module *)value : class_of(value));
 }
 

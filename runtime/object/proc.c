@@ -29,7 +29,8 @@ Proc *proc_rebind(Proc *proc, VALUE self, bool is_instance_eval) {
   return copy;
 }
 
-static VALUE call_bound_method(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+static VALUE call_bound_method(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv,
+                               VALUE block) {
   (void)self;
   const Proc *proc = (Proc *)callee;
   return call_entry(frame, (Method *)proc->origin, proc->self, arguments, argv, block);
@@ -47,8 +48,8 @@ Proc *method_proc(Method *method, VALUE self) {
 static VALUE body_of(const Proc *proc) { return (VALUE)proc->callable.code ?: proc->origin; }
 
 bool proc_equal(Proc *proc, Proc *other) {
-  return body_of(proc) == body_of(other) && proc->callable.outer == other->callable.outer && proc->self == other->self &&
-         is_lambda(proc) == is_lambda(other);
+  return body_of(proc) == body_of(other) && proc->callable.outer == other->callable.outer &&
+         proc->self == other->self && is_lambda(proc) == is_lambda(other);
 }
 
 long proc_hash_code(Proc *proc) {

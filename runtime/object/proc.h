@@ -4,7 +4,8 @@
 #include "vm/call.h"
 
 PRIMITIVE(pure) static inline bool is_lambda(Proc *proc) { return proc->callable.header.detail & CALLABLE_STRICT; }
-PRIMITIVE(reads) static inline bool is_literal_block(Proc *proc) { return !(proc->callable.header.detail & PROC_REIFIED); }
+PRIMITIVE(reads)
+static inline bool is_literal_block(Proc *proc) { return !(proc->callable.header.detail & PROC_REIFIED); }
 PRIMITIVE(pure) static inline VALUE proc_self(Proc *proc) { return proc->self; }
 PRIMITIVE(pure) static inline VALUE proc_origin(Proc *proc) { return proc->origin; }
 

@@ -55,7 +55,8 @@ Symbol symbol_intern(const char *bytes, long length, int encoding) {
   encoding = canonical_encoding(bytes, length, encoding);
   uint32_t *bucket = bucket_for(bytes, length, encoding);
   if (!*bucket) {
-    symbol_table[symbol_count] = (SymbolEntry){.bytes = keep_bytes(bytes, length), .length = length, .encoding = encoding};
+    symbol_table[symbol_count] =
+        (SymbolEntry){.bytes = keep_bytes(bytes, length), .length = length, .encoding = encoding};
     *bucket = ++symbol_count;
   }
   return symbol_numbered(*bucket - 1);
@@ -75,7 +76,8 @@ String *symbol_name(Symbol symbol) {
 }
 
 void symbols_mark(bool full) {
-  for (size_t index = full ? 0 : old_named; index < named.length; index++) heap_mark((VALUE)symbol_entry(named.items[index])->name);
+  for (size_t index = full ? 0 : old_named; index < named.length; index++)
+    heap_mark((VALUE)symbol_entry(named.items[index])->name);
   old_named = named.length;
 }
 
