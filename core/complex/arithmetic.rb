@@ -39,7 +39,8 @@ class Complex < Numeric
   end
 
   def __times(real, imaginary)
-    if Primitive.float?(real) && Primitive.float?(imaginary) && Primitive.float?(@__real) && Primitive.float?(@__imaginary)
+    if Primitive.float?(real) && Primitive.float?(imaginary) &&
+       Primitive.float?(@__real) && Primitive.float?(@__imaginary)
       across = @__real * real - @__imaginary * imaginary
       up = @__real * imaginary + @__imaginary * real
       return __with(across, up) unless Primitive.float_is_nan(across + up)
@@ -70,14 +71,16 @@ class Complex < Numeric
   end
 
   def __scaled_down(real, imaginary, divisor, operator)
-    __with(Complexes.simplified(real.__send__(operator, divisor)), Complexes.simplified(imaginary.__send__(operator, divisor)))
+    __with(Complexes.simplified(real.__send__(operator, divisor)),
+           Complexes.simplified(imaginary.__send__(operator, divisor)))
   end
 
   def __complex_power(real, imaginary)
     return __with(0.0, 0.0) if abs == 0
 
     logarithm = Math.log(abs)
-    Complexes.polar(Math.exp(real * logarithm - imaginary * arg), arg * real + imaginary * logarithm, Primitive.class_of(self))
+    magnitude = Math.exp(real * logarithm - imaginary * arg)
+    Complexes.polar(magnitude, arg * real + imaginary * logarithm, Primitive.class_of(self))
   end
 
   def __real_power(other)
@@ -98,11 +101,13 @@ class Complex < Numeric
     exponent < 0 ? (__with(Rationals.make(1, 1), 0) / self).__repeated_product(-exponent) : __repeated_product(exponent)
   end
 
+  def __squared = __with(@__real * @__real - @__imaginary * @__imaginary, 2 * @__real * @__imaginary)
+
   def __repeated_product(count)
     product = factor = self
     while (count -= 1) > 0
       while count.even?
-        factor = __with(factor.__real * factor.__real - factor.__imaginary * factor.__imaginary, 2 * factor.__real * factor.__imaginary)
+        factor = factor.__squared
         count /= 2
       end
       product = product.__times(factor.__real, factor.__imaginary)

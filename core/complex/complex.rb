@@ -53,7 +53,8 @@ class Complex < Numeric
   end
 
   def eql?(other)
-    Primitive.kind_of?(other, Complex) && Primitive.same?(Primitive.class_of(@__real), Primitive.class_of(other.__real)) &&
+    Primitive.kind_of?(other, Complex) &&
+      Primitive.same?(Primitive.class_of(@__real), Primitive.class_of(other.__real)) &&
       Primitive.same?(Primitive.class_of(@__imaginary), Primitive.class_of(other.__imaginary)) && self == other
   end
 
@@ -71,14 +72,15 @@ class Complex < Numeric
     return [other, self] if Primitive.kind_of?(other, Complex)
     return [__with(other, 0), self] if Complexes.real?(other)
 
-    raise TypeError, "#{Convert.class_name(other)} can't be coerced into #{Convert.class_name(self)}"
+    raise Numbers.not_coercible(other, self)
   end
 
   def denominator = @__real.denominator.lcm(@__imaginary.denominator)
 
   def numerator
     common = denominator
-    __with(@__real.numerator * (common / @__real.denominator), @__imaginary.numerator * (common / @__imaginary.denominator))
+    __with(@__real.numerator * (common / @__real.denominator),
+           @__imaginary.numerator * (common / @__imaginary.denominator))
   end
 
   def to_c = self

@@ -37,7 +37,9 @@ module Internal
     def self.exactly_real?(value) = Primitive.kind_of?(value, Complex) && exact_zero?(value.__imaginary)
 
     def self.simplified(number)
-      !Primitive.float?(number) && Primitive.kind_of?(number, Rational) && number.denominator == 1 ? number.numerator : number
+      return number if plain?(number)
+
+      Primitive.kind_of?(number, Rational) && number.denominator == 1 ? number.numerator : number
     end
 
     # Adding an Integer zero keeps the sign of a Float one.
@@ -80,7 +82,7 @@ module Internal
     def self.operand(value, raises)
       if Primitive.string?(value)
         reader = NumberReader.new(value)
-        value = raises ? reader.whole_complex : Numbers.quietly { reader.whole_complex }
+        value = raises ? reader.whole_complex : Numbers.if_convertible { reader.whole_complex }
       end
       exactly_real?(value) ? value.__real : value
     end

@@ -1,9 +1,9 @@
 class Float
   def ==(other)
     return Primitive.float_equal(self, other) if Primitive.float?(other)
-    return !Primitive.float_is_nan(self) && Primitive.integer_compare_float(other, self) == 0 if Primitive.integer?(other)
+    return other == self ? true : false unless Primitive.integer?(other)
 
-    other == self ? true : false
+    !Primitive.float_is_nan(self) && Primitive.integer_compare_float(other, self) == 0
   end
   alias === ==
 

@@ -81,7 +81,8 @@ module Internal
       below = whole * scale + steps
       return below + 1.0 if scaled_fraction - steps > 0.5
 
-      scaled_fraction - steps == 0.5 || (below + 0.5) / scale <= float ? below + Primitive.float_remainder(below, 2.0) : below
+      is_tie = scaled_fraction - steps == 0.5 || (below + 0.5) / scale <= float
+      is_tie ? below + Primitive.float_remainder(below, 2.0) : below
     end
   end
 end

@@ -1,9 +1,9 @@
 class Integer
   def ==(other)
     return Primitive.integer_compare(self, other) == 0 if Primitive.integer?(other)
-    return !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) == 0 if Primitive.float?(other)
+    return other == self ? true : false unless Primitive.float?(other)
 
-    other == self ? true : false
+    !Primitive.float_is_nan(other) && Primitive.integer_compare_float(self, other) == 0
   end
   alias === ==
 

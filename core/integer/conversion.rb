@@ -1,4 +1,6 @@
 class Integer
+  GMP_VERSION = Primitive.freeze(Primitive.gmp_description)
+
   class << self
     undef_method :new
 

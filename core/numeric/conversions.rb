@@ -121,5 +121,14 @@ module Internal
     rescue StandardError
       nil
     end
+
+    # Like `quietly`, but errors of arithmetic still show.
+    def self.if_convertible
+      yield
+    rescue ZeroDivisionError, FloatDomainError
+      raise
+    rescue StandardError
+      nil
+    end
   end
 end

@@ -5,6 +5,10 @@ module Internal
 
     def self.out_of_domain(function) = Math::DomainError.new("Numerical argument is out of domain - #{function}")
 
+    def self.not_coercible(value, target)
+      TypeError.new("#{Convert.class_name(value)} can't be coerced into #{Convert.class_name(target)}")
+    end
+
     def self.to_float(number)
       return number if Primitive.float?(number)
       return Primitive.word_to_float(number) if Primitive.fixnum?(number)

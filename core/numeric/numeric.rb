@@ -13,13 +13,7 @@ class Numeric
     [Numbers.float(other), converted]
   end
 
-  def clone(freeze: true)
-    raise ArgumentError, "can't unfreeze #{Convert.class_name(self)}" if false == freeze
-    raise ArgumentError, "unexpected value for freeze: #{Convert.class_name(freeze)}" unless true == freeze || freeze.nil?
-
-    self
-  end
-
+  def clone(freeze: true) = Copying.clone_special(self, freeze)
   def dup = self
   def +@ = self
 

@@ -13,13 +13,16 @@ module Internal
     def leading_rational = rational || Rationals.make(0, 1)
     def whole_rational = whole(rational)
     def leading_complex = complex || @partial || Complexes.make(0, 0)
-    def whole_complex = whole(complex)
+
+    def whole_complex
+      raise ArgumentError, "string contains null byte" if Primitive.string_find_byte(@text, 0, 0) >= 0
+
+      whole(complex)
+    end
 
     private
 
     def whole(number)
-      raise ArgumentError, "string contains null byte" if Primitive.string_find_byte(@text, 0, 0) >= 0
-
       skip_spaces
       return number if number && @offset == @text.bytesize
 
@@ -39,7 +42,7 @@ module Internal
       fraction = attempt { accept(".") && (digits || (whole && "")) }
       return nil unless whole || fraction
 
-      power = exponent.to_i - (fraction ? fraction.size : 0)
+      power = fraction == "" ? 0 : exponent.to_i - (fraction ? fraction.size : 0)
       significand = (fraction ? "#{whole}#{fraction}" : whole).to_i
       power < 0 ? Rationals.reduced(significand, 10**-power) : Rationals.make(significand * 10**power, 1)
     end
@@ -49,7 +52,7 @@ module Internal
       return Complexes.make(0, first) if accept("ijIJ")
 
       @partial = Complexes.make(first, 0)
-      return (angle = signed_part) && !next?("ijIJ") && Complexes.polar(first, angle) if accept("@")
+      return (angle = signed_part) && Complexes.polar(first, angle) if accept("@")
       return @partial unless next?("+-")
 
       second = signed_part

@@ -1,6 +1,6 @@
 module Kernel
   def rand(limit = nil)
-    return Randoms.fraction(Randoms::DEFAULT) unless limit
+    return Randoms.fraction(Randoms::DEFAULT) if limit.nil?
     return Primitive.twister_up_to(Randoms::DEFAULT, limit - 1) if Primitive.fixnum?(limit) && limit > 0
     return Randoms.in_range(Randoms::DEFAULT, limit) if Primitive.kind_of?(limit, Range) || RandomDraws.range?(limit)
 
@@ -18,7 +18,9 @@ module Internal
   module Randoms
     DEFAULT = Primitive.twister_new
 
-    def self.fraction(twister) = Primitive.fraction_from_words(Primitive.twister_word(twister), Primitive.twister_word(twister))
+    def self.fraction(twister)
+      Primitive.fraction_from_words(Primitive.twister_word(twister), Primitive.twister_word(twister))
+    end
 
     # Random#rand
     def self.draw(twister, limit)
@@ -76,6 +78,6 @@ module Internal
       count
     end
 
-    def self.invalid(limit) = ArgumentError.new("invalid argument - #{limit.nil? ? "nil" : limit}")
+    def self.invalid(limit) = ArgumentError.new("invalid argument - #{limit}")
   end
 end

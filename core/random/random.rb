@@ -45,7 +45,9 @@ class Random
   def __twister = @__twister ||= Primitive.twister_new
 
   # Marshal's count of the words left is one more than there are.
-  def __contents = [Primitive.twister_state(__twister), Primitive.twister_left(__twister) + 1, Primitive.twister_seed(__twister)]
+  def __contents
+    [Primitive.twister_state(__twister), Primitive.twister_left(__twister) + 1, Primitive.twister_seed(__twister)]
+  end
 
   def __restore(state, left = 1, seed = 0)
     left = Convert.to_long(left)

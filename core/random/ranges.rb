@@ -6,8 +6,9 @@ module Internal
     def self.from(generator) = new(Randoms.twister_of(generator), generator)
 
     def self.range?(value)
-      Primitive.kind_of?(value, Range) ||
-        (!Primitive.kind_of?(value, Numeric) && %i[begin end exclude_end?].all? { |name| Convert.responds?(value, name) })
+      return true if Primitive.kind_of?(value, Range)
+
+      !Primitive.kind_of?(value, Numeric) && %i[begin end exclude_end?].all? { |name| Convert.responds?(value, name) }
     end
 
     def initialize(twister, generator = nil)
@@ -18,6 +19,7 @@ module Internal
     def fraction = Primitive.fraction_from_words(word, word)
 
     def below(limit)
+      return fraction if Primitive.float?(limit) && limit == 0.0
       return finite(limit) > 0.0 ? fraction * limit : nil if Primitive.float?(limit)
       return in_range(limit) if RandomDraws.range?(limit)
 
@@ -28,7 +30,7 @@ module Internal
       first = range.begin
       last = range.end
       raise Errno::EDOM if first.nil? || last.nil?
-      raise Randoms.invalid(range) unless Convert.responds?(last, :-)
+      raise Errors.implicit_conversion(range, "Integer") unless Convert.responds?(last, :-)
 
       width = last - first
       count = Primitive.float?(width) ? nil : Convert.try_int(width)

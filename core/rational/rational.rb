@@ -82,7 +82,7 @@ class Rational < Numeric
     return [Rationals.make(other, 1), self] if Primitive.integer?(other)
     return [other, __float] if Primitive.float?(other)
     return [other, self] if Primitive.kind_of?(other, Rational)
-    raise TypeError, "#{Convert.class_name(other)} can't be coerced into Rational" unless Primitive.kind_of?(other, Complex)
+    raise Numbers.not_coercible(other, self) unless Primitive.kind_of?(other, Complex)
 
     Complexes.exact_zero?(other.__imaginary) ? [Rational(other.__real), self] : [other, Complexes.make(self, 0)]
   end
@@ -95,7 +95,10 @@ class Rational < Numeric
   def to_i = Rounding.divide(@__numerator, @__denominator, :truncate)
   def to_f = __float
   def to_r = self
-  def rationalize(tolerance = undefined) = Primitive.undefined?(tolerance) ? self : Rationals.simplest_near(self, tolerance)
+
+  def rationalize(tolerance = undefined)
+    Primitive.undefined?(tolerance) ? self : Rationals.simplest_near(self, tolerance)
+  end
 
   def to_s = Primitive.integer_to_string(@__numerator, 10) << "/" << Primitive.integer_to_string(@__denominator, 10)
   def inspect = Primitive.string_copy_as("(#{@__numerator}/#{@__denominator})", Encodings::US_ASCII)

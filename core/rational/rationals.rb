@@ -64,7 +64,7 @@ module Internal
 
     # Kernel#Rational
     def self.convert(numerator, denominator, raises)
-      return Numbers.quietly { convert(numerator, denominator, true) } unless raises
+      return Numbers.if_convertible { convert(numerator, denominator, true) } unless raises
       return reduced(numerator, denominator) if Primitive.integer?(numerator) && Primitive.integer?(denominator)
       raise TypeError, "can't convert nil into Rational" if numerator.nil? || Primitive.nil?(denominator)
 

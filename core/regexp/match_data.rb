@@ -20,13 +20,15 @@ class MatchData
 
   def [](index, count = nil)
     return __groups_from(0)[index, count] unless count.nil?
-    return __group(index) || __counted_back(index) if Primitive.fixnum?(index)
+    return __group(index) if Primitive.fixnum?(index)
 
     Primitive.symbol?(index) || Primitive.string?(index) ? __group(__named(index)) : __groups_from(0)[index]
   end
 
   def values_at(*indexes)
-    indexes.flat_map { |index| Primitive.kind_of?(index, Range) ? __groups_from(0).values_at(index) : [__group(__index(index))] }
+    indexes.flat_map do |index|
+      Primitive.kind_of?(index, Range) ? __groups_from(0).values_at(index) : [__group(__index(index))]
+    end
   end
 
   def match(group) = __group(__existing(group))
@@ -112,8 +114,6 @@ class MatchData
     start = @__offsets[group * 2]
     start < 0 ? nil : Primitive.string_byteslice(@__string, start, @__offsets[group * 2 + 1] - start)
   end
-
-  def __counted_back(index) = index == -__size ? __group(0) : nil
 
   def __groups_from(group)
     groups = Primitive.array_new(__size - group)

@@ -21,7 +21,8 @@ class Regexp
   end
 
   def ===(value)
-    value = Primitive.symbol?(value) ? Primitive.symbol_name(value) : Convert.try_str(value) unless Primitive.string?(value)
+    value = Primitive.symbol_name(value) if Primitive.symbol?(value)
+    value = Convert.try_str(value) unless Primitive.string?(value)
     Matches.remember(value && __search(value, 0)) ? true : false
   end
 

@@ -38,6 +38,7 @@ module Internal
       settle_encoding(translation.required_encoding, options)
       @source = Primitive.freeze(Primitive.string_copy_as(text, @encoding))
       @names = translation.names
+      @names = @names.transform_keys { |name| Primitive.string_copy_as(name, @encoding) } unless fixed?
       @straight = translation.straight?
       @visible_groups = translation.visible_groups
       @programs = []
@@ -56,7 +57,7 @@ module Internal
 
     # For Primitive.regexp_search_directly, if its results need no further work.
     def direct_program
-      @programs[own_variant] if !@visible_groups && @ascii_variant && (own_variant == 0 || @encoding == Encodings::UTF_8)
+      @programs[own_variant] if !@visible_groups && (own_variant == 0 || @encoding == Encodings::UTF_8)
     end
 
     # Whether it never has a choice to come back to.

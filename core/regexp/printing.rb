@@ -17,7 +17,9 @@ module Internal
 
     def self.group(source, options)
       encoding = Primitive.string_encoding(source)
-      return group(WideSubject.for(source).text, options).encode(source.encoding) if Primitive.encoding_unit(encoding) > 1
+      if Primitive.encoding_unit(encoding) > 1
+        return Transcode.convert(group(WideSubject.for(source).text, options), Encodings::UTF_8, encoding, nil)
+      end
 
       source, options = unwrapped(source, options) if source.start_with?("(?")
       disabled = letters(~options)
@@ -46,7 +48,8 @@ module Internal
     def self.read_options(source, options)
       offset = 2
       enabling = true
-      while (option = RegexpTranslator::OPTION_LETTERS[letter = source.byteslice(offset, 1)]) || (enabling && letter == "-")
+      letters = RegexpTranslator::OPTION_LETTERS
+      while (option = letters[letter = source.byteslice(offset, 1)]) || (enabling && letter == "-")
         options = enabling ? options | option : options & ~option if option
         enabling = false unless option
         offset += 1

@@ -12,7 +12,8 @@ module Internal
       "otherpunctuation" => "Po",
       "symbol" => "S", "mathsymbol" => "Sm", "currencysymbol" => "Sc", "modifiersymbol" => "Sk", "othersymbol" => "So",
       "separator" => "Z", "spaceseparator" => "Zs", "lineseparator" => "Zl", "paragraphseparator" => "Zp",
-      "other" => "C", "control" => "Cc", "format" => "Cf", "unassigned" => "Cn", "privateuse" => "Co", "surrogate" => "Cs"
+      "other" => "C", "control" => "Cc", "format" => "Cf", "unassigned" => "Cn", "privateuse" => "Co",
+      "surrogate" => "Cs"
     }
 
     # nil for an unknown name. A script alone would mean its extensions to PCRE2.

@@ -62,7 +62,8 @@ class Regexp
 
     mine = __pattern
     theirs = other.__pattern
-    (mine.options ^ theirs.options) & ~NOENCODING == 0 && mine.encoding == theirs.encoding && mine.source == theirs.source
+    (mine.options ^ theirs.options) & ~NOENCODING == 0 && mine.encoding == theirs.encoding &&
+      mine.source == theirs.source
   end
   alias eql? ==
 
@@ -128,7 +129,8 @@ module Internal
 
     def self.lettered_options(letters)
       letters.each_char.inject(0) do |options, letter|
-        options | (RegexpTranslator::OPTION_LETTERS[letter] || raise(ArgumentError, "unknown regexp option: #{letters}"))
+        option = RegexpTranslator::OPTION_LETTERS[letter]
+        option ? options | option : raise(ArgumentError, "unknown regexp option: #{letters}")
       end
     end
 

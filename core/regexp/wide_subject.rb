@@ -37,9 +37,7 @@ module Internal
     def self.transcoded(code, encoding)
       character = character(code, encoding)
       converted = Transcode.convert(character, encoding, Encodings::UTF_8, nil)
-      return nil unless converted.size == 1 && Transcode.convert(converted, Encodings::UTF_8, encoding, nil) == character
-
-      converted.ord
+      converted.ord if converted.size == 1 && Transcode.convert(converted, Encodings::UTF_8, encoding, nil) == character
     rescue EncodingError
       nil
     end
@@ -57,7 +55,8 @@ module Internal
 
     def of?(string)
       return true if Primitive.same?(string, @original)
-      return false unless Primitive.string_encoding(string) == Primitive.string_encoding(@original) && string == @original
+      return false unless Primitive.string_encoding(string) == Primitive.string_encoding(@original)
+      return false unless Primitive.string_equal(string, @original)
 
       @original = string if Primitive.frozen?(string)
       true

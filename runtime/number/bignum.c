@@ -87,7 +87,9 @@ Integer integer_from_scratch(mpz_ptr scratch) {
   return (Integer)bignum;
 }
 
-bool integer_bits_fit(long bits) { return bits / GMP_LIMB_BITS < INT_MAX / 2 && heap_can_allocate(bits / CHAR_BIT * 2); }
+bool integer_bits_fit(long bits) {
+  return bits / GMP_LIMB_BITS < INT_MAX / 2 && heap_can_allocate(bits / CHAR_BIT * 2);
+}
 
 bool bignum_equal(VALUE a, VALUE b) { return integer_compare(a, b) == 0; }
 
@@ -170,7 +172,8 @@ Array *integer_divmod(Integer a, Integer b) {
 static bool is_one_limb_mask(Integer a) { return is_fixnum(a) ? unbox_fixnum(a) >= 0 : ((Bignum *)a)->size == 1; }
 
 Integer integer_and(Integer a, Integer b) {
-  if (is_one_limb_mask(b) || is_one_limb_mask(a)) return integer_from_unsigned(integer_low_word(a) & integer_low_word(b));
+  if (is_one_limb_mask(b) || is_one_limb_mask(a))
+    return integer_from_unsigned(integer_low_word(a) & integer_low_word(b));
   return compute(mpz_and, a, b);
 }
 

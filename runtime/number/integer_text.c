@@ -2,7 +2,7 @@
 #include "number/bignum.h"
 #include "number/number.h"
 #include "number/text.h"
-#include "string/string.h"
+#include "string/bytes.h"
 
 String *integer_to_string(Integer a, long base) {
   if (is_fixnum(a)) {
@@ -72,4 +72,10 @@ VALUE integer_parse(String *text, long base, bool strict) {
 /* The offset after a run of digits, which may have underscores between them. */
 PRIMITIVE(reads) long decimal_digits_end(String *text, long start) {
   return skip_digits(text->bytes + start, text->bytes + text->length, 10) - text->bytes;
+}
+
+PRIMITIVE(allocates) String *gmp_description(void) {
+  String *text = string_from_c("GMP ", ENCODING_US_ASCII);
+  string_append_bytes(text, gmp_version, strlen(gmp_version));
+  return text;
 }

@@ -120,8 +120,10 @@ void twister_refill(Twister *twister) {
   twister_seed(&twister->foreign);
   uint32_t *words = twister->words;
   const int last = TWISTER_WORDS - 1, wrap = TWISTER_WORDS - MIDDLE_WORD;
-  for (int index = 0; index < wrap; index++) words[index] = twist(words[index], words[index + 1], words[index + MIDDLE_WORD]);
-  for (int index = wrap; index < last; index++) words[index] = twist(words[index], words[index + 1], words[index - wrap]);
+  for (int index = 0; index < wrap; index++)
+    words[index] = twist(words[index], words[index + 1], words[index + MIDDLE_WORD]);
+  for (int index = wrap; index < last; index++)
+    words[index] = twist(words[index], words[index + 1], words[index - wrap]);
   words[last] = twist(words[last], words[0], words[last - wrap]);
   twister->left = TWISTER_WORDS;
 }

@@ -9,8 +9,14 @@
 #include "string/bytes.h"
 
 /* The same numbers as in core/regexp/pattern.rb. */
-enum { VARIANT_UTF8 = 1, VARIANT_ANCHORED = 2, VARIANT_BACKWARD = 4, VARIANT_TIMED = 8, VARIANT_REBASED = 16,
-       VARIANT_PATIENT = 32 };
+enum {
+  VARIANT_UTF8 = 1,
+  VARIANT_ANCHORED = 2,
+  VARIANT_BACKWARD = 4,
+  VARIANT_TIMED = 8,
+  VARIANT_REBASED = 16,
+  VARIANT_PATIENT = 32,
+};
 enum { FAILURE_UNSUITABLE, FAILURE_TIMEOUT, FAILURE_MEMORY, FAILURE_RUNAWAY, FAILURE_ENDLESS };
 
 /* The translator's callouts: \G in a backward search, and a place where paths join in a patient one. */
@@ -100,7 +106,8 @@ static void program_finalize(Foreign *foreign) { pcre2_code_free(((Program *)for
 static const ForeignType program_type = {.name = "regexp", .finalize = program_finalize};
 
 static String *describe_error(int error) {
-  if (error == PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH) return string_from_c("invalid pattern in look-behind", ENCODING_US_ASCII);
+  if (error == PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH)
+    return string_from_c("invalid pattern in look-behind", ENCODING_US_ASCII);
   PCRE2_UCHAR message[256];
   pcre2_get_error_message(error, message, sizeof message);
   return string_from_c((char *)message, ENCODING_US_ASCII);
@@ -261,7 +268,9 @@ VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout,
 
 /* Regexp.timeout, as a Float or nil. */
 PRIMITIVE(reads) VALUE regexp_default_timeout(void) { return default_timeout ? box_float(default_timeout) : NIL; }
-PRIMITIVE(writes) void regexp_set_default_timeout(VALUE seconds) { default_timeout = seconds == NIL ? 0 : unbox_float(seconds); }
+PRIMITIVE(writes) void regexp_set_default_timeout(VALUE seconds) {
+  default_timeout = seconds == NIL ? 0 : unbox_float(seconds);
+}
 
 /* The usual search, with no time limit and a subject that the program can read as it is. Anything else, including a
  * program that is nil, gives FAILURE_UNSUITABLE. */

@@ -17,7 +17,7 @@ module Internal
       when "b", "B" then word_boundary(advance == "b")
       when "G", "K", "R", "X" then special_escape(advance)
       when "k", "g" then reference_escape(advance)
-      else (digit_value(letter) < 10 && decimal_reference) || set_escape || escaped_codes.map { |code| literal(code) }.join
+      else (digit_value(letter) < 10 && decimal_reference) || set_escape || literals(escaped_codes)
       end
     end
 

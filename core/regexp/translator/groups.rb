@@ -209,7 +209,9 @@ module Internal
     protected
 
     def called_group(target)
-      return target <= group_count ? target : fail!("undefined group <#{target}> reference") if Primitive.integer?(target)
+      if Primitive.integer?(target)
+        return target <= group_count ? target : fail!("undefined group <#{target}> reference")
+      end
 
       groups = @names[target] || fail!("undefined name <#{target}> reference")
       groups.size == 1 ? groups[0] : fail!("multiplex definition name <#{target}> call")

@@ -86,15 +86,17 @@ module Internal
       return range_follows? ? fail!("unmatched range specifier in char-class") : lows if Primitive.string?(lows)
 
       highs = range_follows? ? advance && ((accept("[") && posix_bracket) || class_member) : nil
-      return lows.map { |code| literal(code) }.join unless highs
+      return literals(lows) unless highs
 
       fail!("char-class value at end of range") if Primitive.string?(highs)
       range = character_range(lows.pop, highs.shift)
-      "#{range}#{(lows + highs).map { |code| literal(code) }.join}"
+      "#{range}#{literals(lows + highs)}"
     end
 
     def range_follows?
-      peek == "-" && (last = peek(1)) && last != "]" && (last != "[" || peek(2) == ":") && !(last == "&" && peek(2) == "&")
+      return false unless peek == "-" && (last = peek(1))
+
+      last != "]" && (last != "[" || peek(2) == ":") && !(last == "&" && peek(2) == "&")
     end
 
     # A set's text, or an Array of characters' numbers.

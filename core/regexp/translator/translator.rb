@@ -1,9 +1,9 @@
 # autoload: Internal::RegexpTranslator
 module Internal
-  # Turns Ruby's regexp syntax into PCRE2's, in plain ASCII, for compiling with MULTILINE, DOTALL and ALT_EXTENDED_CLASS.
-  # Groups lose their names.
+  # Turns Ruby's regexp syntax into PCRE2's, in plain ASCII, for compiling with MULTILINE, DOTALL and
+  # ALT_EXTENDED_CLASS. Groups lose their names.
   #
-  #   (?<year>\h+) (.)\k<year>   becomes   ([0-9A-Fa-f]+)\ (?:\N)\g{1}
+  #   (?<year>\h+) (.)\k<year>   becomes   ([0-9A-Fa-f]+)\ \N\g{1}
   class RegexpTranslator
     class Error < StandardError; end
 
@@ -94,7 +94,7 @@ module Internal
     def caseless_literal(character)
       code = code_of(character)
       expansion = LongFolds::EXPANSIONS[code] || folded_run(code) || (return literal(code))
-      "(?:#{expansion.map { |part| literal(part) }.join}|[#{LongFolds::SOURCES[expansion].map { |whole| literal(whole) }.join}])"
+      "(?:#{literals(expansion)}|[#{literals(LongFolds::SOURCES[expansion])}])"
     end
 
     # Reads the rest of a run of characters that one character folds to.
@@ -127,9 +127,8 @@ module Internal
 
     # A join must have one future, so none can be where a count is kept or where backtracking is cut short.
     def repeated_with_joins(text, repeat)
-      return "#{without_joins(text)}#{repeat}#{JOIN}" unless SIMPLE_REPEATS.key?(repeat) || SIMPLE_REPEATS.key?(repeat.chomp("?"))
-
-      "(?:#{text}#{JOIN})#{repeat}#{JOIN}"
+      is_simple = SIMPLE_REPEATS.key?(repeat) || SIMPLE_REPEATS.key?(repeat.chomp("?"))
+      is_simple ? "(?:#{text}#{JOIN})#{repeat}#{JOIN}" : "#{without_joins(text)}#{repeat}#{JOIN}"
     end
 
     def without_joins(text) = @patient ? text.gsub(JOIN, "") : text
@@ -190,6 +189,8 @@ module Internal
       end
     end
 
+    def literals(codes) = codes.size == 1 ? literal(codes[0]) : Lists.map(codes) { |code| literal(code) }.join
+
     def literal(code)
       return "\\x{#{Primitive.integer_to_string(code, 16)}}" if code < 0x20 || code > 0x7e
 
@@ -208,7 +209,8 @@ module Internal
 
     def require_encoding(encoding)
       if @required_encoding && @required_encoding != encoding
-        fail!(encoding == Encodings::UTF_8 ? "UTF-8 character in non UTF-8 regexp" : "escaped non ASCII character in UTF-8 regexp")
+        fail!("UTF-8 character in non UTF-8 regexp") if encoding == Encodings::UTF_8
+        fail!("escaped non ASCII character in UTF-8 regexp")
       end
       @required_encoding = encoding
     end
