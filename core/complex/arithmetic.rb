@@ -76,8 +76,6 @@ class Complex < Numeric
   end
 
   def __complex_power(real, imaginary)
-    return __with(0.0, 0.0) if abs == 0
-
     logarithm = Math.log(abs)
     magnitude = Math.exp(real * logarithm - imaginary * arg)
     Complexes.polar(magnitude, arg * real + imaginary * logarithm, Primitive.class_of(self))

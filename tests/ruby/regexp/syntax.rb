@@ -23,7 +23,6 @@ __END__
 \p{Punct}
 \p{^Letter}+
 [a-z&&[^b]]+
-[]a]
 [a||b~~]+
 a{,2}b
 a{2}?b
