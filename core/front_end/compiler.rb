@@ -6,6 +6,8 @@ module Internal
     ERROR_ARGUMENT = 1
     ERROR_LOAD = 2
     MOST_CACHED_SCOPES = 256
+    # A shorter source compiles faster than its entry in the ImageCache is written.
+    SHORTEST_CACHED = 512
 
     @frozen_string_literal = 0
     @joke = Primitive.program_has_jokes
@@ -16,13 +18,19 @@ module Internal
       attr_writer :frozen_string_literal, :joke
     end
 
-    def self.file(source, path) = run(job(path, 1, ""), source, path)
-    def self.script(source, path, flags) = run(job(path, 1, "").as_main_script(flags), source, path)
+    def self.file(source, path) = cached(source, path, "file") { job(path, 1, "") }
+    def self.script(source, path, flags) = cached(source, path, flags) { job(path, 1, "").as_main_script(flags) }
 
-    def self.image(source, path, is_core)
-      job = is_core ? job(path, 1, "").as_core : job(path, 1, "")
-      job.run(bytes(source)) || raise(error(job, source, path))
+    # Inline C needs the job itself, and a binary keeps no cache.
+    def self.cached(source, path, role)
+      is_worthwhile = source.bytesize >= SHORTEST_CACHED && !Embedded.any?
+      return run(yield, source, path) unless is_worthwhile && Primitive.string_find(bytes(source), "primitives", 0) < 0
+
+      settings = "#{role} #{@frozen_string_literal} #{@joke}"
+      Primitive.code_load(ImageCache.fetch(source, path, settings) { compile(yield, source, path) })
     end
+
+    def self.image(source, path, is_core) = compile(is_core ? job(path, 1, "").as_core : job(path, 1, ""), source, path)
 
     # For `eval` inside the environment `outer`.
     def self.text(source, path, line, outer)
@@ -38,10 +46,12 @@ module Internal
     end
 
     def self.run(job, source, path)
-      image = job.run(bytes(source)) || raise(error(job, source, path))
+      image = compile(job, source, path)
       InlineCLibraries.load(image, path) if job.has_inline_c
       Primitive.code_load(image)
     end
+
+    def self.compile(job, source, path) = job.run(bytes(source)) || raise(error(job, source, path))
 
     def self.error(job, source, path)
       return ArgumentError.new(readable(job.first_problem, source)) if job.error_level == ERROR_ARGUMENT
