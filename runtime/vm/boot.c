@@ -33,12 +33,18 @@ typedef struct Autoload {
   Symbol name;
 } Autoload;
 
+/* Reads "Name" or "Scope::Name". The module is NULL while that scope is not defined. */
 static bool next_autoload(const char **cursor, Autoload *autoload) {
-  static const char prefix[] = "Internal::";
   if (!*cursor || !**cursor) return false;
-  bool is_internal = strncmp(*cursor, prefix, sizeof prefix - 1) == 0;
-  const char *name = *cursor + (is_internal ? sizeof prefix - 1 : 0), *end = strchr(name, ' ');
-  *autoload = (Autoload){class_table[is_internal ? CLASS_Internal : CLASS_Object], symbol_intern(name, end - name, ENCODING_US_ASCII)};
+  const char *name = *cursor, *end = strchr(name, ' '), *colon = memchr(name, ':', end - name);
+  Module *module = class_table[CLASS_Object];
+  if (colon) {
+    Symbol scope = symbol_intern(name, colon - name, ENCODING_US_ASCII);
+    VALUE found = scope == SYMBOL("Internal") ? (VALUE)class_table[CLASS_Internal] : table_get(module->constants, scope);
+    module = is_module(found) ? (Module *)found : NULL;
+    name = colon + 2;
+  }
+  *autoload = (Autoload){module, symbol_intern(name, end - name, ENCODING_US_ASCII)};
   *cursor = end + 1;
   return true;
 }
@@ -77,6 +83,17 @@ VALUE core_autoload(Frame *frame, Module *module, Symbol name) {
   return result;
 }
 
+static void register_autoloads(void) {
+  for (long number = 0; number < core_unit_count; number++) {
+    Autoload autoload;
+    for (const char *cursor = core_units[number].autoloads; !has_run[number] && next_autoload(&cursor, &autoload);) {
+      if (!autoload.module || constant_flags(autoload.module, autoload.name) & CONSTANT_CORE_AUTOLOAD) continue;
+      constant_store(autoload.module, autoload.name, UNDEFINED);
+      constant_set_flags(autoload.module, autoload.name, CONSTANT_CORE_AUTOLOAD);
+    }
+  }
+}
+
 bool boot(Frame *root) {
   vm_run(NULL, NULL, NULL, false);
   hashes_boot();
@@ -87,16 +104,11 @@ bool boot(Frame *root) {
   native_boot();
   classes_boot();
   fast_paths_boot();
-  for (long number = 0; number < core_unit_count; number++) {
-    Autoload autoload;
-    for (const char *cursor = core_units[number].autoloads; next_autoload(&cursor, &autoload);) {
-      constant_store(autoload.module, autoload.name, UNDEFINED);
-      constant_set_flags(autoload.module, autoload.name, CONSTANT_CORE_AUTOLOAD);
-    }
-  }
+  register_autoloads();
   for (long number = 0; number < core_unit_count; number++) {
     if (!core_units[number].autoloads && run_core_unit(root, number) == UNWIND) return false;
   }
+  register_autoloads(); /* now also those inside the core's classes */
   return has_booted = true;
 }
 
