@@ -61,6 +61,9 @@ module Internal
     end
 
     def self.equal?(a, b) = Primitive.same?(a, b) || Primitive.truthy?(a == b)
-    def self.same_key?(a, b) = Primitive.same?(a, b) || (Primitive.heap?(a) && Primitive.truthy?(a.eql?(b)))
+
+    def self.same_key?(a, b)
+      Primitive.same?(a, b) || ((Primitive.heap?(a) || Primitive.float?(a)) && Primitive.truthy?(a.eql?(b)))
+    end
   end
 end

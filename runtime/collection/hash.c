@@ -19,7 +19,7 @@ static ALWAYS_INLINE Key identity_key(VALUE value) { return (Key){value, (long)h
 /* BY_CALLS means that the code is still to be asked for. */
 static ALWAYS_INLINE Key plain_key(const Hash *hash, VALUE value) {
   if (is_its_own_key(value) || (hash->header.detail & HASH_BY_IDENTITY)) return identity_key(value);
-  if (header_of(value)->class_id == CLASS_String) return (Key){value, string_hash_code((String *)value), PLAINLY};
+  if (has_class_id(value, CLASS_String)) return (Key){value, string_hash_code((String *)value), PLAINLY};
   uint64_t code;
   return plain_hash_code(value, &code, 0) ? (Key){value, code, PLAINLY} : (Key){value, 0, BY_CALLS};
 }

@@ -104,6 +104,8 @@ static bool parts_equal(const VALUE *parts, const VALUE *others, long count) {
 bool plain_hash_code(VALUE key, uint64_t *code, int depth) {
   if (is_its_own_key(key)) {
     *code = identity_hash_code(key);
+  } else if (!is_heap(key)) {
+    *code = identity_hash_code(box_float(0.0));
   } else if (header_of(key)->class_id == CLASS_String) {
     *code = string_hash_code((String *)key);
   } else if (is_bignum(key)) {
@@ -126,14 +128,13 @@ bool plain_hash_code(VALUE key, uint64_t *code, int depth) {
 
 bool plain_keys_equal(VALUE key, VALUE other) {
   if (key == other) return true;
+  if (is_float(key) && is_float(other)) return unbox_float(key) == unbox_float(other);
   if (!is_heap(key) || !has_type(other, header_of(key)->type)) return false;
   switch (header_of(key)->type) {
   case TYPE_STRING:
     return string_equal((String *)key, (String *)other);
   case TYPE_BIGNUM:
     return bignum_equal(key, other);
-  case TYPE_FLOAT:
-    return unbox_float(key) == unbox_float(other);
   case TYPE_ARRAY: {
     const Array *a = (Array *)key, *b = (Array *)other;
     return a->length == b->length && parts_equal(a->items, b->items, a->length);

@@ -17,8 +17,10 @@ static ALWAYS_INLINE uint64_t hash_word_inline(uint64_t word) {
   return hash_fold(hash_fold(word ^ hash_secret[0], hash_secret[1]), HASH_MULTIPLIER);
 }
 
-/* Whether no other value is `eql?` to it. Only 0.0 and -0.0 could be in doubt, and they are not. */
-static inline bool is_its_own_key(VALUE key) { return !is_heap(key); }
+/* Whether no other value is `eql?` to it, as 0.0 is to -0.0. */
+static inline bool is_its_own_key(VALUE key) {
+  return LIKELY(!is_heap(key)) && (LIKELY(is_fixnum(key)) || (key != box_float(0.0) && key != box_float(-0.0)));
+}
 
 /* False if the code depends on a method written in Ruby. */
 bool plain_hash_code(VALUE key, uint64_t *code, int depth);

@@ -21,6 +21,7 @@ show { [Hash[1, 2], Hash[[[1, 2], [3]]], Hash(nil), { a: 1 }.to_h { [_2, _1] }, 
 show { Hash[[1]] }
 show { [{ a: 1 } <= { a: 1 }, { a: 1 } < { a: 1 }, { a: 1, b: 2 } == { b: 2, a: 1.0 }, { a: 1 }.eql?({ a: 1.0 })] }
 show { { a: 1, b: [2] }.hash == { b: [2], a: 1 }.hash }
+show { [{ 0.0 => 1 }[-0.0], { [-0.0] => 1 }[[0.0]], [0.0, -0.0, 0].uniq, [0.0] - [-0.0], { 1e300 => 1 }[10.0**300]] }
 
 squares = Hash.new { |hash, key| hash[key] = key * key }
 show { [squares[3], squares.dup[4], squares.merge({})[5], squares.select { true }[6], squares.fetch(7, 0), squares] }

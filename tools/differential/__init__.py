@@ -1,0 +1,1 @@
+"""Compares random Ruby programs between CRuby, the VM and native code, and shrinks those that differ."""

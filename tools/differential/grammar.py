@@ -1,0 +1,110 @@
+"""Growing programs from forms with holes.
+
+In a form, each lone capital letter is a hole, filled from the rule of that letter. `N` is a name of the form's own,
+and `#K` the number of the case. A form that starts with `tag: ` is used only where that tag applies;
+`last` applies to a program's last case.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from random import Random
+
+_HOLE = re.compile(r"\b([A-Z])\b")
+_TAGGED = re.compile(r"(?:([a-z]+): )?(.*)", re.DOTALL)
+_EARLY_LEAF_CHANCE = 0.15
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The first leaf is the simplest, and what shrinking tries."""
+
+    leaves: list[str]
+    forms: list[str] = field(default_factory=list)
+    tag: str | None = None  # applies inside it
+    depth: int | None = None  # for what is inside it, in place of what is left
+
+
+@dataclass(frozen=True)
+class Node:
+    letter: str
+    parts: tuple["str | Node", ...]
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.parts))
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for part in self.parts:
+            if isinstance(part, Node):
+                yield from part.walk()
+
+    def replacing(self, old: "Node", new: "Node") -> "Node":
+        if self is old:
+            return new
+        return replace(self, parts=tuple(p.replacing(old, new) if isinstance(p, Node) else p for p in self.parts))
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Each line that a case prints starts with its number and a space."""
+
+    prelude: str
+    case: str
+    rules: dict[str, Rule]
+    program_tags: dict[str, float] = field(default_factory=dict)  # each with the chance that a program has it
+
+    def simplest(self, letter: str) -> Node:
+        pieces = _HOLE.split(self.rules[letter].leaves[0])
+        return Node(letter, tuple(self.simplest(each) if index % 2 else each for index, each in enumerate(pieces)))
+
+
+@dataclass(frozen=True)
+class Program:
+    grammar: Grammar
+    cases: dict[int, Node]
+
+    def __str__(self) -> str:
+        return "\n".join([self.grammar.prelude, *map(str, self.cases.values())])
+
+
+class Grower:
+    def __init__(self, grammar: Grammar, seed: int) -> None:
+        self.grammar = grammar
+        self.random = Random(seed)
+        self.names = 0
+        self.number = 0
+
+    def program(self, case_count: int) -> Program:
+        tags = frozenset(tag for tag, chance in self.grammar.program_tags.items() if self.random.random() < chance)
+        cases = {}
+        for number in range(case_count):
+            self.number = number
+            last = {"last"} if number == case_count - 1 else set()
+            cases[number] = self._expand("", self.grammar.case, 0, tags | last)
+        return Program(self.grammar, cases)
+
+    def _expand(self, letter: str, form: str, depth: int, tags: frozenset[str]) -> Node:
+        self.names += 1
+        name = f"n{self.names}"
+        pieces = enumerate(_HOLE.split(form.replace("#K", str(self.number))))
+        parts = [
+            each if index % 2 == 0 else name if each == "N" else self._fill(each, depth, tags) for index, each in pieces
+        ]
+        return Node(letter, tuple(parts))
+
+    def _fill(self, letter: str, depth: int, tags: frozenset[str]) -> Node:
+        rule = self.grammar.rules[letter]
+        if rule.depth is not None:
+            depth = self.random.randint(max(rule.depth - 2, 0), rule.depth)
+        if rule.tag:
+            tags |= {rule.tag}
+        if rule.forms and depth > 0 and self.random.random() >= _EARLY_LEAF_CHANCE:
+            return self._expand(letter, self._choose(rule.forms, tags), depth - 1, tags)
+        return self._expand(letter, self._choose(rule.leaves, tags), 0 if rule.forms else depth, tags)
+
+    def _choose(self, forms: list[str], tags: frozenset[str]) -> str:
+        while True:
+            match = _TAGGED.fullmatch(self.random.choice(forms))
+            if match and (match[1] is None or match[1] in tags):
+                return match[2]
