@@ -1,44 +1,52 @@
 # autoload: Internal::Library_monitor, Monitor
 
 class Monitor
-  def initialize
-    @__mutex = Thread::Mutex.new
-    @__count = 0
-  end
-
+  # A subclass's `initialize` need not call `super`.
   def __mutex = @__mutex ||= Thread::Mutex.new
+  def __lock = @__lock ||= __mutex.__lock
 
   def enter
-    @__count = 0 if !__mutex.owned? && __mutex.lock
-    @__count += 1
+    if (@__lock || __lock).held?
+      @__count += 1
+    else
+      @__mutex.__acquire
+      @__count = 1
+    end
     nil
   end
+  alias __enter enter
 
   def try_enter
-    return false unless __mutex.owned? || (__mutex.try_lock && (@__count = 0))
+    if __lock.held?
+      @__count += 1
+    else
+      return false unless @__lock.try_acquire
 
-    @__count += 1
+      @__count = 1
+    end
     true
   end
 
   def exit
-    mon_check_owner
-    __mutex.unlock if (@__count -= 1) == 0
+    raise ThreadError, "current thread not owner" unless @__lock&.held?
+
+    @__lock.release if (@__count -= 1) == 0
     nil
   end
+  alias __exit exit
 
   def synchronize
-    enter
+    __enter
     begin
       yield
     ensure
-      self.exit
+      __exit
     end
   end
 
-  def mon_locked? = __mutex.locked?
-  def mon_owned? = __mutex.owned?
-  def mon_check_owner = __mutex.owned? ? nil : raise(ThreadError, "current thread not owner")
+  def mon_locked? = __lock.locked?
+  def mon_owned? = __lock.held?
+  def mon_check_owner = __lock.held? ? nil : raise(ThreadError, "current thread not owner")
 
   def wait_for_cond(condition, timeout)
     count = @__count

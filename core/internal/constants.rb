@@ -129,6 +129,22 @@ module Internal
       end
     end
 
+    # The class or module that a serialized object names.
+    def self.module_at(path)
+      raise ArgumentError, "can't retrieve anonymous class #{path}" if path.empty? || path.start_with?("#")
+
+      names = Primitive.path_names(path)
+      scope = Object
+      names.each_with_index do |name, index|
+        scope = usable?(scope, name) ? Primitive.constant_read(scope, name) : undefined
+        if Primitive.undefined?(scope)
+          raise ArgumentError, "undefined class/module #{names[0..index].join("::")}#{"::" if index < names.size - 1}"
+        end
+        raise TypeError, "#{path} does not refer to class/module" unless Primitive.module?(scope)
+      end
+      scope
+    end
+
     def self.names(mod, inherit)
       flags = {}
       each_scope(mod, inherit, Primitive.same?(mod, Object)) do |scope|

@@ -32,7 +32,7 @@ module Internal
     # The Symbol by which a dump refers to it.
     def name(mod, noun) = @names[mod] ||= checked_name(mod, noun)
 
-    def module_named(path) = @modules[path] ||= resolve(path.name)
+    def module_named(path) = @modules[path] ||= Constants.module_at(path.name)
 
     def class_named(path)
       found = module_named(path)
@@ -54,24 +54,9 @@ module Internal
     def checked_name(mod, noun)
       name = Convert.module_name(mod)
       raise TypeError, "can't dump anonymous #{noun} #{name}" if name.start_with?("#")
-      raise TypeError, "#{name} can't be referred to" unless Primitive.same?(resolve(name), mod)
+      raise TypeError, "#{name} can't be referred to" unless Primitive.same?(Constants.module_at(name), mod)
 
       name.to_sym
-    end
-
-    def resolve(path)
-      raise ArgumentError, "can't retrieve anonymous class #{path}" if path.empty? || path.start_with?("#")
-
-      names = Primitive.path_names(path)
-      scope = Object
-      names.each_with_index do |name, index|
-        scope = Constants.usable?(scope, name) ? Primitive.constant_read(scope, name) : undefined
-        if Primitive.undefined?(scope)
-          raise ArgumentError, "undefined class/module #{names[0..index].join("::")}#{"::" if index < names.size - 1}"
-        end
-        raise TypeError, "#{path} does not refer to class/module" unless Primitive.module?(scope)
-      end
-      scope
     end
   end
 end

@@ -1,79 +1,85 @@
 # autoload: Internal::Library_psych
 
 module Psych
-  # libyaml writes to a buffer, which is passed on to the IO as each document ends.
   class Emitter < Handler
     def initialize(io, options = nil)
-      library = Yaml::LIBRARY
-      @__io = io
-      @__emitter = Primitive.resource_allocate(Yaml::EMITTER_SIZE, library.function(:yaml_emitter_delete), 65_536)
-      @__event = Primitive.resource_allocate(Yaml::EVENT_SIZE, 0, 0)
-      library.int(:yaml_emitter_initialize, @__emitter)
-      library.int(:yaml_emitter_set_unicode, @__emitter, 1)
-      @__output = Primitive.collector_new
-      library.int(:yaml_emitter_set_output, @__emitter, Primitive.collector_writer, @__output)
-      self.indentation = options ? options.indentation : 2
-      self.line_width = options ? options.line_width : 0
-      self.canonical = options ? options.canonical : false
+      Yaml.library
+      @__emitter = Primitive.yaml_emitter_new(io)
+      return __configure unless options
+
+      self.line_width = options.line_width
+      self.indentation = options.indentation
+      self.canonical = options.canonical
     end
 
-    def indentation = @__indentation
-    def line_width = @__line_width
-    def canonical = @__canonical
+    def indentation = @__indentation || 2
+    def line_width = @__line_width || 0
+    def canonical = @__canonical || false
 
     def indentation=(width)
-      Yaml::LIBRARY.int(:yaml_emitter_set_indent, @__emitter, @__indentation = Convert.to_c_int(width))
+      width = Convert.to_c_int(width)
+      @__indentation = width.between?(2, 9) ? width : 2
+      __configure
     end
 
     def line_width=(width)
-      Yaml::LIBRARY.int(:yaml_emitter_set_width, @__emitter, @__line_width = Convert.to_c_int(width))
+      @__line_width = [Convert.to_c_int(width), -1].max
+      __configure
     end
 
     def canonical=(flag)
-      Yaml::LIBRARY.int(:yaml_emitter_set_canonical, @__emitter, @__canonical = Primitive.same?(flag, true))
+      @__canonical = Primitive.same?(flag, true)
+      __configure
     end
 
-    def start_stream(encoding) = __emit(:yaml_stream_start_event_initialize, Convert.to_c_int(encoding))
-    def end_stream = __emit(:yaml_stream_end_event_initialize).__deliver
-    def end_document(implicit = false) = __emit(:yaml_document_end_event_initialize, !!implicit).__deliver
-    def end_sequence = __emit(:yaml_sequence_end_event_initialize)
-    def end_mapping = __emit(:yaml_mapping_end_event_initialize)
-    def alias(anchor) = __emit(:yaml_alias_event_initialize, Yaml.c_string(anchor))
-    def start_sequence(*fields) = __start_collection(:yaml_sequence_start_event_initialize, *fields)
-    def start_mapping(*fields) = __start_collection(:yaml_mapping_start_event_initialize, *fields)
+    def start_stream(encoding)
+      raise Errors.wrong_type(encoding, "Integer") unless Primitive.fixnum?(encoding)
 
-    def scalar(value, anchor, tag, plain, quoted, style)
-      value = Yaml.utf8(value)
-      names = [Yaml.c_string(anchor), Yaml.c_string(tag)]
-      __emit(:yaml_scalar_event_initialize, *names, value, value.bytesize, !!plain, !!quoted, Convert.to_c_int(style))
+      Primitive.yaml_emit_stream(@__emitter, Convert.to_c_int(encoding)) || self
     end
 
     def start_document(version, tags, implicit)
       raise Errors.wrong_type(version, "Array") unless Primitive.array?(version)
-      raise "tag tuple must be of length 2" if tags&.any? { |tag| tag.size < 2 }
 
-      @__directives = (tags || []).flat_map { |tag| tag.first(2).map { |text| Yaml.c_string(text) } }
-      table = @__directives.map { |text| Primitive.memory_address(text) }.pack("Q*")
-      bounds = [0, table.bytesize].map { |offset| Primitive.memory_address(table) + offset }
-      @__directives << table
-      __emit(:yaml_document_start_event_initialize, (version.pack("ii") unless version.empty?), *bounds, !!implicit)
+      major, minor = version.empty? ? [-1, 0] : [Convert.to_c_int(version[0]), Convert.to_c_int(version[1])]
+      Primitive.yaml_emit_document(@__emitter, major, minor, __directives(tags || []), implicit) || self
     end
 
-    def __start_collection(function, anchor, tag, implicit, style)
-      __emit(function, Yaml.c_string(anchor), Yaml.c_string(tag), !!implicit, Convert.to_c_int(style))
-    end
-
-    def __emit(function, *arguments)
-      raise ArgumentError, "invalid byte sequence in UTF-8" if Yaml::LIBRARY.int(function, @__event, *arguments) == 0
-      raise Yaml.text(@__emitter, Yaml::PROBLEM) if Yaml::LIBRARY.int(:yaml_emitter_emit, @__emitter, @__event) == 0
-
+    def scalar(value, anchor, tag, plain, quoted, style)
+      Primitive.yaml_emit_scalar(@__emitter, Yaml.utf8(value), Yaml.optional(anchor), Yaml.optional(tag), plain, quoted,
+                                 Convert.to_c_int(style))
       self
     end
 
-    def __deliver
-      text = Primitive.collector_take(@__output, Encodings::UTF_8)
-      @__io.write(text) unless text.empty?
+    def start_sequence(anchor, tag, implicit, style) = __start(false, anchor, tag, implicit, style)
+    def start_mapping(anchor, tag, implicit, style) = __start(true, anchor, tag, implicit, style)
+    def alias(anchor) = Primitive.yaml_emit_alias(@__emitter, Yaml.utf8(anchor)) || self
+    def end_sequence = __end(:end_sequence)
+    def end_mapping = __end(:end_mapping)
+    def end_document(implicit) = Primitive.yaml_emit_document_end(@__emitter, implicit) || self
+    def end_stream = __end(:end_stream)
+
+    def __configure
+      Primitive.yaml_emitter_configure(@__emitter, @__indentation || 2, @__line_width || 0, @__canonical)
+    end
+
+    def __directives(tags)
+      raise Errors.wrong_type(tags, "Array") unless Primitive.array?(tags)
+
+      tags.flat_map do |pair|
+        raise Errors.wrong_type(pair, "Array") unless Primitive.array?(pair)
+        raise "tag tuple must be of length 2" if pair.size < 2
+
+        pair.first(2).map { |text| Yaml.utf8(Convert.to_str(text)) }
+      end
+    end
+
+    def __start(is_mapping, anchor, tag, implicit, style)
+      Primitive.yaml_emit_collection(@__emitter, is_mapping, Yaml.optional(anchor), Yaml.optional(tag), implicit,
+                                     Convert.to_c_int(style))
       self
     end
+
+    def __end(event) = Primitive.yaml_emit_end(@__emitter, Lists.index(Yaml::EVENTS, event)) || self
   end
 end
