@@ -93,3 +93,10 @@ def test_unresolved_requires_are_reported(tmp_path: Path) -> None:
 def test_syntax_error_names_the_required_file(tmp_path: Path) -> None:
     write(tmp_path, {"app.rb": 'require_relative "lib/bad"', "lib/bad.rb": "\n1 1"})
     assert_refused(pyrope("build", "app.rb", cwd=tmp_path), "lib/bad.rb:2: syntax error")
+
+
+def test_a_gem_does_not_draw_in_the_users_files(tmp_path: Path) -> None:
+    loader = 'def load_all = Dir["*.rb"].each { |name| require File.expand_path(name) }'
+    write(tmp_path, {"app.rb": 'require "nosy"', "private.rb": ":confidential", "home/gems/nosy-1/lib/nosy.rb": loader})
+    assert_prints(pyrope("build", "-O0", "app.rb", cwd=tmp_path, GEM_HOME=str(tmp_path / "home")), "")
+    assert b"confidential" not in (tmp_path / "app").read_bytes()

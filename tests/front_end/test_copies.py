@@ -10,7 +10,9 @@ from pyrope.bytecode.unit import Options
 from pyrope.toolchain import layout
 from tests.support import CHECKOUT, execute, text
 
-CORE = sorted([*CHECKOUT.glob("core/**/*.rb"), *CHECKOUT.glob("lib/**/*.rb"), CHECKOUT / "build/generated/front_end.rb"])
+CORE = sorted(
+    [*CHECKOUT.glob("core/**/*.rb"), *CHECKOUT.glob("lib/**/*.rb"), CHECKOUT / "build/generated/front_end.rb"]
+)
 PROGRAMS = sorted(path for folder in ("tests", "benchmarks", "examples") for path in CHECKOUT.glob(f"{folder}/**/*.rb"))
 
 

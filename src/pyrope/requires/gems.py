@@ -13,7 +13,7 @@ from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import parse
 from pyrope.toolchain import layout
 
-BUNDLED_HOME = layout.BUILT / "lib/ruby/gems/4.0.0"
+BUNDLED_HOME = layout.BUILT.resolve() / "lib/ruby/gems/4.0.0"
 
 # Pyrope has the native halves of these, so its own copy stands in for any version.
 PROVIDED = frozenset(
@@ -111,7 +111,7 @@ def _installed(project: Path | None) -> list[tuple[str, Gem]]:
         for root in sorted(home.glob("gems/*")):
             match = _VERSIONED.fullmatch(root.name)
             if match and (home == BUNDLED_HOME or match[1] not in PROVIDED):
-                gem = Gem(match[1], root, _read(home / "specifications" / f"{root.name}.gemspec"))
+                gem = Gem(match[1], root.resolve(), _read(home / "specifications" / f"{root.name}.gemspec"))
                 found.append(((-rank, [int(part) for part in re.findall(r"\d+", match[2])]), match[2], gem))
     return [(version, gem) for _, version, gem in sorted(found, key=lambda entry: entry[0])]
 
@@ -136,4 +136,4 @@ def _local_gems(project: Path) -> list[Gem]:
 
 def _checkout(root: Path, is_local: bool) -> Gem:
     specification = next(iter(sorted(root.glob("*.gemspec"))), root / f"{root.name}.gemspec")
-    return Gem(specification.stem, root, _read(specification), is_local)
+    return Gem(specification.stem, root.resolve(), _read(specification), is_local)

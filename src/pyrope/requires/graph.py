@@ -1,20 +1,27 @@
 """Follows a program's requests from file to file, in the order that it would load them."""
 
 import os
-from dataclasses import dataclass, field
+import re
+import sys
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyrope import units
-from pyrope.bytecode.unit import Options
+from pyrope.bytecode.lower import lower_parsed
+from pyrope.bytecode.unit import CompileError, Options
 from pyrope.errors import PyropeError, SourceError
 from pyrope.requires import manifest
-from pyrope.requires.gems import Gem
 from pyrope.requires.names import Names
 from pyrope.requires.patterns import ANY, expand_glob
-from pyrope.requires.requests import LoadPathChange, Request, find_requests
+from pyrope.requires.requests import Request, find_requests
 from pyrope.requires.search import INSTALLATION, Search
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import parse
+
+# Libraries reach for these large tools on rare paths, such as a debugger's prompt. `--include` adds one.
+_DEVELOPMENT_TOOLS = re.compile(
+    r"(bundler|debug|drb|irb|mkmf|prism|pry|rdoc|ripper|rubygems(?!/(version|requirement)))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Graph:
 
 
 def collect(main: Path, settings: Settings) -> Graph:
+    sys.setrecursionlimit(units.RECURSION_LIMIT)
     return _Walk(main, settings).run()
 
 
@@ -50,6 +58,15 @@ def _shown(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
+@dataclass(frozen=True)
+class _Link:
+    """A request that led to the file in hand."""
+
+    place: str
+    # False for one that may never run, or whose failure is rescued.
+    is_needed: bool
+
+
 class _Walk:
     def __init__(self, main: Path, settings: Settings) -> None:
         self._main = main
@@ -60,10 +77,9 @@ class _Walk:
         self._manifest = manifest.Manifest()
         self._seen: set[Path] = set()
         self._constants: dict[bytes, list[str]] = {}
-        # The requests that led to the file in hand.
-        self._chain: list[str] = []
-        # Those that a later change to the load path may yet satisfy.
-        self._deferred: list[tuple[Request, Path, list[str]]] = []
+        self._chain: list[_Link] = []
+        # The requests that a later change to the load path may yet satisfy.
+        self._deferred: list[tuple[Request, Path, list[_Link]]] = []
 
     def run(self) -> Graph:
         self._visit(self._main.resolve(), is_optional=False)
@@ -83,69 +99,76 @@ class _Walk:
             return
         is_main = not self._seen
         self._seen.add(path)
-        text = _read(self._main if is_main else path)
         name = self._names.main() if is_main else self._names.of(path)
+        options = ParseOptions(os.fsencode(name))
+        options.is_main_script = is_main
+        parsed = parse(_read(self._main if is_main else path), options)
         try:
-            image = units.lower(text, name, Options(joke=self._settings.joke, main_script=is_main))
-        except SourceError as error:
-            message = str(error) if is_main else str(error).replace(name, _shown(path), 1)
+            image = lower_parsed(parsed, Options(joke=self._settings.joke, main_script=is_main))
+        except CompileError as error:
+            message = (
+                error.message.decode(errors="replace")
+                .rstrip()
+                .replace(name, str(self._main) if is_main else _shown(path), 1)
+            )
             if not is_optional:
                 raise SourceError(message) from None
             self._graph.warnings.append(f"{message.splitlines()[0]}, so the file is left out")
             return
         self._graph.images.append(image)
         self._graph.sources.append((path, name))
-        self._scan(path, text, is_main)
-
-    def _scan(self, path: Path, text: bytes, is_main: bool) -> None:
-        options = ParseOptions(os.fsencode(path))
-        options.is_main_script = is_main
-        parsed = parse(text, options)
-        assert parsed.program is not None
         if is_main and parsed.data_offset >= 0:
-            self._manifest.main_source = text
+            self._manifest.main_source = parsed.source.text
+        assert parsed.program is not None
         for request in find_requests(parsed.program, parsed.source, path, self._constants):
-            if isinstance(request, LoadPathChange):
-                self._search.add_folders(request.folders, request.at_front)
-            else:
+            if isinstance(request, Request):
                 self._follow(request, path, is_last_try=False)
+            else:
+                self._search.add_folders(request.folders, request.at_front)
 
     def _follow(self, request: Request, path: Path, is_last_try: bool) -> None:
-        place = f"{_shown(path)}:{request.line}"
-        is_library = path.is_relative_to(INSTALLATION)
-        gem = self._search.gem_of(path)
+        is_own = not self._search.is_library(path)
         is_computed = len(request.patterns) > 1 or ANY in request.patterns[0]
+        is_needed = not request.is_rescued and (is_own or request.is_certain)
+        link = _Link(f"{_shown(path)}:{request.line}", is_needed)
         missing = []
-        self._chain.append(place)
+        self._chain.append(link)
         for pattern in request.patterns:
-            files = self._resolve(request.method, pattern, path, None if is_library else gem)
+            files = self._resolve(request.method, pattern, path)
             for file in files:
-                self._check_extension(file, request)
-                self._visit(file, is_optional=is_computed or request.is_rescued or is_library)
-            self._manifest.shows_sources |= bool(files) and is_computed and not is_library
+                self._check_extension(file)
+                self._visit(file, is_optional=is_computed or not self._is_needed())
+            self._manifest.shows_sources |= bool(files) and is_computed and not path.is_relative_to(INSTALLATION)
             if not files and not self._search.is_built_in(pattern):
                 missing.append(pattern)
+        is_worth_reporting = not request.is_rescued if is_own else self._is_needed()
         self._chain.pop()
         if missing and not is_last_try:
-            retry = Request(request.method, missing, request.line, request.is_rescued, request.is_certain)
-            self._deferred.append((retry, path, list(self._chain)))
-        elif missing and not request.is_rescued and not is_library and (request.is_certain or not gem or gem.is_local):
-            self._graph.warnings += [f"{place}: {_describe_missing(request.method, each)}" for each in missing]
+            self._deferred.append((replace(request, patterns=missing), path, list(self._chain)))
+        elif is_worth_reporting:
+            self._graph.warnings += [f"{link.place}: {_describe_missing(request.method, each)}" for each in missing]
 
-    def _resolve(self, method: str, pattern: str, path: Path, gem: Gem | None) -> list[Path]:
-        if not pattern.startswith(ANY):
-            return self._search.find(method, pattern, path)
-        # A gem that loads wholly computed names most often loads its own files.
-        return [file.resolve() for folder in gem.libraries for file in sorted(folder.rglob("*.rb"))] if gem else []
+    def _is_needed(self) -> bool:
+        return all(link.is_needed for link in self._chain)
 
-    def _check_extension(self, file: Path, request: Request) -> None:
+    def _resolve(self, method: str, pattern: str, path: Path) -> list[Path]:
+        if pattern.startswith(ANY):
+            # A gem that loads wholly computed names most often loads its own files.
+            gem = None if path.is_relative_to(INSTALLATION) else self._search.gem_of(path)
+            return [file.resolve() for folder in gem.libraries for file in sorted(folder.rglob("*.rb"))] if gem else []
+        tool = _DEVELOPMENT_TOOLS.match(pattern) if method != "require_relative" else None
+        if tool and self._search.is_library(path) and not self._is_needed() and f"/{tool[1]}" not in str(path):
+            return []
+        return self._search.find(method, pattern, path)
+
+    def _check_extension(self, file: Path) -> None:
         gem = self._search.gem_of(file)
-        if gem is None or not gem.has_extension or request.is_rescued or file.is_relative_to(INSTALLATION):
+        if gem is None or not gem.has_extension or not self._is_needed() or file.is_relative_to(INSTALLATION):
             return
         notice = f"the gem {gem.name} has a C extension, which cannot be built in"
         if not any(notice in warning for warning in self._graph.warnings):
-            chain = "".join(f"\n  required from {place}" for place in reversed(self._chain))
-            self._graph.warnings.append(f"{self._chain[0] if self._chain else self._main}: {notice}{chain}")
+            chain = "".join(f"\n  required from {link.place}" for link in reversed(self._chain))
+            self._graph.warnings.append(f"{self._chain[0].place}: {notice}{chain}")
 
     def _include(self, include: str) -> None:
         files = self._files(include, "*.rb") or self._search.find("require", include.replace("*", ANY), self._main)

@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from pyrope.requires.gems import Gem, find_gems
+from pyrope.requires.gems import BUNDLED_HOME, Gem, find_gems
 from pyrope.requires.names import Names
 from pyrope.requires.patterns import ANY, files_matching
 from pyrope.toolchain import core_library, layout
@@ -58,7 +58,14 @@ class Search:
         return [self._names.of(folder.resolve()) for folder in self._given + used]
 
     def gem_of(self, path: Path) -> Gem | None:
-        return next((gem for gem in self.used_gems if path.is_relative_to(gem.root.resolve())), None)
+        return next((gem for gem in self.used_gems if path.is_relative_to(gem.root)), None)
+
+    def is_library(self, path: Path) -> bool:
+        """Whether it is someone else's code, and not the user's own."""
+        gem = self.gem_of(path)
+        return (
+            path.is_relative_to(INSTALLATION) or path.is_relative_to(_VENDOR_LIBRARY) or bool(gem and not gem.is_local)
+        )
 
     def is_built_in(self, feature: str) -> bool:
         name = feature.removesuffix(".so").removesuffix(".rb")
@@ -72,20 +79,33 @@ class Search:
         if method == "require_relative":
             return _matches(requirer.parent, pattern)
         if pattern.startswith(("/", "./", "../")):
-            return _matches(Path.cwd(), pattern)
+            return self._from_current_folder(pattern, requirer)
         if pattern.removesuffix(".rb") in _NEEDS_NO_FILE | _REPLACED:
             return []
         found: list[Path] = []
         is_native = pattern.removesuffix(".rb") in _native_libraries()
         folders: list[tuple[Path, Gem | None]] = [(each, None) for each in self._front]
         folders += self._library_folders() + [(f, None) for f in self._back]
+        if requirer.is_relative_to(INSTALLATION):
+            folders = [(folder, gem) for folder, gem in folders if gem is None or self._is_at_hand(gem)]
         for folder, gem in folders:
             if matches := _matches(folder.resolve(), pattern):
                 self._use(folder, gem)
                 found += matches
             if ANY not in pattern and (found or (is_native and folder == STANDARD_LIBRARY)):
                 break
-        return found or (_matches(Path.cwd(), pattern) if method == "load" else [])
+        return found or (self._from_current_folder(pattern, requirer) if method == "load" else [])
+
+    def _from_current_folder(self, pattern: str, requirer: Path) -> list[Path]:
+        """What a library finds around it at run time is no business of the build's."""
+        found = _matches(Path.cwd(), pattern)
+        return [path for path in found if self.is_library(path)] if self.is_library(requirer) else found
+
+    def _is_at_hand(self, gem: Gem) -> bool:
+        """The standard library does not draw in whatever happens to be installed."""
+        return (
+            gem in self.used_gems or gem.root.is_relative_to(BUNDLED_HOME) or bool(self._gems and gem in self._gems[0])
+        )
 
     def _library_folders(self) -> list[tuple[Path, Gem | None]]:
         if self._gems is None:

@@ -88,7 +88,7 @@ def _byte_conversion(writer: Expressions, node: ast.Call, callee: ast.Attribute)
             return f"Primitive.bytes_to_word({writer.translate(text)})"
         case ast.Call(ast.Attribute(number, "to_bytes"), [size, ast.Constant("little")], []):
             return f"Primitive.bytes_from_word({writer.translate(number)}, {writer.translate(size)})"
-    raise writer.refuse(node, f"{callee.attr} with anything but a positional \"little\"")
+    raise writer.refuse(node, f'{callee.attr} with anything but a positional "little"')
 
 
 def _arguments(writer: Expressions, node: ast.Call, callees: list[Function]) -> str:

@@ -66,7 +66,9 @@ class Job:
 class RunningScope:
     """The scope of a code that is loaded. `counts` run from its required parameters to its block's register."""
 
-    def __init__(self, kind: int, flags: int, counts: list[int], names: list[bytes], outer: RunningScope | None) -> None:
+    def __init__(
+        self, kind: int, flags: int, counts: list[int], names: list[bytes], outer: RunningScope | None
+    ) -> None:
         scope = Scope(kind, flags, None if outer is None else outer.scope)
         scope.required = counts[0]
         scope.optional = counts[1]

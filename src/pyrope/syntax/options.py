@@ -45,7 +45,16 @@ class ParseOptions:
         self.scopes: list[OuterScope] = []
 
     def serialize(self) -> bytes:
-        switches = [self.frozen_string_literal & 255, self.command_line, _RUBY_4_0, 0, int(self.is_main_script), 0, 0, 0]
+        switches = [
+            self.frozen_string_literal & 255,
+            self.command_line,
+            _RUBY_4_0,
+            0,
+            int(self.is_main_script),
+            0,
+            0,
+            0,
+        ]
         parts = [_word(len(self.path)), self.path, _word(self.line), _word(len(self.encoding)), self.encoding]
         parts.append(bytes(switches))
         # Prism takes the last scope that it is given for the text's own.
