@@ -1,0 +1,176 @@
+# autoload: Internal::Library_bigdecimal
+
+module Internal
+  # Arithmetic on BigDecimals. Results are exact where `digits` is 0, and otherwise correctly rounded to that many.
+  module Decimals
+    FLOAT_DIGITS = 16
+    # Beyond this a number overflows or underflows.
+    LARGEST_SCALE = 0x7fff_ffff_ffff_ffff
+
+    def self.special(sign) = Primitive.allocate(BigDecimal).__describe(sign, 0, 0)
+
+    def self.make(coefficient, scale, digits = 0)
+      return special(BigDecimal::SIGN_POSITIVE_ZERO) if coefficient == 0
+
+      excess = digits == 0 ? 0 : Primitive.integer_decimal_length(coefficient) - digits
+      return make(round(coefficient, excess, DecimalSettings.current.rounding), scale + excess) if excess > 0
+      return out_of_range(coefficient <=> 0, scale) unless Primitive.fixnum?(scale) || scale.abs <= LARGEST_SCALE
+
+      zeros = Primitive.integer_trailing_decimal_zeros(coefficient)
+      coefficient /= 10**zeros if zeros > 0
+      Primitive.allocate(BigDecimal).__describe(coefficient < 0 ? -2 : 2, coefficient, scale + zeros)
+    end
+
+    # For a number that was cut short after more than `digits` digits: a last 1 keeps it from looking like a tie.
+    def self.make_cut(magnitude, is_exact, sign, scale, digits)
+      make(sign * (magnitude * 10 + (is_exact ? 0 : 1)), scale - 1, digits)
+    end
+
+    def self.out_of_range(sign, scale)
+      kind = scale > 0 ? BigDecimal::EXCEPTION_OVERFLOW : BigDecimal::EXCEPTION_UNDERFLOW
+      DecimalSettings.signal(kind, scale > 0 ? "Exponent overflow" : "Exponent underflow")
+      special(scale > 0 ? sign * BigDecimal::SIGN_POSITIVE_INFINITE : sign)
+    end
+
+    # Drops this many digits.
+    def self.round(coefficient, count, mode)
+      mode = coefficient < 0 ? :floor : :ceil if mode == :away
+      return Rounding.divide(coefficient <=> 0, 10, mode) if count > Primitive.integer_bit_length(coefficient) + 1
+
+      Rounding.divide(coefficient, 10**count, mode)
+    end
+
+    def self.to_places(number, places, mode)
+      count = -places - number.__scale
+      return number if count <= 0 || number.__coefficient == 0
+
+      rounded = round(number.__coefficient, count, mode)
+      rounded == 0 ? special(number.sign <=> 0) : make(rounded, -places)
+    end
+
+    def self.to_digits(number, digits)
+      number.__coefficient == 0 || digits == 0 ? number : make(number.__coefficient, number.__scale, digits)
+    end
+
+    # What is not a nonzero finite number behaves as a Float of the same kind does.
+    def self.stand_in(number) = number.finite? && !number.zero? ? number.sign / 2.0 : number.to_f
+
+    def self.from_stand_in(float)
+      return BigDecimal::NAN if float.nan?
+
+      special((Primitive.float_has_sign_bit(float) ? -1 : 1) * (float == 0.0 ? 1 : BigDecimal::SIGN_POSITIVE_INFINITE))
+    end
+
+    def self.add(left, right, digits)
+      if left.__coefficient == 0 || right.__coefficient == 0
+        sum = stand_in(left) + stand_in(right)
+        return sum.abs == 1.0 ? to_digits(left.zero? ? right : left, digits) : from_stand_in(sum)
+      end
+
+      left, right = right, left if left.__scale < right.__scale
+      right = negligible(right, left, digits) if digits > 0
+      make(left.__coefficient * 10**(left.__scale - right.__scale) + right.__coefficient, right.__scale, digits)
+    end
+
+    # An addend far below the digits that are kept counts only by its sign.
+    def self.negligible(small, large, digits)
+      scale = large.__scale - digits - 2
+      small.exponent <= scale ? make(small.sign <=> 0, scale) : small
+    end
+
+    def self.multiply(left, right, digits)
+      product = left.__coefficient * right.__coefficient
+      product == 0 ? from_stand_in(stand_in(left) * stand_in(right)) : make(product, left.__scale + right.__scale, digits)
+    end
+
+    def self.divide(left, right, digits)
+      if left.__coefficient == 0 || right.__coefficient == 0
+        DecimalSettings.signal(BigDecimal::EXCEPTION_ZERODIVIDE, "divided by 0") if right.zero? && left.__coefficient != 0
+        return from_stand_in(stand_in(left) / stand_in(right))
+      end
+
+      shift = [digits + 1 + right.__length - left.__length, 0].max
+      quotient, rest = (left.__coefficient.abs * 10**shift).divmod(right.__coefficient.abs)
+      make_cut(quotient, rest == 0, left.sign == right.sign ? 1 : -1, left.__scale - right.__scale - shift, digits)
+    end
+
+    def self.division_digits(left, right)
+      digits = 2 * [left.precision, right.precision, FLOAT_DIGITS].max
+      limit = DecimalSettings.current.limit
+      limit > 0 && limit < digits ? limit : digits
+    end
+
+    # Both as BigDecimals.
+    def self.divmod(left, right)
+      return [BigDecimal::NAN, BigDecimal::NAN] if left.nan? || right.nan?
+      raise Numbers.divided_by_zero if right.zero?
+      return [divide(left, right, 0), BigDecimal::NAN] if left.infinite?
+      return [make(0, 0), left] if left.zero? || (left.sign * right.sign > 0 && left.abs < right.abs)
+      return [make(-1, 0), right] if right.infinite?
+
+      scale = [left.__scale, right.__scale].min
+      quotient, rest = left._decimal_shift(-scale).__integer.divmod(right._decimal_shift(-scale).__integer)
+      [make(quotient, 0), make(rest, scale)]
+    end
+
+    def self.checked(number)
+      return number if number.__coefficient != 0 || number.zero?
+
+      DecimalSettings.signal(number.nan? ? BigDecimal::EXCEPTION_NaN : BigDecimal::EXCEPTION_INFINITY, complaint(number))
+      number
+    end
+
+    def self.complaint(number) = "Computation results in '#{number}'#{" (Not a Number)" if number.nan?}"
+
+    def self.precision(digits)
+      digits = Convert.to_c_int(digits)
+      digits < 0 ? raise(ArgumentError, "negative precision") : digits
+    end
+
+    def self.limited(digits) = digits == 0 ? DecimalSettings.current.limit : digits
+
+    # The other side of an operation on `beside`, or nil if it takes `coerce`.
+    def self.operand(value, beside, digits = 0)
+      return value if Primitive.kind_of?(value, BigDecimal)
+      return make(value, 0) if Primitive.integer?(value)
+      return from_float(value, 0) if Primitive.float?(value)
+
+      from_rational(value, [digits, beside.__length, 2 * FLOAT_DIGITS].max) if Primitive.kind_of?(value, Rational)
+    end
+
+    def self.from_rational(rational, digits)
+      numerator = make(rational.numerator, 0)
+      denominator = make(rational.denominator, 0)
+      divide(numerator, denominator, digits == 0 ? division_digits(numerator, denominator) : digits)
+    end
+
+    def self.from_float(float, digits)
+      return from_stand_in(float) if float == 0.0 || !float.finite?
+      raise ArgumentError, "precision too large." if digits > FLOAT_DIGITS
+
+      DecimalText.read(digits == 0 ? float.to_s : Format.render("%.*e", [digits - 1, float]), true)
+    end
+
+    # Kernel#BigDecimal
+    def self.convert(value, digits)
+      return checked(value) if Primitive.kind_of?(value, BigDecimal)
+      return make(value, 0) if Primitive.integer?(value)
+      return checked(from_float(value, digits || 0)) if Primitive.float?(value)
+
+      text = Convert.try_str(value)
+      text ? checked(DecimalText.read(Strings.c_string(text), true)) : convert_compound(value, digits)
+    end
+
+    def self.convert_compound(value, digits)
+      if Primitive.kind_of?(value, Rational)
+        from_rational(value, digits || raise(ArgumentError, "can't omit precision for a Rational."))
+      elsif Primitive.kind_of?(value, Complex)
+        raise ArgumentError, "Unable to make a BigDecimal from non-zero imaginary number" unless value.imaginary == 0
+
+        convert(value.real, digits)
+      else
+        raise TypeError, "can't convert #{Convert.describe(value)} into BigDecimal"
+      end
+    end
+  end
+end

@@ -1,0 +1,157 @@
+# autoload: Internal::Library_bigdecimal
+
+# A finite one is coefficient * 10**scale, with no trailing zero in the coefficient. Any other has the coefficient 0, and
+# only its sign says what it is.
+class BigDecimal < Numeric
+  VERSION = "4.0.1"
+  BASE = 1_000_000_000
+
+  SIGN_NaN = 0
+  SIGN_POSITIVE_ZERO = 1
+  SIGN_NEGATIVE_ZERO = -1
+  SIGN_POSITIVE_FINITE = 2
+  SIGN_NEGATIVE_FINITE = -2
+  SIGN_POSITIVE_INFINITE = 3
+  SIGN_NEGATIVE_INFINITE = -3
+
+  class << self
+    undef_method :new, :allocate
+
+    def double_fig = Decimals::FLOAT_DIGITS
+    def interpret_loosely(text) = DecimalText.read(Convert.to_str(text), false)
+
+    def _load(text)
+      digits, separator, number = Convert.to_str(text).partition(":")
+      raise TypeError, "load failed: invalid character in the marshaled string" if separator.empty? || digits.count("^0-9") > 0
+
+      DecimalText.read(number, true)
+    end
+  end
+
+  def __describe(sign, coefficient, scale)
+    @__sign = sign
+    @__coefficient = coefficient
+    @__scale = scale
+    Primitive.freeze(self)
+  end
+
+  def __coefficient = @__coefficient
+  def __scale = @__scale
+  def __length = Primitive.integer_decimal_length(@__coefficient)
+
+  INFINITY = Primitive.allocate(self).__describe(SIGN_POSITIVE_INFINITE, 0, 0)
+  NAN = Primitive.allocate(self).__describe(SIGN_NaN, 0, 0)
+
+  def sign = @__sign
+  def nan? = @__sign == SIGN_NaN
+  def zero? = @__sign.abs == SIGN_POSITIVE_ZERO
+  def nonzero? = zero? ? nil : self
+  def finite? = @__sign != SIGN_NaN && @__sign.abs != SIGN_POSITIVE_INFINITE
+  def infinite? = @__sign.abs == SIGN_POSITIVE_INFINITE ? @__sign <=> 0 : nil
+
+  def exponent = __length + @__scale
+  def n_significant_digits = __length
+  def precision = __length + (@__scale > 0 ? @__scale : 0)
+  def scale = @__scale < 0 ? -@__scale : 0
+  def precision_scale = [precision, scale]
+  def _decimal_shift(count) = @__coefficient == 0 ? self : Decimals.make(@__coefficient, @__scale + Convert.to_long(count))
+
+  def split
+    digits = finite? ? @__coefficient.abs.to_s : abs.to_s
+    [@__sign <=> 0, digits, 10, exponent]
+  end
+
+  def dup = self
+  alias clone dup
+
+  def hash = [@__sign, @__coefficient, @__scale].hash
+
+  def coerce(other) = [Decimals.operand(other, self) || raise(Numbers.not_coercible(other, self)), self]
+
+  def <=>(other) = __compare(other) { Coercion.compare(self, other) }
+  def <(other) = __compare(other) { return Coercion.relate(self, :<, other) } == -1
+  def >(other) = __compare(other) { return Coercion.relate(self, :>, other) } == 1
+  def <=(other) = (__compare(other) { return Coercion.relate(self, :<=, other) } || 1) <= 0
+  def >=(other) = (__compare(other) { return Coercion.relate(self, :>=, other) } || -1) >= 0
+
+  def ==(other)
+    order = __compare(other) do
+      left, right = Coercion.optional_pair(self, other) || (return false)
+      return left == right ? true : false
+    end
+    order == 0
+  end
+  alias === ==
+  alias eql? ==
+
+  # Yields if `other` is not a number that it knows.
+  def __compare(other)
+    other = Decimals.operand(other, self) || (return yield)
+    return nil if nan? || other.nan?
+    return zero? && other.zero? ? 0 : @__sign <=> other.sign if @__sign != other.sign || @__coefficient == 0
+
+    gap = @__scale - other.__scale
+    order = gap.abs > 18 ? exponent <=> other.exponent : 0
+    return @__sign < 0 ? -order : order unless order == 0
+
+    gap >= 0 ? @__coefficient * 10**gap <=> other.__coefficient : @__coefficient <=> other.__coefficient * 10**-gap
+  end
+
+  def to_s(format = nil) = DecimalText.write(self, format)
+  def inspect = DecimalText.write(self, nil)
+
+  def _dump(_depth = nil)
+    words = (exponent + 8) / 9 - @__scale / 9
+    Primitive.string_copy_as("#{9 * (words > 0 ? words : 1)}:#{DecimalText.write(self, nil)}", Encodings::US_ASCII)
+  end
+
+  def to_i = Decimals.to_places(__finite, 0, :truncate).__integer
+  alias to_int to_i
+
+  def to_r = __finite.__scale >= 0 ? Rationals.make(__integer, 1) : Rationals.reduced(@__coefficient, 10**-@__scale)
+
+  def to_f
+    return nan? ? Float::NAN : Float::INFINITY * @__sign unless finite?
+    return 0.0 * @__sign if zero?
+
+    float = "#{@__coefficient}e#{@__scale}".to_f
+    DecimalSettings.signal(EXCEPTION_OVERFLOW, "BigDecimal to Float conversion") if float.infinite?
+    DecimalSettings.signal(EXCEPTION_UNDERFLOW, "BigDecimal to Float conversion") if float == 0.0
+    float
+  end
+
+  def __integer = @__coefficient * 10**@__scale
+  def __finite = finite? ? self : raise(FloatDomainError, Decimals.complaint(self))
+
+  def fix = Decimals.to_places(self, 0, :truncate)
+  def frac = finite? && !zero? ? Decimals.add(self, -fix, 0) : self
+  def truncate(places = undefined) = __round(places, :truncate)
+  def floor(places = undefined) = __round(places, :floor)
+  def ceil(places = undefined) = __round(places, :ceil)
+
+  def round(places = undefined, mode = undefined)
+    places, mode = 0, places if Primitive.hash?(places) && Primitive.undefined?(mode)
+    return __round(places, DecimalSettings.rounding_named(mode)) unless Primitive.undefined?(mode)
+
+    places = Convert.to_c_int(places) unless Primitive.undefined?(places)
+    rounded = __round(places, DecimalSettings.current.rounding)
+    !Primitive.undefined?(places) && places < 1 ? rounded.to_i : rounded
+  end
+
+  def __round(places, mode)
+    return Decimals.to_places(__finite, 0, mode).__integer if Primitive.undefined?(places)
+
+    Decimals.checked(Decimals.to_places(self, Convert.to_c_int(places), mode))
+  end
+end
+
+module Kernel
+  def BigDecimal(value, digits = nil, exception: true)
+    digits = Decimals.precision(digits) unless digits.nil?
+    return Decimals.convert(value, digits) if Convert.flag(exception, "exception")
+
+    Numbers.if_convertible { Decimals.convert(value, digits) }
+  end
+
+  module_function :BigDecimal
+end

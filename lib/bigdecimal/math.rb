@@ -1,0 +1,158 @@
+# autoload: Internal::Library_bigdecimal__math
+
+module BigMath
+  module_function
+
+  def PI(digits) = DecimalMath.compute(1, digits, "PI") { |_, more| DecimalFunctions.pi(more) }
+  def E(digits) = BigMath.exp(1, DecimalFunctions.digits(digits, "E"))
+
+  def sqrt(x, digits) = DecimalFunctions.argument(x, digits).sqrt(DecimalFunctions.digits(digits, "sqrt"))
+
+  def cbrt(x, digits)
+    DecimalMath.compute(x, digits, "cbrt") do |number, more|
+      next number if number.__coefficient == 0
+
+      number.abs.power(BigDecimal(1).div(3, more + 20), more) * (number.sign <=> 0)
+    end
+  end
+
+  def hypot(x, y, digits)
+    DecimalMath.compute(x, digits, "hypot") do |number, more|
+      other = DecimalFunctions.argument(y, digits)
+      other.nan? ? other : number.mult(number, more).add(other.mult(other, more), more).sqrt(more)
+    end
+  end
+
+  def sin(x, digits) = DecimalMath.periodic(x, digits, "sin") { |number, more| DecimalFunctions.sin(number, more) }
+  def cos(x, digits) = DecimalMath.periodic(x, digits, "cos") { |number, more| DecimalFunctions.cos(number, more) }
+
+  def tan(x, digits)
+    DecimalMath.periodic(x, digits, "tan") do |number, more|
+      DecimalFunctions.sin(number, more).div(DecimalFunctions.cos(number, more), more)
+    end
+  end
+
+  def asin(x, digits)
+    DecimalMath.compute(x, digits, "asin", -1..1) { |sine, more| DecimalMath.angle(sine, DecimalMath.leg(sine, more), more) }
+  end
+
+  def acos(x, digits)
+    DecimalMath.compute(x, digits, "acos", -1..1) do |cosine, more|
+      DecimalMath.angle(DecimalMath.leg(cosine, more), cosine, more)
+    end
+  end
+
+  def atan(x, digits) = DecimalMath.compute(x, digits, "atan") { |y, more| DecimalMath.angle(y, BigDecimal(1), more) }
+
+  def atan2(y, x, digits)
+    DecimalMath.compute(y, digits, "atan2") { |up, more| DecimalMath.angle(up, DecimalFunctions.argument(x, digits), more) }
+  end
+
+  def sinh(x, digits)
+    DecimalMath.compute(x, digits, "sinh") do |number, more|
+      DecimalMath.expm1(number, more).sub(DecimalMath.expm1(-number, more), more).div(2, more)
+    end
+  end
+
+  def cosh(x, digits)
+    DecimalMath.compute(x, digits, "cosh") do |number, more|
+      BigMath.exp(number, more).add(BigMath.exp(-number, more), more).div(2, more)
+    end
+  end
+
+  def tanh(x, digits)
+    DecimalMath.compute(x, digits, "tanh") do |number, more|
+      shrunk = DecimalMath.expm1(number.abs.mult(-2, more), more)
+      shrunk.div(shrunk.add(2, more), more).abs * (number.sign <=> 0)
+    end
+  end
+
+  def asinh(x, digits)
+    DecimalMath.compute(x, digits, "asinh") do |number, more|
+      next number if number.__coefficient == 0
+
+      square = number.mult(number, more)
+      excess = square.div(square.add(1, more).sqrt(more).add(1, more), more)
+      DecimalMath.log1p(excess.add(number.abs, more), more) * (number.sign <=> 0)
+    end
+  end
+
+  def acosh(x, digits)
+    DecimalMath.compute(x, digits, "acosh", 1..) do |number, more|
+      excess = number.sub(1, more)
+      DecimalMath.log1p(excess.add(excess.mult(number.add(1, more), more).sqrt(more), more), more)
+    end
+  end
+
+  def atanh(x, digits)
+    DecimalMath.compute(x, digits, "atanh", -1..1) do |number, more|
+      DecimalMath.log1p(number, more).sub(DecimalMath.log1p(-number, more), more).div(2, more)
+    end
+  end
+
+  def log2(x, digits) = DecimalMath.logarithm(x, 2, digits, "log2")
+  def log10(x, digits) = DecimalMath.logarithm(x, 10, digits, "log10")
+  def log1p(x, digits) = DecimalMath.compute(x, digits, "log1p", -1..) { |number, more| DecimalMath.log1p(number, more) }
+  def expm1(x, digits) = DecimalMath.compute(x, digits, "expm1") { |number, more| DecimalMath.expm1(number, more) }
+
+  def frexp(x)
+    x = DecimalFunctions.argument(x, 0)
+    [x._decimal_shift(-x.exponent), x.exponent]
+  end
+
+  def ldexp(x, exponent) = DecimalFunctions.argument(x, 0)._decimal_shift(exponent)
+end
+
+module Internal
+  module DecimalMath
+    # Yields the argument and the digits to work with.
+    def self.compute(x, digits, function, domain = nil)
+      digits = DecimalFunctions.digits(digits, function)
+      x = DecimalFunctions.argument(x, digits)
+      return Decimals.checked(x) if x.nan?
+      raise Math::DomainError, "Out of domain argument for #{function}" unless domain.nil? || domain.cover?(x)
+
+      Decimals.checked(Decimals.to_digits(yield(x, digits + DecimalFunctions::GUARD), digits))
+    end
+
+    def self.periodic(x, digits, function)
+      compute(x, digits, function) { |number, more| number.infinite? ? BigDecimal::NAN : yield(number, more) }
+    end
+
+    def self.logarithm(x, base, digits, function)
+      compute(x, digits, function) do |number, more|
+        raise Math::DomainError, "Negative argument for #{function}" if number < 0
+
+        BigMath.log(number, more).div(BigMath.log(base, more), more)
+      end
+    end
+
+    # The other side of a right triangle whose hypotenuse is 1.
+    def self.leg(side, digits) = BigDecimal(1).sub(side, digits).mult(side.add(1, digits), digits).sqrt(digits)
+
+    def self.angle(y, x, digits)
+      return x if x.nan?
+      return BigDecimal(0) if y.zero? && x >= 0
+
+      y, x = BigDecimal(y.infinite? || 0), BigDecimal(x.infinite? || 0) if y.infinite? || x.infinite?
+      half_turn = DecimalFunctions.pi(digits) * (y.sign <=> 0)
+      return half_turn.div(2, digits) if x.zero?
+
+      slope = DecimalFunctions.atan(y.div(x, digits), digits)
+      x > 0 ? slope : slope.add(half_turn, digits)
+    end
+
+    # Near zero these two are the argument itself, and not far off they need its leading zeros in digits.
+    def self.expm1(x, digits)
+      return x if x.zero? || x.exponent < -digits
+
+      BigMath.exp(x, digits - [x.exponent, 0].min).sub(1, digits)
+    end
+
+    def self.log1p(x, digits)
+      return x if x.zero? || x.exponent < -digits
+
+      BigMath.log(x.add(1, digits - [x.exponent, 0].min), digits)
+    end
+  end
+end

@@ -1,0 +1,58 @@
+# autoload: Internal::Library_bigdecimal
+
+module Internal
+  # BigDecimals to and from text.
+  module DecimalText
+    SPECIALS = { "Infinity" => 3, "+Infinity" => 3, "-Infinity" => -3, "NaN" => 0 }
+    NUMBER = /\G\s*([-+])?(\d+(?:_\d+)*)?(?:\.(\d+(?:_\d+)*)?)?(?:[deDE]([-+]?\d+(?:_\d+)*))?(?:_(?!.))?\s*/
+
+    # A loose read takes as much as makes sense.
+    def self.read(text, strict)
+      match = NUMBER.__search(text.b, 0)
+      sign, whole, fraction, power = match.__captures
+      unless (whole || fraction) && (!strict || match.__end(0) == text.bytesize)
+        special = SPECIALS[text.strip] || (strict ? raise(ArgumentError, "invalid value for BigDecimal(): \"#{text}\"") : 1)
+        return Decimals.special(special)
+      end
+
+      fraction = fraction ? fraction.delete("_") : ""
+      coefficient = "#{sign}#{whole}#{fraction}".to_i
+      coefficient == 0 ? Decimals.special(sign == "-" ? -1 : 1) : Decimals.make(coefficient, power.to_i - fraction.size)
+    end
+
+    def self.write(number, format)
+      plus, group, is_fixed = options(format)
+      text = Primitive.string_buffer(24, Encodings::US_ASCII)
+      return text << "NaN" if number.nan?
+
+      text << (number.sign < 0 ? "-" : plus)
+      return text << (number.zero? ? "0.0" : "Infinity") if number.__coefficient == 0
+
+      digits = number.__coefficient.abs.to_s
+      point = digits.size + number.__scale
+      text << (is_fixed ? fixed(digits, point, group) : "0.#{grouped(digits, group)}e#{point}")
+    end
+
+    # What stands for a plus sign, the size of the groups of digits, and whether there is no exponent.
+    def self.options(format)
+      return ["", 0, false] if format.nil?
+
+      unless Primitive.string?(format)
+        group = Convert.to_c_int(format)
+        return group > 0 ? ["", group, false] : raise(ArgumentError, "argument must be positive")
+      end
+
+      plus = format.start_with?("+", " ") ? format[0] : ""
+      rest = format[plus.size..].delete(" \t\n")
+      [plus, rest.to_i.abs, rest.delete("0-9").start_with?("f", "F")]
+    end
+
+    def self.fixed(digits, point, group)
+      whole = point > 0 ? digits[0, point].ljust(point, "0") : "0"
+      fraction = point >= digits.size ? "0" : point > 0 ? digits[point..] : "0" * -point + digits
+      "#{grouped(whole.reverse, group).reverse}.#{grouped(fraction, group)}"
+    end
+
+    def self.grouped(digits, size) = size == 0 ? digits : digits.each_char.each_slice(size).map(&:join).join(" ")
+  end
+end
