@@ -33,7 +33,7 @@ extern PyropeGuard *pyrope_guard;
 VALUE pyrope_import(VALUE value);
 VALUE pyrope_export(VALUE value);
 
-/* These cannot raise. */
+/* These cannot raise. None takes the symbol of CRuby's own function, which an extension needs. */
 bool FIXNUM_P(VALUE value);
 bool SYMBOL_P(VALUE value);
 bool RB_INTEGER_TYPE_P(VALUE value);
@@ -43,11 +43,11 @@ VALUE LONG2NUM(long number);
 VALUE ULONG2NUM(unsigned long number);
 VALUE DBL2NUM(double number);
 VALUE ID2SYM(ID id);
-ID rb_intern(const char *name);
-VALUE rb_obj_class(VALUE value);
-VALUE rb_obj_frozen_p(VALUE value);
-VALUE rb_ary_new(void);
-VALUE rb_hash_new(void);
+ID rb_intern(const char *name) __asm__("pyrope_intern");
+VALUE rb_obj_class(VALUE value) __asm__("pyrope_obj_class");
+VALUE rb_obj_frozen_p(VALUE value) __asm__("pyrope_obj_frozen_p");
+VALUE rb_ary_new(void) __asm__("pyrope_ary_new");
+VALUE rb_hash_new(void) __asm__("pyrope_hash_new");
 VALUE pyrope_builtin_class(const char *name);
 
 /* These return PYROPE_FAILED when they raise. Use them through the macros below. */

@@ -9,6 +9,15 @@ import click
 from pyrope.cli.main import run as run_interpreter
 from pyrope.errors import PyropeError, SourceError
 
+level_option = click.option(
+    "-O",
+    "level",
+    type=click.IntRange(0, 3),
+    default=2,
+    metavar="LEVEL",
+    help="0: bytecode only. 2 (the default): native code for what can be hot. 3: for every method.",
+)
+debug_option = click.option("-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers.")
 joke_option = click.option("--joke", is_flag=True, envvar="PYROPE_JOKE", help="Enable the joke instructions.")
 
 
@@ -21,14 +30,7 @@ def pyrope() -> None:
 @pyrope.command()
 @click.argument("source")
 @click.option("-o", "--output", metavar="FILE", help="Where to write. The default is SOURCE's name without .rb.")
-@click.option(
-    "-O",
-    "level",
-    type=click.IntRange(0, 3),
-    default=2,
-    metavar="LEVEL",
-    help="0: bytecode only. 2 (the default): native code for what can be hot. 3: for every method.",
-)
+@level_option
 @click.option("-I", "load_path", metavar="DIR", multiple=True, help="Look in DIR for required files.")
 @click.option("--include", "includes", metavar="GLOB", multiple=True, help="Also build in these Ruby files.")
 @click.option("--embed", "embeds", metavar="GLOB", multiple=True, help="Build in these data files.")
@@ -36,7 +38,7 @@ def pyrope() -> None:
 @click.option("-L", "library_path", metavar="DIR", multiple=True, help="Look in DIR for C libraries.")
 @click.option("-S", "print_c", is_flag=True, help="Print the generated C, and build nothing.")
 @click.option("--dump", type=click.Choice(["insns", "ssa"]), help="Print the bytecode or the SSA, and build nothing.")
-@click.option("-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers.")
+@debug_option
 @click.option("--static", is_flag=True, help="Link the C library statically too.")
 @joke_option
 def build(**options: Any) -> None:
@@ -44,6 +46,20 @@ def build(**options: Any) -> None:
     from pyrope.cli.build import BuildOptions, build_program
 
     build_program(BuildOptions(**options))
+
+
+@pyrope.command()
+@click.argument("source")
+@click.option("-o", "--output", metavar="DIR", help="Where to write. The default is beside SOURCE.")
+@click.option("--ruby", metavar="PATH", default="ruby", help="The CRuby to build for. The default is the one on the PATH.")
+@click.option("--gem", metavar="DIR", help="Write a gem that falls back on the source where the extension does not fit.")
+@level_option
+@debug_option
+def ext(**options: Any) -> None:
+    """Compile SOURCE to an extension that CRuby loads in its place."""
+    from pyrope.cli.ext import ExtensionOptions, build_extension
+
+    build_extension(ExtensionOptions(**options))
 
 
 @pyrope.command(add_help_option=False, context_settings={"ignore_unknown_options": True})

@@ -58,11 +58,11 @@ class Workshop:
             write_atomically(cached, self._translate(file, "-c").read_bytes())
         return cached
 
-    def embed(self, images: list[bytes], has_native_code: bool, joke: bool) -> Path:
+    def embed(self, images: list[bytes], has_native_code: bool, joke: bool, flags: tuple[str, ...] = ()) -> Path:
         units = [Embedded(image) for image in images]
         (self.folder / "units.bin").write_bytes(pack_images(units))
         return self._translate(
-            CFile("units", program_source(units, Path("units.bin"), has_native_code, joke), ()), "-c"
+            CFile("units", program_source(units, Path("units.bin"), has_native_code, joke), flags), "-c"
         )
 
     def link(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
@@ -70,6 +70,13 @@ class Workshop:
         inputs = [*objects, layout.RUNTIME_LIBRARY, layout.PCRE2_LIBRARY]
         self._run([*flags, *map(str, inputs), "-o", "program", *own_flags, *c_compiler.SYSTEM_LIBRARIES], "linking")
         return (self.folder / "program").read_bytes()
+
+    def link_extension(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
+        """Its runtime is its own, whatever else the process has loaded. GMP's archive cannot go in a shared library."""
+        flags = ["-shared", "-Wl,--gc-sections", "-Wl,--exclude-libs,ALL", *["-s"] * (not self.debug)]
+        inputs = [*objects, layout.RUNTIME_LIBRARY, layout.PCRE2_LIBRARY]
+        self._run([*flags, *map(str, inputs), "-o", "extension", *own_flags, "-lgmp", "-lm", "-pthread"], "linking")
+        return (self.folder / "extension").read_bytes()
 
     def link_shared(self, objects: list[Path], own_flags: Sequence[str]) -> Path:
         cached = self.cache / f"{digest(*map(str, objects), *own_flags)}.so"

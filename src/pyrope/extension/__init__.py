@@ -1,0 +1,1 @@
+"""`pyrope ext`: compiles the self-contained methods of a file for CRuby to load. See docs/extensions.md."""

@@ -1,0 +1,177 @@
+"""Decides which methods are compiled, and which of those CRuby enters."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from pyrope.extension.outline import Constant, Method, Outline
+from pyrope.extension.target import Target
+from pyrope.extension.uses import Uses, Vocabulary, find_uses
+from pyrope.syntax import nodes
+
+# CRuby passes at most 15 arguments to a C function, and the receiver is one.
+MOST_PARAMETERS = 14
+
+# What the core may call on the file's objects although the code does not name it.
+PROTOCOL = frozenset(
+    b"""== === <=> + - * / allocate call coerce deconstruct deconstruct_keys each eql? hash initialize initialize_clone
+    initialize_copy initialize_dup inspect method_missing respond_to? respond_to_missing? succ to_a to_ary to_f to_hash
+    to_i to_int to_proc to_s to_str""".split()
+)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: bytes
+    passing: bytes  # how a call passes it on, with `%b` for the value
+
+
+@dataclass
+class Entry:
+    """A method whose calls from CRuby may run in the guest."""
+
+    method: Method
+    parameters: list[Parameter]
+    names: set[bytes]  # all that it may call or read
+    uses_module_state: bool
+    has_super: bool
+
+
+@dataclass
+class Plan:
+    outline: Outline
+    uses: dict[Method | Constant, Uses]
+    entries: list[Entry] = field(default_factory=list)
+    # Why each of the others stays in CRuby, or is compiled only for calls from compiled code.
+    left: dict[Method, str] = field(default_factory=dict)
+    helpers: dict[Method, str] = field(default_factory=dict)
+    # The constants whose values the guest does not compute, but only copies.
+    copied: set[Constant] = field(default_factory=set)
+
+
+def make_plan(outline: Outline, target: Target) -> Plan:
+    vocabulary = Vocabulary(outline, target)
+    uses: dict[Method | Constant, Uses] = {}
+    for method in outline.methods:
+        uses[method] = find_uses([part for part in (method.node.parameters, method.node.body) if part], vocabulary)
+    for constant in outline.constants:
+        uses[constant] = find_uses([constant.node.value], vocabulary)
+    planner = _Planner(Plan(outline, uses), target)
+    planner.find_methods_left()
+    planner.find_copied_constants()
+    planner.find_entries()
+    return planner.plan
+
+
+class _Planner:
+    def __init__(self, plan: Plan, target: Target) -> None:
+        self.plan = plan
+        self.target = target
+        self.outline = plan.outline
+        self.named: dict[bytes, list[Method]] = defaultdict(list)
+        for method in self.outline.methods:
+            self.named[method.node.name].append(method)
+        for new, old_names in self.outline.aliases.items():
+            self.named[new] += [method for old in old_names for method in self.named[old]]
+
+    def find_methods_left(self) -> None:
+        left = self.plan.left
+        for method in self.outline.methods:
+            uses = self.plan.uses[method]
+            if uses.obstacle:
+                left[method] = uses.obstacle
+            elif uses.has_variables and (not method.owner or method.owner[0] in self.target.value_classes):
+                left[method] = "it uses instance variables outside the file's own classes"
+        count = -1
+        while count != len(left):
+            count = len(left)
+            for method in self.outline.methods:
+                if method not in left and (name := self._callee_left(self.plan.uses[method])):
+                    left[method] = f"it calls `{name.decode(errors='replace')}`, which is left too"
+
+    def _callee_left(self, uses: Uses) -> bytes | None:
+        for name in sorted(uses.own_calls - self.outline.attributes):
+            if all(callee in self.plan.left for callee in self.named[name]):
+                return name
+        return None
+
+    def _reach(self, uses: Uses, also: frozenset[bytes] = frozenset()) -> tuple[set[bytes], set[Method]]:
+        """The names and the file's methods that code may get to, going by names alone."""
+        names, methods = set(), set()
+        pending = [*uses.names, *also]
+        while pending:
+            name = pending.pop()
+            if name not in names:
+                names.add(name)
+                pending += self.outline.aliases.get(name, ())
+                methods.update(self.named[name])
+                pending += [each for callee in self.named[name] for each in self.plan.uses[callee].names]
+        return names, methods
+
+    def find_copied_constants(self) -> None:
+        """The guest computes the others only so that the optimizer knows them. It takes their values from CRuby too."""
+        copied_names: set[bytes] = set()
+        for constant in self.outline.constants:
+            uses = self.plan.uses[constant]
+            names, methods = self._reach(uses, PROTOCOL if b"new" in uses.names else frozenset())
+            is_computable = not (uses.obstacle or uses.has_variables or uses.local_reads & set(constant.scope.locals))
+            needs_state = any(self._has_module_state(method) for method in methods)
+            if not is_computable or needs_state or names & copied_names or not methods.isdisjoint(self.plan.left):
+                self.plan.copied.add(constant)
+                copied_names.add(constant.node.name)
+
+    def _has_module_state(self, method: Method) -> bool:
+        return self.plan.uses[method].has_variables and (method.is_singleton or method.owner not in self.outline.classes)
+
+    def find_entries(self) -> None:
+        for method in self.outline.methods:
+            if method in self.plan.left:
+                continue
+            uses = self.plan.uses[method]
+            parameters = _parameters_of(method.node)
+            if uses.takes_block:
+                self.plan.helpers[method] = "it takes a block"
+            elif parameters is None or len(parameters) > MOST_PARAMETERS:
+                self.plan.helpers[method] = "its parameters cannot be passed on"
+            elif not self._does_work(method):
+                self.plan.helpers[method] = "it has no loop to speed up"
+            else:
+                names, methods = self._reach(uses, PROTOCOL | {method.node.name})
+                has_state = any(map(self._has_module_state, methods)) or bool(names & self.outline.module_attributes)
+                self.plan.entries.append(Entry(method, parameters, names, has_state, uses.has_super))
+
+    def _does_work(self, method: Method) -> bool:
+        _, callees = self._reach(self.plan.uses[method])
+        return any(self.plan.uses[each].has_loop or self._is_recursive(each) for each in (method, *callees))
+
+    def _is_recursive(self, method: Method) -> bool:
+        return method in self._reach(self.plan.uses[method])[1]
+
+
+def _parameters_of(node: nodes.DefNode) -> list[Parameter] | None:
+    written = node.parameters
+    if written is None:
+        return []
+    parameters = []
+    for each in [*written.requireds, *written.optionals, written.rest, *written.posts, *written.keywords, written.keyword_rest]:
+        match each:
+            case None | nodes.NoKeywordsParameterNode():
+                continue
+            case nodes.RequiredParameterNode(name=name) | nodes.OptionalParameterNode(name=name):
+                parameters.append(Parameter(name, b"%b"))
+            case nodes.RestParameterNode(name=bytes(name)):
+                parameters.append(Parameter(name, b"*%b"))
+            case nodes.RequiredKeywordParameterNode(name=name) | nodes.OptionalKeywordParameterNode(name=name):
+                parameters.append(Parameter(name, name + b": %b"))
+            case nodes.KeywordRestParameterNode(name=bytes(name)):
+                parameters.append(Parameter(name, b"**%b"))
+            case _:
+                return None
+    names = [parameter.name for parameter in parameters]
+    return parameters if len(set(names)) == len(names) and _RESERVED.isdisjoint(names) else None
+
+
+# A keyword parameter may have one of these names, but no expression can then read it.
+_RESERVED = frozenset(
+    b"""alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo rescue
+    retry return self super then true undef unless until when while yield""".split()
+)

@@ -1,0 +1,57 @@
+"""The CRuby that an extension is built for."""
+
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyrope.errors import PyropeError
+
+OLDEST_VERSION = (3, 1)
+
+# The classes whose methods change nothing but their receivers and arguments.
+_VALUE_CLASSES = """Array Comparable Complex Data Enumerable Enumerator FalseClass Float Hash Integer MatchData Math
+NilClass Numeric Proc Range Rational Regexp Set String Struct Symbol TrueClass"""
+
+_PROBE = f"""
+exit 3 unless RUBY_ENGINE == "ruby"
+constants = Object.constants.reject {{ |name| Object.autoload?(name) }}
+names = %i[{_VALUE_CLASSES}] & constants
+classes = names.map {{ |name| Object.const_get(name) }}
+methods = [*classes, Enumerator::Lazy].flat_map(&:instance_methods) - Object.instance_methods
+methods += classes.flat_map {{ |each| each.singleton_methods(false) }}
+require "rbconfig"
+puts RUBY_VERSION, RbConfig::CONFIG.values_at("arch", "rubyhdrdir", "rubyarchhdrdir")
+puts [constants, names, methods, Kernel.private_instance_methods].map {{ |list| list.join(" ") }}
+"""
+
+
+@dataclass(frozen=True)
+class Target:
+    version: str
+    platform: str
+    header_folders: tuple[str, ...]
+    constants: frozenset[bytes]  # all that Object has at the start
+    value_classes: frozenset[bytes]
+    value_methods: frozenset[bytes]  # theirs, without Object's
+    kernel_functions: frozenset[bytes]
+
+
+def probe(ruby: str) -> Target:
+    try:
+        result = subprocess.run([ruby, "--disable=gems,rubyopt", "-"], input=_PROBE.encode(), capture_output=True)
+    except OSError as error:
+        raise PyropeError(f"cannot run `{ruby}`: {error.strerror}. Name the CRuby to build for with --ruby.") from None
+    lines = result.stdout.splitlines()
+    if result.returncode != 0 or len(lines) != 8:
+        raise PyropeError(f"`{ruby}` is not a CRuby that works\n{result.stderr.decode(errors='replace')}".rstrip())
+    version, platform, *folders = (line.decode(errors="surrogateescape") for line in lines[:4])
+    if tuple(map(int, version.split(".")[:2])) < OLDEST_VERSION:
+        raise PyropeError(f"`{ruby}` is Ruby {version}, and an extension needs 3.1 or newer")
+    if not Path(folders[0], "ruby.h").is_file():
+        raise PyropeError(
+            f"the headers of Ruby {version} are not in {folders[0]}. Install them:\n"
+            "  Debian, Ubuntu: sudo apt install ruby-dev\n"
+            "  Fedora:         sudo dnf install ruby-devel"
+        )
+    constants, classes, methods, functions = (frozenset(line.split()) for line in lines[4:])
+    return Target(version, platform, tuple(folders), constants, classes, methods, functions)
