@@ -6,16 +6,10 @@
 require "mspec"
 require "mspec/utils/script"
 
-# mspec decides these by the engine's name. Pyrope is held to what CRuby 4.0 is.
+# mspec knows these only for the engines that it lists.
 if RUBY_ENGINE == "pyrope"
   def fixnum_max = 2**62 - 1
   def fixnum_min = -2**62
-
-  module MSpecMatchers
-    private def raise_consistent_error(exception = Exception, _message = nil, options = nil, &block)
-      RaiseErrorMatcher.new(exception, nil, options, &block)
-    end
-  end
 end
 
 class ConformanceReporter

@@ -17,7 +17,9 @@ level_option = click.option(
     metavar="LEVEL",
     help="0: bytecode only. 2 (the default): native code for what can be hot. 3: for every method.",
 )
-debug_option = click.option("-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers.")
+debug_option = click.option(
+    "-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers."
+)
 joke_option = click.option("--joke", is_flag=True, envvar="PYROPE_JOKE", help="Enable the joke instructions.")
 
 
@@ -51,8 +53,12 @@ def build(**options: Any) -> None:
 @pyrope.command()
 @click.argument("source")
 @click.option("-o", "--output", metavar="DIR", help="Where to write. The default is beside SOURCE.")
-@click.option("--ruby", metavar="PATH", default="ruby", help="The CRuby to build for. The default is the one on the PATH.")
-@click.option("--gem", metavar="DIR", help="Write a gem that falls back on the source where the extension does not fit.")
+@click.option(
+    "--ruby", metavar="PATH", default="ruby", help="The CRuby to build for. The default is the one on the PATH."
+)
+@click.option(
+    "--gem", metavar="DIR", help="Write a gem that falls back on the source where the extension does not fit."
+)
 @level_option
 @debug_option
 def ext(**options: Any) -> None:

@@ -41,7 +41,9 @@ def build_extension(options: ExtensionOptions) -> None:
     path = Path(options.source)
     parsed = _read(path)
     if not re.fullmatch(r"[\w-]+\.rb", path.name, re.ASCII):
-        raise PyropeError(f"cannot make an extension of {path}: its name must be letters, digits, _ and -, and end in .rb")
+        raise PyropeError(
+            f"cannot make an extension of {path}: its name must be letters, digits, _ and -, and end in .rb"
+        )
     if options.gem is not None and options.output is not None:
         raise PyropeError("-o and --gem each choose where to write; give one of them")
     target = probe(options.ruby)
@@ -85,7 +87,9 @@ def _report(plan: Plan, source: Source, path: Path) -> list[str]:
     notes += [(method.node, f"{method.title} is left to CRuby: {reason}") for method, reason in plan.left.items()]
     for node, reason in plan.outline.dropped:
         notes.append((node, f"{node.name.decode(errors='replace')} is left to CRuby: {reason}"))
-    return [f"{path}:{source.line_at(node.start)}: {note}" for node, note in sorted(notes, key=lambda each: each[0].start)]
+    return [
+        f"{path}:{source.line_at(node.start)}: {note}" for node, note in sorted(notes, key=lambda each: each[0].start)
+    ]
 
 
 def _compile(parsed: ParseResult, plan: Plan, target: Target, options: ExtensionOptions) -> bytes:

@@ -70,7 +70,8 @@ def _bridge_source(plan: Plan, source: Source, target: Target) -> bytes:
             b"modules = %b\n" % ruby_list(map(_reference, paired_modules(plan, target))),
             b"scopes = scopes_of(modules.first(OWN_COUNT), MAIN)\n",
             b"constants = modules[1...OWN_COUNT].map(&:constants)\n",
-            b"description = [definitions(scopes, scopes, %b), lineages(scopes), constants]\n" % ruby_string(source.path),
+            b"description = [definitions(scopes, scopes, %b), lineages(scopes), constants]\n"
+            % ruby_string(source.path),
             b"[self, Opaque, modules, OWN_COUNT, %b, description]\n" % ruby_list(entries),
             b"end\n",
         ]

@@ -12,7 +12,15 @@ So CRuby binds the arguments and checks the visibility, and runs the method's ow
 import os
 
 from pyrope.extension.plan import Entry, Plan
-from pyrope.extension.tables import paired_modules, resource, ruby_list, ruby_string, ruby_symbol, ruby_symbols, shared_source
+from pyrope.extension.tables import (
+    paired_modules,
+    resource,
+    ruby_list,
+    ruby_string,
+    ruby_symbol,
+    ruby_symbols,
+    shared_source,
+)
 from pyrope.extension.target import Target
 from pyrope.inline_c.sources import c_string
 from pyrope.syntax import nodes
@@ -58,7 +66,13 @@ def bridge_source(plan: Plan, source: Source, target: Target, edits: list[Edit])
     holders = [(constant.scope.path, constant.node.name) for constant in plan.outline.constants]
     holders += [(path[:-1], path[-1]) for path in modules if path]
     entries = [
-        ruby_list([ruby_string(entry.method.title.encode()), ruby_symbols(sorted(entry.names)), b"true" if entry.uses_module_state else b"false"])
+        ruby_list(
+            [
+                ruby_string(entry.method.title.encode()),
+                ruby_symbols(sorted(entry.names)),
+                b"true" if entry.uses_module_state else b"false",
+            ]
+        )
         for entry in plan.entries
     ]
     tables = {
@@ -67,7 +81,9 @@ def bridge_source(plan: Plan, source: Source, target: Target, edits: list[Edit])
         b"GUARDED_SOURCE": ruby_string(edited(source.text, edits)),
         b"MODULE_PATHS": ruby_list(map(ruby_symbols, modules)),
         b"CORE_NAMES": ruby_symbols(sorted(target.value_classes)),
-        b"CONSTANTS": ruby_list(b"[%d, %b]" % (modules.index(path), ruby_symbol(name)) for path, name in dict.fromkeys(holders)),
+        b"CONSTANTS": ruby_list(
+            b"[%d, %b]" % (modules.index(path), ruby_symbol(name)) for path, name in dict.fromkeys(holders)
+        ),
         b"ENTRIES": ruby_list(entries),
     }
     assignments = b"".join(b"%b = %b\n" % each for each in tables.items())

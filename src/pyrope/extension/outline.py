@@ -189,7 +189,9 @@ class _Reader:
 
     def _read_alias(self, names: list[nodes.Node]) -> bool:
         match names:
-            case [nodes.SymbolNode(unescaped=new), nodes.SymbolNode(unescaped=old)] if old in self.outline.method_names():
+            case [nodes.SymbolNode(unescaped=new), nodes.SymbolNode(unescaped=old)] if (
+                old in self.outline.method_names()
+            ):
                 self.outline.aliases.setdefault(new, set()).add(old)
                 return True
         return False

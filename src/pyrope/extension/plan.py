@@ -120,7 +120,9 @@ class _Planner:
                 copied_names.add(constant.node.name)
 
     def _has_module_state(self, method: Method) -> bool:
-        return self.plan.uses[method].has_variables and (method.is_singleton or method.owner not in self.outline.classes)
+        return self.plan.uses[method].has_variables and (
+            method.is_singleton or method.owner not in self.outline.classes
+        )
 
     def find_entries(self) -> None:
         for method in self.outline.methods:
@@ -152,7 +154,14 @@ def _parameters_of(node: nodes.DefNode) -> list[Parameter] | None:
     if written is None:
         return []
     parameters = []
-    for each in [*written.requireds, *written.optionals, written.rest, *written.posts, *written.keywords, written.keyword_rest]:
+    for each in [
+        *written.requireds,
+        *written.optionals,
+        written.rest,
+        *written.posts,
+        *written.keywords,
+        written.keyword_rest,
+    ]:
         match each:
             case None | nodes.NoKeywordsParameterNode():
                 continue

@@ -13,7 +13,9 @@ _OBJECT_METHODS = frozenset(
     b"""! != !~ == === <=> class clone dup eql? equal? freeze frozen? instance_of? is_a? itself kind_of? new nil? tap
     then to_enum enum_for to_s yield_self members with""".split()
 )
-_KERNEL_FUNCTIONS = frozenset(b"Array Complex Float Integer Rational String block_given? catch format lambda loop proc sprintf throw".split())
+_KERNEL_FUNCTIONS = frozenset(
+    b"Array Complex Float Integer Rational String block_given? catch format lambda loop proc sprintf throw".split()
+)
 # These depend on the process, on fibers, or on a caller's variables.
 _OUTSIDERS = frozenset(
     b"""binding crypt feed next_values peek peek_values rewind sample shuffle shuffle! source_location timeout timeout=
@@ -94,7 +96,9 @@ def find_uses(roots: list[nodes.Node], vocabulary: Vocabulary) -> Uses:
 
 def _is_raise(node: nodes.Node, vocabulary: Vocabulary) -> bool:
     """It may say anything, since only CRuby evaluates its arguments."""
-    is_named = isinstance(node, nodes.CallNode) and node.receiver is None and node.block is None and node.name in _RAISES
+    is_named = (
+        isinstance(node, nodes.CallNode) and node.receiver is None and node.block is None and node.name in _RAISES
+    )
     return is_named and vocabulary.own_methods.isdisjoint(_RAISES)
 
 
@@ -124,7 +128,9 @@ def _examine(node: nodes.Node, uses: Uses, vocabulary: Vocabulary) -> str | None
             uses.names.add(name)
             parent = getattr(node, "parent", None)
             is_of_core = isinstance(parent, nodes.ConstantReadNode) and parent.name in vocabulary.value_classes
-            return None if is_of_core or name in vocabulary.constants else f"it uses {_shown(name)}, from outside the file"
+            return (
+                None if is_of_core or name in vocabulary.constants else f"it uses {_shown(name)}, from outside the file"
+            )
         case nodes.GlobalVariableReadNode(name=b"$~"):
             return None
     return next((reason for start, reason in _OBSTACLES.items() if kind.startswith(start)), None)
@@ -136,7 +142,9 @@ def _examine_call(receiver: nodes.Node | None, name: bytes, uses: Uses, vocabula
     is_on_own_module = isinstance(receiver, nodes.ConstantReadNode) and receiver.name not in vocabulary.value_classes
     if (is_functional or is_on_own_module) and name in vocabulary.own_methods:
         uses.own_calls.add(name)
-    return None if name in (vocabulary.functions if is_functional else vocabulary.methods) else f"it calls {_shown(name)}"
+    return (
+        None if name in (vocabulary.functions if is_functional else vocabulary.methods) else f"it calls {_shown(name)}"
+    )
 
 
 def _shown(name: bytes) -> str:

@@ -29,6 +29,10 @@ EMPTY_PROGRAM = GENERATED / "empty_program.c"
 INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
 RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
 EXPORT_INLINE_C_API = "-rdynamic"  # everything else is hidden
+PCRE2_FLAGS = (
+    "-O2 -w -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -DLINK_SIZE=4 -DSUPPORT_JIT -DSUPPORT_UNICODE"
+    " -DHAVE_BUILTIN_MUL_OVERFLOW"
+)
 WASM_FLAGS = f"-O1 -w -include {RUNTIME}/prism/wasm_config.h"
 
 
@@ -39,11 +43,6 @@ def relative(product: Path) -> Path:
 def object_of(source: Path) -> Path:
     # An archive knows its members by base name alone.
     return BUILD / "objects" / f"{'-'.join(source.parts[1:])}.o"
-
-
-def has_module(name: str) -> bool:
-    path = Path("src", *name.split("."))
-    return path.with_suffix(".py").exists() or (path / "__main__.py").exists()
 
 
 class Graph:
@@ -60,7 +59,8 @@ class Graph:
         self.gather_third_party()
         self.generate_tables()
         prism = self.build_prism()
-        objects = [*prism, *self.compile_runtime(), self.embed_core()]
+        pcre2 = [self.compile(source, PCRE2_FLAGS) for source in third_party.PCRE2_SOURCES]
+        objects = [*prism, *pcre2, *self.compile_runtime(), self.embed_core()]
         self.link(objects)
         return self.text.getvalue()
 
@@ -126,7 +126,7 @@ class Graph:
     def gather_third_party(self) -> None:
         module = "pyrope.toolchain.third_party"
         headers = [third_party.VENDOR / "pcre2.h", third_party.VENDOR / "wasm-rt.h"]
-        outputs = [*headers, *third_party.WASM_RUNTIME, relative(layout.PCRE2_LIBRARY)]
+        outputs = [*headers, *third_party.WASM_RUNTIME, *third_party.PCRE2_SOURCES]
         self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, [third_party.PRISM_LICENCE])
         wasm = third_party.PRISM_WASM
         self.run("Fetching Prism", module, ["npm"], [wasm], third_party.NPM_FILES)
@@ -142,9 +142,8 @@ class Graph:
         self.run("Generating opcodes", "pyrope.generate.opcodes", [OPCODES], [OPCODES])
         self.run("Generating the VM", "pyrope.generate.vm", [GENERATED], VM_FILES, [relative(layout.PRIMITIVES)])
         self.generated_headers += VM_FILES
-        if has_module("pyrope.generate.unicode"):
-            self.run("Generating Unicode tables", "pyrope.generate.unicode", [GENERATED], [UNICODE_TABLES])
-            self.generated_headers.append(UNICODE_TABLES)
+        self.run("Generating Unicode tables", "pyrope.generate.unicode", [GENERATED], [UNICODE_TABLES])
+        self.generated_headers.append(UNICODE_TABLES)
         self.edge("phony", [Path("headers")], self.generated_headers)
 
     def build_prism(self) -> list[Path]:
@@ -185,7 +184,7 @@ class Graph:
         self.edge(
             "link",
             [relative(layout.INTERPRETER)],
-            [self.compile(EMPTY_PROGRAM), library, relative(layout.PCRE2_LIBRARY)],
+            [self.compile(EMPTY_PROGRAM), library],
             flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_INLINE_C_API, *tolerance]),
             libraries=_for_ninja(c_compiler.SYSTEM_LIBRARIES),
         )

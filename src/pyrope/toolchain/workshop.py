@@ -67,14 +67,14 @@ class Workshop:
 
     def link(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
         flags = [*c_compiler.EXECUTABLE_FLAGS, *["-s"] * (not self.debug)]
-        inputs = [*objects, layout.RUNTIME_LIBRARY, layout.PCRE2_LIBRARY]
+        inputs = [*objects, layout.RUNTIME_LIBRARY]
         self._run([*flags, *map(str, inputs), "-o", "program", *own_flags, *c_compiler.SYSTEM_LIBRARIES], "linking")
         return (self.folder / "program").read_bytes()
 
     def link_extension(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
         """Its runtime is its own, whatever else the process has loaded. GMP's archive cannot go in a shared library."""
         flags = ["-shared", "-Wl,--gc-sections", "-Wl,--exclude-libs,ALL", *["-s"] * (not self.debug)]
-        inputs = [*objects, layout.RUNTIME_LIBRARY, layout.PCRE2_LIBRARY]
+        inputs = [*objects, layout.RUNTIME_LIBRARY]
         self._run([*flags, *map(str, inputs), "-o", "extension", *own_flags, "-lgmp", "-lm", "-pthread"], "linking")
         return (self.folder / "extension").read_bytes()
 
