@@ -6,7 +6,10 @@ module Internal
   # can load too assigns its marker itself.
   module NativeLibrary
     # The Ruby files that one needs before and after it.
-    PREREQUISITES = { "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio" }
+    PREREQUISITES = {
+      "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio",
+      "bigdecimal/util" => "bigdecimal", "bigdecimal/math" => "bigdecimal"
+    }
     COMPANIONS = {
       "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan", "psych" => "psych/syntax_error"
     }
