@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -11,17 +10,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "number/number.h"
+#include "number/integer.h"
 #include "object/constant.h"
 #include "object/symbol.h"
+#include "system/constants.h"
 #include "system/system.h"
-
-typedef struct NamedNumber {
-  const char *name;
-  unsigned long number;
-} NamedNumber;
-
-#define NAMED(name) {#name, name}
 
 /* Where two names share a number, the usual one comes first. */
 static const NamedNumber errors[] = {
@@ -46,7 +39,7 @@ static const NamedNumber errors[] = {
   NAMED(ENAVAIL), NAMED(EISNAM), NAMED(EREMOTEIO), NAMED(EDQUOT), NAMED(ENOMEDIUM), NAMED(EMEDIUMTYPE),
   NAMED(ECANCELED), NAMED(ENOKEY), NAMED(EKEYEXPIRED), NAMED(EKEYREVOKED), NAMED(EKEYREJECTED), NAMED(EOWNERDEAD),
   NAMED(ENOTRECOVERABLE), NAMED(ERFKILL), NAMED(EHWPOISON),
-  {NULL, 0},
+  {0},
 };
 
 static const NamedNumber signals[] = {
@@ -55,19 +48,19 @@ static const NamedNumber signals[] = {
   NAMED(SIGTERM), NAMED(SIGURG), NAMED(SIGSTOP), NAMED(SIGTSTP), NAMED(SIGCONT), NAMED(SIGCHLD), NAMED(SIGCLD),
   NAMED(SIGTTIN), NAMED(SIGTTOU), NAMED(SIGIO), NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF),
   NAMED(SIGWINCH), NAMED(SIGUSR1), NAMED(SIGUSR2), NAMED(SIGPWR), NAMED(SIGPOLL),
-  {NULL, 0},
+  {0},
 };
 
 static const NamedNumber files[] = {
   NAMED(O_RDONLY), NAMED(O_WRONLY), NAMED(O_RDWR), NAMED(O_APPEND), NAMED(O_CREAT), NAMED(O_EXCL), NAMED(O_NONBLOCK),
   NAMED(O_TRUNC), NAMED(O_NOCTTY), NAMED(O_SYNC), NAMED(O_DSYNC), NAMED(O_RSYNC), NAMED(O_NOFOLLOW), NAMED(O_DIRECT),
   NAMED(O_TMPFILE), NAMED(O_NOATIME), NAMED(LOCK_SH), NAMED(LOCK_EX), NAMED(LOCK_UN), NAMED(LOCK_NB),
-  {NULL, 0},
+  {0},
 };
 
 static const NamedNumber seeks[] = {
   NAMED(SEEK_SET), NAMED(SEEK_CUR), NAMED(SEEK_END), NAMED(SEEK_DATA), NAMED(SEEK_HOLE),
-  {NULL, 0},
+  {0},
 };
 
 static const NamedNumber processes[] = {
@@ -79,7 +72,7 @@ static const NamedNumber processes[] = {
   NAMED(CLOCK_PROCESS_CPUTIME_ID), NAMED(CLOCK_THREAD_CPUTIME_ID), NAMED(CLOCK_REALTIME_COARSE),
   NAMED(CLOCK_REALTIME_ALARM), NAMED(CLOCK_MONOTONIC_RAW), NAMED(CLOCK_MONOTONIC_COARSE), NAMED(CLOCK_BOOTTIME),
   NAMED(CLOCK_BOOTTIME_ALARM), NAMED(CLOCK_TAI),
-  {NULL, 0},
+  {0},
 };
 
 static const NamedNumber internal[] = {
@@ -91,28 +84,27 @@ static const NamedNumber internal[] = {
  
   NAMED(POSIX_FADV_NORMAL), NAMED(POSIX_FADV_SEQUENTIAL), NAMED(POSIX_FADV_RANDOM), NAMED(POSIX_FADV_WILLNEED),
   NAMED(POSIX_FADV_DONTNEED), NAMED(POSIX_FADV_NOREUSE),
-  {NULL, 0},
+  {0},
 };
 
 static const NamedNumber *group_named(Symbol group) {
   if (group == SYMBOL("errors")) return errors;
   if (group == SYMBOL("signals")) return signals;
   if (group == SYMBOL("files")) return files;
+  if (group == SYMBOL("sockets")) return socket_constants;
   if (group == SYMBOL("seeks")) return seeks;
   return group == SYMBOL("processes") ? processes : internal;
 }
 
-static Integer box_unsigned(unsigned long number) {
-  if (number <= FIXNUM_MAX) return box_fixnum(number);
-  char digits[17];
-  return integer_from_hex(digits, sprintf(digits, "%lx", number));
+static Integer box_number(const NamedNumber *entry) {
+  return entry->is_negative ? box_fixnum(entry->number) : integer_from_unsigned(entry->number);
 }
 
 /* Defines one group as constants of `module`, leaving `prefix` off the names that have it. */
 PRIMITIVE(writes) void define_system_constants(Module *module, Symbol group, String *prefix) {
   for (const NamedNumber *entry = group_named(group); entry->name; entry++) {
     long skipped = strncmp(entry->name, prefix->bytes, prefix->length) ? 0 : prefix->length;
-    constant_store(module, symbol_from_c(entry->name + skipped), box_unsigned(entry->number));
+    constant_store(module, symbol_from_c(entry->name + skipped), box_number(entry));
   }
 }
 
@@ -121,7 +113,7 @@ PRIMITIVE(reads) VALUE system_constant(Symbol group, Symbol name) {
   const SymbolEntry *wanted = symbol_entry(name);
   for (const NamedNumber *entry = group_named(group); entry->name; entry++)
     if (strlen(entry->name) == wanted->length && !memcmp(entry->name, wanted->bytes, wanted->length))
-      return box_unsigned(entry->number);
+      return box_number(entry);
   return NIL;
 }
 
@@ -129,7 +121,7 @@ PRIMITIVE(reads) VALUE system_constant(Symbol group, Symbol name) {
 PRIMITIVE(allocates) Array *system_constants(Symbol group) {
   Array *pairs = array_new(0);
   for (const NamedNumber *entry = group_named(group); entry->name; entry++)
-    array_push(pairs, ARRAY_OF(symbol_from_c(entry->name), box_unsigned(entry->number)));
+    array_push(pairs, ARRAY_OF(symbol_from_c(entry->name), box_number(entry)));
   return pairs;
 }
 

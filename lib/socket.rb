@@ -1,0 +1,221 @@
+# autoload: Internal::Library_socket
+
+class SocketError < StandardError; end
+class BasicSocket < IO; end
+
+class Socket < BasicSocket
+  module Constants
+    Primitive.define_system_constants(self, :sockets, "")
+  end
+  Primitive.define_system_constants(self, :sockets, "")
+
+  class ResolutionError < SocketError
+    attr_reader :error_code
+
+    def self.__new(code, function)
+      new("#{function}: #{Primitive.sys_gai_strerror(code)}").tap { Primitive.ivar_set(_1, :@error_code, code) }
+    end
+  end
+end
+
+module Internal
+  # Constants given as numbers, or by name with or without their prefix.
+  module SocketNames
+    NUMBERS = Primitive.system_constants(:sockets).to_h { |name, number| [name.name, number] }
+    OPTION_PREFIXES = {
+      Socket::SOL_SOCKET => "SO_", Socket::IPPROTO_IP => "IP_", Socket::IPPROTO_IPV6 => "IPV6_",
+      Socket::IPPROTO_TCP => "TCP_", Socket::IPPROTO_UDP => "UDP_"
+    }
+
+    def self.number(value, prefixes, description)
+      name = Primitive.symbol?(value) ? value.name : Convert.try_str(value)
+      return Convert.to_c_int(value) unless name
+
+      prefixes.each do |prefix|
+        found = NUMBERS[name.start_with?(prefix) ? name : prefix + name]
+        return found if found
+      end
+      raise SocketError, "unknown #{description}: #{name}"
+    end
+
+    def self.family(value) = value.nil? ? Socket::AF_UNSPEC : number(value, %w[AF_ PF_], "socket domain")
+    def self.type(value) = value.nil? ? 0 : number(value, %w[SOCK_], "socket type")
+    def self.level(value) = number(value, %w[SOL_ IPPROTO_], "protocol level")
+    def self.option(level, value) = number(value, [*OPTION_PREFIXES[level]], "socket level option name")
+    def self.control_prefix(level) = level == Socket::SOL_SOCKET ? "SCM_" : OPTION_PREFIXES[level]
+    def self.control(level, value) = number(value, [*control_prefix(level)], "control message")
+
+    # Without the prefix; nil if it has none.
+    def self.name(prefix, number)
+      prefix && NUMBERS.find { |name, value| value == number && name.start_with?(prefix) }&.first&.delete_prefix(prefix)
+    end
+
+    def self.level_name(level) = level == Socket::SOL_SOCKET ? "SOCKET" : name("IPPROTO_", level)
+  end
+
+  # Addresses as the system packs them, and name lookup.
+  module SocketAddresses
+    PATH_SIZE = 108
+    NUMERIC = Socket::NI_NUMERICHOST | Socket::NI_NUMERICSERV
+
+    def self.bytes(address) = Primitive.kind_of?(address, Addrinfo) ? address.to_sockaddr : Convert.to_str(address)
+    def self.family(address) = address.bytesize < 2 ? Socket::AF_UNSPEC : address.unpack1("S")
+    def self.ip?(address) = family(address) == Socket::AF_INET || family(address) == Socket::AF_INET6
+
+    def self.unix(path)
+      path = Convert.to_str(path).b
+      if path.bytesize > PATH_SIZE
+        raise ArgumentError, "too long unix socket path (#{path.bytesize} bytes given but #{PATH_SIZE} bytes max)"
+      end
+
+      [Socket::AF_UNIX, path].pack(path.empty? || path.start_with?("\0") ? "Sa*" : "Sa#{PATH_SIZE}")
+    end
+
+    def self.unix_path(address)
+      path = address.b.byteslice(2..) || "".b
+      path.chop! while path.end_with?("\0")
+      path
+    end
+
+    def self.names(address, flags)
+      result = Primitive.sys_getnameinfo(address, flags)
+      Primitive.fixnum?(result) ? raise(Socket::ResolutionError.__new(result, "getnameinfo")) : result
+    end
+
+    def self.host(address) = names(address, NUMERIC)[0]
+    def self.port(address) = address.unpack1("n", offset: 2)
+
+    # ["AF_INET", port, name, number], or ["AF_UNIX", path].
+    def self.describe(address, by_name = false)
+      return [+"AF_UNIX", unix_path(address)] unless ip?(address)
+
+      ["AF_#{SocketNames.name("AF_", family(address))}", port(address), names(address, by_name ? 0 : NUMERIC)[0], host(address)]
+    end
+
+    def self.wants_name?(choice, default)
+      case choice
+      when nil then default
+      when true, :hostname then true
+      when false, :numeric then false
+      when Symbol then raise ArgumentError, "invalid reverse_lookup flag: :#{choice}"
+      else raise Errors.wrong_type(choice, "Symbol")
+      end
+    end
+
+    def self.resolve(host, service, family = nil, type = nil, protocol = nil, flags = nil)
+      name = host_text(host)
+      port = service.nil? || Primitive.integer?(service) ? service&.to_s : Posix.c_string(service)
+      result = Primitive.sys_getaddrinfo(name, port, SocketNames.family(family), SocketNames.type(type),
+                                         Convert.to_c_int(protocol || 0), Convert.to_c_int(flags || 0))
+      raise Socket::ResolutionError.__new(result, "getaddrinfo") if Primitive.fixnum?(result)
+
+      result.map { |fields| Primitive.allocate(Addrinfo).__set(*fields).__name_after(host, service) }
+    end
+
+    def self.host_text(host)
+      return if host.nil?
+      return [host].pack("N").bytes.join(".") if Primitive.integer?(host)
+
+      case (host = Posix.c_string(host))
+      when "", "<any>" then "0.0.0.0"
+      when "<broadcast>" then "255.255.255.255"
+      else host
+      end
+    end
+  end
+
+  # Making sockets, and the calls that may have to wait.
+  module Sockets
+    def self.stream(descriptor)
+      stream = Stream.new(descriptor, true, true)
+      stream.sync = stream.duplex = true
+      stream.enter_binary_mode
+      stream
+    end
+
+    def self.open(family, type, protocol = 0)
+      stream(Posix.check(Files.freeing_descriptors { Primitive.sys_socket(family, type, protocol) }, "socket(2)"))
+    end
+
+    def self.pair(klass, family, type, protocol)
+      result = Primitive.sys_socketpair(SocketNames.family(family), SocketNames.type(type), protocol || 0)
+      ends = Posix.check(result, "socketpair(2)").map { |descriptor| klass.__wrap(stream(descriptor)) }
+      return ends unless block_given?
+
+      Opening.closing(ends[0]) { Opening.closing(ends[1]) { yield ends } }
+    end
+
+    # Zero, or a negated errno.
+    def self.connect(stream, address, timeout = stream.timeout)
+      while (result = Primitive.sys_connect(stream.descriptor, address)) == -Posix::EAGAIN
+        Scheduler.suspend(Intervals.deadline(0.001)) # a UNIX server's backlog is full
+      end
+      return result unless result == -Posix::EINPROGRESS || result == -Posix::EINTR
+      raise IO::TimeoutError, "Connect timed out!" unless Scheduler.wait_for_stream(stream, Posix::POLLOUT, timeout)
+
+      -Primitive.sys_getsockopt(stream.descriptor, Socket::SOL_SOCKET, Socket::SO_ERROR).unpack1("i")
+    end
+
+    # The Stream for the first address on which the block gives no negated errno.
+    def self.first_success(addresses, detail)
+      result = -Posix::EADDRNOTAVAIL
+      addresses.each do |address|
+        descriptor = Files.freeing_descriptors { Primitive.sys_socket(address.pfamily, address.socktype, address.protocol) }
+        next result = descriptor if descriptor < 0
+
+        candidate = stream(descriptor)
+        result = -1
+        begin
+          return candidate if (result = yield candidate, address) >= 0
+        ensure
+          candidate.close if result < 0
+        end
+      end
+      raise Posix.error(result, detail)
+    end
+
+    def self.connect_to(addresses, local_addresses, timeout, detail)
+      first_success(addresses, detail) do |stream, address|
+        next connect(stream, address.to_sockaddr, timeout) unless local_addresses
+
+        local = local_addresses.find { |candidate| candidate.afamily == address.afamily }
+        result = local ? Primitive.sys_bind(stream.descriptor, local.to_sockaddr) : -Posix::EAFNOSUPPORT
+        result < 0 ? result : connect(stream, address.to_sockaddr, timeout)
+      end
+    end
+
+    def self.tcp(host, port, local_host, local_port, timeout, detail)
+      locals = SocketAddresses.resolve(local_host, local_port, nil, :STREAM) if local_host || local_port
+      connect_to(SocketAddresses.resolve(host, port, nil, :STREAM), locals, timeout, detail)
+    end
+
+    def self.listen(stream, address)
+      Primitive.sys_setsockopt(stream.descriptor, Socket::SOL_SOCKET, Socket::SO_REUSEADDR, [1].pack("i"))
+      result = Primitive.sys_bind(stream.descriptor, address)
+      result < 0 ? result : Primitive.sys_listen(stream.descriptor, Socket::SOMAXCONN)
+    end
+
+    def self.start_listening(stream, backlog)
+      Posix.check(Primitive.sys_listen(stream.descriptor, Convert.to_c_int(backlog)), "listen(2)")
+    end
+
+    def self.accept(stream)
+      Posix.check(stream.blocking(false) { Files.freeing_descriptors { Primitive.sys_accept(stream.descriptor) } }, "accept(2)")
+    end
+
+    # Makes a call that must not wait, and gives its result to the block.
+    def self.attempt(result, writing, raising, function)
+      return yield Posix.check(result, function) unless Primitive.same?(result, -Posix::EAGAIN)
+      return writing ? :wait_writable : :wait_readable unless raising
+
+      raise writing ? IO::EAGAINWaitWritable : IO::EAGAINWaitReadable, "#{function} would block"
+    end
+
+    def self.try_accept(stream, raising, &)
+      Unbuffered.stop_blocking(stream)
+      attempt(Primitive.sys_accept(stream.descriptor), false, raising, "accept(2)", &)
+    end
+
+    def self.finish(socket) = block_given? ? Opening.closing(socket) { yield socket } : socket
+  end
+end
