@@ -83,9 +83,8 @@ module Internal
     end
 
     def self.get(mod, name, inherit, through_object)
-      nearest = inherit && Primitive.scoped_constant_holder(mod, name, through_object)
-      is_plain = nearest && loaded?(nearest, name) && !deprecated?(nearest, name)
-      is_plain ? Primitive.constant_read(nearest, name) : load(mod, name, inherit, through_object)
+      value = inherit ? Primitive.constant_try_get(mod, name, through_object) : undefined
+      Primitive.undefined?(value) ? load(mod, name, inherit, through_object) : value
     end
 
     def self.load(mod, name, inherit, through_object)

@@ -2,7 +2,11 @@
 module Internal
   # The names of methods, by visibility.
   module Listing
-    VISIBLE = [Methods::PUBLIC, Methods::PROTECTED].freeze
+    # Sets of visibilities.
+    PUBLIC = 1 << Methods::PUBLIC
+    PROTECTED = 1 << Methods::PROTECTED
+    PRIVATE = 1 << Methods::PRIVATE
+    VISIBLE = PUBLIC | PROTECTED
 
     # The first of the modules to have an entry for a name decides about it.
     def self.names(modules, levels)
@@ -14,7 +18,7 @@ module Internal
     end
 
     def self.matches?(entry, levels)
-      Primitive.method_kind(entry) != Methods::UNDEFINED && levels.include?(Primitive.method_visibility(entry))
+      Primitive.method_kind(entry) != Methods::UNDEFINED && levels[Primitive.method_visibility(entry)] == 1
     end
 
     def self.of_module(mod, inherit, levels)

@@ -29,10 +29,8 @@ module Internal
     end
 
     def self.responds?(object, name, include_private)
-      klass = Primitive.dispatch_class(object)
-      method = Primitive.method_find(klass, name)
-      return true if method && (include_private || Primitive.method_visibility(method) == PUBLIC)
-      return false unless Primitive.method_find(klass, :respond_to_missing?)
+      answer = Primitive.method_availability(object, name, include_private)
+      return answer unless answer.nil?
 
       object.__send__(:respond_to_missing?, name, include_private ? true : false) ? true : false
     end

@@ -7,9 +7,9 @@ module Kernel
     regular ? Listing.of_object(self, true, Listing::VISIBLE) : Listing.singleton(self, false)
   end
 
-  def public_methods(all = true) = Listing.of_object(self, all, [Methods::PUBLIC])
-  def protected_methods(all = true) = Listing.of_object(self, all, [Methods::PROTECTED])
-  def private_methods(all = true) = Listing.of_object(self, all, [Methods::PRIVATE])
+  def public_methods(all = true) = Listing.of_object(self, all, Listing::PUBLIC)
+  def protected_methods(all = true) = Listing.of_object(self, all, Listing::PROTECTED)
+  def private_methods(all = true) = Listing.of_object(self, all, Listing::PRIVATE)
   def singleton_methods(all = true) = Listing.singleton(self, all)
 
   def define_singleton_method(name, body = undefined, &block)

@@ -30,7 +30,7 @@ module Kernel
   end
 
   def respond_to?(name, include_all = false)
-    name = Convert.to_sym(name)
+    name = Convert.to_sym(name) unless Primitive.symbol?(name)
     return true if Primitive.refined_name?(name) && Refinements.reached(self, name)
 
     Methods.responds?(self, name, include_all)

@@ -23,14 +23,8 @@ module Internal
 
     def long
       first = byte
-      first -= 256 if first > 127
-      return first - 5 if first > 4
-      return first + 5 if first < -4
-      return 0 if first == 0
-
-      value = 0
-      first.abs.times { |index| value |= byte << 8 * index }
-      first < 0 ? value - (1 << -8 * first) : value
+      extent = Primitive.marshal_long_extent(first)
+      Primitive.marshal_long_value(first, extent == 0 ? "" : bytes(extent))
     end
 
     # A new binary String.

@@ -46,7 +46,8 @@ module Internal
       else
         index = @objects.size
         is_prefixed = first == :I || first == :e || first == :C
-        finish(is_prefixed ? prefixed(first, Prefixes.new) : body(first, NO_PREFIXES), index)
+        object = is_prefixed ? prefixed(first, Prefixes.new) : body(first, NO_PREFIXES)
+        @hook || @freezes ? finish(object, index) : object
       end
     end
 
@@ -95,7 +96,7 @@ module Internal
       raise ArgumentError, "dump format error (user class)" if prefixes.klass || prefixes.is_by_identity
 
       fields(object) if prefixes.has_fields
-      extend_with(object, prefixes)
+      prefixes.modules ? extend_with(object, prefixes) : object
     end
 
     def extend_with(object, prefixes)

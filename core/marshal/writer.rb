@@ -25,18 +25,19 @@ module Internal
     def byte(value) = Primitive.string_append_byte(@output, value)
     def raw(text) = Primitive.string_append_slice(@output, text, 0, Primitive.string_bytesize(text))
 
-    def bytes(text)
-      long(Primitive.string_bytesize(text))
-      raw(text)
+    def long(value) = Primitive.marshal_append_long(@output, value)
+
+    def tagged_long(tag, value)
+      Primitive.string_append_slice(@output, tag, 0, 1)
+      Primitive.marshal_append_long(@output, value)
     end
 
-    def long(value)
-      return byte(value == 0 ? 0 : (value > 0 ? value + 5 : value - 5) & 0xff) if value > -124 && value < 123
-      raise ArgumentError, "long too big to dump" if value.bit_length > 32
+    def bytes(text)
+      length = Primitive.string_bytesize(text)
+      raise ArgumentError, "long too big to dump" if length > 0xffff_ffff
 
-      count = (value.bit_length + 7) / 8
-      byte(value < 0 ? 256 - count : count)
-      count.times { |index| byte((value >> 8 * index) & 0xff) }
+      Primitive.marshal_append_long(@output, length)
+      Primitive.string_append_slice(@output, text, 0, length)
     end
 
     def remember(object)
@@ -46,20 +47,24 @@ module Internal
 
     def write(object, limit)
       raise ArgumentError, "exceed depth limit" if limit == 0
-      return fixnum(object) if Primitive.fixnum?(object)
+      if Primitive.fixnum?(object)
+        return object < 0x4000_0000 && object >= -0x4000_0000 ? tagged_long("i", object) : wide_fixnum(object)
+      end
       return symbol(object) if Primitive.symbol?(object)
       return raw("0") if Primitive.nil?(object)
       return raw(object ? "T" : "F") if Primitive.same?(object, true) || Primitive.same?(object, false)
 
       index = @objects[object] or return first_occurrence(object, limit - 1)
-      raw("@")
-      long(index)
+      tagged_long("@", index)
     end
 
     def first_occurrence(object, limit)
       return float(object) if Primitive.float?(object)
-      return user_marshal(object, limit) if responds?(object, :marshal_dump)
-      return user_dump(object, limit) if responds?(object, :_dump)
+
+      unless Primitive.lacks_method(object, :marshal_dump) && Primitive.lacks_method(object, :_dump)
+        return user_marshal(object, limit) if Convert.responds?(object, :marshal_dump, true)
+        return user_dump(object, limit) if Convert.responds?(object, :_dump, true)
+      end
 
       remember(object)
       return bignum(object) if Primitive.bignum?(object)
@@ -75,15 +80,10 @@ module Internal
       end
     end
 
-    def responds?(object, name) = !Primitive.lacks_method(object, name) && Convert.responds?(object, name, true)
-
-    def fixnum(value)
-      if value >= 0x4000_0000 || value < -0x4000_0000
-        @object_count += 1
-        return bignum(value)
-      end
-      raw("i")
-      long(value)
+    # The format's own fixnums have 31 bits. A larger one takes a number, but is never linked to.
+    def wide_fixnum(value)
+      @object_count += 1
+      bignum(value)
     end
 
     def bignum(value)
@@ -121,10 +121,9 @@ module Internal
     end
 
     def symbol(name)
-      if (index = @symbols[name])
-        raw(";")
-        return long(index)
-      end
+      index = @symbols[name]
+      return tagged_long(";", index) if index
+
       @symbols[name] = @symbols.size
       text = Primitive.symbol_name(name)
       with_fields(Primitive.string_is_ascii(text) ? nil : encoding_field(text), nil, -1) do
@@ -145,14 +144,9 @@ module Internal
 
     def keywords_mark(pairs) = Primitive.hash_is_ruby2_keywords(pairs) ? [:K, true] : nil
 
-    def variables(object)
-      names = Primitive.ivar_names(object)
-      names.empty? ? names : Lists.select(names) { |name| !Primitive.hidden_name?(name) }
-    end
-
     # Around what the block writes go the field and the instance variables of `holder`.
     def with_fields(field, holder, limit)
-      names = variables(holder)
+      names = Primitive.visible_ivar_names(holder)
       return yield if field.nil? && names.empty?
 
       raw("I")
@@ -194,7 +188,7 @@ module Internal
     def extensions(object)
       klass = Primitive.dispatch_class(object)
       if Primitive.singleton_class?(klass)
-        is_changed = !Primitive.module_methods(klass).empty? || !variables(klass).empty?
+        is_changed = !Primitive.module_methods(klass).empty? || !Primitive.visible_ivar_names(klass).empty?
         raise TypeError, "singleton can't be dumped" if is_changed
 
         Lists.each(Primitive.module_chain(klass)) { |mod| tagged("e", mod) unless Primitive.same?(mod, klass) }
@@ -248,8 +242,7 @@ module Internal
 
     def array(items, limit)
       length = Primitive.array_length(items)
-      raw("[")
-      long(length)
+      tagged_long("[", length)
       Lists.each(items) do |item|
         write(item, limit)
         raise "array modified during dump" if Primitive.array_length(items) != length
@@ -281,9 +274,9 @@ module Internal
     end
 
     def plain(object, kind, limit)
-      names = Primitive.ivar_names(object)
-      visible = Lists.select(names) { |name| !Primitive.hidden_name?(name) }
-      has_state = names.size > visible.size + (Lists.index(names, :@__id) ? 1 : 0)
+      visible = Primitive.visible_ivar_names(object)
+      has_id = !Primitive.undefined?(Primitive.ivar_get(object, :@__id))
+      has_state = Primitive.ivar_names(object).size > visible.size + (has_id ? 1 : 0)
       fields = own_fields(object, has_state && kind == :object ? :opaque : kind)
       extensions(object)
       tagged("o", Primitive.class_of(object))

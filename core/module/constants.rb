@@ -13,6 +13,9 @@ class Module
   def constants(inherit = true) = Constants.names(self, inherit)
 
   def const_get(name, inherit = true)
+    value = inherit && Primitive.symbol?(name) ? Primitive.constant_try_get(self, name, true) : undefined
+    return value unless Primitive.undefined?(value)
+
     Constants.follow(self, name, inherit, false) do |scope, last, is_first|
       Constants.get(scope, last, inherit, is_first)
     end

@@ -97,6 +97,13 @@ VALUE constant_holder(Lexical *lexical, Symbol name) {
   return (VALUE)search_scopes(lexical, (Query){name, NULL}) ?: NIL;
 }
 
+/* What `const_get` gives, or `undefined` unless the constant is there, loaded and not deprecated. */
+PRIMITIVE(reads) VALUE constant_try_get(Module *module, Symbol name, bool through_object) {
+  Module *holder = search_ancestors(module, (Query){name, NULL}, through_object);
+  if (!holder || (constant_flags(holder, name) & CONSTANT_DEPRECATED)) return UNDEFINED;
+  return table_get(holder->constants, name);
+}
+
 VALUE constant_read(Frame *frame, Module *holder, Symbol name) {
   VALUE value = table_get(holder->constants, name);
   if (value != UNDEFINED || !holds(holder, (Query){name, NULL})) return value;

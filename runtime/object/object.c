@@ -30,6 +30,17 @@ PRIMITIVE(writes) bool ivars_copy(VALUE copy, VALUE original) {
   return ivar_get(original, SYMBOL("@%id")) != UNDEFINED;
 }
 
+/* Without the core's hidden ones. */
+PRIMITIVE(allocates, result.elements = Symbol) Array *visible_ivar_names(VALUE object) {
+  Array *names = ivar_names(object);
+  long kept = 0;
+  for (long index = 0; index < names->length; index++) {
+    if (!is_hidden_name(names->items[index])) names->items[kept++] = names->items[index];
+  }
+  names->length = kept;
+  return names;
+}
+
 static bool is_overridden(Module *klass, Symbol name) {
   Method *method = method_lookup(klass, name);
   return method && !method_is_core(method);
@@ -40,6 +51,13 @@ PRIMITIVE(reads) bool lacks_method(VALUE value, Symbol name) {
   Module *klass = dispatch_class(value);
   return !method_lookup(klass, name) && !is_overridden(klass, SYMBOL("respond_to?")) &&
          !is_overridden(klass, SYMBOL("respond_to_missing?")) && !is_overridden(klass, SYMBOL("method_missing"));
+}
+
+/* What `respond_to?` answers, or nil if that depends on a user's `respond_to_missing?`. */
+PRIMITIVE(reads) VALUE method_availability(VALUE value, Symbol name, bool includes_private) {
+  const Method *method = method_lookup(dispatch_class(value), name);
+  if (method && (includes_private || method->visibility == VISIBILITY_PUBLIC)) return TRUE_VALUE;
+  return is_overridden(dispatch_class(value), SYMBOL("respond_to_missing?")) ? NIL : FALSE_VALUE;
 }
 
 /* A class variable is an instance variable of the module that holds it. Returns the one ancestor that does; nil if
