@@ -89,7 +89,8 @@ module Internal
     def self.describe(address, by_name = false)
       return [+"AF_UNIX", unix_path(address)] unless ip?(address)
 
-      ["AF_#{SocketNames.name("AF_", family(address))}", port(address), names(address, by_name ? 0 : NUMERIC)[0], host(address)]
+      name = names(address, by_name ? 0 : NUMERIC)[0]
+      ["AF_#{SocketNames.name("AF_", family(address))}", port(address), name, host(address)]
     end
 
     def self.wants_name?(choice, default)
@@ -133,9 +134,8 @@ module Internal
       stream
     end
 
-    def self.open(family, type, protocol = 0)
-      stream(Posix.check(Files.freeing_descriptors { Primitive.sys_socket(family, type, protocol) }, "socket(2)"))
-    end
+    def self.create(family, type, protocol) = Files.freeing_descriptors { Primitive.sys_socket(family, type, protocol) }
+    def self.open(family, type, protocol = 0) = stream(Posix.check(create(family, type, protocol), "socket(2)"))
 
     def self.pair(klass, family, type, protocol)
       result = Primitive.sys_socketpair(SocketNames.family(family), SocketNames.type(type), protocol || 0)
@@ -160,7 +160,7 @@ module Internal
     def self.first_success(addresses, detail)
       result = -Posix::EADDRNOTAVAIL
       addresses.each do |address|
-        descriptor = Files.freeing_descriptors { Primitive.sys_socket(address.pfamily, address.socktype, address.protocol) }
+        descriptor = create(address.pfamily, address.socktype, address.protocol)
         next result = descriptor if descriptor < 0
 
         candidate = stream(descriptor)
@@ -200,7 +200,8 @@ module Internal
     end
 
     def self.accept(stream)
-      Posix.check(stream.blocking(false) { Files.freeing_descriptors { Primitive.sys_accept(stream.descriptor) } }, "accept(2)")
+      result = stream.blocking(false) { Files.freeing_descriptors { Primitive.sys_accept(stream.descriptor) } }
+      Posix.check(result, "accept(2)")
     end
 
     # Makes a call that must not wait, and gives its result to the block.

@@ -8,7 +8,7 @@ module Internal
     # The Ruby files that one needs before and after it.
     PREREQUISITES = {
       "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio",
-      "bigdecimal/util" => "bigdecimal", "bigdecimal/math" => "bigdecimal"
+      "bigdecimal/util" => "bigdecimal", "bigdecimal/math" => "bigdecimal", "openssl" => "digest"
     }
     COMPANIONS = {
       "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan", "psych" => "psych/syntax_error"

@@ -67,7 +67,10 @@ class Addrinfo
   def ip_port = SocketAddresses.port(__ip)
   def ip_unpack = [ip_address, ip_port]
   def unix_path = unix? ? SocketAddresses.unix_path(@__address) : raise(SocketError, "need AF_UNIX address")
-  def getnameinfo(flags = 0) = SocketAddresses.names(@__address, flags | (@__type == Socket::SOCK_DGRAM ? Socket::NI_DGRAM : 0))
+
+  def getnameinfo(flags = 0)
+    SocketAddresses.names(@__address, @__type == Socket::SOCK_DGRAM ? flags | Socket::NI_DGRAM : flags)
+  end
 
   def __bits = (ipv4? ? @__address.byteslice(4, 4) : @__address.byteslice(8, 16)).unpack1("H*").to_i(16)
   def __ipv4_in?(prefix, length) = ipv4? && __bits >> (32 - length) == prefix >> (32 - length)
@@ -156,7 +159,8 @@ class Addrinfo
 
       Addrinfo.getaddrinfo(*arguments, @__family, @__type, @__protocol)[0]
     else
-      raise ArgumentError, "UNIX socket needs single path argument but #{arguments.size} arguments given" if arguments.size != 1
+      count = arguments.size
+      raise ArgumentError, "UNIX socket needs single path argument but #{count} arguments given" if count != 1
 
       Addrinfo.unix(arguments[0], @__type)
     end

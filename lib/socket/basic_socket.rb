@@ -57,7 +57,7 @@ class BasicSocket
   def setsockopt(*arguments)
     if arguments.size == 1
       option = arguments[0]
-      raise TypeError, "wrong number of arguments (given 1, expected 3)" unless Primitive.kind_of?(option, Socket::Option)
+      raise TypeError, "wrong number of arguments (given 1, expected 3)" unless Socket::Option === option
 
       arguments = [option.level, option.optname, option.data]
     end

@@ -62,10 +62,11 @@ class Socket
     def ip_address_list = getifaddrs.select { _1.flags & IFF_UP != 0 }.filter_map(&:addr).select(&:ip?)
 
     # Addresses are tried in turn, so `fast_fallback` makes no difference.
-    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, resolv_timeout: nil,
-            fast_fallback: nil, &)
+    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil,
+            resolv_timeout: nil, fast_fallback: nil, &)
       detail = "connect(2) for #{host}:#{port}"
-      Sockets.finish(__wrap(Sockets.tcp(host, port, local_host, local_port, connect_timeout || open_timeout, detail)), &)
+      stream = Sockets.tcp(host, port, local_host, local_port, connect_timeout || open_timeout, detail)
+      Sockets.finish(__wrap(stream), &)
     end
 
     def unix(path, &) = Addrinfo.unix(path).connect(&)

@@ -18,7 +18,11 @@ TCPSocket.open("127.0.0.1", port) do |client|
   client.close_write
   p client.read.count("X"), client.recv(1)
 end
-Socket.tcp("127.0.0.1", port, connect_timeout: 1) { |client| client.send("hi", 0) && client.shutdown(:WR) && p(client.gets) }
+Socket.tcp("127.0.0.1", port, connect_timeout: 1) do |client|
+  client.send("hi", 0)
+  client.shutdown(:WR)
+  p client.gets
+end
 raw = Socket.new(:INET, :STREAM)
 raw.wait_writable if raw.connect_nonblock(Socket.sockaddr_in(port, "127.0.0.1"), exception: false) == :wait_writable
 p raw.remote_address.ip_port == port
