@@ -234,3 +234,5 @@ bool guest_call(long index, HostValue bindings, int count, const HostValue *valu
   }
   return is_complete;
 }
+
+void guest_abandon_call(void) { pairs_end_call(); }

@@ -90,6 +90,8 @@ void guest_connect(HostValue modules, HostValue main_object);
 bool guest_adopt(HostValue binding);
 /* `values` are the receiver and the parameters. False if the call was withdrawn, in which case it has had no effect. */
 bool guest_call(long entry, HostValue bindings, int count, const HostValue *values, HostValue *result);
+/* For when the host has raised in the middle of copying. */
+void guest_abandon_call(void);
 /* The host's objects that the guest knows by their addresses. */
 HostList guest_pinned(void);
 

@@ -24,18 +24,24 @@ _PREFIX: Final = b"__builtin_"
 
 
 def applies(code: Builder, node: nodes.CallNode) -> bool:
-    if not code.unit.has_inline_c:
-        return False
+    return code.unit.has_inline_c and form_of(node) is not None
+
+
+def form_of(node: nodes.CallNode) -> bytes | None:
+    """The `name` of `Primitive.name`, `__builtin.name` or `__builtin_name`."""
     receiver = node.receiver
     if receiver is None:
-        return node.name.startswith(_PREFIX)
-    if isinstance(receiver, nodes.ConstantReadNode):
-        return receiver.name == b"Primitive"
-    return isinstance(receiver, nodes.CallNode) and receiver.name == b"__builtin" and receiver.is_variable_call()
+        return node.name[len(_PREFIX) :] if node.name.startswith(_PREFIX) else None
+    if isinstance(receiver, nodes.ConstantReadNode) and receiver.name == b"Primitive":
+        return node.name
+    if isinstance(receiver, nodes.CallNode) and receiver.name == b"__builtin" and receiver.is_variable_call():
+        return node.name
+    return None
 
 
 def lower(code: Builder, node: nodes.CallNode, dst: int) -> None:
-    name = node.name[len(_PREFIX) :] if node.receiver is None else node.name
+    name = form_of(node)
+    assert name is not None
     items = arguments.items_of(node.arguments)
     if node.block is not None or containers.has_splat(items):
         raise code.unit.error(node, b"a primitive takes no block and no splat")

@@ -10,7 +10,7 @@ from pyrope import requires
 from pyrope.cli.output import check_output, require_runtime, write_output
 from pyrope.cli.progress import progress
 from pyrope.errors import PyropeError
-from pyrope.inline_c.objects import LINK_TIME_FLAGS, environment_flags, objects_for_binary
+from pyrope.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
 from pyrope.inline_c.snippets import InlineFile, read_snippets
 from pyrope.primitives import table
 from pyrope.toolchain.cache import digest, package_fingerprint
@@ -35,10 +35,6 @@ class BuildOptions:
     debug: bool = False
     static: bool = False
     joke: bool = False
-
-    def link_flags(self) -> list[str]:
-        folders = [f"-L{os.path.abspath(folder)}" for folder in self.library_path]
-        return [*folders, *(f"-l{name}" for name in self.libraries), *environment_flags("LDFLAGS")]
 
 
 @dataclass(frozen=True)
@@ -108,7 +104,8 @@ def make_binary(program: Program, options: BuildOptions) -> bytes:
         flags = LINK_TIME_FLAGS if inline and is_optimized else ()
         native = native_objects(workshop, program.images, options.level, flags) if is_optimized else []
         units = workshop.embed(program.images, has_native_code=bool(native), joke=options.joke)
-        return workshop.link([units, *native, *inline], [*flags, *["-static"] * options.static, *options.link_flags()])
+        libraries = library_flags(options.library_path, options.libraries)
+        return workshop.link([units, *native, *inline], [*flags, *["-static"] * options.static, *libraries])
 
 
 def native_objects(workshop: Workshop, images: list[bytes], level: int, flags: tuple[str, ...]) -> list[Path]:

@@ -20,6 +20,10 @@ level_option = click.option(
 debug_option = click.option(
     "-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers."
 )
+library_option = click.option("-l", "libraries", metavar="NAME", multiple=True, help="Link a C library, for inline C.")
+library_path_option = click.option(
+    "-L", "library_path", metavar="DIR", multiple=True, help="Look in DIR for C libraries."
+)
 joke_option = click.option("--joke", is_flag=True, envvar="PYROPE_JOKE", help="Enable the joke instructions.")
 
 
@@ -36,8 +40,8 @@ def pyrope() -> None:
 @click.option("-I", "load_path", metavar="DIR", multiple=True, help="Look in DIR for required files.")
 @click.option("--include", "includes", metavar="GLOB", multiple=True, help="Also build in these Ruby files.")
 @click.option("--embed", "embeds", metavar="GLOB", multiple=True, help="Build in these data files.")
-@click.option("-l", "libraries", metavar="NAME", multiple=True, help="Link a C library, for inline C.")
-@click.option("-L", "library_path", metavar="DIR", multiple=True, help="Look in DIR for C libraries.")
+@library_option
+@library_path_option
 @click.option("-S", "print_c", is_flag=True, help="Print the generated C, and build nothing.")
 @click.option("--dump", type=click.Choice(["insns", "ssa"]), help="Print the bytecode or the SSA, and build nothing.")
 @debug_option
@@ -60,6 +64,8 @@ def build(**options: Any) -> None:
     "--gem", metavar="DIR", help="Write a gem that falls back on the source where the extension does not fit."
 )
 @level_option
+@library_option
+@library_path_option
 @debug_option
 def ext(**options: Any) -> None:
     """Compile SOURCE to an extension that CRuby loads in its place."""

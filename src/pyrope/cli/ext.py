@@ -14,7 +14,11 @@ from pyrope.extension import gem, host
 from pyrope.extension.guest import guest_image
 from pyrope.extension.outline import descendants, read_outline
 from pyrope.extension.plan import Plan, make_plan
+from pyrope.extension.snippets import snippet_edits
 from pyrope.extension.target import Target, probe
+from pyrope.inline_c.objects import compile_users_c, library_flags
+from pyrope.inline_c.snippets import InlineFile, read_snippets
+from pyrope.inline_c.sources import cruby_source
 from pyrope.syntax import nodes
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import ParseResult, parse
@@ -33,13 +37,15 @@ class ExtensionOptions:
     ruby: str
     gem: str | None
     level: int
+    libraries: tuple[str, ...]
+    library_path: tuple[str, ...]
     debug: bool
 
 
 def build_extension(options: ExtensionOptions) -> None:
     require_runtime()
     path = Path(options.source)
-    parsed = _read(path)
+    parsed, inline = _read(path)
     if not re.fullmatch(r"[\w-]+\.rb", path.name, re.ASCII):
         raise PyropeError(
             f"cannot make an extension of {path}: its name must be letters, digits, _ and -, and end in .rb"
@@ -48,15 +54,21 @@ def build_extension(options: ExtensionOptions) -> None:
         raise PyropeError("-o and --gem each choose where to write; give one of them")
     target = probe(options.ruby)
     assert parsed.program is not None
+    bridge_name = f"Bridge{digest(path.stem, parsed.source.text)[:12]}"
+    has_inline_c = parsed.magic_comment(b"primitives") == b"true"
+    edits = snippet_edits(parsed.program, parsed.source, inline.snippets, bridge_name) if has_inline_c else []
     plan = make_plan(read_outline(parsed.program, target), target)
     report = _report(plan, parsed.source, path)
-    extension = _compile(parsed, plan, target, options)
+    bridge = host.bridge_source(plan, parsed.source, target, edits + host.guards(plan, bridge_name))
+    host_source = host.host_source(plan, path.stem, bridge_name, bridge)
+    source = parsed.source.text
+    extension = _compile(host_source, guest_image(parsed, plan, target), inline, target, options)
 
     if options.gem is None:
         outputs = {Path(options.output or path.parent, f"{path.stem}.so"): extension}
         advice = f'Load it with: require_relative "{os.path.relpath(next(iter(outputs)))}"'
     else:
-        files = gem.gem_files(path.stem, parsed.source.text, extension, target)
+        files = gem.gem_files(path.stem, source, extension, target)
         outputs = {options.gem / name: content for name, content in files.items()}
         specification = Path(options.gem, f"{path.stem}.gemspec")
         if not specification.exists():
@@ -66,18 +78,18 @@ def build_extension(options: ExtensionOptions) -> None:
     print(*report, advice, sep="\n")
 
 
-def _read(path: Path) -> ParseResult:
+def _read(path: Path) -> tuple[ParseResult, InlineFile]:
     try:
         text = path.read_bytes()
     except OSError as error:
         raise PyropeError(f"cannot read {path}: {error.strerror}") from None
-    units.lower(text, str(path), Options())  # for its errors
+    inline = InlineFile(path, read_snippets(units.lower(text, str(path), Options())))
     parsed = parse(text, ParseOptions(os.fsencode(path.name)))
     assert parsed.program is not None
     for node in descendants(parsed.program):
         if isinstance(node, nodes.CallNode) and node.name == b"using" and node.receiver is None:
             raise SourceError(f"{path}:{parsed.source.line_at(node.start)}: an extension cannot use refinements")
-    return parsed
+    return parsed, inline
 
 
 def _report(plan: Plan, source: Source, path: Path) -> list[str]:
@@ -92,18 +104,14 @@ def _report(plan: Plan, source: Source, path: Path) -> list[str]:
     ]
 
 
-def _compile(parsed: ParseResult, plan: Plan, target: Target, options: ExtensionOptions) -> bytes:
-    name = Path(options.source).stem
-    bridge_name = f"Bridge{digest(name, parsed.source.text)[:12]}"
-    bridge = host.bridge_source(plan, parsed.source, target, host.guards(plan, bridge_name))
+def _compile(host_source: str, image: bytes, inline: InlineFile, target: Target, options: ExtensionOptions) -> bytes:
     host_flags = ("-O2", "-fPIC", *(f"-isystem{folder}" for folder in target.header_folders))
-    host_file = CFile("host", host.host_source(plan, name, bridge_name, bridge), host_flags, has_own_headers=True)
-    images = [guest_image(parsed, plan, target)]
     with open_workshop(options.debug) as workshop:
-        objects = [workshop.compile(host_file), workshop.embed(images, options.level > 0, False, ("-fPIC",))]
-        if options.level > 0:
-            objects += native_objects(workshop, images, options.level, NATIVE_FLAGS)
-        return workshop.link_extension(objects, [])
+        objects = [compile_users_c(workshop, inline, cruby_source(inline), host_flags)] if inline.snippets else []
+        objects.append(workshop.compile(CFile("host", host_source, host_flags, has_own_headers=True)))
+        native = native_objects(workshop, [image], options.level, NATIVE_FLAGS) if options.level > 0 else []
+        objects += [*native, workshop.embed([image], has_native_code=bool(native), joke=False, flags=("-fPIC",))]
+        return workshop.link_extension(objects, library_flags(options.library_path, options.libraries))
 
 
 def _write(outputs: dict[Path, bytes], source: Path) -> None:

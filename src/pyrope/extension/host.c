@@ -35,10 +35,26 @@ HostKind host_kind(HostValue value) {
   }
 }
 
-#define ask_hash(hash, name) rb_funcallv(hash, rb_intern(name), 0, NULL)
+/* Calling a method could switch threads in the middle of a copy, so a Hash's traits are found without one. */
+static VALUE default_proc_flag, probe_key, equal_probe_key, absent_key;
+
+static void prepare_hash_probes(void) {
+  VALUE with = rb_eval_string("Hash.new {}"), without = rb_eval_string("Hash.new");
+  default_proc_flag = (RBASIC(with)->flags ^ RBASIC(without)->flags) & ~(VALUE)(FL_USER0 - 1);
+  rb_gc_register_mark_object(probe_key = rb_obj_freeze(rb_str_new_cstr("probe")));
+  rb_gc_register_mark_object(equal_probe_key = rb_str_new_cstr("probe"));
+  absent_key = ID2SYM(rb_intern("a key that only Pyrope knows"));
+}
 
 bool host_is_plain_hash(HostValue hash) {
-  return NIL_P(ask_hash(hash, "default_proc")) && !RTEST(ask_hash(hash, "compare_by_identity?"));
+  if (RBASIC(hash)->flags & default_proc_flag) return false;
+  VALUE empty = rb_hash_clear(rb_hash_dup(hash));
+  rb_hash_aset(empty, probe_key, Qtrue);
+  return RTEST(rb_hash_lookup(empty, equal_probe_key));
+}
+
+static VALUE default_of(VALUE hash) {
+  return RBASIC(hash)->flags & default_proc_flag ? Qtrue : rb_hash_aref(hash, absent_key);
 }
 
 HostValue host_class(HostValue value) { return RBASIC_CLASS(value); }
@@ -82,7 +98,7 @@ HostValue host_items(HostValue value) {
   int is_exclusive;
   switch (kind) {
   case HOST_HASH:
-    rb_ary_push(list, ask_hash(value, "default"));
+    rb_ary_push(list, default_of(value));
     rb_hash_foreach(value, collect_pair, list);
     return list;
   case HOST_RANGE:
@@ -131,8 +147,8 @@ static bool is_unchanged(VALUE old, VALUE new) {
 }
 
 /* Entries that are still there in order stay, so that the host may be iterating over the Hash. */
-static VALUE update_hash(VALUE hash_and_items) {
-  VALUE hash = ((VALUE *)hash_and_items)[0], items = ((VALUE *)hash_and_items)[1], old = host_items(hash);
+static void update_hash(VALUE hash, VALUE items) {
+  VALUE old = host_items(hash);
   if (!is_unchanged(RARRAY_AREF(old, 0), RARRAY_AREF(items, 0))) rb_hash_set_ifnone(hash, RARRAY_AREF(items, 0));
   long next = 1;
   for (long index = 1; index < RARRAY_LEN(old); index += 2) {
@@ -147,12 +163,11 @@ static VALUE update_hash(VALUE hash_and_items) {
     next += 2;
   }
   for (; next < RARRAY_LEN(items); next += 2) rb_hash_aset(hash, RARRAY_AREF(items, next), RARRAY_AREF(items, next + 1));
-  return Qnil;
 }
 
 void host_set_items(HostValue value, HostValue items) {
   if (RB_TYPE_P(value, T_HASH)) {
-    if (!pending_jump) rb_protect(update_hash, (VALUE)(VALUE[]){value, items}, &pending_jump);
+    update_hash(value, items);
     return;
   }
   VALUE old = host_items(value);
@@ -207,6 +222,19 @@ static void release_guest(void) {
   guest_is_busy = false;
 }
 
+typedef struct Call {
+  long entry;
+  VALUE bindings;
+  int count;
+  const VALUE *values;
+} Call;
+
+static VALUE attempt(VALUE pointer) {
+  const Call *call = (const Call *)pointer;
+  VALUE result;
+  return guest_call(call->entry, call->bindings, call->count, call->values, &result) ? result : bridge;
+}
+
 /* The result is the bridge itself if the method's own body is to run. */
 static VALUE call_guest(long index, int count, const VALUE *values) {
   if (guest_is_busy) return bridge;
@@ -219,12 +247,13 @@ static VALUE call_guest(long index, int count, const VALUE *values) {
   if (NIL_P(plan)) return bridge;
   guest_is_busy = true;
   running_constants = RARRAY_AREF(plan, 0);
-  VALUE result;
-  if (!guest_call(index, RARRAY_AREF(plan, 1), count, values, &result)) result = bridge;
+  int jump;
+  VALUE result = rb_protect(attempt, (VALUE)&(Call){index, RARRAY_AREF(plan, 1), count, values}, &jump);
   release_guest();
-  if (RB_UNLIKELY(pending_jump)) {
-    int jump = pending_jump;
+  if (RB_UNLIKELY(jump || pending_jump)) {
+    jump = jump ? jump : pending_jump;
     pending_jump = 0;
+    guest_abandon_call();
     rb_jump_tag(jump);
   }
   return result;
@@ -273,6 +302,7 @@ static void mark_pinned(void *unused) {
 static const rb_data_type_t pin_type = {.wrap_struct_name = "pyrope", .function = {.dmark = mark_pinned}};
 
 static void define_entries(void);
+__attribute__((weak, visibility("hidden"))) void pyrope_define_snippets(VALUE module);
 extern const char bridge_name[], bridge_source[];
 
 __attribute__((visibility("default"))) void initialize_extension(void) __asm__(INIT_SYMBOL);
@@ -285,6 +315,7 @@ void initialize_extension(void) {
   VALUE *roots[] = {&bridge, &scratch, &entry_plans, &running_constants};
   for (size_t index = 0; index < sizeof roots / sizeof *roots; index++) rb_gc_register_address(roots[index]);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &pin_type, &bridge));
+  prepare_hash_probes();
   scratch = rb_ary_new();
   entry_plans = rb_ary_new();
   bridge = rb_define_module_under(rb_define_module("PyropeExtensions"), bridge_name);
@@ -294,6 +325,7 @@ void initialize_extension(void) {
   rb_define_singleton_method(bridge, "adopt", adopt, 1);
   rb_define_singleton_method(bridge, "constant", constant, 2);
   define_entries();
+  if (pyrope_define_snippets) pyrope_define_snippets(bridge);
   Dl_info library;
   dladdr(&bridge, &library);
   rb_funcall(bridge, rb_intern("module_eval"), 2, rb_utf8_str_new_cstr(bridge_source), rb_str_new_cstr("<internal:pyrope>"));

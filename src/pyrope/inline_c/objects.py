@@ -35,13 +35,20 @@ def environment_flags(name: str) -> list[str]:
         raise PyropeError(f"{name} is not valid: {error}") from None
 
 
+def library_flags(folders: tuple[str, ...], names: tuple[str, ...]) -> list[str]:
+    flags = [f"-L{os.path.abspath(folder)}" for folder in folders]
+    return [*flags, *(f"-l{name}" for name in names), *environment_flags("LDFLAGS")]
+
+
+def compile_users_c(workshop: Workshop, file: InlineFile, text: str, flags: tuple[str, ...]) -> Path:
+    all_flags = (*_USER_FLAGS, *flags, "-iquote", str(file.source.absolute().parent), *environment_flags("CFLAGS"))
+    return workshop.compile(CFile("inline_c", text, all_flags, has_own_headers=True))
+
+
 def compile_inline_c(
     workshop: Workshop, files: list[InlineFile], table_name: str, flags: tuple[str, ...]
 ) -> list[Path]:
-    objects = []
-    for file in files:
-        own_flags = (*_USER_FLAGS, *flags, "-iquote", str(file.source.absolute().parent), *environment_flags("CFLAGS"))
-        objects.append(workshop.compile(CFile("inline_c", snippets_source(file), own_flags, has_own_headers=True)))
+    objects = [compile_users_c(workshop, file, snippets_source(file), flags) for file in files]
     snippets = [snippet for file in files for snippet in file.snippets]
     return [*objects, workshop.compile(CFile("snippets", table_source(snippets, table_name), ("-O2", *flags)))]
 

@@ -25,8 +25,7 @@ def c_string(text: str) -> str:
 
 
 def snippets_source(file: InlineFile) -> str:
-    parts = ['#include "inline/ruby.h"']
-    parts += [_located(file, snippet, snippet.text) for snippet in file.snippets if snippet.kind == "cinit"]
+    parts = ['#include "inline/ruby.h"', *_helpers(file)]
     parts.append("#if __COUNTER__ > 0\n#define PYROPE_HELPERS_RAISE\n#endif")
     for snippet in file.snippets:
         plain = _definitions(file, snippet, is_guarded=False)
@@ -37,6 +36,28 @@ def snippets_source(file: InlineFile) -> str:
     return "\n".join(parts) + "\n"
 
 
+def cruby_source(file: InlineFile) -> str:
+    """The same snippets against CRuby's own headers, as the methods of a module."""
+    parts = ["#include <ruby.h>", "typedef struct rb_execution_context_struct rb_execution_context_t;"]
+    parts += ["#define RBOOL(truth) ((truth) ? Qtrue : Qfalse)", *_helpers(file)]
+    definitions = []
+    for snippet in file.snippets:
+        name, names = snippet.c_name, _visible_names(snippet)
+        values = ", ".join(f"pyrope_values[{index}]" for index in range(len(names)))
+        body = f"static VALUE {name}_body({_parameters(names)}) {{ {_body(snippet, names)} }}"
+        parts += [
+            _located(file, snippet, body),
+            f"static VALUE {name}(int pyrope_count, VALUE *pyrope_values, VALUE self) {{",
+        ]
+        parts += [
+            f"  rb_check_arity(pyrope_count, {len(names)}, {len(names)});",
+            f"  return {name}_body(NULL, {values});",
+            "}",
+        ]
+        definitions.append(f'  rb_define_singleton_method(module, "{name}", {name}, -1);')
+    return "\n".join([*parts, "void pyrope_define_snippets(VALUE module) {", *definitions, "}\n"])
+
+
 def table_source(snippets: list[Snippet], table_name: str) -> str:
     """The VM's wrappers. It is apart from the snippets, which must not see the runtime's names."""
     lines = ['#include "vm/primitive.h"']
@@ -45,6 +66,10 @@ def table_source(snippets: list[Snippet], table_name: str) -> str:
     lines.append(f'__attribute__((visibility("default"))) const PrimitiveEntry {table_name}[] = {{')
     lines += [f"  {{{c_string(snippet.name)}, {wrapper_name(snippet.primitive)}}}," for snippet in snippets]
     return "\n".join([*lines, "  {NULL, NULL},", "};\n"])
+
+
+def _helpers(file: InlineFile) -> list[str]:
+    return [_located(file, snippet, snippet.text) for snippet in file.snippets if snippet.kind == "cinit"]
 
 
 @cache
@@ -66,11 +91,7 @@ def _located(file: InlineFile, snippet: Snippet, text: str) -> str:
 
 
 def _definitions(file: InlineFile, snippet: Snippet, is_guarded: bool) -> str:
-    operands = ["self", *(f"pyrope_operand{index}" for index in range(1, snippet.operand_count))]
-    names = list(operands)
-    for index, name in enumerate(snippet.local_names, 1):
-        if name not in _C_KEYWORDS and name != "ec":
-            names[index] = name
+    operands, names = _operands(snippet), _visible_names(snippet)
     body_name = f"{snippet.c_name}_body"
     call = f"{body_name}(ec, {', '.join(f'pyrope_import({operand})' for operand in operands)})"
     head = f"VALUE {snippet.c_name}({_parameters(operands)})"
@@ -90,6 +111,18 @@ def _definitions(file: InlineFile, snippet: Snippet, is_guarded: bool) -> str:
             _located(file, snippet, entry),
         ]
     )
+
+
+def _operands(snippet: Snippet) -> list[str]:
+    return ["self", *(f"pyrope_operand{index}" for index in range(1, snippet.operand_count))]
+
+
+def _visible_names(snippet: Snippet) -> list[str]:
+    names = _operands(snippet)
+    for index, name in enumerate(snippet.local_names, 1):
+        if name not in _C_KEYWORDS and name != "ec":
+            names[index] = name
+    return names
 
 
 def _parameters(names: list[str]) -> str:

@@ -1,0 +1,48 @@
+module Framework
+  TAX = 3
+
+  class Base
+    def prefix = "line"
+  end
+end
+
+class Integer
+  def doubled = self * 2
+end
+
+require "application"
+
+till = Shop::Till.new
+p till.total(100), triangle(100), Shop::Report.new.lines(2), Shop.taxed([1]), Shop.doubled([4]), Shop.magnitudes([-1])
+Shop.shout(%w[in order])
+
+discounted = Class.new(Shop::Till) do
+  def price(n) = super - 1
+  def total(count) = super + 1
+end
+p discounted.new.total(100)
+
+stubbed = Shop::Till.new
+def stubbed.price(_) = 0
+p stubbed.total(100), till.total(100)
+
+original = Shop::Till.instance_method(:price)
+Shop::Till.remove_method(:price)
+Shop::Till.define_method(:price) { |_| 1 }
+p till.total(100)
+Shop::Till.remove_method(:price)
+Shop::Till.define_method(:price, original)
+p till.total(100)
+
+Shop.send(:remove_const, :RATE)
+Shop::RATE = 2.5
+p till.total(100)
+
+Shop::Till.prepend(Module.new { def price(n) = -super })
+p till.total(100)
+
+Integer.prepend(Module.new { def abs = :patched })
+p Shop.magnitudes([-1])
+
+def self.triangle(n) = n < 100 ? 0 : super
+p triangle(100)

@@ -1,0 +1,112 @@
+"""`pyrope ext`, in each CRuby that is installed. A program must print what it does with the source."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pyrope.errors import PyropeError
+from pyrope.extension.target import probe
+from tests.support import CHECKOUT, TESTS, assert_prints, assert_refused, execute, pyrope, text
+
+PROGRAMS = Path(__file__).parent / "programs"
+SQUARES = "def squares(n) = (1..n).sum { |i| i * i }\n"
+
+
+@pytest.fixture(params=sorted({str(Path(shutil.which(name) or name).resolve()) for name in ("ruby", "/usr/bin/ruby")}))
+def ruby(request: pytest.FixtureRequest) -> str:
+    try:
+        probe(request.param)
+    except PyropeError as error:
+        pytest.skip(str(error))
+    return str(request.param)
+
+
+def make_extension(source: Path, folder: Path, ruby: str, *flags: str) -> str:
+    result = pyrope("ext", source.name, "-o", folder, "--ruby", ruby, *flags, cwd=source.parent)
+    assert result.returncode == 0, text(result.stderr)
+    return text(result.stdout)
+
+
+def completed_methods(stats: bytes) -> set[str]:
+    return set(re.findall(r"^pyrope: line \d+, (\S+): [1-9]\d* completed", text(stats), re.MULTILINE))
+
+
+@pytest.mark.parametrize(
+    ("names", "compiled"),
+    [
+        ("hot", "tarai frequent double!"),
+        ("crossing", "same name_of table_sum words fibonacci count fresh rest cycle change push_twice deposit twin"),
+        ("application", "total triangle magnitudes"),
+        ("waiting hot", "fibonacci tarai"),
+    ],
+)
+def test_same_output_as_the_source(tmp_path: Path, ruby: str, names: str, compiled: str) -> None:
+    for name in names.split():
+        make_extension(PROGRAMS / f"{name}.rb", tmp_path, ruby)
+    script = PROGRAMS / f"use_{names.split()[0]}.rb"
+    expected = execute(ruby, "-I", PROGRAMS, script, cwd=tmp_path)
+    assert expected.returncode == 0, text(expected.stderr)
+    for stress in ("", "gc"):
+        result = execute(ruby, "-I", tmp_path, script, cwd=tmp_path, PYROPE_STATS="1", PYROPE_STRESS=stress)
+        assert_prints(result, text(expected.stdout))
+        assert completed_methods(result.stderr) >= set(compiled.split())
+
+
+def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:
+    report = make_extension(PROGRAMS / "application.rb", tmp_path, ruby, "-O0").splitlines()
+    assert "application.rb:6: Shop::Till#total is compiled" in report
+    assert (
+        "application.rb:10: lines is left to CRuby: Report builds on a class or module from outside the file" in report
+    )
+    assert "application.rb:14: Shop.shout is left to CRuby: it calls `puts`" in report
+    assert re.fullmatch(r'Load it with: require_relative ".*application\.so"', report[-1])
+
+
+def test_changed_source_wins(tmp_path: Path, ruby: str) -> None:
+    (tmp_path / "hot.rb").write_text(SQUARES)
+    make_extension(tmp_path / "hot.rb", tmp_path, ruby)
+    command = [ruby, "-w", "-e", 'require "./hot.so"; p squares(3), require("./hot")']
+    result = execute(*command, cwd=tmp_path)
+    assert (result.stdout, result.stderr) == (b"14\nfalse\n", b"")
+    (tmp_path / "hot.rb").write_text(SQUARES.replace("*", "+"))
+    result = execute(*command, cwd=tmp_path)
+    assert_prints(result, "12\nfalse\n")
+    assert "has changed since hot.so was built" in text(result.stderr)
+
+
+def test_gem_falls_back_on_the_source(tmp_path: Path, ruby: str) -> None:
+    (tmp_path / "hot.rb").write_text(SQUARES)
+    assert pyrope("ext", "hot.rb", "--gem", "gem", "--ruby", ruby, cwd=tmp_path).returncode == 0
+    listing = 'p Gem::Specification.load("gem/hot.gemspec").files.sort'
+    assert_prints(execute(ruby, "-e", listing, cwd=tmp_path), '["lib/hot.rb", "lib/hot/hot.rb", "lib/hot/hot.so"]\n')
+    command = [ruby, "-Igem/lib", "-rhot", "-e", "p squares(3), defined?(PyropeExtensions)"]
+    assert_prints(execute(*command, cwd=tmp_path), '14\n"constant"\n')
+    (tmp_path / "gem/lib/hot/hot.so").write_bytes(b"made for another system")
+    assert_prints(execute(*command, cwd=tmp_path), "14\nnil\n")
+
+
+def test_inline_c(tmp_path: Path, ruby: str) -> None:
+    checksum = CHECKOUT / "examples/inline_c/checksum.rb"
+    make_extension(checksum, tmp_path, ruby, "-lz")
+    make_extension(TESTS / "inline_c/two_files/text/native.rb", tmp_path, ruby)
+    script = 'p Text.kind(:a), Text.max3(4, 11, 7), Text.spaces("a b c")'
+    result = execute(ruby, "-I.", "-rchecksum", "-rnative", "-e", script, cwd=tmp_path)
+    assert_prints(result, checksum.with_suffix(".out").read_text() + "Symbol\n11\n2\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "flags", "message"),
+    [
+        ("hot.rb", "def f(\n", [], "hot.rb:1: syntax error"),
+        ("hot.rb", "\nusing Fast\n", [], "hot.rb:2: an extension cannot use refinements"),
+        ("two words.rb", SQUARES, [], "its name must be"),
+        ("hot.rb", SQUARES, ["--ruby", "no-such-ruby"], "--ruby"),
+        ("hot.rb", SQUARES, ["--ruby", "true"], "is not a CRuby"),
+    ],
+)
+def test_refusal(tmp_path: Path, name: str, source: str, flags: list[str], message: str) -> None:
+    (tmp_path / name).write_text(source)
+    assert_refused(pyrope("ext", name, *flags, cwd=tmp_path), message)
+    assert [path.name for path in tmp_path.iterdir()] == [name]
