@@ -25,13 +25,18 @@ def measure(seconds)
   40.times { yield 2 }
   digest = $result.inspect.sum
   count = 1
-  begin
-    count *= 2
+  best = Float::INFINITY
+  long_runs = 0
+  while long_runs < 3
     started = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
     yield count
     elapsed = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) - started
-  end until elapsed >= seconds || count > 1 << 30
-  puts "#{elapsed * 1e9 / count} #{digest}"
+    next count *= 2 if elapsed < seconds && count < 1 << 30
+
+    best = [best, elapsed / count].min
+    long_runs += 1
+  end
+  puts "#{best * 1e9} #{digest}"
 end
 """
 
@@ -108,7 +113,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("pattern", nargs="?", default="", help="a regular expression for names, as in 'Hash|sort'")
     parser.add_argument("-e", "--engine", choices=OURS, default="build")
     parser.add_argument("-p", "--peer", choices=PEERS, default="yjit")
-    parser.add_argument("--seconds", type=float, default=0.02, help="the shortest run that counts")
+    parser.add_argument("--seconds", type=float, default=0.01, help="the best of three runs this long counts")
     options = parser.parse_args()
     if not is_installed(PEERS[options.peer]):
         parser.error(f"not installed: {options.peer}")

@@ -24,7 +24,21 @@ static ALWAYS_INLINE Key plain_key(const Hash *hash, VALUE value) {
   return plain_hash_code(value, &code, 0) ? (Key){value, code, PLAINLY} : (Key){value, 0, BY_CALLS};
 }
 
+/* A slot of the index holds a position plus one under this mask. Above it are some bits of the entry's code, so that a
+ * probe seldom has to look at the wrong entry. */
 static inline uint32_t index_mask(const Hash *hash) { return 2 * hash->capacity - 1; }
+
+#define EMPTY_SLOT 0
+#define DELETED_SLOT UINT32_MAX
+
+static inline uint32_t slot_for(const Hash *hash, uint64_t code, uint32_t position) {
+  return ((uint32_t)code & ~index_mask(hash)) | (position + 1);
+}
+
+/* The position that a slot holds, or one past every entry if it cannot have this code. */
+static inline uint32_t position_in(const Hash *hash, uint32_t slot, uint64_t code) {
+  return (slot ^ ((uint32_t)code & ~index_mask(hash))) - 1;
+}
 
 /* A user's `hash` may be as poor as a small integer, so the index scatters codes once more. */
 static inline uint32_t first_probe(const Hash *hash, uint64_t code) { return code * HASH_MULTIPLIER >> 32 & index_mask(hash); }
@@ -42,7 +56,8 @@ static ALWAYS_INLINE long find(const Hash *hash, Key key) {
     return ABSENT;
   }
   for (uint32_t probe = first_probe(hash, key.code); hash->index[probe]; probe = (probe + 1) & index_mask(hash)) {
-    if (matches(&hash->entries[hash->index[probe] - 1], key)) return hash->index[probe] - 1;
+    uint32_t position = position_in(hash, hash->index[probe], key.code);
+    if (position < hash->end && matches(&hash->entries[position], key)) return position;
   }
   return ABSENT;
 }
@@ -55,8 +70,14 @@ static long find_by_calls(Frame *frame, const Hash *hash, Key *key) {
 again:;
   const HashEntry *entries = hash->entries;
   for (uint32_t step = 0;; step++) {
-    long position = hash->index ? hash->index[(first_probe(hash, key->code) + step) & index_mask(hash)] - 1L : hash->first + step;
-    if (position < 0 || position >= hash->end) return ABSENT;
+    uint32_t position = hash->first + step;
+    if (hash->index) {
+      uint32_t slot = hash->index[(first_probe(hash, key->code) + step) & index_mask(hash)];
+      if (slot == EMPTY_SLOT) return ABSENT;
+      if ((position = position_in(hash, slot, key->code)) >= hash->end) continue;
+    } else if (position >= hash->end) {
+      return ABSENT;
+    }
     VALUE candidate = entries[position].key;
     if (entries[position].code != key->code || candidate == UNDEFINED) continue;
     if (candidate == key->value) return position;
@@ -72,9 +93,18 @@ static ALWAYS_INLINE long find_anyhow(Frame *frame, const Hash *hash, Key *key) 
 }
 
 static inline void index_position(Hash *hash, uint32_t position) {
-  uint32_t probe = first_probe(hash, hash->entries[position].code);
-  while (hash->index[probe]) probe = (probe + 1) & index_mask(hash);
-  hash->index[probe] = position + 1;
+  uint64_t code = hash->entries[position].code;
+  uint32_t probe = first_probe(hash, code);
+  while (hash->index[probe] != EMPTY_SLOT && hash->index[probe] != DELETED_SLOT) probe = (probe + 1) & index_mask(hash);
+  hash->index[probe] = slot_for(hash, code, position);
+}
+
+/* Frees the slot for another entry. Otherwise deleting and storing one key in turn would make its probes ever longer. */
+static void unindex_position(Hash *hash, uint32_t position) {
+  uint64_t code = hash->entries[position].code;
+  uint32_t probe = first_probe(hash, code);
+  while (hash->index[probe] != slot_for(hash, code, position)) probe = (probe + 1) & index_mask(hash);
+  hash->index[probe] = hash->index[(probe + 1) & index_mask(hash)] == EMPTY_SLOT ? EMPTY_SLOT : DELETED_SLOT;
 }
 
 /* Gives `hash` new storage for at least `room` entries, with the live entries of `source`. */
@@ -139,6 +169,7 @@ void hash_compare_by_identity(Hash *hash) {
 
 /* The position stays in the index, where it matches no key. */
 void hash_delete_at(Hash *hash, long position) {
+  if (hash->index) unindex_position(hash, position);
   hash->entries[position].key = UNDEFINED;
   hash->entries[position].value = NIL;
   hash->size--;

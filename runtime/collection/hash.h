@@ -19,7 +19,7 @@ struct Hash {
   uint32_t end;
   uint32_t capacity;
   HashEntry *entries;
-  uint32_t *index; /* 2 * capacity positions, each plus one; NULL while the entries are few enough to scan */
+  uint32_t *index; /* 2 * capacity slots, as hash.c describes; NULL while the entries are few enough to scan */
   VALUE fallback;  /* the default value, or the default Proc */
   long iterations; /* how many loops over it are running */
 };

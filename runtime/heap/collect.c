@@ -73,7 +73,7 @@ static void mark_roots(bool full) {
 
 static long now(void) {
   struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 

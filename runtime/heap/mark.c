@@ -8,6 +8,8 @@
 /* Storing into a container longer than this promotes the value, rather than having the whole container scanned again. */
 #define LONG_CONTAINER 512
 
+#define PREFETCH_DISTANCE 16
+
 /* Objects that are marked and not yet traced. A buffer that is to be scanned conservatively has this bit set. */
 static Vector queue;
 #define QUEUED_BUFFER 1
@@ -219,9 +221,16 @@ void marking_begin(bool full) {
   remembered.length = 0;
 }
 
+/* Marking mostly waits for memory. So each object is prefetched as it leaves the queue, and then waits in a ring. */
 void marking_drain(void) {
-  while (queue.length > 0) {
-    VALUE item = queue.items[--queue.length];
+  VALUE ring[PREFETCH_DISTANCE];
+  for (size_t taken = 0, traced = 0; queue.length > 0 || traced < taken;) {
+    while (queue.length > 0 && taken - traced < PREFETCH_DISTANCE) {
+      VALUE item = ring[taken++ % PREFETCH_DISTANCE] = queue.items[--queue.length];
+      __builtin_prefetch((void *)item, 1);
+      __builtin_prefetch((char *)item + 32, 1);
+    }
+    VALUE item = ring[traced++ % PREFETCH_DISTANCE];
     if (UNLIKELY(item & QUEUED_BUFFER)) {
       const VALUE *buffer = (const VALUE *)(item - QUEUED_BUFFER);
       mark_possible_values(buffer, buffer + cell_of_object((VALUE)buffer).page->cell_size / sizeof(VALUE));

@@ -40,3 +40,14 @@ show { {}.compare_by_identity.merge(+"a" => 1).tap { _1[+"a"] = 2 }.select { tru
 cycle = {}
 cycle[:self] = cycle
 show { [cycle, cycle == { self: cycle }, cycle.hash == { self: cycle }.hash] }
+
+Key = Struct.new(:number) { def hash = number % 5 }
+[->(n) { n }, ->(n) { "key #{n}" }, ->(n) { Key.new(n) }].each do |key_for|
+  churned = {}
+  seed = 1
+  found = 3000.times.count do |step|
+    key = key_for.call((seed = seed * 75 % 65_537) % 90)
+    step % 3 == 0 ? churned.delete(key) : churned.key?(key).tap { churned[key] = step }
+  end
+  p [found, churned.size, churned.values.first(4), churned.keys.all? { churned.key?(_1) }]
+end
