@@ -47,6 +47,7 @@ class Rational < Numeric
     other = other.__numerator if Primitive.kind_of?(other, Rational) && other.__denominator == 1
     return __power(other) if Primitive.integer?(other)
     return __float**other if Primitive.float?(other)
+    return __power(0) if Primitive.kind_of?(other, Numeric) && other == 0
     return Coercion.operate(self, :**, other) unless Primitive.kind_of?(other, Rational)
     return __power(other.__numerator) if @__denominator == 1 && (@__numerator == 0 || @__numerator == 1)
 

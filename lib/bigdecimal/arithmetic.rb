@@ -80,12 +80,15 @@ module Internal
 
     def self.multiply(left, right, digits)
       product = left.__coefficient * right.__coefficient
-      product == 0 ? from_stand_in(stand_in(left) * stand_in(right)) : make(product, left.__scale + right.__scale, digits)
+      return from_stand_in(stand_in(left) * stand_in(right)) if product == 0
+
+      make(product, left.__scale + right.__scale, digits)
     end
 
     def self.divide(left, right, digits)
       if left.__coefficient == 0 || right.__coefficient == 0
-        DecimalSettings.signal(BigDecimal::EXCEPTION_ZERODIVIDE, "divided by 0") if right.zero? && left.__coefficient != 0
+        is_pole = right.zero? && left.__coefficient != 0
+        DecimalSettings.signal(BigDecimal::EXCEPTION_ZERODIVIDE, "divided by 0") if is_pole
         return from_stand_in(stand_in(left) / stand_in(right))
       end
 
@@ -95,7 +98,7 @@ module Internal
     end
 
     def self.division_digits(left, right)
-      digits = 2 * [left.precision, right.precision, FLOAT_DIGITS].max
+      digits = [left.precision, right.precision, FLOAT_DIGITS].max + FLOAT_DIGITS
       limit = DecimalSettings.current.limit
       limit > 0 && limit < digits ? limit : digits
     end
@@ -116,7 +119,8 @@ module Internal
     def self.checked(number)
       return number if number.__coefficient != 0 || number.zero?
 
-      DecimalSettings.signal(number.nan? ? BigDecimal::EXCEPTION_NaN : BigDecimal::EXCEPTION_INFINITY, complaint(number))
+      kind = number.nan? ? BigDecimal::EXCEPTION_NaN : BigDecimal::EXCEPTION_INFINITY
+      DecimalSettings.signal(kind, complaint(number))
       number
     end
 
@@ -135,7 +139,7 @@ module Internal
       return make(value, 0) if Primitive.integer?(value)
       return from_float(value, 0) if Primitive.float?(value)
 
-      from_rational(value, [digits, beside.__length, 2 * FLOAT_DIGITS].max) if Primitive.kind_of?(value, Rational)
+      from_rational(value, [digits, beside.__stored_length, 2 * FLOAT_DIGITS].max) if Primitive.kind_of?(value, Rational)
     end
 
     def self.from_rational(rational, digits)

@@ -1,7 +1,7 @@
 # autoload: Internal::Library_bigdecimal
 
-# A finite one is coefficient * 10**scale, with no trailing zero in the coefficient. Any other has the coefficient 0, and
-# only its sign says what it is.
+# A finite one is coefficient * 10**scale, with no trailing zero in the coefficient. Any other has the coefficient 0,
+# and only its sign says what it is.
 class BigDecimal < Numeric
   VERSION = "4.0.1"
   BASE = 1_000_000_000
@@ -22,7 +22,8 @@ class BigDecimal < Numeric
 
     def _load(text)
       digits, separator, number = Convert.to_str(text).partition(":")
-      raise TypeError, "load failed: invalid character in the marshaled string" if separator.empty? || digits.count("^0-9") > 0
+      is_marked = !separator.empty? && digits.count("^0-9") == 0
+      raise TypeError, "load failed: invalid character in the marshaled string" unless is_marked
 
       DecimalText.read(number, true)
     end
@@ -39,6 +40,9 @@ class BigDecimal < Numeric
   def __scale = @__scale
   def __length = Primitive.integer_decimal_length(@__coefficient)
 
+  # The digits that it would take in words of nine, counted from the decimal point.
+  def __stored_length = 9 * [(exponent + 8) / 9 - @__scale / 9, 1].max
+
   INFINITY = Primitive.allocate(self).__describe(SIGN_POSITIVE_INFINITE, 0, 0)
   NAN = Primitive.allocate(self).__describe(SIGN_NaN, 0, 0)
 
@@ -51,10 +55,13 @@ class BigDecimal < Numeric
 
   def exponent = __length + @__scale
   def n_significant_digits = __length
-  def precision = __length + (@__scale > 0 ? @__scale : 0)
+  def precision = [exponent, 0].max + scale
   def scale = @__scale < 0 ? -@__scale : 0
   def precision_scale = [precision, scale]
-  def _decimal_shift(count) = @__coefficient == 0 ? self : Decimals.make(@__coefficient, @__scale + Convert.to_long(count))
+
+  def _decimal_shift(count)
+    @__coefficient == 0 ? self : Decimals.make(@__coefficient, @__scale + Convert.to_long(count))
+  end
 
   def split
     digits = finite? ? @__coefficient.abs.to_s : abs.to_s
@@ -66,7 +73,7 @@ class BigDecimal < Numeric
 
   def hash = [@__sign, @__coefficient, @__scale].hash
 
-  def coerce(other) = [Decimals.operand(other, self) || raise(Numbers.not_coercible(other, self)), self]
+  def coerce(other) = [Decimals.operand(other, self) || raise(Errors.coercion(other, self)), self]
 
   def <=>(other) = __compare(other) { Coercion.compare(self, other) }
   def <(other) = __compare(other) { return Coercion.relate(self, :<, other) } == -1
@@ -100,10 +107,7 @@ class BigDecimal < Numeric
   def to_s(format = nil) = DecimalText.write(self, format)
   def inspect = DecimalText.write(self, nil)
 
-  def _dump(_depth = nil)
-    words = (exponent + 8) / 9 - @__scale / 9
-    Primitive.string_copy_as("#{9 * (words > 0 ? words : 1)}:#{DecimalText.write(self, nil)}", Encodings::US_ASCII)
-  end
+  def _dump(_depth = nil) = Primitive.string_copy_as("#{__stored_length}:#{inspect}", Encodings::US_ASCII)
 
   def to_i = Decimals.to_places(__finite, 0, :truncate).__integer
   alias to_int to_i
@@ -124,10 +128,15 @@ class BigDecimal < Numeric
   def __finite = finite? ? self : raise(FloatDomainError, Decimals.complaint(self))
 
   def fix = Decimals.to_places(self, 0, :truncate)
-  def frac = finite? && !zero? ? Decimals.add(self, -fix, 0) : self
   def truncate(places = undefined) = __round(places, :truncate)
   def floor(places = undefined) = __round(places, :floor)
   def ceil(places = undefined) = __round(places, :ceil)
+
+  def frac
+    return self if @__coefficient == 0
+
+    @__scale >= 0 ? Decimals.special(@__sign <=> 0) : Decimals.add(self, -fix, 0)
+  end
 
   def round(places = undefined, mode = undefined)
     places, mode = 0, places if Primitive.hash?(places) && Primitive.undefined?(mode)

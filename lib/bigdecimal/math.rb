@@ -33,7 +33,9 @@ module BigMath
   end
 
   def asin(x, digits)
-    DecimalMath.compute(x, digits, "asin", -1..1) { |sine, more| DecimalMath.angle(sine, DecimalMath.leg(sine, more), more) }
+    DecimalMath.compute(x, digits, "asin", -1..1) do |sine, more|
+      DecimalMath.angle(sine, DecimalMath.leg(sine, more), more)
+    end
   end
 
   def acos(x, digits)
@@ -45,7 +47,8 @@ module BigMath
   def atan(x, digits) = DecimalMath.compute(x, digits, "atan") { |y, more| DecimalMath.angle(y, BigDecimal(1), more) }
 
   def atan2(y, x, digits)
-    DecimalMath.compute(y, digits, "atan2") { |up, more| DecimalMath.angle(up, DecimalFunctions.argument(x, digits), more) }
+    across = DecimalFunctions.argument(x, digits)
+    DecimalMath.compute(y, digits, "atan2") { |up, more| DecimalMath.angle(up, across, more) }
   end
 
   def sinh(x, digits)
@@ -92,8 +95,8 @@ module BigMath
 
   def log2(x, digits) = DecimalMath.logarithm(x, 2, digits, "log2")
   def log10(x, digits) = DecimalMath.logarithm(x, 10, digits, "log10")
-  def log1p(x, digits) = DecimalMath.compute(x, digits, "log1p", -1..) { |number, more| DecimalMath.log1p(number, more) }
-  def expm1(x, digits) = DecimalMath.compute(x, digits, "expm1") { |number, more| DecimalMath.expm1(number, more) }
+  def log1p(x, digits) = DecimalMath.compute(x, digits, "log1p", -1..) { |y, more| DecimalMath.log1p(y, more) }
+  def expm1(x, digits) = DecimalMath.compute(x, digits, "expm1") { |y, more| DecimalMath.expm1(y, more) }
 
   def frexp(x)
     x = DecimalFunctions.argument(x, 0)
@@ -120,11 +123,7 @@ module Internal
     end
 
     def self.logarithm(x, base, digits, function)
-      compute(x, digits, function) do |number, more|
-        raise Math::DomainError, "Negative argument for #{function}" if number < 0
-
-        BigMath.log(number, more).div(BigMath.log(base, more), more)
-      end
+      compute(x, digits, function) { |number, more| BigMath.log(number, more).div(BigMath.log(base, more), more) }
     end
 
     # The other side of a right triangle whose hypotenuse is 1.
@@ -132,10 +131,12 @@ module Internal
 
     def self.angle(y, x, digits)
       return x if x.nan?
-      return BigDecimal(0) if y.zero? && x >= 0
+      return y if y.zero? && x.sign > 0
+
+      half_turn = DecimalFunctions.pi(digits) * (y.sign <=> 0)
+      return half_turn if y.zero?
 
       y, x = BigDecimal(y.infinite? || 0), BigDecimal(x.infinite? || 0) if y.infinite? || x.infinite?
-      half_turn = DecimalFunctions.pi(digits) * (y.sign <=> 0)
       return half_turn.div(2, digits) if x.zero?
 
       slope = DecimalFunctions.atan(y.div(x, digits), digits)

@@ -16,13 +16,20 @@ module Internal
       return Decimals.make(1, 0) if exponent.zero?
 
       is_whole = exponent.finite? && exponent.__scale >= 0
-      raise Math::DomainError, "Computation results in complex number" if base < 0 && !is_whole
+      check_negative_base(base, exponent) if base < 0 && !is_whole
       return limit(base, exponent) if base.__coefficient == 0 || exponent.infinite?
       return whole_power(base, exponent.__integer, digits) if is_whole && (digits == 0 || exponent.exponent < 20)
 
       digits = [base.__length, exponent.__length, Decimals::FLOAT_DIGITS].max + Decimals::FLOAT_DIGITS if digits == 0
       magnitude = real_power(base.abs, exponent, digits + DecimalFunctions::GUARD)
       Decimals.to_digits(base < 0 && odd?(exponent) ? -magnitude : magnitude, digits)
+    end
+
+    def self.check_negative_base(base, exponent)
+      raise Math::DomainError, "Computation results in complex number" if exponent.finite?
+      return if (base.abs <=> 1) * exponent.sign < 0
+
+      raise Math::DomainError, "Result undefined for negative base raised to infinite power"
     end
 
     def self.odd?(number) = number.__scale == 0 && number.__coefficient.odd?
@@ -32,7 +39,8 @@ module Internal
       growth = (base.abs <=> 1) * exponent.sign
       return Decimals.make(1, 0) if growth == 0
 
-      Decimals.special((base.sign < 0 && odd?(exponent) ? -1 : 1) * (growth > 0 ? BigDecimal::SIGN_POSITIVE_INFINITE : 1))
+      magnitude = growth > 0 ? BigDecimal::INFINITY : Decimals.make(0, 0)
+      base.sign < 0 && odd?(exponent) && !(base.zero? && growth < 0) ? -magnitude : magnitude
     end
 
     def self.whole_power(base, count, digits)

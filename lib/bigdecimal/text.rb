@@ -4,15 +4,17 @@ module Internal
   # BigDecimals to and from text.
   module DecimalText
     SPECIALS = { "Infinity" => 3, "+Infinity" => 3, "-Infinity" => -3, "NaN" => 0 }
-    NUMBER = /\G\s*([-+])?(\d+(?:_\d+)*)?(?:\.(\d+(?:_\d+)*)?)?(?:[deDE]([-+]?\d+(?:_\d+)*))?(?:_(?!.))?\s*/
+    NUMBER = /\G\s*([-+])?(?:(\d+(?:_\d+)*)(?:_(?!\S))?)?(?:\.(\d+(?:_\d+)*)?)?(?:[deDE]([-+]?\d+(?:_\d+)*))?\s*/
 
     # A loose read takes as much as makes sense.
     def self.read(text, strict)
       match = NUMBER.__search(text.b, 0)
       sign, whole, fraction, power = match.__captures
       unless (whole || fraction) && (!strict || match.__end(0) == text.bytesize)
-        special = SPECIALS[text.strip] || (strict ? raise(ArgumentError, "invalid value for BigDecimal(): \"#{text}\"") : 1)
-        return Decimals.special(special)
+        return Decimals.special(SPECIALS[text.strip]) if SPECIALS.key?(text.strip)
+        raise ArgumentError, "invalid value for BigDecimal(): \"#{text}\"" if strict
+
+        power = nil
       end
 
       fraction = fraction ? fraction.delete("_") : ""
