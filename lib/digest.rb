@@ -1,54 +1,99 @@
 # autoload: Internal::Library_digest
 
 module Internal
-  # A running hash computation in libcrypto.
+  # A running hash computation in libcrypto. A short text waits, so that one call can digest it with no context.
   class MessageDigest
     LARGEST_SIZE = 64
+    LONGEST_WAITING = 1024
+    ALGORITHMS = {}
 
     # Nil for an unknown name.
     def self.named(name)
-      algorithm = SharedLibrary.crypto.word(:EVP_get_digestbyname, SharedLibrary.c_string(name))
-      new(algorithm) if algorithm != 0
+      algorithm = ALGORITHMS[name] ||= find(SharedLibrary.c_string(name))
+      new(algorithm) if algorithm
     end
 
-    attr_reader :algorithm, :context
+    # An algorithm that was not fetched is looked up again at each use.
+    def self.find(name)
+      known = SharedLibrary.crypto.word(:EVP_get_digestbyname, name)
+      SharedLibrary.crypto.word(:EVP_MD_fetch, nil, name, nil).nonzero? || known if known != 0
+    end
+
+    attr_reader :algorithm
 
     def initialize(algorithm)
       @library = SharedLibrary.crypto
       @algorithm = algorithm
-      @context = @library.create(:EVP_MD_CTX_free, :EVP_MD_CTX_new)
-      reset
+      @context = @waiting = nil
     end
 
-    def reset = @library.int(:EVP_DigestInit_ex, @context, @algorithm, nil) == 1 || raise("digest initialization failed")
-    def update(text) = @library.int(:EVP_DigestUpdate, @context, text, text.bytesize)
     def size = @library.int(:EVP_MD_get_size, @algorithm)
     def block_size = @library.int(:EVP_MD_get_block_size, @algorithm)
-    def copy = MessageDigest.new(@algorithm).tap { |twin| @library.int(:EVP_MD_CTX_copy_ex, twin.context, @context) }
+
+    def reset
+      @context = @waiting = nil
+      true
+    end
+
+    def context
+      return @context if @context
+
+      @context = @library.create(:EVP_MD_CTX_free, :EVP_MD_CTX_new)
+      check(@library.int(:EVP_DigestInit_ex, @context, @algorithm, nil))
+      update(@waiting) if @waiting
+      @context
+    end
+
+    def update(text)
+      count = Primitive.string_bytesize(text)
+      if @context || count + (@waiting ? @waiting.bytesize : 0) > LONGEST_WAITING
+        check(@library.int(:EVP_DigestUpdate, context, text, count))
+      else
+        Primitive.string_append_slice(@waiting ||= Primitive.string_buffer(count, Encodings::BINARY), text, 0, count)
+      end
+    end
+
+    def copy
+      twin = MessageDigest.new(@algorithm)
+      if @context then check(@library.int(:EVP_MD_CTX_copy_ex, twin.context, @context))
+      elsif @waiting then twin.update(@waiting)
+      end
+      twin
+    end
 
     def finish
-      result = Primitive.resource_allocate(LARGEST_SIZE, 0, 0)
-      @library.int(:EVP_DigestFinal_ex, @context, result, nil)
+      result = Primitive.string_buffer(LARGEST_SIZE, Encodings::BINARY)
+      Primitive.string_resize(result, size)
+      if @context
+        check(@library.int(:EVP_DigestFinal_ex, @context, result, nil))
+      else
+        text = @waiting || ""
+        check(@library.int(:EVP_Digest, text, text.bytesize, result, nil, @algorithm, nil))
+      end
       reset
-      Primitive.memory_string(result, size, Encodings::BINARY)
+      result
     end
+
+    def check(status) = status == 1 || raise("digest computation failed")
   end
 end
 
 module Digest
-  def hexencode(bytes) = Convert.to_str(bytes).unpack1("H*")
+  def hexencode(bytes)
+    bytes = Convert.to_str(bytes)
+    Primitive.unpack_digits(bytes, 0, 2 * Primitive.string_bytesize(bytes), 4, true)
+  end
   module_function :hexencode
 
   module Instance
     def update(_text) = __unimplemented(:update)
-    def <<(_text) = __unimplemented(:<<)
+    alias << update
     def reset = __unimplemented(:reset)
     def block_length = __unimplemented(:block_length)
     def digest_length = digest.bytesize
     def length = digest_length
     def new = dup.reset
-    def digest! = finish.tap { reset }
-    def hexdigest(*text) = Digest.hexencode(digest(*text))
+    def hexdigest(text = undefined) = Digest.hexencode(Primitive.undefined?(text) ? digest : digest(text))
     def hexdigest! = Digest.hexencode(digest!)
     def to_s = hexdigest
     def inspect = "#<#{self.class}: #{hexdigest}>"
@@ -60,6 +105,12 @@ module Digest
       reset
       update(text)
       digest!
+    end
+
+    def digest!
+      result = finish
+      reset
+      result
     end
 
     def ==(other) = Primitive.kind_of?(other, Instance) ? digest == other.digest : hexdigest == Convert.try_str(other)

@@ -9,7 +9,7 @@ module Internal
       @position = @line_number = 0
     end
 
-    def size = @string.nil? ? 0 : @string.bytesize
+    def size = @string ? @string.bytesize : 0
     def encoding = @chosen_encoding || (@string.nil? ? Encodings.external : Primitive.string_encoding(@string))
 
     def take(count, encoding)
@@ -24,8 +24,20 @@ module Internal
     end
 
     def write(text)
-      return 0 if @string.nil?
+      string = @string or return 0
+      return write_anywhere(text) unless @position == string.bytesize && !Primitive.frozen?(string)
 
+      own = Primitive.string_encoding(string)
+      is_plain = Primitive.string_encoding(text) == own || (own <= Encodings::US_ASCII && Primitive.string_is_ascii(text))
+      return write_anywhere(text) unless is_plain && (@chosen_encoding.nil? || @chosen_encoding == own)
+
+      count = text.bytesize
+      Primitive.string_append_slice(string, text, 0, count)
+      @position += count
+      count
+    end
+
+    def write_anywhere(text)
       text = converted(text) unless Primitive.string_encoding(text) == encoding
       count = text.bytesize
       return 0 if count == 0
@@ -97,6 +109,7 @@ class StringIO
   end
 
   def initialize(string = undefined, mode = nil, **options)
+    mode = Convert.try_int(mode) || Convert.to_str(mode) unless mode.nil? || Primitive.string?(mode)
     parsed = OpenMode.parse(mode, options, nil, Posix::O_RDWR) unless mode.nil? && options.empty?
     string = Primitive.undefined?(string) ? Primitive.string_buffer(0, Encodings.external) : string
     string = Convert.to_str(string) unless string.nil?
@@ -139,8 +152,8 @@ class StringIO
   end
 
   def __stream = @__stream || raise(IOError, "not opened")
-  def __reading = @__readable && __stream.can_read ? @__stream : __stream && raise(IOError, "not opened for reading")
-  def __writing = @__writable && __stream.can_write ? @__stream : __stream && raise(IOError, "not opened for writing")
+  def __reading = @__readable && @__stream.can_read ? @__stream : __stream && raise(IOError, "not opened for reading")
+  def __writing = @__writable && @__stream.can_write ? @__stream : __stream && raise(IOError, "not opened for writing")
   def __access = [@__readable, @__writable]
 
   def initialize_copy(other)

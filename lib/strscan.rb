@@ -65,9 +65,9 @@ class StringScanner
   def scan_full(pattern, advances, as_text) = __conclude(__match(pattern, Pattern::ANCHORED), advances, as_text)
   def search_full(pattern, advances, as_text) = __conclude(__match(pattern, 0), advances, as_text)
 
-  def getch = __step(eos? ? 0 : Primitive.string_character_length(@__string, @__position)) && matched
-  def get_byte = __step(eos? ? 0 : 1) && matched
-  def scan_byte = __step(eos? ? 0 : 1) && @__string.getbyte(@__previous)
+  def getch = __step(true) && Primitive.string_character(@__string, @__previous)
+  def get_byte = __step(false) && Primitive.string_byteslice(@__string, @__previous, 1)
+  def scan_byte = __step(false) && Primitive.string_byte(@__string, @__previous)
   def peek_byte = @__string.getbyte(@__position)
 
   def peek(length)
@@ -146,9 +146,12 @@ class StringScanner
     as_text ? __slice(@__previous, stop) : stop - @__previous
   end
 
-  def __step(length)
-    @__regexp = nil
-    @__offsets = length == 0 ? nil : [@__previous = @__position, @__position += length]
+  def __step(by_character)
+    @__regexp = @__offsets = nil
+    return if @__position >= @__string.bytesize
+
+    length = by_character ? Primitive.string_character_length(@__string, @__position) : 1
+    @__offsets = [@__previous = @__position, @__position += length]
   end
 
   def __move(position)

@@ -7,6 +7,7 @@ module Internal
   module NativeLibrary
     # The Ruby files that one needs before and after it.
     PREREQUISITES = {
+      "digest/bubblebabble" => "digest",
       "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio",
       "bigdecimal/util" => "bigdecimal", "bigdecimal/math" => "bigdecimal", "openssl" => "digest"
     }

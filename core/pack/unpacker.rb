@@ -123,14 +123,8 @@ module Internal
 
     def digits(count, bits, is_high_first)
       count = rest * 8 / bits if count.nil? || count > rest * 8 / bits
-      result = Primitive.string_buffer(count, Encodings::US_ASCII)
-      byte = 0
-      count.times do |index|
-        used = (index * bits) & 7
-        byte = take if used == 0
-        digit = (byte >> (is_high_first ? 8 - bits - used : used)) & ((1 << bits) - 1)
-        Primitive.string_append_byte(result, digit < 10 ? digit + 48 : digit + 87)
-      end
+      result = Primitive.unpack_digits(@string, @offset, count, bits, is_high_first)
+      @offset += ((count * bits) + 7) / 8
       result
     end
 

@@ -13,7 +13,8 @@ module Internal
     end
 
     def line(separator, limit, chomp)
-      return if @string.nil? || @position >= size
+      size = self.size
+      return if @position >= size
 
       stop = limit > 0 && limit < size - @position ? whole_characters(@position + limit) : size
       @line_number += 1
@@ -45,6 +46,10 @@ module Internal
     end
 
     def find(separator, stop)
+      if separator.bytesize == 1 && stop == @string.bytesize
+        return Primitive.string_find_byte(@string, Primitive.string_byte(separator, 0), @position)
+      end
+
       text = stop == size ? @string : Primitive.string_byteslice(@string, @position, stop - @position)
       base = stop == size ? 0 : @position
       found = @position - base - 1

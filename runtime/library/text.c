@@ -1,4 +1,6 @@
 /* Loops over bytes for the standard library's parsers and escapers. */
+#include "collection/array.h"
+#include "number/text.h"
 #include "string/bytes.h"
 
 /* The first offset from `offset` whose byte has a nonzero entry in the 256-byte `table`, or the string's end. */
@@ -8,7 +10,37 @@ PRIMITIVE(reads) long string_scan_until(String *string, long offset, String *tab
   return offset;
 }
 
-/* A part of a string as a frozen, deduplicated String. The range must be in bounds. */
-PRIMITIVE(allocates) String *string_intern_slice(String *string, long start, long count) {
-  return string_intern(string->bytes + start, count, string_encoding(string));
+/* A copy in which each byte with a String at its index among the 256 `substitutes` gives way to that ASCII text; nil if
+ * there is no such byte. */
+PRIMITIVE(allocates, result = String, result = nil) VALUE string_substitute_bytes(String *string, Array *substitutes) {
+  const VALUE *table = substitutes->items;
+  const uint8_t *start = (const uint8_t *)string->bytes, *end = start + string->length, *first = start;
+  while (first < end && table[*first] == NIL) first++;
+  if (first == end) return NIL;
+  long length = first - start;
+  for (const uint8_t *at = first; at < end; at++) length += table[*at] == NIL ? 1 : ((String *)table[*at])->length;
+
+  String *result = string_allocate(length);
+  char *to = mempcpy(result->bytes, start, first - start);
+  for (const uint8_t *at = first; at < end; at++) {
+    if (table[*at] == NIL) *to++ = *at;
+    else to = mempcpy(to, ((String *)table[*at])->bytes, ((String *)table[*at])->length);
+  }
+  result->length = length;
+  string_describe(result, string_encoding(string), VALIDITY_UNKNOWN);
+  return (VALUE)result;
+}
+
+/* A binary copy with each "%41" as its byte. */
+PRIMITIVE(allocates) String *string_decode_percents(String *string, bool has_plus_spaces) {
+  String *result = string_allocate(string->length);
+  for (const char *at = string->bytes, *end = string_end(string); at < end; at++) {
+    char byte = *at == '+' && has_plus_spaces ? ' ' : *at;
+    if (byte == '%' && has_digit(at + 1, end, 16) && has_digit(at + 2, end, 16)) {
+      byte = digit_value(at[1]) << 4 | digit_value(at[2]);
+      at += 2;
+    }
+    result->bytes[result->length++] = byte;
+  }
+  return result;
 }

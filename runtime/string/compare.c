@@ -1,4 +1,5 @@
 /* Equality, order and hashing. */
+#include "collection/hash.h"
 #include "string/search.h"
 
 /* Whether the same bytes would be the same text in both. */
@@ -19,31 +20,4 @@ long string_compare(String *string, String *other) {
   return (order > 0) - (order < 0);
 }
 
-static inline uint64_t read_word(const char *at, size_t size) {
-  uint64_t word = 0;
-  memcpy(&word, at, size);
-  return word;
-}
-
-static inline uint64_t fold_product(uint64_t a, uint64_t b) {
-  unsigned __int128 product = (unsigned __int128)(a ^ 0x9e3779b97f4a7c15) * (b ^ 0xd6e8feb86659fd93);
-  return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
-long string_hash_code(String *string) {
-  const char *at = string->bytes, *end = string_end(string);
-  long length = string->length;
-  uint64_t state = 0, first = 0, last = 0;
-  for (; end - at > 16; at += 16) state = fold_product(read_word(at, 8), read_word(at + 8, 8) ^ state);
-  /* The last two reads may overlap each other, or what came before. */
-  if (length >= 8) {
-    first = read_word(length > 16 ? end - 16 : at, 8);
-    last = read_word(end - 8, 8);
-  } else if (length >= 4) {
-    first = read_word(at, 4);
-    last = read_word(end - 4, 4);
-  } else if (length > 0) {
-    first = (uint8_t)at[0] << 16 | (uint8_t)at[length / 2] << 8 | (uint8_t)end[-1];
-  }
-  return (long)fold_product(fold_product(first, last ^ state), length) >> 1;
-}
+long string_hash_code(String *string) { return (long)hash_bytes(string->bytes, string->length) >> 1; }

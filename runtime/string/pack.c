@@ -88,6 +88,17 @@ PRIMITIVE(writes, items.elements = long) long unpack_utf8(Array *items, String *
   return offset;
 }
 
+/* Binary or hexadecimal digits, for one or four bits. */
+PRIMITIVE(allocates) String *unpack_digits(String *string, long offset, long count, long bits, bool is_high_first) {
+  String *result = string_buffer(count, ENCODING_US_ASCII);
+  for (long position = 0; result->length < count; position += bits) {
+    int shift = is_high_first ? 8 - bits - position % 8 : position % 8;
+    int digit = string_byte(string, offset + position / 8) >> shift & ((1 << bits) - 1);
+    result->bytes[result->length++] = "0123456789abcdef"[digit];
+  }
+  return result;
+}
+
 /* Appends six bits to a character. The alphabet has 64 of them and then the padding. */
 PRIMITIVE(writes) void pack_sextets(String *result, String *source, long start, long count, String *alphabet) {
   char *at = string_modify(result, result->length + (count + 2) / 3 * 4) + result->length;
