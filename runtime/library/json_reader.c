@@ -24,6 +24,11 @@ enum {
 #define KEY_CACHE_SIZE 64
 #define END_OF_INPUT (-1)
 
+typedef struct SharedText {
+  String *string;
+  Symbol symbol; /* 0 until it is needed */
+} SharedText;
+
 typedef struct Reader {
   Frame *frame;
   VALUE config;
@@ -31,7 +36,7 @@ typedef struct Reader {
   const char *at, *end;
   long flags, depth, max_nesting;
   Array *pending; /* the items of the containers that are still open */
-  String *recent_keys[KEY_CACHE_SIZE];
+  SharedText recent[KEY_CACHE_SIZE];
 } Reader;
 
 static VALUE offset_of(Reader *reader, const char *at) { return box_fixnum(at - reader->source->bytes); }
@@ -156,26 +161,31 @@ static String *read_escaped_text(Reader *reader, const char *start, const char *
   return text;
 }
 
-static String *intern_key(Reader *reader, const char *bytes, long length) {
+static SharedText *share_text(Reader *reader, const char *bytes, long length) {
   unsigned slot = length == 0 ? 0 : length * 31 + bytes[0] * 7 + bytes[length / 2] * 3 + bytes[length - 1];
-  String **recent = &reader->recent_keys[slot % KEY_CACHE_SIZE];
-  if (*recent && (*recent)->length == length && memcmp((*recent)->bytes, bytes, length) == 0) return *recent;
-  return *recent = string_intern(bytes, length, ENCODING_UTF8);
+  SharedText *recent = &reader->recent[slot % KEY_CACHE_SIZE];
+  if (!recent->string || recent->string->length != length || memcmp(recent->string->bytes, bytes, length) != 0) {
+    *recent = (SharedText){string_intern(bytes, length, ENCODING_UTF8), 0};
+  }
+  return recent;
 }
 
 static VALUE read_string(Reader *reader, bool is_key) {
   const char *start = reader->at + 1, *stop = skip_json_text(start, reader->end);
   bool is_shared = is_key || (reader->flags & FREEZES);
-  String *text;
   if (LIKELY(stop < reader->end && *stop == '"')) {
     reader->at = stop + 1;
-    text = is_shared ? intern_key(reader, start, stop - start) : string_new(start, stop - start, ENCODING_UTF8);
+    if (!is_shared) return (VALUE)string_new(start, stop - start, ENCODING_UTF8);
   } else {
-    if (!(text = read_escaped_text(reader, start, stop))) return UNWIND;
-    if (is_shared) text = string_intern(text->bytes, text->length, ENCODING_UTF8);
+    String *text = read_escaped_text(reader, start, stop);
+    if (!text || !is_shared) return (VALUE)text;
+    start = text->bytes;
+    stop = string_end(text);
   }
-  if (!is_key || !(reader->flags & SYMBOLIZES)) return (VALUE)text;
-  return string_is_valid(text) ? symbol_from_string(text) : CALL_METHOD(reader->frame, (VALUE)text, "to_sym");
+  SharedText *shared = share_text(reader, start, stop - start);
+  if (!is_key || !(reader->flags & SYMBOLIZES)) return (VALUE)shared->string;
+  if (!string_is_valid(shared->string)) return CALL_METHOD(reader->frame, (VALUE)shared->string, "to_sym");
+  return shared->symbol ?: (shared->symbol = symbol_from_string(shared->string));
 }
 
 static VALUE read_word(Reader *reader, const char *word, VALUE value) {
@@ -308,7 +318,8 @@ static VALUE read_value(Reader *reader) { return reported(reader, read_unreporte
 
 /* The source is UTF-8, and nothing may change it meanwhile. */
 PRIMITIVE(calls) VALUE json_read(Frame *frame, VALUE config, String *source, long flags, long max_nesting) {
-  Reader reader = {frame, config, source, source->bytes, string_end(source), flags, 0, max_nesting, array_new(12), {0}};
+  Reader reader = {frame, config, source, source->bytes, string_end(source), flags, .max_nesting = max_nesting};
+  reader.pending = array_new(12);
   VALUE value = read_value(&reader);
   if (value == UNWIND || peek(&reader) == END_OF_INPUT) return value;
   return unexpected(&reader, "unexpected token at end of stream %s");
