@@ -28,7 +28,8 @@ module Internal
       return write_anywhere(text) unless @position == string.bytesize && !Primitive.frozen?(string)
 
       own = Primitive.string_encoding(string)
-      is_plain = Primitive.string_encoding(text) == own || (own <= Encodings::US_ASCII && Primitive.string_is_ascii(text))
+      is_plain = Primitive.string_encoding(text) == own ||
+                 (own <= Encodings::US_ASCII && Primitive.string_is_ascii(text))
       return write_anywhere(text) unless is_plain && (@chosen_encoding.nil? || @chosen_encoding == own)
 
       count = text.bytesize
@@ -55,7 +56,8 @@ module Internal
     end
 
     def append(text)
-      is_raw = Primitive.string_encoding(@string) == Encodings::BINARY || Primitive.string_encoding(text) == Encodings::BINARY
+      is_raw = Primitive.string_encoding(@string) == Encodings::BINARY ||
+               Primitive.string_encoding(text) == Encodings::BINARY
       is_raw ? Primitive.string_append_slice(@string, text, 0, text.bytesize) : Strings.append(@string, text)
     end
 
@@ -269,8 +271,11 @@ class StringIO
 
   def putc(character)
     stream = __writing
-    is_text = Primitive.string?(character)
-    stream.write(is_text ? character[0, 1] : Primitive.string_from_byte(Convert.to_c_int(character) & 255, Encodings::BINARY))
+    if Primitive.string?(character)
+      stream.write(character[0, 1])
+    else
+      stream.write(Primitive.string_from_byte(Convert.to_c_int(character) & 255, Encodings::BINARY))
+    end
     character
   end
 

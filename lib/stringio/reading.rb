@@ -138,7 +138,8 @@ class StringIO
     stream = __reading
     return stream.check_modifiable if byte.nil?
 
-    stream.unread(Primitive.integer?(byte) ? Primitive.string_from_byte(byte & 255, Encodings::BINARY) : Convert.to_str(byte))
+    byte = Primitive.string_from_byte(byte & 255, Encodings::BINARY) if Primitive.integer?(byte)
+    stream.unread(Convert.to_str(byte))
   end
 
   def gets(separator = undefined, limit = undefined, chomp: false, **)

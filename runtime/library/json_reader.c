@@ -290,8 +290,8 @@ static VALUE read_object(Reader *reader) {
   VALUE hash = hash_from(reader->frame, pending->items + base, count);
   if (hash == UNWIND) return UNWIND;
   if (hash_size((Hash *)hash) < count / 2) {
-    VALUE members = (VALUE)array_slice(pending, base, count);
-    if (!CALL_METHOD(reader->frame, reader->config, "%duplicated", (VALUE)reader->source, members, start)) return UNWIND;
+    VALUE members = (VALUE)array_slice(pending, base, count), source = (VALUE)reader->source;
+    if (!CALL_METHOD(reader->frame, reader->config, "%duplicated", source, members, start)) return UNWIND;
   }
   return leave(reader, base, hash);
 }
