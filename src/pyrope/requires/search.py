@@ -21,7 +21,7 @@ _COMPANIONS = {
     "json/ext/generator": "json/ext/generator/state",
     "psych.so": "psych/syntax_error",
     **dict.fromkeys(("strscan", "strscan.so"), "strscan/strscan"),
-    **dict.fromkeys(("digest/md5", "digest/sha1", "digest/rmd160", "openssl.so"), "digest"),
+    **dict.fromkeys(("digest/md5", "digest/sha1", "digest/rmd160", "digest/bubblebabble", "openssl.so"), "digest"),
 }
 _NATIVE_PREFIX = "Internal::Library_"
 
