@@ -5,8 +5,9 @@ class Exception
 
   def self.to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
 
-  def initialize(message = nil, *)
+  def initialize(message = nil)
     @__message = message
+    self
   end
 
   def exception(message = self)
@@ -54,13 +55,10 @@ class Exception
   end
 
   def set_backtrace(backtrace)
-    if Backtrace.locations?(backtrace)
-      @__locations = backtrace
-      @__backtrace = Lists.map(backtrace, &:to_s)
-    else
-      @__backtrace = Backtrace.check(backtrace)
-    end
-    backtrace
+    return @__backtrace = Backtrace.check(backtrace) unless Backtrace.locations?(backtrace)
+
+    @__backtrace = Lists.map(backtrace, &:to_s)
+    @__locations = backtrace
   end
 
   def detailed_message(highlight: false, **)

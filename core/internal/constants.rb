@@ -110,7 +110,7 @@ module Internal
         raise ArgumentError, "invalid class path encoding (non ASCII)"
       end
 
-      parts = Primitive.path_names(path)
+      parts = Primitive.string_is_valid(path) ? Primitive.path_names(path) : [path.to_sym]
       index = first = parts.size > 1 && parts[0] == :"" ? 1 : 0
       mod = Object if first == 1
       raise Errors.name("wrong constant name #{path}", mod, path) if Lists.index(parts, :"", first)

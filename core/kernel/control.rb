@@ -70,7 +70,7 @@ module Kernel
   end
 
   def catch(tag = Object.new, &block)
-    raise Errors.no_block unless block
+    Execution.no_block unless block
 
     Catching.catch(tag, block)
   end

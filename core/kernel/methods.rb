@@ -13,7 +13,7 @@ module Kernel
   def singleton_methods(all = true) = Listing.singleton(self, all)
 
   def define_singleton_method(name, body = undefined, &block)
-    name = Convert.to_sym(name)
-    Methods.define(Primitive.singleton_class(self), name, Methods.body_or_block(body, block), Methods::PUBLIC)
+    singleton = Primitive.singleton_class(self)
+    Methods.define(singleton, Convert.to_sym(name), Methods.body_or_block(body, block), Methods::PUBLIC)
   end
 end

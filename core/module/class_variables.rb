@@ -55,5 +55,11 @@ class Module
   def class_variable_set(name, value) = ClassVariables.set(self, Names.class_variable(name, self), value)
   def class_variable_defined?(name) = ClassVariables.defined?(self, Names.class_variable(name, self))
   def class_variables(inherit = true) = ClassVariables.names(self, inherit)
-  def remove_class_variable(name) = ClassVariables.remove(self, Names.class_variable(name, self))
+
+  def remove_class_variable(name)
+    symbol = Convert.to_sym(name)
+    raise Errors.name("wrong class variable name #{symbol}", self, name) unless Primitive.sigil_name?(symbol, 2)
+
+    ClassVariables.remove(self, symbol)
+  end
 end

@@ -40,6 +40,7 @@ module Internal
 
     def self.check_temporary_name(name)
       raise ArgumentError, "empty class/module name" if name.empty?
+      return unless name.valid_encoding?
 
       parts = name.delete_prefix("::").split("::", -1)
       return if parts.empty? || !parts.all? { |part| Names.constant?(part.to_sym) }
@@ -53,7 +54,7 @@ module Internal
         raise TypeError, "can't copy the root class" if Primitive.same?(original, BasicObject)
         raise TypeError, "can't copy singleton class" if Primitive.singleton_class?(original)
 
-        Primitive.class_initialize(copy, Primitive.module_superclass(original))
+        Primitive.class_initialize(copy, Primitive.module_superclass(original)) if Classes.initialized?(original)
         Primitive.class_copy_layout(copy, original)
       end
       Primitive.ivars_copy(copy, original)
