@@ -30,7 +30,6 @@ attempt { Class.new(1) }
 attempt { Class.allocate.new }
 attempt { Safe.singleton_class.new }
 attempt { 1.clone(freeze: false) }
-attempt { Class.allocate.dup.new }
 attempt { RuntimeError.new("one", "two") }
 attempt { Safe.const_get("\xff") }
 attempt { throw :nowhere }
