@@ -9,9 +9,8 @@ _PRELUDE = """\
 $VERBOSE = nil
 $total = 0
 
-# The compiler cannot tell what these return.
-def hidden(value) = Marshal.load(Marshal.dump(value))
-def hidden_name(name) = hidden(name.to_s).to_sym
+# The compiler cannot tell what this returns.
+def hidden(value) = Odd.class_variable_set(:@@hidden, value)
 
 class Odd
   def coerce(other) = [other, 5]
@@ -93,6 +92,8 @@ class Case#K
     M
     M
     M
+    M
+    M
     [a, b, c, x, y, list, point, pair.to_a, text]
   end
 
@@ -131,12 +132,12 @@ _INTEGERS = [
     *["(case [I, I]; in [0, b] then b; in [Integer => c, _] if C then c; else 0 end)", "[I, I].max", "[I, I, I].min"],
     *["poke(I)", "poke(I)", "mix(I)", "mix(I, I, by: I % 5)", "mix(*list.first(2), I)", "descend(I % 4, I)"],
     *["twice(I) { |b| I }", "guarded { I }", "->(b) { I }.call(I)", "I.then { |c| I }", "I.send(:+, I)"],
-    *["I.send(C ? :+ : :-, I)", "P.public_send(hidden_name(:area))", "(Integer(I) rescue I)", "(100 / I rescue I)"],
+    *["I.send(C ? :+ : :-, I)", "P.public_send(hidden(:area))", "(Integer(I) rescue I)", "(100 / I rescue I)"],
     *["A.sum", "A.size", "A.sum { |b| I }", "A.inject(0) { |b, c| I }", "A.inject(1, :+)", "A.count { |b| C }"],
     *["(A.find { |b| C } || 0)", "(A.max_by { |b| I } || 0)", "(A.index(I) || -1)", "(A.last || 0)"],
     *["catch(:done) { A.each { |b| throw :done, b if C }; I }", "Fiber.new { Fiber.yield(I); I }.resume"],
     *["caller: helper(I, F)", "caller: helper(I, F)", "caller: helper(V, W)", "reflective: eval('a + b')"],
-    *["reflective: binding.local_variable_get(hidden_name(:c))", "caller_locations(0, 1)[0].lineno"],
+    *["reflective: binding.local_variable_get(hidden(:c))", "caller_locations(0, 1)[0].lineno"],
 ]
 _FLOAT_LEAVES = ["0.5", "W", "W", "W", "W", "-2.25", "@ratio", "SCALE", "point.mass", "@floats[2]", "poke(W)"]
 _FLOATS = [
@@ -196,22 +197,22 @@ _DISTURBANCES = [
     *["nil", "@count = O", "@ratio = O", "$total = O", "@ints[1] = O", "@floats[2] = O", "@table[0] = O"],
     *["@points[0].size = O", "@points[1].mass = O", "@ints.clear", "@ints.shift", "@ints.freeze", "@table.freeze"],
     *["@ints.concat([5] * 20) if @ints.size < 9", "@table.delete(1)", "@table.default = O", "@points[0].freeze"],
-    *["instance_variable_set(hidden_name(:@count), O)", "@points[0].instance_variable_set(hidden_name(:@size), O)"],
+    *["instance_variable_set(hidden(:@count), O)", "@points[0].instance_variable_set(hidden(:@size), O)"],
     *["@points[0].remove_instance_variable(:@mass) rescue nil", "@points[0] = hidden(Wide.new(9, 2))"],
-    *["self.class.const_set(hidden_name(:LIMIT), O)", "self.class.const_set(:SCALE, O)"],
-    *["Point.define_method(hidden_name(:area)) { O }", "Point.class_eval { def size = 40 }"],
+    *["self.class.const_set(hidden(:LIMIT), O)", "self.class.const_set(:SCALE, O)"],
+    *["Point.define_method(hidden(:area)) { O }", "Point.class_eval { def size = 40 }"],
     *["Wide.define_method(:mass) { 8.0 }", "Point.prepend(@extra ||= Module.new { def area = super + 100 })"],
     *["@points[0].define_singleton_method(:area) { 55 }", "@ints.define_singleton_method(:[]) { |_| 9 }"],
     *["@ints.define_singleton_method(:each) { |&block| block.call(6) }", "Point.send(:private, :area)"],
     *["Point.class_eval { undef_method(:area) if method_defined?(:area); def method_missing(*) = 13 }"],
-    *["define_singleton_method(hidden_name(:mix)) { |*| 21 }", "self.class.define_method(:helper) { |*| O }"],
+    *["define_singleton_method(hidden(:mix)) { |*| 21 }", "self.class.define_method(:helper) { |*| O }"],
     *[
         "self.class.class_eval { def twice(a) = yield(a + 5) }",
         "self.class.class_eval { def guarded(&) = keep(&).call }",
     ],
     *["@saved.call", "GC.start", "raise RangeError, 'poked' if value != 0"],
-    *["reflective: @saved.binding.local_variable_set(hidden_name(:a), O)"],
-    *["last: Integer.define_method(hidden_name(:-)) { |other| 3 }", "last: Float.class_eval { def *(other) = 2.5 }"],
+    *["reflective: @saved.binding.local_variable_set(hidden(:a), O)"],
+    *["last: Integer.define_method(hidden(:-)) { |other| 3 }", "last: Float.class_eval { def *(other) = 2.5 }"],
     *["last: Array.prepend(Module.new { def last(*) = 31 })", "last: Integer.class_eval { def abs = 17 }"],
 ]
 
