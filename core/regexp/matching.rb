@@ -32,11 +32,11 @@ class Regexp
   end
 
   # The core's own searches. They take byte offsets and leave $~ alone.
-  def __search(string, from)
-    offsets = Primitive.regexp_search_directly(@__program, string, from, true)
-    return __match(string, from, 0) if Primitive.fixnum?(offsets)
+  def __search(string, from) = (offsets = __offsets(string, from)) && Matches.make(self, string, offsets)
 
-    offsets && Matches.make(self, string, offsets)
+  def __offsets(string, from)
+    offsets = Primitive.regexp_search_directly(@__program, string, from, true)
+    Primitive.fixnum?(offsets) ? __pattern.search(string, from, 0, @__timeout, true) : offsets
   end
 
   def __found?(string, from)

@@ -138,8 +138,9 @@ module Internal
       return value if Primitive.kind_of?(value, BigDecimal)
       return make(value, 0) if Primitive.integer?(value)
       return from_float(value, 0) if Primitive.float?(value)
+      return nil unless Primitive.kind_of?(value, Rational)
 
-      from_rational(value, [digits, beside.__stored_length, 2 * FLOAT_DIGITS].max) if Primitive.kind_of?(value, Rational)
+      from_rational(value, [digits, beside.__stored_length, 2 * FLOAT_DIGITS].max)
     end
 
     def self.from_rational(rational, digits)

@@ -8,7 +8,7 @@ module Internal
 
     # A loose read takes as much as makes sense.
     def self.read(text, strict)
-      match = NUMBER.__search(text.b, 0)
+      match = NUMBER.__search(Primitive.string_is_ascii(text) ? text : text.b, 0)
       sign, whole, fraction, power = match.__captures
       unless (whole || fraction) && (!strict || match.__end(0) == text.bytesize)
         return Decimals.special(SPECIALS[text.strip]) if SPECIALS.key?(text.strip)
@@ -37,7 +37,7 @@ module Internal
 
     # What stands for a plus sign, the size of the groups of digits, and whether there is no exponent.
     def self.options(format)
-      return ["", 0, false] if format.nil?
+      return ["", 0, format == "F"] if format.nil? || format == "F"
 
       unless Primitive.string?(format)
         group = Convert.to_c_int(format)
@@ -52,7 +52,7 @@ module Internal
     def self.fixed(digits, point, group)
       whole = point > 0 ? digits[0, point].ljust(point, "0") : "0"
       fraction = point >= digits.size ? "0" : point > 0 ? digits[point..] : "0" * -point + digits
-      "#{grouped(whole.reverse, group).reverse}.#{grouped(fraction, group)}"
+      group == 0 ? "#{whole}.#{fraction}" : "#{grouped(whole.reverse, group).reverse}.#{grouped(fraction, group)}"
     end
 
     def self.grouped(digits, size) = size == 0 ? digits : digits.each_char.each_slice(size).map(&:join).join(" ")

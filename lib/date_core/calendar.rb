@@ -5,6 +5,7 @@ module Internal
   # The methods that end in `_day` give nil for a date that does not exist, and count negative fields from the end.
   module DayNumbers
     UNIX_EPOCH = 2_440_588
+    LAST_REFORM_YEAR = 1930
 
     def self.from_civil(year, month, day, start)
       number = Calendar.days(year, month, day) + UNIX_EPOCH
@@ -26,6 +27,7 @@ module Internal
     def self.civil_day(year, month, day, start)
       month += 13 if month < 0
       return unless month >= 1 && month <= 12 && day.abs <= 31
+      return from_civil(year, month, day, start) if day >= 1 && day <= 28 && year > LAST_REFORM_YEAR
 
       number = day < 0 ? first_of(year + month / 12, month % 12 + 1, start) + day : from_civil(year, month, day, start)
       found = to_civil(number, start)

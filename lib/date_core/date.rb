@@ -19,16 +19,19 @@ class Date
 
   NANOSECONDS_IN_DAY = 86_400 * 1_000_000_000
   ERAS = { "R" => 2_458_605, "H" => 2_447_535, "S" => 2_424_875, "T" => 2_419_614, "M" => 2_405_160 }
-  private_constant :NANOSECONDS_IN_DAY, :ERAS
+  # Marshal counts days in whole periods of this many, and the rest.
+  MARSHAL_PERIOD = 213_447_717
+  private_constant :NANOSECONDS_IN_DAY, :ERAS, :MARSHAL_PERIOD
 
   class << self
     def civil(...) = new(...)
-    def jd(number = 0, start = ITALY) = __on(__whole(number, "jd"), start)
+    def jd(number = 0, start = ITALY) = __on(__whole(number, "jd"), start) + number % 1
+    def allocate = super.__set(0, 0, 0, ITALY)
     def ordinal(year = -4712, day = 1, start = ITALY) = __on(__ordinal(year, day, start), start)
     def commercial(year = -4712, week = 1, day = 1, start = ITALY) = __on(__commercial(year, week, day, start), start)
     def today(start = ITALY) = __on(Time.now.to_date.jd, start)
 
-    def valid_civil?(year, month, day, start = ITALY) = __numbers?(year, month, day) && !!__civil(year, month, day, start)
+    def valid_civil?(year, mon, day, start = ITALY) = __numbers?(year, mon, day) && !!__civil(year, mon, day, start)
     def valid_ordinal?(year, day, start = ITALY) = __numbers?(year, day) && !!__ordinal(year, day, start)
     def valid_jd?(number, _start = ITALY) = __numbers?(number)
     def gregorian_leap?(year) = (year = __whole(year, "year")) % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
@@ -42,9 +45,13 @@ class Date
 
     def _load(text) = allocate.marshal_load(Marshal.load(text))
 
-    def __on(number, start) = allocate.__set(number || raise(Error, "invalid date"), 0, 0, __start(start))
+    def __blank = Primitive.allocate(self)
+    def __on(number, start) = __blank.__set(number || raise(Error, "invalid date"), 0, 0, __start(start))
     def __numbers?(*values) = values.all? { |value| value.respond_to?(:to_int) }
-    def __ordinal(year, day, start) = DayNumbers.ordinal_day(__whole(year, "year"), __whole(day, "yday"), __start(start))
+
+    def __ordinal(year, day, start)
+      DayNumbers.ordinal_day(__whole(year, "year"), __whole(day, "yday"), __start(start))
+    end
 
     def __civil(year, month, day, start)
       DayNumbers.civil_day(__whole(year, "year"), __whole(month, "month"), __whole(day, "day"), __start(start))
@@ -61,6 +68,8 @@ class Date
     end
 
     def __start(start)
+      return start if Primitive.same?(start, ITALY)
+
       start = Convert.to_double(start) unless Primitive.integer?(start)
       return start if start.infinite? || start.between?(2_298_874, 2_426_355)
 
@@ -74,19 +83,21 @@ class Date
   end
 
   def __set(number, nanoseconds, offset, start)
-    @__number = number + nanoseconds.div(NANOSECONDS_IN_DAY)
-    @__nanoseconds = Moments.simplify(nanoseconds % NANOSECONDS_IN_DAY)
+    is_plain = Primitive.fixnum?(nanoseconds)
+    @__number = number + (is_plain ? nanoseconds / NANOSECONDS_IN_DAY : nanoseconds.div(NANOSECONDS_IN_DAY))
+    @__nanoseconds = is_plain ? nanoseconds % NANOSECONDS_IN_DAY : Moments.simplify(nanoseconds % NANOSECONDS_IN_DAY)
     @__offset = offset
     @__start = start
     @__year, @__month, @__day = DayNumbers.to_civil(@__number, start)
     self
   end
 
+  def __blank = Primitive.allocate(Primitive.class_of(self))
   def __nanoseconds = @__nanoseconds
   def __offset = @__offset
   def __seconds = @__nanoseconds.div(Moment::BILLION)
   def __instant = @__number * NANOSECONDS_IN_DAY + @__nanoseconds - @__offset * Moment::BILLION
-  def __on(number) = self.class.allocate.__set(number, @__nanoseconds, @__offset, @__start)
+  def __on(number) = __blank.__set(number, @__nanoseconds, @__offset, @__start)
 
   def jd = @__number
   def mjd = @__number - 2_400_001
@@ -101,7 +112,8 @@ class Date
   def cwyear = DayNumbers.to_commercial(@__number, @__start)[0]
   def cweek = DayNumbers.to_commercial(@__number, @__start)[1]
   def cwday = @__number % 7 + 1
-  def day_fraction = Rational(@__nanoseconds, NANOSECONDS_IN_DAY)
+  def day_fraction = Primitive.kind_of?(self, DateTime) || @__nanoseconds != 0 ? __day_fraction : 0
+  def __day_fraction = Rational(@__nanoseconds, NANOSECONDS_IN_DAY)
   alias month mon
   alias day mday
 
@@ -111,7 +123,7 @@ class Date
   def julian? = @__number < @__start
   def gregorian? = !julian?
   def leap? = !DayNumbers.civil_day(@__year, 2, 29, gregorian? ? GREGORIAN : @__start).nil?
-  def new_start(start = ITALY) = self.class.allocate.__set(@__number, @__nanoseconds, @__offset, Date.__start(start))
+  def new_start(start = ITALY) = __blank.__set(@__number, @__nanoseconds, @__offset, Date.__start(start))
   def italy = new_start(ITALY)
   def england = new_start(ENGLAND)
   def julian = new_start(JULIAN)
@@ -123,7 +135,7 @@ class Date
     exact = days.to_r if Primitive.kind_of?(days, Numeric)
     raise TypeError, "expected numeric" unless Primitive.kind_of?(exact, Rational)
 
-    self.class.allocate.__set(@__number, @__nanoseconds + (exact * NANOSECONDS_IN_DAY).round, @__offset, @__start)
+    __blank.__set(@__number, @__nanoseconds + (exact * NANOSECONDS_IN_DAY).round, @__offset, @__start)
   end
 
   def -(other)
@@ -167,10 +179,16 @@ class Date
   def downto(first, &block) = block ? step(first, -1, &block) : to_enum(:downto, first)
 
   def <=>(other)
-    return __instant <=> other.__instant if Primitive.kind_of?(other, Date)
+    return __compare(other) if Primitive.kind_of?(other, Date)
     return ajd <=> other if Primitive.kind_of?(other, Numeric)
 
     other.coerce(self).inject(:<=>) if Convert.responds?(other, :coerce)
+  end
+
+  def __compare(other)
+    return __instant <=> other.__instant unless @__offset == other.__offset
+
+    @__number == other.jd ? @__nanoseconds <=> other.__nanoseconds : @__number <=> other.jd
   end
 
   def ===(other)
@@ -185,15 +203,23 @@ class Date
 
   def strftime(format = "%Y-%m-%d") = DateFormat.render(self, Convert.to_str(format))
   def __render(format) = DateFormat.render(self, format).force_encoding(Encoding::US_ASCII)
-  def to_s = __render("%Y-%m-%d")
-  def iso8601 = __render("%Y-%m-%d")
+  def to_s = __plain
+  def iso8601 = __plain
   def rfc3339 = __render("%Y-%m-%dT%H:%M:%S%:z")
   def rfc2822 = __render("%a, %-d %b %Y %T %z")
-  def httpdate = to_datetime.new_offset(0).__render("%a, %d %b %Y %T GMT")
+  def httpdate = __in_utc.__render("%a, %d %b %Y %T GMT")
   def asctime = __render("%a %b %e %H:%M:%S %Y")
   alias xmlschema iso8601
   alias rfc822 rfc2822
   alias ctime asctime
+
+  def __plain
+    return __render("%Y-%m-%d") if @__year < 1000
+
+    text = "#{@__year}#{@__month < 10 ? "-0" : "-"}#{@__month}#{@__day < 10 ? "-0" : "-"}#{@__day}"
+    Primitive.string_set_encoding(text, Encodings::US_ASCII)
+    text
+  end
 
   def jisx0301
     era, = ERAS.find { |_, first| @__number >= first }
@@ -203,27 +229,32 @@ class Date
   def inspect
     number, seconds, nanoseconds = __universal
     reform = @__start.infinite? ? "#{"-" if @__start < 0}Inf" : @__start.to_i
-    "#<#{self.class}: #{self} ((#{number}j,#{seconds}s,#{nanoseconds.inspect}n),#{format("%+d", @__offset)}s,#{reform}j)>"
+    offset = "#{"+" if @__offset >= 0}#{@__offset}"
+    "#<#{self.class}: #{self} ((#{number}j,#{seconds}s,#{nanoseconds.inspect}n),#{offset}s,#{reform}j)>"
   end
 
+  def __in_utc = __blank.__set(@__number, @__nanoseconds - @__offset * Moment::BILLION, 0, @__start)
   def __universal = __instant.divmod(NANOSECONDS_IN_DAY).then { |number, rest| [number, *rest.divmod(Moment::BILLION)] }
 
   def to_date = self
-  def to_datetime = DateTime.allocate.__set(@__number, 0, 0, @__start)
+  def to_datetime = DateTime.__blank.__set(@__number, 0, 0, @__start)
   def to_time = Time.local(*DayNumbers.to_civil(@__number, GREGORIAN))
-  def marshal_dump = [0, *__universal, @__offset, start]
+
+  def marshal_dump
+    number, seconds, nanoseconds = __universal
+    [*number.divmod(MARSHAL_PERIOD), seconds, nanoseconds, @__offset, start]
+  end
 
   def marshal_load(fields)
     raise TypeError, "invalid size" unless fields.size == 6
 
-    _, number, seconds, nanoseconds, offset, start = fields
-    __set(number, (seconds + offset) * Moment::BILLION + nanoseconds, offset, start)
+    periods, number, seconds, nanoseconds, offset, start = fields
+    __set(periods * MARSHAL_PERIOD + number, (seconds + offset) * Moment::BILLION + nanoseconds, offset, start)
   end
 
   def deconstruct_keys(keys)
-    raise TypeError, "wrong argument type #{keys.class} (expected Array or nil)" unless keys.nil? || Primitive.array?(keys)
+    raise Errors.wrong_type(keys, "Array or nil") unless keys.nil? || Primitive.array?(keys)
 
-    keys&.each { |key| raise Errors.wrong_type(key, "Symbol") unless Primitive.symbol?(key) }
     (keys ? keys & __keys : __keys).to_h { |key| [key, __send__(key)] }
   end
 

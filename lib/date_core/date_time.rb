@@ -4,17 +4,24 @@ class DateTime < Date
   class << self
     undef_method :today
 
-    def jd(number = 0, *clock) = allocate.__at(__whole(number, "jd"), number, *clock)
-    def ordinal(year = -4712, day = 1, *clock) = allocate.__at(__ordinal(year, day, clock[4] || Date::ITALY), day, *clock)
-    def now(start = Date::ITALY) = Time.now.to_datetime.then { allocate.__set(it.jd, it.__nanoseconds, it.__offset, __start(start)) }
+    def jd(number = 0, *clock) = __blank.__at(__whole(number, "jd"), number, *clock)
+
+    def now(start = Date::ITALY)
+      now = Time.now.to_datetime
+      __blank.__set(now.jd, now.__nanoseconds, now.__offset, __start(start))
+    end
+
+    def ordinal(year = -4712, day = 1, *clock)
+      __blank.__at(__ordinal(year, day, clock[4] || Date::ITALY), day, *clock)
+    end
 
     def commercial(year = -4712, week = 1, day = 1, *clock)
-      allocate.__at(__commercial(year, week, day, clock[4] || Date::ITALY), day, *clock)
+      __blank.__at(__commercial(year, week, day, clock[4] || Date::ITALY), day, *clock)
     end
 
     # An offset is a zone's name or a fraction of a day.
     def __offset_seconds(offset)
-      seconds = Primitive.string?(offset) ? DateParsing.quietly { DateParsing.zone_offset(offset) } : (offset * 86_400).round
+      seconds = Primitive.string?(offset) ? DateParsing.quietly { DateParsing.zone_offset(offset) } : offset * 86_400
       return seconds.round if seconds && seconds.abs <= 86_400
 
       Warnings.verbose("invalid offset is ignored")
@@ -28,19 +35,29 @@ class DateTime < Date
 
   # Only the last field that is given may have a fraction.
   def __at(number, day, hour = nil, minute = nil, second = nil, offset = 0, start = ITALY)
-    fields = [day, hour, minute, second].compact
-    whole = [hour, minute, second].zip(%w[hour minute second], [24, 60, 60]).map do |value, name, limit|
-      value = Date.__whole(value || 0, name)
-      value < 0 ? value + limit : value
-    end
-    raise Date::Error, "invalid fraction" if fields[0...-1].any? { |field| field % 1 != 0 }
+    seconds = __clock_field(hour, "hour", 24) * 3600 + __clock_field(minute, "minute", 60) * 60 +
+              __clock_field(second, "second", 60)
+    raise Date::Error, "invalid date" unless number && seconds <= 86_400
 
-    is_valid = whole == [24, 0, 0] || whole.zip([23, 59, 59]).all? { |value, last| value.between?(0, last) }
-    raise Date::Error, "invalid date" unless number && is_valid
+    fraction = __fraction(day, 86_400, hour) + __fraction(hour, 3600, minute) + __fraction(minute, 60, second) +
+               __fraction(second, 1, nil)
+    __set(number, seconds * Moment::BILLION + fraction, DateTime.__offset_seconds(offset), Date.__start(start))
+  end
 
-    fraction = (fields.last % 1).to_r * [86_400, 3600, 60, 1][fields.size - 1] * Moment::BILLION
-    nanoseconds = (whole[0] * 3600 + whole[1] * 60 + whole[2]) * Moment::BILLION + fraction.round
-    __set(number, nanoseconds, DateTime.__offset_seconds(offset), Date.__start(start))
+  # A negative one counts from the end. Only an hour may reach its limit.
+  def __clock_field(value, name, limit)
+    value = Date.__whole(value || 0, name)
+    value += limit if value < 0
+    value >= 0 && (value < limit || value == 24) ? value : raise(Date::Error, "invalid date")
+  end
+
+  # In nanoseconds, of a field that counts this many seconds.
+  def __fraction(value, seconds, following)
+    return 0 if value.nil? || Primitive.integer?(value) || value % 1 == 0
+    raise Date::Error, "invalid fraction" if following
+
+    nanoseconds = (value % 1).to_r * seconds * Moment::BILLION
+    Primitive.float?(value) ? nanoseconds.round : nanoseconds
   end
 
   public :hour, :min, :minute, :sec, :second
@@ -52,7 +69,7 @@ class DateTime < Date
 
   def new_offset(offset = 0)
     seconds = DateTime.__offset_seconds(offset)
-    self.class.allocate.__set(jd, __nanoseconds + (seconds - __offset) * Moment::BILLION, seconds, @__start)
+    __blank.__set(jd, __nanoseconds + (seconds - __offset) * Moment::BILLION, seconds, @__start)
   end
 
   def strftime(format = "%Y-%m-%dT%H:%M:%S%:z") = super
@@ -63,7 +80,7 @@ class DateTime < Date
   alias xmlschema iso8601
   alias rfc3339 iso8601
 
-  def to_date = Date.allocate.__set(jd, 0, 0, @__start)
+  def to_date = Date.__blank.__set(jd, 0, 0, @__start)
   def to_datetime = self
   def to_time = Time.new(*DayNumbers.to_civil(jd, GREGORIAN), hour, min, sec + sec_fraction, __offset)
   def __keys = super + %i[hour min sec sec_fraction zone]
@@ -71,10 +88,11 @@ end
 
 class Time
   def to_time = self
-  def to_date = Date.allocate.__set(__day_number, 0, 0, Date::ITALY)
+  def to_date = Date.__blank.__set(__day_number, 0, 0, Date::ITALY)
   def __day_number = DayNumbers.from_civil(year, mon, mday, Date::GREGORIAN)
 
   def to_datetime
-    DateTime.allocate.__set(__day_number, (hour * 3600 + min * 60 + sec) * Moment::BILLION + nsec, utc_offset, Date::ITALY)
+    nanoseconds = (hour * 3600 + min * 60 + sec) * Moment::BILLION + nsec
+    DateTime.__blank.__set(__day_number, nanoseconds, utc_offset, Date::ITALY)
   end
 end

@@ -3,90 +3,134 @@
 module Internal
   # Reads a date's fields as a format says, for Date._strptime.
   class DateScanner
-    COMPOSITES = TimeFormat::COMPOSITES.merge("v" => "%e-%b-%Y", "+" => "%a %b %e %H:%M:%S %Z %Y", "n" => " ", "t" => " ")
-    # A directive's field, its most digits, and its range.
+    COMPOSITES = TimeFormat::COMPOSITES.merge(
+      "v" => "%e-%b-%Y", "+" => "%a %b %e %H:%M:%S %Z %Y", "n" => " ", "t" => " "
+    )
+    # A directive's field, its most digits, and its least and greatest value.
     NUMBERS = {
-      "d" => [:mday, 2, 1..31], "e" => [:mday, 2, 1..31], "H" => [:hour, 2, 0..24], "k" => [:hour, 2, 0..24],
-      "I" => [:hour, 2, 1..12], "l" => [:hour, 2, 1..12], "j" => [:yday, 3, 1..366], "M" => [:min, 2, 0..59],
-      "m" => [:mon, 2, 1..12], "S" => [:sec, 2, 0..60], "U" => [:wnum0, 2, 0..53], "W" => [:wnum1, 2, 0..53],
-      "u" => [:cwday, 1, 1..7], "V" => [:cweek, 2, 1..53], "w" => [:wday, 1, 0..6], "y" => [:year, 2, 0..99],
-      "g" => [:cwyear, 2, 0..99]
+      d: [:mday, 2, 1, 31], e: [:mday, 2, 1, 31], H: [:hour, 2, 0, 24], k: [:hour, 2, 0, 24], I: [:hour, 2, 1, 12],
+      l: [:hour, 2, 1, 12], j: [:yday, 3, 1, 366], M: [:min, 2, 0, 59], m: [:mon, 2, 1, 12], S: [:sec, 2, 0, 60],
+      U: [:wnum0, 2, 0, 53], W: [:wnum1, 2, 0, 53], u: [:cwday, 1, 1, 7], V: [:cweek, 2, 1, 53], w: [:wday, 1, 0, 6],
+      y: [:year, 2, 0, 99], g: [:cwyear, 2, 0, 99]
     }
-    NUMERIC_DIRECTIVE = /\A(?:\d|%[EO]?[CDdeFGgHIjkLlMmNQRrSsTUuVvWwXxYy])/
+    SPACE_PADDED = %i[d e H k I l U W]
+    OTHER_DIRECTIVES = %i[Y G C A a B b h L N P p s Q Z z]
+    NUMERIC_DIRECTIVES = NUMBERS.keys + %i[Y G C L N s Q]
+    STEPS = {}
+
+    # Each is a directive's letter, :spaces, or a String to be found as it is.
+    def self.steps(format)
+      STEPS.clear if STEPS.size > 100
+      STEPS[format] ||= DateParsing.quietly { format.scan(/%:{0,3}[EO]?.|\s+|./m) }.flat_map { |piece| step(piece) }
+    end
+
+    def self.step(piece)
+      return piece.strip.empty? ? :spaces : piece unless piece.start_with?("%") && piece.size > 1
+      return steps(COMPOSITES[piece[-1]]) if COMPOSITES.key?(piece[-1])
+
+      letter = piece[-1].to_sym
+      NUMBERS.key?(letter) || OTHER_DIRECTIVES.include?(letter) ? letter : piece.sub("%%", "%")
+    end
 
     def initialize(text)
       @text = text
+      @offset = 0
       @fields = {}
+      @century = @half_day = nil
     end
 
     # Nil if the text does not fit.
     def scan(format)
-      return unless follow(format)
-
-      @fields[:leftover] = @text unless @text.empty?
-      %i[cwyear year].each { |key| @fields[key] += @century * 100 if @century && @fields[key] }
+      steps = DateScanner.steps(format)
+      index = 0
+      while index < steps.size
+        return nil unless follow(steps[index], steps[index += 1])
+      end
+      @fields[:leftover] = @text.byteslice(@offset..) if @offset < @text.bytesize
+      %i[cwyear year].each { |key| @fields[key] += @century * 100 if @fields[key] } if @century
       @fields[:hour] = @fields[:hour] % 12 + @half_day if @half_day && @fields[:hour]
       @fields
     end
 
     private
 
+    def follow(step, following)
+      return literal(step) if Primitive.string?(step)
+      return number(step, *NUMBERS[step]) if NUMBERS.key?(step)
+
+      case step
+      when :spaces then take(/\s*/)
+      when :Y, :G then (@century = nil) || store(step == :Y ? :year : :cwyear, signed(width(4, following)))
+      when :C then @century = signed(width(2, following))
+      when :A, :a then store(:wday, name(TimeFormat::DAYS))
+      when :B, :b, :h then store(:mon, name(TimeFormat::MONTHS)&.succ)
+      when :L, :N then store(:sec_fraction, fraction(width(step == :L ? 3 : 9, following)))
+      when :P, :p then @half_day = take(/a(?:m|\.m\.)/i) ? 0 : take(/p(?:m|\.m\.)/i) && 12
+      when :s then store(:seconds, signed(@text.bytesize))
+      when :Q then store(:seconds, signed(@text.bytesize)&.quo(1000))
+      else zone
+      end
+    end
+
+    # A field takes all the digits there are, unless another number follows at once.
+    def width(usual, following)
+      is_number = Primitive.string?(following) ? digit?(following.getbyte(0)) : NUMERIC_DIRECTIVES.include?(following)
+      is_number ? usual : @text.bytesize
+    end
+
+    def literal(text) = Primitive.string_has_bytes_at(@text, @offset, text) && (@offset += text.bytesize)
+    def store(key, value) = value && (@fields[key] = value)
+    def digit?(byte) = byte && byte >= 0x30 && byte <= 0x39
+    def accept(byte) = @text.getbyte(@offset) == byte && (@offset += 1)
+
     def take(pattern)
-      match = pattern.match(@text) or return
-      @text = match.post_match
-      match[0]
+      match = pattern.__match_at(@text, @offset) || (return nil)
+      @offset = match.__end(0)
+      match.__group(0)
     end
 
-    def follow(format)
-      pieces = format.scan(/%[-0^#_]*:{0,3}[EO]?.|\s+|./m)
-      pieces.each_with_index.all? do |piece, index|
-        if piece.start_with?("%") && piece.size > 1 then directive(piece[-1], NUMERIC_DIRECTIVE.match?(pieces[index + 1]))
-        elsif piece.match?(/\s/) then take(/\A\s*/)
-        else @text.start_with?(piece) && (@text = @text.delete_prefix(piece))
-        end
+    def digits(most)
+      value = nil
+      while most > 0 && digit?(byte = @text.getbyte(@offset))
+        value = (value || 0) * 10 + byte - 0x30
+        @offset += 1
+        most -= 1
       end
+      value
     end
 
-    # `is_bounded` is for a field that another number follows at once.
-    def directive(letter, is_bounded)
-      return follow(COMPOSITES[letter]) if COMPOSITES.key?(letter)
-      return number(letter, *NUMBERS[letter]) if NUMBERS.key?(letter)
+    def signed(most)
+      return digits(most)&.-@ if accept("-".ord)
 
-      case letter
-      when "Y", "G"
-        @century = nil
-        store(letter == "Y" ? :year : :cwyear, take(is_bounded ? /\A[-+]?\d{1,4}/ : /\A[-+]?\d+/), &:to_i)
-      when "C" then @century = take(is_bounded ? /\A[-+]?\d{1,2}/ : /\A[-+]?\d+/)&.to_i
-      when "A", "a" then store(:wday, name(TimeFormat::DAYS)) { |index| index }
-      when "B", "b", "h" then store(:mon, name(TimeFormat::MONTHS), &:succ)
-      when "L", "N"
-        store(:sec_fraction, take(is_bounded ? /\A\d{1,#{letter == "L" ? 3 : 9}}/ : /\A\d+/)) { DateParsing.fraction(it) }
-      when "P", "p" then @half_day = take(/\A[ap](?:m|\.m\.)/i)&.then { |half| half[0].casecmp?("p") ? 12 : 0 }
-      when "s" then store(:seconds, take(/\A-?\d+/), &:to_i)
-      when "Q" then store(:seconds, take(/\A-?\d+/)) { |digits| Rational(digits.to_i, 1000) }
-      when "Z", "z" then store(:zone, take(/\A(?:#{DateParsing::ZONE})/io), &:itself) && zone
-      else take(/\A#{Regexp.escape(letter == "%" ? letter : "%#{letter}")}/)
-      end
+      accept("+".ord)
+      digits(most)
     end
 
-    def store(key, found) = found && (@fields[key] = yield(found))
+    def fraction(most)
+      start = @offset
+      value = digits(most)
+      value && Rational(value, 10**(@offset - start))
+    end
 
-    def zone
-      @fields[:offset] = DateParsing.zone_offset(@fields[:zone])
-      true
+    def number(letter, key, most, least, greatest)
+      value = digits(@text.getbyte(@offset) == 0x20 && SPACE_PADDED.include?(letter) && accept(0x20) ? 1 : most)
+      return nil unless value && value >= least && value <= greatest
+
+      @century ||= value >= 69 ? 19 : 20 if letter == :y || letter == :g
+      @fields[key] = value
     end
 
     def name(names)
-      found = take(/\A(?:#{[*names, *names.map { it[0, 3] }].join("|")})/i)
-      found && names.index { |each| each[0, 3].casecmp?(found[0, 3]) }
+      short = @text.byteslice(@offset, 3)
+      index = names.index { |full| full[0, 3].casecmp(short) == 0 } || (return nil)
+      @offset += names[index].casecmp(@text.byteslice(@offset, names[index].size)) == 0 ? names[index].size : 3
+      index
     end
 
-    def number(letter, key, width, range)
-      value = take("deHkIlUW".include?(letter) ? /\A(?: \d|\d{1,2})/ : /\A\d{1,#{width}}/)&.to_i
-      return unless range.cover?(value)
-
-      @century ||= value >= 69 ? 19 : 20 if letter == "y" || letter == "g"
-      @fields[key] = value
+    def zone
+      @fields[:zone] = take(/#{DateParsing::ZONE}/io) || (return nil)
+      @fields[:offset] = DateParsing.quietly { DateParsing.zone_offset(@fields[:zone]) }
+      true
     end
   end
 end

@@ -1,0 +1,87 @@
+# autoload: Internal::Library_date_core
+
+module Internal
+  # The standard forms of a date as text.
+  module DateForms
+    weekday = "(?<wday>sun|mon|tue|wed|thu|fri|sat)"
+    month = "(?<mon>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    fraction = '(?:[,.](?<sec_fraction>\d+))?'
+    zone = '(?<zone>z|[-+]\d+(?::?\d{2})?)'
+    full_zone = '(?<zone>z|[-+]\d{2}:\d{2})'
+    time = "(?<hour>\\d{2}):(?<min>\\d{2})(?::(?<sec>\\d{2})#{fraction})?"
+    basic_time = "(?<hour>\\d{2})(?<min>\\d{2})(?:(?<sec>\\d{2})#{fraction})?"
+    full_time = '(?<hour>\d{2}):(?<min>\d{2}):(?<sec>\d{2})'
+    extended_dates = [
+      '(?:(?<year>[-+]?\d{2,})|-)-(?<mon>\d{2})?(?:-(?<mday>\d{2}))?', '(?<year>[-+]?\d{2,})?-(?<yday>\d{3})',
+      '(?<cwyear>\d{4}|\d{2})?-w(?<cweek>\d{2})-(?<cwday>\d)', '-w-(?<cwday>\d)'
+    ]
+    basic_dates = [
+      '(?:(?<year>\d{4}|\d{2})|--)(?<mon>\d{2})(?<mday>\d{2})', '(?<year>\d{4}|\d{2})(?<yday>\d{3})',
+      '(?<cwyear>\d{4}|\d{2})w(?<cweek>\d{2})(?<cwday>\d)'
+    ]
+    iso8601 = [
+      *extended_dates.map { |date| "#{date}(?:t#{time}#{zone}?)?" },
+      *basic_dates.map { |date| "#{date}(?:t?#{basic_time}#{zone}?)?" },
+      "#{time}#{zone}?", "#{basic_time}#{zone}?"
+    ]
+    rfc2822 = [
+      "(?:#{weekday}\\s*,\\s+)?(?<mday>\\d{1,2})\\s+#{month}\\s+(?<year>-?\\d{2,})\\s+#{time}\\s*" \
+      "(?<zone>[-+]\\d{4}|[a-z]+)"
+    ]
+    SOURCES = {
+      iso8601:, rfc2822:, rfc822: rfc2822,
+      rfc3339: ["(?<year>-?\\d{4})-(?<mon>\\d{2})-(?<mday>\\d{2})[t\\s]#{full_time}#{fraction}#{full_zone}"],
+      xmlschema: [
+        "(?<year>-?\\d{4,})(?:-(?<mon>\\d{2})(?:-(?<mday>\\d{2}))?)?(?:t#{full_time}#{fraction})?#{full_zone}?",
+        "#{full_time}#{fraction}#{full_zone}?", "--(?:(?<mon>\\d{2})|(?=-))(?:-(?<mday>\\d{2}))?#{full_zone}?"
+      ],
+      httpdate: [
+        "#{weekday}[a-z]*\\s*,\\s+(?<mday>\\d{2})[-\\s]+#{month}[-\\s]+(?<year>-?\\d{4}|\\d{2})\\s+" \
+        "#{full_time}\\s+(?<zone>gmt)",
+        "#{weekday}\\s+#{month}\\s+(?<mday>\\d{1,2})\\s+#{full_time}\\s+(?<year>\\d{4})"
+      ],
+      jisx0301: [
+        "(?<era>[mtshr])?(?<era_year>\\d{2})\\.(?<mon>\\d{2})\\.(?<mday>\\d{2})(?:t(?:#{time}#{zone}?)?)?", *iso8601
+      ]
+    }
+    # For each form that has been used, its Regexps with the fields that their groups hold.
+    READERS = {}
+
+    def self.read(form, text)
+      READERS[form] ||= SOURCES[form].map do |source|
+        regexp = /\A\s*(?:#{source})\s*\z/i
+        [regexp, regexp.names.map(&:to_sym)]
+      end
+      READERS[form].each do |regexp, keys|
+        match = regexp.__search(text, 0)
+        return fields(form, keys, match) if match
+      end
+      {}
+    end
+
+    def self.fields(form, keys, match)
+      fields = {}
+      keys.each_with_index do |key, index|
+        text = match.__group(index + 1)
+        fields[key] = field(form, key, text) if text
+      end
+      fields[:year] = DateParsing::ERA_YEARS[fields.delete(:era) || "H"] + fields.delete(:era_year) if fields[:era_year]
+      fields[:offset] = DateParsing.quietly { DateParsing.zone_offset(fields[:zone]) } if fields[:zone]
+      fields
+    end
+
+    def self.field(form, key, text)
+      case key
+      when :mon then text.size == 3 ? DateParsing.month_number(text) : text.to_i
+      when :year, :cwyear then text.size < 4 ? DateParsing.full_year(text.to_i, first_short_year(form)) : text.to_i
+      when :zone then text
+      when :era then text.upcase
+      when :wday then DateParsing::DAYS.index(text.downcase)
+      when :sec_fraction then DateParsing.fraction(text)
+      else text.to_i
+      end
+    end
+
+    def self.first_short_year(form) = form == :rfc2822 || form == :rfc822 ? 50 : 69
+  end
+end
