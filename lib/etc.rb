@@ -3,7 +3,7 @@
 module Etc
   VERSION = "1.4.6"
 
-  Primitive.system_limit_names.each_slice(2) { |name, number| const_set(name, number) }
+  Primitive.define_system_constants(self, :etc, "")
 
   Passwd = Struct.new(:name, :passwd, :uid, :gid, :gecos, :dir, :shell)
   Group = Struct.new(:name, :passwd, :gid, :mem)

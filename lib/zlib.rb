@@ -9,7 +9,8 @@ module Zlib
     BINARY: 0, ASCII: 1, TEXT: 1, UNKNOWN: 2, NO_COMPRESSION: 0, BEST_SPEED: 1, BEST_COMPRESSION: 9,
     DEFAULT_COMPRESSION: -1, FILTERED: 1, HUFFMAN_ONLY: 2, RLE: 3, FIXED: 4, DEFAULT_STRATEGY: 0, MAX_WBITS: 15,
     DEF_MEM_LEVEL: 8, MAX_MEM_LEVEL: 9, NO_FLUSH: 0, SYNC_FLUSH: 2, FULL_FLUSH: 3, FINISH: 4, OS_CODE: 3, OS_MSDOS: 0,
-    OS_UNIX: 3, OS_MACOS: 7, OS_WIN32: 11, OS_UNKNOWN: 255
+    OS_AMIGA: 1, OS_VMS: 2, OS_UNIX: 3, OS_VMCMS: 4, OS_ATARI: 5, OS_OS2: 6, OS_MACOS: 7, OS_ZSYSTEM: 8, OS_CPM: 9,
+    OS_TOPS20: 10, OS_WIN32: 11, OS_QDOS: 12, OS_RISCOS: 13, OS_UNKNOWN: 255
   }.each { |name, value| const_set(name, value) }
 
   class Error < StandardError; end
@@ -221,6 +222,14 @@ module Zlib
         @__output << flush_next_in if finished?
       end
       self
+    end
+
+    def sync_point? = SharedLibrary.zlib.int(:inflateSyncPoint, __stream) == 1
+
+    # Skips to the next point at which the compressor made a full flush.
+    def sync(text)
+      @__input << Convert.to_str(text).b
+      __step(NO_FLUSH) { |stream| SharedLibrary.zlib.int(:inflateSync, stream) } == 0
     end
 
     def add_dictionary(dictionary)

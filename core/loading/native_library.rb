@@ -9,7 +9,8 @@ module Internal
     PREREQUISITES = {
       "digest/bubblebabble" => "digest",
       "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio",
-      "bigdecimal/util" => "bigdecimal", "bigdecimal/math" => "bigdecimal", "openssl" => "digest"
+      "bigdecimal/util" => "bigdecimal", "bigdecimal/math" => "bigdecimal", "openssl" => "digest",
+      "io/console" => "stringio"
     }
     COMPANIONS = {
       "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan", "psych" => "psych/syntax_error"

@@ -5,13 +5,15 @@ module Internal
     BASE_YEAR = 1900
     LAST_YEAR = BASE_YEAR + 0xffff
 
-    def self.dump(moment)
+    def self.dump(time)
+      moment = time.__moment
       utc = Moment.utc(moment.nanoseconds)
       year = utc.year.clamp(BASE_YEAR, LAST_YEAR)
       date = (1 << 31) | (moment.utc? ? 1 << 30 : 0) | ((year - BASE_YEAR) << 14) | ((utc.month - 1) << 10) |
              (utc.day << 5) | utc.hour
       string = [date, (utc.minute << 26) | (utc.second << 20) | (utc.nanosecond / 1000)].pack("VV")
       string << excess_years((utc.year - year).abs) unless year == utc.year
+      copy_variables(time, string)
       dump_fraction(string, utc.fraction % 1000)
       Primitive.ivar_set(string, :offset, moment.offset) unless moment.utc?
       Primitive.ivar_set(string, :zone, moment.kind == :object ? moment.zone.name : moment.zone)

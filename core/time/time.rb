@@ -229,5 +229,5 @@ class Time
 
   private
 
-  def _dump(_limit = nil) = TimeMarshalling.dump(__moment).tap { TimeMarshalling.copy_variables(self, _1) }
+  def _dump(_limit = nil) = TimeMarshalling.dump(self)
 end

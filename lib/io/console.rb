@@ -12,10 +12,24 @@ module Internal
     def self.mode(io) = Posix.check(Primitive.terminal_mode(io.fileno), io.path)
     def self.set_mode(io, mode) = Posix.check(Primitive.terminal_set_mode(io.fileno, mode), io.path)
 
-    def self.change(io, change, min: nil, time: nil, intr: false)
-      mode = Primitive.terminal_mode_changed(mode(io), change, min || (time ? 0 : 1), ((time || 0) * 10).to_i)
-      set_mode(io, intr ? Primitive.terminal_mode_changed(mode, INTERRUPTIBLE, 0, 0) : mode)
+    def self.changed(mode, change, min: nil, time: nil, intr: false)
+      mode = Primitive.terminal_mode_changed(mode, change, min || (time ? 0 : 1), ((time || 0) * 10).to_i)
+      intr ? Primitive.terminal_mode_changed(mode, INTERRUPTIBLE, 0, 0) : mode
+    end
+
+    def self.change(io, change, **options)
+      set_mode(io, changed(mode(io), change, **options))
       io
+    end
+
+    def self.ask_secret(output, prompt)
+      output.print(prompt) if prompt
+      output.flush
+      begin
+        yield.then { |line| line&.chomp }
+      ensure
+        output.puts
+      end
     end
 
     def self.during(io, change, **options)
@@ -35,6 +49,19 @@ module Internal
 end
 
 class IO
+  class ConsoleMode
+    singleton_class.undef_method :new
+
+    def __hold(mode) = tap { @__mode = mode }
+    def __mode = @__mode
+    def raw(**options) = dup.raw!(**options)
+    def raw!(**options) = __hold(Terminal.changed(@__mode, Terminal::RAW, **options))
+
+    def echo=(is_on)
+      @__mode = Terminal.changed(@__mode, is_on ? Terminal::ECHO : Terminal::NO_ECHO)
+    end
+  end
+
   def self.console(*message)
     @__console = nil if @__console&.closed?
     @__console ||= File.new("/dev/tty", "r+").tap { |terminal| terminal.sync = true }
@@ -64,15 +91,14 @@ class IO
     Posix.check(Primitive.terminal_set_size(fileno, rows, columns), path)
   end
 
-  def getpass(prompt = nil)
-    output = equal?($stdin) ? $stderr : self
-    output.write(prompt) if prompt
-    output.flush
-    begin
-      noecho(&:gets)&.chomp
-    ensure
-      output.write("\n")
-    end
+  def getpass(prompt = nil) = Terminal.ask_secret(equal?($stdin) ? $stderr : self, prompt) { noecho(&:gets) }
+  def ttyname = (Paths.tag(Posix.check(Primitive.sys_readlink("/proc/self/fd/#{fileno}"))) if tty?)
+  def console_mode = Primitive.allocate(ConsoleMode).__hold(Terminal.mode(self))
+
+  def console_mode=(mode)
+    raise Errors.wrong_type(mode, "console-mode") unless Primitive.kind_of?(mode, ConsoleMode)
+
+    Terminal.set_mode(self, mode.__mode)
   end
 
   def beep = self << "\a"
@@ -87,7 +113,7 @@ class IO
   def erase_line(mode) = self << "\e[#{mode || 0}K"
   def erase_screen(mode) = self << "\e[#{mode || 0}J"
   def clear_screen = erase_screen(2).goto(0, 0)
-  def __move(count, forwards, backwards) = count == 0 ? self : self << "\e[#{count.abs}#{count > 0 ? forwards : backwards}"
+  def __move(count, forth, back) = count == 0 ? self : self << "\e[#{count.abs}#{count > 0 ? forth : back}"
 
   def cursor
     raw do
@@ -99,4 +125,9 @@ class IO
   def cursor=(position)
     goto(*position)
   end
+end
+
+class StringIO
+  def getch(*) = getc
+  def getpass(prompt = nil) = Terminal.ask_secret(self, prompt) { gets }
 end

@@ -84,7 +84,7 @@ module Zlib
     end
 
     def mtime=(time)
-      @__mtime = __before_header(Integer(time))
+      @__mtime = Integer(__before_header(time))
     end
 
     def orig_name=(name)

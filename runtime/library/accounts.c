@@ -78,15 +78,3 @@ PRIMITIVE(writes) VALUE system_setting(long name) {
   confstr(name, buffer, size);
   return text(buffer);
 }
-
-/* Each name without its underscore, and then its number. */
-PRIMITIVE(allocates) VALUE system_limit_names(void) {
-#define NAME(name) text(#name), box_fixnum(_##name)
-  return LIST(NAME(SC_ARG_MAX), NAME(SC_CHILD_MAX), NAME(SC_CLK_TCK), NAME(SC_HOST_NAME_MAX), NAME(SC_LOGIN_NAME_MAX),
-              NAME(SC_NGROUPS_MAX), NAME(SC_OPEN_MAX), NAME(SC_PAGESIZE), NAME(SC_PAGE_SIZE), NAME(SC_RE_DUP_MAX),
-              NAME(SC_STREAM_MAX), NAME(SC_SYMLOOP_MAX), NAME(SC_TTY_NAME_MAX), NAME(SC_TZNAME_MAX), NAME(SC_VERSION),
-              NAME(SC_PHYS_PAGES), NAME(SC_AVPHYS_PAGES), NAME(SC_NPROCESSORS_CONF), NAME(SC_NPROCESSORS_ONLN),
-              NAME(CS_PATH), NAME(CS_GNU_LIBC_VERSION), NAME(PC_LINK_MAX), NAME(PC_MAX_CANON), NAME(PC_MAX_INPUT),
-              NAME(PC_NAME_MAX), NAME(PC_PATH_MAX), NAME(PC_PIPE_BUF), NAME(PC_CHOWN_RESTRICTED), NAME(PC_NO_TRUNC),
-              NAME(PC_VDISABLE));
-}

@@ -92,6 +92,8 @@ static const NamedNumber *group_named(Symbol group) {
   if (group == SYMBOL("signals")) return signals;
   if (group == SYMBOL("files")) return files;
   if (group == SYMBOL("sockets")) return socket_constants;
+  if (group == SYMBOL("fcntl")) return fcntl_constants;
+  if (group == SYMBOL("etc")) return etc_constants;
   if (group == SYMBOL("seeks")) return seeks;
   return group == SYMBOL("processes") ? processes : internal;
 }

@@ -11,4 +11,4 @@ typedef struct NamedNumber {
 
 #define NAMED(name) {#name, name, (name) < 1 && (name) != 0}
 
-extern const NamedNumber socket_constants[];
+extern const NamedNumber socket_constants[], fcntl_constants[], etc_constants[];
