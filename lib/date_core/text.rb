@@ -12,7 +12,7 @@ module Internal
     }
 
     def self.build(kind, fields, start)
-      raise Date::Error, "invalid date" if fields.nil? || fields.key?(:leftover)
+      raise Date::Error, "invalid date" if fields.nil?
       return from_seconds(kind, fields, start) if fields[:seconds]
 
       number = day_number(fields, start)

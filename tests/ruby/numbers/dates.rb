@@ -10,3 +10,4 @@ end
 p Date.new(1582, 10, 4) + 1, Date.new(2020, 1, 31) >> 1, Date.jd(2_451_944.5), DateTime.new(2001, 2, 3, 24)
 p DateTime.new(2001, 2, 3, 4, 5, 6.5r, "+09:00").httpdate, Marshal.load(Marshal.dump(Date.new(10**10, 12, 31)))
 p $~
+p Date.strptime("2001-02-03 and more", "%F")
