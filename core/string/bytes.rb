@@ -13,23 +13,17 @@ class String
   end
 
   def byteslice(start, count = undefined)
-    return __byteslice(Convert.to_long(start), Convert.to_long(count)) unless Primitive.undefined?(count)
+    unless Primitive.undefined?(count)
+      return Primitive.string_bytes_at(self, Convert.to_long(start), Convert.to_long(count))
+    end
 
     if Primitive.kind_of?(start, Range)
       span = Ranges.span(start, Primitive.string_bytesize(self))
-      return span && __byteslice(span[0], span[1])
+      return span && Primitive.string_bytes_at(self, span[0], span[1])
     end
 
     start = Convert.to_long(start)
-    __byteslice(start, 1) if start < Primitive.string_bytesize(self)
-  end
-
-  def __byteslice(start, count)
-    size = Primitive.string_bytesize(self)
-    start += size if start < 0
-    return if start < 0 || start > size || count < 0
-
-    Primitive.string_byteslice(self, start, count < size - start ? count : size - start)
+    Primitive.string_bytes_at(self, start, 1) if start < Primitive.string_bytesize(self)
   end
 
   def bytesplice(*arguments)

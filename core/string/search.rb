@@ -90,15 +90,9 @@ class String
   end
   alias __end_with? end_with?
 
-  def __prefix?(prefix)
-    stop = Primitive.string_bytesize(prefix)
-    Primitive.string_has_bytes_at(self, 0, prefix) && Primitive.string_is_boundary(self, stop)
-  end
-
-  def __suffix?(suffix)
-    start = Primitive.string_bytesize(self) - Primitive.string_bytesize(suffix)
-    Primitive.string_has_bytes_at(self, start, suffix) && Primitive.string_is_boundary(self, start)
-  end
+  # Their encodings must be compatible.
+  def __prefix?(prefix) = Primitive.same?(Primitive.string_try_starts_with(self, prefix), true)
+  def __suffix?(suffix) = Primitive.same?(Primitive.string_try_ends_with(self, suffix), true)
 
   def partition(pattern)
     if Patterns.regexp?(pattern)
@@ -156,15 +150,22 @@ class String
     raise Strings.broken(self) unless Primitive.string_is_valid(self)
 
     found = block_given? ? self : []
-    size = Primitive.string_bytesize(self)
-    Patterns.each_match(self, pattern) do |match|
-      item = match.__size == 1 ? match.__group(0) : match.__captures
-      next found << item unless block_given?
-
-      Matches.remember(match)
-      yield item
-      Patterns.check_unchanged(self, size)
+    source = Strings.snapshot(self)
+    last = nil
+    offsets = Patterns.first(source, pattern)
+    while offsets
+      last = offsets
+      item = Patterns.scanned(source, offsets)
+      if block_given?
+        Patterns.remember(pattern, source, offsets)
+        yield item
+        Patterns.check_unchanged(self, Primitive.string_bytesize(source))
+      else
+        found << item
+      end
+      offsets = Patterns.following(source, pattern, offsets)
     end
+    Patterns.remember(pattern, source, last)
     found
   end
 end
@@ -184,37 +185,45 @@ module Internal
       Convert.try_str(value) or raise TypeError, "type mismatch: #{Convert.class_name(value)} given"
     end
 
-    # Making a Regexp of broken text raises the error that CRuby does.
-    def self.checked(string, text)
-      Regexps.from(Regexp.escape(text)) unless Primitive.string_is_valid(text)
-      Strings.compatible(string, text)
+    # A match is an Array of offsets, two for each group. A MatchData is made only where somebody could see it.
+    def self.first(string, pattern)
+      return pattern.__offsets(string, 0) unless Primitive.string?(pattern)
+
+      # Making a Regexp of broken text raises the error that CRuby does.
+      Regexps.from(Regexp.escape(pattern)) unless Primitive.string_is_valid(pattern)
+      Strings.common_encoding(string, pattern)
+      find_text(string, pattern, 0)
     end
 
-    def self.search(string, pattern, from)
-      return pattern.__search(string, from) unless Primitive.string?(pattern)
+    def self.following(string, pattern, offsets)
+      from = Primitive.string_resume_after(string, Primitive.array_get(offsets, 0), Primitive.array_get(offsets, 1))
+      return if from > Primitive.string_bytesize(string)
 
-      start = Primitive.string_find(string, checked(string, pattern), from)
-      Matches.literal(pattern, string, start, start + Primitive.string_bytesize(pattern)) if start >= 0
+      Primitive.string?(pattern) ? find_text(string, pattern, from) : pattern.__offsets(string, from)
     end
 
-    # Leaves the last match in $~, and returns it.
-    def self.each_match(string, pattern)
-      last = nil
-      match = search(string, pattern, 0)
-      while match
-        last = match
-        string = match.__string
-        from = match.__end(0)
-        is_empty = from == match.__begin(0)
-        yield match
-        if is_empty
-          break if from == Primitive.string_bytesize(string)
+    def self.find_text(string, text, from)
+      start = Primitive.string_find(string, text, from)
+      [start, start + Primitive.string_bytesize(text)] if start >= 0
+    end
 
-          from += Primitive.string_character_length(string, from)
-        end
-        match = search(string, pattern, from)
-      end
-      Matches.remember(last)
+    def self.remember(pattern, string, offsets)
+      Matches.remember(offsets && Matches.make(Primitive.string?(pattern) ? nil : pattern, string, offsets))
+    end
+
+    def self.group(string, offsets, group)
+      start = Primitive.array_get(offsets, 2 * group)
+      Primitive.string_bytes_at(string, start, Primitive.array_get(offsets, (2 * group) + 1) - start) if start >= 0
+    end
+
+    # The groups, or the whole match if there are none.
+    def self.scanned(string, offsets)
+      count = Primitive.array_length(offsets) >> 1
+      return group(string, offsets, 0) if count == 1
+
+      groups = Primitive.array_new(count - 1)
+      groups << group(string, offsets, groups.size + 1) while groups.size < count - 1
+      groups
     end
 
     def self.check_unchanged(string, size)

@@ -12,26 +12,11 @@ class String
   alias __slice []
 
   def __slice_range(range)
-    first = range.__begin
-    last = range.__end
-    unless Primitive.fixnum?(first) && (Primitive.fixnum?(last) || last.nil?)
-      span = Ranges.span(range, Primitive.string_length(self))
-      return span && Primitive.string_substring(self, span[0], span[1])
-    end
+    slice = Primitive.string_try_slice(self, range)
+    return slice unless Primitive.undefined?(slice)
 
-    start = Primitive.string_offset_of(self, first)
-    return if start < 0
-
-    stop = last ? __offset_after(last, range.__exclusive) : Primitive.string_bytesize(self)
-    Primitive.string_byteslice(self, start, stop > start ? stop - start : 0)
-  end
-
-  # Where a range with this end stops.
-  def __offset_after(last, exclusive)
-    stop = Primitive.string_offset_of(self, last)
-    return last < 0 ? 0 : Primitive.string_bytesize(self) if stop < 0
-
-    exclusive ? stop : Primitive.string_advance(self, stop, 1)
+    span = Ranges.span(range, Primitive.string_length(self))
+    span && Primitive.string_substring(self, span[0], span[1])
   end
 
   def __slice_other(index, count)

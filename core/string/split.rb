@@ -142,20 +142,19 @@ module Internal
 
     def self.by_regexp(string, regexp, limit)
       pieces = []
-      size = Primitive.string_bytesize(string)
-      start = from = 0
-      while limit != 1 && from <= size && (match = regexp.__search(string, from))
-        string = match.__string
-        stop = match.__begin(0)
-        if stop == start && stop == match.__end(0)
-          from = stop + (stop < size ? Primitive.string_character_length(string, stop) : 1)
+      string = Strings.snapshot(string)
+      start = 0
+      offsets = regexp.__offsets(string, 0)
+      while offsets
+        if Primitive.array_get(offsets, 1) <= start
+          offsets = Patterns.following(string, regexp, offsets)
           next
         end
 
-        pieces << Strings.between(string, start, stop)
-        match.__captures.each { |capture| pieces << capture if capture } if match.__size > 1
-        start = from = match.__end(0)
-        limit -= 1
+        pieces << Strings.between(string, start, Primitive.array_get(offsets, 0))
+        pieces.concat(Patterns.scanned(string, offsets).compact) if Primitive.array_length(offsets) > 2
+        start = Primitive.array_get(offsets, 1)
+        offsets = (limit -= 1) == 1 ? nil : regexp.__offsets(string, start)
       end
       pieces << Strings.from(string, start)
     end

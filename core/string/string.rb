@@ -94,7 +94,10 @@ class String
 
   def +(other)
     other = Convert.to_str(other) unless Primitive.string?(other)
-    Primitive.string_join(self, other) or raise Strings.incompatible(self, other)
+    joined = Primitive.string_try_join(self, other)
+    raise Strings.incompatible(self, other) if Primitive.undefined?(joined)
+
+    joined
   end
 
   def *(times)

@@ -24,14 +24,6 @@ module Internal
       string
     end
 
-    def self.append_slice(string, source, start, stop)
-      if Primitive.string_encoding(string) == Primitive.string_encoding(source)
-        Primitive.string_append_slice(string, source, start, stop - start)
-      else
-        append(string, Primitive.string_byteslice(source, start, stop - start))
-      end
-    end
-
     def self.between(string, start, stop) = Primitive.string_byteslice(string, start, stop - start)
     def self.from(string, start) = Primitive.string_byteslice(string, start, Primitive.string_bytesize(string) - start)
     def self.empty_like(string) = Primitive.string_buffer(0, Primitive.string_encoding(string))
@@ -128,7 +120,7 @@ module Internal
     def self.hex(number, width)
       digits = Primitive.string_change_case(Primitive.integer_to_string(number, 16), Cases::UP)
       missing = width - digits.bytesize
-      missing > 0 ? Primitive.string_join(Primitive.string_repeat("0", missing), digits) : digits
+      missing > 0 ? append(Primitive.string_repeat("0", missing), digits) : digits
     end
 
     # The value of a byte that is a hexadecimal digit; nil for any other, and for nil.

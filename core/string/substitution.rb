@@ -33,63 +33,45 @@ module Internal
       raise Errors.arity(1, 2, 2) if Primitive.undefined?(replacement) && !block_given?
 
       replacement = coerce(replacement)
-      match = Matches.remember(Patterns.search(string, Patterns.coerce(pattern), 0)) or return
+      pattern = Patterns.coerce(pattern)
+      offsets = Patterns.first(string, pattern)
+      match = Patterns.remember(pattern, string, offsets) or return
       source = match.__string
-      text = text_for(string, match, replacement, &)
+      text = literal?(replacement) ? replacement : text_for(string, match, replacement, &)
       size = Primitive.string_bytesize(source)
       result = Primitive.string_buffer(size + Primitive.string_bytesize(text), Primitive.string_encoding(source))
-      Strings.append_slice(result, source, 0, match.__begin(0))
-      rest = match.__end(0)
-      if Primitive.string_common_encoding(source, text) < 0
-        is_replaceable = Primitive.string_is_ascii(result) && Primitive.string_is_ascii(Strings.from(source, rest))
-        raise Strings.incompatible(source, text) unless is_replaceable
-      end
-      Strings.append(result, text)
-      Strings.append_slice(result, source, rest, size)
+      Primitive.string_append_replacing(result, source, 0, Primitive.array_get(offsets, 0), text)
+      Primitive.string_append_replacing(result, source, Primitive.array_get(offsets, 1), size, "")
       result
     end
 
     def self.all(string, pattern, replacement, &)
       replacement = coerce(replacement)
       pattern = Patterns.coerce(pattern)
-      is_literal = Primitive.string?(replacement) && Primitive.string_find_byte(replacement, BACKSLASH, 0) < 0
-      if is_literal && Primitive.string?(pattern) && !Primitive.string_is_empty(pattern)
-        return all_literal(string, pattern, replacement)
-      end
-
-      result = nil
+      offsets = Patterns.first(string, pattern) or return Matches.remember(nil)
+      source = Strings.snapshot(string)
+      size = Primitive.string_bytesize(source)
+      result = Primitive.string_buffer(size + 16, Primitive.string_encoding(source))
+      is_literal = literal?(replacement)
+      is_table = Primitive.hash?(replacement) && !Primitive.hash_default_proc(replacement)
       copied = 0
-      last = Patterns.each_match(string, pattern) do |match|
-        source = match.__string
-        result ||= Primitive.string_buffer(Primitive.string_bytesize(source) + 16, Primitive.string_encoding(source))
-        Matches.remember(match) unless Primitive.string?(replacement)
-        text = is_literal ? replacement : text_for(string, match, replacement, &)
-        start = match.__begin(0)
-        Strings.append_slice(result, source, copied, start) if start > copied
-        Strings.append(result, text)
-        copied = match.__end(0)
+      while offsets
+        last = offsets
+        text = if is_literal then replacement
+               elsif is_table then Convert.to_s(replacement[Patterns.group(source, offsets, 0)])
+               else text_for(string, Patterns.remember(pattern, source, offsets), replacement, &)
+               end
+        Primitive.string_append_replacing(result, source, copied, Primitive.array_get(offsets, 0), text)
+        copied = Primitive.array_get(offsets, 1)
+        offsets = Patterns.following(source, pattern, offsets)
       end
-      Strings.append_slice(result, last.__string, copied, Primitive.string_bytesize(last.__string)) if last
+      Primitive.string_append_replacing(result, source, copied, size, "")
+      Patterns.remember(pattern, source, last)
       result
     end
 
-    # Makes a MatchData only for the last occurrence.
-    def self.all_literal(string, pattern, replacement)
-      found = Primitive.string_find(string, Patterns.checked(string, pattern), 0)
-      return Matches.remember(nil) if found < 0
-
-      length = Primitive.string_bytesize(pattern)
-      result = Primitive.string_buffer(Primitive.string_bytesize(string) + 16, Primitive.string_encoding(string))
-      copied = 0
-      while found >= 0
-        Strings.append_slice(result, string, copied, found)
-        Strings.append(result, replacement)
-        copied = found + length
-        found = Primitive.string_find(string, pattern, copied)
-      end
-      Strings.append_slice(result, string, copied, Primitive.string_bytesize(string))
-      Matches.remember(Matches.literal(pattern, string, copied - length, copied))
-      result
+    def self.literal?(replacement)
+      Primitive.string?(replacement) && Primitive.string_find_byte(replacement, BACKSLASH, 0) < 0
     end
 
     def self.coerce(replacement)

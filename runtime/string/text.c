@@ -1,23 +1,11 @@
 /* The byte loops of String's everyday methods. */
 #include "collection/array.h"
 #include "string/search.h"
+#include "vm/context.h"
 
 /* Whether it is an instance of String itself, with no singleton class and no instance variables. */
 PRIMITIVE(reads) bool string_is_bare(String *string) {
   return string->header.class_id == CLASS_String && !(string->header.flags & FLAG_EXTRAS);
-}
-
-/* `string + other`; nil if their encodings are incompatible. */
-PRIMITIVE(allocates, result = String, result = nil) VALUE string_join(String *string, String *other) {
-  long encoding = string_common_encoding(string, other);
-  if (encoding < 0) return NIL;
-  String *result = string_allocate(string->length + other->length);
-  memcpy(mempcpy(result->bytes, string->bytes, string->length), other->bytes, other->length);
-  result->length = string->length + other->length;
-  Validity first = string_known_validity(string), second = string_known_validity(other);
-  Validity worse = first > second ? first : second;
-  string_describe(result, encoding, first && second && worse != VALIDITY_BROKEN ? worse : VALIDITY_UNKNOWN);
-  return (VALUE)result;
 }
 
 PRIMITIVE(allocates) String *string_repeat(String *string, long times) {
@@ -166,4 +154,24 @@ PRIMITIVE(writes) void string_append_padding(String *string, String *padding, lo
   for (long length = string_length(padding); count > 0; count -= length) {
     string_append_slice(string, padding, 0, string_advance(padding, 0, count));
   }
+}
+
+static bool append_part(String *result, String *source, long start, long stop) {
+  if (string_encoding(result) != string_encoding(source)) {
+    return string_append(result, string_byteslice(source, start, stop - start));
+  }
+  string_append_slice(result, source, start, stop - start);
+  return true;
+}
+
+/* One step of `gsub`: appends a part of the source, and then the text that replaces what follows it. */
+PRIMITIVE(calls, result = nil)
+VALUE string_append_replacing(Frame *frame, String *result, String *source, long start, long stop, String *text) {
+  String *misfit = !append_part(result, source, start, stop) ? source : !string_append(result, text) ? text : NULL;
+  return misfit ? raise_incompatible(frame, string_encoding(result), string_encoding(misfit)) : NIL;
+}
+
+/* Where to search next after a match. An empty one is stepped over, which may lead past the end. */
+PRIMITIVE(reads) long string_resume_after(String *string, long start, long stop) {
+  return stop > start ? stop : stop + (stop < string->length ? string_character_length(string, stop) : 1);
 }
