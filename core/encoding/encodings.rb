@@ -38,8 +38,10 @@ module Internal
 
     # Of an Encoding or a name.
     def self.index(value)
-      return value.__index if !Primitive.string?(value) && Primitive.kind_of?(value, Encoding)
+      !Primitive.string?(value) && Primitive.kind_of?(value, Encoding) ? value.__index : index_of_name(value)
+    end
 
+    def self.index_of_name(value)
       name = Convert.to_str(value)
       unless Primitive.encoding_extends_ascii(Primitive.string_encoding(name))
         raise ArgumentError, "invalid encoding name (non ASCII)"

@@ -27,13 +27,18 @@ module Internal
       Transcode::XML_ATTR_QUOTE_DECORATOR => "xml_attr_quote"
     }.freeze
 
-    def self.supported?(encoding)
-      return false unless Primitive.fixnum?(encoding)
-      return true if [Encodings::UTF_16, Encodings::UTF_32, JIS, EBCDIC].include?(encoding)
-      return false if Primitive.encoding_is_dummy(encoding)
+    STATELESS = {}
 
-      # UTF8-MAC and the phone carriers' variants hold different code points from UTF-8, for which there are no tables.
-      Primitive.encoding_is_convertible(encoding) && !Encodings.name(encoding).start_with?("UTF8-")
+    def self.supported?(encoding)
+      stateless?(encoding) || [Encodings::UTF_16, Encodings::UTF_32, JIS, EBCDIC].include?(encoding)
+    end
+
+    # UTF8-MAC and the phone carriers' variants hold different code points from UTF-8, for which there are no tables.
+    def self.stateless?(encoding)
+      return false if !Primitive.fixnum?(encoding) || Primitive.encoding_is_dummy(encoding)
+
+      STATELESS[encoding] ||=
+        Primitive.encoding_is_convertible(encoding) && !Encodings.name(encoding).start_with?("UTF8-")
     end
 
     # The encodings passed through, both ends included.

@@ -62,9 +62,21 @@ module Internal
       end
       return Primitive.string_copy(string) if from == to
 
+      converted = flags & DECORATORS == 0 && replacement.nil? && without_trouble(string, from, to)
+      return converted if converted
+
       conversion = Conversion.between(from, to, flags)
       conversion.replace_with(replacement) if replacement
       run(conversion, string, options && options[:fallback])
+    end
+
+    # nil unless every character simply has its counterpart.
+    def self.without_trouble(string, from, to)
+      return unless Route.stateless?(from) && Route.stateless?(to)
+
+      size = Primitive.string_bytesize(string)
+      result = Primitive.string_buffer(size * Primitive.encoding_unit(to), to)
+      result if Primitive.string_append_converted(result, Primitive.string_copy_as(string, from), 0) == size
     end
 
     def self.shares_ascii?(from, to)

@@ -4,6 +4,12 @@ module Internal
   class Packer
     POINTER_SIZE = 8
 
+    def self.pack(items, template, buffer)
+      record = Primitive.string?(template) && buffer.nil? && PackTemplate.for(template).record
+      packed = record && Primitive.pack_record(items, record)
+      packed || new(items, buffer).pack(template)
+    end
+
     def initialize(items, buffer)
       unless buffer.nil? || Primitive.string?(buffer)
         raise TypeError, "buffer must be String, not #{Convert.class_name(buffer)}"
@@ -17,7 +23,7 @@ module Internal
 
     def pack(template)
       template = Convert.to_str(template)
-      directives = PackTemplate.directives(template)
+      directives = PackTemplate.for(template).directives
       encoding = Encodings::US_ASCII
       position = 0
       while (directive = directives[position])

@@ -17,6 +17,11 @@ module Internal
     BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
     UUENCODE = "`!\"\#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"
 
+    LONGEST_RECORD_RUN = 64
+    FIELD_SIGNED = 16
+    FIELD_FLOAT = 32
+    FIELD_BIG_ENDIAN = 64
+
     CACHE_LIMIT = 200
     CACHE = {}
 
@@ -25,10 +30,14 @@ module Internal
       attr_accessor :byte, :kind, :count, :has_count, :size, :is_signed, :is_big_endian
     end
 
-    def self.directives(text)
+    # `record` is nil, unless the template is just a few numbers. Then it has a byte for each, as runtime/string/pack.c
+    # reads them.
+    attr_reader :directives, :record
+
+    def self.for(text)
       CACHE[text] || begin
         CACHE.clear if CACHE.size >= CACHE_LIMIT
-        CACHE[Primitive.string_copy(text)] = new(text).read
+        CACHE[Primitive.string_copy(text)] = new(text)
       end
     end
 
@@ -49,17 +58,23 @@ module Internal
       Strings.check_extends_ascii(text)
       @text = text
       @offset = 0
-    end
-
-    def read
-      directives = []
+      @directives = []
       while (byte = next_significant_byte)
-        directives << read_directive(byte)
+        @directives << read_directive(byte)
       end
-      directives
+      @record = record? ? @directives.map { field(it).chr * it.count }.join : nil
     end
 
     private
+
+    def record?
+      !@directives.empty? && @directives.all? { it.size && it.count&.between?(1, LONGEST_RECORD_RUN) }
+    end
+
+    def field(directive)
+      kind = directive.kind == :float ? FIELD_FLOAT : (directive.is_signed ? FIELD_SIGNED : 0)
+      directive.size | kind | (directive.is_big_endian ? FIELD_BIG_ENDIAN : 0)
+    end
 
     def read_directive(byte)
       directive = Directive.new

@@ -4,6 +4,12 @@ module Internal
   class Unpacker
     SMALLEST_UTF8_CODES = [0, 0x80, 0x800, 0x1_0000, 0x20_0000, 0x400_0000].freeze
 
+    def self.unpack(string, template, offset, is_first_enough)
+      record = Primitive.string?(template) && Primitive.fixnum?(offset) && PackTemplate.for(template).record
+      items = record && Primitive.unpack_record(string, offset, record)
+      items || new(string, offset).unpack(template, is_first_enough)
+    end
+
     def initialize(string, offset)
       @string = string
       @offset = Convert.to_long(offset)
@@ -15,7 +21,7 @@ module Internal
       raise ArgumentError, "offset can't be negative" if @offset < 0
       raise ArgumentError, "offset outside of string" if @offset > Primitive.string_bytesize(@string)
 
-      directives = PackTemplate.directives(template)
+      directives = PackTemplate.for(template).directives
       position = 0
       while (directive = directives[position]) && !(is_first_enough && !@items.empty?)
         directive.kind == :integer ? numbers(directive) : perform(directive, template)

@@ -70,9 +70,6 @@ module Internal
       Primitive.allocate(MatchData).__describe(regexp, string, offsets)
     end
 
-    # For a search with a String as its pattern.
-    def self.literal(_pattern, string, start, stop) = make(nil, string, [start, stop])
-
     # A position past the end counts as the end.
     def self.offset_within(text, position)
       return 0 if Primitive.same?(position, 0)

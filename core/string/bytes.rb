@@ -104,14 +104,14 @@ class String
   end
 
   def unpack(template, offset: 0, &)
-    items = Unpacker.new(self, offset).unpack(template, false)
+    items = Unpacker.unpack(self, template, offset, false)
     return items unless block_given?
 
     items.each(&)
     nil
   end
 
-  def unpack1(template, offset: 0) = Unpacker.new(self, offset).unpack(template, true)[0]
+  def unpack1(template, offset: 0) = Unpacker.unpack(self, template, offset, true)[0]
 
   def crypt(salt)
     salt = Convert.to_str(salt)
@@ -129,5 +129,5 @@ class String
 end
 
 class Array
-  def pack(template, buffer: nil) = Packer.new(self, buffer).pack(template)
+  def pack(template, buffer: nil) = Packer.pack(self, template, buffer)
 end

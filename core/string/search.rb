@@ -189,8 +189,10 @@ module Internal
     def self.first(string, pattern)
       return pattern.__offsets(string, 0) unless Primitive.string?(pattern)
 
-      # Making a Regexp of broken text raises the error that CRuby does.
-      Regexps.from(Regexp.escape(pattern)) unless Primitive.string_is_valid(pattern)
+      unless Primitive.string_is_valid(pattern)
+        raise RegexpError, "invalid multibyte character: #{RegexpPrinting.literal(pattern, 0)}"
+      end
+
       Strings.common_encoding(string, pattern)
       find_text(string, pattern, 0)
     end

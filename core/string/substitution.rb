@@ -55,6 +55,11 @@ module Internal
       is_literal = literal?(replacement)
       is_table = Primitive.hash?(replacement) && !Primitive.hash_default_proc(replacement)
       copied = 0
+      if is_literal && Primitive.string?(pattern) && !Primitive.string_is_empty(pattern)
+        copied = Primitive.string_append_replacing_all(result, source, pattern, replacement)
+        last = [copied - Primitive.string_bytesize(pattern), copied]
+        offsets = nil
+      end
       while offsets
         last = offsets
         text = if is_literal then replacement

@@ -66,6 +66,39 @@ void unpack_floats(Array *items, String *string, long offset, long count, long s
   }
 }
 
+/* A record has a byte for each field: its size, plus these. */
+enum { FIELD_SIZE = 15, FIELD_SIGNED = 16, FIELD_FLOAT = 32, FIELD_BIG_ENDIAN = 64 };
+
+/* nil unless there is a number of the right kind for each field. */
+PRIMITIVE(allocates, result = String, result = nil) VALUE pack_record(Array *items, String *record) {
+  if (items->length < record->length) return NIL;
+  String *result = string_allocate(record->length * 8);
+  for (long index = 0; index < record->length; index++) {
+    long field = record->bytes[index], size = field & FIELD_SIZE;
+    if (!(field & FIELD_FLOAT)) {
+      if (pack_integers(result, items, index, 1, size, field & FIELD_BIG_ENDIAN) == 0) return NIL;
+    } else {
+      if (!is_float(items->items[index])) return NIL;
+      pack_float(result, unbox_float(items->items[index]), size, field & FIELD_BIG_ENDIAN);
+    }
+  }
+  return (VALUE)result;
+}
+
+/* nil unless the string holds all the fields. */
+PRIMITIVE(allocates, result = Array, result = nil, result.elements = Integer, result.elements = double)
+VALUE unpack_record(String *string, long offset, String *record) {
+  Array *items = array_new(record->length);
+  for (long index = 0; index < record->length; index++) {
+    long field = record->bytes[index], size = field & FIELD_SIZE;
+    if (offset < 0 || size > string->length - offset) return NIL;
+    if (field & FIELD_FLOAT) unpack_floats(items, string, offset, 1, size, field & FIELD_BIG_ENDIAN);
+    else array_push(items, unpack_integer(string, offset, size, field & FIELD_SIGNED, field & FIELD_BIG_ENDIAN));
+    offset += size;
+  }
+  return (VALUE)items;
+}
+
 /* Like `pack_integers`, for numbers of up to 31 bits. */
 PRIMITIVE(writes) long pack_utf8(String *result, Array *items, long start, long count) {
   long done = 0;

@@ -171,6 +171,16 @@ VALUE string_append_replacing(Frame *frame, String *result, String *source, long
   return misfit ? raise_incompatible(frame, string_encoding(result), string_encoding(misfit)) : NIL;
 }
 
+/* The same for each occurrence of a pattern that is not empty. Returns where the last one ends. */
+PRIMITIVE(calls, result = long)
+VALUE string_append_replacing_all(Frame *frame, String *result, String *source, String *pattern, String *text) {
+  long copied = 0;
+  for (long found; (found = string_find(source, pattern, copied)) >= 0; copied = found + pattern->length) {
+    if (!string_append_replacing(frame, result, source, copied, found, text)) return UNWIND;
+  }
+  return box_fixnum(copied);
+}
+
 /* Where to search next after a match. An empty one is stepped over, which may lead past the end. */
 PRIMITIVE(reads) long string_resume_after(String *string, long start, long stop) {
   return stop > start ? stop : stop + (stop < string->length ? string_character_length(string, stop) : 1);

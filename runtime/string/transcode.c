@@ -76,7 +76,11 @@ PRIMITIVE(writes) long string_append_converted(String *target, String *source, l
     } else {
       length = character_measure(from, at, end);
       long code = length < 0 ? -1 : encoding_to_unicode(from, character_decode(from, at, length));
-      if (code < 0 || (code = encoding_from_unicode(to, code)) < 0 || !string_append_codepoint(target, code)) break;
+      if (code < 0 || (code = encoding_from_unicode(to, code)) < 0) break;
+      char *room = string_modify(target, target->length + MAX_CHARACTER_LENGTH) + target->length;
+      int written = character_encode(to, code, room);
+      if (written < 0) break;
+      target->length += written;
     }
     at += length;
   }
