@@ -4,11 +4,13 @@ module Internal
   class Glob
     include FileConstants
 
-    # `kind` is :plain, :magic or :recursive. An empty plain one, from a last slash, matches only a directory.
+    # `kind` is :plain, :magic, :braces or :recursive. An empty plain one, from a last slash, matches only a directory.
+    # `source` is the pattern from this component on.
     class Component
       SPECIAL = ["*", "?", "[", "\\"]
 
       attr_reader :kind, :text, :rest
+      attr_accessor :source
 
       def initialize(kind, text, rest)
         @kind = kind
@@ -17,8 +19,12 @@ module Internal
         @suffix = text.drop(1).join.b if kind == :magic && text[0] == "*" && (text.drop(1) & SPECIAL).empty?
       end
 
+      # Below `**`, alternatives are tried on each name in turn, so the results stay sorted. Elsewhere each is a pattern.
+      def expands? = @kind == :recursive ? @rest.kind == :braces && @rest.text.nil? : @kind == :braces
+
       def matches?(name, encoding, wildcards)
         return @text == name if @kind == :plain
+        return @text.any? { |choice| choice.matches?(name, encoding, wildcards) } if @kind == :braces
         return name.end_with?(@suffix) if @suffix && name.getbyte(0) != Paths::DOT
 
         wildcards.name_matches?(@text, Primitive.string_copy_as(name, encoding).chars)
@@ -48,23 +54,37 @@ module Internal
       @encoding = Primitive.string_encoding(pattern)
       @encoding = Encodings.external if @encoding == Encodings::US_ASCII
       @found = []
-      @wildcards.expand_braces(pattern).each do |choice|
-        walk("".b, [parse(choice)], true) unless choice.empty?
-      end
+      walk("".b, [parse(pattern.chars)], true) unless pattern.empty?
       @found.map { |path| Paths.tag(path, @encoding) }
     end
 
     private
 
     def parse(pattern)
-      @wildcards.split(pattern.chars).reverse.inject(nil) do |rest, characters|
-        if characters == %w[* *] && rest
-          rest.kind == :recursive ? rest : Component.new(:recursive, nil, rest)
-        elsif @wildcards.magic?(characters)
-          Component.new(:magic, characters, rest)
-        else
-          Component.new(:plain, @wildcards.unescape(characters).b, rest)
-        end
+      stop = @wildcards.component_end(pattern)
+      rest = parse(pattern.drop(stop + 1)) if stop < pattern.size
+      characters = pattern.first(stop)
+      return rest if characters == %w[* *] && rest&.kind == :recursive
+
+      component = characters == %w[* *] && rest ? Component.new(:recursive, nil, rest) : name_component(characters, rest)
+      component.source = pattern.join
+      component
+    end
+
+    def name_component(characters, rest)
+      choices = characters.include?("{") ? @wildcards.expand_braces(characters.join).map(&:chars) : [characters]
+      if choices != [characters]
+        Component.new(:braces, characters.include?("/") ? nil : choices.map { name_component(_1, nil) }, rest)
+      elsif @wildcards.magic?(characters)
+        Component.new(:magic, characters, rest)
+      else
+        Component.new(:plain, @wildcards.unescape(characters).b, rest)
+      end
+    end
+
+    def walk_alternatives(prefix, component, literal)
+      @wildcards.expand_braces(component.source).each do |choice|
+        walk(prefix, [parse(choice.chars)], literal) unless choice.empty? && prefix.empty?
       end
     end
 
@@ -73,6 +93,11 @@ module Internal
     # `prefix` is empty or ends in a slash. Until a wildcard has been passed, one may match ".".
     def walk(prefix, components, literal)
       recursion = components.select { |component| component.kind == :recursive }
+      expanding = components.select { |component| component.expands? && (recursion.empty? || component.text.nil?) }
+      unless expanding.empty?
+        expanding.each { |component| walk_alternatives(prefix, component, literal) }
+        return walk(prefix, components - expanding, literal)
+      end
       components = (components - recursion + recursion.map(&:rest)).uniq
       finishing, components = components.partition { |component| component.text == "" && !component.rest }
       add_directory(prefix) unless finishing.empty?
@@ -106,7 +131,7 @@ module Internal
 
     def scan(prefix, components, recursion, literal)
       entries(prefix).each do |name, type|
-        next if name == ".." || (name == "." && !literal)
+        next if name == ".." || (name == "." && !(literal && (recursion.empty? || @dots)))
 
         path = prefix + name
         onward = recursion if !recursion.empty? && descends?(path, name, type)
@@ -116,7 +141,7 @@ module Internal
 
           component.rest ? onward = [*onward, component.rest] : is_found = true
         end
-        @found << path if is_found && (name != "." || recursion.empty? || @dots)
+        @found << path if is_found
         walk("#{path}/".b, onward, false) if onward
       end
     end

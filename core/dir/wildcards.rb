@@ -36,6 +36,18 @@ module Internal
       characters.each_with_object([[]]) { |character, parts| character == "/" ? parts << [] : parts.last << character }
     end
 
+    # The position of the first slash that is outside braces, or the end.
+    def component_end(pattern)
+      depth = 0
+      each_unescaped(pattern) do |character, index|
+        return index if character == "/" && depth == 0
+
+        depth += 1 if character == "{"
+        depth -= 1 if character == "}" && depth > 0
+      end
+      pattern.size
+    end
+
     def magic?(pattern)
       each_unescaped(pattern) { |character, _| return true if character == "*" || character == "?" || character == "[" }
       false
@@ -63,7 +75,7 @@ module Internal
           star = place += 1
           resume = index
         elsif index == name.size
-          return place == pattern.size
+          return place == pattern.size || (@escapes && pattern[place..] == ["\\"])
         elsif (after = step(pattern, place, name[index]))
           place = after
           index += 1

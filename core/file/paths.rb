@@ -4,6 +4,7 @@ module Internal
   module Paths
     SLASH = 47
     DOT = 46
+    TILDE = 126
     MOST_LINKS = 40
 
     def self.coerce(value)
@@ -133,30 +134,17 @@ module Internal
 
     def self.working_directory = tag(Posix.check(Primitive.sys_getcwd, "getcwd"))
 
-    def self.expand(path, base = nil, tilde = true)
-      path = coerce(path)
-      if tilde && path.getbyte(0) == 126
-        path = replace_home(path)
-      elsif !absolute?(path)
-        root = base.nil? ? working_directory : expand(base, nil, tilde)
-        encoding = Strings.common_encoding(path, root)
-        path = Primitive.string_copy_as("#{root.b.delete_suffix("/")}/#{path.b}", encoding)
-      end
-      normalize(path)
-    end
+    def self.expand(path, base = nil, tilde = true) = Primitive.path_normalize(rooted(coerce(path), base, tilde))
 
-    def self.normalize(path)
-      kept = []
-      slashes = after_slashes(path, 0)
-      components(path).each do |name|
-        if name == ".."
-          kept.pop
-          slashes = 1 if kept.empty?
-        elsif !name.empty? && name != "."
-          kept << name
-        end
-      end
-      Primitive.string_copy_as(("/" * slashes) + kept.join("/"), Primitive.string_encoding(path))
+    def self.rooted(path, base, tilde)
+      return replace_home(path) if tilde && path.getbyte(0) == TILDE
+      return path if absolute?(path)
+
+      root = base.nil? ? working_directory : expand(base, nil, tilde)
+      Primitive.string_set_encoding(root, Strings.common_encoding(path, root))
+      Primitive.string_append_byte(root, SLASH) unless root.getbyte(-1) == SLASH
+      Primitive.string_append_slice(root, path, 0, path.bytesize)
+      root
     end
 
     def self.replace_home(path)

@@ -7,6 +7,7 @@ module Internal
 
     # With ten arguments, in the order of Time#to_a.
     def self.from_list(arguments)
+      return wall(*arguments) if arguments.size > 0 && arguments.size <= 6
       return wall(*arguments.first(6).reverse) if arguments.size == 10
       raise Errors.arity(arguments.size, 1, 8) unless arguments.size.between?(1, 8)
 
@@ -39,6 +40,7 @@ module Internal
     end
 
     def self.integer(value)
+      return value if Primitive.fixnum?(value)
       return Kernel.Integer(value, 10) if Primitive.string?(value)
 
       Convert.to_int(value)
@@ -47,7 +49,9 @@ module Internal
     def self.number(value) = Primitive.string?(value) ? integer(value) : Moments.exact(value)
 
     def self.month_number(value)
-      name = Convert.try_str(value) unless Primitive.integer?(value)
+      return value if Primitive.fixnum?(value)
+
+      name = Convert.try_str(value)
       index = name && MONTHS.index(name.downcase)
       index ? index + 1 : integer(name || value)
     end

@@ -6,7 +6,7 @@ module Internal
     MONTHS = %w[January February March April May June July August September October November December]
     COMPOSITES = {
       "c" => "%a %b %e %H:%M:%S %Y", "D" => "%m/%d/%y", "x" => "%m/%d/%y", "F" => "%Y-%m-%d", "T" => "%H:%M:%S",
-      "X" => "%H:%M:%S", "R" => "%H:%M", "r" => "%I:%M:%S %p", "v" => "%e-%^b-%Y"
+      "X" => "%H:%M:%S", "R" => "%H:%M", "r" => "%I:%M:%S %p", "v" => "%e-%^b-%4Y"
     }
     MODIFIABLE = { "E" => "cCxXyY", "O" => "deHkIlmMSuUVwWy" }
     PAIRS = Array.new(100) { |number| number.to_s.rjust(2, "0") }
@@ -120,8 +120,13 @@ module Internal
       when "n" then word("\n")
       when "t" then word("\t")
       when "%" then word("%")
-      else COMPOSITES[letter]&.then { |format| word(TimeFormat.new(moment).render(format)) }
+      else composite(COMPOSITES[letter])
       end
+    end
+
+    def composite(format)
+      @unpadded = false
+      word(TimeFormat.new(@moment).render(format)) if format
     end
 
     # An ISO week belongs to the year of its Thursday.

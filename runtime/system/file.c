@@ -87,6 +87,28 @@ static VALUE take_allocated(char *text) {
 PRIMITIVE(writes) VALUE sys_realpath(String *path) { return take_allocated(realpath(C_PATH(path), NULL)); }
 PRIMITIVE(writes) VALUE sys_getcwd(void) { return take_allocated(getcwd(NULL, 0)); }
 
+/* An absolute path without its empty, "." and ".." components. Leading slashes stay, unless ".." reaches them. */
+PRIMITIVE(allocates) String *path_normalize(String *path) {
+  char *result = allocate_bytes(path->length);
+  const char *next = path->bytes, *end = next + path->length;
+  long length = 0;
+  for (; next < end && *next == '/'; next++) result[length++] = '/';
+  long root = length;
+  while (next < end) {
+    const char *name = next, *stop = memchr(next, '/', end - next) ?: end;
+    next = stop + 1;
+    if (stop - name == 2 && name[0] == '.' && name[1] == '.') {
+      while (length > root && result[--length] != '/') continue;
+      if (length == root && root > 0) length = root = 1;
+    } else if (stop > name && !(stop - name == 1 && *name == '.')) {
+      if (length > root) result[length++] = '/';
+      memcpy(result + length, name, stop - name);
+      length += stop - name;
+    }
+  }
+  return string_new(result, length, string_encoding(path));
+}
+
 typedef struct Directory {
   Foreign foreign;
   DIR *handle; /* NULL once closed */

@@ -34,6 +34,7 @@ Dir.chdir(root) do
   %w[a/one.rb a/b/two.rb a/.hidden.rb].each { |name| File.write(name, "") }
   File.symlink("a/b", "link")
   p Dir["**/*.rb"], Dir["{a,link}/*"], Dir.glob("*/"), Dir.glob("a/*", File::FNM_DOTMATCH), Dir["*.rb", base: "a"]
+  p Dir["**/*{o.rb,b,e.rb}"], Dir["*/{t*,b}"], Dir["**/{b/two,one}.rb"]
   p File.realpath("link/two.rb") == File.join(Dir.pwd, "a/b/two.rb"), File.ftype("link"), File.directory?("link")
   p File.delete("text", "marked", "link", *Dir.glob("a/**/*.rb", File::FNM_DOTMATCH))
   %w[a/b a].each { |name| Dir.rmdir(name) }
