@@ -95,6 +95,8 @@ def _translate(b: Builder, instruction: Instruction) -> Value | None:
             b.emit(operations.SET_FRAME_LOCAL, *operands)
         case "lexical_scope":
             return b.emit(operations.LEXICAL_OF, b.box(scope.callee))
+        case "switch":
+            pass  # the tests that follow it say the same, and the C compiler makes its own table of them
         case "loop":
             loops.open_loop(b)
         case "close_block":

@@ -39,7 +39,7 @@ def send(b: Builder) -> NoReturn:
         if not misses:
             control.end_path()
         call = calls.resume_misses(b, misses)
-    if paths and not choice.is_open and others == {b.atoms.missing}:
+    if paths and call.name in _COMPARISONS and not choice.is_open and others == {b.atoms.missing}:
         b.guard(b.is_kind(call.receiver, "nil"), "a receiver of another class")
         _take(b, next(path for path in group if path.operands[0] == "NilClass"), call, None, None)
     if paths:
