@@ -19,7 +19,7 @@ module Internal
         @suffix = text.drop(1).join.b if kind == :magic && text[0] == "*" && (text.drop(1) & SPECIAL).empty?
       end
 
-      # Below `**`, alternatives are tried on each name in turn, so the results stay sorted. Elsewhere each is a pattern.
+      # Below `**`, alternatives are tried on each name, so the results stay sorted. Elsewhere each is a pattern.
       def expands? = @kind == :recursive ? @rest.kind == :braces && @rest.text.nil? : @kind == :braces
 
       def matches?(name, encoding, wildcards)
@@ -66,7 +66,8 @@ module Internal
       characters = pattern.first(stop)
       return rest if characters == %w[* *] && rest&.kind == :recursive
 
-      component = characters == %w[* *] && rest ? Component.new(:recursive, nil, rest) : name_component(characters, rest)
+      is_recursive = characters == %w[* *] && rest
+      component = is_recursive ? Component.new(:recursive, nil, rest) : name_component(characters, rest)
       component.source = pattern.join
       component
     end

@@ -145,9 +145,12 @@ module Internal
     end
 
     def longest_character(encoding)
-      return 4 unless Primitive.same?(encoding, Encoding::UTF_8)
+      Primitive.same?(encoding, Encoding::UTF_8) ? promised_size(Primitive.channel_byte(@channel, 0)) : 4
+    end
 
-      case Primitive.channel_byte(@channel, 0)
+    # Of the UTF-8 character that starts with this byte.
+    def promised_size(byte)
+      case byte
       when 0xc2..0xdf then 2
       when 0xe0..0xef then 3
       when 0xf0..0xf4 then 4
@@ -199,6 +202,14 @@ module Internal
       size == 0 || Primitive.channel_peek(@channel, size, source_index)[-1].valid_encoding?
     end
 
+    def cuts_character?(size)
+      return !whole_characters?(size) unless source_index == Encodings::UTF_8
+
+      start = size - 1
+      start -= 1 while start > 0 && size - start < 4 && Primitive.channel_byte(@channel, start) & 0xc0 == 0x80
+      promised_size(Primitive.channel_byte(@channel, start)) > size - start
+    end
+
     def unterminated_size(limit)
       if limit < 0
         fill_completely
@@ -207,7 +218,7 @@ module Internal
       return unread unless available?(limit)
 
       size = limit
-      size += 1 while size < limit + LIMIT_SLACK && !whole_characters?(size) && available?(size + 1)
+      size += 1 while size < limit + LIMIT_SLACK && cuts_character?(size) && available?(size + 1)
       size
     end
 
