@@ -79,3 +79,23 @@ VALUE bind_arguments(Frame *frame, const Callable *callee, VALUE *parameters, Ar
   parameters = bind_positional(signature, parameters, argv, count);
   return takes_keywords ? bind_keywords(frame, linked, parameters, keywords) : NIL;
 }
+
+bool bind_named_arguments(const Callable *callee, VALUE *parameters, const CallSite *site, long count, const VALUE *argv) {
+  const Linked *linked = callee->code->linked;
+  const Signature *signature = &linked->signature;
+  long positional = count - site->keyword_count, minimum = signature->required + signature->post;
+  if (signature->keyword_rest || site->keyword_count > signature->keywords) return false;
+  if (positional < minimum || (!signature->rest && positional > minimum + signature->optional)) return false;
+  parameters = bind_positional(signature, parameters, argv, positional);
+  const uint8_t *flags = signature->keyword_flags;
+  long found = 0;
+  for (long index = 0; index < signature->keywords; index++) {
+    long given = 0;
+    while (given < site->keyword_count && site->keywords[given] != linked->keyword_names[index]) given++;
+    bool is_given = given < site->keyword_count;
+    if (read_integer(&flags) && !is_given) return false;
+    parameters[index] = is_given ? argv[positional + given] : UNDEFINED;
+    found += is_given;
+  }
+  return found == site->keyword_count;
+}

@@ -95,7 +95,7 @@ static void register_autoloads(void) {
 }
 
 bool boot(Frame *root) {
-  vm_run(NULL, NULL, NULL, false);
+  vm_boot();
   hashes_boot();
   heap_add_root(&units);
   units = array_new(core_unit_count + program.unit_count);

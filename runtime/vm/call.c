@@ -36,6 +36,11 @@ static void flatten_array(Flat *flat, const Array *array, Hash *keywords) {
 
 static Hash *copy_keywords(VALUE keywords) { return is_hash(keywords) && ((Hash *)keywords)->size ? hash_copy((Hash *)keywords) : NULL; }
 
+static void flatten_given(Flat *flat, const Array *array, VALUE keywords) {
+  if (keywords == NIL) flatten_array(flat, array, NULL);
+  else flatten(flat, array->items, array->length, copy_keywords(keywords));
+}
+
 static void flatten_site(Flat *flat, const CallSite *site, long count, const VALUE *argv) {
   Hash *keywords = NULL;
   if (site->flags & CALL_KEYWORD_SPLAT) {
@@ -84,58 +89,90 @@ VALUE refined_method(Frame *frame, VALUE receiver, Symbol name) {
   return NIL;
 }
 
-VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
-  VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
-  if (refined == UNWIND) return UNWIND;
-  Method *method = refined == NIL ? method_lookup(dispatch_class(receiver), site->name) : (Method *)refined;
-  bool is_allowed = method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
-  if (LIKELY(is_allowed && refined == NIL && !(site->flags & CALL_COMPLEX))) {
-    site->cache = (CallCache){dispatch_key(receiver), method};
-    return call_entry(frame, method, receiver, count, argv, block);
+static bool is_reachable(const CallSite *site, const Method *method) {
+  return method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
+}
+
+Method *call_site_refill(CallSite *site, VALUE receiver) {
+  if ((site->flags & CALL_COMPLEX) || (symbol_entry(site->name)->flags & SYMBOL_REFINED)) return NULL;
+  Method *method = method_lookup(dispatch_class(receiver), site->name);
+  if (!is_reachable(site, method)) return NULL;
+  site->cache = (CallCache){dispatch_key(receiver), method};
+  return method;
+}
+
+static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
+  if (!(site->flags & CALL_COMPLEX)) return callee->entry(frame, callee, self, count, argv, block);
+  if (callee->entry == vm_enter && !(site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT))) {
+    const Signature *signature = &code_linked(callee->code)->signature;
+    long parameter_count = signature->required + signature->optional + signature->rest + signature->post + signature->keywords;
+    VALUE parameters[parameter_count + 1];
+    if (bind_named_arguments(callee, parameters, site, count, argv)) return vm_enter_bound(frame, callee, self, parameter_count, parameters, block);
   }
   Flat flat;
   flatten_site(&flat, site, count, argv);
-  if (is_allowed || (method && method->visibility == VISIBILITY_PROTECTED && is_kind_of(self, method->owner)))
-    return call_entry(frame, method, receiver, flat.arguments, flat.argv, block);
-  Symbol reason = !method && (site->flags & CALL_VARIABLE) ? SYMBOL("variable") : refusal(method);
-  return call_missing(frame, receiver, site->name, reason, flat.arguments, flat.argv, block);
+  return callee->entry(frame, callee, self, flat.arguments, flat.argv, block);
+}
+
+static COLD VALUE site_missing(Frame *frame, const CallSite *site, VALUE receiver, Symbol name, Symbol reason, long count, const VALUE *argv, VALUE block) {
+  Flat flat;
+  flatten_site(&flat, site, count, argv);
+  return call_missing(frame, receiver, name, reason, flat.arguments, flat.argv, block);
+}
+
+VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
+  Method *method = call_site_refill(site, receiver);
+  if (method) return call_entry(frame, method, receiver, count, argv, block);
+  VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
+  if (refined == UNWIND) return UNWIND;
+  method = refined == NIL ? method_lookup(dispatch_class(receiver), site->name) : (Method *)refined;
+  if (is_reachable(site, method) || (method && method->visibility == VISIBILITY_PROTECTED && is_kind_of(self, method->owner)))
+    return call_rearranged(frame, site, &method->callable, receiver, count, argv, block);
+  Symbol reason = method || !(site->flags & CALL_FUNCTIONAL) ? refusal(method) : site->flags & CALL_VARIABLE ? SYMBOL("variable") : SYMBOL("functional");
+  return site_missing(frame, site, receiver, site->name, reason, count, argv, block);
+}
+
+static bool lacks_implicit_arguments(const Method *current, const CallSite *site) {
+  return current->kind == METHOD_BLOCK && (site->flags & CALL_IMPLICIT_SUPER);
+}
+
+Method *super_method(Environment *environment, const CallSite *site) {
+  VALUE running = environment_method(environment);
+  if (running == NIL || (site->flags & CALL_COMPLEX) || lacks_implicit_arguments((Method *)running, site)) return NULL;
+  return method_lookup_super(dispatch_class(environment->registers[SELF_REGISTER]), (Method *)running);
 }
 
 VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block) {
   VALUE self = environment->registers[SELF_REGISTER], running = environment_method(environment);
   if (running == NIL) return raise_error(frame, "RuntimeError", "super called outside of method");
   const Method *current = (Method *)running;
-  if (current->kind == METHOD_BLOCK && (site->flags & CALL_IMPLICIT_SUPER))
+  if (lacks_implicit_arguments(current, site))
     return raise_error(frame, "RuntimeError", "implicit argument passing of super from method defined by define_method() is not supported. Specify all arguments explicitly.");
-  Flat flat;
-  flatten_site(&flat, site, count, argv);
   Method *method = method_lookup_super(dispatch_class(self), current);
-  if (method) return call_entry(frame, method, self, flat.arguments, flat.argv, block);
-  return call_missing(frame, self, current->name, SYMBOL("super"), flat.arguments, flat.argv, block);
+  if (method) return call_rearranged(frame, site, &method->callable, self, count, argv, block);
+  return site_missing(frame, site, self, current->name, SYMBOL("super"), count, argv, block);
 }
 
 VALUE yield_site_slowly(Frame *frame, const CallSite *site, VALUE block, Arguments count, const VALUE *argv) {
   if (block == NIL) return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("noreason"), NIL);
-  Flat flat;
-  flatten_site(&flat, site, count, argv);
-  return call_proc(frame, (Proc *)block, flat.arguments, flat.argv, NIL);
+  return call_rearranged(frame, site, &((Proc *)block)->callable, ((Proc *)block)->self, count, argv, NIL);
 }
 
 VALUE send_with(Frame *frame, VALUE receiver, Symbol name, Array *arguments, VALUE keywords, VALUE block) {
   Flat flat;
-  flatten_array(&flat, arguments, copy_keywords(keywords));
+  flatten_given(&flat, arguments, keywords);
   return call_method(frame, receiver, name, flat.arguments, flat.argv, block);
 }
 
 VALUE method_call(Frame *frame, Method *method, VALUE self, Array *arguments, VALUE keywords, VALUE block) {
   Flat flat;
-  flatten_array(&flat, arguments, copy_keywords(keywords));
+  flatten_given(&flat, arguments, keywords);
   return call_entry(frame, method, self, flat.arguments, flat.argv, block);
 }
 
 VALUE proc_call(Frame *frame, Proc *proc, Array *arguments, VALUE keywords, VALUE block) {
   Flat flat;
-  flatten_array(&flat, arguments, copy_keywords(keywords));
+  flatten_given(&flat, arguments, keywords);
   return call_proc(frame, proc, flat.arguments, flat.argv, block);
 }
 

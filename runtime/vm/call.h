@@ -34,6 +34,12 @@ static ALWAYS_INLINE VALUE call_site(Frame *frame, CallSite *site, VALUE receive
   return call_site_slowly(frame, site, receiver, count, argv, block, self);
 }
 
+/* Fills the cache and returns its Method; or NULL, if the call has to go through `call_site_slowly`. */
+Method *call_site_refill(CallSite *site, VALUE receiver);
+
+/* Where a `super` with plain arguments goes, or NULL if it has to go through `call_super`. */
+Method *super_method(Environment *environment, const CallSite *site);
+
 VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block);
 
 static inline VALUE call_proc(Frame *frame, Proc *proc, Arguments arguments, const VALUE *argv, VALUE block) {
@@ -70,6 +76,9 @@ VALUE call_public_method(Frame *frame, VALUE receiver, Symbol name, Arguments ar
 /* `maximum` is -1 if there is none. */
 VALUE raise_argument_count(Frame *frame, long given, long minimum, long maximum) COLD;
 
+/* Call this before any code is linked. */
+void vm_boot(void);
+
 /* The VM's Entry. */
 VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);
 
@@ -82,6 +91,9 @@ VALUE vm_run(Frame *caller, Environment *environment, const void *instruction, b
 
 /* Fills the parameters' registers from a call's arguments, or raises ArgumentError. */
 VALUE bind_arguments(Frame *frame, const Callable *callee, VALUE *parameters, Arguments arguments, const VALUE *argv);
+
+/* Does the same for a site's keywords with no Hash. False, with nothing raised, unless all is in order. */
+bool bind_named_arguments(const Callable *callee, VALUE *parameters, const CallSite *site, long count, const VALUE *argv);
 
 static inline Proc *proc_new(Environment *outer, Code *code, bool is_lambda) {
   Proc *proc = allocate_object(TYPE_PROC, CLASS_Proc, sizeof *proc);
@@ -100,7 +112,8 @@ static inline void proc_close(Proc *proc) { proc->callable.header.detail |= PROC
 VALUE to_block(Frame *frame, VALUE value);
 VALUE stringify(Frame *frame, VALUE value, CallCache *cache);
 
-/* In these three `arguments` is an Array, and `keywords` a Hash or nil. Neither is kept or changed. */
+/* In these three `arguments` is an Array, and `keywords` a Hash or nil. Neither is kept or changed. With nil, a last
+ * argument that `ruby2_keywords` has marked gives the keywords. */
 PRIMITIVE(calls) VALUE send_with(Frame *frame, VALUE receiver, Symbol name, Array *arguments, VALUE keywords, VALUE block);
 PRIMITIVE(calls) VALUE method_call(Frame *frame, Method *method, VALUE self, Array *arguments, VALUE keywords, VALUE block);
 PRIMITIVE(calls) VALUE proc_call(Frame *frame, Proc *proc, Array *arguments, VALUE keywords, VALUE block);

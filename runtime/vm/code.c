@@ -30,7 +30,6 @@ Code *unit_code(Unit *unit, long index) {
   if (unit->codes->items[index] != NIL) return (Code *)unit->codes->items[index];
   Code *code = allocate_cleared_object(TYPE_CODE, CLASS_Hidden, sizeof *code);
   code->index = index;
-  code->simple_arity = NOT_SIMPLE;
   code->entry = native_entry(unit->number, index) ?: vm_enter;
   code->unit = unit;
   code->owner = NIL;

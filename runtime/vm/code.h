@@ -51,19 +51,24 @@ typedef struct Signature {
 typedef struct Linked {
   Signature signature;
   uint32_t instruction_count, handler_count;
+  uint32_t plain_limit;  /* the count of required and optional parameters */
+  VALUE *initial_locals; /* `undefined` for optional and keyword parameters, and nil for the others */
   Position *positions;
   Handler *handlers;
   Symbol *keyword_names;
   char *instructions;
 } Linked;
 
-#define NOT_SIMPLE UINT32_MAX
+/* The same as its `instructions`, with no load. */
+static inline const char *linked_instructions(const Linked *linked) { return (const char *)(linked + 1); }
+
+#define PLAIN_COUNT_LIMIT 16
 
 struct Code {
   Header header;
   uint32_t index;
-  /* A call with exactly this many arguments only copies them. NOT_SIMPLE for other signatures, and until linked. */
-  Arguments simple_arity;
+  /* As a Proc, and as a method or a lambda: a bit for each count of arguments that need only be copied. 0 until linked. */
+  uint16_t plain_counts[2];
   Entry entry;
   Linked *linked;
   Unit *unit;

@@ -1,32 +1,54 @@
 /* The VM. Its handlers are generated from the instruction table; this file gives them their macros, and unwinds. */
 #include "instructions.h"
+#include "vm/activation.h"
 #include "vm/fast_paths.h"
 #include "vm/image.h"
 
 /* Calls with more arguments than this gather them on the heap. */
 #define OUTGOING_LIMIT 8
 
-#define FRAME (&frame)
-#define ENVIRONMENT (frame.environment)
+/* The other ways into the loop, as values of `arguments` that no call has. */
+#define ARGUMENTS_BOUND (1U << 31)
+#define ARGUMENTS_RESUME (UINT32_MAX - 2)
+#define ARGUMENTS_UNWIND (UINT32_MAX - 1)
+#define ARGUMENTS_BOOT UINT32_MAX
+
+#define FRAME (&activation->frame)
+#define ENVIRONMENT environment_of(registers)
 #define CODE (ENVIRONMENT->callee->code)
 #define LEXICAL (ENVIRONMENT->callee->lexical)
 #define SELF (registers[SELF_REGISTER])
 #define REGISTER(offset) (*(VALUE *)((char *)registers + (offset)))
 #define MAYBE_REGISTER(offset) ((offset) == ABSENT_REGISTER ? 0 : REGISTER(offset))
 #define BLOCK(operand) ((operand) ?: NIL)
-#define GATHER(list) gather(outgoing, registers, insn->list, insn->list##_count)
+#define GATHER(list) gather(outgoing, registers, insn->list, list##_count)
 
-#define DISPATCH() goto **(const void *const *)pc
-#define ADVANCE(size) do { pc += INSTRUCTION_ALIGNED(size); DISPATCH(); } while (0)
-#define JUMP(distance) do { pc += (distance); DISPATCH(); } while (0)
-#define RETURN(value) do { result = (value); goto leave; } while (0)
+#define JUMP_TO(instruction) do { pc = (instruction); goto **(const void *const *)pc; } while (0)
+#define JUMP(distance) JUMP_TO(pc + (distance))
+
+/* Ends the running frame, and goes back to its caller's: in this loop, or else in C. */
+#define LEAVE(finished) \
+  const Activation finished = *activation; \
+  if (UNLIKELY(ENVIRONMENT->header.type == TYPE_ENVIRONMENT)) environment_close(ENVIRONMENT); \
+  if (!finished.resume) return result; \
+  activation = (Activation *)finished.frame.caller; \
+  registers = FRAME->environment->registers; \
+  __builtin_stack_restore(finished.stack)
+
+#define RETURN(value) \
+  do { \
+    result = (value); \
+    LEAVE(finished); \
+    REGISTER(finished.destination) = finished.constructed ?: result; \
+    JUMP_TO(finished.resume); \
+  } while (0)
 
 /* The callee may have moved the registers to the heap. */
 #define CHECK(call) \
   do { \
-    frame.position = pc; \
+    FRAME->position = pc; \
     result = (VALUE)(call); \
-    registers = ENVIRONMENT->registers; \
+    registers = FRAME->environment->registers; \
     if (UNLIKELY(result == UNWIND)) goto unwind; \
   } while (0)
 #define CALL(destination, call) do { CHECK(call); destination = result; } while (0)
@@ -36,20 +58,19 @@
   do { \
     if (UNLIKELY(native_loop)) { \
       CHECK(native_loop(FRAME)); \
-      if (result != UNDEFINED) goto leave; \
-      if (frame.position != pc) JUMP((const char *)frame.position - pc); \
+      if (result != UNDEFINED) goto finish; \
+      if (FRAME->position != pc) JUMP_TO(FRAME->position); \
     } \
   } while (0)
+
+/* The loop moves the stack pointer, so it must not reuse an earlier reading as `needs_attention` may. */
+#define NEEDS_ATTENTION() UNLIKELY((uintptr_t)__builtin_stack_save() < context.check_limit)
 
 const void *const *vm_handlers;
 
 static ALWAYS_INLINE const VALUE *gather(VALUE *outgoing, const VALUE *registers, const Register *operands, uint32_t count) {
   if (UNLIKELY(count > OUTGOING_LIMIT)) outgoing = allocate_values(count);
-  for (uint32_t index = 0; index < count; index++) {
-    VALUE value = read_register(registers, operands[index]);
-    __asm__("" : "+r"(value)); /* too short a loop to vectorize */
-    outgoing[index] = value;
-  }
+  copy_operands(outgoing, registers, operands, count);
   return outgoing;
 }
 
@@ -80,69 +101,73 @@ static COLD const char *find_handler(Frame *frame) {
   return NULL;
 }
 
-/* Merging the handlers' dispatches would defeat the branch predictor. */
-__attribute__((optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")))
-VALUE vm_run(Frame *caller, Environment *environment, const void *instruction, bool unwinding) {
-  static const void *const handlers[] = {HANDLER_ADDRESSES};
-  if (UNLIKELY(!environment)) {
-    vm_handlers = handlers;
-    return NIL;
+static ALWAYS_INLINE void copy_arguments(Environment *environment, const VALUE *argv, long count) {
+  for (long index = 0; index < count; index++) {
+    VALUE value = argv[index];
+    __asm__("" : "+r"(value)); /* too short a loop for memcpy */
+    environment->registers[FIRST_LOCAL_REGISTER + index] = value;
   }
-  Frame frame = {caller, instruction, environment};
-  VALUE *registers = environment->registers;
-  const char *pc = instruction;
-  VALUE outgoing[OUTGOING_LIMIT];
-  VALUE result;
-  if (UNLIKELY(unwinding)) goto unwind;
-  DISPATCH();
+}
+
+/* The loop. Merging the handlers' dispatches would defeat the branch predictor. */
+__attribute__((noipa, optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")))
+VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  static const void *const handlers[] = {HANDLER_ADDRESSES};
+  Activation outermost, *activation = &outermost;
+  VALUE *registers, outgoing[OUTGOING_LIMIT], result;
+  const char *pc;
+  outermost.frame.caller = caller;
+  outermost.resume = NULL;
+
+  if (UNLIKELY(arguments >= ARGUMENTS_RESUME)) {
+    if (arguments == ARGUMENTS_BOOT) return vm_handlers = handlers, NIL;
+    outermost.frame = (Frame){caller, argv, (Environment *)self};
+    registers = FRAME->environment->registers;
+    if (arguments == ARGUMENTS_UNWIND) goto unwind;
+    JUMP_TO(FRAME->position);
+  }
+  if (NEEDS_ATTENTION() && pay_attention(caller) == UNWIND) return UNWIND;
+  const Linked *entered = code_linked(callee->code);
+  Environment *environment = FRAME->environment = __builtin_alloca(room_for(entered));
+  bool is_plain = takes_plainly(callee, arguments);
+  long copied = is_plain ? (arguments < entered->plain_limit ? arguments : entered->plain_limit)
+                : arguments & ARGUMENTS_BOUND ? arguments - ARGUMENTS_BOUND : 0;
+  copy_arguments(environment, argv, copied);
+  environment_start(environment, callee, self, block, copied);
+  if (!is_plain && !(arguments & ARGUMENTS_BOUND)) {
+    /* Binding may run Ruby code or raise, in a frame that has not reached its first instruction. */
+    FRAME->position = NULL;
+    if (bind_arguments(FRAME, callee, environment->registers + FIRST_LOCAL_REGISTER, arguments, argv) == UNWIND) return UNWIND;
+  }
+  registers = FRAME->environment->registers;
+  JUMP_TO(linked_instructions(entered));
 
 #include "handlers.inc"
 
 unwind:
-  if ((pc = find_handler(FRAME))) DISPATCH();
-  result = is_jump(context.pending, JUMP_RETURN, (VALUE)ENVIRONMENT) ? ((Jump *)context.pending)->value : UNWIND;
-leave:
-  if (ENVIRONMENT->header.type == TYPE_ENVIRONMENT) environment_close(ENVIRONMENT);
-  return result;
+  if ((pc = find_handler(FRAME))) JUMP_TO(pc);
+  if (!is_jump(context.pending, JUMP_RETURN, (VALUE)ENVIRONMENT)) {
+    result = UNWIND;
+    LEAVE(abandoned);
+    goto unwind;
+  }
+  result = ((Jump *)context.pending)->value;
+finish:
+  RETURN(result);
 }
 
-/* Binding may run Ruby code or raise, so it gets a frame that has not reached its first instruction. */
-static __attribute__((noinline)) Environment *bind_in_frame(Frame *caller, Environment *environment, Arguments arguments, const VALUE *argv) {
-  Frame frame = {caller, NULL, environment};
-  VALUE bound = bind_arguments(&frame, environment->callee, environment->registers + FIRST_LOCAL_REGISTER, arguments, argv);
-  return bound == UNWIND ? NULL : frame.environment;
-}
+void vm_boot(void) { vm_enter(NULL, NULL, NIL, ARGUMENTS_BOOT, NULL, NIL); }
 
-static ALWAYS_INLINE void environment_start(Environment *environment, Callable *callee, VALUE self, VALUE block, const VALUE *argv, long count) {
-  environment->header = (Header){0};
-  environment->callee = callee;
-  environment->frame_locals = NIL;
-  environment->registers[SELF_REGISTER] = self;
-  environment->registers[BLOCK_REGISTER] = block;
-  for (long index = 0; index < callee->code->linked->signature.local_count; index++)
-    environment->registers[FIRST_LOCAL_REGISTER + index] = index < count ? argv[index] : NIL;
-}
-
-#define STACK_ENVIRONMENT(code) __builtin_alloca(sizeof(Environment) + code_linked(code)->signature.register_count * sizeof(VALUE))
-
-bool bind_parameters(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE *parameters) {
-  Environment *environment = STACK_ENVIRONMENT(callee->code);
-  environment_start(environment, callee, self, NIL, NULL, 0);
-  return bind_arguments(&(Frame){caller, NULL, environment}, callee, parameters, arguments, argv) != UNWIND;
+VALUE vm_run(Frame *caller, Environment *environment, const void *instruction, bool unwinding) {
+  return vm_enter(caller, NULL, (VALUE)environment, unwinding ? ARGUMENTS_UNWIND : ARGUMENTS_RESUME, instruction, NIL);
 }
 
 VALUE vm_enter_bound(Frame *caller, Callable *callee, VALUE self, long count, const VALUE *parameters, VALUE block) {
-  if (UNLIKELY(needs_attention()) && pay_attention(caller) == UNWIND) return UNWIND;
-  Environment *environment = STACK_ENVIRONMENT(callee->code);
-  environment_start(environment, callee, self, block, parameters, count);
-  return vm_run(caller, environment, callee->code->linked->instructions, false);
+  return vm_enter(caller, callee, self, ARGUMENTS_BOUND + count, parameters, block);
 }
 
-VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
-  if (UNLIKELY(needs_attention()) && pay_attention(caller) == UNWIND) return UNWIND;
-  Environment *environment = STACK_ENVIRONMENT(callee->code);
-  bool is_simple = arguments == callee->code->simple_arity;
-  environment_start(environment, callee, self, block, argv, is_simple ? arguments : 0);
-  if (!is_simple && !(environment = bind_in_frame(caller, environment, arguments, argv))) return UNWIND;
-  return vm_run(caller, environment, callee->code->linked->instructions, false);
+bool bind_parameters(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE *parameters) {
+  Environment *environment = __builtin_alloca(environment_bytes(code_linked(callee->code)));
+  environment_start(environment, callee, self, NIL, 0);
+  return bind_arguments(&(Frame){caller, NULL, environment}, callee, parameters, arguments, argv) != UNWIND;
 }

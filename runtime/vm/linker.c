@@ -4,7 +4,7 @@
 
 #include "inline/snippets.h"
 #include "instructions.h"
-#include "vm/fast_paths.h"
+#include "vm/handlers.h"
 #include "vm/image.h"
 
 static VALUE code_retain(Code *code, VALUE value) {
@@ -109,7 +109,7 @@ static Linked *allocate_linked(const Signature *signature) {
     instruction_bytes += skip_operands(&cursor, opcode);
   }
   long handler_count = read_integer(&cursor);
-  size_t size = sizeof(Linked) + instruction_bytes + signature->keywords * sizeof(Symbol) + count * sizeof(Position) +
+  size_t size = sizeof(Linked) + instruction_bytes + (signature->keywords + signature->local_count) * sizeof(VALUE) + count * sizeof(Position) +
                 handler_count * sizeof(Handler);
   Linked *linked = memset(allocate_bytes(size), 0, size);
   linked->signature = *signature;
@@ -117,7 +117,8 @@ static Linked *allocate_linked(const Signature *signature) {
   linked->handler_count = handler_count;
   linked->instructions = (char *)(linked + 1);
   linked->keyword_names = (Symbol *)(linked->instructions + instruction_bytes);
-  linked->positions = (Position *)(linked->keyword_names + signature->keywords);
+  linked->initial_locals = linked->keyword_names + signature->keywords;
+  linked->positions = (Position *)(linked->initial_locals + signature->local_count);
   linked->handlers = (Handler *)(linked->positions + count);
   for (Handler *handler = linked->handlers; handler < linked->handlers + handler_count; handler++) {
     int32_t *const fields[] = {&handler->kind, &handler->start, &handler->end, &handler->target, &handler->value_register, &handler->block_register};
@@ -144,9 +145,27 @@ static void name_keywords(const Unit *unit, Linked *linked) {
   for (long index = 0; index < signature->keywords; index++) linked->keyword_names[index] = unit_symbol(unit, read_integer(&cursor));
 }
 
-static Arguments simple_arity(const Signature *signature) {
-  if (signature->optional || signature->rest || signature->post || signature->keywords || signature->keyword_rest) return NOT_SIMPLE;
-  return signature->required == 1 && (signature->flags & CODE_SPREADS_ARRAY) ? NOT_SIMPLE : (Arguments)signature->required;
+static void set_initial_locals(Linked *linked) {
+  const Signature *signature = &linked->signature;
+  linked->plain_limit = signature->required + signature->optional;
+  long first_keyword = linked->plain_limit + signature->rest + signature->post;
+  for (long index = 0; index < signature->local_count; index++) {
+    bool is_optional = index >= signature->required && index < linked->plain_limit;
+    linked->initial_locals[index] = is_optional || (index >= first_keyword && index < first_keyword + signature->keywords) ? UNDEFINED : NIL;
+  }
+}
+
+/* A Proc's surplus arguments are copied too, and then overwritten, so they need registers. */
+static uint16_t plain_counts(const Signature *signature, bool is_strict) {
+  if (signature->rest || signature->post || signature->keyword_rest) return 0;
+  const uint8_t *flags = signature->keyword_flags;
+  for (long index = 0; index < signature->keywords; index++) {
+    if (read_integer(&flags)) return 0;
+  }
+  long most = is_strict ? signature->required + signature->optional : signature->register_count - FIRST_LOCAL_REGISTER;
+  uint16_t counts = 0;
+  for (long count = is_strict ? signature->required : 0; count <= most && count < PLAIN_COUNT_LIMIT; count++) counts |= 1 << count;
+  return !is_strict && (signature->flags & CODE_SPREADS_ARRAY) ? counts & ~(1 << 1) : counts;
 }
 
 void code_link(Code *code) {
@@ -154,13 +173,17 @@ void code_link(Code *code) {
   Linked *linked = allocate_linked(&signature);
   place_instructions(linked);
   name_keywords(code->unit, linked);
+  set_initial_locals(linked);
+  Window window = {0};
   const uint8_t *cursor = signature.body;
   for (long index = 0, count = read_integer(&cursor); index < count; index++) {
     long opcode = read_integer(&cursor);
     skip_integers(&cursor, 1);
     link_instruction(code, linked, index, opcode, &cursor);
+    choose_handler(&window, linked->instructions + linked->positions[index].offset, opcode);
   }
   code->linked = linked;
-  code->simple_arity = simple_arity(&signature);
+  code->plain_counts[0] = plain_counts(&signature, false);
+  code->plain_counts[CALLABLE_STRICT] = plain_counts(&signature, true);
   write_barrier_all(code);
 }

@@ -9,13 +9,6 @@
 
 #define LARGEST_STACK (8UL << 20)
 
-Settings settings;
-
-static void read_settings(void) {
-  const char *stress = getenv("PYROPE_STRESS") ?: "", *stats = getenv("PYROPE_STATS") ?: "";
-  settings = (Settings){.stats = *stats && *stats != '0', .stress_gc = strstr(stress, "gc"), .stress_exits = strstr(stress, "exits")};
-}
-
 /* The arguments and the environment may take a quarter of the stack. */
 static void set_stack_limit(const char *top) {
   struct rlimit limit;

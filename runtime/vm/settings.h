@@ -10,3 +10,6 @@ typedef struct Settings {
 } Settings;
 
 extern Settings settings;
+
+/* Call this before `heap_boot`. */
+void read_settings(void);

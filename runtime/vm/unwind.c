@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "native/native.h"
 #include "pyrope.h"
 
 Context context = {.pending = NIL, .error_info = NIL, .local_state = NIL};
@@ -20,18 +21,34 @@ static VALUE unwind_jump(JumpKind kind, VALUE target, VALUE value) { return unwi
 static bool is_strict(const Environment *environment) { return environment->callee->header.detail & CALLABLE_STRICT; }
 static long kind_of(const Environment *environment) { return environment->callee->code->linked->signature.kind; }
 
+/* Whether unwinding can get there, which it cannot from another fiber. Native frames show only their codes. */
+static bool is_on_stack(const Frame *frame, const Environment *environment) {
+  const Code *code = environment->callee->code;
+  for (; frame; frame = frame->caller) {
+    if (!is_native_frame(frame)) {
+      if (frame->environment == environment) return true;
+      continue;
+    }
+    for (const NativeSite *site = frame_site(frame); site; site = site_outer(site)) {
+      if (site->code.unit == code->unit->number && site->code.index == (int32_t)code->index) return true;
+    }
+  }
+  return false;
+}
+
 VALUE unwind_break(Frame *frame, VALUE value) {
   if (is_strict(frame->environment)) return unwind_jump(JUMP_RETURN, (VALUE)frame_capture(frame), value);
   VALUE proc = (VALUE)frame->environment->callee;
   if (is_proc(((Proc *)proc)->origin)) proc = ((Proc *)proc)->origin;
-  if (header_of(proc)->detail & PROC_CLOSED) return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("break"), value);
+  if ((header_of(proc)->detail & PROC_CLOSED) || !is_on_stack(frame, ((Proc *)proc)->callable.outer))
+    return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("break"), value);
   return unwind_jump(JUMP_BREAK, proc, value);
 }
 
 VALUE unwind_return(Frame *frame, VALUE value) {
   Environment *target = frame_capture(frame);
   while (!is_strict(target) && target->callee->outer) target = target->callee->outer;
-  if (!(target->header.detail & ENVIRONMENT_RUNNING) || kind_of(target) == KIND_CLASS_BODY)
+  if (!(target->header.detail & ENVIRONMENT_RUNNING) || kind_of(target) == KIND_CLASS_BODY || !is_on_stack(frame, target))
     return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("return"), value);
   return unwind_jump(JUMP_RETURN, (VALUE)target, value);
 }

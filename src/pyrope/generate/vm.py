@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pyrope.bytecode import format as image_format
 from pyrope.emit import exit_format
 from pyrope.generate import vm_fast_paths
+from pyrope.generate.vm_fast_paths import Variant
 from pyrope.instructions.definition import Definition, Flow, Kind
 from pyrope.instructions.table import INSTRUCTIONS
 
@@ -76,8 +77,8 @@ def _struct(definition: Definition) -> str:
 
 
 def instructions_header() -> str:
-    labels = [f"&&do_{definition.name}" for definition in INSTRUCTIONS] + vm_fast_paths.handler_labels()
     opcodes = ", ".join(f"OPCODE_{definition.name}" for definition in INSTRUCTIONS)
+    labels = [f"do_{definition.name}" for definition in INSTRUCTIONS] + [each.label for each in _variants()]
     return "\n".join(
         [
             "#pragma once",
@@ -87,33 +88,49 @@ def instructions_header() -> str:
             *vm_fast_paths.includes(),
             "#define ABSENT_REGISTER UINT32_MAX",
             "#define INSTRUCTION_ALIGNED(size) (((size) + 7) & ~7UL)",
-            f"#define HANDLER_ADDRESSES {', '.join(labels)}",
+            f"#define HANDLER_ADDRESSES {', '.join(f'&&{label}' for label in labels)}",
             "extern const void *const *vm_handlers;",
             f"enum {{ {opcodes}, OPCODE_COUNT }};",
+            f"enum {{ {', '.join(f'HANDLER_{label}' for label in labels)}, HANDLER_COUNT }};",
+            *vm_fast_paths.variant_tables(),
             *map(_struct, INSTRUCTIONS),
         ]
     )
 
 
-def handler(definition: Definition) -> str:
-    lines = [f"do_{definition.name}: {{", f"  struct insn_{definition.name} *insn = (void *)pc;", "  (void)insn;"]
+def _handler(definition: Definition, count: int | None = None) -> Variant:
+    """With a `count`, a copy for that many arguments, which unrolls its loops and has its own branch history."""
+    label = f"do_{definition.name}" if count is None else f"do_{definition.name}_{count}"
+    lines = [f"struct insn_{definition.name} *insn = (void *)pc;", "(void)insn;"]
     for name, kind in definition.operands.items():
-        if value := _FORMS[kind].value:
-            lines.append(f"  __attribute__((unused)) {value.format(name)}")
-    lines += ["#define dst REGISTER(insn->dst)"] * ("dst" in definition.operands)
-    lines.append(f"  {definition.body}")
-    lines += ["#undef dst"] * ("dst" in definition.operands)
+        if kind is Kind.INS and count is not None:
+            lines.append(f"const uint32_t {name}_count = {count};")
+        elif value := _FORMS[kind].value:
+            lines.append(f"__attribute__((unused)) {value.format(name)}")
     registers = _register_list(definition)
     size = _fixed_size(definition) + (f" + {registers}_count * sizeof(Register)" if registers else "")
-    lines.append(f"  ADVANCE({size});" if definition.flow is Flow.NEXT else "  __builtin_unreachable();")
-    return "\n".join([*lines, "}"])
+    if definition.flow is Flow.NEXT:
+        lines.append(f"const char *const next = pc + INSTRUCTION_ALIGNED({size});")
+    lines += ["#define dst REGISTER(insn->dst)"] * ("dst" in definition.operands)
+    lines += [line.strip() for line in definition.body.splitlines()]
+    lines += ["#undef dst"] * ("dst" in definition.operands)
+    lines.append("JUMP_TO(next);" if definition.flow is Flow.NEXT else "__builtin_unreachable();")
+    return Variant(label, lines)
+
+
+def _variants() -> list[Variant]:
+    """The handlers besides the instructions' own. runtime/vm/handlers.c chooses among them."""
+    counted = [definition for definition in INSTRUCTIONS if definition.name in ("send", "yield", "new_array")]
+    return [
+        *(_handler(definition, count) for definition in counted for count in range(vm_fast_paths.COUNTED_LIMIT)),
+        Variant("do_jump_back", ["pc += ((const struct insn_jump *)pc)->target;", "goto do_loop;"]),
+        *vm_fast_paths.variants(),
+    ]
 
 
 def _linker_case(definition: Definition) -> str:
     steps = [_FORMS[kind].linking.format(name) for name, kind in definition.operands.items()]
-    if definition.name == "send":
-        steps.append(vm_fast_paths.CHOOSE_HANDLER)
-    body = "\n    ".join([f"struct insn_{definition.name} *insn = place;", "insn->handler = vm_handlers[opcode];", *steps])
+    body = "\n    ".join([f"struct insn_{definition.name} *insn = place;", "(void)insn;", *steps])
     return f"  case OPCODE_{definition.name}: {{\n    {body}\n    {definition.link}\n    break;\n  }}"
 
 
@@ -139,14 +156,16 @@ def linker() -> str:
 
 def format_header() -> str:
     numbers = {name: value for module in (image_format, exit_format) for name, value in vars(module).items()}
-    return "\n".join(["#pragma once", *(f"#define {name} ({value})" for name, value in numbers.items() if name.isupper())])
+    return "\n".join(
+        ["#pragma once", *(f"#define {name} ({value})" for name, value in numbers.items() if name.isupper())]
+    )
 
 
 def write(folder: Path) -> None:
     files = {
         "format.h": format_header(),
         "instructions.h": instructions_header(),
-        "handlers.inc": "\n".join([*map(handler, INSTRUCTIONS), vm_fast_paths.handlers()]),
+        "handlers.inc": "\n".join(each.source() for each in [*map(_handler, INSTRUCTIONS), *_variants()]),
         "linker.inc": linker(),
         "fast_paths.inc": vm_fast_paths.names_table(),
     }

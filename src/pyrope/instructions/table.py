@@ -196,7 +196,10 @@ _CALLS = [
         "send",
         "Calls a method. `block` holds a Proc or `nil`.",
         {"dst": OUT, "receiver": IN, "name": NAME, "block": MAYBE_IN, **_ARGUMENTS},
-        "CALL(dst, call_site(FRAME, &insn->cache, receiver, arguments_count, GATHER(arguments), BLOCK(block), SELF));",
+        """Method *method = site_method(&insn->cache, receiver);
+        if (LIKELY(method)) INVOKE_METHOD(method, receiver, BLOCK(block));
+        const VALUE *argv = GATHER(arguments);
+        CALL(dst, call_site_slowly(FRAME, &insn->cache, receiver, arguments_count, argv, BLOCK(block), SELF));""",
         unwinds=True,
         cache="CallSite",
         link="link_call_site(&insn->cache, insn->name, insn->flags, insn->keywords);",
@@ -205,7 +208,9 @@ _CALLS = [
         "super",
         "Calls the next method after the running one. The front end passes the arguments and the block explicitly.",
         {"dst": OUT, "block": MAYBE_IN, **_ARGUMENTS},
-        "CALL(dst, call_super(FRAME, ENVIRONMENT, &insn->cache, arguments_count, GATHER(arguments), BLOCK(block)));",
+        """Method *method = super_method(ENVIRONMENT, &insn->cache);
+        if (LIKELY(method)) INVOKE(&method->callable, SELF, BLOCK(block), 0);
+        CALL(dst, call_super(FRAME, ENVIRONMENT, &insn->cache, arguments_count, GATHER(arguments), BLOCK(block)));""",
         unwinds=True,
         cache="CallSite",
         link="link_call_site(&insn->cache, NIL, insn->flags, insn->keywords);",
@@ -214,7 +219,8 @@ _CALLS = [
         "yield",
         "Calls the Proc in `block`, or raises LocalJumpError if it is `nil`.",
         {"dst": OUT, "block": IN, **_ARGUMENTS},
-        "CALL(dst, yield_site(FRAME, &insn->cache, block, arguments_count, GATHER(arguments)));",
+        """if (LIKELY(block != NIL && !(insn->cache.flags & CALL_COMPLEX))) INVOKE_PROC(block, NIL);
+        CALL(dst, yield_site_slowly(FRAME, &insn->cache, block, arguments_count, GATHER(arguments)));""",
         unwinds=True,
         cache="CallSite",
         link="link_call_site(&insn->cache, NIL, insn->flags, insn->keywords);",
@@ -223,7 +229,9 @@ _CALLS = [
         "runtime_call",
         "Calls a singleton method of the core's hidden `Runtime` module.",
         {"dst": OUT, "name": NAME, "arguments": INS},
-        "CALL(dst, call_site(FRAME, &insn->cache, runtime_module(), arguments_count, GATHER(arguments), NIL, NIL));",
+        """Method *method = site_method(&insn->cache, runtime_module());
+        if (LIKELY(method)) INVOKE(&method->callable, runtime_module(), NIL, 0);
+        CALL(dst, call_site_slowly(FRAME, &insn->cache, runtime_module(), arguments_count, GATHER(arguments), NIL, NIL));""",
         unwinds=True,
         cache="CallSite",
         link="link_call_site(&insn->cache, insn->name, CALL_FUNCTIONAL, NULL);",
@@ -312,7 +320,7 @@ _CONTROL = [
         "loop",
         "Heads a loop: takes signals and thread switches, and may enter native code.",
         {},
-        "if (UNLIKELY(needs_attention())) { CHECK(pay_attention(FRAME)); } ENTER_NATIVE(insn->cache);",
+        "if (NEEDS_ATTENTION()) { CHECK(pay_attention(FRAME)); } ENTER_NATIVE(insn->cache);",
         unwinds=True,
         cache="NativeLoop",
         link="insn->cache = native_loop_entry(code, index);",

@@ -1,0 +1,77 @@
+#include "vm/handlers.h"
+
+#include "instructions.h"
+#include "vm/fast_paths.h"
+
+/* The handlers that do what one does, and also what a neighbour does. 0 where there is none. */
+typedef struct Fusions {
+  uint16_t with_branch_if, with_branch_unless, after_integer;
+} Fusions;
+
+typedef struct InlinedPrimitive {
+  PrimitiveWrapper wrapper;
+  uint16_t operand_count, handler;
+} InlinedPrimitive;
+
+static const Fusions fusions[HANDLER_COUNT] = {FUSIONS};
+static const uint16_t fast_handlers[] = {FAST_HANDLERS};
+static const InlinedPrimitive inlined_primitives[] = {INLINED_PRIMITIVES};
+
+static void set_handler(void *instruction, long handler) { *(const void **)instruction = vm_handlers[handler]; }
+
+static long counted(long first, uint32_t count, long general) { return count < COUNTED_LIMIT ? first + count : general; }
+
+static long send_handler(const struct insn_send *send) {
+  unsigned group = symbol_entry(send->name)->fast_path;
+  bool is_plain = send->block == ABSENT_REGISTER && !(send->cache.flags & CALL_COMPLEX);
+  if (group && is_plain && fast_path_names[group - 1].argument_count == (int)send->arguments_count) return fast_handlers[group - 1];
+  return counted(HANDLER_do_send_0, send->arguments_count, OPCODE_send);
+}
+
+static long primitive_handler(const struct insn_primitive *call) {
+  for (size_t index = 0; index < sizeof inlined_primitives / sizeof *inlined_primitives; index++) {
+    const InlinedPrimitive *inlined = &inlined_primitives[index];
+    if (inlined->wrapper == call->name && inlined->operand_count == call->arguments_count) return inlined->handler;
+  }
+  return OPCODE_primitive;
+}
+
+static long handler_alone(const void *instruction, long opcode) {
+  switch (opcode) {
+  case OPCODE_send: return send_handler(instruction);
+  case OPCODE_primitive: return primitive_handler(instruction);
+  case OPCODE_yield: return counted(HANDLER_do_yield_0, ((const struct insn_yield *)instruction)->arguments_count, opcode);
+  case OPCODE_new_array: return counted(HANDLER_do_new_array_0, ((const struct insn_new_array *)instruction)->items_count, opcode);
+  case OPCODE_jump: return ((const struct insn_jump *)instruction)->target < 0 ? HANDLER_do_jump_back : opcode;
+  default: return opcode;
+  }
+}
+
+static long with_branch(long handler, long opcode) {
+  return opcode == OPCODE_branch_if ? fusions[handler].with_branch_if : fusions[handler].with_branch_unless;
+}
+
+static void fuse_branch(const Window *window, Register test, long opcode) {
+  long fused = with_branch(window->last_handler, opcode);
+  if (!fused) return;
+  bool is_send = window->last_opcode == OPCODE_send;
+  if (test != (is_send ? ((struct insn_send *)window->last)->dst : ((struct insn_primitive *)window->last)->dst)) return;
+  set_handler(window->last, fused);
+  if (window->before_last_handler) set_handler(window->before_last, with_branch(window->before_last_handler, opcode));
+}
+
+/* Returns the handler that the `load_integer` got, or 0. */
+static long fuse_integer(const Window *window, const struct insn_send *send, long handler) {
+  long fused = fusions[handler].after_integer;
+  if (!fused || window->last_opcode != OPCODE_load_integer || ((struct insn_load_integer *)window->last)->dst != send->arguments[0]) return 0;
+  set_handler(window->last, fused);
+  return fused;
+}
+
+void choose_handler(Window *window, void *instruction, long opcode) {
+  long handler = handler_alone(instruction, opcode);
+  set_handler(instruction, handler);
+  if (opcode == OPCODE_branch_if || opcode == OPCODE_branch_unless) fuse_branch(window, ((struct insn_branch_if *)instruction)->test, opcode);
+  long fused = opcode == OPCODE_send ? fuse_integer(window, instruction, handler) : 0;
+  *window = (Window){instruction, window->last, opcode, handler, fused};
+}
