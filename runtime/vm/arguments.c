@@ -67,7 +67,7 @@ VALUE bind_arguments(Frame *frame, const Callable *callee, VALUE *parameters, Ar
     long minimum = signature->required + signature->post;
     long maximum = signature->rest ? -1 : minimum + signature->optional;
     if (count < minimum || (maximum >= 0 && count > maximum))
-      return wrong_count(frame, count, minimum, maximum, (VALUE)missing_keywords(linked, keywords));
+      return wrong_count(frame, count, minimum, maximum, (VALUE)missing_keywords(linked, NULL));
   } else if (arguments == 1 && (signature->flags & CODE_SPREADS_ARRAY) && is_heap(argv[0])) {
     VALUE array = is_array(argv[0]) ? argv[0] : CALL_RUNTIME(frame, "block_to_ary", argv[0]);
     if (array == UNWIND) return UNWIND;

@@ -14,13 +14,13 @@ from pyrope.primitives.table import Primitive
 COUNTED_LIMIT = 4
 
 # Besides the type tests, the primitives that run with no call. Their C names.
-_INLINED = """
-    is_same is_kind_of is_frozen class_of error_info set_error_info slot_get slot_set record_size
-    array_length array_is_empty array_get array_at array_set array_push
-    hash_size hash_first hash_end hash_key_at hash_value_at
-    string_bytesize string_encoding string_byte string_byte_at string_append_byte
-    word_equal word_greater_or_equal
-""".split()
+_INLINED = [
+    *["is_same", "is_kind_of", "is_frozen", "class_of", "error_info", "set_error_info"],
+    *["slot_get", "slot_set", "record_size", "word_equal", "word_greater_or_equal"],
+    *["array_length", "array_is_empty", "array_get", "array_at", "array_set", "array_push"],
+    *["hash_size", "hash_first", "hash_end", "hash_key_at", "hash_value_at"],
+    *["string_bytesize", "string_encoding", "string_byte", "string_byte_at", "string_append_byte"],
+]
 
 _BRANCHES = ["branch_if", "branch_unless"]
 

@@ -1,8 +1,8 @@
 """The listing of `--dump=insns`.
 
-    == fib (fib.rb:1) r2=n
-       0  load_integer r3, 2                   (2)
-       1  send r3, r2, :<, [r3]
+== fib (fib.rb:1) r2=n
+   0  load_integer r3, 2                   (2)
+   1  send r3, r2, :<, [r3]
 """
 
 import struct
@@ -51,7 +51,9 @@ def _operand(instruction: Instruction, name: str, kind: Kind) -> str:
 
 
 def _code_lines(code: Code) -> list[str]:
-    names = "".join(f" r{register}={name}" for register, name in enumerate(code.locals, image_format.FIRST_LOCAL_REGISTER))
+    names = "".join(
+        f" r{register}={name}" for register, name in enumerate(code.locals, image_format.FIRST_LOCAL_REGISTER)
+    )
     lines = [f"== {code.index}: {code.name or _names('KIND_')[code.kind]} ({code.unit.path}:{code.line}){names}"]
     source_line = None
     for instruction in code.instructions:
@@ -60,7 +62,10 @@ def _code_lines(code: Code) -> list[str]:
         lines.append(text if instruction.line == source_line else f"{text:<62} ({instruction.line})")
         source_line = instruction.line
     kinds = _names("HANDLER_")
-    lines += [f"      {kinds[each.kind]} {each.start}...{each.end} -> {each.target}, r{each.register}" for each in code.handlers]
+    lines += [
+        f"      {kinds[each.kind]} {each.start}...{each.end} -> {each.target}, r{each.register}"
+        for each in code.handlers
+    ]
     return lines
 
 

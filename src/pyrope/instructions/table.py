@@ -231,7 +231,8 @@ _CALLS = [
         {"dst": OUT, "name": NAME, "arguments": INS},
         """Method *method = site_method(&insn->cache, runtime_module());
         if (LIKELY(method)) INVOKE(&method->callable, runtime_module(), NIL, 0);
-        CALL(dst, call_site_slowly(FRAME, &insn->cache, runtime_module(), arguments_count, GATHER(arguments), NIL, NIL));""",
+        const VALUE *argv = GATHER(arguments);
+        CALL(dst, call_site_slowly(FRAME, &insn->cache, runtime_module(), arguments_count, argv, NIL, NIL));""",
         unwinds=True,
         cache="CallSite",
         link="link_call_site(&insn->cache, insn->name, CALL_FUNCTIONAL, NULL);",
@@ -245,7 +246,7 @@ _CALLS = [
     ),
     Definition(
         "make_block",
-        "A Proc for a literal block; a lambda if `is_lambda` is 1. Native code may take over here, for the call that follows.",
+        "A Proc for a literal block; a lambda if `is_lambda` is 1. Native code may take over here, for the next call.",
         {"dst": OUT, "code": CODE, "is_lambda": NUMBER},
         "ENTER_NATIVE(insn->cache); CALL(dst, proc_new(frame_capture(FRAME), code, is_lambda));",
         cache="NativeLoop",
