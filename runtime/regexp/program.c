@@ -29,8 +29,7 @@ enum { CALLOUT_SEARCH_START = 1, CALLOUT_JOIN = 2 };
 #define BYTES_PER_SHORT_SEARCH 64
 
 /* After this many steps from one position, backtracking is taken to be running away. */
-#define USUAL_STEPS 200000
-#define USUAL_STEPS_PER_BYTE 16
+#define USUAL_STEPS 4000
 
 #define FIRST_JIT_STACK (1UL << 20)
 #define LARGEST_JIT_STACK (1UL << 32)
@@ -205,8 +204,8 @@ static int search_backward(Program *program, String *subject, long from) {
   return status;
 }
 
-static ALWAYS_INLINE int search_with_limit(Program *program, String *subject, long from, unsigned long steps) {
-  pcre2_set_match_limit(search.context, steps < UINT32_MAX ? steps : UINT32_MAX);
+static ALWAYS_INLINE int search_with_limit(Program *program, String *subject, long from, uint32_t steps) {
+  pcre2_set_match_limit(search.context, steps);
   if (UNLIKELY(program->variant & VARIANT_BACKWARD)) return search_backward(program, subject, from);
   while (UNLIKELY(is_inside_character(program, subject, from))) from++;
   return search_from(program, subject, from);
@@ -225,7 +224,7 @@ static int run(Program *program, String *subject, long from, VALUE timeout) {
   if (from < 0 || from > subject->length) return PCRE2_ERROR_NOMATCH;
   search.deadline = UNLIKELY(timeout != NIL) ? seconds_now() + unbox_float(timeout) : 0;
   if (UNLIKELY(program->variant & VARIANT_PATIENT)) return search_patiently(program, subject, from);
-  return search_with_limit(program, subject, from, USUAL_STEPS + USUAL_STEPS_PER_BYTE * subject->length);
+  return search_with_limit(program, subject, from, USUAL_STEPS);
 }
 
 static VALUE failure(int status) {

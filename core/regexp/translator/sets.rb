@@ -19,7 +19,6 @@ module Internal
       "word" => "\\w\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}\\p{Join_Control}"
     }
     SHORTHANDS = { "d" => "digit", "D" => "digit", "s" => "space", "S" => "space", "w" => "word", "W" => "word" }
-    NO_CHARACTER = "[^\\s\\S]"
 
     private
 
@@ -55,20 +54,21 @@ module Internal
       negated ? "[^#{members}]" : "[#{members}]"
     end
 
+    # `a&&b` is written as "neither not a nor not b", as PCRE2 10.47 fails on its own `&&` beside a lookbehind.
     def character_class
-      opening = accept("^") ? "[^" : "["
-      members = leading_bracket
-      operands = +""
+      negated = accept("^")
+      operands = [leading_bracket]
       until accept("]")
         if peek == "&" && peek(1) == "&"
           rewind(@position + 2)
-          operands << (members.empty? ? NO_CHARACTER : members) << "&&"
-          members = +""
+          operands << +""
         else
-          members << class_item
+          operands[-1] << class_item
         end
       end
-      "#{opening}#{operands}#{members.empty? ? NO_CHARACTER : members}]"
+      return "[#{"^" if negated}#{operands[0]}]" if operands.size == 1
+
+      "[#{"^" unless negated}#{operands.map { |members| members.empty? ? "\\s\\S" : "[^#{members}]" }.join}]"
     end
 
     # `]` is a member when it comes first.

@@ -23,6 +23,7 @@ __END__
 \p{Punct}
 \p{^Letter}+
 [a-z&&[^b]]+
+(?<=a)[^a-z&&[^b]]
 [a||b~~]+
 a{,2}b
 a{2}?b
