@@ -22,7 +22,7 @@ static void set_handler(void *instruction, long handler) { *(const void **)instr
 static long counted(long first, uint32_t count, long general) { return count < COUNTED_LIMIT ? first + count : general; }
 
 static long send_handler(const struct insn_send *send) {
-  unsigned group = symbol_entry(send->name)->fast_path;
+  unsigned group = symbol_entry(send->cache.name)->fast_path;
   bool is_plain = send->block == ABSENT_REGISTER && !(send->cache.flags & CALL_COMPLEX);
   if (group && is_plain && fast_path_names[group - 1].argument_count == (int)send->arguments_count) return fast_handlers[group - 1];
   return counted(HANDLER_do_send_0, send->arguments_count, OPCODE_send);

@@ -12,16 +12,19 @@ static inline uint32_t image_word(const uint8_t *image, long index) {
 }
 
 static inline long read_integer(const uint8_t **cursor) {
-  unsigned long bits = 0;
-  for (int shift = 0;; shift += 7) {
-    uint8_t byte = *(*cursor)++;
-    bits |= (unsigned long)(byte & 0x7f) << shift;
-    if (LIKELY(byte < 0x80)) return (long)(bits >> 1) ^ -(long)(bits & 1);
-  }
+  const uint8_t *byte = *cursor;
+  unsigned long bits = *byte & 0x7f;
+  for (int shift = 7; UNLIKELY(*byte++ & 0x80); shift += 7) bits |= (unsigned long)(*byte & 0x7f) << shift;
+  *cursor = byte;
+  return (long)(bits >> 1) ^ -(long)(bits & 1);
 }
 
 static inline void skip_integers(const uint8_t **cursor, long count) {
-  for (; count > 0; (*cursor)++) count -= **cursor < 0x80;
+  const uint8_t *byte = *cursor;
+  for (; count > 0; count--) {
+    while (UNLIKELY(*byte++ & 0x80)) {}
+  }
+  *cursor = byte;
 }
 
 Symbol unit_symbol(const Unit *unit, long index);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "heap/vector.h"
 #include "inline/snippets.h"
 #include "instructions.h"
 #include "vm/handlers.h"
@@ -74,14 +75,13 @@ static PrimitiveWrapper read_primitive(const Unit *unit, const uint8_t **cursor)
 #include "linker.inc"
 
 /* Passes over an instruction's operands, and returns its linked size. */
-static size_t skip_operands(const uint8_t **cursor, long opcode) {
-  size_t size = instruction_layouts[opcode].size;
-  for (const char *kind = instruction_layouts[opcode].operands; *kind; kind++) {
-    long count = *kind == 'r' || *kind == 'n' ? read_integer(cursor) : 1;
-    if (*kind == 'r') size += count * sizeof(Register);
-    skip_integers(cursor, count);
-  }
-  return INSTRUCTION_ALIGNED(size);
+static ALWAYS_INLINE size_t skip_operands(const uint8_t **cursor, long opcode) {
+  const struct InstructionLayout *layout = &instruction_layouts[opcode];
+  skip_integers(cursor, layout->single_count);
+  long register_count = layout->has_registers ? read_integer(cursor) : 0;
+  skip_integers(cursor, register_count);
+  if (layout->has_names) skip_integers(cursor, read_integer(cursor));
+  return INSTRUCTION_ALIGNED(layout->size + register_count * sizeof(Register));
 }
 
 void code_collect_ivars(Code *code, Hash *names) {
@@ -99,15 +99,29 @@ void code_collect_ivars(Code *code, Hash *names) {
   }
 }
 
+/* Each instruction's place, and then the end's. The result lasts until the next call. */
+static const Position *place_instructions(const uint8_t **start, long count, long line) {
+  static Position *positions;
+  static long capacity;
+  if (count >= capacity) positions = checked_realloc(positions, (capacity = 2 * count + 64) * sizeof *positions);
+  const uint8_t *cursor = *start;
+  Position next = {0, line};
+  for (long index = 0; index < count; index++) {
+    long opcode = read_integer(&cursor);
+    next.line += read_integer(&cursor);
+    positions[index] = next;
+    next.offset += skip_operands(&cursor, opcode);
+  }
+  positions[count] = next;
+  *start = cursor;
+  return positions;
+}
+
 static Linked *allocate_linked(const Signature *signature) {
   const uint8_t *cursor = signature->body;
   long count = read_integer(&cursor);
-  size_t instruction_bytes = 0;
-  for (long index = 0; index < count; index++) {
-    long opcode = read_integer(&cursor);
-    skip_integers(&cursor, 1);
-    instruction_bytes += skip_operands(&cursor, opcode);
-  }
+  const Position *positions = place_instructions(&cursor, count, signature->line);
+  size_t instruction_bytes = positions[count].offset;
   long handler_count = read_integer(&cursor);
   size_t size = sizeof(Linked) + instruction_bytes + (signature->keywords + signature->local_count) * sizeof(VALUE) + count * sizeof(Position) +
                 handler_count * sizeof(Handler);
@@ -118,24 +132,13 @@ static Linked *allocate_linked(const Signature *signature) {
   linked->instructions = (char *)(linked + 1);
   linked->keyword_names = (Symbol *)(linked->instructions + instruction_bytes);
   linked->initial_locals = linked->keyword_names + signature->keywords;
-  linked->positions = (Position *)(linked->initial_locals + signature->local_count);
+  linked->positions = memcpy(linked->initial_locals + signature->local_count, positions, count * sizeof *positions);
   linked->handlers = (Handler *)(linked->positions + count);
   for (Handler *handler = linked->handlers; handler < linked->handlers + handler_count; handler++) {
     int32_t *const fields[] = {&handler->kind, &handler->start, &handler->end, &handler->target, &handler->value_register, &handler->block_register};
     for (size_t index = 0; index < sizeof fields / sizeof *fields; index++) *fields[index] = read_integer(&cursor);
   }
   return linked;
-}
-
-static void place_instructions(Linked *linked) {
-  const uint8_t *cursor = linked->signature.body;
-  Position next = {0, linked->signature.line};
-  for (long index = 0, count = read_integer(&cursor); index < count; index++) {
-    long opcode = read_integer(&cursor);
-    next.line += read_integer(&cursor);
-    linked->positions[index] = next;
-    next.offset += skip_operands(&cursor, opcode);
-  }
 }
 
 static void name_keywords(const Unit *unit, Linked *linked) {
@@ -171,7 +174,6 @@ static uint16_t plain_counts(const Signature *signature, bool is_strict) {
 void code_link(Code *code) {
   Signature signature = code_signature(code);
   Linked *linked = allocate_linked(&signature);
-  place_instructions(linked);
   name_keywords(code->unit, linked);
   set_initial_locals(linked);
   Window window = {0};

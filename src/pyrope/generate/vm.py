@@ -23,7 +23,6 @@ class Form(NamedTuple):
     field: str
     linking: str
     value: str  # how the handler's body sees it
-    layout: str = "i"  # for passing over it in an image: an integer, a list of registers or a list of names
 
 
 _NEXT = "read_integer(cursor)"
@@ -37,12 +36,11 @@ _FORMS = {
         "uint32_t {0}_count; Register {0}[];",
         "insn->{0}_count = read_registers(cursor, insn->{0});",
         "uint32_t {0}_count = insn->{0}_count;",
-        "r",
     ),
     Kind.NUMBER: Form("int32_t {0};", f"insn->{{0}} = {_NEXT};", "long {0} = insn->{0};"),
     Kind.INTEGER: Form("VALUE {0};", f"insn->{{0}} = box_fixnum({_NEXT});", "VALUE {0} = insn->{0};"),
     Kind.NAME: Form("Symbol {0};", f"insn->{{0}} = unit_symbol(code->unit, {_NEXT});", "Symbol {0} = insn->{0};"),
-    Kind.NAMES: Form("Array *{0};", "insn->{0} = read_names(code, cursor);", "", "n"),
+    Kind.NAMES: Form("Array *{0};", "insn->{0} = read_names(code, cursor);", ""),
     Kind.TEXT: Form("Text {0};", f"insn->{{0}} = unit_text(code->unit, {_NEXT});", "Text {0} = insn->{0};"),
     Kind.ENCODING: Form("int32_t {0};", "insn->{0} = read_encoding(code->unit, cursor);", "int {0} = insn->{0};"),
     Kind.PRIMITIVE: Form(
@@ -67,8 +65,12 @@ def _fixed_size(definition: Definition) -> str:
     return f"offsetof({struct}, {registers})" if registers else f"sizeof({struct})"
 
 
+def _kept(definition: Definition) -> dict[str, Kind]:
+    return {name: kind for name, kind in definition.operands.items() if name not in definition.link_only}
+
+
 def _struct(definition: Definition) -> str:
-    operands = sorted(definition.operands.items(), key=lambda each: (each[1] is Kind.INS, each[1] not in _WIDE))
+    operands = sorted(_kept(definition).items(), key=lambda each: (each[1] is Kind.INS, each[1] not in _WIDE))
     fields = ["const void *handler;"]
     if definition.cache:
         fields.append(f"{definition.cache} cache;")
@@ -102,7 +104,7 @@ def _handler(definition: Definition, count: int | None = None) -> Variant:
     """With a `count`, a copy for that many arguments, which unrolls its loops and has its own branch history."""
     label = f"do_{definition.name}" if count is None else f"do_{definition.name}_{count}"
     lines = [f"struct insn_{definition.name} *insn = (void *)pc;", "(void)insn;"]
-    for name, kind in definition.operands.items():
+    for name, kind in _kept(definition).items():
         if kind is Kind.INS and count is not None:
             lines.append(f"const uint32_t {name}_count = {count};")
         elif value := _FORMS[kind].value:
@@ -129,20 +131,33 @@ def _variants() -> list[Variant]:
 
 
 def _linker_case(definition: Definition) -> str:
-    steps = [_FORMS[kind].linking.format(name) for name, kind in definition.operands.items()]
-    body = "\n    ".join([f"struct insn_{definition.name} *insn = place;", "(void)insn;", *steps])
-    return f"  case OPCODE_{definition.name}: {{\n    {body}\n    {definition.link}\n    break;\n  }}"
+    given = " ".join(_FORMS[definition.operands[name]].field.format(name) for name in definition.link_only)
+    lines = [
+        f"struct insn_{definition.name} *insn = place;",
+        "(void)insn;",
+        *[f"struct {{ {given} }} given;"] * bool(given),
+    ]
+    for name, kind in definition.operands.items():
+        step = _FORMS[kind].linking.format(name)
+        lines.append(step.replace("insn->", "given.") if name in definition.link_only else step)
+    return "\n    ".join([f"  case OPCODE_{definition.name}: {{", *lines, definition.link, "break;"]) + "\n  }"
+
+
+def _layout(definition: Definition) -> str:
+    kinds = list(definition.operands.values())
+    lists = [kind for kind in (Kind.INS, Kind.NAMES) if kind in kinds]
+    singles = len(kinds) - len(lists)
+    if kinds[singles:] != lists:
+        raise ValueError(f"{definition.name}: a list of registers, and then one of names, must come last")
+    return f"  {{{_fixed_size(definition)}, {singles}, {int(Kind.INS in lists)}, {int(Kind.NAMES in lists)}}},"
 
 
 def linker() -> str:
-    layouts = [
-        f'  {{{_fixed_size(definition)}, "{"".join(_FORMS[kind].layout for kind in definition.operands.values())}"}},'
-        for definition in INSTRUCTIONS
-    ]
     return "\n".join(
         [
-            "static const struct { size_t size; const char *operands; } instruction_layouts[] = {",
-            *layouts,
+            "struct InstructionLayout { uint16_t size, single_count; bool has_registers, has_names; };",
+            "static const struct InstructionLayout instruction_layouts[] = {",
+            *map(_layout, INSTRUCTIONS),
             "};",
             "static void link_instruction(Code *code, Linked *linked, long index, long opcode,",
             "                             const uint8_t **cursor) {",

@@ -39,7 +39,8 @@ class Definition:
 
     `body` is its meaning, in C, inside the VM's loop. There an operand's name stands for its value, `dst` is
     assignable, `insn->cache` has the type `cache`, and the macros of runtime/vm/interpreter.c are at hand.
-    `link` runs once, when the loader has filled in the operands of `insn`.
+    `link` runs once, when the loader has filled in the operands of `insn`. The operands named in `link_only` take no
+    room there, and `link` has them as the fields of `given`.
     """
 
     name: str
@@ -50,4 +51,5 @@ class Definition:
     unwinds: bool = False
     cache: str | None = None
     link: str = ""
+    link_only: tuple[str, ...] = ()
     feature: str | None = None

@@ -96,6 +96,13 @@ FAST_PATHS: list[FastPath] = [
     FastPath("setbyte", ("String", WORD, WORD), "string_try_set_byte"),
     *(FastPath(name, ("String",), "string_length") for name in ("size", "length")),
     FastPath("empty?", ("String",), "string_is_empty"),
+    FastPath("+", ("String", "String"), "string_try_join"),
+    FastPath("!=", ("String", "String"), "string_unequal"),
+    FastPath("<=>", ("String", "String"), "string_compare"),
+    FastPath("byteslice", ("String", WORD, WORD), "string_bytes_at"),
+    FastPath("start_with?", ("String", "String"), "string_try_starts_with"),
+    FastPath("end_with?", ("String", "String"), "string_try_ends_with"),
+    FastPath("include?", ("String", "String"), "string_try_includes"),
     FastPath("ord", ("String",), "string_try_ord"),
 ]
 

@@ -20,7 +20,8 @@ _VALUES = [
         {"dst": OUT, "which": NUMBER},
         "dst = insn->cache;",
         cache="VALUE",
-        link="insn->cache = special_value(insn->which);",
+        link="insn->cache = special_value(given.which);",
+        link_only=("which",),
     ),
     Definition("load_integer", "An Integer of 63 bits at most.", {"dst": OUT, "value": Kind.INTEGER}, "dst = value;"),
     Definition(
@@ -29,7 +30,8 @@ _VALUES = [
         {"dst": OUT, "digits": Kind.TEXT},
         "dst = insn->cache;",
         cache="VALUE",
-        link="insn->cache = code_retain(code, integer_from_hex(insn->digits.bytes, insn->digits.length));",
+        link="insn->cache = code_retain(code, integer_from_hex(given.digits.bytes, given.digits.length));",
+        link_only=("digits",),
     ),
     Definition(
         "load_float",
@@ -37,7 +39,8 @@ _VALUES = [
         {"dst": OUT, "bits": Kind.TEXT},
         "dst = insn->cache;",
         cache="VALUE",
-        link="insn->cache = code_retain(code, float_from_bytes(insn->bits.bytes));",
+        link="insn->cache = code_retain(code, float_from_bytes(given.bits.bytes));",
+        link_only=("bits",),
     ),
     Definition("load_symbol", "A Symbol.", {"dst": OUT, "name": NAME}, "dst = name;"),
     Definition(
@@ -46,7 +49,8 @@ _VALUES = [
         {"dst": OUT, "text": Kind.TEXT, "encoding": Kind.ENCODING},
         "dst = (VALUE)string_from_literal(insn->cache);",
         cache="String *",
-        link="insn->cache = code_string(code, insn->text, insn->encoding);",
+        link="insn->cache = code_string(code, given.text, given.encoding);",
+        link_only=("text", "encoding"),
     ),
     Definition(
         "load_frozen_string",
@@ -54,7 +58,8 @@ _VALUES = [
         {"dst": OUT, "text": Kind.TEXT, "encoding": Kind.ENCODING},
         "dst = (VALUE)insn->cache;",
         cache="String *",
-        link="insn->cache = code_string(code, insn->text, insn->encoding);",
+        link="insn->cache = code_string(code, given.text, given.encoding);",
+        link_only=("text", "encoding"),
     ),
     Definition(
         "load_cached",
@@ -137,7 +142,8 @@ _VARIABLES = [
         "CALL(dst, global_get(FRAME, insn->cache));",
         unwinds=True,
         cache="Global *",
-        link="insn->cache = global_named(insn->name);",
+        link="insn->cache = global_named(given.name);",
+        link_only=("name",),
     ),
     Definition(
         "set_global",
@@ -146,7 +152,8 @@ _VARIABLES = [
         "CHECK(global_set(FRAME, insn->cache, source));",
         unwinds=True,
         cache="Global *",
-        link="insn->cache = global_named(insn->name);",
+        link="insn->cache = global_named(given.name);",
+        link_only=("name",),
     ),
     Definition(
         "get_frame_local",
@@ -202,7 +209,8 @@ _CALLS = [
         CALL(dst, call_site_slowly(FRAME, &insn->cache, receiver, arguments_count, argv, BLOCK(block), SELF));""",
         unwinds=True,
         cache="CallSite",
-        link="link_call_site(&insn->cache, insn->name, insn->flags, insn->keywords);",
+        link="link_call_site(&insn->cache, given.name, given.flags, given.keywords);",
+        link_only=("name", "flags", "keywords"),
     ),
     Definition(
         "super",
@@ -213,7 +221,8 @@ _CALLS = [
         CALL(dst, call_super(FRAME, ENVIRONMENT, &insn->cache, arguments_count, GATHER(arguments), BLOCK(block)));""",
         unwinds=True,
         cache="CallSite",
-        link="link_call_site(&insn->cache, NIL, insn->flags, insn->keywords);",
+        link="link_call_site(&insn->cache, NIL, given.flags, given.keywords);",
+        link_only=("flags", "keywords"),
     ),
     Definition(
         "yield",
@@ -223,7 +232,8 @@ _CALLS = [
         CALL(dst, yield_site_slowly(FRAME, &insn->cache, block, arguments_count, GATHER(arguments)));""",
         unwinds=True,
         cache="CallSite",
-        link="link_call_site(&insn->cache, NIL, insn->flags, insn->keywords);",
+        link="link_call_site(&insn->cache, NIL, given.flags, given.keywords);",
+        link_only=("flags", "keywords"),
     ),
     Definition(
         "runtime_call",
@@ -235,7 +245,8 @@ _CALLS = [
         CALL(dst, call_site_slowly(FRAME, &insn->cache, runtime_module(), arguments_count, argv, NIL, NIL));""",
         unwinds=True,
         cache="CallSite",
-        link="link_call_site(&insn->cache, insn->name, CALL_FUNCTIONAL, NULL);",
+        link="link_call_site(&insn->cache, given.name, CALL_FUNCTIONAL, NULL);",
+        link_only=("name",),
     ),
     Definition(
         "primitive",
