@@ -6,19 +6,18 @@ module Internal
     def self.next(string)
       result = Primitive.string_copy(string)
       encoding = Primitive.string_encoding(string)
-      start = Primitive.string_bytesize(string)
-      return result if start == 0
+      size = Primitive.string_bytesize(string)
+      return result if size == 0
 
-      last = Primitive.string_byte(string, start - 1)
+      last = Primitive.string_byte(string, size - 1)
       if ((last >= 97 && last < 122) || (last >= 48 && last < 57)) && Primitive.string_is_ascii(string)
-        Primitive.string_set_byte(result, start - 1, last + 1)
+        Primitive.string_set_byte(result, size - 1, last + 1)
         return result
       end
 
       carry = carry_start = wrapped = nil
       is_after_gap = false
-      while start > 0
-        start = Primitive.string_character_start(result, start - 1)
+      each_start_backward(string) do |start|
         code = Primitive.string_codepoint(result, start)
         next if code < 0
 
@@ -42,10 +41,8 @@ module Internal
 
     def self.count_up_anything(string)
       encoding = Primitive.string_encoding(string)
-      start = Primitive.string_bytesize(string)
       carry_start = 0
-      while start > 0
-        start = Primitive.string_character_start(string, start - 1)
+      each_start_backward(string) do |start|
         code = Primitive.string_codepoint(string, start)
         next if code < 0
 
@@ -56,6 +53,16 @@ module Internal
         carry_start = start
       end
       insert(string, carry_start, 1)
+    end
+
+    # Only in Unicode's encodings can a character's start be found without reading from the beginning.
+    def self.each_start_backward(string)
+      start = Primitive.string_bytesize(string)
+      if Primitive.string_is_single_byte(string) || Primitive.encoding_is_unicode(Primitive.string_encoding(string))
+        yield(start = Primitive.string_character_start(string, start - 1)) while start > 0
+      else
+        Primitive.string_split_characters(string, 0).reverse_each { |character| yield(start -= character.bytesize) }
+      end
     end
 
     def self.kind_of(encoding, code)

@@ -122,7 +122,7 @@ void string_reserve(String *string, long capacity) {
 
 void string_keep(String *string, long start, long count) {
   string_set_validity(string, slice_validity(string, start, count));
-  string_forget_positions_from(string, start == 0 ? count : 0);
+  if (string->capacity != 0) string_forget_positions_from(string, start == 0 ? count : 0);
   if (string->capacity != 0 && count <= STRING_INLINE_LIMIT) {
     memmove(string->bytes, string->bytes + start, count);
   } else {
@@ -169,13 +169,16 @@ void string_splice(String *string, long start, long count, String *other) {
   if (start == 0 && other->length == 0) return string_keep(string, count, string->length - count);
   if (other == string) other = string_new(other->bytes, other->length, string_encoding(other));
   Validity validity = spliced_validity(string, start, count, other);
+  bool keeps_positions = validity == VALIDITY_VALID && count == other->length && count > 0 &&
+                         character_measure(ENCODING_UTF8, other->bytes, string_end(other)) == count &&
+                         character_measure(ENCODING_UTF8, string->bytes + start, string_end(string)) == count;
   long length = string->length - count + other->length;
   char *at = string_modify(string, length) + start;
   if (count != other->length) memmove(at + other->length, at + count, string->length - start - count);
   memcpy(at, other->bytes, other->length);
   string->length = length;
   string_set_validity(string, validity);
-  string_forget_positions_from(string, start);
+  if (!keeps_positions) string_forget_positions_from(string, start);
 }
 
 /* `added` is the validity of the bytes in the string's encoding, if that is known. */

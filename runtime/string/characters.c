@@ -1,17 +1,22 @@
 /* Converting between indexes and offsets.
  *
- * A few long, valid UTF-8 strings remember their last position and their length, so that a loop over their indexes is
- * linear. Appending leaves both true of the part that they describe.
+ * A few long, valid UTF-8 texts remember their length and two recent positions, so that a loop over their indexes is
+ * linear, even one that works from both ends. They are known by the address of their bytes, which copies share.
  */
 #include "string/characters.h"
 
 #define SHORTEST_REMEMBERED 48
 #define BOOKMARK_COUNT 4
+#define LONGEST_STEP 32
+
+typedef struct Position {
+  long index, offset;
+} Position;
 
 typedef struct Bookmark {
-  String *string;
-  long index, offset;
-  long counted_characters, counted_bytes;
+  const char *bytes;
+  Position latest, earlier;
+  Position counted; /* the end, as it was before any appends */
 } Bookmark;
 
 static Bookmark bookmarks[BOOKMARK_COUNT];
@@ -21,13 +26,15 @@ static void forget_all(bool full) {
   memset(bookmarks, 0, sizeof bookmarks);
 }
 
+static void forget_beyond(Bookmark *bookmark, long offset) {
+  if (bookmark->earlier.offset > offset) bookmark->earlier = (Position){0};
+  if (bookmark->latest.offset > offset) bookmark->latest = bookmark->earlier;
+  if (bookmark->counted.offset > offset) bookmark->counted = bookmark->latest;
+}
+
 void string_forget_positions_from(String *string, long offset) {
   for (Bookmark *bookmark = bookmarks; bookmark < bookmarks + BOOKMARK_COUNT; bookmark++) {
-    if (bookmark->string != string) continue;
-    if (bookmark->offset > offset) bookmark->index = bookmark->offset = 0;
-    if (bookmark->counted_bytes <= offset) continue;
-    bookmark->counted_characters = bookmark->index;
-    bookmark->counted_bytes = bookmark->offset;
+    if (bookmark->bytes == string->bytes) forget_beyond(bookmark, offset);
   }
 }
 
@@ -35,13 +42,33 @@ void string_forget_positions_from(String *string, long offset) {
 static Bookmark *bookmark_of(String *string, Bookmark *blank) {
   static unsigned long taken;
   if (string->length < SHORTEST_REMEMBERED) return blank;
-  for (int slot = 0; slot < BOOKMARK_COUNT; slot++) {
-    if (bookmarks[slot].string == string) return &bookmarks[slot];
+  for (Bookmark *bookmark = bookmarks; bookmark < bookmarks + BOOKMARK_COUNT; bookmark++) {
+    if (bookmark->bytes != string->bytes) continue;
+    forget_beyond(bookmark, string->length);
+    return bookmark;
   }
   if (taken == 0) heap_add_weak_table(forget_all);
   Bookmark *bookmark = &bookmarks[taken++ % BOOKMARK_COUNT];
-  *bookmark = (Bookmark){.string = string};
+  *bookmark = (Bookmark){.bytes = string->bytes};
   return bookmark;
+}
+
+static inline long distance(Position position, long target, bool by_index) {
+  return __builtin_labs((by_index ? position.index : position.offset) - target);
+}
+
+/* The known position that is closest to an index or an offset. */
+static inline Position nearest(const Bookmark *bookmark, long target, bool by_index) {
+  Position best = {0}, known[] = {bookmark->latest, bookmark->earlier, bookmark->counted};
+  for (size_t slot = 0; slot < sizeof known / sizeof *known; slot++) {
+    if (distance(known[slot], target, by_index) < distance(best, target, by_index)) best = known[slot];
+  }
+  return best;
+}
+
+static inline void remember(Bookmark *bookmark, Position position) {
+  if (distance(bookmark->latest, position.index, true) > LONGEST_STEP) bookmark->earlier = bookmark->latest;
+  bookmark->latest = position;
 }
 
 static bool is_valid_utf8(String *string) {
@@ -90,28 +117,23 @@ static long count_by_steps(String *string, long offset) {
 
 long string_count_characters(String *string) {
   if (!is_valid_utf8(string)) return count_by_steps(string, string->length);
-  Bookmark blank = {0}, *bookmark = bookmark_of(string, &blank);
-  bookmark->counted_characters += count_utf8(string->bytes + bookmark->counted_bytes, string_end(string));
-  bookmark->counted_bytes = string->length;
-  return bookmark->counted_characters;
+  Bookmark blank = {0};
+  Position *counted = &bookmark_of(string, &blank)->counted;
+  counted->index += count_utf8(string->bytes + counted->offset, string_end(string));
+  counted->offset = string->length;
+  return counted->index;
 }
 
 long string_walk_to_index(String *string, long index) {
   if (index < 0 && (index += string_count_characters(string)) < 0) return -1;
   Bookmark blank = {0}, *bookmark = is_valid_utf8(string) ? bookmark_of(string, &blank) : &blank;
-  long from_index = bookmark->index, from_offset = bookmark->offset;
-  if (index < from_index / 2) {
-    from_index = from_offset = 0;
-  } else if (__builtin_labs(bookmark->counted_characters - index) < __builtin_labs(from_index - index)) {
-    from_index = bookmark->counted_characters;
-    from_offset = bookmark->counted_bytes;
-  }
-  long count = __builtin_labs(index - from_index);
-  const char *at =
-      (index >= from_index ? skip_forward : skip_utf8_backward)(string, string->bytes + from_offset, &count);
+  Position from = nearest(bookmark, index, true);
+  long count = distance(from, index, true);
+  const char *at = string->bytes + from.offset;
+  at = index >= from.index ? skip_forward(string, at, &count) : skip_utf8_backward(string, at, &count);
   if (count > 0) return -1;
-  bookmark->index = index;
-  return bookmark->offset = at - string->bytes;
+  remember(bookmark, (Position){index, at - string->bytes});
+  return at - string->bytes;
 }
 
 long string_index_of(String *string, long offset) {
@@ -119,10 +141,11 @@ long string_index_of(String *string, long offset) {
   if (!is_valid_utf8(string)) return count_by_steps(string, offset);
   while (offset < string->length && is_utf8_continuation(string->bytes[offset])) offset++;
   Bookmark blank = {0}, *bookmark = bookmark_of(string, &blank);
-  if (offset < bookmark->offset / 2) bookmark->index = bookmark->offset = 0;
-  const char *from = string->bytes + bookmark->offset, *to = string->bytes + offset;
-  bookmark->offset = offset;
-  return bookmark->index += to >= from ? count_utf8(from, to) : -count_utf8(to, from);
+  Position from = nearest(bookmark, offset, false);
+  const char *known = string->bytes + from.offset, *wanted = string->bytes + offset;
+  long index = from.index + (wanted >= known ? count_utf8(known, wanted) : -count_utf8(wanted, known));
+  remember(bookmark, (Position){index, offset});
+  return index;
 }
 
 long string_advance(String *string, long offset, Word count) {

@@ -15,6 +15,7 @@ mistakes = 0
   when 3 then text.slice!(index, 2) and model.slice!(index, 2) if model.size > 40
   when 4 then text.chop! and model.pop if model.size > 40
   when 5 then text.reverse! and model.reverse!
+  when 6 then mistakes += 1 unless text[0...-3].then { it[index] == model[0...-3][index] && it.size == model.size - 3 }
   end
   index = random.(model.size)
   mistakes += 1 unless text[index] == model[index] && text[-index - 1, 3] == model[-index - 1, 3].join
