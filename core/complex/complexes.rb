@@ -62,7 +62,7 @@ module Internal
       product = left * right
       return product unless Primitive.float?(product) && Primitive.float_is_nan(product)
 
-      (left.infinite? || left) * (right.infinite? || right) * 1.0
+      1.0 * (left.infinite? || left) * (right.infinite? || right)
     end
 
     # Kernel#Complex

@@ -6,7 +6,7 @@ module Internal
     NAMED_PARTS = { "&".ord => 0, "`".ord => :before, "'".ord => :after, "+".ord => :last_group }
 
     # `gsub` expands one template for each match.
-    def self.for(template) = @last&.of?(template) ? @last : (@last = new(template))
+    def self.for(template) = (last = @last)&.of?(template) ? last : (@last = new(template))
 
     # A part is a String, a group's number, one of NAMED_PARTS, or an Array that holds a group's name.
     def initialize(template)

@@ -9,7 +9,7 @@ module Internal
     attr_reader :text
 
     # Scanning searches one String many times over.
-    def self.for(string) = @last&.of?(string) ? @last : (@last = new(string))
+    def self.for(string) = (last = @last)&.of?(string) ? last : (@last = new(string))
 
     def self.unicode(code, encoding)
       return code if code < 0x80 || Primitive.encoding_is_unicode(encoding)

@@ -231,6 +231,7 @@ Integer integer_power_modulo(Integer base, Integer exponent, Integer modulus) {
 }
 
 Integer integer_sqrt(Integer a) {
+  if (is_fixnum(a) && unbox_fixnum(a) < 1L << 52) return box_fixnum((long)__builtin_sqrt(unbox_fixnum(a)));
   mpz_sqrt(scratch_result, VIEW(a));
   return integer_from_scratch(scratch_result);
 }

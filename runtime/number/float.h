@@ -35,11 +35,18 @@ PRIMITIVE(pure, partial) static inline bool float_round_to_word(double a, Word *
   return true;
 }
 
-PRIMITIVE(pure) static inline double float_remainder(double a, double b) { return fmod(a, b); }
+/* The C library divides bit by bit. While the quotient fits a word, one fused step is just as exact. */
+PRIMITIVE(pure) static inline double float_remainder(double a, double b) {
+  double quotient = fabs(a / b);
+  if (quotient < 1 && fabs(a) < fabs(b)) return a;
+  if (UNLIKELY(!(quotient < 0x1p52))) return fmod(a, b);
+  double rest = fma(-(double)(long)quotient, fabs(b), fabs(a));
+  return copysign(rest < 0 ? rest + fabs(b) : rest, a);
+}
 
 /* The result has the sign of `b`. */
 PRIMITIVE(pure) static inline double float_modulo(double a, double b) {
-  double rest = fmod(a, b);
+  double rest = float_remainder(a, b);
   return rest * b < 0 ? rest + b : rest;
 }
 
