@@ -5,7 +5,8 @@
 PRIMITIVE(pure) long integer_decimal_length(Integer a) {
   if (is_fixnum(a)) {
     long length = 0;
-    for (unsigned long magnitude = __builtin_labs(unbox_fixnum(a)), power = 1; power <= magnitude; power *= 10) length++;
+    for (unsigned long magnitude = __builtin_labs(unbox_fixnum(a)), power = 1; power <= magnitude; power *= 10)
+      length++;
     return length;
   }
   long at_most = mpz_sizeinbase(VIEW(a), 10);

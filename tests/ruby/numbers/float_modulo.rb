@@ -7,5 +7,6 @@ pairs = Array.new(3000) do
 end
 pairs.select! { |dividend, divisor| dividend.finite? && divisor != 0 }
 p pairs.sum { |dividend, divisor| (dividend % divisor).to_s.sum }
-p [[-0.0, 2.0], [-4.0, 2.0], [4.0, -2.0], [-1.0, Float::INFINITY], [Float::INFINITY, 2.0], [1.0, Float::NAN]].map { _1 % _2 }
+p [[-0.0, 2.0], [-4.0, 2.0], [4.0, -2.0], [-1.0, Float::INFINITY], [Float::INFINITY, 2.0], [1.0, Float::NAN]]
+  .map { _1 % _2 }
 p [2**52 - 1, (2**26 - 1)**2 - 1, (2**31 - 1)**2 - 1].map { Integer.sqrt(it) }

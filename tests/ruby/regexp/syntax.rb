@@ -1,5 +1,6 @@
 # Where Ruby's syntax and meaning differ from PCRE2's.
-SUBJECTS = ["aab-c]_1 x\n", "foo\r\nBar\n\n", "é É straße 1²", "नमस्ते ٣ €$", "((a)(b))", "/* a */ b */"].freeze
+SUBJECTS = ["aab-c]_1 x\n", "foo\r\nBar\n\n", "é É straße 1²", "नमस्ते ٣ €$",
+            "((a)(b))", "/* a */ b */"].freeze
 
 DATA.each_line(chomp: true) do |source|
   regexp = Regexp.new(source)
