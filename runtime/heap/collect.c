@@ -6,11 +6,13 @@
 #include "heap/mark.h"
 #include "heap/pages.h"
 #include "heap/vector.h"
+#include "object/symbol_collection.h"
 #include "pyrope.h"
 #include "vm/settings.h"
 
 /* The young generation starts small enough to stay in the cache, and grows while much of it survives. */
 #define SMALLEST_YOUNG_LIMIT (1UL << 20)
+#define MODEST_YOUNG_LIMIT (4UL << 20)
 #define ORDINARY_YOUNG_LIMIT (8UL << 20)
 #define SMALLEST_FULL_LIMIT (4UL << 20)
 #define STRESSED_YOUNG_LIMIT (16UL << 10)
@@ -85,7 +87,9 @@ static void set_limits(bool full, size_t young_bytes, size_t promoted_bytes) {
     full_limit = larger(SMALLEST_FULL_LIMIT, 2 * heap_old_bytes);
     pages_trim(heap_young_limit + full_limit - heap_old_bytes);
   } else if (promoted_bytes > young_bytes / 16) {
-    if (heap_young_limit < larger(ORDINARY_YOUNG_LIMIT, heap_old_bytes / 8)) heap_young_limit *= 2;
+    size_t largest = larger(ORDINARY_YOUNG_LIMIT, heap_old_bytes / 8);
+    if (heap_old_bytes < ORDINARY_YOUNG_LIMIT) largest = MODEST_YOUNG_LIMIT;
+    heap_young_limit = heap_young_limit < largest / 2 ? 2 * heap_young_limit : largest;
   } else if (promoted_bytes < young_bytes / 256) {
     heap_young_limit = larger(SMALLEST_YOUNG_LIMIT, heap_young_limit - heap_young_limit / 8);
   }
@@ -96,11 +100,14 @@ void heap_collect(bool full) {
   long started = now();
   allocator_give_back_runs();
   size_t young_bytes = heap_young_bytes, old_bytes = heap_old_bytes;
+  symbols_need_marks = full && symbols_are_due();
   marking_begin(full);
   mark_roots(full);
   marking_drain();
   for (size_t index = 0; index < weak_tables.length; index++) ((void (*)(bool))weak_tables.items[index])(full);
   finalize_dead_foreigns(full);
+  if (symbols_need_marks) symbols_sweep();
+  symbols_need_marks = false;
   allocator_sweep(full);
   heap_young_bytes = 0;
   if (full) constant_epoch++;
@@ -113,7 +120,7 @@ void heap_collect(bool full) {
 void heap_collect_when_due(void) {
   if (is_disabled) return;
   bool is_stress_due = settings.stress_gc && (totals.young + totals.full) % 64 == 63;
-  heap_collect(is_stress_due || heap_old_bytes + external_bytes >= full_limit);
+  heap_collect(is_stress_due || symbols_are_due() || heap_old_bytes + external_bytes >= full_limit);
 }
 
 Array *heap_totals(void) {

@@ -3,6 +3,7 @@
 
 #include "heap/pages.h"
 #include "heap/vector.h"
+#include "object/symbol_collection.h"
 #include "pyrope.h"
 
 /* Storing into a container longer than this promotes the value, rather than having the whole container scanned again. */
@@ -46,8 +47,13 @@ static ALWAYS_INLINE bool set_mark(Cell cell) {
   return true;
 }
 
+static ALWAYS_INLINE void mark_if_symbol(VALUE word) {
+  if (UNLIKELY(symbols_need_marks) && is_symbol(word)) symbol_mark(word);
+}
+
 static ALWAYS_INLINE void mark(VALUE value) {
-  if (is_heap(value) && value && set_mark(cell_of_object(value))) vector_push(&queue, value);
+  if (!is_heap(value)) mark_if_symbol(value);
+  else if (value && set_mark(cell_of_object(value))) vector_push(&queue, value);
 }
 
 #define MARK(pointer) mark((VALUE)(pointer))
@@ -56,7 +62,7 @@ void heap_mark(VALUE value) { mark(value); }
 void heap_promote(VALUE value) { mark(value); }
 
 bool heap_survives(VALUE value) {
-  if (!is_heap(value)) return true;
+  if (!is_heap(value)) return !is_symbol(value) || symbol_survives(value);
   Cell cell = cell_of_object(value);
   return bit_is_set(cell.page->marks, cell.index);
 }
@@ -82,6 +88,7 @@ static void mark_if_pointer(VALUE word, bool on_stack) {
 
 __attribute__((no_sanitize_address)) void heap_mark_conservatively(const void *start, const void *end) {
   for (const VALUE *word = (const VALUE *)(((VALUE)start + 7) & ~7UL); word < (const VALUE *)end; word++) {
+    mark_if_symbol(*word);
     if (*word - (VALUE)heap_base > heap_page_count << PAGE_SHIFT) continue;
     mark_if_pointer(*word, true);
     /* The C compiler may have kept only a pointer to a buffer's end. */
@@ -93,6 +100,7 @@ __attribute__((no_sanitize_address)) void heap_mark_conservatively(const void *s
 static void mark_possible_values(const VALUE *start, const VALUE *end) {
   for (; start < end; start++) {
     if (is_heap(*start)) mark_if_pointer(*start, false);
+    else mark_if_symbol(*start);
   }
 }
 
@@ -169,6 +177,8 @@ static ALWAYS_INLINE void trace(VALUE object) {
     MARK(((Method *)object)->owner);
     MARK(((Method *)object)->holder);
     mark(((Method *)object)->data);
+    mark(((Method *)object)->name);
+    mark((VALUE)((Method *)object)->called_name << 8 | SYMBOL_TAG);
     break;
   case TYPE_MODULE:
     trace_module((Module *)object);

@@ -1,7 +1,20 @@
+#include <stdlib.h>
+
 #include "heap/vector.h"
+#include "object/symbol_collection.h"
 #include "pyrope.h"
+#include "vm/settings.h"
 
 #define NAME_CHUNK_BYTES 16384
+#define FEWEST_TO_COLLECT 32768
+
+/* The bytes of a loose symbol are its own block of memory. */
+typedef enum State { PINNED, LOOSE, MARKED, FREE } State;
+
+static uint8_t *states;
+static Vector free_numbers;
+static size_t loose_count, surviving_count;
+bool symbols_need_marks;
 
 SymbolEntry *symbol_table;
 static uint32_t symbol_count, symbol_capacity;
@@ -24,13 +37,20 @@ static uint32_t *bucket_for(const char *bytes, long length, int encoding) {
   return &buckets[probe];
 }
 
+static void fill_buckets(void) {
+  memset(buckets, 0, 2 * symbol_capacity * sizeof *buckets);
+  for (uint32_t number = 0; number < symbol_count; number++) {
+    const SymbolEntry *entry = &symbol_table[number];
+    if (states[number] != FREE) *bucket_for(entry->bytes, entry->length, entry->encoding) = number + 1;
+  }
+}
+
 static void grow(void) {
   symbol_capacity = symbol_capacity ? 2 * symbol_capacity : 4096;
   symbol_table = checked_realloc(symbol_table, symbol_capacity * sizeof *symbol_table);
   buckets = checked_realloc(buckets, 2 * symbol_capacity * sizeof *buckets);
-  memset(buckets, 0, 2 * symbol_capacity * sizeof *buckets);
-  for (uint32_t number = 0; number < symbol_count; number++)
-    *bucket_for(symbol_table[number].bytes, symbol_table[number].length, symbol_table[number].encoding) = number + 1;
+  states = checked_realloc(states, symbol_capacity);
+  fill_buckets();
 }
 
 static const char *keep_bytes(const char *bytes, size_t length) {
@@ -50,21 +70,30 @@ static int canonical_encoding(const char *bytes, long length, int encoding) {
   return ENCODING_US_ASCII;
 }
 
-Symbol symbol_intern(const char *bytes, long length, int encoding) {
+static inline Symbol intern(const char *bytes, long length, int encoding, State state) {
   if (symbol_count == symbol_capacity) grow();
   encoding = canonical_encoding(bytes, length, encoding);
   uint32_t *bucket = bucket_for(bytes, length, encoding);
   if (!*bucket) {
-    symbol_table[symbol_count] =
-        (SymbolEntry){.bytes = keep_bytes(bytes, length), .length = length, .encoding = encoding};
-    *bucket = ++symbol_count;
+    uint32_t number = free_numbers.length ? free_numbers.items[--free_numbers.length] : symbol_count++;
+    bytes = state == PINNED ? keep_bytes(bytes, length) : memcpy(checked_realloc(NULL, length + 1), bytes, length);
+    symbol_table[number] = (SymbolEntry){.bytes = bytes, .length = length, .encoding = encoding};
+    states[number] = state;
+    loose_count += state == LOOSE;
+    *bucket = number + 1;
+  } else if (state == PINNED) {
+    states[*bucket - 1] = PINNED;
   }
   return symbol_numbered(*bucket - 1);
 }
 
+Symbol symbol_intern(const char *bytes, long length, int encoding) { return intern(bytes, length, encoding, PINNED); }
+
 Symbol symbol_from_c(const char *name) { return symbol_intern(name, strlen(name), ENCODING_UTF8); }
 
-Symbol symbol_from_string(String *name) { return symbol_intern(name->bytes, name->length, string_encoding(name)); }
+Symbol symbol_from_string(String *name) { return intern(name->bytes, name->length, string_encoding(name), LOOSE); }
+
+void symbol_pin(Symbol symbol) { states[symbol >> 8] = PINNED; }
 
 String *symbol_name(Symbol symbol) {
   SymbolEntry *entry = symbol_entry(symbol);
@@ -81,6 +110,39 @@ void symbols_mark(bool full) {
   old_named = named.length;
 }
 
+bool symbols_are_due(void) { return loose_count >= 2 * surviving_count + (settings.stress_gc ? 8 : FEWEST_TO_COLLECT); }
+
+void symbol_mark(VALUE word) {
+  if (word >> 8 < symbol_count && states[word >> 8] == LOOSE) states[word >> 8] = MARKED;
+}
+
+/* A flag means that some cache knows the symbol. */
+bool symbol_survives(Symbol symbol) {
+  return !symbols_need_marks || states[symbol >> 8] != LOOSE || symbol_entry(symbol)->flags;
+}
+
+void symbols_sweep(void) {
+  loose_count = 0;
+  for (uint32_t number = 0; number < symbol_count; number++) {
+    if (!symbol_survives(symbol_numbered(number))) {
+      free((void *)symbol_table[number].bytes);
+      symbol_table[number] = (SymbolEntry){0};
+      states[number] = FREE;
+      vector_push(&free_numbers, number);
+    } else if (states[number] == MARKED || states[number] == LOOSE) {
+      states[number] = LOOSE;
+      loose_count++;
+    }
+  }
+  surviving_count = loose_count;
+  old_named = 0;
+  for (size_t index = 0; index < named.length; index++) {
+    if (symbol_entry(named.items[index])->name) named.items[old_named++] = named.items[index];
+  }
+  named.length = old_named;
+  fill_buckets();
+}
+
 bool is_hidden_name(Symbol symbol) {
   const SymbolEntry *entry = symbol_entry(symbol);
   uint32_t start = entry->length > 0 && entry->bytes[0] == '@';
@@ -90,7 +152,7 @@ bool is_hidden_name(Symbol symbol) {
 Array *symbol_all(void) {
   Array *symbols = array_new(symbol_count);
   for (uint32_t number = 0; number < symbol_count; number++) {
-    if (!is_hidden_name(symbol_numbered(number))) array_push(symbols, symbol_numbered(number));
+    if (states[number] != FREE && !is_hidden_name(symbol_numbered(number))) array_push(symbols, symbol_numbered(number));
   }
   return symbols;
 }
