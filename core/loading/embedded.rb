@@ -16,7 +16,10 @@ module Internal
     def self.main_path = @main_path ||= Paths.expand("./#{@script.rpartition("/").last}", root)
 
     def self.relocate(path)
-      path.start_with?(Program::RELOCATED) ? Paths.expand("./#{path.delete_prefix(Program::RELOCATED)}", root) : path
+      return "#{path}" unless path.start_with?(Program::RELOCATED)
+
+      rest = path.delete_prefix(Program::RELOCATED)
+      rest.start_with?(".") || root == "/" ? Paths.expand("./#{rest}", root) : "#{root}/#{rest}"
     end
 
     def self.load_path = any? ? @manifest.fetch(:load_path, []).map { |path| +relocate(path) } : nil

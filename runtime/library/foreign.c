@@ -85,35 +85,3 @@ PRIMITIVE(writes) String *memory_string(VALUE base, long length, long encoding) 
   const char *bytes = (const char *)word_of(base);
   return string_new(bytes, length < 0 ? (long)strlen(bytes) : length, encoding);
 }
-
-/* A collector is a resource that gathers what a library hands to a callback. */
-typedef struct Collector {
-  char *bytes;
-  size_t length, capacity;
-} Collector;
-
-static void collector_destroy(void *collector) { free(((Collector *)collector)->bytes); }
-
-static int collector_write(Collector *collector, const char *bytes, size_t length) {
-  if (collector->length + length > collector->capacity) {
-    char *grown = realloc(collector->bytes, 2 * (collector->length + length));
-    if (!grown) return false;
-    collector->bytes = grown;
-    collector->capacity = 2 * (collector->length + length);
-  }
-  if (length > 0) memcpy(collector->bytes + collector->length, bytes, length);
-  collector->length += length;
-  return true;
-}
-
-PRIMITIVE(writes) Foreign *collector_new(void) { return resource_allocate(sizeof(Collector), (long)collector_destroy, 0); }
-
-/* The callback, which takes the collector, bytes and their count. */
-PRIMITIVE(pure) long collector_writer(void) { return (long)collector_write; }
-
-PRIMITIVE(writes) String *collector_take(Foreign *resource, long encoding) {
-  Collector *collector = ((Resource *)resource)->address;
-  String *text = string_new(collector->length ? collector->bytes : "", collector->length, encoding);
-  collector->length = 0;
-  return text;
-}

@@ -8,13 +8,14 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 
 #include "prism_wasm.h"
 
 enum {
-    C_STACK_SIZE = 64 << 20,
-    WASM_STACK_SIZE = 64 << 20,
+    C_STACK_SIZE = 32 << 20,
+    WASM_STACK_SIZE = 32 << 20,
     LONGEST_SOURCE = 1 << 30,
     WASI_BAD_DESCRIPTOR = 8,
     WASI_IO_ERROR = 29,
@@ -38,6 +39,30 @@ void prism_trap(wasm_rt_trap_t code) {
     job.result = NULL;
     setcontext(&caller_context);
 }
+
+// These three stand in for wasm2c's, which would reserve 4 GB whatever the process is allowed.
+void wasm_rt_allocate_memory(wasm_rt_memory_t *memory, u64 pages, u64 max_pages, bool is64, u32 page_size) {
+    struct rlimit limit;
+    u64 room = max_pages * page_size;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 16 < room) room = limit.rlim_cur / 16;
+    max_pages = (room > 2 * WASM_STACK_SIZE ? room : 2 * WASM_STACK_SIZE) / page_size;
+    u8 *data = mmap(NULL, max_pages * page_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (data == MAP_FAILED) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
+    *memory = (wasm_rt_memory_t){.data = data, .page_size = page_size, .max_pages = max_pages, .is64 = is64};
+    memory->data_end = data + max_pages * page_size;
+    if (wasm_rt_grow_memory(memory, pages) == (u64)-1) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
+}
+
+u64 wasm_rt_grow_memory(wasm_rt_memory_t *memory, u64 added) {
+    u64 pages = memory->pages;
+    if (added > memory->max_pages - pages) return (u64)-1;
+    if (mprotect(memory->data + memory->size, added * memory->page_size, PROT_READ | PROT_WRITE) != 0) return (u64)-1;
+    memory->pages += added;
+    memory->size = memory->pages * memory->page_size;
+    return pages;
+}
+
+void wasm_rt_free_memory(wasm_rt_memory_t *memory) { munmap(memory->data, memory->data_end - memory->data); }
 
 static u32 allocate(size_t size) {
     u32 address = w2c_prism_malloc(&instance, (u32)size);
@@ -99,7 +124,7 @@ const char *prism_parse(const char *source, size_t source_length, const char *op
     job.options_length = options_length;
     swapcontext(&caller_context, &parser_context);
     if (job.result == NULL) {
-        wasm2c_prism_free(&instance);
+        if (is_instantiated) wasm2c_prism_free(&instance);
         is_instantiated = false;
     }
     *result_length = job.result_length;

@@ -45,7 +45,7 @@ class ParseResult:
 def parse(text: bytes, options: ParseOptions) -> ParseResult:
     data = prism.serialize_parse(text, options.serialize())
     if data is None:
-        failure = ParseResult(Source(options.path, text, options.line, [0]), b"UTF-8")
+        failure = ParseResult(Source(options.path, text[: max(text.find(b"\n"), 0)], options.line, [0]), b"UTF-8")
         failure.errors.append(Diagnostic(b"the source is too large or nested too deeply", 0, 0, ERROR_SYNTAX))
         return failure
     cursor = Cursor(data)

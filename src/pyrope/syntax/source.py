@@ -11,6 +11,7 @@ WARNING_VERBOSE: Final = 1
 
 # An excerpt keeps this many bytes on each side of what it points at.
 _EXCERPT_MARGIN: Final = 100
+_MOST_ERRORS_SHOWN: Final = 50
 
 
 class Diagnostic:
@@ -52,8 +53,9 @@ class Source:
         """The message of a SyntaxError: the place of the first error, then each one's line with a caret."""
         line = self.line_at(errors[0].start)
         parts = [b"%b:%d: syntax error%b found\n" % (self.path, line, b"s" if len(errors) > 1 else b"")]
-        width = max([len(b"%d" % self.line_at(error.start)) for error in errors])
-        for error in errors:
+        shown = errors[:_MOST_ERRORS_SHOWN]
+        width = max([len(b"%d" % self.line_at(error.start)) for error in shown])
+        for error in shown:
             parts.append(self._excerpt(error, width))
         return b"".join(parts)
 
@@ -64,9 +66,7 @@ class Source:
             at -= 1
         index = self._line_index(at)
         start = self.line_starts[index]
-        end = at
-        while end < len(text) and text[end] != 10:
-            end += 1
+        end = self.line_starts[index + 1] - 1 if index + 1 < len(self.line_starts) else len(text)
         if end > at and text[end - 1] == 13:
             end -= 1
         left = _character_start(text, max(start, at - _EXCERPT_MARGIN), start)

@@ -13,7 +13,7 @@ VENDOR = BUILD / "vendor"
 NODE_MODULES = BUILD / "node_modules"
 PRISM_PACKAGE = NODE_MODULES / "@ruby/prism"
 PRISM_WASM = PRISM_PACKAGE / "src/prism.wasm"
-WASM_RUNTIME = [VENDOR / f"wasm-rt-{part}.c" for part in ("impl", "mem-impl", "exceptions-impl")]
+WASM_RUNTIME = [VENDOR / f"wasm-rt-{part}.c" for part in ("impl", "exceptions-impl")]
 PCRE2 = VENDOR / "pcre2"
 _PCRE2_PARTS = """auto_possess chartables chkdint compile compile_cgroup compile_class config context error extuni
 find_bracket jit_compile match match_data newline ord2utf pattern_info script_run string_utils study substring tables
