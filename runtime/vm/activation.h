@@ -35,6 +35,12 @@ static ALWAYS_INLINE bool takes_plainly(const Callable *callee, Arguments count)
   return count < PLAIN_COUNT_LIMIT && callee->code->plain_counts[callee->header.detail & CALLABLE_STRICT] >> count & 1;
 }
 
+/* Whether a block takes this one argument apart, and then need only copy the elements. */
+static ALWAYS_INLINE bool spreads_plainly(const Callable *callee, VALUE argument) {
+  return (callee->code->linked->signature.flags & CODE_SPREADS_ARRAY) && !(callee->header.detail & CALLABLE_STRICT) &&
+         is_array(argument) && takes_plainly(callee, ((const Array *)argument)->length);
+}
+
 /* Leaves the first `count` locals to the caller. */
 static ALWAYS_INLINE void environment_start(Environment *environment, Callable *callee, VALUE self, VALUE block, long count) {
   const Linked *linked = callee->code->linked;

@@ -129,6 +129,10 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
   if (NEEDS_ATTENTION() && pay_attention(caller) == UNWIND) return UNWIND;
   const Linked *entered = code_linked(callee->code);
   Environment *environment = FRAME->environment = __builtin_alloca(room_for(entered));
+  if (arguments == 1 && spreads_plainly(callee, argv[0])) {
+    arguments = ((const Array *)argv[0])->length;
+    argv = ((const Array *)argv[0])->items;
+  }
   bool is_plain = takes_plainly(callee, arguments);
   long copied = is_plain ? (arguments < entered->plain_limit ? arguments : entered->plain_limit)
                 : arguments & ARGUMENTS_BOUND ? arguments - ARGUMENTS_BOUND : 0;
