@@ -12,7 +12,7 @@ each_program = pytest.mark.parametrize("program", programs_in(TESTS / "jokes"), 
 
 @each_program
 def test_run(program: Path) -> None:
-    assert_prints(interpret(program, PYROPE_JOKE="1"), program.with_suffix(".out").read_text())
+    assert_prints(pyrope("run", "--joke", program.name, cwd=program.parent), program.with_suffix(".out").read_text())
 
 
 @each_program
