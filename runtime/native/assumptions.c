@@ -135,9 +135,11 @@ bool native_verify(NativeFunction *function) {
   for (const int32_t *index = function->assumptions; *index >= 0; index++) {
     if (!verify(function->program, *index)) {
       function->refused_at = native_changes;
+      function->refused_by = *index;
       return false;
     }
   }
+  for (const int32_t *index = function->callees; *index >= 0; index++) function->program->functions[*index].is_valid = true;
   return function->is_valid = true;
 }
 

@@ -50,6 +50,14 @@ static int most_frequent_first(const void *a, const void *b) {
   return (difference > 0) - (difference < 0);
 }
 
+static void print_refusal(const Assumption *assumed) {
+  const Module *klass = assumed->class_id ? class_table[assumed->class_id] : NULL;
+  const String *owner = klass ? (String *)(is_module(klass->attached) ? ((Module *)klass->attached)->name : klass->name) : (String *)NIL;
+  const SymbolEntry *name = assumed->name ? symbol_entry(assumed->name) : &(SymbolEntry){.bytes = ""};
+  fprintf(stderr, "   refused  an assumption of kind %d: %.*s %.*s\n", assumed->kind, (VALUE)owner == NIL ? 0 : (int)owner->length,
+          (VALUE)owner == NIL ? "" : owner->bytes, name->length, name->bytes);
+}
+
 static void print_tallies(void) {
   if (tally_count) qsort(tallies, tally_count, sizeof *tallies, most_frequent_first);
   long total = 0;
@@ -58,7 +66,7 @@ static void print_tallies(void) {
   long refused = 0, retired = 0;
   EACH_PROGRAM(native) {
     for (const NativeFunction *function = native->functions; function < native->functions + native->function_count; function++) {
-      refused += function->refused_at && !function->is_valid;
+      if (function->refused_at && !function->is_valid && refused++ < 20) print_refusal(&native->assumptions[function->refused_by]);
       retired += function->is_retired;
     }
   }

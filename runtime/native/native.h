@@ -75,9 +75,11 @@ typedef struct NativeFunction {
   bool is_retired; /* it exited too often to be worth entering */
   uint32_t exit_count;
   uint64_t refused_at; /* the value of `native_changes` when its assumptions last failed */
+  int32_t refused_by;  /* the first that did */
   long window_start;
   const NativeProgram *program;
   const int32_t *assumptions; /* ended by -1 */
+  const int32_t *callees;     /* all that its direct calls lead to, ended by -1 */
 } NativeFunction;
 
 struct NativeProgram {

@@ -5,7 +5,7 @@
 #include "pyrope.h"
 #include "vm/image.h"
 
-extern const NativeProgram core_native __attribute__((weak));
+extern const NativeProgram core_native;
 
 const NativeProgram *native_programs[3];
 
@@ -21,9 +21,8 @@ static void mark_links(Foreign *unused) {
 Foreign *native_links_holder;
 
 void native_boot(void) {
-  const NativeProgram **next = native_programs;
-  if (&core_native) *next++ = &core_native;
-  *next = program.native;
+  native_programs[0] = &core_native;
+  native_programs[1] = program.native;
   EACH_PROGRAM(native) {
     const uint8_t *cursor = (const uint8_t *)native->symbols;
     for (int index = 0; index < native->symbol_count; index++) {

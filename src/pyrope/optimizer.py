@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 
 from pyrope.bytecode import format as image_format
+from pyrope.emit import native_manifest
 from pyrope.emit.numbering import Numbering
 from pyrope.emit.sources import CSource, write_sources
 from pyrope.instructions.reader import Unit
@@ -65,11 +66,12 @@ def optimize(images: list[bytes], level: int) -> NativeProgram:
         return NativeProgram([], [])
     gc.disable()  # nearly all that is made here lives to the end, and looking through it doubles the time
     try:
-        program = load_program(images)
+        program, settled = load_program(images), native_manifest.load()
+        program.fixed_slots = settled.slots
         functions = plan(program, level)
         for function in functions:
             run_passes(function)
-        numbering = Numbering(program, "", [], {})
+        numbering = Numbering(program, "", settled.symbols, settled.classes)
         return NativeProgram(functions, write_sources(numbering, functions, "native_program") if functions else [])
     finally:
         gc.enable()

@@ -35,6 +35,7 @@ def _file(numbering: Numbering, codes: dict[Code, list[Function]]) -> str:
     functions = [function for group in codes.values() for function in group]
     declared = dict.fromkeys([*functions, *(callee for function in functions for callee in direct_callees(function))])
     lines = _includes(functions)
+    lines.append("#pragma GCC visibility push(hidden)")
     lines.append(f"extern VALUE {numbering.prefix}links[];\nextern NativeFunction {numbering.prefix}functions[];")
     lines += [f"{prototype(numbering, each)};" for each in declared]
     lines.append("")
@@ -45,17 +46,17 @@ def _file(numbering: Numbering, codes: dict[Code, list[Function]]) -> str:
     return "\n".join(lines)
 
 
-def _divide(codes: dict[Code, list[Function]]) -> list[dict[Code, list[Function]]]:
+def _divide(codes: dict[Code, list[Function]], file_count: int | None) -> list[dict[Code, list[Function]]]:
     sizes = {code: sum(map(size, group)) for code, group in codes.items()}
     total = sum(sizes.values())
-    count = 1 if total < _SMALLEST_FILE else 2 * (1 + total // (2 * _LARGEST_FILE))
+    count = file_count or (1 if total < _SMALLEST_FILE else 2 * (1 + total // (2 * _LARGEST_FILE)))
     shares: list[list[Code]] = [[] for _ in range(count)]
     for code in sorted(codes, key=lambda code: -sizes[code]):
         min(shares, key=lambda share: sum(sizes[each] for each in share)).append(code)
     return [{code: codes[code] for code in codes if code in share} for share in map(set, shares) if share]
 
 
-def write_sources(numbering: Numbering, functions: list[Function], program_name: str) -> list[CSource]:
+def write_sources(numbering: Numbering, functions: list[Function], program_name: str, file_count: int | None = None) -> list[CSource]:
     by_code: dict[Code, list[Function]] = {}
     for function in functions:
         numbering.function(function)
@@ -63,7 +64,7 @@ def write_sources(numbering: Numbering, functions: list[Function], program_name:
     sources = []
     for is_lukewarm, optimization in ((False, "-O2"), (True, "-O1")):
         codes = {code: group for code, group in by_code.items() if all(each.is_lukewarm for each in group) == is_lukewarm}
-        for share in _divide(codes):
+        for share in _divide(codes, file_count):
             sources.append(CSource(f"native_{len(sources)}.c", _file(numbering, share), optimization))
     declarations = [f"{prototype(numbering, each)};" for each in functions if each.role is Role.REGION]
     declarations += [f"{entry_prototype(numbering, code)};" for code in by_code]

@@ -1,5 +1,7 @@
 """The NativeProgram: the tables through which the runtime finds native code and verifies its assumptions."""
 
+from collections.abc import Iterable
+
 from pyrope.emit import text
 from pyrope.emit.entries import entry_name
 from pyrope.emit.numbering import Numbering
@@ -18,19 +20,24 @@ def direct_callees(function: Function) -> list[Function]:
     return list(dict.fromkeys(callee_of(op) for op in function.ops() if op.operation.failure is Failure.DIRECT))
 
 
-def _assumption_lists(numbering: Numbering, functions: list[Function]) -> dict[Function, list[int]]:
+def _function_rows(numbering: Numbering, name: str) -> list[str]:
     """A function is valid only while all that it calls directly is."""
-    callees = {function: direct_callees(function) for function in functions}
-    own = {function: {numbering.assumption(each) for each in function.assumptions} for function in functions}
-    lists = {}
-    for function in functions:
+
+    def listed(numbers: Iterable[int]) -> str:
+        return f"(const int32_t[]){{{', '.join(map(str, [*sorted(numbers), -1]))}}}"
+
+    callees = {function: direct_callees(function) for function in numbering.functions}
+    own = {function: {numbering.assumption(each) for each in function.assumptions} for function in callees}
+    rows = []
+    for function in callees:
         reached, pending = {function}, [function]
         while pending:
             fresh = [each for each in callees[pending.pop()] if each not in reached]
             reached.update(fresh)
             pending += fresh
-        lists[function] = sorted(set().union(*(own[each] for each in reached)))
-    return lists
+        assumed, called = listed(set().union(*(own[each] for each in reached))), listed(map(numbering.function, reached))
+        rows.append(f"  {{.program = &{name}, .assumptions = {assumed}, .callees = {called}}},")
+    return rows
 
 
 def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
@@ -78,11 +85,7 @@ def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
 
 def write_tables(numbering: Numbering, functions: list[Function], name: str) -> str:
     prefix = numbering.prefix
-    lists = _assumption_lists(numbering, functions)
-    records = [
-        f"  {{.program = &{name}, .assumptions = (const int32_t[]){{{', '.join(map(str, [*lists[each], -1]))}}}}},"
-        for each in numbering.functions
-    ]
+    records = _function_rows(numbering, name)
     rows: list[str] = []
     while len(rows) < len(numbering.assumptions):
         rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]

@@ -203,6 +203,8 @@ class Analysis:
                 return operands[0]
             case "send" | "super" | "yield" | "runtime_call":
                 return self._call(instruction)
+            case "primitive" if instruction.name in ("send_with", "proc_call"):
+                return self._call_with(instruction, operands)
             case "primitive":
                 return self.heap.primitive(instruction, table.load()[instruction.name], operands, self._index(instruction))
             case "get_outer":
@@ -249,7 +251,7 @@ class Analysis:
             case "new_array":
                 return self.heap.array(instruction.position, operands)
             case "new_hash":
-                return self.heap.hash(instruction.position, union(operands[::2]), union(operands[1::2]))
+                return self.heap.hash(instruction.position, zip(operands[::2], operands[1::2], strict=True))
             case "new_range":
                 made = self.heap.site(instruction.position, atoms.builtin["Range"])
                 exclusive = frozenset([atoms.true if instruction.exclusive else atoms.false])
@@ -339,11 +341,21 @@ class Analysis:
         call.keywords = instruction.keywords
         call.is_functional = bool(instruction.flags & image_format.CALL_FUNCTIONAL)
         if instruction.flags & image_format.CALL_KEYWORD_SPLAT:
-            call.keyword_splat = self.heap.part(call.arguments.pop(), "values") or None
+            hashes = call.arguments.pop()
+            call.keyword_splat = hashes if self.heap.part(hashes, "keys") else None
         if instruction.op != "yield" and instruction.block != image_format.NO_REGISTER:
             call.block = self.read(instruction.block)
         calls = self.heap.spread(call) if instruction.flags & image_format.CALL_SPLAT else [call]
         return union(self._dispatch(instruction, each) for each in calls)
+
+    def _call_with(self, instruction: Instruction, operands: list[Prediction]) -> Prediction:
+        """The primitives that take a call's arguments as an Array and a Hash."""
+        *target, arrays, hashes, block = operands
+        hashes -= self.atoms.nils
+        calls = self.heap.spread(Call([arrays], block, keyword_splat=hashes if self.heap.part(hashes, "keys") else None))
+        if len(target) == 1:
+            return union(self.calls.invoke(instruction, target[0], call) for call in calls)
+        return union(self.calls.send_by_name(instruction, target[0], target[1], call) for call in calls)
 
     def _dispatch(self, instruction: Instruction, call: Call) -> Prediction:
         if instruction.op == "yield":

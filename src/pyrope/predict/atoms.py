@@ -56,10 +56,11 @@ ANYTHING: Prediction = frozenset([UNKNOWN])
 class Cell:
     """A prediction that only grows, and the contexts to analyze again when it does."""
 
-    __slots__ = ("readers", "types")
+    __slots__ = ("is_full", "readers", "types")
 
     def __init__(self) -> None:
         self.types = NOTHING
+        self.is_full = False  # it has given up, and says "unknown" for whatever else comes
         self.readers: dict[Context, None] = {}
 
 

@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from pyrope.predict.predictor import Predictor
 
 # How far calls within the core are followed.
-_CLONING_DEPTH = 9
-_SHARING_DEPTH = 6
+_CORE_DEPTH = 6
+_ITERATOR_DEPTH = 10
+_PREDICATE_DEPTH = 2
+_SMALL = 16
 
 # With an unknown receiver, a name that this few of the user's classes define is taken to mean one of them.
 _GUESS_LIMIT = 12
@@ -33,6 +35,8 @@ _REBINDING_CALLS = ("instance_eval", "instance_exec", "class_eval", "class_exec"
 _DEFINING_CALLS = ("define_method", "define_singleton_method")
 _CLASS_MAKERS = (("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new"))
 _UNFOLLOWED_CALLS = ("p", "pp", "puts", "print", "printf", "warn", "require", "require_relative")
+# Large, and no value of the user's comes back out of them.
+_UNFOLLOWED_MODULES = ("Backtrace", "Errors", "Exceptions", "Methods", "Pattern", "Recursion", "Transcode", "Warnings")
 _REDUCING_OPERATORS = ("%", "&")
 
 
@@ -78,7 +82,7 @@ class Calls:
     def send(self, instruction: Instruction, receiver: Prediction, name: str, call: Call) -> Prediction:
         result = NOTHING
         if UNKNOWN in receiver:
-            result = ANYTHING
+            result, self.context.calls_unseen = ANYTHING, True
             receiver |= {self.atoms.instance(klass) for klass in guessed_classes(self.program, name) if not self.context.is_core}
         for klass, group in by_class(receiver).items():
             if method := klass.lookup(name):
@@ -114,9 +118,13 @@ class Calls:
                 bodies = frozenset(atom for atom in self.predictor.blocks if atom.block and atom.block.code is definition.code)
                 return self.invoke(instruction, bodies, call, receiver) if bodies else ANYTHING
         if definition.code and definition.code.unit.is_core and (result := self._intrinsic(instruction, method, receiver, call)) is not None:
+            self.context.calls_unseen = True
             return result
         callee = self._context_for(instruction, method, receiver, call)
-        return self._enter(instruction, method, callee, receiver, call) if isinstance(callee, Context) else callee
+        if isinstance(callee, Context):
+            return self._enter(instruction, method, callee, receiver, call)
+        self.context.calls_unseen = True
+        return callee
 
     def _intrinsic(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction | None:
         """Core methods whose Ruby says little about where values go."""
@@ -136,9 +144,14 @@ class Calls:
             return call.block
         if name in ("dup", "clone", "freeze", "itself"):
             return receiver
+        if name in ("format", "sprintf"):
+            return frozenset([self.atoms.named("String")])
         if name in ("raise", "fail", "throw", "exit", "abort"):
             return NOTHING
-        if name in _UNFOLLOWED_CALLS or (method.definition.owner.name == "Module" and name not in ("===", "name")):
+        if name == "inspect":
+            return frozenset([self.atoms.named("String")])
+        owner = method.definition.owner.attached or method.definition.owner
+        if name in _UNFOLLOWED_CALLS or owner.name.removeprefix("Internal::") in _UNFOLLOWED_MODULES or (method.definition.owner.name == "Module" and name not in ("===", "name")):
             return ANYTHING
         if method.called_as == "initialize" and records.is_record_initializer(method):
             return self._initialize_record(records.members(method.receiver), receiver, call)
@@ -149,7 +162,9 @@ class Calls:
         given = dict(zip(members, call.arguments[:count], strict=False))
         given |= {f"@%{name}": types for name, types in zip(call.keywords, call.arguments[count:], strict=True)}
         for member in members:
-            self.heap.set_field(receiver, member, given.get(member) or call.splat or call.keyword_splat or frozenset([self.atoms.missing]))
+            loose = self.heap.entry(call.keyword_splat or NOTHING, member.removeprefix("@%")) | (call.splat or NOTHING)
+            is_left_out = member not in given and call.splat is None and call.keyword_splat is None
+            self.heap.set_field(receiver, member, frozenset([self.atoms.missing]) if is_left_out else given.get(member, loose))
         return frozenset([self.atoms.nil])
 
     def _defines_class(self, instruction: Instruction, method: Method, call: Call) -> bool:
@@ -172,10 +187,12 @@ class Calls:
             case "call":
                 return self.invoke(instruction, receiver, call)
             case "send" | "public_send" if call.arguments and len(call.arguments) > len(call.keywords):
-                rest = replace(call, arguments=call.arguments[1:])
-                names = sorted(self.atoms.expected(call.arguments[0]))
-                return union(self.send(instruction, receiver, atom.symbol, rest) if atom.symbol else ANYTHING for atom in names)
+                return self.send_by_name(instruction, receiver, call.arguments[0], replace(call, arguments=call.arguments[1:]))
         return ANYTHING
+
+    def send_by_name(self, instruction: Instruction, receiver: Prediction, names: Prediction, call: Call) -> Prediction:
+        known = (atom.symbol for atom in sorted(self.atoms.expected(names)))
+        return union(self.send(instruction, receiver, name, call) if name else ANYTHING for name in known)
 
     def _context_for(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Context | Prediction:
         """Or the result, for a call that is not followed."""
@@ -188,14 +205,19 @@ class Calls:
             numeric = (frozenset([self.atoms.word]), frozenset([self.atoms.float]))
             pattern = tuple(types if types in numeric else None for types in map(self.atoms.expected, call.arguments))
             blocks = frozenset(atom.block.code for atom in call.block if atom.block)
-            return predictor.context((method, pattern if any(pattern) else None, blocks), method.code, method, None, 0)
+            key: object = (method, pattern if any(pattern) else None, blocks)
+            return predictor.context(key, method.code, method, None, 0) if predictor.follows(key) else ANYTHING
         operands = (receiver, call.block, call.splat or NOTHING, call.keyword_splat or NOTHING, *call.arguments)
         depth = caller.depth + 1
-        if any(atom.is_site or atom.block for types in operands for atom in types):
-            return predictor.context((caller, instruction.position, method), method.code, method, None, depth) if depth <= _CLONING_DEPTH else ANYTHING
-        key = (method, operands, *call.keywords)
-        is_followed = key in predictor.contexts or depth <= _SHARING_DEPTH
-        return predictor.context(key, method.code, method, None, depth) if is_followed else ANYTHING
+        has_block = any(atom.block for atom in call.block)
+        is_cloned = has_block or any(atom.is_site or atom.block for types in operands for atom in types)
+        key = (caller, instruction.position, method) if is_cloned else (method, operands, *call.keywords)
+        is_predicate = method.called_as.endswith("?") or method.called_as == "=="
+        is_small = len(method.code.instructions) <= _SMALL
+        limit = _ITERATOR_DEPTH if has_block else _CORE_DEPTH if is_small or not is_predicate else _PREDICATE_DEPTH
+        if (key in predictor.contexts or depth <= limit) and predictor.follows(key):
+            return predictor.context(key, method.code, method, None, depth)
+        return self.atoms.booleans if is_predicate else ANYTHING
 
     def _enter(self, instruction: Instruction, key: object, callee: Context, receiver: Prediction, call: Call) -> Prediction:
         parameters = self.parameters(callee, call, is_strict=callee.outer is None or callee.is_lambda)
@@ -235,9 +257,12 @@ class Calls:
             case binding.Rest(positions):
                 return frozenset([self.heap.array(("rest", len(positions)), [arguments[each] for each in positions], callee)])
             case binding.KeywordHash(positions):
-                keys = frozenset(map(self.atoms.symbol, positions))
-                return frozenset([self.heap.hash("keywords", keys, union(arguments[each] for each in positions.values()), callee)])
+                return self._keyword_hash(callee, {name: arguments[each] for name, each in positions.items()})
         return frozenset([self.atoms.missing if source is binding.Absent.NIL else UNDEFINED])
+
+    def _keyword_hash(self, callee: Context, named: dict[str, Prediction]) -> Prediction:
+        entries = ((frozenset([self.atoms.symbol(name)]), types) for name, types in named.items())
+        return frozenset([self.heap.hash("keywords", entries, callee)])
 
     def _spread(self, callee: Context, call: Call) -> list[Prediction] | None:
         """A block that takes an Array argument apart."""
@@ -258,7 +283,9 @@ class Calls:
         count = len(call.arguments) - len(call.keywords)
         positional = call.arguments[:count] + [call.splat or NOTHING] * code.positional_count
         named = dict(zip(call.keywords, call.arguments[count:], strict=True))
-        keyword_values = call.keyword_splat or NOTHING
+        hashes = call.keyword_splat or NOTHING
+        if hashes and not binding.takes_keywords(code):
+            positional = [*call.arguments[:count], *(each | hashes for each in positional[count:])]
         parameters = [positional[index] | {UNDEFINED} if index >= code.required else positional[index] for index in range(code.required + code.optional)]
         if code.rest:
             rest = self.heap.site("rest", self.atoms.builtin["Array"], callee)
@@ -266,8 +293,7 @@ class Calls:
             parameters.append(frozenset([rest]))
         parameters += [union(positional)] * code.post
         for name, is_required in zip(code.keywords, code.keywords_required, strict=True):
-            parameters.append(named.get(name) or (keyword_values if is_required else keyword_values | {UNDEFINED}))
+            parameters.append(named.pop(name, None) or self.heap.entry(hashes, name) | (NOTHING if is_required else {UNDEFINED}))
         if code.keyword_rest:
-            keys = frozenset([self.atoms.named("Symbol")])
-            parameters.append(frozenset([self.heap.hash("keywords", keys, union(named.values()) | keyword_values, callee)]))
+            parameters.append(self._keyword_hash(callee, named) | hashes)
         return parameters

@@ -29,6 +29,7 @@ class Context:
         self.rebound_self = NOTHING  # for a block of `instance_eval` or `define_method`
         self.is_lambda = False
         self.has_open_self = False  # a method that is compiled once for any receiver
+        self.calls_unseen = False  # it has a call with an unknown receiver, or one that was not followed
         self.is_queued = False
         self.heat = -1  # roughly, how many loops it runs inside of; -1 if it is never called
         self.is_recursive = False
@@ -40,6 +41,10 @@ class Context:
     @property
     def is_called(self) -> bool:
         return bool(self.states)
+
+    @property
+    def home(self) -> "Context":
+        return self.outer.home if self.outer else self
 
     def around(self, depth: int) -> "Context | None":
         context: Context | None = self
@@ -64,5 +69,5 @@ class Call:
     block: Prediction
     keywords: list[str] = field(default_factory=list)
     splat: Prediction | None = None  # the elements of a splat of unknown length, which stands for all the arguments
-    keyword_splat: Prediction | None = None  # the values of a `**` that may not be empty
+    keyword_splat: Prediction | None = None  # the Hash of a `**` that may not be empty
     is_functional: bool = True

@@ -1,5 +1,6 @@
 """Predictions for what is inside objects, and the flows that primitives declare."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 # An Array literal up to this long keeps a prediction for each position.
 _TUPLE_LIMIT = 8
 
-# Whatever is stored into an Array after it is made. While there is nothing, its length is taken to be fixed.
+# Whatever is stored into a container at no known position or key. While there is nothing, an Array keeps its length.
 _ADDED = "added"
 
 _PARTS = {"Array": ("elements",), "Hash": ("keys", "values")}
@@ -53,11 +54,28 @@ class Heap:
                 self.predictor.add(atom.field(str(index)), item)
         return atom
 
-    def hash(self, key: object, keys: Prediction, values: Prediction, owner: Context | None = None) -> Atom:
+    def hash(self, key: object, entries: Iterable[tuple[Prediction, Prediction]], owner: Context | None = None) -> Atom:
         atom = self.site(key, self.atoms.builtin["Hash"], owner)
-        self.predictor.add(atom.field("keys"), keys)
-        self.predictor.add(atom.field("values"), values)
+        for keys, values in entries:
+            self._store_entry(atom, keys, values)
         return atom
+
+    def _store_entry(self, atom: Atom, keys: Prediction, values: Prediction) -> None:
+        """A Symbol key keeps a prediction of its own, since a Hash often stands for a record."""
+        self.predictor.store(atom.field("keys"), keys)
+        for name in ["values", *(_ADDED if key.symbol is None else f"={key.symbol}" for key in keys)]:
+            self.predictor.store(atom.field(name), values)
+
+    def entry(self, holders: Prediction, name: str) -> Prediction:
+        """The values under one Symbol."""
+        sites = [atom for atom in holders if atom.is_site]
+        known = union(self.read(atom.field(f"={name}")) | self.read(atom.field(_ADDED)) for atom in sites)
+        return known | self.part(holders.difference(sites), "values")
+
+    def _copy_entries(self, source: Prediction, target: Atom) -> None:
+        for key in self.part(source, "keys"):
+            values = self.part(source, "values") if key.symbol is None else self.entry(source, key.symbol)
+            self._store_entry(target, frozenset([key]), values)
 
     def fixed_length(self, atom: Atom) -> int | None:
         return None if atom.length is None or self.read(atom.field(_ADDED)) else atom.length
@@ -96,6 +114,7 @@ class Heap:
                 result |= ANYTHING
                 continue
             result |= self.read(atom.field(name))
+            self.predictor.variables[atom.field(name)] = None
             if name.startswith("@%"):
                 result |= self.read(atom.field("slots"))
             if not self.predictor.program.is_initialized(atom.klass, name):
@@ -106,7 +125,7 @@ class Heap:
         for atom in holders:
             if atom.klass:
                 self.predictor.store(atom.field(name), types)
-                if name == "elements" and atom.length is not None:
+                if name == "values" or (name == "elements" and atom.length is not None):
                     self.predictor.store(atom.field(_ADDED), types)
 
     def spread(self, call: Call) -> list[Call]:
@@ -181,8 +200,18 @@ class Heap:
                 asked = [(atom.klass, symbol.symbol) for atom in self.atoms.expected(operands[0]) for symbol in operands[1]]
                 answer = program.has_core_method if name == "has_core_method" else program.lacks_method
                 return self._booleans({answer(klass, method) if klass and method else None for klass, method in asked})
-            case "is_frozen" | "array_is_empty":
-                return self.atoms.booleans
+            case "hash_try_get" | "hash_lookup" | "hash_delete" if all(key.symbol is not None for key in operands[1]):
+                absent = self.atoms.missing if name == "hash_try_get" else UNDEFINED
+                return union(self.entry(operands[0], key.symbol or "") for key in operands[1]) | {absent}
+            case "hash_try_store" | "hash_store":
+                for atom in operands[0]:
+                    if atom.is_site:
+                        self._store_entry(atom, operands[1], operands[2])
+                return operands[2]
+            case "hash_copy":
+                copy = self.hash(instruction.position, [])
+                self._copy_entries(operands[0], copy)
+                return frozenset([copy])
             case "ivar_get" | "ivar_set" if all(atom.symbol for atom in operands[1]):
                 names = [atom.symbol for atom in operands[1] if atom.symbol]
                 if name == "ivar_get":

@@ -13,8 +13,11 @@ from pyrope.program.model import Program
 # New contexts are analyzed at once, which saves a second look at their callers, but only to this depth of recursion.
 _NESTING_LIMIT = 24
 
-# Past this many instructions, methods that no call was seen to reach are left unanalyzed.
-_GUESSING_BUDGET = 400_000
+# Past this many instructions analyzed, calls are not followed into new contexts. It grows with the user's own code.
+_BUDGET = 60_000
+_BUDGET_PER_INSTRUCTION = 25
+
+_ATOM_LIMIT = 64
 
 # Methods that the runtime or the core may call where the analysis does not follow.
 _PROTOCOL = frozenset(
@@ -31,12 +34,16 @@ class Predictor:
         self.roots: list[Context] = []
         self.blocks: list[Atom] = []
         self.cells: dict[object, Cell] = {}  # constants and globals
+        self.variables: dict[Cell, None] = {}  # the instance variables that are read
         self.postponed: dict[Context, None] = {}  # they have a call that waits for an argument's prediction
         self.is_guessing = False
         self.steps = 0
+        self.budget = _BUDGET + _BUDGET_PER_INSTRUCTION * program.own_instruction_count
+        self._reached: set[Method | None] = set()
         self._queue: list[tuple[int, Context]] = []
         self._order = count()
         self._nesting = 0
+        self._guessed_block_count = 0
 
     def run(self, guesses_everything: bool) -> None:
         for unit in self.program.units:
@@ -56,7 +63,11 @@ class Predictor:
     def context(self, key: object, code: Code, method: Method | None, outer: Context | None, depth: int) -> Context:
         if key not in self.contexts:
             self.contexts[key] = Context(code, method, outer, depth)
+            self._reached.add(method)
         return self.contexts[key]
+
+    def follows(self, key: object) -> bool:
+        return self.steps < self.budget or key in self.contexts
 
     def cell(self, key: object) -> Cell:
         if key not in self.cells:
@@ -74,9 +85,11 @@ class Predictor:
             self.enqueue(context)
 
     def add(self, cell: Cell, types: Prediction) -> None:
-        if types <= cell.types:
+        if types <= cell.types or cell.is_full:
             return
         grown = self.atoms.widened(cell.types | types)
+        if len(grown) > _ATOM_LIMIT:
+            grown, cell.is_full = cell.types | ANYTHING, True
         if grown != cell.types:
             cell.types = grown
             for reader in cell.readers:
@@ -114,29 +127,39 @@ class Predictor:
         self.enter(context, [self_types, block, *(parameters or [])])
         self.solve()
 
-    def open_method(self, method: Method, self_atom: Atom | None = None) -> Context:
+    def open_method(self, method: Method, has_open_self: bool = False) -> Context:
         assert method.code
-        context = self.context((method, "open"), method.code, method, None, 0)
-        self.open_call(context, frozenset([self_atom or self.atoms.instance(method.receiver)]))
+        context = self.context((method, has_open_self), method.code, method, None, 0)
+        context.has_open_self = has_open_self
+        own = self.atoms.instance(method.receiver)
+        receivers = frozenset([own, self.atoms.bignum] if own is self.atoms.word else [own])
+        self.open_call(context, ANYTHING if has_open_self else receivers)
         return context
 
     def _guess_the_rest(self, guesses_everything: bool) -> None:
         mentioned = _PROTOCOL | {each.name for each in self.program.user_instructions if each.op in ("send", "load_symbol")}
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
-        self._guess_blocks()
+        self.guess_blocks()
         for method in self.user_methods():
             is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
-            if is_wanted and self.steps < _GUESSING_BUDGET and method not in self._reached_methods():
+            if is_wanted and self.steps < self.budget and method not in self._reached:
                 self.roots.append(self.open_method(method))
-                self._guess_blocks()
+                self.guess_blocks()
+        self.fill_unwritten()
 
-    def _reached_methods(self) -> set[Method | None]:
-        return {context.method for context in self.contexts.values() if not context.is_core}
+    def fill_unwritten(self) -> None:
+        """An instance variable that is read but never seen to be written is written somewhere unseen."""
+        for cell in self.variables:
+            if not cell.types:
+                self.add(cell, ANYTHING)
+        self.solve()
 
-    def _guess_blocks(self) -> None:
-        for atom in self.blocks:
-            context = atom.block
-            if context and context.outer and not context.is_core and not context.is_called:
+    def guess_blocks(self) -> None:
+        while self._guessed_block_count < len(self.blocks):
+            context = self.blocks[self._guessed_block_count].block
+            self._guessed_block_count += 1
+            is_wanted = context is not None and (not context.is_core or context.depth == 0)
+            if is_wanted and context and context.outer and not context.is_called and self.steps < self.budget:
                 self.roots.append(context)
                 self.open_call(context, context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN]))
 

@@ -32,12 +32,12 @@ class Body:
 
 
 def load(core: list[tuple[Unit, bool]], units: list[Unit]) -> Program:
-    """`core` has each unit with whether it is autoloaded."""
+    """`core` has each unit with whether it is autoloaded. A user's code never calls the front end, so that is left out."""
     program = Program([unit for unit, _ in core], units)
     reader = Reader(program)
     for unit, is_autoloaded in sorted(core, key=lambda each: each[1]):
         reader.is_autoloading = is_autoloaded
-        if "/selfhost/" not in unit.path and not unit.path.startswith("<internal:lib/"):
+        if not units or "/generated/" not in unit.path:
             reader.read_unit(unit)
     reader.is_autoloading = False
     for unit in units:
@@ -177,6 +177,10 @@ class Reader:
             return receiver
         elif isinstance(receiver, int | float):
             return _arithmetic(instruction.name, [receiver, *arguments])
+        elif isinstance(receiver, ClassModel) and receiver.name == "Internal::Mixins":
+            # The core includes Kernel before Module#include exists.
+            if isinstance(arguments[0], ClassModel):
+                declarations.declare(declarations.Scope(arguments[0]), instruction.name, arguments[1:], None)
         elif isinstance(receiver, ClassModel):
             if made := declarations.new_class(self.program, receiver, instruction.name, arguments):
                 made.is_core = body.code.unit.is_core

@@ -101,7 +101,8 @@ class Program:
     def slots(self, klass: ClassModel) -> list[str]:
         """The instance variables of its instances, in the order of their slots."""
         if klass not in self._slots:
-            self._slots[klass] = self.fixed_slots.get(klass.name) or self._choose_slots(klass)
+            is_fixed = klass.is_core and klass.name in self.fixed_slots
+            self._slots[klass] = self.fixed_slots[klass.name] if is_fixed else self._choose_slots(klass)
         return self._slots[klass]
 
     def _choose_slots(self, klass: ClassModel) -> list[str]:
@@ -134,7 +135,7 @@ class Program:
         """Whether every instance is expected to have it."""
         if klass not in self._initialized:
             declared = (name for each in klass.ancestors() for name in each.declared_slots)
-            self._initialized[klass] = {*declared, *self._initialized_ivars(klass, 0)}
+            self._initialized[klass] = {*declared, *([] if klass.is_core else self._initialized_ivars(klass, 0))}
         return ivar in self._initialized[klass]
 
     def visible_class(self, klass: ClassModel) -> ClassModel:
@@ -163,6 +164,11 @@ class Program:
     @cached_property
     def user_constant_names(self) -> set[str]:
         return {each.name for each in self.user_instructions if each.op == "set_constant"}
+
+    @cached_property
+    def own_instruction_count(self) -> int:
+        """Without the standard library."""
+        return sum(len(code.instructions) for unit in self.units if not is_library(unit) for code in unit.codes())
 
     @cached_property
     def user_instructions(self) -> list[Instruction]:
@@ -208,6 +214,10 @@ class Program:
         if any(not (klass.is_module or klass.is_core or klass.inherits(self.object)) for klass in self.classes):
             names.add("nil?")
         return names | (defined & set(groups()) if self.refining_units else set())
+
+
+def is_library(unit: Unit) -> bool:
+    return unit.path.startswith("/<pyrope>/")
 
 
 def is_users_global(name: str) -> bool:

@@ -13,6 +13,7 @@ from pyrope.emit.tables import direct_callees
 from pyrope.predict.context import Context
 from pyrope.predict.heat import callees_of
 from pyrope.predict.predictor import Predictor
+from pyrope.program.model import is_library
 from pyrope.specialize import signatures
 from pyrope.specialize.function import build
 from pyrope.specialize.policy import Policy
@@ -21,7 +22,8 @@ from pyrope.ssa.graph import Function, Role
 # In operations. Past the first, the rest of a program is compiled quickly; past the second, not at all.
 _HOT_BUDGET = 60_000
 _BUDGET = 110_000
-_LUKEWARM_BUDGET = 2_500
+_LUKEWARM_BUDGET = 1_500
+_LIBRARY_BUDGET = 5_000
 
 
 class Planner:
@@ -32,7 +34,7 @@ class Planner:
         self.built: dict[Function, None] = {}
         self.visited: set[Context] = set()
         self.pending: deque[Context] = deque()
-        self.size = 0
+        self.size = self.library_size = 0
         self.is_lukewarm = False
 
     def plan_program(self, compiles_everything: bool) -> list[Function]:
@@ -47,6 +49,16 @@ class Planner:
                 self._add_regions(context, loops_only=True)
                 if context.heat > 0:
                     self._enter(context)
+        return list(self.built)
+
+    def plan_core(self, contexts: list[Context]) -> list[Function]:
+        """These, and the blocks that they do not inline."""
+        for context in contexts:
+            self._enter(context)
+            while self.pending:
+                block = self.pending.popleft()
+                if block.outer and block.is_called and block.home is context:
+                    self._enter(block)
         return list(self.built)
 
     def _user_contexts(self) -> list[Context]:
@@ -66,9 +78,12 @@ class Planner:
             covered = set() if context.is_core else self._add_regions(context, loops_only=False)
             self.pending += [callee for position, callee in callees_of(context) if position not in covered]
 
+    def _has_room(self, context: Context) -> bool:
+        return context.is_core or self.size < _BUDGET and not (is_library(context.code.unit) and self.library_size > _LIBRARY_BUDGET)
+
     def _enter(self, context: Context) -> None:
         """Makes it a function that the VM can call."""
-        if self.size < _BUDGET and self.program.can_be_native(context.code):
+        if self._has_room(context) and self.program.can_be_native(context.code):
             function = self.policy.function_for(context)
             function.has_entry = True
             self._build(function)
@@ -81,8 +96,9 @@ class Planner:
                 if not function.blocks:
                     build(self.policy, function)
                 self.built[function] = None
-                function.is_lukewarm = self.is_lukewarm or self.size > _HOT_BUDGET
+                function.is_lukewarm = self.is_lukewarm or (self.size > _HOT_BUDGET and not function.context.is_core)
                 self.size += size(function)
+                self.library_size += size(function) * is_library(function.code.unit)
                 self.pending += function.reached
                 for callee in direct_callees(function):
                     callee.has_entry = True
@@ -97,7 +113,7 @@ class Planner:
             return covered
         for instruction in facts.instructions:
             start = instruction.position
-            if start in covered or start not in context.operands or self.size >= _BUDGET:
+            if start in covered or start not in context.operands or not self._has_room(context):
                 continue
             if start in facts.loops:
                 end = facts.loops[start].end

@@ -8,10 +8,13 @@ from pyrope.predict.atoms import Atom
 from pyrope.predict.context import Context
 from pyrope.predict.heat import HOTTEST, callees_of
 from pyrope.predict.predictor import Predictor
+from pyrope.primitives import table
+from pyrope.primitives.table import Effect
 from pyrope.program.classes import Method
+from pyrope.program.model import is_library
 from pyrope.specialize import inlining, signatures
 from pyrope.specialize.arguments import Call
-from pyrope.specialize.state import Closure, Frame, SymbolProc, VirtualObject
+from pyrope.specialize.state import Closure, Frame, SymbolProc, Virtual, VirtualObject
 from pyrope.ssa.graph import Function
 
 if TYPE_CHECKING:
@@ -20,16 +23,21 @@ if TYPE_CHECKING:
 # No larger than the call that it replaces.
 _TINY = 12
 _CORE_METHOD = 90  # with the core methods that it calls
+_CALLING_CORE_METHOD = 30  # one that would still call out, and so gains less
 _USER_METHOD = 110
 _ITERATOR = 220
 # All the copies of a recursive method together.
 _RECURSION = 170
 
 # The C compiler's time grows faster than a function's size. Calls outside loops get a part, to leave room for the rest.
-_FUNCTION_BUDGET = 1100
-_BUDGET_OUTSIDE_LOOPS = 450
-_HARD_BUDGET = 2200
+_FUNCTION_BUDGET = 900
+_BUDGET_OUTSIDE_LOOPS = 300
+_TINY_BUDGET = 1500
+_HARD_BUDGET = 3000
 _DEPTH_LIMIT = 24
+
+# These may raise or call, but seldom do once their operands are known.
+_FOLDED = ("allocate", "hash_lookup", "hash_store", "hash_delete")
 
 
 class Policy:
@@ -37,6 +45,7 @@ class Policy:
         self.predictor = predictor
         self.program = predictor.program
         self.functions: dict[Context, Function] = {}
+        self._staying: dict[Context, bool] = {}
         self._total_sizes: dict[Context, int] = {}
 
     def function_for(self, context: Context) -> Function:
@@ -58,7 +67,7 @@ class Policy:
         return frame.context is not None and frame.context.is_called
 
     def calls_directly(self, context: Context | None) -> bool:
-        return context is not None and not context.is_core and self.program.can_be_native(context.code) and self.is_hot(context)
+        return context is not None and not context.is_core and not is_library(context.code.unit) and self.program.can_be_native(context.code) and self.is_hot(context)
 
     def is_hot(self, context: Context) -> bool:
         return context.heat > 0 or self.has_loop(context)
@@ -76,6 +85,16 @@ class Policy:
             self._total_sizes[context] = len(context.operands) + sum(min(self._total_size(each), _CORE_METHOD // 3) for each in helpers)
         return self._total_sizes[context]
 
+    def _stays_inline(self, context: Context) -> bool:
+        """Whether all of a core method's work is seen, and is done by primitives that run no Ruby."""
+        if context not in self._staying:
+            self._staying[context] = False  # if it is recursive
+            reached = (context.facts.instructions[position] for position in context.operands)
+            called = (table.load()[each.name] for each in reached if each.op == "primitive")
+            calls_out = context.calls_unseen or any(each.effect is Effect.CALLS and not each.raises_if and each.name not in _FOLDED for each in called)
+            self._staying[context] = not calls_out and all(self._stays_inline(callee) for _, callee in callees_of(context) if callee.is_core)
+        return self._staying[context]
+
     def inlines_method(self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int) -> bool:
         code, chain = method.code, b.frame.chain()
         assert code
@@ -90,9 +109,11 @@ class Policy:
         if isinstance(call.block, Closure | SymbolProc) and context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1:
             is_recursive = context.is_recursive or any(frame.context is context for frame in chain)
             return size <= _ITERATOR and not is_recursive and self._yields(context)
+        if b.inlined_size > _TINY_BUDGET and not any(isinstance(each, Virtual) for each in (call.receiver, *call.arguments)):
+            return False
         if copies or context.is_recursive:
             return self._unrolls(b, context, copies, case_count)
-        if size <= _TINY and (not context.is_core or self._total_size(context) <= _CORE_METHOD):
+        if size <= _TINY and (not context.is_core or self._total_size(context) <= _CALLING_CORE_METHOD):
             return True
         is_hot = b.frame.loop_depth > 0
         if not is_hot and b.function.context.heat <= 0:
@@ -100,7 +121,7 @@ class Policy:
         if b.inlined_size + size * case_count > (_FUNCTION_BUDGET if is_hot else _BUDGET_OUTSIDE_LOOPS):
             return False
         if context.is_core:
-            return self._total_size(context) <= _CORE_METHOD
+            return self._total_size(context) <= (_CORE_METHOD if self._stays_inline(context) else _CALLING_CORE_METHOD)
         has_virtual_operand = any(isinstance(each, VirtualObject) and b.state.is_virtual(each) for each in (call.receiver, *call.arguments))
         limit = _USER_METHOD // case_count
         return size <= (limit if has_virtual_operand or not self.has_loop(context) else limit // 3)

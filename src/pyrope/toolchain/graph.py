@@ -9,8 +9,9 @@ from pathlib import Path
 
 from ninja.ninja_syntax import Writer
 
+from pyrope.emit import native_manifest
 from pyrope.primitives.declarations import declares_primitives, source_files
-from pyrope.toolchain import c_compiler, layout, third_party
+from pyrope.toolchain import c_compiler, layout, native_step, third_party
 from pyrope.toolchain.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
 
 BUILD = third_party.BUILD
@@ -28,6 +29,7 @@ EMPTY_PROGRAM = GENERATED / "empty_program.c"
 
 INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
 RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
+NATIVE_FLAGS = "-O2 -fwrapv -fstrict-aliasing -fno-stack-protector -fno-asynchronous-unwind-tables -Wall -Wextra"
 EXPORT_INLINE_C_API = "-rdynamic"  # everything else is hidden
 PCRE2_FLAGS = (
     "-O2 -w -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -DLINK_SIZE=4 -DSUPPORT_JIT -DSUPPORT_UNICODE"
@@ -60,7 +62,7 @@ class Graph:
         self.generate_tables()
         prism = self.build_prism()
         pcre2 = [self.compile(source, PCRE2_FLAGS) for source in third_party.PCRE2_SOURCES]
-        objects = [*prism, *pcre2, *self.compile_runtime(), self.embed_core()]
+        objects = [*prism, *pcre2, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
         self.link(objects)
         return self.text.getvalue()
 
@@ -164,7 +166,7 @@ class Graph:
         return [self.compile(source) for source in [*sources, PRIMITIVE_TABLE]]
 
     def embed_core(self) -> Path:
-        sources = sorted([*Path("core").rglob("*.rb"), *Path("core").glob("*.txt"), *Path("lib").rglob("*.rb")])
+        sources = sorted([*Path("core").rglob("*.rb"), Path("core/load_order.txt"), *Path("lib").rglob("*.rb")])
         self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END], _front_end_sources())
         sources.append(FRONT_END)
         arguments: list[Path | str] = [CORE_UNITS, FRONT_END]
@@ -176,6 +178,15 @@ class Graph:
         inputs = [*sources, Path("front-end"), relative(layout.PRIMITIVES)]
         self.run("Lowering the core library", "pyrope.toolchain.core_step", arguments, outputs, inputs)
         return self.compile(CORE_UNITS, extra_inputs=outputs[1:2])
+
+    def compile_core(self) -> list[Path]:
+        sources = native_step.outputs(GENERATED)
+        is_skipped = bool(os.environ.get("PYROPE_QUICK_BUILD"))
+        inputs = [] if is_skipped else [CORE_UNITS.with_suffix(".bin"), native_step.SELECTION, relative(layout.PRIMITIVES)]
+        outputs = [*sources, relative(native_manifest.PATH)]
+        arguments = [GENERATED, *["--none"] * is_skipped]
+        self.run("Optimizing the core library", "pyrope.toolchain.native_step", arguments, outputs, inputs)
+        return [self.compile(source, NATIVE_FLAGS) for source in sources]
 
     def link(self, objects: list[Path]) -> None:
         library = relative(layout.RUNTIME_LIBRARY)
