@@ -6,6 +6,9 @@ module Internal
     # Prism rewrites the program for these flags.
     PARSER_FLAGS = { "a" => 1, "e" => 2, "l" => 4, "n" => 8, "p" => 16 + 8, "x" => 32 }
     FLAGS_WITH_A_VALUE = "eIrCXE"
+    FLAGS_IN_RUBYOPT = "dEIKrUvwW"
+    SOURCE_ENCODINGS = { "a" => "BINARY", "n" => "BINARY", "e" => "EUC-JP", "s" => "Windows-31J", "u" => "UTF-8" }
+    FEATURES = %w[all did-you-mean error-highlight frozen-string-literal gem gems jit rubyopt syntax-suggest yjit zjit]
 
     def self.run(arguments) = new.run(arguments)
 
@@ -14,6 +17,7 @@ module Internal
       @libraries = []
       @directories = []
       @parser_flags = 0
+      @settings = {}
     end
 
     def run(arguments)
@@ -21,17 +25,25 @@ module Internal
       read_environment
       return if @needs_no_program && @lines.nil? && arguments.empty?
 
-      Script.new(@lines, @lines ? "-e" : arguments.shift || "-").then do |script|
-        read_options(script.shebang_options(@parser_flags & PARSER_FLAGS["x"] != 0))
-        read_switches(arguments) if @has_switches
-        prepare
-        script.run(@parser_flags, @action)
-      end
+      script = Script.new(@lines, @lines ? "-e" : script_path(arguments.shift || "-"))
+      read_options(script.shebang_options(@parser_flags & PARSER_FLAGS["x"] != 0))
+      read_switches(arguments) if @has_switches
+      prepare
+      script.run(@parser_flags, @action, @settings[:source_encoding] || "")
     end
 
     private
 
+    def script_path(name)
+      return name if !@searches_path || name.include?("/")
+
+      folders = ENV.values_at("RUBYPATH", "PATH").compact.flat_map { |list| list.split(":") }
+      folders.map { |folder| "#{folder}/#{name}" }.find { |path| Files.regular?(path) } || name
+    end
+
     def prepare
+      @settings.each { |name, value| apply(name, value) } unless @settings.empty?
+      Compiler.joke = true if (joke = Primitive.sys_getenv("PYROPE_JOKE")) && !["", "0", "false"].include?(joke)
       unless @directories.empty?
         LoadPath::LIST.unshift(*@directories.map { |directory| Paths.expand(directory) })
       end
@@ -39,9 +51,27 @@ module Internal
       LineLoop.define_helpers if @parser_flags & PARSER_FLAGS["n"] != 0
     end
 
+    def apply(name, value)
+      case name
+      when :verbose then $VERBOSE = value
+      when :external then Encoding.default_external = value
+      when :internal then Encoding.default_internal = value
+      when :backtrace_limit then Exceptions.backtrace_limit = value
+      when "frozen-string-literal" then Compiler.frozen_string_literal = value ? 1 : -1
+      when "gems" then Primitive.constant_remove(Object, :Gem) unless value
+      when :deprecated, :experimental, :performance, :strict_unused_block then Warning[name] = value
+      end
+    end
+
+    # The command line wins over RUBYOPT.
     def read_environment
-      if (options = Primitive.sys_getenv("RUBYOPT")) && !@ignores_rubyopt
-        read_options(options.split.map { |word| word.start_with?("-") ? word : "-#{word}" })
+      if (options = Primitive.sys_getenv("RUBYOPT")) && @settings["rubyopt"] != false
+        given = @settings
+        @settings = {}
+        @is_in_rubyopt = true
+        read_options(options.split.each_with_index.map { |word, at| at > 0 || word.start_with?("-") ? word : "-#{word}" })
+        @is_in_rubyopt = false
+        @settings.merge!(given)
       end
       folders = Primitive.sys_getenv("RUBYLIB")
       @directories.concat(folders.split(":")) if folders
@@ -60,6 +90,7 @@ module Internal
 
     # The result is what is left of the word.
     def short_option(flag, rest, words)
+      fail_with("invalid switch in RUBYOPT: -#{flag}") if @is_in_rubyopt && !FLAGS_IN_RUBYOPT.include?(flag)
       @parser_flags |= PARSER_FLAGS[flag] || 0
       if FLAGS_WITH_A_VALUE.include?(flag)
         valued_option(flag, rest.empty? ? words.shift || missing_value(flag) : rest)
@@ -72,7 +103,9 @@ module Internal
         Globals.read_only(:$-l, true)
         Primitive.global_store(:$\, $/)
       when "c" then @action = :check
-      when "d" then $DEBUG = true
+      when "d" then debug
+      when "S" then @searches_path = true
+      when "K" then return source_encoding_option(rest)
       when "s" then @has_switches = true
       when "w" then verbose
       when "v"
@@ -80,7 +113,7 @@ module Internal
         @needs_no_program = true
         verbose
       when "h" then finish(usage)
-      when "U" then Encoding.default_internal = "UTF-8"
+      when "U" then set_encoding(:internal, "UTF-8")
       when "W" then return warning_option(rest)
       when "0" then return separator_option(rest)
       when "F", "i", "x" then return attached_option(flag, rest)
@@ -96,7 +129,7 @@ module Internal
       when "e" then @lines = "#{@lines}#{value}\n"
       when "I" then @directories.concat(value.split(":"))
       when "r" then @libraries << value
-      when "E" then encoding_option(*value.split(":", 2))
+      when "E" then encoding_option("-E", value)
       else Dir.chdir(value)
       end
     end
@@ -111,20 +144,39 @@ module Internal
     end
 
     def verbose
-      $VERBOSE = true
-      Warning[:deprecated] = true
+      @settings[:verbose] = true
+      @settings[:deprecated] = true unless @settings.key?(:deprecated)
+    end
+
+    def debug
+      $DEBUG = true
+      verbose
     end
 
     def warning_option(rest)
-      if rest.start_with?(":")
-        category = rest.delete_prefix(":").delete_prefix("no-").to_sym
-        is_known = Warning.categories.include?(category)
-        is_known ? Warning[category] = !rest.start_with?(":no-") : warn("#{RUBY_ENGINE}: warning: unknown warning category: '#{category}'")
-        return ""
-      end
+      return category_option(rest.delete_prefix(":")) if rest.start_with?(":")
+
       level = rest.start_with?("0", "1", "2") ? rest[0] : ""
-      level == "0" || level == "1" ? $VERBOSE = (false if level == "1") : verbose
+      level == "0" || level == "1" ? @settings[:verbose] = (false if level == "1") : verbose
       rest.delete_prefix(level)
+    end
+
+    def category_option(word)
+      category = word.delete_prefix("no-").to_sym
+      @settings[category] = !word.start_with?("no-") if Warning.categories.include?(category)
+      warn("#{RUBY_ENGINE}: warning: unknown warning category: '#{category}'") unless @settings.key?(category)
+      ""
+    end
+
+    def backtrace_limit(value)
+      limit = Integer(value || "", exception: false)
+      limit && limit >= -1 ? (limit if limit >= 0) : fail_with("wrong limit for backtrace length")
+    end
+
+    def source_encoding_option(rest)
+      name = SOURCE_ENCODINGS[rest[0]&.downcase]
+      @settings[:external] ||= @settings[:source_encoding] = name if name
+      rest[1..] || ""
     end
 
     def separator_option(rest)
@@ -134,13 +186,25 @@ module Internal
       rest.delete_prefix(digits)
     end
 
-    def encoding_option(external = "", internal = "")
-      Encoding.default_external = external unless external.empty?
-      Encoding.default_internal = internal unless internal.empty?
+    def encoding_option(flag, value)
+      external, internal, extra = value.split(":", 3)
+      fail_with("extra argument for #{flag}: #{extra}") if extra
+      set_encoding(:external, external)
+      set_encoding(:internal, internal)
+    end
+
+    def set_encoding(role, name)
+      return if name.nil? || name.empty?
+
+      earlier = @settings[role]
+      fail_with("default_#{role} already set to #{earlier}") if earlier && !earlier.casecmp?(name)
+      @settings[role] = name
     end
 
     def long_option(word, words)
       name, _, value = word.partition("=")
+      is_refused = @is_in_rubyopt && %w[--version --copyright --help --dump].include?(name)
+      fail_with("invalid switch in RUBYOPT: #{name}") if is_refused
       case name
       when "--version" then finish(RUBY_DESCRIPTION)
       when "--copyright" then finish(RUBY_COPYRIGHT)
@@ -148,12 +212,13 @@ module Internal
       when "--verbose"
         @needs_no_program = true
         verbose
-      when "--debug" then $DEBUG = true
+      when "--debug" then debug
+      when "--backtrace-limit" then @settings[:backtrace_limit] = backtrace_limit(value.empty? ? words.shift : value)
       when "--joke" then Compiler.joke = true
       when "--dump" then dump_option(value)
-      when "--encoding" then valued_option("E", value.empty? ? words.shift || missing_value("-encoding") : value)
-      when "--external-encoding" then encoding_option(value)
-      when "--internal-encoding" then encoding_option("", value)
+      when "--encoding" then encoding_option(name, value.empty? ? words.shift || missing_value("-encoding") : value)
+      when "--external-encoding" then set_encoding(:external, value.empty? ? words.shift : value)
+      when "--internal-encoding" then set_encoding(:internal, value.empty? ? words.shift : value)
       when "--enable", "--disable" then features(value.empty? ? words.shift || "" : value, name == "--enable")
       when "--parser", "--jit", "--yjit", "--zjit", "--debug-frozen-string-literal" then nil
       else
@@ -171,11 +236,12 @@ module Internal
       fail_with("cannot dump '#{what}' (insns, image, core-image or syntax)")
     end
 
-    # The features that are not named here have nothing to switch in Pyrope.
+    # Most features have nothing to switch in Pyrope.
     def features(names, is_enabled)
       names.tr("_", "-").split(",").each do |name|
-        Compiler.frozen_string_literal = is_enabled ? 1 : -1 if name == "frozen-string-literal" || name == "all"
-        @ignores_rubyopt = !is_enabled if name == "rubyopt" || name == "all"
+        flag = is_enabled ? "--enable" : "--disable"
+        warn("#{RUBY_ENGINE}: warning: unknown argument for #{flag}: '#{name}'") unless FEATURES.include?(name)
+        (name == "all" ? FEATURES : [name == "gem" ? "gems" : name]).each { |each| @settings[each] = is_enabled }
       end
     end
 
@@ -214,6 +280,7 @@ module Internal
         -p               Like -n, and print each line afterwards.
         -r library       Require the library first.
         -s               Turn the switches after the file's name into global variables.
+        -S               Look for the file in RUBYPATH and PATH.
         -v               Print the version, and turn warnings on.
         -w, -W[level]    Turn warnings on, or set their level or a :category.
         -x[directory]    Skip the text before the #!ruby line.

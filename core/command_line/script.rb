@@ -29,10 +29,10 @@ module Internal
       start ? line[start..].split : []
     end
 
-    def run(parser_flags, action)
+    def run(parser_flags, action, encoding)
       return $stdout.binmode.write(Compiler.image(@text, @path, action == :core_image)) if action && action != :check
 
-      code = compile(parser_flags)
+      code = compile(parser_flags, encoding)
       return puts("Syntax OK") if action == :check
 
       Program.note_file(code, Paths.real(@path)) if @is_file && Files.regular?(@path)
@@ -47,8 +47,8 @@ module Internal
       abort("#{RUBY_ENGINE}: #{error.class.new.message} -- #{@path} (LoadError)")
     end
 
-    def compile(parser_flags)
-      Compiler.script(@text, @path, parser_flags)
+    def compile(parser_flags, encoding)
+      Compiler.script(@text, @path, parser_flags, encoding)
     rescue ScriptError, ArgumentError => error
       abort("#{@path}: #{error.message.chomp} (#{error.class})")
     end

@@ -19,7 +19,10 @@ module Internal
     end
 
     def self.file(source, path) = cached(source, path, "file") { job(path, 1, "") }
-    def self.script(source, path, flags) = cached(source, path, flags) { job(path, 1, "").as_main_script(flags) }
+
+    def self.script(source, path, flags, encoding)
+      cached(source, path, "#{flags} #{encoding}") { job(path, 1, encoding).as_main_script(flags) }
+    end
 
     # Inline C needs the job itself, and a binary keeps no cache.
     def self.cached(source, path, role)

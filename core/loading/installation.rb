@@ -3,6 +3,10 @@
 module Internal
   # Where `pyrope-ruby` finds the standard library and gems.
   module Installation
+    # Pyrope has the native halves of these gems, so its own copy stands in for any version.
+    PROVIDED = %w[bigdecimal bundler cgi date digest erb etc fcntl io-console io-wait json monitor openssl pathname psych
+                  set stringio strscan zlib]
+
     def self.executable = @executable ||= Primitive.executable_path || "/pyrope"
     def self.folder = executable.rpartition("/").first.then { |path| path.empty? ? "/" : path }
     def self.library = "#{folder}/lib/ruby/4.0.0"
@@ -26,9 +30,22 @@ module Internal
       LoadPath::LIST.insert(LoadPath::LIST.index(library) || -1, found)
     end
 
+    def self.activate_gem(name, requirements)
+      return false if PROVIDED.include?(name)
+
+      found = gem_libraries.find do |library|
+        candidate, _, version = Paths.base(Paths.directory(library)).rpartition("-")
+        candidate == name && (requirements.empty? || Gem::Requirement.new(requirements).satisfied_by?(Gem::Version.new(version)))
+      end
+      raise Gem::MissingSpecError, "Could not find '#{name}' (#{[*requirements, ">= 0"].first})" if found.nil?
+
+      !LoadPath::LIST.include?(found) && !LoadPath::LIST.insert(LoadPath::LIST.index(library) || -1, found).nil?
+    end
+
     def self.gem_libraries
       @gem_libraries ||= gem_homes.flat_map do |home|
         names = File.directory?("#{home}/gems") ? Dir.children("#{home}/gems") : []
+        names.reject! { |name| PROVIDED.include?(name.rpartition("-").first) }
         names.sort_by { |name| name.rpartition("-").last.split(".").map(&:to_i) }.reverse.map { "#{home}/gems/#{it}/lib" }
       end
     end

@@ -7,6 +7,7 @@ module Internal
   module NativeLibrary
     # The Ruby files that one needs before and after it.
     PREREQUISITES = {
+      "bundler/setup" => "bundler",
       "digest/bubblebabble" => "digest",
       "digest/md5" => "digest", "digest/sha1" => "digest", "digest/rmd160" => "digest", "zlib" => "stringio",
       "bigdecimal/util" => "bigdecimal", "bigdecimal/math" => "bigdecimal", "openssl" => "digest",
@@ -29,6 +30,7 @@ module Internal
       Loader.require(PREREQUISITES[name]) if PREREQUISITES.key?(name)
       Primitive.constant_read(Internal, constant(name))
       Primitive.constant_store(Internal, constant(name), true)
+      Bundler.setup if name == "bundler/setup"
       Loader.require(COMPANIONS[name]) if COMPANIONS.key?(name)
     end
 

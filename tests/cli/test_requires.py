@@ -63,7 +63,7 @@ def test_embedded_files_and_the_standard_library(tmp_path: Path) -> None:
 def test_locked_gem_with_its_data(tmp_path: Path) -> None:
     source = 'puts File.read(File.expand_path("../data/version.txt", __dir__))'
     files = {
-        "app.rb": 'require "bundler/setup"\nrequire "greeter"\nrequire "local"',
+        "app.rb": 'require "bundler/setup"\nrequire "greeter"\nBundler.require',
         "Gemfile": 'gem "greeter"\ngem "local", path: "local"',
         "Gemfile.lock": "GEM\n  specs:\n    greeter (1.0)\n",
         "local/local.gemspec": "",
@@ -72,7 +72,9 @@ def test_locked_gem_with_its_data(tmp_path: Path) -> None:
     for version in ("1.0", "2.0"):
         files |= {f"home/gems/greeter-{version}/lib/greeter.rb": source}
         files |= {f"home/gems/greeter-{version}/data/version.txt": version}
-    assert_prints(build_and_run(tmp_path, files, "app.rb", GEM_HOME=str(tmp_path / "project/home")), "1.0\nlocal\n")
+    home = str(tmp_path / "project/home")
+    assert_prints(pyrope("run", "app.rb", cwd=write(tmp_path / "project", files), GEM_HOME=home), "1.0\nlocal\n")
+    assert_prints(build_and_run(tmp_path, files, "app.rb", GEM_HOME=home), "1.0\nlocal\n")
 
 
 def test_c_extension_is_named_with_its_chain(tmp_path: Path) -> None:

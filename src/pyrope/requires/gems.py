@@ -18,7 +18,7 @@ BUNDLED_HOME = layout.BUILT.resolve() / "lib/ruby/gems/4.0.0"
 # Pyrope has the native halves of these, so its own copy stands in for any version.
 PROVIDED = frozenset(
     {"bigdecimal", "bundler", "cgi", "date", "digest", "erb", "etc", "fcntl", "io-console", "io-wait", "json"}
-    | {"monitor", "openssl", "pathname", "psych", "racc", "set", "stringio", "strscan", "zlib"}
+    | {"monitor", "openssl", "pathname", "psych", "set", "stringio", "strscan", "zlib"}
 )
 _SYSTEM_HOMES = ["var/lib/gems/*", "usr/share/rubygems-integration/*", "usr/lib/ruby/gems/*", "usr/share/gems"]
 _USER_HOMES = [".gem/ruby/*", ".local/share/gem/ruby/*"]

@@ -113,12 +113,14 @@ class Patterns:
             return [entry for folder in folders for entry in expand_glob("*", folder)] or [ANY]
         if name not in (b"[]", b"glob"):
             return [ANY]
-        base = next((each for each in self.of(_keyword(arguments[-1], b"base")) if ANY not in each), self.folder)
+        base = next(
+            (each for each in self.of(keyword_argument(arguments[-1], b"base")) if ANY not in each), self.folder
+        )
         known = [pattern for pattern in self.of(arguments[0]) if not pattern.startswith(ANY)]
         return [found for pattern in known for found in expand_glob(pattern, Path(base))] or [ANY]
 
 
-def _keyword(node: Node, name: bytes) -> Node | None:
+def keyword_argument(node: Node, name: bytes) -> Node | None:
     for pair in node.elements if isinstance(node, nodes.KeywordHashNode) else []:
         if isinstance(pair, nodes.AssocNode) and isinstance(pair.key, nodes.SymbolNode) and pair.key.unescaped == name:
             return pair.value

@@ -4,14 +4,16 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyrope.requires.patterns import ANY, Patterns, arguments_of, constant_name
+from pyrope.requires.patterns import ANY, Patterns, arguments_of, constant_name, keyword_argument
 from pyrope.syntax import nodes
 from pyrope.syntax.nodes import Node
 from pyrope.syntax.source import Source
 
 # The position of the file's name among each method's arguments.
 _LOADERS = {b"require": 0, b"require_relative": 0, b"load": 0, b"autoload": 1}
-_MENTION = re.compile(rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|\bpp\b|pretty_inspect|[<(] *(::)?Set\b")
+_MENTION = re.compile(
+    rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|\bpp\b|pretty_inspect|gem |Bundler|[<(] *(::)?Set\b"
+)
 _LOAD_PATH = {b"$:", b"$LOAD_PATH", b"$-I"}
 _CATCH_LOAD_ERROR = {b"LoadError", b"ScriptError", b"Exception"}
 _SEQUENTIAL = (nodes.ProgramNode, nodes.StatementsNode, nodes.ModuleNode, nodes.ClassNode, nodes.BeginNode)
@@ -50,6 +52,8 @@ def find_requests(
             constants[node.name] = patterns.of(node.value)
         elif isinstance(node, nodes.DefNode):
             patterns.variables = {name: value for name, value in patterns.variables.items() if name not in node.locals}
+        elif isinstance(node, nodes.CallNode) and (features := _bundled_features(node, patterns)):
+            found.append(Request("load", features, source.line_at(node.start), is_rescued=True))
         elif isinstance(node, nodes.CallNode):
             _bind_block_parameter(node, patterns)
             if names := _requested_names(node, patterns):
@@ -74,6 +78,18 @@ def _implied_features(node: Node) -> list[str]:
         return ["set/subclass_compatible" for each in arguments_of(node) if constant_name(each) == b"Set"]
     is_gem = isinstance(node, nodes.ConstantPathNode) and constant_name(node.parent) == b"Gem"
     return ["rubygems/version", "rubygems/requirement"] if is_gem else []
+
+
+def _bundled_features(call: nodes.CallNode, patterns: Patterns) -> list[str]:
+    """`Bundler.require` loads the Gemfile, and then what each `gem` in it names."""
+    if constant_name(call.receiver) == b"Bundler" and call.name in (b"require", b"root"):
+        return [str(folder / "Gemfile") for folder in patterns.path.parents if (folder / "Gemfile").is_file()][:1]
+    arguments = arguments_of(call)
+    if patterns.path.name != "Gemfile" or call.name != b"gem" or not arguments:
+        return []
+    option = keyword_argument(arguments[-1], b"require")
+    names = patterns.of(arguments[0] if option is None or isinstance(option, nodes.TrueNode) else option)
+    return [f"{each}.rb" for name in names if ANY not in name for each in dict.fromkeys([name, name.replace("-", "/")])]
 
 
 def _rescues(clause: nodes.RescueNode | None) -> bool:

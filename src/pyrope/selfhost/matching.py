@@ -1,4 +1,4 @@
-"""`match` as Ruby. A long one looks its case's number up in a table and finds the body by binary search."""
+"""`match` as Ruby. A long one looks its case's number up in a table, for a `case` that the VM jumps through."""
 
 from __future__ import annotations
 
@@ -15,18 +15,16 @@ if TYPE_CHECKING:
     from pyrope.selfhost.expressions import Expressions
     from pyrope.selfhost.program import Class
 
+    Block = Callable[[list[ast.stmt]], list[str]]
+
 _FEWEST_KEYS_FOR_A_TABLE = 5
 
 
-def translate_match(writer: Expressions, node: ast.Match, block: Callable[[list[ast.stmt]], list[str]]) -> list[str]:
+def translate_match(writer: Expressions, node: ast.Match, block: Block) -> list[str]:
     subject = writer.temporary()
     lines = [f"{subject} = {writer.translate(node.subject)}"]
     if lookup := _table_lookup(writer, node.cases, subject):
-        number = writer.temporary()
-        bodies = [[*_capture(writer, case.pattern, subject), *block(case.body)] for case in node.cases]
-        if not _is_wildcard(node.cases[-1].pattern):
-            bodies.append([])
-        return [*lines, f"{number} = {lookup} || {len(bodies) - 1}", *_search(number, bodies, 0)]
+        return [*lines, *_jump_table(writer, node.cases, subject, lookup, block)]
     for index, case in enumerate(node.cases):
         test = _test(writer, case.pattern, subject)
         guard = f" && {writer.condition(case.guard)}" if case.guard else ""
@@ -35,12 +33,12 @@ def translate_match(writer: Expressions, node: ast.Match, block: Callable[[list[
     return [*lines, "end"]
 
 
-def _search(number: str, bodies: list[list[str]], first: int) -> list[str]:
-    if len(bodies) == 1:
-        return bodies[0]
-    half = len(bodies) // 2
-    lower, upper = _search(number, bodies[:half], first), _search(number, bodies[half:], first + half)
-    return [f"if {number} < {first + half}", *lower, "else", *upper, "end"]
+def _jump_table(writer: Expressions, cases: list[ast.match_case], subject: str, lookup: str, block: Block) -> list[str]:
+    lines = [f"case {lookup}"]
+    for number, case in enumerate(cases):
+        lines.append("else" if _is_wildcard(case.pattern) else f"when {number}")
+        lines += [*_capture(writer, case.pattern, subject), *block(case.body)]
+    return [*lines, "end"]
 
 
 def _is_wildcard(pattern: ast.pattern) -> bool:

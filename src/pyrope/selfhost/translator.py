@@ -19,8 +19,8 @@ _HEADER = [
     "# autoload: Internal::FrontEnd",
     "# Translated from Python by pyrope.selfhost: do not edit.",
 ]
-_OPENERS = ("module ", "class ", "def ", "if ", "while ")
-_CONTINUERS = ("else", "elsif ", "rescue ", "ensure")
+_OPENERS = ("module ", "class ", "def ", "if ", "while ", "case ")
+_CONTINUERS = ("else", "elsif ", "when ", "rescue ", "ensure")
 
 
 def translate(program: Program) -> str:
