@@ -67,18 +67,18 @@ static bool push(Frame *frame, HostValue list, VALUE value) {
   return true;
 }
 
-static bool holds_same_fixnums(HostList list, Array *array) {
+static bool holds_same_numbers(HostList list, Array *array) {
   if (list.length != array_length(array)) return false;
-  VALUE tags = 1, differences = 0;
-  for (long index = 0; index < list.length; index++) {
-    tags &= list.items[index];
-    differences |= list.items[index] ^ array_get(array, index);
+  for (long start = 0, count; start < list.length; start += count) {
+    VALUE numbers[NUMBER_BATCH];
+    count = import_numbers(list, start, numbers);
+    if (count == 0 || memcmp(numbers, array->items + start, count * sizeof *numbers) != 0) return false;
   }
-  return tags && !differences;
+  return true;
 }
 
 static bool export_array(Frame *frame, HostValue host, Array *array, HostValue *items) {
-  if (holds_same_fixnums(host_list(host), array)) return true;
+  if (holds_same_numbers(host_list(host), array)) return true;
   *items = host_list_new(array_length(array));
   HostValue batch[64];
   long count = 0;

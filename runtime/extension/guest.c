@@ -14,20 +14,33 @@
 #define MOST_VALUES 16
 /* How deep the guest may go on the host's stack, as it does to hash a key. */
 #define BORROWED_STACK (48 * 1024)
-/* Copying that takes this many times as long as the method itself is slower than CRuby. */
-#define WORTHLESS_RATIO 8
+/* How many times slower than the guest CRuby is taken to be. A loop over numbers gains more, but CRuby spends only so
+ * many nanoseconds on each. */
+#define USUAL_GAIN 8
+#define NUMERIC_GAIN 100
+#define NANOSECONDS_PER_NUMBER 8
 #define CLOCK_NANOSECONDS 40
 #define LONGEST_REST (1L << 24)
 
-/* What src/pyrope/extension/guest.rb evaluates to. */
-enum { PLAN_BRIDGE, PLAN_OPAQUE, PLAN_MODULES, PLAN_OWN_COUNT, PLAN_ENTRIES, PLAN_DESCRIPTION };
-enum { ENTRY_WRAPPER, ENTRY_NAME, ENTRY_LINE };
+/* What the last unit evaluates to; src/pyrope/extension/guest.py writes it. */
+enum { PLAN_OPAQUE, PLAN_MODULES, PLAN_OWN_COUNT, PLAN_ENTRIES, PLAN_DESCRIPTION };
+enum { ENTRY_NAME, ENTRY_LINE, ENTRY_VARIANTS };
+enum { VARIANT_WRAPPER, VARIANT_SHAPES };
+enum { SHAPE_ANY, SHAPE_FIXNUM, SHAPE_FLOAT, SHAPE_STRING, SHAPE_FIXNUMS, SHAPE_FLOATS };
+
+/* A wrapper that was compiled for parameters of these shapes. */
+typedef struct Variant {
+  Method *wrapper;
+  uint8_t shapes[MOST_VALUES];
+} Variant;
 
 typedef struct EntryState {
-  Method *wrapper;
+  Variant *variants; /* the last fits any call */
   Symbol name;
   long line;
   uint32_t checked_class;
+  HostValue host_receiver; /* the last one that was a lasting pair */
+  VALUE receiver;
   long rest, next_rest; /* calls to leave to the host, now and after the next setback */
   long completed, withdrawn, unprofitable;
 } EntryState;
@@ -41,12 +54,21 @@ static Array *plan;
 static EntryState *entries;
 
 static struct {
-  const EntryState *entry;
+  Method *wrapper;
   int count;
-  const VALUE *values;
+  VALUE *values;
   VALUE result;
   bool wants_interrupts, must_withdraw;
 } job;
+
+typedef struct Call {
+  EntryState *entry;
+  HostValue bindings;
+  const HostValue *values;
+  HostValue *result;
+} Call;
+
+static Call call;
 
 static Array *plan_part(int index) { return (Array *)array_get(plan, index); }
 
@@ -60,7 +82,7 @@ static bool is_on_guest_stack(void) { return context.stack_top == stack.top; }
 /* Stands in for `Runtime.interrupt`. */
 static VALUE interrupt(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   (void)caller, (void)callee, (void)arguments, (void)argv, (void)block;
-  if (!is_on_guest_stack() || !job.entry) return NIL;
+  if (!is_on_guest_stack() || !job.wrapper) return NIL;
   job.wants_interrupts = !job.must_withdraw;
   if (job.wants_interrupts) stack_switch(&guest_pointer, host_pointer);
   return job.must_withdraw ? jump_throw(caller, self, NIL) : NIL;
@@ -72,8 +94,12 @@ static VALUE boot_and_load(void) {
   Module *runtime = dispatch_class(runtime_module());
   Method *handler = method_new(runtime, SYMBOL("interrupt"), METHOD_BUILTIN, interrupt, VISIBILITY_PUBLIC);
   method_store(runtime, SYMBOL("interrupt"), (VALUE)handler);
-  Code *code = (Code *)array_get(program_codes(), 0);
-  return environment_run(&root, environment_new(code, main_object(), lexical_top_level(), NIL));
+  Array *codes = program_codes();
+  VALUE result = NIL;
+  for (long index = 0; index < array_length(codes) && result != UNWIND; index++) {
+    result = environment_run(&root, environment_new((Code *)array_get(codes, index), main_object(), lexical_top_level(), NIL));
+  }
+  return result;
 }
 
 static void serve(void) {
@@ -82,7 +108,7 @@ static void serve(void) {
     stack_switch(&guest_pointer, host_pointer);
     VALUE values[MOST_VALUES];
     for (int index = 0; index < job.count; index++) values[index] = job.values[index];
-    job.result = call_entry(&root, job.entry->wrapper, array_get(plan, PLAN_BRIDGE), job.count, values, NIL);
+    job.result = call_entry(&root, job.wrapper, values[0], job.count - 1, values + 1, NIL);
   }
 }
 
@@ -117,28 +143,40 @@ static void print_tallies(void) {
   }
 }
 
+static Variant *read_variants(Array *list) {
+  Variant *variants = checked_calloc(array_length(list), sizeof *variants);
+  for (long index = 0; index < array_length(list); index++) {
+    Array *variant = (Array *)array_get(list, index), *shapes = (Array *)array_get(variant, VARIANT_SHAPES);
+    variants[index].wrapper = method_lookup(class_table[CLASS_Object], array_get(variant, VARIANT_WRAPPER));
+    for (long at = 0; at < array_length(shapes); at++) variants[index].shapes[at] = unbox_fixnum(array_get(shapes, at));
+  }
+  return variants;
+}
+
 static __attribute__((noinline)) bool start(HostValue *description) {
   guest_pointer = stack_prepare(stack.top, serve);
-  VALUE result = run_job(host_list_new(0));
+  VALUE result = run_job(host_no_items);
   if (result == UNWIND) return false;
   plan = (Array *)result;
   heap_add_root(&plan);
+  heap_add_root(&job.result);
   pairs_boot((Module *)array_get(plan, PLAN_OPAQUE));
   long count = array_length(plan_part(PLAN_ENTRIES));
   entries = checked_calloc(count + 1, sizeof *entries);
   for (long index = 0; index < count; index++) {
     Array *entry = (Array *)array_get(plan_part(PLAN_ENTRIES), index);
-    entries[index].wrapper = method_lookup(dispatch_class(array_get(plan, PLAN_BRIDGE)), array_get(entry, ENTRY_WRAPPER));
+    entries[index].variants = read_variants((Array *)array_get(entry, ENTRY_VARIANTS));
     entries[index].name = array_get(entry, ENTRY_NAME);
     entries[index].line = unbox_fixnum(array_get(entry, ENTRY_LINE));
   }
   if (settings.stats) atexit(print_tallies);
-  bool has_crossed = export_all(&root, host_list_new(0), array_get(plan, PLAN_DESCRIPTION), description);
+  bool has_crossed = export_all(&root, host_no_items, array_get(plan, PLAN_DESCRIPTION), description);
   pairs_end_call();
   return has_crossed;
 }
 
 bool guest_start(HostValue *description) {
+  read_settings();
   stack = stack_acquire(STACK_THREAD);
   BORROW_HOST_STACK();
   bool has_started = stack.bottom && start(description);
@@ -148,6 +186,7 @@ bool guest_start(HostValue *description) {
 
 static __attribute__((noinline)) void connect_modules(HostValue modules, HostValue host_main) {
   pairs_clear();
+  for (long index = 0; index < array_length(plan_part(PLAN_ENTRIES)); index++) entries[index].receiver = UNWIND;
   pairs.own_count = unbox_fixnum(array_get(plan, PLAN_OWN_COUNT));
   pairs.module_count = array_length(plan_part(PLAN_MODULES));
   for (long index = 0; index < pairs.module_count; index++) {
@@ -165,7 +204,7 @@ void guest_connect(HostValue modules, HostValue host_main) {
 
 bool guest_adopt(HostValue binding) {
   BORROW_HOST_STACK();
-  bool has_crossed = import_binding(&root, binding) && import_contents(&root, host_list_new(0));
+  bool has_crossed = import_binding(&root, binding) && import_contents(&root, host_no_items);
   if (has_crossed) pairs_make_lasting();
   else pairs_end_call();
   return has_crossed;
@@ -181,33 +220,79 @@ static bool reaches_entry(EntryState *entry, VALUE receiver) {
   return true;
 }
 
+static bool has_shape(VALUE value, int shape) {
+  if (LIKELY(shape == SHAPE_FIXNUM)) return is_fixnum(value);
+  switch (shape) {
+  case SHAPE_FLOAT: return is_float(value);
+  case SHAPE_STRING: return is_string(value);
+  case SHAPE_FIXNUMS: return is_array(value) && is_fixnum(array_at((Array *)value, 0));
+  case SHAPE_FLOATS: return is_array(value) && is_float(array_at((Array *)value, 0));
+  default: return true;
+  }
+}
+
+static Method *wrapper_for(const EntryState *entry, int count, const VALUE *values) {
+  for (const Variant *variant = entry->variants;; variant++) {
+    int index = 1;
+    while (index < count && has_shape(values[index], variant->shapes[index - 1])) index++;
+    if (index == count) return variant->wrapper;
+  }
+}
+
 /* Each setback in a row leaves more calls to the host, so that what is wasted stays a small part of the whole. */
 static void note_setback(EntryState *entry) {
   entry->rest = entry->next_rest;
   if (entry->next_rest < LONGEST_REST) entry->next_rest = 4 * entry->next_rest + 1;
 }
 
+static bool was_worth_copying(long running) {
+  long spent = clock_nanoseconds() - pairs.first_crossing_time;
+  return spent < USUAL_GAIN * running || (spent < NUMERIC_GAIN * running && spent < NANOSECONDS_PER_NUMBER * pairs.numbers_copied);
+}
+
+static bool cross_in(void) {
+  EntryState *entry = call.entry;
+  for (long index = 0; index < host_list(call.bindings).length; index++) {
+    if (!import_binding(&root, host_list(call.bindings).items[index])) return false;
+  }
+  for (int index = 0; index < job.count; index++) {
+    job.values[index] = import_value(&root, call.values[index]);
+    if (job.values[index] == UNWIND || (index == 0 && !reaches_entry(entry, job.values[0]))) return false;
+  }
+  long pair = pair_of_guest(job.values[0]);
+  if (pair >= 0 && pair < pairs.lasting_count) {
+    entry->host_receiver = call.values[0];
+    entry->receiver = job.values[0];
+  }
+  return import_contents(&root, call.bindings);
+}
+
+static bool cross_out(void) { return export_all(&root, call.bindings, job.result, call.result); }
+
+/* Fixnums, sent to a module or to something else that is already paired, need nothing of the host. */
+static ALWAYS_INLINE bool cross_at_once(const EntryState *entry, int count, const HostValue *values) {
+  VALUE tags = 1;
+  for (int index = 1; index < count; index++) tags &= job.values[index] = values[index];
+  job.values[0] = entry->receiver;
+  return tags && entry->receiver && values[0] == entry->host_receiver;
+}
+
 static __attribute__((noinline)) bool attempt(EntryState *entry, HostValue bindings, int count, const HostValue *values,
                                               HostValue *result) {
-  long binding_count = host_list(bindings).length;
-  for (long index = 0; index < binding_count; index++) {
-    if (!import_binding(&root, host_list(bindings).items[index])) return false;
-  }
+  /* It is in this frame so that the collector finds the values. */
   VALUE arguments[MOST_VALUES];
-  for (int index = 0; index < count; index++) {
-    arguments[index] = is_fixnum(values[index]) ? values[index] : import_value(&root, values[index]);
-    if (arguments[index] == UNWIND || (index == 0 && !reaches_entry(entry, arguments[0]))) return false;
-  }
-  if ((binding_count > 0 || pair_count() > pairs.lasting_count) && !import_contents(&root, bindings)) return false;
-  bool is_timed = pair_count() > pairs.lasting_count;
-  long began = is_timed ? clock_nanoseconds() : 0;
-  job.entry = entry;
-  job.count = count;
   job.values = arguments;
-  VALUE value = run_job(bindings);
-  long running = is_timed ? clock_nanoseconds() - began - CLOCK_NANOSECONDS : 0;
-  if (value == UNWIND || !export_all(&root, bindings, value, result)) return false;
-  if (is_timed && clock_nanoseconds() - pairs.first_crossing_time > (WORTHLESS_RATIO + 1) * running) {
+  job.count = count;
+  call = (Call){entry, bindings ?: host_no_items, values, result};
+  if ((bindings || !cross_at_once(entry, count, values)) && !host_protect(cross_in)) return false;
+  bool has_pairs = pair_count() > pairs.lasting_count;
+  long began = has_pairs ? clock_nanoseconds() : 0;
+  job.wrapper = wrapper_for(entry, count, arguments);
+  if (run_job(call.bindings) == UNWIND) return false;
+  long running = has_pairs ? clock_nanoseconds() - began - CLOCK_NANOSECONDS : 0;
+  if (!has_pairs && !bindings && is_fixnum(job.result)) *result = job.result;
+  else if (!host_protect(cross_out)) return false;
+  if (has_pairs && !was_worth_copying(running)) {
     entry->unprofitable++;
     note_setback(entry);
   } else {
@@ -234,5 +319,3 @@ bool guest_call(long index, HostValue bindings, int count, const HostValue *valu
   }
   return is_complete;
 }
-
-void guest_abandon_call(void) { pairs_end_call(); }

@@ -48,6 +48,8 @@ bool host_is_frozen(HostValue value);
 /* Whether it has no default Proc, and does not compare by identity. */
 bool host_is_plain_hash(HostValue hash);
 double host_float(HostValue value);
+/* Reads items for as long as they are Floats, and gives their count. */
+long host_floats(const HostValue *items, long count, double *numbers);
 /* A String's or a Symbol's bytes, or a bignum's hexadecimal digits. */
 HostText host_text(HostValue value);
 HostList host_list(HostValue array);
@@ -58,6 +60,7 @@ HostValue host_items(HostValue value);
 /* The name and the value of each instance variable. */
 HostValue host_variables(HostValue value);
 
+extern HostValue host_no_items;
 /* An Array that lives until the call ends. */
 HostValue host_list_new(long capacity);
 void host_list_push(HostValue list, const HostValue *items, long count);
@@ -76,6 +79,9 @@ void host_set_items(HostValue value, HostValue items);
 void host_set_variables(HostValue value, HostValue variables);
 void host_freeze(HostValue value);
 
+/* Runs something that uses the functions above. If one of them raises, it is false, and the call then ends by raising. */
+bool host_protect(bool (*function)(void));
+
 /* Lets other threads and signal handlers run. False if the call must then be withdrawn. */
 bool host_check_interrupts(void);
 
@@ -88,10 +94,9 @@ bool guest_start(HostValue *description);
 void guest_connect(HostValue modules, HostValue main_object);
 /* Copies a constant that can never change. False if it cannot cross. */
 bool guest_adopt(HostValue binding);
-/* `values` are the receiver and the parameters. False if the call was withdrawn, in which case it has had no effect. */
+/* `bindings` is an Array, or zero for none. `values` are the receiver and the parameters.
+ * False if the call was withdrawn, in which case it has had no effect. */
 bool guest_call(long entry, HostValue bindings, int count, const HostValue *values, HostValue *result);
-/* For when the host has raised in the middle of copying. */
-void guest_abandon_call(void);
 /* The host's objects that the guest knows by their addresses. */
 HostList guest_pinned(void);
 

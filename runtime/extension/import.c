@@ -42,11 +42,23 @@ static Module *paired_class(HostValue value) {
   return index >= 0 && index < pairs.module_count ? (Module *)array_get(pairs.guests, index) : NULL;
 }
 
+/* Fresh memory for a long Array costs more than filling it, so the last one is used again: what a call leaves behind
+ * is either unreachable or refilled before it is next read. */
+static Array *array_for(long length) {
+  static Array *spare;
+  if (length < 4096 || length > 4L << 20 || (spare && pair_of_guest((VALUE)spare) >= 0)) return array_new(length);
+  if (!spare) {
+    heap_add_root(&spare);
+    spare = array_new(length);
+  }
+  return spare;
+}
+
 static VALUE counterpart(Frame *frame, HostKind kind, HostValue value) {
   switch (kind) {
   case HOST_BIGNUM:
   case HOST_STRING: return import_text(kind, value);
-  case HOST_ARRAY: return (VALUE)array_new(host_list(value).length);
+  case HOST_ARRAY: return (VALUE)array_for(host_list(value).length);
   case HOST_HASH: return host_is_plain_hash(value) ? (VALUE)hash_new() : import_opaque(frame, value);
   case HOST_RANGE:
   case HOST_RATIONAL:
@@ -104,16 +116,30 @@ bool import_binding(Frame *frame, HostValue binding) {
   return true;
 }
 
+long import_numbers(HostList list, long start, VALUE *into) {
+  const HostValue *items = list.items + start;
+  long limit = list.length - start < NUMBER_BATCH ? list.length - start : NUMBER_BATCH, count = 0;
+  for (; count < limit && is_fixnum(items[count]); count++) into[count] = items[count];
+  if (count > 0) return count;
+  double numbers[NUMBER_BATCH];
+  limit = host_floats(items, limit, numbers);
+  while (count < limit && is_tagged_float(into[count] = box_float(numbers[count]))) count++;
+  return count;
+}
+
 static bool import_list(Frame *frame, HostValue list, Array *into) {
-  HostList source = host_list(list);
   array_resize(into, 0);
-  array_reserve(into, source.length);
-  for (long index = 0; index < source.length; index++) {
-    VALUE item = source.items[index];
-    if (!is_fixnum(item)) {
-      if ((item = import_value(frame, item)) == UNWIND) return false;
-      source = host_list(list);
-    }
+  array_reserve(into, host_list(list).length);
+  for (HostList source; (source = host_list(list)).length > array_length(into);) {
+    VALUE numbers[NUMBER_BATCH];
+    long count = import_numbers(source, array_length(into), numbers);
+    array_reserve(into, array_length(into) + count);
+    memcpy(into->items + into->length, numbers, count * sizeof *numbers);
+    into->length += count;
+    pairs.numbers_copied += count;
+    if (count > 0) continue;
+    VALUE item = import_value(frame, source.items[array_length(into)]);
+    if (item == UNWIND) return false;
     array_push(into, item);
   }
   return true;

@@ -11,6 +11,7 @@ typedef struct Pairs {
   long own_count, module_count, lasting_count; /* Object and the file's modules come first, then the core's that it names */
   Hash *by_host[2], *by_guest[2]; /* of the lasting ones, and of the others or NULL */
   Module *opaque_class;
+  long numbers_copied;      /* in this call, as the items of lists */
   long first_crossing_time; /* of this call, in nanoseconds */
 } Pairs;
 
@@ -31,6 +32,11 @@ long clock_nanoseconds(void);
 
 /* Whether a Hash can take this key before the other Hashes are filled. */
 bool is_simple_key(VALUE key);
+
+#define NUMBER_BATCH 256
+
+/* Converts a batch of items, for as long as they are numbers that the guest keeps in a word, and gives their count. */
+long import_numbers(HostList list, long start, VALUE *into);
 
 /* The guest's counterpart, whose contents come with `import_contents`; or UNWIND if there can be none. */
 VALUE import_value(Frame *frame, HostValue value);

@@ -4,6 +4,7 @@
 
 #include "inline/boundary.h"
 #include "number/integer.h"
+#include "object/symbol_collection.h"
 #include "string/bytes.h"
 
 PyropeGuard *pyrope_guard;
@@ -41,6 +42,7 @@ VALUE pyrope_path_to_class(Frame *frame, const char *path) {
 
 VALUE pyrope_to_id(Frame *frame, VALUE value, ID *result) {
   *result = value;
+  if (is_symbol(value)) symbol_pin(value); /* an ID may be kept in a static variable */
   return is_symbol(value) ? Qnil : result_to_user(inline_c_wrong_type(frame, value, CLASS_Symbol));
 }
 

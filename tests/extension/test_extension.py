@@ -55,7 +55,7 @@ def test_same_output_as_the_source(tmp_path: Path, ruby: str, names: str, compil
 
 
 def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:
-    report = make_extension(PROGRAMS / "application.rb", tmp_path, ruby, "-O0").splitlines()
+    report = make_extension(PROGRAMS / "application.rb", tmp_path, ruby).splitlines()
     assert "application.rb:6: Shop::Till#total is compiled" in report
     assert (
         "application.rb:10: lines is left to CRuby: Report builds on a class or module from outside the file" in report

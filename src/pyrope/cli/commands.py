@@ -9,14 +9,6 @@ import click
 from pyrope.cli.main import run as run_interpreter
 from pyrope.errors import PyropeError, SourceError
 
-level_option = click.option(
-    "-O",
-    "level",
-    type=click.IntRange(0, 3),
-    default=2,
-    metavar="LEVEL",
-    help="0: bytecode only. 2 (the default): native code for what can be hot. 3: for every method.",
-)
 debug_option = click.option(
     "-g", "debug", is_flag=True, help="Keep symbols and line numbers, for debuggers and profilers."
 )
@@ -36,7 +28,14 @@ def pyrope() -> None:
 @pyrope.command()
 @click.argument("source")
 @click.option("-o", "--output", metavar="FILE", help="Where to write. The default is SOURCE's name without .rb.")
-@level_option
+@click.option(
+    "-O",
+    "level",
+    type=click.IntRange(0, 3),
+    default=2,
+    metavar="LEVEL",
+    help="0: bytecode only. 2 (the default): native code for what can be hot. 3: for every method.",
+)
 @click.option("-I", "load_path", metavar="DIR", multiple=True, help="Look in DIR for required files.")
 @click.option("--include", "includes", metavar="GLOB", multiple=True, help="Also build in these Ruby files.")
 @click.option("--embed", "embeds", metavar="GLOB", multiple=True, help="Build in these data files.")
@@ -63,7 +62,6 @@ def build(**options: Any) -> None:
 @click.option(
     "--gem", metavar="DIR", help="Write a gem that falls back on the source where the extension does not fit."
 )
-@level_option
 @library_option
 @library_path_option
 @debug_option

@@ -11,7 +11,7 @@ from pyrope.cli.build import native_objects
 from pyrope.cli.output import check_output, require_runtime, write_output
 from pyrope.errors import PyropeError, SourceError
 from pyrope.extension import gem, host
-from pyrope.extension.guest import guest_image
+from pyrope.extension.guest import description_image, guest_image
 from pyrope.extension.outline import descendants, read_outline
 from pyrope.extension.plan import Plan, make_plan
 from pyrope.extension.snippets import snippet_edits
@@ -19,6 +19,7 @@ from pyrope.extension.target import Target, probe
 from pyrope.inline_c.objects import compile_users_c, library_flags
 from pyrope.inline_c.snippets import InlineFile, read_snippets
 from pyrope.inline_c.sources import cruby_source
+from pyrope.optimizer import EVERYTHING
 from pyrope.syntax import nodes
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import ParseResult, parse
@@ -36,7 +37,6 @@ class ExtensionOptions:
     output: str | None
     ruby: str
     gem: str | None
-    level: int
     libraries: tuple[str, ...]
     library_path: tuple[str, ...]
     debug: bool
@@ -62,7 +62,8 @@ def build_extension(options: ExtensionOptions) -> None:
     bridge = host.bridge_source(plan, parsed.source, target, edits + host.guards(plan, bridge_name))
     host_source = host.host_source(plan, path.stem, bridge_name, bridge)
     source = parsed.source.text
-    extension = _compile(host_source, guest_image(parsed, plan, target), inline, target, options)
+    images = [guest_image(parsed, plan), description_image(plan, parsed.source, target)]
+    extension = _compile(host_source, images, inline, target, options)
 
     if options.gem is None:
         outputs = {Path(options.output or path.parent, f"{path.stem}.so"): extension}
@@ -104,13 +105,15 @@ def _report(plan: Plan, source: Source, path: Path) -> list[str]:
     ]
 
 
-def _compile(host_source: str, image: bytes, inline: InlineFile, target: Target, options: ExtensionOptions) -> bytes:
+def _compile(
+    host_source: str, images: list[bytes], inline: InlineFile, target: Target, options: ExtensionOptions
+) -> bytes:
     host_flags = ("-O2", "-fPIC", *(f"-isystem{folder}" for folder in target.header_folders))
     with open_workshop(options.debug) as workshop:
         objects = [compile_users_c(workshop, inline, cruby_source(inline), host_flags)] if inline.snippets else []
         objects.append(workshop.compile(CFile("host", host_source, host_flags, has_own_headers=True)))
-        native = native_objects(workshop, [image], options.level, NATIVE_FLAGS) if options.level > 0 else []
-        objects += [*native, workshop.embed([image], has_native_code=bool(native), joke=False, flags=("-fPIC",))]
+        native = native_objects(workshop, images[:1], EVERYTHING, NATIVE_FLAGS)
+        objects += [*native, workshop.embed(images, has_native_code=bool(native), joke=False, flags=("-fPIC",))]
         return workshop.link_extension(objects, library_flags(options.library_path, options.libraries))
 
 

@@ -1,8 +1,10 @@
 """The program that runs in the guest: the file's declarations, less all that is not self-contained."""
 
-from pyrope.bytecode.lower import lower_parsed
+from pyrope.bytecode.lower import lower_parsed, lower_source
 from pyrope.bytecode.unit import Options
+from pyrope.extension.outline import Method
 from pyrope.extension.plan import Entry, Plan
+from pyrope.extension.signatures import Shape, likely_signatures
 from pyrope.extension.tables import paired_modules, resource, ruby_list, ruby_string, ruby_symbol, shared_source
 from pyrope.extension.target import Target
 from pyrope.syntax import nodes
@@ -14,12 +16,21 @@ from pyrope.syntax.source import Source
 _SPARE_PARTS = b"def left(*, **) = ::Kernel.raise(::PyropeBridge::Withdrawal)\nnil\n"
 _END_OF_PRELUDE = b"\n:end_of_prelude\n"
 
+_SAMPLES = {
+    Shape.ANY: b"unknown",
+    Shape.FIXNUM: b"(unknown ? 1 : 2)",
+    Shape.FLOAT: b"(unknown ? 1.5 : 2.5)",
+    Shape.STRING: b'"#{unknown}"',
+    Shape.FIXNUMS: b"[1, 2]",
+    Shape.FLOATS: b"[1.5, 2.5]",
+}
 
-def guest_image(parsed: ParseResult, plan: Plan, target: Target) -> bytes:
+
+def guest_image(parsed: ParseResult, plan: Plan) -> bytes:
     """Changes the tree. Its nodes keep their places in the source, so that both sides agree about lines."""
     assert parsed.program is not None
     source = parsed.source
-    addition = _SPARE_PARTS + resource("guest.rb") + _END_OF_PRELUDE + _bridge_source(plan, source, target)
+    addition = _SPARE_PARTS + resource("guest.rb") + _END_OF_PRELUDE + _wrappers_source(plan, source)
     padding = bytes(byte if byte == ord("\n") else ord(" ") for byte in source.text) + b"\n"
     whole = parse(padding + addition, ParseOptions(source.path))
     assert whole.program is not None, whole.source.describe(whole.errors)
@@ -49,30 +60,62 @@ def _reference(path: tuple[bytes, ...]) -> bytes:
     return b"".join(b"::" + name for name in path) or b"::Object"
 
 
-def _wrapper(index: int, entry: Entry) -> bytes:
-    values = [b"value%d" % number for number in range(len(entry.parameters))]
+def _sample_receiver(method: Method, plan: Plan) -> bytes:
+    if not method.owner:
+        return b"MAIN"
+    if method.is_singleton or method.owner not in plan.outline.classes:
+        return _reference(method.owner)
+    return b"%b.new(*unknown)" % _reference(method.owner)
+
+
+def _call_on_self(entry: Entry, values: list[bytes]) -> bytes:
+    name = entry.method.node.name
     arguments = [parameter.passing % value for parameter, value in zip(entry.parameters, values, strict=True)]
-    call = b"receiver.__send__(%b)" % b", ".join([ruby_symbol(entry.method.node.name), *arguments])
-    return b"def self.enter%d(%b) = %b\n" % (index, b", ".join([b"receiver", *values]), call)
+    if name.endswith(b"="):  # written out, it might be an assignment, which drops the result
+        return b"__send__(%b)" % b", ".join([ruby_symbol(name), *arguments])
+    return b"self.%b(%b)" % (name, b", ".join(arguments))
 
 
-def _bridge_source(plan: Plan, source: Source, target: Target) -> bytes:
-    """Its value is the PLAN_ list of runtime/extension/guest.c."""
-    entries = [
-        b"[:enter%d, %b, %d]" % (index, ruby_symbol(entry.method.node.name), source.line_at(entry.method.node.start))
-        for index, entry in enumerate(plan.entries)
-    ]
-    return b"".join(
+def _wrappers_source(plan: Plan, source: Source) -> bytes:
+    """For each entry and signature, a method that C calls. The optimizer sees calls of them that never happen."""
+    definitions, sample_calls, table = [], [], []
+    for index, entry in enumerate(plan.entries):
+        node = entry.method.node
+        values = [b"value%d" % number for number in range(len(entry.parameters))]
+        variants = []
+        for variant, shapes in enumerate(likely_signatures(entry, plan)):
+            name = b"pyrope_enter%d_%d" % (index, variant)
+            definitions.append(b"def %b(%b) = %b" % (name, b", ".join(values), _call_on_self(entry, values)))
+            samples = b", ".join(_SAMPLES[shape] for shape in shapes)
+            sample_calls.append(b"%b.%b(%b)" % (_sample_receiver(entry.method, plan), name, samples))
+            variants.append(b"[:%b, %b]" % (name, ruby_list(b"%d" % shape for shape in shapes)))
+        table.append(b"[%b, %d, %b]" % (ruby_symbol(node.name), source.line_at(node.start), ruby_list(variants)))
+    return b"\n".join(
         [
-            b"module PyropeBridge\n",
-            shared_source(plan, source),
-            *(_wrapper(index, entry) for index, entry in enumerate(plan.entries)),
-            b"modules = %b\n" % ruby_list(map(_reference, paired_modules(plan, target))),
-            b"scopes = scopes_of(modules.first(OWN_COUNT), MAIN)\n",
-            b"constants = modules[1...OWN_COUNT].map(&:constants)\n",
-            b"description = [definitions(scopes, scopes, %b), lineages(scopes), constants]\n"
-            % ruby_string(source.path),
-            b"[self, Opaque, modules, OWN_COUNT, %b, description]\n" % ruby_list(entries),
-            b"end\n",
+            b"class Object",
+            *definitions,
+            b"end",
+            b"module PyropeBridge",
+            b"UNKNOWN = nil",
+            b"if (unknown = const_get(:UNKNOWN))",
+            *sample_calls,
+            b"end",
+            b"ENTRIES = %b" % ruby_list(table),
+            b"end",
         ]
     )
+
+
+def description_image(plan: Plan, source: Source, target: Target) -> bytes:
+    """Runs after the other image, once. Its value is the PLAN_ list of runtime/extension/guest.c."""
+    lines = [
+        b"module PyropeBridge",
+        shared_source(plan, source),
+        b"modules = %b" % ruby_list(map(_reference, paired_modules(plan, target))),
+        b"scopes = scopes_of(modules.first(OWN_COUNT), MAIN)",
+        b"constants = modules[1...OWN_COUNT].map(&:constants)",
+        b"description = [definitions(scopes, scopes, %b), lineages(scopes), constants]" % ruby_string(source.path),
+        b"[Opaque, modules, OWN_COUNT, ENTRIES, description]",
+        b"end",
+    ]
+    return lower_source(b"\n".join(lines), b"<description>", Options())

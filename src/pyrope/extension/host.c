@@ -10,6 +10,7 @@
 
 _Static_assert(RUBY_FIXNUM_FLAG == 1 && sizeof(VALUE) == sizeof(HostValue), "fixnums cross as they are");
 
+HostValue host_no_items;
 static VALUE bridge, scratch;
 /* For each entry, nil while it must not run; or the constants that it relies on and the bindings to copy. */
 static VALUE entry_plans;
@@ -62,6 +63,12 @@ bool host_is_kind_of(HostValue value, HostValue module) { return RTEST(rb_obj_is
 bool host_is_frozen(HostValue value) { return OBJ_FROZEN(value); }
 double host_float(HostValue value) { return RFLOAT_VALUE(value); }
 HostList host_list(HostValue array) { return (HostList){RARRAY_CONST_PTR(array), RARRAY_LEN(array)}; }
+
+long host_floats(const HostValue *items, long count, double *numbers) {
+  long index = 0;
+  for (; index < count && RB_FLOAT_TYPE_P(items[index]); index++) numbers[index] = RFLOAT_VALUE(items[index]);
+  return index;
+}
 
 static int encoding_index(int guest_number) {
   return guest_number == 0 ? rb_ascii8bit_encindex() : guest_number == 1 ? rb_utf8_encindex() : rb_usascii_encindex();
@@ -191,6 +198,9 @@ void host_set_variables(HostValue value, HostValue variables) {
 
 void host_freeze(HostValue value) { rb_obj_freeze(value); }
 
+static VALUE call_function(VALUE function) { return ((bool (*)(void))function)() ? Qtrue : Qfalse; }
+bool host_protect(bool (*function)(void)) { return rb_protect(call_function, (VALUE)function, &pending_jump) == Qtrue; }
+
 static VALUE check_interrupts(VALUE unused) {
   rb_thread_check_ints();
   return unused;
@@ -220,42 +230,30 @@ bool host_check_interrupts(void) {
 static void release_guest(void) {
   if (RARRAY_LEN(scratch) > 0) rb_ary_clear(scratch);
   guest_is_busy = false;
+  if (RB_UNLIKELY(pending_jump)) {
+    int jump = pending_jump;
+    pending_jump = 0;
+    rb_jump_tag(jump);
+  }
 }
 
-typedef struct Call {
-  long entry;
-  VALUE bindings;
-  int count;
-  const VALUE *values;
-} Call;
-
-static VALUE attempt(VALUE pointer) {
-  const Call *call = (const Call *)pointer;
-  VALUE result;
-  return guest_call(call->entry, call->bindings, call->count, call->values, &result) ? result : bridge;
-}
+static VALUE plan_of(long index) { return index < RARRAY_LEN(entry_plans) ? RARRAY_AREF(entry_plans, index) : Qnil; }
 
 /* The result is the bridge itself if the method's own body is to run. */
 static VALUE call_guest(long index, int count, const VALUE *values) {
   if (guest_is_busy) return bridge;
-  VALUE plan = rb_ary_entry(entry_plans, index);
+  VALUE plan = plan_of(index);
   if (RB_UNLIKELY(connected_at != change_count || (!NIL_P(plan) && !is_current(RARRAY_AREF(plan, 0))))) {
     rb_funcall(bridge, rb_intern("connect"), 1, LONG2NUM(change_count));
-    plan = rb_ary_entry(entry_plans, index);
+    plan = plan_of(index);
     if (guest_is_busy || connected_at != change_count) return bridge;
   }
   if (NIL_P(plan)) return bridge;
   guest_is_busy = true;
   running_constants = RARRAY_AREF(plan, 0);
-  int jump;
-  VALUE result = rb_protect(attempt, (VALUE)&(Call){index, RARRAY_AREF(plan, 1), count, values}, &jump);
+  VALUE result, bindings = RARRAY_AREF(plan, 1);
+  if (!guest_call(index, RARRAY_LEN(bindings) ? bindings : 0, count, values, &result)) result = bridge;
   release_guest();
-  if (RB_UNLIKELY(jump || pending_jump)) {
-    jump = jump ? jump : pending_jump;
-    pending_jump = 0;
-    guest_abandon_call();
-    rb_jump_tag(jump);
-  }
   return result;
 }
 
@@ -278,15 +276,10 @@ static VALUE with_guest_connected(VALUE self, VALUE version, VALUE modules, VALU
   entry_plans = rb_ary_new();
   if (!NIL_P(modules)) {
     guest_connect(modules, main_object);
-    int jump = 0;
-    VALUE plans = rb_protect(rb_yield, Qnil, &jump);
-    if (jump) {
-      release_guest();
-      rb_jump_tag(jump);
-    }
-    entry_plans = plans;
+    VALUE plans = rb_protect(rb_yield, Qnil, &pending_jump);
+    if (!pending_jump) entry_plans = plans;
   }
-  connected_at = NUM2LONG(version);
+  if (!pending_jump) connected_at = NUM2LONG(version);
   release_guest();
   return Qnil;
 }
@@ -312,10 +305,11 @@ void initialize_extension(void) {
     rb_raise(rb_eLoadError, "this extension was built for Ruby %d.%d; build it again with `pyrope ext`",
              RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR);
   }
-  VALUE *roots[] = {&bridge, &scratch, &entry_plans, &running_constants};
+  VALUE *roots[] = {&host_no_items, &bridge, &scratch, &entry_plans, &running_constants};
   for (size_t index = 0; index < sizeof roots / sizeof *roots; index++) rb_gc_register_address(roots[index]);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &pin_type, &bridge));
   prepare_hash_probes();
+  host_no_items = rb_ary_new();
   scratch = rb_ary_new();
   entry_plans = rb_ary_new();
   bridge = rb_define_module_under(rb_define_module("PyropeExtensions"), bridge_name);

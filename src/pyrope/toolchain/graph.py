@@ -182,7 +182,9 @@ class Graph:
     def compile_core(self) -> list[Path]:
         sources = native_step.outputs(GENERATED)
         is_skipped = bool(os.environ.get("PYROPE_QUICK_BUILD"))
-        inputs = [] if is_skipped else [CORE_UNITS.with_suffix(".bin"), native_step.SELECTION, relative(layout.PRIMITIVES)]
+        inputs = (
+            [] if is_skipped else [CORE_UNITS.with_suffix(".bin"), native_step.SELECTION, relative(layout.PRIMITIVES)]
+        )
         outputs = [*sources, relative(native_manifest.PATH)]
         arguments = [GENERATED, *["--none"] * is_skipped]
         self.run("Optimizing the core library", "pyrope.toolchain.native_step", arguments, outputs, inputs)

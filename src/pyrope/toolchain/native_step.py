@@ -39,7 +39,9 @@ def main() -> None:
 
     texts, manifest = ([], "{}") if "--none" in sys.argv else _compile()
     *functions, tables = texts or ['#include "native/native.h"\nconst NativeProgram core_native;\n']
-    for path, text in zip(outputs(Path(sys.argv[1])), [*functions, *[""] * (FILE_COUNT - len(functions)), tables], strict=True):
+    for path, text in zip(
+        outputs(Path(sys.argv[1])), [*functions, *[""] * (FILE_COUNT - len(functions)), tables], strict=True
+    ):
         write_if_changed(path, text)
     write_if_changed(native_manifest.PATH, manifest)
 
