@@ -113,8 +113,7 @@ static void add_frame(Exit *exit) {
 static void run_script(Exit *exit, NativeFunction *function, const char *script, const VALUE *live) {
   VALUE result = native_boxed_result;
   *exit = (Exit){.cursor = (const uint8_t *)script, .live = live, .links = function->program->links, .made = array_new(ARRAY_INLINE_LIMIT)};
-  const char *reason = (const char *)exit->cursor;
-  exit->cursor += strlen(reason) + 1;
+  const char *reason = function->program->reasons[next(exit)];
   exit->resumption = next(exit);
   exit->frames = heap_allocate(CONTENTS_VALUES, next(exit) * sizeof(RebuiltFrame));
   for (long step; (step = next(exit)) != STEP_END;) {

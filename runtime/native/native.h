@@ -96,6 +96,7 @@ struct NativeProgram {
   int assumption_count;
   NativeFunction *functions;
   int function_count;
+  const char *const *reasons; /* for exits */
 };
 
 /* The core's native code and the program's, ended by NULL. */

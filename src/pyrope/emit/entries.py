@@ -32,6 +32,8 @@ def entry_prototype(numbering: Numbering, code: Code) -> str:
 
 
 def _self_test(numbering: Numbering, klass: ClassModel) -> str:
+    if klass.attached:
+        return f"self == (VALUE)class_table[{numbering.class_id(klass.attached)}]"
     return _IMMEDIATE_TESTS.get(klass.storage) or f"has_class_id(self, {numbering.class_id(klass)})"
 
 

@@ -1,6 +1,6 @@
 """The numbers in an exit's script. The runtime gets them in the same generated header as the image's.
 
-A script is a reason, a resumption, and then steps up to STEP_END. A value in it is a VALUE_ tag and one integer.
+A script is the number of its reason, a resumption, the count of its frames, and then steps up to STEP_END. A value in it is a VALUE_ tag and one integer.
 """
 
 from typing import Final

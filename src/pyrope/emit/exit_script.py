@@ -51,7 +51,7 @@ def encode(numbering: Numbering, exit_: Exit, positions: dict[Value, int]) -> by
             return _constant(numbering, value.value)
         return _TAGS[value.type.representation], positions[value]
 
-    numbers = [exit_.resumption, sum(step[0] == exit_format.STEP_FRAME for step in exit_.steps)]
+    numbers = [numbering.reason(exit_.reason), exit_.resumption, sum(step[0] == exit_format.STEP_FRAME for step in exit_.steps)]
     for step in exit_.steps:
         for item in step:
             match item:
@@ -69,4 +69,4 @@ def encode(numbering: Numbering, exit_: Exit, positions: dict[Value, int]) -> by
     numbers.append(exit_format.STEP_END)
     if exit_.resumption == exit_format.RESUME_AFTER:
         numbers += reference(constants.NO_VALUE if exit_.result is None else exit_.values[exit_.result])
-    return text.encoded(exit_.reason.replace("\0", "")) + b"\0" + b"".join(map(text.zigzag, numbers))
+    return b"".join(map(text.zigzag, numbers))

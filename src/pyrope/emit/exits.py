@@ -29,6 +29,7 @@ class Exits:
         self.root = _Tail("leave")
         self.tail_count = 0
         self.width = 1
+        self.reasons: dict[str, str] = {}
         self.stubs: dict[tuple[bytes, str], str] = {}
 
     def label(self, exit_: Exit) -> str:
@@ -42,12 +43,14 @@ class Exits:
         tail.is_entered = True
         self.width = max(self.width, len(live))
         script = exit_script.encode(self.numbering, exit_, {value: index for index, value in enumerate(live)})
-        return self.stubs.setdefault((script, tail.label), f"exit_{len(self.stubs)}")
+        name = self.stubs.setdefault((script, tail.label), f"exit_{len(self.stubs)}")
+        self.reasons[name] = exit_.reason
+        return name
 
     def lines(self, leave: str) -> list[str]:
         if not self.stubs:
             return []
-        lines = [f"{name}: COLD_LABEL; script = {text.string_literal(script)}; goto {tail};" for (script, tail), name in self.stubs.items()]
+        lines = [f"{name}: COLD_LABEL; script = {text.string_literal(script)}; goto {tail}; {text.comment(self.reasons[name])}" for (script, tail), name in self.stubs.items()]
         ordered: list[str] = []
         # Each tail comes after those that lead to it, and right after the last of them.
         pending = [(self.root, f"return {leave};", -1)]

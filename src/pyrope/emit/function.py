@@ -168,7 +168,7 @@ class FunctionWriter:
             return f"{name} = {expression};" if name else f"{{ {expression}; }}" if expression.startswith("if") else f"{expression};"
         leave = f"goto {self.exits.label(op.exit)};"
         if failure in (Failure.GUARD, Failure.PARTIAL):
-            return f"if (UNLIKELY(!({expression}))) {leave}"
+            return f"if (UNLIKELY({_negated(expression)})) {leave}"
         assert op.site
         return f"{{ frame.position = SITE({self._site(op.site, op.shows_environment)}); {self._call(op, expression, leave)} }}"
 
@@ -214,6 +214,10 @@ class FunctionWriter:
                 return [f"return ({OUTCOMES[self.function.result.representation]}Outcome){{{self.value(last.operands[0])}, true}};"]
         assert last.exit
         return [f"goto {self.exits.label(last.exit)};"]
+
+
+def _negated(condition: str) -> str:
+    return condition[1:] if condition.startswith("!") else f"!{condition}"
 
 
 def box(representation: Representation, expression: str) -> str:

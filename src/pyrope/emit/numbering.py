@@ -20,6 +20,7 @@ class Numbering:
         self.inherited_classes = classes
         self.classes: dict[ClassModel, int] = {}
         self.assumptions: dict[Assumption, int] = {}
+        self.reasons: dict[str, int] = {}
         self.functions: dict[Function, int] = {}
         # As the enumeration in runtime/value.h.
         self.fixed = {klass: 1 + 2 * index for index, klass in enumerate(program.builtin.values())}
@@ -40,6 +41,9 @@ class Numbering:
 
     def assumption(self, assumption: Assumption) -> int:
         return self.assumptions.setdefault(assumption, len(self.assumptions))
+
+    def reason(self, reason: str) -> int:
+        return self.reasons.setdefault(reason, len(self.reasons))
 
     def function(self, function: Function) -> int:
         return self.functions.setdefault(function, len(self.functions))

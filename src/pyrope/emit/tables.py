@@ -100,11 +100,12 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
             *["static const Assumption assumptions[] = {", *rows, "};"],
             *["static const PredictedClass classes[] = {", *classes, "};"],
             *["static const NativeEntry entries[] = {", *entries, "};"],
+            *["static const char *const reasons[] = {", *(f"  {text.string_literal(text.encoded(each))}," for each in numbering.reasons), "};"],
             *[f"NativeFunction {prefix}functions[] = {{", *records, "};"],
             f"const NativeProgram {name} = {{",
             *(f"  {text.string_literal(text.zigzag(len(each)) + each)}" for each in symbols),
             f'  "", {len(symbols)}, entries, {len(entries)}, classes, {len(classes)},',
-            f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)},",
+            f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)}, reasons,",
             "};\n",
         ]
     )

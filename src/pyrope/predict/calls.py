@@ -146,7 +146,7 @@ class Calls:
             return receiver
         if name in ("format", "sprintf"):
             return frozenset([self.atoms.named("String")])
-        if name in ("raise", "fail", "throw", "exit", "abort"):
+        if name in ("raise", "%raise", "fail", "throw", "exit", "abort"):
             return NOTHING
         if name == "inspect":
             return frozenset([self.atoms.named("String")])

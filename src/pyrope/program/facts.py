@@ -18,7 +18,7 @@ _REFLECTIVE_RUNTIME_CALLS = frozenset(["super_defined?"])
 _SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "set_constant"])
 
 _READS_FRAME_LOCALS = frozenset(["last_match", "~"])
-_RAISING_CALLS = frozenset(["raise", "fail"])
+_RAISING_CALLS = frozenset(["raise", "%raise", "fail"])
 _RAISING_RUNTIME_CALLS = frozenset(["no_matching_pattern", "pattern_mismatch", "bad_deconstruct", "bad_deconstruct_keys"])
 _NIL_TESTS = frozenset(["nil?", "!"])
 

@@ -145,7 +145,7 @@ class Builder:
             return
         subject = condition.operands[0]
         proven = condition.operation.proves
-        if condition.operation in (operations.HAS_CLASS, operations.STILL_HAS_CLASS):
+        if condition.operation in (operations.HAS_CLASS, operations.STILL_HAS_CLASS, operations.IS_MODULE):
             klass = constants.class_in(condition.operands[1])
             proven, state.classes[subject] = types.boxed(klass.storage, klass), klass
         if proven:

@@ -64,7 +64,7 @@ def has_class(b: Builder, value: Value, klass: ClassModel) -> Value:
         return b.emit(operations.of_primitive("is_same"), b.box(value), b.box(constants.number(wanted)))
     if (not known.is_open and known.kind != klass.storage) or (known.klass and known.klass is not klass):
         return constants.FALSE
-    test = operations.STILL_HAS_CLASS if known.is_heap else operations.HAS_CLASS
+    test = operations.IS_MODULE if klass.attached else operations.STILL_HAS_CLASS if known.is_heap else operations.HAS_CLASS
     return b.emit(test, b.subject(value), constants.data(ClassId(klass)))
 
 

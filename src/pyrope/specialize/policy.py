@@ -106,6 +106,8 @@ class Policy:
         copies = sum(frame.code is code for frame in chain)
         if context is None:
             return size <= _TINY and copies == 0 and not code.unit.is_core or self._is_simple_core_method(code)
+        if b.function.context.is_core and size > _CALLING_CORE_METHOD:
+            return False
         if isinstance(call.block, Closure | SymbolProc) and context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1:
             is_recursive = context.is_recursive or any(frame.context is context for frame in chain)
             return size <= _ITERATOR and not is_recursive and self._yields(context)
@@ -113,9 +115,12 @@ class Policy:
             return False
         if copies or context.is_recursive:
             return self._unrolls(b, context, copies, case_count)
-        if size <= _TINY and (not context.is_core or self._total_size(context) <= _CALLING_CORE_METHOD):
+        is_general = b.function.context.is_core  # compiled once for any arguments, and part of every binary
+        if size <= _TINY and (not context.is_core or self._total_size(context) <= (2 * _TINY if is_general else _CALLING_CORE_METHOD)):
             return True
         is_hot = b.frame.loop_depth > 0
+        if is_general:
+            return is_hot and self._total_size(context) <= _CALLING_CORE_METHOD and self._stays_inline(context)
         if not is_hot and b.function.context.heat <= 0:
             return False
         if b.inlined_size + size * case_count > (_FUNCTION_BUDGET if is_hot else _BUDGET_OUTSIDE_LOOPS):

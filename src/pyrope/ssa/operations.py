@@ -94,6 +94,8 @@ FITS_FIXNUM = Operation("fits_fixnum", "fits_fixnum({0})", (_W,), BOOL, proves=S
 
 HAS_CLASS = Operation("has_class", "has_class_id({0}, {1})", (_V, _DATA), BOOL, reads=CLASSES)
 STILL_HAS_CLASS = Operation("has_class", "header_of({0})->class_id == {1}", (_V, _DATA), BOOL, reads=CLASSES)
+# An instance's singleton class has its class's metaclass in its header too, so only identity tells a class.
+IS_MODULE = Operation("is_the_module_of", "{0} == (VALUE)class_table[{1} - 1]", (_V, _DATA), BOOL)
 IS_THAWED = Operation("is_thawed", "!(header_of({0})->flags & FLAG_FROZEN)", (_V,), BOOL, reads=FROZEN)
 IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
 OR_NIL = Operation("or_nil", "or_nil({0})", (_V,), ANY)
