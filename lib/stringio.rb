@@ -251,7 +251,12 @@ class StringIO
     return __writing.write(Convert.to_s(values[0])) if values.size == 1
 
     __writing
-    values.sum { |value| __writing.write(Convert.to_s(value)) }
+    total = index = 0
+    while index < values.size
+      total += __writing.write(Convert.to_s(values[index]))
+      index += 1
+    end
+    total
   end
 
   def syswrite(value) = write(value)

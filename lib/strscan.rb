@@ -1,5 +1,15 @@
 # autoload: Internal::Library_strscan
 
+module Internal
+  class Pattern
+    # For Primitive.regexp_search_directly; nil until a search has compiled this variant.
+    def compiled_program(variant, is_ascii)
+      own = @direct_variant ||= direct_program && @options & Regexp::NOENCODING == 0 && own_variant
+      @programs[variant | (is_ascii ? own : UTF8)] if own
+    end
+  end
+end
+
 # The last match is an Array of byte offsets, two for each group, or nil.
 class StringScanner
   class Error < StandardError; end
@@ -74,7 +84,7 @@ class StringScanner
     length = Convert.to_long(length)
     raise ArgumentError, "negative string size (or size too big)" if length < 0
 
-    eos? ? __slice(0, 0) : __slice(@__position, @__position + length)
+    Primitive.string_bytes_at(@__string, @__position, length) || __slice(0, 0)
   end
 
   def unscan
@@ -118,13 +128,22 @@ class StringScanner
   def __match(pattern, anchoring)
     return __match_text(Convert.to_str(pattern), anchoring) unless Primitive.kind_of?(pattern, Regexp)
 
+    string = @__string
+    program = pattern.__pattern.compiled_program(anchoring | @__base, Primitive.string_is_ascii(string))
+    offsets = Primitive.regexp_search_directly(program, string, @__position, true)
+    offsets = __search_slowly(pattern, anchoring) if Primitive.fixnum?(offsets)
+    @__regexp = pattern
+    return unless (@__offsets = offsets)
+
+    @__previous = @__position
+    Primitive.array_get(offsets, 1)
+  end
+
+  def __search_slowly(regexp, anchoring)
     @__offsets = nil
     return if @__position > @__string.bytesize
 
-    @__regexp = pattern
-    offsets = pattern.__pattern.search(@__string, @__position, anchoring | @__base, nil, true) or return
-    @__previous = @__position
-    (@__offsets = offsets)[1]
+    regexp.__pattern.search(@__string, @__position, anchoring | @__base, nil, true)
   end
 
   def __match_text(text, anchoring)
@@ -160,10 +179,7 @@ class StringScanner
     self
   end
 
-  def __slice(start, stop)
-    size = @__string.bytesize
-    Primitive.string_byteslice(@__string, start, (stop < size ? stop : size) - start) if start <= size
-  end
+  def __slice(start, stop) = Primitive.string_bytes_at(@__string, start, stop - start)
 
   def __named(name)
     groups = @__regexp && @__regexp.__pattern.names[name] or raise IndexError, "undefined group name reference: #{name}"

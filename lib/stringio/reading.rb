@@ -13,7 +13,7 @@ module Internal
     end
 
     def line(separator, limit, chomp)
-      size = self.size
+      size = @string ? @string.bytesize : 0
       return if @position >= size
 
       stop = limit > 0 && limit < size - @position ? whole_characters(@position + limit) : size
@@ -26,7 +26,8 @@ module Internal
 
       after = found + separator.bytesize
       found -= 1 if chomp && separator == "\n" && found > @position && @string.getbyte(found - 1) == RETURN
-      text = take((chomp ? found : after) - @position, encoding)
+      text = Primitive.string_byteslice(@string, @position, (chomp ? found : after) - @position)
+      Primitive.string_set_encoding(text, @chosen_encoding) if @chosen_encoding
       @position = after
       text
     end
