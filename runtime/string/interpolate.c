@@ -1,4 +1,5 @@
 /* "#{a} and #{b}", with one allocation. */
+#include "number/text.h"
 #include "object/symbol.h"
 #include "string/bytes.h"
 
@@ -10,11 +11,8 @@ static inline long decimal_length(long number) {
 
 static inline long write_decimal(char *at, long number) {
   long length = decimal_length(number);
-  unsigned long rest = number < 0 ? -number : number;
   *at = '-';
-  at += length;
-  do *--at = '0' + rest % 10;
-  while (rest /= 10);
+  write_digits_before(at + length, number < 0 ? -number : number, 10);
   return length;
 }
 
