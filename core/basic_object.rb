@@ -21,9 +21,9 @@ class BasicObject
   private
 
   def method_missing(name = undefined, *arguments)
-    ::Kernel.raise ::ArgumentError, "no method name given" unless Primitive.symbol?(name)
+    raise ::ArgumentError, "no method name given" unless Primitive.symbol?(name)
 
-    ::Kernel.raise MissingMethods.error(self, name, arguments)
+    raise MissingMethods.error(self, name, arguments)
   end
 
   def singleton_method_added(_name) = nil

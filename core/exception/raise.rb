@@ -107,6 +107,11 @@ module Internal
   end
 end
 
+class BasicObject
+  # What a plain `raise` in the core calls.
+  def __raise(*arguments, **keywords) = Exceptions.throw(Exceptions.build(arguments, keywords))
+end
+
 module Kernel
   def raise(*arguments, **keywords) = Exceptions.throw(Exceptions.build(arguments, keywords))
   alias fail raise

@@ -47,7 +47,7 @@ class Fiber
   attr_accessor :__blocking, :__storage, :__locals
 
   def initialize(blocking: false, storage: true, &body)
-    Kernel.raise ArgumentError, "tried to create Proc object without a block" unless body
+    raise ArgumentError, "tried to create Proc object without a block" unless body
 
     @__body = body
     @__blocking = blocking ? true : false
@@ -62,7 +62,7 @@ class Fiber
     self
   end
 
-  def __coroutine = @__coroutine || Kernel.raise(FiberError, "uninitialized fiber")
+  def __coroutine = @__coroutine || raise(FiberError, "uninitialized fiber")
   def __state = Primitive.coroutine_state(__coroutine)
   def __run(arguments) = Primitive.coroutine_call_body(@__body, arguments)
 
@@ -71,21 +71,21 @@ class Fiber
     return result unless Primitive.undefined?(result)
 
     Fibers.current.__act_on_interruption
-    Kernel.raise FiberError, Fibers.obstacle_to_resume(__coroutine)
+    raise FiberError, Fibers.obstacle_to_resume(__coroutine)
   end
 
   ruby2_keywords def transfer(*values)
     return values.size > 1 ? values : values[0] if __state == Fibers::RUNNING
 
     obstacle = Fibers.obstacle_to_transfer(@__coroutine)
-    Kernel.raise FiberError, obstacle if obstacle
+    raise FiberError, obstacle if obstacle
     result = Primitive.coroutine_transfer(@__coroutine, values)
     Primitive.undefined?(result) ? Fibers.current.__act_on_interruption : result
   end
 
   def raise(*arguments, **keywords)
     exception = Fibers.exception_for(arguments, keywords)
-    Kernel.raise FiberError, "cannot raise exception on unborn fiber" if __state == Fibers::CREATED
+    raise FiberError, "cannot raise exception on unborn fiber" if __state == Fibers::CREATED
 
     target = @__coroutine
     target = Primitive.coroutine_resuming(target) while Primitive.coroutine_resuming(target)
@@ -94,7 +94,7 @@ class Fiber
 
   def kill
     return self if @__killed || __state == Fibers::FINISHED
-    Kernel.raise FiberError, "Attempt to kill a fiber belonging to another thread" if Fibers.foreign?(@__coroutine)
+    raise FiberError, "Attempt to kill a fiber belonging to another thread" if Fibers.foreign?(@__coroutine)
 
     @__killed = true
     if __state == Fibers::CREATED
@@ -110,8 +110,8 @@ class Fiber
   # Makes it raise an exception, or with :kill end, now.
   def __interrupt(interruption)
     state = __state
-    Kernel.raise FiberError, Fibers.obstacle_to_resume(@__coroutine) if state == Fibers::FINISHED
-    Kernel.raise FiberError, "fiber called across threads" if Fibers.foreign?(@__coroutine)
+    raise FiberError, Fibers.obstacle_to_resume(@__coroutine) if state == Fibers::FINISHED
+    raise FiberError, "fiber called across threads" if Fibers.foreign?(@__coroutine)
 
     if state == Fibers::RUNNING
       @__interruption = interruption

@@ -1,7 +1,7 @@
 # autoload: Thread
 class Thread
   class << self
-    def allocate = Kernel.raise(TypeError, "allocator undefined for #{Convert.module_name(self)}")
+    def allocate = raise(TypeError, "allocator undefined for #{Convert.module_name(self)}")
 
     ruby2_keywords def new(*arguments, &)
       thread = Primitive.allocate(self)
@@ -11,7 +11,7 @@ class Thread
     end
 
     ruby2_keywords def start(*arguments, &body)
-      Kernel.raise ArgumentError, "tried to create Proc object without a block" unless body
+      raise ArgumentError, "tried to create Proc object without a block" unless body
 
       Primitive.allocate(self).__start(body, arguments)
     end
@@ -39,13 +39,13 @@ class Thread
     end
 
     def kill(thread)
-      Kernel.raise Errors.wrong_type(thread, "VM/thread") unless Primitive.kind_of?(thread, Thread)
+      raise Errors.wrong_type(thread, "VM/thread") unless Primitive.kind_of?(thread, Thread)
 
       thread.kill
     end
 
     def each_caller_location(start = 1, length = nil, **nil)
-      Kernel.raise Errors.local_jump("no block given", :noreason, nil) unless block_given?
+      raise Errors.local_jump("no block given", :noreason, nil) unless block_given?
 
       Internal::Backtrace.of_caller(start, length)&.each { |location| yield location }
       nil
@@ -57,26 +57,26 @@ class Thread
     end
 
     def stop
-      Kernel.raise ThreadError, "stopping only thread\n\tnote: use sleep to stop forever" if Scheduler.alone?
+      raise ThreadError, "stopping only thread\n\tnote: use sleep to stop forever" if Scheduler.alone?
 
       Scheduler.sleep_until(nil, true)
       nil
     end
 
     def handle_interrupt(mask)
-      Kernel.raise ArgumentError, "block is needed." unless block_given?
+      raise ArgumentError, "block is needed." unless block_given?
 
       mask = Primitive.hash_copy(Convert.to_hash(mask))
       mask.each_value do |timing|
-        Kernel.raise ArgumentError, "unknown mask signature" unless %i[immediate on_blocking never].include?(timing)
+        raise ArgumentError, "unknown mask signature" unless %i[immediate on_blocking never].include?(timing)
       end
       Scheduler.current.with_mask(mask) { yield }
     end
   end
 
   ruby2_keywords def initialize(*arguments, &body)
-    Kernel.raise ThreadError, "must be called with a block" unless body
-    Kernel.raise ThreadError, "already initialized thread#{" -#{__place}" if __place}" if @__task
+    raise ThreadError, "must be called with a block" unless body
+    raise ThreadError, "already initialized thread#{" -#{__place}" if __place}" if @__task
 
     __start(body, arguments)
   end
@@ -92,7 +92,7 @@ class Thread
   end
 
   def __task
-    @__task or Kernel.raise ThreadError, "uninitialized thread - check '#{Convert.class_name(self)}#initialize'"
+    @__task or raise ThreadError, "uninitialized thread - check '#{Convert.class_name(self)}#initialize'"
   end
 
   def __place
@@ -103,8 +103,8 @@ class Thread
   def join(timeout = nil)
     task = __task
     timeout = Convert.to_double(timeout) unless timeout.nil?
-    Kernel.raise ThreadError, "Target thread must not be current thread" if task.current?
-    Kernel.raise ThreadError, "Target thread must not be main thread" if task.main?
+    raise ThreadError, "Target thread must not be current thread" if task.current?
+    raise ThreadError, "Target thread must not be main thread" if task.main?
 
     Scheduler.pass if timeout && timeout <= 0
     return unless task.join(timeout.nil? || timeout == Float::INFINITY ? nil : Intervals.deadline([timeout, 0].max))
@@ -134,7 +134,7 @@ class Thread
   end
 
   def wakeup
-    Kernel.raise ThreadError, "killed thread" unless __task.alive?
+    raise ThreadError, "killed thread" unless __task.alive?
 
     __task.wake_up
     self
@@ -158,7 +158,7 @@ class Thread
 
   def pending_interrupt?(kind = nil)
     unless kind.nil? || Primitive.module?(kind) || !__task.pending?(nil)
-      Kernel.raise TypeError, "class or module required for rescue clause"
+      raise TypeError, "class or module required for rescue clause"
     end
 
     __task.pending?(kind)
@@ -183,11 +183,11 @@ class Thread
     return yield key if block_given?
     return default unless Primitive.undefined?(default)
 
-    Kernel.raise Errors.key("key not found: #{Convert.inspect(key)}", self, key)
+    raise Errors.key("key not found: #{Convert.inspect(key)}", self, key)
   end
 
   def __check_locals
-    Kernel.raise Errors.frozen(self, "can't modify frozen thread locals") if Primitive.frozen?(self)
+    raise Errors.frozen(self, "can't modify frozen thread locals") if Primitive.frozen?(self)
   end
 
   def key?(key) = !self[key].nil?
@@ -222,7 +222,7 @@ class Thread
     unless name.nil?
       name = Posix.c_string(name)
       encoding = name.encoding
-      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{encoding})" unless encoding.ascii_compatible?
+      raise ArgumentError, "ASCII incompatible encoding (#{encoding})" unless encoding.ascii_compatible?
     end
     __task.name = name && Primitive.freeze(Primitive.string_copy(name))
   end

@@ -30,7 +30,11 @@ PRIMITIVE(calls) VALUE caller_position(Frame *frame) {
 PRIMITIVE(calls, result = bool) VALUE is_raised_by_core(Frame *frame) {
   const Array *trace = backtrace_capture(frame, 6);
   long index = 0;
-  while (index < trace->length && code_is_hidden((Code *)trace->items[index])) index += 2;
+  while (index < trace->length && code_is_hidden((Code *)trace->items[index])) {
+    Code *code = (Code *)trace->items[index];
+    if (unit_symbol(code->unit, code_signature(code).name) == SYMBOL("%raise")) return TRUE_VALUE;
+    index += 2;
+  }
   return box_bool(index + 2 < trace->length && code_is_core((Code *)trace->items[index + 2]));
 }
 

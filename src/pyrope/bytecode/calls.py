@@ -111,9 +111,15 @@ def send(code: Builder, node: nodes.CallNode, receiver: int, dst: int) -> None:
         given = arguments.lower(code, items, node.block)
         if receiver == SELF_REGISTER:
             given.flags |= CALL_FUNCTIONAL | (CALL_VARIABLE if node.is_variable_call() else 0)
-        invoke(code, receiver, code.unit.spell(node.name), given, dst)
+        invoke(code, receiver, _method_name(code, node), given, dst)
     if absent.is_used:
         code.otherwise(absent, dst, SPECIAL_NIL)
+
+
+def _method_name(code: Builder, node: nodes.CallNode) -> bytes:
+    """The core's `raise` is a hidden method, so that a class with its own, like Thread, does not intercept it."""
+    is_raise = code.unit.core and node.receiver is None and node.name == b"raise"
+    return b"%raise" if is_raise else code.unit.spell(node.name)
 
 
 def _assign_attribute(code: Builder, name: bytes, receiver: int, items: list[nodes.Node], dst: int) -> None:

@@ -53,10 +53,17 @@ def _lower_program(unit: Unit, parsed: ParseResult, program: nodes.ProgramNode) 
         contents = code.text(parsed.source.text[parsed.data_offset :], parsed.encoding)
         code.runtime(b"define_data", [path, code.integer(parsed.data_offset), contents])
         code.top = code.first_temporary
-    for statement in program.statements.body:
-        if isinstance(statement, nodes.PreExecutionNode):
-            expressions.lower(code, statement.statements, DISCARD)
+    _lower_begin_blocks(code, program.statements)
     expressions.lower(code, program.statements, RETURN)
+
+
+def _lower_begin_blocks(code: Builder, statements: nodes.StatementsNode | None) -> None:
+    for statement in [] if statements is None else statements.body:
+        if isinstance(statement, nodes.PreExecutionNode):
+            _lower_begin_blocks(code, statement.statements)
+            expressions.lower(code, statement.statements, DISCARD)
+        elif isinstance(statement, nodes.WhileNode):  # Under -n and -p the parser wraps the program in one.
+            _lower_begin_blocks(code, statement.statements)
 
 
 def _label(options: Options) -> bytes:

@@ -1,0 +1,15 @@
+# The core library's errors do not go through a class's own `raise`.
+class Salary
+  include Comparable
+  include Enumerable
+
+  def <=>(_other) = nil
+  def each = yield(1)
+  def raise(percent) = puts("raised by #{percent}")
+end
+
+[-> { Salary.new < 1 }, -> { Salary.new.first(-1) }, -> { Salary.new.each_slice(0) {} }].each do |attempt|
+  attempt.call
+rescue ArgumentError => error
+  puts error.message << "!"
+end
