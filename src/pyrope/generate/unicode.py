@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-import unicodedata2  # type: ignore[import-not-found]
+import unicodedata2
 
 _UNPRINTABLE_CATEGORIES = {"Cc", "Cs", "Cn", "Zl", "Zp"}
 _LONGEST_MAPPING = 3
