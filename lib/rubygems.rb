@@ -23,6 +23,7 @@ module Gem
   def self.java_platform? = false
   def self.path = Embedded.any? ? [] : Installation.gem_homes
   def self.user_home = Dir.home
+  def self.loaded_specs = @loaded_specs ||= {}
 
   def self.find_files(pattern, check_load_path = true)
     folders = (check_load_path ? LoadPath.directories : []) | (Embedded.any? ? [] : Installation.gem_libraries)
