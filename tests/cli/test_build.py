@@ -39,7 +39,9 @@ def test_flag(folder: Path, flag: str) -> None:
 def test_shared_libraries(folder: Path, flags: list[str], needed: set[str]) -> None:
     assert_prints(pyrope("build", *flags, "hello.rb", cwd=folder), "")
     lines = text(execute("readelf", "--dynamic", "hello", cwd=folder).stdout).splitlines()
-    assert {line.partition("[")[2].partition(".so")[0] for line in lines if "NEEDED" in line} == needed
+    assert {
+        line.partition("[")[2].partition(".so")[0] for line in lines if "NEEDED" in line and "[ld-" not in line
+    } == needed
 
 
 def test_binaries_are_reproducible(folder: Path) -> None:

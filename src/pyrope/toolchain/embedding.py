@@ -16,8 +16,13 @@ class Embedded:
         return -(-len(self.image) // ALIGNMENT) * ALIGNMENT
 
 
+def _packing_order(units: list[Embedded]) -> list[int]:
+    """The units that run at every start lie together, so that the others' pages stay out of memory."""
+    return sorted(range(len(units)), key=lambda number: bool(units[number].autoload))
+
+
 def pack_images(units: list[Embedded]) -> bytes:
-    return b"".join(unit.image.ljust(unit.padded_size, b"\0") for unit in units)
+    return b"".join(units[number].image.ljust(units[number].padded_size, b"\0") for number in _packing_order(units))
 
 
 def core_source(units: list[Embedded], images: Path) -> str:
@@ -48,9 +53,11 @@ def _units_source(name: str, units: list[Embedded], images: Path) -> str:
         "",
         f"const EmbeddedUnit {name}[] = {{",
     ]
-    offset = 0
-    for unit in units:
+    offsets, offset = {}, 0
+    for number in _packing_order(units):
+        offsets[number] = offset
+        offset += units[number].padded_size
+    for number, unit in enumerate(units):
         autoloads = '"' + "".join(f"{constant} " for constant in unit.autoload) + '"' if unit.autoload else "NULL"
-        lines.append(f"  {{{symbol} + {offset}, {autoloads}}},")
-        offset += unit.padded_size
+        lines.append(f"  {{{symbol} + {offsets[number]}, {autoloads}}},")
     return "\n".join([*lines, "};\n"])
