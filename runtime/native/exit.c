@@ -113,8 +113,9 @@ static void add_frame(Exit *exit) {
 static void run_script(Exit *exit, NativeFunction *function, const char *script, const VALUE *live) {
   VALUE result = native_boxed_result;
   *exit = (Exit){.cursor = (const uint8_t *)script, .live = live, .links = function->program->links, .made = array_new(ARRAY_INLINE_LIMIT)};
-  const char *reason = function->program->reasons[next(exit)];
   exit->resumption = next(exit);
+  if (exit->resumption == RESUME_AFTER_PLAINLY) exit->resumption = RESUME_AFTER;
+  const char *reason = function->program->reasons[next(exit)];
   exit->frames = heap_allocate(CONTENTS_VALUES, next(exit) * sizeof(RebuiltFrame));
   for (long step; (step = next(exit)) != STEP_END;) {
     switch (step) {
@@ -161,6 +162,8 @@ static VALUE finish_frame(Frame *caller, const Exit *exit, long depth) {
 }
 
 VALUE native_exit(Frame *caller, NativeFunction *function, const char *script, const VALUE *live) {
+  const uint8_t *cursor = (const uint8_t *)script;
+  if (read_integer(&cursor) == RESUME_AFTER_PLAINLY && native_boxed_result == UNWIND) return UNWIND;
   Exit exit;
   run_script(&exit, function, script, live);
   return finish_frame(caller, &exit, 0);

@@ -147,7 +147,7 @@ class Heap:
         if (special := self._special(instruction, primitive.c_name, operands)) is not None:
             return special
         if primitive.c_name in _POSITIONAL_READS and index is not None:
-            return union(self.element(atom, index) for atom in operands[0] if atom is UNKNOWN or atom.is_site)
+            return union(self.element(atom, index) for atom in operands[0] if not atom.klass or atom.klass.storage == "Array")
         named = {parameter.name: types for parameter, types in zip(primitive.parameters, operands, strict=True)}
         alternatives = [flow.source for flow in primitive.flows if flow.target == "result"]
         result = union(self._source(instruction, each, named) for each in alternatives or [primitive.result])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pyrope.emit import exit_format
+from pyrope.program.facts import facts_of
 from pyrope.specialize.reachability import frame_slots, parts
 from pyrope.specialize.state import (
     Closure,
@@ -67,6 +68,10 @@ class _Writer:
             if slot not in stored and self._needs_storing(slot):
                 stored.add(slot)
                 self.steps.append((exit_format.STEP_STORE, self.refer(slot.owner), slot.index, self.refer(snapshot.slots[slot])))
+        sites = [frame.call_site for frame in frames[1:] if frame.call_site]
+        has_handler = facts.handlers_at(snapshot.position) or any(facts_of(site.code).handlers_at(site.position) for site in sites)
+        has_environment = snapshot.dirty or any(frame.scope in snapshot.real for frame in frames)
+        snapshot.exit.unwinds_plainly = is_after and not has_handler and not has_environment
         running = [frame.scope for frame in frames]
         self.steps += [(exit_format.STEP_CLOSE, self.refer(each)) for each in self.made if isinstance(each, Scope) and each not in running]
 

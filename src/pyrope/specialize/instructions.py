@@ -43,7 +43,7 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
             b.leave_as_planned("raise")
         if needs_vm(instruction):
             b.leave_as_planned(f"{instruction.op} runs on the VM")
-        if frame.context and frame.position not in frame.context.operands and b.policy.skips_unreached(frame):
+        if frame.context and frame.position not in frame.context.operands and frame.context.is_called:
             b.leave("code that was predicted not to run")
         result = _translate(b, instruction)
         if result:

@@ -14,7 +14,7 @@ from pyrope.program.classes import Method
 from pyrope.program.model import is_library
 from pyrope.specialize import inlining, signatures
 from pyrope.specialize.arguments import Call
-from pyrope.specialize.state import Closure, Frame, SymbolProc, Virtual, VirtualObject
+from pyrope.specialize.state import Closure, SymbolProc, Virtual, VirtualObject
 from pyrope.ssa.graph import Function
 
 if TYPE_CHECKING:
@@ -61,10 +61,6 @@ class Policy:
     @staticmethod
     def size(context: Context | None, code: Code) -> int:
         return len(context.operands) if context else len(code.instructions)
-
-    @staticmethod
-    def skips_unreached(frame: Frame) -> bool:
-        return frame.context is not None and frame.context.is_called
 
     def calls_directly(self, context: Context | None) -> bool:
         return context is not None and not context.is_core and not is_library(context.code.unit) and self.program.can_be_native(context.code) and self.is_hot(context)

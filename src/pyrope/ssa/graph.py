@@ -66,6 +66,7 @@ class Exit:
     values: list[Value] = field(default_factory=list)
     # After a call of `initialize`: the position among the values of the object, which is the instruction's result.
     result: int | None = None
+    unwinds_plainly: bool = False  # after a call: no frame has a handler there, or an Environment to close
 
     def copy(self, reason: str) -> "Exit":
         return Exit(reason, self.resumption, self.steps, self.values.copy())
