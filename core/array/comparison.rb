@@ -48,6 +48,7 @@ class Array
   end
 
   def __order_from(index, other, guarded)
+    index = Primitive.array_skip_tied(self, other, index)
     while index < Primitive.array_length(self) && index < Primitive.array_length(other)
       item = Primitive.array_get(self, index)
       unless guarded || Primitive.leaf?(item)

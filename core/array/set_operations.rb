@@ -64,13 +64,8 @@ class Array
   def __short? = Primitive.array_length(self) <= 16
 
   def __holds_key?(key)
-    index = 0
-    while index < Primitive.array_length(self)
-      return true if Compare.same_key?(key, Primitive.array_get(self, index))
-
-      index += 1
-    end
-    false
+    found = Primitive.array_try_has_key(self, key)
+    Primitive.undefined?(found) ? __index_where(true) { |item| Compare.same_key?(key, item) } >= 0 : found
   end
 
   def __key_table

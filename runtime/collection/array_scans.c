@@ -1,4 +1,5 @@
 /* Quick passes over an Array's plainest items. Each stops, or fails, at the first item that could make Ruby code run. */
+#include "collection/hash_code.h"
 #include "collection/queries.h"
 #include "number/integer.h"
 #include "object/symbol.h"
@@ -11,6 +12,14 @@ static bool is_plain_string(VALUE value) { return has_class_id(value, CLASS_Stri
 PRIMITIVE(reads) long array_skip_same(Array *array, Array *other, long start) {
   long length = array->length < other->length ? array->length : other->length;
   while (start < length && array->items[start] == other->items[start]) start++;
+  return start;
+}
+
+/* The first index from `start` at which `<=>` may tell the two arrays apart. */
+PRIMITIVE(reads) long array_skip_tied(Array *array, Array *other, long start) {
+  long length = array->length < other->length ? array->length : other->length;
+  if (!has_core_method(box_fixnum(0), SYMBOL("<=>"))) return start;
+  while (start < length && array->items[start] == other->items[start] && is_fixnum(array->items[start])) start++;
   return start;
 }
 
@@ -29,6 +38,20 @@ PRIMITIVE(reads) long array_skip_unequal(Array *array, VALUE value, long start) 
   return start;
 }
 
+/* Whether an item is `eql?` to the key. */
+PRIMITIVE(reads, partial) bool array_try_has_key(Array *array, VALUE key, bool *result) {
+  const VALUE *items = array->items, *end = items + array->length;
+  if (is_its_own_key(key)) {
+    while (items < end && *items != key) items++;
+  } else if (is_plain_string(key) && has_core_method(key, SYMBOL("eql?"))) {
+    while (items < end && !plain_keys_equal(key, *items)) items++;
+  } else {
+    return false;
+  }
+  *result = items < end;
+  return true;
+}
+
 PRIMITIVE(reads, partial) bool array_try_sum(Array *array, Word initial, Word *result) {
   for (long index = 0; index < array->length; index++) {
     VALUE item = array->items[index];
@@ -44,8 +67,9 @@ PRIMITIVE(reads, partial, result = array.elements) bool array_try_extreme(Array 
   if (items == end || !has_core_method(*items, SYMBOL("<=>"))) return false;
   VALUE best = *items;
   if (is_fixnum(best)) {
+    VALUE flip = side > 0 ? 0 : ~0UL;
     for (; items < end && is_fixnum(*items); items++) {
-      if (side > 0 ? (long)*items > (long)best : (long)*items < (long)best) best = *items;
+      if ((long)(*items ^ flip) > (long)(best ^ flip)) best = *items;
     }
   } else {
     for (; items < end && is_float(*items) && !__builtin_isnan(unbox_float(*items)); items++) {
