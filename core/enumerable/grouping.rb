@@ -24,13 +24,15 @@ module Enumerable
     return __tally_into(Convert.to_hash(counts)) unless Primitive.undefined?(counts)
 
     result = {}
-    __each_item { |item| result[item] = (result[item] || 0) + 1 }
+    __each_item { |item| Primitive.hash_try_count(result, item) || result[item] = (result[item] || 0) + 1 }
     result
   end
 
   def __tally_into(counts)
     Primitive.check_frozen(counts)
     __each_item do |item|
+      next if Primitive.hash_try_count(counts, item)
+
       count = Primitive.hash_lookup(counts, item)
       count = 0 if Primitive.undefined?(count)
       raise Errors.wrong_type(count, "Integer") unless Primitive.integer?(count)

@@ -32,11 +32,10 @@ module Internal
     def full? = @items.size == 4 * @count
 
     def offer(item, key)
-      return if @has_threshold && rank(key, @threshold) >= 0
-
-      @items << item
-      @keys << key
-      cut_down if full?
+      if @comparison.nil? && Primitive.fixnum?(key) && Primitive.fixnum?(@threshold)
+        return if (@side > 0 ? key <= @threshold : key >= @threshold) && Primitive.has_core_method(key, :<=>)
+      end
+      consider(item, key)
     end
 
     def result
@@ -47,6 +46,14 @@ module Internal
     end
 
     private
+
+    def consider(item, key)
+      return if @has_threshold && rank(key, @threshold) >= 0
+
+      @items << item
+      @keys << key
+      cut_down if full?
+    end
 
     # Negative if `a` is the better one.
     def rank(a, b) = -@side * (@comparison ? Compare.sign(@comparison.call(a, b), a, b) : Compare.order(a, b))

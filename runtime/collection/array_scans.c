@@ -67,10 +67,13 @@ PRIMITIVE(reads, partial, result = array.elements) bool array_try_extreme(Array 
   if (items == end || !has_core_method(*items, SYMBOL("<=>"))) return false;
   VALUE best = *items;
   if (is_fixnum(best)) {
-    VALUE flip = side > 0 ? 0 : ~0UL;
+    VALUE flip = side > 0 ? 0 : ~0UL; /* reverses the order */
+    long greatest = INT64_MIN;
     for (; items < end && is_fixnum(*items); items++) {
-      if ((long)(*items ^ flip) > (long)(best ^ flip)) best = *items;
+      long rank = *items ^ flip;
+      greatest = rank > greatest ? rank : greatest;
     }
+    best = greatest ^ flip;
   } else {
     for (; items < end && is_float(*items) && !__builtin_isnan(unbox_float(*items)); items++) {
       if (unbox_float(*items) * side > unbox_float(best) * side) best = *items;

@@ -26,7 +26,9 @@ def report(number, round)
   puts "#{number} #{round} #{yield.inspect}"
 rescue StandardError => error
   lines = error.backtrace_locations.map(&:lineno).uniq
-  puts "#{number} #{round} #{error.class}: #{error.message} #{lines}"
+  # CRuby's `[a, b].max` compares the other way round from its Array#max.
+  message = error.message.start_with?("comparison") ? "comparison failed" : error.message
+  puts "#{number} #{round} #{error.class}: #{message} #{lines}"
 end
 """
 

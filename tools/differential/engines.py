@@ -11,7 +11,7 @@ from pathlib import Path
 from pyrope.toolchain import layout
 
 # Each is a tier, and then perhaps `+` and a value for PYROPE_STRESS. `O3` is built with every method native.
-MODES = ["run", "run+gc", "built", "built+exits", "built+gc", "O3", "O3+exits", "O3+gc"]
+MODES = ["run", "run+exits", "run+gc", "built", "built+exits", "built+gc", "O3", "O3+exits", "O3+gc"]
 _BUILD_FLAGS = {"built": [], "O3": ["-O3"]}
 _RUN_SECONDS = 20
 _BUILD_SECONDS = 600
