@@ -207,7 +207,7 @@ class Expressions:
             else:
                 right, again = (self.translate(second), "") if second is operands[-1] else self.saved(second)
                 test, left = self._compare(first, left, operation, second, right), again
-            tests.append(f"(!{test})" if isinstance(operation, ast.NotIn | ast.IsNot | ast.NotEq) else test)
+            tests.append(f"(!{test})" if isinstance(operation, ast.NotIn | ast.IsNot) else test)
         return tests[0] if len(tests) == 1 else f"({' && '.join(tests)})"
 
     def _compare(self, first: ast.expr, left: str, operation: ast.cmpop, second: ast.expr, right: str) -> str:
@@ -216,9 +216,10 @@ class Expressions:
             return f"{left}.nil?" if right == "nil" else f"Primitive.same?({left}, {right})"
         if isinstance(operation, ast.Eq | ast.NotEq):
             if types == {INT}:
-                return f"({left} == {right})"
+                return f"({left} {'==' if isinstance(operation, ast.Eq) else '!='} {right})"
             is_simple = any(each in (INT, BOOL, BYTES) or each.name == "instance" for each in types)
-            return f"{'Primitive.same_scalar?' if is_simple else 'Python.same?'}({left}, {right})"
+            test = f"{'Primitive.same_scalar?' if is_simple else 'Python.same?'}({left}, {right})"
+            return test if isinstance(operation, ast.Eq) else f"(!{test})"
         if not types <= {INT, UNKNOWN}:
             raise self.refuse(first, "an ordering of anything but integers")
         return f"({left} {_OPERATORS[type(operation)]} {right})"
