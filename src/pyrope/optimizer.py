@@ -44,14 +44,18 @@ def load_program(images: list[bytes]) -> Program:
     return loading.load(core, [Unit(image, number) for number, image in enumerate(images, len(core))])
 
 
-def plan(program: Program, level: int) -> list[Function]:
-    """The functions to compile, as the builder leaves them."""
+def analyze(images: list[bytes], level: int) -> tuple[Predictor, list[Function]]:
+    """What is predicted of the program, and its native functions as the passes leave them."""
+    program = load_program(images)
+    program.fixed_slots = native_manifest.load().slots
     predictor = Predictor(program)
     predictor.run(guesses_everything=level >= EVERYTHING)
     heat.estimate(predictor.roots, len(program.units))
     functions = Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING)
     find_effects(functions)
-    return functions
+    for function in functions:
+        run_passes(function)
+    return predictor, functions
 
 
 def _may_repeat(image: bytes) -> bool:
@@ -66,12 +70,8 @@ def optimize(images: list[bytes], level: int) -> NativeProgram:
         return NativeProgram([], [])
     gc.disable()  # nearly all that is made here lives to the end, and looking through it doubles the time
     try:
-        program, settled = load_program(images), native_manifest.load()
-        program.fixed_slots = settled.slots
-        functions = plan(program, level)
-        for function in functions:
-            run_passes(function)
-        numbering = Numbering(program, "", settled.symbols, settled.classes)
+        (predictor, functions), settled = analyze(images, level), native_manifest.load()
+        numbering = Numbering(predictor.program, "", settled.symbols, settled.classes)
         return NativeProgram(functions, write_sources(numbering, functions, "native_program") if functions else [])
     finally:
         gc.enable()

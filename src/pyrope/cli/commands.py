@@ -72,6 +72,20 @@ def ext(**options: Any) -> None:
     build_extension(ExtensionOptions(**options))
 
 
+@pyrope.command()
+@click.argument("source")
+@click.option("--html", metavar="FILE", help="Write a page of annotated source in place of the text.")
+@click.option("-O", "level", type=click.IntRange(1, 3), default=2, metavar="LEVEL", help="As for `build`.")
+@click.option("-I", "load_path", metavar="DIR", multiple=True, help="Look in DIR for required files.")
+@joke_option
+def explain(html: str | None, **options: Any) -> None:
+    """Show what `build` predicts, inlines and leaves dynamic in SOURCE."""
+    from pyrope.cli.build import BuildOptions
+    from pyrope.cli.explain import explain_program
+
+    explain_program(BuildOptions(**options), html)
+
+
 @pyrope.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def run(arguments: tuple[str, ...]) -> None:

@@ -1,0 +1,79 @@
+"""Why a call stayed dynamic, and why code stays on the VM."""
+
+from collections.abc import Iterator
+
+from pyrope.bytecode import format as image_format
+from pyrope.explain.predictions import describe
+from pyrope.explain.report import Note, Topic
+from pyrope.instructions.reader import Code, Instruction
+from pyrope.predict.atoms import UNKNOWN, Prediction, union
+from pyrope.predict.calls import by_class
+from pyrope.predict.context import Context
+from pyrope.program.classes import Method, MethodKind
+from pyrope.program.facts import facts_of, is_reflective_call
+from pyrope.program.model import Program, is_library
+
+_SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
+
+
+def stays_on_vm(program: Program, code: Code) -> str | None:
+    """None if the code can be native."""
+    if program.can_be_native(code):
+        return None
+    if code.unit in program.refining_units:
+        return "its file uses refinements"
+    if not facts_of(code).is_reducible:
+        return "a jump enters the middle of a loop"
+    call = next(each for each in _with_blocks(code) if is_reflective_call(each))
+    return f"`{call.name if call.op == 'send' else 'defined?(super)'}` at line {call.line} needs its frame"
+
+
+def _with_blocks(code: Code) -> Iterator[Instruction]:
+    for instruction in code.instructions:
+        yield instruction
+        if instruction.op == "make_block":
+            yield from _with_blocks(instruction.code)
+
+
+def _receivers(call: Instruction, contexts: list[Context]) -> Prediction:
+    return union(context.operands[call.position][0] for context in contexts if call.position in context.operands)
+
+
+def dynamic_call(program: Program, call: Instruction, contexts: list[Context]) -> Note:
+    """For a `send`, `super` or `yield` that native code makes through a cache."""
+    if call.op == "yield":
+        return Note(Topic.DYNAMIC, "yield: the block is not known here, since the method is not inlined")
+    if call.op != "send":
+        return Note(Topic.DYNAMIC, "super: the next method is not known here")
+    name, receivers = call.name, _receivers(call, contexts)
+    if UNKNOWN in receivers or not receivers:
+        return Note(Topic.DYNAMIC, f"{name}: the receiver's class is not predicted")
+    classes = by_class(receivers)
+    found = [method for klass in classes if (method := klass.lookup(name))]
+    if not found:
+        where = describe(receivers)
+        return Note(Topic.DYNAMIC, f"{name}: not found in {where}: it may reach method_missing, or be defined later")
+    if all(method.code and method.code.unit.is_core for method in found):
+        return Note(Topic.CORE, " | ".join(sorted({method.label for method in found})))
+    return Note(Topic.DYNAMIC, f"{name}: {_obstacle(program, call, found, contexts)}")
+
+
+def _obstacle(program: Program, call: Instruction, methods: list[Method], contexts: list[Context]) -> str:
+    for method in methods:
+        if method.definition.kind is MethodKind.BUILTIN:
+            wanted = {"new": "`initialize` cannot be called directly", "call": "the Proc is not known here"}
+            return wanted.get(method.definition.data, "the name that is sent is not predicted")
+        if method.definition.kind is MethodKind.BLOCK:
+            return f"{method.label} comes from define_method"
+        if method.code and (reason := stays_on_vm(program, method.code)):
+            return f"{method.label} stays on the VM, since {reason}"
+        if method.code and is_library(method.code.unit):
+            return f"{method.label} is in the standard library, and is not inlined"
+    if call.flags & _SPLATS:
+        return "the arguments are splatted"
+    if len(by_class(_receivers(call, contexts))) > 1:
+        return f"the receiver may be {describe(_receivers(call, contexts))}"
+    callees = (callee for context in contexts for callee in context.callees.get(call.position, {}).values())
+    if all(callee.heat <= 0 for callee in callees):
+        return f"{methods[0].label} is not expected to be hot"
+    return f"{methods[0].label} cannot be given these arguments directly"
