@@ -23,7 +23,6 @@ module Internal
     # Of a run of the core's frames CRuby would show the method that the user called, and the iterators under it.
     def self.shown_core_codes(trace, start, finish)
       index = finish - 2
-      index -= 2 while index > start && forwards?(trace[index])
       return NONE unless public_method?(trace[index])
 
       shown = [trace[index]]
@@ -33,9 +32,6 @@ module Internal
       end
       shown
     end
-
-    # A helper that stands for a call that the user made.
-    def self.forwards?(code) = Primitive.code_is_hidden(code) && Primitive.code_name(code) == :missing_method
 
     def self.public_method?(code)
       !Primitive.code_is_hidden(code) && Primitive.code_kind(code) == Frames::METHOD &&

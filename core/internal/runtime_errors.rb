@@ -1,8 +1,6 @@
 module Internal
   # The errors that the C runtime asks for.
   module Runtime
-    NO_KEYWORDS = Primitive.freeze({})
-
     def self.raise_error(class_path, message)
       klass = Object
       Lists.each(Primitive.path_names(class_path)) { |name| klass = Primitive.constant_read(klass, name) }
@@ -27,25 +25,12 @@ module Internal
       raise Errors.local_jump(reason == :break ? +"break from proc-closure" : +"unexpected return", reason, value)
     end
 
-    def self.missing_method(receiver, name, reason, arguments, keywords, block)
-      MissingMethods.reason = reason
-      if name == :method_missing || !Methods.overridden?(receiver, :method_missing)
-        raise MissingMethods.error(receiver, name, keywords ? [*arguments, keywords] : arguments)
-      end
-
-      Primitive.send_with(receiver, :method_missing, [name, *arguments], keywords || NO_KEYWORDS, block)
-    end
+    def self.missing_method(receiver, name, arguments) = raise(MissingMethods.error(receiver, name, arguments))
   end
 
   module MissingMethods
-    # Why `method_missing` was last called, for the default one's message.
-    def self.reason=(reason)
-      @reason = reason
-    end
-
     def self.error(receiver, name, arguments)
-      reason = @reason
-      @reason = nil
+      reason = Primitive.take_missing_reason
       target = describe(receiver)
       if reason == :variable
         return Errors.name("undefined local variable or method '#{name}' for #{target}", receiver, name)

@@ -55,12 +55,30 @@ static void flatten_site(Flat *flat, const CallSite *site, long count, const VAL
   else flatten_array(flat, (Array *)argv[0], keywords);
 }
 
-static COLD VALUE call_missing(Frame *frame, VALUE receiver, Symbol name, Symbol reason, Arguments arguments, const VALUE *argv, VALUE block) {
+static VALUE missing_reason = NIL;
+
+/* Why `method_missing` was last called, for the default one's message; then nil. */
+PRIMITIVE(writes) VALUE take_missing_reason(void) {
+  VALUE reason = missing_reason;
+  missing_reason = NIL;
+  return reason;
+}
+
+static VALUE call_with_name(Frame *frame, Method *method, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block) {
+  long count = arguments_count(arguments);
+  VALUE room[FLAT_LIMIT], *named = count < FLAT_LIMIT ? room : allocate_values(count + 1);
+  named[0] = name;
+  for (long index = 0; index < count; index++) named[index + 1] = argv[index];
+  return call_entry(frame, method, receiver, arguments + 1, named, block);
+}
+
+static VALUE call_missing(Frame *frame, VALUE receiver, Symbol name, Symbol reason, Arguments arguments, const VALUE *argv, VALUE block) {
+  missing_reason = reason;
+  Method *handler = name == SYMBOL("method_missing") ? NULL : method_lookup(dispatch_class(receiver), SYMBOL("method_missing"));
+  if (handler && !handler->is_core) return call_with_name(frame, handler, receiver, name, arguments, argv, block);
   if (!method_lookup(dispatch_class(runtime_module()), SYMBOL("missing_method")) || receiver == runtime_module())
     return raise_error(frame, "NoMethodError", "the core library lacks '%.*s'", symbol_entry(name)->length, symbol_entry(name)->bytes);
-  long count = arguments_count(arguments);
-  VALUE keywords = arguments & ARGUMENTS_KEYWORDS ? argv[--count] : NIL;
-  return CALL_RUNTIME(frame, "missing_method", receiver, name, reason, (VALUE)array_from(argv, count), keywords, block);
+  return CALL_RUNTIME(frame, "missing_method", receiver, name, (VALUE)array_from(argv, arguments_count(arguments)));
 }
 
 static Symbol refusal(const Method *method) {
@@ -114,7 +132,7 @@ static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *calle
   return callee->entry(frame, callee, self, flat.arguments, flat.argv, block);
 }
 
-static COLD VALUE site_missing(Frame *frame, const CallSite *site, VALUE receiver, Symbol name, Symbol reason, long count, const VALUE *argv, VALUE block) {
+static VALUE site_missing(Frame *frame, const CallSite *site, VALUE receiver, Symbol name, Symbol reason, long count, const VALUE *argv, VALUE block) {
   Flat flat;
   flatten_site(&flat, site, count, argv);
   return call_missing(frame, receiver, name, reason, flat.arguments, flat.argv, block);
