@@ -10,6 +10,7 @@
 #include "system/stack_switch.h"
 #include "system/system.h"
 #include "vm/call.h"
+#include "vm/shortcut.h"
 
 typedef enum State { STATE_CREATED, STATE_RUNNING, STATE_YIELDED, STATE_SUSPENDED, STATE_FINISHED } State;
 
@@ -205,14 +206,11 @@ PRIMITIVE(calls) VALUE coroutine_yield(Frame *frame, Array *values) {
   return yield(frame, result_for(running->resumer, values));
 }
 
-/* Fiber#resume and Fiber.yield enter here, and run their Ruby only if the call is not the usual one. The frame is for
- * backtraces. */
-#define METHOD_FRAME(caller, method) (&(Frame){caller, NULL, &(Environment){.callee = method, .frame_locals = NIL}})
-
 static COLD VALUE act_on_interruption(Frame *frame) {
   return CALL_METHOD(frame, running->fiber, "%act_on_interruption");
 }
 
+/* Fiber#resume and Fiber.yield enter here, and run their Ruby only if the call is not the usual one. */
 static VALUE resume_entry(Frame *caller, Callable *callee, VALUE self, Arguments count, const VALUE *argv,
                           VALUE block) {
   static SlotCache slot;
@@ -232,10 +230,8 @@ static VALUE yield_entry(Frame *caller, Callable *callee, VALUE self, Arguments 
 }
 
 PRIMITIVE(writes) void coroutine_install_entries(Method *resuming, Method *yielding) {
-  code_linked(resuming->callable.code);
-  code_linked(yielding->callable.code);
-  resuming->callable.entry = resume_entry;
-  yielding->callable.entry = yield_entry;
+  method_install_entry(resuming, resume_entry);
+  method_install_entry(yielding, yield_entry);
 }
 
 /* In these two the target must be prepared, and neither running nor finished. */

@@ -1,5 +1,6 @@
-/* Callables that hand their arguments on as they are, and so have no frame and no Ruby. */
+/* Callables that hand their arguments on as they are, with no Ruby in between. */
 #include "pyrope.h"
+#include "vm/shortcut.h"
 
 VALUE builtin_new(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   (void)callee;
@@ -10,16 +11,16 @@ VALUE builtin_new(Frame *frame, Callable *callee, VALUE self, Arguments argument
 
 typedef VALUE (*Dispatch)(Frame *, VALUE, Symbol, Arguments, const VALUE *, VALUE);
 
-static VALUE dispatch_refined(Frame *frame, Dispatch dispatch, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block) {
+static ALWAYS_INLINE VALUE dispatch_refined(Frame *frame, Dispatch dispatch, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block) {
   if (UNLIKELY(needs_attention()) && pay_attention(frame) == UNWIND) return UNWIND;
   VALUE refined = UNLIKELY(symbol_entry(name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, name) : NIL;
   if (refined == NIL) return dispatch(frame, receiver, name, arguments, argv, block);
   return refined == UNWIND ? UNWIND : call_entry(frame, (Method *)refined, receiver, arguments, argv, block);
 }
 
-static VALUE send_by(Frame *frame, Dispatch dispatch, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+static ALWAYS_INLINE VALUE send_by(Frame *frame, Dispatch dispatch, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   if (arguments_count(arguments) == 0) return raise_error(frame, "ArgumentError", "no method name given");
-  VALUE name = is_symbol(argv[0]) ? argv[0] : CALL_RUNTIME(frame, "to_symbol", argv[0]);
+  VALUE name = LIKELY(is_symbol(argv[0])) ? argv[0] : CALL_RUNTIME(frame, "to_symbol", argv[0]);
   return name == UNWIND ? UNWIND : dispatch_refined(frame, dispatch, self, name, arguments - 1, argv + 1, block);
 }
 
@@ -37,6 +38,17 @@ VALUE builtin_call(Frame *frame, Callable *callee, VALUE self, Arguments argumen
   (void)callee;
   return call_proc(frame, (Proc *)self, arguments, argv, block);
 }
+
+static VALUE method_object_entry(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+  static SlotCache entry_slot, receiver_slot;
+  VALUE method = ivar_get_cached(self, SYMBOL("@%entry"), &entry_slot);
+  if (UNLIKELY(!has_type(method, TYPE_METHOD) || needs_attention())) return vm_enter(caller, callee, self, arguments, argv, block);
+  VALUE receiver = ivar_get_cached(self, SYMBOL("@%receiver"), &receiver_slot);
+  return call_entry(METHOD_FRAME(caller, callee), (Method *)method, receiver, arguments, argv, block);
+}
+
+/* Lets Method#call hand its arguments on as they are. */
+PRIMITIVE(writes) void method_object_install_entry(Method *call) { method_install_entry(call, method_object_entry); }
 
 /* `&:name` where refinements are active keeps the Environment that it was written in, and calls from there. */
 static VALUE symbol_proc_entry(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {

@@ -24,13 +24,14 @@ static void flatten(Flat *flat, const VALUE *positional, long count, Hash *keywo
   flat->argv = argv;
 }
 
+static inline bool ends_in_keywords(const Array *array) {
+  VALUE last = array->length ? array->items[array->length - 1] : NIL;
+  return is_hash(last) && hash_is_ruby2_keywords((Hash *)last);
+}
+
 static void flatten_array(Flat *flat, const Array *array, Hash *keywords) {
   long count = array->length;
-  VALUE last = count ? array->items[count - 1] : NIL;
-  if (!keywords && is_hash(last) && hash_is_ruby2_keywords((Hash *)last)) {
-    keywords = hash_copy((Hash *)last);
-    count--;
-  }
+  if (!keywords && ends_in_keywords(array)) keywords = hash_copy((Hash *)array->items[--count]);
   flatten(flat, array->items, count, keywords);
 }
 
@@ -111,13 +112,15 @@ static bool is_reachable(const CallSite *site, const Method *method) {
   return method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
 }
 
-Method *call_site_refill(CallSite *site, VALUE receiver) {
-  if ((site->flags & CALL_COMPLEX) || (symbol_entry(site->name)->flags & SYMBOL_REFINED)) return NULL;
+static inline Method *refill(CallSite *site, VALUE receiver, uint64_t key_offset) {
+  if (symbol_entry(site->name)->flags & SYMBOL_REFINED) return NULL;
   Method *method = method_lookup(dispatch_class(receiver), site->name);
   if (!is_reachable(site, method)) return NULL;
-  site->cache = (CallCache){dispatch_key(receiver), method};
+  site->cache = (CallCache){dispatch_key(receiver) + key_offset, method};
   return method;
 }
+
+Method *call_site_refill(CallSite *site, VALUE receiver) { return site->flags & CALL_COMPLEX ? NULL : refill(site, receiver, 0); }
 
 static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
   if (!(site->flags & CALL_COMPLEX)) return callee->entry(frame, callee, self, count, argv, block);
@@ -138,16 +141,28 @@ static VALUE site_missing(Frame *frame, const CallSite *site, VALUE receiver, Sy
   return call_missing(frame, receiver, name, reason, flat.arguments, flat.argv, block);
 }
 
-VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
-  Method *method = call_site_refill(site, receiver);
-  if (method) return call_entry(frame, method, receiver, count, argv, block);
+static __attribute__((noinline)) VALUE call_site_generally(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
   VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
   if (refined == UNWIND) return UNWIND;
-  method = refined == NIL ? method_lookup(dispatch_class(receiver), site->name) : (Method *)refined;
+  Method *method = refined == NIL ? method_lookup(dispatch_class(receiver), site->name) : (Method *)refined;
   if (is_reachable(site, method) || (method && method->visibility == VISIBILITY_PROTECTED && is_kind_of(self, method->owner)))
     return call_rearranged(frame, site, &method->callable, receiver, count, argv, block);
   Symbol reason = method || !(site->flags & CALL_FUNCTIONAL) ? refusal(method) : site->flags & CALL_VARIABLE ? SYMBOL("variable") : SYMBOL("functional");
   return site_missing(frame, site, receiver, site->name, reason, count, argv, block);
+}
+
+/* A site with a splat and no keywords keeps its Method under a key that `call_site` never matches. */
+#define SPLAT_KEY (1UL << 63)
+
+VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
+  if ((site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT)) == CALL_SPLAT && count == 1) {
+    const Array *array = (const Array *)argv[0];
+    bool has_method = site->cache.key == dispatch_key(receiver) + SPLAT_KEY || refill(site, receiver, SPLAT_KEY);
+    if (has_method && !ends_in_keywords(array)) return call_entry(frame, site->cache.method, receiver, array->length, array->items, block);
+  } else if (call_site_refill(site, receiver)) {
+    return call_entry(frame, site->cache.method, receiver, count, argv, block);
+  }
+  return call_site_generally(frame, site, receiver, count, argv, block, self);
 }
 
 static bool lacks_implicit_arguments(const Method *current, const CallSite *site) {

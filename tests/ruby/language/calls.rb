@@ -42,3 +42,10 @@ def leaves_from_fiber = Fiber.new { attempt { return :returned } }.resume
 p leaves_from_fiber
 def runs_in_fiber(&block) = Fiber.new { attempt(&block) }.resume
 p runs_in_fiber { break :broken }
+
+def labels = caller_locations(1, 1).map(&:label)
+2.times do
+  bound = method(:named)
+  p bound.call(1, key: 2), bound[1, 2, 3, **{ key: 4 }], attempt { bound === { key: 1 } }, method(:labels).call
+  p method(:yields).call { 0 }, [[:deep, 1], [:attempt]].map { |call| send(*call) { :block } }
+end
