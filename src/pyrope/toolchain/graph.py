@@ -186,7 +186,7 @@ class Graph:
             [] if is_skipped else [CORE_UNITS.with_suffix(".bin"), native_step.SELECTION, relative(layout.PRIMITIVES)]
         )
         outputs = [*sources, relative(native_manifest.PATH)]
-        arguments = [GENERATED, *["--none"] * is_skipped]
+        arguments: list[Path | str] = [GENERATED, *["--none"] * is_skipped]
         self.run("Optimizing the core library", "pyrope.toolchain.native_step", arguments, outputs, inputs)
         return [self.compile(source, NATIVE_FLAGS) for source in sources]
 
