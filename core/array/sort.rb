@@ -15,15 +15,14 @@ class Array
     Primitive.array_length(self) > 1 ? __replace(Sorting.sort_by(self, &block)) : self
   end
 
-  def max(count = nil, &block)
-    Primitive.nil?(count) ? __extreme(1, &block) : Shortlist.leading(self, count, 1, &block)
-  end
-
-  def min(count = nil, &block)
-    Primitive.nil?(count) ? __extreme(-1, &block) : Shortlist.leading(self, count, -1, &block)
-  end
-
+  def max(count = nil, &block) = Primitive.nil?(count) ? __extreme(1, &block) : __leading(count, 1, &block)
+  def min(count = nil, &block) = Primitive.nil?(count) ? __extreme(-1, &block) : __leading(count, -1, &block)
   def minmax = block_given? ? super : [__extreme(-1), __extreme(1)]
+
+  def __leading(count, side, &block)
+    best = Primitive.fixnum?(count) && !block_given? ? Primitive.array_try_leading(self, count, side) : undefined
+    Primitive.undefined?(best) ? Shortlist.leading(self, count, side, &block) : best
+  end
 
   # The first of the greatest items if `side` is 1, and of the least if it is -1.
   def __extreme(side)

@@ -6,6 +6,8 @@
 #include "string/bytes.h"
 #include "vm/operators.h"
 
+#define FEW_ITEMS 32
+
 static bool is_plain_string(VALUE value) { return has_class_id(value, CLASS_String); }
 
 /* The first index from `start` at which the two arrays may differ. */
@@ -108,4 +110,22 @@ PRIMITIVE(allocates, result.elements = array.elements) Array *array_pick(Array *
   Array *result = array_new(count);
   for (long place = 0; place < count; place++) array_push(result, array->items[unbox_fixnum(indexes->items[place])]);
   return result;
+}
+
+/* The `count` greatest items if `side` is 1, or least if it is -1, the best first. They must be fixnums, and few. */
+PRIMITIVE(allocates, partial, result.elements = array.elements)
+bool array_try_leading(Array *array, long count, long side, Array **result) {
+  if (count < 1 || count > FEW_ITEMS || !has_core_method(box_fixnum(0), SYMBOL("<=>"))) return false;
+  VALUE best[FEW_ITEMS], flip = side > 0 ? 0 : ~0UL;
+  long found = 0;
+  for (long index = 0; index < array->length; index++) {
+    VALUE item = array->items[index];
+    if (!is_fixnum(item)) return false;
+    if (found == count && (long)(item ^ flip) <= (long)(best[count - 1] ^ flip)) continue;
+    long place = found < count ? found++ : count - 1;
+    for (; place > 0 && (long)(item ^ flip) > (long)(best[place - 1] ^ flip); place--) best[place] = best[place - 1];
+    best[place] = item;
+  }
+  *result = array_from(best, found);
+  return true;
 }
