@@ -14,7 +14,7 @@ module Internal
       commands = @commands[name] = []
       setter = Primitive.global_setter(name)
       is_running = false
-      tracer = lambda do |value, used_name|
+      tracer = Kernel.lambda do |value, used_name|
         setter ? setter.call(value, used_name) : Primitive.global_store(name, value)
         next if is_running
 

@@ -359,7 +359,7 @@ module Internal
         raise ArgumentError, "marshaled #{klass.name.downcase} must have an array whose length is 2 but #{parts.size}"
       end
 
-      @objects[index] = klass == Rational ? Rational(*parts.map { |part| Convert.to_int(part) }) : Complex.rect(*parts)
+      @objects[index] = klass == Rational ? Kernel.Rational(*parts.map { Convert.to_int(it) }) : Complex.rect(*parts)
     end
   end
 end

@@ -84,7 +84,7 @@ class Pathname
     return Pathname.new(rest) if rest.start_with?("/")
 
     stop = @path.bytesize
-    loop do
+    Kernel.loop do
       rest = __after_first(rest) while rest == "." || rest.start_with?("./")
       stop = Paths.before_slashes(@path, stop)
       start = Paths.before_name(@path, stop)

@@ -16,7 +16,7 @@ module Internal
     end
 
     def self.compose(first, second, is_lambda)
-      composed = proc do |*arguments, **keywords, &block|
+      composed = Kernel.proc do |*arguments, **keywords, &block|
         invoke(second, [invoke(first, arguments, keywords, block)], nil, nil)
       end
       is_lambda ? Primitive.proc_to_lambda(composed) : composed
@@ -49,7 +49,7 @@ module Internal
     end
 
     def self.curried(function, collected, count)
-      step = proc do |*arguments, &block|
+      step = Kernel.proc do |*arguments, &block|
         all = collected + arguments
         all.size < count ? curried(function, all, count) : Primitive.proc_call(function, all, nil, block)
       end

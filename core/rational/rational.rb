@@ -85,7 +85,7 @@ class Rational < Numeric
     return [other, self] if Primitive.kind_of?(other, Rational)
     raise Numbers.not_coercible(other, self) unless Primitive.kind_of?(other, Complex)
 
-    Complexes.exact_zero?(other.__imaginary) ? [Rational(other.__real), self] : [other, Complexes.make(self, 0)]
+    Complexes.exact_zero?(other.__imaginary) ? [Kernel.Rational(other.__real), self] : [other, Complexes.make(self, 0)]
   end
 
   def floor(digits = undefined) = __round(digits, :floor)

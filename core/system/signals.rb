@@ -51,7 +51,7 @@ module Internal
       previous = @commands.fetch(number) { ["SYSTEM_DEFAULT", "IGNORE", "DEFAULT", nil][disposition] }
       previous = "DEFAULT" if number == Posix::SIGCHLD && !@commands.key?(number)
       @commands[number] = command
-      Termination.exit_trap = proc { run(command, 0) } if number == 0
+      Termination.exit_trap = Kernel.proc { run(command, 0) } if number == 0
       Primitive.string?(previous) ? previous.dup : previous
     end
 

@@ -50,12 +50,12 @@ module Internal
     end
 
     def __run(_)
-      error = Termination.attempt { Primitive.jump_catch(@root, proc { run_body }, nil) }
+      error = Termination.attempt { Primitive.jump_catch(@root, Kernel.proc { run_body }, nil) }
       Primitive.sys_exit(Termination.conclude(error)) if main?
 
       @masks = [{ Object => :never }]
       Termination.attempt { fail_with(error) } if error
-      Termination.attempt { Primitive.jump_catch(@root, proc { close_hooks }, nil) }
+      Termination.attempt { Primitive.jump_catch(@root, Kernel.proc { close_hooks }, nil) }
       finish
       Scheduler.retire
     end

@@ -139,7 +139,7 @@ module Internal
         text = text[0, @precision] if @precision >= 0
         raise clock_error("subsecond expected after dot") if text.empty?
 
-        Rational(text.to_i, 10**text.size)
+        Kernel.Rational(text.to_i, 10**text.size)
       end
 
       def trailing_zone

@@ -60,7 +60,7 @@ module Internal
 
     def self.load_fraction(string)
       numerator, denominator = variable(string, :nano_num), variable(string, :nano_den)
-      return Moments.simplify(Rational(numerator, denominator)) if numerator && denominator
+      return Moments.simplify(Kernel.Rational(numerator, denominator)) if numerator && denominator
 
       packed = variable(string, :submicro)
       packed ? packed.unpack1("H3").ljust(3, "0").to_i : 0

@@ -84,11 +84,11 @@ class Time
   alias tv_usec usec
 
   def to_f = __seconds_as_float(__moment.nanoseconds)
-  def to_r = Rational(__moment.nanoseconds, Moment::BILLION)
-  def subsec = __moment.fraction == 0 ? 0 : Rational(__moment.fraction, Moment::BILLION)
+  def to_r = Kernel.Rational(__moment.nanoseconds, Moment::BILLION)
+  def subsec = __moment.fraction == 0 ? 0 : Kernel.Rational(__moment.fraction, Moment::BILLION)
 
   def __seconds_as_float(nanoseconds)
-    return Rational(nanoseconds, Moment::BILLION).to_f unless Primitive.fixnum?(nanoseconds)
+    return Kernel.Rational(nanoseconds, Moment::BILLION).to_f unless Primitive.fixnum?(nanoseconds)
 
     nanoseconds % Moment::BILLION == 0 ? (nanoseconds / Moment::BILLION).to_f : nanoseconds / 1e9
   end
@@ -171,7 +171,7 @@ class Time
     __shift_to(__moment.nanoseconds - Moments.nanoseconds(other))
   end
 
-  def round(digits = nil) = __quantize(digits) { |units| (units + Rational(1, 2)).floor }
+  def round(digits = nil) = __quantize(digits) { |units| (units + Kernel.Rational(1, 2)).floor }
   def floor(digits = nil) = __quantize(digits) { |units| units.floor }
   def ceil(digits = nil) = __quantize(digits) { |units| units.ceil }
 
@@ -179,7 +179,7 @@ class Time
     digits = digits.nil? ? 0 : Convert.to_long(digits)
     raise ArgumentError, "negative ndigits given" if digits < 0
 
-    unit = Rational(Moment::BILLION, 10**digits)
+    unit = Kernel.Rational(Moment::BILLION, 10**digits)
     __shift_to(yield(__moment.nanoseconds / unit) * unit)
   end
 

@@ -102,8 +102,8 @@ class Date
   def jd = @__number
   def mjd = @__number - 2_400_001
   def ld = @__number - 2_299_160
-  def ajd = Rational(__instant, NANOSECONDS_IN_DAY) - Rational(1, 2)
-  def amjd = ajd - Rational(4_800_001, 2)
+  def ajd = Kernel.Rational(__instant, NANOSECONDS_IN_DAY) - Kernel.Rational(1, 2)
+  def amjd = ajd - Kernel.Rational(4_800_001, 2)
   def year = @__year
   def mon = @__month
   def mday = @__day
@@ -113,7 +113,7 @@ class Date
   def cweek = DayNumbers.to_commercial(@__number, @__start)[1]
   def cwday = @__number % 7 + 1
   def day_fraction = Primitive.kind_of?(self, DateTime) || @__nanoseconds != 0 ? __day_fraction : 0
-  def __day_fraction = Rational(@__nanoseconds, NANOSECONDS_IN_DAY)
+  def __day_fraction = Kernel.Rational(@__nanoseconds, NANOSECONDS_IN_DAY)
   alias month mon
   alias day mday
 
@@ -139,7 +139,7 @@ class Date
   end
 
   def -(other)
-    return Rational(__instant - other.__instant, NANOSECONDS_IN_DAY) if Primitive.kind_of?(other, Date)
+    return Kernel.Rational(__instant - other.__instant, NANOSECONDS_IN_DAY) if Primitive.kind_of?(other, Date)
 
     Primitive.kind_of?(other, Numeric) ? self + -other : raise(TypeError, "expected numeric")
   end

@@ -62,8 +62,8 @@ class DateTime < Date
 
   public :hour, :min, :minute, :sec, :second
 
-  def sec_fraction = Rational(__nanoseconds % Moment::BILLION, Moment::BILLION)
-  def offset = Rational(__offset, 86_400)
+  def sec_fraction = Kernel.Rational(__nanoseconds % Moment::BILLION, Moment::BILLION)
+  def offset = Kernel.Rational(__offset, 86_400)
   def zone = __render("%:z")
   alias second_fraction sec_fraction
 

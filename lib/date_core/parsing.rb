@@ -57,7 +57,7 @@ module Internal
     end
 
     def self.month_number(name) = MONTHS.index(name[0, 3].downcase) + 1
-    def self.fraction(digits) = Rational(digits.to_i, 10**digits.size)
+    def self.fraction(digits) = Kernel.Rational(digits.to_i, 10**digits.size)
     def self.full_year(year, first = 69) = year + (year >= first ? 1900 : 2000)
 
     def initialize(text)

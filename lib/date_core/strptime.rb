@@ -109,7 +109,7 @@ module Internal
     def fraction(most)
       start = @offset
       value = digits(most)
-      value && Rational(value, 10**(@offset - start))
+      value && Kernel.Rational(value, 10**(@offset - start))
     end
 
     def number(letter, key, most, least, greatest)

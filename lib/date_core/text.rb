@@ -20,7 +20,7 @@ module Internal
 
       number ||= Date.today.jd if only_clock?(fields)
       second = (fields[:sec] == 60 ? 59 : fields[:sec] || 0) + (fields[:sec_fraction] || 0)
-      offset = Rational(fields[:offset] || 0, Calendar::DAY)
+      offset = Kernel.Rational(fields[:offset] || 0, Calendar::DAY)
       kind.__blank.__at(number, 0, fields[:hour] || 0, fields[:min] || 0, second, offset, start)
     end
 

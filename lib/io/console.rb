@@ -87,7 +87,7 @@ class IO
   end
 
   def winsize=(size)
-    rows, columns = Array(size).map { |count| Convert.to_c_int(count || 0) }
+    rows, columns = Kernel.Array(size).map { |count| Convert.to_c_int(count || 0) }
     Posix.check(Primitive.terminal_set_size(fileno, rows, columns), path)
   end
 

@@ -90,7 +90,8 @@ module OpenSSL
 
       def ciphers=(names)
         Primitive.check_frozen(self)
-        __call(:SSL_CTX_set_cipher_list, Crypto.c_string(Array(names).map { Array(_1)[0] }.join(":"))) if names
+        list = Kernel.Array(names).map { Kernel.Array(_1)[0] }.join(":")
+        __call(:SSL_CTX_set_cipher_list, Crypto.c_string(list)) if names
       end
 
       def ciphers = Crypto.items(Crypto.word(:SSL_CTX_get_ciphers, __handle)).map { |address| Tls.cipher(address) }

@@ -105,7 +105,7 @@ class BasicSocket
     flags = Convert.to_c_int(flags || 0) | Socket::MSG_DONTWAIT
     address = address.nil? ? "" : SocketAddresses.bytes(address)
     control = controls.map { |data| Socket::AncillaryData.__from(data).__pack }.join
-    proc { Primitive.sys_sendmsg(fileno, message, flags, address, control) }
+    Kernel.proc { Primitive.sys_sendmsg(fileno, message, flags, address, control) }
   end
 
   def recv(length, flags = nil, buffer = nil) = __receive(length, flags, buffer) { |data, _| data }

@@ -84,7 +84,7 @@ module Zlib
     end
 
     def mtime=(time)
-      @__mtime = Integer(__before_header(time))
+      @__mtime = Kernel.Integer(__before_header(time))
     end
 
     def orig_name=(name)
@@ -100,7 +100,7 @@ module Zlib
     def puts(*values) = Output.puts(self, values)
     def print(*values) = Output.print(self, values)
     def putc(character) = Output.putc(self, character)
-    def printf(template, *values) = write(format(template, *values)) && nil
+    def printf(template, *values) = write(Kernel.format(template, *values)) && nil
     def <<(value) = write(value) && self
     alias tell pos
     alias total_in pos

@@ -155,7 +155,7 @@ module JSON
         alias escape_slash? script_safe?
         alias strict strict?
 
-        text = lambda do |value|
+        text = Kernel.lambda do |value|
           raise Errors.wrong_type(value, "String") if value && !Primitive.string?(value)
 
           Strings.snapshot(value) if value && !value.empty?

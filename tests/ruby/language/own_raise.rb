@@ -13,3 +13,8 @@ end
 rescue ArgumentError => error
   puts error.message << "!"
 end
+
+# Nor does it call top-level methods that happen to be named like Kernel's.
+def proc = :mine
+def Rational(*) = :mine
+p Time.at(3, 500, :millisecond).subsec, (:succ.to_proc >> :to_s.to_proc).call(1), Thread.new { 1 }.value
