@@ -2,7 +2,7 @@
 
 # An `eval` that adds variables becomes the binding's innermost environment, so that later ones see them.
 class Binding
-  singleton_class.undef_method :new
+  singleton_class.undef_method :new, :allocate
 
   def __setup(environment, path, line)
     @__environment = environment

@@ -36,7 +36,9 @@ module Internal
 
     # An environment inside this one with one more variable.
     def self.extended(outer, name)
-      prepare("#{name} = #{name}", outer, Primitive.environment_get(outer, 0), lexical_of(outer), nil, nil)
+      code = Compiler.declaration(name, outer)
+      Primitive.code_set_outer(code, code_of(outer))
+      Primitive.environment_new(code, Primitive.environment_get(outer, 0), lexical_of(outer), outer)
     end
 
     def self.anonymous_path

@@ -41,7 +41,12 @@ module Internal
       raise ArgumentError, "ASCII incompatible encoding" unless Primitive.encoding_extends_ascii(encoding)
 
       name = encoding == Encodings::UTF_8 ? "" : Primitive.encoding_name(encoding)
-      run(job(path, line, name).as_eval(scope_of(outer)), source, path)
+      run(job(path, line, name).as_eval(innermost_scope(outer)), source, path)
+    end
+
+    def self.declaration(name, outer)
+      job = job("", 1, "").as_eval(innermost_scope(outer))
+      Primitive.code_load(job.declaration(bytes(Primitive.symbol_name(name))))
     end
 
     def self.job(path, line, encoding)
@@ -57,7 +62,7 @@ module Internal
     def self.compile(job, source, path) = job.run(bytes(source)) || raise(error(job, source, path))
 
     def self.error(job, source, path)
-      return ArgumentError.new(readable(job.first_problem, source)) if job.error_level == ERROR_ARGUMENT
+      return ArgumentError.new(readable(job.error_message, source)) if job.error_level == ERROR_ARGUMENT
       return LoadError.new(readable(job.first_problem, source)) if job.error_level == ERROR_LOAD
 
       error = SyntaxError.new(readable(job.error_message, source))
@@ -72,15 +77,20 @@ module Internal
 
     def self.bytes(string) = Primitive.string_copy_as(string, Encodings::BINARY)
 
+    def self.innermost_scope(environment)
+      scope = scope_of(environment)
+      return scope if @scopes.size < MOST_CACHED_SCOPES
+
+      Primitive.hash_clear(@scopes)
+      @scopes[Evaluation.code_of(environment)] = scope
+    end
+
     # A Code always runs inside environments of the same codes, so it stands for the whole chain.
     def self.scope_of(environment)
       return if environment.nil?
 
       code = Evaluation.code_of(environment)
-      @scopes[code] || begin
-        Primitive.hash_clear(@scopes) if @scopes.size > MOST_CACHED_SCOPES
-        @scopes[code] = new_scope(code, scope_of(Evaluation.outer_of(environment)))
-      end
+      @scopes[code] ||= new_scope(code, scope_of(Evaluation.outer_of(environment)))
     end
 
     def self.new_scope(code, outer)

@@ -5,7 +5,25 @@ module Internal
   module FrontEnd
     def self.prism_serialize_parse(text, options) = Primitive.prism_serialize_parse(text, options)
 
+    # The bases of the translated classes.
+    class Record < BasicObject; end
+    class Error < Exception; end
+
     module Python
+      PUBLIC = 0
+
+      # Each list has a method's name and its variable's in turn.
+      def self.define_accessors(owner, readers, writers)
+        while (variable = Primitive.array_pop(readers))
+          name = Primitive.array_pop(readers)
+          Primitive.method_store(owner, name, Primitive.method_new_reader(owner, name, variable, PUBLIC))
+        end
+        while (variable = Primitive.array_pop(writers))
+          name = Primitive.array_pop(writers)
+          Primitive.method_store(owner, name, Primitive.method_new_writer(owner, name, variable, PUBLIC))
+        end
+      end
+
       def self.fail(place) = raise("an assertion failed in the compiler, at #{place}")
 
       def self.int(value) = Primitive.same?(value, true) ? 1 : value || 0

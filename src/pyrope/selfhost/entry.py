@@ -47,6 +47,13 @@ class Job:
             self.error = error
             return None
 
+    def declaration(self, name: bytes) -> bytes:
+        """The image of a code that only has this variable, whose name may be a keyword."""
+        parsed = parse(b"", self.parsing)
+        assert parsed.program is not None
+        parsed.program.locals = [name]
+        return lower_parsed(parsed, self.lowering)
+
     def has_inline_c(self) -> bool:
         return self.uses_primitives
 

@@ -48,20 +48,22 @@ def _base_classes(program: Program, needs: Needs) -> list[str]:
     """Accessors are defined once for all classes, which keeps loading quick."""
     errors = {name for each in program.classes if each.is_exception for name in each.attributes}
     return [
-        "class Record < BasicObject",
-        *(f"attr_reader :{name}" for name in sorted(needs.readers)),
-        *(f"attr_writer :{name}" for name in sorted(needs.writers)),
-        "end",
-        "class Error < Exception",
-        *(f"attr_accessor :{name}" for name in sorted(errors)),
-        "end",
+        f"Python.define_accessors(Record, {_accessors(needs.readers, '')}, {_accessors(needs.writers, '=')})",
+        f"Python.define_accessors(Error, {_accessors(errors, '')}, {_accessors(errors, '=')})",
     ]
+
+
+def _accessors(names: set[str], suffix: str) -> str:
+    return f"%i[{' '.join(f'{name}{suffix} @{name}' for name in sorted(names))}]"
+
+
+def _methods(program: Program, owner: Class, needs: Needs) -> list[str]:
+    return [line for method in owner.methods.values() for line in _function(program, method, needs)]
 
 
 def _class(program: Program, owner: Class, needs: Needs) -> list[str]:
     base = owner.base.ruby_name if owner.base else "Error" if owner.is_exception else "Record"
-    methods = [line for method in owner.methods.values() for line in _function(program, method, needs)]
-    return [f"class {owner.ruby_name} < {base}", *methods, "end"]
+    return [f"class {owner.ruby_name} < {base}", *_methods(program, owner, needs), "end"]
 
 
 def _function(program: Program, function: Function, needs: Needs) -> list[str]:

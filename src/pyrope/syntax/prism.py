@@ -9,8 +9,8 @@ from pathlib import Path
 def _library() -> ctypes.PyDLL:
     # PyDLL keeps the GIL, which guards the one parser instance.
     library = ctypes.PyDLL(str(Path(__file__).parent.parent / "_built" / "libprism.so"))
-    text = [ctypes.c_char_p, ctypes.c_size_t]
-    library.prism_parse.argtypes = [*text, *text, ctypes.POINTER(ctypes.c_size_t)]
+    text, size = ctypes.c_char_p, ctypes.c_size_t
+    library.prism_parse.argtypes = [text, size, text, size, ctypes.POINTER(size)]
     library.prism_parse.restype = ctypes.c_void_p
     return library
 

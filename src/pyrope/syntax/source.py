@@ -52,7 +52,8 @@ class Source:
     def describe(self, errors: list[Diagnostic]) -> bytes:
         """The message of a SyntaxError: the place of the first error, then each one's line with a caret."""
         line = self.line_at(errors[0].start)
-        parts = [b"%b:%d: syntax error%b found\n" % (self.path, line, b"s" if len(errors) > 1 else b"")]
+        title = b"syntax errors found" if len(errors) > 1 else b"syntax error found"
+        parts = [b"%b:%d: %b\n" % (self.path, line, errors[0].message if errors[0].level == ERROR_ARGUMENT else title)]
         shown = errors[:_MOST_ERRORS_SHOWN]
         width = max([len(b"%d" % self.line_at(error.start)) for error in shown])
         for error in shown:

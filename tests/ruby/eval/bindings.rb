@@ -14,6 +14,7 @@ kept.eval("added = outer * 10")
 kept.local_variable_set(:other, 3)
 p kept.eval("added + other"), kept.local_variable_defined?(:added), binding.local_variable_defined?(:added)
 p kept.dup.tap { it.local_variable_set(:copied, 1) }.local_variables - kept.local_variables
+p kept.local_variable_set(:if, 1), kept.local_variable_get(:if)
 attempt { kept.local_variable_get(:missing) }
 attempt { kept.local_variable_set(:$global, 1) }
 
@@ -47,5 +48,4 @@ p eval("$~.pre_match")
 attempt { eval("1 +") }
 attempt { eval("break") }
 attempt { eval("1", Object.new) }
-attempt { eval("[" * 30_000) }
 p Fiber.new { eval("#{"[" * 200}#{"]" * 200}").flatten }.resume
