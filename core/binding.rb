@@ -2,7 +2,9 @@
 
 # An `eval` that adds variables becomes the binding's innermost environment, so that later ones see them.
 class Binding
-  singleton_class.undef_method :new, :allocate
+  singleton_class.undef_method :new
+
+  def self.allocate = raise(TypeError, "allocator undefined for #{self}")
 
   def __setup(environment, path, line)
     @__environment = environment

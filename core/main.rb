@@ -15,6 +15,8 @@ module Internal
 
     # `__FILE__`.
     def self.source_file(path)
+      return "#{Embedded.main_path}" if Program.moved?(path)
+
       Primitive.string_has_bytes_at(path, 0, Program::RELOCATED) ? Embedded.relocate(path) : "#{path}"
     end
   end
@@ -29,10 +31,14 @@ module Internal
 
     def self.main_environment = @main_environment
     def self.script = @script
-    def self.name = @name ||= "#{@script}"
+    def self.name = @name ||= "#{@is_moved ? Embedded.main_path : @script}"
+
+    # A script that finds other files by its own name must go by its name beside the binary.
+    def self.move = @is_moved = true
+    def self.moved?(path) = @is_moved && path == @script
 
     def self.name=(name)
-      Primitive.process_set_title(@name = Primitive.string_copy(name))
+      Primitive.process_set_title(@name = Primitive.freeze(Primitive.string_copy(name)))
     end
 
     def self.script=(path)

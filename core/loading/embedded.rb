@@ -25,6 +25,7 @@ module Internal
     def self.load_path = any? ? @manifest.fetch(:load_path, []).map { |path| +relocate(path) } : nil
 
     def self.install
+      Program.move if @manifest[:locates_itself] && Paths.expand(@script, nil, false) != main_path
       EmbeddedFiles.install(@manifest[:files].transform_keys { |path| relocate(path) }) if @manifest[:files]
     end
 
@@ -34,19 +35,22 @@ module Internal
     end
 
     # The path under which the binary holds this source file, or nil.
-    def self.source_path(path) = any? ? spellings(path).find { |each| @codes.key?(each) } : nil
+    def self.source_path(path)
+      return unless any?
 
-    # The main script's `__FILE__` stays as it was at the build, so a path made from it starts somewhere else.
-    def self.spellings(path)
-      return [path] if path.start_with?("/<pyrope>/") || @apparent_root == root
+      found = @links[path] || (path if @codes.key?(path))
+      return found if found || !(original = beside_binary(path))
 
-      base = @apparent_root
-      steps = "./"
-      until path.start_with?("#{base}/") || base.empty?
-        base = base.rpartition("/").first
-        steps += "../"
-      end
-      [path, Paths.expand(steps + path.delete_prefix("#{base}/"), root)]
+      found = @links[original] || (original if @codes.key?(original))
+      found unless found && Files.regular?(path)
+    end
+
+    # Takes a path from the current folder as one from the folder that the build ran in, as in `require "./helper"`.
+    def self.beside_binary(path)
+      return if @manifest[:build_folder].nil? || path.start_with?("/<pyrope>/")
+
+      here = Paths.working_directory.delete_suffix("/")
+      Paths.expand(".#{path.delete_prefix(here)}", relocate(@manifest[:build_folder])) if path.start_with?("#{here}/")
     end
 
     def self.code(path)
@@ -57,9 +61,7 @@ module Internal
 
     def self.source_paths = @codes.keys
 
-    if any?
-      @apparent_root = Paths.expand("./..", Paths.expand(@script.start_with?("/") ? @script : "./#{@script}"))
-      codes.drop(1).each { |code| @codes[relocate(Primitive.code_path(code))] = code }
-    end
+    @links = @manifest.fetch(:links, {}).to_h { |link, target| [relocate(link), relocate(target)] }
+    codes.drop(1).each { |code| @codes[relocate(Primitive.code_path(code))] = code }
   end
 end

@@ -33,12 +33,16 @@ module Internal
       return if Primitive.kind_of?(path, IO) || (path = Paths.coerce(path)).empty?
 
       path = Primitive.string_copy_as(Paths.expand(path, nil, false), Encodings::UTF_8)
-      first, second = Embedded.spellings(path)
-      @numbers.key?(first) ? first : (second if @numbers.key?(second) && !(@folders.key?(second) && above_root?(second)))
+      path if @numbers.key?(path)
     end
 
-    def self.above_root?(folder) = Embedded.root.start_with?(folder == "/" ? folder : "#{folder}/")
-    def self.contents(path) = @contents[find(path)]
+    def self.contents(path)
+      name = find(path)
+      return @contents[name] if name || Paths.absolute?(path) || Status.of(path)
+
+      @contents[Embedded.beside_binary(Paths.expand(path, nil, false))]
+    end
+
     def self.children(path) = @folders[find(path)]
 
     # What the disk says wins, unless the binary holds the file's contents.

@@ -102,3 +102,31 @@ def test_a_gem_does_not_draw_in_the_users_files(tmp_path: Path) -> None:
     write(tmp_path, {"app.rb": 'require "nosy"', "private.rb": ":confidential", "home/gems/nosy-1/lib/nosy.rb": loader})
     assert_prints(pyrope("build", "-O0", "app.rb", cwd=tmp_path, GEM_HOME=str(tmp_path / "home")), "")
     assert b"confidential" not in (tmp_path / "app").read_bytes()
+
+
+def test_the_current_folder_stays_the_users(tmp_path: Path) -> None:
+    main = """
+        require "./helper"
+        p File.read(File.expand_path("../unrelated", __FILE__)), File.read("unrelated"), File.read("only_embedded")
+        p Dir.children("."), $0 == __FILE__
+    """
+    files = {"app.rb": main, "helper.rb": "", "unrelated": "own", "only_embedded": "1"}
+    result = build_and_run(tmp_path, files, "--embed", "*ed", "app.rb")
+    assert_prints(result, '"own"\n""\n"1"\n["unrelated"]\ntrue\n')
+
+
+def test_links_cycles_and_odd_names(tmp_path: Path) -> None:
+    odd = 'caf\udce9 #{1} "x"'
+    main = 'puts $0 == __FILE__; require_relative "link"; require_relative "shared/real"'
+    real = 'require_relative "../app"; require_relative "caf\\xE9 \\#{1} \\"x\\""'
+    project = write(tmp_path / "project", {"app.rb": main, "shared/real.rb": real, f"shared/{odd}.rb": "puts :odd"})
+    (project / "link.rb").symlink_to("shared/real.rb")
+    assert_prints(build_and_run(tmp_path, {}, "app.rb"), "true\nfalse\nodd\n")
+
+
+def test_absolute_path_outlives_its_file(tmp_path: Path) -> None:
+    project = write(tmp_path / "project", {"app.rb": f'$: << "{tmp_path}/project/lib"; require "a"', "lib/a.rb": "p 1"})
+    binary = write(tmp_path / "far/away", {"unrelated": ""}) / "app"
+    assert_prints(pyrope("build", "-O0", "app.rb", "-o", binary, cwd=project), "")
+    shutil.rmtree(project)
+    assert_prints(execute(binary, cwd=tmp_path), "1\n")

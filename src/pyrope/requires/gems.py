@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyrope.requires.patterns import ANY, Patterns, arguments_of, expand_glob
+from pyrope.requires.patterns import ANY, Findings, Patterns, arguments_of, expand_glob
 from pyrope.syntax import nodes
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import parse
@@ -41,7 +41,7 @@ class Gem:
     def libraries(self) -> list[Path]:
         declared = re.search(r"require_paths?\s*=\s*(.+)", self.specification)
         folders = re.findall(r"""["']([^"']+)["']""", declared[1]) if declared else []
-        return [self.root / folder for folder in folders or ["lib"]]
+        return [(self.root / folder).resolve() for folder in folders or ["lib"]]
 
     @property
     def has_extension(self) -> bool:
@@ -57,7 +57,7 @@ class Gem:
             listing = subprocess.run(["git", "ls-files", "-z"], cwd=self.root, capture_output=True, check=False)
             return os.fsdecode(listing.stdout).split("\0")
         program = parse(self.specification.encode(), ParseOptions(b"")).program
-        patterns = Patterns(self.root / f"{self.name}.gemspec", {}, str(self.root))
+        patterns = Patterns(self.root / f"{self.name}.gemspec", Findings(), str(self.root))
         pending: list[nodes.Node] = [program] if program else []
         while pending:
             node = pending.pop()

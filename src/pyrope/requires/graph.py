@@ -12,8 +12,8 @@ from pyrope.bytecode.unit import CompileError, Options
 from pyrope.errors import PyropeError, SourceError
 from pyrope.requires import manifest
 from pyrope.requires.names import Names
-from pyrope.requires.patterns import ANY, expand_glob
-from pyrope.requires.requests import Request, find_requests
+from pyrope.requires.patterns import ANY, Findings, expand_glob
+from pyrope.requires.requests import Request, find_requests, locates_itself
 from pyrope.requires.search import INSTALLATION, Search
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import parse
@@ -75,14 +75,15 @@ class _Walk:
         self._search = Search(main, [Path(folder) for folder in settings.load_path], self._names)
         self._graph = Graph()
         self._manifest = manifest.Manifest()
+        self._locates_itself = False
         self._seen: set[Path] = set()
-        self._constants: dict[bytes, list[str]] = {}
+        self._findings = Findings()
         self._chain: list[_Link] = []
         # The requests that a later change to the load path may yet satisfy.
         self._deferred: list[tuple[Request, Path, list[_Link]]] = []
 
     def run(self) -> Graph:
-        self._visit(self._main.resolve(), is_optional=False)
+        self._add(self._main.resolve(), is_main=True, is_optional=False)
         for include in self._settings.includes:
             self._include(include)
         while self._deferred:
@@ -90,15 +91,25 @@ class _Walk:
             self._follow(request, path, is_last_try=True)
         self._add_data_files()
         self._manifest.load_path = self._search.load_path()
+        has_own_files = self._manifest.files or any(not self._search.is_library(path) for path in self._seen)
+        self._manifest.locates_itself = self._locates_itself and bool(has_own_files)
+        if self._settings.embeds or self._search.uses_current_folder:
+            self._manifest.build_folder = self._names.of(Path.cwd())
         if self._manifest != manifest.Manifest():
             self._graph.images.append(units.lower(self._manifest.source(), manifest.NAME, Options()))
         return self._graph
 
     def _visit(self, path: Path, is_optional: bool) -> None:
-        if path in self._seen:
-            return
-        is_main = not self._seen
-        self._seen.add(path)
+        real = path.resolve()
+        if real != path:
+            self._manifest.links[self._names.of(path)] = self._names.of(real)
+        if not self._findings.absolute_paths.isdisjoint(map(str, (path, path.with_suffix(""), *path.parents))):
+            self._manifest.links[str(path)] = self._names.of(real)
+        if real not in self._seen:
+            self._seen.add(real)
+            self._add(real, is_main=False, is_optional=is_optional)
+
+    def _add(self, path: Path, is_main: bool, is_optional: bool) -> None:
         name = self._names.main() if is_main else self._names.of(path)
         options = ParseOptions(os.fsencode(name))
         options.is_main_script = is_main
@@ -120,7 +131,9 @@ class _Walk:
         if is_main and parsed.data_offset >= 0:
             self._manifest.main_source = parsed.source.text
         assert parsed.program is not None
-        for request in find_requests(parsed.program, parsed.source, path, self._constants):
+        if is_main:
+            self._locates_itself = locates_itself(parsed.program)
+        for request in find_requests(parsed.program, parsed.source, path, self._findings):
             if isinstance(request, Request):
                 self._follow(request, path, is_last_try=False)
             else:

@@ -7,6 +7,7 @@ File.join(__dir__, "driver", name)     ->  ["/app/lib/driver/" + ANY]
 import glob
 import os
 import re
+from dataclasses import dataclass, field
 from itertools import islice, product
 from pathlib import Path
 
@@ -29,6 +30,11 @@ def constant_name(node: Node | None) -> bytes | None:
     return node.name if isinstance(node, nodes.ConstantReadNode | nodes.ConstantPathNode) else None
 
 
+def is_own_name(node: Node | None) -> bool:
+    is_program_name = isinstance(node, nodes.GlobalVariableReadNode) and node.name in (b"$0", b"$PROGRAM_NAME")
+    return is_program_name or isinstance(node, nodes.SourceFileNode)
+
+
 def files_matching(pattern: str) -> list[Path]:
     """The files that an absolute pattern can name. Hidden ones only where it spells their folders out."""
     head = pattern.partition(ANY)[0]
@@ -45,20 +51,33 @@ def expand_glob(pattern: str, base: Path) -> list[str]:
     return sorted(glob.glob(pattern.replace(ANY, "*"), root_dir=base, recursive=True))
 
 
+@dataclass
+class Findings:
+    """What the files read so far have shown."""
+
+    # By the last part of each name.
+    constants: dict[bytes, list[str]] = field(default_factory=dict)
+    # The absolute paths that are spelled out, which mean the same wherever the binary lies.
+    absolute_paths: set[str] = field(default_factory=set)
+
+
 class Patterns:
     """An array's patterns are those of its elements."""
 
-    def __init__(self, path: Path, constants: dict[bytes, list[str]], folder: str = ".") -> None:
+    def __init__(self, path: Path, findings: Findings, folder: str = ".") -> None:
         self.path = path
-        self.constants = constants
+        self.findings = findings
         self.folder = folder
         self.variables: dict[bytes, list[str]] = {}
 
     def of(self, node: Node | None) -> list[str]:
         match node:
             case nodes.StringNode() | nodes.SymbolNode():
-                return [os.fsdecode(node.unescaped)]
-            case nodes.SourceFileNode():
+                text = os.fsdecode(node.unescaped)
+                if text.startswith("/") and text.strip("/"):
+                    self.findings.absolute_paths.add(text.rstrip("/"))
+                return [text]
+            case _ if is_own_name(node):
                 return [str(self.path)]
             case nodes.InterpolatedStringNode():
                 return ["".join(parts) for parts in self._combinations(node.parts)]
@@ -78,7 +97,7 @@ class Patterns:
                 return self.variables.get(b"it", [ANY])
             case nodes.CallNode():
                 return self._call(node)
-        return self.constants.get(constant_name(node) or b"", [ANY])
+        return self.findings.constants.get(constant_name(node) or b"", [ANY])
 
     def _combinations(self, parts: list[Node]) -> list[tuple[str, ...]]:
         return list(islice(product(*map(self.of, parts)), _MOST_ALTERNATIVES))

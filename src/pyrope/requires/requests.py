@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyrope.requires.patterns import ANY, Patterns, arguments_of, constant_name, keyword_argument
+from pyrope.requires.patterns import ANY, Findings, Patterns, arguments_of, constant_name, is_own_name, keyword_argument
 from pyrope.syntax import nodes
 from pyrope.syntax.nodes import Node
 from pyrope.syntax.source import Source
@@ -14,6 +14,7 @@ _LOADERS = {b"require": 0, b"require_relative": 0, b"load": 0, b"autoload": 1}
 _MENTION = re.compile(
     rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|\bpp\b|pretty_inspect|gem |Bundler|[<(] *(::)?Set\b"
 )
+_PATH_MAKERS = {b"dirname", b"expand_path", b"absolute_path", b"realpath", b"join", b"new", b"Pathname"}
 _LOAD_PATH = {b"$:", b"$LOAD_PATH", b"$-I"}
 _CATCH_LOAD_ERROR = {b"LoadError", b"ScriptError", b"Exception"}
 _SEQUENTIAL = (nodes.ProgramNode, nodes.StatementsNode, nodes.ModuleNode, nodes.ClassNode, nodes.BeginNode)
@@ -35,13 +36,10 @@ class LoadPathChange:
     at_front: bool
 
 
-def find_requests(
-    program: Node, source: Source, path: Path, constants: dict[bytes, list[str]]
-) -> list[Request | LoadPathChange]:
-    """`constants` gains what this file assigns, by the last part of each name."""
+def find_requests(program: Node, source: Source, path: Path, findings: Findings) -> list[Request | LoadPathChange]:
     if not _MENTION.search(source.text):
         return []
-    patterns = Patterns(path, constants)
+    patterns = Patterns(path, findings)
     found: list[Request | LoadPathChange] = []
     pending = [(program, False, True)]
     while pending:
@@ -49,7 +47,7 @@ def find_requests(
         if isinstance(node, nodes.LocalVariableWriteNode):
             patterns.variables[node.name] = patterns.of(node.value)
         elif isinstance(node, nodes.ConstantWriteNode):
-            constants[node.name] = patterns.of(node.value)
+            findings.constants[node.name] = patterns.of(node.value)
         elif isinstance(node, nodes.DefNode):
             patterns.variables = {name: value for name, value in patterns.variables.items() if name not in node.locals}
         elif isinstance(node, nodes.CallNode) and (features := _bundled_features(node, patterns)):
@@ -66,6 +64,17 @@ def find_requests(
         is_certain = is_certain and isinstance(node, _SEQUENTIAL)
         pending += [(child, is_rescued or child is guarded, is_certain) for child in reversed(node.child_nodes())]
     return found
+
+
+def locates_itself(program: Node) -> bool:
+    """Whether it makes paths out of its own name."""
+    pending = [program]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, nodes.CallNode) and node.name in _PATH_MAKERS and any(map(is_own_name, arguments_of(node))):
+            return True
+        pending += node.child_nodes()
+    return False
 
 
 def _implied_features(node: Node) -> list[str]:
@@ -126,5 +135,5 @@ def _load_path_change(call: nodes.CallNode, patterns: Patterns) -> LoadPathChang
         return None
     if call.name not in (b"unshift", b"prepend", b"insert", b"push", b"append", b"concat", b"<<"):
         return None
-    folders = [Path(each).absolute() for node in arguments_of(call) for each in patterns.of(node) if ANY not in each]
+    folders = [Path(each) for node in arguments_of(call) for each in patterns.of(node) if ANY not in each]
     return LoadPathChange(folders, call.name in (b"unshift", b"prepend", b"insert"))

@@ -43,11 +43,13 @@ class Search:
         self._used: set[Path] = set()
         self._given = list(self._front)
         self.used_gems: list[Gem] = []
+        self.uses_current_folder = False
         names.mount(INSTALLATION, "lib/ruby")
         names.mount(_VENDOR_LIBRARY, "vendor")
 
     def add_folders(self, folders: list[Path], at_front: bool) -> None:
-        resolved = [folder.resolve() for folder in folders]
+        resolved = [Path(os.path.abspath(folder)) for folder in folders]
+        self.uses_current_folder |= not all(folder.is_absolute() for folder in folders)
         if at_front:
             self._front[:0] = resolved
         else:
@@ -55,7 +57,7 @@ class Search:
 
     def load_path(self) -> list[str]:
         used = [folder for folder, _ in self._library_folders() if folder in self._used] if self._used else []
-        return [self._names.of(folder.resolve()) for folder in self._given + used]
+        return [self._names.of(folder) for folder in self._given + used]
 
     def gem_of(self, path: Path) -> Gem | None:
         return next((gem for gem in self.used_gems if path.is_relative_to(gem.root)), None)
@@ -89,7 +91,7 @@ class Search:
         if requirer.is_relative_to(INSTALLATION):
             folders = [(folder, gem) for folder, gem in folders if gem is None or self._is_at_hand(gem)]
         for folder, gem in folders:
-            if matches := _matches(folder.resolve(), pattern):
+            if matches := _matches(folder, pattern):
                 self._use(folder, gem)
                 found += matches
             if ANY not in pattern and (found or (is_native and folder == STANDARD_LIBRARY)):
@@ -99,6 +101,7 @@ class Search:
     def _from_current_folder(self, pattern: str, requirer: Path) -> list[Path]:
         """What a library finds around it at run time is no business of the build's."""
         found = _matches(Path.cwd(), pattern)
+        self.uses_current_folder |= bool(found) and not pattern.startswith("/")
         return [path for path in found if self.is_library(path)] if self.is_library(requirer) else found
 
     def _is_at_hand(self, gem: Gem) -> bool:
