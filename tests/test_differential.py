@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 from tools.differential import disturbed, tangled
+from tools.differential.__main__ import GRAMMARS
 from tools.differential.engines import Comparer, Difference
 from tools.differential.grammar import Grammar, Grower
 from tools.differential.shrinker import Shrinker
 
 
-@pytest.mark.parametrize("grammar", [disturbed.GRAMMAR, tangled.GRAMMAR], ids=["disturbed", "tangled"])
+@pytest.mark.parametrize("grammar", GRAMMARS.values(), ids=GRAMMARS)
 def test_tiers_agree(grammar: Grammar, tmp_path: Path) -> None:
     program = Grower(grammar, seed=1).program(case_count=3)
     modes = ["run+gc", "built", "built+exits", "built+gc"]

@@ -9,12 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.differential import disturbed, tangled
+from tools.differential import arithmetic, disturbed, tangled
 from tools.differential.engines import MODES, Comparer, InvalidProgramError
 from tools.differential.grammar import Grower, Program
 from tools.differential.shrinker import Shrinker
 
-GRAMMARS = {"disturbed": disturbed.GRAMMAR, "tangled": tangled.GRAMMAR}
+GRAMMARS = {"arithmetic": arithmetic.GRAMMAR, "disturbed": disturbed.GRAMMAR, "tangled": tangled.GRAMMAR}
 
 
 def parse_arguments() -> argparse.Namespace:
