@@ -6,4 +6,5 @@ RUBY_PLATFORM = Primitive.freeze(Primitive.platform_name)
 RUBY_RELEASE_DATE = "2025-12-25"
 RUBY_REVISION = RUBY_ENGINE_VERSION
 RUBY_COPYRIGHT = "pyrope - Copyright (C) the Pyrope authors"
-RUBY_DESCRIPTION = Primitive.freeze("#{RUBY_ENGINE} #{RUBY_ENGINE_VERSION} (ruby #{RUBY_VERSION}) +PRISM [#{RUBY_PLATFORM}]")
+RUBY_DESCRIPTION =
+  Primitive.freeze("#{RUBY_ENGINE} #{RUBY_ENGINE_VERSION} (ruby #{RUBY_VERSION}) +PRISM [#{RUBY_PLATFORM}]")

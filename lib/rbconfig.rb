@@ -23,7 +23,7 @@ module RbConfig
     "topdir" => Installation.library, "arch" => RUBY_PLATFORM, "sitearch" => RUBY_PLATFORM,
     **%w[site vendor].flat_map do |kind|
       folder = "#{TOPDIR}/lib/ruby/#{kind}_ruby"
-      [["#{kind}dir", folder], ["#{kind}libdir", "#{folder}/4.0.0"], ["#{kind}archdir", "#{folder}/4.0.0/#{RUBY_PLATFORM}"]]
+      %W[#{kind}dir #{kind}libdir #{kind}archdir].zip([folder, "#{folder}/4.0.0", "#{folder}/4.0.0/#{RUBY_PLATFORM}"])
     end.to_h,
     **%w[build host target].flat_map do |role|
       [[role, "#{cpu}-pc-linux-gnu"], *machine.map { |part, value| ["#{role}_#{part}", value] }]

@@ -26,8 +26,10 @@ module Gem
   def self.loaded_specs = @loaded_specs ||= {}
 
   def self.find_files(pattern, check_load_path = true)
-    folders = (check_load_path ? LoadPath.directories : []) | (Embedded.any? ? [] : Installation.gem_libraries)
-    folders.flat_map { |folder| Dir.glob("#{pattern}{,.rb}", base: folder).map { "#{folder}/#{it}" } }.select { File.file?(it) }
+    folders = check_load_path ? LoadPath.directories : []
+    folders |= Installation.gems.map(&:library) unless Embedded.any?
+    paths = folders.flat_map { |folder| Dir.glob("#{pattern}{,.rb}", base: folder).map { "#{folder}/#{it}" } }
+    paths.select { |path| File.file?(path) }
   end
 end
 

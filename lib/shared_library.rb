@@ -15,7 +15,10 @@ module Internal
     def self.yaml = @yaml ||= open("libyaml-0.so.2", "libyaml-0-2")
 
     def self.c_string(text) = text.nil? ? nil : "#{Convert.to_str(text)}\0"
-    def self.text(address, encoding = Encodings::UTF_8) = (Primitive.memory_string(address, -1, encoding) if address != 0)
+
+    def self.text(address, encoding = Encodings::UTF_8)
+      Primitive.memory_string(address, -1, encoding) if address != 0
+    end
 
     def initialize(handle)
       @handle = handle
@@ -23,7 +26,8 @@ module Internal
     end
 
     def function(name)
-      @functions[name] ||= Primitive.library_function(@handle, name.name).nonzero? || raise(LoadError, "undefined symbol #{name}")
+      @functions[name] ||= Primitive.library_function(@handle, name.name).nonzero? ||
+                           raise(LoadError, "undefined symbol #{name}")
     end
 
     def word(name, *arguments) = Primitive.library_call(function(name), arguments, false)

@@ -8,6 +8,7 @@ module Internal
     FLAGS_WITH_A_VALUE = "eIrCXE"
     FLAGS_IN_RUBYOPT = "dEIKrUvwW"
     SOURCE_ENCODINGS = { "a" => "BINARY", "n" => "BINARY", "e" => "EUC-JP", "s" => "Windows-31J", "u" => "UTF-8" }
+    DUMPS = { "syntax" => :check, "image" => :image, "core-image" => :core_image }
     FEATURES = %w[all did-you-mean error-highlight frozen-string-literal gem gems jit rubyopt syntax-suggest yjit zjit]
 
     def self.run(arguments) = new.run(arguments)
@@ -69,7 +70,9 @@ module Internal
         given = @settings
         @settings = {}
         @is_in_rubyopt = true
-        read_options(options.split.each_with_index.map { |word, at| at > 0 || word.start_with?("-") ? word : "-#{word}" })
+        words = options.split
+        words[0] = "-#{words[0]}" unless words.empty? || words[0].start_with?("-")
+        read_options(words)
         @is_in_rubyopt = false
         @settings.merge!(given)
       end
@@ -229,11 +232,10 @@ module Internal
     end
 
     def dump_option(what)
-      return @action = { "syntax" => :check, "image" => :image, "core-image" => :core_image }.fetch(what) if what != "insns"
-
-      exec(Installation.command, "run", "--dump=insns", *(Primitive.program_arguments.drop(1) - ["--dump=insns"]))
-    rescue KeyError
-      fail_with("cannot dump '#{what}' (insns, image, core-image or syntax)")
+      if what == "insns"
+        exec(Installation.command, "run", "--dump=insns", *(Primitive.program_arguments.drop(1) - ["--dump=insns"]))
+      end
+      @action = DUMPS[what] || fail_with("cannot dump '#{what}' (insns, #{DUMPS.keys.join(", ")})")
     end
 
     # Most features have nothing to switch in Pyrope.

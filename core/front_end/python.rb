@@ -163,7 +163,8 @@ module Internal
       end
 
       def self.find(text, wanted, start)
-        start > text.bytesize ? -1 : Primitive.string_find(text, wanted, start < 0 ? max(start + text.bytesize, 0) : start)
+        start = max(start + text.bytesize, 0) if start < 0
+        start > text.bytesize ? -1 : Primitive.string_find(text, wanted, start)
       end
 
       def self.ends_with?(text, suffix) = Primitive.string_has_bytes_at(text, text.bytesize - suffix.bytesize, suffix)

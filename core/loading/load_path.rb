@@ -35,7 +35,8 @@ module Internal
     def self.anchored?(name) = name.start_with?("/", "./", "../", "~")
 
     def self.find_source(feature)
-      return if NativeLibrary::REPLACEMENTS.include?(feature) || (feature.end_with?(".so") && NativeLibrary.find(feature))
+      return if NativeLibrary::REPLACEMENTS.include?(feature)
+      return if feature.end_with?(".so") && NativeLibrary.find(feature)
 
       find(feature.end_with?(".rb") ? feature : "#{feature}.rb")
     end

@@ -14,7 +14,8 @@ module Internal
       "io/console" => "stringio"
     }
     COMPANIONS = {
-      "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan", "psych" => "psych/syntax_error"
+      "json/ext/generator" => "json/ext/generator/state", "strscan" => "strscan/strscan",
+      "psych" => "psych/syntax_error"
     }
     # These stand in for the standard library's Ruby files of the same names.
     REPLACEMENTS = %w[rubygems rubygems.rb bundler bundler/setup rbconfig.rb]

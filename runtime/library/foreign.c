@@ -31,7 +31,9 @@ static const ForeignType resource_type = {"resource", NULL, release};
 
 /* Both are 0 for what is not found. */
 PRIMITIVE(writes) long library_open(String *name) { return (long)dlopen(string_to_c(name), RTLD_LAZY); }
-PRIMITIVE(reads) long library_function(long library, String *name) { return (long)dlsym((void *)library, string_to_c(name)); }
+PRIMITIVE(reads) long library_function(long library, String *name) {
+  return (long)dlsym((void *)library, string_to_c(name));
+}
 
 static long word_of(VALUE value) {
   if (is_fixnum(value)) return unbox_fixnum(value);
@@ -42,8 +44,10 @@ static long word_of(VALUE value) {
 /* An argument is a fixnum, a String's bytes, a resource, a boolean or nil. `is_int` is for a result of 32 bits. */
 PRIMITIVE(writes) long library_call(long function, Array *arguments, bool is_int) {
   long words[MOST_ARGUMENTS] = {0};
-  for (long index = 0; index < arguments->length && index < MOST_ARGUMENTS; index++) words[index] = word_of(arguments->items[index]);
-  long result = ((Function)function)(words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7], words[8], words[9]);
+  for (long index = 0; index < arguments->length && index < MOST_ARGUMENTS; index++)
+    words[index] = word_of(arguments->items[index]);
+  long result = ((Function)function)(words[0], words[1], words[2], words[3], words[4], words[5],
+                                     words[6], words[7], words[8], words[9]);
   return is_int ? (int)result : result;
 }
 

@@ -14,11 +14,11 @@
 #include "prism_wasm.h"
 
 enum {
-    C_STACK_SIZE = 32 << 20,
-    WASM_STACK_SIZE = 32 << 20,
-    LONGEST_SOURCE = 1 << 30,
-    WASI_BAD_DESCRIPTOR = 8,
-    WASI_IO_ERROR = 29,
+  C_STACK_SIZE = 32 << 20,
+  WASM_STACK_SIZE = 32 << 20,
+  LONGEST_SOURCE = 1 << 30,
+  WASI_BAD_DESCRIPTOR = 8,
+  WASI_IO_ERROR = 29,
 };
 
 static w2c_prism instance;
@@ -29,106 +29,106 @@ static ucontext_t caller_context, parser_context;
 static void *c_stack;
 
 static struct {
-    const char *source, *options, *result;
-    size_t source_length, options_length, result_length;
+  const char *source, *options, *result;
+  size_t source_length, options_length, result_length;
 } job;
 
 // The instance's state is unknown after a trap, so the next parse starts a new one.
 void prism_trap(wasm_rt_trap_t code) {
-    (void)code;
-    job.result = NULL;
-    setcontext(&caller_context);
+  (void)code;
+  job.result = NULL;
+  setcontext(&caller_context);
 }
 
 // These three stand in for wasm2c's, which would reserve 4 GB whatever the process is allowed.
 void wasm_rt_allocate_memory(wasm_rt_memory_t *memory, u64 pages, u64 max_pages, bool is64, u32 page_size) {
-    struct rlimit limit;
-    u64 room = max_pages * page_size;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 16 < room) room = limit.rlim_cur / 16;
-    max_pages = (room > 2 * WASM_STACK_SIZE ? room : 2 * WASM_STACK_SIZE) / page_size;
-    u8 *data = mmap(NULL, max_pages * page_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (data == MAP_FAILED) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
-    *memory = (wasm_rt_memory_t){.data = data, .page_size = page_size, .max_pages = max_pages, .is64 = is64};
-    memory->data_end = data + max_pages * page_size;
-    if (wasm_rt_grow_memory(memory, pages) == (u64)-1) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
+  struct rlimit limit;
+  u64 room = max_pages * page_size;
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 16 < room) room = limit.rlim_cur / 16;
+  max_pages = (room > 2 * WASM_STACK_SIZE ? room : 2 * WASM_STACK_SIZE) / page_size;
+  u8 *data = mmap(NULL, max_pages * page_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (data == MAP_FAILED) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
+  *memory = (wasm_rt_memory_t){.data = data, .page_size = page_size, .max_pages = max_pages, .is64 = is64};
+  memory->data_end = data + max_pages * page_size;
+  if (wasm_rt_grow_memory(memory, pages) == (u64)-1) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
 }
 
 u64 wasm_rt_grow_memory(wasm_rt_memory_t *memory, u64 added) {
-    u64 pages = memory->pages;
-    if (added > memory->max_pages - pages) return (u64)-1;
-    if (mprotect(memory->data + memory->size, added * memory->page_size, PROT_READ | PROT_WRITE) != 0) return (u64)-1;
-    memory->pages += added;
-    memory->size = memory->pages * memory->page_size;
-    return pages;
+  u64 pages = memory->pages;
+  if (added > memory->max_pages - pages) return (u64)-1;
+  if (mprotect(memory->data + memory->size, added * memory->page_size, PROT_READ | PROT_WRITE) != 0) return (u64)-1;
+  memory->pages += added;
+  memory->size = memory->pages * memory->page_size;
+  return pages;
 }
 
 void wasm_rt_free_memory(wasm_rt_memory_t *memory) { munmap(memory->data, memory->data_end - memory->data); }
 
 static u32 allocate(size_t size) {
-    u32 address = w2c_prism_malloc(&instance, (u32)size);
-    if (address == 0) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
-    return address;
+  u32 address = w2c_prism_malloc(&instance, (u32)size);
+  if (address == 0) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
+  return address;
 }
 
 static u32 copy_in(const char *bytes, size_t length) {
-    u32 address = allocate(length + 1);
-    memcpy(instance.w2c_memory.data + address, bytes, length);
-    instance.w2c_memory.data[address + length] = 0;
-    return address;
+  u32 address = allocate(length + 1);
+  memcpy(instance.w2c_memory.data + address, bytes, length);
+  instance.w2c_memory.data[address + length] = 0;
+  return address;
 }
 
 static void instantiate(void) {
-    wasm_rt_init();
-    wasm2c_prism_instantiate(&instance, NULL);
-    is_instantiated = true;
-    result_buffer = 0;
-    w2c_prism_0x5Finitialize(&instance);
-    // The first global is the stack pointer. Prism's own 64 KB overflow at 150 nested brackets.
-    instance.w2c_g0 = (allocate(WASM_STACK_SIZE) + WASM_STACK_SIZE) & ~15u;
+  wasm_rt_init();
+  wasm2c_prism_instantiate(&instance, NULL);
+  is_instantiated = true;
+  result_buffer = 0;
+  w2c_prism_0x5Finitialize(&instance);
+  // The first global is the stack pointer. Prism's own 64 KB overflow at 150 nested brackets.
+  instance.w2c_g0 = (allocate(WASM_STACK_SIZE) + WASM_STACK_SIZE) & ~15u;
 }
 
 static void run_job(void) {
-    if (!is_instantiated) instantiate();
-    if (result_buffer != 0) w2c_prism_pm_buffer_free(&instance, result_buffer);
-    result_buffer = w2c_prism_pm_buffer_new(&instance);
-    u32 source = copy_in(job.source, job.source_length);
-    u32 options = copy_in(job.options, job.options_length);
-    w2c_prism_pm_serialize_parse(&instance, result_buffer, source, (u32)job.source_length, options);
-    w2c_prism_free(&instance, source);
-    w2c_prism_free(&instance, options);
-    job.result_length = w2c_prism_pm_buffer_length(&instance, result_buffer);
-    job.result = (const char *)instance.w2c_memory.data + w2c_prism_pm_buffer_value(&instance, result_buffer);
+  if (!is_instantiated) instantiate();
+  if (result_buffer != 0) w2c_prism_pm_buffer_free(&instance, result_buffer);
+  result_buffer = w2c_prism_pm_buffer_new(&instance);
+  u32 source = copy_in(job.source, job.source_length);
+  u32 options = copy_in(job.options, job.options_length);
+  w2c_prism_pm_serialize_parse(&instance, result_buffer, source, (u32)job.source_length, options);
+  w2c_prism_free(&instance, source);
+  w2c_prism_free(&instance, options);
+  job.result_length = w2c_prism_pm_buffer_length(&instance, result_buffer);
+  job.result = (const char *)instance.w2c_memory.data + w2c_prism_pm_buffer_value(&instance, result_buffer);
 }
 
 static bool prepare_context(void) {
-    if (c_stack == NULL) {
-        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-        void *mapping = mmap(NULL, C_STACK_SIZE, PROT_READ | PROT_WRITE, flags, -1, 0);
-        if (mapping == MAP_FAILED) return false;
-        c_stack = mapping;
-        getcontext(&parser_context);
-    }
-    parser_context.uc_stack.ss_sp = c_stack;
-    parser_context.uc_stack.ss_size = C_STACK_SIZE;
-    parser_context.uc_link = &caller_context;
-    makecontext(&parser_context, run_job, 0);
-    return true;
+  if (c_stack == NULL) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    void *mapping = mmap(NULL, C_STACK_SIZE, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (mapping == MAP_FAILED) return false;
+    c_stack = mapping;
+    getcontext(&parser_context);
+  }
+  parser_context.uc_stack.ss_sp = c_stack;
+  parser_context.uc_stack.ss_size = C_STACK_SIZE;
+  parser_context.uc_link = &caller_context;
+  makecontext(&parser_context, run_job, 0);
+  return true;
 }
 
 const char *prism_parse(const char *source, size_t source_length, const char *options, size_t options_length,
                         size_t *result_length) {
-    if (source_length > LONGEST_SOURCE || !prepare_context()) return NULL;
-    job.source = source;
-    job.source_length = source_length;
-    job.options = options;
-    job.options_length = options_length;
-    swapcontext(&caller_context, &parser_context);
-    if (job.result == NULL) {
-        if (is_instantiated) wasm2c_prism_free(&instance);
-        is_instantiated = false;
-    }
-    *result_length = job.result_length;
-    return job.result;
+  if (source_length > LONGEST_SOURCE || !prepare_context()) return NULL;
+  job.source = source;
+  job.source_length = source_length;
+  job.options = options;
+  job.options_length = options_length;
+  swapcontext(&caller_context, &parser_context);
+  if (job.result == NULL) {
+    if (is_instantiated) wasm2c_prism_free(&instance);
+    is_instantiated = false;
+  }
+  *result_length = job.result_length;
+  return job.result;
 }
 
 // The parser is given no files. It asks only for the seed of its hash tables.
@@ -136,23 +136,23 @@ const char *prism_parse(const char *source, size_t source_length, const char *op
 typedef struct w2c_wasi__snapshot__preview1 Wasi;
 
 u32 w2c_wasi__snapshot__preview1_random_get(Wasi *wasi, u32 address, u32 length) {
-    return getentropy(instance.w2c_memory.data + address, length) == 0 ? 0 : WASI_IO_ERROR;
+  return getentropy(instance.w2c_memory.data + address, length) == 0 ? 0 : WASI_IO_ERROR;
 }
 
 u32 w2c_wasi__snapshot__preview1_fd_close(Wasi *wasi, u32 descriptor) { return WASI_BAD_DESCRIPTOR; }
 
 u32 w2c_wasi__snapshot__preview1_fd_prestat_dir_name(Wasi *wasi, u32 descriptor, u32 path, u32 length) {
-    return WASI_BAD_DESCRIPTOR;
+  return WASI_BAD_DESCRIPTOR;
 }
 
 u32 w2c_wasi__snapshot__preview1_fd_prestat_get(Wasi *wasi, u32 descriptor, u32 result) { return WASI_BAD_DESCRIPTOR; }
 
 u32 w2c_wasi__snapshot__preview1_fd_seek(Wasi *wasi, u32 descriptor, u64 offset, u32 whence, u32 result) {
-    return WASI_BAD_DESCRIPTOR;
+  return WASI_BAD_DESCRIPTOR;
 }
 
 u32 w2c_wasi__snapshot__preview1_fd_write(Wasi *wasi, u32 descriptor, u32 vectors, u32 count, u32 result) {
-    return WASI_BAD_DESCRIPTOR;
+  return WASI_BAD_DESCRIPTOR;
 }
 
 void w2c_wasi__snapshot__preview1_proc_exit(Wasi *wasi, u32 status) { wasm_rt_trap(WASM_RT_TRAP_UNREACHABLE); }
