@@ -32,7 +32,7 @@ module Internal
       case kind = advance
       when ":" then enclosed("(?:")
       when "=", "!", ">" then assertion("(?#{kind}")
-      when "<" then peek == "=" || peek == "!" ? assertion("(?<#{advance}") : named_group(">")
+      when "<" then peek == "=" || peek == "!" ? lookbehind("(?<#{advance}") : named_group(">")
       when "'" then named_group("'")
       when "(" then conditional
       when "~" then absence
@@ -52,6 +52,16 @@ module Internal
     def close_group = accept(")") || fail!("end pattern with unmatched parenthesis")
 
     def assertion(opening) = without_joins(enclosed(opening))
+
+    def lookbehind(opening)
+      @lookbehinds += 1
+      text = assertion(opening)
+      @lookbehinds -= 1
+      text
+    end
+
+    # PCRE2 10.47 cannot measure a class within a class for a lookbehind, but it does not measure a lookahead.
+    def measurable(text) = @lookbehinds > 0 && text.start_with?("[") && text.count("[") > 1 ? "(?:(?=#{text}).)" : text
 
     def plain_group
       return enclosed("(?:") if (@outline || self).names.size > 0

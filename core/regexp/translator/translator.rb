@@ -33,7 +33,7 @@ module Internal
       @characters = split(source)
       @position = 0
       @names = {}
-      @named_count = @plain_count = @highest_reference = 0
+      @named_count = @plain_count = @highest_reference = @lookbehinds = 0
       @open_groups = []
       @levelled_groups = []
       @calls = []
@@ -73,7 +73,7 @@ module Internal
       text = +""
       skip_ignored
       while (character = peek) && character != "|" && character != ")"
-        text << repeated(atom)
+        text << repeated(measurable(atom))
       end
       text
     end
