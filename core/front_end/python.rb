@@ -8,6 +8,8 @@ module Internal
     # The bases of the translated classes.
     class Record < BasicObject; end
     class Error < Exception; end
+    Primitive.define_builtin(Primitive.singleton_class(Record), :new, :new)
+    Primitive.define_builtin(Primitive.singleton_class(Error), :new, :new)
 
     module Python
       PUBLIC = 0
@@ -31,17 +33,6 @@ module Internal
       def self.max(a, b) = b > a ? b : a
       def self.length(value) = Primitive.string?(value) ? value.bytesize : value.size
       def self.at(value, index) = Primitive.string?(value) ? Primitive.string_byte_at(value, index) : value[index]
-
-      def self.digits(number, base)
-        return "-#{digits(-number, base)}" if number < 0
-
-        digits = []
-        begin
-          digits << Primitive.string_byte_at("0123456789abcdef", number % base)
-          number /= base
-        end while number > 0
-        Primitive.bytes_from_list(reversed(digits))
-      end
 
       def self.same?(a, b)
         return Primitive.same_scalar?(a, b) unless Primitive.array?(a) && Primitive.array?(b)
@@ -157,7 +148,7 @@ module Internal
           parts << slice(template, start, found)
           kind = slice(template, found + 1, start = found + 2)
           value = kind == "%" ? kind : values[index += 1]
-          parts << (Primitive.string?(value) ? value : digits(value, kind == "x" ? 16 : 10))
+          parts << (Primitive.string?(value) ? value : Primitive.integer_to_string(value, kind == "x" ? 16 : 10))
         end
         Primitive.bytes_join("", parts << slice(template, start, nil))
       end

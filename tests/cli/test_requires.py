@@ -14,10 +14,10 @@ def write(folder: Path, files: dict[str, str]) -> Path:
     return folder
 
 
-def build_and_run(folder: Path, files: dict[str, str], *arguments: str, **environment: str) -> Result:
+def build_and_run(folder: Path, files: dict[str, str], *arguments: str, gem_home: str = "") -> Result:
     project = write(folder / "project", files)
     elsewhere = write(folder / "deep/elsewhere", {"unrelated": ""})
-    built = pyrope("build", "-O0", *arguments, "-o", folder / "deep/tool", cwd=project, **environment)
+    built = pyrope("build", "-O0", *arguments, "-o", folder / "deep/tool", cwd=project, GEM_HOME=gem_home)
     assert_prints(built, "")
     assert text(built.stderr) == ""
     shutil.rmtree(project)
@@ -74,7 +74,7 @@ def test_locked_gem_with_its_data(tmp_path: Path) -> None:
         files |= {f"home/gems/greeter-{version}/data/version.txt": version}
     home = str(tmp_path / "project/home")
     assert_prints(pyrope("run", "app.rb", cwd=write(tmp_path / "project", files), GEM_HOME=home), "1.0\nlocal\n")
-    assert_prints(build_and_run(tmp_path, files, "app.rb", GEM_HOME=home), "1.0\nlocal\n")
+    assert_prints(build_and_run(tmp_path, files, "app.rb", gem_home=home), "1.0\nlocal\n")
 
 
 def test_c_extension_is_named_with_its_chain(tmp_path: Path) -> None:

@@ -32,7 +32,12 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.Gt: ">",
     ast.GtE: ">=",
 }
-_FORMATS = {b"%b": "{}", b"%s": "{}", b"%d": "Python.digits({}, 10)", b"%x": "Python.digits({}, 16)"}
+_FORMATS = {
+    b"%b": "{}",
+    b"%s": "{}",
+    b"%d": "Primitive.integer_to_string({}, 10)",
+    b"%x": "Primitive.integer_to_string({}, 16)",
+}
 _CONDITION_TYPES = ("bool", "unknown", "instance", "callable")
 
 
