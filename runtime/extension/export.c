@@ -1,4 +1,5 @@
 /* Copies the guest's result and its changes to the host. Everything is converted before anything is written. */
+#include "collection/record.h"
 #include "extension/pairs.h"
 #include "number/integer.h"
 #include "string/bytes.h"
@@ -102,6 +103,7 @@ static bool export_hash(Frame *frame, Hash *hash, HostValue *items) {
 
 static bool export_members(Frame *frame, HostValue host, Object *record, HostValue *items) {
   long count = host_list(host_items(host)).length;
+  if (count != record_size((VALUE)record)) return false;
   *items = host_list_new(count);
   for (long slot = 0; slot < count; slot++) {
     if (!push(frame, *items, slot_get(record, slot))) return false;

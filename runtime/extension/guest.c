@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "extension/pairs.h"
+#include "extension/thrift.h"
 #include "extension/ticker.h"
 #include "heap/mark.h"
 #include "heap/vector.h"
@@ -14,13 +15,6 @@
 #define MOST_VALUES 16
 /* How deep the guest may go on the host's stack, as it does to hash a key. */
 #define BORROWED_STACK (48 * 1024)
-/* How many times slower than the guest CRuby is taken to be. A loop over numbers gains more, but CRuby spends only so
- * many nanoseconds on each. */
-#define USUAL_GAIN 8
-#define NUMERIC_GAIN 100
-#define NANOSECONDS_PER_NUMBER 8
-#define CLOCK_NANOSECONDS 40
-#define LONGEST_REST (1L << 24)
 
 /* What the last unit evaluates to; src/pyrope/extension/guest.py writes it. */
 enum { PLAN_OPAQUE, PLAN_MODULES, PLAN_OWN_COUNT, PLAN_ENTRIES, PLAN_DESCRIPTION };
@@ -41,7 +35,7 @@ typedef struct EntryState {
   uint32_t checked_class;
   HostValue host_receiver; /* the last one that was a lasting pair */
   VALUE receiver;
-  long rest, next_rest; /* calls to leave to the host, now and after the next setback */
+  Thrift thrift;
   long completed, withdrawn, unprofitable;
 } EntryState;
 
@@ -66,6 +60,7 @@ typedef struct Call {
   HostValue bindings;
   const HostValue *values;
   HostValue *result;
+  long running; /* in nanoseconds, if it is timed */
 } Call;
 
 static Call call;
@@ -239,17 +234,6 @@ static Method *wrapper_for(const EntryState *entry, int count, const VALUE *valu
   }
 }
 
-/* Each setback in a row leaves more calls to the host, so that what is wasted stays a small part of the whole. */
-static void note_setback(EntryState *entry) {
-  entry->rest = entry->next_rest;
-  if (entry->next_rest < LONGEST_REST) entry->next_rest = 4 * entry->next_rest + 1;
-}
-
-static bool was_worth_copying(long running) {
-  long spent = clock_nanoseconds() - pairs.first_crossing_time;
-  return spent < USUAL_GAIN * running || (spent < NUMERIC_GAIN * running && spent < NANOSECONDS_PER_NUMBER * pairs.numbers_copied);
-}
-
 static bool cross_in(void) {
   EntryState *entry = call.entry;
   for (long index = 0; index < host_list(call.bindings).length; index++) {
@@ -283,39 +267,45 @@ static __attribute__((noinline)) bool attempt(EntryState *entry, HostValue bindi
   VALUE arguments[MOST_VALUES];
   job.values = arguments;
   job.count = count;
-  call = (Call){entry, bindings ?: host_no_items, values, result};
+  call = (Call){entry, bindings ?: host_no_items, values, result, 0};
   if ((bindings || !cross_at_once(entry, count, values)) && !host_protect(cross_in)) return false;
-  bool has_pairs = pair_count() > pairs.lasting_count;
-  long began = has_pairs ? clock_nanoseconds() : 0;
+  bool has_pairs = pair_count() > pairs.lasting_count, is_timed = has_pairs || entry->thrift.is_timed;
+  long began = is_timed ? clock_nanoseconds() : 0;
   job.wrapper = wrapper_for(entry, count, arguments);
   if (run_job(call.bindings) == UNWIND) return false;
-  long running = has_pairs ? clock_nanoseconds() - began - CLOCK_NANOSECONDS : 0;
-  if (!has_pairs && !bindings && is_fixnum(job.result)) *result = job.result;
-  else if (!host_protect(cross_out)) return false;
-  if (has_pairs && !was_worth_copying(running)) {
-    entry->unprofitable++;
-    note_setback(entry);
-  } else {
-    entry->next_rest = 0;
-  }
+  if (is_timed) call.running = clock_nanoseconds() - began;
+  if (has_pairs || bindings || !is_fixnum(job.result)) return host_protect(cross_out);
+  *result = job.result;
   return true;
 }
 
+/* `began` is zero if the call was not timed from its start. */
+static void account(EntryState *entry, bool is_complete, long began) {
+  bool has_copied = pair_count() > pairs.lasting_count;
+  long spent = clock_nanoseconds() - (began ?: has_copied ? pairs.first_crossing_time : clock_nanoseconds());
+  bool is_judged = has_copied && call.running > 0 && !settings.stress_gc;
+  if (!is_complete) {
+    entry->withdrawn++;
+    thrift_note_setback(&entry->thrift, spent > 0 ? spent : 0);
+  } else if (is_judged && !thrift_was_worthwhile(spent, call.running, pairs.numbers_copied)) {
+    entry->unprofitable++;
+    thrift_note_setback(&entry->thrift, spent - call.running);
+  } else {
+    thrift_note_success(&entry->thrift);
+  }
+  entry->thrift.is_timed = has_copied || entry->thrift.setbacks > 0;
+  if (has_copied) pairs_end_call();
+}
+
+bool guest_rests(long index) { return entries && thrift_rests(&entries[index].thrift); }
+
 bool guest_call(long index, HostValue bindings, int count, const HostValue *values, HostValue *result) {
   EntryState *entry = &entries[index];
-  if (entry->rest > 0) {
-    entry->rest--;
-    return false;
-  }
   if (UNLIKELY(!ticker_is_running)) ticker_start();
   BORROW_HOST_STACK();
+  long began = entry->thrift.is_timed ? clock_nanoseconds() : 0;
   bool is_complete = attempt(entry, bindings, count, values, result);
-  if (pair_count() > pairs.lasting_count) pairs_end_call();
-  if (LIKELY(is_complete)) {
-    entry->completed++;
-  } else {
-    entry->withdrawn++;
-    note_setback(entry);
-  }
+  entry->completed += is_complete;
+  if (began || !is_complete || pair_count() > pairs.lasting_count) account(entry, is_complete, began);
   return is_complete;
 }

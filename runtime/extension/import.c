@@ -1,5 +1,6 @@
 /* Copies the host's objects to the guest. Each is first paired with an empty counterpart and filled later, so cycles
  * and depth need no care. */
+#include "collection/record.h"
 #include "extension/pairs.h"
 #include "string/bytes.h"
 
@@ -165,7 +166,7 @@ static bool fill(Frame *frame, HostValue host, VALUE guest, Array *hashes) {
   header_of(guest)->flags &= ~FLAG_FROZEN;
   if (host_is_frozen(host)) freeze(guest);
   if (kind == HOST_ARRAY) return import_list(frame, host, (Array *)guest);
-  if (kind == HOST_OBJECT) return fill_variables(frame, host, guest);
+  if (kind == HOST_OBJECT) return record_size(guest) == 0 && fill_variables(frame, host, guest);
   Array *items = array_new(0);
   if (!import_list(frame, host_items(host), items)) return false;
   if (kind == HOST_HASH) {
@@ -173,6 +174,7 @@ static bool fill(Frame *frame, HostValue host, VALUE guest, Array *hashes) {
     array_push(hashes, (VALUE)items);
     return true;
   }
+  if (array_length(items) != record_size(guest)) return false;
   for (long slot = 0; slot < array_length(items); slot++) slot_set((Object *)guest, slot, array_get(items, slot));
   return fill_variables(frame, host, guest);
 }

@@ -1,7 +1,6 @@
 #include "extension/pairs.h"
 
-#include <time.h>
-
+#include "extension/thrift.h"
 #include "heap/vector.h"
 
 enum { LASTING, PASSING };
@@ -24,12 +23,6 @@ void pairs_clear(void) {
   pairs.by_guest[LASTING] = table_new();
   pairs.by_host[PASSING] = pairs.by_guest[PASSING] = NULL;
   pairs.module_count = pairs.lasting_count = 0;
-}
-
-long clock_nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000L + now.tv_nsec;
 }
 
 static void index_pair(int span, long index) {

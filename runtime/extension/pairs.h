@@ -28,8 +28,6 @@ long pair_of_guest(VALUE guest);
 void pairs_make_lasting(void);
 void pairs_end_call(void);
 
-long clock_nanoseconds(void);
-
 /* Whether a Hash can take this key before the other Hashes are filled. */
 bool is_simple_key(VALUE key);
 

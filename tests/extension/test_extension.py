@@ -54,6 +54,27 @@ def test_same_output_as_the_source(tmp_path: Path, ruby: str, names: str, compil
         assert completed_methods(result.stderr) >= set(compiled.split())
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"\xef\xbb\xbfdef f(n)\r\n  (1..n).sum { |i| i }.to_s\r\nend\r\n__END__\r\ndata",
+        b"# encoding: iso-8859-1\ndef f(n) = n.times.map { |i| 'a\xe9'.size + i }.sum\n",
+        b"def f(n) = n.times.map { |i| <<~A * i }.join\n  text\nA\n",
+        b"def f(n) total = 0; n.times { |i| total += i }; total\nensure n = 0\nend",
+        b"def f(n, if: 1) = n.times { }",
+        b"limit = 2\nLIMIT = limit * 2\nprivate def f(n) = n.times.sum { |i| i * LIMIT }",
+        b"class Integer\n  def g = times.sum { |i| i * self }\nend\ndef f(n) = n.g",
+        b"def f(n) = n",
+    ],
+)
+def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
+    (tmp_path / "odd-name.rb").write_bytes(source)
+    make_extension(tmp_path / "odd-name.rb", tmp_path, ruby)
+    expected, result = (execute(ruby, f"-r./odd-name.{kind}", "-e", "p f(3)", cwd=tmp_path) for kind in ("rb", "so"))
+    assert_prints(result, text(expected.stdout))
+    assert result.stderr == b""
+
+
 def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:
     report = make_extension(PROGRAMS / "application.rb", tmp_path, ruby).splitlines()
     assert "application.rb:6: Shop::Till#total is compiled" in report

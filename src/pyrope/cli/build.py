@@ -115,11 +115,16 @@ def native_objects(workshop: Workshop, images: list[bytes], level: int, flags: t
         objects = [workshop.cache / name for name in json.loads(record.read_bytes())]
         if all(path.exists() for path in objects):
             return objects
+    from pyrope.emit.debug_lines import pin_lines
     from pyrope.optimizer import optimize
 
     with progress("Optimizing") as show:
         files = [
-            CFile(each.name, each.text, (each.optimization, *NATIVE_FLAGS, *flags))
+            CFile(
+                each.name,
+                pin_lines(each.text) if workshop.debug else each.text,
+                (each.optimization, *NATIVE_FLAGS, *flags),
+            )
             for each in optimize(images, level).sources
         ]
         objects = workshop.compile_all(files, lambda done: show(f"Compiling C: {done} of {len(files)} files"))

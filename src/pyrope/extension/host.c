@@ -241,7 +241,7 @@ static VALUE plan_of(long index) { return index < RARRAY_LEN(entry_plans) ? RARR
 
 /* The result is the bridge itself if the method's own body is to run. */
 static VALUE call_guest(long index, int count, const VALUE *values) {
-  if (guest_is_busy) return bridge;
+  if (guest_is_busy || guest_rests(index)) return bridge;
   VALUE plan = plan_of(index);
   if (RB_UNLIKELY(connected_at != change_count || (!NIL_P(plan) && !is_current(RARRAY_AREF(plan, 0))))) {
     rb_funcall(bridge, rb_intern("connect"), 1, LONG2NUM(change_count));

@@ -142,11 +142,20 @@ class _Planner:
                 self.plan.entries.append(Entry(method, parameters, names, has_state, uses.has_super))
 
     def _does_work(self, method: Method) -> bool:
-        _, callees = self._reach(self.plan.uses[method])
-        return any(self.plan.uses[each].has_loop or self._is_recursive(each) for each in (method, *callees))
+        callees = self._likely_callees(method)
+        return any(self.plan.uses[each].has_loop or each in self._likely_callees(each) for each in {method, *callees})
 
-    def _is_recursive(self, method: Method) -> bool:
-        return method in self._reach(self.plan.uses[method])[1]
+    def _likely_callees(self, method: Method) -> set[Method]:
+        """A call such as `x + y` is taken to be the core's, even if the file has a method of that name."""
+        found: set[Method] = set()
+        pending = [method]
+        while pending:
+            uses = self.plan.uses[pending.pop()]
+            names = uses.own_calls | (uses.names - self.target.value_methods - PROTOCOL)
+            fresh = {callee for name in names for callee in self.named[name]} - found
+            found |= fresh
+            pending += fresh
+        return found
 
 
 def _parameters_of(node: nodes.DefNode) -> list[Parameter] | None:

@@ -1,5 +1,5 @@
 # frozen_string_literal: true
-# Each method spins a little, so that copying its objects is worth while.
+# Each method spins, since only one that loops is entered from CRuby.
 module Crossing
   Point = Struct.new(:x, :y) do
     def length = Math.sqrt(x * x + y * y)
@@ -14,7 +14,7 @@ module Crossing
   class << self
     attr_reader :calls
 
-    def spin = 20_000.times { }
+    def spin = 20.times { }
     def same(value) = spin && value
     def name_of(index) = spin && NAMES[index]
     def table_sum = spin && TABLE.sum * SCALE
