@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pyrope.passes.dead_code import remove_dead_code, remove_unreachable_blocks
 from pyrope.passes.hoisting import hoist_invariants
+from pyrope.passes.jumps import join_blocks
 from pyrope.passes.phis import simplify_phis
 from pyrope.passes.ranges import narrow_ranges
 from pyrope.passes.redundancy import remove_redundancy
@@ -23,9 +24,11 @@ PASSES: list[Callable[[Function], None]] = [
     narrow_ranges,
     remove_unreachable_blocks,
     simplify_phis,
+    join_blocks,
     fuse_wide_products,
     narrow_ranges,
     remove_unreachable_blocks,
+    join_blocks,
     remove_dead_code,
 ]
 

@@ -36,7 +36,7 @@ _DEFINING_CALLS = ("define_method", "define_singleton_method")
 _CLASS_MAKERS = (("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new"))
 _UNFOLLOWED_CALLS = ("p", "pp", "puts", "print", "printf", "warn", "require", "require_relative")
 # Large, and no value of the user's comes back out of them.
-_UNFOLLOWED_MODULES = ("Backtrace", "Errors", "Exceptions", "Methods", "Pattern", "Recursion", "Transcode", "Warnings")
+_UNFOLLOWED_MODULES = ("Backtrace", "Errors", "Exceptions", "Methods", "Packer", "Pattern", "Recursion", "Transcode", "Warnings")
 _REDUCING_OPERATORS = ("%", "&")
 
 
@@ -65,6 +65,11 @@ class Calls:
         group = fast_paths.group_for(self.program, instruction, self.context.is_core)
         if not group:
             return self.send(instruction, receiver, instruction.name, call)
+        is_users = not self.context.is_core
+        if is_users and fast_paths.expects_only_integers(self.atoms, instruction.name, receiver, call.arguments):
+            wide = [types & {self.atoms.bignum} for types in (receiver, *call.arguments)]
+            is_narrowed = instruction.name == "&" and self.atoms.expected(call.arguments[0]) == {self.atoms.word}
+            return frozenset([self.atoms.word]) | (NOTHING if is_narrowed else union(wide))
         if instruction.name == "[]":
             self.heap.part(receiver, "default_proc")
         choice = fast_paths.choose(self.atoms, group, receiver, call.arguments)
@@ -144,7 +149,9 @@ class Calls:
             return call.block
         if name in ("dup", "clone", "freeze", "itself"):
             return receiver
-        if name in ("format", "sprintf"):
+        if name in ("check_call", "check_missing_call", "ask_respond_to"):
+            return frozenset([UNKNOWN, UNDEFINED])
+        if name in ("format", "sprintf", "pack"):
             return frozenset([self.atoms.named("String")])
         if name in ("raise", "%raise", "fail", "throw", "exit", "abort"):
             return NOTHING

@@ -33,6 +33,7 @@ class Context:
         self.is_queued = False
         self.heat = -1  # roughly, how many loops it runs inside of; -1 if it is never called
         self.is_recursive = False
+        self.call_site_count = 0
 
     @property
     def is_core(self) -> bool:

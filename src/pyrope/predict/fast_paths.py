@@ -6,10 +6,12 @@ from pyrope.bytecode import format as image_format
 from pyrope.instructions.fast_paths import ANY, FLOAT, WORD, FastPath, groups
 from pyrope.instructions.reader import Instruction
 from pyrope.predict.atoms import UNKNOWN, Atom, Atoms, Prediction
+from pyrope.primitives import table
 from pyrope.program.model import Program
 
 # The hash codes of these need no Ruby.
 _PLAIN_KEYS = ("Integer", "Float", "Symbol", "String", "Array", "NilClass", "TrueClass", "FalseClass")
+_ON_BITS = ("&", "|", "^", "<<", ">>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,28 @@ def group_for(program: Program, instruction: Instruction, is_core: bool) -> list
     ):
         return []
     return paths
+
+
+def expects_only_integers(atoms: Atoms, name: str, receiver: Prediction, arguments: list[Prediction]) -> bool:
+    """An unknown value that meets a word in an operation on bits is an Integer too."""
+    operands = [atoms.expected(types) - {atoms.nil} for types in (receiver, *arguments)]
+    has_evidence = any(atoms.word in types for types in (operands[:1] if name == "<<" else operands))
+    return name in _ON_BITS and has_evidence and all(types <= {atoms.word, atoms.bignum, atoms.float, UNKNOWN} for types in operands)
+
+
+def number_primitive(atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments: list[Prediction]) -> str | None:
+    """For operands that are numbers of several kinds, or numbers as far as anything is known: see native/numbers.h."""
+    name = group[0].primitive.replace("word_", "number_")
+    if not name.startswith("number_") or name not in table.by_c_name():
+        return None
+    numbers = {atoms.word, atoms.float, atoms.bignum}
+    left, right = (atoms.expected(types) - {atoms.nil} for types in (receiver, *arguments))
+    is_equality = name.endswith("equal") and group[0].name in ("==", "!=", "===")
+    if not left | right <= numbers | {UNKNOWN} or (is_equality and (UNKNOWN in left | right or atoms.nil in receiver | arguments[0])):
+        return None
+    has_evidence = not left.isdisjoint(numbers) or expects_only_integers(atoms, group[0].name, receiver, arguments)
+    is_mixed = UNKNOWN in left | right or atoms.bignum in left | right or len(left) * len(right) > 2
+    return name if has_evidence and is_mixed and (atoms.word in left | right or atoms.bignum in left | right) and left != {atoms.float} else None
 
 
 def _needs_method(atoms: Atoms, path: FastPath, receiver: Atom, arguments: list[Prediction]) -> bool:

@@ -23,7 +23,7 @@ def estimate(roots: list[Context], file_count: int) -> None:
 
 
 def _mark_recursion(roots: list[Context]) -> None:
-    """Marks the targets of the back edges of a depth-first search."""
+    """Marks the targets of the back edges of a depth-first search, and counts each context's callers."""
     is_open: dict[Context, bool] = {}
     stack = [(root, False) for root in reversed(roots)]
     while stack:
@@ -35,4 +35,6 @@ def _mark_recursion(roots: list[Context]) -> None:
         else:
             is_open[context] = True
             stack.append((context, True))
-            stack += [(callee, False) for _, callee in callees_of(context)]
+            for _, callee in callees_of(context):
+                callee.call_site_count += 1
+                stack.append((callee, False))

@@ -24,6 +24,9 @@ def send(b: Builder) -> NoReturn:
         calls.dispatch(b, call)
     values = [call.receiver, *call.arguments]
     receiver, *rest = (classes.refined(b, value, predicted) for value, predicted in zip(values, call.predicted, strict=True))
+    if not is_core and not _overflows(call, group) and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest)):
+        b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
+        control.finish(b, primitives.apply(b, table.by_c_name()[name], values, call.predicted, None))
     choice = fast_paths.choose(b.atoms, group, receiver, rest)
     others = frozenset(atom for atom in choice.other_receivers if atom.klass and (atom.klass.lookup(call.name) or atom not in b.atoms.nils))
     paths = choice.paths

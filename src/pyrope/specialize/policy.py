@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 _TINY = 12
 _CORE_METHOD = 90  # with the core methods that it calls
 _CALLING_CORE_METHOD = 30  # one that would still call out, and so gains less
-_USER_METHOD = 110
+_USER_METHOD = 110  # with one caller, or with objects to keep virtual
+_SHARED_METHOD = 24
+_SHARED_METHOD_IN_LOOP = 70
 _ITERATOR = 220
 # All the copies of a recursive method together.
 _RECURSION = 170
@@ -77,7 +79,7 @@ class Policy:
     def _total_size(self, context: Context) -> int:
         if context not in self._total_sizes:
             self._total_sizes[context] = _CORE_METHOD + 1  # if it is recursive
-            helpers = (callee for _, callee in callees_of(context) if callee.is_core and not callee.outer)
+            helpers = (callee for _, callee in callees_of(context) if not callee.outer and (callee.is_core or len(callee.operands) <= _TINY))
             self._total_sizes[context] = len(context.operands) + sum(min(self._total_size(each), _CORE_METHOD // 3) for each in helpers)
         return self._total_sizes[context]
 
@@ -112,7 +114,7 @@ class Policy:
         if copies or context.is_recursive:
             return self._unrolls(b, context, copies, case_count)
         is_general = b.function.context.is_core  # compiled once for any arguments, and part of every binary
-        if size <= _TINY and (not context.is_core or self._total_size(context) <= (2 * _TINY if is_general else _CALLING_CORE_METHOD)):
+        if size <= _TINY and self._total_size(context) <= (2 * _TINY if is_general else _CALLING_CORE_METHOD):
             return True
         is_hot = b.frame.loop_depth > 0
         if is_general:
@@ -124,8 +126,17 @@ class Policy:
         if context.is_core:
             return self._total_size(context) <= (_CORE_METHOD if self._stays_inline(context) else _CALLING_CORE_METHOD)
         has_virtual_operand = any(isinstance(each, VirtualObject) and b.state.is_virtual(each) for each in (call.receiver, *call.arguments))
-        limit = _USER_METHOD // case_count
-        return size <= (limit if has_virtual_operand or not self.has_loop(context) else limit // 3)
+        is_free = context.call_site_count == 1 and not self.has_loop(context)
+        if has_virtual_operand or is_free or self._makes_object(context):
+            return size <= _USER_METHOD // case_count
+        return self._total_size(context) <= (_SHARED_METHOD_IN_LOOP if is_hot else _SHARED_METHOD) // min(case_count, 2)
+
+    @staticmethod
+    def _makes_object(context: Context) -> bool:
+        """Whether its result may be one that the caller can keep virtual."""
+        reached = (context.facts.instructions[position] for position in context.operands)
+        made = {each.dst for each in reached if each.op == "new_array" or (each.op == "send" and each.name == "new")}
+        return any(each.op == "return" and each.source in made for each in context.facts.instructions) or context.code.name == "initialize"
 
     @staticmethod
     def _is_simple_core_method(code: Code) -> bool:

@@ -25,6 +25,8 @@ _FOLDERS: dict[str, Folder] = {}
 # Operands that are only read, and not kept, so that a literal can stand in for its copy.
 _READ_ONLY_STRINGS = {"string_try_append": (1,), "string_append": (1,), "string_equal": (0, 1), "string_bytesize": (0,), "string_length": (0,)}
 
+_FAILURES = {"word": "overflow", "number": "not a number"}
+
 # Being of one of these is a matter of an object's type, which is quicker to test than its ancestors.
 _STORAGE_KINDS = {"Integer": "Integer", "Float": "Float", "Symbol": "Symbol", "NilClass": "nil", "String": "String", "Array": "Array", "Hash": "Hash"}
 
@@ -69,7 +71,7 @@ def apply(b: Builder, primitive: Primitive, operands: list[Value], predicted: li
         b.state.classes[made] = result_type.klass
     if operation.failure is Failure.PARTIAL:
         if misses is None:
-            made.exit = b.exit("overflow" if primitive.c_name.startswith("word_") else f"{primitive.name} failed")
+            made.exit = b.exit(_FAILURES.get(primitive.c_name.partition("_")[0], f"{primitive.name} failed"))
         else:
             b.require(b.emit(operations.SUCCEEDED, made), misses, "")
     return _stated_result(primitive, operands) or made
