@@ -49,7 +49,7 @@ def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
         fields["class_id"] = numbering.class_id(assumption.klass)
     if method:
         code = method.code
-        fields |= {"method_kind": int(method.definition.kind), "visibility": _VISIBILITIES.index(assumption.visibility)}
+        fields |= {"method_kind": int(method.definition.kind), "visibility": _VISIBILITIES.index(method.definition.visibility)}
         fields |= {"value": numbering.symbol(method.definition.data)} if method.definition.data else {}
         fields |= {"other": numbering.assumption(assumptions.method(method.after))} if method.after else {}
     if code:

@@ -28,9 +28,13 @@ _ITERATOR_DEPTH = 10
 _PREDICATE_DEPTH = 2
 _SMALL = 16
 
+# An operand with more classes than this is not followed into each one's operator, which would only spread the blur.
+_MIXTURE = 2
+
 # With an unknown receiver, a name that this few of the user's classes define is taken to mean one of them.
 _GUESS_LIMIT = 12
 
+_ANSWERS = ("eql?", "same_key?")
 _REBINDING_CALLS = ("instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval", "module_exec")
 _DEFINING_CALLS = ("define_method", "define_singleton_method")
 _CLASS_MAKERS = (("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new"))
@@ -73,7 +77,10 @@ class Calls:
         if instruction.name == "[]":
             self.heap.part(receiver, "default_proc")
         choice = fast_paths.choose(self.atoms, group, receiver, call.arguments)
-        result = self.send(instruction, choice.other_receivers | (receiver & ANYTHING if choice.is_open else NOTHING), instruction.name, call)
+        is_mixture = self.atoms.word in receiver and len(by_class(receiver - self.atoms.nils)) > _MIXTURE
+        others = frozenset(atom for atom in choice.other_receivers if not (is_mixture and atom.klass and atom.klass.is_core))
+        result = ANYTHING if others != choice.other_receivers else NOTHING
+        result |= self.send(instruction, others | (receiver & ANYTHING if choice.is_open else NOTHING), instruction.name, call)
         for path in choice.paths:
             taking = frozenset(atom for atom in receiver if atom is UNKNOWN or path.operands[0] in (ANY, self.atoms.operand_kind(atom)))
             result |= self.heap.primitive(instruction, table.by_c_name()[path.primitive], [taking, *call.arguments], index)
@@ -106,6 +113,9 @@ class Calls:
 
     def _call_method(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction:
         definition = method.definition
+        if self.context.is_core and method.called_as in _ANSWERS and self.context.depth > 1 and definition.owner.is_core:
+            self.context.calls_unseen = True
+            return self.atoms.booleans
         is_plain_call = call.splat is None and call.keyword_splat is None
         if is_plain_call and (made := records.construction(method, len(call.arguments) - len(call.keywords), call.keywords)):
             record = frozenset([self.atoms.instance(made.klass)])

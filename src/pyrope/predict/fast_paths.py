@@ -86,6 +86,7 @@ def choose(atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments:
             wanted = {path.operands[position] for path in candidates}
             kinds = {atoms.operand_kind(each) for each in types}
             if ANY in wanted:
+                is_open |= kind == "Hash" and position == 1 and UNKNOWN in types  # its `hash` may be Ruby
                 continue
             is_open |= UNKNOWN in types and bool(candidates)
             kinds |= {kind if kind in wanted else WORD} if UNKNOWN in types else set()

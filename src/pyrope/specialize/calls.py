@@ -55,13 +55,11 @@ def dispatch(b: Builder, call: Call) -> NoReturn:
     control.end_path()
 
 
-def _required_visibility(b: Builder, method: Method, call: Call) -> Visibility | None:
-    """None if the call may be refused."""
-    if call.flags & image_format.CALL_FUNCTIONAL:
-        return Visibility.PRIVATE
+def _is_visible(b: Builder, method: Method, call: Call) -> bool:
     visibility = method.definition.visibility
-    is_kin = visibility is Visibility.PROTECTED and b.known(b.register(image_format.SELF_REGISTER)).klass is method.receiver
-    return visibility if visibility is Visibility.PUBLIC or is_kin else None
+    if visibility is Visibility.PUBLIC or call.flags & image_format.CALL_FUNCTIONAL:
+        return True
+    return visibility is Visibility.PROTECTED and b.known(b.register(image_format.SELF_REGISTER)).klass is method.receiver
 
 
 def _callee_context(b: Builder, method: Method) -> Context | None:
@@ -71,7 +69,7 @@ def _callee_context(b: Builder, method: Method) -> Context | None:
 
 def _is_worthwhile(b: Builder, method: Method, call: Call, case_count: int = 1) -> bool:
     """Whether knowing the method gives something better than a dynamic call."""
-    if _required_visibility(b, method, call) is None:
+    if not _is_visible(b, method, call):
         return False
     if not call.has_splat and records.construction(method, call.count, call.keywords):
         return method.receiver.has_id
@@ -104,7 +102,7 @@ def _is_worthwhile_builtin(b: Builder, method: Method, call: Call) -> bool:
 
 def call_method(b: Builder, method: Method, call: Call, case_count: int = 1, replacement: Value | None = None) -> NoReturn:
     """The receiver is known to reach this method."""
-    b.assume(assumptions.method(method, _required_visibility(b, method, call) or Visibility.PUBLIC))
+    b.assume(assumptions.method(method))
     definition = method.definition
     if not call.has_splat and (made := records.construction(method, call.count, call.keywords)):
         _construct_record(b, made, call)

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from pyrope.instructions.fast_paths import ANY, WORD, FastPath
 from pyrope.predict import fast_paths
-from pyrope.predict.atoms import ANYTHING, NOTHING
+from pyrope.predict.atoms import ANYTHING, NOTHING, UNKNOWN
 from pyrope.primitives import table
 from pyrope.specialize import arguments, calls, classes, control, primitives
 from pyrope.specialize.arguments import Call
@@ -15,6 +15,12 @@ from pyrope.ssa import constants
 from pyrope.ssa.assumptions import Assumption, Kind
 from pyrope.ssa.constants import Constant
 from pyrope.ssa.graph import Value
+
+_COMPARISONS = ("==", "!=", "===")
+_LONG_SHIFT = 56
+
+# Where a dynamic call is needed anyway, it can serve all but the likeliest operands.
+_OPEN_PATH_LIMIT = 2
 
 
 def send(b: Builder) -> NoReturn:
@@ -30,6 +36,10 @@ def send(b: Builder) -> NoReturn:
     choice = fast_paths.choose(b.atoms, group, receiver, rest)
     others = frozenset(atom for atom in choice.other_receivers if atom.klass and (atom.klass.lookup(call.name) or atom not in b.atoms.nils))
     paths = choice.paths
+    if choice.is_open or others - b.atoms.nils:
+        paths = paths[:_OPEN_PATH_LIMIT]
+    elif paths and call.name not in _COMPARISONS:
+        others = NOTHING
     if call.name in _COMPARISONS and len(paths) > 1 and b.atoms.nil not in receiver:
         paths, others = [path for path in paths if path.operands[0] != "NilClass"], others | (receiver & {b.atoms.missing})
     is_open = choice.is_open or bool(others) or _overflows(call, paths)
@@ -47,13 +57,10 @@ def send(b: Builder) -> NoReturn:
         _take(b, next(path for path in group if path.operands[0] == "NilClass"), call, None, None)
     if paths:
         remaining = others | (ANYTHING if choice.is_open or b.atoms.bignum in receiver else NOTHING)
-        if not remaining or any(b.atoms.operand_kind(atom) == WORD for atom in others):
+        if all(atom.klass and atom.klass.is_core for atom in others) and (others or is_core or UNKNOWN not in receiver):
             calls.send_dynamically(b, call)
         call = replace(call, predicted=[remaining, *call.predicted[1:]])
     calls.dispatch(b, call)
-
-
-_COMPARISONS = ("==", "!=", "===")
 
 
 def _overflows(call: Call, paths: list[FastPath]) -> bool:
@@ -62,9 +69,6 @@ def _overflows(call: Call, paths: list[FastPath]) -> bool:
         return not (isinstance(exponent := call.arguments[0], Constant) and exponent.value == 2)
     count = call.arguments[0] if call.name == "<<" and any(path.operands[0] == WORD for path in paths) else None
     return isinstance(count, Constant) and isinstance(count.value, int) and count.value > _LONG_SHIFT
-
-
-_LONG_SHIFT = 56
 
 
 def _take(b: Builder, path: FastPath, call: Call, misses: list[Edge] | None, failures: list[Edge] | None) -> NoReturn:

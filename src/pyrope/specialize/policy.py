@@ -38,6 +38,9 @@ _TINY_BUDGET = 1500
 _HARD_BUDGET = 3000
 _DEPTH_LIMIT = 24
 
+# The runtime enters these through C that is quicker than their Ruby.
+_HAVE_C_ENTRIES = ("Fiber#resume", "Fiber.yield", "Method#call", "Method#[]", "Method#===")
+
 # These may raise or call, but seldom do once their operands are known.
 _FOLDED = ("allocate", "hash_lookup", "hash_store", "hash_delete")
 
@@ -98,8 +101,8 @@ class Policy:
         assert code
         if not self.program.can_be_native(code) or len(chain) > _DEPTH_LIMIT or b.inlined_size > _HARD_BUDGET:
             return False
-        if method.definition.owner.name.removeprefix("#<Class:").startswith("Fiber") and code.unit.is_core:
-            return False  # its entries switch stacks in C, with no frame between
+        if method.label in _HAVE_C_ENTRIES:
+            return False
         size = self.size(context, code)
         copies = sum(frame.code is code for frame in chain)
         if context is None:

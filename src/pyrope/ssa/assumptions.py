@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from pyrope.instructions.reader import Code, Text, Unit
-from pyrope.program.classes import ClassModel, Method, Symbol, Visibility
+from pyrope.program.classes import ClassModel, Method, Symbol
 
 
 class Kind(Enum):
@@ -26,7 +26,6 @@ class Assumption:
     name: str = ""
     klass: ClassModel | None = None
     method: Method | None = None
-    visibility: Visibility = Visibility.PRIVATE  # the strictest that will do
     code: Code | None = None
     expected: ClassModel | Symbol | int | None = None  # a constant's value, as the bits of an immediate; an ancestor
     is_true: bool = True
@@ -53,8 +52,8 @@ class Assumption:
         return self.kind.name.startswith("LINK")
 
 
-def method(found: Method, visibility: Visibility = Visibility.PRIVATE) -> Assumption:
-    return Assumption(Kind.ASSUME_METHOD, found.called_as, found.receiver, found, visibility)
+def method(found: Method) -> Assumption:
+    return Assumption(Kind.ASSUME_METHOD, found.called_as, found.receiver, found)
 
 
 def string(unit: Unit, text: Text, encoding: Text) -> Assumption:
