@@ -9,6 +9,9 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 
+/* Out of line, since objects that native code makes have their slots assigned from the start. */
+void slot_assign_first(Object *object, long slot);
+
 #define SITE(index) ((const char *)&sites[index] + 1)
 
 #ifdef __clang__
@@ -29,6 +32,10 @@ static ALWAYS_INLINE Object *object_from(uint32_t class_id, long capacity, bool 
 #pragma GCC unroll 16
   for (long slot = 0; slot < capacity; slot++) object->slots[slot] = slot < count ? values[slot] : UNDEFINED;
   return object;
+}
+
+static ALWAYS_INLINE void slot_prepare_if_unassigned(Object *object, long slot, VALUE content) {
+  if (UNLIKELY(content == UNDEFINED)) slot_assign_first(object, slot);
 }
 
 static inline Proc *proc_with(Environment *outer, Code *code, long detail) {

@@ -6,7 +6,6 @@ from pyrope.emit.native_manifest import NativeManifest
 from pyrope.emit.numbering import Numbering
 from pyrope.emit.sources import CSource, write_sources
 from pyrope.optimizer import load_program
-from pyrope.passes.effects import find_effects
 from pyrope.passes.pipeline import run_passes
 from pyrope.predict.predictor import Predictor
 from pyrope.program.classes import ClassModel, Method, MethodKind
@@ -23,11 +22,21 @@ def _methods(program: Program, is_selected: Callable[[list[str]], bool]) -> Iter
     """Each with whether its `self` is open."""
     owners: list[ClassModel] = [each for klass in program.classes for each in (klass, klass.metaclass) if each]
     for owner in owners:
-        has_open_self = owner.is_module or owner.name in _ABSTRACT or (bool(owner.subclasses) and not owner.attached and owner.name not in program.builtin)
+        has_open_self = (
+            owner.is_module
+            or owner.name in _ABSTRACT
+            or (bool(owner.subclasses) and not owner.attached and owner.name not in program.builtin)
+        )
         seen = set()
         for name, definition in owner.methods.items():
             code, method = definition.code, owner.lookup(name)
-            if not code or not method or definition.kind is not MethodKind.RUBY or code in seen or definition.name != name:
+            if (
+                not code
+                or not method
+                or definition.kind is not MethodKind.RUBY
+                or code in seen
+                or definition.name != name
+            ):
                 continue
             seen.add(code)
             if is_selected([code.unit.path.removeprefix("<internal:").removesuffix(">"), method.label]):
@@ -41,15 +50,15 @@ def compile_core(is_selected: Callable[[list[str]], bool], file_count: int) -> t
     program = load_program([])
     predictor = Predictor(program)
     predictor.budget, predictor.is_guessing = 1 << 62, True
-    contexts = [predictor.open_method(method, has_open_self) for method, has_open_self in _methods(program, is_selected)]
+    contexts = [
+        predictor.open_method(method, has_open_self) for method, has_open_self in _methods(program, is_selected)
+    ]
     predictor.guess_blocks()
     predictor.fill_unwritten()
     for context in predictor.contexts.values():
         context.heat = 1
     functions = Planner(predictor).plan_core(contexts)
-    find_effects(functions)
-    for function in functions:
-        run_passes(function)
+    run_passes(functions)
     numbering = Numbering(program, "core_", [], {})
     sources = write_sources(numbering, functions, "core_native", file_count)
     classes = {klass.name: number for klass, number in numbering.classes.items()}

@@ -9,7 +9,6 @@ from pyrope.emit import native_manifest
 from pyrope.emit.numbering import Numbering
 from pyrope.emit.sources import CSource, write_sources
 from pyrope.instructions.reader import Unit
-from pyrope.passes.effects import find_effects
 from pyrope.passes.pipeline import run_passes
 from pyrope.predict import heat
 from pyrope.predict.predictor import Predictor
@@ -44,17 +43,21 @@ def load_program(images: list[bytes]) -> Program:
     return loading.load(core, [Unit(image, number) for number, image in enumerate(images, len(core))])
 
 
-def analyze(images: list[bytes], level: int) -> tuple[Predictor, list[Function]]:
-    """What is predicted of the program, and its native functions as the passes leave them."""
+def specialize(images: list[bytes], level: int) -> tuple[Predictor, list[Function]]:
+    """What is predicted of the program, and its native functions as the builder leaves them."""
     program = load_program(images)
     program.fixed_slots = native_manifest.load().slots
     predictor = Predictor(program)
     predictor.run(guesses_everything=level >= EVERYTHING)
     heat.estimate(predictor.roots, len(program.units))
     functions = Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING)
-    find_effects(functions)
-    for function in functions:
-        run_passes(function)
+    return predictor, functions
+
+
+def analyze(images: list[bytes], level: int) -> tuple[Predictor, list[Function]]:
+    """The same, after the passes."""
+    predictor, functions = specialize(images, level)
+    run_passes(functions)
     return predictor, functions
 
 

@@ -2,8 +2,9 @@
 
 from pyrope.bytecode import format as image_format
 from pyrope.emit import text
-from pyrope.emit.function import OUTCOMES, box
+from pyrope.emit.function import OUTCOMES
 from pyrope.emit.numbering import Numbering
+from pyrope.emit.operands import box
 from pyrope.instructions.reader import Code
 from pyrope.program.classes import ClassModel
 from pyrope.program.facts import facts_of
@@ -74,15 +75,29 @@ def _binding(code: Code) -> list[str]:
     if code.post or any(code.keywords_required) or code.flags & image_format.CODE_SPREADS_ARRAY:
         return [*lines, f"  {general}", "  argv = bound;"]
     given = code.required + code.optional
-    values = [f"argv[{index}]" if index < code.required else f"arguments > {index} ? argv[{index}] : UNDEFINED" for index in range(given)]
-    values += ["(VALUE)array_from(NULL, 0)"] * code.rest + ["UNDEFINED"] * len(code.keywords) + ["(VALUE)hash_new()"] * code.keyword_rest
+    values = [
+        f"argv[{index}]" if index < code.required else f"arguments > {index} ? argv[{index}] : UNDEFINED"
+        for index in range(given)
+    ]
+    values += (
+        ["(VALUE)array_from(NULL, 0)"] * code.rest
+        + ["UNDEFINED"] * len(code.keywords)
+        + ["(VALUE)hash_new()"] * code.keyword_rest
+    )
     filling = " ".join(f"bound[{index}] = {value};" for index, value in enumerate(values))
-    return [*lines, f"  if (arguments - {code.required} <= {code.optional}) {{ {filling} }}", f"  else {general}", "  argv = bound;"]
+    return [
+        *lines,
+        f"  if (arguments - {code.required} <= {code.optional}) {{ {filling} }}",
+        f"  else {general}",
+        "  argv = bound;",
+    ]
 
 
 def write_entry(numbering: Numbering, code: Code, functions: list[Function]) -> str:
     def specificity(function: Function) -> int:
-        return -sum(each is not None and each.representation is not Representation.BOXED for each in function.parameter_types)
+        return -sum(
+            each is not None and each.representation is not Representation.BOXED for each in function.parameter_types
+        )
 
     ordered = sorted(functions, key=lambda function: (function.role is Role.OPEN, specificity(function)))
     return "\n".join(

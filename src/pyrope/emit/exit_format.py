@@ -1,13 +1,16 @@
 """The numbers in an exit's script. The runtime gets them in the same generated header as the image's.
 
-A script is a resumption, the number of its reason, the count of its frames, and then steps up to STEP_END. A value in it is a VALUE_ tag and one integer.
+A script is a resumption, the number of its reason, the count of its frames, and then steps up to STEP_END.
+A value in it is a VALUE_ tag and one integer.
 """
 
 from typing import Final
 
 # What the innermost frame does first.
 RESUME_BEFORE: Final = 0  # runs its instruction
-RESUME_AFTER: Final = 1  # unwinds, or takes the call's result; or in its place the value after STEP_END, unless that is zero
+RESUME_AFTER: Final = (
+    1  # unwinds, or takes the call's result; or in its place the value after STEP_END, unless that is zero
+)
 RESUME_INTERRUPTED: Final = 2  # checks the stack and takes interrupts, then runs its instruction
 RESUME_AFTER_PLAINLY: Final = 4  # as RESUME_AFTER, where unwinding has nothing to do in any of the frames
 RESUME_PLANNED: Final = 3  # runs its instruction, which is one that is always left to the VM

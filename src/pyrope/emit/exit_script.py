@@ -52,7 +52,11 @@ def encode(numbering: Numbering, exit_: Exit, positions: dict[Value, int]) -> by
         return _TAGS[value.type.representation], positions[value]
 
     resumption = exit_format.RESUME_AFTER_PLAINLY if exit_.unwinds_plainly else exit_.resumption
-    numbers = [resumption, numbering.reason(exit_.reason), sum(step[0] == exit_format.STEP_FRAME for step in exit_.steps)]
+    numbers = [
+        resumption,
+        numbering.reason(exit_.reason),
+        sum(step[0] == exit_format.STEP_FRAME for step in exit_.steps),
+    ]
     for step in exit_.steps:
         for item in step:
             match item:

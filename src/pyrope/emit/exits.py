@@ -50,7 +50,10 @@ class Exits:
     def lines(self, leave: str) -> list[str]:
         if not self.stubs:
             return []
-        lines = [f"{name}: COLD_LABEL; script = {text.string_literal(script)}; goto {tail}; {text.comment(self.reasons[name])}" for (script, tail), name in self.stubs.items()]
+        lines = []
+        for (script, label), name in self.stubs.items():
+            setting = f"script = {text.string_literal(script)};"
+            lines.append(f"{name}: COLD_LABEL; {setting} goto {label}; {text.comment(self.reasons[name])}")
         ordered: list[str] = []
         # Each tail comes after those that lead to it, and right after the last of them.
         pending = [(self.root, f"return {leave};", -1)]
@@ -64,4 +67,8 @@ class Exits:
         return lines + ordered[::-1]
 
     def _bits(self, value: Value) -> str:
-        return f"float_bits({self.names[value]})" if value.type.representation is Representation.FLOAT else self.names[value]
+        return (
+            f"float_bits({self.names[value]})"
+            if value.type.representation is Representation.FLOAT
+            else self.names[value]
+        )

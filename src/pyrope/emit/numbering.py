@@ -25,7 +25,11 @@ class Numbering:
         # As the enumeration in runtime/value.h.
         self.fixed = {klass: 1 + 2 * index for index, klass in enumerate(program.builtin.values())}
         after_hidden = 3 + 2 * len(self.fixed)
-        self.fixed |= {program.internal: after_hidden, program.runtime: after_hidden + 1, program.main: after_hidden + 3}
+        self.fixed |= {
+            program.internal: after_hidden,
+            program.runtime: after_hidden + 1,
+            program.main: after_hidden + 3,
+        }
         self._first_free_id = max([after_hidden + 4, *(each + 2 for each in classes.values())])
 
     def symbol(self, name: str) -> int:
@@ -49,7 +53,7 @@ class Numbering:
         return self.functions.setdefault(function, len(self.functions))
 
     def function_name(self, function: Function) -> str:
-        return f"{self.prefix}{text.identifier(function.label)}_{self.function(function)}"
+        return f"{self.prefix}{text.identifier(function.label)}_f{self.function(function)}"
 
     def record(self, function: Function) -> str:
         """Its NativeFunction."""

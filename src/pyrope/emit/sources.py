@@ -28,7 +28,10 @@ def size(function: Function) -> int:
 def _includes(functions: list[Function]) -> list[str]:
     used = {op.operation.primitive for function in functions for op in function.ops() if op.operation.primitive}
     headers = sorted({"native/support.h", *(each.file for each in used if each.file.endswith(".h"))})
-    return [*(f'#include "{header}"' for header in headers), *sorted(each.prototype() for each in used if not each.file.endswith(".h"))]
+    return [
+        *(f'#include "{header}"' for header in headers),
+        *sorted(each.prototype() for each in used if not each.file.endswith(".h")),
+    ]
 
 
 def _file(numbering: Numbering, codes: dict[Code, list[Function]]) -> str:
@@ -56,14 +59,18 @@ def _divide(codes: dict[Code, list[Function]], file_count: int | None) -> list[d
     return [{code: codes[code] for code in codes if code in share} for share in map(set, shares) if share]
 
 
-def write_sources(numbering: Numbering, functions: list[Function], program_name: str, file_count: int | None = None) -> list[CSource]:
+def write_sources(
+    numbering: Numbering, functions: list[Function], program_name: str, file_count: int | None = None
+) -> list[CSource]:
     by_code: dict[Code, list[Function]] = {}
     for function in functions:
         numbering.function(function)
         by_code.setdefault(function.code, []).append(function)
-    sources = []
+    sources: list[CSource] = []
     for is_lukewarm, optimization in ((False, "-O2"), (True, "-O1")):
-        codes = {code: group for code, group in by_code.items() if all(each.is_lukewarm for each in group) == is_lukewarm}
+        codes = {
+            code: group for code, group in by_code.items() if all(each.is_lukewarm for each in group) == is_lukewarm
+        }
         for share in _divide(codes, file_count):
             sources.append(CSource(f"native_{len(sources)}.c", _file(numbering, share), optimization))
     declarations = [f"{prototype(numbering, each)};" for each in functions if each.role is Role.REGION]

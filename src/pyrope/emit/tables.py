@@ -35,7 +35,10 @@ def _function_rows(numbering: Numbering, name: str) -> list[str]:
             fresh = [each for each in callees[pending.pop()] if each not in reached]
             reached.update(fresh)
             pending += fresh
-        assumed, called = listed(set().union(*(own[each] for each in reached))), listed(map(numbering.function, reached))
+        assumed, called = (
+            listed(set().union(*(own[each] for each in reached))),
+            listed(map(numbering.function, reached)),
+        )
         rows.append(f"  {{.program = &{name}, .assumptions = {assumed}, .callees = {called}}},")
     return rows
 
@@ -49,20 +52,27 @@ def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
         fields["class_id"] = numbering.class_id(assumption.klass)
     if method:
         code = method.code
-        fields |= {"method_kind": int(method.definition.kind), "visibility": _VISIBILITIES.index(method.definition.visibility)}
+        fields |= {
+            "method_kind": int(method.definition.kind),
+            "visibility": _VISIBILITIES.index(method.definition.visibility),
+        }
         fields |= {"value": numbering.symbol(method.definition.data)} if method.definition.data else {}
         fields |= {"other": numbering.assumption(assumptions.method(method.after))} if method.after else {}
     if code:
         fields["code"] = f"{{{code.unit.number}, {code.index}}}"
     if isinstance(expected, ClassModel):
-        fields |= {"other": numbering.class_id(expected), "value": int(assumption.kind is Kind.ASSUME_ANCESTOR and assumption.is_true)}
+        fields |= {
+            "other": numbering.class_id(expected),
+            "value": int(assumption.kind is Kind.ASSUME_ANCESTOR and assumption.is_true),
+        }
     elif expected is not None:
         fields["value"] = f"{numbering.symbol(expected.name) if isinstance(expected, Symbol) else expected}UL"
     if assumption.text:
         fields |= {"other": assumption.text[0].index, "value": assumption.text[1].index}
     if assumption.kind is Kind.ASSUME_FAST_PATHS:
         fields["value"] = f"1UL << {list(groups()).index(assumption.name)}"
-    return f"  {{{', '.join(f'.{name} = {value}' for name, value in fields.items())}}}, {text.comment(str(assumption)[:100])}"
+    row = ", ".join(f".{name} = {value}" for name, value in fields.items())
+    return f"  {{{row}}}, {text.comment(str(assumption)[:100])}"
 
 
 def _class_row(numbering: Numbering, klass: ClassModel) -> str:
@@ -89,7 +99,10 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
     rows: list[str] = []
     while len(rows) < len(numbering.assumptions):
         rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]
-    classes = [_class_row(numbering, each) for each in [*numbering.classes, *[numbering.program.main] * bool(numbering.program.units)]]
+    classes = [
+        _class_row(numbering, each)
+        for each in [*numbering.classes, *[numbering.program.main] * bool(numbering.program.units)]
+    ]
     entries = _entry_rows(numbering, functions)
     symbols = [text.encoded(each) for each in list(numbering.symbols)[numbering.inherited_symbol_count :]]
     return "\n".join(
@@ -100,7 +113,11 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
             *["static const Assumption assumptions[] = {", *rows, "};"],
             *["static const PredictedClass classes[] = {", *classes, "};"],
             *["static const NativeEntry entries[] = {", *entries, "};"],
-            *["static const char *const reasons[] = {", *(f"  {text.string_literal(text.encoded(each))}," for each in numbering.reasons), "};"],
+            *[
+                "static const char *const reasons[] = {",
+                *(f"  {text.string_literal(text.encoded(each))}," for each in numbering.reasons),
+                "};",
+            ],
             *[f"NativeFunction {prefix}functions[] = {{", *records, "};"],
             f"const NativeProgram {name} = {{",
             *(f"  {text.string_literal(text.zigzag(len(each)) + each)}" for each in symbols),

@@ -5,8 +5,9 @@ import re
 _PLAIN = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789 _.,:;<>=+-/!@#$%&()[]{}|^~'")
 
 _OPERATOR_WORDS = {
-    "+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "modulo", "**": "power", "==": "equal", "<=>": "compare",
-    "<": "less", ">": "greater", "<=": "at_most", ">=": "at_least", "<<": "append", ">>": "shift", "[]": "at", "[]=": "put",
+    "+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "modulo", "**": "power",
+    "==": "equal", "<=>": "compare", "<": "less", ">": "greater", "<=": "at_most", ">=": "at_least",
+    "<<": "append", ">>": "shift", "[]": "at", "[]=": "put",
 }  # fmt: skip
 
 

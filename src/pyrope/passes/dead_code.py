@@ -1,7 +1,7 @@
 """Removes blocks that cannot be reached, and operations whose results nothing needs.
 
-    v1 = new_array a_0
-    return a_0             =>   return a_0
+v1 = new_array a_0
+return a_0             =>   return a_0
 """
 
 from pyrope.ssa import operations

@@ -12,7 +12,9 @@ from pyrope.ssa.verifier import callee_of
 
 
 def find_effects(functions: list[Function]) -> None:
-    calls = {function: [op for op in function.ops() if op.operation.failure is Failure.DIRECT] for function in functions}
+    calls = {
+        function: [op for op in function.ops() if op.operation.failure is Failure.DIRECT] for function in functions
+    }
     for function in functions:
         function.runs_ruby = any(op.operation.failure is Failure.CALL for op in function.ops())
     spreading = True

@@ -31,7 +31,11 @@ def _tested_by(condition: Value) -> list[Value]:
     """The values that code under this condition may know more about."""
     if not isinstance(condition, Op):
         return []
-    inner = [each for operand in condition.operands for each in _tested_by(operand)] if condition.operation is operations.NOT else []
+    inner = (
+        [each for operand in condition.operands for each in _tested_by(operand)]
+        if condition.operation is operations.NOT
+        else []
+    )
     return [each for each in [*condition.operands, *inner] if not isinstance(each, Constant)]
 
 
@@ -61,7 +65,11 @@ def _hoist(shape: Shape, loop: Loop, loop_exit: Exit) -> None:
 
 def _can_move(op: Op, varying: set[Value], pinned: set[Value], written: Regions) -> bool:
     operation = op.operation
-    if not operation.is_repeatable or operations.overlap(operation.reads, written) or not varying.isdisjoint(op.operands):
+    if (
+        not operation.is_repeatable
+        or operations.overlap(operation.reads, written)
+        or not varying.isdisjoint(op.operands)
+    ):
         return False
     if operation is operations.SUCCEEDED or (operation.failure is Failure.PARTIAL and op.exit is None):
         return False

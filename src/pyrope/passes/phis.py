@@ -1,7 +1,7 @@
 """Removes the phis that have only one value.
 
-    x_1 = phi x_0, x_1          v3 = word_add x_0, 1
-    v3 = word_add x_1, 1   =>
+x_1 = phi x_0, x_1          v3 = word_add x_0, 1
+v3 = word_add x_1, 1   =>
 """
 
 from pyrope.ssa.graph import Function, Value

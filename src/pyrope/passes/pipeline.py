@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pyrope.passes.dead_code import remove_dead_code, remove_unreachable_blocks
+from pyrope.passes.effects import find_effects
 from pyrope.passes.hoisting import hoist_invariants
 from pyrope.passes.jumps import join_blocks
 from pyrope.passes.phis import simplify_phis
@@ -33,7 +34,9 @@ PASSES: list[Callable[[Function], None]] = [
 ]
 
 
-def run_passes(function: Function) -> None:
-    for each in PASSES:
-        each(function)
-    verify(function)
+def run_passes(functions: list[Function]) -> None:
+    find_effects(functions)
+    for function in functions:
+        for each in PASSES:
+            each(function)
+        verify(function)

@@ -70,7 +70,7 @@ _UNBOUNDED: Range = (-(2**200), 2**200)
 
 
 def _shift(combine: Callable[[int, int], int]) -> Callable[[Range, Range], Range]:
-    return lambda a, count: _corners(combine)(a, count) if 0 <= count[0] and count[1] < 64 else _UNBOUNDED
+    return lambda a, count: _corners(combine)(a, count) if count[0] >= 0 and count[1] < 64 else _UNBOUNDED
 
 
 _BINARY: dict[str, Callable[[Range, Range], Range]] = {
@@ -78,7 +78,9 @@ _BINARY: dict[str, Callable[[Range, Range], Range]] = {
     "subtract": _corners(lambda x, y: x - y),
     "multiply": _corners(lambda x, y: x * y),
     "divide": lambda a, b: _corners(lambda x, y: x // y)(a, b) if b[0] > 0 else _UNBOUNDED,
-    "modulo": lambda a, b: (0, min(b[1] - 1, a[1]) if a[0] >= 0 else b[1] - 1) if b[0] > 0 else (min(b[0], 0), max(b[1], 0)),
+    "modulo": lambda a, b: (
+        (0, min(b[1] - 1, a[1]) if a[0] >= 0 else b[1] - 1) if b[0] > 0 else (min(b[0], 0), max(b[1], 0))
+    ),
     "and": _and,
     "or": _all_bits,
     "xor": _all_bits,
@@ -223,11 +225,18 @@ def narrow_ranges(function: Function) -> None:
         elif kind == "word" and name in operations.UNCHECKED and op.operation.failure is Failure.PARTIAL:
             if _needs_no_check(ranges, op, name):
                 op.operation, op.exit = operations.UNCHECKED[name], None
-        elif op.operation is operations.SUCCEEDED and isinstance(attempt := op.operands[0], Op):
-            if attempt.operation.failure is Failure.NONE:
-                settled[op] = constants.TRUE
+        elif (
+            op.operation is operations.SUCCEEDED
+            and isinstance(tried := op.operands[0], Op)
+            and tried.operation.failure is Failure.NONE
+        ):
+            settled[op] = constants.TRUE
 
     ranges.walk(visit)
     function.replace_uses(settled)
     for block in function.blocks:
-        block.ops = [op for op in block.ops if op not in settled and not (op.operation is operations.GUARD and op.operands[0] is constants.TRUE)]
+        block.ops = [
+            op
+            for op in block.ops
+            if op not in settled and not (op.operation is operations.GUARD and op.operands[0] is constants.TRUE)
+        ]

@@ -19,7 +19,10 @@ from pyrope.ssa.shape import Shape
 
 Key = tuple[Operation, *tuple[Value, ...]]
 
-_UNBOXINGS = {operations.UNBOX_FLOAT: (operations.BOX_FLOAT,), operations.UNBOX_FIXNUM: (operations.BOX_FIXNUM, operations.BOX_WORD)}
+_UNBOXINGS = {
+    operations.UNBOX_FLOAT: (operations.BOX_FLOAT,),
+    operations.UNBOX_FIXNUM: (operations.BOX_FIXNUM, operations.BOX_WORD),
+}
 
 
 class _Available:
@@ -34,7 +37,9 @@ class _Available:
         return self.loaded if key[0].reads else self.lasting
 
     def forget(self, written: Regions) -> None:
-        self.loaded = {key: value for key, value in self.loaded.items() if not operations.overlap(key[0].reads, written)}
+        self.loaded = {
+            key: value for key, value in self.loaded.items() if not operations.overlap(key[0].reads, written)
+        }
 
     def learn(self, condition: Value, truth: bool) -> None:
         if isinstance(condition, Op) and condition.operation is operations.NOT:
@@ -59,7 +64,10 @@ def _common(tables: list[dict[Key, Value]]) -> dict[Key, Value]:
 
 def remove_redundancy(function: Function) -> None:
     shape = Shape(function)
-    written = {loop.header: frozenset().union(*(op.operation.writes for block in loop.blocks for op in block.ops)) for loop in shape.loops()}
+    written = {
+        loop.header: frozenset().union(*(op.operation.writes for block in loop.blocks for op in block.ops))
+        for loop in shape.loops()
+    }
     replacements: dict[Value, Value] = {}
     at_end: dict[Block, _Available] = {}
     for block in function.blocks:
@@ -106,7 +114,8 @@ def _visit(op: Op, available: _Available) -> Value | None:
     _note_stored(op, available)
     if not operation.is_repeatable or (operation.failure is Failure.PARTIAL and op.exit is None):
         return None
-    key = (operations.HAS_CLASS if operation is operations.STILL_HAS_CLASS else operation, *op.operands)
+    same_as = operations.HAS_CLASS if operation is operations.STILL_HAS_CLASS else operation
+    key: Key = (same_as, *op.operands)
     earlier = available.table(key).setdefault(key, op)
     return None if earlier is op else earlier
 
@@ -114,7 +123,9 @@ def _visit(op: Op, available: _Available) -> Value | None:
 def _note_stored(op: Op, available: _Available) -> None:
     if op.operation.loaded_by:
         available.loaded[(op.operation.loaded_by, *op.operands[:-1])] = op.operands[-1]
-        available.lasting[operations.IS_DEFINED, op.operands[-1]] = constants.number(op.operands[-1] is not constants.UNDEFINED)
+        available.lasting[operations.IS_DEFINED, op.operands[-1]] = constants.number(
+            op.operands[-1] is not constants.UNDEFINED
+        )
     elif op.operation is operations.NEW_OBJECT:
         available.loaded[operations.IS_THAWED, op] = constants.number(op.operands[2] is constants.FALSE)
         available.loaded[operations.HAS_CLASS, op, op.operands[0]] = constants.TRUE
@@ -134,7 +145,9 @@ def _simplified(op: Op, available: _Available) -> Value | None:
     if isinstance(subject, Op) and subject.operation in _UNBOXINGS.get(operation, ()):
         return subject.operands[0]
     if isinstance(subject, Constant) and operation in _UNBOXINGS and isinstance(subject.value, int | float):
-        is_right = isinstance(subject.value, float) == (operation is operations.UNBOX_FLOAT) and not isinstance(subject.value, bool)
+        is_right = isinstance(subject.value, float) == (operation is operations.UNBOX_FLOAT) and not isinstance(
+            subject.value, bool
+        )
         return constants.number(subject.value) if is_right else None
     if subject and operation.proves and subject.type.kind == operation.proves.kind and operation.name != "is_bignum":
         return constants.TRUE

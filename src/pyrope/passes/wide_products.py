@@ -4,7 +4,8 @@
     v2 = word_add v1, 12345      else exit "overflow"   =>   v3 = multiply_modulo x_0, k_1, 12345, m_2
     v3 = word_modulo v2, m_2     else exit
 
-Exits in between would need the product, so they go back to where it was computed. Nothing with an effect may lie between.
+Exits in between would need the product, so they go back to where it was computed.
+Nothing with an effect may lie between.
 """
 
 from collections import Counter
@@ -37,7 +38,11 @@ def _is_mask(value: Value) -> bool:
 
 def _feeding(value: Value, names: tuple[str, ...], uses: Counter[Value]) -> Op | None:
     is_private = isinstance(value, Op) and value.operation.name in names and uses[value] == 1
-    return value if is_private and isinstance(value, Op) and (value.exit or value.operation.name in ("word_xor", "word_or")) else None
+    return (
+        value
+        if is_private and isinstance(value, Op) and (value.exit or value.operation.name in ("word_xor", "word_or"))
+        else None
+    )
 
 
 def _chain(end: Op, uses: Counter[Value]) -> list[Op]:
@@ -65,7 +70,9 @@ def _redirect_exits(block: Block, chain: list[Op], end: Op, in_exits: dict[Value
     first = min((op for op in chain if op.exit), key=block.ops.index)
     between = block.ops[block.ops.index(first) : block.ops.index(end) + 1]
     needing = [user for op in chain if op in between for user in in_exits.get(op, []) if user.exit]
-    if any(op.operation.writes or op.operation.failure.name in ("RAISES", "CALL") for op in between) or not set(needing) <= set(between):
+    if any(op.operation.writes or op.operation.failure.name in ("RAISES", "CALL") for op in between) or not set(
+        needing
+    ) <= set(between):
         return False
     start = first.exit
     assert start

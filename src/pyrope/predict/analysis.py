@@ -133,7 +133,9 @@ class Analysis:
             registers[instruction.dst] = self.heap.read(self.predictor.cell((self.context.code, instruction.slot)))
             self.flow_to(target, registers)
             return True
-        chosen = {"branch_nil": self.atoms.nils, "branch_defined": frozenset([UNDEFINED])}.get(instruction.op, self.atoms.falsy)
+        chosen = {"branch_nil": self.atoms.nils, "branch_defined": frozenset([UNDEFINED])}.get(
+            instruction.op, self.atoms.falsy
+        )
         inside = operands[0] & (chosen if instruction.op == "branch_defined" else chosen | ANYTHING)
         outside = operands[0] - chosen
         jumps_inside = instruction.op in ("branch_unless", "branch_nil")
@@ -146,7 +148,11 @@ class Analysis:
 
     def _narrowed(self, instruction: Instruction, types: Prediction, outcome: bool) -> list[Prediction] | None:
         """None for a way that is not taken. In a user's code only tests of the call's own shape rule one out."""
-        is_trusted = self.context.is_core or instruction.op == "branch_defined" or instruction.test == image_format.BLOCK_REGISTER
+        is_trusted = (
+            self.context.is_core
+            or instruction.op == "branch_defined"
+            or instruction.test == image_format.BLOCK_REGISTER
+        )
         if not types and is_trusted:
             return None
         registers = self.registers.copy()
@@ -156,14 +162,24 @@ class Analysis:
         if instruction.test in self.tests and instruction.op in ("branch_if", "branch_unless"):
             subject, passes = self.tests[instruction.test]
             kept = frozenset(atom for atom in registers[subject] if atom is UNKNOWN or passes(atom) == outcome)
-            immediates = [atom for atom in (self.atoms.word, self.atoms.bignum, self.atoms.float, self.atoms.nil) if passes(atom)]
-            if outcome and UNKNOWN in kept and immediates and self.context.is_core and not passes(self.atoms.named("Numeric")):
+            immediates = [
+                atom for atom in (self.atoms.word, self.atoms.bignum, self.atoms.float, self.atoms.nil) if passes(atom)
+            ]
+            if (
+                outcome
+                and UNKNOWN in kept
+                and immediates
+                and self.context.is_core
+                and not passes(self.atoms.named("Numeric"))
+            ):
                 kept = kept - ANYTHING | set(immediates)
             for register in (subject, self.copies.get(subject, subject)):
                 registers[register] = kept
         return registers
 
-    def _test_made(self, instruction: Instruction, operands: list[Prediction]) -> tuple[int, Callable[[Atom], bool]] | None:
+    def _test_made(
+        self, instruction: Instruction, operands: list[Prediction]
+    ) -> tuple[int, Callable[[Atom], bool]] | None:
         if instruction.op == "primitive" and (tested := table.load()[instruction.name].tests):
             return instruction.arguments[0], self.atoms.type_test(tested)
         if instruction.op != "send":
@@ -192,7 +208,11 @@ class Analysis:
             if instruction.name in ("empty?", "array_is_empty"):
                 length = self.heap.common_length(operands[0])
                 return None if length is None else length == 0
-        if self.context.is_core and instruction.name in _COMPARISONS and all(each in self.numbers for each in instruction.reads):
+        if (
+            self.context.is_core
+            and instruction.name in _COMPARISONS
+            and all(each in self.numbers for each in instruction.reads)
+        ):
             return bool(fold(_COMPARISONS[instruction.name], [self.numbers[each] for each in instruction.reads]))
         return None
 
@@ -206,14 +226,18 @@ class Analysis:
             case "primitive" if instruction.name in ("send_with", "proc_call"):
                 return self._call_with(instruction, operands)
             case "primitive":
-                return self.heap.primitive(instruction, table.load()[instruction.name], operands, self._index(instruction))
+                return self.heap.primitive(
+                    instruction, table.load()[instruction.name], operands, self._index(instruction)
+                )
             case "get_outer":
                 outer = self.context.around(instruction.depth)
                 return self.heap.read(outer.captured.setdefault(instruction.index, Cell())) if outer else ANYTHING
             case "get_ivar":
                 return self.heap.ivar(self.registers[image_format.SELF_REGISTER], instruction.name)
             case "get_constant":
-                return self._constant(self.program.constant_holder(self.context.code, instruction.name), instruction.name)
+                return self._constant(
+                    self.program.constant_holder(self.context.code, instruction.name), instruction.name
+                )
             case "get_scoped_constant":
                 scopes = self._modules(operands[0]) if operands else [self.program.object]
                 holders = (scope and self.program.scoped_constant_holder(scope, instruction.name) for scope in scopes)
@@ -229,7 +253,12 @@ class Analysis:
                     self.context.callees.setdefault(instruction.position, {})[instruction.code] = body
                 return ANYTHING
             case "stringify":
-                self.calls.send(instruction, frozenset(atom for atom in operands[0] if atom.klass and not atom.klass.is_core), "to_s", self._no_arguments())
+                self.calls.send(
+                    instruction,
+                    frozenset(atom for atom in operands[0] if atom.klass and not atom.klass.is_core),
+                    "to_s",
+                    self._no_arguments(),
+                )
                 return frozenset([atoms.named("String")])
         return frozenset([self._made(instruction, operands)])
 
@@ -337,7 +366,9 @@ class Analysis:
         call.arguments = [self.read(register) for register in instruction.arguments]
         if instruction.op == "runtime_call":
             assert self.program.runtime.metaclass
-            return self.calls.send(instruction, frozenset([self.atoms.instance(self.program.runtime.metaclass)]), instruction.name, call)
+            return self.calls.send(
+                instruction, frozenset([self.atoms.instance(self.program.runtime.metaclass)]), instruction.name, call
+            )
         call.keywords = instruction.keywords
         call.is_functional = bool(instruction.flags & image_format.CALL_FUNCTIONAL)
         if instruction.flags & image_format.CALL_KEYWORD_SPLAT:
@@ -352,7 +383,9 @@ class Analysis:
         """The primitives that take a call's arguments as an Array and a Hash."""
         *target, arrays, hashes, block = operands
         hashes -= self.atoms.nils
-        calls = self.heap.spread(Call([arrays], block, keyword_splat=hashes if self.heap.part(hashes, "keys") else None))
+        calls = self.heap.spread(
+            Call([arrays], block, keyword_splat=hashes if self.heap.part(hashes, "keys") else None)
+        )
         if len(target) == 1:
             return union(self.calls.invoke(instruction, target[0], call) for call in calls)
         return union(self.calls.send_by_name(instruction, target[0], target[1], call) for call in calls)
@@ -362,4 +395,6 @@ class Analysis:
             return self.calls.invoke(instruction, self.read(instruction.block), call)
         if instruction.op == "super":
             return self.calls.send_super(instruction, self.registers[image_format.SELF_REGISTER], call)
-        return self.calls.send_or_take_fast_path(instruction, self.read(instruction.receiver), call, self._index(instruction))
+        return self.calls.send_or_take_fast_path(
+            instruction, self.read(instruction.receiver), call, self._index(instruction)
+        )

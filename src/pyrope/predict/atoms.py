@@ -112,7 +112,9 @@ class Atoms:
         """Its name among the operands of fast paths; empty if it has none."""
         if atom is self.word or atom is self.float:
             return WORD if atom is self.word else FLOAT
-        is_builtin = atom.klass is not None and atom is not self.bignum and self.builtin.get(atom.klass.name) is atom.klass
+        is_builtin = (
+            atom.klass is not None and atom is not self.bignum and self.builtin.get(atom.klass.name) is atom.klass
+        )
         return atom.klass.name if is_builtin and atom.klass else ""
 
     def type_test(self, tested: str) -> Callable[[Atom], bool]:

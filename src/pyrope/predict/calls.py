@@ -40,7 +40,17 @@ _DEFINING_CALLS = ("define_method", "define_singleton_method")
 _CLASS_MAKERS = (("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new"))
 _UNFOLLOWED_CALLS = ("p", "pp", "puts", "print", "printf", "warn", "require", "require_relative")
 # Large, and no value of the user's comes back out of them.
-_UNFOLLOWED_MODULES = ("Backtrace", "Errors", "Exceptions", "Methods", "Packer", "Pattern", "Recursion", "Transcode", "Warnings")
+_UNFOLLOWED_MODULES = (
+    "Backtrace",
+    "Errors",
+    "Exceptions",
+    "Methods",
+    "Packer",
+    "Pattern",
+    "Recursion",
+    "Transcode",
+    "Warnings",
+)
 _REDUCING_OPERATORS = ("%", "&")
 
 
@@ -65,7 +75,9 @@ class Calls:
         self.context = context
         self.heap = Heap(predictor, context)
 
-    def send_or_take_fast_path(self, instruction: Instruction, receiver: Prediction, call: Call, index: int | None) -> Prediction:
+    def send_or_take_fast_path(
+        self, instruction: Instruction, receiver: Prediction, call: Call, index: int | None
+    ) -> Prediction:
         group = fast_paths.group_for(self.program, instruction, self.context.is_core)
         if not group:
             return self.send(instruction, receiver, instruction.name, call)
@@ -78,12 +90,20 @@ class Calls:
             self.heap.part(receiver, "default_proc")
         choice = fast_paths.choose(self.atoms, group, receiver, call.arguments)
         is_mixture = self.atoms.word in receiver and len(by_class(receiver - self.atoms.nils)) > _MIXTURE
-        others = frozenset(atom for atom in choice.other_receivers if not (is_mixture and atom.klass and atom.klass.is_core))
+        others = frozenset(
+            atom for atom in choice.other_receivers if not (is_mixture and atom.klass and atom.klass.is_core)
+        )
         result = ANYTHING if others != choice.other_receivers else NOTHING
-        result |= self.send(instruction, others | (receiver & ANYTHING if choice.is_open else NOTHING), instruction.name, call)
+        result |= self.send(
+            instruction, others | (receiver & ANYTHING if choice.is_open else NOTHING), instruction.name, call
+        )
         for path in choice.paths:
-            taking = frozenset(atom for atom in receiver if atom is UNKNOWN or path.operands[0] in (ANY, self.atoms.operand_kind(atom)))
-            result |= self.heap.primitive(instruction, table.by_c_name()[path.primitive], [taking, *call.arguments], index)
+            taking = frozenset(
+                atom for atom in receiver if atom is UNKNOWN or path.operands[0] in (ANY, self.atoms.operand_kind(atom))
+            )
+            result |= self.heap.primitive(
+                instruction, table.by_c_name()[path.primitive], [taking, *call.arguments], index
+            )
         if choice.paths and table.by_c_name()[choice.paths[0].primitive].result == "bool":
             return result - ANYTHING
         if instruction.name in _REDUCING_OPERATORS and self.atoms.expected(call.arguments[0]) == {self.atoms.word}:
@@ -95,7 +115,9 @@ class Calls:
         result = NOTHING
         if UNKNOWN in receiver:
             result, self.context.calls_unseen = ANYTHING, True
-            receiver |= {self.atoms.instance(klass) for klass in guessed_classes(self.program, name) if not self.context.is_core}
+            receiver |= {
+                self.atoms.instance(klass) for klass in guessed_classes(self.program, name) if not self.context.is_core
+            }
         for klass, group in by_class(receiver).items():
             if method := klass.lookup(name):
                 result |= self._call_method(instruction, method, group, call)
@@ -113,11 +135,18 @@ class Calls:
 
     def _call_method(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction:
         definition = method.definition
-        if self.context.is_core and method.called_as in _ANSWERS and self.context.depth > 1 and definition.owner.is_core:
+        if (
+            self.context.is_core
+            and method.called_as in _ANSWERS
+            and self.context.depth > 1
+            and definition.owner.is_core
+        ):
             self.context.calls_unseen = True
             return self.atoms.booleans
         is_plain_call = call.splat is None and call.keyword_splat is None
-        if is_plain_call and (made := records.construction(method, len(call.arguments) - len(call.keywords), call.keywords)):
+        if is_plain_call and (
+            made := records.construction(method, len(call.arguments) - len(call.keywords), call.keywords)
+        ):
             record = frozenset([self.atoms.instance(made.klass)])
             self._initialize_record(records.members(made.klass), record, call)
             return record
@@ -130,9 +159,15 @@ class Calls:
             case MethodKind.BUILTIN:
                 return self._builtin(instruction, method, receiver, call)
             case MethodKind.BLOCK:
-                bodies = frozenset(atom for atom in self.predictor.blocks if atom.block and atom.block.code is definition.code)
+                bodies = frozenset(
+                    atom for atom in self.predictor.blocks if atom.block and atom.block.code is definition.code
+                )
                 return self.invoke(instruction, bodies, call, receiver) if bodies else ANYTHING
-        if definition.code and definition.code.unit.is_core and (result := self._intrinsic(instruction, method, receiver, call)) is not None:
+        if (
+            definition.code
+            and definition.code.unit.is_core
+            and (result := self._intrinsic(instruction, method, receiver, call)) is not None
+        ):
             self.context.calls_unseen = True
             return result
         callee = self._context_for(instruction, method, receiver, call)
@@ -141,12 +176,16 @@ class Calls:
         self.context.calls_unseen = True
         return callee
 
-    def _intrinsic(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Prediction | None:
+    def _intrinsic(
+        self, instruction: Instruction, method: Method, receiver: Prediction, call: Call
+    ) -> Prediction | None:
         """Core methods whose Ruby says little about where values go."""
         name = method.definition.name
         if name in _REBINDING_CALLS:
             arguments = call.arguments if name.endswith("exec") else [receiver]
-            return self.invoke(instruction, call.block, replace(call, arguments=arguments, block=frozenset([self.atoms.nil])), receiver)
+            return self.invoke(
+                instruction, call.block, replace(call, arguments=arguments, block=frozenset([self.atoms.nil])), receiver
+            )
         if name in _DEFINING_CALLS:
             owner = method.receiver.attached if name == "define_method" else method.receiver
             for block in (atom.block for atom in call.block if atom.block and owner):
@@ -168,7 +207,11 @@ class Calls:
         if name == "inspect":
             return frozenset([self.atoms.named("String")])
         owner = method.definition.owner.attached or method.definition.owner
-        if name in _UNFOLLOWED_CALLS or owner.name.removeprefix("Internal::") in _UNFOLLOWED_MODULES or (method.definition.owner.name == "Module" and name not in ("===", "name")):
+        if (
+            name in _UNFOLLOWED_CALLS
+            or owner.name.removeprefix("Internal::") in _UNFOLLOWED_MODULES
+            or (method.definition.owner.name == "Module" and name not in ("===", "name"))
+        ):
             return ANYTHING
         if method.called_as == "initialize" and records.is_record_initializer(method):
             return self._initialize_record(records.members(method.receiver), receiver, call)
@@ -181,7 +224,9 @@ class Calls:
         for member in members:
             loose = self.heap.entry(call.keyword_splat or NOTHING, member.removeprefix("@%")) | (call.splat or NOTHING)
             is_left_out = member not in given and call.splat is None and call.keyword_splat is None
-            self.heap.set_field(receiver, member, frozenset([self.atoms.missing]) if is_left_out else given.get(member, loose))
+            self.heap.set_field(
+                receiver, member, frozenset([self.atoms.missing]) if is_left_out else given.get(member, loose)
+            )
         return frozenset([self.atoms.nil])
 
     def _defines_class(self, instruction: Instruction, method: Method, call: Call) -> bool:
@@ -204,14 +249,18 @@ class Calls:
             case "call":
                 return self.invoke(instruction, receiver, call)
             case "send" | "public_send" if call.arguments and len(call.arguments) > len(call.keywords):
-                return self.send_by_name(instruction, receiver, call.arguments[0], replace(call, arguments=call.arguments[1:]))
+                return self.send_by_name(
+                    instruction, receiver, call.arguments[0], replace(call, arguments=call.arguments[1:])
+                )
         return ANYTHING
 
     def send_by_name(self, instruction: Instruction, receiver: Prediction, names: Prediction, call: Call) -> Prediction:
         known = (atom.symbol for atom in sorted(self.atoms.expected(names)))
         return union(self.send(instruction, receiver, name, call) if name else ANYTHING for name in known)
 
-    def _context_for(self, instruction: Instruction, method: Method, receiver: Prediction, call: Call) -> Context | Prediction:
+    def _context_for(
+        self, instruction: Instruction, method: Method, receiver: Prediction, call: Call
+    ) -> Context | Prediction:
         """Or the result, for a call that is not followed."""
         assert method.code
         predictor, caller = self.predictor, self.context
@@ -236,7 +285,9 @@ class Calls:
             return predictor.context(key, method.code, method, None, depth)
         return self.atoms.booleans if is_predicate else ANYTHING
 
-    def _enter(self, instruction: Instruction, key: object, callee: Context, receiver: Prediction, call: Call) -> Prediction:
+    def _enter(
+        self, instruction: Instruction, key: object, callee: Context, receiver: Prediction, call: Call
+    ) -> Prediction:
         parameters = self.parameters(callee, call, is_strict=callee.outer is None or callee.is_lambda)
         if parameters is None:
             return NOTHING
@@ -244,7 +295,9 @@ class Calls:
         self.predictor.enter(callee, [receiver, call.block, *parameters])
         return self.heap.read(callee.result)
 
-    def invoke(self, instruction: Instruction, blocks: Prediction, call: Call, new_self: Prediction | None = None) -> Prediction:
+    def invoke(
+        self, instruction: Instruction, blocks: Prediction, call: Call, new_self: Prediction | None = None
+    ) -> Prediction:
         result = NOTHING
         for atom in sorted(blocks):
             if atom.block and atom.block.outer:
@@ -272,7 +325,9 @@ class Calls:
             case int():
                 return arguments[source]
             case binding.Rest(positions):
-                return frozenset([self.heap.array(("rest", len(positions)), [arguments[each] for each in positions], callee)])
+                return frozenset(
+                    [self.heap.array(("rest", len(positions)), [arguments[each] for each in positions], callee)]
+                )
             case binding.KeywordHash(positions):
                 return self._keyword_hash(callee, {name: arguments[each] for name, each in positions.items()})
         return frozenset([self.atoms.missing if source is binding.Absent.NIL else UNDEFINED])
@@ -283,7 +338,9 @@ class Calls:
 
     def _spread(self, callee: Context, call: Call) -> list[Prediction] | None:
         """A block that takes an Array argument apart."""
-        arrays = frozenset(atom for atom in call.arguments[0] if atom is UNKNOWN or (atom.klass and atom.klass.storage == "Array"))
+        arrays = frozenset(
+            atom for atom in call.arguments[0] if atom is UNKNOWN or (atom.klass and atom.klass.storage == "Array")
+        )
         calls = self.heap.spread(replace(call, arguments=[arrays]))
         if others := call.arguments[0] - arrays:
             calls.append(replace(call, arguments=[others]))
@@ -303,14 +360,19 @@ class Calls:
         hashes = call.keyword_splat or NOTHING
         if hashes and not binding.takes_keywords(code):
             positional = [*call.arguments[:count], *(each | hashes for each in positional[count:])]
-        parameters = [positional[index] | {UNDEFINED} if index >= code.required else positional[index] for index in range(code.required + code.optional)]
+        parameters = [
+            positional[index] | {UNDEFINED} if index >= code.required else positional[index]
+            for index in range(code.required + code.optional)
+        ]
         if code.rest:
             rest = self.heap.site("rest", self.atoms.builtin["Array"], callee)
             self.predictor.add(rest.field("elements"), union(positional[len(parameters) :]))
             parameters.append(frozenset([rest]))
         parameters += [union(positional)] * code.post
         for name, is_required in zip(code.keywords, code.keywords_required, strict=True):
-            parameters.append(named.pop(name, None) or self.heap.entry(hashes, name) | (NOTHING if is_required else {UNDEFINED}))
+            parameters.append(
+                named.pop(name, NOTHING) or self.heap.entry(hashes, name) | (NOTHING if is_required else {UNDEFINED})
+            )
         if code.keyword_rest:
             parameters.append(self._keyword_hash(callee, named) | hashes)
         return parameters

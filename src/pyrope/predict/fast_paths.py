@@ -39,10 +39,16 @@ def expects_only_integers(atoms: Atoms, name: str, receiver: Prediction, argumen
     """An unknown value that meets a word in an operation on bits is an Integer too."""
     operands = [atoms.expected(types) - {atoms.nil} for types in (receiver, *arguments)]
     has_evidence = any(atoms.word in types for types in (operands[:1] if name == "<<" else operands))
-    return name in _ON_BITS and has_evidence and all(types <= {atoms.word, atoms.bignum, atoms.float, UNKNOWN} for types in operands)
+    return (
+        name in _ON_BITS
+        and has_evidence
+        and all(types <= {atoms.word, atoms.bignum, atoms.float, UNKNOWN} for types in operands)
+    )
 
 
-def number_primitive(atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments: list[Prediction]) -> str | None:
+def number_primitive(
+    atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments: list[Prediction]
+) -> str | None:
     """For operands that are numbers of several kinds, or numbers as far as anything is known: see native/numbers.h."""
     name = group[0].primitive.replace("word_", "number_")
     if not name.startswith("number_") or name not in table.by_c_name():
@@ -50,11 +56,20 @@ def number_primitive(atoms: Atoms, group: list[FastPath], receiver: Prediction, 
     numbers = {atoms.word, atoms.float, atoms.bignum}
     left, right = (atoms.expected(types) - {atoms.nil} for types in (receiver, *arguments))
     is_equality = name.endswith("equal") and group[0].name in ("==", "!=", "===")
-    if not left | right <= numbers | {UNKNOWN} or (is_equality and (UNKNOWN in left | right or atoms.nil in receiver | arguments[0])):
+    if not left | right <= numbers | {UNKNOWN} or (
+        is_equality and (UNKNOWN in left | right or atoms.nil in receiver | arguments[0])
+    ):
         return None
     has_evidence = not left.isdisjoint(numbers) or expects_only_integers(atoms, group[0].name, receiver, arguments)
     is_mixed = UNKNOWN in left | right or atoms.bignum in left | right or len(left) * len(right) > 2
-    return name if has_evidence and is_mixed and (atoms.word in left | right or atoms.bignum in left | right) and left != {atoms.float} else None
+    return (
+        name
+        if has_evidence
+        and is_mixed
+        and (atoms.word in left | right or atoms.bignum in left | right)
+        and left != {atoms.float}
+        else None
+    )
 
 
 def _needs_method(atoms: Atoms, path: FastPath, receiver: Atom, arguments: list[Prediction]) -> bool:
@@ -64,7 +79,10 @@ def _needs_method(atoms: Atoms, path: FastPath, receiver: Atom, arguments: list[
     if path.name == "[]" and "default_proc" in receiver.fields and receiver.fields["default_proc"].types:
         return True
     return any(
-        key.klass and key.klass.name not in _PLAIN_KEYS and (found := key.klass.lookup("hash")) and found.definition.owner.name != "Kernel"
+        key.klass
+        and key.klass.name not in _PLAIN_KEYS
+        and (found := key.klass.lookup("hash"))
+        and found.definition.owner.name != "Kernel"
         for key in arguments[0]
     )
 
@@ -90,7 +108,9 @@ def choose(atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments:
                 continue
             is_open |= UNKNOWN in types and bool(candidates)
             kinds |= {kind if kind in wanted else WORD} if UNKNOWN in types else set()
-            is_covered &= all(atoms.operand_kind(each) in wanted or each is UNKNOWN or each is atoms.nil for each in types)
+            is_covered &= all(
+                atoms.operand_kind(each) in wanted or each is UNKNOWN or each is atoms.nil for each in types
+            )
             candidates = [path for path in candidates if path.operands[position] in kinds or not types]
         paths |= dict.fromkeys(candidates)
         if not is_covered and atom is not UNKNOWN:
@@ -106,4 +126,6 @@ def _likeliest(atoms: Atoms, group: list[FastPath], arguments: list[Prediction])
     if group[0].name in ("[]", "[]="):
         return [path for path in group if path.operands[0] == ("Array" if WORD in kinds or kinds <= {""} else "Hash")]
     alike = [path for path in group if path.operands[0] in kinds and path.operands[0] == path.operands[1]]
-    return alike[:1] or [path for path in group if path.operands[0] in kinds and path.operands[1] == ANY][:1] or group[:1]
+    return (
+        alike[:1] or [path for path in group if path.operands[0] in kinds and path.operands[1] == ANY][:1] or group[:1]
+    )

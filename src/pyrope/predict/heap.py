@@ -110,7 +110,9 @@ class Heap:
     def ivar(self, holders: Prediction, name: str) -> Prediction:
         result = NOTHING
         for atom in holders:
-            if atom.klass is None or (atom.klass.is_core and not atom.is_site and atom.klass is not self.predictor.program.main):
+            if atom.klass is None or (
+                atom.klass.is_core and not atom.is_site and atom.klass is not self.predictor.program.main
+            ):
                 result |= ANYTHING
                 continue
             result |= self.read(atom.field(name))
@@ -137,17 +139,24 @@ class Heap:
         return [
             replace(call, arguments=keywords, splat=self.part(frozenset(group), "elements"))
             if length is None
-            else replace(call, arguments=[union(self.element(atom, index) for atom in group) for index in range(length)] + keywords)
+            else replace(
+                call,
+                arguments=[union(self.element(atom, index) for atom in group) for index in range(length)] + keywords,
+            )
             for length, group in by_length.items()
         ]
 
-    def primitive(self, instruction: Instruction, primitive: Primitive, operands: list[Prediction], index: int | None) -> Prediction:
+    def primitive(
+        self, instruction: Instruction, primitive: Primitive, operands: list[Prediction], index: int | None
+    ) -> Prediction:
         if primitive.tests:
             return self._test(primitive.tests, operands[0])
         if (special := self._special(instruction, primitive.c_name, operands)) is not None:
             return special
         if primitive.c_name in _POSITIONAL_READS and index is not None:
-            return union(self.element(atom, index) for atom in operands[0] if not atom.klass or atom.klass.storage == "Array")
+            return union(
+                self.element(atom, index) for atom in operands[0] if not atom.klass or atom.klass.storage == "Array"
+            )
         named = {parameter.name: types for parameter, types in zip(primitive.parameters, operands, strict=True)}
         alternatives = [flow.source for flow in primitive.flows if flow.target == "result"]
         result = union(self._source(instruction, each, named) for each in alternatives or [primitive.result])
@@ -181,7 +190,11 @@ class Heap:
         return result | {self.atoms.true} if UNKNOWN in types and tested != "undefined" else result
 
     def _booleans(self, outcomes: set[bool | None]) -> Prediction:
-        return self.atoms.booleans if None in outcomes else frozenset(self.atoms.true if each else self.atoms.false for each in outcomes)
+        return (
+            self.atoms.booleans
+            if None in outcomes
+            else frozenset(self.atoms.true if each else self.atoms.false for each in outcomes)
+        )
 
     def _special(self, instruction: Instruction, name: str, operands: list[Prediction]) -> Prediction | None:
         """Primitives about classes, which the model can answer."""
@@ -194,10 +207,16 @@ class Heap:
                 classes = [atom.klass and program.visible_class(atom.klass).metaclass for atom in operands[0]]
                 return frozenset(self.atoms.instance(klass) if klass else UNKNOWN for klass in classes)
             case "is_kind_of":
-                pairs = [(atom.klass, module.klass and module.klass.attached) for atom in operands[0] for module in operands[1]]
+                pairs = [
+                    (atom.klass, module.klass and module.klass.attached)
+                    for atom in operands[0]
+                    for module in operands[1]
+                ]
                 return self._booleans({klass.inherits(module) if klass and module else None for klass, module in pairs})
             case "has_core_method" | "lacks_method":
-                asked = [(atom.klass, symbol.symbol) for atom in self.atoms.expected(operands[0]) for symbol in operands[1]]
+                asked = [
+                    (atom.klass, symbol.symbol) for atom in self.atoms.expected(operands[0]) for symbol in operands[1]
+                ]
                 answer = program.has_core_method if name == "has_core_method" else program.lacks_method
                 return self._booleans({answer(klass, method) if klass and method else None for klass, method in asked})
             case "hash_try_get" | "hash_lookup" | "hash_delete" if all(key.symbol is not None for key in operands[1]):
@@ -234,6 +253,12 @@ class Heap:
         if source == "Integer":
             has_bignum = any(atoms.bignum in types for types in named.values())
             return frozenset([atoms.word, atoms.bignum] if has_bignum else [atoms.word])
-        single = {"long": atoms.word, "Word": atoms.word, "double": atoms.float, "missing": atoms.missing, "undefined": UNDEFINED}
+        single = {
+            "long": atoms.word,
+            "Word": atoms.word,
+            "double": atoms.float,
+            "missing": atoms.missing,
+            "undefined": UNDEFINED,
+        }
         single |= {"nil": atoms.nil, "void": atoms.nil}
         return {"bool": atoms.booleans, "never": NOTHING}.get(source, frozenset([single.get(source, UNKNOWN)]))

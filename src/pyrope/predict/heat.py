@@ -19,7 +19,9 @@ def estimate(roots: list[Context], file_count: int) -> None:
         heat = min(max(heat, _RECURSION_HEAT * context.is_recursive), HOTTEST)
         if heat > context.heat:
             context.heat = heat
-            pending += [(callee, heat + context.facts.loop_depths[position]) for position, callee in callees_of(context)]
+            pending += [
+                (callee, heat + context.facts.loop_depths[position]) for position, callee in callees_of(context)
+            ]
 
 
 def _mark_recursion(roots: list[Context]) -> None:

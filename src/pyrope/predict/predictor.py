@@ -21,8 +21,8 @@ _ATOM_LIMIT = 64
 
 # Methods that the runtime or the core may call where the analysis does not follow.
 _PROTOCOL = frozenset(
-    "== != === <=> eql? hash to_s inspect to_str to_a to_ary to_proc call coerce each initialize method_missing "
-    "respond_to_missing? succ + - * /".split()
+    {"==", "!=", "===", "<=>", "eql?", "hash", "succ", "+", "-", "*", "/", "coerce", "call", "each", "initialize"}
+    | {"to_s", "inspect", "to_str", "to_a", "to_ary", "to_proc", "method_missing", "respond_to_missing?"}
 )
 
 
@@ -111,7 +111,7 @@ class Predictor:
             self._analyze(context)
 
     def _analyze(self, context: Context) -> None:
-        from pyrope.predict.analysis import Analysis  # noqa: PLC0415 - it calls back into this module
+        from pyrope.predict.analysis import Analysis
 
         self._nesting += 1
         Analysis(self, context).run()
@@ -119,9 +119,11 @@ class Predictor:
 
     def open_call(self, context: Context, self_types: Prediction) -> None:
         """Enters it as if called from outside, with anything."""
-        from pyrope.predict.calls import Calls  # noqa: PLC0415
+        from pyrope.predict.calls import Calls
 
-        block = ANYTHING if context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1 else frozenset([self.atoms.nil])
+        block = (
+            ANYTHING if context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1 else frozenset([self.atoms.nil])
+        )
         call = Call([], block, splat=ANYTHING, keyword_splat=ANYTHING)
         parameters = Calls(self, context).parameters(context, call, is_strict=True)
         self.enter(context, [self_types, block, *(parameters or [])])
@@ -137,7 +139,9 @@ class Predictor:
         return context
 
     def _guess_the_rest(self, guesses_everything: bool) -> None:
-        mentioned = _PROTOCOL | {each.name for each in self.program.user_instructions if each.op in ("send", "load_symbol")}
+        mentioned = _PROTOCOL | {
+            each.name for each in self.program.user_instructions if each.op in ("send", "load_symbol")
+        }
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
         self.guess_blocks()
         for method in self.user_methods():
@@ -161,19 +165,37 @@ class Predictor:
             is_wanted = context is not None and (not context.is_core or context.depth == 0)
             if is_wanted and context and context.outer and not context.is_called and self.steps < self.budget:
                 self.roots.append(context)
-                self.open_call(context, context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN]))
+                self.open_call(
+                    context, context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN])
+                )
 
     def user_methods(self) -> list[Method]:
         """Each user's `def`, for the classes that it can run on. A superclass is taken to be abstract."""
-        classes = [self.program.main, *(each for klass in self.program.classes for each in (klass, klass.metaclass) if each)]
+        classes = [
+            self.program.main,
+            *(each for klass in self.program.classes for each in (klass, klass.metaclass) if each),
+        ]
         methods = []
         for klass in classes:
-            if klass.is_module or (klass.subclasses and not klass.attached and not klass.is_core) or klass is self.program.object:
+            if (
+                klass.is_module
+                or (klass.subclasses and not klass.attached and not klass.is_core)
+                or klass is self.program.object
+            ):
                 continue
             ancestors = klass.ancestors() if klass is self.program.main or not klass.is_core else klass.chain
             if klass is not self.program.main and self.program.object in ancestors:
                 ancestors = ancestors[: ancestors.index(self.program.object)]
-            names = (name for ancestor in ancestors for name, each in ancestor.methods.items() if each.code and not each.code.unit.is_core)
+            names = (
+                name
+                for ancestor in ancestors
+                for name, each in ancestor.methods.items()
+                if each.code and not each.code.unit.is_core
+            )
             found = (klass.lookup(name) for name in dict.fromkeys(names))
-            methods += [each for each in found if each and each.code and not each.code.unit.is_core and each.definition.kind is MethodKind.RUBY]
+            methods += [
+                each
+                for each in found
+                if each and each.code and not each.code.unit.is_core and each.definition.kind is MethodKind.RUBY
+            ]
         return methods

@@ -59,7 +59,11 @@ class Method:
     @property
     def label(self) -> str:
         owner = self.definition.owner
-        return f"{owner.attached.name}.{self.definition.name}" if owner.attached else f"{owner.name}#{self.definition.name}"
+        return (
+            f"{owner.attached.name}.{self.definition.name}"
+            if owner.attached
+            else f"{owner.name}#{self.definition.name}"
+        )
 
     def __repr__(self) -> str:
         return self.label

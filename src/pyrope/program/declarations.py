@@ -16,7 +16,9 @@ class Scope:
 
 
 def define(scope: Scope, name: str, code: Code, kind: MethodKind = MethodKind.RUBY) -> None:
-    is_private = scope.visibility is Visibility.MODULE_FUNCTION or (name in _ALWAYS_PRIVATE and not scope.module.attached)
+    is_private = scope.visibility is Visibility.MODULE_FUNCTION or (
+        name in _ALWAYS_PRIVATE and not scope.module.attached
+    )
     visibility = Visibility.PRIVATE if is_private else scope.visibility
     scope.module.methods[name] = Definition(kind, name, scope.module, visibility, code)
     if scope.visibility is Visibility.MODULE_FUNCTION:
@@ -123,7 +125,9 @@ def new_class(program: Program, maker: ClassModel, method: str, arguments: list[
     return None
 
 
-def _record_class(program: Program, maker: ClassModel, arguments: list[object], takes_positions: bool) -> ClassModel | None:
+def _record_class(
+    program: Program, maker: ClassModel, arguments: list[object], takes_positions: bool
+) -> ClassModel | None:
     """As core/record/ makes one."""
     template = program.internal.constants.get(f"{maker.name}Class")
     if not all(isinstance(each, Symbol) for each in arguments) or not isinstance(template, ClassModel):

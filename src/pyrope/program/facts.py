@@ -19,7 +19,9 @@ _SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "se
 
 _READS_FRAME_LOCALS = frozenset(["last_match", "~"])
 _RAISING_CALLS = frozenset(["raise", "%raise", "fail"])
-_RAISING_RUNTIME_CALLS = frozenset(["no_matching_pattern", "pattern_mismatch", "bad_deconstruct", "bad_deconstruct_keys"])
+_RAISING_RUNTIME_CALLS = frozenset(
+    ["no_matching_pattern", "pattern_mismatch", "bad_deconstruct", "bad_deconstruct_keys"]
+)
 _NIL_TESTS = frozenset(["nil?", "!"])
 
 
@@ -33,7 +35,9 @@ def registers_in(mask: int) -> Iterator[int]:
 def is_reflective_call(instruction: Instruction) -> bool:
     if instruction.op == "send":
         has_block = instruction.block != image_format.NO_REGISTER
-        return instruction.name in _REFLECTIVE_CALLS or (instruction.name in _REFLECTIVE_WITHOUT_BLOCK and not has_block)
+        return instruction.name in _REFLECTIVE_CALLS or (
+            instruction.name in _REFLECTIVE_WITHOUT_BLOCK and not has_block
+        )
     return instruction.op == "runtime_call" and instruction.name in _REFLECTIVE_RUNTIME_CALLS
 
 
@@ -154,7 +158,9 @@ class Facts:
     def _nil_tests(self) -> Iterator[tuple[int, int]]:
         """The depth and the register of each variable that this code or its blocks test."""
         for before, each in zip([self.instructions[0], *self.instructions], self.instructions, strict=False):
-            if each.op in ("branch_if", "branch_unless", "branch_nil") or (each.op == "send" and each.name in _NIL_TESTS):
+            if each.op in ("branch_if", "branch_unless", "branch_nil") or (
+                each.op == "send" and each.name in _NIL_TESTS
+            ):
                 tested = each.reads[0]
                 if before.dst == tested and before.op in ("get_outer", "move"):
                     yield (before.depth, before.index) if before.op == "get_outer" else (0, before.source)
@@ -219,7 +225,10 @@ class Facts:
             return facts_of(self.code.parent).reads_frame_locals
         return self.is_reflective or any(
             each.op == "get_frame_local"
-            or (each.op == "send" and (each.name in _READS_FRAME_LOCALS or (each.name == "print" and not each.arguments)))
+            or (
+                each.op == "send"
+                and (each.name in _READS_FRAME_LOCALS or (each.name == "print" and not each.arguments))
+            )
             for each in self._family()
         )
 

@@ -32,7 +32,7 @@ class Body:
 
 
 def load(core: list[tuple[Unit, bool]], units: list[Unit]) -> Program:
-    """`core` has each unit with whether it is autoloaded. A user's code never calls the front end, so that is left out."""
+    """`core` has each unit with whether it is autoloaded. Users' code never calls the front end."""
     program = Program([unit for unit, _ in core], units)
     reader = Reader(program)
     for unit, is_autoloaded in sorted(core, key=lambda each: each[1]):
@@ -121,8 +121,12 @@ class Reader:
         if instruction.op == "get_constant":
             holder = self.program.constant_holder(body.code, instruction.name)
         else:
-            scope = self.program.object if instruction.scope == image_format.NO_REGISTER else body.read(instruction.scope)
-            holder = self.program.scoped_constant_holder(scope, instruction.name) if isinstance(scope, ClassModel) else None
+            scope = (
+                self.program.object if instruction.scope == image_format.NO_REGISTER else body.read(instruction.scope)
+            )
+            holder = (
+                self.program.scoped_constant_holder(scope, instruction.name) if isinstance(scope, ClassModel) else None
+            )
         return holder.constants[instruction.name] if holder else UNKNOWN
 
     def _path(self, scope: ClassModel, name: str) -> str:
@@ -156,7 +160,11 @@ class Reader:
             return self.program.internal
         if instruction.name not in scope.constants:
             is_module = instruction.which == image_format.OPEN_MODULE
-            superclass = self.program.object if instruction.superclass == image_format.NO_REGISTER else body.read(instruction.superclass)
+            superclass = (
+                self.program.object
+                if instruction.superclass == image_format.NO_REGISTER
+                else body.read(instruction.superclass)
+            )
             if not isinstance(superclass, ClassModel) or superclass.is_module or scope.attached:
                 return UNKNOWN
             klass = ClassModel(self._path(scope, instruction.name), None if is_module else superclass, is_module)

@@ -6,10 +6,10 @@ from functools import cached_property
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.fast_paths import ANY, CALLED_BY, groups
 from pyrope.instructions.reader import Code, Instruction, Unit
-from pyrope.program.classes import ClassModel, Method, MethodKind
+from pyrope.program.classes import ClassModel, MethodKind
 from pyrope.program.facts import facts_of
 
-# As BUILTIN_CLASSES in runtime/value.h: name, superclass, and what instances are if the superclass's are something else.
+# As BUILTIN_CLASSES in runtime/value.h: name, superclass, and what instances are if that differs from above.
 _BUILTIN_CLASSES = [
     ("BasicObject", None, "Object"),
     ("Object", "BasicObject", None),
@@ -57,7 +57,9 @@ class Program:
 
     def _make_builtin_classes(self) -> None:
         for name, superclass, storage in _BUILTIN_CLASSES:
-            klass = self.builtin[name] = ClassModel(name, self.builtin[superclass] if superclass else None, is_core=True)
+            klass = self.builtin[name] = ClassModel(
+                name, self.builtin[superclass] if superclass else None, is_core=True
+            )
             klass.storage = storage or klass.storage
         self.object = self.builtin["Object"]
         for klass in self.builtin.values():
@@ -70,7 +72,9 @@ class Program:
         self.main = ClassModel("main", self.object, is_core=True)
 
     def add_class(self, klass: ClassModel) -> ClassModel:
-        parent = klass.superclass.metaclass if klass.superclass else self.builtin["Module" if klass.is_module else "Class"]
+        parent = (
+            klass.superclass.metaclass if klass.superclass else self.builtin["Module" if klass.is_module else "Class"]
+        )
         klass.metaclass = ClassModel(f"#<Class:{klass.name}>", parent, is_core=klass.is_core, attached=klass)
         self.classes.append(klass)
         return klass
@@ -147,7 +151,12 @@ class Program:
     @staticmethod
     def has_core_method(klass: ClassModel, name: str) -> bool:
         method = klass.lookup(name)
-        return method is not None and method.code is not None and method.code.unit.is_core and method.definition.name == name
+        return (
+            method is not None
+            and method.code is not None
+            and method.code.unit.is_core
+            and method.definition.name == name
+        )
 
     @staticmethod
     def lacks_method(klass: ClassModel, name: str) -> bool:
@@ -157,8 +166,14 @@ class Program:
     def user_classes_answering(self, name: str) -> list[ClassModel]:
         """Those with no subclasses, for a name that Object does not have."""
         if name not in self._answering:
-            leaves = [] if self.object.lookup(name) else [each for each in self.classes if not (each.is_core or each.is_module or each.subclasses)]
-            self._answering[name] = [each for each in leaves if (found := each.lookup(name)) and not found.definition.owner.is_core]
+            leaves = (
+                []
+                if self.object.lookup(name)
+                else [each for each in self.classes if not (each.is_core or each.is_module or each.subclasses)]
+            )
+            self._answering[name] = [
+                each for each in leaves if (found := each.lookup(name)) and not found.definition.owner.is_core
+            ]
         return self._answering[name]
 
     @cached_property
@@ -207,7 +222,9 @@ class Program:
         defined = {each.name for each in self.user_instructions if each.op == "define_method"}
         names = {name for name, paths in groups().items() if name in defined and paths[0].operands[0] == ANY}
         for name in [*groups(), *CALLED_BY]:
-            for receiver in {path.operands[0] for group in [name, *CALLED_BY.get(name, [])] for path in groups().get(group, [])}:
+            for receiver in {
+                path.operands[0] for group in [name, *CALLED_BY.get(name, [])] for path in groups().get(group, [])
+            }:
                 found = self.builtin[receiver].search(name) if receiver != ANY else None
                 if found and found[0].code and not found[0].code.unit.is_core:
                     names |= {name, *CALLED_BY.get(name, [])}

@@ -33,7 +33,9 @@ def construction(new: Method, count: int, keywords: list[str]) -> Construction |
     if not initialize or not is_record_initializer(initialize) or (count and keywords):
         return None
     names = members(klass)
-    given = {f"@%{name}": position for position, name in enumerate(keywords)} or dict(zip(names, range(count), strict=False))
+    given = {f"@%{name}": position for position, name in enumerate(keywords)} or dict(
+        zip(names, range(count), strict=False)
+    )
     if len(given) != count + len(keywords) or not set(given) <= set(names):
         return None
     positions = [given.get(name) for name in names]

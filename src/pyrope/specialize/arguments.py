@@ -38,7 +38,9 @@ class Call:
 
     def shifted(self, receiver: Value, name: str, flags: int, predicted: Prediction) -> "Call":
         """Without the first argument."""
-        return Call(receiver, name, self.arguments[1:], self.block, self.keywords, flags, [predicted, *self.predicted[2:]])
+        return Call(
+            receiver, name, self.arguments[1:], self.block, self.keywords, flags, [predicted, *self.predicted[2:]]
+        )
 
 
 def predicted_register(b: Builder, register: int) -> Prediction:
@@ -58,13 +60,19 @@ def read_call(b: Builder) -> Call:
     predicted = [predicted_register(b, register) for register in instruction.arguments]
     if instruction.op == "runtime_call":
         runtime = constants.module(b.program.runtime)
-        return Call(runtime, instruction.name, arguments, constants.NIL, [], image_format.CALL_FUNCTIONAL, [NOTHING, *predicted])
-    target = {"send": getattr(instruction, "receiver", 0), "yield": instruction.block}.get(instruction.op, image_format.SELF_REGISTER)
+        return Call(
+            runtime, instruction.name, arguments, constants.NIL, [], image_format.CALL_FUNCTIONAL, [NOTHING, *predicted]
+        )
+    target = {"send": getattr(instruction, "receiver", 0), "yield": instruction.block}.get(
+        instruction.op, image_format.SELF_REGISTER
+    )
     predicted.insert(0, predicted_self(b) if instruction.op == "super" else predicted_register(b, target))
     has_block = instruction.op != "yield" and instruction.block != image_format.NO_REGISTER
     block = b.register(instruction.block) if has_block else constants.NIL
     name = instruction.name if instruction.op == "send" else ""
-    return _expanded(b, Call(b.register(target), name, arguments, block, instruction.keywords, instruction.flags, predicted))
+    return _expanded(
+        b, Call(b.register(target), name, arguments, block, instruction.keywords, instruction.flags, predicted)
+    )
 
 
 def _contents(b: Builder, virtual: Virtual) -> list[Value]:
@@ -81,7 +89,13 @@ def _expanded(b: Builder, call: Call) -> Call:
     if isinstance(last, VirtualHash) and b.state.is_virtual(last):
         predicted = call.predicted[:-1] + [_part(call.predicted[-1], "values")] * len(last.names)
         flags = call.flags & ~image_format.CALL_KEYWORD_SPLAT
-        call = replace(call, arguments=call.arguments[:-1] + _contents(b, last), keywords=last.names, flags=flags, predicted=predicted)
+        call = replace(
+            call,
+            arguments=call.arguments[:-1] + _contents(b, last),
+            keywords=last.names,
+            flags=flags,
+            predicted=predicted,
+        )
     first = call.arguments[0] if call.flags & image_format.CALL_SPLAT else None
     if isinstance(first, VirtualArray) and b.state.is_virtual(first):
         items = _contents(b, first)
@@ -94,7 +108,9 @@ def _expanded(b: Builder, call: Call) -> Call:
 def with_items(call: Call, items: list[Value]) -> Call:
     """In place of the splat."""
     predicted = [call.predicted[0], *[_part(call.predicted[1], "elements")] * len(items), *call.predicted[2:]]
-    return replace(call, arguments=items + call.arguments[1:], flags=call.flags & ~image_format.CALL_SPLAT, predicted=predicted)
+    return replace(
+        call, arguments=items + call.arguments[1:], flags=call.flags & ~image_format.CALL_SPLAT, predicted=predicted
+    )
 
 
 def elements(b: Builder, array: Value, count: int) -> list[Value]:
@@ -124,14 +140,21 @@ def bind(b: Builder, code: Code, call: Call, is_strict: bool) -> list[Value]:
     """For a call that `can_bind` accepts. Guards whatever that took on trust."""
     arguments = call.arguments
     if call.has_splat:
-        length = b.emit(operations.of_primitive("array_length"), b.convert(arguments[0], types.boxed("Array"), "not an Array"))
-        b.guard(b.compute(operations.of_primitive("word_equal"), length, constants.number(code.required)), "wrong number of arguments")
+        length = b.emit(
+            operations.of_primitive("array_length"), b.convert(arguments[0], types.boxed("Array"), "not an Array")
+        )
+        b.guard(
+            b.compute(operations.of_primitive("word_equal"), length, constants.number(code.required)),
+            "wrong number of arguments",
+        )
         return elements(b, arguments[0], code.required)
     if binding.spreads_array(code, call.count, call.keywords, is_strict):
         value = arguments[0]
         if isinstance(value, VirtualArray) and b.state.is_virtual(value):
             arguments = _contents(b, value)
-        elif any(atom.klass is None or atom.klass.storage == "Array" for atom in classes.refined(b, value, call.predicted[1])):
+        elif any(
+            atom.klass is None or atom.klass.storage == "Array" for atom in classes.refined(b, value, call.predicted[1])
+        ):
             return elements(b, value, code.required)
         elif value.type.representation is Representation.BOXED:
             b.guard(b.negation(b.emit(operations.of_primitive("is_heap"), b.box(value))), "an argument to take apart")
@@ -162,4 +185,8 @@ def new_array(b: Builder, items: list[Value], tag: object = None) -> Virtual:
 
 
 def new_hash(b: Builder, entries: dict[str, Value], tag: object = None) -> Virtual:
-    return _fill(b, VirtualHash(b.key(tag), types.boxed("Hash", b.program.builtin["Hash"]), list(entries)), list(entries.values()))
+    return _fill(
+        b,
+        VirtualHash(b.key(tag), types.boxed("Hash", b.program.builtin["Hash"]), list(entries)),
+        list(entries.values()),
+    )

@@ -32,7 +32,14 @@ class PathEndedError(Exception):
 class Builder:
     frame: Frame
 
-    def __init__(self, predictor: Predictor, function: Function, policy: "Policy", lessons: "Lessons", translate: Callable[["Builder", Frame], None]) -> None:
+    def __init__(
+        self,
+        predictor: Predictor,
+        function: Function,
+        policy: "Policy",
+        lessons: "Lessons",
+        translate: Callable[["Builder", Frame], None],
+    ) -> None:
         self.predictor = predictor
         self.program = predictor.program
         self.atoms = predictor.atoms
@@ -99,7 +106,9 @@ class Builder:
 
     def exit(self, reason: str, resumption: int = exit_format.RESUME_BEFORE) -> Exit:
         made, state = Exit(reason, resumption), self.state
-        self.snapshots.append(Snapshot(made, self.frame, self.frame.position, state.slots.copy(), state.real.copy(), list(state.dirty)))
+        self.snapshots.append(
+            Snapshot(made, self.frame, self.frame.position, state.slots.copy(), state.real.copy(), list(state.dirty))
+        )
         return made
 
     def leave(self, reason: str, resumption: int = exit_format.RESUME_BEFORE) -> NoReturn:
@@ -180,7 +189,11 @@ class Builder:
     def is_kind(self, value: Value, kind: str) -> Value:
         """A condition. "word" asks whether it can be unboxed to one."""
         known, is_raw = self.known(value), value.type.representation is Representation.WORD
-        if known.kind == kind or (kind == "word" and (is_raw or known.kind == "fixnum")) or (kind, known.kind) == ("Integer", "fixnum"):
+        if (
+            known.kind == kind
+            or (kind == "word" and (is_raw or known.kind == "fixnum"))
+            or (kind, known.kind) == ("Integer", "fixnum")
+        ):
             return constants.TRUE
         if kind in ("word", "fixnum") and known.kind == "Integer":
             if isinstance(value, Constant):
@@ -188,7 +201,13 @@ class Builder:
             return self.emit(operations.FITS_FIXNUM if is_raw else operations.of_primitive("is_fixnum"), value)
         if not known.is_open:
             return constants.FALSE
-        tests = {"word": "is_fixnum", "fixnum": "is_fixnum", "Float": "is_float", "nil": "is_nil", "undefined": "is_undefined"}
+        tests = {
+            "word": "is_fixnum",
+            "fixnum": "is_fixnum",
+            "Float": "is_float",
+            "nil": "is_nil",
+            "undefined": "is_undefined",
+        }
         tests |= {each: f"is_{each.lower()}" for each in ("Integer", "Symbol")}
         test = operations.of_primitive(tests[kind]) if kind in tests else operations.has_type(kind)
         if kind == "undefined" and self.subject(value) is not value:
@@ -222,7 +241,11 @@ class Builder:
         return constants.number(known.kind != "nil")
 
     def negation(self, condition: Value) -> Value:
-        return constants.number(not condition.value) if isinstance(condition, Constant) else self.emit(operations.NOT, condition)
+        return (
+            constants.number(not condition.value)
+            if isinstance(condition, Constant)
+            else self.emit(operations.NOT, condition)
+        )
 
     def convert(self, value: Value, wanted: Type, reason: str) -> Value:
         """Exits unless the value has this type."""

@@ -44,7 +44,9 @@ def dispatch(b: Builder, call: Call) -> NoReturn:
         misses: list[Edge] | None = [] if is_open or method is not targets[-1] or len(targets) > 1 else None
         if edge:
             with b.path(edge):
-                b.require(classes.has_class(b, call.receiver, method.receiver), misses, f"not of class {method.receiver}")
+                b.require(
+                    classes.has_class(b, call.receiver, method.receiver), misses, f"not of class {method.receiver}"
+                )
                 call_method(b, method, call, len(targets))
         edge = misses[0] if misses else None
     if edge:
@@ -59,7 +61,9 @@ def _is_visible(b: Builder, method: Method, call: Call) -> bool:
     visibility = method.definition.visibility
     if visibility is Visibility.PUBLIC or call.flags & image_format.CALL_FUNCTIONAL:
         return True
-    return visibility is Visibility.PROTECTED and b.known(b.register(image_format.SELF_REGISTER)).klass is method.receiver
+    return (
+        visibility is Visibility.PROTECTED and b.known(b.register(image_format.SELF_REGISTER)).klass is method.receiver
+    )
 
 
 def _callee_context(b: Builder, method: Method) -> Context | None:
@@ -100,7 +104,9 @@ def _is_worthwhile_builtin(b: Builder, method: Method, call: Call) -> bool:
     return not call.has_splat and call.count > 0 and _names_sent(b, call) is not None
 
 
-def call_method(b: Builder, method: Method, call: Call, case_count: int = 1, replacement: Value | None = None) -> NoReturn:
+def call_method(
+    b: Builder, method: Method, call: Call, case_count: int = 1, replacement: Value | None = None
+) -> NoReturn:
     """The receiver is known to reach this method."""
     b.assume(assumptions.method(method))
     definition = method.definition
@@ -118,7 +124,11 @@ def call_method(b: Builder, method: Method, call: Call, case_count: int = 1, rep
         case MethodKind.BUILTIN:
             _send_by_name(b, call, is_public=definition.data == "public_send")
     context = _callee_context(b, method)
-    if context is None or not b.policy.calls_directly(context) or b.policy.inlines_method(b, method, context, call, case_count):
+    if (
+        context is None
+        or not b.policy.calls_directly(context)
+        or b.policy.inlines_method(b, method, context, call, case_count)
+    ):
         inlining.inline_method(b, method, context, call, replacement)
     _call_directly(b, b.policy.function_for(context), call, replacement)
 
@@ -141,7 +151,9 @@ def _instantiate(b: Builder, new: Method, call: Call) -> NoReturn:
     initialize = klass and klass.lookup("initialize")
     made = klass and primitives.allocate(b, [constants.module(klass)], [])
     assert made and initialize
-    call_method(b, initialize, replace(call, receiver=made, flags=call.flags | image_format.CALL_FUNCTIONAL), replacement=made)
+    call_method(
+        b, initialize, replace(call, receiver=made, flags=call.flags | image_format.CALL_FUNCTIONAL), replacement=made
+    )
 
 
 def _names_sent(b: Builder, call: Call) -> list[str] | None:
@@ -149,7 +161,11 @@ def _names_sent(b: Builder, call: Call) -> list[str] | None:
     if isinstance(name, Constant) and isinstance(name.value, Symbol):
         return [name.value.name]
     names = classes.symbol_names(b.atoms.expected(call.predicted[1]))
-    return names if names and len(names) <= _SYMBOL_CASE_LIMIT and all(each not in _DYNAMIC_ONLY for each in names) else None
+    return (
+        names
+        if names and len(names) <= _SYMBOL_CASE_LIMIT and all(each not in _DYNAMIC_ONLY for each in names)
+        else None
+    )
 
 
 _DYNAMIC_ONLY = ("binding", "eval")
@@ -182,7 +198,10 @@ def _call_directly(b: Builder, function: Function, call: Call, replacement: Valu
     for value, wanted in passed:
         if wanted.representation is not types.Representation.BOXED:
             b.convert(value, wanted, "an argument of another type")
-    operands = [b.box(value) if wanted.representation is types.Representation.BOXED else b.convert(value, wanted, "") for value, wanted in passed]
+    operands = [
+        b.box(value) if wanted.representation is types.Representation.BOXED else b.convert(value, wanted, "")
+        for value, wanted in passed
+    ]
     made = b.box(replacement) if replacement else None
     result = b.call(operations.CALL_DIRECT, constants.data(function), *operands, type_=function.result)
     assert result.exit
@@ -217,8 +236,17 @@ def call_block(b: Builder, call: Call) -> NoReturn:
     """`yield`, or `call` on a Proc. The block is the receiver."""
     block = call.receiver
     if isinstance(block, SymbolProc) and call.count > 0 and not call.flags & image_format.CALL_SPLAT:
-        dispatch(b, call.shifted(call.arguments[0], block.name, call.flags & image_format.CALL_KEYWORD_SPLAT, call.predicted[1]))
-    if isinstance(block, Closure) and b.policy.inlines_block(b, block) and arguments.can_bind(b, block.code, call, block.is_lambda):
+        dispatch(
+            b,
+            call.shifted(
+                call.arguments[0], block.name, call.flags & image_format.CALL_KEYWORD_SPLAT, call.predicted[1]
+            ),
+        )
+    if (
+        isinstance(block, Closure)
+        and b.policy.inlines_block(b, block)
+        and arguments.can_bind(b, block.code, call, block.is_lambda)
+    ):
         inlining.inline_block(b, block, call)
     if call.name:
         send_dynamically(b, call)

@@ -64,7 +64,13 @@ def has_class(b: Builder, value: Value, klass: ClassModel) -> Value:
         return b.emit(operations.of_primitive("is_same"), b.box(value), b.box(constants.number(wanted)))
     if (not known.is_open and known.kind != klass.storage) or (known.klass and known.klass is not klass):
         return constants.FALSE
-    test = operations.IS_MODULE if klass.attached else operations.STILL_HAS_CLASS if known.is_heap else operations.HAS_CLASS
+    test = (
+        operations.IS_MODULE
+        if klass.attached
+        else operations.STILL_HAS_CLASS
+        if known.is_heap
+        else operations.HAS_CLASS
+    )
     return b.emit(test, b.subject(value), constants.data(ClassId(klass)))
 
 
@@ -94,7 +100,11 @@ def as_constant(b: Builder, value: Value) -> Value:
 
 def layout(b: Builder, klass: ClassModel) -> list[str]:
     """Empty for a class whose instances have no slots."""
-    if klass.storage != "Object" or not klass.has_id or (klass.is_core and klass.name in ("Object", "BasicObject", "Numeric", "Exception")):
+    if (
+        klass.storage != "Object"
+        or not klass.has_id
+        or (klass.is_core and klass.name in ("Object", "BasicObject", "Numeric", "Exception"))
+    ):
         return []
     if klass is not b.program.builtin["Range"]:
         b.assume(Assumption(Kind.ASSUME_LAYOUT, klass=klass))

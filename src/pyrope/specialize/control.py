@@ -104,7 +104,12 @@ def return_from_block(b: Builder, value: Value) -> NoReturn:
 def _leave_root_block(b: Builder, value: Value) -> NoReturn:
     """The function's own block may turn out to be a lambda, which both jumps simply leave."""
     frame = b.frame
-    if frame.caller is None and frame.context and (frame.context.is_lambda or frame.context.rebound_self) and not frame.facts.handlers_at(frame.position):
+    if (
+        frame.caller is None
+        and frame.context
+        and (frame.context.is_lambda or frame.context.rebound_self)
+        and not frame.facts.handlers_at(frame.position)
+    ):
         b.guard(b.emit(operations.IS_STRICT, frame.scope.callee), "not a lambda")
         return_value(b, value)
     b.leave_as_planned("jump out of a block")

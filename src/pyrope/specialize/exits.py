@@ -61,19 +61,35 @@ class _Writer:
             replacement = snapshot.slots.get(inner.scope.replacement) if inner else None
             result_register = frame.facts.instructions[position].dst
             environment = self.refer(frame.scope)
-            self.steps.append((exit_format.STEP_FRAME, environment, position, result_register, self.refer(replacement or constants.NO_VALUE)))
+            self.steps.append(
+                (
+                    exit_format.STEP_FRAME,
+                    environment,
+                    position,
+                    result_register,
+                    self.refer(replacement or constants.NO_VALUE),
+                )
+            )
         stored: set[Slot] = set()
         while self.needed:
             slot = self.needed.pop()
             if slot not in stored and self._needs_storing(slot):
                 stored.add(slot)
-                self.steps.append((exit_format.STEP_STORE, self.refer(slot.owner), slot.index, self.refer(snapshot.slots[slot])))
+                self.steps.append(
+                    (exit_format.STEP_STORE, self.refer(slot.owner), slot.index, self.refer(snapshot.slots[slot]))
+                )
         sites = [frame.call_site for frame in frames[1:] if frame.call_site]
-        has_handler = facts.handlers_at(snapshot.position) or any(facts_of(site.code).handlers_at(site.position) for site in sites)
+        has_handler = facts.handlers_at(snapshot.position) or any(
+            facts_of(site.code).handlers_at(site.position) for site in sites
+        )
         has_environment = snapshot.dirty or any(frame.scope in snapshot.real for frame in frames)
         snapshot.exit.unwinds_plainly = is_after and not has_handler and not has_environment
         running = [frame.scope for frame in frames]
-        self.steps += [(exit_format.STEP_CLOSE, self.refer(each)) for each in self.made if isinstance(each, Scope) and each not in running]
+        self.steps += [
+            (exit_format.STEP_CLOSE, self.refer(each))
+            for each in self.made
+            if isinstance(each, Scope) and each not in running
+        ]
 
     def _needs_storing(self, slot: Slot) -> bool:
         owner, snapshot = slot.owner, self.snapshot
@@ -108,7 +124,11 @@ class _Writer:
             case VirtualArray():
                 step = (exit_format.STEP_ARRAY, len(virtual.slots))
             case VirtualHash():
-                step = (exit_format.STEP_HASH, len(virtual.names), *(self.refer(constants.symbol(name)) for name in virtual.names))
+                step = (
+                    exit_format.STEP_HASH,
+                    len(virtual.names),
+                    *(self.refer(constants.symbol(name)) for name in virtual.names),
+                )
             case VirtualString():
                 step = (exit_format.STEP_STRING, self.refer(virtual.literal))
             case SymbolProc():
@@ -116,7 +136,12 @@ class _Writer:
             case Scope():
                 step = (exit_format.STEP_ENVIRONMENT, self.refer(virtual.callee), self.refer(slots[virtual.self_slot]))
             case Closure():
-                step = (exit_format.STEP_PROC, self.refer(virtual.scope), virtual.code, self.refer(slots[virtual.slots[0]]))
+                step = (
+                    exit_format.STEP_PROC,
+                    self.refer(virtual.scope),
+                    virtual.code,
+                    self.refer(slots[virtual.slots[0]]),
+                )
             case VirtualJump():
                 step = (exit_format.STEP_JUMP, jump_kind(virtual), self.refer(virtual.target))
             case _:

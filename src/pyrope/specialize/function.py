@@ -56,7 +56,9 @@ def _add_outer_scopes(b: Builder, scope: Scope) -> None:
         outer = Scope(("outer", code), code, scope.context.outer if scope.context else None, callee, None)
         outer.is_method_known = False
         outer.shared = outer.facts.named
-        outer.volatile = outer.facts.named if _may_have_binding(b, outer) else outer.facts.written_by_blocks | outer.facts.assigned
+        outer.volatile = (
+            outer.facts.named if _may_have_binding(b, outer) else outer.facts.written_by_blocks | outer.facts.assigned
+        )
         b.register_virtual(outer)
         b.state.real[outer] = address
         scope.outer, scope = outer, outer
@@ -79,13 +81,19 @@ def _enter(b: Builder) -> Frame:
     scope.is_method_known = function.role is Role.METHOD
     frame = _begin(b, scope)
     registers: list[Value | None] = [
-        _parameter(b, type_, "block" if register == image_format.BLOCK_REGISTER else code.register_name(register) or "") if type_ else None
+        _parameter(b, type_, "block" if register == image_format.BLOCK_REGISTER else code.register_name(register) or "")
+        if type_
+        else None
         for register, type_ in enumerate(function.parameter_types)
     ]
     if method and function.role is Role.METHOD:
         klass = method.receiver
         if registers[0] is None:
-            registers[0] = constants.module(klass.attached) if klass.attached else constants.constant(Special.MAIN, types.boxed("Object", klass))
+            registers[0] = (
+                constants.module(klass.attached)
+                if klass.attached
+                else constants.constant(Special.MAIN, types.boxed("Object", klass))
+            )
         elif registers[0].type.klass:
             b.state.classes[registers[0]] = klass
     inlining.start_scope(b, scope, registers)

@@ -34,7 +34,9 @@ def _run(b: Builder, scope: Scope, method: Method | None, is_strict: bool) -> No
     control.end_path()
 
 
-def inline_method(b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None) -> NoReturn:
+def inline_method(
+    b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None
+) -> NoReturn:
     """`replacement` is the call's result in place of the method's."""
     assert method.code
     parameters = arguments.bind(b, method.code, call, is_strict=True)

@@ -28,7 +28,11 @@ def translate(b: Builder, frame: Frame) -> None:
     frame.pending[frame.position] = [b.edge]
     while frame.pending:
         b.frame, frame.position = frame, min(frame.pending)
-        b.open_loops = [each for each in b.open_loops if each.frame is not frame or frame.position <= frame.facts.loops[each.position].end]
+        b.open_loops = [
+            each
+            for each in b.open_loops
+            if each.frame is not frame or frame.position <= frame.facts.loops[each.position].end
+        ]
         edges = frame.pending.pop(frame.position)
         with b.path(edges[0]):
             merging.merge(b, edges)
@@ -49,7 +53,7 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
         if result:
             b.write(frame.scope, instruction.dst, result)
         following = frame.position + 1
-        if following in frame.facts.leaders or frame.caller is None and following > b.function.end:
+        if following in frame.facts.leaders or (frame.caller is None and following > b.function.end):
             control.go_to(b, following)
         frame.position = following
 
@@ -70,13 +74,17 @@ def _translate(b: Builder, instruction: Instruction) -> Value | None:
             calls.call_super(b, arguments.read_call(b))
         case "primitive":
             predicted = [arguments.predicted_register(b, register) for register in instruction.arguments]
-            primitives.translate(b, table.load()[instruction.name], [b.register(each) for each in instruction.arguments], predicted)
+            primitives.translate(
+                b, table.load()[instruction.name], [b.register(each) for each in instruction.arguments], predicted
+            )
         case "get_outer":
             return b.read(scope.outwards()[instruction.depth].slots[instruction.index])
         case "set_outer":
             b.write(scope.outwards()[instruction.depth], instruction.index, b.register(instruction.source))
         case "get_ivar":
-            return classes.get_ivar(b, b.register(image_format.SELF_REGISTER), instruction.name, arguments.predicted_self(b))
+            return classes.get_ivar(
+                b, b.register(image_format.SELF_REGISTER), instruction.name, arguments.predicted_self(b)
+            )
         case "set_ivar":
             own = b.register(image_format.SELF_REGISTER)
             classes.set_ivar(b, own, instruction.name, b.register(instruction.source), arguments.predicted_self(b))
@@ -91,7 +99,11 @@ def _translate(b: Builder, instruction: Instruction) -> Value | None:
         case "get_frame_local":
             return b.emit(operations.GET_FRAME_LOCAL, b.box(scope.outwards()[-1]), constants.number(instruction.which))
         case "set_frame_local":
-            operands = (b.box(scope.outwards()[-1]), constants.number(instruction.which), b.box(b.register(instruction.source)))
+            operands = (
+                b.box(scope.outwards()[-1]),
+                constants.number(instruction.which),
+                b.box(b.register(instruction.source)),
+            )
             b.emit(operations.SET_FRAME_LOCAL, *operands)
         case "lexical_scope":
             return b.emit(operations.LEXICAL_OF, b.box(scope.callee))
@@ -102,7 +114,12 @@ def _translate(b: Builder, instruction: Instruction) -> Value | None:
         case "close_block":
             control.close_block(b, b.register(instruction.block))
         case "store_cached":
-            b.emit(operations.STORE_CACHED, _own_code(b), constants.number(instruction.slot), b.box(b.register(instruction.source)))
+            b.emit(
+                operations.STORE_CACHED,
+                _own_code(b),
+                constants.number(instruction.slot),
+                b.box(b.register(instruction.source)),
+            )
         case _ if instruction.dst >= 0 and not instruction.labels:
             return _make(b, instruction)
         case _:
@@ -123,7 +140,12 @@ def _transfer(b: Builder, instruction: Instruction) -> NoReturn:
             _branch(b, truth, instruction.target, jumps_if=instruction.op == "branch_if")
         case "branch_nil" | "branch_defined":
             is_nil = instruction.op == "branch_nil"
-            _branch(b, b.is_kind(b.register(instruction.test), "nil" if is_nil else "undefined"), instruction.target, jumps_if=is_nil)
+            _branch(
+                b,
+                b.is_kind(b.register(instruction.test), "nil" if is_nil else "undefined"),
+                instruction.target,
+                jumps_if=is_nil,
+            )
         case "load_cached":
             cached = b.emit(operations.LOAD_CACHED, _own_code(b), constants.number(instruction.slot))
             true, false = b.fork(b.emit(operations.IS_DEFINED, cached))
@@ -172,7 +194,9 @@ def _make(b: Builder, instruction: Instruction) -> Value:
             value = int(instruction.digits.data, 16)
             if constants.fits(value):
                 return constants.number(value)
-            link = Assumption(Kind.LINK_BIGNUM, code=b.frame.code.unit.code(0), text=(instruction.digits, instruction.digits))
+            link = Assumption(
+                Kind.LINK_BIGNUM, code=b.frame.code.unit.code(0), text=(instruction.digits, instruction.digits)
+            )
             return constants.link(b.assume(link), types.boxed("Integer"))
         case "load_symbol":
             return constants.symbol(instruction.name)
@@ -196,27 +220,37 @@ def _make(b: Builder, instruction: Instruction) -> Value:
         case "interpolate":
             return _interpolate(b, instruction)
         case "make_block":
-            closure = Closure(b.key(), types.boxed("Proc", b.program.builtin["Proc"]), instruction.code, b.frame, instruction.is_lambda == 1)
+            closure = Closure(
+                b.key(),
+                types.boxed("Proc", b.program.builtin["Proc"]),
+                instruction.code,
+                b.frame,
+                instruction.is_lambda == 1,
+            )
             b.register_virtual(closure)
             b.state.slots[closure.slots[0]] = constants.number(control.CALLABLE_STRICT * instruction.is_lambda)
             return closure
         case "to_block":
             return _to_block(b, b.register(instruction.source))
-    b.leave_as_planned(f"{instruction.op} runs on the VM")
+    return b.leave_as_planned(f"{instruction.op} runs on the VM")
 
 
 def _hash(b: Builder, items: list[Value]) -> Value:
     names = [key.value.name for key in items[::2] if isinstance(key, Constant) and isinstance(key.value, Symbol)]
     if len(set(names)) * 2 == len(items) and len(names) <= _VIRTUAL_LENGTH_LIMIT:
         return arguments.new_hash(b, dict(zip(names, items[1::2], strict=True)))
-    return b.call(operations.NEW_HASH, *[b.box(each) for each in items], type_=types.boxed("Hash", b.program.builtin["Hash"]))
+    return b.call(
+        operations.NEW_HASH, *[b.box(each) for each in items], type_=types.boxed("Hash", b.program.builtin["Hash"])
+    )
 
 
 def _range(b: Builder, first: Value, last: Value, instruction: Instruction) -> Value:
     klass, exclusive = b.program.builtin["Range"], constants.number(instruction.exclusive == 1)
     ends = []
     for value, register in ((first, instruction.first), (last, instruction.last)):
-        is_word = b.atoms.expected(classes.refined(b, value, arguments.predicted_register(b, register))) == {b.atoms.word}
+        is_word = b.atoms.expected(classes.refined(b, value, arguments.predicted_register(b, register))) == {
+            b.atoms.word
+        }
         if is_word or value is constants.NIL:
             ends.append(b.unbox(value, Representation.WORD, "not a word") if is_word else value)
     made = classes.new_object(b, klass) if len(ends) == 2 else None
@@ -229,7 +263,12 @@ def _range(b: Builder, first: Value, last: Value, instruction: Instruction) -> V
 def _stringify(b: Builder, value: Value, instruction: Instruction) -> Value:
     klass = classes.only_class(b, classes.refined(b, value, arguments.predicted_register(b, instruction.source)))
     is_expected_nil = b.atoms.missing in arguments.predicted_register(b, instruction.source) and b.known(value).is_open
-    if klass and klass.is_core and klass.name in ("String", "Integer", "Symbol") and b.program.has_core_method(klass, "to_s"):
+    if (
+        klass
+        and klass.is_core
+        and klass.name in ("String", "Integer", "Symbol")
+        and b.program.has_core_method(klass, "to_s")
+    ):
         if klass.name != "String":
             primitives.assume_lookup(b, klass, "to_s")
         is_ready = b.is_kind(value, "fixnum" if klass.name == "Integer" else klass.name)
@@ -244,7 +283,12 @@ def _interpolate(b: Builder, instruction: Instruction) -> Value:
     # The encoding's own name, as a literal in that encoding, carries its number to the run time.
     carrier = b.assume(assumptions.string(b.frame.code.unit, instruction.encoding, instruction.encoding))
     parts = [b.box(b.register(each)) for each in instruction.parts]
-    made = b.call(operations.INTERPOLATE, constants.link(carrier), *parts, type_=types.boxed("String", b.program.builtin["String"]))
+    made = b.call(
+        operations.INTERPOLATE,
+        constants.link(carrier),
+        *parts,
+        type_=types.boxed("String", b.program.builtin["String"]),
+    )
     b.state.classes[made] = b.program.builtin["String"]
     return made
 
@@ -254,7 +298,11 @@ def _to_block(b: Builder, value: Value) -> Value:
         control.set_proc_flag(b, value, control.PROC_REIFIED)
     elif isinstance(value, Closure):
         b.emit(operations.REIFY_PROC, b.box(value))
-    elif isinstance(value, Constant) and isinstance(value.value, Symbol) and b.program.has_core_method(b.program.builtin["Symbol"], "to_proc"):
+    elif (
+        isinstance(value, Constant)
+        and isinstance(value.value, Symbol)
+        and b.program.has_core_method(b.program.builtin["Symbol"], "to_proc")
+    ):
         primitives.assume_lookup(b, b.program.builtin["Symbol"], "to_proc")
         made = SymbolProc(b.key(), types.boxed("Proc", b.program.builtin["Proc"]), value.value.name)
         b.register_virtual(made)

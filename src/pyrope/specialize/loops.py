@@ -41,7 +41,12 @@ class Header:
     hoped_virtual: list[Virtual]
 
     def note_load(self, b: Builder, slot: Slot) -> None:
-        if b.state.era is self.state.era and not self.lesson.has_calls and slot.owner in self.state.real and slot.key not in self.lesson.loaded:
+        if (
+            b.state.era is self.state.era
+            and not self.lesson.has_calls
+            and slot.owner in self.state.real
+            and slot.key not in self.lesson.loaded
+        ):
             self.lesson.loaded[slot.key] = None
             b.must_retry = True
 
@@ -50,7 +55,11 @@ def _likely_varying(b: Builder, needs: merging.Needs) -> set[Slot]:
     """A head start on the lessons: what the loop assigns, and what the blocks that it may call assign."""
     frame = b.frame
     slots = {frame.scope.slots[register] for register in registers_in(frame.facts.loops[frame.position].assigned)}
-    own_blocks = [(each.code, frame.scope) for each in frame.facts.instructions[frame.position : frame.facts.loops[frame.position].end] if each.op == "make_block"]
+    own_blocks = [
+        (each.code, frame.scope)
+        for each in frame.facts.instructions[frame.position : frame.facts.loops[frame.position].end]
+        if each.op == "make_block"
+    ]
     for code, scope in own_blocks + [(each.code, each.scope) for each in needs.objects if isinstance(each, Closure)]:
         for depth, outer in enumerate(scope.outwards(), 1):
             written = (outer.slots[register] for register in registers_in(facts_of(code).outer_written(depth)))
@@ -66,7 +75,9 @@ def _prepare(b: Builder, lesson: Lesson) -> tuple[merging.Needs, list[Slot]]:
     while True:
         needs = merging.reconcile(b, [b.edge])
         likely = _likely_varying(b, needs)
-        varying = [slot for slot in needs.slots if slot in b.state.slots and (slot in likely or slot.key in lesson.varying)]
+        varying = [
+            slot for slot in needs.slots if slot in b.state.slots and (slot in likely or slot.key in lesson.varying)
+        ]
         escaping = [each for each in needs.objects if each.key in lesson.escaping]
         escaping += [value for slot in varying if isinstance(value := b.state.slots[slot], Virtual)]
         is_settled = all(each in b.state.real for each in escaping) and not (lesson.has_calls and b.state.dirty)
@@ -128,18 +139,26 @@ def close_loop(b: Builder) -> None:
     while unstored := [slot for slot in state.dirty if slot not in header.state.dirty]:
         virtuals.store_variable(b, unstored[0])
     for virtual in header.hoped_virtual:
-        has_grown = isinstance(virtual, VirtualObject) and any((slot in state.slots) != (slot in header.state.slots) for slot in virtual.slots)
+        has_grown = isinstance(virtual, VirtualObject) and any(
+            (slot in state.slots) != (slot in header.state.slots) for slot in virtual.slots
+        )
         if virtual in state.real or has_grown:
             lesson.escaping[virtual.key] = None
             b.must_retry = True
     for slot, value in values.items():
         given = merging.natural_type(b, value)
-        if not (_accepts(b, slot, header.phis[slot].type, given) if slot in header.phis else value is header.state.slots[slot]):
+        if not (
+            _accepts(b, slot, header.phis[slot].type, given)
+            if slot in header.phis
+            else value is header.state.slots[slot]
+        ):
             earlier = lesson.varying.get(slot.key)
             lesson.varying[slot.key] = earlier.join(given) if earlier else given
             b.must_retry = True
     if not b.must_retry:
-        operands = [merging.phi_operand(b, values.get(slot, constants.NIL), phi.type) for slot, phi in header.phis.items()]
+        operands = [
+            merging.phi_operand(b, values.get(slot, constants.NIL), phi.type) for slot, phi in header.phis.items()
+        ]
         for phi, operand in zip(header.phis.values(), operands, strict=True):
             phi.operands.append(operand)
     b.block.end(Ending.JUMP, [], [header.block], None)

@@ -1,4 +1,4 @@
-"""Joining paths. An object stays virtual if it is the same one on every path; everything else that differs gets a phi."""
+"""Joining paths. An object stays virtual if it is the same one on every path; whatever differs gets a phi."""
 
 from pyrope.predict.atoms import NOTHING, Prediction
 from pyrope.specialize import virtuals
@@ -58,7 +58,11 @@ class Needs:
         if isinstance(virtual, Scope):
             others = [*others, *virtual.outwards()[1:2]]
             if real_count:
-                slots = [slot for slot in virtual.slots if self.is_in_memory(slot) and all(slot in each.slots for each in self.states)]
+                slots = [
+                    slot
+                    for slot in virtual.slots
+                    if self.is_in_memory(slot) and all(slot in each.slots for each in self.states)
+                ]
                 slots.append(virtual.self_slot)
         elif isinstance(virtual, Closure):
             # Its block can still be inlined once it is real, and then needs `self` and its scope's address.
@@ -176,7 +180,9 @@ def merge(b: Builder, edges: list[Edge]) -> None:
     columns = []
     for edge in edges:
         b.resume(edge)
-        columns.append([phi_operand(b, edge.state.slots.get(slot, constants.NIL), wanted) for slot, wanted in varying.items()])
+        columns.append(
+            [phi_operand(b, edge.state.slots.get(slot, constants.NIL), wanted) for slot, wanted in varying.items()]
+        )
 
     block = b.new_block()
     phis: dict[tuple[Value, ...], Op] = {}
@@ -193,9 +199,17 @@ def merge(b: Builder, edges: list[Edge]) -> None:
         if len(addresses) == len(edges):
             merged.real[virtual] = addresses[0] if len(set(addresses)) == 1 else phi_of(addresses, virtual.type, None)
     merged.dirty = {slot: None for edge in edges for slot in edge.state.dirty}
-    merged.types = {value: known for value, known in first.types.items() if all(state.types.get(value) == known for state in others)}
-    merged.unboxed = {value: raw for value, raw in first.unboxed.items() if all(state.unboxed.get(value) is raw for state in others)}
-    merged.classes = {value: klass for value, klass in first.classes.items() if all(state.classes.get(value) is klass for state in others)}
+    merged.types = {
+        value: known for value, known in first.types.items() if all(state.types.get(value) == known for state in others)
+    }
+    merged.unboxed = {
+        value: raw for value, raw in first.unboxed.items() if all(state.unboxed.get(value) is raw for state in others)
+    }
+    merged.classes = {
+        value: klass
+        for value, klass in first.classes.items()
+        if all(state.classes.get(value) is klass for state in others)
+    }
     for edge in edges:
         edge.block.end(Ending.JUMP, [], [block], None)
     b.resume(Edge(block, merged))

@@ -29,19 +29,32 @@ def send(b: Builder) -> NoReturn:
     if not group:
         calls.dispatch(b, call)
     values = [call.receiver, *call.arguments]
-    receiver, *rest = (classes.refined(b, value, predicted) for value, predicted in zip(values, call.predicted, strict=True))
-    if not is_core and not _overflows(call, group) and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest)):
+    receiver, *rest = (
+        classes.refined(b, value, predicted) for value, predicted in zip(values, call.predicted, strict=True)
+    )
+    if (
+        not is_core
+        and not _overflows(call, group)
+        and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest))
+    ):
         b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
         control.finish(b, primitives.apply(b, table.by_c_name()[name], values, call.predicted, None))
     choice = fast_paths.choose(b.atoms, group, receiver, rest)
-    others = frozenset(atom for atom in choice.other_receivers if atom.klass and (atom.klass.lookup(call.name) or atom not in b.atoms.nils))
+    others = frozenset(
+        atom
+        for atom in choice.other_receivers
+        if atom.klass and (atom.klass.lookup(call.name) or atom not in b.atoms.nils)
+    )
     paths = choice.paths
     if choice.is_open or others - b.atoms.nils:
         paths = paths[:_OPEN_PATH_LIMIT]
     elif paths and call.name not in _COMPARISONS:
         others = NOTHING
     if call.name in _COMPARISONS and len(paths) > 1 and b.atoms.nil not in receiver:
-        paths, others = [path for path in paths if path.operands[0] != "NilClass"], others | (receiver & {b.atoms.missing})
+        paths, others = (
+            [path for path in paths if path.operands[0] != "NilClass"],
+            others | (receiver & {b.atoms.missing}),
+        )
     is_open = choice.is_open or bool(others) or _overflows(call, paths)
     if paths and not is_core:
         b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
@@ -76,10 +89,16 @@ def _take(b: Builder, path: FastPath, call: Call, misses: list[Edge] | None, fai
     operands: list[Value] = [call.receiver, *call.arguments]
     for value, kind in zip(operands, path.operands, strict=True):
         if kind != ANY:
-            b.require(classes.has_class(b, value, b.program.builtin[kind]), misses, f"not {'a word' if kind == WORD else f'of class {kind}'}")
+            b.require(
+                classes.has_class(b, value, b.program.builtin[kind]),
+                misses,
+                f"not {'a word' if kind == WORD else f'of class {kind}'}",
+            )
     for position, (kind, parameter) in enumerate(zip(path.operands, primitive.parameters, strict=True)):
         if kind == WORD and parameter.type == "double":
-            operands[position] = primitives.apply(b, table.by_c_name()[path.conversion], [operands[position]], [], failures)
+            operands[position] = primitives.apply(
+                b, table.by_c_name()[path.conversion], [operands[position]], [], failures
+            )
     if path.operands[0] == "NilClass":
         operands = [operands[1], constants.NIL]
     control.finish(b, primitives.apply(b, primitive, operands, call.predicted, failures))

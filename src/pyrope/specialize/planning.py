@@ -63,7 +63,11 @@ class Planner:
 
     def _user_contexts(self) -> list[Context]:
         kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
-        return [each for each in self.predictor.contexts.values() if each.is_called and not each.is_core and each.code.kind in kinds]
+        return [
+            each
+            for each in self.predictor.contexts.values()
+            if each.is_called and not each.is_core and each.code.kind in kinds
+        ]
 
     def _drain(self) -> None:
         while self.pending:
@@ -72,14 +76,21 @@ class Planner:
                 continue
             self.visited.add(context)
             is_body = context.code.kind not in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
-            if not is_body and not context.is_core and self.program.can_be_native(context.code) and self.policy.is_hot(context):
+            if (
+                not is_body
+                and not context.is_core
+                and self.program.can_be_native(context.code)
+                and self.policy.is_hot(context)
+            ):
                 self._enter(context)
                 continue
             covered = set() if context.is_core else self._add_regions(context, loops_only=False)
             self.pending += [callee for position, callee in callees_of(context) if position not in covered]
 
     def _has_room(self, context: Context) -> bool:
-        return context.is_core or self.size < _BUDGET and not (is_library(context.code.unit) and self.library_size > _LIBRARY_BUDGET)
+        return context.is_core or (
+            self.size < _BUDGET and not (is_library(context.code.unit) and self.library_size > _LIBRARY_BUDGET)
+        )
 
     def _enter(self, context: Context) -> None:
         """Makes it a function that the VM can call."""
@@ -131,5 +142,7 @@ class Planner:
     def _is_hot_call(self, context: Context, position: int) -> bool:
         made = context.facts.instructions[position - 1]
         block = context.sites[made.code].block if made.code in context.sites else None
-        is_attached = context.facts.instructions[position].op == "send" and context.facts.instructions[position].block == made.dst
+        is_attached = (
+            context.facts.instructions[position].op == "send" and context.facts.instructions[position].block == made.dst
+        )
         return is_attached and block is not None and block.heat > context.heat

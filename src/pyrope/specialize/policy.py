@@ -68,7 +68,13 @@ class Policy:
         return len(context.operands) if context else len(code.instructions)
 
     def calls_directly(self, context: Context | None) -> bool:
-        return context is not None and not context.is_core and not is_library(context.code.unit) and self.program.can_be_native(context.code) and self.is_hot(context)
+        return (
+            context is not None
+            and not context.is_core
+            and not is_library(context.code.unit)
+            and self.program.can_be_native(context.code)
+            and self.is_hot(context)
+        )
 
     def is_hot(self, context: Context) -> bool:
         return context.heat > 0 or self.has_loop(context)
@@ -77,13 +83,21 @@ class Policy:
     def has_loop(context: Context) -> bool:
         """Of its own, or in an iterator that one of its blocks is given to."""
         blocks = (atom.block for atom in context.sites.values() if atom.block)
-        return bool(context.facts.loops) or any(block.heat > context.heat or block.heat == HOTTEST or Policy.has_loop(block) for block in blocks)
+        return bool(context.facts.loops) or any(
+            block.heat > context.heat or block.heat == HOTTEST or Policy.has_loop(block) for block in blocks
+        )
 
     def _total_size(self, context: Context) -> int:
         if context not in self._total_sizes:
             self._total_sizes[context] = _CORE_METHOD + 1  # if it is recursive
-            helpers = (callee for _, callee in callees_of(context) if not callee.outer and (callee.is_core or len(callee.operands) <= _TINY))
-            self._total_sizes[context] = len(context.operands) + sum(min(self._total_size(each), _CORE_METHOD // 3) for each in helpers)
+            helpers = (
+                callee
+                for _, callee in callees_of(context)
+                if not callee.outer and (callee.is_core or len(callee.operands) <= _TINY)
+            )
+            self._total_sizes[context] = len(context.operands) + sum(
+                min(self._total_size(each), _CORE_METHOD // 3) for each in helpers
+            )
         return self._total_sizes[context]
 
     def _stays_inline(self, context: Context) -> bool:
@@ -92,11 +106,17 @@ class Policy:
             self._staying[context] = False  # if it is recursive
             reached = (context.facts.instructions[position] for position in context.operands)
             called = (table.load()[each.name] for each in reached if each.op == "primitive")
-            calls_out = context.calls_unseen or any(each.effect is Effect.CALLS and not each.raises_if and each.name not in _FOLDED for each in called)
-            self._staying[context] = not calls_out and all(self._stays_inline(callee) for _, callee in callees_of(context) if callee.is_core)
+            calls_out = context.calls_unseen or any(
+                each.effect is Effect.CALLS and not each.raises_if and each.name not in _FOLDED for each in called
+            )
+            self._staying[context] = not calls_out and all(
+                self._stays_inline(callee) for _, callee in callees_of(context) if callee.is_core
+            )
         return self._staying[context]
 
-    def inlines_method(self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int) -> bool:
+    def inlines_method(
+        self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int
+    ) -> bool:
         code, chain = method.code, b.frame.chain()
         assert code
         if not self.program.can_be_native(code) or len(chain) > _DEPTH_LIMIT or b.inlined_size > _HARD_BUDGET:
@@ -106,13 +126,18 @@ class Policy:
         size = self.size(context, code)
         copies = sum(frame.code is code for frame in chain)
         if context is None:
-            return size <= _TINY and copies == 0 and not code.unit.is_core or self._is_simple_core_method(code)
+            return (size <= _TINY and copies == 0 and not code.unit.is_core) or self._is_simple_core_method(code)
         if b.function.context.is_core and size > _CALLING_CORE_METHOD:
             return False
-        if isinstance(call.block, Closure | SymbolProc) and context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1:
+        if (
+            isinstance(call.block, Closure | SymbolProc)
+            and context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1
+        ):
             is_recursive = context.is_recursive or any(frame.context is context for frame in chain)
             return size <= _ITERATOR and not is_recursive and self._yields(context)
-        if b.inlined_size > _TINY_BUDGET and not any(isinstance(each, Virtual) for each in (call.receiver, *call.arguments)):
+        if b.inlined_size > _TINY_BUDGET and not any(
+            isinstance(each, Virtual) for each in (call.receiver, *call.arguments)
+        ):
             return False
         if copies or context.is_recursive:
             return self._unrolls(b, context, copies, case_count)
@@ -128,7 +153,9 @@ class Policy:
             return False
         if context.is_core:
             return self._total_size(context) <= (_CORE_METHOD if self._stays_inline(context) else _CALLING_CORE_METHOD)
-        has_virtual_operand = any(isinstance(each, VirtualObject) and b.state.is_virtual(each) for each in (call.receiver, *call.arguments))
+        has_virtual_operand = any(
+            isinstance(each, VirtualObject) and b.state.is_virtual(each) for each in (call.receiver, *call.arguments)
+        )
         is_free = context.call_site_count == 1 and not self.has_loop(context)
         if has_virtual_operand or is_free or self._makes_object(context):
             return size <= _USER_METHOD // case_count
@@ -139,13 +166,20 @@ class Policy:
         """Whether its result may be one that the caller can keep virtual."""
         reached = (context.facts.instructions[position] for position in context.operands)
         made = {each.dst for each in reached if each.op == "new_array" or (each.op == "send" and each.name == "new")}
-        return any(each.op == "return" and each.source in made for each in context.facts.instructions) or context.code.name == "initialize"
+        return (
+            any(each.op == "return" and each.source in made for each in context.facts.instructions)
+            or context.code.name == "initialize"
+        )
 
     @staticmethod
     def _is_simple_core_method(code: Code) -> bool:
         """With no prediction to go by, one that calls nothing."""
         calls = ("send", "super", "yield", "runtime_call")
-        return code.unit.is_core and len(code.instructions) <= _TINY and all(each.op not in calls for each in code.instructions)
+        return (
+            code.unit.is_core
+            and len(code.instructions) <= _TINY
+            and all(each.op not in calls for each in code.instructions)
+        )
 
     @staticmethod
     def _yields(context: Context) -> bool:

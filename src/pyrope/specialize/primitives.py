@@ -10,7 +10,16 @@ from pyrope.program.classes import ClassModel, Symbol
 from pyrope.program.model import MISSING_METHOD_HOOKS
 from pyrope.specialize import classes, control
 from pyrope.specialize.builder import Builder
-from pyrope.specialize.state import Closure, Edge, SymbolProc, Virtual, VirtualArray, VirtualHash, VirtualObject, VirtualString
+from pyrope.specialize.state import (
+    Closure,
+    Edge,
+    SymbolProc,
+    Virtual,
+    VirtualArray,
+    VirtualHash,
+    VirtualObject,
+    VirtualString,
+)
 from pyrope.ssa import assumptions, constants, operations, types
 from pyrope.ssa.assumptions import Assumption, Kind
 from pyrope.ssa.constants import Constant
@@ -23,12 +32,26 @@ Folder = Callable[[Builder, list[Value], list[Prediction]], Value | None]
 _FOLDERS: dict[str, Folder] = {}
 
 # Operands that are only read, and not kept, so that a literal can stand in for its copy.
-_READ_ONLY_STRINGS = {"string_try_append": (1,), "string_append": (1,), "string_equal": (0, 1), "string_bytesize": (0,), "string_length": (0,)}
+_READ_ONLY_STRINGS = {
+    "string_try_append": (1,),
+    "string_append": (1,),
+    "string_equal": (0, 1),
+    "string_bytesize": (0,),
+    "string_length": (0,),
+}
 
 _FAILURES = {"word": "overflow", "number": "not a number"}
 
 # Being of one of these is a matter of an object's type, which is quicker to test than its ancestors.
-_STORAGE_KINDS = {"Integer": "Integer", "Float": "Float", "Symbol": "Symbol", "NilClass": "nil", "String": "String", "Array": "Array", "Hash": "Hash"}
+_STORAGE_KINDS = {
+    "Integer": "Integer",
+    "Float": "Float",
+    "Symbol": "Symbol",
+    "NilClass": "nil",
+    "String": "String",
+    "Array": "Array",
+    "Hash": "Hash",
+}
 
 
 def _folds(*names: str) -> Callable[[Folder], Folder]:
@@ -43,12 +66,16 @@ def _constant(value: Value) -> object:
     return value.value if isinstance(value, Constant) else None
 
 
-def apply(b: Builder, primitive: Primitive, operands: list[Value], predicted: list[Prediction], misses: list[Edge] | None) -> Value:
+def apply(
+    b: Builder, primitive: Primitive, operands: list[Value], predicted: list[Prediction], misses: list[Edge] | None
+) -> Value:
     """The result. A partial one that fails exits, or with `misses` leaves an edge there."""
     if primitive.tests:
         return _test(b, primitive.tests, operands[0], predicted[0])
     if primitive.raises_if:
-        failing = apply(b, operations.of_primitive(primitive.raises_if).primitive or primitive, operands, predicted, None)
+        failing = apply(
+            b, operations.of_primitive(primitive.raises_if).primitive or primitive, operands, predicted, None
+        )
         b.guard(b.negation(failing), primitive.raises_if.removeprefix("is_"))
         return constants.NIL
     folder = _FOLDERS.get(primitive.c_name)
@@ -58,8 +85,16 @@ def apply(b: Builder, primitive: Primitive, operands: list[Value], predicted: li
     converted = []
     for position, (value, parameter) in enumerate(zip(operands, primitive.parameters, strict=True)):
         is_read_only = position in _READ_ONLY_STRINGS.get(primitive.c_name, ())
-        operand = value.literal if is_read_only and isinstance(value, VirtualString) and b.state.is_virtual(value) else value
-        converted.append(b.convert(operand, types.of_c_type(parameter.type), f"{parameter.name} is not a {parameter.type.removesuffix(' *')}"))
+        operand = (
+            value.literal if is_read_only and isinstance(value, VirtualString) and b.state.is_virtual(value) else value
+        )
+        converted.append(
+            b.convert(
+                operand,
+                types.of_c_type(parameter.type),
+                f"{parameter.name} is not a {parameter.type.removesuffix(' *')}",
+            )
+        )
     if known := b.folded(operation, tuple(converted)):
         return known
     result_type = _result_type(b, primitive, operation.result)
@@ -140,7 +175,9 @@ def _same(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | Non
     if right is constants.NIL:
         return b.is_kind(left, "nil")
     if all(b.known(each).kind == "fixnum" for each in (left, right)):
-        return b.compute(operations.of_primitive("word_equal"), *(b.unbox(each, Representation.WORD, "") for each in (left, right)))
+        return b.compute(
+            operations.of_primitive("word_equal"), *(b.unbox(each, Representation.WORD, "") for each in (left, right))
+        )
     return None
 
 
@@ -155,7 +192,13 @@ def _frozen(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | N
     value, known = operands[0], b.known(operands[0])
     if b.state.is_virtual(value):
         return constants.number(isinstance(value, VirtualObject) and value.frozen in b.state.slots)
-    return b.negation(b.emit(operations.IS_THAWED, b.box(value))) if known.is_heap else None if known.is_open else constants.TRUE
+    return (
+        b.negation(b.emit(operations.IS_THAWED, b.box(value)))
+        if known.is_heap
+        else None
+        if known.is_open
+        else constants.TRUE
+    )
 
 
 @_folds("freeze", "object_freeze")
@@ -183,7 +226,7 @@ def _strict(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | N
 @_folds("class_of")
 def _class_of(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
     klass = b.known(operands[0]).klass or classes.settle_class(b, operands[0], predicted[0])
-    return klass and constants.module(b.program.visible_class(klass))
+    return constants.module(b.program.visible_class(klass)) if klass else None
 
 
 @_folds("is_kind_of")
@@ -250,7 +293,11 @@ def _record_size(b: Builder, operands: list[Value], _: list[Prediction]) -> Valu
 def _slot_get(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
     klass, index = b.known(operands[0]).klass, _constant(operands[1])
     names = classes.layout(b, klass) if klass else []
-    return classes.get_ivar(b, operands[0], names[index], predicted[0]) if isinstance(index, int) and 0 <= index < len(names) else None
+    return (
+        classes.get_ivar(b, operands[0], names[index], predicted[0])
+        if isinstance(index, int) and 0 <= index < len(names)
+        else None
+    )
 
 
 def _virtual_items(b: Builder, value: Value) -> list[Value] | None:

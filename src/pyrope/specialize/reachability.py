@@ -16,7 +16,8 @@ def frame_slots(frame: Frame, live: int, keeps_all_locals: bool) -> Iterator[Slo
         yield frame.scope.replacement
         if frame.caller is None or frame.call_site is None:
             return
-        frame, live = frame.caller, frame.caller.facts.live_during(frame.call_site.position)
+        live = frame.caller.facts.live_during(frame.call_site.position)
+        frame = frame.caller
 
 
 def parts(virtual: Virtual) -> tuple[list[Slot], list[Value]]:

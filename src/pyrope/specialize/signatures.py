@@ -24,9 +24,13 @@ def function_for(predictor: Predictor, context: Context) -> Function:
         kind = {"NilClass": "nil", "TrueClass": "boolean", "FalseClass": "boolean"}.get(klass.storage, klass.storage)
         is_constant = klass.attached is not None or klass is predictor.program.main
         self_type = None if is_constant else types.boxed(kind, klass if types.boxed(kind).is_heap else None)
-    uses_block = (facts.live_before[0] | facts.captured) >> image_format.BLOCK_REGISTER & 1 or predictor.program.keeps_all_locals
+    uses_block = (
+        facts.live_before[0] | facts.captured
+    ) >> image_format.BLOCK_REGISTER & 1 or predictor.program.keeps_all_locals
     function.parameter_types = [self_type, types.ANY if uses_block else None]
-    for register, cell in enumerate(context.parameters[image_format.FIRST_LOCAL_REGISTER :], image_format.FIRST_LOCAL_REGISTER):
+    for register, cell in enumerate(
+        context.parameters[image_format.FIRST_LOCAL_REGISTER :], image_format.FIRST_LOCAL_REGISTER
+    ):
         # A block checks its arguments where it uses them, since it has no caller to exit for it.
         expected = cell.types if facts.tested_for_nil >> register & 1 else predictor.atoms.expected(cell.types)
         function.parameter_types.append(_unboxed(predictor, expected) if knows_receiver else types.ANY)

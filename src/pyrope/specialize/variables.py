@@ -22,15 +22,17 @@ def get_constant(b: Builder, instruction: Instruction) -> Value:
 
 def _scope_code(b: Builder) -> Code:
     """Codes in the same body see the same constants, so they can share an assumption."""
-    return next(each for each in enclosing(b.frame.code) if each.kind in (image_format.KIND_CLASS_BODY, image_format.KIND_FILE))
+    return next(
+        each for each in enclosing(b.frame.code) if each.kind in (image_format.KIND_CLASS_BODY, image_format.KIND_FILE)
+    )
 
 
 def get_scoped_constant(b: Builder, instruction: Instruction) -> Value:
     has_scope = instruction.scope != image_format.NO_REGISTER
     scope = classes.as_constant(b, b.register(instruction.scope)) if has_scope else constants.module(b.program.object)
-    if isinstance(scope, Constant) and isinstance(scope.value, ClassModel):
-        if holder := b.program.scoped_constant_holder(scope.value, instruction.name):
-            return _read(b, holder, Assumption(Kind.ASSUME_CONSTANT, instruction.name, scope.value))
+    module = scope.value if isinstance(scope, Constant) else None
+    if isinstance(module, ClassModel) and (holder := b.program.scoped_constant_holder(module, instruction.name)):
+        return _read(b, holder, Assumption(Kind.ASSUME_CONSTANT, instruction.name, module))
     operands = (b.box(scope), constants.symbol(instruction.name), constants.data(Cache("ConstantCache")))
     return b.call(operations.GET_SCOPED_CONSTANT, *operands)
 
@@ -72,7 +74,11 @@ def _global(b: Builder, name: str) -> tuple[Value, bool]:
 
 def get_global(b: Builder, name: str) -> Value:
     cell, is_plain = _global(b, name)
-    return b.emit(operations.OR_NIL, b.emit(operations.LOAD_GLOBAL, cell)) if is_plain else b.call(operations.GET_GLOBAL, cell)
+    return (
+        b.emit(operations.OR_NIL, b.emit(operations.LOAD_GLOBAL, cell))
+        if is_plain
+        else b.call(operations.GET_GLOBAL, cell)
+    )
 
 
 def set_global(b: Builder, name: str, value: Value) -> None:

@@ -46,8 +46,17 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
 
     match virtual:
         case VirtualObject():
-            capacity, is_frozen = constants.number(len(virtual.names)), constants.number(virtual.frozen in b.state.slots)
-            return b.emit(operations.NEW_OBJECT, constants.data(ClassId(virtual.klass)), capacity, is_frozen, *fields(virtual.slots[:-1]))
+            capacity, is_frozen = (
+                constants.number(len(virtual.names)),
+                constants.number(virtual.frozen in b.state.slots),
+            )
+            return b.emit(
+                operations.NEW_OBJECT,
+                constants.data(ClassId(virtual.klass)),
+                capacity,
+                is_frozen,
+                *fields(virtual.slots[:-1]),
+            )
         case VirtualArray():
             return b.emit(operations.NEW_ARRAY, *fields(virtual.slots))
         case VirtualHash():
@@ -65,7 +74,9 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
                 b.policy.note_escape(b.function, virtual.scope.context.sites[virtual.code])
             return b.emit(operations.NEW_PROC, b.box(virtual.scope), code, b.state.slots[virtual.slots[0]])
         case VirtualJump():
-            return b.emit(operations.NEW_JUMP, constants.number(jump_kind(virtual)), b.box(virtual.target), *fields(virtual.slots))
+            return b.emit(
+                operations.NEW_JUMP, constants.number(jump_kind(virtual)), b.box(virtual.target), *fields(virtual.slots)
+            )
     raise AssertionError(virtual)
 
 

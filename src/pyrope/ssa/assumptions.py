@@ -34,7 +34,8 @@ class Assumption:
     def __str__(self) -> str:
         match self.kind:
             case Kind.ASSUME_METHOD:
-                return f"{'super of ' * bool(self.method and self.method.after)}{self.name} on {self.klass} is {self.method}"
+                call = f"super of {self.name}" if self.method and self.method.after else self.name
+                return f"{call} on {self.klass} is {self.method}"
             case Kind.ASSUME_NO_METHOD:
                 return f"{self.klass} has no {self.name}"
             case Kind.ASSUME_CONSTANT:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from pyrope.instructions.reader import Code
 from pyrope.predict.context import Context
-from pyrope.ssa import operations
+from pyrope.ssa import types
 from pyrope.ssa.assumptions import Assumption
 from pyrope.ssa.operations import Failure, Operation
 from pyrope.ssa.types import Type
@@ -115,7 +115,7 @@ class Block:
         self.phis: list[Op] = []
         self.ops: list[Op] = []
         self.ending = Ending.EXIT
-        self.last = Op(_ENDINGS[Ending.EXIT], [], operations.NOTHING)  # holds the ending's operand or exit
+        self.last = Op(_ENDINGS[Ending.EXIT], [], types.NOTHING)  # holds the ending's operand or exit
         self.predecessors: list[Block] = []
         self.successors: list[Block] = []
         # Of a loop's header: an exit to the start of the loop, whose values may be the header's phis.
@@ -123,7 +123,7 @@ class Block:
 
     def end(self, ending: Ending, operands: list[Value], successors: "list[Block]", site: Site | None) -> None:
         self.ending = ending
-        self.last = Op(_ENDINGS[ending], operands, operations.NOTHING, site)
+        self.last = Op(_ENDINGS[ending], operands, types.NOTHING, site)
         self.successors = successors
         for successor in successors:
             successor.predecessors.append(self)
@@ -152,7 +152,7 @@ class Function:
     end: int = 0
     # By register; None for one that is not passed. Without a type for `self`, that is a constant.
     parameter_types: list[Type | None] = field(default_factory=list)
-    result: Type = operations.ANY
+    result: Type = types.ANY
     parameters: list[Op] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)  # each after its predecessors, but for loops' back edges
     assumptions: dict[Assumption, None] = field(default_factory=dict)

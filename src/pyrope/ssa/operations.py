@@ -40,7 +40,7 @@ def overlap(a: Regions, b: Regions) -> bool:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Operation:
-    """In `c`, `{0}` is an operand, `{rest}` and `{count}` the operands after the declared ones, and `{frame}` the Frame."""
+    """In `c`, `{0}` is an operand, `{rest}` and `{count}` those after the declared ones, `{frame}` the Frame."""
 
     name: str
     c: str
@@ -58,13 +58,23 @@ class Operation:
     @property
     def is_repeatable(self) -> bool:
         """Whether doing it again gives the same result and nothing else, while what it reads is unchanged."""
-        return not (self.writes or self.allocates or self.is_volatile) and self.failure in (Failure.NONE, Failure.GUARD, Failure.PARTIAL)
+        return not (self.writes or self.allocates or self.is_volatile) and self.failure in (
+            Failure.NONE,
+            Failure.GUARD,
+            Failure.PARTIAL,
+        )
 
     def __repr__(self) -> str:
         return self.name
 
 
-_V, _W, _F, _B, _DATA = Representation.BOXED, Representation.WORD, Representation.FLOAT, Representation.BOOL, Representation.NONE
+_V, _W, _F, _B, _DATA = (
+    Representation.BOXED,
+    Representation.WORD,
+    Representation.FLOAT,
+    Representation.BOOL,
+    Representation.NONE,
+)
 
 
 def _call(name: str, c: str, *operands: Representation, result: Type = ANY) -> Operation:
@@ -114,22 +124,40 @@ CALLEE_OF = Operation("callee_of", "(VALUE)((Environment *){0})->callee", (_V,),
 OUTER_OF = Operation("outer_of", "(VALUE)((Callable *){0})->outer", (_V,), types.boxed("Environment"))
 LEXICAL_OF = Operation("lexical_of", "(VALUE)((Callable *){0})->lexical", (_V,), types.boxed("Lexical"))
 LOAD_VARIABLE = Operation("load_variable", "((Environment *){0})->registers[{1}]", (_V, _W), ANY, reads=VARIABLES)
-STORE_VARIABLE = Operation("store_variable", "environment_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES)
+STORE_VARIABLE = Operation(
+    "store_variable", "environment_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES
+)
 CLOSE_ENVIRONMENT = Operation("close_environment", "environment_close((Environment *){0})", (_V,), writes=VARIABLES)
 CLOSE_PROC = Operation("close_proc", "proc_close((Proc *){0})", (_V,), writes=VARIABLES)
 REIFY_PROC = Operation("reify_proc", "header_of({0})->detail |= PROC_REIFIED", (_V,), writes=VARIABLES)
 IS_STRICT = Operation("is_strict", "header_of({0})->detail & CALLABLE_STRICT", (_V,), BOOL)
-GET_FRAME_LOCAL = Operation("get_frame_local", "frame_local_get((Environment *){0}, {1})", (_V, _W), ANY, reads=VARIABLES)
-SET_FRAME_LOCAL = Operation("set_frame_local", "frame_local_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES)
+GET_FRAME_LOCAL = Operation(
+    "get_frame_local", "frame_local_get((Environment *){0}, {1})", (_V, _W), ANY, reads=VARIABLES
+)
+SET_FRAME_LOCAL = Operation(
+    "set_frame_local", "frame_local_set((Environment *){0}, {1}, {2})", (_V, _W, _V), writes=VARIABLES
+)
 SHOW_ENVIRONMENT = Operation("show_environment", "frame.environment = (Environment *){0}", (_V,), writes=VARIABLES)
 
-IS_PLAIN_GLOBAL = Operation("is_plain_global", "global_is_plain((Global *){0})", (_V,), BOOL, reads=frozenset(["hooks"]))
+IS_PLAIN_GLOBAL = Operation(
+    "is_plain_global", "global_is_plain((Global *){0})", (_V,), BOOL, reads=frozenset(["hooks"])
+)
 LOAD_GLOBAL = Operation("load_global", "((Global *){0})->cell->value", (_V,), ANY, reads=GLOBALS)
-STORE_GLOBAL = Operation("store_global", "((Global *){0})->cell->value = {1}", (_V, _V), writes=GLOBALS, loaded_by=LOAD_GLOBAL)
+STORE_GLOBAL = Operation(
+    "store_global", "((Global *){0})->cell->value = {1}", (_V, _V), writes=GLOBALS, loaded_by=LOAD_GLOBAL
+)
 LOAD_CACHED = Operation("load_cached", "code_cached((Code *){0}, {1})", (_V, _W), ANY, reads=GLOBALS)
 STORE_CACHED = Operation("store_cached", "code_cache((Code *){0}, {1}, {2})", (_V, _W, _V), writes=GLOBALS)
 GET_IVAR = Operation("get_ivar", "ivar_get_cached({0}, {1}, {2})", (_V, _V, _DATA), ANY, reads=EVERYWHERE)
-SET_IVAR = Operation("set_ivar", "ivar_set_cached({frame}, {0}, {1}, {2}, {3})", (_V, _V, _V, _DATA), ANY, EVERYWHERE, ALL_DATA, Failure.RAISES)
+SET_IVAR = Operation(
+    "set_ivar",
+    "ivar_set_cached({frame}, {0}, {1}, {2}, {3})",
+    (_V, _V, _V, _DATA),
+    ANY,
+    EVERYWHERE,
+    ALL_DATA,
+    Failure.RAISES,
+)
 INTERPOLATE = Operation(
     "interpolate",
     "string_interpolate({frame}, string_encoding((String *){0}), {rest}, {count})",
@@ -156,7 +184,9 @@ CALL_QUIET = Operation("call", "", (_DATA,), ANY, EVERYWHERE, ALL_DATA, Failure.
 
 @cache
 def has_type(kind: str) -> Operation:
-    return Operation(f"is_{kind.lower()}", f"has_type({{0}}, TYPE_{kind.upper()})", (_V,), BOOL, proves=types.boxed(kind))
+    return Operation(
+        f"is_{kind.lower()}", f"has_type({{0}}, TYPE_{kind.upper()})", (_V,), BOOL, proves=types.boxed(kind)
+    )
 
 
 @cache
@@ -167,11 +197,22 @@ def load_slot(name: str) -> Operation:
 
 @cache
 def store_slot(name: str) -> Operation:
-    return Operation(f"store {name}", "store_reference((Object *){0}, &((Object *){0})->slots[{1}], {2})", (_V, _W, _V), writes=frozenset([name]), loaded_by=load_slot(name))
+    return Operation(
+        f"store {name}",
+        "store_reference((Object *){0}, &((Object *){0})->slots[{1}], {2})",
+        (_V, _W, _V),
+        writes=frozenset([name]),
+        loaded_by=load_slot(name),
+    )
 
 
 # Given what the slot holds now. It only touches the object's shape, which no other operation here looks at.
-PREPARE_SLOT = Operation("prepare_slot", "if (UNLIKELY({2} == UNDEFINED)) slot_prepare((Object *){0}, {1})", (_V, _W, _V), writes=frozenset(["shape"]))
+PREPARE_SLOT = Operation(
+    "prepare_slot",
+    "slot_prepare_if_unassigned((Object *){0}, {1}, {2})",
+    (_V, _W, _V),
+    writes=frozenset(["shape"]),
+)
 
 _CONTAINERS = ("Array *", "String *", "Hash *")
 _NUMBERS = ("long", "Word", "double", "bool")
@@ -186,7 +227,11 @@ def _regions(primitive: Primitive) -> Regions:
     given = [parameter.type for parameter in primitive.parameters]
     containers = frozenset(each.removesuffix(" *") for each in given if each in _CONTAINERS)
     if primitive.effect is Effect.WRITES:
-        return containers | (NOWHERE if primitive.is_inline else FROZEN) if containers and given[0] in _CONTAINERS else ALL_DATA
+        return (
+            containers | (NOWHERE if primitive.is_inline else FROZEN)
+            if containers and given[0] in _CONTAINERS
+            else ALL_DATA
+        )
     return containers if containers and all(each in _CONTAINERS + _NUMBERS for each in given) else EVERYWHERE
 
 
@@ -202,7 +247,9 @@ def of_primitive(c_name: str) -> Operation:
     primitive = table.by_c_name()[c_name]
     given = [parameter.type for parameter in primitive.parameters]
     arguments = ["{frame}"] * primitive.takes_frame
-    arguments += [f"({c_type}){{{index}}}" if c_type.endswith("*") else f"{{{index}}}" for index, c_type in enumerate(given)]
+    arguments += [
+        f"({c_type}){{{index}}}" if c_type.endswith("*") else f"{{{index}}}" for index, c_type in enumerate(given)
+    ]
     c = f"{c_name}({', '.join(arguments + ['{out}'] * primitive.is_partial)})"
     if primitive.result.endswith("*") and not primitive.is_partial:
         c = f"(VALUE){c}"
@@ -212,7 +259,9 @@ def of_primitive(c_name: str) -> Operation:
     if effect is Effect.CALLS or is_sensitive:
         return Operation(c_name, c, operands, result, EVERYWHERE, EVERYWHERE, Failure.CALL, primitive=primitive)
     regions = NOWHERE if effect is Effect.PURE else _regions(primitive)
-    tested = primitive.tests and {"long": "fixnum", "double": "Float", "Bignum": "Integer"}.get(primitive.tests, primitive.tests)
+    tested = primitive.tests and {"long": "fixnum", "double": "Float", "Bignum": "Integer"}.get(
+        primitive.tests, primitive.tests
+    )
     return Operation(
         c_name,
         c,
@@ -242,5 +291,9 @@ UNCHECKED = {
 }
 
 # (a * b + c) % m in 128 bits; and arithmetic of which only the low bits are wanted.
-MULTIPLY_MODULO = Operation("multiply_modulo", "word_multiply_modulo({0}, {1}, {2}, {3}, {out})", (_W,) * 4, WORD, failure=Failure.PARTIAL)
-WRAPPING = {name: replace(UNCHECKED[name], name=f"wrapping_{name}") for name in ("add", "subtract", "multiply", "shift_left")}
+MULTIPLY_MODULO = Operation(
+    "multiply_modulo", "word_multiply_modulo({0}, {1}, {2}, {3}, {out})", (_W,) * 4, WORD, failure=Failure.PARTIAL
+)
+WRAPPING = {
+    name: replace(UNCHECKED[name], name=f"wrapping_{name}") for name in ("add", "subtract", "multiply", "shift_left")
+}

@@ -1,9 +1,9 @@
 """The listing of `--dump=ssa`.
 
-    function Object#double(n_0: word) -> word
-    b0:
-      v1: word = word_add n_0, n_0  else exit "overflow"
-      return v1
+function Object#double(n_0: word) -> word
+b0:
+  v1: word = word_add n_0, n_0  else exit "overflow"
+  return v1
 """
 
 from pyrope.program.classes import Symbol
@@ -34,7 +34,9 @@ def _constant(value: object) -> str:
 
 def listing(function: Function) -> str:
     results = (op for op in function.ops() if op.type.representation is not Representation.NONE)
-    names: dict[Value, str] = {op: f"{op.name}_{n}" if op.name else f"v{n}" for n, op in enumerate([*function.parameters, *results])}
+    names: dict[Value, str] = {
+        op: f"{op.name}_{n}" if op.name else f"v{n}" for n, op in enumerate([*function.parameters, *results])
+    }
     labels = {block: f"b{number}" for number, block in enumerate(function.blocks)}
 
     def show(value: Value) -> str:

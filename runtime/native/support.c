@@ -1,0 +1,3 @@
+#include "native/support.h"
+
+void slot_assign_first(Object *object, long slot) { slot_prepare(object, slot); }

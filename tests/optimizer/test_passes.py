@@ -1,0 +1,55 @@
+"""Each pass, on the printed SSA of the method `subject` in passes/NAME.rb. UPDATE=1 rewrites the listings."""
+
+import difflib
+import os
+from pathlib import Path
+
+import pytest
+
+from pyrope.passes.effects import find_effects
+from pyrope.passes.jumps import join_blocks
+from pyrope.passes.pipeline import PASSES
+from pyrope.ssa import printer
+from pyrope.ssa.verifier import MalformedError, verify
+from tests.optimizer.support import specialized, subject_of
+
+FOLDER = Path(__file__).parent / "passes"
+
+
+def check(name, before, after):
+    assert before != after
+    listing = f"{before}\n=> {name}\n\n{after}"
+    expected = FOLDER / f"{name}.ssa"
+    if os.environ.get("UPDATE"):
+        expected.write_text(listing)
+    assert listing == expected.read_text(), "".join(difflib.ndiff(before.splitlines(True), after.splitlines(True)))
+
+
+@pytest.mark.parametrize("tested", dict.fromkeys(PASSES), ids=lambda each: each.__name__)
+def test_pass(tested):
+    functions = specialized((FOLDER / f"{tested.__name__}.rb").read_text())
+    find_effects(functions)
+    function = subject_of(functions)
+    for earlier in PASSES[: PASSES.index(tested)]:
+        earlier(function)
+    if tested is not join_blocks:
+        join_blocks(function)
+    before = printer.listing(function)
+    tested(function)
+    verify(function)
+    check(tested.__name__, before, printer.listing(function))
+
+
+def test_find_effects():
+    functions = specialized((FOLDER / "find_effects.rb").read_text())
+    before = printer.listing(subject_of(functions))
+    find_effects(functions)
+    check("find_effects", before, printer.listing(subject_of(functions)))
+
+
+def test_verifier_rejects_a_use_before_its_definition():
+    function = subject_of(specialized("def subject(n) = n * n + 1\n100.times { subject(it) }"))
+    join_blocks(function)
+    function.blocks[0].ops.reverse()
+    with pytest.raises(MalformedError, match="does not dominate"):
+        verify(function)

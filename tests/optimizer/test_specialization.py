@@ -1,0 +1,66 @@
+"""What the builder makes of idiomatic Ruby."""
+
+import pytest
+
+from tests.optimizer.support import optimized
+
+CALLS_AND_ALLOCATIONS = (" send ", " yield ", " call ", " new_")
+
+POINT = """
+class Point
+  attr_reader :x, :y
+  def initialize(x, y) = (@x, @y = x, y)
+  def +(other) = Point.new(x + other.x, y + other.y)
+end
+"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def subject(n) = (sum = 0; n.times { |i| sum += i }; sum)",
+        "def subject(n) = (1..n).each { |i| return i if i * i > n }",
+        "def subject(n) = (i = 0; loop { break i if (i += 3) > n })",
+        "def subject(n) = (1..n).inject(0) { |sum, i| sum + i }",
+        POINT + "def subject(n) = (Point.new(n, 1.5) + Point.new(2, 0.5)).x",
+        "Pair = Struct.new(:a, :b)\ndef subject(n) = Pair.new(n, n + 1).b",
+        "Size = Data.define(:w, :h)\ndef subject(n) = Size.new(h: 2, w: n).w",
+        "def scale(n, by: 2) = n * by\ndef subject(n) = scale(n) + scale(n, by: 3)",
+        "def both(n) = [n, n + 1]\ndef subject(n) = (a, b = both(n); a * b)",
+        "def guarded\n yield\nensure\n $done = true\nend\ndef subject(n) = guarded { return n }",
+    ],
+)
+def test_leaves_no_call_and_no_allocation(source):
+    listing = optimized(f"{source}\n100.times {{ subject(it) }}")
+    assert [each for each in CALLS_AND_ALLOCATIONS if each in listing] == []
+
+
+def test_floats_stay_unboxed_in_a_loop():
+    listing = optimized("def subject(n) = (x = 1.0; n.times { x = x * 0.5 + 1 }; x)\n100.times { subject(it) }")
+    assert "-> float" in listing
+    assert "box_float" not in listing
+
+
+def test_names_what_it_assumes():
+    listing = optimized("LIMIT = 7\ndef helper = LIMIT\ndef subject(n) = n + helper\n100.times { subject(it) }")
+    assert "assumes helper on main is Object#helper" in listing
+    assert "assumes LIMIT is constant" in listing
+    assert "assumes the built-in + is not redefined" in listing
+
+
+def test_an_unknown_receiver_gets_a_dynamic_call():
+    assert " send :frobnicate" in optimized(
+        "def subject(x) = x.frobnicate\n100.times { subject(Marshal.load($stdin)) }"
+    )
+
+
+def test_each_predicted_class_gets_its_own_case():
+    classes = "class A; def value = 1; end\nclass B; def value = 2; end\n"
+    listing = optimized(classes + "def subject(x) = x.value\n100.times { subject(it.odd? ? A.new : B.new) }")
+    assert listing.count("has_class") == 2
+    assert " send " not in listing
+
+
+@pytest.mark.parametrize("expression", ["4611686018427387904 * 4", "7 / 0", "7 % 0"])
+def test_does_not_fold_what_overflows_or_raises(expression):
+    assert "else exit" in optimized(f"def subject(n) = n + ({expression})\n100.times {{ subject(it) }}")
