@@ -19,7 +19,7 @@ end
     "source",
     [
         "def subject(n) = (sum = 0; n.times { |i| sum += i }; sum)",
-        "def subject(n) = (1..n).each { |i| return i if i * i > n }",
+        "def subject(n) = ((1..n).each { |i| return i if i * i > n }; 0)",
         "def subject(n) = (i = 0; loop { break i if (i += 3) > n })",
         "def subject(n) = (1..n).inject(0) { |sum, i| sum + i }",
         POINT + "def subject(n) = (Point.new(n, 1.5) + Point.new(2, 0.5)).x",

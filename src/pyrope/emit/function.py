@@ -80,6 +80,7 @@ class FunctionWriter:
             lines.append(f"if (!native_may_enter(&{self.numbering.record(self.function)})) return UNDEFINED;")
         if self.sites:
             caller = "vm_frame->caller" if self.function.role is Role.REGION else "caller"
+            caller = "vm_frame->caller" if self.function.role is Role.REGION else "caller"
             lines.append(f"Frame frame; frame.caller = {caller};")
         return [f"  {line}" for line in lines]
 
@@ -104,7 +105,8 @@ class FunctionWriter:
     def _expression(self, op: Op) -> str:
         operation = op.operation
         if operation.failure is Failure.DIRECT:
-            return f"{self.numbering.function_name(callee_of(op))}({', '.join(['&frame', *map(self.value, op.operands[1:])])})"
+            arguments = ", ".join(["&frame", *map(self.value, op.operands[1:])])
+            return f"{self.numbering.function_name(callee_of(op))}({arguments})"
         operands = [self.value(each) for each in op.operands]
         rest = operands[len(operation.operands) :]
         listed = f"(const VALUE[]){{{', '.join(rest)}}}" if rest else "NULL"

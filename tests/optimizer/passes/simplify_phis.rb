@@ -1,7 +1,7 @@
 def subject(n)
   step = n
   while n > 0
-    step = step
+    step = 1 if 2 < 1
     n -= step
   end
   n
