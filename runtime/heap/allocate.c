@@ -5,7 +5,7 @@
 
 /* A page with fewer free cells than this share of them is not worth allocating in. */
 #define REUSE_SHARE 8
-#define STRESSED_RUN_CELLS 8
+#define STRESSED_CELLS 0xffUL
 #define POISON 0xf8
 
 Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
@@ -14,6 +14,16 @@ size_t heap_young_bytes, heap_old_bytes;
 /* For each kind of cell, the page being allocated in and then others with room. */
 static Page *open_pages[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 static Vector young_pages;
+
+/* Free cells that are already taken from the open page, a bit for each. In a page with scattered survivors the runs
+ * are short, and this makes the next one quick to find. */
+typedef struct Reserve {
+  uint64_t cells;
+  char *start;
+  size_t cell_size;
+} Reserve;
+
+static Reserve reserves[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 
 /* Beyond the exact sizes there are four classes to each doubling. */
 static size_t size_class_of(size_t size) {
@@ -43,16 +53,6 @@ static Page *new_pages(size_t count, PageState state, Contents contents, size_t 
   return page;
 }
 
-/* The first index from `index` on whose bit is `wanted`, or `limit`. */
-static size_t find_bit(const uint64_t *bitmap, size_t index, size_t limit, bool wanted) {
-  while (index < limit) {
-    uint64_t word = (wanted ? bitmap[index / 64] : ~bitmap[index / 64]) >> index % 64;
-    if (word) return index + __builtin_ctzl(word) < limit ? index + __builtin_ctzl(word) : limit;
-    index += 64 - index % 64;
-  }
-  return limit;
-}
-
 static void flip_bits(uint64_t *bitmap, size_t start, size_t end) {
   while (start < end) {
     size_t count = end - start < 64 - start % 64 ? end - start : 64 - start % 64;
@@ -61,25 +61,42 @@ static void flip_bits(uint64_t *bitmap, size_t start, size_t end) {
   }
 }
 
-static bool take_run(Page *page, Run *run) {
-  if (page->cursor == 0) vector_push(&young_pages, (VALUE)page);
-  size_t start = find_bit(page->live, page->cursor, page->cell_count, false);
-  size_t end = find_bit(page->live, start, page->cell_count, true);
-  if (UNLIKELY(settings.stress_gc) && end > start + STRESSED_RUN_CELLS) end = start + STRESSED_RUN_CELLS;
-  page->cursor = end;
-  flip_bits(page->live, start, end);
-  *run = (Run){page_memory(page) + start * page->cell_size, page_memory(page) + end * page->cell_size};
-  heap_young_bytes += run->end - run->next;
-  return start < end;
+static ALWAYS_INLINE void take_from_reserve(Reserve *reserve, Run *run) {
+  uint64_t lowest = reserve->cells & -reserve->cells, beyond = reserve->cells + lowest;
+  run->next = reserve->start + __builtin_ctzl(lowest) * reserve->cell_size;
+  run->end = reserve->start + (beyond ? __builtin_ctzl(beyond) : 64) * reserve->cell_size;
+  reserve->cells &= beyond;
 }
 
-void *heap_refill(Contents contents, size_t size_class) {
+/* Takes the free cells among the page's next 64 that has any, or among as many more as are all free. */
+static bool take_from_page(Page *page, Reserve *reserve, Run *run) {
+  if (page->cursor == 0) vector_push(&young_pages, (VALUE)page);
+  while (page->cursor < page->cell_count) {
+    size_t first = page->cursor, count = page->cell_count - first < 64 ? page->cell_count - first : 64;
+    uint64_t cells = ~page->live[first / 64] & UINT64_MAX >> (64 - count);
+    page->cursor += count;
+    if (!cells) continue;
+    if (UNLIKELY(settings.stress_gc)) cells &= STRESSED_CELLS << __builtin_ctzl(cells);
+    page->live[first / 64] |= cells;
+    *reserve = (Reserve){cells, page_memory(page) + first * page->cell_size, page->cell_size};
+    heap_young_bytes += __builtin_popcountl(cells) * page->cell_size;
+    take_from_reserve(reserve, run);
+    while (cells == UINT64_MAX && page->cursor + 64 <= page->cell_count && !page->live[page->cursor / 64]) {
+      page->live[page->cursor / 64] = UINT64_MAX;
+      page->cursor += 64;
+      run->end += 64 * page->cell_size;
+      heap_young_bytes += 64 * page->cell_size;
+    }
+    return true;
+  }
+  return false;
+}
+
+static __attribute__((noinline)) void find_free_cells(Contents contents, size_t size_class) {
   if (heap_young_bytes >= heap_young_limit) heap_collect_when_due();
-  Run *run = &heap_runs[contents][size_class];
-  Page **open = &open_pages[contents][size_class];
-  size_t cell_size = cell_size_of(size_class);
-  for (;; *open = (*open)->next) {
+  for (Page **open = &open_pages[contents][size_class];; *open = (*open)->next) {
     if (!*open) {
+      size_t cell_size = cell_size_of(size_class);
       Page *page = new_pages(1, PAGE_SMALL, contents, cell_size);
       page->size_class = size_class;
       page->cell_count = PAGE_BYTES / cell_size;
@@ -87,10 +104,17 @@ void *heap_refill(Contents contents, size_t size_class) {
       page->next = *open;
       *open = page;
     }
-    if (take_run(*open, run)) break;
+    if (take_from_page(*open, &reserves[contents][size_class], &heap_runs[contents][size_class])) return;
   }
-  run->next += cell_size;
-  return run->next - cell_size;
+}
+
+void *heap_refill(Contents contents, size_t size_class) {
+  Run *run = &heap_runs[contents][size_class];
+  Reserve *reserve = &reserves[contents][size_class];
+  if (reserve->cells) take_from_reserve(reserve, run);
+  else find_free_cells(contents, size_class);
+  run->next += reserve->cell_size;
+  return run->next - reserve->cell_size;
 }
 
 void *heap_allocate_large(Contents contents, size_t size) {
@@ -115,15 +139,24 @@ void *heap_allocate_large(Contents contents, size_t size) {
   return page_memory(page);
 }
 
+static void give_back(Page *page, Run *run) {
+  if (run->next != run->end) {
+    size_t first = cell_index(page, run->next - heap_base);
+    flip_bits(page->live, first, first + (run->end - run->next) / page->cell_size);
+    heap_young_bytes -= run->end - run->next;
+  }
+  *run = (Run){0};
+}
+
 /* What is left of each run holds no objects, so a stray pointer must not find it live. */
 void allocator_give_back_runs(void) {
   for (int contents = 0; contents < CONTENTS_COUNT; contents++) {
     for (int size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++) {
       Run *run = &heap_runs[contents][size_class];
       Page **open = &open_pages[contents][size_class];
-      if (run->next != run->end) flip_bits((*open)->live, cell_index(*open, run->next - heap_base), (*open)->cursor);
-      heap_young_bytes -= run->end - run->next;
-      *run = (Run){0};
+      give_back(*open, run);
+      for (Reserve *reserve = &reserves[contents][size_class]; reserve->cells; give_back(*open, run))
+        take_from_reserve(reserve, run);
       if (*open && (*open)->cursor > 0) *open = (*open)->next;
     }
   }
