@@ -54,7 +54,8 @@ static bool export_value(Frame *frame, VALUE value, HostValue *result) {
   if (is_fixnum(value)) *result = value;
   else if (is_float(value)) *result = host_from_float(unbox_float(value));
   else if (is_symbol(value)) return export_text(HOST_SYMBOL, symbol_name(value), result);
-  else if (!is_heap(value)) *result = host_special(is_nil(value) ? HOST_NIL : is_truthy(value) ? HOST_TRUE : HOST_FALSE);
+  else if (is_nil(value)) *result = host_special(HOST_NIL);
+  else if (!is_heap(value)) *result = host_special(is_truthy(value) ? HOST_TRUE : HOST_FALSE);
   else if (pair_of_guest(value) >= 0) *result = pairs.hosts[pair_of_guest(value)];
   else if (counterpart(frame, value, result)) pairs_add(*result, value);
   else return false;
@@ -96,7 +97,8 @@ static bool export_hash(Frame *frame, Hash *hash, HostValue *items) {
   *items = host_list_new(2 * hash_size(hash) + 1);
   if (!is_plain_hash((VALUE)hash) || !push(frame, *items, hash_default(hash))) return false;
   HASH_EACH(hash, entry) {
-    if (!is_simple_key(entry->key) || !push(frame, *items, entry->key) || !push(frame, *items, entry->value)) return false;
+    if (!is_simple_key(entry->key)) return false;
+    if (!push(frame, *items, entry->key) || !push(frame, *items, entry->value)) return false;
   }
   return true;
 }

@@ -75,7 +75,8 @@ static void use_stack(void *top, uintptr_t limit) {
 static bool is_on_guest_stack(void) { return context.stack_top == stack.top; }
 
 /* Stands in for `Runtime.interrupt`. */
-static VALUE interrupt(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
+static VALUE interrupt(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv,
+                       VALUE block) {
   (void)caller, (void)callee, (void)arguments, (void)argv, (void)block;
   if (!is_on_guest_stack() || !job.wrapper) return NIL;
   job.wants_interrupts = !job.must_withdraw;
@@ -92,7 +93,8 @@ static VALUE boot_and_load(void) {
   Array *codes = program_codes();
   VALUE result = NIL;
   for (long index = 0; index < array_length(codes) && result != UNWIND; index++) {
-    result = environment_run(&root, environment_new((Code *)array_get(codes, index), main_object(), lexical_top_level(), NIL));
+    Code *code = (Code *)array_get(codes, index);
+    result = environment_run(&root, environment_new(code, main_object(), lexical_top_level(), NIL));
   }
   return result;
 }

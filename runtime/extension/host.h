@@ -48,7 +48,7 @@ bool host_is_frozen(HostValue value);
 /* Whether it has no default Proc, and does not compare by identity. */
 bool host_is_plain_hash(HostValue hash);
 double host_float(HostValue value);
-/* Reads items for as long as they are Floats, and gives their count. */
+/* Reads items for as long as they are immediate Floats, and gives their count. */
 long host_floats(const HostValue *items, long count, double *numbers);
 /* A String's or a Symbol's bytes, or a bignum's hexadecimal digits. */
 HostText host_text(HostValue value);
@@ -79,7 +79,7 @@ void host_set_items(HostValue value, HostValue items);
 void host_set_variables(HostValue value, HostValue variables);
 void host_freeze(HostValue value);
 
-/* Runs something that uses the functions above. If one of them raises, it is false, and the call then ends by raising. */
+/* Runs something that uses the functions above. If one raises, it is false, and the call ends by raising. */
 bool host_protect(bool (*function)(void));
 
 /* Lets other threads and signal handlers run. False if the call must then be withdrawn. */

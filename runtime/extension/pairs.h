@@ -8,7 +8,8 @@ typedef struct Pairs {
   HostValue *hosts;
   Array *guests;
   long capacity;
-  long own_count, module_count, lasting_count; /* Object and the file's modules come first, then the core's that it names */
+  /* Object and the file's modules come first, then those of the core that it names, then the other lasting pairs. */
+  long own_count, module_count, lasting_count;
   Hash *by_host[2], *by_guest[2]; /* of the lasting ones, and of the others or NULL */
   Module *opaque_class;
   long numbers_copied;      /* in this call, as the items of lists */

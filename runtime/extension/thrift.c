@@ -27,7 +27,8 @@ bool thrift_still_rests(Thrift *thrift) {
 
 bool thrift_was_worthwhile(long spent, long running, long numbers_copied) {
   running -= CLOCK_NANOSECONDS;
-  return spent < USUAL_GAIN * running || (spent < NUMERIC_GAIN * running && spent < NANOSECONDS_PER_NUMBER * numbers_copied);
+  if (spent < USUAL_GAIN * running) return true;
+  return spent < NUMERIC_GAIN * running && spent < NANOSECONDS_PER_NUMBER * numbers_copied;
 }
 
 void thrift_note_success(Thrift *thrift) {

@@ -11,7 +11,9 @@ static ALWAYS_INLINE VALUE to_user(VALUE value) { return value == FALSE_VALUE ? 
 static ALWAYS_INLINE VALUE from_user(VALUE value) { return value == Qfalse ? FALSE_VALUE : value; }
 
 static ALWAYS_INLINE VALUE result_to_user(VALUE result) { return result == UNWIND ? PYROPE_FAILED : to_user(result); }
-static ALWAYS_INLINE VALUE result_from_user(VALUE result) { return result == PYROPE_FAILED ? UNWIND : from_user(result); }
+static ALWAYS_INLINE VALUE result_from_user(VALUE result) {
+  return result == PYROPE_FAILED ? UNWIND : from_user(result);
+}
 
 /* Calls a method of Internal::InlineC with one or two of the user's values, and gives the runtime's result. */
 VALUE inline_c_helper(Frame *frame, const char *name, int count, VALUE first, VALUE second) COLD;

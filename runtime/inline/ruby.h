@@ -160,7 +160,7 @@ static inline bool RTEST(VALUE value) { return value != Qfalse && value != Qnil;
 #define rb_funcall(receiver, name, count, ...) \
   ({ \
     const VALUE pyrope_arguments[] = {__VA_ARGS__}; \
-    _Static_assert(sizeof pyrope_arguments == (count) * sizeof(VALUE), "rb_funcall's count is not that of its arguments"); \
+    _Static_assert(sizeof pyrope_arguments == (count) * sizeof(VALUE), "rb_funcall has the wrong count"); \
     rb_funcallv(receiver, name, count, pyrope_arguments); \
   })
 #define rb_hash_aref(hash, key) rb_funcall(hash, rb_intern("[]"), 1, key)

@@ -37,7 +37,7 @@ def completed_methods(stats: bytes) -> set[str]:
     ("names", "compiled"),
     [
         ("hot", "tarai frequent double!"),
-        ("crossing", "same name_of table_sum words fibonacci count fresh rest cycle change push_twice deposit twin"),
+        ("crossing", "halves name_of table_sum words fibonacci count fresh rest cycle change push_twice deposit twin"),
         ("application", "total triangle magnitudes"),
         ("waiting hot", "fibonacci tarai"),
     ],

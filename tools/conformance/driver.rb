@@ -39,7 +39,7 @@ class ConformanceReporter
   def after(_state) = record("after", "")
 
   def exception(state)
-    frames = (state.exception.backtrace || []).reject { |frame| frame.include?("/lib/mspec/") || frame.start_with?(__FILE__) }
+    frames = (state.exception.backtrace || []).reject { |at| at.include?("/lib/mspec/") || at.include?(__FILE__) }
     record("exception", [state.description, state.message, *frames.first(4)].map(&:b).join("\n"))
   end
 

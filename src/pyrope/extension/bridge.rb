@@ -4,7 +4,7 @@
 def self.load_source(library)
   @path = File.join(File.dirname(File.expand_path(library)), FILE_NAME)
   @path = File.realpath(@path) if File.file?(@path)
-  return warn "pyrope: #{@path} was loaded before its extension, so it runs uncompiled" if $LOADED_FEATURES.include?(@path)
+  return warn "pyrope: #{@path} was loaded first, so it runs uncompiled" if $LOADED_FEATURES.include?(@path)
 
   if File.file?(@path) && File.binread(@path) != SOURCE
     warn "pyrope: #{@path} has changed since #{File.basename(library)} was built, so it runs uncompiled"
@@ -57,7 +57,9 @@ def self.changed_names(modules)
   core = CORE_NAMES.filter_map { |name| module_in(Object, name) }
   scopes = own_scopes + core + core.map(&:singleton_class)
   watch(scopes, own_scopes)
-  return report("everything runs in CRuby, since the file's ancestors have changed") if lineages(own_scopes) != guest_lineages
+  if lineages(own_scopes) != guest_lineages
+    return report("everything runs in CRuby, since the file's ancestors have changed")
+  end
 
   found = definitions(scopes, own_scopes, @path)
   shadowing = own.drop(1).zip(guest_constants).flat_map { |holder, expected| (holder.constants & NAMES) - expected }

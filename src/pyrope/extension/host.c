@@ -19,7 +19,8 @@ static long change_count = 1, connected_at;
 static int pending_jump;
 
 HostKind host_kind(HostValue value) {
-  if (NIL_P(value) || value == Qfalse || value == Qtrue) return NIL_P(value) ? HOST_NIL : value ? HOST_TRUE : HOST_FALSE;
+  if (NIL_P(value)) return HOST_NIL;
+  if (value == Qfalse || value == Qtrue) return value ? HOST_TRUE : HOST_FALSE;
   if (RB_FLOAT_TYPE_P(value)) return HOST_FLOAT;
   if (SYMBOL_P(value)) return HOST_SYMBOL;
   VALUE klass = RBASIC_CLASS(value);
@@ -64,9 +65,19 @@ bool host_is_frozen(HostValue value) { return OBJ_FROZEN(value); }
 double host_float(HostValue value) { return RFLOAT_VALUE(value); }
 HostList host_list(HostValue array) { return (HostList){RARRAY_CONST_PTR(array), RARRAY_LEN(array)}; }
 
+/* CRuby's headers offer only a call for this, which would take most of the time of copying an Array of Floats.
+ * A flonum is the double rotated left by 3, with its tag in place of two exponent bits that the third implies. */
+static inline double flonum_value(VALUE flonum) {
+  if (flonum == 0x8000000000000002) return 0.0;
+  uint64_t restored = (flonum & ~(VALUE)3) | (flonum >> 63 ? 1 : 2), bits = restored >> 3 | restored << 61;
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
 long host_floats(const HostValue *items, long count, double *numbers) {
   long index = 0;
-  for (; index < count && RB_FLOAT_TYPE_P(items[index]); index++) numbers[index] = RFLOAT_VALUE(items[index]);
+  for (; index < count && RB_FLONUM_P(items[index]); index++) numbers[index] = flonum_value(items[index]);
   return index;
 }
 
@@ -143,7 +154,8 @@ HostValue host_allocate(HostKind kind, HostValue klass) {
 
 void host_set_text(HostValue string, HostText text) {
   HostText old = host_text(string);
-  if (old.length == text.length && old.encoding == text.encoding && memcmp(old.bytes, text.bytes, old.length) == 0) return;
+  bool is_alike = old.length == text.length && old.encoding == text.encoding;
+  if (is_alike && memcmp(old.bytes, text.bytes, old.length) == 0) return;
   rb_str_replace(string, host_from_text(HOST_STRING, text));
 }
 
@@ -169,7 +181,9 @@ static void update_hash(VALUE hash, VALUE items) {
     }
     next += 2;
   }
-  for (; next < RARRAY_LEN(items); next += 2) rb_hash_aset(hash, RARRAY_AREF(items, next), RARRAY_AREF(items, next + 1));
+  for (; next < RARRAY_LEN(items); next += 2) {
+    rb_hash_aset(hash, RARRAY_AREF(items, next), RARRAY_AREF(items, next + 1));
+  }
 }
 
 void host_set_items(HostValue value, HostValue items) {
@@ -305,6 +319,9 @@ void initialize_extension(void) {
     rb_raise(rb_eLoadError, "this extension was built for Ruby %d.%d; build it again with `pyrope ext`",
              RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR);
   }
+  if (flonum_value(DBL2NUM(-1.5)) != -1.5 || flonum_value(DBL2NUM(3.25)) != 3.25 || flonum_value(DBL2NUM(0.0)) != 0.0) {
+    rb_raise(rb_eLoadError, "this Ruby keeps Floats in a way that Pyrope does not know");
+  }
   VALUE *roots[] = {&host_no_items, &bridge, &scratch, &entry_plans, &running_constants};
   for (size_t index = 0; index < sizeof roots / sizeof *roots; index++) rb_gc_register_address(roots[index]);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &pin_type, &bridge));
@@ -322,6 +339,7 @@ void initialize_extension(void) {
   if (pyrope_define_snippets) pyrope_define_snippets(bridge);
   Dl_info library;
   dladdr(&bridge, &library);
-  rb_funcall(bridge, rb_intern("module_eval"), 2, rb_utf8_str_new_cstr(bridge_source), rb_str_new_cstr("<internal:pyrope>"));
+  VALUE source = rb_utf8_str_new_cstr(bridge_source);
+  rb_funcall(bridge, rb_intern("module_eval"), 2, source, rb_str_new_cstr("<internal:pyrope>"));
   rb_funcall(bridge, rb_intern("load_source"), 1, rb_filesystem_str_new_cstr(library.dli_fname));
 }

@@ -16,6 +16,7 @@ module Crossing
 
     def spin = 20.times { }
     def same(value) = spin && value
+    def halves(list) = list.map { |number| number / 2 }
     def name_of(index) = spin && NAMES[index]
     def table_sum = spin && TABLE.sum * SCALE
     def words(text) = spin && text.scan(WORD)

@@ -12,6 +12,7 @@ show { Crossing.name_of(1).equal?(Crossing::NAMES[1]) }
 show { [Crossing.table_sum, Crossing::TABLE << 4, Crossing.table_sum] }
 show { [Crossing.words("a bé c"), Crossing.fibonacci(20), Crossing::MEMO.size, Crossing::MEMO.clear, Crossing.fibonacci(5)] }
 show { [Crossing.count, Crossing.instance_variable_set(:@calls, 10), Crossing.count, Crossing.calls] }
+show { Crossing.halves([0.0, -0.0, 1.5, -3.25, 1e-70, 1e70, 1e300, 7, Float::INFINITY]) }
 show { Crossing.fresh }
 show { Crossing.procedure.call }
 show { [Crossing.describe([1, "a"]), Crossing.describe({ a: 1 }), Crossing.describe(Time.at(0).utc)] }
