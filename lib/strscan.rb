@@ -1,15 +1,5 @@
 # autoload: Internal::Library_strscan
 
-module Internal
-  class Pattern
-    # For Primitive.regexp_search_directly; nil until a search has compiled this variant.
-    def compiled_program(variant, is_ascii)
-      own = @direct_variant ||= direct_program && @options & Regexp::NOENCODING == 0 && own_variant
-      @programs[variant | (is_ascii ? own : UTF8)] if own
-    end
-  end
-end
-
 # The last match is an Array of byte offsets, two for each group, or nil.
 class StringScanner
   class Error < StandardError; end

@@ -97,7 +97,10 @@ module Internal
     end
 
     # What `ruby` prints for an exception that nothing rescued.
-    def self.report(exception) = Report.new(Exception.to_tty?, false, {}).render(exception) << Report.hint(exception)
+    # The list of causes stops before `reported`.
+    def self.report(exception, reported = nil)
+      Report.new(Exception.to_tty?, false, {}).render(exception, reported) << Report.hint(exception)
+    end
 
     def self.backtrace_limit = @backtrace_limit
 

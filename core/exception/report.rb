@@ -64,8 +64,8 @@ module Internal
       @text = +""
     end
 
-    def render(exception)
-      errors = with_causes(exception)
+    def render(exception, reported = nil)
+      errors = with_causes(exception, reported)
       if @is_reversed
         write("#{@highlight ? "#{BOLD}Traceback#{RESET}" : "Traceback"} (most recent call last):\n")
         errors.reverse!
@@ -76,10 +76,11 @@ module Internal
 
     private
 
-    def with_causes(exception)
+    def with_causes(exception, reported)
       errors = [exception]
       while Primitive.kind_of?(cause = Primitive.ivar_get(errors[-1], :@__cause), Exception)
         break if Primitive.undefined?(cause) || Lists.index(errors, cause) || Primitive.kind_of?(cause, SystemExit)
+        break if Primitive.same?(cause, reported)
 
         errors << cause
       end

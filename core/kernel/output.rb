@@ -48,6 +48,6 @@ module Kernel
 
   def pp(*values)
     require "pp"
-    pp(*values)
+    __send__(:pp, *values)
   end
 end

@@ -97,6 +97,19 @@ module Internal
       raise SyntaxError, "#{location.path}:#{location.lineno}: #{error.message}", cause: nil
     end
 
+    # As a String literal joins them, but a part whose escapes tie it to another encoding, like /\xff/n, ties the whole.
+    def self.regexp_source(empty, parts)
+      source = Primitive.string_copy(empty)
+      tie = nil
+      Lists.each(parts) do |part|
+        part = "#{part}" unless Primitive.string?(part)
+        Strings.append(source, part)
+        tie = Primitive.string_encoding(part) if Regexps.tied_by_escapes?(part, Primitive.string_encoding(empty))
+      end
+      Primitive.string_set_encoding(source, tie) if tie && Primitive.string_is_ascii(source)
+      source
+    end
+
     def self.match_group(match, group) = match && match.__group(group)
     def self.match_named(match, name) = match && match.__group(match.__index(name))
     def self.match_before(match) = match && match.__before

@@ -60,6 +60,12 @@ module Internal
       @programs[own_variant] if !@visible_groups && (own_variant == 0 || @encoding == Encodings::UTF_8)
     end
 
+    # The same for any variant. Nil until a search has compiled it.
+    def compiled_program(variant, is_ascii)
+      own = @direct_variant ||= direct_program && @options & Regexp::NOENCODING == 0 && own_variant
+      @programs[variant | (is_ascii ? own : UTF8)] if own
+    end
+
     # Whether it never has a choice to come back to.
     def straight? = @straight
 

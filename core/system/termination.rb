@@ -44,7 +44,7 @@ module Internal
         error = attempt { handler.call }
         next unless error
 
-        report(error)
+        report(error, latest)
         latest = error
       end
       latest
@@ -56,10 +56,10 @@ module Internal
       trap
     end
 
-    def self.report(error)
+    def self.report(error, earlier = nil)
       return if error.nil? || Primitive.kind_of?(error, SystemExit) || error.__ends_quietly
 
-      attempt { $stderr.write(Exceptions.report(error)) }
+      attempt { $stderr.write(Exceptions.report(error, earlier)) }
     end
 
     # A handler's exception decides if it asks for an exit or a signal; else the program's does.

@@ -22,7 +22,7 @@ typedef struct Writer {
 
 static inline void put(Writer *writer, const char *bytes, long length) {
   String *output = writer->output;
-  if (UNLIKELY(output->length + length > output->capacity)) string_reserve(output, output->length + length);
+  if (UNLIKELY(output->length + length > output->capacity)) string_make_room(output, length);
   memcpy(output->bytes + output->length, bytes, length);
   output->length += length;
 }

@@ -1,5 +1,6 @@
 /* Finding methods, through a cache that all call sites share. */
 #include "native/native.h"
+#include "object/originals.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 
@@ -61,7 +62,11 @@ static Method *keep_copy(Module *klass, Method *method, Module *holder, long vis
   return (Method *)table_get(copies, key);
 }
 
-static Method *search(Module *klass, Place place, Symbol name) {
+typedef VALUE (*EntryReader)(Module *module, Symbol name);
+
+static VALUE current_entry(Module *module, Symbol name) { return table_get(module->methods, name); }
+
+static Method *search_with(EntryReader entry_of, Module *klass, Place place, Symbol name) {
   symbol_entry(name)->flags |= SYMBOL_LOOKED_UP;
   klass->is_searched = true;
   long visibility = -1;
@@ -70,7 +75,7 @@ static Method *search(Module *klass, Place place, Symbol name) {
     for (; place.index < place.holder->chain->length; place.index++) {
       Module *module = (Module *)place.holder->chain->items[place.index];
       module->is_searched = true;
-      Method *method = (Method *)table_get(module->methods, name);
+      Method *method = (Method *)entry_of(module, name);
       if ((VALUE)method == UNDEFINED) continue;
       if (method->kind == METHOD_UNDEFINED) return NULL;
       if (visibility < 0) visibility = method->visibility;
@@ -83,6 +88,12 @@ static Method *search(Module *klass, Place place, Symbol name) {
     }
   }
   return NULL;
+}
+
+static Method *search(Module *klass, Place place, Symbol name) { return search_with(current_entry, klass, place, name); }
+
+Method *method_lookup_original(Module *klass, Symbol name) {
+  return search_with(original_entry, klass, (Place){klass, 0}, name);
 }
 
 Method *method_lookup(Module *klass, Symbol name) {
@@ -140,6 +151,7 @@ VALUE method_find(Module *klass, Symbol name) { return (VALUE)method_lookup(klas
 VALUE method_find_super(Module *klass, Method *current) { return (VALUE)method_lookup_super(klass, current) ?: NIL; }
 
 void method_store(Module *module, Symbol name, VALUE method) {
+  if (has_booted) original_keep(module, name);
   if (method == NIL) table_delete(module->methods, name);
   else table_set(module->methods, name, method);
   if (module->is_searched && (symbol_entry(name)->flags & SYMBOL_LOOKED_UP)) caches_invalidate();

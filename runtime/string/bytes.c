@@ -1,5 +1,7 @@
 #include "string/bytes.h"
 
+#include <stdlib.h>
+
 #include "vm/context.h"
 
 Validity bytes_validity(int encoding, const char *bytes, long length) {
@@ -74,13 +76,13 @@ static Validity slice_validity(String *string, long start, long count) {
 /* Sharing makes the owner copy itself when it next changes, so a slice must be large enough to pay for that. */
 static bool is_worth_sharing(String *string, long start, long count) {
   if (count <= STRING_INLINE_LIMIT) return false;
-  return count >= string->length / 2 || (string->capacity == 0 && start + count == string->length);
+  return count >= string->length / 2 || (string->capacity <= 0 && start + count == string->length);
 }
 
 String *string_byteslice(String *string, long start, long count) {
   String *slice;
   if (is_worth_sharing(string, start, count)) {
-    string->capacity = 0;
+    string->capacity = -labs(string->capacity);
     slice = string_over(string->bytes + start, count, 0);
   } else {
     slice = string_allocate(count);
@@ -108,7 +110,7 @@ void string_set_encoding(String *string, long encoding) {
 }
 
 void string_reserve(String *string, long capacity) {
-  if (string->capacity != 0 && capacity <= string->capacity) return;
+  if (string->capacity > 0 && capacity <= string->capacity) return;
   long length = string->length;
   if (capacity <= length) capacity = length;
   else if (capacity < 2 * length) capacity = 2 * length;
@@ -120,7 +122,12 @@ void string_reserve(String *string, long capacity) {
   write_barrier_all(string);
 }
 
+void string_make_room(String *string, long count) {
+  if (string->length + count > labs(string->capacity)) string_reserve(string, string->length + count);
+}
+
 void string_keep(String *string, long start, long count) {
+  if (string->capacity < 0) string->capacity = 0;
   string_set_validity(string, slice_validity(string, start, count));
   if (string->capacity != 0) string_forget_positions_from(string, start == 0 ? count : 0);
   if (string->capacity != 0 && count <= STRING_INLINE_LIMIT) {
@@ -191,7 +198,7 @@ static inline void append_known(String *string, const char *bytes, long length, 
     if (added == VALIDITY_UNKNOWN) added = bytes_validity(string_encoding(string), bytes, length);
     if (added > known) string_set_validity(string, added);
   }
-  if (string->length + length > string->capacity) string_reserve(string, string->length + length);
+  string_make_room(string, length);
   memcpy(string->bytes + string->length, bytes, length);
   string->length += length;
 }

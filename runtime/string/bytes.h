@@ -94,7 +94,7 @@ PRIMITIVE(writes) void string_reserve(String *string, long capacity);
 
 /* For C that is about to write into the bytes, up to this length. */
 static inline char *string_modify(String *string, long capacity) {
-  if (string->capacity == 0 || capacity > string->capacity) string_reserve(string, capacity);
+  if (string->capacity <= 0 || capacity > string->capacity) string_reserve(string, capacity);
   string_set_validity(string, VALIDITY_UNKNOWN);
   return string->bytes;
 }
@@ -111,17 +111,20 @@ PRIMITIVE(writes) void string_splice(String *string, long start, long count, Str
 PRIMITIVE(reads) static inline long string_byte(String *string, long index) { return (uint8_t)string->bytes[index]; }
 
 PRIMITIVE(writes) static inline void string_set_byte(String *string, long index, long byte) {
-  if (UNLIKELY(string->capacity == 0)) string_reserve(string, string->length);
+  if (UNLIKELY(string->capacity <= 0)) string_reserve(string, string->length);
   if (string_known_validity(string) != VALIDITY_ASCII || (byte & 0x80)) string_set_validity(string, VALIDITY_UNKNOWN);
   string->bytes[index] = byte;
 }
+
+/* For C that is about to write this many bytes after the end, and nowhere else. */
+void string_make_room(String *string, long count);
 
 /* These three append bytes, whatever the encodings. */
 void string_append_bytes(String *string, const char *bytes, long length);
 PRIMITIVE(writes) void string_append_slice(String *string, String *source, long start, long count);
 
 PRIMITIVE(writes) static inline void string_append_byte(String *string, long byte) {
-  if (UNLIKELY(string->length >= string->capacity)) string_reserve(string, string->length + 1);
+  if (UNLIKELY(string->length >= string->capacity)) string_make_room(string, 1);
   Validity known = string_known_validity(string);
   if (known != VALIDITY_UNKNOWN && (known != VALIDITY_ASCII || (byte & 0x80))) {
     bool stays_valid = string_encoding(string) == ENCODING_BINARY ||

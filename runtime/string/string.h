@@ -1,7 +1,8 @@
 /* Strings: bytes, an encoding, and what is known of their validity. The bytes are not NUL-terminated.
  *
  * `bytes` points inside the object, into a buffer, or at a literal in the binary. With no capacity they are shared,
- * and must be copied before they are changed.
+ * and must be copied before they are changed. A negative capacity says the same, but that the room after the bytes is
+ * still this string's own, to append to.
  */
 #pragma once
 

@@ -1,5 +1,6 @@
 /* Calls that miss their cache: lookup, visibility, `method_missing`, splats and keywords. */
 #include "native/native.h"
+#include "object/originals.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 
@@ -112,9 +113,16 @@ static bool is_reachable(const CallSite *site, const Method *method) {
   return method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
 }
 
+static inline Method *site_lookup(const CallSite *site, VALUE receiver) {
+  Module *klass = dispatch_class(receiver);
+  Method *method = method_lookup(klass, site->name);
+  bool is_intercepted = (site->flags & CALL_FROM_CORE) && !(method && method->is_core);
+  return is_intercepted ? method_for_core(site, klass, method) : method;
+}
+
 static inline Method *refill(CallSite *site, VALUE receiver, uint64_t key_offset) {
   if (symbol_entry(site->name)->flags & SYMBOL_REFINED) return NULL;
-  Method *method = method_lookup(dispatch_class(receiver), site->name);
+  Method *method = site_lookup(site, receiver);
   if (!is_reachable(site, method)) return NULL;
   site->cache = (CallCache){dispatch_key(receiver) + key_offset, method};
   return method;
@@ -144,7 +152,7 @@ static VALUE site_missing(Frame *frame, const CallSite *site, VALUE receiver, Sy
 static __attribute__((noinline)) VALUE call_site_generally(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
   VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
   if (refined == UNWIND) return UNWIND;
-  Method *method = refined == NIL ? method_lookup(dispatch_class(receiver), site->name) : (Method *)refined;
+  Method *method = refined == NIL ? site_lookup(site, receiver) : (Method *)refined;
   if (is_reachable(site, method) || (method && method->visibility == VISIBILITY_PROTECTED && is_kind_of(self, method->owner)))
     return call_rearranged(frame, site, &method->callable, receiver, count, argv, block);
   Symbol reason = method || !(site->flags & CALL_FUNCTIONAL) ? refusal(method) : site->flags & CALL_VARIABLE ? SYMBOL("variable") : SYMBOL("functional");

@@ -8,6 +8,7 @@ from pyrope.bytecode import arguments, blocks, branches, containers, expressions
 from pyrope.bytecode.assembler import Label
 from pyrope.bytecode.builder import DISCARD
 from pyrope.bytecode.format import (
+    CALL_FROM_CORE,
     CALL_FUNCTIONAL,
     CALL_VARIABLE,
     HANDLER_BREAK,
@@ -138,7 +139,8 @@ def invoke(code: Builder, receiver: int, name: bytes, given: arguments.Arguments
     if receiver == NO_REGISTER:
         code.emit_super(result, given.block, given.flags, given.registers, given.keywords)
     else:
-        code.emit_send(result, receiver, name, given.block, given.flags, given.registers, given.keywords)
+        flags = given.flags | (CALL_FROM_CORE if code.unit.core else 0)
+        code.emit_send(result, receiver, name, given.block, flags, given.registers, given.keywords)
     if handler is not None:
         handler.block_register = given.block
         code.close_handler(handler)

@@ -46,6 +46,8 @@ CALL_SPLAT: Final = 4
 CALL_KEYWORD_SPLAT: Final = 8
 # A `super` with no argument list, which is an error inside `define_method`.
 CALL_IMPLICIT_SUPER: Final = 16
+# Written in the core, which does not see what users do to the built-in classes.
+CALL_FROM_CORE: Final = 32
 
 OPEN_CLASS: Final = 0
 OPEN_MODULE: Final = 1

@@ -106,6 +106,14 @@ def interpolate(code: Builder, parts: list[nodes.Node], dst: int) -> None:
     code.emit_interpolate(dst, code.unit.encoding, _lower_parts(code, _flatten(parts)))
 
 
+def list_parts(code: Builder, parts: list[nodes.Node]) -> int:
+    """An Array of what `interpolate` would join."""
+    register = code.temporary()
+    code.emit_new_array(register, _lower_parts(code, _flatten(parts)))
+    code.top = register + 1
+    return register
+
+
 def _lower_parts(code: Builder, parts: list[nodes.Node]) -> list[int]:
     registers: list[int] = []
     line = code.line

@@ -47,7 +47,8 @@ def _compile(code: Builder, node: _Literal, dst: int) -> None:
         options |= _NOT_INTERPOLATED
         source = code.text(node.unescaped, code.unit.encoding)
     else:
-        source = literals.interpolated(code, node.parts)
+        start = code.text(b"", code.unit.encoding)
+        source = code.runtime(b"regexp_source", [start, literals.list_parts(code, node.parts)])
     code.emit_runtime_call(dst, b"regexp", [source, code.integer(options)])
 
 
