@@ -32,7 +32,7 @@ module Internal
       lock = Files.regular?("#{@path}.lock") ? File.readlines("#{@path}.lock", chomp: true) : []
       locked = lock.select { |line| line.match?(/\A {4}\S+ \(/) }.map { |line| line.strip.delete("()").tr(" ", "-") }
       homes = [*Dir.glob("vendor/bundle/ruby/*", base: folder).map { "#{folder}/#{it}" }, *Installation.gem_homes]
-      installed = locked.reject { |name| Installation::PROVIDED.include?(name.rpartition("-").first) }
+      installed = locked.reject { |name| Libraries::PROVIDED_GEMS.include?(name.rpartition("-").first) }
       roots = entries.filter_map(&:path) + homes.product(installed).map { |home, name| "#{home}/gems/#{name}" }
       roots.map { |root| Paths.expand("#{root}/lib", folder) }.select { |library| Files.directory?(library) }
     end

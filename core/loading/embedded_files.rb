@@ -83,15 +83,16 @@ module Internal
       def entries(prefix)
         found = super
         folder = locate(prefix)
-        extra = (EmbeddedFiles.children(folder) || []).map(&:b) - found.map { |name, _| name.b }
-        extra.empty? ? found : (found + extra.map { |name| [name, Posix::DT_UNKNOWN] }).sort_by(&:first)
+        extra = (EmbeddedFiles.children(folder) || []).map { |name| name.b } - found.map { |name, _| name.b }
+        extra.empty? ? found : (found + extra.map { |name| [name, Posix::DT_UNKNOWN] }).sort_by { |name, _| name }
       end
     end
 
     module Listing
       def children(path, **)
         extra = EmbeddedFiles.children(path) or return super
-        Posix.failed?(Primitive.sys_stat(Paths.coerce(path), true)) ? extra.map(&:dup) : super | extra.map(&:dup)
+        extra = extra.map { |name| name.dup }
+        Posix.failed?(Primitive.sys_stat(Paths.coerce(path), true)) ? extra : super | extra
       end
 
       def entries(path, **) = EmbeddedFiles.children(path) ? [+".", +"..", *children(path, **)] : super

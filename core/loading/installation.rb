@@ -3,12 +3,6 @@
 module Internal
   # Where `pyrope-ruby` finds the standard library and gems.
   module Installation
-    # Pyrope has the native halves of these gems, so its own copy stands in for any version.
-    PROVIDED = %w[
-      bigdecimal bundler cgi date digest erb etc fcntl io-console io-wait json monitor openssl pathname psych set
-      stringio strscan zlib
-    ]
-
     InstalledGem = Struct.new(:name, :version, :library)
 
     def self.executable = @executable ||= Primitive.executable_path || "/pyrope"
@@ -23,7 +17,8 @@ module Internal
     end
 
     def self.gem_homes
-      [ENV["GEM_HOME"], *ENV["GEM_PATH"]&.split(":"), "#{folder}/lib/ruby/gems/4.0.0"].compact.reject(&:empty?)
+      homes = [ENV["GEM_HOME"], *ENV["GEM_PATH"]&.split(":"), "#{folder}/lib/ruby/gems/4.0.0"]
+      homes.reject { |home| home.nil? || home.empty? }
     end
 
     # Adds the newest gem that has the feature to the load path.
@@ -36,7 +31,7 @@ module Internal
     end
 
     def self.activate_gem(name, requirements)
-      return false if PROVIDED.include?(name)
+      return false if Libraries::PROVIDED_GEMS.include?(name)
 
       candidates = gems.select { |gem| gem.name == name }
       unless requirements.empty?
@@ -63,7 +58,8 @@ module Internal
           name, _, version = versioned.rpartition("-")
           InstalledGem.new(name, version, "#{home}/gems/#{versioned}/lib")
         end
-        found.reject { |gem| PROVIDED.include?(gem.name) }.sort_by { |gem| gem.version.split(".").map(&:to_i) }.reverse
+        found.reject! { |gem| Libraries::PROVIDED_GEMS.include?(gem.name) }
+        found.sort_by { |gem| gem.version.split(".").map { |part| part.to_i } }.reverse
       end
     end
   end

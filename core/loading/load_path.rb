@@ -35,7 +35,7 @@ module Internal
     def self.anchored?(name) = name.start_with?("/", "./", "../", "~")
 
     def self.find_source(feature)
-      return if NativeLibrary::REPLACEMENTS.include?(feature)
+      return if Libraries::REPLACEMENTS.include?(feature)
       return if feature.end_with?(".so") && NativeLibrary.find(feature)
 
       find(feature.end_with?(".rb") ? feature : "#{feature}.rb")

@@ -3,7 +3,7 @@
 module Internal
   # $LOADED_FEATURES, with an index that follows whatever users do to the list.
   module LoadedFeatures
-    LIST = %w[enumerator.so thread.rb fiber.so rational.so complex.so ruby2_keywords.rb set.rb pathname.so].map(&:dup)
+    LIST = Libraries::PRELOADED.map { |feature| +feature }
 
     @snapshot = []
     @index = {}

@@ -16,6 +16,11 @@ def test_standard_input_and_exit_status(tmp_path: Path) -> None:
     assert (result.stdout, result.returncode) == (b"ABC\n", 7)
 
 
+def test_each_failure_at_exit_is_reported_once(tmp_path: Path) -> None:
+    result = pyrope("run", "-e", 'at_exit { raise "last" }; at_exit { raise "next" }; raise "first"', cwd=tmp_path)
+    assert [line.split()[-2] for line in text(result.stderr).splitlines()] == ["next", "last", "first"]
+
+
 def test_listing_does_not_run_the_program(tmp_path: Path) -> None:
     result = pyrope("run", "--dump=insns", "-e", "exit 7", cwd=tmp_path)
     assert result.returncode == 0

@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyrope.libraries import PROVIDED_GEMS
 from pyrope.requires.patterns import ANY, Findings, Patterns, arguments_of, expand_glob
 from pyrope.syntax import nodes
 from pyrope.syntax.options import ParseOptions
@@ -15,11 +16,6 @@ from pyrope.toolchain import layout
 
 BUNDLED_HOME = layout.BUILT.resolve() / "lib/ruby/gems/4.0.0"
 
-# Pyrope has the native halves of these, so its own copy stands in for any version.
-PROVIDED = frozenset(
-    {"bigdecimal", "bundler", "cgi", "date", "digest", "erb", "etc", "fcntl", "io-console", "io-wait", "json"}
-    | {"monitor", "openssl", "pathname", "psych", "set", "stringio", "strscan", "zlib"}
-)
 _SYSTEM_HOMES = ["var/lib/gems/*", "usr/share/rubygems-integration/*", "usr/lib/ruby/gems/*", "usr/share/gems"]
 _USER_HOMES = [".gem/ruby/*", ".local/share/gem/ruby/*"]
 _NOT_DATA = re.compile(
@@ -110,7 +106,7 @@ def _installed(project: Path | None) -> list[tuple[str, Gem]]:
     for rank, home in enumerate(_homes(project)):
         for root in sorted(home.glob("gems/*")):
             match = _VERSIONED.fullmatch(root.name)
-            if match and (home == BUNDLED_HOME or match[1] not in PROVIDED):
+            if match and (home == BUNDLED_HOME or match[1] not in PROVIDED_GEMS):
                 gem = Gem(match[1], root.resolve(), _read(home / "specifications" / f"{root.name}.gemspec"))
                 found.append(((-rank, [int(part) for part in re.findall(r"\d+", match[2])]), match[2], gem))
     return [(version, gem) for _, version, gem in sorted(found, key=lambda entry: entry[0])]

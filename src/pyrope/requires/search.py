@@ -4,6 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
+from pyrope import libraries
 from pyrope.requires.gems import BUNDLED_HOME, Gem, find_gems
 from pyrope.requires.names import Names
 from pyrope.requires.patterns import ANY, files_matching
@@ -14,15 +15,7 @@ STANDARD_LIBRARY = INSTALLATION / "4.0.0"
 
 # Where Debian keeps the libraries that it does not install as gems.
 _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
-# As in core/loading/loaded_features.rb and native_library.rb.
-_NEEDS_NO_FILE = {"enumerator", "thread", "fiber", "rational", "complex", "ruby2_keywords", "set"}
-_REPLACED = {"rubygems", "bundler", "bundler/setup"}
-_COMPANIONS = {
-    "json/ext/generator": "json/ext/generator/state",
-    "psych.so": "psych/syntax_error",
-    **dict.fromkeys(("strscan", "strscan.so"), "strscan/strscan"),
-    **dict.fromkeys(("digest/md5", "digest/sha1", "digest/rmd160", "digest/bubblebabble", "openssl.so"), "digest"),
-}
+_NEEDS_NO_FILE = {Path(feature).with_suffix("").as_posix() for feature in libraries.PRELOADED + libraries.REPLACEMENTS}
 _NATIVE_PREFIX = "Internal::Library_"
 
 
@@ -30,6 +23,14 @@ _NATIVE_PREFIX = "Internal::Library_"
 def _native_libraries() -> set[str]:
     names = [name for unit in core_library.load() for name in unit.autoload if name.startswith(_NATIVE_PREFIX)]
     return {name.removeprefix(_NATIVE_PREFIX).replace("__", "/") for name in names}
+
+
+def _ruby_half(feature: str) -> str:
+    """The feature itself, or for a native library the Ruby file that the runtime loads with it."""
+    name = feature.removesuffix(".so")
+    if feature == name and (STANDARD_LIBRARY / f"{name}.rb").is_file():
+        return feature
+    return libraries.COMPANIONS.get(name) or libraries.PREREQUISITES.get(name) or feature
 
 
 class Search:
@@ -71,18 +72,18 @@ class Search:
 
     def is_built_in(self, feature: str) -> bool:
         name = feature.removesuffix(".so").removesuffix(".rb")
-        return name in _NEEDS_NO_FILE | _REPLACED or name in _native_libraries()
+        return name in _NEEDS_NO_FILE or name in _native_libraries()
 
     def find(self, method: str, pattern: str, requirer: Path) -> list[Path]:
         if method != "require_relative":
-            pattern = _COMPANIONS.get(pattern, pattern)
+            pattern = _ruby_half(pattern)
         if pattern.endswith(ANY) or (method != "load" and not pattern.endswith(".rb")):
             pattern += ".rb"
         if method == "require_relative":
             return _matches(requirer.parent, pattern)
         if pattern.startswith(("/", "./", "../")):
             return self._from_current_folder(pattern, requirer)
-        if pattern.removesuffix(".rb") in _NEEDS_NO_FILE | _REPLACED:
+        if pattern.removesuffix(".rb") in _NEEDS_NO_FILE:
             return []
         found: list[Path] = []
         is_native = pattern.removesuffix(".rb") in _native_libraries()

@@ -24,6 +24,7 @@ PRISM_SOURCE = GENERATED / "prism_wasm.c"
 PRISM_HEADER = GENERATED / "prism_wasm.h"
 PRISM_GLUE = RUNTIME / "prism/parser.c"
 FRONT_END = GENERATED / "front_end.rb"
+LIBRARY_TABLES = GENERATED / "libraries.rb"
 CORE_UNITS = GENERATED / "core_units.c"
 EMPTY_PROGRAM = GENERATED / "empty_program.c"
 
@@ -168,8 +169,9 @@ class Graph:
     def embed_core(self) -> Path:
         sources = sorted([*Path("core").rglob("*.rb"), Path("core/load_order.txt"), *Path("lib").rglob("*.rb")])
         self.run("Translating the front end", "pyrope.selfhost", [FRONT_END], [FRONT_END], _front_end_sources())
-        sources.append(FRONT_END)
-        arguments: list[Path | str] = [CORE_UNITS, FRONT_END]
+        self.run("Listing the libraries", "pyrope.generate.libraries", [LIBRARY_TABLES], [LIBRARY_TABLES])
+        sources += [FRONT_END, LIBRARY_TABLES]
+        arguments: list[Path | str] = [CORE_UNITS, FRONT_END, LIBRARY_TABLES]
         if self.keep_going:
             arguments.append("--keep-going")
         # The list's length makes a removed file change the command, and so rerun the step.
