@@ -14,6 +14,8 @@ module RbConfig
     "RUBY_API_VERSION" => "#{major}.#{minor}", "RUBY_BASE_NAME" => "ruby", "RUBY_SO_NAME" => "ruby",
     "ruby_install_name" => name, "RUBY_INSTALL_NAME" => name, "EXEEXT" => "", "EXECUTABLE_EXTS" => "",
     "OBJEXT" => "o", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "ENABLE_SHARED" => "no",
+    "LIBRUBY" => "libpyrope.a", "LIBRUBY_A" => "libpyrope.a", "LIBRUBY_SO" => "libpyrope.so",
+    "CC" => "cc", "AR" => "ar", "STRIP" => "strip",
     "PATH_SEPARATOR" => ":", "NULLCMD" => ":", "SHELL" => "/bin/sh", "CROSS_COMPILING" => "no",
     "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0", "DESTDIR" => DESTDIR,
     "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => TOPDIR, "sysconfdir" => "/etc",

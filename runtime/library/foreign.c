@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "collection/array.h"
+#include "library/linked.h"
 #include "string/bytes.h"
 
 enum { MOST_ARGUMENTS = 10 };
@@ -29,10 +30,28 @@ static void release(Foreign *foreign) {
 
 static const ForeignType resource_type = {"resource", NULL, release};
 
+/* The handle of every library that is linked in. */
+enum { LINKED = 1 };
+
+static bool is_linked(const char *file) {
+  for (const char *const *stem = linked_libraries; stem && *stem; stem++) {
+    if (strlen(*stem) == strcspn(file, ".-") && !strncmp(*stem, file, strlen(*stem))) return true;
+  }
+  return false;
+}
+
 /* Both are 0 for what is not found. */
-PRIMITIVE(writes) long library_open(String *name) { return (long)dlopen(string_to_c(name), RTLD_LAZY); }
+PRIMITIVE(writes) long library_open(String *name) {
+  const char *file = string_to_c(name);
+  return is_linked(file) ? LINKED : (long)dlopen(file, RTLD_LAZY);
+}
+
 PRIMITIVE(reads) long library_function(long library, String *name) {
-  return (long)dlsym((void *)library, string_to_c(name));
+  const char *wanted = string_to_c(name);
+  if (library != LINKED) return (long)dlsym((void *)library, wanted);
+  const LinkedFunction *function = linked_functions;
+  while (function->name && strcmp(function->name, wanted)) function++;
+  return (long)function->address;
 }
 
 static long word_of(VALUE value) {

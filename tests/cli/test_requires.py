@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from pyrope.requires import Settings, collect
+from pyrope.toolchain import layout
 from tests.support import Result, assert_prints, assert_refused, execute, pyrope, text
 
 
@@ -58,6 +59,22 @@ def test_embedded_files_and_the_standard_library(tmp_path: Path) -> None:
     files = {"app.rb": main, "data/a.json": "[1]", "secret": "hidden"}
     result = build_and_run(tmp_path, files, "--embed", "data/*", "--include", "shellwords", "app.rb")
     assert_prints(result, '["a.json"]\n["a.json"]\n3\n[1]\nfalse\n["a", "b"]\n')
+
+
+def test_libraries_that_read_themselves_or_name_folders(tmp_path: Path) -> None:
+    main = f'require "logger"; require "tmpdir"; require "time"; "{layout.BUILT.parent}".size; p Logger::WARN'
+    assert_prints(build_and_run(tmp_path, {"app.rb": main}, "app.rb"), "2\n")
+    assert str(layout.BUILT).encode() not in (tmp_path / "deep/tool").read_bytes()
+
+
+def test_static_binary_opens_no_library(tmp_path: Path) -> None:
+    main = """
+        %w[yaml zlib digest].each { require it }
+        p YAML.load([1].to_yaml), Zlib.gunzip(Zlib.gzip("a")), Digest::MD5.hexdigest("a")
+        p File.read("/proc/self/maps").include?(".so")
+    """
+    expected = '[1]\n"a"\n"0cc175b9c0f1b6a831c399e269772661"\nfalse\n'
+    assert_prints(build_and_run(tmp_path, {"app.rb": main}, "--static", "app.rb"), expected)
 
 
 def test_locked_gem_with_its_data(tmp_path: Path) -> None:

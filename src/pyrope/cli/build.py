@@ -13,6 +13,7 @@ from pyrope.errors import PyropeError
 from pyrope.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
 from pyrope.inline_c.snippets import InlineFile, read_snippets
 from pyrope.primitives import table
+from pyrope.toolchain import static_libraries
 from pyrope.toolchain.cache import digest, package_fingerprint
 from pyrope.toolchain.files import write_atomically
 from pyrope.toolchain.workshop import CFile, Workshop, open_workshop
@@ -42,6 +43,7 @@ class Program:
     images: list[bytes]
     sources: list[Path]
     inline_files: list[InlineFile]
+    built_in: set[str]
 
 
 def build_program(options: BuildOptions) -> None:
@@ -72,7 +74,7 @@ def read_program(options: BuildOptions) -> Program:
     inline_files = [file for file in files if file.snippets]
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
-    return Program(graph.images, sources, inline_files)
+    return Program(graph.images, sources, inline_files, graph.built_in)
 
 
 def _shortened(path: Path) -> Path:
@@ -105,7 +107,20 @@ def make_binary(program: Program, options: BuildOptions) -> bytes:
         native = native_objects(workshop, program.images, options.level, flags) if is_optimized else []
         units = workshop.embed(program.images, has_native_code=bool(native), joke=options.joke)
         libraries = library_flags(options.library_path, options.libraries)
-        return workshop.link([units, *native, *inline], [*flags, *["-static"] * options.static, *libraries])
+        static = static_flags(workshop, program.built_in) if options.static else []
+        return workshop.link([units, *native, *inline], [*flags, *static, *libraries])
+
+
+def static_flags(workshop: Workshop, features: set[str]) -> list[str]:
+    archives = {}
+    for library in static_libraries.needed_by(features):
+        if archive := static_libraries.archive_of(library):
+            archives[library] = archive
+        else:
+            advice = f"so the binary will need the shared one; install {library.package} to build it in"
+            print(f"pyrope: warning: lib{library.name}.a was not found, {advice}", file=sys.stderr)
+    functions = [str(workshop.compile(static_libraries.function_table(archives)))] if archives else []
+    return ["-static", *functions, *archives.values()]
 
 
 def native_objects(workshop: Workshop, images: list[bytes], level: int, flags: tuple[str, ...]) -> list[Path]:

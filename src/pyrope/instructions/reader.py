@@ -180,6 +180,9 @@ class Unit:
     def name(self, index: int) -> str:
         return self.string(index).decode("utf-8", "surrogateescape")
 
+    def names(self) -> list[str]:
+        return [self.name(index) for index in range(len(self._string_offsets) - 1)]
+
     def code(self, index: int) -> Code:
         if index not in self._codes:
             self._codes[index] = Code(self, index, self._code_offsets[index])

@@ -13,7 +13,7 @@ from pyrope.errors import PyropeError, SourceError
 from pyrope.requires import manifest
 from pyrope.requires.names import Names
 from pyrope.requires.patterns import ANY, Findings, expand_glob
-from pyrope.requires.requests import Request, find_requests, locates_itself
+from pyrope.requires.requests import Request, find_requests, locates_itself, reads_itself
 from pyrope.requires.search import INSTALLATION, Search
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import parse
@@ -40,6 +40,8 @@ class Graph:
     images: list[bytes] = field(default_factory=list)
     sources: list[tuple[Path, str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # The native libraries that it may require.
+    built_in: set[str] = field(default_factory=set)
 
 
 def collect(main: Path, settings: Settings) -> Graph:
@@ -103,11 +105,18 @@ class _Walk:
         real = path.resolve()
         if real != path:
             self._manifest.links[self._names.of(path)] = self._names.of(real)
-        if not self._findings.absolute_paths.isdisjoint(map(str, (path, path.with_suffix(""), *path.parents))):
+        if self._is_spelled_out(path):
             self._manifest.links[str(path)] = self._names.of(real)
         if real not in self._seen:
             self._seen.add(real)
             self._add(real, is_main=False, is_optional=is_optional)
+
+    def _is_spelled_out(self, path: Path) -> bool:
+        """Whether the program names it from the root. A stray "/home" must not give its owner's name away."""
+        folders = (
+            [] if self._search.is_library(path) else [each for each in path.parents if not self._names.holds_home(each)]
+        )
+        return not self._findings.absolute_paths.isdisjoint(map(str, (path, path.with_suffix(""), *folders)))
 
     def _add(self, path: Path, is_main: bool, is_optional: bool) -> None:
         name = self._names.main() if is_main else self._names.of(path)
@@ -133,7 +142,12 @@ class _Walk:
         assert parsed.program is not None
         if is_main:
             self._locates_itself = locates_itself(parsed.program)
-        for request in find_requests(parsed.program, parsed.source, path, self._findings):
+        findings = self._findings
+        if self._search.is_library(path):
+            findings = Findings(findings.constants)
+            if b"__FILE__" in parsed.source.text and reads_itself(parsed.program):
+                self._manifest.files[name] = parsed.source.text
+        for request in find_requests(parsed.program, parsed.source, path, findings):
             if isinstance(request, Request):
                 self._follow(request, path, is_last_try=False)
             else:
@@ -152,7 +166,9 @@ class _Walk:
                 self._check_extension(file)
                 self._visit(file, is_optional=is_computed or not self._is_needed())
             self._manifest.shows_sources |= bool(files) and is_computed and not path.is_relative_to(INSTALLATION)
-            if not files and not self._search.is_built_in(pattern):
+            if self._search.is_built_in(pattern):
+                self._graph.built_in.add(pattern.removesuffix(".so").removesuffix(".rb"))
+            elif not files:
                 missing.append(pattern)
         is_worth_reporting = not request.is_rescued if is_own else self._is_needed()
         self._chain.pop()
@@ -207,7 +223,7 @@ class _Walk:
             if not (matches := self._files(pattern, "[!.]*")):
                 raise PyropeError(f"--embed {pattern} matches no file")
             files += matches
-        self._manifest.files = {self._names.of(file): _read(file) for file in files}
+        self._manifest.files |= {self._names.of(file): _read(file) for file in files}
 
 
 def _describe_missing(method: str, pattern: str) -> str:

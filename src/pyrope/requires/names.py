@@ -33,5 +33,8 @@ class Names:
             return os.path.normpath(f"{_VIRTUAL}/home/{path.relative_to(self._home)}")
         return f"{_RELOCATED}/{os.path.relpath(path, self._folder)}"
 
+    def holds_home(self, folder: Path) -> bool:
+        return folder in self._home.parents
+
     def _is_at_home(self, path: Path) -> bool:
         return path.is_relative_to(self._home)
