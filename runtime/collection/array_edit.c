@@ -23,11 +23,8 @@ Array *array_share(Array *array, long start, long count) {
 /* The unused slots before the first item. */
 static long headroom(const Array *array) {
   if (!array->capacity) return 0;
-  size_t offset = (char *)array->items - heap_base;
-  const Page *page = &heap_pages[offset >> PAGE_SHIFT];
-  if (page->contents == CONTENTS_OBJECTS && page->state == PAGE_SMALL) return array->items - array->inline_items;
-  if (page->state == PAGE_CONTINUED) page -= page->span;
-  return array->items - (VALUE *)(page_memory(page) + cell_index(page, offset) * page->cell_size);
+  Cell cell = cell_at((char *)array->items - heap_base);
+  return array->items - (cell.page->contents == CONTENTS_OBJECTS ? array->inline_items : (VALUE *)cell_address(cell));
 }
 
 static void make_headroom(Array *array) {

@@ -9,7 +9,7 @@
 #define POISON 0xf8
 
 Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
-size_t heap_young_bytes, heap_old_bytes;
+size_t heap_young_bytes, heap_old_bytes, heap_old_inert_bytes;
 
 /* For each kind of cell, the page being allocated in and then others with room. */
 static Page *open_pages[CONTENTS_COUNT][SIZE_CLASS_COUNT];
@@ -39,8 +39,15 @@ static size_t cell_size_of(size_t size_class) {
 
 size_t heap_rounded_size(size_t size) {
   if (size <= EXACT_SIZE_LIMIT) return size < 16 ? 16 : (size + 7) & ~7UL;
-  if (size <= LARGEST_SMALL_CELL) return cell_size_of(size_class_of(size));
+  if (size <= LARGEST_SMALL_BUFFER) return cell_size_of(size_class_of(size));
   return (size + PAGE_BYTES - 1) & ~(PAGE_BYTES - 1);
+}
+
+/* For long cells, the fewest pages that they fill exactly. */
+static size_t span_for(size_t cell_size) {
+  if (cell_size <= LARGEST_SMALL_OBJECT) return 1;
+  int shared_bits = __builtin_ctzl(cell_size | PAGE_BYTES);
+  return cell_size >> shared_bits;
 }
 
 static Page *new_pages(size_t count, PageState state, Contents contents, size_t cell_size) {
@@ -50,6 +57,10 @@ static Page *new_pages(size_t count, PageState state, Contents contents, size_t 
     if (!(page = pages_take(count))) out_of_memory();
   }
   *page = (Page){.state = state, .contents = contents, .is_resident = true, .cell_size = cell_size, .span = count, .cell_count = 1};
+  for (size_t distance = 1; distance < count; distance++) {
+    page[distance].state = PAGE_CONTINUED;
+    page[distance].span = distance;
+  }
   return page;
 }
 
@@ -97,9 +108,9 @@ static __attribute__((noinline)) void find_free_cells(Contents contents, size_t 
   for (Page **open = &open_pages[contents][size_class];; *open = (*open)->next) {
     if (!*open) {
       size_t cell_size = cell_size_of(size_class);
-      Page *page = new_pages(1, PAGE_SMALL, contents, cell_size);
+      Page *page = new_pages(span_for(cell_size), PAGE_SMALL, contents, cell_size);
       page->size_class = size_class;
-      page->cell_count = PAGE_BYTES / cell_size;
+      page->cell_count = page->span * PAGE_BYTES / cell_size;
       page->reciprocal = ((1UL << 32) + cell_size - 1) / cell_size;
       page->next = *open;
       *open = page;
@@ -118,7 +129,7 @@ void *heap_refill(Contents contents, size_t size_class) {
 }
 
 void *heap_allocate_large(Contents contents, size_t size) {
-  if (size <= LARGEST_SMALL_CELL) {
+  if (size <= (contents == CONTENTS_OBJECTS ? LARGEST_SMALL_OBJECT : LARGEST_SMALL_BUFFER)) {
     size_t size_class = size_class_of(size);
     Run *run = &heap_runs[contents][size_class];
     if (run->next == run->end) return heap_refill(contents, size_class);
@@ -126,14 +137,10 @@ void *heap_allocate_large(Contents contents, size_t size) {
     run->next += cell_size_of(size_class);
     return cell;
   }
-  if (heap_young_bytes >= heap_young_limit) heap_collect_when_due();
-  size = heap_rounded_size(size);
+  size = (size + PAGE_BYTES - 1) & ~(PAGE_BYTES - 1);
+  if (heap_young_bytes + size >= heap_young_limit) heap_collect_when_due();
   Page *page = new_pages(size >> PAGE_SHIFT, PAGE_LARGE, contents, size);
   page->live[0] = 1;
-  for (size_t distance = 1; distance < page->span; distance++) {
-    page[distance].state = PAGE_CONTINUED;
-    page[distance].span = distance;
-  }
   vector_push(&young_pages, (VALUE)page);
   heap_young_bytes += size;
   return page_memory(page);
@@ -141,7 +148,7 @@ void *heap_allocate_large(Contents contents, size_t size) {
 
 static void give_back(Page *page, Run *run) {
   if (run->next != run->end) {
-    size_t first = cell_index(page, run->next - heap_base);
+    size_t first = cell_at(run->next - heap_base).index;
     flip_bits(page->live, first, first + (run->end - run->next) / page->cell_size);
     heap_young_bytes -= run->end - run->next;
   }
@@ -177,6 +184,7 @@ static void sweep_page(Page *page) {
     if (page->marks[word]) survivors += __builtin_popcountl(page->marks[word]);
   }
   heap_old_bytes += survivors * page->cell_size - page->old_bytes;
+  if (page->contents == CONTENTS_BYTES) heap_old_inert_bytes += survivors * page->cell_size - page->old_bytes;
   page->old_bytes = survivors * page->cell_size;
   page->cursor = 0;
   if (survivors == 0) {

@@ -12,7 +12,7 @@
 
 /* The young generation starts small enough to stay in the cache, and grows while much of it survives. */
 #define SMALLEST_YOUNG_LIMIT (1UL << 20)
-#define MODEST_YOUNG_LIMIT (4UL << 20)
+#define MODEST_YOUNG_LIMIT (2UL << 20)
 #define ORDINARY_YOUNG_LIMIT (8UL << 20)
 #define SMALLEST_FULL_LIMIT (4UL << 20)
 #define STRESSED_YOUNG_LIMIT (16UL << 10)
@@ -84,11 +84,13 @@ static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 static void set_limits(bool full, size_t young_bytes, size_t promoted_bytes) {
   if (full) {
     external_bytes = 0;
-    full_limit = larger(SMALLEST_FULL_LIMIT, 2 * heap_old_bytes);
+    /* The old generation may grow in proportion to what the next full collection will cost. */
+    size_t growth = heap_old_bytes - heap_old_inert_bytes + heap_old_inert_bytes / 4;
+    full_limit = larger(SMALLEST_FULL_LIMIT, heap_old_bytes + growth);
     pages_trim(heap_young_limit + full_limit - heap_old_bytes);
   } else if (promoted_bytes > young_bytes / 16) {
-    size_t largest = larger(ORDINARY_YOUNG_LIMIT, heap_old_bytes / 8);
-    if (heap_old_bytes < ORDINARY_YOUNG_LIMIT) largest = MODEST_YOUNG_LIMIT;
+    size_t largest = larger(MODEST_YOUNG_LIMIT, heap_old_bytes / 4);
+    if (largest > ORDINARY_YOUNG_LIMIT) largest = larger(ORDINARY_YOUNG_LIMIT, heap_old_bytes / 8);
     heap_young_limit = heap_young_limit < largest / 2 ? 2 * heap_young_limit : largest;
   } else if (promoted_bytes < young_bytes / 256) {
     heap_young_limit = larger(SMALLEST_YOUNG_LIMIT, heap_young_limit - heap_young_limit / 8);

@@ -13,7 +13,7 @@ typedef enum Contents { CONTENTS_OBJECTS, CONTENTS_VALUES, CONTENTS_BYTES, CONTE
 
 /* Sizes up to this have a class for each multiple of 8, so a constant size needs no lookup. */
 #define EXACT_SIZE_LIMIT 128
-#define SIZE_CLASS_COUNT 41
+#define SIZE_CLASS_COUNT 53
 
 /* A stretch of free cells of one size. */
 typedef struct Run {

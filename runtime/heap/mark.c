@@ -17,11 +17,6 @@ static Vector queue;
 
 static Vector remembered;
 
-typedef struct Cell {
-  Page *page;
-  size_t index;
-} Cell;
-
 static ALWAYS_INLINE Cell cell_of_object(VALUE object) {
   size_t offset = object - (VALUE)heap_base;
   Page *page = &heap_pages[offset >> PAGE_SHIFT];
@@ -32,14 +27,10 @@ static ALWAYS_INLINE Cell cell_of_object(VALUE object) {
 static ALWAYS_INLINE Cell cell_around(VALUE address) {
   size_t offset = address - (VALUE)heap_base;
   if (offset >> PAGE_SHIFT >= heap_page_count) return (Cell){0};
-  Page *page = &heap_pages[offset >> PAGE_SHIFT];
-  if (page->state == PAGE_FREE) return (Cell){0};
-  if (page->state == PAGE_CONTINUED) page -= page->span;
-  size_t index = cell_index(page, offset);
-  return index < page->cell_count && bit_is_set(page->live, index) ? (Cell){page, index} : (Cell){0};
+  if (heap_pages[offset >> PAGE_SHIFT].state == PAGE_FREE) return (Cell){0};
+  Cell cell = cell_at(offset);
+  return cell.index < cell.page->cell_count && bit_is_set(cell.page->live, cell.index) ? cell : (Cell){0};
 }
-
-static inline VALUE cell_address(Cell cell) { return (VALUE)page_memory(cell.page) + cell.index * cell.page->cell_size; }
 
 static ALWAYS_INLINE bool set_mark(Cell cell) {
   if (bit_is_set(cell.page->marks, cell.index)) return false;
@@ -243,7 +234,7 @@ void marking_drain(void) {
     VALUE item = ring[traced++ % PREFETCH_DISTANCE];
     if (UNLIKELY(item & QUEUED_BUFFER)) {
       const VALUE *buffer = (const VALUE *)(item - QUEUED_BUFFER);
-      mark_possible_values(buffer, buffer + cell_of_object((VALUE)buffer).page->cell_size / sizeof(VALUE));
+      mark_possible_values(buffer, buffer + cell_at((char *)buffer - heap_base).page->cell_size / sizeof(VALUE));
     } else {
       trace(item);
     }

@@ -1,12 +1,13 @@
-/* The heap's memory: one reserved range of addresses, cut into pages. A small page holds cells of one size; a large
- * allocation is one cell that spans whole pages. */
+/* The heap's memory: one reserved range of addresses, cut into pages. A small page holds cells of one size; for long buffers
+ * it goes on over a few more pages. A large allocation is one cell that spans whole pages. */
 #pragma once
 
 #include "heap/heap.h"
 
 #define PAGE_SHIFT 15
 #define PAGE_BYTES (1UL << PAGE_SHIFT)
-#define LARGEST_SMALL_CELL 8192
+#define LARGEST_SMALL_OBJECT 8192
+#define LARGEST_SMALL_BUFFER 65536
 #define BITMAP_WORDS (PAGE_BYTES / 16 / 64)
 
 typedef enum PageState { PAGE_FREE, PAGE_SMALL, PAGE_LARGE, PAGE_CONTINUED } PageState;
@@ -17,7 +18,7 @@ typedef struct Page {
   uint16_t cell_count;
   uint16_t cursor;     /* the allocator has looked at the cells before it */
   uint32_t reciprocal; /* 2**32 / cell_size, rounded up; 0 for a large cell */
-  uint32_t span;       /* of a large cell, its pages; of a continued page, the distance back to the first */
+  uint32_t span;       /* of a first page, how many there are; of a continued one, the distance back to the first */
   size_t cell_size;
   size_t old_bytes;
   struct Page *next;
@@ -31,6 +32,22 @@ extern size_t heap_page_count; /* of those that were ever used */
 
 static inline char *page_memory(const Page *page) { return heap_base + ((size_t)(page - heap_pages) << PAGE_SHIFT); }
 static inline size_t cell_index(const Page *page, size_t offset) { return (offset & (PAGE_BYTES - 1)) * page->reciprocal >> 32; }
+
+typedef struct Cell {
+  Page *page;
+  size_t index;
+} Cell;
+
+/* Where an offset into pages in use lies. The index may be that of the slack after the last cell. */
+static ALWAYS_INLINE Cell cell_at(size_t offset) {
+  Page *page = &heap_pages[offset >> PAGE_SHIFT];
+  if (LIKELY(page->state != PAGE_CONTINUED)) return (Cell){page, cell_index(page, offset)};
+  page -= page->span;
+  return (Cell){page, (heap_base + offset - page_memory(page)) / page->cell_size};
+}
+
+static inline VALUE cell_address(Cell cell) { return (VALUE)page_memory(cell.page) + cell.index * cell.page->cell_size; }
+
 static inline bool bit_is_set(const uint64_t *bitmap, size_t index) { return bitmap[index / 64] >> index % 64 & 1; }
 
 void pages_boot(void);
@@ -42,6 +59,7 @@ void pages_trim(size_t spare_bytes);
 
 /* Between the allocator and the collector. */
 extern size_t heap_young_bytes, heap_old_bytes, heap_young_limit;
+extern size_t heap_old_inert_bytes; /* the old bytes that cost nothing to mark */
 void heap_collect_when_due(void);
 void allocator_give_back_runs(void);
 void allocator_sweep(bool full);
