@@ -61,6 +61,9 @@ module Internal
 
     def self.source_paths = @codes.keys
 
+    # Whatever lies there on the disk, such as the link from /lib to /usr/lib.
+    def self.source_folder?(path) = source_paths.any? { |source| source.start_with?("#{path}/") }
+
     @links = @manifest.fetch(:links, {}).to_h { |link, target| [relocate(link), relocate(target)] }
     codes.drop(1).each { |code| @codes[relocate(Primitive.code_path(code))] = code }
   end

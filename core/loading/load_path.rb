@@ -26,7 +26,7 @@ module Internal
     end
 
     def self.real(path)
-      Paths.real(path) if Files.directory?(path)
+      Paths.real(path) if Files.directory?(path) && !Embedded.source_folder?(path)
     rescue SystemCallError
       nil
     end

@@ -80,9 +80,10 @@ module Internal
 
     # Whether this thread is in the middle of requiring the feature.
     def self.loading?(feature)
-      return false if @loading.empty? || (path = LoadPath.find_source(feature)).nil?
+      return false if @loading.empty?
 
-      Primitive.same?(@loading[resolved(path)], Thread.current)
+      path = LoadPath.find_source(feature)
+      Primitive.same?(@loading[path ? resolved(path) : NativeLibrary.find(feature)], Thread.current)
     end
 
     def self.loaded?(feature)

@@ -77,6 +77,18 @@ def test_static_binary_opens_no_library(tmp_path: Path) -> None:
     assert_prints(build_and_run(tmp_path, {"app.rb": main}, "--static", "app.rb"), expected)
 
 
+def test_gem_checkout_beside_a_linked_folder(tmp_path: Path) -> None:
+    files = {
+        "tool.gemspec": 'Gem::Specification.new { |spec| spec.files = Dir["lib/*.rb", "templates/*"] }',
+        "Gemfile": "gemspec",
+        "exe/tool": 'require "bundler/setup"; require "tool"',
+        "lib/tool.rb": 'print File.read(File.expand_path("../templates/greeting", __dir__))',
+        "templates/greeting": "hello",
+    }
+    (tmp_path / "lib").symlink_to(write(tmp_path / "other", {"unrelated": ""}))
+    assert_prints(build_and_run(tmp_path, files, "exe/tool"), "hello")
+
+
 def test_locked_gem_with_its_data(tmp_path: Path) -> None:
     source = 'puts File.read(File.expand_path("../data/version.txt", __dir__))'
     files = {

@@ -135,7 +135,8 @@ class Patterns:
         base = next(
             (each for each in self.of(keyword_argument(arguments[-1], b"base")) if ANY not in each), self.folder
         )
-        known = [pattern for pattern in self.of(arguments[0]) if not pattern.startswith(ANY)]
+        globs = arguments if name == b"[]" else arguments[:1]
+        known = [pattern for each in globs for pattern in self.of(each) if not pattern.startswith(ANY)]
         return [found for pattern in known for found in expand_glob(pattern, Path(base))] or [ANY]
 
 
