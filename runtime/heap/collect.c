@@ -85,7 +85,7 @@ static void set_limits(bool full, size_t young_bytes, size_t promoted_bytes) {
   if (full) {
     external_bytes = 0;
     /* The old generation may grow in proportion to what the next full collection will cost. */
-    size_t growth = heap_old_bytes - heap_old_inert_bytes + heap_old_inert_bytes / 4;
+    size_t growth = (heap_old_bytes - heap_old_inert_bytes) / 8 * 5 + heap_old_inert_bytes / 4;
     full_limit = larger(SMALLEST_FULL_LIMIT, heap_old_bytes + growth);
     pages_trim(heap_young_limit + full_limit - heap_old_bytes);
   } else if (promoted_bytes > young_bytes / 16) {
