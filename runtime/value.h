@@ -155,7 +155,9 @@ static inline VALUE box_fixnum(long number) { return ((VALUE)number << 1) + 1; }
 static inline long unbox_fixnum(VALUE value) { return (long)value >> 1; }
 
 VALUE bignum_from_word(Word number) COLD;
-static inline VALUE box_word(Word number) { return LIKELY(fits_fixnum(number)) ? box_fixnum(number) : bignum_from_word(number); }
+static inline VALUE box_word(Word number) {
+  return LIKELY(fits_fixnum(number)) ? box_fixnum(number) : bignum_from_word(number);
+}
 
 /* Self-tagging (arXiv 2411.16544). The exponents of zero, of 1e-38 to 3e38 and of the infinities agree in two bits once
  * an offset is added. A rotation makes those bits the tag; other Floats go to the heap. */

@@ -36,7 +36,8 @@ void array_resize(Array *array, long length) {
 bool array_store_outside(Array *array, Word index, VALUE value) {
   if (is_frozen((VALUE)array)) return false;
   if (index < 0 && (index += array->length) < 0) return false;
-  if (index >= ARRAY_MAX_LENGTH || (index >= array->capacity && !heap_can_allocate(index * sizeof(VALUE)))) return false;
+  if (index >= ARRAY_MAX_LENGTH || (index >= array->capacity && !heap_can_allocate(index * sizeof(VALUE))))
+    return false;
   if (index >= array->length) array_resize(array, index + 1);
   array_set(array, index, value);
   return true;

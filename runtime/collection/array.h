@@ -1,5 +1,6 @@
 /* Arrays. A short one keeps its items inside itself. `items` may point into the middle of a buffer, after a shift.
- * A long slice shares its source's buffer. Both then have FLAG_SHARED and no capacity, and are copied before a write. */
+ * A long slice shares its source's buffer. Both then have FLAG_SHARED and no capacity, and are copied before a
+ * write. */
 #pragma once
 
 #include "heap/heap.h"
@@ -43,7 +44,9 @@ PRIMITIVE(reads) static inline long array_length(Array *array) { return array->l
 PRIMITIVE(reads) static inline bool array_is_empty(Array *array) { return array->length == 0; }
 
 /* The index must be in range. */
-PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(Array *array, long index) { return array->items[index]; }
+PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(Array *array, long index) {
+  return array->items[index];
+}
 
 /* `array[index]`, for any index. */
 PRIMITIVE(reads, result = array.elements, result = missing) static inline VALUE array_at(Array *array, Word index) {
@@ -93,4 +96,5 @@ static inline bool array_try_push(Array *array, VALUE value, Array **result) {
 
 /* These ranges must be in bounds. */
 PRIMITIVE(allocates, result.elements = array.elements) Array *array_slice(Array *array, long start, long count);
-PRIMITIVE(writes, array.elements = source.elements) void array_append(Array *array, Array *source, long start, long count);
+PRIMITIVE(writes, array.elements = source.elements)
+void array_append(Array *array, Array *source, long start, long count);

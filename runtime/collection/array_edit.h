@@ -30,14 +30,16 @@ PRIMITIVE(writes) static inline void array_truncate(Array *array, long length) {
 /* Also lets go of a large buffer. */
 PRIMITIVE(writes) void array_clear(Array *array);
 
-/* Copies items to an earlier place. Unlike the others, it leaves out those beyond the end, and returns how many it moved. */
+/* Copies items to an earlier place. Unlike the others, it leaves out those beyond the end, and returns how many it
+ * moved. */
 PRIMITIVE(writes) long array_move(Array *array, long target, long start, long count);
 
 PRIMITIVE(writes) void array_remove(Array *array, long start, long count);
 PRIMITIVE(writes, array.elements = source.elements) void array_replace(Array *array, Array *source);
 
 /* Replaces `count` items by all of the source's. */
-PRIMITIVE(writes, array.elements = source.elements) void array_splice(Array *array, long start, long count, Array *source);
+PRIMITIVE(writes, array.elements = source.elements)
+void array_splice(Array *array, long start, long count, Array *source);
 
 /* `stop` may lie beyond the end. */
 PRIMITIVE(writes, array.elements = value) void array_fill(Array *array, long start, long stop, VALUE value);

@@ -1,4 +1,5 @@
-/* Quick passes over an Array's plainest items. Each stops, or fails, at the first item that could make Ruby code run. */
+/* Quick passes over an Array's plainest items. Each stops, or fails, at the first item that could make Ruby code
+ * run. */
 #include "collection/hash_code.h"
 #include "collection/queries.h"
 #include "number/integer.h"
@@ -35,7 +36,8 @@ PRIMITIVE(reads) long array_skip_unequal(Array *array, VALUE value, long start) 
   } else if (is_symbol(value)) {
     while (start < length && is_symbol(items[start]) && items[start] != value) start++;
   } else if (is_string(value)) {
-    while (start < length && is_plain_string(items[start]) && !string_equal((String *)items[start], (String *)value)) start++;
+    while (start < length && is_plain_string(items[start]) && !string_equal((String *)items[start], (String *)value))
+      start++;
   }
   return start;
 }
@@ -63,7 +65,8 @@ PRIMITIVE(reads, partial) bool array_try_sum(Array *array, Word initial, Word *r
   return true;
 }
 
-/* The first of the greatest items if `side` is 1, and of the least if it is -1. They must be all fixnums or all Floats. */
+/* The first of the greatest items if `side` is 1, and of the least if it is -1. They must be all fixnums or all
+ * Floats. */
 PRIMITIVE(reads, partial, result = array.elements) bool array_try_extreme(Array *array, long side, VALUE *result) {
   const VALUE *items = array->items, *end = items + array->length;
   if (items == end || !has_core_method(*items, SYMBOL("<=>"))) return false;
@@ -85,7 +88,8 @@ PRIMITIVE(reads, partial, result = array.elements) bool array_try_extreme(Array 
   return items == end;
 }
 
-/* Appends the Strings and fixnums from `start` on, each after the separator, which may be nil. Returns where it stopped. */
+/* Appends the Strings and fixnums from `start` on, each after the separator, which may be nil. Returns where it
+ * stopped. */
 PRIMITIVE(writes) long string_append_items(String *text, Array *array, long start, VALUE separator) {
   bool prints_fixnums = has_core_method(box_fixnum(0), SYMBOL("to_s"));
   for (; start < array->length; start++) {

@@ -14,7 +14,9 @@ typedef struct Key {
   Comparison comparison;
 } Key;
 
-static ALWAYS_INLINE Key identity_key(VALUE value) { return (Key){value, (long)hash_word_inline(value) >> 1, BY_IDENTITY}; }
+static ALWAYS_INLINE Key identity_key(VALUE value) {
+  return (Key){value, (long)hash_word_inline(value) >> 1, BY_IDENTITY};
+}
 
 /* BY_CALLS means that the code is still to be asked for. */
 static ALWAYS_INLINE Key plain_key(const Hash *hash, VALUE value) {
@@ -41,7 +43,9 @@ static inline uint32_t position_in(const Hash *hash, uint32_t slot, uint64_t cod
 }
 
 /* A user's `hash` may be as poor as a small integer, so the index scatters codes once more. */
-static inline uint32_t first_probe(const Hash *hash, uint64_t code) { return code * HASH_MULTIPLIER >> 32 & index_mask(hash); }
+static inline uint32_t first_probe(const Hash *hash, uint64_t code) {
+  return code * HASH_MULTIPLIER >> 32 & index_mask(hash);
+}
 
 static ALWAYS_INLINE bool matches(const HashEntry *entry, Key key) {
   if (entry->key == key.value) return key.comparison == BY_IDENTITY || entry->code == key.code;
@@ -99,7 +103,8 @@ static inline void index_position(Hash *hash, uint32_t position) {
   hash->index[probe] = slot_for(hash, code, position);
 }
 
-/* Frees the slot for another entry. Otherwise deleting and storing one key in turn would make its probes ever longer. */
+/* Frees the slot for another entry. Otherwise deleting and storing one key in turn would make its probes ever
+ * longer. */
 static void unindex_position(Hash *hash, uint32_t position) {
   uint64_t code = hash->entries[position].code;
   uint32_t probe = first_probe(hash, code);
@@ -126,9 +131,11 @@ static void rebuild(Hash *hash, const Hash *source, size_t room) {
 }
 
 static void append(Hash *hash, Key key, VALUE value) {
-  if (key.comparison != BY_IDENTITY && is_string(key.value) && !is_frozen(key.value) && class_of(key.value)->id == CLASS_String)
+  if (key.comparison != BY_IDENTITY && is_string(key.value) && !is_frozen(key.value) &&
+      class_of(key.value)->id == CLASS_String)
     key.value = (VALUE)string_frozen_copy((String *)key.value);
-  if (hash->end == hash->capacity) rebuild(hash, hash, hash->size < 3 ? 4 : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2);
+  if (hash->end == hash->capacity)
+    rebuild(hash, hash, hash->size < 3 ? 4 : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2);
   hash->entries[hash->end] = (HashEntry){key.value, value, key.code};
   if (hash->index) index_position(hash, hash->end);
   hash->end++;

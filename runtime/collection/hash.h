@@ -30,7 +30,8 @@ void hashes_boot(void);
 uint64_t hash_bytes(const void *bytes, size_t length);
 uint64_t hash_word(uint64_t word);
 
-/* For the runtime's own tables, whose keys are compared by identity. `table_get` gives `undefined` for a missing key. */
+/* For the runtime's own tables, whose keys are compared by identity. `table_get` gives `undefined` for a missing
+ * key. */
 Hash *table_new(void);
 VALUE table_get(const Hash *table, VALUE key);
 void table_set(Hash *table, VALUE key, VALUE value);
@@ -53,10 +54,12 @@ PRIMITIVE(writes) void hash_clear(Hash *hash);
 PRIMITIVE(calls, result = hash.values, result = undefined) VALUE hash_lookup(Frame *frame, Hash *hash, VALUE key);
 PRIMITIVE(calls, result = hash.values, result = undefined) VALUE hash_delete(Frame *frame, Hash *hash, VALUE key);
 /* Stores a frozen copy of a new String key. Raises if the key is new and the hash is being iterated. */
-PRIMITIVE(calls, hash.keys = key, hash.values = value, result = value) VALUE hash_store(Frame *frame, Hash *hash, VALUE key, VALUE value);
+PRIMITIVE(calls, hash.keys = key, hash.values = value, result = value)
+VALUE hash_store(Frame *frame, Hash *hash, VALUE key, VALUE value);
 
 /* `hash[key]`, `hash.key?(key)` and `hash[key] = value`. Each fails where it would have to run Ruby code or raise. */
-PRIMITIVE(reads, partial, result = hash.values, result = missing) bool hash_try_get(Hash *hash, VALUE key, VALUE *result);
+PRIMITIVE(reads, partial, result = hash.values, result = missing)
+bool hash_try_get(Hash *hash, VALUE key, VALUE *result);
 PRIMITIVE(reads, partial) bool hash_try_has_key(Hash *hash, VALUE key, bool *result);
 PRIMITIVE(writes, partial, hash.keys = key, hash.values = value, result = value)
 bool hash_try_store(Hash *hash, VALUE key, VALUE value, VALUE *result);
@@ -97,5 +100,9 @@ PRIMITIVE(writes, hash.default_proc = proc) void hash_set_default_proc(Hash *has
 
 PRIMITIVE(reads) static inline bool hash_is_by_identity(Hash *hash) { return hash->header.detail & HASH_BY_IDENTITY; }
 PRIMITIVE(writes) void hash_compare_by_identity(Hash *hash);
-PRIMITIVE(reads) static inline bool hash_is_ruby2_keywords(Hash *hash) { return hash->header.detail & HASH_RUBY2_KEYWORDS; }
-PRIMITIVE(writes) static inline void hash_mark_ruby2_keywords(Hash *hash) { hash->header.detail |= HASH_RUBY2_KEYWORDS; }
+PRIMITIVE(reads) static inline bool hash_is_ruby2_keywords(Hash *hash) {
+  return hash->header.detail & HASH_RUBY2_KEYWORDS;
+}
+PRIMITIVE(writes) static inline void hash_mark_ruby2_keywords(Hash *hash) {
+  hash->header.detail |= HASH_RUBY2_KEYWORDS;
+}

@@ -29,7 +29,8 @@ uint64_t hash_bytes(const void *start, size_t length) {
   const uint8_t *bytes = start, *end = bytes + length;
   uint64_t state = hash_secret[1], first = 0, second = 0;
   if (length > 16) {
-    for (; end - bytes > 16; bytes += 16) state = hash_fold(load(bytes, 8) ^ hash_secret[0], load(bytes + 8, 8) ^ state);
+    for (; end - bytes > 16; bytes += 16)
+      state = hash_fold(load(bytes, 8) ^ hash_secret[0], load(bytes + 8, 8) ^ state);
     first = load(end - 16, 8);
     second = load(end - 8, 8);
   } else if (length >= 8) {
@@ -77,7 +78,8 @@ static inline KeyKind key_kind(VALUE key) {
     KeyKind kind;
   } known[32];
   typeof(*known) *entry = &known[header_of(key)->class_id / 2 % 32];
-  if (UNLIKELY(entry->dispatch_key != dispatch_key(key))) *entry = (typeof(*known)){dispatch_key(key), find_key_kind(key)};
+  if (UNLIKELY(entry->dispatch_key != dispatch_key(key)))
+    *entry = (typeof(*known)){dispatch_key(key), find_key_kind(key)};
   return entry->kind;
 }
 

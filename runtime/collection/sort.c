@@ -37,7 +37,8 @@ static bool exact_double(VALUE value, double *result) {
 }
 
 static bool is_plain_key(VALUE key, int depth) {
-  if (!is_array(key)) return (is_fixnum(key) || is_float(key) || is_string(key) || is_symbol(key)) && has_core_order(key);
+  if (!is_array(key))
+    return (is_fixnum(key) || is_float(key) || is_string(key) || is_symbol(key)) && has_core_order(key);
   if (depth == KEY_DEPTH_LIMIT || !has_core_order(key)) return false;
   const Array *array = (Array *)key;
   for (long index = 0; index < array->length; index++) {
@@ -66,7 +67,8 @@ typedef enum RankKind { RANK_FIXNUM, RANK_NUMBER, RANK_TEXT, RANK_NONE } RankKin
 
 static long text_rank(const String *text) {
   uint64_t prefix = 0;
-  for (long index = 0; index < 8; index++) prefix = prefix << 8 | (index < text->length ? (uint8_t)text->bytes[index] : 0);
+  for (long index = 0; index < 8; index++)
+    prefix = prefix << 8 | (index < text->length ? (uint8_t)text->bytes[index] : 0);
   return prefix ^ 1UL << 63;
 }
 
@@ -97,7 +99,8 @@ static RankKind rank_all(const VALUE *keys, Ranked *entries, long count) {
   bool nested = is_array(keys[0]);
   for (RankKind kind = RANK_FIXNUM;; kind++) {
     long index = 0;
-    for (; index < count && rank_as(kind, keys[index], nested, &entries[index].rank); index++) entries[index].index = index;
+    for (; index < count && rank_as(kind, keys[index], nested, &entries[index].rank); index++)
+      entries[index].index = index;
     if (index == count) return kind;
   }
 }
@@ -232,7 +235,8 @@ static bool sort_by_keys(Array *array, const Array *keys, bool is_stable) {
 PRIMITIVE(writes) bool array_sort(Array *array) {
   if (array->length < 2) return true;
   array_own(array);
-  if (array->length >= RADIX_MINIMUM && has_core_order(box_fixnum(0)) && radix_sort_fixnums(array->items, array->length)) return true;
+  if (array->length >= RADIX_MINIMUM && has_core_order(box_fixnum(0)) && radix_sort_fixnums(array->items, array->length))
+    return true;
   return sort_by_keys(array, array, true);
 }
 

@@ -56,7 +56,9 @@ static Page *new_pages(size_t count, PageState state, Contents contents, size_t 
     heap_collect(true);
     if (!(page = pages_take(count))) out_of_memory();
   }
-  *page = (Page){.state = state, .contents = contents, .is_resident = true, .cell_size = cell_size, .span = count, .cell_count = 1};
+  *page = (Page){
+    .state = state, .contents = contents, .is_resident = true, .cell_size = cell_size, .span = count, .cell_count = 1,
+  };
   for (size_t distance = 1; distance < count; distance++) {
     page[distance].state = PAGE_CONTINUED;
     page[distance].span = distance;

@@ -60,7 +60,9 @@ static void finalize_dead_foreigns(bool full) {
   finalizable.length = old_finalizable = kept;
 }
 
-static __attribute__((noinline)) void mark_stack(void) { heap_mark_conservatively(__builtin_frame_address(0), context.stack_top); }
+static __attribute__((noinline)) void mark_stack(void) {
+  heap_mark_conservatively(__builtin_frame_address(0), context.stack_top);
+}
 
 static void mark_roots(bool full) {
   __builtin_unwind_init(); /* spills the registers, where `mark_stack` finds them */
@@ -148,8 +150,9 @@ Array *heap_objects(void) {
 }
 
 static void print_totals(void) {
-  fprintf(stderr, "collector: %ld young and %ld full collections in %.1f ms; %.1f MB allocated, %.1f MB old\n", totals.young,
-          totals.full, totals.nanoseconds / 1e6, (totals.allocated_bytes + heap_young_bytes) / 1e6, heap_old_bytes / 1e6);
+  fprintf(stderr, "collector: %ld young and %ld full collections in %.1f ms; %.1f MB allocated, %.1f MB old\n",
+          totals.young, totals.full, totals.nanoseconds / 1e6,
+          (totals.allocated_bytes + heap_young_bytes) / 1e6, heap_old_bytes / 1e6);
 }
 
 void heap_boot(void *stack_top) {

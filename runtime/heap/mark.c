@@ -6,7 +6,8 @@
 #include "object/symbol_collection.h"
 #include "pyrope.h"
 
-/* Storing into a container longer than this promotes the value, rather than having the whole container scanned again. */
+/* Storing into a container longer than this promotes the value, rather than having the whole container scanned
+ * again. */
 #define LONG_CONTAINER 512
 
 #define PREFETCH_DISTANCE 16
@@ -247,7 +248,9 @@ void heap_remember(Header *holder) {
 }
 
 void heap_remember_store(Header *holder, VALUE value) {
-  size_t length = holder->type == TYPE_ARRAY ? ((Array *)holder)->length : holder->type == TYPE_HASH ? ((Hash *)holder)->end : 0;
+  size_t length = 0;
+  if (holder->type == TYPE_ARRAY) length = ((Array *)holder)->length;
+  if (holder->type == TYPE_HASH) length = ((Hash *)holder)->end;
   if (length > LONG_CONTAINER) mark(value);
   else heap_remember(holder);
 }

@@ -79,7 +79,8 @@ static bool is_spare(size_t index) {
 
 void pages_trim(size_t spare_bytes) {
   size_t index = 0;
-  for (size_t kept = 0; index < heap_page_count && kept < spare_bytes; index++) kept += is_spare(index) ? PAGE_BYTES : 0;
+  for (size_t kept = 0; index < heap_page_count && kept < spare_bytes; index++)
+    kept += is_spare(index) ? PAGE_BYTES : 0;
   for (; index < heap_page_count; index++) {
     size_t start = index;
     while (is_spare(index)) heap_pages[index++].is_resident = false;

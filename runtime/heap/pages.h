@@ -1,5 +1,5 @@
-/* The heap's memory: one reserved range of addresses, cut into pages. A small page holds cells of one size; for long buffers
- * it goes on over a few more pages. A large allocation is one cell that spans whole pages. */
+/* The heap's memory: one reserved range of addresses, cut into pages. A small page holds cells of one size; for long
+ * buffers it goes on over a few more pages. A large allocation is one cell that spans whole pages. */
 #pragma once
 
 #include "heap/heap.h"
@@ -31,7 +31,9 @@ extern Page *heap_pages;
 extern size_t heap_page_count; /* of those that were ever used */
 
 static inline char *page_memory(const Page *page) { return heap_base + ((size_t)(page - heap_pages) << PAGE_SHIFT); }
-static inline size_t cell_index(const Page *page, size_t offset) { return (offset & (PAGE_BYTES - 1)) * page->reciprocal >> 32; }
+static inline size_t cell_index(const Page *page, size_t offset) {
+  return (offset & (PAGE_BYTES - 1)) * page->reciprocal >> 32;
+}
 
 typedef struct Cell {
   Page *page;
@@ -46,7 +48,9 @@ static ALWAYS_INLINE Cell cell_at(size_t offset) {
   return (Cell){page, (heap_base + offset - page_memory(page)) / page->cell_size};
 }
 
-static inline VALUE cell_address(Cell cell) { return (VALUE)page_memory(cell.page) + cell.index * cell.page->cell_size; }
+static inline VALUE cell_address(Cell cell) {
+  return (VALUE)page_memory(cell.page) + cell.index * cell.page->cell_size;
+}
 
 static inline bool bit_is_set(const uint64_t *bitmap, size_t index) { return bitmap[index / 64] >> index % 64 & 1; }
 

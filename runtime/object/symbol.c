@@ -152,7 +152,8 @@ bool is_hidden_name(Symbol symbol) {
 Array *symbol_all(void) {
   Array *symbols = array_new(symbol_count);
   for (uint32_t number = 0; number < symbol_count; number++) {
-    if (states[number] != FREE && !is_hidden_name(symbol_numbered(number))) array_push(symbols, symbol_numbered(number));
+    if (states[number] != FREE && !is_hidden_name(symbol_numbered(number)))
+      array_push(symbols, symbol_numbered(number));
   }
   return symbols;
 }
