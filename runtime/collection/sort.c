@@ -235,7 +235,8 @@ static bool sort_by_keys(Array *array, const Array *keys, bool is_stable) {
 PRIMITIVE(writes) bool array_sort(Array *array) {
   if (array->length < 2) return true;
   array_own(array);
-  if (array->length >= RADIX_MINIMUM && has_core_order(box_fixnum(0)) && radix_sort_fixnums(array->items, array->length))
+  if (array->length >= RADIX_MINIMUM && has_core_order(box_fixnum(0)) &&
+      radix_sort_fixnums(array->items, array->length))
     return true;
   return sort_by_keys(array, array, true);
 }
