@@ -10,7 +10,7 @@ PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.rb"))
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda each: each.stem)
-def test_matches_cruby(program, tmp_path):
+def test_matches_cruby(program: Path, tmp_path: Path) -> None:
     binary = build(program, tmp_path, "-O3")
     for stress in ("", "exits", "gc"):
         result = execute(binary, cwd=program.parent, PYROPE_STRESS=stress)

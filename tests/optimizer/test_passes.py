@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -10,13 +11,14 @@ from pyrope.passes.effects import find_effects
 from pyrope.passes.jumps import join_blocks
 from pyrope.passes.pipeline import PASSES
 from pyrope.ssa import printer
+from pyrope.ssa.graph import Function
 from pyrope.ssa.verifier import MalformedError, verify
 from tests.optimizer.support import specialized, subject_of
 
 FOLDER = Path(__file__).parent / "passes"
 
 
-def check(name, before, after):
+def check(name: str, before: str, after: str) -> None:
     assert before != after
     listing = f"{before}\n=> {name}\n\n{after}"
     expected = FOLDER / f"{name}.ssa"
@@ -26,7 +28,7 @@ def check(name, before, after):
 
 
 @pytest.mark.parametrize("tested", dict.fromkeys(PASSES), ids=lambda each: each.__name__)
-def test_pass(tested):
+def test_pass(tested: Callable[[Function], None]) -> None:
     functions = specialized((FOLDER / f"{tested.__name__}.rb").read_text())
     find_effects(functions)
     function = subject_of(functions)
@@ -40,14 +42,14 @@ def test_pass(tested):
     check(tested.__name__, before, printer.listing(function))
 
 
-def test_find_effects():
+def test_find_effects() -> None:
     functions = specialized((FOLDER / "find_effects.rb").read_text())
     before = printer.listing(subject_of(functions))
     find_effects(functions)
     check("find_effects", before, printer.listing(subject_of(functions)))
 
 
-def test_verifier_rejects_a_use_before_its_definition():
+def test_verifier_rejects_a_use_before_its_definition() -> None:
     function = subject_of(specialized("def subject(n) = n * n + 1\n100.times { subject(it) }"))
     join_blocks(function)
     function.blocks[0].ops.reverse()

@@ -30,31 +30,31 @@ end
         "def guarded\n yield\nensure\n $done = true\nend\ndef subject(n) = guarded { return n }",
     ],
 )
-def test_leaves_no_call_and_no_allocation(source):
+def test_leaves_no_call_and_no_allocation(source: str) -> None:
     listing = optimized(f"{source}\n100.times {{ subject(it) }}")
     assert [each for each in CALLS_AND_ALLOCATIONS if each in listing] == []
 
 
-def test_floats_stay_unboxed_in_a_loop():
+def test_floats_stay_unboxed_in_a_loop() -> None:
     listing = optimized("def subject(n) = (x = 1.0; n.times { x = x * 0.5 + 1 }; x)\n100.times { subject(it) }")
     assert "-> float" in listing
     assert "box_float" not in listing
 
 
-def test_names_what_it_assumes():
+def test_names_what_it_assumes() -> None:
     listing = optimized("LIMIT = 7\ndef helper = LIMIT\ndef subject(n) = n + helper\n100.times { subject(it) }")
     assert "assumes helper on main is Object#helper" in listing
     assert "assumes LIMIT is constant" in listing
     assert "assumes the built-in + is not redefined" in listing
 
 
-def test_an_unknown_receiver_gets_a_dynamic_call():
+def test_an_unknown_receiver_gets_a_dynamic_call() -> None:
     assert " send :frobnicate" in optimized(
         "def subject(x) = x.frobnicate\n100.times { subject(Marshal.load($stdin)) }"
     )
 
 
-def test_each_predicted_class_gets_its_own_case():
+def test_each_predicted_class_gets_its_own_case() -> None:
     classes = "class A; def value = 1; end\nclass B; def value = 2; end\n"
     listing = optimized(classes + "def subject(x) = x.value\n100.times { subject(it.odd? ? A.new : B.new) }")
     assert listing.count("has_class") == 2
@@ -62,5 +62,5 @@ def test_each_predicted_class_gets_its_own_case():
 
 
 @pytest.mark.parametrize("expression", ["4611686018427387904 * 4", "7 / 0", "7 % 0"])
-def test_does_not_fold_what_overflows_or_raises(expression):
+def test_does_not_fold_what_overflows_or_raises(expression: str) -> None:
     assert "else exit" in optimized(f"def subject(n) = n + ({expression})\n100.times {{ subject(it) }}")
