@@ -1,6 +1,14 @@
 /* What the C that the optimizer emits is written in, beside the primitives. */
 #pragma once
 
+#include "value.h"
+
+/* `__builtin_expect` means nine times in ten, so after thirty checks in a row the C compiler takes code for cold. */
+#undef LIKELY
+#undef UNLIKELY
+#define LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.999)
+#define UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.999)
+
 #include "native/exit.h"
 #include "pyrope.h"
 #include "vm/image.h"
@@ -11,6 +19,9 @@
 
 /* Out of line, since objects that native code makes have their slots assigned from the start. */
 void slot_assign_first(Object *object, long slot);
+
+/* In a large function the C compiler would stop inlining even the smallest primitives. */
+#define FLATTENED __attribute__((flatten))
 
 #define SITE(index) ((const char *)&sites[index] + 1)
 

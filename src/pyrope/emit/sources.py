@@ -27,7 +27,7 @@ def size(function: Function) -> int:
 
 def _includes(functions: list[Function]) -> list[str]:
     used = {op.operation.primitive for function in functions for op in function.ops() if op.operation.primitive}
-    headers = sorted({"native/support.h", *(each.file for each in used if each.file.endswith(".h"))})
+    headers = ["native/support.h", *sorted({each.file for each in used if each.file.endswith(".h")})]
     return [
         *(f'#include "{header}"' for header in headers),
         *sorted(each.prototype() for each in used if not each.file.endswith(".h")),

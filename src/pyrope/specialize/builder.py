@@ -286,6 +286,8 @@ class Builder:
 
     def call(self, operation: Operation, *operands: Value, type_: Type | None = None) -> Op:
         """Emits an operation that may raise or run Ruby code, as this instruction's last. Its operands are boxed."""
+        if self.frame.only is not None:
+            self.leave("a call in what was predicted to be a base case")
         shows = 0
         if operation.failure is not Failure.RAISES:
             shows = self._show_environment(is_direct=operation is operations.CALL_DIRECT)

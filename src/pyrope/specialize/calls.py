@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from pyrope.bytecode import format as image_format
 from pyrope.predict.atoms import NOTHING, UNKNOWN
+from pyrope.predict.base_cases import base_case
 from pyrope.predict.calls import by_class, guessed_classes
 from pyrope.predict.context import Context
 from pyrope.program import records
@@ -25,6 +26,8 @@ _SYMBOL_CASE_LIMIT = 40
 
 
 def dispatch(b: Builder, call: Call) -> NoReturn:
+    if b.frame.only is not None:
+        control.stray(b)
     predicted = classes.refined(b, call.receiver, call.predicted[0])
     groups = by_class(predicted)
     is_open = UNKNOWN in predicted or b.atoms.bignum in predicted
@@ -130,6 +133,13 @@ def call_method(
         or b.policy.inlines_method(b, method, context, call, case_count)
     ):
         inlining.inline_method(b, method, context, call, replacement)
+    instruction = b.frame.instruction
+    is_plain = instruction.op == "send" and instruction.name == method.called_as and not replacement and not call.has_splat
+    if is_plain and context.is_recursive and (only := base_case(context)):
+        strays = inlining.inline_base_case(b, method, context, call, only)
+        if not strays:
+            control.end_path()
+        call = resume_misses(b, strays)
     _call_directly(b, b.policy.function_for(context), call, replacement)
 
 

@@ -51,6 +51,14 @@ def _pop_frame(b: Builder) -> None:
     b.frame = frame.caller
 
 
+def stray(b: Builder) -> NoReturn:
+    """Leaves an inlined base case, which has had no effect, for the caller to make the call."""
+    frame = b.frame
+    _pop_frame(b)
+    frame.strays.append(b.edge)
+    raise PathEndedError
+
+
 def return_value(b: Builder, value: Value) -> NoReturn:
     frame = b.frame
     if frame.caller:

@@ -8,7 +8,7 @@ from pyrope.program.classes import Method
 from pyrope.specialize import arguments, classes, control
 from pyrope.specialize.arguments import Call
 from pyrope.specialize.builder import Builder
-from pyrope.specialize.state import Closure, Frame, Scope
+from pyrope.specialize.state import Closure, Edge, Frame, Scope
 from pyrope.ssa import assumptions, constants, types
 from pyrope.ssa.graph import Value
 
@@ -34,18 +34,31 @@ def _run(b: Builder, scope: Scope, method: Method | None, is_strict: bool) -> No
     control.end_path()
 
 
-def inline_method(
-    b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None
-) -> NoReturn:
-    """`replacement` is the call's result in place of the method's."""
+def _method_scope(b: Builder, method: Method, context: Context | None, call: Call) -> Scope:
     assert method.code
     parameters = arguments.bind(b, method.code, call, is_strict=True)
     callee = constants.link(b.assume(assumptions.method(method)), types.boxed("Callable"))
     scope = Scope(b.key(method), method.code, context, callee, None)
     start_scope(b, scope, [classes.as_constant(b, call.receiver), call.block, *parameters])
+    return scope
+
+
+def inline_method(b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None) -> NoReturn:
+    """`replacement` is the call's result in place of the method's."""
+    scope = _method_scope(b, method, context, call)
     if replacement:
         b.state.slots[scope.replacement] = replacement
     _run(b, scope, method, is_strict=True)
+
+
+def inline_base_case(b: Builder, method: Method, context: Context, call: Call, only: frozenset[int]) -> list[Edge]:
+    """Returns the paths that are not the base case, on which nothing has happened yet."""
+    frame = Frame(_method_scope(b, method, context, call), b.frame, method, is_strict=True)
+    frame.only = only
+    b.translate(b, frame)
+    assert frame.caller
+    b.frame = frame.caller
+    return frame.strays
 
 
 def block_context(closure: Closure) -> Context | None:

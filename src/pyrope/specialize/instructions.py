@@ -43,6 +43,8 @@ def translate(b: Builder, frame: Frame) -> None:
 def _run(b: Builder, frame: Frame) -> NoReturn:
     while True:
         instruction = frame.instruction
+        if frame.only is not None and frame.position not in frame.only:
+            control.stray(b)
         if frame.position in frame.facts.raising:
             b.leave_as_planned("raise")
         if needs_vm(instruction):

@@ -161,6 +161,9 @@ class Frame:
         self.is_strict = is_strict
         self.position = 0
         self.variant = ""  # tells apart the cases of one instruction
+        # When only a base case is inlined: its instructions, and the paths that leave them to make the call after all.
+        self.only: frozenset[int] | None = None
+        self.strays: list[Edge] = []
         self.pending: dict[int, list[Edge]] = {}
         self.outer_loop_depth: int = caller.loop_depth if caller else 0
 
