@@ -203,6 +203,11 @@ class Heap:
             case "allocate":
                 classes = [atom.klass and atom.klass.attached for atom in operands[0]]
                 return frozenset(self.instance(instruction.position, klass) if klass else UNKNOWN for klass in classes)
+            case "is_same" if self.context.is_core and all(atom.symbol for types in operands for atom in types):
+                return self._booleans({left is right for left in operands[0] for right in operands[1]})
+            case "is_falsy" | "is_truthy" if self.context.is_core:
+                wanted = name == "is_falsy"
+                return self._booleans({None if atom is UNKNOWN else (atom in self.atoms.falsy) == wanted for atom in operands[0]})
             case "class_of":
                 classes = [atom.klass and program.visible_class(atom.klass).metaclass for atom in operands[0]]
                 return frozenset(self.atoms.instance(klass) if klass else UNKNOWN for klass in classes)

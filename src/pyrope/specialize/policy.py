@@ -36,13 +36,17 @@ _FUNCTION_BUDGET = 900
 _BUDGET_OUTSIDE_LOOPS = 300
 _TINY_BUDGET = 1500
 _HARD_BUDGET = 3000
-_DEPTH_LIMIT = 24
+_DEPTH_LIMIT = 48
 
 # The runtime enters these through C that is quicker than their Ruby.
 _HAVE_C_ENTRIES = ("Fiber#resume", "Fiber.yield", "Method#call", "Method#[]", "Method#===")
 
 # These may raise or call, but seldom do once their operands are known.
 _FOLDED = ("allocate", "hash_lookup", "hash_store", "hash_delete")
+
+
+def _virtual_operands(b: "Builder", call: Call) -> list[Virtual]:
+    return [each for each in (call.receiver, *call.arguments) if isinstance(each, Virtual) and b.state.is_virtual(each)]
 
 
 class Policy:
@@ -114,52 +118,68 @@ class Policy:
             )
         return self._staying[context]
 
-    def inlines_method(
-        self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int
-    ) -> bool:
+    def inlines_method(self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int) -> bool:
         code, chain = method.code, b.frame.chain()
         assert code
-        if not self.program.can_be_native(code) or len(chain) > _DEPTH_LIMIT or b.inlined_size > _HARD_BUDGET:
-            return False
-        if method.label in _HAVE_C_ENTRIES:
+        has_room = len(chain) <= _DEPTH_LIMIT and b.inlined_size <= _HARD_BUDGET
+        if not has_room or not self.program.can_be_native(code) or method.label in _HAVE_C_ENTRIES:
             return False
         size = self.size(context, code)
         copies = sum(frame.code is code for frame in chain)
         if context is None:
-            return (size <= _TINY and copies == 0 and not code.unit.is_core) or self._is_simple_core_method(code)
-        if b.function.context.is_core and size > _CALLING_CORE_METHOD:
-            return False
-        if (
-            isinstance(call.block, Closure | SymbolProc)
-            and context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1
-        ):
-            is_recursive = context.is_recursive or any(frame.context is context for frame in chain)
-            return size <= _ITERATOR and not is_recursive and self._yields(context)
-        if b.inlined_size > _TINY_BUDGET and not any(
-            isinstance(each, Virtual) for each in (call.receiver, *call.arguments)
-        ):
-            return False
-        if copies or context.is_recursive:
+            return self._is_simple_core_method(code) if code.unit.is_core else size <= _TINY and copies == 0
+        is_reentered = context.is_recursive or any(frame.context is context for frame in chain)
+        size_limit = _CALLING_CORE_METHOD if b.function.context.is_core else _ITERATOR
+        if self._takes_literal_block(context, call) and self._yields(context):
+            return size <= size_limit and not is_reentered
+        if is_reentered or (copies and not context.is_core):
             return self._unrolls(b, context, copies, case_count)
-        is_general = b.function.context.is_core  # compiled once for any arguments, and part of every binary
-        if size <= _TINY and self._total_size(context) <= (2 * _TINY if is_general else _CALLING_CORE_METHOD):
-            return True
-        is_hot = b.frame.loop_depth > 0
-        if is_general:
-            return is_hot and self._total_size(context) <= _CALLING_CORE_METHOD and self._stays_inline(context)
-        if not is_hot and b.function.context.heat <= 0:
-            return False
-        if b.inlined_size + size * case_count > (_FUNCTION_BUDGET if is_hot else _BUDGET_OUTSIDE_LOOPS):
+        if b.inlined_size > _TINY_BUDGET and not _virtual_operands(b, call):
             return False
         if context.is_core:
-            return self._total_size(context) <= (_CORE_METHOD if self._stays_inline(context) else _CALLING_CORE_METHOD)
-        has_virtual_operand = any(
-            isinstance(each, VirtualObject) and b.state.is_virtual(each) for each in (call.receiver, *call.arguments)
-        )
+            return size <= size_limit and self._inlines_core_method(b, context, call)
+        return self._inlines_users_method(b, context, call, case_count)
+
+    @staticmethod
+    def _takes_literal_block(context: Context, call: Call) -> bool:
+        uses_block = context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1
+        return isinstance(call.block, Closure | SymbolProc) and bool(uses_block)
+
+    @staticmethod
+    def _can_afford(b: "Builder", size: int) -> bool:
+        if b.frame.loop_depth > 0:
+            return b.inlined_size + size <= _FUNCTION_BUDGET
+        return b.function.context.heat > 0 and b.inlined_size + size <= _BUDGET_OUTSIDE_LOOPS
+
+    def _inlines_core_method(self, b: "Builder", context: Context, call: Call) -> bool:
+        size, total = len(context.operands), self._total_size(context)
+        if b.function.context.is_core:  # compiled once for any arguments, and part of every binary
+            is_cheap_in_loop = b.frame.loop_depth > 0 and total <= _CALLING_CORE_METHOD and self._stays_inline(context)
+            return is_cheap_in_loop or (size <= _TINY and total <= 2 * _TINY)
+        if size <= _TINY and total <= _CALLING_CORE_METHOD:
+            return True
+        classes = [atom.klass for atom in context.result.types] or [None]
+        makes_enumerator = all(klass and klass.name == "Enumerator" for klass in classes)
+        uses_enumerator = any(each.type.klass and each.type.klass.name == "Enumerator" for each in _virtual_operands(b, call))
+        if makes_enumerator or uses_enumerator:
+            return b.frame.loop_depth > 0 or b.function.context.heat > 0 or self.has_loop(b.function.context)
+        if not self._can_afford(b, size):
+            return False
+        if self._stays_inline(context):
+            return total <= _CORE_METHOD or (bool(_virtual_operands(b, call)) and size <= _CORE_METHOD)
+        return total <= _CALLING_CORE_METHOD
+
+    def _inlines_users_method(self, b: "Builder", context: Context, call: Call, case_count: int) -> bool:
+        size, total = len(context.operands), self._total_size(context)
+        if size <= _TINY and total <= _CALLING_CORE_METHOD:
+            return True
+        if not self._can_afford(b, size * case_count):
+            return False
         is_free = context.call_site_count == 1 and not self.has_loop(context)
-        if has_virtual_operand or is_free or self._makes_object(context):
+        has_virtual_object = any(isinstance(each, VirtualObject) for each in _virtual_operands(b, call))
+        if is_free or has_virtual_object or self._makes_object(context):
             return size <= _USER_METHOD // case_count
-        return self._total_size(context) <= (_SHARED_METHOD_IN_LOOP if is_hot else _SHARED_METHOD) // min(case_count, 2)
+        return total <= (_SHARED_METHOD_IN_LOOP if b.frame.loop_depth > 0 else _SHARED_METHOD) // min(case_count, 2)
 
     @staticmethod
     def _makes_object(context: Context) -> bool:
@@ -203,7 +223,7 @@ class Policy:
 
     def inlines_block(self, b: "Builder", closure: Closure) -> bool:
         chain = b.frame.chain()
-        if not self.program.can_be_native(closure.code) or len(chain) > 2 * _DEPTH_LIMIT:
+        if not self.program.can_be_native(closure.code) or len(chain) > _DEPTH_LIMIT + _TINY:
             return False
         if any(frame.scope.callee is closure for frame in chain):
             return False

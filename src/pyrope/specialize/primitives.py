@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NoReturn
 
-from pyrope.predict.atoms import UNKNOWN, Prediction
+from pyrope.predict.atoms import NOTHING, UNKNOWN, Prediction
 from pyrope.primitives.table import Primitive
 from pyrope.program import records
 from pyrope.program.classes import ClassModel, Symbol
@@ -39,6 +39,8 @@ _READ_ONLY_STRINGS = {
     "string_bytesize": (0,),
     "string_length": (0,),
 }
+
+_CHOICE_LIMIT = 4
 
 _FAILURES = {"word": "overflow", "number": "not a number"}
 
@@ -318,12 +320,28 @@ def _is_empty(b: Builder, operands: list[Value], _: list[Prediction]) -> Value |
     return None if items is None else constants.number(not items)
 
 
-@_folds("array_at", "array_get")
+@_folds("array_at")
 def _element(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
     items, index = _virtual_items(b, operands[0]), _constant(operands[1])
     if items is None or type(index) is not int or not isinstance(operands[0], VirtualArray):
         return None
     return items[index] if -len(items) <= index < len(items) else constants.NIL
+
+
+@_folds("array_get")
+def _chosen_element(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    """A loop over a short literal picks among its items, so that the literal is never allocated."""
+    items = _virtual_items(b, operands[0])
+    if not items or isinstance(operands[1], Constant) or len(items) > _CHOICE_LIMIT or any(map(b.state.is_virtual, items)):
+        return _element(b, operands, predicted)
+    index = b.unbox(operands[1], Representation.WORD, "not a word")
+    expected = b.atoms.expected(NOTHING.union(*(atom.field("elements").types for atom in predicted[0])))
+    wanted = {frozenset([b.atoms.word]): types.WORD, frozenset([b.atoms.float]): types.FLOAT}.get(expected, types.ANY)
+    *others, chosen = (b.convert(item, wanted, "an element of another type") for item in items)
+    for position, item in enumerate(others):
+        is_it = b.emit(operations.of_primitive("word_equal"), index, constants.number(position))
+        chosen = b.emit(operations.choose(wanted), is_it, item, chosen)
+    return chosen
 
 
 def _entry(missing: Value, present: Value | None = None) -> Folder:

@@ -190,6 +190,11 @@ def has_type(kind: str) -> Operation:
 
 
 @cache
+def choose(result: Type) -> Operation:
+    return Operation("choose", "{0} ? {1} : {2}", (_B, result.representation, result.representation), result)
+
+
+@cache
 def load_slot(name: str) -> Operation:
     """Gives `undefined` for a slot that was never assigned."""
     return Operation(f"load {name}", "((Object *){0})->slots[{1}]", (_V, _W), ANY, reads=frozenset([name]))
