@@ -10,8 +10,9 @@
 /* `script` is a run of integers, as in an image: see emit/exit_script.py. */
 VALUE native_exit(Frame *caller, NativeFunction *function, const char *script, const VALUE *live) COLD;
 
-/* The same for a NativeLoop, which hands its outermost frame back to the VM that it came from. */
-VALUE native_exit_loop(Frame *frame, NativeFunction *function, const char *script, const VALUE *live) COLD;
+/* The same for a NativeLoop, which hands its outermost frame back to the VM that it came from. This is how
+ * such a function normally ends, so it is not COLD: the C compiler would take all that leads here for cold too. */
+VALUE native_exit_loop(Frame *frame, NativeFunction *function, const char *script, const VALUE *live);
 
 /* What a function that is called directly returns. Unless `is_normal`, its caller exits with `native_boxed_result`:
  * the callee is unwinding, or its result has another type, or the VM changed something that the caller may rely on. */

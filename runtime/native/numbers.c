@@ -26,8 +26,10 @@ static bool is_small_real(VALUE value) { return is_fixnum(value) || is_float(val
 static double real_to_float(VALUE value) { return is_fixnum(value) ? word_to_float(unbox_fixnum(value)) : unbox_float(value); }
 
 VALUE number_operate(NumberOperation operation, VALUE a, VALUE b) {
-  if (is_integer(a) && is_integer(b)) return on_integers(operation, a, b);
-  if (!is_small_real(a) || !is_small_real(b)) return 0;
+  if (!is_tagged_float(a) || !is_tagged_float(b)) {
+    if (is_integer(a) && is_integer(b)) return on_integers(operation, a, b);
+    if (!is_small_real(a) || !is_small_real(b)) return 0;
+  }
   double x = real_to_float(a), y = real_to_float(b);
   switch (operation) {
   case NUMBER_ADD: return box_float(x + y);

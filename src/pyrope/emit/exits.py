@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pyrope.emit import exit_script, text
 from pyrope.emit.numbering import Numbering
 from pyrope.ssa.constants import Constant
-from pyrope.ssa.graph import Exit, Value
+from pyrope.ssa.graph import END_OF_REGION, Exit, Value
 from pyrope.ssa.types import Representation
 
 
@@ -53,7 +53,8 @@ class Exits:
         lines = []
         for (script, label), name in self.stubs.items():
             setting = f"script = {text.string_literal(script)};"
-            lines.append(f"{name}: COLD_LABEL; {setting} goto {label}; {text.comment(self.reasons[name])}")
+            coldness = "" if self.reasons[name] == END_OF_REGION else " COLD_LABEL;"
+            lines.append(f"{name}:{coldness} {setting} goto {label}; {text.comment(self.reasons[name])}")
         ordered: list[str] = []
         # Each tail comes after those that lead to it, and right after the last of them.
         pending = [(self.root, f"return {leave};", -1)]

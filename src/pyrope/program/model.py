@@ -35,6 +35,7 @@ MISSING_METHOD_HOOKS = ("method_missing", "respond_to?", "respond_to_missing?")
 
 _MAIN_SLOT_LIMIT = 32
 _SLOT_LIMIT = 1023
+_HELPER_DEPTH = 2
 _REFLECTIVE_NAMES = ("binding", "eval")
 
 
@@ -125,15 +126,18 @@ class Program:
                 names += [definition.data] * (definition.kind is MethodKind.WRITER)
         return list(dict.fromkeys(names))[:_SLOT_LIMIT]
 
-    def _initialized_ivars(self, klass: ClassModel, start: int) -> Iterator[str]:
-        """In the order that `initialize` and its `super` assign them, which gives objects a regular shape."""
-        found = klass.search("initialize", start)
-        if found and found[0].code:
-            for each in found[0].code.instructions:
-                if each.op == "set_ivar":
-                    yield each.name
-                elif each.op == "super":
-                    yield from self._initialized_ivars(klass, found[1] + 1)
+    def _initialized_ivars(self, klass: ClassModel, start: int, name: str = "initialize", depth: int = 0) -> Iterator[str]:
+        """In the order that `initialize`, its `super` and its helpers assign them, which gives a regular shape."""
+        found = klass.search(name, start)
+        if not found or not found[0].code or found[0].owner in self.object.ancestors():
+            return
+        for each in found[0].code.instructions:
+            if each.op == "set_ivar":
+                yield each.name
+            elif each.op == "super":
+                yield from self._initialized_ivars(klass, found[1] + 1, name, depth)
+            elif each.op == "send" and each.receiver == image_format.SELF_REGISTER and depth < _HELPER_DEPTH:
+                yield from self._initialized_ivars(klass, 0, each.name, depth + 1)
 
     def is_initialized(self, klass: ClassModel, ivar: str) -> bool:
         """Whether every instance is expected to have it."""

@@ -7,7 +7,7 @@ from pyrope.specialize import loops, virtuals
 from pyrope.specialize.builder import Builder, PathEndedError
 from pyrope.specialize.state import Closure, Frame, Scope, VirtualJump
 from pyrope.ssa import constants, operations
-from pyrope.ssa.graph import Ending, Role, Value
+from pyrope.ssa.graph import END_OF_REGION, Ending, Role, Value
 
 # In a Proc's header, as in runtime/vm/frame.h.
 CALLABLE_STRICT, PROC_CLOSED, PROC_REIFIED = 1, 2, 4
@@ -18,7 +18,7 @@ def go_to(b: Builder, position: int) -> NoReturn:
     origin, frame.position = frame.position, position
     try:
         if frame.caller is None and function.role is Role.REGION and not function.start <= position <= function.end:
-            b.leave_as_planned("end of region")
+            b.leave_as_planned(END_OF_REGION)
         if position > origin:
             frame.pending.setdefault(position, []).append(b.edge)
         elif any(header.frame is frame and header.position == position for header in b.open_loops):

@@ -53,6 +53,8 @@ class Made:
     index: int
 
 
+END_OF_REGION = "end of region"  # the reason of the exit by which a region normally ends
+
 Step = tuple[int | Live | Made | Code | object, ...]
 
 
