@@ -124,7 +124,8 @@ void native_recheck(Symbol name);
 /* Call this before running a file's or a class's body. */
 void native_scope_entered(Code *body, const Lexical *lexical);
 
-bool native_verify(NativeFunction *function) COLD;
+/* Not COLD, though it is rare: gcc would take all the code after the test below for cold too. */
+bool native_verify(NativeFunction *function);
 static ALWAYS_INLINE bool native_may_enter(NativeFunction *function) {
   return LIKELY(function->is_valid && !function->is_retired) || native_verify(function);
 }

@@ -45,7 +45,15 @@ class FunctionWriter:
         heading = prototype(self.numbering, function, [self.names[each] for each in function.parameters])
         place = f"#line {max(function.code.line, 1)} {text.string_literal(text.encoded(function.code.unit.path))}"
         return "\n".join(
-            [text.comment(function.label), place, f"{'FLATTENED ' * (not function.context.is_core)}{heading} {{", *self._prologue(), *self._body(), *leaving, "}\n"]
+            [
+                text.comment(function.label),
+                place,
+                f"{'FLATTENED ' * (not function.context.is_core)}{heading} {{",
+                *self._prologue(),
+                *self._body(),
+                *leaving,
+                "}\n",
+            ]
         )
 
     def _body(self) -> list[str]:

@@ -365,6 +365,11 @@ class Analysis:
         call = self._no_arguments()
         call.arguments = [self.read(register) for register in instruction.arguments]
         if instruction.op == "runtime_call":
+            if instruction.name == "append_splat" and (
+                joined := self.heap.joined(instruction.position, *call.arguments)
+            ):
+                self.write(instruction.arguments[0], joined)
+                return call.block
             assert self.program.runtime.metaclass
             return self.calls.send(
                 instruction, frozenset([self.atoms.instance(self.program.runtime.metaclass)]), instruction.name, call

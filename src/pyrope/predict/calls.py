@@ -200,7 +200,7 @@ class Calls:
             return receiver
         if name in ("check_call", "check_missing_call", "ask_respond_to"):
             return frozenset([UNKNOWN, UNDEFINED])
-        if name in ("format", "sprintf", "pack"):
+        if method.label in ("Kernel#format", "Kernel#sprintf", "Array#pack"):
             return frozenset([self.atoms.named("String")])
         if name in ("raise", "%raise", "fail", "throw", "exit", "abort"):
             return NOTHING
@@ -276,11 +276,23 @@ class Calls:
         operands = (receiver, call.block, call.splat or NOTHING, call.keyword_splat or NOTHING, *call.arguments)
         depth = caller.depth + 1
         has_block = any(atom.block for atom in call.block)
-        is_cloned = has_block or method.definition.owner.name == "#<Class:Internal::Enumerators>" or any(atom.is_site or atom.block for types in operands for atom in types)
+        is_cloned = (
+            has_block
+            or method.definition.owner.name == "#<Class:Internal::Enumerators>"
+            or any(atom.is_site or atom.block for types in operands for atom in types)
+        )
         key = (caller, instruction.position, method) if is_cloned else (method, operands, *call.keywords)
         is_predicate = method.called_as == "==" or (method.called_as.endswith("?") and bool(call.arguments))
         is_small = len(method.code.instructions) <= _SMALL
-        limit = _ITERATOR_DEPTH if has_block else _ITERATOR_DEPTH if is_small else _PREDICATE_DEPTH if is_predicate else _CORE_DEPTH
+        limit = (
+            _ITERATOR_DEPTH
+            if has_block
+            else _ITERATOR_DEPTH
+            if is_small
+            else _PREDICATE_DEPTH
+            if is_predicate
+            else _CORE_DEPTH
+        )
         if (key in predictor.contexts or depth <= limit) and predictor.follows(key):
             return predictor.context(key, method.code, method, None, depth)
         return self.atoms.booleans if is_predicate else ANYTHING

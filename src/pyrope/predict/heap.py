@@ -130,6 +130,18 @@ class Heap:
                 if name == "values" or (name == "elements" and atom.length is not None):
                     self.predictor.store(atom.field(_ADDED), types)
 
+    def joined(self, key: object, first: Prediction, second: Prediction) -> Prediction | None:
+        """`[*first, *second]`, if the lengths are known."""
+        parts = [(arrays, self.common_length(arrays)) for arrays in (first, second)]
+        if any(length is None for _, length in parts):
+            return None
+        items = [
+            union(self.element(atom, index) for atom in arrays)
+            for arrays, length in parts
+            for index in range(length or 0)
+        ]
+        return frozenset([self.array((key, len(items)), items)])
+
     def spread(self, call: Call) -> list[Call]:
         """The calls that a splat can amount to."""
         arrays, keywords = call.arguments[0], call.arguments[1:]
@@ -203,11 +215,14 @@ class Heap:
             case "allocate":
                 classes = [atom.klass and atom.klass.attached for atom in operands[0]]
                 return frozenset(self.instance(instruction.position, klass) if klass else UNKNOWN for klass in classes)
-            case "is_same" if self.context.is_core and all(atom.symbol for types in operands for atom in types):
-                return self._booleans({left is right for left in operands[0] for right in operands[1]})
+            case "is_same" if self.context.is_core:
+                left, right = map(self.atoms.expected, operands)
+                return self._booleans({a is b if a.symbol and b.symbol else None for a in left for b in right})
             case "is_falsy" | "is_truthy" if self.context.is_core:
                 wanted = name == "is_falsy"
-                return self._booleans({None if atom is UNKNOWN else (atom in self.atoms.falsy) == wanted for atom in operands[0]})
+                return self._booleans(
+                    {None if atom is UNKNOWN else (atom in self.atoms.falsy) == wanted for atom in operands[0]}
+                )
             case "class_of":
                 classes = [atom.klass and program.visible_class(atom.klass).metaclass for atom in operands[0]]
                 return frozenset(self.atoms.instance(klass) if klass else UNKNOWN for klass in classes)

@@ -126,7 +126,9 @@ class Program:
                 names += [definition.data] * (definition.kind is MethodKind.WRITER)
         return list(dict.fromkeys(names))[:_SLOT_LIMIT]
 
-    def _initialized_ivars(self, klass: ClassModel, start: int, name: str = "initialize", depth: int = 0) -> Iterator[str]:
+    def _initialized_ivars(
+        self, klass: ClassModel, start: int, name: str = "initialize", depth: int = 0
+    ) -> Iterator[str]:
         """In the order that `initialize`, its `super` and its helpers assign them, which gives a regular shape."""
         found = klass.search(name, start)
         if not found or not found[0].code or found[0].owner in self.object.ancestors():

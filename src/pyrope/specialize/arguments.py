@@ -184,6 +184,18 @@ def new_array(b: Builder, items: list[Value], tag: object = None) -> Virtual:
     return _fill(b, VirtualArray(b.key(tag), types.boxed("Array", b.program.builtin["Array"]), len(items)), items)
 
 
+def append_splat(b: Builder, target: int, source: int) -> bool:
+    """Adds to the Array that is being put together in a register, which nothing else refers to, if both are virtual."""
+    arrays = [
+        each
+        for each in map(b.register, (target, source))
+        if isinstance(each, VirtualArray) and b.state.is_virtual(each)
+    ]
+    if len(arrays) == 2:
+        b.write(b.frame.scope, target, new_array(b, [item for each in arrays for item in _contents(b, each)]))
+    return len(arrays) == 2
+
+
 def new_hash(b: Builder, entries: dict[str, Value], tag: object = None) -> Virtual:
     return _fill(
         b,

@@ -134,7 +134,9 @@ def call_method(
     ):
         inlining.inline_method(b, method, context, call, replacement)
     instruction = b.frame.instruction
-    is_plain = instruction.op == "send" and instruction.name == method.called_as and not replacement and not call.has_splat
+    is_plain = (
+        instruction.op == "send" and instruction.name == method.called_as and not replacement and not call.has_splat
+    )
     if is_plain and context.is_recursive and (only := base_case(context)):
         strays = inlining.inline_base_case(b, method, context, call, only)
         if not strays:

@@ -43,7 +43,9 @@ def _method_scope(b: Builder, method: Method, context: Context | None, call: Cal
     return scope
 
 
-def inline_method(b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None) -> NoReturn:
+def inline_method(
+    b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None
+) -> NoReturn:
     """`replacement` is the call's result in place of the method's."""
     scope = _method_scope(b, method, context, call)
     if replacement:

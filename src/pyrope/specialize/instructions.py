@@ -68,6 +68,8 @@ def _translate(b: Builder, instruction: Instruction) -> Value | None:
             return b.register(instruction.source)
         case "send":
             operators.send(b)
+        case "runtime_call" if instruction.name == "append_splat" and arguments.append_splat(b, *instruction.arguments):
+            return constants.NIL
         case "runtime_call":
             calls.dispatch(b, arguments.read_call(b))
         case "yield":

@@ -118,7 +118,9 @@ class Policy:
             )
         return self._staying[context]
 
-    def inlines_method(self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int) -> bool:
+    def inlines_method(
+        self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int
+    ) -> bool:
         code, chain = method.code, b.frame.chain()
         assert code
         has_room = len(chain) <= _DEPTH_LIMIT and b.inlined_size <= _HARD_BUDGET
@@ -160,7 +162,9 @@ class Policy:
             return True
         classes = [atom.klass for atom in context.result.types] or [None]
         makes_enumerator = all(klass and klass.name == "Enumerator" for klass in classes)
-        uses_enumerator = any(each.type.klass and each.type.klass.name == "Enumerator" for each in _virtual_operands(b, call))
+        uses_enumerator = any(
+            each.type.klass and each.type.klass.name == "Enumerator" for each in _virtual_operands(b, call)
+        )
         if makes_enumerator or uses_enumerator:
             return b.frame.loop_depth > 0 or b.function.context.heat > 0 or self.has_loop(b.function.context)
         if not self._can_afford(b, size):

@@ -332,7 +332,12 @@ def _element(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | 
 def _chosen_element(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
     """A loop over a short literal picks among its items, so that the literal is never allocated."""
     items = _virtual_items(b, operands[0])
-    if not items or isinstance(operands[1], Constant) or len(items) > _CHOICE_LIMIT or any(map(b.state.is_virtual, items)):
+    if (
+        not items
+        or isinstance(operands[1], Constant)
+        or len(items) > _CHOICE_LIMIT
+        or any(map(b.state.is_virtual, items))
+    ):
         return _element(b, operands, predicted)
     index = b.unbox(operands[1], Representation.WORD, "not a word")
     expected = b.atoms.expected(NOTHING.union(*(atom.field("elements").types for atom in predicted[0])))
