@@ -20,8 +20,9 @@
 /* Out of line, since objects that native code makes have their slots assigned from the start. */
 void slot_assign_first(Object *object, long slot);
 
-/* In a large function the C compiler would stop inlining even the smallest primitives. */
-#define FLATTENED __attribute__((flatten))
+/* In a large function the C compiler would stop inlining even the smallest primitives. It must not
+ * flatten other native functions into this one, which could take any amount of time. */
+#define FLATTENED __attribute__((flatten, noinline))
 
 #define SITE(index) ((const char *)&sites[index] + 1)
 
