@@ -5,7 +5,7 @@ from itertools import count
 
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Code
-from pyrope.predict.atoms import ANYTHING, UNKNOWN, Atom, Atoms, Cell, Prediction
+from pyrope.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, Atoms, Cell, Prediction
 from pyrope.predict.context import Call, Context
 from pyrope.program.classes import ClassModel, Method, MethodKind
 from pyrope.program.model import Program
@@ -126,7 +126,9 @@ class Predictor:
         )
         call = Call([], block, splat=ANYTHING, keyword_splat=ANYTHING)
         parameters = Calls(self, context).parameters(context, call, is_strict=True)
-        self.enter(context, [self_types, block, *(parameters or [])])
+        # The core hands its own helpers `undefined`.
+        extra = {UNDEFINED} if context.code.flags & image_format.CODE_HIDDEN else set()
+        self.enter(context, [self_types, block, *(each | extra for each in parameters or [])])
         self.solve()
 
     def open_method(self, method: Method, has_open_self: bool = False) -> Context:

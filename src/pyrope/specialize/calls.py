@@ -76,7 +76,9 @@ def _callee_context(b: Builder, method: Method) -> Context | None:
 
 def _is_worthwhile(b: Builder, method: Method, call: Call, case_count: int = 1) -> bool:
     """Whether knowing the method gives something better than a dynamic call."""
-    if not _is_visible(b, method, call):
+    # The runtime knows which of users' redefinitions of core methods the core must not notice.
+    is_redefined = method.definition.owner.is_core and method.code is not None and not method.code.unit.is_core
+    if not _is_visible(b, method, call) or (is_redefined and b.frame.code.unit.is_core):
         return False
     if not call.has_splat and records.construction(method, call.count, call.keywords):
         return method.receiver.has_id
