@@ -31,6 +31,15 @@ static inline void put(Writer *writer, const char *bytes, long length) {
 
 static inline void put_string(Writer *writer, String *text) { put(writer, text->bytes, text->length); }
 
+static inline void put_integer(Writer *writer, VALUE integer) {
+  if (!is_fixnum(integer)) return put_string(writer, integer_to_string(integer, 10));
+  char digits[24], *end = digits + sizeof digits;
+  long number = unbox_fixnum(integer);
+  char *start = write_digits_before(end, number < 0 ? -number : number, 10);
+  if (number < 0) *--start = '-';
+  put(writer, start, end - start);
+}
+
 static inline void put_layout(Writer *writer, int part) {
   if (writer->layout && writer->layout[part]->length > 0) put_string(writer, writer->layout[part]);
 }
@@ -171,7 +180,7 @@ static VALUE write_value(Writer *writer, VALUE value) {
     case CLASS_NilClass: PUT(writer, "null"); break;
     case CLASS_TrueClass: PUT(writer, "true"); break;
     case CLASS_FalseClass: PUT(writer, "false"); break;
-    case CLASS_Integer: put_string(writer, integer_to_string(value, 10)); break;
+    case CLASS_Integer: put_integer(writer, value); break;
     case CLASS_Float:
       if (!is_ordinary(unbox_float(value))) return write_other(writer, value);
       put_string(writer, float_to_string(unbox_float(value)));
