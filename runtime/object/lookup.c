@@ -90,7 +90,9 @@ static Method *search_with(EntryReader entry_of, Module *klass, Place place, Sym
   return NULL;
 }
 
-static Method *search(Module *klass, Place place, Symbol name) { return search_with(current_entry, klass, place, name); }
+static Method *search(Module *klass, Place place, Symbol name) {
+  return search_with(current_entry, klass, place, name);
+}
 
 Method *method_lookup_original(Module *klass, Symbol name) {
   return search_with(original_entry, klass, (Place){klass, 0}, name);

@@ -11,7 +11,8 @@ CALLED = {}
 KEPT = %i[== != === =~ <=> eql? hash inspect to_s to_str to_a to_ary to_h to_hash to_i to_int to_proc coerce default]
 Hash.alias_method :note, :[]=
 Hash.alias_method :noted, :keys
-replaced = [Array, String, Hash, Integer, Symbol].flat_map { |klass| [klass].product(klass.instance_methods(false) - KEPT) }
+classes = [Array, String, Hash, Integer, Symbol]
+replaced = classes.flat_map { |klass| [klass].product(klass.instance_methods(false) - KEPT) }
 replaced += [Kernel].product(%i[loop format lambda proc tap then dup freeze frozen? is_a? class Integer Array String])
 replaced.reject! { |_, name| name == :note || name == :noted }
 
