@@ -1,5 +1,7 @@
 #include "collection/array.h"
 
+#include "heap/extend.h"
+
 static size_t rounded_capacity(size_t capacity) {
   capacity = heap_rounded_size(capacity * sizeof(VALUE)) / sizeof(VALUE);
   return capacity < ARRAY_MAX_LENGTH ? capacity : ARRAY_MAX_LENGTH;
@@ -19,6 +21,10 @@ void array_reserve(Array *array, long capacity) {
   if (capacity <= array->capacity) return;
   long grown = capacity <= array->length ? array->length : array->length < 4 ? 8 : 2L * array->length;
   capacity = rounded_capacity(capacity > grown ? capacity : grown);
+  if (array->capacity > ARRAY_INLINE_LIMIT && heap_extend(array->items, capacity * sizeof(VALUE))) {
+    array->capacity = capacity;
+    return;
+  }
   VALUE *items = allocate_values(capacity);
   memcpy(items, array->items, array->length * sizeof(VALUE));
   array->items = items;

@@ -1,4 +1,5 @@
 /* Hands out runs of free cells, and after a collection finds out which pages have any. Dead cells are never touched. */
+#include "heap/extend.h"
 #include "heap/pages.h"
 #include "heap/vector.h"
 #include "vm/settings.h"
@@ -50,6 +51,19 @@ static size_t span_for(size_t cell_size) {
   return cell_size >> shared_bits;
 }
 
+static void continue_pages(Page *first, size_t distance) {
+  for (; distance < first->span; distance++) {
+    first[distance].state = PAGE_CONTINUED;
+    first[distance].span = distance;
+  }
+}
+
+static void set_old_bytes(Page *page, size_t bytes) {
+  heap_old_bytes += bytes - page->old_bytes;
+  if (page->contents == CONTENTS_BYTES) heap_old_inert_bytes += bytes - page->old_bytes;
+  page->old_bytes = bytes;
+}
+
 static Page *new_pages(size_t count, PageState state, Contents contents, size_t cell_size) {
   Page *page = pages_take(count);
   if (!page) {
@@ -59,10 +73,7 @@ static Page *new_pages(size_t count, PageState state, Contents contents, size_t 
   *page = (Page){
     .state = state, .contents = contents, .is_resident = true, .cell_size = cell_size, .span = count, .cell_count = 1,
   };
-  for (size_t distance = 1; distance < count; distance++) {
-    page[distance].state = PAGE_CONTINUED;
-    page[distance].span = distance;
-  }
+  continue_pages(page, 1);
   return page;
 }
 
@@ -148,6 +159,21 @@ void *heap_allocate_large(Contents contents, size_t size) {
   return page_memory(page);
 }
 
+bool heap_extend(void *buffer, size_t size) {
+  size_t offset = (char *)buffer - heap_base, span = (size + PAGE_BYTES - 1) >> PAGE_SHIFT;
+  if (offset % PAGE_BYTES != 0 || offset >> PAGE_SHIFT >= heap_page_count) return false;
+  Page *page = &heap_pages[offset >> PAGE_SHIFT];
+  if (page->state != PAGE_LARGE || span <= page->span) return false;
+  size_t old_span = page->span;
+  if (!pages_take_at(page + old_span, span - old_span)) return false;
+  page->span = span;
+  page->cell_size = span << PAGE_SHIFT;
+  continue_pages(page, old_span);
+  if (page->old_bytes) set_old_bytes(page, page->cell_size);
+  heap_young_bytes += (span - old_span) << PAGE_SHIFT;
+  return true;
+}
+
 static void give_back(Page *page, Run *run) {
   if (run->next != run->end) {
     size_t first = cell_at(run->next - heap_base).index;
@@ -185,9 +211,7 @@ static void sweep_page(Page *page) {
     page->live[word] = page->marks[word];
     if (page->marks[word]) survivors += __builtin_popcountl(page->marks[word]);
   }
-  heap_old_bytes += survivors * page->cell_size - page->old_bytes;
-  if (page->contents == CONTENTS_BYTES) heap_old_inert_bytes += survivors * page->cell_size - page->old_bytes;
-  page->old_bytes = survivors * page->cell_size;
+  set_old_bytes(page, survivors * page->cell_size);
   page->cursor = 0;
   if (survivors == 0) {
     pages_release(page, page->span);

@@ -48,6 +48,14 @@ bool heap_can_allocate(long bytes) {
   return (size_t)bytes + heap_old_bytes < reserved_pages << PAGE_SHIFT;
 }
 
+static void note_used(size_t start, size_t count) {
+  for (size_t index = start; index < start + count; index++) {
+    used[index / 64] |= 1UL << index % 64;
+    heap_pages[index].is_resident = true;
+  }
+  if (start + count > heap_page_count) heap_page_count = start + count;
+}
+
 /* The lowest pages that fit, so that the young generation stays in the same cache lines. NULL if there are none. */
 Page *pages_take(size_t count) {
   while (bit_is_set(used, lowest_free)) lowest_free += used[lowest_free / 64] == UINT64_MAX ? 64 - lowest_free % 64 : 1;
@@ -56,12 +64,18 @@ Page *pages_take(size_t count) {
     if (start + count > reserved_pages) return NULL;
     if (bit_is_set(used, end)) start = end + 1;
   }
-  for (size_t index = start; index < start + count; index++) {
-    used[index / 64] |= 1UL << index % 64;
-    heap_pages[index].is_resident = true;
-  }
-  if (start + count > heap_page_count) heap_page_count = start + count;
+  note_used(start, count);
   return &heap_pages[start];
+}
+
+bool pages_take_at(Page *first, size_t count) {
+  size_t start = first - heap_pages;
+  if (start + count > reserved_pages) return false;
+  for (size_t index = start; index < start + count; index++) {
+    if (bit_is_set(used, index)) return false;
+  }
+  note_used(start, count);
+  return true;
 }
 
 void pages_release(Page *page, size_t count) {

@@ -56,6 +56,8 @@ static inline bool bit_is_set(const uint64_t *bitmap, size_t index) { return bit
 
 void pages_boot(void);
 Page *pages_take(size_t count);
+/* False if any of them is in use. */
+bool pages_take_at(Page *first, size_t count);
 void pages_release(Page *page, size_t count);
 
 /* Gives free memory back to the system, but for this many bytes. */

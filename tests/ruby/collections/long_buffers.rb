@@ -10,4 +10,7 @@ total = 0
   GC.start(full_mark: round % 20 == 0) if round % 4 == 0
   total += kept.sum { |items, text, table| items[0].to_i + items[-1].to_i + text.count("a") + table[5].to_i }
 end
-p total, kept.sum { |items, _, _| items.sum(&:to_i) }
+grown = Array.new(2) { [] }
+300_000.times { |index| grown[index / 70_000 % 2] << (index % 1000 == 0 ? index.to_s : index) }
+GC.start
+p grown.map { |items| items.sum(&:to_i) }, total, kept.sum { |items, _, _| items.sum(&:to_i) }
