@@ -34,7 +34,7 @@ _MIXTURE = 2
 # With an unknown receiver, a name that this few of the user's classes define is taken to mean one of them.
 _GUESS_LIMIT = 12
 
-_ANSWERS = ("eql?", "same_key?")
+_ANSWERS = ("==", "eql?", "same_key?", "alike?")
 _REBINDING_CALLS = ("instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval", "module_exec")
 _DEFINING_CALLS = ("define_method", "define_singleton_method")
 _CLASS_MAKERS = (("Struct", "new"), ("Data", "define"), ("Class", "new"), ("Module", "new"))
@@ -293,8 +293,11 @@ class Calls:
             if is_predicate
             else _CORE_DEPTH
         )
-        if (key in predictor.contexts or depth <= limit) and predictor.follows(key):
-            return predictor.context(key, method.code, method, None, depth)
+        is_recursive = not has_block and method.code in caller.trail
+        if (key in predictor.contexts or (depth <= limit and not is_recursive)) and predictor.follows(key):
+            callee = predictor.context(key, method.code, method, None, depth)
+            callee.trail = callee.trail or (*caller.trail, method.code)
+            return callee
         return self.atoms.booleans if is_predicate else ANYTHING
 
     def _enter(

@@ -16,6 +16,7 @@ class Context:
         self.method = method  # for a block, that of the code around it
         self.outer = outer
         self.depth = depth  # how many calls into the core it is, from the user's code
+        self.trail: tuple[Code, ...] = outer.trail if outer else ()  # those calls
         self.parameters = [Cell() for _ in range(image_format.FIRST_LOCAL_REGISTER + code.parameter_count)]
         self.result = Cell()
         self.broken = Cell()  # what `break` in this block gives

@@ -8,7 +8,8 @@ from pyrope.instructions.reader import Code
 from pyrope.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, Atoms, Cell, Prediction
 from pyrope.predict.context import Call, Context
 from pyrope.program.classes import ClassModel, Method, MethodKind
-from pyrope.program.model import Program
+from pyrope.program.facts import facts_of
+from pyrope.program.model import Program, is_library
 
 # New contexts are analyzed at once, which saves a second look at their callers, but only to this depth of recursion.
 _NESTING_LIMIT = 24
@@ -148,6 +149,9 @@ class Predictor:
         self.guess_blocks()
         for method in self.user_methods():
             is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
+            assert method.code
+            # Most of a library goes unused, so only what loops is worth a guess.
+            is_wanted &= not is_library(method.code.unit) or facts_of(method.code).has_own_loop
             if is_wanted and self.steps < self.budget and method not in self._reached:
                 self.roots.append(self.open_method(method))
                 self.guess_blocks()

@@ -215,6 +215,10 @@ class Facts:
         return any(map(is_reflective_call, self._family()))
 
     @cached_property
+    def has_own_loop(self) -> bool:
+        return any(each.op == "loop" or (each.op == "send" and each.name == "loop") for each in self._family())
+
+    @cached_property
     def uses_super(self) -> bool:
         return any(each.op == "super" for each in self._family())
 

@@ -18,12 +18,22 @@ from pyrope.specialize import signatures
 from pyrope.specialize.function import build
 from pyrope.specialize.policy import Policy
 from pyrope.ssa.graph import Function, Role
+from pyrope.ssa.operations import Failure
 
 # In operations. Past the first, the rest of a program is compiled quickly; past the second, not at all.
 _HOT_BUDGET = 60_000
-_BUDGET = 110_000
+_BUDGET = 70_000
 _LUKEWARM_BUDGET = 1_500
 _LIBRARY_BUDGET = 5_000
+
+_MANY_CALLS = 12
+_OPERATIONS_PER_CALL = 25
+
+
+def _is_bound_by_calls(function: Function) -> bool:
+    """Then the C compiler's best effort would take long and gain little."""
+    calls = sum(op.operation.failure is Failure.CALL for op in function.ops())
+    return calls >= _MANY_CALLS and size(function) < calls * _OPERATIONS_PER_CALL
 
 
 class Planner:
@@ -107,7 +117,8 @@ class Planner:
                 if not function.blocks:
                     build(self.policy, function)
                 self.built[function] = None
-                function.is_lukewarm = self.is_lukewarm or (self.size > _HOT_BUDGET and not function.context.is_core)
+                is_plentiful = self.size > _HOT_BUDGET or _is_bound_by_calls(function)
+                function.is_lukewarm = self.is_lukewarm or (is_plentiful and not function.context.is_core)
                 self.size += size(function)
                 self.library_size += size(function) * is_library(function.code.unit)
                 self.pending += function.reached

@@ -177,7 +177,7 @@ class Policy:
         size, total = len(context.operands), self._total_size(context)
         if size <= _TINY and total <= _CALLING_CORE_METHOD:
             return True
-        if not self._can_afford(b, size * case_count):
+        if not self._can_afford(b, size * case_count) or is_library(context.code.unit):
             return False
         is_free = context.call_site_count == 1 and not self.has_loop(context)
         has_virtual_object = any(isinstance(each, VirtualObject) for each in _virtual_operands(b, call))
