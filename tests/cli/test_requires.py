@@ -89,6 +89,16 @@ def test_gem_checkout_beside_a_linked_folder(tmp_path: Path) -> None:
     assert_prints(build_and_run(tmp_path, files, "exe/tool"), "hello")
 
 
+def test_only_sources_that_read_themselves_keep_their_text(tmp_path: Path) -> None:
+    files = {
+        "app.rb": 'require_relative "reader"; require_relative "read"; puts File.read(__FILE__)[-3..] # one',
+        "reader.rb": "def ending(path) = File.read(path)[-3..]; __FILE__.size; p File.extname(__FILE__) # private",
+        "read.rb": "puts ending(__FILE__) # two",
+    }
+    assert_prints(build_and_run(tmp_path, files, "app.rb"), '".rb"\ntwo\none\n')
+    assert b"# private" not in (tmp_path / "deep/tool").read_bytes()
+
+
 def test_locked_gem_with_its_data(tmp_path: Path) -> None:
     source = 'puts File.read(File.expand_path("../data/version.txt", __dir__))'
     files = {

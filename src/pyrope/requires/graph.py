@@ -13,8 +13,9 @@ from pyrope.errors import PyropeError, SourceError
 from pyrope.requires import manifest
 from pyrope.requires.names import Names
 from pyrope.requires.patterns import ANY, Findings, expand_glob
-from pyrope.requires.requests import Request, find_requests, locates_itself, reads_itself
+from pyrope.requires.requests import Request, find_requests, locates_itself
 from pyrope.requires.search import INSTALLATION, Search
+from pyrope.requires.self_readers import SelfReaders
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import parse
 
@@ -22,6 +23,7 @@ from pyrope.syntax.parser import parse
 _DEVELOPMENT_TOOLS = re.compile(
     r"(bundler|debug|drb|irb|mkmf|prism|pry|rdoc|ripper|rubygems(?!/(version|requirement)))\b"
 )
+_READS_FILES = re.compile(rb"\b(File|IO)\.")
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class _Walk:
         self._locates_itself = False
         self._seen: set[Path] = set()
         self._findings = Findings()
+        self._self_readers = SelfReaders()
         self._chain: list[_Link] = []
         # The requests that a later change to the load path may yet satisfy.
         self._deferred: list[tuple[Request, Path, list[_Link]]] = []
@@ -142,11 +145,12 @@ class _Walk:
         assert parsed.program is not None
         if is_main:
             self._locates_itself = locates_itself(parsed.program)
-        findings = self._findings
-        if self._search.is_library(path):
-            findings = Findings(findings.constants)
-            if b"__FILE__" in parsed.source.text and reads_itself(parsed.program):
-                self._manifest.files[name] = parsed.source.text
+        is_library = self._search.is_library(path)
+        text = parsed.source.text
+        if b"__FILE__" in text or (not is_library and _READS_FILES.search(text)):
+            self._self_readers.scan(path, parsed.program)
+        # A library's absolute paths say nothing of where the program's files are.
+        findings = Findings(self._findings.constants) if is_library else self._findings
         for request in find_requests(parsed.program, parsed.source, path, findings):
             if isinstance(request, Request):
                 self._follow(request, path, is_last_try=False)
@@ -219,11 +223,13 @@ class _Walk:
     def _add_data_files(self) -> None:
         gems = [gem for gem in self._search.used_gems if not gem.root.resolve().is_relative_to(INSTALLATION)]
         files = [file.resolve() for gem in gems for file in gem.data_files()]
+        files += self._self_readers.files()
+        self._locates_itself |= self._main.resolve() in files
         for pattern in self._settings.embeds:
             if not (matches := self._files(pattern, "[!.]*")):
                 raise PyropeError(f"--embed {pattern} matches no file")
             files += matches
-        self._manifest.files |= {self._names.of(file): _read(file) for file in files}
+        self._manifest.files = {self._names.of(file): _read(file) for file in files}
 
 
 def _describe_missing(method: str, pattern: str) -> str:

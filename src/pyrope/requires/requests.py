@@ -15,7 +15,6 @@ _MENTION = re.compile(
     rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|\bpp\b|pretty_inspect|gem |Bundler|[<(] *(::)?Set\b"
 )
 _PATH_MAKERS = {b"dirname", b"expand_path", b"absolute_path", b"realpath", b"join", b"new", b"Pathname"}
-_READERS = {b"open", b"read", b"binread", b"readlines", b"foreach"}
 _LOAD_PATH = {b"$:", b"$LOAD_PATH", b"$-I"}
 _CATCH_LOAD_ERROR = {b"LoadError", b"ScriptError", b"Exception"}
 _SEQUENTIAL = (nodes.ProgramNode, nodes.StatementsNode, nodes.ModuleNode, nodes.ClassNode, nodes.BeginNode)
@@ -69,18 +68,10 @@ def find_requests(program: Node, source: Source, path: Path, findings: Findings)
 
 def locates_itself(program: Node) -> bool:
     """Whether it makes paths out of its own name."""
-    return _passes_own_name(program, _PATH_MAKERS)
-
-
-def reads_itself(program: Node) -> bool:
-    return _passes_own_name(program, _READERS)
-
-
-def _passes_own_name(program: Node, methods: set[bytes]) -> bool:
     pending = [program]
     while pending:
         node = pending.pop()
-        if isinstance(node, nodes.CallNode) and node.name in methods and any(map(is_own_name, arguments_of(node))):
+        if isinstance(node, nodes.CallNode) and node.name in _PATH_MAKERS and any(map(is_own_name, arguments_of(node))):
             return True
         pending += node.child_nodes()
     return False
