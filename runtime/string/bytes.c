@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "heap/extend.h"
 #include "vm/context.h"
 
 Validity bytes_validity(int encoding, const char *bytes, long length) {
@@ -115,6 +116,10 @@ void string_reserve(String *string, long capacity) {
   if (capacity <= length) capacity = length;
   else if (capacity < 2 * length) capacity = 2 * length;
   capacity = heap_rounded_size(capacity < 32 ? 32 : capacity);
+  if (string->capacity > 0 && heap_extend(string->bytes, capacity)) {
+    string->capacity = capacity;
+    return;
+  }
   char *bytes = allocate_bytes(capacity);
   memcpy(bytes, string->bytes, length);
   string->bytes = bytes;
