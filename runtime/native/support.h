@@ -58,10 +58,10 @@ static inline Proc *proc_with(Environment *outer, Code *code, long detail) {
 
 static ALWAYS_INLINE bool global_is_plain(const Global *global) { return global->cell->getter == NIL && global->cell->setter == NIL; }
 
-/* Whether `super` in these two goes the same way. */
+/* Whether `super`, `__method__` and `__callee__` give the same in these two. */
 static inline bool has_same_place(const Callable *callee, VALUE method) {
   const Method *a = (const Method *)callee, *b = (const Method *)method;
-  return a == b || (a->owner == b->owner && a->holder == b->holder && a->name == b->name);
+  return a == b || (a->owner == b->owner && a->holder == b->holder && a->name == b->name && a->called_name == b->called_name);
 }
 
 static ALWAYS_INLINE bool word_multiply_modulo(Word a, Word b, Word addend, Word modulus, Word *result) {

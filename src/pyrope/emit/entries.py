@@ -54,7 +54,7 @@ def _attempt(numbering: Numbering, function: Function) -> list[str]:
         elif wanted:
             operands.append(source)
     tests.append(f"native_may_enter(&{numbering.record(function)})")
-    if method and function.role is Role.METHOD and facts_of(function.code).uses_super:
+    if method and function.role is Role.METHOD and facts_of(function.code).needs_own_method:
         tests.append(f"has_same_place(callee, {numbering.link(assumptions.method(method))})")
     representation = function.result.representation
     return [

@@ -12,7 +12,9 @@ from pyrope.instructions.definition import Flow
 from pyrope.instructions.reader import Code, Handler, Instruction
 
 # These look at their caller's variables or lexical scope, so code that calls one stays on the VM.
-_REFLECTIVE_CALLS = frozenset(["binding", "eval", "local_variables", "__method__", "__callee__", "using", "nesting"])
+_REFLECTIVE_CALLS = frozenset(["binding", "eval", "local_variables", "using", "nesting"])
+# These need only their caller's Method, which an exit can give them.
+_METHOD_NAME_CALLS = frozenset(["__method__", "__callee__"])
 _REFLECTIVE_WITHOUT_BLOCK = frozenset(["instance_eval", "class_eval", "module_eval"])
 _REFLECTIVE_RUNTIME_CALLS = frozenset(["super_defined?"])
 _SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "set_constant"])
@@ -42,7 +44,11 @@ def is_reflective_call(instruction: Instruction) -> bool:
 
 
 def needs_vm(instruction: Instruction) -> bool:
-    return instruction.op in _SCOPE_INSTRUCTIONS or is_reflective_call(instruction)
+    return instruction.op in _SCOPE_INSTRUCTIONS or is_reflective_call(instruction) or _asks_its_name(instruction)
+
+
+def _asks_its_name(instruction: Instruction) -> bool:
+    return instruction.op == "send" and instruction.name in _METHOD_NAME_CALLS
 
 
 def _raises(instruction: Instruction) -> bool:
@@ -219,8 +225,9 @@ class Facts:
         return any(each.op == "loop" or (each.op == "send" and each.name == "loop") for each in self._family())
 
     @cached_property
-    def uses_super(self) -> bool:
-        return any(each.op == "super" for each in self._family())
+    def needs_own_method(self) -> bool:
+        """Whether it can tell one Method with this code from another, such as an alias."""
+        return any(each.op == "super" or _asks_its_name(each) for each in self._family())
 
     @cached_property
     def reads_frame_locals(self) -> bool:

@@ -202,6 +202,9 @@ def _send_by_name(b: Builder, call: Call, is_public: bool) -> NoReturn:
     b.frame.variant = ""
     if edge:
         b.resume(edge)
+        # A name that came in as an argument may come from a caller that was not seen.
+        if b.frame.instruction.arguments[0] < image_format.FIRST_LOCAL_REGISTER + b.frame.code.parameter_count:
+            send_dynamically(b, call)
         b.leave("another method's name")
     control.end_path()
 

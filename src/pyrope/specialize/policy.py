@@ -37,6 +37,7 @@ _BUDGET_OUTSIDE_LOOPS = 300
 _TINY_BUDGET = 1500
 _HARD_BUDGET = 3000
 _DEPTH_LIMIT = 48
+_DEEP = 2  # inside this many loops, a small method is inlined past the ordinary budgets
 
 # The runtime enters these through C that is quicker than their Ruby.
 _HAVE_C_ENTRIES = ("Fiber#resume", "Fiber.yield", "Method#call", "Method#[]", "Method#===")
@@ -136,6 +137,9 @@ class Policy:
             return size <= size_limit and not is_reentered
         if is_reentered or (copies and not context.is_core):
             return self._unrolls(b, context, copies, case_count)
+        is_deep_and_small = b.frame.loop_depth >= _DEEP and self._total_size(context) <= _SHARED_METHOD
+        if is_deep_and_small and not context.is_core:
+            return True
         if b.inlined_size > _TINY_BUDGET and not _virtual_operands(b, call):
             return False
         if context.is_core:
