@@ -171,6 +171,9 @@ _ARRAYS = [
     *["A.each_with_index.map { |b, c| I }", "A.map.with_index(1) { |b, c| I }", "A.zip(A).map { |b, c| b + (c || 0) }"],
     *["A.first(2).flat_map { |b| [b, I] }", "A.filter_map { |b| I if C }", "A.each_cons(2).map { |b, c| c - b }"],
     *["A.each_slice(2).map(&:sum)", "A.map(&:abs)", "Array.new(3) { |b| I }", "(0..I % 3).map { |b| I }"],
+    *["(N = A.each_with_index; S; N.map { |b, c| I })", "(N = A.each; N.next if C && N.size > 0; N.select { |b| C })"],
+    *["A.each_with_index.select { |b, c| C }.map(&:last)", "A.select.with_index { |b, c| C }", "[*[I, I], *[I]]"],
+    *["A.each_slice(2).map { |b, c| b + (c || I) }", "(N = 1.upto(3); keep { N.size }; N.map { |b| I })"],
     *["3.times.map { |b| I }", "@table.map { |b, c| I }", "A.group_by { |b| b % 2 }.keys", "A.tally.values"],
     *["A.lazy.map { |b| I }.first(2)", "A.each_with_object([]) { |b, N| N << I }", "A.partition { |b| C }[0]"],
 ]
@@ -215,6 +218,8 @@ _DISTURBANCES = [
     *["@saved.call", "GC.start", "raise RangeError, 'poked' if value != 0"],
     *["reflective: @saved.binding.local_variable_set(hidden(:a), O)"],
     *["last: Integer.define_method(hidden(:-)) { |other| 3 }", "last: Float.class_eval { def *(other) = 2.5 }"],
+    *["last: Enumerator.prepend(Module.new { def with_index(*) = super(7) })"],
+    *["last: Array.class_eval { def min = 41; def max = 42 }"],
     *["last: Array.prepend(Module.new { def last(*) = 31 })", "last: Integer.class_eval { def abs = 17 }"],
 ]
 
