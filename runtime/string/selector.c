@@ -139,7 +139,16 @@ PRIMITIVE(calls) String *string_remove_selected(Frame *frame, String *string, Ar
   if (!string_is_valid(string)) return (String *)raise_broken(frame, string);
   String *result = string_allocate(string->length);
   char *to = result->bytes;
-  for (long offset = 0, previous = -1; offset < string->length;) {
+  long offset = 0;
+  if (is_single_byte && !only_repeats) {
+    const uint8_t *from = (uint8_t *)string->bytes;
+    for (long length = string->length; offset < length; offset++) {
+      uint8_t byte = from[offset];
+      *to = byte;
+      to += !set.table[byte];
+    }
+  }
+  for (long previous = -1; offset < string->length;) {
     long start = offset, code = next_code(string, is_single_byte, &offset);
     if (!set_includes(&set, code) || (only_repeats && code != previous)) {
       while (start < offset) *to++ = string->bytes[start++];
@@ -173,6 +182,27 @@ static long translate_code(const Selector *from, const Selector *to, long code) 
   return code_at(to, from->is_negated ? INT64_MAX : position);
 }
 
+/* Translates into an empty `result` while both sides are ASCII, and returns how far it came. */
+static long translate_ascii_prefix(String *string, const Selector *from, const Selector *to, String *result,
+                                   bool *is_changed) {
+  if (!string_is_ascii(string)) return 0;
+  uint8_t known[0x80] = {0}; /* 0x80 plus the translation */
+  const uint8_t *source = (uint8_t *)string->bytes;
+  char *target = result->bytes;
+  long offset = 0;
+  for (long length = string->length; offset < length; offset++) {
+    uint8_t byte = source[offset];
+    if (UNLIKELY(!known[byte])) {
+      long translated = translate_code(from, to, byte);
+      if (translated >= 0x80) break;
+      *is_changed |= translated != UNSELECTED;
+      known[byte] = 0x80 | (translated == UNSELECTED ? byte : translated);
+    }
+    target[offset] = known[byte] & 0x7f;
+  }
+  return result->length = offset;
+}
+
 /* `tr` and `tr_s`, into a copy with this encoding; nil if no character is selected. `targets` is not empty. */
 PRIMITIVE(calls, result = String, result = nil)
 VALUE string_translate(Frame *frame, String *string, String *sources, String *targets, long encoding, bool squeezes) {
@@ -190,7 +220,8 @@ VALUE string_translate(Frame *frame, String *string, String *sources, String *ta
   bool is_changed = false, is_narrow = encoding_unit(encoding) == 1;
   String *result = string_allocate(string->length);
   string_describe(result, encoding, VALIDITY_UNKNOWN);
-  for (long offset = 0, previous = UNSELECTED; offset < string->length;) {
+  long offset = is_narrow && !squeezes ? translate_ascii_prefix(string, &from, &to, result, &is_changed) : 0;
+  for (long previous = UNSELECTED; offset < string->length;) {
     long start = offset, code = next_code(string, is_single_byte, &offset);
     long translated = code < TABLE_SIZE && known[code] ? known[code] - 2L : translate_code(&from, &to, code);
     if (code < TABLE_SIZE) known[code] = translated + 2;

@@ -85,12 +85,21 @@ static bool append_changed(String *result, uint32_t code, long mode, bool is_fir
   return true;
 }
 
+typedef uint8_t ByteVector __attribute__((vector_size(16)));
+
 static String *change_bytes(String *string, long change) {
   long length = string->length;
   String *result = string_allocate(length);
   const uint8_t *restrict from = (uint8_t *)string->bytes;
   char *restrict to = result->bytes;
-  for (long offset = 0; offset < length; offset++) to[offset] = change_ascii(from[offset], change, false);
+  uint8_t lower_flip = change_ascii('a', change, false) ^ 'a', upper_flip = change_ascii('A', change, false) ^ 'A';
+  long offset = 0;
+  for (ByteVector bytes; offset + (long)sizeof bytes <= length; offset += sizeof bytes) {
+    memcpy(&bytes, from + offset, sizeof bytes);
+    bytes ^= ((ByteVector)(bytes - 'a' < 26) & lower_flip) | ((ByteVector)(bytes - 'A' < 26) & upper_flip);
+    memcpy(to + offset, &bytes, sizeof bytes);
+  }
+  for (; offset < length; offset++) to[offset] = change_ascii(from[offset], change, false);
   if (length > 0) to[0] = change_ascii(from[0], change, true);
   result->length = length;
   result->header.detail = string->header.detail;
