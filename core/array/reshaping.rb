@@ -11,19 +11,21 @@ class Array
     self
   end
 
-  def rotate(count = 1) = __rotated(Convert.to_long(count))
+  def rotate(count = 1)
+    count = Convert.to_long(count)
+    length = Primitive.array_length(self)
+    first = length == 0 ? 0 : count % length
+    result = Primitive.array_new(length)
+    Primitive.array_append(result, self, first, length - first)
+    Primitive.array_append(result, self, 0, first)
+    result
+  end
 
   def rotate!(count = 1)
     count = Convert.to_long(count)
     Primitive.check_frozen(self)
     Primitive.array_rotate(self, count)
     self
-  end
-
-  def __rotated(count)
-    result = __copy
-    Primitive.array_rotate(result, count)
-    result
   end
 
   def flatten(depth = nil)
