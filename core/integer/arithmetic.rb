@@ -74,7 +74,7 @@ class Integer
     return Convert.to_double(Coercion.operate(self, :fdiv, other)) unless Primitive.integer?(other)
     return Numbers.widen(self) / 0.0 if Primitive.same?(other, 0)
 
-    Primitive.integer_ratio_to_float(self, other)
+    Integers.ratio(self, other)
   end
 
   def ceildiv(other) = -div(0 - other)
@@ -123,6 +123,33 @@ module Internal
     LARGEST_POWER_BITS = 1 << 34
 
     def self.check(value) = Primitive.integer?(value) ? value : raise(TypeError, "not an integer")
+
+    # The quotient as a Float. Programs print it, so beyond 53 bits it rounds at the same steps as CRuby's.
+    def self.ratio(dividend, divisor)
+      is_exact = dividend.bit_length <= 53 && divisor.bit_length <= 53
+      is_exact ? Primitive.float_divide(dividend.to_f, divisor.to_f) : wide_ratio(dividend, divisor)
+    end
+
+    def self.wide_ratio(dividend, divisor)
+      common = Primitive.integer_gcd(dividend, divisor)
+      dividend /= common
+      divisor /= common
+      return 0.0 * (divisor <=> 0) if dividend == 0
+
+      rounded = Primitive.integer_to_float(dividend)
+      is_narrow = Primitive.fixnum?(dividend) ? divisor.abs.bit_length <= 53 : Primitive.fixnum?(divisor)
+      is_narrow && rounded.finite? ? rounded / divisor.to_f : ratio_of_leading_bits(dividend, divisor)
+    end
+
+    # Divides 128 to 160 bits by 64.
+    def self.ratio_of_leading_bits(dividend, divisor)
+      width = dividend.abs.bit_length
+      dividend_shift = width - width.clamp(128, 160)
+      divisor_shift = divisor.abs.bit_length - 64
+      quotient = (dividend >> dividend_shift).abs / (divisor >> divisor_shift).abs
+      exponent = (dividend_shift - divisor_shift).clamp(-4096, 4096)
+      Primitive.float_scale(quotient.to_f, exponent) * (dividend <=> 0) * (divisor <=> 0)
+    end
 
     def self.divide(dividend, divisor)
       raise Numbers.divided_by_zero if Primitive.same?(divisor, 0)

@@ -112,7 +112,7 @@ class Rational < Numeric
 
   def __numerator = @__numerator
   def __denominator = @__denominator
-  def __float = Primitive.integer_ratio_to_float(@__numerator, @__denominator)
+  def __float = Integers.ratio(@__numerator, @__denominator)
 
   # These two cancel before they multiply, to keep the numbers small.
   def __add(numerator, denominator)

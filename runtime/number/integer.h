@@ -36,8 +36,6 @@ PRIMITIVE(pure) long integer_compare_float(Integer a, double b);
 
 /* The nearest Float, or an infinity. */
 PRIMITIVE(pure) double integer_to_float(Integer a);
-/* The Float nearest to a / b, however large they are. The divisor must not be zero. */
-PRIMITIVE(pure) double integer_ratio_to_float(Integer a, Integer b);
 /* Truncates a finite Float. */
 PRIMITIVE(pure) Integer integer_from_float(double number);
 
