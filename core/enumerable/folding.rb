@@ -83,10 +83,6 @@ module Internal
       floating ? floats + error : total
     end
 
-    def self.real?(value)
-      return true if Primitive.integer?(value) || Primitive.float?(value)
-
-      Primitive.kind_of?(value, Numeric) && Primitive.kind_of?(value, Rational)
-    end
+    def self.real?(value) = Primitive.integer?(value) || Primitive.float?(value) || Numbers.rational?(value)
   end
 end

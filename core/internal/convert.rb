@@ -56,7 +56,7 @@ module Internal
       return value.to_f if Primitive.fixnum?(value)
       raise TypeError, "can't convert #{describe(value)} into Float" unless Primitive.kind_of?(value, Numeric)
 
-      convert(value, Float, :to_f)
+      Numbers.quotient_of_parts(value) || convert(value, Float, :to_f)
     end
 
     # From anything with `to_f`, but for strings, nil and booleans.
@@ -66,7 +66,7 @@ module Internal
       raise TypeError, "no implicit conversion to float from string" if Primitive.string?(value)
       raise TypeError, "no implicit conversion to float from #{describe(value)}" if special?(value)
 
-      convert(value, Float, :to_f)
+      Numbers.quotient_of_parts(value) || convert(value, Float, :to_f)
     end
 
     def self.to_sym(value) = Primitive.symbol?(value) ? value : name_to_sym(value)

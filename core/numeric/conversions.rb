@@ -71,7 +71,7 @@ module Internal
       return widen(value) if Primitive.integer?(value)
 
       string = Convert.try_str(value)
-      string ? float_from_string(string) : explicitly(value, Float, :to_f)
+      string ? float_from_string(string) : quotient_of_parts(value) || explicitly(value, Float, :to_f)
     end
 
     def self.try_float(value) = Primitive.string?(value) ? parse_float(value, true) : quietly { float(value) }

@@ -24,6 +24,18 @@ module Internal
       float
     end
 
+    # Tested in an order that does not load Rational for other values.
+    def self.rational?(value)
+      !Primitive.integer?(value) && Primitive.kind_of?(value, Numeric) && Primitive.kind_of?(value, Rational)
+    end
+
+    # What a Rational converts to, other than by `to_f`: CRuby rounds each part first. nil for any other value.
+    def self.quotient_of_parts(value)
+      return unless rational?(value) && Primitive.has_core_method(value, :to_f)
+
+      widen(value.__numerator) / widen(value.__denominator)
+    end
+
     def self.truncate(float)
       raise FloatDomainError, Primitive.float_to_string(float) unless Primitive.float_is_finite(float)
 

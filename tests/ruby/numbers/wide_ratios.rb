@@ -1,9 +1,11 @@
-# Integer#fdiv and Rational#to_f agree with CRuby in the last place, whatever the widths.
+# Integer#fdiv and the conversions of a Rational to a Float agree with CRuby in the last place, whatever the widths.
 random = Random.new(1)
 [56, 64, 70, 200, 1200, 3000].each do |widest|
   bits = Array.new(1500) do
     x, y = Array.new(2) { (random.rand(1 << random.rand(widest / 3..widest)) + 1) * [1, -1].sample(random:) }
-    [x.fdiv(y), Rational(x, y).to_f, Rational(x, y) + 0.5, x.to_f].pack("G*").unpack("Q>*").sum
+    ratio = Rational(x, y)
+    floats = [x.fdiv(y), x.to_f, ratio.to_f, ratio + 0.5, Float(ratio), Math.ldexp(ratio, 1), [0.5, ratio].sum, ratio]
+    floats.reject { Float(it).nan? }.pack("G*").unpack("Q>*").sum
   end
   p bits.sum
 end
