@@ -196,7 +196,7 @@ class Array
       count = Primitive.undefined?(count) || Primitive.nil?(count) ? length - start : Convert.to_long(count)
     end
     Primitive.check_frozen(self)
-    return [0, 0] if count <= 0
+    return [0, 0] if count < 0
     raise ArgumentError, "argument too big" if start + count > Arrays::SIZE_LIMIT
 
     __pad_to(start + count, 0) if start + count > Primitive.array_length(self)

@@ -17,7 +17,13 @@ class Array
 
   def max(count = nil, &block) = Primitive.nil?(count) ? __extreme(1, &block) : __leading(count, 1, &block)
   def min(count = nil, &block) = Primitive.nil?(count) ? __extreme(-1, &block) : __leading(count, -1, &block)
-  def minmax = block_given? ? super : [__extreme(-1), __extreme(1)]
+
+  def minmax
+    return super if block_given?
+
+    greatest = __extreme(1)
+    [__extreme(-1), greatest]
+  end
 
   def __leading(count, side, &block)
     best = Primitive.fixnum?(count) && !block_given? ? Primitive.array_try_leading(self, count, side) : undefined

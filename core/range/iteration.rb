@@ -195,7 +195,12 @@ class Range
     result
   end
 
-  def minmax = block_given? ? super : [min, max]
+  def minmax
+    return super if block_given?
+
+    greatest = max
+    [min, greatest]
+  end
 end
 
 module Internal
