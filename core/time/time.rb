@@ -88,9 +88,11 @@ class Time
   def subsec = __moment.fraction == 0 ? 0 : Kernel.Rational(__moment.fraction, Moment::BILLION)
 
   def __seconds_as_float(nanoseconds)
-    return Kernel.Rational(nanoseconds, Moment::BILLION).to_f unless Primitive.fixnum?(nanoseconds)
+    return Numbers.float(nanoseconds / Moment::BILLION) unless nanoseconds.denominator == 1
 
-    nanoseconds % Moment::BILLION == 0 ? (nanoseconds / Moment::BILLION).to_f : nanoseconds / 1e9
+    nanoseconds = nanoseconds.numerator
+    is_whole = Primitive.fixnum?(nanoseconds) && nanoseconds % Moment::BILLION == 0
+    is_whole ? (nanoseconds / Moment::BILLION).to_f : nanoseconds / 1e9
   end
 
   def year = __moment.year
