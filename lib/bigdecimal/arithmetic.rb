@@ -153,7 +153,11 @@ module Internal
       return from_stand_in(float) if float == 0.0 || !float.finite?
       raise ArgumentError, "precision too large." if digits > FLOAT_DIGITS
 
-      DecimalText.read(digits == 0 ? float.to_s : Format.render("%.*e", [digits - 1, float]), true)
+      return DecimalText.read(Format.render("%.*e", [digits - 1, float]), true) if digits != 0
+
+      # The gem cuts off a seventeenth digit, so that 0.1 + 0.2 becomes 0.3.
+      shortest = DecimalText.read(float.to_s, true)
+      shortest.precision > FLOAT_DIGITS ? shortest.round(FLOAT_DIGITS - shortest.exponent, :down) : shortest
     end
 
     # Kernel#BigDecimal
