@@ -74,6 +74,7 @@ static Page *new_pages(size_t count, PageState state, Contents contents, size_t 
     .state = state, .contents = contents, .is_resident = true, .cell_size = cell_size, .span = count, .cell_count = 1,
   };
   continue_pages(page, 1);
+  forbid_memory(page_memory(page), count << PAGE_SHIFT);
   return page;
 }
 
@@ -169,6 +170,7 @@ bool heap_extend(void *buffer, size_t size) {
   page->span = span;
   page->cell_size = span << PAGE_SHIFT;
   continue_pages(page, old_span);
+  allow_memory(buffer, size);
   if (page->old_bytes) set_old_bytes(page, page->cell_size);
   heap_young_bytes += (span - old_span) << PAGE_SHIFT;
   return true;
@@ -199,13 +201,16 @@ void allocator_give_back_runs(void) {
 
 static void poison_dead_cells(const Page *page) {
   for (size_t index = 0; index < page->cell_count; index++) {
-    if (bit_is_set(page->live, index) && !bit_is_set(page->marks, index))
-      memset(page_memory(page) + index * page->cell_size, POISON, page->cell_size);
+    if (!bit_is_set(page->live, index) || bit_is_set(page->marks, index)) continue;
+    char *cell = page_memory(page) + index * page->cell_size;
+    allow_memory(cell, page->cell_size);
+    memset(cell, POISON, page->cell_size);
+    forbid_memory(cell, page->cell_size);
   }
 }
 
 static void sweep_page(Page *page) {
-  if (UNLIKELY(settings.stress_gc)) poison_dead_cells(page);
+  if (IS_SANITIZED || UNLIKELY(settings.stress_gc)) poison_dead_cells(page);
   size_t survivors = 0;
   for (size_t word = 0; word * 64 < page->cell_count; word++) {
     page->live[word] = page->marks[word];

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "heap/poison.h"
 #include "value.h"
 
 /* What a page's cells hold. The contents of a buffer are traced by the object that owns it. */
@@ -26,14 +27,20 @@ extern Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 void *heap_refill(Contents contents, size_t size_class) __attribute__((returns_nonnull));
 void *heap_allocate_large(Contents contents, size_t size) __attribute__((returns_nonnull));
 
-/* The memory is not cleared. Fill in an object's references before allocating anything else. */
-static ALWAYS_INLINE void *heap_allocate(Contents contents, size_t size) {
+static ALWAYS_INLINE void *heap_take_cell(Contents contents, size_t size) {
   if (size > EXACT_SIZE_LIMIT) return heap_allocate_large(contents, size);
   size_t size_class = size < 16 ? 2 : (size + 7) / 8;
   Run *run = &heap_runs[contents][size_class];
   char *cell = run->next;
   if (UNLIKELY(cell == run->end)) return heap_refill(contents, size_class);
   run->next = cell + size_class * 8;
+  return cell;
+}
+
+/* The memory is not cleared. Fill in an object's references before allocating anything else. */
+static ALWAYS_INLINE void *heap_allocate(Contents contents, size_t size) {
+  void *cell = heap_take_cell(contents, size);
+  allow_memory(cell, size);
   return cell;
 }
 

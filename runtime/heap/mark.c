@@ -89,7 +89,7 @@ __attribute__((no_sanitize_address)) void heap_mark_conservatively(const void *s
   }
 }
 
-static void mark_possible_values(const VALUE *start, const VALUE *end) {
+__attribute__((no_sanitize_address)) static void mark_possible_values(const VALUE *start, const VALUE *end) {
   for (; start < end; start++) {
     if (is_heap(*start)) mark_if_pointer(*start, false);
     else mark_if_symbol(*start);

@@ -49,6 +49,7 @@ Stack stack_acquire(StackKind kind) {
 
 void stack_release(StackKind kind, Stack stack) {
   struct Pool *pool = &pools[kind];
+  allow_memory(stack.bottom, stack.top - stack.bottom); /* its frames were abandoned */
   if (pool->count == POOL_CAPACITY) unmap(kind, pool->stacks[--pool->count]);
   pool->stacks[pool->count++] = stack;
 }

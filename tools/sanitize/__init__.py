@@ -1,0 +1,1 @@
+"""The tests under AddressSanitizer and UBSan."""
