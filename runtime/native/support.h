@@ -9,6 +9,11 @@
 #define LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.999)
 #define UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.999)
 
+/* A check whose exit is right whether or not it failed, so that the differential tester may take it at random. */
+#ifndef FAILS
+#define FAILS(condition) UNLIKELY(condition)
+#endif
+
 #include "native/exit.h"
 #include "pyrope.h"
 #include "vm/image.h"

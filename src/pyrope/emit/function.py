@@ -88,7 +88,6 @@ class FunctionWriter:
             lines.append(f"if (!native_may_enter(&{self.numbering.record(self.function)})) return UNDEFINED;")
         if self.sites:
             caller = "vm_frame->caller" if self.function.role is Role.REGION else "caller"
-            caller = "vm_frame->caller" if self.function.role is Role.REGION else "caller"
             lines.append(f"Frame frame; frame.caller = {caller};")
         return [f"  {line}" for line in lines]
 
@@ -136,7 +135,7 @@ class FunctionWriter:
             return f"{name} = {expression};" if name else f"{expression};"
         leave = f"goto {self.exits.label(op.exit)};"
         if failure in (Failure.GUARD, Failure.PARTIAL):
-            return f"if (UNLIKELY({_negated(expression)})) {leave}"
+            return f"if (FAILS({_negated(expression)})) {leave}"
         assert op.site
         statements = [f"frame.position = SITE({self._site(op.site, op.shows_environment)});"]
         return f"{{ {' '.join(statements + self._call(op, expression, leave))} }}"
@@ -151,11 +150,13 @@ class FunctionWriter:
         else:
             statements = [f"{name} = {expression};" if name else f"{expression};"]
             alarms += [f"{name} == UNWIND"] * (representation is Representation.BOXED)
+        test = "UNLIKELY"
         if op.operation.failure is not Failure.RAISES and op.operation is not operations.CALL_QUIET:
             alarms.append(f"!{self.numbering.record(self.function)}.is_valid")
+            test = "FAILS"
         if alarms:
             result = box(representation, name) if name else "NIL"
-            statements.append(f"if (UNLIKELY({' || '.join(alarms)})) {{ native_boxed_result = {result}; {leave} }}")
+            statements.append(f"if ({test}({' || '.join(alarms)})) {{ native_boxed_result = {result}; {leave} }}")
         return statements
 
     def _jump(self, source: Block, target: Block, following: Block | None) -> list[str]:
