@@ -47,6 +47,7 @@ static int compare_entries(const void *left, const void *right) {
 static void *find_entry(NativeEntry wanted) {
   void *function = NULL;
   EACH_PROGRAM(native) {
+    if (native->entry_count == 0) continue;
     const NativeEntry *found = bsearch(&wanted, native->entries, native->entry_count, sizeof wanted, compare_entries);
     if (found) function = found->function;
   }
