@@ -7,10 +7,11 @@ import argparse
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from tools.differential import arithmetic, disturbed, tangled
-from tools.differential.engines import MODES, Comparer, InvalidProgramError
+from tools.differential.engines import CHEAP_MODES, COSTLY_MODES, MODES, Comparer, InvalidProgramError
 from tools.differential.grammar import Grower, Program
 from tools.differential.shrinker import Shrinker
 
@@ -20,11 +21,18 @@ GRAMMARS = {"arithmetic": arithmetic.GRAMMAR, "disturbed": disturbed.GRAMMAR, "t
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m tools.differential", description=__doc__)
     parser.add_argument("-s", "--seed", type=int, default=1, help="of the first program")
-    parser.add_argument("-n", "--programs", type=int, default=10, help="for each grammar")
-    parser.add_argument("-c", "--cases", type=int, default=5, help="in each program")
+    parser.add_argument("-n", "--programs", type=int, default=1, help="for each grammar")
+    parser.add_argument("-c", "--cases", type=int, default=100, help="in each program")
     parser.add_argument("-g", "--grammar", choices=GRAMMARS, action="append", help="by default, all of them")
     parser.add_argument("-m", "--modes", default=",".join(MODES), help="by default %(default)s")
-    parser.add_argument("--reference", choices=["ruby", "run"], default="ruby", help="CRuby, or the VM")
+    parser.add_argument(
+        "--costly-every",
+        type=int,
+        default=10,
+        metavar="SEEDS",
+        help=f"how often to add one of {', '.join(_tiers(COSTLY_MODES))}; 0 adds all of them always",
+    )
+    parser.add_argument("--reference", choices=["ruby", "vm"], default="ruby", help="CRuby, or the VM")
     parser.add_argument("--shrink", type=int, default=100, metavar="ATTEMPTS", help="each may need a build")
     parser.add_argument("--save", type=Path, default=Path("build/differences"), metavar="FOLDER")
     parser.add_argument("--print", action="store_true", help="only print the first program")
@@ -33,13 +41,26 @@ def parse_arguments() -> argparse.Namespace:
     if unknown := [mode for mode in options.modes if mode not in MODES]:
         parser.error(f"unknown mode: {', '.join(unknown)}")
     if options.reference == "ruby" and not options.print and not shutil.which("ruby"):
-        parser.error("CRuby is not on the PATH; `--reference run` compares with the VM")
+        parser.error("CRuby is not on the PATH; `--reference vm` compares with the VM")
     return options
 
 
-def agrees(comparer: Comparer, program: Program, name: str, options: argparse.Namespace) -> bool:
+def _tiers(modes: list[str]) -> list[str]:
+    return list(dict.fromkeys(mode.partition("+")[0] for mode in modes))
+
+
+def modes_for(seed: int, modes: list[str], costly_every: int) -> list[str]:
+    """The costly tiers take turns."""
+    costly = _tiers([mode for mode in modes if mode in COSTLY_MODES])
+    if not costly_every or not costly or costly == _tiers(modes):
+        return modes
+    chosen = [] if seed % costly_every else [costly[seed // costly_every % len(costly)]]
+    return [mode for mode in modes if mode in CHEAP_MODES or _tiers([mode]) == chosen]
+
+
+def agrees(comparer: Comparer, program: Program, name: str, modes: list[str], options: argparse.Namespace) -> bool:
     try:
-        difference = comparer.first_difference(str(program), options.modes)
+        difference = comparer.first_difference(str(program), modes)
     except InvalidProgramError as error:
         problem = f"fails on the reference: {error}"
     else:
@@ -58,17 +79,27 @@ def agrees(comparer: Comparer, program: Program, name: str, options: argparse.Na
 def main() -> int:
     options = parse_arguments()
     seeds = range(options.seed, options.seed + options.programs)
-    jobs = [(name, seed) for seed in seeds for name in options.grammar or GRAMMARS]
-    failures = 0
+    failures = streak = 0
+    agreed, exited = Counter[str](), Counter[str]()
     with tempfile.TemporaryDirectory(prefix="pyrope-differential-") as folder:
         comparer = Comparer(Path(folder), options.reference)
-        for name, seed in jobs:
-            program = Grower(GRAMMARS[name], seed).program(options.cases)
-            if options.print:
-                print(program)
-                return 0
-            failures += not agrees(comparer, program, f"{name}_{seed}", options)
-    print(f"{len(jobs) - failures} of {len(jobs)} programs agree, with {options.cases} cases in each")
+        for seed in seeds:
+            for name in options.grammar or GRAMMARS:
+                program = Grower(GRAMMARS[name], seed).program(options.cases)
+                if options.print:
+                    print(program)
+                    return 0
+                modes = modes_for(seed, options.modes, options.costly_every)
+                if agrees(comparer, program, f"{name}_{seed}", modes, options):
+                    streak += options.cases
+                    agreed.update(dict.fromkeys(modes, options.cases))
+                    exited.update({mode: len(comparer.exited_cases(program, mode)) for mode in modes})
+                else:
+                    failures, streak = failures + 1, 0
+            print(f"seed {seed}: {streak} cases in a row agree", flush=True)
+    print(f"{'mode':14} {'agree':>7} {'took an exit':>13}")
+    for mode, count in agreed.items():
+        print(f"{mode:14} {count:7} {exited[mode]:13}")
     return int(failures > 0)
 
 

@@ -1,7 +1,7 @@
 """Dense arithmetic near the edges of fixnums and words, over arrays and objects that may be one and the same.
 
-It aims at range analysis, hoisting, reuse of loads and virtual objects. The same body may also run as a loop of the
-file itself. Every assignment that a loop could repeat is reduced, so numbers stay short.
+It aims at range analysis, hoisting, reuse of loads and virtual objects. The same body may also run as a loop in a
+module's body. Every assignment that a loop could repeat is reduced, so numbers stay short.
 """
 
 from tools.differential.grammar import Grammar, Rule
@@ -19,13 +19,13 @@ class Cell
   def inspect = "<#{@value} #{@link&.value}>"
 end
 
-def each_input(number)
+def each_input(number, body)
   INPUTS.each_with_index do |a, index|
     [index, 3].each do |other|
       first, cell = [1, 2, 3, 4], Cell.new(2)
       second, twin = index.odd? ? [first, cell] : [[5, 6, 7, 8], Cell.new(3)]
       result = begin
-        yield a, INPUTS[-other], first, second, cell, twin
+        body.call(a, INPUTS[-other], first, second, cell, twin)
       rescue StandardError => error
         error.class
       end
@@ -35,26 +35,35 @@ def each_input(number)
 end
 """
 
-_CASE = """\
+_METHOD = """
 def m#K(a, b, first, second, cell, twin)
-  c = 1; i = 2; x = 0.5; own = Cell.new(a); pair = [a, b]; table = { k: a, l: 1 }
-  M
-  M
-  M
-  [a, b, c, x, own, pair, table]
+  c = 1; i = 2; x = 0.5
+  own = Cell.new(a) # if own
+  pair = [a, b] # if pair
+  table = { k: a, l: 1 } # if table
+  %s
+  [a, b, c, x,
+   own, # if own
+   pair, # if pair
+   table, # if table
+  ]
 end
-each_input(#K) { |a, b, first, second, cell, twin| m#K(a, b, first, second, cell, twin) }
+each_input(#K, ->(a, b, first, second, cell, twin) { m#K(a, b, first, second, cell, twin) })
+"""
 
-a = 3; b = -5; c = 1; i = 0; x = 0.5; first = second = [1, 2, 3, 4]; cell = own = Cell.new(2); twin = Cell.new(3)
-pair = [1, 2]; table = { k: 1, l: 1 }
-round = 0
-while (round += 1) < 9
-  begin
-    M
-  rescue StandardError => error
-    puts "#K #{error.class}"
+_BODY_LOOP = """
+module Case#K
+  a = 3; b = -5; c = 1; i = 0; x = 0.5; first = second = [1, 2, 3, 4]; cell = own = Cell.new(2); twin = Cell.new(3)
+  pair = [1, 2]; table = { k: 1, l: 1 }
+  round = 0
+  while (round += 1) < 9
+    begin
+      M
+    rescue StandardError => error
+      puts "#K #{error.class}"
+    end
+    puts "#K #{[a, b, c, x, first, cell, twin, own, pair, table]}"
   end
-  puts "#K #{[a, b, c, x, first, cell, twin, own, pair, table]}"
 end
 """
 
@@ -103,7 +112,7 @@ _STATEMENTS = [
 
 GRAMMAR = Grammar(
     _PRELUDE,
-    _CASE,
+    [*[_METHOD % "M"] * 6, *[_BODY_LOOP] * 3, _METHOD % "M; M; M"],
     {
         "M": Rule(["S"], depth=5),
         "B": Rule(["S", "S; S"], tag="loop"),

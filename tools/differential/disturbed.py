@@ -30,87 +30,119 @@ rescue StandardError => error
   message = error.message.start_with?("comparison") ? "comparison failed" : error.message
   puts "#{number} #{round} #{error.class}: #{message} #{lines}"
 end
+
+def play(number, subject)
+  $total = 0
+  12.times { |round| report(number, round + 1) { hidden(subject).play_round } }
+  names = subject.instance_variables - %i[@saved @extra]
+  report(number, :end) { [names.map { subject.instance_variable_get(_1) }, $total] }
+end
+
+# For a case that changes the core classes.
+def play_apart(...)
+  $stdout.flush
+  Process.wait(fork { play(...) })
+  abort "the child failed: #{$?}" unless $?.success?
+end
 """
 
-_CASE = """\
+_CASE = """
 class Case#K
   LIMIT = 7
   SCALE = 1.5
 
-  class Point
-    attr_accessor :size, :mass
+  class Point # if Point
+    attr_accessor :size, :mass # if Point
+    def initialize(size, mass) = (@size = size; @mass = mass) # if Point
+    def area = @size + 1 # if area
+    def grow(by) = @size = (@size + by) %% 1009 # if grow
+    def inspect = "(#{@size.inspect} #{@mass.inspect})" # if Point
+  end # if Point
 
-    def initialize(size, mass)
-      @size = size
-      @mass = mass
-    end
-
-    def area = @size + 1
-    def grow(by) = @size = (@size + by) % 1009
-    def inspect = "(#{@size.inspect} #{@mass.inspect})"
-  end
-
-  class Wide < Point
-    def area = super * 2
-  end
+  class Wide < Point # if Wide
+    def area = super * 2 # if Wide
+  end # if Wide
 
   def initialize
     @round = 0
     @count = 1
-    @ratio = 0.25
-    @ints = [3, 1, 4, 1]
-    @floats = Array.new(4) { |index| index * 0.5 }
-    @table = { 0 => 5, 1 => 6 }
-    @points = [Point.new(1, 0.5), Wide.new(2, 1.5)]
-    @saved = -> { 0 }
+    @ratio = 0.25 # if @ratio
+    @ints = [3, 1, 4, 1] # if @ints
+    @floats = Array.new(4) { |index| index * 0.5 } # if @floats
+    @table = { 0 => 5, 1 => 6 } # if @table
+    @points = [Point.new(1, 0.5), Wide.new(2, 1.5)] # if @points
+    @saved = -> { 0 } # if @saved
   end
 
   def poke(value)
     if @round == R
-      D
+      %(disturbance)s
     end
     value
   end
 
-  def keep(&block) = @saved = block
-  def twice(a) = yield(a) + yield(a + 1)
-  def mix(a, b = 2, *rest, by: 3) = a + b * by + rest.size
-  def descend(depth, a) = depth <= 0 ? poke(a) : descend(depth - 1, a + 1) + depth
+  def keep(&block) = @saved = block # if keep
+  def twice(a) = yield(a) + yield(a + 1) # if twice
+  def mix(a, b = 2, *rest, by: 3) = a + b * by + rest.size # if mix
+  def descend(depth, a) = depth <= 0 ? poke(a) : descend(depth - 1, a + 1) + depth # if descend
+  def guarded = begin yield; ensure; @count = (@count + 1) %% 1009; end # if guarded
 
-  def guarded
-    yield
-  ensure
-    @count = (@count + 1) % 1009
-  end
-
-  def helper(a, x)
-    b = 1; c = 2; y = 0.5; list = [a, 2]; point = @points[0]; pair = Pair.new(1, 2); text = +""
-    H
-    a + b
-  end
+  def helper(a, x) # if helper
+    b = 1; c = 2; y = 0.5; list = [a, 2]; point = @points[0]; pair = Pair.new(1, 2); text = +"" # if helper
+    H # if helper
+    a + b # if helper
+  end # if helper
 
   def step(a, x)
-    b = @count; c = 2; y = 0.5; list = [a, 2, 3]; point = Point.new(a, x); pair = Pair.new(a, 2); text = +""
-    M
-    M
-    M
-    M
-    M
-    [a, b, c, x, y, list, point, pair.to_a, text]
+    b = @count; c = 2; y = 0.5
+    list = [a, 2, 3] # if list
+    point = Point.new(a, x) # if point
+    pair = Pair.new(a, 2) # if pair
+    text = +"" # if text
+    %(body)s
+    [a, b, c, x, y,
+     list, # if list
+     point, # if point
+     pair.to_a, # if pair
+     text, # if text
+    ]
   end
 
-  def run
-    while (@round += 1) <= 12
-      report(#K, @round) { [step(@round == R ? O : @round, @round * 0.75), @saved.call] }
-      report(#K, :poked) { poke(0) } if @round.between?(7, 9)
-    end
-    report(#K, :end) { [@count, @ratio, @ints, @floats, @table, @points, $total] }
-  ensure
-    $total = 0
+  def play_round
+    @round += 1
+    [step(@round == R ? O : @round, @round * 0.75),
+     @saved.call, # if @saved
+    ]
   end
 end
-Case#K.new.run
+%(player)s(#K, Case#K.new)
 """
+
+
+def _case(body: str, disturbance: str = "D", player: str = "play") -> str:
+    return _CASE % {"body": body, "disturbance": disturbance, "player": player}
+
+
+# Each has the disturbance strike in the midst of something.
+_SCENES = [
+    *["M; poke(0); M", "a = J + poke(b) + J", "x = E + poke(y) * E", "N = 0; while (N += 1) < 4 do L; poke(0) end"],
+    *["3.times { |b| poke(b); L }", "@ints.each { |c| L; poke(c) }", "@table.each { |b, c| poke(c); L }"],
+    *["@points.each { |point| L; poke(0) }", "begin; M; poke(0); ensure; M; end", "2.times { guarded { poke(0); L } }"],
+    *["N = Fiber.new { M; poke(0); Fiber.yield }; N.resume; M", "keep { V = J % 1009 }; poke(0); M"],
+    *["b = @ints.sum { |c| poke(c) + J }", "2.times { begin; L; ensure; poke(0); end }"],
+]
+# What each disturbance bears on. A small case would seldom use it by chance.
+_WITNESSES = {
+    "@count": "c += @count", "@ratio": "y += @ratio", "$total": "c += $total", "@ints": "c += @ints[1] + @ints.size",
+    "@floats": "y += @floats[2]", "@table": "c += @table[0] + (@table[1] || 1); @table[0] = 5",
+    "Wide": "y += @points[1].mass", "@points[1]": "y += @points[1].mass",
+    "oint": "c += @points[0].area + @points[0].size; @points[0].mass += 1", "LIMIT": "c += LIMIT",
+    "SCALE": "y += SCALE", "mix": "c += mix(c)", "helper": "c += helper(c, y)", "twice": "c += twice(c) { _1 }",
+    "guarded": "guarded { c += 1 }", "@saved": "keep { c += a }", "freeze": "@count += 1",
+    "(:-)": "c -= a", "Float": "y *= x", "with_index": "c += [a, b].map.with_index { _1 + _2 }.sum",
+    "min": "c += [a, b].min + [b, c, 1].to_a.max", "last": "c += [a, b].last", "abs": "c += a.abs",
+    "times": "2.times { c += _1 }", "Hash": "c += { k: a }[:k]", "nil?": "c += 1 if a.nil?",
+}  # fmt: skip
 
 _INTEGER_LEAVES = [
     *["1", "V", "V", "V", "V", "V", "0", "2", "-3", "@round", "@count", "LIMIT", "$total", "point.size", "pair.left"],
@@ -196,7 +228,7 @@ _STATEMENTS = [
 ]
 _ODD_VALUES = [
     *["nil", "0", "0.5", "-0.0", "1e300", "Float::INFINITY", "2**62", "2**62 - 1", "-(2**62)", "2**63", "-(2**63)"],
-    *["2**64", "2**53 + 1", "Odd.new", ":name", "false", "-1"],
+    *["2**64", "2**53 + 1", "Odd.new", ":name", "false", "-1", "Float::NAN", "-Float::INFINITY", "5e-324"],
 ]
 _DISTURBANCES = [
     *["nil", "@count = O", "@ratio = O", "$total = O", "@ints[1] = O", "@floats[2] = O", "@table[0] = O"],
@@ -216,19 +248,38 @@ _DISTURBANCES = [
         "self.class.class_eval { def guarded(&) = keep(&).call }",
     ],
     *["@saved.call", "GC.start", "raise RangeError, 'poked' if value != 0"],
-    *["reflective: @saved.binding.local_variable_set(hidden(:a), O)"],
-    *["last: Integer.define_method(hidden(:-)) { |other| 3 }", "last: Float.class_eval { def *(other) = 2.5 }"],
-    *["last: Enumerator.prepend(Module.new { def with_index(*) = super(7) })"],
-    *["last: Array.class_eval { def min = 41; def max = 42 }"],
-    *["last: Array.prepend(Module.new { def last(*) = 31 })", "last: Integer.class_eval { def abs = 17 }"],
+    *["freeze", "@table[@round] = 1", "@ints.unshift(2) if @ints.size < 9", "@floats.freeze"],
 ]
+_REFLECTION = "@saved.binding.local_variable_set(hidden(:a), O)"
+_CORE_CHANGES = [
+    *["Integer.define_method(hidden(:-)) { |other| 3 }", "Float.class_eval { def *(other) = 2.5 }"],
+    *["Enumerator.prepend(Module.new { def with_index(*) = super(7) })", "Integer.class_eval { def abs = 17 }"],
+    *["Array.class_eval { def min = 41; def max = 42 }", "Array.prepend(Module.new { def last(*) = 31 })"],
+    *["Integer.class_eval { def times = yield(9) }", "Hash.define_method(:[]) { |_| 8 }"],
+    *["Kernel.define_method(:nil?) { true }"],
+]
+
+
+def _witnessed(disturbance: str, player: str) -> str:
+    witness = next((each for word, each in _WITNESSES.items() if word in disturbance), "nil")
+    return _case(f"{witness}; U; {witness}", disturbance, player)
+
 
 GRAMMAR = Grammar(
     _PRELUDE,
-    _CASE,
+    [
+        *(_witnessed(each, "play") for each in _DISTURBANCES * 2),
+        *(_witnessed(each, "play_apart") for each in _CORE_CHANGES),
+        *[f"reflective: {_witnessed(_REFLECTION, 'play')}", _case("X; U; X; X")] * 10,
+    ],
     {
-        "M": Rule(["S"], tag="caller", depth=4),
-        "H": Rule(["S"], depth=3),
+        "U": Rule(_SCENES, tag="caller"),
+        "X": Rule(["S"], tag="caller", depth=4),
+        "M": Rule(["S"], depth=3),
+        "L": Rule(["S"], tag="loop", depth=3),
+        "J": Rule(["I"], depth=2),
+        "E": Rule(["F"], depth=2),
+        "H": Rule(["S"], depth=2),
         "B": Rule(["S", "S; S"], tag="loop"),
         "S": Rule(_STATEMENT_LEAVES, _STATEMENTS),
         "I": Rule(_INTEGER_LEAVES, _INTEGERS),

@@ -1,27 +1,44 @@
 """Running one program in each way, and finding the first output that differs."""
 
 import os
+import re
 import resource
+import shlex
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
+from pyrope.ssa.graph import END_OF_REGION
 from pyrope.toolchain import layout
+from tools.differential.grammar import Program
+from tools.probe import PROVOKING_SEED, probing_compiler
 
-# Each is a tier, and then perhaps `+` and a value for PYROPE_STRESS. `O3` is built with every method native.
-MODES = ["run", "run+exits", "run+gc", "built", "built+exits", "built+gc", "O3", "O3+exits", "O3+gc"]
-_BUILD_FLAGS = {"built": [], "O3": ["-O3"]}
-_RUN_SECONDS = 20
-_BUILD_SECONDS = 600
+# `probed` is the same C as `built`, compiled with no optimization and with checks that can be made to fail.
+_BUILD_FLAGS = {"probed": [], "built": [], "O3": ["-O3"]}
+_STRESSES: dict[str, list[dict[str, str]]] = {
+    "": [{}],
+    "gc": [{"PYROPE_STRESS": "gc"}],
+    "exits": [{"PYROPE_STRESS": "exits"}],
+    "checks": [{PROVOKING_SEED: "1"}, {PROVOKING_SEED: "2"}, {PROVOKING_SEED: "3", "PYROPE_STRESS": "gc"}],
+}
+# A mode is a tier, and then perhaps `+` and a stress.
+CHEAP_MODES = ["vm", "vm+gc", "probed", "probed+exits", "probed+gc", "probed+checks"]
+COSTLY_MODES = [f"{tier}{stress}" for tier in ("built", "O3") for stress in ("", "+exits", "+gc")]
+MODES = [*CHEAP_MODES, *COSTLY_MODES]
+
+_RUN_SECONDS = 60
+_BUILD_SECONDS = 3600
 _MEMORY_BYTES = 4 << 30
+_EXIT_COUNT = re.compile(r"^ *\d+  program\.rb:(\d+): (.*)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Outcome:
     lines: list[str]
     ending: str | None  # None if it went well
+    errors: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,53 +65,73 @@ def _limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
 
-def _execute(command: list[str], folder: Path, seconds: int, stress: str = "") -> Outcome:
-    environment = {**os.environ, "PYROPE_STRESS": stress} if stress else None
-    try:
-        result = subprocess.run(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=seconds,
-            preexec_fn=_limit_memory,
-        )
-    except subprocess.TimeoutExpired:
-        return Outcome([], f"still running after {seconds} s")
-    ending = f"status {result.returncode}: {result.stderr[-1200:].decode(errors='replace')}"
-    return Outcome(result.stdout.decode(errors="replace").splitlines(), ending if result.returncode else None)
+def _difference(mode: str, expected: Outcome, actual: Outcome) -> Difference | None:
+    for wanted, found in zip_longest(expected.lines, actual.lines):
+        if wanted != found:
+            is_failure = found is None and actual.ending is not None
+            return Difference(mode, wanted or "the end", found or actual.ending or "the end", is_failure)
+    return Difference(mode, "the end", actual.ending, True) if actual.ending else None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Comparer:
     folder: Path
-    reference: str  # `ruby`, or `run`
+    reference: str  # `ruby`, or `vm`
+    # For each mode of the last comparison, the lines at which native code left for the VM, with the reasons.
+    exits: dict[str, set[tuple[int, str]]] = field(default_factory=dict)
 
     def first_difference(self, source: str, modes: list[str]) -> Difference | None:
         (self.folder / "program.rb").write_text(source)
         builds: dict[str, Outcome] = {}
-        expected = self._outcome(self.reference, builds)
+        expected = self._outcome(self.reference, {}, builds)
         if expected.ending:
             raise InvalidProgramError(expected.ending)
+        self.exits = {mode: set() for mode in modes}
         for mode in modes:
-            actual = self._outcome(mode, builds)
-            for wanted, found in zip_longest(expected.lines, actual.lines):
-                if wanted != found:
-                    is_failure = found is None and actual.ending is not None
-                    return Difference(mode, wanted or "the end", found or actual.ending or "the end", is_failure)
-            if actual.ending:
-                return Difference(mode, "the end", actual.ending, True)
+            tier, _, stress = mode.partition("+")
+            for variables in _STRESSES[stress]:
+                actual = self._outcome(tier, {**variables, "PYROPE_STATS": "1"}, builds)
+                self.exits[mode] |= {(int(line), reason) for line, reason in _EXIT_COUNT.findall(actual.errors)}
+                if difference := _difference(mode, expected, actual):
+                    return difference
         return None
 
-    def _outcome(self, mode: str, builds: dict[str, Outcome]) -> Outcome:
-        tier, _, stress = mode.partition("+")
+    def exited_cases(self, program: Program, mode: str) -> set[int]:
+        """Those that left native code before its end, in the last comparison."""
+        owners = program.case_at_each_line()
+        return {owners[line] for line, reason in self.exits[mode] if line in owners and reason != END_OF_REGION}
+
+    def _outcome(self, tier: str, variables: dict[str, str], builds: dict[str, Outcome]) -> Outcome:
         if tier not in _BUILD_FLAGS:
             interpreter = "ruby" if tier == "ruby" else str(layout.INTERPRETER)
-            return _execute([interpreter, "program.rb"], self.folder, _RUN_SECONDS, stress)
+            return self._execute([interpreter, "program.rb"], _RUN_SECONDS, variables)
         if tier not in builds:
-            command = [sys.executable, "-m", "pyrope", "build", *_BUILD_FLAGS[tier], "program.rb", "-o", tier]
-            builds[tier] = _execute(command, self.folder, _BUILD_SECONDS)
+            builds[tier] = self._build(tier)
         if builds[tier].ending:
             return Outcome([], f"the build failed, {builds[tier].ending}")
-        return _execute([f"./{tier}"], self.folder, _RUN_SECONDS, stress)
+        return self._execute([f"./{tier}"], _RUN_SECONDS, variables)
+
+    def _build(self, tier: str) -> Outcome:
+        """No object will be wanted again, so the user's cache is spared them."""
+        command = [sys.executable, "-m", "pyrope", "build", *_BUILD_FLAGS[tier], "program.rb", "-o", tier]
+        variables = {"XDG_CACHE_HOME": os.devnull} | (
+            {"CC": shlex.join(probing_compiler())} if tier == "probed" else {}
+        )
+        return self._execute(command, _BUILD_SECONDS, variables)
+
+    def _execute(self, command: list[str], seconds: int, variables: dict[str, str]) -> Outcome:
+        try:
+            result = subprocess.run(
+                command,
+                cwd=self.folder,
+                env={**os.environ, **variables},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=seconds,
+                preexec_fn=_limit_memory,
+            )
+        except subprocess.TimeoutExpired:
+            return Outcome([], f"still running after {seconds} s")
+        output, errors = (each.decode(errors="replace") for each in (result.stdout, result.stderr))
+        ending = f"status {result.returncode}: {errors[:600]} ... {errors[600:][-600:]}" if result.returncode else None
+        return Outcome(output.splitlines(), ending, errors)

@@ -1,8 +1,8 @@
 """Growing programs from forms with holes.
 
 In a form, each lone capital letter is a hole, filled from the rule of that letter. `N` is a name of the form's own,
-and `#K` the number of the case. A form that starts with `tag: ` is used only where that tag applies;
-`last` applies to a program's last case.
+and `#K` the number of the case. A form that starts with `tag: ` is used only where that tag applies.
+A line of a case that ends in `# if word` is left out unless the case has that word, since all code takes time to build.
 """
 
 import re
@@ -12,7 +12,10 @@ from random import Random
 
 _HOLE = re.compile(r"\b([A-Z])\b")
 _TAGGED = re.compile(r"(?:([a-z]+): )?(.*)", re.DOTALL)
+_OPTIONAL = re.compile(r"(.*?)(?: # if (\S+))?")
+_WORD = re.compile(r"[@$]?\w+")
 _EARLY_LEAF_CHANCE = 0.15
+_FEWEST_NODES = 12
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Grammar:
     """Each line that a case prints starts with its number and a space."""
 
     prelude: str
-    case: str
+    cases: list[str]
     rules: dict[str, Rule]
     program_tags: dict[str, float] = field(default_factory=dict)  # each with the chance that a program has it
 
@@ -65,7 +68,22 @@ class Program:
     cases: dict[int, Node]
 
     def __str__(self) -> str:
-        return "\n".join([self.grammar.prelude, *map(str, self.cases.values())])
+        return "".join([self.grammar.prelude, *map(_needed_text, self.cases.values())])
+
+    def case_at_each_line(self) -> dict[int, int]:
+        """By line number."""
+        owners = [number for number, case in self.cases.items() for _ in _needed_text(case).splitlines()]
+        return dict(enumerate(owners, self.grammar.prelude.count("\n") + 1))
+
+
+def _needed_text(case: Node) -> str:
+    lines = [(match[1], match[2]) for match in map(_OPTIONAL.fullmatch, str(case).split("\n")) if match]
+    words: set[str | None] = {None}
+    while True:
+        text = "\n".join(line for line, word in lines if word in words)
+        if words.issuperset(found := _WORD.findall(text)):
+            return text
+        words.update(found)
 
 
 class Grower:
@@ -80,9 +98,14 @@ class Grower:
         cases = {}
         for number in range(case_count):
             self.number = number
-            last = {"last"} if number == case_count - 1 else set()
-            cases[number] = self._expand("", self.grammar.case, 0, tags | last)
+            cases[number] = self._case(tags)
         return Program(self.grammar, cases)
+
+    def _case(self, tags: frozenset[str]) -> Node:
+        while True:
+            case = self._expand("", self._choose(self.grammar.cases, tags), 0, tags)
+            if len(list(case.walk())) >= _FEWEST_NODES:
+                return case
 
     def _expand(self, letter: str, form: str, depth: int, tags: frozenset[str]) -> Node:
         self.names += 1

@@ -9,12 +9,12 @@ def twice = yield(1) + yield(2)
 def pick(first = 7, *others, key: 3) = note(others.size) + first + key
 def fail_on(value) = value == 2 ? raise(ArgumentError) : value
 
-def check(name)
+def check(name, body)
   [[1, 2], [2, 0], [-7, 3], [4611686018427387903, 2], [1.5, 1], [3, nil]].each do |first, second|
     $trace = []
     $global = @field = 0
     result = begin
-      yield first, second
+      body.call(first, second)
     rescue StandardError => error
       error.class
     end
@@ -61,23 +61,21 @@ _CONDITIONS = [
 ]
 _PLACES = ["V", "V", "@field", "$global", "box.value", "list[E % 2]", "note(box).value"]
 
-_CASE = """\
+_CASE = """
 def m#K(a, b)
   c = 2
-  box = Box.new(1)
-  list = [a, 2]
-  S
-  S
-  S
+  box = Box.new(1) # if box
+  list = [a, 2] # if list
+  %s
 ensure
   note([a, b, c])
 end
-check(#K) { |a, b| m#K(a, b) }
+check(#K, ->(a, b) { m#K(a, b) })
 """
 
 GRAMMAR = Grammar(
     _PRELUDE,
-    _CASE,
+    [*[_CASE % "S"] * 9, _CASE % "S; S; S"],
     {
         "S": Rule(["E"], depth=4),
         "E": Rule(_LEAVES, _FORMS),
