@@ -104,7 +104,7 @@ module Internal
     def self.check_capacity(capacity)
       return if capacity < SURELY_FITS || (capacity <= SIZE_LIMIT && Primitive.array_can_hold(capacity))
 
-      raise NoMemoryError, "failed to allocate memory"
+      raise Errors.no_memory
     end
 
     def self.with_capacity(capacity)

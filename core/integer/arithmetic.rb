@@ -15,7 +15,7 @@ class Integer
   end
 
   def *(other)
-    return Primitive.integer_multiply(self, other) if Primitive.integer?(other)
+    return Integers.multiply(self, other) if Primitive.integer?(other)
     return Primitive.float_multiply(Numbers.widen(self), other) if Primitive.float?(other)
 
     Primitive.fixnum?(self) && Primitive.kind_of?(other, Complex) ? other * self : Coercion.operate(self, :*, other)
@@ -151,6 +151,12 @@ module Internal
       Primitive.float_scale(quotient.to_f, exponent) * (dividend <=> 0) * (divisor <=> 0)
     end
 
+    def self.multiply(left, right)
+      raise Errors.no_memory unless Primitive.integer_product_fits(left, right)
+
+      Primitive.integer_multiply(left, right)
+    end
+
     def self.divide(dividend, divisor)
       raise Numbers.divided_by_zero if Primitive.same?(divisor, 0)
       return Primitive.word_divide(dividend, divisor) if Primitive.fixnum?(dividend) && Primitive.fixnum?(divisor)
@@ -172,7 +178,7 @@ module Internal
 
       bits = Primitive.integer_bit_length(base) * exponent
       raise ArgumentError, "exponent is too large" if bits > LARGEST_POWER_BITS
-      raise NoMemoryError, "failed to allocate memory" unless Primitive.integer_bits_fit(bits)
+      raise Errors.no_memory unless Primitive.integer_bits_fit(bits)
 
       Primitive.integer_power(base, exponent)
     end

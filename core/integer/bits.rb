@@ -38,7 +38,7 @@ module Internal
       return Primitive.integer_shift(integer, count) if Primitive.fixnum?(count) && count <= 1024
       return integer < 0 ? -1 : 0 if count < 0 || integer == 0
       raise RangeError, "shift width too big" if count > LONGEST_SHIFT
-      raise NoMemoryError, "failed to allocate memory" unless Primitive.integer_bits_fit(count)
+      raise Errors.no_memory unless Primitive.integer_bits_fit(Primitive.integer_bit_length(integer) + count)
 
       Primitive.integer_shift(integer, count)
     end

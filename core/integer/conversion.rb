@@ -10,6 +10,7 @@ class Integer
   def to_s(base = 10)
     base = Convert.to_c_int(base) unless Primitive.fixnum?(base)
     raise ArgumentError, "invalid radix #{base}" if base < 2 || base > 36
+    raise Errors.no_memory unless Primitive.fixnum?(self) || Primitive.integer_product_fits(self, self)
 
     Primitive.integer_to_string(self, base)
   end

@@ -24,6 +24,8 @@ module Internal
       TypeError.new("wrong argument type #{Convert.describe(value)} (expected #{expected})")
     end
 
+    def self.no_memory = NoMemoryError.new(+"failed to allocate memory")
+
     def self.comparison(left, right)
       ArgumentError.new("comparison of #{Convert.class_name(left)} with #{literal_or_class(right)} failed")
     end

@@ -25,6 +25,7 @@ module Internal
     def fill(count = BUFFER_SIZE, function = nil)
       result = blocking(false) { descriptor && Primitive.channel_fill(@channel, count) }
       return result > 0 if result >= 0
+      raise Errors.no_memory if result == -Posix::ENOMEM
 
       raise Posix.error(result, function ? @path : "fd:#{descriptor} #{@path}", function || "io_fillbuf")
     end

@@ -73,7 +73,7 @@ module Internal
     def self.byte_count(value)
       count = Convert.to_long(Convert.to_int(value))
       raise ArgumentError, "negative string size (or size too big)" if count < 0
-      raise NoMemoryError, "failed to allocate memory" unless Primitive.heap_can_allocate(count)
+      raise Errors.no_memory unless Primitive.heap_can_allocate(count)
 
       count
     end

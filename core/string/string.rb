@@ -95,7 +95,7 @@ class String
   def +(other)
     other = Convert.to_str(other) unless Primitive.string?(other)
     joined = Primitive.string_try_join(self, other)
-    raise Strings.incompatible(self, other) if Primitive.undefined?(joined)
+    Primitive.raise_unjoinable(self, other) if Primitive.undefined?(joined)
 
     joined
   end

@@ -19,7 +19,7 @@ module Internal
     end
 
     def self.append(string, other)
-      raise incompatible(string, other) unless Primitive.string_append(string, other)
+      Primitive.raise_unjoinable(string, other) unless Primitive.string_append(string, other)
 
       string
     end
@@ -76,7 +76,7 @@ module Internal
     def self.check_size(size)
       return if Primitive.fixnum?(size) && Primitive.heap_can_allocate(size)
 
-      raise NoMemoryError, "failed to allocate memory"
+      raise Errors.no_memory
     end
 
     def self.check_boundary(string, offset)

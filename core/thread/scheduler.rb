@@ -94,13 +94,16 @@ module Internal
       # `trace` holds Runtime.interrupt's frame and those around it. False if the interrupt has to wait.
       def preempt(trace)
         if trace.size > 2 && Primitive.code_is_core(trace[2])
-          return false if (@postponements += 1) < PATIENCE || scheduling?(trace)
+          return false if ((@postponements += 1) < PATIENCE && !Primitive.heap_has_run_out) || scheduling?(trace)
         end
         @postponements = 0
         is_signalled = main.signalled? && !current.main?
         wake(@main) if is_signalled
         Primitive.slice_take_expiry || is_signalled ? pass : check_interrupts(false)
-        true
+        return true unless Primitive.heap_has_run_out
+
+        Primitive.heap_forget_running_out
+        raise Errors.no_memory
       end
 
       def expired?(deadline) = deadline && deadline <= Primitive.steady_clock

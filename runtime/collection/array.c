@@ -20,9 +20,10 @@ Array *array_with_buffer(long capacity) {
 void array_reserve(Array *array, long capacity) {
   if (capacity <= array->capacity) return;
   long grown = capacity <= array->length ? array->length : array->length < 4 ? 8 : 2L * array->length;
+  size_t needed = capacity * sizeof(VALUE), extended;
   capacity = rounded_capacity(capacity > grown ? capacity : grown);
-  if (array->capacity > ARRAY_INLINE_LIMIT && heap_extend(array->items, capacity * sizeof(VALUE))) {
-    array->capacity = capacity;
+  if (array->capacity && (extended = heap_extend(array->items, needed, capacity * sizeof(VALUE)))) {
+    array->capacity = extended / sizeof(VALUE);
     return;
   }
   VALUE *items = allocate_values(capacity);
@@ -42,8 +43,7 @@ void array_resize(Array *array, long length) {
 bool array_store_outside(Array *array, Word index, VALUE value) {
   if (is_frozen((VALUE)array)) return false;
   if (index < 0 && (index += array->length) < 0) return false;
-  if (index >= ARRAY_MAX_LENGTH || (index >= array->capacity && !heap_can_allocate(index * sizeof(VALUE))))
-    return false;
+  if (index >= ARRAY_MAX_LENGTH || (index > array->capacity && !heap_can_allocate(index * sizeof(VALUE)))) return false;
   if (index >= array->length) array_resize(array, index + 1);
   array_set(array, index, value);
   return true;

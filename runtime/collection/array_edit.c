@@ -27,10 +27,19 @@ static long headroom(const Array *array) {
   return array->items - (cell.page->contents == CONTENTS_OBJECTS ? array->inline_items : (VALUE *)cell_address(cell));
 }
 
+static COLD void move_to_end(Array *array) {
+  array_reserve(array, array->length + 1L);
+  VALUE *items = array->items + array->capacity - array->length;
+  move_items(items, array->items, array->length);
+  array->items = items;
+  array->capacity = array->length;
+}
+
 static void make_headroom(Array *array) {
   long length = array->length, spare = array->capacity - length;
   long before = length < 4 ? 4 : length, after = 1 + (spare < length ? spare : length);
   if (before + length + after > ARRAY_MAX_LENGTH) before = after = 1;
+  if (!heap_can_allocate((before + length + after) * sizeof(VALUE))) return move_to_end(array);
   VALUE *items = allocate_values(before + length + after) + before;
   move_items(items, array->items, length);
   array->items = items;

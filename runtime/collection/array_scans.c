@@ -95,8 +95,11 @@ PRIMITIVE(writes) long string_append_items(String *text, Array *array, long star
   for (; start < array->length; start++) {
     VALUE item = array->items[start];
     if (is_fixnum(item) && prints_fixnums) item = (VALUE)integer_to_string(item, 10);
+    long length = text->length;
     if (!is_string(item) || (is_string(separator) && !string_append(text, (String *)separator))) break;
-    if (!string_append(text, (String *)item)) break;
+    if (string_append(text, (String *)item)) continue;
+    string_keep(text, 0, length);
+    break;
   }
   return start;
 }

@@ -112,9 +112,11 @@ static void unindex_position(Hash *hash, uint32_t position) {
   hash->index[probe] = hash->index[(probe + 1) & index_mask(hash)] == EMPTY_SLOT ? EMPTY_SLOT : DELETED_SLOT;
 }
 
+static size_t capacity_for(size_t room) { return room <= SCAN_LIMIT ? room : 1UL << (64 - __builtin_clzl(room - 1)); }
+
 /* Gives `hash` new storage for at least `room` entries, with the live entries of `source`. */
 static void rebuild(Hash *hash, const Hash *source, size_t room) {
-  size_t capacity = room <= SCAN_LIMIT ? room : 1UL << (64 - __builtin_clzl(room - 1));
+  size_t capacity = capacity_for(room);
   HashEntry *entries = capacity ? heap_allocate(CONTENTS_VALUES, capacity * sizeof(HashEntry)) : NULL;
   uint32_t *index = capacity > SCAN_LIMIT ? allocate_bytes(2 * capacity * sizeof(uint32_t)) : NULL;
   uint32_t size = 0;
@@ -130,12 +132,20 @@ static void rebuild(Hash *hash, const Hash *source, size_t room) {
   for (uint32_t position = 0; position < size; position++) index_position(hash, position);
 }
 
+static inline size_t room_to_grow(const Hash *hash) {
+  return hash->size < 3 ? 4 : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2;
+}
+
+static inline bool can_append(const Hash *hash) {
+  if (LIKELY(hash->end < hash->capacity)) return true;
+  return heap_can_allocate(capacity_for(room_to_grow(hash)) * (sizeof(HashEntry) + 2 * sizeof(uint32_t)));
+}
+
 static void append(Hash *hash, Key key, VALUE value) {
   if (key.comparison != BY_IDENTITY && is_string(key.value) && !is_frozen(key.value) &&
       class_of(key.value)->id == CLASS_String)
     key.value = (VALUE)string_frozen_copy((String *)key.value);
-  if (hash->end == hash->capacity)
-    rebuild(hash, hash, hash->size < 3 ? 4 : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2);
+  if (hash->end == hash->capacity) rebuild(hash, hash, room_to_grow(hash));
   hash->entries[hash->end] = (HashEntry){key.value, value, key.code};
   if (hash->index) index_position(hash, hash->end);
   hash->end++;
@@ -200,7 +210,7 @@ VALUE hash_delete(Frame *frame, Hash *hash, VALUE value) {
 
 static ALWAYS_INLINE bool store_at(Hash *hash, long position, Key key, VALUE value) {
   if (position >= 0) hash_set_value_at(hash, position, value);
-  else if (hash_is_iterated(hash)) return false;
+  else if (hash_is_iterated(hash) || !can_append(hash)) return false;
   else append(hash, key, value);
   return true;
 }
@@ -210,6 +220,7 @@ VALUE hash_store(Frame *frame, Hash *hash, VALUE key_value, VALUE value) {
   long position = find_anyhow(frame, hash, &key);
   if (position == FAILED) return UNWIND;
   if (store_at(hash, position, key, value)) return value;
+  if (!hash_is_iterated(hash)) return raise_no_memory(frame);
   return raise_error(frame, "RuntimeError", "can't add a new key into hash during iteration");
 }
 

@@ -66,10 +66,6 @@ static void set_old_bytes(Page *page, size_t bytes) {
 
 static Page *new_pages(size_t count, PageState state, Contents contents, size_t cell_size) {
   Page *page = pages_take(count);
-  if (!page) {
-    heap_collect(true);
-    if (!(page = pages_take(count))) out_of_memory();
-  }
   *page = (Page){
     .state = state, .contents = contents, .is_resident = true, .cell_size = cell_size, .span = count, .cell_count = 1,
   };
@@ -151,7 +147,7 @@ void *heap_allocate_large(Contents contents, size_t size) {
     run->next += cell_size_of(size_class);
     return cell;
   }
-  size = (size + PAGE_BYTES - 1) & ~(PAGE_BYTES - 1);
+  size = large_span(size) << PAGE_SHIFT;
   if (heap_young_bytes + size >= heap_young_limit) heap_collect_when_due();
   Page *page = new_pages(size >> PAGE_SHIFT, PAGE_LARGE, contents, size);
   page->live[0] = 1;
@@ -160,12 +156,9 @@ void *heap_allocate_large(Contents contents, size_t size) {
   return page_memory(page);
 }
 
-bool heap_extend(void *buffer, size_t size) {
-  size_t offset = (char *)buffer - heap_base, span = (size + PAGE_BYTES - 1) >> PAGE_SHIFT;
-  if (offset % PAGE_BYTES != 0 || offset >> PAGE_SHIFT >= heap_page_count) return false;
-  Page *page = &heap_pages[offset >> PAGE_SHIFT];
-  if (page->state != PAGE_LARGE || span <= page->span) return false;
-  size_t old_span = page->span;
+static bool extend_pages(Page *page, char *buffer, size_t size) {
+  size_t span = large_span(size), old_span = page->span;
+  if (buffer != page_memory(page) || span <= old_span) return false;
   if (!pages_take_at(page + old_span, span - old_span)) return false;
   page->span = span;
   page->cell_size = span << PAGE_SHIFT;
@@ -174,6 +167,21 @@ bool heap_extend(void *buffer, size_t size) {
   if (page->old_bytes) set_old_bytes(page, page->cell_size);
   heap_young_bytes += (span - old_span) << PAGE_SHIFT;
   return true;
+}
+
+size_t heap_extend(void *buffer, size_t needed, size_t wanted) {
+  size_t offset = (char *)buffer - heap_base;
+  if (wanted <= LARGEST_SMALL_BUFFER || offset >> PAGE_SHIFT >= heap_page_count) return 0;
+  Page *page = cell_at(offset).page;
+  if (page->state != PAGE_LARGE) return 0;
+  if (extend_pages(page, buffer, wanted)) return wanted;
+  if (heap_can_allocate(wanted)) return 0;
+  size_t modest = heap_rounded_size(needed + (wanted - needed) / 8);
+  if (extend_pages(page, buffer, modest)) return modest;
+  if ((char *)buffer + needed > page_memory(page) + page->cell_size) return 0;
+  heap_report_exhaustion();
+  allow_memory(buffer, needed);
+  return needed;
 }
 
 static void give_back(Page *page, Run *run) {

@@ -3,5 +3,6 @@
 
 #include "heap/heap.h"
 
-/* False unless `buffer` is the start of a large allocation with enough free pages after it. It never collects. */
-bool heap_extend(void *buffer, size_t size);
+/* Returns the buffer's new size, or zero if the caller has to allocate another. That size is less than `wanted` only
+ * when memory is short. The last resort is the buffer's spare page, and then NoMemoryError is on its way. */
+size_t heap_extend(void *buffer, size_t needed, size_t wanted);

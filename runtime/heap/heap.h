@@ -62,8 +62,19 @@ static inline void *allocate_bytes(size_t size) { return heap_allocate(CONTENTS_
 /* What an allocation of this size really gets, so that growing buffers can use all of it. */
 size_t heap_rounded_size(size_t size);
 
-/* Allocation ends the process when memory runs out, so ask this first about a size that a user chose. */
-PRIMITIVE(reads) bool heap_can_allocate(long bytes);
+/* Allocation cannot fail. When the heap is full it draws on an overdraft, and the next call or loop header raises
+ * NoMemoryError. What does not fit even there ends the process, so ask first about a size that may be very large. */
+#define SURELY_ALLOCATED (1UL << 20)
+bool heap_has_room(size_t bytes);
+
+PRIMITIVE(reads) static inline bool heap_can_allocate(long bytes) {
+  return LIKELY((size_t)bytes < SURELY_ALLOCATED) || (bytes > 0 && heap_has_room(bytes));
+}
+
+extern bool heap_is_exhausted;
+
+PRIMITIVE(reads) static inline bool heap_has_run_out(void) { return heap_is_exhausted; }
+PRIMITIVE(writes) static inline void heap_forget_running_out(void) { heap_is_exhausted = false; }
 
 void heap_remember(Header *holder) COLD;
 void heap_remember_store(Header *holder, VALUE value) COLD;

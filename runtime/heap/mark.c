@@ -16,6 +16,11 @@
 static Vector queue;
 #define QUEUED_BUFFER 1
 
+/* A long Array or buffer is traced a stretch at a time, or the queue would grow as large as it. These are pairs: where
+ * the next stretch starts, and where the items end. */
+static Vector unfinished;
+#define STRETCH 4096
+
 static Vector remembered;
 
 static ALWAYS_INLINE Cell cell_of_object(VALUE object) {
@@ -100,6 +105,16 @@ static ALWAYS_INLINE void mark_values(const VALUE *values, size_t count) {
   for (size_t index = 0; index < count; index++) mark(values[index]);
 }
 
+static void mark_stretch(const VALUE *items, const VALUE *end, bool is_conservative) {
+  if (end - items > STRETCH) {
+    vector_push(&unfinished, (VALUE)(items + STRETCH) | (is_conservative ? QUEUED_BUFFER : 0));
+    vector_push(&unfinished, (VALUE)end);
+    end = items + STRETCH;
+  }
+  if (is_conservative) mark_possible_values(items, end);
+  else mark_values(items, end - items);
+}
+
 static void trace_callable(const Callable *callable) {
   MARK(callable->code);
   MARK(callable->lexical);
@@ -153,7 +168,8 @@ static ALWAYS_INLINE void trace(VALUE object) {
   case TYPE_ARRAY: {
     const Array *array = (Array *)object;
     if (array->items != array->inline_items && (array->capacity || array->length)) heap_mark_buffer(array->items);
-    mark_values(array->items, array->length);
+    if (UNLIKELY(array->length > STRETCH)) mark_stretch(array->items, array->items + array->length, false);
+    else mark_values(array->items, array->length);
     break;
   }
   case TYPE_HASH:
@@ -224,7 +240,7 @@ void marking_begin(bool full) {
 }
 
 /* Marking mostly waits for memory. So each object is prefetched as it leaves the queue, and then waits in a ring. */
-void marking_drain(void) {
+static void drain_queue(void) {
   VALUE ring[PREFETCH_DISTANCE];
   for (size_t taken = 0, traced = 0; queue.length > 0 || traced < taken;) {
     while (queue.length > 0 && taken - traced < PREFETCH_DISTANCE) {
@@ -235,10 +251,17 @@ void marking_drain(void) {
     VALUE item = ring[traced++ % PREFETCH_DISTANCE];
     if (UNLIKELY(item & QUEUED_BUFFER)) {
       const VALUE *buffer = (const VALUE *)(item - QUEUED_BUFFER);
-      mark_possible_values(buffer, buffer + cell_at((char *)buffer - heap_base).page->cell_size / sizeof(VALUE));
+      mark_stretch(buffer, buffer + cell_at((char *)buffer - heap_base).page->cell_size / sizeof(VALUE), true);
     } else {
       trace(item);
     }
+  }
+}
+
+void marking_drain(void) {
+  for (drain_queue(); unfinished.length > 0; drain_queue()) {
+    const VALUE *pair = &unfinished.items[unfinished.length -= 2];
+    mark_stretch((const VALUE *)(pair[0] & ~QUEUED_BUFFER), (const VALUE *)pair[1], pair[0] & QUEUED_BUFFER);
   }
 }
 

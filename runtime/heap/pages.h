@@ -54,7 +54,13 @@ static inline VALUE cell_address(Cell cell) {
 
 static inline bool bit_is_set(const uint64_t *bitmap, size_t index) { return bitmap[index / 64] >> index % 64 & 1; }
 
+/* The pages for a large allocation. A very large one gets a spare page, for `heap_extend`'s last resort. */
+static inline size_t large_span(size_t size) {
+  return ((size + PAGE_BYTES - 1) >> PAGE_SHIFT) + (size >= SURELY_ALLOCATED);
+}
+
 void pages_boot(void);
+/* Collects if it has to. */
 Page *pages_take(size_t count);
 /* False if any of them is in use. */
 bool pages_take_at(Page *first, size_t count);
@@ -62,6 +68,9 @@ void pages_release(Page *page, size_t count);
 
 /* Gives free memory back to the system, but for this many bytes. */
 void pages_trim(size_t spare_bytes);
+
+/* Makes the next call or loop header raise NoMemoryError. */
+void heap_report_exhaustion(void) COLD;
 
 /* Between the allocator and the collector. */
 extern size_t heap_young_bytes, heap_old_bytes, heap_young_limit;

@@ -59,9 +59,7 @@ VALUE pyrope_c_string(Frame *frame, VALUE value, char **result) {
 
 VALUE pyrope_string_new(Frame *frame, const char *bytes, long length, bool is_utf8) {
   if (length < 0) return result_to_user(raise_error(frame, "ArgumentError", "negative string size (or size too big)"));
-  if (!heap_can_allocate(length)) {
-    return result_to_user(raise_error(frame, "NoMemoryError", "failed to allocate memory"));
-  }
+  if (!heap_can_allocate(length)) return result_to_user(raise_no_memory(frame));
   String *string = string_allocate(length);
   if (bytes) memcpy(string->bytes, bytes, length);
   else memset(string->bytes, 0, length);

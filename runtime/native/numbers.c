@@ -10,7 +10,7 @@ static VALUE on_integers(NumberOperation operation, Integer a, Integer b) {
   switch (operation) {
   case NUMBER_ADD: return integer_add(a, b);
   case NUMBER_SUBTRACT: return integer_subtract(a, b);
-  case NUMBER_MULTIPLY: return integer_multiply(a, b);
+  case NUMBER_MULTIPLY: return integer_product_fits(a, b) ? integer_multiply(a, b) : 0;
   case NUMBER_DIVIDE: return b == box_fixnum(0) ? 0 : integer_divide(a, b);
   case NUMBER_MODULO: return b == box_fixnum(0) ? 0 : integer_modulo(a, b);
   case NUMBER_AND: return integer_and(a, b);

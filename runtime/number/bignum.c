@@ -2,12 +2,18 @@
 #include "number/bignum.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 #include "collection/array.h"
+#include "collection/hash.h"
+#include "heap/vector.h"
 #include "number/number.h"
 
 /* A scratch number that has grown beyond this many limbs gives its memory back. */
 #define SCRATCH_KEEP_LIMIT (1 << 16)
+
+/* GMP cannot recover from a failed allocation, and multiplies in up to this many times the product's size. */
+#define WORKSPACE_FACTOR 5
 
 /* GMP lets a number with no memory of its own be written to, so these need no setting up. */
 static mp_limb_t no_limbs;
@@ -87,20 +93,35 @@ Integer integer_from_scratch(mpz_ptr scratch) {
   return (Integer)bignum;
 }
 
+static void *allocate_for_gmp(size_t size) { return checked_realloc(NULL, size); }
+static void *reallocate_for_gmp(void *memory, size_t old_size, size_t size) {
+  (void)old_size;
+  return checked_realloc(memory, size);
+}
+
+/* GMP's own would abort, and lose buffered output. */
+void integers_boot(void) { mp_set_memory_functions(allocate_for_gmp, reallocate_for_gmp, NULL); }
+
 bool integer_bits_fit(long bits) {
-  return bits / GMP_LIMB_BITS < INT_MAX / 2 && heap_can_allocate(bits / CHAR_BIT * 2);
+  size_t bytes = bits / CHAR_BIT;
+  if (bytes < SURELY_ALLOCATED / 8) return true;
+  if (bytes / sizeof(mp_limb_t) >= INT_MAX / 2 || !heap_can_allocate(bytes)) return false;
+  void *volatile workspace = malloc(bytes * WORKSPACE_FACTOR);
+  bool has_workspace = workspace;
+  free(workspace);
+  return has_workspace;
+}
+
+bool integer_product_fits(Integer a, Integer b) {
+  return integer_bits_fit((mpz_size(VIEW(a)) + mpz_size(VIEW(b))) * GMP_LIMB_BITS);
 }
 
 bool bignum_equal(VALUE a, VALUE b) { return integer_compare(a, b) == 0; }
 
 long bignum_hash_code(VALUE value) {
   const Bignum *bignum = (Bignum *)value;
-  unsigned long hash = bignum->size;
-  for (long index = __builtin_labs(bignum->size); index-- > 0;) {
-    hash = (hash ^ bignum->limbs[index]) * 0x9e3779b97f4a7c15UL;
-    hash ^= hash >> 32;
-  }
-  return (long)hash >> 1;
+  uint64_t magnitude = hash_bytes(bignum->limbs, __builtin_labs(bignum->size) * sizeof(mp_limb_t));
+  return (long)(bignum->size < 0 ? ~magnitude : magnitude) >> 1;
 }
 
 long integer_compare(Integer a, Integer b) {

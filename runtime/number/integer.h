@@ -3,6 +3,9 @@
 
 #include "value.h"
 
+/* Not for an extension, which shares GMP with its host. */
+void integers_boot(void);
+
 PRIMITIVE(pure) Integer integer_add(Integer a, Integer b);
 PRIMITIVE(pure) Integer integer_subtract(Integer a, Integer b);
 PRIMITIVE(pure) Integer integer_multiply(Integer a, Integer b);
@@ -21,8 +24,9 @@ PRIMITIVE(pure) long integer_bit(Integer a, long index);
 PRIMITIVE(pure) long integer_bit_length(Integer a);
 PRIMITIVE(pure) long integer_magnitude_bytes(Integer a);
 
-/* Whether there is memory to compute a number of this many bits. GMP aborts when there is not. */
+/* Whether there is memory to compute a number of this many bits. Running out inside GMP ends the process. */
 PRIMITIVE(reads) bool integer_bits_fit(long bits);
+PRIMITIVE(reads) bool integer_product_fits(Integer a, Integer b);
 
 /* No exponent, modulus or radicand may be negative. */
 PRIMITIVE(pure) Integer integer_power(Integer base, long exponent);

@@ -31,6 +31,11 @@ VALUE raise_incompatible(Frame *frame, int encoding, int other) {
                      string_to_c(encoding_label(encoding)), string_to_c(encoding_label(other)));
 }
 
+VALUE raise_unjoinable(Frame *frame, String *string, String *other) {
+  if (string_common_encoding(string, other) >= 0) return raise_no_memory(frame);
+  return raise_incompatible(frame, string_encoding(string), string_encoding(other));
+}
+
 static String *string_over(char *bytes, long length, long capacity) {
   String *string = allocate_object(TYPE_STRING, CLASS_String, sizeof *string);
   string->bytes = bytes;
@@ -110,21 +115,27 @@ void string_set_encoding(String *string, long encoding) {
   string_describe(string, encoding, stays_ascii ? VALIDITY_ASCII : VALIDITY_UNKNOWN);
 }
 
-void string_reserve(String *string, long capacity) {
-  if (string->capacity > 0 && capacity <= string->capacity) return;
-  long length = string->length;
+static bool grow(String *string, long capacity, bool may_fail) {
+  long length = string->length, needed = capacity, extended;
+  if (may_fail && heap_is_exhausted && length >= (long)SURELY_ALLOCATED) return false;
   if (capacity <= length) capacity = length;
   else if (capacity < 2 * length) capacity = 2 * length;
   capacity = heap_rounded_size(capacity < 32 ? 32 : capacity);
-  if (string->capacity > 0 && heap_extend(string->bytes, capacity)) {
-    string->capacity = capacity;
-    return;
+  if (string->capacity > 0 && (extended = heap_extend(string->bytes, needed, capacity))) {
+    string->capacity = extended;
+    return true;
   }
+  if (may_fail && !heap_can_allocate(capacity)) return false;
   char *bytes = allocate_bytes(capacity);
   memcpy(bytes, string->bytes, length);
   string->bytes = bytes;
   string->capacity = capacity;
   write_barrier_all(string);
+  return true;
+}
+
+void string_reserve(String *string, long capacity) {
+  if (string->capacity <= 0 || capacity > string->capacity) grow(string, capacity, false);
 }
 
 void string_make_room(String *string, long count) {
@@ -225,6 +236,8 @@ bool string_append_codepoint(String *string, long code) {
 }
 
 bool string_append(String *string, String *other) {
+  long length = string->length + other->length;
+  if (other->length && length > labs(string->capacity) && !grow(string, length, true)) return false;
   if (string_encoding(string) != string_encoding(other)) {
     long encoding = string_common_encoding(string, other);
     if (encoding < 0) return false;

@@ -137,8 +137,10 @@ PRIMITIVE(writes) static inline void string_append_byte(String *string, long byt
 /* False if the string's encoding has no such character. */
 PRIMITIVE(writes) bool string_append_codepoint(String *string, long code);
 
-/* Appends text as `<<` does, settling the encoding. False if the encodings are incompatible. */
+/* Appends text as `<<` does, settling the encoding. False if the encodings are incompatible or there is no memory. */
 PRIMITIVE(writes) bool string_append(String *string, String *other);
+/* Raises whichever it was. */
+PRIMITIVE(calls, result = never) VALUE raise_unjoinable(Frame *frame, String *string, String *other);
 
 /* The fast paths of String's own methods. */
 

@@ -29,7 +29,7 @@ VALUE format_text(Frame *frame, String *result, String *text, long flags, long w
   if (precision >= 0) text = (String *)string_substring(text, 0, precision);
   long missing = width > 0 ? width - string_length(text) : 0;
   append_spaces(result, (flags & FORMAT_LEFT) ? 0 : missing);
-  if (!string_append(result, text)) return raise_incompatible(frame, string_encoding(result), string_encoding(text));
+  if (!string_append(result, text)) return raise_unjoinable(frame, result, text);
   append_spaces(result, (flags & FORMAT_LEFT) ? missing : 0);
   return NIL;
 }

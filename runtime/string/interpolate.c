@@ -2,6 +2,7 @@
 #include "number/text.h"
 #include "object/symbol.h"
 #include "string/bytes.h"
+#include "vm/context.h"
 
 static inline long decimal_length(long number) {
   long length = 1 + (number < 0);
@@ -26,7 +27,7 @@ static COLD VALUE interpolate_mixed(Frame *frame, int encoding, const VALUE *par
     VALUE part = parts[index];
     String *text = is_fixnum(part) ? string_new(digits, write_decimal(digits, unbox_fixnum(part)), ENCODING_US_ASCII)
                                    : text_of(part);
-    if (!string_append(result, text)) return raise_incompatible(frame, string_encoding(result), string_encoding(text));
+    if (!string_append(result, text)) return raise_unjoinable(frame, result, text);
     if (string_encoding(result) == ENCODING_US_ASCII && !is_fixnum(part)) {
       string_set_encoding(result, string_encoding(text));
     }
@@ -50,6 +51,7 @@ VALUE string_interpolate(Frame *frame, int encoding, const VALUE *parts, long co
     if (known == VALIDITY_UNKNOWN || known == VALIDITY_BROKEN) validity = VALIDITY_UNKNOWN;
     else if (validity == VALIDITY_ASCII) validity = known;
   }
+  if (UNLIKELY(!heap_can_allocate(length))) return raise_no_memory(frame);
   if (UNLIKELY(is_mixed)) return interpolate_mixed(frame, encoding, parts, count, length);
 
   String *result = string_allocate(length);

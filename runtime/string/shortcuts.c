@@ -5,7 +5,7 @@
 
 bool string_try_join(String *string, String *other, String **result) {
   long encoding = string_common_encoding(string, other);
-  if (encoding < 0) return false;
+  if (encoding < 0 || !heap_can_allocate(string->length + other->length)) return false;
   String *joined = *result = string_allocate(string->length + other->length);
   memcpy(mempcpy(joined->bytes, string->bytes, string->length), other->bytes, other->length);
   joined->length = string->length + other->length;

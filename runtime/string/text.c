@@ -168,7 +168,7 @@ static bool append_part(String *result, String *source, long start, long stop) {
 PRIMITIVE(calls, result = nil)
 VALUE string_append_replacing(Frame *frame, String *result, String *source, long start, long stop, String *text) {
   String *misfit = !append_part(result, source, start, stop) ? source : !string_append(result, text) ? text : NULL;
-  return misfit ? raise_incompatible(frame, string_encoding(result), string_encoding(misfit)) : NIL;
+  return misfit ? raise_unjoinable(frame, result, misfit) : NIL;
 }
 
 /* The same for each occurrence of a pattern that is not empty. Returns where the last one ends. */

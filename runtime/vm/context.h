@@ -55,9 +55,11 @@ static inline VALUE unwind_with(VALUE exception_or_jump) {
 VALUE unwind_break(Frame *frame, VALUE value);
 VALUE unwind_return(Frame *frame, VALUE value);
 
-/* Raises an instance of the class with this path, such as "Encoding::CompatibilityError". */
+/* Raises an instance of the class with this path, such as "Encoding::CompatibilityError". The format may have
+ * `%d`, `%ld`, `%zu`, `%c`, `%s` and `%.*s`, which takes that many bytes even if some are NUL. */
 VALUE raise_error(Frame *frame, const char *class_path, const char *format, ...) COLD __attribute__((format(printf, 3, 4)));
 
+VALUE raise_no_memory(Frame *frame) COLD;
 VALUE raise_frozen(Frame *frame, VALUE value) COLD;
 
 PRIMITIVE(calls, raises_if = is_frozen, result = nil) static inline VALUE check_frozen(Frame *frame, VALUE value) {

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "heap/mark.h"
+#include "number/integer.h"
 #include "pyrope.h"
 #include "vm/settings.h"
 
@@ -38,5 +39,6 @@ int main(int argc, char **argv) {
   read_settings();
   set_stack_limit(__builtin_frame_address(0));
   heap_boot(__builtin_frame_address(0));
+  integers_boot();
   return run();
 }

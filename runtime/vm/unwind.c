@@ -5,6 +5,7 @@
 
 #include "native/native.h"
 #include "pyrope.h"
+#include "string/bytes.h"
 
 Context context = {.pending = NIL, .error_info = NIL, .local_state = NIL};
 
@@ -83,15 +84,40 @@ static __attribute__((noreturn)) void die(Frame *frame, const char *class_path, 
   _exit(1);
 }
 
+/* vsnprintf would end a name at a NUL, and a long message at the end of its buffer. */
+static String *format_message(const char *format, va_list values) {
+  String *message = string_buffer(64, ENCODING_UTF8);
+  for (; *format; format++) {
+    char digits[24];
+    if (*format != '%' || *++format == '%') {
+      string_append_byte(message, *format);
+    } else if (*format == 'c') {
+      string_append_byte(message, va_arg(values, int));
+    } else if (*format == 's' || *format == '.') {
+      int length = *format == '.' ? va_arg(values, int) : -1;
+      const char *text = va_arg(values, const char *);
+      string_append_bytes(message, text, length < 0 ? (long)strlen(text) : length);
+      format = strchr(format, 's');
+    } else {
+      long number = *format == 'd' ? va_arg(values, int) : (format++, va_arg(values, long));
+      string_append_bytes(message, digits, snprintf(digits, sizeof digits, "%ld", number));
+    }
+  }
+  return message;
+}
+
 VALUE raise_error(Frame *frame, const char *class_path, const char *format, ...) {
-  char message[512];
   va_list values;
   va_start(values, format);
-  vsnprintf(message, sizeof message, format, values);
+  String *message = format_message(format, values);
   va_end(values);
-  if (!has_booted) die(frame, class_path, message);
-  VALUE path = (VALUE)string_new(class_path, strlen(class_path), ENCODING_US_ASCII);
-  return CALL_RUNTIME(frame, "raise_error", path, (VALUE)string_new(message, strlen(message), ENCODING_UTF8));
+  if (!has_booted) die(frame, class_path, string_to_c(message));
+  return CALL_RUNTIME(frame, "raise_error", (VALUE)string_from_c(class_path, ENCODING_US_ASCII), (VALUE)message);
+}
+
+VALUE raise_no_memory(Frame *frame) {
+  heap_forget_running_out();
+  return raise_error(frame, "NoMemoryError", "failed to allocate memory");
 }
 
 VALUE raise_frozen(Frame *frame, VALUE value) { return CALL_RUNTIME(frame, "raise_frozen", value); }
