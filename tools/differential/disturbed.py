@@ -27,7 +27,7 @@ def report(number, round)
 rescue StandardError => error
   lines = error.backtrace_locations.map(&:lineno).uniq
   # CRuby's `[a, b].max` compares the other way round from its Array#max.
-  message = error.message.start_with?("comparison") ? "comparison failed" : error.message
+  message = error.message.start_with?("comparison") ? "comparison failed" : error.message.gsub(/0x\\h+/, "")
   puts "#{number} #{round} #{error.class}: #{message} #{lines}"
 end
 
