@@ -84,7 +84,7 @@ class Case#K
   def keep(&block) = @saved = block # if keep
   def twice(a) = yield(a) + yield(a + 1) # if twice
   def mix(a, b = 2, *rest, by: 3) = a + b * by + rest.size # if mix
-  def descend(depth, a) = depth <= 0 ? poke(a) : descend(depth - 1, a + 1) + depth # if descend
+  def descend(depth, a) = depth > 0 ? descend(depth + -1, a + 1) + depth : poke(a) # if descend
   def guarded = begin yield; ensure; @count = (@count + 1) %% 1009; end # if guarded
 
   def helper(a, x) # if helper
