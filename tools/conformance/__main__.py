@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from pathlib import Path
 from pyrope.toolchain import layout
 from pyrope.toolchain.cache import cache_folder
 from pyrope.toolchain.files import write_atomically
+from tools.conformance import native
 from tools.conformance.runner import FileResult, Runner, StartError
 
 # These reach the network, need a C extension, or act on processes that the specs did not start.
@@ -43,6 +45,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-l", "--list-files", action="store_true", help="show the count of each file with failures")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="folders to run at once")
     parser.add_argument("--isolate", action="store_true", help="start a process for each file, not each folder")
+    parser.add_argument("--native", action="store_true", help="build the specs with -O3, and compare with the VM")
     parser.add_argument("--timeout", type=float, default=10, help="seconds that one example may take")
     return parser.parse_args()
 
@@ -64,10 +67,15 @@ def folder_of(file: str) -> str:
     return "/".join(parts[: 2 if parts[:1] in (("core",), ("library",)) else 1])
 
 
-def run_all(runner: Runner, files: list[str], jobs: int, isolate: bool) -> dict[str, FileResult]:
-    batches = defaultdict(list)
+def by_folder(files: Iterable[str]) -> dict[str, list[str]]:
+    folders = defaultdict(list)
     for file in files:
-        batches[file if isolate else folder_of(file)].append(file)
+        folders[folder_of(file)].append(file)
+    return folders
+
+
+def run_all(runner: Runner, files: list[str], jobs: int, isolate: bool) -> dict[str, FileResult]:
+    batches = {file: [file] for file in files} if isolate else by_folder(files)
     pool = ThreadPoolExecutor(jobs)
     try:
         return {file: result for batch in pool.map(runner.run, batches.values()) for file, result in batch.items()}
@@ -113,9 +121,8 @@ def print_table(results: dict[str, FileResult], totals: dict[str, int], list_fil
         passed = sum(min(results[file].passed, totals[file]) for file in files)
         print_row(name, passed, sum(totals[file] for file in files), sum(results[file].restarts for file in files))
 
-    folders = defaultdict(list)
+    folders = by_folder(results)
     for file, result in results.items():
-        folders[folder_of(file)].append(file)
         if list_files and result.passed < totals[file]:
             print_group(file, [file])
     for folder, files in folders.items():
@@ -127,7 +134,7 @@ def print_table(results: dict[str, FileResult], totals: dict[str, int], list_fil
 def main() -> None:
     options = parse_arguments()
     reference = shutil.which(options.reference)
-    if reference is None:
+    if reference is None and not options.native:
         sys.exit(f"CRuby is needed to count the examples, and `{options.reference}` was not found; see --reference")
     if not os.access(options.ruby, os.X_OK):
         sys.exit(f"{options.ruby} is not an executable; build it with `python -m pyrope.toolchain`")
@@ -136,6 +143,9 @@ def main() -> None:
     runner = Runner(options.ruby.resolve(), options.spec.resolve(), options.mspec.resolve(), options.timeout)
     files = find_files(runner.spec, options.paths)
     try:
+        if options.native:
+            sys.exit(not native.agrees_with_vm(runner, by_folder(files)))
+        assert reference
         results = run_all(runner, files, options.jobs, options.isolate)
         totals = reference_counts(replace(runner, ruby=Path(reference), timeout=60), files, options.jobs)
     except (StartError, PermissionError) as error:

@@ -1,8 +1,9 @@
 # Runs spec files under mspec and reports each event at once, so that a crash loses nothing.
 #
-#   driver.rb REPORT SKIPPED FILE...
+#   driver.rb MSPEC_LIB REPORT SKIPPED FILE...
 #
 # SKIPPED lists the examples of the first file that an earlier process has run.
+$LOAD_PATH.unshift(ARGV.shift)
 require "mspec"
 require "mspec/utils/script"
 
@@ -10,6 +11,11 @@ require "mspec/utils/script"
 if RUBY_ENGINE == "pyrope"
   def fixnum_max = 2**62 - 1
   def fixnum_min = -2**62
+end
+
+if $example_self
+  $example_self.extend(MSpec)
+  def MSpec.setup_env = @env = $example_self
 end
 
 class ConformanceReporter
@@ -34,7 +40,12 @@ class ConformanceReporter
     record("unload", "")
   end
 
-  def before(state) = record("before", state.description)
+  def before(state)
+    record("before", state.description)
+    return unless $example_self && state.example
+
+    record("place", state.example.source_location.first(2).join(":").delete_prefix("#{__dir__}/"))
+  end
 
   def after(_state) = record("after", "")
 

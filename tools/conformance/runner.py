@@ -25,6 +25,7 @@ class StartError(Exception):
 @dataclass
 class FileResult:
     examples: list[bytes] = field(default_factory=list)
+    places: list[bytes] = field(default_factory=list)  # of the examples, if the driver tells them
     passed: int = 0
     failures: list[str] = field(default_factory=list)
     restarts: int = 0
@@ -36,6 +37,9 @@ class Runner:
     spec: Path
     mspec: Path
     timeout: float
+    start: tuple[Path, ...] = ()  # in place of `ruby` and the driver
+    variables: dict[str, str] = field(default_factory=dict)
+    outputs: list[bytes] | None = None  # collects all that the children print
 
     def run(self, files: list[str]) -> dict[str, FileResult]:
         results = {file: FileResult() for file in files}
@@ -60,6 +64,8 @@ class Runner:
                 case b"before":
                     example, has_failed = text, False
                     result.examples.append(text)
+                case b"place":
+                    result.places.append(text)
                 case b"exception":
                     has_failed = True
                     result.failures.append(text.decode(errors="replace"))
@@ -82,6 +88,7 @@ class Runner:
             report, skip_list, output = folder / "report", folder / "skipped", folder / "output"
             skip_list.write_bytes(SEPARATOR.join(skipped))
             report.touch()
+            start = self.start or (self.ruby, DRIVER)
             user = group = None
             if os.geteuid() == 0:
                 # The specs signal and renice processes, and expect to be refused things.
@@ -91,7 +98,7 @@ class Runner:
                     os.chown(path, user, group)
             with output.open("wb") as sink:
                 child = subprocess.Popen(
-                    [self.ruby, "-I", self.mspec / "lib", DRIVER, report, skip_list, *(self.spec / f for f in files)],
+                    [*start, self.mspec / "lib", report, skip_list, *(self.spec / file for file in files)],
                     stdin=subprocess.DEVNULL,
                     stdout=sink,
                     stderr=sink,
@@ -104,6 +111,8 @@ class Runner:
                     start_new_session=True,
                 )
             ending = self._supervise(child, report)
+            if self.outputs is not None:
+                self.outputs.append(output.read_bytes())
             with output.open("rb") as written:
                 written.seek(max(0, output.stat().st_size - OUTPUT_SHOWN))
                 last_words = written.read().decode(errors="replace")
@@ -114,6 +123,7 @@ class Runner:
     def _environment(self, folder: Path) -> dict[str, str]:
         return {
             **{name: value for name, value in os.environ.items() if name == "PATH" or name.startswith("PYROPE_")},
+            **self.variables,
             "HOME": str(folder),
             "LANG": "C.UTF-8",
             "MSPEC_RUNNER": "1",

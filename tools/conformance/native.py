@@ -1,0 +1,119 @@
+"""Builds spec files with `-O3`, so that they test the optimizer, and compares each example's result with the VM's."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from tools.conformance.runner import DRIVER, FileResult, Runner
+from tools.probe import PROVOKING_SEED, probing_compiler
+
+_MAIN = DRIVER.with_name("native_driver.rb")
+# With more source than this in one binary, the optimizer's budgets would leave some of it on the VM.
+_BATCH_BYTES = 90_000
+_RUNS = {"natively": {}, **{f"with {PROVOKING_SEED}={seed}": {PROVOKING_SEED: seed} for seed in "12"}}
+_EXIT_COUNT = re.compile(rb"^ *\d+  <program>/(.*?):(\d+): ", re.MULTILINE)
+
+
+def agrees_with_vm(runner: Runner, folders: dict[str, list[str]]) -> bool:
+    """Prints each difference, and a row for each folder."""
+    total = Counter[str]()
+    print(f"{'':24} {'examples':>9} {'pass':>9} {'native':>9} {'differ':>9}")
+    with tempfile.TemporaryDirectory(prefix="pyrope-native-spec-") as name:
+        # In a copy, the build does not find mspec beside the specs, and the binary can lie at their root.
+        root = Path(name).resolve() / "spec"
+        root.parent.chmod(0o755)
+        shutil.copytree(runner.spec, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        for script in (_MAIN, DRIVER):
+            shutil.copy(script, root)
+        for folder, files in folders.items():
+            counts = Counter[str]()
+            for batch in _batches(root, files):
+                counts += _compare(replace(runner, spec=root), batch)
+            _print_row(folder, counts)
+            total += counts
+    _print_row("total", total)
+    return not total["differ"]
+
+
+def _print_row(name: str, counts: Counter[str]) -> None:
+    print(f"{name:24}", *(f"{counts[each]:9}" for each in ("examples", "pass", "native", "differ")), flush=True)
+
+
+def _batches(root: Path, files: list[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for file in files:
+        if batch and size + (root / file).stat().st_size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(file)
+        size += (root / file).stat().st_size
+    yield batch
+
+
+def _compare(runner: Runner, files: list[str]) -> Counter[str]:
+    binary = runner.spec / "specs"
+    includes = [word for file in files for word in ("--include", file)]
+    build = subprocess.run(
+        [sys.executable, "-m", "pyrope", "build", "-O3", _MAIN.name, "-o", binary, *includes],
+        cwd=runner.spec,
+        env={**os.environ, "CC": shlex.join(probing_compiler()), "XDG_CACHE_HOME": os.devnull},
+        capture_output=True,
+        check=False,
+    )
+    if build.returncode:
+        print(f"== {' '.join(files)} did not build\n{build.stderr[-3000:].decode(errors='replace')}")
+        return Counter(differ=1)
+    expected = replace(runner, start=(runner.ruby, runner.spec / _MAIN.name)).run(files)
+    outputs: list[bytes] = []
+    differences: dict[tuple[str, str], str] = {}
+    for run, variables in _RUNS.items():
+        actual = replace(runner, start=(binary,), variables={"PYROPE_STATS": "1", **variables}, outputs=outputs).run(
+            files
+        )
+        for file in files:
+            for title, text in _differences(expected[file], actual[file]):
+                differences.setdefault((file, title), f"{run}: {text}")
+    for (file, title), text in differences.items():
+        print(f"== {file}: {title}", *(f"    {line[:300]}" for line in text.splitlines()[:12]), sep="\n")
+    places = [place for result in expected.values() for place in result.places]
+    return Counter(
+        {
+            "examples": sum(len(result.examples) for result in expected.values()),
+            "pass": sum(result.passed for result in expected.values()),
+            "native": _count_with_exits(places, b"".join(outputs)),
+            "differ": len(differences),
+        }
+    )
+
+
+def _differences(expected: FileResult, actual: FileResult) -> Iterator[tuple[str, str]]:
+    wanted, found = (
+        {text.partition("\n")[0]: text.partition("\n")[2] for text in each.failures} for each in (expected, actual)
+    )
+    yield from ((title, text) for title, text in found.items() if title not in wanted)
+    yield from ((title, "it fails only on the VM") for title in wanted if title not in found)
+    if (len(expected.examples), expected.restarts) != (len(actual.examples), actual.restarts):
+        yield "the file", f"{len(actual.examples)} examples ran, with {actual.restarts} crashes or hangs"
+
+
+def _count_with_exits(places: list[bytes], statistics: bytes) -> int:
+    """How many of the examples that start at these places were seen to leave native code, and so had been in it."""
+    starts = [(path, int(line)) for path, _, line in (place.rpartition(b":") for place in places)]
+    ordered = sorted(set(starts))
+    exits = {(path, int(line)) for path, line in _EXIT_COUNT.findall(statistics)}
+    seen = (
+        {start for each in exits if (start := ordered[bisect_right(ordered, each) - 1])[0] == each[0]}
+        if starts
+        else set()
+    )
+    return sum(start in seen for start in starts)
