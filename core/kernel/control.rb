@@ -27,7 +27,6 @@ module Internal
     FILE = 0
     METHOD = 1
     BLOCK = 2
-    CLASS_BODY = 3
     EVAL = 4
 
     # The Method that the nearest frame of a user's code runs in, or nil.

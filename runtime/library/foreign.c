@@ -101,8 +101,6 @@ PRIMITIVE(writes) void memory_store(VALUE base, long offset, long size, VALUE va
   else *(long *)place = word_of(value);
 }
 
-PRIMITIVE(writes) long memory_address(VALUE base) { return word_of(base); }
-
 /* A negative length means up to the first NUL. */
 PRIMITIVE(writes) String *memory_string(VALUE base, long length, long encoding) {
   const char *bytes = (const char *)word_of(base);

@@ -166,13 +166,6 @@ static VALUE write_other(Writer *writer, VALUE value) {
 }
 
 static VALUE write_value(Writer *writer, VALUE value) {
-  if (is_fixnum(value)) {
-    char buffer[24], *end = buffer + sizeof buffer;
-    char *start = write_digits_before(end, __builtin_labs(unbox_fixnum(value)), 10);
-    if (unbox_fixnum(value) < 0) *--start = '-';
-    put(writer, start, end - start);
-    return NIL;
-  }
   switch (class_id_of(value)) {
     case CLASS_String: return write_string(writer, (String *)value);
     case CLASS_Hash: return write_object(writer, (Hash *)value);

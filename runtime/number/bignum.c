@@ -77,11 +77,6 @@ unsigned long integer_low_word(Integer a) {
   return bignum->size < 0 ? -bignum->limbs[0] : bignum->limbs[0];
 }
 
-bool integer_to_word(Integer a, Word *result) {
-  __int128 wide;
-  return integer_to_wide(a, &wide) && !__builtin_add_overflow(wide, 0, result);
-}
-
 Integer integer_from_scratch(mpz_ptr scratch) {
   long count = mpz_size(scratch);
   bool negative = mpz_sgn(scratch) < 0;

@@ -12,7 +12,6 @@ PRIMITIVE(pure) static inline double float_next_toward(double a, double b) { ret
 
 PRIMITIVE(pure) static inline double float_floor(double a) { return floor(a); }
 PRIMITIVE(pure) static inline double float_ceil(double a) { return ceil(a); }
-PRIMITIVE(pure) static inline double float_truncate(double a) { return trunc(a); }
 PRIMITIVE(pure) static inline double float_round(double a) { return round(a); }
 
 /* These three avoid a call into libm, which the baseline x86-64 would need. */

@@ -46,8 +46,6 @@ PRIMITIVE(pure) Integer integer_from_float(double number);
 /* The low 64 bits, in two's complement. */
 unsigned long integer_low_word(Integer a);
 Integer integer_from_unsigned(unsigned long number);
-/* Fails unless it fits a signed machine word. */
-bool integer_to_word(Integer a, Word *result);
 
 /* In US-ASCII and lower case, for a base from 2 to 36. */
 PRIMITIVE(allocates) String *integer_to_string(Integer a, long base);

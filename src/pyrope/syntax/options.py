@@ -2,13 +2,8 @@
 
 from typing import Final
 
-# `command_line` is a sum of these, named after ruby's flags.
-FLAG_A: Final = 1
+# `command_line` has a bit for each of ruby's flags -a, -e, -l, -n, -p and -x, from the lowest.
 FLAG_E: Final = 2
-FLAG_L: Final = 4
-FLAG_N: Final = 8
-FLAG_P: Final = 16
-FLAG_X: Final = 32
 
 # `forwarding` is a sum of these: the anonymous parameters that a scope can pass on.
 FORWARDS_POSITIONALS: Final = 1

@@ -6,7 +6,6 @@ from typing import Final
 ERROR_SYNTAX: Final = 0
 ERROR_ARGUMENT: Final = 1
 ERROR_LOAD: Final = 2
-WARNING_DEFAULT: Final = 0
 WARNING_VERBOSE: Final = 1
 
 # An excerpt keeps this many bytes on each side of what it points at.
