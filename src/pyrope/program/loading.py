@@ -14,6 +14,7 @@ from pyrope.program.folding import fold
 from pyrope.program.model import Program, Unknown
 
 UNKNOWN = Unknown()
+_HOOKS = {"include": "included", "prepend": "prepended", "extend": "extended"}
 
 
 @dataclass
@@ -49,6 +50,7 @@ class Reader:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.is_autoloading = False
+        self.hooks_read: set[tuple[Code, ClassModel]] = set()
 
     def read_unit(self, unit: Unit) -> None:
         if unit.code(0) not in self.program.bodies:
@@ -58,9 +60,20 @@ class Reader:
         self.program.bodies[code] = module
         body = Body(code, declarations.Scope(module, visibility))
         body.registers[image_format.SELF_REGISTER] = module
-        facts = facts_of(code)
-        for instruction in code.instructions:
-            if instruction.position in facts.leaders:
+        self._read(body)
+
+    def _read_hook(self, mixin: ClassModel, name: str, base: ClassModel) -> None:
+        """Such as an `included` that extends its argument."""
+        hook = mixin.metaclass and mixin.metaclass.lookup(name)
+        if hook and hook.code and not hook.code.unit.is_core and (hook.code, base) not in self.hooks_read:
+            self.hooks_read.add((hook.code, base))
+            given: dict[int, object] = {image_format.SELF_REGISTER: mixin, image_format.FIRST_LOCAL_REGISTER: base}
+            self._read(Body(hook.code, declarations.Scope(mixin), given))
+
+    def _read(self, body: Body) -> None:
+        facts = facts_of(body.code)
+        for instruction in body.code.instructions:
+            if instruction.position in facts.leaders and instruction.position > 0:
                 body.registers = {register: value for register, value in body.registers.items() if register == 0}
             body.registers[instruction.dst] = self._evaluate(body, instruction)
             body.registers.pop(image_format.NO_REGISTER, None)
@@ -196,7 +209,11 @@ class Reader:
                     self.read_body(block, made)
                 return made
             scope = body.scope if receiver is body.scope.module else declarations.Scope(receiver)
-            return declarations.declare(scope, instruction.name, arguments, block) or UNKNOWN
+            names = declarations.declare(scope, instruction.name, arguments, block)
+            for mixin in reversed(arguments) if instruction.name in _HOOKS else []:
+                if isinstance(mixin, ClassModel):
+                    self._read_hook(mixin, _HOOKS[instruction.name], receiver)
+            return names or UNKNOWN
         return UNKNOWN
 
     def _require(self, feature: str) -> None:
