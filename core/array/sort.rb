@@ -36,7 +36,9 @@ class Array
       best = Primitive.array_try_extreme(self, side)
       return best unless Primitive.undefined?(best)
     end
-    best = Primitive.array_at(self, 0)
+    return if Primitive.array_length(self) == 0
+
+    best = Primitive.array_get(self, 0)
     index = 1
     while index < Primitive.array_length(self)
       item = Primitive.array_get(self, index)

@@ -155,7 +155,7 @@ def _transfer(b: Builder, instruction: Instruction) -> NoReturn:
             true, false = b.fork(b.emit(operations.IS_DEFINED, cached))
             assert true and false
             with b.path(false):
-                b.leave_as_planned("first use of a literal")
+                control.go_to(b, instruction.position + 1)
             b.resume(true)
             b.write(b.frame.scope, instruction.dst, cached)
             control.go_to(b, instruction.done)

@@ -26,6 +26,8 @@ _BUDGET = 70_000
 _LUKEWARM_BUDGET = 1_500
 _LIBRARY_BUDGET = 5_000
 
+# An exit leaves the rest of its loop to the VM. For the blocks of loops this far out, that may be the rest of the run.
+_OUTER_HEAT = 2
 _MANY_CALLS = 12
 _OPERATIONS_PER_CALL = 25
 
@@ -59,6 +61,8 @@ class Planner:
                 self._add_regions(context, loops_only=True)
                 if context.heat > 0:
                     self._enter(context)
+            elif self.size < limit and context.outer and 0 < context.heat <= _OUTER_HEAT:
+                self._enter(context)
         return list(self.built)
 
     def plan_core(self, contexts: list[Context]) -> list[Function]:
@@ -145,7 +149,10 @@ class Planner:
                 continue
             region = signatures.region(context, start, end)
             build(self.policy, region)
-            if start in facts.loops or any(each.code is instruction.code for each in region.inlined):
+            # The block is compiled on its own in any case, and among many calls one more is not felt.
+            if start in facts.loops or (
+                any(each.code is instruction.code for each in region.inlined) and not _is_bound_by_calls(region)
+            ):
                 covered.update(range(start, end + 1))
                 self._build(region)
         return covered
