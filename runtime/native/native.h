@@ -83,6 +83,7 @@ typedef struct NativeFunction {
 } NativeFunction;
 
 struct NativeProgram {
+  const NativeProgram *base; /* whose symbols and classes it goes on from; NULL for the first */
   /* Interned first, so that their values are known at build time. Each is its length, as in an image, then its bytes. */
   const char *symbols;
   int symbol_count;
@@ -99,7 +100,7 @@ struct NativeProgram {
   const char *const *reasons; /* for exits */
 };
 
-/* The core's native code and the program's, ended by NULL. */
+/* The tiers of the core's native code and then the program's, ended by NULL. */
 extern const NativeProgram *native_programs[];
 #define EACH_PROGRAM(name) for (const NativeProgram *const *each_ = native_programs, *name; (name = *each_); each_++)
 

@@ -7,7 +7,7 @@
 
 extern const NativeProgram core_native;
 
-const NativeProgram *native_programs[3];
+const NativeProgram *native_programs[4];
 
 static void mark_links(Foreign *unused) {
   (void)unused;
@@ -20,9 +20,15 @@ static void mark_links(Foreign *unused) {
 
 Foreign *native_links_holder;
 
+/* Returns how many are listed. */
+static int list_programs(const NativeProgram *last) {
+  int count = last->base ? list_programs(last->base) : 0;
+  native_programs[count] = last;
+  return count + 1;
+}
+
 void native_boot(void) {
-  native_programs[0] = &core_native;
-  native_programs[1] = program.native;
+  list_programs(program.native ?: &core_native);
   EACH_PROGRAM(native) {
     const uint8_t *cursor = (const uint8_t *)native->symbols;
     for (int index = 0; index < native->symbol_count; index++) {

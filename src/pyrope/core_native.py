@@ -1,10 +1,12 @@
 """The optimizer, run over the core library itself. Nothing is known of the arguments, and so nothing is guessed."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from pyrope.emit.native_manifest import NativeManifest
 from pyrope.emit.numbering import Numbering
 from pyrope.emit.sources import CSource, write_sources
+from pyrope.instructions.reader import Code
 from pyrope.optimizer import load_program
 from pyrope.passes.pipeline import run_passes
 from pyrope.predict.predictor import Predictor
@@ -16,6 +18,19 @@ from pyrope.specialize.planning import Planner
 _ABSTRACT = ("BasicObject", "Object", "Module", "Class", "Numeric", "Exception", "Struct", "Data")
 # A module's methods are also compiled for these includers.
 _FAVOURED = {"Enumerable": ["Array"]}
+
+
+@dataclass(frozen=True)
+class Tier:
+    """A part of the core's native code that is linked, or left out, as a whole."""
+
+    name: str
+    is_selected: Callable[[list[str]], bool]  # given a method's file and its label
+    file_count: int
+
+    @property
+    def program_name(self) -> str:
+        return f"{self.name}_native"
 
 
 def _methods(program: Program, is_selected: Callable[[list[str]], bool]) -> Iterator[tuple[Method, bool]]:
@@ -45,22 +60,32 @@ def _methods(program: Program, is_selected: Callable[[list[str]], bool]) -> Iter
                 yield from ((each, False) for each in favoured if each and each.code is code)
 
 
-def compile_core(is_selected: Callable[[list[str]], bool], file_count: int) -> tuple[list[CSource], NativeManifest]:
-    """`is_selected` is given a method's file and its label."""
+def compile_core(tiers: list[Tier]) -> tuple[list[list[CSource]], NativeManifest]:
+    """The sources of each tier. A method goes in the first that selects it."""
     program = load_program([])
     predictor = Predictor(program)
     predictor.budget, predictor.is_guessing = 1 << 62, True
-    contexts = [
-        predictor.open_method(method, has_open_self) for method, has_open_self in _methods(program, is_selected)
-    ]
+    tier_of: dict[Code, Tier] = {}
+    contexts = []
+    for tier in tiers:
+        for method, has_open_self in _methods(program, tier.is_selected):
+            assert method.code
+            if tier_of.setdefault(method.code, tier) is tier:
+                contexts.append(predictor.open_method(method, has_open_self))
     predictor.guess_blocks()
     predictor.fill_unwritten()
     for context in predictor.contexts.values():
         context.heat = 1
     functions = Planner(predictor).plan_core(contexts)
     run_passes(functions)
-    numbering = Numbering(program, "core_", [], {})
-    sources = write_sources(numbering, functions, "core_native", file_count)
-    classes = {klass.name: number for klass, number in numbering.classes.items()}
-    slots = {klass.name: program.slots(klass) for klass in numbering.classes if not klass.is_module}
-    return sources, NativeManifest(list(numbering.symbols), classes, slots)
+    sources, settled = [], NativeManifest()
+    for tier in tiers:
+        numbering = Numbering(program, f"{tier.name}_", settled)
+        own = [each for each in functions if tier_of[each.context.home.code] is tier]
+        sources.append(write_sources(numbering, own, tier.program_name, tier.file_count))
+        classes = {klass.name: number for klass, number in numbering.classes.items()}
+        slots = {klass.name: program.slots(klass) for klass in numbering.classes if not klass.is_module}
+        settled = NativeManifest(
+            tier.program_name, list(numbering.symbols), settled.classes | classes, settled.slots | slots
+        )
+    return sources, settled

@@ -74,7 +74,7 @@ def optimize(images: list[bytes], level: int) -> NativeProgram:
     gc.disable()  # nearly all that is made here lives to the end, and looking through it doubles the time
     try:
         (predictor, functions), settled = analyze(images, level), native_manifest.load()
-        numbering = Numbering(predictor.program, "", settled.symbols, settled.classes)
+        numbering = Numbering(predictor.program, "", settled)
         return NativeProgram(functions, write_sources(numbering, functions, "native_program") if functions else [])
     finally:
         gc.enable()

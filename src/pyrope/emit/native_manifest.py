@@ -10,6 +10,7 @@ PATH = layout.CORE / "native.json"
 
 @dataclass(frozen=True)
 class NativeManifest:
+    name: str = ""  # of the last NativeProgram that has settled them
     symbols: list[str] = field(default_factory=list)
     classes: dict[str, int] = field(default_factory=dict)
     slots: dict[str, list[str]] = field(default_factory=dict)

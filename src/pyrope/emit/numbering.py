@@ -1,6 +1,7 @@
 """The numbers that native code and the runtime agree on: of symbols, classes, assumptions and functions."""
 
 from pyrope.emit import text
+from pyrope.emit.native_manifest import NativeManifest
 from pyrope.program.classes import ClassModel
 from pyrope.program.model import Program
 from pyrope.ssa.assumptions import Assumption
@@ -12,7 +13,9 @@ _SYMBOL_TAG = 0x24
 class Numbering:
     """A program's symbols and classes go on from those of the core's native code."""
 
-    def __init__(self, program: Program, prefix: str, symbols: list[str], classes: dict[str, int]) -> None:
+    def __init__(self, program: Program, prefix: str, settled: NativeManifest) -> None:
+        symbols, classes = settled.symbols, settled.classes
+        self.base = settled.name
         self.program = program
         self.prefix = prefix
         self.symbols = {name: number for number, name in enumerate(symbols)}

@@ -107,7 +107,7 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
     symbols = [text.encoded(each) for each in list(numbering.symbols)[numbering.inherited_symbol_count :]]
     return "\n".join(
         [
-            f"extern const NativeProgram {name};",
+            f"extern const NativeProgram {', '.join(filter(None, [name, numbering.base]))};",
             f"VALUE {prefix}links[{len(rows) + 1}];",
             f"static uint8_t states[{len(rows) + 1}];",
             *["static const Assumption assumptions[] = {", *rows, "};"],
@@ -120,6 +120,7 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
             ],
             *[f"NativeFunction {prefix}functions[] = {{", *records, "};"],
             f"const NativeProgram {name} = {{",
+            f"  &{numbering.base}," if numbering.base else "  NULL,",
             *(f"  {text.string_literal(text.zigzag(len(each)) + each)}" for each in symbols),
             f'  "", {len(symbols)}, entries, {len(entries)}, classes, {len(classes)},',
             f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)}, reasons,",

@@ -39,7 +39,8 @@ def program_source(units: list[Embedded], images: Path, has_native_code: bool, j
 
 
 def interpreter_source() -> str:
-    return '#include "vm/program.h"\n\nconst Program program = {.unit_count = 0};\n'
+    lines = ['#include "vm/program.h"', "", "extern const NativeProgram wider_core_native;"]
+    return "\n".join([*lines, "const Program program = {.native = &wider_core_native};\n"])
 
 
 def _units_source(name: str, units: list[Embedded], images: Path) -> str:
