@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from tools.differential import arithmetic, disturbed, tangled
@@ -28,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--costly-every",
         type=int,
-        default=10,
+        default=20,
         metavar="SEEDS",
         help=f"how often to add one of {', '.join(_tiers(COSTLY_MODES))}; 0 adds all of them always",
     )
@@ -81,7 +82,8 @@ def main() -> int:
     seeds = range(options.seed, options.seed + options.programs)
     failures = streak = 0
     agreed, exited = Counter[str](), Counter[str]()
-    with tempfile.TemporaryDirectory(prefix="pyrope-differential-") as folder:
+    # An interrupted run still gives its totals.
+    with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="pyrope-differential-") as folder:
         comparer = Comparer(Path(folder), options.reference)
         for seed in seeds:
             for name in options.grammar or GRAMMARS:

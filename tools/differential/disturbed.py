@@ -15,6 +15,7 @@ def hidden(value) = Odd.class_variable_set(:@@hidden, value)
 class Odd
   def coerce(other) = [other, 5]
   def +(other) = 77
+  def <=>(other) = 5 <=> other
   def inspect = "odd"
   alias to_s inspect
 end
@@ -33,7 +34,9 @@ end
 
 def play(number, subject)
   $total = 0
-  12.times { |round| report(number, round + 1) { hidden(subject).play_round } }
+  1.upto(12) do |round|
+    report(number, round) { [hidden(subject).step, hidden(subject).instance_variable_get(:@saved)&.call] }
+  end
   names = subject.instance_variables - %i[@saved @extra]
   report(number, :end) { [names.map { subject.instance_variable_get(_1) }, $total] }
 end
@@ -93,7 +96,7 @@ class Case#K
     a + b # if helper
   end # if helper
 
-  def step(a, x)
+  %(heading)s
     b = @count; c = 2; y = 0.5
     list = [a, 2, 3] # if list
     point = Point.new(a, x) # if point
@@ -107,20 +110,18 @@ class Case#K
      text, # if text
     ]
   end
-
-  def play_round
-    @round += 1
-    [step(@round == R ? O : @round, @round * 0.75),
-     @saved.call, # if @saved
-    ]
-  end
 end
 %(player)s(#K, Case#K.new)
 """
 
 
-def _case(body: str, disturbance: str = "D", player: str = "play") -> str:
-    return _CASE % {"body": body, "disturbance": disturbance, "player": player}
+_ALONE = "def step\n    a = (@round += 1) == R ? O : @round; x = @round * 0.75"
+# This costs twice as much, since `work` is compiled both inlined and on its own.
+_CALLED = "def step = work((@round += 1) == R ? O : @round, @round * 0.75)\n\n  def work(a, x)"
+
+
+def _case(body: str, disturbance: str = "D", player: str = "play", heading: str = _ALONE) -> str:
+    return _CASE % {"body": body, "disturbance": disturbance, "player": player, "heading": heading}
 
 
 # Each has the disturbance strike in the midst of something.
@@ -270,7 +271,7 @@ GRAMMAR = Grammar(
     [
         *(_witnessed(each, "play") for each in _DISTURBANCES * 2),
         *(_witnessed(each, "play_apart") for each in _CORE_CHANGES),
-        *[f"reflective: {_witnessed(_REFLECTION, 'play')}", _case("X; U; X; X")] * 10,
+        *[f"reflective: {_witnessed(_REFLECTION, 'play')}", _case("X; U; X", heading=_CALLED)] * 10,
     ],
     {
         "U": Rule(_SCENES, tag="caller"),
