@@ -164,7 +164,11 @@ _INTEGERS = [
     *["(@table[I % 4] || 1)", "P.area", "P.size", "P.grow(I)", "pair.right", "Spot.new(I, F).row", "T.size"],
     *["Pair.new(I, I).right", "Spot.new(row: I, weight: F).with(row: I).row", "T.getbyte(0).to_i", "T.to_i"],
     *["(C ? I : I)", "(case I % 5 when 0 then I when 1, 2 then I when 3..4 then I else 0 end)", "(S; I)"],
-    *["(case [I, I]; in [0, b] then b; in [Integer => c, _] if C then c; else 0 end)", "[I, I].max", "[I, I, I].min"],
+    *[
+        "(N = [I, I]; case N; in [0, b] then b; in [Integer => c, _] if C then c; else 0 end)",
+        "[I, I].max",
+        "[I, I, I].min",
+    ],
     *["poke(I)", "poke(I)", "mix(I)", "mix(I, I, by: I % 5)", "mix(*list.first(2), I)", "descend(I % 4, I)"],
     *["twice(I) { |b| I }", "guarded { I }", "->(b) { I }.call(I)", "I.then { |c| I }", "I.send(:+, I)"],
     *["I.send(C ? :+ : :-, I)", "P.public_send(hidden(:area))", "(Integer(I) rescue I)", "(100 / I rescue I)"],

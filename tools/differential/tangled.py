@@ -25,6 +25,7 @@ end
 
 # In a form, E is an expression, C a condition, V a variable, P any place, and N a name of its own. B is an
 # expression in the body of a loop or a block. A jump is a statement under a condition.
+# A pattern's subject is computed first: CRuby 4.0 corrupts its stack if one has a `return` inside a `rescue`.
 _LEAVES = ["V", "V", "V", "V", "0", "1", "2", "3", "-1", "@field", "$global", "box.value", "list[0]", "list.size"]
 _FORMS = [
     *["(E + E)", "(E - E)", "(V + E)", "(E * 3)", "(E / E)", "(E % 5)", "(E & E)", "(E << 2)", "(-E)", "list[E % 3]"],
@@ -32,7 +33,10 @@ _FORMS = [
     *["(P, P = E, E; E)", "(V, V = V, V; E)", "(V, (V, P) = E, list; E)", "(P, *, V = *list, E; E)"],
     *["(C ? E : E)", "(if C then E elsif C then E else E end)", "((E if C) || E)", "(E && E)", "(E if C; E)"],
     *["(case E when 0, 1 then E when 2..5 then E when *list then E else E end)", "(case when C then E else E end)"],
-    *["(case [E, E]; in [0 | 1, V] then E; in [V, Integer] if C then E; else E end)", "({ k: E } => { k: V }; E)"],
+    *[
+        "(N = [E, E]; case N; in [0 | 1, V] then E; in [V, Integer] if C then E; else E end)",
+        "(N = { k: E }; N => { k: V }; E)",
+    ],
     *["note(E)", "note(E)", "fail_on(E)", "pick(E, E, key: E)", "pick(*list, E)", "pick(V, **{ key: E })"],
     *["[V, E, V].last", "note([V, E, V])[1]", '"#{V}#{E}".size', "{ V => E }.size", "E&.abs", "(C ? E : 0.5)"],
     *[
@@ -56,7 +60,7 @@ _CONDITIONS = [
     "(C || C)",
     "!(C)",
     "E.nil?",
-    "(E in 1 | 2)",
+    "(N = E; N in 1 | 2)",
     "(true if (C)..(C))",
 ]
 _PLACES = ["V", "V", "@field", "$global", "box.value", "list[E % 2]", "note(box).value"]
