@@ -147,3 +147,10 @@ module Internal
   # Which frame local `$_` is.
   LAST_LINE = 1
 end
+
+# `$_` itself is an instruction, so this serves only its aliases.
+Globals.virtual(
+  :$_,
+  -> { Primitive.caller_frame_local(LAST_LINE) },
+  ->(line, _name) { Primitive.set_caller_frame_local(LAST_LINE, line) }
+)

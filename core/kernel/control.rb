@@ -31,7 +31,7 @@ module Internal
 
     # The Method that the nearest frame of a user's code runs in, or nil.
     def self.caller_method
-      environment = Primitive.caller_environment
+      environment = caller_environment
       environment && Primitive.environment_method(environment)
     end
 
@@ -49,8 +49,13 @@ module Internal
     end
 
     def self.caller_has_block?
-      environment = Primitive.caller_environment
+      environment = caller_environment
       environment ? Primitive.environment_has_block(environment) : false
+    end
+
+    # Nil if there is no such frame, as in a Fiber that runs only the core.
+    def self.caller_environment
+      Primitive.caller_environment || (Evaluation.compiled_away if Primitive.caller_position)
     end
   end
 end

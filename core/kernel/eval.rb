@@ -14,5 +14,8 @@ module Kernel
 end
 
 class Proc
-  def binding = Evaluation.binding_of(self)
+  def binding
+    Runtime.note_block_binding
+    Evaluation.binding_of(self)
+  end
 end

@@ -55,6 +55,13 @@ static ALWAYS_INLINE void slot_prepare_if_unassigned(Object *object, long slot, 
   if (UNLIKELY(content == UNDEFINED)) slot_assign_first(object, slot);
 }
 
+/* `dropped` has a bit for each register that is to be `undefined`. */
+static ALWAYS_INLINE Environment *environment_without(Callable *callee, VALUE self, uint64_t dropped) {
+  Environment *environment = environment_allocate(callee, self, NIL);
+  for (; dropped; dropped &= dropped - 1) environment->registers[__builtin_ctzl(dropped)] = UNDEFINED;
+  return environment;
+}
+
 static inline Proc *proc_with(Environment *outer, Code *code, long detail) {
   Proc *proc = proc_new(outer, code, false);
   proc->callable.header.detail = detail;

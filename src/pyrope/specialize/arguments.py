@@ -6,7 +6,7 @@ from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Code
 from pyrope.predict.atoms import ANYTHING, NOTHING, Prediction
 from pyrope.program import binding
-from pyrope.specialize import classes
+from pyrope.specialize import classes, reflection
 from pyrope.specialize.builder import Builder
 from pyrope.specialize.state import Virtual, VirtualArray, VirtualHash
 from pyrope.ssa import constants, operations, types
@@ -101,6 +101,8 @@ def _expanded(b: Builder, call: Call) -> Call:
         items = _contents(b, first)
         # A Hash at the end may be flagged by `ruby2_keywords`.
         if not items or not b.program.uses_ruby2_keywords:
+            if items and (b.known(items[-1]).is_open or b.known(items[-1]).kind == "Hash"):
+                b.assume_unused(reflection.RUBY2_KEYWORDS)
             return with_items(call, items)
     return call
 
@@ -140,6 +142,7 @@ def bind(b: Builder, code: Code, call: Call, is_strict: bool) -> list[Value]:
     """For a call that `can_bind` accepts. Guards whatever that took on trust."""
     arguments = call.arguments
     if call.has_splat:
+        b.assume_unused(reflection.RUBY2_KEYWORDS)
         length = b.emit(
             operations.of_primitive("array_length"), b.convert(arguments[0], types.boxed("Array"), "not an Array")
         )

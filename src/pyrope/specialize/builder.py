@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
+from pyrope.bytecode import format as image_format
 from pyrope.emit import exit_format
 from pyrope.predict.predictor import Predictor
 from pyrope.program.folding import fold
-from pyrope.specialize import virtuals
+from pyrope.specialize import reflection, virtuals
 from pyrope.specialize.exits import Snapshot
 from pyrope.specialize.state import Edge, Frame, Scope, Slot, State, Virtual
 from pyrope.ssa import constants, operations, types
@@ -79,6 +80,16 @@ class Builder:
     def assume(self, assumption: Assumption) -> Assumption:
         self.function.assumptions[assumption] = None
         return assumption
+
+    def assume_unused(self, feature: str) -> None:
+        """The core's own native code serves every program, and keeps no user's variables."""
+        if not self.function.context.is_core:
+            self.assume(reflection.is_unused(self.program, feature))
+
+    def hide_variables(self, scope: Scope) -> None:
+        """Call this where memory holds only some of its variables, or a call is taken not to change them."""
+        if not scope.code.unit.is_core and (scope.facts.named & ~scope.volatile) >> image_format.FIRST_LOCAL_REGISTER:
+            self.assume_unused(reflection.BLOCK_BINDING)
 
     def key(self, tag: object = None) -> object:
         return (self.frame.scope.key, self.frame.position, self.frame.variant, tag)
@@ -269,6 +280,7 @@ class Builder:
             assert isinstance(slot.owner, Scope)
             loaded.name = slot.owner.code.register_name(slot.index) or ""
             self.state.slots[slot] = loaded
+            self.hide_variables(slot.owner)
             for header in self.open_loops:
                 header.note_load(self, slot)
         return self.state.slots[slot]
@@ -315,7 +327,7 @@ class Builder:
         if self.program.calls_reflection_indirectly:
             self.emit(operations.SHOW_ENVIRONMENT, self.box(frame.scope))
             return SHOWS_OWN
-        if frame.facts.reads_frame_locals:
+        if reflection.reads_frame_locals(self.program, frame.code):
             self.emit(operations.SHOW_ENVIRONMENT, self.box(frame.scope.outwards()[-1]))
             return SHOWS_HOME
         return 0

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from pyrope.bytecode import format as image_format
 from pyrope.program.facts import registers_in
 from pyrope.specialize.exits import jump_kind
 from pyrope.specialize.state import (
@@ -23,6 +24,8 @@ from pyrope.ssa.graph import Value
 
 if TYPE_CHECKING:
     from pyrope.specialize.builder import Builder
+
+_MASKABLE = 2**62 - 1
 
 
 def materialize(b: "Builder", virtual: Virtual) -> Value:
@@ -67,7 +70,7 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
         case SymbolProc():
             return b.emit(operations.of_primitive("symbol_proc"), constants.symbol(virtual.name))
         case Scope():
-            return b.emit(operations.NEW_ENVIRONMENT, b.box(virtual.callee), b.box(b.state.slots[virtual.self_slot]))
+            return _allocate_scope(b, virtual)
         case Closure():
             code = constants.link(b.assume(Assumption(Kind.LINK_CODE, code=virtual.code)))
             if virtual.scope.context and virtual.code in virtual.scope.context.sites:
@@ -78,6 +81,19 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
                 operations.NEW_JUMP, constants.number(jump_kind(virtual)), b.box(virtual.target), *fields(virtual.slots)
             )
     raise AssertionError(virtual)
+
+
+def _allocate_scope(b: "Builder", scope: Scope) -> Value:
+    """The locals that will not be stored are `undefined`, which a Binding refuses where nil would be a wrong answer."""
+    kept = sum(1 << each for each in registers_in(scope.shared) if scope.slots[each] in b.state.slots)
+    locals_ = scope.facts.named >> image_format.FIRST_LOCAL_REGISTER << image_format.FIRST_LOCAL_REGISTER
+    dropped = 0 if scope.code.unit.is_core else locals_ & ~kept
+    operands = b.box(scope.callee), b.box(b.state.slots[scope.self_slot]), constants.number(dropped & _MASKABLE)
+    address = b.emit(operations.NEW_ENVIRONMENT, *operands)
+    for register in registers_in(dropped & ~_MASKABLE):
+        b.emit(operations.STORE_VARIABLE, address, constants.number(register), constants.UNDEFINED)
+    b.hide_variables(scope)
+    return address
 
 
 def _share_variables(b: "Builder", scope: Scope) -> None:

@@ -116,7 +116,7 @@ NEW_ARRAY = _new("new_array", "array_from({rest}, {count})", "Array")
 NEW_PLAIN_HASH = _new("new_hash", "hash_from(NULL, {rest}, {count})", "Hash")
 NEW_STRING = _new("new_string", "string_from_literal((String *){0})", "String", _V)
 NEW_PROC = _new("new_proc", "proc_with((Environment *){0}, (Code *){1}, {2})", "Proc", _V, _V, _W)
-NEW_ENVIRONMENT = _new("new_environment", "environment_allocate((Callable *){0}, {1}, NIL)", "Environment", _V, _V)
+NEW_ENVIRONMENT = _new("new_environment", "environment_without((Callable *){0}, {1}, {2})", "Environment", _V, _V, _W)
 NEW_JUMP = _new("new_jump", "jump_new({0}, {1}, {2})", "Jump", _W, _V, _V)
 
 CAPTURE = Operation("capture", "(VALUE)frame_capture(vm_frame)", (), types.boxed("Environment"))
