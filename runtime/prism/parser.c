@@ -16,7 +16,6 @@
 enum {
   C_STACK_SIZE = 32 << 20,
   WASM_STACK_SIZE = 32 << 20,
-  LONGEST_SOURCE = 1 << 30,
   WASI_BAD_DESCRIPTOR = 8,
   WASI_IO_ERROR = 29,
 };
@@ -117,7 +116,7 @@ static bool prepare_context(void) {
 
 const char *prism_parse(const char *source, size_t source_length, const char *options, size_t options_length,
                         size_t *result_length) {
-  if (source_length > LONGEST_SOURCE || !prepare_context()) return NULL;
+  if (!prepare_context()) return NULL;
   job.source = source;
   job.source_length = source_length;
   job.options = options;

@@ -10,7 +10,7 @@ from pyrope.predict.atoms import UNKNOWN, Prediction, union
 from pyrope.predict.calls import by_class
 from pyrope.predict.context import Context
 from pyrope.program.classes import Method, MethodKind
-from pyrope.program.facts import facts_of, is_reflective_call
+from pyrope.program.facts import DEEPEST_NATIVE, LONGEST_NATIVE, facts_of, is_reflective_call
 from pyrope.program.model import Program, is_library
 
 _SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
@@ -24,6 +24,8 @@ def stays_on_vm(program: Program, code: Code) -> str | None:
         return "its file uses refinements"
     if not facts_of(code).is_reducible:
         return "a jump enters the middle of a loop"
+    if not facts_of(code).is_manageable(0, len(code.instructions)):
+        return f"it has over {LONGEST_NATIVE:,} instructions, or nests over {DEEPEST_NATIVE} deep"
     call = next(each for each in _with_blocks(code) if is_reflective_call(each))
     return f"`{call.name if call.op == 'send' else 'defined?(super)'}` at line {call.line} needs its frame"
 

@@ -3,9 +3,10 @@
 Sets of registers are integers, with a bit for each.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
 
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.definition import Flow
@@ -25,6 +26,10 @@ _RAISING_RUNTIME_CALLS = frozenset(
     ["no_matching_pattern", "pattern_mismatch", "bad_deconstruct", "bad_deconstruct_keys"]
 )
 _NIL_TESTS = frozenset(["nil?", "!"])
+
+# The optimizer's time, and the C compiler's, grow faster than these. Code beyond them stays on the VM.
+LONGEST_NATIVE = 4000  # instructions
+DEEPEST_NATIVE = 24  # loops, blocks and handlers, one inside another
 
 
 def registers_in(mask: int) -> Iterator[int]:
@@ -57,6 +62,15 @@ def _raises(instruction: Instruction) -> bool:
     return instruction.op == "runtime_call" and instruction.name in _RAISING_RUNTIME_CALLS
 
 
+def _depths(spans: Iterable[tuple[int, int]], length: int) -> list[int]:
+    """How many of the spans, which leave out their ends, cover each position."""
+    steps = [0] * (length + 1)
+    for start, end in spans:
+        steps[start] += 1
+        steps[end] -= 1
+    return list(accumulate(steps[:length]))
+
+
 @dataclass(frozen=True, slots=True)
 class Loop:
     header: int
@@ -86,17 +100,19 @@ class Facts:
         mask = 0
         for each in self.instructions[start : end + 1]:
             mask |= 1 << each.dst if each.dst >= 0 else 0
-        for handler in self.code.handlers:
-            mask |= 1 << handler.register if start <= handler.target <= end else 0
+            mask |= self._caught_at.get(each.position, 0)
         return mask
 
     @cached_property
+    def _caught_at(self) -> dict[int, int]:
+        masks: dict[int, int] = {}
+        for handler in self.code.handlers:
+            masks[handler.target] = masks.get(handler.target, 0) | 1 << handler.register
+        return masks
+
+    @cached_property
     def loop_depths(self) -> list[int]:
-        depths = [0] * len(self.instructions)
-        for loop in self.loops.values():
-            for position in range(loop.header, loop.end + 1):
-                depths[position] += 1
-        return depths
+        return _depths(((loop.header, loop.end + 1) for loop in self.loops.values()), len(self.instructions))
 
     @cached_property
     def raising(self) -> frozenset[int]:
@@ -111,7 +127,15 @@ class Facts:
         return frozenset(found)
 
     def handlers_at(self, position: int) -> list[Handler]:
-        return [handler for handler in self.code.handlers if handler.start <= position < handler.end]
+        return self._handlers_by_position.get(position, [])
+
+    @cached_property
+    def _handlers_by_position(self) -> dict[int, list[Handler]]:
+        covering: dict[int, list[Handler]] = {}
+        for handler in self.code.handlers:
+            for position in range(handler.start, handler.end):
+                covering.setdefault(position, []).append(handler)
+        return covering
 
     @cached_property
     def _outer_use(self) -> tuple[dict[int, int], dict[int, int]]:
@@ -246,16 +270,44 @@ class Facts:
     @cached_property
     def is_reducible(self) -> bool:
         """False only after a `__goto__` into the middle of a loop."""
-        return not any(
-            loop.header < label <= loop.end
-            for loop in self.loops.values()
-            for each in self.instructions[: loop.header]
+        around: list[Loop] = []
+        innermost_headers = []  # of the loops that a position is in, past their headers
+        for each in self.instructions:
+            while around and around[-1].end < each.position:
+                around.pop()
+            innermost_headers.append(around[-1].header if around else -1)
+            if each.position in self.loops:
+                around.append(self.loops[each.position])
+        return all(
+            innermost_headers[label] <= each.position
+            for each in self.instructions
             for label in each.labels
+            if label > each.position
+        )
+
+    @cached_property
+    def _nesting(self) -> list[int]:
+        """For each instruction, the loops and handlers around it, and all the nesting in a block that it makes."""
+        handled = _depths(((each.start, each.end) for each in self.code.handlers), len(self.instructions))
+        return [
+            loops + handlers + (1 + max(facts_of(each.code)._nesting) if each.op == "make_block" else 0)
+            for each, loops, handlers in zip(self.instructions, self.loop_depths, handled, strict=True)
+        ]
+
+    @cached_property
+    def _blocks_around(self) -> int:
+        parent = self.code.parent if self.code.kind == image_format.KIND_BLOCK else None
+        return 1 + facts_of(parent)._blocks_around if parent else 0
+
+    def is_manageable(self, start: int, end: int) -> bool:
+        """Whether the instructions from `start` to `end` are few enough, and flat enough, to be compiled."""
+        return (
+            end - start < LONGEST_NATIVE and self._blocks_around + max(self._nesting[start : end + 1]) <= DEEPEST_NATIVE
         )
 
     @cached_property
     def can_be_native(self) -> bool:
-        return not self.is_reflective and self.is_reducible
+        return self.is_manageable(0, len(self.instructions)) and not self.is_reflective and self.is_reducible
 
 
 @cache

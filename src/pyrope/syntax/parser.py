@@ -11,6 +11,9 @@ from pyrope.syntax.source import ERROR_SYNTAX, Diagnostic, Source
 if TYPE_CHECKING:
     from pyrope.syntax.options import ParseOptions
 
+# Prism is WebAssembly, so the text and its tree have to share 4 GB.
+_MOST_MEGABYTES: Final = 256
+
 _SIGNATURE_LENGTH: Final = 9
 _SOURCE_HASH_LENGTH: Final = 8
 _ABSENT_NODE: Final = 0
@@ -43,11 +46,11 @@ class ParseResult:
 
 
 def parse(text: bytes, options: ParseOptions) -> ParseResult:
+    if len(text) > _MOST_MEGABYTES << 20:
+        return _refusal(text, options, b"the source is larger than %d MB" % _MOST_MEGABYTES)
     data = prism.serialize_parse(text, options.serialize())
     if data is None:
-        failure = ParseResult(Source(options.path, text[: max(text.find(b"\n"), 0)], options.line, [0]), b"UTF-8")
-        failure.errors.append(Diagnostic(b"the source is too large or nested too deeply", 0, 0, ERROR_SYNTAX))
-        return failure
+        return _refusal(text, options, b"the source is nested too deeply, or too large for the parser's memory")
     cursor = Cursor(data)
     cursor.position = _SIGNATURE_LENGTH
     encoding = cursor.text()
@@ -66,6 +69,12 @@ def parse(text: bytes, options: ParseOptions) -> ParseResult:
     result.warnings = _read_diagnostics(cursor)
     if len(result.errors) == 0:
         result.program = _read_program(cursor)
+    return result
+
+
+def _refusal(text: bytes, options: ParseOptions, reason: bytes) -> ParseResult:
+    result = ParseResult(Source(options.path, text[: max(text.find(b"\n"), 0)], options.line, [0]), b"UTF-8")
+    result.errors.append(Diagnostic(reason, 0, 0, ERROR_SYNTAX))
     return result
 
 
