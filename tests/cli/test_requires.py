@@ -169,3 +169,11 @@ def test_absolute_path_outlives_its_file(tmp_path: Path) -> None:
     assert_prints(pyrope("build", "-O0", "app.rb", "-o", binary, cwd=project), "")
     shutil.rmtree(project)
     assert_prints(execute(binary, cwd=tmp_path), "1\n")
+
+
+def test_what_the_core_requires_on_first_use_is_built_in(tmp_path: Path) -> None:
+    main = r"""
+        p "e\u0301".unicode_normalize.codepoints, ["\u00e9"].map(&:unicode_normalized?)
+        [[1]].each(&method(:pp))
+    """
+    assert_prints(build_and_run(tmp_path, {"main.rb": main}, "main.rb"), "[233]\n[true]\n[1]\n")

@@ -14,7 +14,7 @@ if RUBY_ENGINE == "pyrope"
 end
 
 if $example_self
-  $example_self.extend(MSpec)
+  $example_self.extend(*MSpecEnv.included_modules - Object.included_modules)
   def MSpec.setup_env = @env = $example_self
 end
 

@@ -19,6 +19,8 @@ from tools.probe import PROVOKING_SEED, probing_compiler
 _MAIN = DRIVER.with_name("native_driver.rb")
 # With more source than this in one binary, the optimizer's budgets would leave some of it on the VM.
 _BATCH_BYTES = 90_000
+# A spec asks where this is without loading it.
+_LIBRARIES = ["pp"]
 _RUNS = {"natively": {}, **{f"with {PROVOKING_SEED}={seed}": {PROVOKING_SEED: seed} for seed in "12"}}
 _EXIT_COUNT = re.compile(rb"^ *\d+  <program>/(.*?):(\d+): ", re.MULTILINE)
 
@@ -62,7 +64,7 @@ def _batches(root: Path, files: list[str]) -> Iterator[list[str]]:
 
 def _compare(runner: Runner, files: list[str]) -> Counter[str]:
     binary = runner.spec / "specs"
-    includes = [word for file in files for word in ("--include", file)]
+    includes = [word for file in [*files, *_LIBRARIES] for word in ("--include", file)]
     build = subprocess.run(
         [sys.executable, "-m", "pyrope", "build", "-O3", _MAIN.name, "-o", binary, *includes],
         cwd=runner.spec,

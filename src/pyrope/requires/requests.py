@@ -11,8 +11,13 @@ from pyrope.syntax.source import Source
 
 # The position of the file's name among each method's arguments.
 _LOADERS = {b"require": 0, b"require_relative": 0, b"load": 0, b"autoload": 1}
+_NEEDED_BY_METHOD = {
+    **dict.fromkeys([b"pp", b"pretty_inspect"], "pp"),
+    **{b"unicode_normalize%b" % ending: "unicode_normalize/normalize" for ending in (b"", b"!", b"d?")},
+}
 _MENTION = re.compile(
-    rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|\bpp\b|pretty_inspect|gem |Bundler|[<(] *(::)?Set\b"
+    rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|gem |Bundler|[<(] *(::)?Set\b"
+    + b"".join(rb"|\b%b(?!\w)" % re.escape(name) for name in _NEEDED_BY_METHOD)
 )
 _PATH_MAKERS = {b"dirname", b"expand_path", b"absolute_path", b"realpath", b"join", b"new", b"Pathname"}
 _LOAD_PATH = {b"$:", b"$LOAD_PATH", b"$-I"}
@@ -79,8 +84,11 @@ def locates_itself(program: Node) -> bool:
 
 def _implied_features(node: Node) -> list[str]:
     """What the core library requires on the first use of a name."""
-    if isinstance(node, nodes.CallNode) and node.name in (b"pp", b"pretty_inspect"):
-        return ["pp"]
+    name = (
+        node.name if isinstance(node, nodes.CallNode) else node.unescaped if isinstance(node, nodes.SymbolNode) else b""
+    )
+    if name in _NEEDED_BY_METHOD:
+        return [_NEEDED_BY_METHOD[name]]
     if isinstance(node, nodes.ClassNode) and constant_name(node.superclass) == b"Set":
         return ["set/subclass_compatible"]
     if isinstance(node, nodes.CallNode) and constant_name(node.receiver) == b"Class":
