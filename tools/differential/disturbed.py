@@ -85,6 +85,7 @@ class Case#K
   end
 
   def keep(&block) = @saved = block # if keep
+  def recall = (kept, @saved = @saved, -> { 0 }; kept.call) # if recall
   def twice(a) = yield(a) + yield(a + 1) # if twice
   def mix(a, b = 2, *rest, by: 3) = a + b * by + rest.size # if mix
   def descend(depth, a) = depth > 0 ? descend(depth + -1, a + 1) + depth : poke(a) # if descend
@@ -220,7 +221,7 @@ _STATEMENTS = [
     *["@count = I % 1009", "@ratio = F", "$total = I % 1009", "list[I % 3] = I", "@ints[I % 4] = I % 1009"],
     *["@floats[I % 4] = F", "list << I if list.size < 8", "list.pop if list.size > 2", "list = A.first(6) + [1, 2]"],
     *["list.push(list.shift)", "@table[I % 3] = I % 1009", "point.size = I", "point.mass += F", "point = P"],
-    *["pair.left += I", "text << T if text.size < 20", "keep { V = (V + 1) % 1009 }", "V = @saved.call", "S; S"],
+    *["pair.left += I", "text << T if text.size < 20", "keep { V = (V + 1) % 1009 }", "V = recall", "S; S"],
     *["if C then S else S end", "(S) if C", "N = 0; while (N += 1) < 4 do B end", "3.times { |b| B }"],
     *["A.each { |b| B }", "list.each { |c| B }", "@ints.each_with_index { |b, c| B }", "(1..3).each { |c| B }"],
     *["for c in 0...I % 3 do B end", "1.step(7, 3) { |b| B }", "3.downto(1) { |c| B }", "@table.each { |b, c| B }"],
@@ -252,7 +253,7 @@ _DISTURBANCES = [
         "self.class.class_eval { def twice(a) = yield(a + 5) }",
         "self.class.class_eval { def guarded(&) = keep(&).call }",
     ],
-    *["@saved.call", "GC.start", "raise RangeError, 'poked' if value != 0"],
+    *["@saved && recall", "GC.start", "raise RangeError, 'poked' if value != 0"],
     *["freeze", "@table[@round] = 1", "@ints.unshift(2) if @ints.size < 9", "@floats.freeze"],
 ]
 _REFLECTION = "@saved.binding.local_variable_set(hidden(:a), O)"
