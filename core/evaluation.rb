@@ -29,9 +29,10 @@ module Internal
 
     def self.prepare(source, outer, receiver, lexical, file, line)
       path = file.nil? ? anonymous_path : Convert.to_str(file)
-      code = Compiler.text(source, path, line.nil? ? 1 : Convert.to_c_int(line), outer)
+      lexical = Primitive.lexical_copy(lexical)
+      code = Compiler.text(source, path, line.nil? ? 1 : Convert.to_c_int(line), outer, lexical)
       Primitive.code_set_outer(code, code_of(outer))
-      Primitive.environment_new(code, receiver, Primitive.lexical_copy(lexical), outer)
+      Primitive.environment_new(code, receiver, lexical, outer)
     end
 
     # An environment inside this one with one more variable.

@@ -53,6 +53,8 @@ module Internal
     def self.run_embedded(codes)
       @script = Primitive.code_path(codes[0])
       @embedded_main = codes[0]
+      profile = Primitive.sys_getenv("PYROPE_RECORD_PROFILE")
+      Recording.start(profile) if profile && !profile.empty?
       Embedded.install if Primitive.code_path(codes[-1]) == MANIFEST
       run(codes[0])
     end

@@ -14,6 +14,9 @@ CHECKOUT = TESTS.parent
 # Only to end a hang: no test depends on speed.
 TIME_LIMIT = 300
 
+# A compile that outlives its test would slow the others.
+_QUIET = {"PYROPE_DISABLE_JIT": "1"}
+
 Result = subprocess.CompletedProcess[bytes]
 
 
@@ -24,7 +27,7 @@ def execute(*command: str | Path, cwd: Path, stdin: bytes = b"", **environment: 
         cwd=cwd,
         input=stdin,
         capture_output=True,
-        env={**inherited, "LANG": "C.UTF-8", "PYTHONPATH": str(CHECKOUT / "src"), **environment},
+        env={**inherited, "LANG": "C.UTF-8", "PYTHONPATH": str(CHECKOUT / "src"), **_QUIET, **environment},
         timeout=TIME_LIMIT,
         check=False,
     )
@@ -49,6 +52,8 @@ def run_in_mode(program: Path, mode: str, folder: Path) -> Result:
     """A mode is `run` or `built`, and then perhaps `+` and a value for PYROPE_STRESS."""
     tier, _, stress = mode.partition("+")
     environment = {"PYROPE_STRESS": stress} if stress else {}
+    if stress == "tiers":
+        environment |= {"PYROPE_DISABLE_JIT": "0", "XDG_CACHE_HOME": str(folder)}
     if tier == "run":
         return interpret(program, **environment)
     return execute(build(program, folder), cwd=program.parent, **environment)

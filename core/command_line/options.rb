@@ -22,13 +22,16 @@ module Internal
     end
 
     def run(arguments)
+      words = arguments.dup
       read_options(arguments)
+      options = words.first(words.size - arguments.size)
       read_environment
       return if @needs_no_program && @lines.nil? && arguments.empty?
 
       script = Script.new(@lines, @lines ? "-e" : script_path(arguments.shift || "-"))
       read_options(script.shebang_options(@parser_flags & PARSER_FLAGS["x"] != 0))
       read_switches(arguments) if @has_switches
+      start_tiers(script, options) unless @action
       prepare
       script.run(@parser_flags, @action, @settings[:source_encoding] || "")
     end
@@ -42,9 +45,19 @@ module Internal
       folders.map { |folder| "#{folder}/#{name}" }.find { |path| Files.regular?(path) } || name
     end
 
+    def start_tiers(script, options)
+      return Recording.start(@profile) if @profile
+
+      NativeCache.start(script.text, options) if @settings.fetch("jit") { !switched_on?("PYROPE_DISABLE_JIT") }
+    rescue SystemCallError, ArgumentError => error
+      abort("#{RUBY_ENGINE}: cannot record a profile: #{error.message}")
+    end
+
+    def switched_on?(variable) = !["", "0", "false"].include?(Primitive.sys_getenv(variable) || "")
+
     def prepare
       @settings.each { |name, value| apply(name, value) } unless @settings.empty?
-      Compiler.joke = true if (joke = Primitive.sys_getenv("PYROPE_JOKE")) && !["", "0", "false"].include?(joke)
+      Compiler.joke = true if switched_on?("PYROPE_JOKE")
       unless @directories.empty?
         LoadPath::LIST.unshift(*@directories.map { |directory| Paths.expand(directory) })
       end
@@ -218,12 +231,14 @@ module Internal
       when "--debug" then debug
       when "--backtrace-limit" then @settings[:backtrace_limit] = backtrace_limit(value.empty? ? words.shift : value)
       when "--joke" then Compiler.joke = true
+      when "--record-profile" then @profile = value.empty? ? words.shift || missing_value("-record-profile") : value
+      when "--jit" then @settings["jit"] = true
       when "--dump" then dump_option(value)
       when "--encoding" then encoding_option(name, value.empty? ? words.shift || missing_value("-encoding") : value)
       when "--external-encoding" then set_encoding(:external, value.empty? ? words.shift : value)
       when "--internal-encoding" then set_encoding(:internal, value.empty? ? words.shift : value)
       when "--enable", "--disable" then features(value.empty? ? words.shift || "" : value, name == "--enable")
-      when "--parser", "--jit", "--yjit", "--zjit", "--debug-frozen-string-literal" then nil
+      when "--parser", "--yjit", "--zjit", "--debug-frozen-string-literal" then nil
       else
         return features(name.split("-", 4).last, name.start_with?("--e")) if name.start_with?("--enable-", "--disable-")
 
@@ -286,6 +301,9 @@ module Internal
         -v               Print the version, and turn warnings on.
         -w, -W[level]    Turn warnings on, or set their level or a :category.
         -x[directory]    Skip the text before the #!ruby line.
+        --disable-jit    Stay on the VM, and leave the cache of native code alone.
+        --record-profile file
+                         Write what the program does to a profile, for `pyrope build --profile`.
         --dump=insns     List the bytecode.
         --version        Print the version.
     TEXT

@@ -14,6 +14,8 @@ module Internal
       Primitive.constant_store(Object, :DATA, file)
     end
 
+    attr_reader :text
+
     def initialize(lines, path)
       Program.script = @path = path
       @is_file = lines.nil? && path != "-"

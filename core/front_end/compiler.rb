@@ -18,10 +18,11 @@ module Internal
       attr_writer :frozen_string_literal, :joke
     end
 
-    def self.file(source, path) = cached(source, path, "file") { job(path, 1, "") }
+    def self.file(source, path) = Origins.file(cached(source, path, "file") { job(path, 1, "") }, source)
 
     def self.script(source, path, flags, encoding)
-      cached(source, path, "#{flags} #{encoding}") { job(path, 1, encoding).as_main_script(flags) }
+      code = cached(source, path, "#{flags} #{encoding}") { job(path, 1, encoding).as_main_script(flags) }
+      Origins.file(code, source)
     end
 
     # Inline C needs the job itself, and a binary keeps no cache.
@@ -36,12 +37,15 @@ module Internal
     def self.image(source, path, is_core) = compile(is_core ? job(path, 1, "").as_core : job(path, 1, ""), source, path)
 
     # For `eval` inside the environment `outer`.
-    def self.text(source, path, line, outer)
+    def self.text(source, path, line, outer, lexical)
       encoding = Primitive.string_encoding(source)
       raise ArgumentError, "ASCII incompatible encoding" unless Primitive.encoding_extends_ascii(encoding)
 
       name = encoding == Encodings::UTF_8 ? "" : Primitive.encoding_name(encoding)
-      run(job(path, line, name).as_eval(innermost_scope(outer)), source, path)
+      code = run(job(path, line, name).as_eval(innermost_scope(outer)), source, path)
+      Origins.evaluated(code, source, lexical) do
+        { line:, encoding: name, frozen_string_literal: @frozen_string_literal, outer: described_scopes(outer) }
+      end
     end
 
     def self.declaration(name, outer)
@@ -90,15 +94,22 @@ module Internal
       return if environment.nil?
 
       code = Evaluation.code_of(environment)
-      @scopes[code] ||= new_scope(code, scope_of(Evaluation.outer_of(environment)))
+      @scopes[code] ||= FrontEnd::Entry_RunningScope.new(*scope_parts(code), scope_of(Evaluation.outer_of(environment)))
     end
 
-    def self.new_scope(code, outer)
+    def self.scope_parts(code)
       kind, _name, _line, flags, *counts = Primitive.code_describe(code)
       names = Primitive.code_local_names(code)
       index = -1
       names[index] = bytes(Primitive.symbol_name(names[index])) while (index += 1) < names.size
-      FrontEnd::Entry_RunningScope.new(kind, flags, counts, names, outer)
+      [kind, flags, counts, names]
+    end
+
+    def self.described_scopes(environment)
+      return [] if environment.nil?
+
+      kind, flags, counts, names = scope_parts(Evaluation.code_of(environment))
+      [{ kind:, flags:, counts:, names: }, *described_scopes(Evaluation.outer_of(environment))]
     end
   end
 end

@@ -5,7 +5,7 @@ module Internal
     def self.load(image, path)
       raise LoadError, "#{path} has inline C, so it must be built into the program" if Embedded.any?
 
-      command = [{ "PYTHONPATH" => "#{Installation.folder}/../.." }, python, "-P", "-m", "pyrope.inline_c", path]
+      command = [*Installation.python_module("pyrope.inline_c"), path]
       status = nil
       # The thread keeps the program's own `$?` as it was.
       output = Thread.new { exchange(command, image).tap { status = $? } }.value
@@ -21,12 +21,6 @@ module Internal
         compiler.close_write
         compiler.read.force_encoding(Encoding::UTF_8)
       end
-    end
-
-    # That of the environment that Pyrope is installed in, or of its checkout.
-    def self.python
-      candidates = ["../../../../../bin/python3", "../../../.venv/bin/python3"]
-      candidates.map { "#{Installation.folder}/#{it}" }.find { File.executable?(it) } || "python3"
     end
   end
 end

@@ -16,6 +16,14 @@ module Internal
       Files.regular?(path) ? path : "pyrope"
     end
 
+    # The environment and the command that run one of the package's modules. The Python is that of the environment
+    # that Pyrope is installed in, or of its checkout.
+    def self.python_module(name)
+      candidates = ["../../../../../bin/python3", "../../../.venv/bin/python3"].map { "#{folder}/#{it}" }
+      python = candidates.find { File.executable?(it) } || "python3"
+      [{ "PYTHONPATH" => "#{folder}/../.." }, python, "-P", "-m", name]
+    end
+
     def self.gem_homes
       homes = [ENV["GEM_HOME"], *ENV["GEM_PATH"]&.split(":"), "#{folder}/lib/ruby/gems/4.0.0"]
       homes.reject { |home| home.nil? || home.empty? }

@@ -135,17 +135,25 @@ Array *heap_totals(void) {
   return array_from(figures, sizeof figures / sizeof(VALUE));
 }
 
-Array *heap_objects(void) {
+void heap_each_object(void (*visit)(VALUE object, void *state), void *state) {
   heap_collect(false);
   bool was_disabled = heap_disable(true);
-  Array *objects = array_new(0);
   for (Page *page = heap_pages; page < heap_pages + heap_page_count; page++) {
     if ((page->state != PAGE_SMALL && page->state != PAGE_LARGE) || page->contents != CONTENTS_OBJECTS) continue;
     for (size_t index = 0; index < page->cell_count; index++) {
-      if (bit_is_set(page->marks, index)) array_push(objects, (VALUE)page_memory(page) + index * page->cell_size);
+      if (bit_is_set(page->marks, index)) visit((VALUE)page_memory(page) + index * page->cell_size, state);
     }
   }
   heap_disable(was_disabled);
+}
+
+static void list_object(VALUE object, void *list) {
+  if (object != (VALUE)list) array_push(list, object);
+}
+
+Array *heap_objects(void) {
+  Array *objects = array_new(0);
+  heap_each_object(list_object, objects);
   return objects;
 }
 

@@ -137,3 +137,4 @@ PRIMITIVE(allocates, result.elements = long) Array *heap_totals(void);
 
 /* Every object that the last collection left, or that was made since; the runtime's own included. */
 PRIMITIVE(allocates) Array *heap_objects(void);
+void heap_each_object(void (*visit)(VALUE object, void *state), void *state);

@@ -194,6 +194,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
   case TYPE_CODE: {
     const Code *code = (Code *)object;
     heap_mark_buffer(code->linked);
+    heap_mark_buffer(code->observations);
     MARK(code->unit);
     MARK(code->literals);
     MARK(code->cached);
@@ -204,6 +205,8 @@ static ALWAYS_INLINE void trace(VALUE object) {
     heap_mark_buffer(((Unit *)object)->image);
     MARK(((Unit *)object)->codes);
     mark(((Unit *)object)->path);
+    mark(((Unit *)object)->origin);
+    mark(((Unit *)object)->lexical);
     break;
   case TYPE_LEXICAL:
     mark(((Lexical *)object)->module);

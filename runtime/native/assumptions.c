@@ -5,6 +5,7 @@
 #include "native/native.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
+#include "vm/units.h"
 
 enum { UNVERIFIED, HOLDS, BROKEN_FOR_GOOD };
 
@@ -35,6 +36,7 @@ static bool method_holds(const NativeProgram *native, const Assumption *assumed,
 static Lexical *scope_of(Code *code, bool *is_ambiguous) {
   VALUE parent = code_parent(code);
   long kind = code_signature(code).kind;
+  if (kind == KIND_EVAL) return (*is_ambiguous |= !is_heap(code->unit->lexical)) ? NULL : (Lexical *)code->unit->lexical;
   if (kind != KIND_CLASS_BODY && kind != KIND_FILE) return scope_of((Code *)parent, is_ambiguous);
   *is_ambiguous |= code->owner == FALSE_VALUE;
   if (!is_module(code->owner)) return NULL;
@@ -66,11 +68,11 @@ static bool constant_holds(const Assumption *assumed, VALUE *link) {
   return true;
 }
 
-static bool layout_holds(uint32_t class_id) {
+static bool layout_holds(const NativeProgram *native, uint32_t class_id) {
   Module *klass = class_table[class_id];
   if (!klass) return true;
   class_lay_out(klass);
-  const PredictedClass *predicted = native_class_with_id(class_id);
+  const PredictedClass *predicted = native_class_in(native, class_id);
   if (klass->instance_type != TYPE_OBJECT || !predicted || (klass->capacity != predicted->slot_count && class_id != CLASS_Main)) return false;
   for (uint32_t slot = 0; slot < predicted->slot_count; slot++) {
     if (table_get(klass->slots, predicted->slots[slot]) != box_fixnum(slot)) return false;
@@ -87,7 +89,7 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
     *link = *link ?: UNDEFINED;
     return constant_holds(assumed, link);
   case ASSUME_LAYOUT:
-    return layout_holds(assumed->class_id);
+    return layout_holds(native, assumed->class_id);
   case ASSUME_ANCESTOR: {
     Module *klass = class_table[assumed->class_id], *ancestor = class_table[assumed->other];
     return !klass || !ancestor || module_inherits(klass, ancestor) == (assumed->value != 0);
@@ -98,13 +100,13 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
     *link = (VALUE)referenced_code(assumed->code);
     return true;
   case LINK_STRING: {
-    Unit *unit = embedded_unit(assumed->code.unit);
+    Unit *unit = numbered_unit(assumed->code.unit);
     Text text = unit_text(unit, assumed->other), encoding = unit_text(unit, assumed->value);
     *link = *link ?: (VALUE)string_intern(text.bytes, text.length, encoding_named(encoding.bytes, encoding.length));
     return true;
   }
   case LINK_BIGNUM: {
-    Text digits = unit_text(embedded_unit(assumed->code.unit), assumed->other);
+    Text digits = unit_text(numbered_unit(assumed->code.unit), assumed->other);
     *link = *link ?: integer_from_hex(digits.bytes, digits.length);
     return true;
   }
@@ -118,6 +120,8 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
 static bool check(const NativeProgram *native, int index) {
   const Assumption *assumed = &native->assumptions[index];
   if (assumed->name) symbol_entry(assumed->name)->flags |= SYMBOL_ASSUMED;
+  bool reads_its_unit = assumed->code.unit >= 0 && assumed->kind != ASSUME_METHOD;
+  if (reads_its_unit && !numbered_unit(assumed->code.unit)) return false;
   bool result = holds(native, assumed, &native->links[index]);
   write_barrier_all(native_links_holder);
   /* Running code keeps a constant's value in registers, so its link must never change. */
@@ -161,6 +165,22 @@ void native_recheck(Symbol name) {
     }
     if (!all_hold) invalidate_dependents(native);
   }
+}
+
+void native_retire(const NativeProgram *native) {
+  native_changes++;
+  for (NativeFunction *function = native->functions; function < native->functions + native->function_count; function++) {
+    function->is_valid = false;
+    function->is_retired = true;
+  }
+}
+
+void native_scope_copied(Code *code) {
+  while (code_signature(code).kind == KIND_METHOD || code_signature(code).kind == KIND_BLOCK) code = (Code *)code_parent(code);
+  if (code_is_core(code)) return;
+  if (code_signature(code).kind == KIND_EVAL) code->unit->lexical = FALSE_VALUE;
+  else code->owner = FALSE_VALUE;
+  native_recheck(NIL);
 }
 
 void native_scope_entered(Code *body, const Lexical *lexical) {

@@ -3,7 +3,10 @@
 
 #include "native/exit_counts.h"
 #include "native/support.h"
+#include "profile/observations.h"
+#include "tiering/sampler.h"
 #include "vm/image.h"
+#include "vm/units.h"
 
 VALUE native_boxed_result;
 
@@ -110,6 +113,15 @@ static void add_frame(Exit *exit) {
   frame->replacement = next_value(exit);
 }
 
+/* It counts against the user's instruction, though it may have come from core code that was inlined there. */
+static void note_misprediction(const Exit *exit) {
+  if (!units_are_tracked) return;
+  sampler_note_exit();
+  const RebuiltFrame *frame = &exit->frames[exit->frame_count - 1];
+  while (frame >= exit->frames && code_is_core(frame->environment->callee->code)) frame--;
+  if (frame >= exit->frames) observe_exit(frame->environment->callee->code, frame->instruction);
+}
+
 static void run_script(Exit *exit, NativeFunction *function, const char *script, const VALUE *live) {
   VALUE result = native_boxed_result;
   *exit = (Exit){.cursor = (const uint8_t *)script, .live = live, .links = function->program->links, .made = array_new(ARRAY_INLINE_LIMIT)};
@@ -136,6 +148,7 @@ static void run_script(Exit *exit, NativeFunction *function, const char *script,
   const RebuiltFrame *innermost = &exit->frames[exit->frame_count - 1];
   bool is_unwinding = exit->resumption == RESUME_AFTER && exit->result == UNWIND;
   bool is_misprediction = !is_unwinding && exit->resumption != RESUME_INTERRUPTED && exit->resumption != RESUME_PLANNED;
+  if (is_misprediction) note_misprediction(exit);
   exit_count(function, script, is_unwinding ? "unwinding" : reason, innermost->environment->callee->code, innermost->instruction, is_misprediction);
 }
 

@@ -34,13 +34,22 @@ typedef struct NativeEntry {
   void *function;
 } NativeEntry;
 
-/* A class whose id and layout were chosen at build time. The first module to be given this name takes them. */
+/* A class whose id and layout were chosen at build time. The first module to fit the description takes them. */
 typedef struct PredictedClass {
   const char *path;
   uint32_t id; /* its singleton class's is the next */
+  uint32_t kind;
+  uint32_t base; /* its nearest built-in superclass; or for an object's singleton class, which has no path, the class */
   uint32_t slot_count;
   const Symbol *slots;
 } PredictedClass;
+
+/* A unit that is compiled at run time, and that native code was made for. */
+typedef struct AwaitedUnit {
+  int32_t number;
+  uint32_t size;
+  const uint8_t *image;
+} AwaitedUnit;
 
 typedef enum AssumptionKind {
   /* A call of `name` on `class_id`, or the `super` from the method of assumption `other`, reaches a method of this
@@ -84,7 +93,7 @@ typedef struct NativeFunction {
 
 struct NativeProgram {
   const NativeProgram *base; /* whose symbols and classes it goes on from; NULL for the first */
-  /* Interned first, so that their values are known at build time. Each is its length, as in an image, then its bytes. */
+  /* Their values are known at build time. Each is its number and its length, as in an image, then its bytes. */
   const char *symbols;
   int symbol_count;
   const NativeEntry *entries; /* sorted */
@@ -98,13 +107,29 @@ struct NativeProgram {
   NativeFunction *functions;
   int function_count;
   const char *const *reasons; /* for exits */
+  const AwaitedUnit *awaited;
+  int awaited_count;
+  bool keeps_all_locals; /* even those that only a Binding could read */
 };
 
-/* The tiers of the core's native code and then the program's, ended by NULL. */
+/* The tiers of the core's native code, then the program's, then what was loaded; ended by NULL. */
 extern const NativeProgram *native_programs[];
 #define EACH_PROGRAM(name) for (const NativeProgram *const *each_ = native_programs, *name; (name = *each_); each_++)
 
-/* Marks the links, so it needs the write barrier when one changes. */
+extern int native_loaded_count;
+
+const NativeProgram *newest_native_program(void);
+
+/* Loading: each of these may refuse. Then `native_add` puts it in the place of what was loaded before. */
+bool native_has_room(void);
+bool native_symbols_place(const NativeProgram *native);
+bool classes_place(const NativeProgram *native);
+void native_add(const NativeProgram *native);
+
+/* None of its functions is entered again, and those that are running exit. */
+void native_retire(const NativeProgram *native);
+
+/* Marks the links and the predicted classes, so it needs the write barrier when one changes. */
 extern Foreign *native_links_holder;
 
 /* Counts the changes after which running native code must look again at what it knew. */
@@ -114,9 +139,12 @@ void native_boot(void);
 Entry native_entry(int32_t unit, int32_t index);
 NativeLoop native_loop_entry(const Code *code, long instruction);
 
-/* The prediction for a class with this name, or NULL. */
-const PredictedClass *native_class_named(const char *path, long length);
-const PredictedClass *native_class_with_id(uint32_t id);
+bool is_predicted_as(const Module *module, const PredictedClass *predicted);
+
+/* These give NULL if there is no such prediction. */
+const PredictedClass *native_class_for(const Module *module);
+const PredictedClass *native_class_in(const NativeProgram *native, uint32_t id);
+static inline const PredictedClass *native_class_with_id(uint32_t id) { return native_class_in(newest_native_program(), id); }
 uint32_t native_class_id_limit(void);
 
 /* Call this after changing a method or a constant of this name; or with nil, after any other change to a class. */
@@ -124,6 +152,9 @@ void native_recheck(Symbol name);
 
 /* Call this before running a file's or a class's body. */
 void native_scope_entered(Code *body, const Lexical *lexical);
+
+/* Call this when a method with this code is given another lexical scope. */
+void native_scope_copied(Code *code);
 
 /* Not COLD, though it is rare: gcc would take all the code after the test below for cold too. */
 bool native_verify(NativeFunction *function);

@@ -19,23 +19,31 @@ static void grow_table(uint32_t capacity) {
   table_capacity = capacity;
 }
 
+/* Ids go in pairs, as native code expects: the second is for the singleton class of the first's module. */
+static bool is_first_of_pair(uint32_t id) { return id >= FIRST_PREDICTED_CLASS && (id - FIRST_PREDICTED_CLASS) % 2 == 0; }
+
+long class_ids_reserve(long pair_count) {
+  id_limit += 2 * pair_count;
+  if (id_limit > table_capacity) grow_table(2 * id_limit);
+  return id_limit - 2 * pair_count;
+}
+
 static uint32_t take_id(void) {
-  if (free_ids.length == 0 && id_limit == table_capacity) grow_table(2 * table_capacity);
-  uint32_t id = free_ids.length ? free_ids.items[--free_ids.length] : id_limit++;
+  uint32_t id = free_ids.length ? free_ids.items[--free_ids.length] : (VALUE)class_ids_reserve(1);
   vector_push(&young_ids, id);
   return id;
 }
 
 static void sweep_id(uint32_t id) {
   if (!class_table[id] || heap_survives((VALUE)class_table[id])) return;
-  if (class_table[id]->is_searched) caches_invalidate();
-  class_table[id] = NULL;
+  if (class_table[id]->is_searched || (class_table[id + 1] && class_table[id + 1]->is_searched)) caches_invalidate();
+  class_table[id] = class_table[id + 1] = NULL;
   vector_push(&free_ids, id);
 }
 
 static void sweep_class_table(bool full) {
   for (size_t index = 0; index < young_ids.length; index++) sweep_id(young_ids.items[index]);
-  for (uint32_t id = first_collectable_class; full && id < id_limit; id++) sweep_id(id);
+  for (uint32_t id = first_collectable_class; full && id < id_limit; id += 2) sweep_id(id);
   young_ids.length = 0;
 }
 
@@ -69,13 +77,20 @@ static Module *attach_singleton(VALUE object, uint32_t id, Module *superclass) {
 
 static bool has_own_singleton(VALUE object) { return dispatch_class(object)->attached == object; }
 
+static void claim_predicted_ids(Module *module);
+
 /* A class's singleton class inherits from its superclass's. */
 static Module *ensure_singleton(VALUE object) {
   if (has_own_singleton(object)) return dispatch_class(object);
   native_changes++;
-  VALUE superclass = is_class(object) ? ((Module *)object)->superclass : NIL;
-  if (superclass != NIL) return attach_singleton(object, CLASS_None, ensure_singleton(superclass));
-  return attach_singleton(object, CLASS_None, dispatch_class(object));
+  if (!is_module(object)) {
+    Module *singleton = attach_singleton(object, CLASS_None, dispatch_class(object));
+    if (((Module *)singleton->superclass)->is_predicted) claim_predicted_ids(singleton);
+    return singleton;
+  }
+  const Module *module = (Module *)object;
+  Module *superclass = module->superclass == NIL ? dispatch_class(object) : ensure_singleton(module->superclass);
+  return attach_singleton(object, is_first_of_pair(module->id) ? module->id + 1 : CLASS_None, superclass);
 }
 
 Module *singleton_class(Frame *frame, VALUE value) {
@@ -97,23 +112,60 @@ Module *module_new(Module *klass) { return module_allocate(CLASS_None, klass->id
 
 static void change_id(Module *module, uint32_t id) {
   class_table[module->id] = NULL;
-  vector_push(&free_ids, module->id);
   class_table[module->id = id] = module;
+  if (module->attached != NIL) header_of(module->attached)->class_id = id;
 }
 
-/* A module can still change its id as long as no object carries that. */
+static void mark_predicted(Module *module) {
+  module->is_predicted = ensure_singleton((VALUE)module)->is_predicted = true;
+  write_barrier_all(native_links_holder);
+}
+
+/* A module can still change its id as long as no object carries that, but the one of a new singleton class. */
 static void claim_predicted_ids(Module *module) {
-  const String *name = (String *)module->name;
-  const PredictedClass *predicted = native_class_named(name->bytes, name->length);
-  if (!predicted || class_table[predicted->id] || module->is_instantiated || module->slots ||
-      module->id < first_collectable_class)
-    return;
+  bool is_settled = module->is_predicted || module->id < first_collectable_class || module->is_instantiated ||
+                    (module->slots && module->kind != MODULE_SINGLETON);
+  const PredictedClass *predicted = is_settled || !is_first_of_pair(module->id) ? NULL : native_class_for(module);
+  if (!predicted || class_table[predicted->id]) return;
   Module *singleton = ensure_singleton((VALUE)module);
+  vector_push(&free_ids, module->id);
   change_id(module, predicted->id);
   change_id(singleton, predicted->id + 1);
-  module->header.class_id = singleton->id;
+  mark_predicted(module);
   caches_invalidate();
   native_recheck(NIL);
+}
+
+static void reserve_id(uint32_t id) {
+  while (id_limit <= id) vector_push(&free_ids, class_ids_reserve(1));
+  for (size_t index = 0; index < free_ids.length; index++) {
+    if (free_ids.items[index] == id) free_ids.items[index] = free_ids.items[--free_ids.length];
+  }
+}
+
+/* The top level's variables are assigned by no method, so `main` has spare slots, which are named as they are used. */
+static void name_main_slots(const PredictedClass *predicted) {
+  Hash *slots = class_table[CLASS_Main]->slots;
+  for (uint32_t slot = 0; slot < predicted->slot_count; slot++) {
+    if (slots->size == slot && table_get(slots, predicted->slots[slot]) == UNDEFINED)
+      table_set(slots, predicted->slots[slot], box_fixnum(slot));
+  }
+}
+
+bool classes_place(const NativeProgram *native) {
+  const PredictedClass *end = native->classes + native->class_count;
+  for (const PredictedClass *predicted = native->classes; predicted < end; predicted++) {
+    const Module *present = predicted->id < id_limit ? class_table[predicted->id] : NULL;
+    if (present && predicted->id != CLASS_Main && !is_predicted_as(present, predicted)) return false;
+  }
+  bool was_disabled = heap_disable(true);
+  for (const PredictedClass *predicted = native->classes; predicted < end; predicted++) {
+    if (predicted->id == CLASS_Main) name_main_slots(predicted);
+    else if (predicted->id < id_limit && class_table[predicted->id]) mark_predicted(class_table[predicted->id]);
+    else reserve_id(predicted->id);
+  }
+  heap_disable(was_disabled);
+  return true;
 }
 
 void class_name_assigned(Module *module, Module *scope, Symbol name) {
@@ -152,7 +204,7 @@ void module_set_chain(Module *module, Array *chain) {
     constant_epoch += ((Module *)chain->items[index])->constants->size > 0;
   if (module->is_searched) caches_invalidate();
   if (has_booted) fast_paths_ancestors_changed(module);
-  if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class) native_recheck(NIL);
+  if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class || module->is_predicted) native_recheck(NIL);
 }
 
 VALUE allocate(Frame *frame, Module *klass) {
@@ -235,7 +287,6 @@ static void make_internal_modules(void) {
   constant_store(internal, SYMBOL("Runtime"), (VALUE)runtime);
 }
 
-/* The top level's variables are assigned by no method, so `main` gets spare slots, which are named as they are used. */
 static void make_main_object(void) {
   heap_add_root(&main_object_value);
   main_object_value = (VALUE)object_new(CLASS_Object, MAIN_SLOT_COUNT);
@@ -243,8 +294,7 @@ static void make_main_object(void) {
   singleton->capacity = MAIN_SLOT_COUNT;
   singleton->slots = table_new();
   const PredictedClass *predicted = native_class_with_id(CLASS_Main);
-  for (uint32_t slot = 0; predicted && slot < predicted->slot_count; slot++)
-    table_set(singleton->slots, predicted->slots[slot], box_fixnum(slot));
+  if (predicted) name_main_slots(predicted);
 }
 
 void classes_boot(void) {

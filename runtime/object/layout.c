@@ -9,6 +9,17 @@ void class_declare_slot(Module *klass, Symbol name) {
   array_push(klass->declared_slots, name);
 }
 
+/* Nil if it declares none. */
+PRIMITIVE(reads) VALUE class_declared_slots(Module *klass) { return (VALUE)klass->declared_slots ?: NIL; }
+
+/* In order; nil until its layout is fixed. */
+PRIMITIVE(allocates) VALUE class_slots(Module *klass) {
+  if (!klass->slots) return NIL;
+  Array *names = array_new(klass->slots->size);
+  HASH_EACH(klass->slots, entry) array_push(names, entry->key);
+  return (VALUE)names;
+}
+
 static void add_declared(const Module *klass, Hash *names) {
   if (klass->superclass != NIL) add_declared((Module *)klass->superclass, names);
   for (long index = 0; klass->declared_slots && index < klass->declared_slots->length; index++)

@@ -1,4 +1,5 @@
 /* The kinds of Method. */
+#include "native/native.h"
 #include "pyrope.h"
 
 Method *method_new(Module *owner, Symbol name, MethodKind kind, Entry entry, long visibility) {
@@ -130,6 +131,7 @@ PRIMITIVE(allocates) Method *method_transplant(Method *method, Module *source, M
   if (method->kind == METHOD_RUBY && lexical->module == (VALUE)source) {
     lexical = lexical_copy(lexical);
     lexical->module = (VALUE)target;
+    native_scope_copied(method->callable.code);
   }
   return method_with_scope(method, target, lexical);
 }

@@ -13,7 +13,8 @@ struct Module {
   uint8_t instance_type;
   bool has_permanent_name;
   bool is_instantiated;
-  bool is_searched; /* a method cache may depend on it */
+  bool is_searched;  /* a method cache may depend on it */
+  bool is_predicted; /* native code knows it by its id, so it is never collected */
   VALUE superclass; /* or nil */
   Array *chain;     /* its own part of the ancestors: prepended modules, itself, included modules */
   Hash *methods;    /* Symbol => Method */
@@ -72,6 +73,9 @@ extern VALUE main_object_value;
 
 void classes_boot(void);
 
+/* Sets ids aside that only native code's classes get, and returns the first. */
+long class_ids_reserve(long pair_count);
+
 /* Invalidates every cache of a method or a slot. */
 void caches_invalidate(void);
 
@@ -113,6 +117,7 @@ PRIMITIVE(reads)
 static inline bool is_class(VALUE value) { return is_module(value) && ((Module *)value)->kind != MODULE_MODULE; }
 PRIMITIVE(reads) static inline bool is_singleton_class(Module *module) { return module->kind == MODULE_SINGLETON; }
 PRIMITIVE(reads) static inline VALUE module_superclass(Module *module) { return module->superclass; }
+PRIMITIVE(reads) static inline long module_id(Module *module) { return module->id; }
 PRIMITIVE(reads) static inline VALUE module_name(Module *module) { return module->name; }
 PRIMITIVE(reads) static inline VALUE module_attached(Module *module) { return module->attached; }
 /* The tables themselves: read them, but change them only through the primitives that tell the caches. */

@@ -70,12 +70,21 @@ static int canonical_encoding(const char *bytes, long length, int encoding) {
   return ENCODING_US_ASCII;
 }
 
+/* One that was freed may have been placed since. */
+static uint32_t take_number(void) {
+  while (free_numbers.length) {
+    uint32_t number = free_numbers.items[--free_numbers.length];
+    if (states[number] == FREE) return number;
+  }
+  return symbol_count++;
+}
+
 static inline Symbol intern(const char *bytes, long length, int encoding, State state) {
   if (symbol_count == symbol_capacity) grow();
   encoding = canonical_encoding(bytes, length, encoding);
   uint32_t *bucket = bucket_for(bytes, length, encoding);
   if (!*bucket) {
-    uint32_t number = free_numbers.length ? free_numbers.items[--free_numbers.length] : symbol_count++;
+    uint32_t number = take_number();
     bytes = state == PINNED ? keep_bytes(bytes, length) : memcpy(checked_realloc(NULL, length + 1), bytes, length);
     symbol_table[number] = (SymbolEntry){.bytes = bytes, .length = length, .encoding = encoding};
     states[number] = state;
@@ -92,6 +101,20 @@ Symbol symbol_intern(const char *bytes, long length, int encoding) { return inte
 Symbol symbol_from_c(const char *name) { return symbol_intern(name, strlen(name), ENCODING_UTF8); }
 
 Symbol symbol_from_string(String *name) { return intern(name->bytes, name->length, string_encoding(name), LOOSE); }
+
+long symbols_reserve(long count) {
+  while (symbol_count + count >= symbol_capacity) grow();
+  memset(symbol_table + symbol_count, 0, count * sizeof *symbol_table);
+  memset(states + symbol_count, FREE, count);
+  return (symbol_count += count) - count;
+}
+
+bool symbol_place(const char *bytes, long length, uint32_t number) {
+  if (number == symbol_count && free_numbers.length == 0) return symbol_intern(bytes, length, ENCODING_UTF8) == symbol_numbered(number);
+  if (number >= symbol_count) symbols_reserve(number + 1 - symbol_count);
+  if (states[number] == FREE && !*bucket_for(bytes, length, canonical_encoding(bytes, length, ENCODING_UTF8))) vector_push(&free_numbers, number);
+  return symbol_intern(bytes, length, ENCODING_UTF8) == symbol_numbered(number);
+}
 
 void symbol_pin(Symbol symbol) { states[symbol >> 8] = PINNED; }
 
@@ -147,6 +170,16 @@ bool is_hidden_name(Symbol symbol) {
   const SymbolEntry *entry = symbol_entry(symbol);
   uint32_t start = entry->length > 0 && entry->bytes[0] == '@';
   return entry->length > start + 1 && entry->bytes[start] == '%';
+}
+
+Array *symbols_by_number(void) {
+  Array *names = array_new(symbol_count);
+  for (uint32_t number = 0; number < symbol_count; number++) {
+    const SymbolEntry *entry = &symbol_table[number];
+    bool is_listed = states[number] == PINNED && (entry->encoding == ENCODING_US_ASCII || entry->encoding == ENCODING_UTF8);
+    array_push(names, is_listed ? symbol_numbered(number) : NIL);
+  }
+  return names;
 }
 
 Array *symbol_all(void) {

@@ -26,6 +26,11 @@ static inline SymbolEntry *symbol_entry(Symbol symbol) { return &symbol_table[sy
 Symbol symbol_intern(const char *bytes, long length, int encoding);
 Symbol symbol_from_c(const char *name);
 
+/* Interns it under this number. False if the name or the number is taken otherwise. */
+bool symbol_place(const char *bytes, long length, uint32_t number);
+/* Sets numbers aside that only `symbol_place` gives out, and returns the first. */
+long symbols_reserve(long count);
+
 #define SYMBOL(literal) \
   ({ \
     static Symbol symbol_; \
@@ -40,3 +45,5 @@ PRIMITIVE(pure) String *symbol_name(Symbol symbol);
 /* Whether it is one of the core's `%name` or `@%name`. */
 PRIMITIVE(pure) bool is_hidden_name(Symbol symbol);
 PRIMITIVE(allocates, result.elements = Symbol) Array *symbol_all(void);
+/* With nil for those that native code cannot count on. */
+PRIMITIVE(allocates) Array *symbols_by_number(void);

@@ -5,27 +5,19 @@
 #include "native/native.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
+#include "vm/units.h"
 
 bool has_booted;
 int process_argc;
 char **process_argv;
 
-static Array *units;
 static bool *has_run;
-
-Unit *embedded_unit(long number) {
-  if (units->items[number] == NIL) {
-    const EmbeddedUnit *unit = number < core_unit_count ? &core_units[number] : &program.units[number - core_unit_count];
-    array_set(units, number, (VALUE)unit_new(unit->image, number));
-  }
-  return (Unit *)units->items[number];
-}
 
 static VALUE run_core_unit(Frame *frame, long number) {
   has_run[number] = true;
   Lexical *lexical = lexical_top_level();
   lexical->is_core = true;
-  return environment_run(frame, environment_new(unit_code(embedded_unit(number), 0), main_object(), lexical, NIL));
+  return environment_run(frame, environment_new(unit_code(numbered_unit(number), 0), main_object(), lexical, NIL));
 }
 
 typedef struct Autoload {
@@ -97,9 +89,7 @@ static void register_autoloads(void) {
 bool boot(Frame *root) {
   vm_boot();
   hashes_boot();
-  heap_add_root(&units);
-  units = array_new(core_unit_count + program.unit_count);
-  array_resize(units, core_unit_count + program.unit_count);
+  units_boot();
   has_run = checked_calloc(core_unit_count + 1, sizeof *has_run);
   native_boot();
   classes_boot();
@@ -114,7 +104,7 @@ bool boot(Frame *root) {
 
 Array *program_codes(void) {
   Array *codes = array_new(program.unit_count);
-  for (long index = 0; index < program.unit_count; index++) array_push(codes, (VALUE)unit_code(embedded_unit(core_unit_count + index), 0));
+  for (long index = 0; index < program.unit_count; index++) array_push(codes, (VALUE)unit_code(numbered_unit(core_unit_count + index), 0));
   return codes;
 }
 

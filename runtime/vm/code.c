@@ -18,6 +18,7 @@ Unit *unit_new(const uint8_t *image, int32_t number) {
   unit->flags = image_word(image, IMAGE_FLAGS);
   unit->number = number;
   unit->image = image;
+  unit->origin = unit->lexical = NIL;
   Array *codes = array_new(image_word(image, IMAGE_CODE_COUNT));
   array_resize(codes, image_word(image, IMAGE_CODE_COUNT));
   store_reference(unit, (VALUE *)&unit->codes, (VALUE)codes);
@@ -40,7 +41,9 @@ Code *unit_code(Unit *unit, long index) {
 Code *code_load(String *image) {
   uint8_t *bytes = allocate_bytes(image->length);
   memcpy(bytes, image->bytes, image->length);
-  return unit_code(unit_new(bytes, -1), 0);
+  Unit *unit = unit_new(bytes, -1);
+  unit->size = image->length;
+  return unit_code(unit, 0);
 }
 
 Signature code_signature(const Code *code) {

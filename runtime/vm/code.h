@@ -20,10 +20,14 @@ typedef struct Text {
 struct Unit {
   Header header;
   uint32_t flags;
-  int32_t number; /* among the embedded units, as native code refers to it; -1 for one compiled at run time */
+  int32_t number; /* as native code refers to it, or -1: see units.h */
+  uint32_t size;  /* of the image, for a unit that is compiled at run time */
+  bool is_kept;
   const uint8_t *image;
   Array *codes;
-  VALUE path; /* a frozen String */
+  VALUE path;    /* a frozen String */
+  VALUE origin;  /* what the core notes of its source, or nil */
+  VALUE lexical; /* of an `eval`, its scope, or false once its methods have been copied to another. Otherwise nil. */
 };
 
 typedef struct Handler {
@@ -64,6 +68,8 @@ static inline const char *linked_instructions(const Linked *linked) { return (co
 
 #define PLAIN_COUNT_LIMIT 16
 
+typedef struct Observations Observations;
+
 struct Code {
   Header header;
   uint32_t index;
@@ -74,6 +80,7 @@ struct Code {
   Unit *unit;
   Array *literals;
   Array *cached;
+  Observations *observations; /* NULL until it is watched */
   /* Of a method: the module that it was last defined in, for its label in backtraces. Of a class body: the module
    * that it ran for, or false if there were several. Otherwise nil. */
   VALUE owner;
@@ -84,6 +91,8 @@ Text unit_text(const Unit *unit, long index);
 Code *unit_code(Unit *unit, long index);
 
 void code_link(Code *code);
+/* Looks its Entry and its loops up again, after native code has come. */
+void code_find_native(Code *code);
 static inline Linked *code_linked(Code *code) {
   if (UNLIKELY(!code->linked)) code_link(code);
   return code->linked;

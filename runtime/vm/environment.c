@@ -31,7 +31,7 @@ Environment *environment_new(Code *code, VALUE self, Lexical *lexical, VALUE out
   callee->callable = (Callable){callee->callable.header, code->entry, code, lexical, outer == NIL ? NULL : (Environment *)outer};
   callee->self = self;
   callee->origin = NIL;
-  if (outer == NIL && code->unit->number >= 0) native_scope_entered(code, lexical);
+  if (outer == NIL) native_scope_entered(code, lexical);
   return environment_allocate(&callee->callable, self, NIL);
 }
 

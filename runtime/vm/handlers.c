@@ -47,6 +47,10 @@ static long handler_alone(const void *instruction, long opcode) {
   }
 }
 
+const void *unfused_handler(const void *instruction, long opcode) {
+  return vm_handlers[opcode == OPCODE_jump ? opcode : handler_alone(instruction, opcode)];
+}
+
 static long with_branch(long handler, long opcode) {
   return opcode == OPCODE_branch_if ? fusions[handler].with_branch_if : fusions[handler].with_branch_unless;
 }

@@ -10,5 +10,8 @@ typedef struct Window {
   uint16_t before_last_handler; /* 0 unless it does the work of the last too */
 } Window;
 
+/* One that does no other instruction's work. */
+const void *unfused_handler(const void *instruction, long opcode);
+
 /* Call this on each instruction in turn, once its operands are filled in. It may also change those before it. */
 void choose_handler(Window *window, void *instruction, long opcode);

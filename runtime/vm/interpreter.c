@@ -1,5 +1,6 @@
 /* The VM. Its handlers are generated from the instruction table; this file gives them their macros, and unwinds. */
 #include "instructions.h"
+#include "profile/observations.h"
 #include "vm/activation.h"
 #include "vm/fast_paths.h"
 #include "vm/image.h"
@@ -109,8 +110,8 @@ static ALWAYS_INLINE void copy_arguments(Environment *environment, const VALUE *
   }
 }
 
-/* The loop. Merging the handlers' dispatches would defeat the branch predictor. */
-__attribute__((noipa, optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")))
+/* The loop. Merging the handlers' dispatches would defeat the branch predictor. The sampler knows it by its section. */
+__attribute__((noipa, section("vm_loop"), optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")))
 VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   static const void *const handlers[] = {HANDLER_ADDRESSES};
   Activation outermost, *activation = &outermost;

@@ -5,8 +5,9 @@
 #include "heap/vector.h"
 #include "inline/snippets.h"
 #include "instructions.h"
+#include "profile/observations.h"
+#include "vm/decoding.h"
 #include "vm/handlers.h"
-#include "vm/image.h"
 
 static VALUE code_retain(Code *code, VALUE value) {
   if (!is_heap(value)) return value;
@@ -85,17 +86,12 @@ static ALWAYS_INLINE size_t skip_operands(const uint8_t **cursor, long opcode) {
 }
 
 void code_collect_ivars(Code *code, Hash *names) {
-  const uint8_t *cursor = code_signature(code).body;
-  for (long count = read_integer(&cursor); count > 0; count--) {
-    long opcode = read_integer(&cursor);
-    skip_integers(&cursor, 1);
-    const uint8_t *operands = cursor;
-    if (opcode == OPCODE_set_ivar) table_set(names, unit_symbol(code->unit, read_integer(&operands)), TRUE_VALUE);
-    if (opcode == OPCODE_make_block) {
-      skip_integers(&operands, 1);
-      code_collect_ivars(unit_code(code->unit, read_integer(&operands)), names);
+  for (Decoded each = decoding_start(code); decode_next(&each);) {
+    if (each.opcode == OPCODE_set_ivar) table_set(names, unit_symbol(code->unit, each.name), TRUE_VALUE);
+    if (each.opcode == OPCODE_make_block) {
+      skip_integers(&each.operands, 1);
+      code_collect_ivars(unit_code(code->unit, read_integer(&each.operands)), names);
     }
-    skip_operands(&cursor, opcode);
   }
 }
 
@@ -188,4 +184,15 @@ void code_link(Code *code) {
   code->plain_counts[0] = plain_counts(&signature, false);
   code->plain_counts[CALLABLE_STRICT] = plain_counts(&signature, true);
   write_barrier_all(code);
+  if (UNLIKELY(is_watching)) watch_code(code);
+}
+
+void code_find_native(Code *code) {
+  code->entry = native_entry(code->unit->number, code->index) ?: vm_enter;
+  if (!code->linked) return;
+  for (Decoded each = decoding_start(code); decode_next(&each);) {
+    void *instruction = (void *)code_instruction(code->linked, each.index);
+    if (each.opcode == OPCODE_loop) ((struct insn_loop *)instruction)->cache = native_loop_entry(code, each.index);
+    if (each.opcode == OPCODE_make_block) ((struct insn_make_block *)instruction)->cache = native_loop_entry(code, each.index);
+  }
 }

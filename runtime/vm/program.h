@@ -29,9 +29,6 @@ extern bool has_booted;
 extern int process_argc;
 extern char **process_argv;
 
-/* Units are numbered from the core's first to the program's last. */
-Unit *embedded_unit(long number);
-
 /* Makes the built-in classes and runs the core's units. False if that raised. */
 bool boot(Frame *root);
 
@@ -42,3 +39,4 @@ VALUE core_autoload(Frame *frame, Module *module, Symbol name);
 PRIMITIVE(allocates) Array *program_codes(void);
 PRIMITIVE(allocates, result.elements = String) Array *program_arguments(void);
 PRIMITIVE(pure) bool program_has_jokes(void);
+PRIMITIVE(pure) static inline bool program_has_native_code(void) { return program.unit_count > 0 && program.native; }

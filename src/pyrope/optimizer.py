@@ -12,6 +12,8 @@ from pyrope.instructions.reader import Unit
 from pyrope.passes.pipeline import run_passes
 from pyrope.predict import heat
 from pyrope.predict.predictor import Predictor
+from pyrope.profile.applying import apply
+from pyrope.profile.guidance import Guidance
 from pyrope.program import loading
 from pyrope.program.model import Program
 from pyrope.specialize.planning import Planner
@@ -37,26 +39,37 @@ class NativeProgram:
         return "\n".join(map(printer.listing, self.functions))
 
 
-def load_program(images: list[bytes]) -> Program:
+def load_program(images: list[bytes], guidance: Guidance | None = None) -> Program:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     core = [(Unit(each.image(), number), bool(each.autoload)) for number, each in enumerate(core_library.load())]
-    return loading.load(core, [Unit(image, number) for number, image in enumerate(images, len(core))])
+    units = [Unit(image, number) for number, image in enumerate(images, len(core))]
+    if not guidance:
+        return loading.load(core, units)
+    numbered = enumerate(guidance.awaited, len(core) + len(units))
+    awaited = [Unit(each.image, number if each.number is None else each.number) for number, each in numbered]
+    program = loading.load(core, units + awaited)
+    program.awaited = awaited
+    if guidance.process:
+        program.live_slots, program.observations.is_running = guidance.process.slots, True
+    for pairing in guidance.pairings:
+        apply(program, pairing)
+    return program
 
 
-def specialize(images: list[bytes], level: int) -> tuple[Predictor, list[Function]]:
+def specialize(images: list[bytes], level: int, guidance: Guidance | None = None) -> tuple[Predictor, list[Function]]:
     """What is predicted of the program, and its native functions as the builder leaves them."""
-    program = load_program(images)
+    program = load_program(images, guidance)
     program.fixed_slots = native_manifest.load().slots
     predictor = Predictor(program)
     predictor.run(guesses_everything=level >= EVERYTHING)
-    heat.estimate(predictor.roots, len(program.units))
+    heat.estimate(predictor.roots, len(program.units), program.observations)
     functions = Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING)
     return predictor, functions
 
 
-def analyze(images: list[bytes], level: int) -> tuple[Predictor, list[Function]]:
+def analyze(images: list[bytes], level: int, guidance: Guidance | None = None) -> tuple[Predictor, list[Function]]:
     """The same, after the passes."""
-    predictor, functions = specialize(images, level)
+    predictor, functions = specialize(images, level, guidance)
     run_passes(functions)
     return predictor, functions
 
@@ -68,13 +81,13 @@ def _may_repeat(image: bytes) -> bool:
     return has_loop or any(code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK) for code in codes)
 
 
-def optimize(images: list[bytes], level: int) -> NativeProgram:
-    if not any(map(_may_repeat, images)):
+def optimize(images: list[bytes], level: int, guidance: Guidance | None = None) -> NativeProgram:
+    if not any(map(_may_repeat, images)) and not (guidance and guidance.awaited):
         return NativeProgram([], [])
     gc.disable()  # nearly all that is made here lives to the end, and looking through it doubles the time
     try:
-        (predictor, functions), settled = analyze(images, level), native_manifest.load()
-        numbering = Numbering(predictor.program, "", settled)
+        (predictor, functions), settled = analyze(images, level, guidance), native_manifest.load()
+        numbering = Numbering(predictor.program, "", settled, guidance.process if guidance else None)
         return NativeProgram(functions, write_sources(numbering, functions, "native_program") if functions else [])
     finally:
         gc.enable()

@@ -5,6 +5,7 @@ import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyrope import requires
 from pyrope.cli.output import check_output, require_runtime, write_output
@@ -16,9 +17,10 @@ from pyrope.primitives import table
 from pyrope.toolchain import static_libraries
 from pyrope.toolchain.cache import digest, package_fingerprint
 from pyrope.toolchain.files import write_atomically
-from pyrope.toolchain.workshop import CFile, Workshop, open_workshop
+from pyrope.toolchain.workshop import NATIVE_FLAGS, CFile, Workshop, open_workshop
 
-NATIVE_FLAGS = ("-fstrict-aliasing",)
+if TYPE_CHECKING:
+    from pyrope.profile.guidance import Guidance
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class BuildOptions:
     embeds: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     library_path: tuple[str, ...] = ()
+    profiles: tuple[str, ...] = ()
     print_c: bool = False
     dump: str | None = None
     debug: bool = False
@@ -44,6 +47,7 @@ class Program:
     sources: list[Path]
     inline_files: list[InlineFile]
     built_in: set[str]
+    guidance: "Guidance | None"
 
 
 def build_program(options: BuildOptions) -> None:
@@ -54,7 +58,7 @@ def build_program(options: BuildOptions) -> None:
         sys.stdout.flush()
         return
     output = Path(Path(options.source).stem if options.output is None else options.output)
-    check_output(output, program.sources)
+    check_output(output, [*program.sources, *map(Path, options.profiles)])
     content = make_listing(program, options) if is_listing else make_binary(program, options)
     write_output(output, content, executable=not is_listing)
 
@@ -64,9 +68,10 @@ def read_program(options: BuildOptions) -> Program:
     load_path = [Path(folder) for folder in options.load_path]
     settings = requires.Settings(load_path, list(options.includes), list(options.embeds), options.joke)
     graph = requires.collect(Path(options.source), settings)
-    for warning in graph.warnings:
-        print(f"pyrope: warning: {warning}", file=sys.stderr)
     sources = [path for path, _ in graph.sources]
+    guidance = read_profiles(options.profiles, graph.images, sources, options.joke)
+    for warning in [*graph.warnings, *(guidance.warnings if guidance else [])]:
+        print(f"pyrope: warning: {warning}", file=sys.stderr)
     # A last image that lists the embedded files has no source.
     files = [
         InlineFile(_shortened(path), read_snippets(image)) for path, image in zip(sources, graph.images, strict=False)
@@ -74,7 +79,15 @@ def read_program(options: BuildOptions) -> Program:
     inline_files = [file for file in files if file.snippets]
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
-    return Program(graph.images, sources, inline_files, graph.built_in)
+    return Program(graph.images, sources, inline_files, graph.built_in, guidance)
+
+
+def read_profiles(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> "Guidance | None":
+    if not paths:
+        return None
+    from pyrope.profile.guidance import read_guidance
+
+    return read_guidance(paths, images, sources, joke)
 
 
 def _shortened(path: Path) -> Path:
@@ -93,7 +106,7 @@ def make_listing(program: Program, options: BuildOptions) -> bytes:
     else:
         from pyrope.optimizer import optimize
 
-        native = optimize(program.images, options.level)
+        native = optimize(program.images, options.level, program.guidance)
         text = native.readable_c() if options.print_c else native.ssa_listing()
     return text.encode(errors="surrogateescape")
 
@@ -104,7 +117,9 @@ def make_binary(program: Program, options: BuildOptions) -> bytes:
         # First, so that a mistake in the user's C is reported at once.
         inline = objects_for_binary(workshop, program.inline_files, is_optimized) if program.inline_files else []
         flags = LINK_TIME_FLAGS if inline and is_optimized else ()
-        native = native_objects(workshop, program.images, options.level, flags) if is_optimized else []
+        native = (
+            native_objects(workshop, program.images, options.level, flags, program.guidance) if is_optimized else []
+        )
         units = workshop.embed(program.images, has_native_code=bool(native), joke=options.joke)
         libraries = library_flags(options.library_path, options.libraries)
         static = static_flags(workshop, program.built_in) if options.static else []
@@ -123,9 +138,12 @@ def static_flags(workshop: Workshop, features: set[str]) -> list[str]:
     return ["-static", *functions, *archives.values()]
 
 
-def native_objects(workshop: Workshop, images: list[bytes], level: int, flags: tuple[str, ...]) -> list[Path]:
+def native_objects(
+    workshop: Workshop, images: list[bytes], level: int, flags: tuple[str, ...], guidance: "Guidance | None" = None
+) -> list[Path]:
     """A program that was built before skips the optimizer as well as the C compiler."""
-    record = workshop.cache / f"{digest(package_fingerprint(), workshop.identity, str(level), *flags, *images)}.json"
+    inputs: list[str | bytes] = [str(level), *flags, *images, *(guidance.contents if guidance else [])]
+    record = workshop.cache / f"{digest(package_fingerprint(), workshop.identity, *inputs)}.json"
     if record.exists():
         objects = [workshop.cache / name for name in json.loads(record.read_bytes())]
         if all(path.exists() for path in objects):
@@ -140,7 +158,7 @@ def native_objects(workshop: Workshop, images: list[bytes], level: int, flags: t
                 pin_lines(each.text) if workshop.debug else each.text,
                 (each.optimization, *NATIVE_FLAGS, *flags),
             )
-            for each in optimize(images, level).sources
+            for each in optimize(images, level, guidance).sources
         ]
         objects = workshop.compile_all(files, lambda done: show(f"Compiling C: {done} of {len(files)} files"))
     write_atomically(record, json.dumps([path.name for path in objects]).encode())

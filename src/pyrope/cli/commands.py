@@ -16,6 +16,9 @@ library_option = click.option("-l", "libraries", metavar="NAME", multiple=True, 
 library_path_option = click.option(
     "-L", "library_path", metavar="DIR", multiple=True, help="Look in DIR for C libraries."
 )
+profile_option = click.option(
+    "--profile", "profiles", metavar="FILE", multiple=True, help="Use what `run --record-profile FILE` saw."
+)
 joke_option = click.option("--joke", is_flag=True, envvar="PYROPE_JOKE", help="Enable the joke instructions.")
 
 
@@ -41,6 +44,7 @@ def pyrope() -> None:
 @click.option("--embed", "embeds", metavar="GLOB", multiple=True, help="Build in these data files.")
 @library_option
 @library_path_option
+@profile_option
 @click.option("-S", "print_c", is_flag=True, help="Print the generated C, and build nothing.")
 @click.option("--dump", type=click.Choice(["insns", "ssa"]), help="Print the bytecode or the SSA, and build nothing.")
 @debug_option
@@ -77,6 +81,7 @@ def ext(**options: Any) -> None:
 @click.option("--html", metavar="FILE", help="Write a page of annotated source in place of the text.")
 @click.option("-O", "level", type=click.IntRange(1, 3), default=2, metavar="LEVEL", help="As for `build`.")
 @click.option("-I", "load_path", metavar="DIR", multiple=True, help="Look in DIR for required files.")
+@profile_option
 @joke_option
 def explain(html: str | None, **options: Any) -> None:
     """Show what `build` predicts, inlines and leaves dynamic in SOURCE."""
@@ -89,8 +94,24 @@ def explain(html: str | None, **options: Any) -> None:
 @pyrope.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def run(arguments: tuple[str, ...]) -> None:
-    """Run a program on the VM. Takes the same arguments as ruby."""
+    """Run a program at once, and compile it if it gets hot. Takes the same arguments as ruby."""
     run_interpreter(list(arguments))
+
+
+@pyrope.group()
+def cache() -> None:
+    """Manage the cache of compiled code."""
+
+
+@cache.command()
+def clean() -> None:
+    """Empty the cache."""
+    import shutil
+
+    from pyrope.toolchain.cache import cache_root
+
+    for folder in cache_root().glob("*/"):
+        shutil.rmtree(folder)
 
 
 @click.command()

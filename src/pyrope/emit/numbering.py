@@ -1,5 +1,8 @@
 """The numbers that native code and the runtime agree on: of symbols, classes, assumptions and functions."""
 
+from dataclasses import dataclass
+from itertools import count
+
 from pyrope.emit import text
 from pyrope.emit.native_manifest import NativeManifest
 from pyrope.program.classes import ClassModel
@@ -10,10 +13,23 @@ from pyrope.ssa.graph import Function
 _SYMBOL_TAG = 0x24
 
 
-class Numbering:
-    """A program's symbols and classes go on from those of the core's native code."""
+@dataclass(frozen=True)
+class ProcessNumbers:
+    """What a running interpreter has settled, by name, and where the numbers start that it has set aside."""
 
-    def __init__(self, program: Program, prefix: str, settled: NativeManifest) -> None:
+    symbols: dict[str, int]
+    classes: dict[str, int]
+    slots: dict[str, list[str]]
+    spare_symbol: int
+    spare_class: int
+
+
+class Numbering:
+    """A program's symbols and classes go on from those of the core's native code, or else are a process's own."""
+
+    def __init__(
+        self, program: Program, prefix: str, settled: NativeManifest, process: ProcessNumbers | None = None
+    ) -> None:
         symbols, classes = settled.symbols, settled.classes
         self.base = settled.name
         self.program = program
@@ -33,18 +49,26 @@ class Numbering:
             program.runtime: after_hidden + 1,
             program.main: after_hidden + 3,
         }
-        self._first_free_id = max([after_hidden + 4, *(each + 2 for each in classes.values())])
+        first_free_id = max([after_hidden + 4, *(each + 2 for each in classes.values())])
+        self._process = process or ProcessNumbers({}, {}, {}, len(symbols), first_free_id)
+        self._spare_symbols, self._spare_ids = count(self._process.spare_symbol), count(self._process.spare_class, 2)
 
     def symbol(self, name: str) -> int:
         """Its value."""
-        return self.symbols.setdefault(name, len(self.symbols)) << 8 | _SYMBOL_TAG
+        if name not in self.symbols:
+            known = self._process.symbols.get(name)
+            self.symbols[name] = next(self._spare_symbols) if known is None else known
+        return self.symbols[name] << 8 | _SYMBOL_TAG
 
     def class_id(self, klass: ClassModel) -> int:
         if klass.attached:
             return self.class_id(klass.attached) + 1
         if klass in self.fixed or (klass.is_core and klass.name in self.inherited_classes):
             return self.fixed.get(klass) or self.inherited_classes[klass.name]
-        return self.classes.setdefault(klass, self._first_free_id + 2 * len(self.classes))
+        if klass not in self.classes:
+            known = self._process.classes.get(klass.name)
+            self.classes[klass] = next(self._spare_ids) if known is None or known in self.classes.values() else known
+        return self.classes[klass]
 
     def assumption(self, assumption: Assumption) -> int:
         return self.assumptions.setdefault(assumption, len(self.assumptions))

@@ -79,7 +79,20 @@ def _class_row(numbering: Numbering, klass: ClassModel) -> str:
     program = numbering.program
     slots = [] if klass.is_module else [str(numbering.symbol(name)) for name in program.slots(klass)]
     path = text.string_literal(b"" if klass is program.main else text.encoded(klass.name))
-    return f"  {{{path}, {numbering.class_id(klass)}, {len(slots)}, (const Symbol[]){{{', '.join(slots) or '0'}}}}},"
+    kind = "MODULE_MODULE" if klass.is_module else "MODULE_SINGLETON" if klass.is_singleton else "MODULE_CLASS"
+    base = klass.superclass
+    while base and not klass.is_singleton and base not in numbering.fixed:
+        base = base.superclass
+    numbers = f"{numbering.class_id(klass)}, {kind}, {numbering.class_id(base) if base else 0}, {len(slots)}"
+    return f"  {{{path}, {numbers}, (const Symbol[]){{{', '.join(slots) or '0'}}}}},"
+
+
+def _class_rows(numbering: Numbering) -> list[str]:
+    """A row may number a further class."""
+    rows: list[str] = []
+    while len(rows) < len(numbering.classes):
+        rows += [_class_row(numbering, each) for each in list(numbering.classes)[len(rows) :]]
+    return rows + [_class_row(numbering, each) for each in [numbering.program.main] if numbering.program.units]
 
 
 def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
@@ -99,12 +112,16 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
     rows: list[str] = []
     while len(rows) < len(numbering.assumptions):
         rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]
-    classes = [
-        _class_row(numbering, each)
-        for each in [*numbering.classes, *[numbering.program.main] * bool(numbering.program.units)]
-    ]
+    classes = _class_rows(numbering)
     entries = _entry_rows(numbering, functions)
-    symbols = [text.encoded(each) for each in list(numbering.symbols)[numbering.inherited_symbol_count :]]
+    own_symbols = list(numbering.symbols.items())[numbering.inherited_symbol_count :]
+    symbols = [
+        text.zigzag(number) + text.zigzag(len(text.encoded(each))) + text.encoded(each) for each, number in own_symbols
+    ]
+    awaited = [
+        f"  {{{unit.number}, {len(unit.image)}, (const uint8_t *){text.string_literal(unit.image)}}},"
+        for unit in numbering.program.awaited
+    ]
     return "\n".join(
         [
             f"extern const NativeProgram {', '.join(filter(None, [name, numbering.base]))};",
@@ -112,6 +129,7 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
             f"static uint8_t states[{len(rows) + 1}];",
             *["static const Assumption assumptions[] = {", *rows, "};"],
             *["static const PredictedClass classes[] = {", *classes, "};"],
+            *["static const AwaitedUnit awaited[] = {", *awaited, "};"],
             *["static const NativeEntry entries[] = {", *entries, "};"],
             *[
                 "static const char *const reasons[] = {",
@@ -121,9 +139,10 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
             *[f"NativeFunction {prefix}functions[] = {{", *records, "};"],
             f"const NativeProgram {name} = {{",
             f"  &{numbering.base}," if numbering.base else "  NULL,",
-            *(f"  {text.string_literal(text.zigzag(len(each)) + each)}" for each in symbols),
+            *(f"  {text.string_literal(each)}" for each in symbols),
             f'  "", {len(symbols)}, entries, {len(entries)}, classes, {len(classes)},',
             f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)}, reasons,",
+            f"  awaited, {len(awaited)}, {int(numbering.program.keeps_all_locals)},",
             "};\n",
         ]
     )

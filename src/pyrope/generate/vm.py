@@ -1,8 +1,8 @@
 """Writes the C of the VM from the instruction table: `python -m pyrope.generate.vm FOLDER`.
 
 format.h has the image's and the exit scripts' numbers, instructions.h each instruction's linked form, handlers.inc the
-body of the VM's loop, linker.inc what fills the linked forms in, and fast_paths.inc the names that are watched for
-redefinition.
+body of the VM's loop, linker.inc what fills the linked forms in, decoding.inc the operands as an image has them, and
+fast_paths.inc the names that are watched for redefinition.
 """
 
 import sys
@@ -126,6 +126,7 @@ def _variants() -> list[Variant]:
     return [
         *(_handler(definition, count) for definition in counted for count in range(vm_fast_paths.COUNTED_LIMIT)),
         Variant("do_jump_back", ["pc += ((const struct insn_jump *)pc)->target;", "goto do_loop;"]),
+        Variant("do_observe", ["goto *observe(ENVIRONMENT, pc);"]),
         *vm_fast_paths.variants(),
     ]
 
@@ -170,6 +171,15 @@ def linker() -> str:
     )
 
 
+def decoding() -> str:
+    """Each instruction's name, and the kinds of its operands as a string."""
+    operands = {each.name: "".join(f"\\{kind.value:o}" for kind in each.operands.values()) for each in INSTRUCTIONS}
+    rows = (f'  {{"{name}", "{kinds}"}},' for name, kinds in operands.items())
+    kinds = ", ".join(f"OPERAND_{kind.name} = {kind.value}" for kind in Kind)
+    table = "static const struct { const char *name, *operands; } instruction_forms[] = {"
+    return "\n".join([f"enum {{ {kinds} }};", table, *rows, "};"])
+
+
 def format_header() -> str:
     numbers = {name: value for module in (image_format, exit_format) for name, value in vars(module).items()}
     return "\n".join(
@@ -183,6 +193,7 @@ def write(folder: Path) -> None:
         "instructions.h": instructions_header(),
         "handlers.inc": "\n".join(each.source() for each in [*map(_handler, INSTRUCTIONS), *_variants()]),
         "linker.inc": linker(),
+        "decoding.inc": decoding(),
         "fast_paths.inc": vm_fast_paths.names_table(),
     }
     for name, text in files.items():

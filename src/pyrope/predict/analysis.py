@@ -9,6 +9,7 @@ from pyrope.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Ce
 from pyrope.predict.calls import Calls
 from pyrope.predict.context import Call, Context
 from pyrope.predict.heap import Heap
+from pyrope.predict.observed import atoms_of, refined
 from pyrope.predict.predictor import Predictor
 from pyrope.primitives import table
 from pyrope.program.classes import ClassModel, Symbol
@@ -29,6 +30,8 @@ class Analysis:
         self.facts = context.facts
         self.heap = Heap(predictor, context)
         self.calls = Calls(predictor, context)
+        self.sites = predictor.program.observations.of(context.code).sites
+        self.observed: dict[int, Prediction] = {}  # for one instruction
         self.pending: list[int] = []
         self.registers: list[Prediction] = []
         # These hold within a straight run of instructions.
@@ -69,6 +72,7 @@ class Analysis:
             self.predictor.steps += 1
             if position in facts.raising and self.context.is_core:
                 return
+            self.observed = self._observed(instruction) if position in self.sites else {}
             operands = self.context.operands[position] = [self.read(register) for register in instruction.reads]
             if self.context.code.handlers and instruction.definition.unwinds:
                 self._flow_to_handlers(instruction)
@@ -88,7 +92,21 @@ class Analysis:
                 registers[handler.register] = union(self.heap.read(block.broken) for block in blocks)
             self.flow_to(handler.target, registers)
 
+    def _observed(self, instruction: Instruction) -> dict[int, Prediction]:
+        """The operands, as a profile corrects them."""
+        site, self.observed = self.sites[instruction.position], {}
+        surprises = self.predictor.surprises.get((self.context.code, instruction.position), {})
+        corrected = {}
+        for operand, (register, seen) in enumerate(zip(instruction.reads, site.operands, strict=False)):
+            types = self.read(register) if instruction.labels else refined(self.atoms, self.read(register), seen, site)
+            types |= ANYTHING if site.keeps_exiting else NOTHING
+            corrected[register] = types.union(*(atoms_of(self.atoms, kind) for kind in surprises.get(operand, [])))
+            self.registers[register] = corrected[register]
+        return corrected
+
     def read(self, register: int) -> Prediction:
+        if register in self.observed:
+            return self.observed[register]
         if self.facts.written_by_blocks >> register & 1:
             return self.registers[register] | self.heap.read(self.context.written.setdefault(register, Cell()))
         return self.registers[register]

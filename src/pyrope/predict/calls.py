@@ -272,7 +272,7 @@ class Calls:
             pattern = tuple(types if types in numeric else None for types in map(self.atoms.expected, call.arguments))
             blocks = frozenset(atom.block.code for atom in call.block if atom.block)
             key: object = (method, pattern if any(pattern) else None, blocks)
-            return predictor.context(key, method.code, method, None, 0) if predictor.follows(key) else ANYTHING
+            return predictor.context(key, method.code, method, None, 0) if predictor.follows(key, caller) else ANYTHING
         operands = (receiver, call.block, call.splat or NOTHING, call.keyword_splat or NOTHING, *call.arguments)
         depth = caller.depth + 1
         has_block = any(atom.block for atom in call.block)
@@ -294,9 +294,10 @@ class Calls:
             else _CORE_DEPTH
         )
         is_recursive = not has_block and method.code in caller.trail
-        if (key in predictor.contexts or (depth <= limit and not is_recursive)) and predictor.follows(key):
+        if (key in predictor.contexts or (depth <= limit and not is_recursive)) and predictor.follows(key, caller):
             callee = predictor.context(key, method.code, method, None, depth)
             callee.trail = callee.trail or (*caller.trail, method.code)
+            callee.is_seen_hot |= caller.is_seen_hot
             return callee
         return self.atoms.booleans if is_predicate else ANYTHING
 

@@ -33,6 +33,7 @@ class Context:
         self.calls_unseen = False  # it has a call with an unknown receiver, or one that was not followed
         self.is_queued = False
         self.heat = -1  # roughly, how many loops it runs inside of; -1 if it is never called
+        self.is_seen_hot = False  # by a profile; or for the core's, the user's code that calls it was
         self.is_recursive = False
         self.call_site_count = 0
 

@@ -1,22 +1,25 @@
 """Estimates how often each context runs, as the depth of the loops around it. Recursion counts as two."""
 
 from pyrope.predict.context import Context
+from pyrope.program.observations import Observations
 
 HOTTEST = 4
 _RECURSION_HEAT = 2
+_OFTEN = 10
 
 
 def callees_of(context: Context) -> list[tuple[int, Context]]:
     return [(position, callee) for position, group in context.callees.items() for callee in group.values()]
 
 
-def estimate(roots: list[Context], file_count: int) -> None:
+def estimate(roots: list[Context], file_count: int, observations: Observations) -> None:
     """The first roots are the files. The others are called from places unknown, so perhaps in a loop."""
     _mark_recursion(roots)
     pending = [(root, 0 if index < file_count else 1) for index, root in enumerate(roots)]
     while pending:
         context, heat = pending.pop()
-        heat = min(max(heat, _RECURSION_HEAT * context.is_recursive), HOTTEST)
+        is_often_called = context.code in observations.hot and observations.of(context.code).calls >= _OFTEN
+        heat = min(max(heat, _RECURSION_HEAT * context.is_recursive, int(is_often_called)), HOTTEST)
         if heat > context.heat:
             context.heat = heat
             pending += [

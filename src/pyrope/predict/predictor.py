@@ -5,6 +5,7 @@ from itertools import count
 
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Code
+from pyrope.predict import observed
 from pyrope.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, Atoms, Cell, Prediction
 from pyrope.predict.context import Call, Context
 from pyrope.program.classes import ClassModel, Method, MethodKind
@@ -17,6 +18,7 @@ _NESTING_LIMIT = 24
 # Past this many instructions analyzed, calls are not followed into new contexts. It grows with the user's own code.
 _BUDGET = 60_000
 _BUDGET_PER_INSTRUCTION = 25
+_OBSERVED_BUDGET = 400_000  # more, for the calls of code that a profile saw to be hot
 
 _ATOM_LIMIT = 64
 
@@ -32,6 +34,8 @@ class Predictor:
         self.program = program
         self.atoms = Atoms(program)
         self.contexts: dict[object, Context] = {}
+        self.contexts_of: dict[Code, list[Context]] = {}
+        self.surprises: dict[tuple[Code, int], dict[int, list[ClassModel | str]]] = {}  # by instruction and operand
         self.roots: list[Context] = []
         self.blocks: list[Atom] = []
         self.cells: dict[object, Cell] = {}  # constants and globals
@@ -48,27 +52,35 @@ class Predictor:
 
     def run(self, guesses_everything: bool) -> None:
         for unit in self.program.units:
-            self.roots.append(self.body(unit.code(0), self.program.main))
+            root = unit.code(0)
+            is_evaluated = root.kind == image_format.KIND_EVAL
+            self.roots.append(self.body(root, observed.self_types(self, root) if is_evaluated else self.program.main))
         self.solve()
         self.is_guessing = True
         for context in self.postponed:
             self.enqueue(context)
         self.solve()
+        observed.find_surprises(self)
+        observed.reach_hot_codes(self)
         self._guess_the_rest(guesses_everything)
+        observed.find_surprises(self)
 
-    def body(self, code: Code, self_class: ClassModel) -> Context:
+    def body(self, code: Code, receiver: ClassModel | Prediction) -> Context:
         context = self.context(code, code, None, None, 0)
-        self.enter(context, [frozenset([self.atoms.instance(self_class)]), frozenset([self.atoms.nil])])
+        self_types = frozenset([self.atoms.instance(receiver)]) if isinstance(receiver, ClassModel) else receiver
+        self.enter(context, [self_types, frozenset([self.atoms.nil])])
         return context
 
     def context(self, key: object, code: Code, method: Method | None, outer: Context | None, depth: int) -> Context:
         if key not in self.contexts:
-            self.contexts[key] = Context(code, method, outer, depth)
+            context = self.contexts[key] = Context(code, method, outer, depth)
+            context.is_seen_hot = code in self.program.observations.hot or bool(outer and outer.is_seen_hot)
+            self.contexts_of.setdefault(code, []).append(context)
             self._reached.add(method)
         return self.contexts[key]
 
-    def follows(self, key: object) -> bool:
-        return self.steps < self.budget or key in self.contexts
+    def follows(self, key: object, caller: Context) -> bool:
+        return self.steps < self.budget + _OBSERVED_BUDGET * caller.is_seen_hot or key in self.contexts
 
     def cell(self, key: object) -> Cell:
         if key not in self.cells:

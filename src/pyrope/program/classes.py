@@ -85,6 +85,7 @@ class ClassModel:
     declared_slots: list[str] = field(default_factory=list)
     subclasses: "list[ClassModel]" = field(default_factory=list)
     metaclass: "ClassModel | None" = None
+    is_singleton: bool = False  # of an object that is not a module
     loads_late: bool = False  # a core class that is autoloaded
     _found: "dict[tuple[str, Method | None], Method | None]" = field(default_factory=dict)
 
@@ -92,12 +93,17 @@ class ClassModel:
         self.chain.append(self)
         if self.superclass:
             self.storage = self.superclass.storage
-            self.superclass.subclasses.append(self)
+            self.superclass.subclasses += [] if self.is_singleton else [self]
 
     @property
     def has_id(self) -> bool:
         """Native code can only test for a class that the runtime can find by its name."""
         return bool((self.attached or self).name)
+
+    def take_name(self, name: str) -> None:
+        self.name = name
+        if self.metaclass:
+            self.metaclass.name = f"#<Class:{name}>"
 
     def ancestors(self) -> "list[ClassModel]":
         return self.chain + (self.superclass.ancestors() if self.superclass else [])

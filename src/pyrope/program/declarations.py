@@ -119,13 +119,13 @@ def new_class(program: Program, maker: ClassModel, method: str, arguments: list[
         case "Class", "new", [ClassModel() as superclass]:
             return program.add_class(ClassModel("", superclass))
         case "Struct", "new", [*members, True]:  # keyword_init
-            return _record_class(program, maker, members, takes_positions=False)
+            return record_class(program, maker, members, takes_positions=False)
         case ("Struct", "new", _) | ("Data", "define", _):
-            return _record_class(program, maker, arguments, takes_positions=True)
+            return record_class(program, maker, arguments, takes_positions=True)
     return None
 
 
-def _record_class(
+def record_class(
     program: Program, maker: ClassModel, arguments: list[object], takes_positions: bool
 ) -> ClassModel | None:
     """As core/record/ makes one."""
@@ -141,6 +141,6 @@ def _record_class(
     if maker.name == "Struct":
         for name in ("new", "[]"):
             klass.metaclass.methods[name] = Definition(MethodKind.BUILTIN, name, klass.metaclass, data="new")
-    if not takes_positions:
+    if not takes_positions and maker.name == "Struct":
         klass.methods["%positional?"] = maker.methods["%never"]
     return klass

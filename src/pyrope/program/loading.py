@@ -41,7 +41,7 @@ def load(core: list[tuple[Unit, bool]], units: list[Unit]) -> Program:
         if not units or "/generated/" not in unit.path:
             reader.read_unit(unit)
     reader.is_autoloading = False
-    for unit in units:
+    for unit in program.files:
         reader.read_unit(unit)
     return program
 
@@ -64,11 +64,12 @@ class Reader:
 
     def _read_hook(self, mixin: ClassModel, name: str, base: ClassModel) -> None:
         """Such as an `included` that extends its argument."""
-        hook = mixin.metaclass and mixin.metaclass.lookup(name)
-        if hook and hook.code and not hook.code.unit.is_core and (hook.code, base) not in self.hooks_read:
-            self.hooks_read.add((hook.code, base))
+        hook = mixin.metaclass and mixin.metaclass.search(name)
+        code = hook[0].code if hook else None
+        if code and not code.unit.is_core and (code, base) not in self.hooks_read:
+            self.hooks_read.add((code, base))
             given: dict[int, object] = {image_format.SELF_REGISTER: mixin, image_format.FIRST_LOCAL_REGISTER: base}
-            self._read(Body(hook.code, declarations.Scope(mixin), given))
+            self._read(Body(code, declarations.Scope(mixin), given))
 
     def _read(self, body: Body) -> None:
         facts = facts_of(body.code)
@@ -150,17 +151,11 @@ class Reader:
         if not isinstance(scope, ClassModel):
             return
         if isinstance(value, ClassModel) and not value.name and instruction.name not in scope.constants:
-            value.name = self._path(scope, instruction.name)
-            self._name_metaclass(value)
+            value.take_name(self._path(scope, instruction.name))
         if isinstance(earlier := scope.constants.get(instruction.name), ClassModel) and not earlier.is_core:
             earlier.name = ""  # there is no telling which of the two will take the name's id
         is_known = instruction.name not in scope.constants and value is not True
         scope.constants[instruction.name] = value if is_known else UNKNOWN
-
-    @staticmethod
-    def _name_metaclass(klass: ClassModel) -> None:
-        if klass.metaclass:
-            klass.metaclass.name = f"#<Class:{klass.name}>"
 
     def _open_module(self, body: Body, instruction: Instruction) -> object:
         scope = self._named_scope(body, instruction.scope)
@@ -218,7 +213,7 @@ class Reader:
 
     def _require(self, feature: str) -> None:
         parts = tuple(part for part in PurePosixPath(feature.removesuffix(".rb") + ".rb").parts if part != "..")
-        for unit in self.program.units:
+        for unit in self.program.files:
             if PurePosixPath(unit.path).parts[-len(parts) :] == parts:
                 self.read_unit(unit)
 

@@ -1,13 +1,16 @@
 """A whole program: the core's units and the user's, and the classes that they define."""
 
+import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.fast_paths import ANY, CALLED_BY, groups
 from pyrope.instructions.reader import Code, Instruction, Unit
 from pyrope.program.classes import ClassModel, MethodKind
 from pyrope.program.facts import facts_of
+from pyrope.program.observations import Observations
+from pyrope.toolchain import layout
 
 # As BUILTIN_CLASSES in runtime/value.h: name, superclass, and what instances are if that differs from above.
 _BUILTIN_CLASSES = [
@@ -36,6 +39,7 @@ MISSING_METHOD_HOOKS = ("method_missing", "respond_to?", "respond_to_missing?")
 _MAIN_SLOT_LIMIT = 32
 _SLOT_LIMIT = 1023
 _HELPER_DEPTH = 2
+_INSTALLED_GEM = re.compile(r"/.*/gems/[^/]+-\d[^/]*/")
 _REFLECTIVE_NAMES = ("binding", "eval")
 
 
@@ -47,9 +51,14 @@ class Program:
     def __init__(self, core: list[Unit], units: list[Unit]) -> None:
         self.core = core
         self.units = units
+        self.files = [unit for unit in units if unit.code(0).kind != image_format.KIND_EVAL]
+        self.awaited: list[Unit] = []  # those of the units that are compiled at run time
         self.builtin: dict[str, ClassModel] = {}
         self.classes: list[ClassModel] = []
         self.bodies: dict[Code, ClassModel] = {}  # class bodies and the blocks that act as one, in order of loading
+        self.eval_scopes: dict[Code, list[ClassModel]] = {}  # the modules around an evaluated text, where known
+        self.observations = Observations()
+        self.live_slots: dict[str, list[str]] = {}  # by class name: layouts that a running process has settled
         self.fixed_slots: dict[str, list[str]] = {}  # by class name: layouts that the core's native code has settled
         self._slots: dict[ClassModel, list[str]] = {}
         self._initialized: dict[ClassModel, set[str]] = {}
@@ -88,6 +97,8 @@ class Program:
                 if each not in self.bodies:
                     return None
                 scopes.append(self.bodies[each])
+            elif each.kind == image_format.KIND_EVAL:
+                return scopes + self.eval_scopes[each] if each in self.eval_scopes else None
         return scopes
 
     def constant_holder(self, code: Code, name: str) -> ClassModel | None:
@@ -111,10 +122,15 @@ class Program:
         return self._slots[klass]
 
     def _choose_slots(self, klass: ClassModel) -> list[str]:
+        if klass.is_singleton and klass.superclass:
+            return self.slots(klass.superclass)
         if klass is self.main:
-            codes = [unit.code(0) for unit in self.units]
+            codes = [unit.code(0) for unit in self.files]
             codes += [each.code for each in self.object.methods.values() if each.code and not each.code.unit.is_core]
-            return list(dict.fromkeys(name for code in codes for name in _assigned_ivars(code)))[:_MAIN_SLOT_LIMIT]
+            assigned = (name for code in codes for name in _assigned_ivars(code))
+            return list(dict.fromkeys([*self.live_slots.get(klass.name, []), *assigned]))[:_MAIN_SLOT_LIMIT]
+        if klass.name in self.live_slots:
+            return self.live_slots[klass.name]
         if klass.storage != "Object" or klass.name == "Range":
             return klass.declared_slots
         ancestors = klass.ancestors()
@@ -150,7 +166,7 @@ class Program:
 
     def visible_class(self, klass: ClassModel) -> ClassModel:
         """What `class` says of its instances."""
-        while klass.superclass and (klass.attached or klass is self.main):
+        while klass.superclass and (klass.attached or klass.is_singleton or klass is self.main):
             klass = klass.superclass
         return klass
 
@@ -220,7 +236,14 @@ class Program:
         return {unit for unit in self.units if any(map(refines, unit.codes()))}
 
     def can_be_native(self, code: Code) -> bool:
-        return code.unit not in self.refining_units and facts_of(code).can_be_native
+        return self.can_have_regions(code) and facts_of(code).can_be_native
+
+    def can_have_regions(self, code: Code) -> bool:
+        return code.unit not in self.refining_units and facts_of(code).is_reducible and not _reaches_past_eval(code)
+
+    def is_minor(self, code: Code) -> bool:
+        """Most of a library goes unused, so the optimizer spends little on it, unless a profile says otherwise."""
+        return is_library(code.unit) and code not in self.observations.hot
 
     @cached_property
     def redefined_fast_paths(self) -> set[str]:
@@ -240,7 +263,18 @@ class Program:
 
 
 def is_library(unit: Unit) -> bool:
-    return unit.path.startswith("/<pyrope>/")
+    """By its path in a binary, or under `run`."""
+    return unit.path.startswith(("/<pyrope>/", str(layout.LIBRARY))) or bool(_INSTALLED_GEM.match(unit.path))
+
+
+@cache
+def _reaches_past_eval(code: Code) -> bool:
+    """Nothing is known of the frames around an `eval`."""
+    depth, home = next(each for each in enumerate(enclosing(code)) if each[1].kind != image_format.KIND_BLOCK)
+    return home.kind == image_format.KIND_EVAL and any(
+        each.op == "return_from_block" or (each.op in ("get_outer", "set_outer") and each.depth > depth)
+        for each in code.instructions
+    )
 
 
 def is_users_global(name: str) -> bool:

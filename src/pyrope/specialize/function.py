@@ -65,8 +65,9 @@ def _add_outer_scopes(b: Builder, scope: Scope) -> None:
 
 
 def _may_have_binding(b: Builder, scope: Scope) -> bool:
-    """TOPLEVEL_BINDING reaches a file's variables unasked."""
-    return b.program.keeps_all_locals or scope.facts.is_reflective or scope.code.kind == image_format.KIND_FILE
+    """TOPLEVEL_BINDING reaches a file's variables unasked, and a Binding keeps those of an `eval`."""
+    is_outermost = scope.code.kind in (image_format.KIND_FILE, image_format.KIND_EVAL)
+    return b.program.keeps_all_locals or scope.facts.is_reflective or is_outermost
 
 
 def _enter(b: Builder) -> Frame:

@@ -13,8 +13,11 @@ from pyrope.emit.tables import direct_callees
 from pyrope.predict.context import Context
 from pyrope.predict.heat import callees_of
 from pyrope.predict.predictor import Predictor
-from pyrope.program.model import is_library
+from pyrope.program.classes import ClassModel
+from pyrope.program.facts import facts_of
+from pyrope.program.observations import OTHER, Seen
 from pyrope.specialize import signatures
+from pyrope.specialize.coverage import Coverage
 from pyrope.specialize.function import build
 from pyrope.specialize.policy import Policy
 from pyrope.ssa.graph import Function, Role
@@ -23,6 +26,7 @@ from pyrope.ssa.operations import Failure
 # In operations. Past the first, the rest of a program is compiled quickly; past the second, not at all.
 _HOT_BUDGET = 60_000
 _BUDGET = 70_000
+_OBSERVED_BUDGET = 120_000  # for what a profile saw to be hot
 _LUKEWARM_BUDGET = 1_500
 _LIBRARY_BUDGET = 5_000
 
@@ -38,11 +42,22 @@ def _is_bound_by_calls(function: Function) -> bool:
     return calls >= _MANY_CALLS and size(function) < calls * _OPERATIONS_PER_CALL
 
 
+def _receiver(context: Context) -> ClassModel | None:
+    """The class that its function is for, if that is not for any."""
+    return None if context.outer or context.has_open_self or not context.method else context.method.receiver
+
+
+def _is_seen_receiver(context: Context, receivers: Seen) -> bool:
+    classes = {atom.klass for atom in context.parameters[image_format.SELF_REGISTER].types}
+    return None in classes or not classes.isdisjoint(receivers) or (OTHER in receivers and bool(context.outer))
+
+
 class Planner:
     def __init__(self, predictor: Predictor) -> None:
         self.predictor = predictor
         self.program = predictor.program
         self.policy = Policy(predictor)
+        self.coverage = Coverage(self.program.observations)
         self.built: dict[Function, None] = {}
         self.visited: set[Context] = set()
         self.pending: deque[Context] = deque()
@@ -52,6 +67,7 @@ class Planner:
     def plan_program(self, compiles_everything: bool) -> list[Function]:
         self.pending += self.predictor.roots
         self._drain()
+        self._cover_hot_codes()
         if compiles_everything:
             for context in self._user_contexts():
                 self._enter(context)
@@ -74,6 +90,25 @@ class Planner:
                 if block.outer and block.is_called and block.home is context:
                     self._enter(block)
         return list(self.built)
+
+    def _cover_hot_codes(self) -> None:
+        """Callers first, since they may inline the others."""
+        observations = self.program.observations
+        for code in sorted(observations.hot, key=lambda code: observations.of(code).calls):
+            contexts = [each for each in self.predictor.contexts_of.get(code, []) if each.is_called]
+            entered = {_receiver(each.context) for each in self.built if each.code is code and each.has_entry}
+            is_callable = code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+            for context in contexts if is_callable and not self.coverage.covers(code) else []:
+                if _receiver(context) not in entered and _is_seen_receiver(context, observations.of(code).receivers):
+                    entered.add(_receiver(context))
+                    self._enter(context)
+            starts = {each.start for each in self.built if each.code is code and each.role is Role.REGION}
+            for header in self.coverage.running_loops(code) if self.program.can_have_regions(code) else []:
+                reaching = [each for each in contexts if header in each.operands and self._has_room(each)]
+                seen = [each for each in reaching if _is_seen_receiver(each, observations.of(code).receivers)]
+                if header not in starts and reaching:
+                    self._build(signatures.region((seen or reaching)[0], header, facts_of(code).loops[header].end))
+            self._drain()
 
     def _user_contexts(self) -> list[Context]:
         kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
@@ -102,9 +137,10 @@ class Planner:
             self.pending += [callee for position, callee in callees_of(context) if position not in covered]
 
     def _has_room(self, context: Context) -> bool:
-        return context.is_core or (
-            self.size < _BUDGET and not (is_library(context.code.unit) and self.library_size > _LIBRARY_BUDGET)
-        )
+        if context.code in self.program.observations.hot:
+            return self.size < _OBSERVED_BUDGET
+        is_minor = self.program.is_minor(context.code)
+        return context.is_core or (self.size < _BUDGET and not (is_minor and self.library_size > _LIBRARY_BUDGET))
 
     def _enter(self, context: Context) -> None:
         """Makes it a function that the VM can call."""
@@ -121,10 +157,12 @@ class Planner:
                 if not function.blocks:
                     build(self.policy, function)
                 self.built[function] = None
-                is_plentiful = self.size > _HOT_BUDGET or _is_bound_by_calls(function)
+                self.coverage.note(function)
+                is_surplus = self.size > _HOT_BUDGET and function.code not in self.program.observations.hot
+                is_plentiful = is_surplus or _is_bound_by_calls(function)
                 function.is_lukewarm = self.is_lukewarm or (is_plentiful and not function.context.is_core)
                 self.size += size(function)
-                self.library_size += size(function) * is_library(function.code.unit)
+                self.library_size += size(function) * self.program.is_minor(function.code)
                 self.pending += function.reached
                 for callee in direct_callees(function):
                     callee.has_entry = True
@@ -135,7 +173,7 @@ class Planner:
         facts = context.facts
         covered: set[int] = set()
         is_taken = any(each.role is Role.REGION and each.code is context.code for each in self.built)
-        if is_taken or not facts.is_reducible or context.code.unit in self.program.refining_units:
+        if is_taken or not self.program.can_have_regions(context.code):
             return covered
         for instruction in facts.instructions:
             start = instruction.position

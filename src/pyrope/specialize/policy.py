@@ -11,7 +11,6 @@ from pyrope.predict.predictor import Predictor
 from pyrope.primitives import table
 from pyrope.primitives.table import Effect
 from pyrope.program.classes import Method
-from pyrope.program.model import is_library
 from pyrope.specialize import inlining, signatures
 from pyrope.specialize.arguments import Call
 from pyrope.specialize.state import Closure, SymbolProc, Virtual, VirtualObject
@@ -76,13 +75,13 @@ class Policy:
         return (
             context is not None
             and not context.is_core
-            and not is_library(context.code.unit)
+            and not self.program.is_minor(context.code)
             and self.program.can_be_native(context.code)
             and self.is_hot(context)
         )
 
     def is_hot(self, context: Context) -> bool:
-        return context.heat > 0 or self.has_loop(context)
+        return context.heat > 0 or self.has_loop(context) or context.code in self.program.observations.hot
 
     @staticmethod
     def has_loop(context: Context) -> bool:
@@ -126,6 +125,8 @@ class Policy:
         assert code
         has_room = len(chain) <= _DEPTH_LIMIT and b.inlined_size <= _HARD_BUDGET
         if not has_room or not self.program.can_be_native(code) or method.label in _HAVE_C_ENTRIES:
+            return False
+        if code.unit.is_core and self.program.observations.keeps_exiting(b.frame.code, b.frame.position):
             return False
         size = self.size(context, code)
         copies = sum(frame.code is code for frame in chain)
@@ -181,7 +182,7 @@ class Policy:
         size, total = len(context.operands), self._total_size(context)
         if size <= _TINY and total <= _CALLING_CORE_METHOD:
             return True
-        if not self._can_afford(b, size * case_count) or is_library(context.code.unit):
+        if not self._can_afford(b, size * case_count) or self.program.is_minor(context.code):
             return False
         is_free = context.call_site_count == 1 and not self.has_loop(context)
         has_virtual_object = any(isinstance(each, VirtualObject) for each in _virtual_operands(b, call))

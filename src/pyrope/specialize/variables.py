@@ -22,9 +22,8 @@ def get_constant(b: Builder, instruction: Instruction) -> Value:
 
 def _scope_code(b: Builder) -> Code:
     """Codes in the same body see the same constants, so they can share an assumption."""
-    return next(
-        each for each in enclosing(b.frame.code) if each.kind in (image_format.KIND_CLASS_BODY, image_format.KIND_FILE)
-    )
+    inner = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+    return next(each for each in enclosing(b.frame.code) if each.kind not in inner)
 
 
 def get_scoped_constant(b: Builder, instruction: Instruction) -> Value:

@@ -10,15 +10,30 @@ from pyrope.toolchain import layout
 
 DAY = 24 * 60 * 60
 DAYS_KEPT = 14
+PRIVATE = 0o700
+
+
+def cache_root() -> Path:
+    configured = os.environ.get("XDG_CACHE_HOME", "")
+    return Path(configured if os.path.isabs(configured) else os.path.expanduser("~/.cache")) / "pyrope"
 
 
 def cache_folder(name: str) -> Path:
     """Raises OSError if it cannot be made."""
-    configured = os.environ.get("XDG_CACHE_HOME", "")
-    base = Path(configured if os.path.isabs(configured) else os.path.expanduser("~/.cache"))
-    folder = base / "pyrope" / name
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = cache_root() / name
+    for each in (folder.parent, folder):
+        each.mkdir(PRIVATE, parents=True, exist_ok=True)
     return folder
+
+
+def trim(folder: Path, size_limit: int) -> None:
+    """Removes what was used longest ago, until the rest fits."""
+    entries = [(entry, entry.lstat()) for entry in folder.iterdir() if entry.name != "lock"]
+    size = 0
+    for entry, status in sorted(entries, key=lambda each: -max(each[1].st_atime, each[1].st_mtime)):
+        size += max(status.st_size, status.st_blksize)
+        if size > size_limit:
+            entry.unlink(missing_ok=True)
 
 
 def prune(folder: Path) -> None:

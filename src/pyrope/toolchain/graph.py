@@ -18,7 +18,10 @@ BUILD = third_party.BUILD
 
 NODES = Path("src/pyrope/syntax/nodes.py")
 OPCODES = Path("src/pyrope/bytecode/opcodes.py")
-VM_FILES = [GENERATED / name for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc", "fast_paths.inc")]
+VM_FILES = [
+    GENERATED / name
+    for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc", "decoding.inc", "fast_paths.inc")
+]
 UNICODE_TABLES = GENERATED / "unicode_tables.h"
 PRISM_SOURCE = GENERATED / "prism_wasm.c"
 PRISM_HEADER = GENERATED / "prism_wasm.h"
@@ -32,6 +35,7 @@ INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR
 RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
 NATIVE_FLAGS = "-O2 -fwrapv -fstrict-aliasing -fno-stack-protector -fno-asynchronous-unwind-tables -Wall -Wextra"
 EXPORT_INLINE_C_API = "-rdynamic"  # everything else is hidden
+KEEP_FOR_LOADED_CODE = "-Wl,--no-gc-sections"
 PCRE2_FLAGS = (
     "-O2 -w -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -DLINK_SIZE=4 -DSUPPORT_JIT -DSUPPORT_UNICODE"
     " -DHAVE_BUILTIN_MUL_OVERFLOW"
@@ -199,8 +203,8 @@ class Graph:
         self.edge(
             "link",
             [relative(layout.INTERPRETER)],
-            [self.compile(EMPTY_PROGRAM), library],
-            flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_INLINE_C_API, *tolerance]),
+            [self.compile(EMPTY_PROGRAM), *map(object_of, sorted((RUNTIME / "native").glob("*.c"))), library],
+            flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_INLINE_C_API, KEEP_FOR_LOADED_CODE, *tolerance]),
             libraries=_for_ninja(c_compiler.SYSTEM_LIBRARIES),
         )
         headers = [path for path in self.runtime_files if path.suffix == ".h"]

@@ -18,6 +18,7 @@ from pyrope.toolchain.embedding import Embedded, pack_images, program_source
 from pyrope.toolchain.files import write_atomically
 
 PROGRAM_FLAGS = ["-fno-pie", "-fwrapv", "-fno-stack-protector", "-fcf-protection=none", "-pipe"]
+NATIVE_FLAGS = ("-fstrict-aliasing",)
 
 
 @dataclass(frozen=True)
@@ -113,10 +114,10 @@ def _absolute_if_path(word: str) -> str:
 
 
 @contextmanager
-def open_workshop(debug: bool) -> Iterator[Workshop]:
+def open_workshop(debug: bool, keeps_objects: bool = True) -> Iterator[Workshop]:
     with tempfile.TemporaryDirectory(prefix="pyrope-") as name:
         folder = Path(name).resolve()
-        yield Workshop(folder, _usable_cache() or folder, debug)
+        yield Workshop(folder, (_usable_cache() if keeps_objects else None) or folder, debug)
 
 
 def _usable_cache() -> Path | None:

@@ -1,0 +1,89 @@
+/* Finding out that a program is spending its time on the VM, by sampling where the processor is. */
+#include "tiering/sampler.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <time.h>
+
+#include "profile/observations.h"
+#include "system/processor.h"
+#include "vm/context.h"
+#include "vm/settings.h"
+
+#define TICK_MILLISECONDS 4
+#define TICK_SIGNAL (SIGRTMAX - 1)
+
+/* About as many side exits as take a tick. */
+#define EXITS_PER_TICK 16384
+
+#define STEPS_PER_STRESSED_TICK 300
+
+extern const char __start_vm_loop[], __stop_vm_loop[];
+
+static volatile sig_atomic_t sampler_alarm;
+static volatile long ticks, vm_ticks, wanted_ticks = LONG_MAX;
+static timer_t timer;
+static bool has_timer;
+
+/* Only the VM is interrupted: native code would have to exit. */
+static void count_vm_ticks(long count) {
+  if ((vm_ticks += count) < wanted_ticks) return;
+  sampler_alarm = true;
+  request_interrupt();
+}
+
+static void tick(int signal, siginfo_t *details, void *state) {
+  (void)signal;
+  const char *place = interrupted_address(state);
+  ticks += 1 + details->si_overrun;
+  if (is_watching || (place >= __start_vm_loop && place < __stop_vm_loop)) count_vm_ticks(1 + details->si_overrun);
+}
+
+void sampler_note_exit(void) {
+  static long count;
+  if (has_timer && ++count % EXITS_PER_TICK == 0) count_vm_ticks(1);
+}
+
+void sampler_note_step(void) {
+  static long count;
+  if (++count % STEPS_PER_STRESSED_TICK == 0) count_vm_ticks(1);
+}
+
+/* It counts processor time, so it never disturbs a process that waits. */
+static void start_timer(void) {
+  struct timespec interval = {.tv_nsec = TICK_MILLISECONDS * 1000000};
+  has_timer = timer_create(CLOCK_PROCESS_CPUTIME_ID, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = TICK_SIGNAL}, &timer) == 0 &&
+              timer_settime(timer, 0, &(struct itimerspec){interval, interval}, NULL) == 0;
+}
+
+static void restart_after_fork(void) {
+  if (has_timer) start_timer();
+}
+
+void sampler_await(long milliseconds) {
+  static bool has_started;
+  wanted_ticks = milliseconds / TICK_MILLISECONDS;
+  ticks = vm_ticks = sampler_alarm = 0;
+  if (has_started || settings.stress_tiers) return;
+  has_started = true;
+  sigaction(TICK_SIGNAL, &(struct sigaction){.sa_sigaction = tick, .sa_flags = SA_RESTART | SA_SIGINFO}, NULL);
+  pthread_atfork(NULL, NULL, restart_after_fork);
+  start_timer();
+}
+
+bool sampler_take_alarm(void) {
+  if (!sampler_alarm) return false;
+  wanted_ticks = LONG_MAX;
+  sampler_alarm = false;
+  return true;
+}
+
+long sampler_vm_percent(void) { return 100 * vm_ticks / (ticks ?: 1); }
+
+void sampler_stop(void) {
+  if (has_timer) timer_delete(timer);
+  has_timer = false;
+  wanted_ticks = LONG_MAX;
+  sampler_alarm = false;
+}

@@ -1,0 +1,29 @@
+"""What a running interpreter says of itself. Only this build of Pyrope ever reads it."""
+
+from msgspec import Struct
+
+from pyrope.emit.numbering import ProcessNumbers
+from pyrope.profile.format import Profile
+
+
+class Snapshot(Struct):
+    profile: Profile
+    interpreter: int  # a descriptor of the file that is running
+    folder: str
+    key: str
+    loaded: str | None  # the library that it has now
+    units: list[tuple[int, str]]  # for each of the profile's: its number or -1, and its image in hexadecimal
+    symbols: list[str | None]
+    classes: list[tuple[str, int, list[str] | None]]  # name, id and slots
+    spare_unit: int
+    spare_symbol: int
+    spare_class: int
+
+    def numbers(self) -> ProcessNumbers:
+        return ProcessNumbers(
+            symbols={name: number for number, name in enumerate(self.symbols) if name is not None},
+            classes={name: number for name, number, _ in reversed(self.classes)},
+            slots={name: slots for name, _, slots in reversed(self.classes) if slots is not None},
+            spare_symbol=self.spare_symbol,
+            spare_class=self.spare_class,
+        )
