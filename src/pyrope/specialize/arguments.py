@@ -51,6 +51,8 @@ def predicted_register(b: Builder, register: int) -> Prediction:
 
 
 def predicted_self(b: Builder) -> Prediction:
+    if b.program.observations.keeps_exiting(b.frame.code, b.frame.position):
+        return ANYTHING
     return b.frame.context.parameters[image_format.SELF_REGISTER].types if b.frame.context else NOTHING
 
 

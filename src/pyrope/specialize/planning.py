@@ -10,6 +10,7 @@ from collections import deque
 from pyrope.bytecode import format as image_format
 from pyrope.emit.sources import size
 from pyrope.emit.tables import direct_callees
+from pyrope.instructions.reader import Code
 from pyrope.predict.context import Context
 from pyrope.predict.heat import callees_of
 from pyrope.predict.predictor import Predictor
@@ -60,6 +61,7 @@ class Planner:
         self.coverage = Coverage(self.program.observations)
         self.built: dict[Function, None] = {}
         self.visited: set[Context] = set()
+        self.regions: dict[Code, set[int]] = {}  # where they start
         self.pending: deque[Context] = deque()
         self.size = self.library_size = 0
         self.is_lukewarm = False
@@ -102,12 +104,12 @@ class Planner:
                 if _receiver(context) not in entered and _is_seen_receiver(context, observations.of(code).receivers):
                     entered.add(_receiver(context))
                     self._enter(context)
-            starts = {each.start for each in self.built if each.code is code and each.role is Role.REGION}
             for header in self.coverage.running_loops(code) if self.program.can_have_regions(code) else []:
                 reaching = [each for each in contexts if header in each.operands and self._has_room(each)]
                 seen = [each for each in reaching if _is_seen_receiver(each, observations.of(code).receivers)]
-                if header not in starts and reaching:
-                    self._build(signatures.region((seen or reaching)[0], header, facts_of(code).loops[header].end))
+                end = facts_of(code).loops[header].end
+                if reaching and header not in self.regions.get(code, ()) and facts_of(code).is_manageable(header, end):
+                    self._build(signatures.region((seen or reaching)[0], header, end))
             self._drain()
 
     def _user_contexts(self) -> list[Context]:
@@ -158,6 +160,8 @@ class Planner:
                     build(self.policy, function)
                 self.built[function] = None
                 self.coverage.note(function)
+                if function.role is Role.REGION:
+                    self.regions.setdefault(function.code, set()).add(function.start)
                 is_surplus = self.size > _HOT_BUDGET and function.code not in self.program.observations.hot
                 is_plentiful = is_surplus or _is_bound_by_calls(function)
                 function.is_lukewarm = self.is_lukewarm or (is_plentiful and not function.context.is_core)
@@ -172,8 +176,7 @@ class Planner:
         """For a code that the VM runs. Returns the instructions that they cover."""
         facts = context.facts
         covered: set[int] = set()
-        is_taken = any(each.role is Role.REGION and each.code is context.code for each in self.built)
-        if is_taken or not self.program.can_have_regions(context.code):
+        if context.code in self.regions or not self.program.can_have_regions(context.code):
             return covered
         for instruction in facts.instructions:
             start = instruction.position
@@ -184,6 +187,8 @@ class Planner:
             elif instruction.op == "make_block" and not loops_only and self._is_hot_call(context, start + 1):
                 end = start + 1
             else:
+                continue
+            if not facts.is_manageable(start, end):
                 continue
             region = signatures.region(context, start, end)
             build(self.policy, region)
