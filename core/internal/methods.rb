@@ -128,6 +128,7 @@ module Internal
       if lexical
         Primitive.lexical_set_visibility(lexical, level)
       else
+        Frames.caller_environment # which raises if that is why there is no scope
         Warnings.warn("calling #{name} without arguments inside a method may not have the intended effect")
       end
       nil

@@ -93,7 +93,7 @@ module Internal
 
     # The module that Kernel#autoload acts on.
     def self.caller_module(is_required)
-      environment = Primitive.caller_environment
+      environment = Frames.caller_environment
       return Object if environment.nil?
 
       lexical = Primitive.callable_lexical(Primitive.environment_callee(environment))

@@ -19,7 +19,7 @@ module Internal
     end
 
     def self.nesting
-      environment = Primitive.caller_environment
+      environment = Frames.caller_environment
       lexical = environment && Primitive.callable_lexical(Primitive.environment_callee(environment))
       modules = []
       while lexical && (parent = Primitive.lexical_parent(lexical))

@@ -1,7 +1,5 @@
 """Why a call stayed dynamic, and why code stays on the VM."""
 
-from collections.abc import Iterator
-
 from pyrope.bytecode import format as image_format
 from pyrope.explain.predictions import describe
 from pyrope.explain.report import Note, Topic
@@ -10,7 +8,8 @@ from pyrope.predict.atoms import UNKNOWN, Prediction, union
 from pyrope.predict.calls import by_class
 from pyrope.predict.context import Context
 from pyrope.program.classes import Method, MethodKind
-from pyrope.program.facts import DEEPEST_NATIVE, LONGEST_NATIVE, facts_of, is_reflective_call
+from pyrope.program.facts import DEEPEST_NATIVE, LONGEST_NATIVE, facts_of
+from pyrope.program.introspection import reflective_name
 from pyrope.program.model import Program, is_library
 
 _SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
@@ -26,15 +25,8 @@ def stays_on_vm(program: Program, code: Code) -> str | None:
         return "a jump enters the middle of a loop"
     if not facts_of(code).is_manageable(0, len(code.instructions)):
         return f"it has over {LONGEST_NATIVE:,} instructions, or nests over {DEEPEST_NATIVE} deep"
-    call = next(each for each in _with_blocks(code) if is_reflective_call(each))
-    return f"`{call.name if call.op == 'send' else 'defined?(super)'}` at line {call.line} needs its frame"
-
-
-def _with_blocks(code: Code) -> Iterator[Instruction]:
-    for instruction in code.instructions:
-        yield instruction
-        if instruction.op == "make_block":
-            yield from _with_blocks(instruction.code)
+    calls = ((reflective_name(block, each), each.line) for block, each in facts_of(code).placed_family())
+    return next(f"`{name}` at line {line} needs its frame" for name, line in calls if name)
 
 
 def _receivers(call: Instruction, contexts: list[Context]) -> Prediction:

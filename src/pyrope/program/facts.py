@@ -11,14 +11,7 @@ from itertools import accumulate
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.definition import Flow
 from pyrope.instructions.reader import Code, Handler, Instruction
-
-# These look at their caller's variables or lexical scope, so code that calls one stays on the VM.
-_REFLECTIVE_CALLS = frozenset(["binding", "eval", "local_variables", "using", "nesting"])
-# These need only their caller's Method, which an exit can give them.
-_METHOD_NAME_CALLS = frozenset(["__method__", "__callee__"])
-_REFLECTIVE_WITHOUT_BLOCK = frozenset(["instance_eval", "class_eval", "module_eval"])
-_REFLECTIVE_RUNTIME_CALLS = frozenset(["super_defined?"])
-_SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "set_constant"])
+from pyrope.program import introspection
 
 _READS_FRAME_LOCALS = frozenset(["last_match", "~"])
 _RAISING_CALLS = frozenset(["raise", "%raise", "fail"])
@@ -37,23 +30,6 @@ def registers_in(mask: int) -> Iterator[int]:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
         mask ^= lowest
-
-
-def is_reflective_call(instruction: Instruction) -> bool:
-    if instruction.op == "send":
-        has_block = instruction.block != image_format.NO_REGISTER
-        return instruction.name in _REFLECTIVE_CALLS or (
-            instruction.name in _REFLECTIVE_WITHOUT_BLOCK and not has_block
-        )
-    return instruction.op == "runtime_call" and instruction.name in _REFLECTIVE_RUNTIME_CALLS
-
-
-def needs_vm(instruction: Instruction) -> bool:
-    return instruction.op in _SCOPE_INSTRUCTIONS or is_reflective_call(instruction) or _asks_its_name(instruction)
-
-
-def _asks_its_name(instruction: Instruction) -> bool:
-    return instruction.op == "send" and instruction.name in _METHOD_NAME_CALLS
 
 
 def _raises(instruction: Instruction) -> bool:
@@ -235,14 +211,18 @@ class Facts:
         """What is needed after this call, however it ends."""
         return self._live_past(self.instructions[position], self.live_before)
 
-    def _family(self) -> Iterator[Instruction]:
-        yield from self.instructions
+    def placed_family(self) -> Iterator[tuple[Code, Instruction]]:
+        """Its own instructions and its blocks'."""
+        yield from ((self.code, each) for each in self.instructions)
         for block in self.blocks:
-            yield from facts_of(block)._family()
+            yield from facts_of(block).placed_family()
+
+    def _family(self) -> Iterator[Instruction]:
+        return (each for _, each in self.placed_family())
 
     @cached_property
     def is_reflective(self) -> bool:
-        return any(map(is_reflective_call, self._family()))
+        return any(introspection.reflective_name(code, each) for code, each in self.placed_family())
 
     @cached_property
     def has_own_loop(self) -> bool:
@@ -251,7 +231,7 @@ class Facts:
     @cached_property
     def needs_own_method(self) -> bool:
         """Whether it can tell one Method with this code from another, such as an alias."""
-        return any(each.op == "super" or _asks_its_name(each) for each in self._family())
+        return any(each.op == "super" or introspection.asks_its_name(code, each) for code, each in self.placed_family())
 
     @cached_property
     def reads_frame_locals(self) -> bool:

@@ -7,7 +7,7 @@ from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Instruction
 from pyrope.primitives import table
 from pyrope.program.classes import Symbol
-from pyrope.program.facts import needs_vm
+from pyrope.program.introspection import needs_vm
 from pyrope.specialize import arguments, calls, classes, control, loops, merging, operators, primitives, variables
 from pyrope.specialize.builder import Builder
 from pyrope.specialize.state import Closure, Frame, SymbolProc, VirtualJump, VirtualString
@@ -47,7 +47,7 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
             control.stray(b)
         if frame.position in frame.facts.raising:
             b.leave_as_planned("raise")
-        if needs_vm(instruction):
+        if needs_vm(frame.code, instruction):
             b.leave_as_planned(f"{instruction.op} runs on the VM")
         if frame.context and frame.position not in frame.context.operands and frame.context.is_called:
             b.leave("code that was predicted not to run")
