@@ -28,6 +28,7 @@ module Internal
     end
 
     def self.prepare(source, outer, receiver, lexical, file, line)
+      refuse_dropped_variables(source, outer)
       path = file.nil? ? anonymous_path : Convert.to_str(file)
       lexical = Primitive.lexical_copy(lexical)
       code = Compiler.text(source, path, line.nil? ? 1 : Convert.to_c_int(line), outer, lexical)
@@ -56,8 +57,20 @@ module Internal
       Primitive.undefined?(value) ? compiled_away : value
     end
 
+    # Evaluated code would read one with no check.
+    def self.refuse_dropped_variables(source, environment)
+      while environment
+        names_in(environment).each_with_index do |name, index|
+          next unless Primitive.undefined?(Primitive.environment_get(environment, index + FIRST_LOCAL_REGISTER))
+
+          compiled_away if source.b.tr("^A-Za-z0-9_\x80-\xff".b, " ").split.include?(name.name.b)
+        end
+        environment = outer_of(environment)
+      end
+    end
+
     def self.compiled_away
-      raise NotImplementedError, "these variables were optimized away, as the program never names `binding` or `eval`"
+      raise NotImplementedError, "this part of the caller's frame was optimized away, as nothing asks for it by name"
     end
 
     def self.caller_binding

@@ -122,7 +122,7 @@ module Internal
     end
 
     def self.print(target, values)
-      values = [Primitive.caller_frame_local(LAST_LINE)] if values.empty?
+      values = [Matches.asked_for(LAST_LINE)] if values.empty?
       count = values.size
       Warnings.deprecated("$, is set to non-nil value") if count > 1 && $,
       index = 0
@@ -151,6 +151,6 @@ end
 # `$_` itself is an instruction, so this serves only its aliases.
 Globals.virtual(
   :$_,
-  -> { Primitive.caller_frame_local(LAST_LINE) },
+  -> { Matches.asked_for(LAST_LINE) },
   ->(line, _name) { Primitive.set_caller_frame_local(LAST_LINE, line) }
 )

@@ -28,9 +28,12 @@ module Internal
       add(Paths.directory(path))
     end
 
+    # A path is looked up twice, but must be converted only once. What stands for an open file stays as it is.
+    def self.converted(file) = Convert.responds?(file, :to_io) ? file : Paths.coerce(file)
+
     # The name that a path has here, or nil.
     def self.find(path)
-      return if Primitive.kind_of?(path, IO) || (path = Paths.coerce(path)).empty?
+      return if !Primitive.string?(path = converted(path)) || path.empty?
 
       path = Primitive.string_copy_as(Paths.expand(path, nil, false), Encodings::UTF_8)
       path if @numbers.key?(path)
@@ -63,16 +66,27 @@ module Internal
         contents ? Embedded.descriptor(contents) : super
       end
 
-      def accessible?(path, mode, _) = super || (mode & ~Posix::R_OK == 0 && !EmbeddedFiles.find(path).nil?)
+      def accessible?(path, mode, _)
+        path = Paths.coerce(path)
+        super || (mode & ~Posix::R_OK == 0 && !EmbeddedFiles.find(path).nil?)
+      end
     end
 
     module Describing
-      def of(file, *) = EmbeddedFiles.status(file) { super }
-      def of!(file, _function, follow = true) = of(file, follow) || super
+      def of(file, follow = true)
+        file = EmbeddedFiles.converted(file)
+        EmbeddedFiles.status(file) { super(file, follow) }
+      end
+
+      def of!(file, function, follow = true)
+        file = EmbeddedFiles.converted(file)
+        of(file, follow) || super(file, function, follow)
+      end
     end
 
     module Resolving
       def real(path, base = nil)
+        path = coerce(path)
         super
       rescue Errno::ENOENT
         EmbeddedFiles.find(path = relative_to(path, base)) ? expand(path, nil, false) : raise
@@ -90,12 +104,15 @@ module Internal
 
     module Listing
       def children(path, **)
-        extra = EmbeddedFiles.children(path) or return super
+        extra = EmbeddedFiles.children(path = Paths.coerce(path)) or return super
         extra = extra.map { |name| name.dup }
-        Posix.failed?(Primitive.sys_stat(Paths.coerce(path), true)) ? extra : super | extra
+        Posix.failed?(Primitive.sys_stat(path, true)) ? extra : super | extra
       end
 
-      def entries(path, **) = EmbeddedFiles.children(path) ? [+".", +"..", *children(path, **)] : super
+      def entries(path, **)
+        EmbeddedFiles.children(path = Paths.coerce(path)) ? [+".", +"..", *children(path, **)] : super
+      end
+
       def each_child(path, **, &block) = block ? children(path, **).each(&block) && nil : super
       def foreach(path, **, &block) = block ? entries(path, **).each(&block) && nil : super
     end

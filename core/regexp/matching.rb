@@ -27,7 +27,7 @@ class Regexp
   end
 
   def ~
-    line = Primitive.caller_frame_local(Matches::LAST_LINE)
+    line = Matches.asked_for(Matches::LAST_LINE)
     Primitive.string?(line) ? self =~ line : Matches.remember(nil)
   end
 
@@ -59,6 +59,13 @@ module Internal
     LAST_LINE = 1
 
     def self.last = Primitive.caller_frame_local(LAST_MATCH)
+
+    # For a user, to whom nil would be a wrong answer if native code did not keep it.
+    def self.asked_for(which = LAST_MATCH)
+      value = Primitive.caller_frame_local(which)
+      Frames.caller_environment if Primitive.nil?(value) && !Primitive.frame_local_kept?
+      value
+    end
 
     def self.remember(match)
       Primitive.set_caller_frame_local(LAST_MATCH, match)
@@ -123,8 +130,8 @@ module Internal
 end
 
 # These serve aliases. The front end reads the variables themselves from the frame.
-Globals.virtual(:$~, -> { Matches.last }, ->(value, _name) { Matches.remember(Runtime.check_match(value)) })
-Globals.read_only(:$&) { Runtime.match_group(Matches.last, 0) }
-Globals.read_only(:$`) { Runtime.match_before(Matches.last) }
-Globals.read_only(:$') { Runtime.match_after(Matches.last) }
-Globals.read_only(:$+) { Runtime.match_last_group(Matches.last) }
+Globals.virtual(:$~, -> { Matches.asked_for }, ->(value, _name) { Matches.remember(Runtime.check_match(value)) })
+Globals.read_only(:$&) { Runtime.match_group(Matches.asked_for, 0) }
+Globals.read_only(:$`) { Runtime.match_before(Matches.asked_for) }
+Globals.read_only(:$') { Runtime.match_after(Matches.asked_for) }
+Globals.read_only(:$+) { Runtime.match_last_group(Matches.asked_for) }

@@ -21,7 +21,7 @@ class Regexp
   end
 
   def self.last_match(group = undefined)
-    match = Matches.last
+    match = Matches.asked_for
     Primitive.undefined?(group) || match.nil? ? match : match.__group(match.__index(group))
   end
 

@@ -29,6 +29,10 @@ VALUE caller_frame_local(Frame *frame, long which) {
   return caller ? frame_local_get(caller->environment, which) : NIL;
 }
 
+PRIMITIVE(calls, result = bool) VALUE is_frame_local_kept(Frame *frame) {
+  return box_bool(caller_with_environment(frame, SHOWS_HOME));
+}
+
 VALUE set_caller_frame_local(Frame *frame, long which, VALUE value) {
   Frame *caller = caller_with_environment(frame, SHOWS_HOME);
   if (caller) frame_local_set(caller->environment, which, value);

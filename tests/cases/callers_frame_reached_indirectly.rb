@@ -50,6 +50,9 @@ hot(:get_uncaptured) { |round| right_or_refused(round * 2) { get_uncaptured(roun
 def run_uncaptured(round) = (count = round * 2; round > 2 ? run_in("[count]") { 0 } : [count])
 hot(:run_uncaptured) { |round| right_or_refused([round * 2]) { run_uncaptured(round) } }
 
+def computed_match(round) = ("a#{round}" =~ /\d/; Regexp.send(%w[last match].join("_"), 0))
+hot(:computed_match) { |round| right_or_refused(round.to_s) { computed_match(round) } }
+
 def has_block = send(%w[block given?].join("_"))
 hot(:has_block) { right_or_refused(true) { has_block { 0 } } }
 
@@ -59,3 +62,15 @@ hot(:own_name) { right_or_refused(:own_name) { own_name } }
 def keywords(positional = nil, key: 0) = [positional, key]
 def splat(hash) = keywords(*[hash])
 hot(:flagged_hash) { splat(it > 2 ? Hash.send(%w[ruby2 keywords hash].join("_"), { key: it }) : { key: it }) }
+
+# A loop in a class's body takes the VM's frame over.
+class Body
+  count = 0
+  seen = []
+  begin
+    seen << (count > 2 && get_in(:count) { 0 }) while (count += 1) < 5
+    p seen == [false, false, 3, 4]
+  rescue NotImplementedError
+    p true
+  end
+end

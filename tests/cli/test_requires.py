@@ -177,3 +177,15 @@ def test_what_the_core_requires_on_first_use_is_built_in(tmp_path: Path) -> None
         [[1]].each(&method(:pp))
     """
     assert_prints(build_and_run(tmp_path, {"main.rb": main}, "main.rb"), "[233]\n[true]\n[1]\n")
+
+
+def test_a_binary_with_files_converts_each_path_once(tmp_path: Path) -> None:
+    main = """
+        Named = Struct.new(:path, :calls) { def to_path = (self.calls += 1; path) }
+        asked = [[File, :exist?], [File, :stat], [File, :readable?], [File, :realpath]]
+        asked += [[Dir, :children], [Dir, :entries]]
+        p(asked.map { |owner, name| Named.new("/", 0).tap { owner.send(name, it) }.calls })
+        p File.exist?(Struct.new(:to_io).new($stdout))
+    """
+    result = build_and_run(tmp_path, {"app.rb": main, "data": ""}, "--embed", "data", "app.rb")
+    assert_prints(result, "[1, 1, 1, 1, 1, 1]\ntrue\n")

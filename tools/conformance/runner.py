@@ -126,6 +126,7 @@ class Runner:
             **self.variables,
             "HOME": str(folder),
             "LANG": "C.UTF-8",
+            "PYROPE_DISABLE_JIT": "1",
             "MSPEC_RUNNER": "1",
             "RUBY_EXE": str(self.ruby),
             "RUBY_FLAGS": "",

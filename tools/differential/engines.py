@@ -4,6 +4,7 @@ import os
 import re
 import resource
 import shlex
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -15,17 +16,23 @@ from pyrope.toolchain import layout
 from tools.differential.grammar import Program
 from tools.probe import PROVOKING_SEED, probing_compiler
 
-# `probed` is the same C as `built`, compiled with no optimization and with checks that can be made to fail.
-_BUILD_FLAGS = {"probed": [], "built": [], "O3": ["-O3"]}
+_BUILD_FLAGS = {"probed": [], "built": [], "O3": ["-O3"], "profiled": ["--profile", "profile"]}
+# Their C is compiled with no optimization, and with checks that can be made to fail.
+_PROBING_TIERS = ("probed", "profiled", "tiered")
 _STRESSES: dict[str, list[dict[str, str]]] = {
     "": [{}],
     "gc": [{"PYROPE_STRESS": "gc"}],
     "exits": [{"PYROPE_STRESS": "exits"}],
+    "tiers": [{"PYROPE_STRESS": "tiers"}],
     "checks": [{PROVOKING_SEED: "1"}, {PROVOKING_SEED: "2"}, {PROVOKING_SEED: "3", "PYROPE_STRESS": "gc"}],
 }
 # A mode is a tier, and then perhaps `+` and a stress.
 CHEAP_MODES = ["vm", "vm+gc", "probed", "probed+exits", "probed+gc", "probed+checks"]
-COSTLY_MODES = [f"{tier}{stress}" for tier in ("built", "O3") for stress in ("", "+exits", "+gc")]
+COSTLY_MODES = [
+    *["built", "built+exits", "built+gc", "profiled", "profiled+gc", "profiled+checks"],
+    # The first compiles in mid-run, and the others start with what it left in the cache.
+    *["O3", "O3+exits", "O3+gc", "tiered+tiers", "tiered", "tiered+checks"],
+]
 MODES = [*CHEAP_MODES, *COSTLY_MODES]
 
 _RUN_SECONDS = 60
@@ -61,6 +68,11 @@ class InvalidProgramError(Exception):
     """The reference itself cannot run it."""
 
 
+def leading_to(mode: str) -> list[str]:
+    """The modes to run for this one to show what it does."""
+    return list(dict.fromkeys(["tiered+tiers", mode])) if mode.startswith("tiered") else [mode]
+
+
 def _limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
@@ -82,6 +94,7 @@ class Comparer:
 
     def first_difference(self, source: str, modes: list[str]) -> Difference | None:
         (self.folder / "program.rb").write_text(source)
+        shutil.rmtree(self.folder / "cache", ignore_errors=True)
         builds: dict[str, Outcome] = {}
         expected = self._outcome(self.reference, {}, builds)
         if expected.ending:
@@ -102,6 +115,9 @@ class Comparer:
         return {owners[line] for line, reason in self.exits[mode] if line in owners and reason != END_OF_REGION}
 
     def _outcome(self, tier: str, variables: dict[str, str], builds: dict[str, Outcome]) -> Outcome:
+        if tier == "tiered":
+            variables = {**variables, **self._compiling(tier), "PYROPE_DISABLE_JIT": "0"}
+            return self._execute([str(layout.INTERPRETER), "program.rb"], _BUILD_SECONDS, variables)
         if tier not in _BUILD_FLAGS:
             interpreter = "ruby" if tier == "ruby" else str(layout.INTERPRETER)
             return self._execute([interpreter, "program.rb"], _RUN_SECONDS, variables)
@@ -112,19 +128,24 @@ class Comparer:
         return self._execute([f"./{tier}"], _RUN_SECONDS, variables)
 
     def _build(self, tier: str) -> Outcome:
-        """No object will be wanted again, so the user's cache is spared them."""
+        if tier == "profiled":
+            command = [str(layout.INTERPRETER), "--record-profile", "profile", "program.rb"]
+            if (recording := self._execute(command, _RUN_SECONDS, {})).ending:
+                return recording
         command = [sys.executable, "-m", "pyrope", "build", *_BUILD_FLAGS[tier], "program.rb", "-o", tier]
-        variables = {"XDG_CACHE_HOME": os.devnull} | (
-            {"CC": shlex.join(probing_compiler())} if tier == "probed" else {}
-        )
-        return self._execute(command, _BUILD_SECONDS, variables)
+        return self._execute(command, _BUILD_SECONDS, self._compiling(tier))
+
+    def _compiling(self, tier: str) -> dict[str, str]:
+        """No object will be wanted for another program, so the user's cache is spared them."""
+        variables = {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        return variables | ({"CC": shlex.join(probing_compiler())} if tier in _PROBING_TIERS else {})
 
     def _execute(self, command: list[str], seconds: int, variables: dict[str, str]) -> Outcome:
         try:
             result = subprocess.run(
                 command,
                 cwd=self.folder,
-                env={**os.environ, **variables},
+                env={**os.environ, "PYROPE_DISABLE_JIT": "1", **variables},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=seconds,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tools.differential.engines import Comparer, Difference, InvalidProgramError
+from tools.differential.engines import Comparer, Difference, InvalidProgramError, leading_to
 from tools.differential.grammar import Node, Program
 
 
@@ -25,7 +25,7 @@ class Shrinker:
         self.attempts -= 1
         candidate = replace(self.program, cases=cases)
         try:
-            difference = self.comparer.first_difference(str(candidate), [self.difference.mode])
+            difference = self.comparer.first_difference(str(candidate), leading_to(self.difference.mode))
         except InvalidProgramError:
             return False
         if not difference or difference.is_failure != self.difference.is_failure:

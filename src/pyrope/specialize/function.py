@@ -117,5 +117,10 @@ def _enter_region(b: Builder) -> Frame:
         loaded = b.read(scope.slots[register])
         if b.atoms.missing in merging.predicted(b, scope.slots[register]):
             loaded.type = types.NILABLE
+    # Until an exit stores them, a Binding must refuse these and not take what is left in memory for their values.
+    taken = scope.facts.live_before[function.start] | scope.facts.assigned_between(function.start, function.end)
+    for register in registers_in(taken & scope.facts.named & ~scope.shared):
+        if register >= image_format.FIRST_LOCAL_REGISTER:
+            b.emit(operations.STORE_VARIABLE, address, constants.number(register), constants.UNDEFINED)
     _add_outer_scopes(b, scope)
     return frame

@@ -134,7 +134,7 @@ class Graph:
         module = "pyrope.toolchain.third_party"
         headers = [third_party.VENDOR / "pcre2.h", third_party.VENDOR / "wasm-rt.h"]
         outputs = [*headers, *third_party.WASM_RUNTIME, *third_party.PCRE2_SOURCES]
-        self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, [third_party.PRISM_LICENCE])
+        self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, third_party.OWN_LICENCES)
         wasm = third_party.PRISM_WASM
         self.run("Fetching Prism", module, ["npm"], [wasm], third_party.NPM_FILES)
         self.run("Translating Prism to C", module, ["wasm2c", wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
