@@ -183,6 +183,7 @@ module Internal
     end
 
     def self.read_directly(stream, length, function = "io_getpartial", position = -1)
+      Strings.check_size(length)
       stream.check(stream.blocking(false) { Primitive.sys_read(stream.descriptor, length, position) }, function)
     end
 

@@ -123,6 +123,7 @@ module Internal
 
       check_width_allowed
       @width = number
+      Strings.check_size(number)
       value
     end
 
@@ -136,6 +137,7 @@ module Internal
       @width = read_star
       @flags |= LEFT if @width < 0
       @width = @width.abs
+      Strings.check_size(@width)
       raise ArgumentError, "width too big" if @width > LARGEST
     end
 
@@ -253,7 +255,8 @@ module Internal
       end
       return padded(NumberFormat.not_finite(value, @flags)) unless Primitive.float_is_finite(value)
 
-      Primitive.format_float(@result, value, conversion, @flags, @width || 0, @precision || -1)
+      Primitive.format_float(@result, value, conversion, @flags, @width || 0, @precision || -1) or
+        raise Errors.no_memory
     end
   end
 end

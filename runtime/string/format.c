@@ -121,8 +121,9 @@ static double round_hexadecimal(double number, long precision) {
 }
 
 /* `%f`, `%e`, `%g`, `%a` or their capitals, of a finite number. */
+/* False if there is no memory for so many digits. */
 PRIMITIVE(writes)
-void format_float(String *result, double number, long conversion, long flags, long width, long precision) {
+bool format_float(String *result, double number, long conversion, long flags, long width, long precision) {
   char text[64], letter = conversion | 0x20;
   double exact = number;
   if (precision < 0 && letter != 'a') precision = 6;
@@ -132,7 +133,8 @@ void format_float(String *result, double number, long conversion, long flags, lo
   if (length > 0) {
     append_spaces(result, (flags & FORMAT_LEFT) ? 0 : width - length);
     string_append_bytes(result, text, length);
-    return append_spaces(result, (flags & FORMAT_LEFT) ? width - length : 0);
+    append_spaces(result, (flags & FORMAT_LEFT) ? width - length : 0);
+    return true;
   }
   char template[12] = "%", *at = template + 1;
   for (int bit = 0; bit < 5; bit++) at = fill(at, "-+ 0#"[bit], flags >> bit & 1);
@@ -141,9 +143,10 @@ void format_float(String *result, double number, long conversion, long flags, lo
   length = snprintf(text, sizeof text, template, (int)width, (int)precision, number);
   if (length >= (int)sizeof text) {
     bytes = allocate_bytes(length + 1L);
-    snprintf(bytes, length + 1L, template, (int)width, (int)precision, number);
+    length = snprintf(bytes, length + 1L, template, (int)width, (int)precision, number);
   }
   if (length > 0) string_append_bytes(result, bytes, length);
+  return length > 0;
 }
 
 /* A directive of the plainest form: flags, a short width, a short precision and a letter. */

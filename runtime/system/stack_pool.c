@@ -15,21 +15,26 @@
 #define STAGGER_STEP 192
 #define STAGGER_COUNT 8
 
-static const size_t sizes[STACK_KIND_COUNT] = {[STACK_FIBER] = 1536 * 1024, [STACK_THREAD] = 4096 * 1024};
+/* Beneath a stack's stated bottom. Libraries check no limit, and GMP takes hundreds of kilobytes for large numbers. */
+#define LIBRARY_ROOM (448 * 1024)
+
+static const size_t sizes[STACK_KIND_COUNT] = {
+  [STACK_FIBER] = 1536 * 1024 + LIBRARY_ROOM, [STACK_THREAD] = 4096 * 1024 + LIBRARY_ROOM,
+};
 
 static struct Pool {
   Stack stacks[POOL_CAPACITY];
   size_t count;
 } pools[STACK_KIND_COUNT];
 
-static void unmap(StackKind kind, Stack stack) { munmap(stack.bottom - getpagesize(), sizes[kind]); }
+static void unmap(StackKind kind, Stack stack) { munmap(stack.bottom - LIBRARY_ROOM, sizes[kind]); }
 
 static Stack map(StackKind kind) {
   static unsigned made;
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
   char *memory = mmap(NULL, sizes[kind], PROT_READ | PROT_WRITE, flags, -1, 0);
   if (memory == MAP_FAILED) return (Stack){0};
-  Stack stack = {memory + getpagesize(), memory + sizes[kind] - made++ % STAGGER_COUNT * STAGGER_STEP};
+  Stack stack = {memory + LIBRARY_ROOM, memory + sizes[kind] - made++ % STAGGER_COUNT * STAGGER_STEP};
   if (kind == STACK_THREAD) madvise(memory, sizes[kind], MADV_NOHUGEPAGE);
   if (mprotect(memory, getpagesize(), PROT_NONE) == 0) return stack;
   unmap(kind, stack);

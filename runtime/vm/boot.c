@@ -60,16 +60,19 @@ static void claim_units(Autoload wanted, bool *claimed) {
   }
 }
 
-/* Another thread must not see a class half made, so interrupts wait. */
+/* A class must never be left half made, nor seen so by another thread. So interrupts wait, and the stack has more room. */
 VALUE core_autoload(Frame *frame, Module *module, Symbol name) {
   bool claimed[core_unit_count], had_booted = has_booted;
   memset(claimed, 0, sizeof claimed);
   claim_units((Autoload){module, name}, claimed);
   has_booted = false;
+  size_t lent_stack = had_booted ? STACK_RESERVE / 2 : 0;
+  context.check_limit = context.stack_limit -= lent_stack;
   VALUE result = NIL;
   for (long number = 0; number < core_unit_count && result != UNWIND; number++) {
     if (claimed[number]) result = run_core_unit(frame, number);
   }
+  context.stack_limit += lent_stack;
   has_booted = had_booted;
   if (had_booted) request_interrupt();
   return result;

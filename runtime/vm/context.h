@@ -35,6 +35,10 @@ static inline void request_interrupt(void) { context.check_limit = UINTPTR_MAX; 
 
 /* Raises SystemStackError, or runs `Runtime.interrupt`. */
 VALUE pay_attention(Frame *frame) COLD;
+VALUE raise_stack_overflow(Frame *frame) COLD;
+
+/* A frame with more registers could reach past the reserve, so it is measured before it is made. */
+#define MOST_UNMEASURED_REGISTERS 2048
 
 typedef enum JumpKind { JUMP_BREAK, JUMP_RETURN, JUMP_THROW } JumpKind;
 

@@ -129,6 +129,9 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
   }
   if (NEEDS_ATTENTION() && pay_attention(caller) == UNWIND) return UNWIND;
   const Linked *entered = code_linked(callee->code);
+  if (UNLIKELY(entered->signature.register_count > MOST_UNMEASURED_REGISTERS) &&
+      (uintptr_t)__builtin_stack_save() - environment_bytes(entered) < context.stack_limit)
+    return raise_stack_overflow(caller);
   Environment *environment = FRAME->environment = __builtin_alloca(room_for(entered));
   if (arguments == 1 && spreads_plainly(callee, argv[0])) {
     arguments = ((const Array *)argv[0])->length;

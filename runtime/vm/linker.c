@@ -156,6 +156,7 @@ static void set_initial_locals(Linked *linked) {
 
 /* A Proc's surplus arguments are copied too, and then overwritten, so they need registers. */
 static uint16_t plain_counts(const Signature *signature, bool is_strict) {
+  if (signature->register_count > MOST_UNMEASURED_REGISTERS) return 0;
   if (signature->rest || signature->post || signature->keyword_rest) return 0;
   const uint8_t *flags = signature->keyword_flags;
   for (long index = 0; index < signature->keywords; index++) {

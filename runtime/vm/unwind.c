@@ -129,7 +129,7 @@ VALUE raise_wrong_operand(Frame *frame, const char *primitive, const char *expec
 }
 
 /* The exception is made in half of the reserve. The limit is left raised, in case an interrupt came meanwhile. */
-static VALUE raise_stack_overflow(Frame *frame) {
+VALUE raise_stack_overflow(Frame *frame) {
   static bool is_raising;
   if (is_raising) die(frame, "SystemStackError", "stack level too deep");
   is_raising = true;

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, NoReturn
 
 from pyrope.bytecode import format as image_format
@@ -28,6 +29,12 @@ SHOWS_HOME, SHOWS_OWN = 1, 2
 
 class PathEndedError(Exception):
     """The path being built has ended, so there is nowhere to put what would come next."""
+
+
+@cache
+def _token(*_parts: object) -> object:
+    """The same object for the same parts. Keys are made of keys, and nested tuples take exponential time to hash."""
+    return object()
 
 
 class Builder:
@@ -92,7 +99,7 @@ class Builder:
             self.assume_unused(reflection.BLOCK_BINDING)
 
     def key(self, tag: object = None) -> object:
-        return (self.frame.scope.key, self.frame.position, self.frame.variant, tag)
+        return _token(self.frame.scope.key, self.frame.position, self.frame.variant, tag)
 
     def register_virtual(self, virtual: Virtual) -> None:
         self.virtuals[virtual.key] = virtual
