@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "profile/observations.h"
@@ -45,9 +47,16 @@ void sampler_note_exit(void) {
   if (has_timer && ++count % EXITS_PER_TICK == 0) count_vm_ticks(1);
 }
 
+/* PYROPE_STRESS=tiers=N makes each watch N times as long. */
+static long stressed_tick_steps(void) {
+  const char *given = strstr(getenv("PYROPE_STRESS") ?: "", "tiers=");
+  long factor = given ? atoi(given + strlen("tiers=")) : 1;
+  return STEPS_PER_STRESSED_TICK * (factor > 0 ? factor : 1);
+}
+
 void sampler_note_step(void) {
-  static long count;
-  if (++count % STEPS_PER_STRESSED_TICK == 0) count_vm_ticks(1);
+  static long count, steps;
+  if (++count % (steps = steps ?: stressed_tick_steps()) == 0) count_vm_ticks(1);
 }
 
 /* It counts processor time, so it never disturbs a process that waits. */

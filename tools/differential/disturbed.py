@@ -1,6 +1,7 @@
 """Regular, well-typed code that runs for some rounds, and then has an assumption broken under it.
 
 All of it ends, and no value grows without bound: a product of two variables is always reduced at once.
+Nothing that could be NaN is a key or is searched for, since NaN has no identity in Pyrope.
 """
 
 from tools.differential.grammar import Grammar, Rule
@@ -174,7 +175,7 @@ _INTEGERS = [
     *["twice(I) { |b| I }", "guarded { I }", "->(b) { I }.call(I)", "I.then { |c| I }", "I.send(:+, I)"],
     *["I.send(C ? :+ : :-, I)", "P.public_send(hidden(:area))", "(Integer(I) rescue I)", "(100 / I rescue I)"],
     *["A.sum", "A.size", "A.sum { |b| I }", "A.inject(0) { |b, c| I }", "A.inject(1, :+)", "A.count { |b| C }"],
-    *["(A.find { |b| C } || 0)", "(A.max_by { |b| I } || 0)", "(A.index(I) || -1)", "(A.last || 0)"],
+    *["(A.find { |b| C } || 0)", "(A.max_by { |b| I } || 0)", "(A.index(I.to_i) || -1)", "(A.last || 0)"],
     *["catch(:done) { A.each { |b| throw :done, b if C }; I }", "Fiber.new { Fiber.yield(I); I }.resume"],
     *["caller: helper(I, F)", "caller: helper(I, F)", "caller: helper(V, W)", "reflective: eval('a + b')"],
     *["reflective: binding.local_variable_get(hidden(:c))", "caller_locations(0, 1)[0].lineno"],
@@ -200,19 +201,32 @@ _FLOATS = [
 _CONDITIONS = [
     *["I < I", "I >= I", "I == I", "I != I", "F < F", "F >= F", "F == F", "I < F", "F <= I", "I.even?", "I.zero?"],
     *["(C && C)", "(C || C)", "!(C)", "list[I % 5].nil?", "(1..LIMIT).cover?(I)", "Integer === I", "P.is_a?(Wide)"],
-    *["A.any? { |b| C }", "A.all? { |b| C }", "A.include?(I)", "A.empty?", "@table.key?(I)", "T == T", "T < T"],
+    *["A.any? { |b| C }", "A.all? { |b| C }", "A.include?(I.to_i)", "A.empty?", "@table.key?(I)", "T == T", "T < T"],
     *["I.between?(0, 9)", "I.respond_to?(:times)", "(T =~ /1(.)/ && $1 == '2')"],
 ]
 _ARRAYS = [
     *["[I, I]", "[I, *list.first(3)]", "A.map { |b| I }", "A.select { |b| C }", "A.reject { |b| C }", "A.reverse"],
-    *["A.sort", "A.sort_by { |b| I }", "A.sort { |b, c| c <=> b }", "A.first(2)", "A.drop(1)", "A.uniq", "(A + [I])"],
+    *[
+        "A.sort",
+        "A.sort_by { |b| I }",
+        "A.sort { |b, c| c <=> b }",
+        "A.first(2)",
+        "A.drop(1)",
+        "A.map(&:to_i).uniq",
+        "(A + [I])",
+    ],
     *["A.each_with_index.map { |b, c| I }", "A.map.with_index(1) { |b, c| I }", "A.zip(A).map { |b, c| b + (c || 0) }"],
     *["A.first(2).flat_map { |b| [b, I] }", "A.filter_map { |b| I if C }", "A.each_cons(2).map { |b, c| c - b }"],
     *["A.each_slice(2).map(&:sum)", "A.map(&:abs)", "Array.new(3) { |b| I }", "(0..I % 3).map { |b| I }"],
     *["(N = A.each_with_index; S; N.map { |b, c| I })", "(N = A.each; N.next if C && N.size > 0; N.select { |b| C })"],
     *["A.each_with_index.select { |b, c| C }.map(&:last)", "A.select.with_index { |b, c| C }", "[*[I, I], *[I]]"],
     *["A.each_slice(2).map { |b, c| b + (c || I) }", "(N = 1.upto(3); keep { N.size }; N.map { |b| I })"],
-    *["3.times.map { |b| I }", "@table.map { |b, c| I }", "A.group_by { |b| b % 2 }.keys", "A.tally.values"],
+    *[
+        "3.times.map { |b| I }",
+        "@table.map { |b, c| I }",
+        "A.group_by { |b| b.to_i % 2 }.keys",
+        "A.map(&:to_i).tally.values",
+    ],
     *["A.lazy.map { |b| I }.first(2)", "A.each_with_object([]) { |b, N| N << I }", "A.partition { |b| C }[0]"],
 ]
 _STATEMENT_LEAVES = ["nil", "V = I", "V += I", "W += F", "poke(0)", "V = O if @round == R", "W = O if @round == R"]
@@ -220,7 +234,7 @@ _STATEMENTS = [
     *["V = I", "V = I", "V += I", "V -= I", "W = F", "W += F", "W *= F", "V, V = I, I", "V, V = A + [0, 0]"],
     *["@count = I % 1009", "@ratio = F", "$total = I % 1009", "list[I % 3] = I", "@ints[I % 4] = I % 1009"],
     *["@floats[I % 4] = F", "list << I if list.size < 8", "list.pop if list.size > 2", "list = A.first(6) + [1, 2]"],
-    *["list.push(list.shift)", "@table[I % 3] = I % 1009", "point.size = I", "point.mass += F", "point = P"],
+    *["list.push(list.shift)", "@table[I.to_i % 3] = I % 1009", "point.size = I", "point.mass += F", "point = P"],
     *["pair.left += I", "text << T if text.size < 20", "keep { V = (V + 1) % 1009 }", "V = recall", "S; S"],
     *["if C then S else S end", "(S) if C", "N = 0; while (N += 1) < 4 do B end", "3.times { |b| B }"],
     *["A.each { |b| B }", "list.each { |c| B }", "@ints.each_with_index { |b, c| B }", "(1..3).each { |c| B }"],

@@ -23,7 +23,6 @@ _STRESSES: dict[str, list[dict[str, str]]] = {
     "": [{}],
     "gc": [{"PYROPE_STRESS": "gc"}],
     "exits": [{"PYROPE_STRESS": "exits"}],
-    "tiers": [{"PYROPE_STRESS": "tiers"}],
     "checks": [{PROVOKING_SEED: "1"}, {PROVOKING_SEED: "2"}, {PROVOKING_SEED: "3", "PYROPE_STRESS": "gc"}],
 }
 # A mode is a tier, and then perhaps `+` and a stress.
@@ -35,6 +34,7 @@ COSTLY_MODES = [
 ]
 MODES = [*CHEAP_MODES, *COSTLY_MODES]
 
+_LINES_PER_WATCH = 80
 _RUN_SECONDS = 60
 _BUILD_SECONDS = 3600
 _MEMORY_BYTES = 4 << 30
@@ -102,7 +102,9 @@ class Comparer:
         self.exits = {mode: set() for mode in modes}
         for mode in modes:
             tier, _, stress = mode.partition("+")
-            for variables in _STRESSES[stress]:
+            # The two watches should take in most of the cases, so that the next run starts with them native.
+            watching = [{"PYROPE_STRESS": f"tiers={1 + len(expected.lines) // _LINES_PER_WATCH}"}]
+            for variables in watching if stress == "tiers" else _STRESSES[stress]:
                 actual = self._outcome(tier, {**variables, "PYROPE_STATS": "1"}, builds)
                 self.exits[mode] |= {(int(line), reason) for line, reason in _EXIT_COUNT.findall(actual.errors)}
                 if difference := _difference(mode, expected, actual):
@@ -117,7 +119,10 @@ class Comparer:
     def _outcome(self, tier: str, variables: dict[str, str], builds: dict[str, Outcome]) -> Outcome:
         if tier == "tiered":
             variables = {**variables, **self._compiling(tier), "PYROPE_DISABLE_JIT": "0"}
-            return self._execute([str(layout.INTERPRETER), "program.rb"], _BUILD_SECONDS, variables)
+            outcome = self._execute([str(layout.INTERPRETER), "program.rb"], _BUILD_SECONDS, variables)
+            log = self.folder / "cache/pyrope/native/log"
+            complaint = log.read_text(errors="replace") if log.exists() else ""
+            return Outcome([], f"the build failed: {complaint[-1200:]}") if complaint else outcome
         if tier not in _BUILD_FLAGS:
             interpreter = "ruby" if tier == "ruby" else str(layout.INTERPRETER)
             return self._execute([interpreter, "program.rb"], _RUN_SECONDS, variables)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 /* The gaps are of all magnitudes, so that both the first checks of a function and those deep in its loops are hit. */
-static __attribute__((noinline, unused)) int is_provoked(void) {
+static inline int is_provoked(void) {
   static unsigned short state[3];
   static long countdown, is_seeded;
   if (!is_seeded++) {
