@@ -21,8 +21,14 @@
 /* A collection that leaves less than this share free would soon be followed by another, and then by ever more. */
 #define BREATHING_SHARE 64
 
-/* Huge pages save page faults, but a small program should not pay two megabytes for its first object. */
-#define HUGE_PAGES_FROM (4UL << 20)
+/* Huge pages save page faults. But each takes two megabytes at once, and in a virtual machine it is likely to be memory
+ * that the host has taken back, which costs several times as much to touch. */
+#define HUGE_PAGES_FROM (32UL << 20)
+
+/* Past the pages of a program's start, one for small cells is sure to be filled, and is brought in by one call. */
+#define POPULATED_FROM (2UL << 20)
+
+#define SMALLEST_HEAP (4UL << 20)
 
 char *heap_base;
 Page *heap_pages;
@@ -55,7 +61,7 @@ void pages_boot(void) {
   if (allowed < LARGEST_HEAP) bytes -= allowed / 4 > LEAST_OUTSIDE ? allowed / 4 : smaller(LEAST_OUTSIDE, allowed / 2);
   while (!(heap_base = reserve(allowed < LARGEST_HEAP ? OPEN_COUNTRY : NULL, bytes &= -PAGE_BYTES, 0))) {
     bytes /= 2;
-    if (bytes < HUGE_PAGES_FROM) out_of_memory();
+    if (bytes < SMALLEST_HEAP) out_of_memory();
   }
   reserved_pages = bytes >> PAGE_SHIFT;
   usable_pages = usual_usable_pages = reserved_pages - reserved_pages / OVERDRAFT_SHARE;
@@ -64,8 +70,8 @@ void pages_boot(void) {
   used = reserve(NULL, described_pages / 8 + 8, 0);
   if (!heap_pages || !used) out_of_memory();
   madvise(heap_pages, described_pages * sizeof(Page), MADV_NOHUGEPAGE);
-  madvise(heap_base, HUGE_PAGES_FROM, MADV_NOHUGEPAGE);
-  madvise(heap_base + HUGE_PAGES_FROM, bytes - HUGE_PAGES_FROM, MADV_HUGEPAGE);
+  madvise(heap_base, smaller(bytes, HUGE_PAGES_FROM), MADV_NOHUGEPAGE);
+  if (bytes > HUGE_PAGES_FROM) madvise(heap_base + HUGE_PAGES_FROM, bytes - HUGE_PAGES_FROM, MADV_HUGEPAGE);
 }
 
 static void note_used(size_t start, size_t count) {
@@ -134,6 +140,11 @@ Page *pages_take(size_t count) {
     page = find_pages_or_collect(count);
     if (!page || used_count + reserved_pages / BREATHING_SHARE > usable_pages) page = draw_on_overdraft(count);
   }
+#ifdef MADV_POPULATE_WRITE
+  size_t offset = page_memory(page) - heap_base;
+  if (count == 1 && !page->is_resident && offset >= POPULATED_FROM && offset < HUGE_PAGES_FROM)
+    madvise(page_memory(page), PAGE_BYTES, MADV_POPULATE_WRITE);
+#endif
   note_used(page - heap_pages, count);
   return page;
 }
