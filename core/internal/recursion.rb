@@ -5,14 +5,36 @@ module Internal
 
     def catch_tags = @catch_tags ||= []
 
-    # A table by identity for each kind of visit.
+    # The kind, the object and the partner of each of the outermost visits in turn.
+    def near_visits = @near_visits ||= []
+
+    # For the deeper ones, a table by identity for each kind.
     def visits(kind) = (@visits ||= {})[kind] ||= Lists.identity_table
   end
 
   # Lets `inspect`, `==` and their like notice that they have come back to an object that they are still working on.
   module Recursion
+    NEAR_LENGTH = 3 * 16
+
     # Yields whether this object, with this partner, is already being visited.
-    def self.guard(kind, object, partner = nil)
+    def self.guard(kind, object, partner = nil, &block)
+      near = LocalState.current.near_visits
+      return yield(true) if Primitive.visits_include(near, kind, object, partner)
+
+      length = Primitive.array_length(near)
+      return guard_deep(kind, object, partner, &block) if length >= NEAR_LENGTH
+
+      begin
+        Primitive.array_push(near, kind)
+        Primitive.array_push(near, object)
+        Primitive.array_push(near, partner)
+        yield false
+      ensure
+        Primitive.array_truncate(near, length)
+      end
+    end
+
+    def self.guard_deep(kind, object, partner)
       visits = LocalState.current.visits(kind)
       partners = Primitive.hash_lookup(visits, object)
       if Primitive.undefined?(partners)
@@ -33,7 +55,7 @@ module Internal
     # On recursion, abandons the whole visit and yields true for its outermost object.
     def self.guard_outer(kind, object)
       visits = LocalState.current.visits(kind)
-      unless Primitive.hash_size(visits) == 0
+      if Primitive.hash_size(visits) > 0 || Primitive.visits_have_kind(LocalState.current.near_visits, kind)
         return guard(kind, object) { |recursive| recursive ? Primitive.jump_throw(visits, visits) : yield(false) }
       end
 

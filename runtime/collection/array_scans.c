@@ -136,3 +136,18 @@ bool array_try_leading(Array *array, long count, long side, Array **result) {
   *result = array_from(best, found);
   return true;
 }
+
+/* `visits` has a kind, an object and a partner for each. */
+PRIMITIVE(reads) bool visits_include(Array *visits, VALUE kind, VALUE object, VALUE partner) {
+  for (const VALUE *each = visits->items; each < visits->items + visits->length; each += 3) {
+    if (each[1] == object && each[0] == kind && each[2] == partner) return true;
+  }
+  return false;
+}
+
+PRIMITIVE(reads) bool visits_have_kind(Array *visits, VALUE kind) {
+  for (long index = 0; index < visits->length; index += 3) {
+    if (visits->items[index] == kind) return true;
+  }
+  return false;
+}
