@@ -72,33 +72,52 @@ static KeyKind find_key_kind(VALUE key) {
   return base && has_core_key_methods(key, base) ? KEY_RECORD : KEY_OPAQUE;
 }
 
-static inline KeyKind key_kind(VALUE key) {
-  static struct {
-    uint64_t dispatch_key;
-    KeyKind kind;
-  } known[32];
-  typeof(*known) *entry = &known[header_of(key)->class_id / 2 % 32];
-  if (UNLIKELY(entry->dispatch_key != dispatch_key(key)))
-    *entry = (typeof(*known)){dispatch_key(key), find_key_kind(key)};
-  return entry->kind;
+typedef struct KeyClass {
+  uint64_t dispatch_key;
+  KeyKind kind;
+  uint32_t member_count; /* of a record */
+} KeyClass;
+
+static KeyClass key_classes[32];
+
+static __attribute__((noinline)) void learn_key_class(KeyClass *entry, VALUE key) {
+  KeyKind kind = find_key_kind(key);
+  *entry = (KeyClass){dispatch_key(key), kind, kind == KEY_RECORD ? record_size(key) : 0};
 }
 
-/* An unassigned member is nil. */
-static inline VALUE part_at(const VALUE *parts, long index) { return parts[index] == UNDEFINED ? NIL : parts[index]; }
+static ALWAYS_INLINE KeyClass key_class(VALUE key) {
+  KeyClass *entry = &key_classes[header_of(key)->class_id / 2 % 32];
+  if (UNLIKELY(entry->dispatch_key != method_epoch + header_of(key)->class_id)) learn_key_class(entry, key);
+  return *entry;
+}
 
-static bool combine_codes(const VALUE *parts, long count, uint64_t *code, int depth) {
+static ALWAYS_INLINE bool combine_codes(uint64_t seed, const VALUE *parts, long count, uint64_t *code, int depth) {
   if (depth == PLAIN_DEPTH_LIMIT) return false;
   for (long index = 0; index < count; index++) {
-    uint64_t part_code;
-    if (!plain_hash_code(part_at(parts, index), &part_code, depth + 1)) return false;
-    *code = hash_code_combine(*code, part_code);
+    if (is_fixnum(parts[index])) *code = identity_hash_code(parts[index]);
+    else if (!plain_hash_code(parts[index], code, depth + 1)) return false;
+    seed = hash_code_combine(seed, *code);
+  }
+  *code = seed;
+  return true;
+}
+
+static ALWAYS_INLINE bool parts_equal(const VALUE *parts, const VALUE *others, long count) {
+  for (long index = 0; index < count; index++) {
+    if (parts[index] != others[index] && !plain_keys_equal(parts[index], others[index])) return false;
   }
   return true;
 }
 
-static bool parts_equal(const VALUE *parts, const VALUE *others, long count) {
-  for (long index = 0; index < count; index++) {
-    if (!plain_keys_equal(part_at(parts, index), part_at(others, index))) return false;
+static bool record_hash_code(Object *record, long count, uint64_t *code, int depth) {
+  VALUE members[count + 1];
+  for (long slot = 0; slot < count; slot++) members[slot] = slot_get(record, slot);
+  return combine_codes(identity_hash_code((VALUE)class_of((VALUE)record)), members, count, code, depth);
+}
+
+static bool records_equal(Object *record, Object *other, long count) {
+  for (long slot = 0; slot < count; slot++) {
+    if (record->slots[slot] != other->slots[slot] && !plain_keys_equal(slot_get(record, slot), slot_get(other, slot))) return false;
   }
   return true;
 }
@@ -114,16 +133,13 @@ bool plain_hash_code(VALUE key, uint64_t *code, int depth) {
     *code = bignum_hash_code(key);
   } else if (is_float(key)) {
     *code = (long)hash_bytes(&((HeapFloat *)key)->number, sizeof(double)) >> 1;
-  } else if (key_kind(key) == KEY_ARRAY) {
-    *code = ((Array *)key)->length;
-    return combine_codes(((Array *)key)->items, ((Array *)key)->length, code, depth);
-  } else if (key_kind(key) == KEY_RECORD) {
-    *code = identity_hash_code((VALUE)class_of(key));
-    return combine_codes(((Object *)key)->slots, record_size(key), code, depth);
-  } else if (key_kind(key) == KEY_IDENTITY) {
-    *code = identity_hash_code(key);
   } else {
-    return false;
+    KeyClass known = key_class(key);
+    const Array *array = (Array *)key;
+    if (known.kind == KEY_ARRAY) return combine_codes(array->length, array->items, array->length, code, depth);
+    if (known.kind == KEY_RECORD) return record_hash_code((Object *)key, known.member_count, code, depth);
+    *code = identity_hash_code(key);
+    return known.kind == KEY_IDENTITY;
   }
   return true;
 }
@@ -142,8 +158,8 @@ bool plain_keys_equal(VALUE key, VALUE other) {
     return a->length == b->length && parts_equal(a->items, b->items, a->length);
   }
   case TYPE_OBJECT:
-    return key_kind(key) == KEY_RECORD && class_of(key) == class_of(other) &&
-           parts_equal(((Object *)key)->slots, ((Object *)other)->slots, record_size(key));
+    return key_class(key).kind == KEY_RECORD && class_of(key) == class_of(other) &&
+           records_equal((Object *)key, (Object *)other, key_class(key).member_count);
   default:
     return false;
   }

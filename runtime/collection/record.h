@@ -28,7 +28,7 @@ PRIMITIVE(reads) static inline long record_size(VALUE record) {
 /* Whether no member can lead back to the record. */
 PRIMITIVE(reads) static inline bool record_is_flat(Object *record) {
   for (long slot = record_size((VALUE)record); slot-- > 0;) {
-    if (!is_leaf(record->slots[slot])) return false;
+    if (!is_leaf(slot_content(record, slot))) return false;
   }
   return true;
 }
@@ -36,7 +36,7 @@ PRIMITIVE(reads) static inline bool record_is_flat(Object *record) {
 /* Whether each member has been assigned. */
 PRIMITIVE(reads) static inline bool record_is_complete(Object *record) {
   for (long slot = record_size((VALUE)record); slot-- > 0;) {
-    if (record->slots[slot] == UNDEFINED) return false;
+    if (slot_content(record, slot) == UNDEFINED) return false;
   }
   return true;
 }

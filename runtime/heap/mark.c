@@ -151,6 +151,12 @@ static void trace_hash(const Hash *hash) {
   }
 }
 
+static ALWAYS_INLINE void trace_slots(const Object *object, const Module *klass) {
+  if (LIKELY(!klass->raw_slots)) return mark_values(object->slots, klass->capacity);
+  for (long slot = 0; slot < klass->capacity; slot++)
+    mark(is_among(klass->raw_slots, slot) ? raw_payload(object->slots[slot]) : object->slots[slot]);
+}
+
 static ALWAYS_INLINE void trace(VALUE object) {
   Header *header = header_of(object);
   header->flags |= FLAG_BARRIER;
@@ -158,7 +164,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
   if (UNLIKELY(header->flags & FLAG_EXTRAS)) MARK(extras_of(object));
   switch ((Type)header->type) {
   case TYPE_OBJECT:
-    mark_values(((Object *)object)->slots, class_table[header->class_id]->capacity);
+    trace_slots((Object *)object, class_table[header->class_id]);
     break;
   case TYPE_STRING: {
     const String *string = (String *)object;

@@ -74,6 +74,7 @@ static bool layout_holds(const NativeProgram *native, uint32_t class_id) {
   class_lay_out(klass);
   const PredictedClass *predicted = native_class_in(native, class_id);
   if (klass->instance_type != TYPE_OBJECT || !predicted || (klass->capacity != predicted->slot_count && class_id != CLASS_Main)) return false;
+  if (klass->raw_slots != predicted->raw_slots) return false;
   for (uint32_t slot = 0; slot < predicted->slot_count; slot++) {
     if (table_get(klass->slots, predicted->slots[slot]) != box_fixnum(slot)) return false;
   }

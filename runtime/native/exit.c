@@ -32,6 +32,7 @@ static VALUE next_value(Exit *exit) {
   long tag = next(exit), number = next(exit);
   switch (tag) {
   case VALUE_BOXED: return exit->live[number];
+  case VALUE_SLOT: return or_nil(exit->live[number]);
   case VALUE_WORD: return box_word(exit->live[number]);
   case VALUE_FLOAT: return box_float(float_from_bits(exit->live[number]));
   case VALUE_BOOL: return box_bool(exit->live[number]);
@@ -47,7 +48,7 @@ static VALUE next_value(Exit *exit) {
 
 static VALUE make_object(Exit *exit) {
   uint32_t class_id = next(exit);
-  Object *object = object_new(class_id, class_table[class_id]->capacity);
+  Object *object = instance_new(class_table[class_id]);
   object->header.detail = next(exit);
   object->header.flags = next(exit) ? FLAG_FROZEN : 0;
   return (VALUE)object;
@@ -90,7 +91,6 @@ static VALUE make_jump(Exit *exit) {
 
 static VALUE *field_of(VALUE target, long index) {
   switch (header_of(target)->type) {
-  case TYPE_OBJECT: return &((Object *)target)->slots[index];
   case TYPE_ARRAY: return &((Array *)target)->items[index];
   case TYPE_HASH: return &((Hash *)target)->entries[index].value;
   case TYPE_JUMP: return &((Jump *)target)->value;
@@ -102,7 +102,8 @@ static void store(Exit *exit) {
   VALUE target = next_value(exit);
   long index = next(exit);
   VALUE value = next_value(exit);
-  store_reference((void *)target, field_of(target, index), value);
+  if (header_of(target)->type == TYPE_OBJECT) slot_store((Object *)target, index, value);
+  else store_reference((void *)target, field_of(target, index), value);
 }
 
 static void add_frame(Exit *exit) {

@@ -42,6 +42,7 @@ typedef struct PredictedClass {
   uint32_t base; /* its nearest built-in superclass; or for an object's singleton class, which has no path, the class */
   uint32_t slot_count;
   const Symbol *slots;
+  uint64_t raw_slots;
 } PredictedClass;
 
 /* A unit that is compiled at run time, and that native code was made for. */

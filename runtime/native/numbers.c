@@ -1,5 +1,6 @@
 #include "native/numbers.h"
 
+#include "number/float.h"
 #include "number/integer.h"
 
 /* Longer shifts are left to the method, which knows how large an Integer may grow. */
@@ -22,21 +23,16 @@ static VALUE on_integers(NumberOperation operation, Integer a, Integer b) {
   return 0;
 }
 
-static bool is_small_real(VALUE value) { return is_fixnum(value) || is_float(value); }
-static double real_to_float(VALUE value) { return is_fixnum(value) ? word_to_float(unbox_fixnum(value)) : unbox_float(value); }
-
 VALUE number_operate(NumberOperation operation, VALUE a, VALUE b) {
-  if (!is_tagged_float(a) || !is_tagged_float(b)) {
-    if (is_integer(a) && is_integer(b)) return on_integers(operation, a, b);
-    if (!is_small_real(a) || !is_small_real(b)) return 0;
-  }
-  double x = real_to_float(a), y = real_to_float(b);
+  if (is_integer(a) && is_integer(b)) return on_integers(operation, a, b);
+  double x, y;
+  if (!real_to_float(a, &x) || !real_to_float(b, &y)) return 0;
   switch (operation) {
   case NUMBER_ADD: return box_float(x + y);
   case NUMBER_SUBTRACT: return box_float(x - y);
   case NUMBER_MULTIPLY: return box_float(x * y);
   case NUMBER_DIVIDE: return box_float(x / y);
-  case NUMBER_MODULO: return x > 0 && y > 0 ? box_float(__builtin_fmod(x, y)) : 0;
+  case NUMBER_MODULO: return x > 0 && y > 0 ? box_float(float_remainder(x, y)) : 0;
   default: return 0;
   }
 }

@@ -44,3 +44,38 @@ PRIMITIVE(pure, partial) static inline bool number_greater(VALUE a, VALUE b, boo
 PRIMITIVE(pure, partial) static inline bool number_greater_or_equal(VALUE a, VALUE b, bool *result) { NUMBER_COMPARISON(>=, ORDER_GREATER | ORDER_EQUAL); }
 PRIMITIVE(pure, partial) static inline bool number_equal(VALUE a, VALUE b, bool *result) { NUMBER_COMPARISON(==, ORDER_EQUAL); }
 PRIMITIVE(pure, partial) static inline bool number_unequal(VALUE a, VALUE b, bool *result) { NUMBER_COMPARISON(!=, ~ORDER_EQUAL); }
+
+/* Where Floats are expected among the numbers, these have them in line too. */
+
+PRIMITIVE(pure, partial) static inline bool real_to_float(VALUE value, double *result) {
+  if (is_tagged_float(value)) *result = unbox_tagged_float(value);
+  else if (LIKELY(is_fixnum(value))) *result = unbox_fixnum(value);
+  else if (is_float(value)) *result = unbox_float(value);
+  else return false;
+  return true;
+}
+
+/* For comparisons, which a rounded Integer would make wrong. */
+PRIMITIVE(pure, partial) static inline bool real_to_exact_float(VALUE value, double *result) {
+  return is_fixnum(value) ? LIKELY(word_to_exact_float(unbox_fixnum(value), result)) : real_to_float(value, result);
+}
+
+#define REAL_OPERATION(name) \
+  double x, y; \
+  if (!is_fixnum(a & b) && LIKELY(real_to_float(a, &x) && real_to_float(b, &y))) return *result = box_float(float_##name(x, y)), true; \
+  return number_##name(a, b, result)
+
+#define REAL_COMPARISON(name) \
+  double x, y; \
+  if (!is_fixnum(a & b) && LIKELY(real_to_exact_float(a, &x) && real_to_exact_float(b, &y))) return *result = float_##name(x, y), true; \
+  return number_##name(a, b, result)
+
+PRIMITIVE(pure, partial) static inline bool real_add(VALUE a, VALUE b, VALUE *result) { REAL_OPERATION(add); }
+PRIMITIVE(pure, partial) static inline bool real_subtract(VALUE a, VALUE b, VALUE *result) { REAL_OPERATION(subtract); }
+PRIMITIVE(pure, partial) static inline bool real_multiply(VALUE a, VALUE b, VALUE *result) { REAL_OPERATION(multiply); }
+PRIMITIVE(pure, partial) static inline bool real_divide(VALUE a, VALUE b, VALUE *result) { REAL_OPERATION(divide); }
+
+PRIMITIVE(pure, partial) static inline bool real_less(VALUE a, VALUE b, bool *result) { REAL_COMPARISON(less); }
+PRIMITIVE(pure, partial) static inline bool real_less_or_equal(VALUE a, VALUE b, bool *result) { REAL_COMPARISON(less_or_equal); }
+PRIMITIVE(pure, partial) static inline bool real_greater(VALUE a, VALUE b, bool *result) { REAL_COMPARISON(greater); }
+PRIMITIVE(pure, partial) static inline bool real_greater_or_equal(VALUE a, VALUE b, bool *result) { REAL_COMPARISON(greater_or_equal); }

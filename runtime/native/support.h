@@ -8,6 +8,7 @@
 #undef UNLIKELY
 #define LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.999)
 #define UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.999)
+#define USUALLY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.8)
 
 /* A check whose exit is right whether or not it failed, so that the differential tester may take it at random. */
 #ifndef FAILS
@@ -37,17 +38,41 @@ void slot_assign_first(Object *object, long slot);
 #define COLD_LABEL __attribute__((cold))
 #endif
 
-static ALWAYS_INLINE VALUE float_bits(double number) { return ((union { double number; VALUE bits; }){.number = number}).bits; }
-static ALWAYS_INLINE double float_from_bits(VALUE bits) { return ((union { double number; VALUE bits; }){.bits = bits}).number; }
+/* `needs_attention` in one instruction, with no register. */
+static ALWAYS_INLINE bool must_attend(void) {
+#if defined(__x86_64__)
+  bool is_below;
+  __asm__ volatile("cmp %1, %%rsp" : "=@ccb"(is_below) : "m"(context.check_limit));
+  return is_below;
+#else
+  return needs_attention();
+#endif
+}
+
+/* Whether a block takes these arguments as they are, ignoring any past the `count` of its plain parameters. */
+static ALWAYS_INLINE bool has_spare_arguments(const Callable *callee, Arguments arguments, Arguments count) {
+  return arguments > count && arguments < ARGUMENTS_KEYWORDS && !(callee->header.detail & CALLABLE_STRICT);
+}
+
+/* Whether a block takes its one argument apart, and finds an item there for each of its `count` plain parameters. */
+static ALWAYS_INLINE bool spreads_fully(const Callable *callee, Arguments arguments, const VALUE *argv, Arguments count) {
+  return arguments == 1 && !(callee->header.detail & CALLABLE_STRICT) && is_array(argv[0]) && ((Array *)argv[0])->length >= count;
+}
 
 static ALWAYS_INLINE VALUE or_nil(VALUE value) { return UNLIKELY(value == UNDEFINED) ? NIL : value; }
 
-/* With its first `count` slots assigned. */
-static ALWAYS_INLINE Object *object_from(uint32_t class_id, long capacity, bool is_frozen, const VALUE *values, long count) {
+/* With its first `count` slots assigned. `raw` has a bit for each raw slot, and `bare` for each of those whose value is
+ * given as the bits of a double. */
+static ALWAYS_INLINE Object *object_from(uint32_t class_id, long capacity, bool is_frozen, uint64_t raw, uint64_t bare, const VALUE *values, long count) {
   Object *object = heap_allocate(CONTENTS_OBJECTS, sizeof *object + capacity * sizeof(VALUE));
   object->header = (Header){class_id, is_frozen ? FLAG_FROZEN : 0, TYPE_OBJECT, count};
 #pragma GCC unroll 16
-  for (long slot = 0; slot < capacity; slot++) object->slots[slot] = slot < count ? values[slot] : UNDEFINED;
+  for (long slot = 0; slot < capacity; slot++) object->slots[slot] = is_among(raw, slot) ? RAW_UNDEFINED : slot < count ? values[slot] : UNDEFINED;
+#pragma GCC unroll 16
+  for (long slot = 0; raw && slot < count; slot++) {
+    if (is_among(bare, slot)) raw_slot_store_float(object, slot, float_from_bits(values[slot]));
+    else if (is_among(raw, slot)) raw_slot_store(object, slot, values[slot]);
+  }
   return object;
 }
 

@@ -120,6 +120,7 @@ long bignum_hash_code(VALUE value) {
 }
 
 long integer_compare(Integer a, Integer b) {
+  if (is_fixnum(a & b)) return ((long)a > (long)b) - ((long)a < (long)b);
   int order = mpz_cmp(VIEW(a), VIEW(b));
   return (order > 0) - (order < 0);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "number/bignum.h"
+#include "vm/operators.h"
 
 VALUE heap_float(double number) {
   HeapFloat *boxed = allocate_object(TYPE_FLOAT, CLASS_Float, sizeof *boxed);
@@ -32,6 +33,8 @@ Integer integer_from_float(double number) {
 }
 
 long integer_compare_float(Integer a, double b) {
+  double exact;
+  if (is_fixnum(a) && word_to_exact_float(unbox_fixnum(a), &exact)) return (exact > b) - (exact < b);
   int order = mpz_cmp_d(VIEW(a), b);
   return (order > 0) - (order < 0);
 }

@@ -70,6 +70,7 @@ static Module *attach_singleton(VALUE object, uint32_t id, Module *superclass) {
   singleton->header.flags |= header_of(object)->flags & FLAG_FROZEN;
   singleton->slots = superclass->slots;
   singleton->capacity = superclass->capacity;
+  singleton->raw_slots = superclass->raw_slots;
   header_of(object)->class_id = singleton->id;
   write_barrier_all((void *)object);
   return singleton;
@@ -220,7 +221,7 @@ VALUE allocate(Frame *frame, Module *klass) {
   Header *made;
   switch (klass->instance_type) {
   case TYPE_OBJECT:
-    return (VALUE)object_new(klass->id, klass->capacity);
+    return (VALUE)instance_new(klass);
   case TYPE_MODULE:
     if (klass->id == CLASS_Class) return (VALUE)module_allocate(CLASS_None, CLASS_Class, MODULE_CLASS, NIL);
     return (VALUE)module_new(klass);

@@ -73,14 +73,14 @@ static long slot_for_writing(VALUE object, Symbol name) {
 
 VALUE ivar_get(VALUE object, Symbol name) {
   long slot = slot_of(object, name);
-  if (slot >= 0) return ((Object *)object)->slots[slot];
+  if (slot >= 0) return slot_content((Object *)object, slot);
   const Hash *extras = extras_find(object);
   return extras ? table_get(extras, name) : UNDEFINED;
 }
 
 void ivar_set(VALUE object, Symbol name, VALUE value) {
   long slot = slot_for_writing(object, name);
-  if (slot >= 0) slot_write((Object *)object, slot, value);
+  if (slot >= 0) slot_set((Object *)object, slot, value);
   else table_set(extras_ensure(object), name, value);
 }
 
@@ -91,33 +91,37 @@ void ivar_remove(VALUE object, Symbol name) {
   if (extras_find(object)) hash_clear(extras_find(object));
   if (has_type(object, TYPE_OBJECT)) {
     header_of(object)->detail = 0;
-    for (long slot = 0; slot < dispatch_class(object)->capacity; slot++) ((Object *)object)->slots[slot] = UNDEFINED;
+    for (long slot = 0; slot < dispatch_class(object)->capacity; slot++) slot_store((Object *)object, slot, UNDEFINED);
   }
   for (long index = 0; index < names->length; index++) {
     if (names->items[index] != name) ivar_set(object, names->items[index], values->items[index]);
   }
 }
 
+/* A raw slot is kept under a key that only the slow paths match. */
+#define RAW_KEY (1UL << 63)
+
 static void fill_cache(SlotCache *cache, VALUE object, long slot) {
   dispatch_class(object)->is_searched = true;
-  *cache = (SlotCache){dispatch_key(object), slot};
+  *cache = (SlotCache){dispatch_key(object) + (is_raw_slot((Object *)object, slot) ? RAW_KEY : 0), slot};
 }
 
 VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache) {
+  if (cache->key == dispatch_key(object) + RAW_KEY) return slot_get((Object *)object, cache->slot);
   long slot = slot_of(object, name);
   if (slot >= 0) fill_cache(cache, object, slot);
-  VALUE value = slot >= 0 ? ((Object *)object)->slots[slot] : ivar_get(object, name);
+  VALUE value = slot >= 0 ? slot_content((Object *)object, slot) : ivar_get(object, name);
   return value == UNDEFINED ? NIL : value;
 }
 
 VALUE ivar_set_slowly(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache) {
   if (is_frozen(object)) return raise_frozen(frame, object);
-  long slot = slot_for_writing(object, name);
+  long slot = cache->key == dispatch_key(object) + RAW_KEY ? cache->slot : slot_for_writing(object, name);
   if (slot < 0) {
     ivar_set(object, name, value);
     return value;
   }
   fill_cache(cache, object, slot);
-  slot_write((Object *)object, slot, value);
+  slot_set((Object *)object, slot, value);
   return value;
 }

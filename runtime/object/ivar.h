@@ -10,14 +10,9 @@
  */
 #pragma once
 
-#include "object/module.h"
+#include "object/raw_slots.h"
 
 #define FIRST_IRREGULAR_SHAPE 1024
-
-struct Object {
-  Header header;
-  VALUE slots[];
-};
 
 /* Fixes the layout, if that has not happened. */
 void class_lay_out(Module *klass);
@@ -28,24 +23,40 @@ static ALWAYS_INLINE Object *object_new(uint32_t class_id, long capacity) {
   return object;
 }
 
+static ALWAYS_INLINE Object *instance_new(const Module *klass) {
+  Object *object = object_new(klass->id, klass->capacity);
+  for (uint64_t raw = klass->raw_slots; UNLIKELY(raw); raw &= raw - 1) object->slots[__builtin_ctzl(raw)] = RAW_UNDEFINED;
+  return object;
+}
+
 VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache);
 VALUE ivar_set_slowly(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache);
 void object_note_assignment(Object *object, long slot) COLD;
 
+/* These two serve any slot. The first gives `undefined` for an unassigned one, and the second leaves the shape alone. */
+static inline VALUE slot_content(const Object *object, long slot) {
+  return is_raw_slot(object, slot) ? raw_slot_content(object, slot) : object->slots[slot];
+}
+
+static inline void slot_store(Object *object, long slot, VALUE value) {
+  if (is_raw_slot(object, slot)) raw_slot_store(object, slot, value);
+  else store_reference(object, &object->slots[slot], value);
+}
+
+/* This and `slot_write` are for a slot that is known not to be raw, as one in a SlotCache is. */
 static ALWAYS_INLINE VALUE slot_read(const Object *object, long slot) {
   VALUE value = object->slots[slot];
   return UNLIKELY(value == UNDEFINED) ? NIL : value;
 }
 
-/* Call this before writing a slot that may be unassigned. */
+/* Call this before writing a slot that is unassigned. */
 static ALWAYS_INLINE void slot_prepare(Object *object, long slot) {
-  if (object->slots[slot] != UNDEFINED) return;
   if (LIKELY(object->header.detail == slot && !(object->header.flags & FLAG_EXTRAS))) object->header.detail++;
   else object_note_assignment(object, slot);
 }
 
 static ALWAYS_INLINE void slot_write(Object *object, long slot, VALUE value) {
-  slot_prepare(object, slot);
+  if (object->slots[slot] == UNDEFINED) slot_prepare(object, slot);
   store_reference(object, &object->slots[slot], value);
 }
 
@@ -75,7 +86,12 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *ivar_names(VALUE object);
 /* Puts a variable in the next fixed slot, after those that the superclasses declared. For Struct and its like. */
 PRIMITIVE(writes) void class_declare_slot(Module *klass, Symbol name);
 PRIMITIVE(reads, result = object.slots)
-static inline VALUE slot_get(Object *object, long slot) { return slot_read(object, slot); }
+static inline VALUE slot_get(Object *object, long slot) {
+  VALUE content = slot_content(object, slot);
+  return UNLIKELY(content == UNDEFINED) ? NIL : content;
+}
+
 PRIMITIVE(writes, object.slots = value) static inline void slot_set(Object *object, long slot, VALUE value) {
-  slot_write(object, slot, value);
+  if (object->slots[slot] == (is_raw_slot(object, slot) ? RAW_UNDEFINED : UNDEFINED)) slot_prepare(object, slot);
+  slot_store(object, slot, value);
 }

@@ -59,5 +59,6 @@ void class_lay_out(Module *klass) {
     if (slots->size < SLOT_LIMIT) table_set(slots, entry->key, box_fixnum(slots->size));
   }
   klass->capacity = slots->size;
+  if (predicted && slots->size == predicted->slot_count) klass->raw_slots = predicted->raw_slots;
   store_reference(klass, (VALUE *)&klass->slots, (VALUE)slots);
 }

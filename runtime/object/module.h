@@ -23,6 +23,7 @@ struct Module {
   Hash *extras;         /* its own instance variables, or NULL */
   Array *declared_slots; /* instance variables that come first in its instances' slots, or NULL */
   Hash *slots;           /* Symbol => index; NULL until the layout is fixed */
+  uint64_t raw_slots;    /* a bit for each that holds a bare double: see raw_slots.h */
   Hash *found_methods;   /* the results of lookups made in `found_epoch`, or NULL */
   uint64_t found_epoch;
   VALUE name;     /* a frozen String, or nil */

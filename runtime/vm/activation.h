@@ -118,7 +118,7 @@ static inline Method *plain_initializer(const Module *klass) {
         self_ = ((Proc *)self_)->self; \
       } else if (target_->entry == builtin_new && (initializer_ = plain_initializer((Module *)self_))) { \
         target_ = &initializer_->callable; \
-        self_ = object_ = (VALUE)object_new(((Module *)self_)->id, ((Module *)self_)->capacity); \
+        self_ = object_ = (VALUE)instance_new((Module *)self_); \
       } \
     } \
     INVOKE(target_, self_, block, object_); \

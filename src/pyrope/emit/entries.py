@@ -71,7 +71,14 @@ def _binding(code: Code) -> list[str]:
     general = "if (!bind_parameters(caller, callee, self, arguments, argv, bound)) return UNWIND;"
     lines = [f"  VALUE bound[{max(count, 1)}];"]
     if count == code.required and not (count == 1 and code.flags & image_format.CODE_SPREADS_ARRAY):
-        return [*lines, f"  if (UNLIKELY(arguments != {count})) {{ {general} argv = bound; }}"]
+        differs = f"arguments != {count}"
+        if code.kind != image_format.KIND_BLOCK:
+            return [*lines, f"  if (UNLIKELY({differs})) {{ {general} argv = bound; }}"]
+        if code.flags & image_format.CODE_SPREADS_ARRAY:
+            lines.append(f"  if (spreads_fully(callee, arguments, argv, {count})) argv = ((Array *)argv[0])->items;")
+            lines.append("  else")
+        differs += f" && !has_spare_arguments(callee, arguments, {count})"
+        return [*lines, f"  if ({differs}) {{ {general} argv = bound; }}"]
     if code.post or any(code.keywords_required) or code.flags & image_format.CODE_SPREADS_ARRAY:
         return [*lines, f"  {general}", "  argv = bound;"]
     given = code.required + code.optional

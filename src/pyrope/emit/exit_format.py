@@ -42,3 +42,4 @@ VALUE_LINK: Final = 7  # an assumption's number
 VALUE_MODULE: Final = 8  # a class id
 VALUE_MAIN: Final = 9
 VALUE_MADE: Final = 10
+VALUE_SLOT: Final = 11  # as VALUE_BOXED, but `undefined` stands for nil

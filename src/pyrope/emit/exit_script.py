@@ -60,6 +60,8 @@ def encode(numbering: Numbering, exit_: Exit, positions: dict[Value, int]) -> by
     for step in exit_.steps:
         for item in step:
             match item:
+                case Live() if item.index in exit_.slot_contents:
+                    numbers += (exit_format.VALUE_SLOT, positions[exit_.values[item.index]])
                 case Live():
                     numbers += reference(exit_.values[item.index])
                 case Made():

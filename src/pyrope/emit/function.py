@@ -33,6 +33,7 @@ class FunctionWriter:
         self.exits = Exits(numbering, self.names)
         self.sites: dict[tuple[Site, int], int] = {}
         self.jump_targets: set[str] = set()
+        self.guarded = {op.operands[0] for op in function.ops() if op.operation is operations.GUARD}
         self.lines: list[tuple[Site | None, str]] = []
 
     def write(self) -> str:
@@ -120,7 +121,8 @@ class FunctionWriter:
         name, primitive = self.names.get(op), operation.primitive
         pointer = primitive.result if primitive and primitive.is_partial and primitive.result.endswith("*") else None
         out = "&out" if pointer else f"&{name}"
-        c = operation.c.format(*operands, rest=listed, count=len(rest), frame="&frame", out=out)
+        template = (op in self.guarded and operation.guarded_c) or operation.c
+        c = template.format(*operands, rest=listed, count=len(rest), frame="&frame", out=out)
         return f"({{ {pointer}out = NULL; bool ok = {c}; {name} = (VALUE)out; ok; }})" if pointer else c
 
     def _statement(self, op: Op) -> str:

@@ -83,8 +83,9 @@ def _class_row(numbering: Numbering, klass: ClassModel) -> str:
     base = klass.superclass
     while base and not klass.is_singleton and base not in numbering.fixed:
         base = base.superclass
+    raw = program.raw_slots.get(klass, 0)
     numbers = f"{numbering.class_id(klass)}, {kind}, {numbering.class_id(base) if base else 0}, {len(slots)}"
-    return f"  {{{path}, {numbers}, (const Symbol[]){{{', '.join(slots) or '0'}}}}},"
+    return f"  {{{path}, {numbers}, (const Symbol[]){{{', '.join(slots) or '0'}}}, {raw}UL}},"
 
 
 def _class_rows(numbering: Numbering) -> list[str]:

@@ -6,7 +6,7 @@ return a_0             =>   return a_0
 
 from pyrope.ssa import operations
 from pyrope.ssa.constants import Constant
-from pyrope.ssa.graph import Ending, Function, Op, Value
+from pyrope.ssa.graph import Ending, Exit, Function, Op, Value
 
 
 def remove_unreachable_blocks(function: Function) -> None:
@@ -27,16 +27,23 @@ def remove_unreachable_blocks(function: Function) -> None:
     function.blocks = [block for block in function.blocks if block in reached]
 
 
-def _unboxed(value: Value) -> Value:
-    """An exit can box for itself."""
-    return value.operands[0] if isinstance(value, Op) and value.operation in operations.BOXINGS else value
+def _take_over_conversions(exit_: Exit) -> None:
+    """An exit can box for itself, and make nil of an unassigned slot."""
+    for position, value in enumerate(exit_.values):
+        if not isinstance(value, Op):
+            continue
+        if value.operation in operations.BOXINGS:
+            exit_.values[position] = value.operands[0]
+        elif value.operation is operations.OR_NIL and isinstance(value.operands[0], Op) and position != exit_.result:
+            exit_.values[position] = value.operands[0]
+            exit_.slot_contents |= {position}
 
 
 def remove_dead_code(function: Function) -> None:
     for block in function.blocks:
         block.loop_exit = None
         for exit_ in (op.exit for op in block.all_ops() if op.exit):
-            exit_.values = [_unboxed(each) for each in exit_.values]
+            _take_over_conversions(exit_)
     needed: set[Value] = {op for op in function.ops() if op.has_effect}
     pending = [op for op in function.ops() if op in needed]
     while pending:

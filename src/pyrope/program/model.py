@@ -60,6 +60,7 @@ class Program:
         self.observations = Observations()
         self.live_slots: dict[str, list[str]] = {}  # by class name: layouts that a running process has settled
         self.fixed_slots: dict[str, list[str]] = {}  # by class name: layouts that the core's native code has settled
+        self.raw_slots: dict[ClassModel, int] = {}  # a bit for each slot that holds a bare double
         self._slots: dict[ClassModel, list[str]] = {}
         self._initialized: dict[ClassModel, set[str]] = {}
         self._answering: dict[str, list[ClassModel]] = {}

@@ -14,6 +14,7 @@ from pyrope.ssa.graph import Value
 from pyrope.ssa.types import Representation
 
 _IMMEDIATE_KINDS = {"Integer": "word", "Float": "Float", "Symbol": "Symbol", "NilClass": "nil"}
+_RAW_SLOT_LIMIT = 62  # as in runtime/object/raw_slots.h
 _CLASS_NAMES = {"fixnum": "Integer", "Integer": "Integer", "Float": "Float", "Symbol": "Symbol", "nil": "NilClass"}
 
 
@@ -108,7 +109,31 @@ def layout(b: Builder, klass: ClassModel) -> list[str]:
         return []
     if klass is not b.program.builtin["Range"]:
         b.assume(Assumption(Kind.ASSUME_LAYOUT, klass=klass))
+    if klass not in b.program.raw_slots:
+        b.program.raw_slots[klass] = _choose_raw_slots(b, klass)
     return b.program.slots(klass)
+
+
+def _choose_raw_slots(b: Builder, klass: ClassModel) -> int:
+    """Those that are only ever predicted to hold a Float. A running process has its layouts already."""
+    program, instances = b.program, b.atoms.instance(klass)
+    if klass.is_singleton and klass.superclass:
+        return program.raw_slots.setdefault(klass.superclass, _choose_raw_slots(b, klass.superclass))
+    if klass.is_core or program.observations.is_running:
+        return 0
+    return sum(
+        1 << slot
+        for slot, name in enumerate(program.slots(klass)[:_RAW_SLOT_LIMIT])
+        if instances.field(name).types == {b.atoms.float}
+        and instances.field("slots").types <= {b.atoms.float}
+        and program.is_initialized(klass, name)
+    )
+
+
+def _is_raw(b: Builder, holder: Value, slot: int) -> bool:
+    klass = b.known(holder).klass
+    assert klass
+    return bool(b.program.raw_slots[klass] >> slot & 1)
 
 
 def new_object(b: Builder, klass: ClassModel) -> VirtualObject | None:
@@ -127,15 +152,24 @@ def _slot(b: Builder, holder: Value, name: str, predicted: Prediction) -> int | 
     return names.index(name) if name in names else None
 
 
+def _is_number(b: Builder, content: Value) -> Value:
+    return b.emit(operations.of_primitive("float_equal"), content, content)
+
+
 def get_ivar(b: Builder, holder: Value, name: str, predicted: Prediction) -> Value:
     slot = _slot(b, holder, name, predicted)
     if b.state.is_virtual(holder) and isinstance(holder, Virtual):
         return constants.NIL if slot is None else b.state.slots.get(holder.slots[slot], constants.NIL)
     if slot is None:
         return b.emit(operations.GET_IVAR, b.box(holder), constants.symbol(name), constants.data(Cache("SlotCache")))
-    loaded = b.emit(operations.load_slot(name), b.box(holder), constants.number(slot))
+    is_raw = _is_raw(b, holder, slot)
+    load = operations.load_raw_slot(name) if is_raw else operations.load_slot(name)
+    loaded = b.emit(load, b.box(holder), constants.number(slot))
     loaded.name = name.lstrip("@%")
-    return b.emit(operations.OR_NIL, loaded)
+    if not is_raw:
+        return b.emit(operations.OR_NIL, loaded)
+    b.guard(_is_number(b, loaded), f"{name} is not a Float, or is NaN")
+    return loaded
 
 
 def set_ivar(b: Builder, holder: Value, name: str, value: Value, predicted: Prediction) -> NoReturn:
@@ -147,6 +181,12 @@ def set_ivar(b: Builder, holder: Value, name: str, value: Value, predicted: Pred
     elif _stays_virtual(b, holder, slot, value):
         assert isinstance(holder, VirtualObject)
         b.state.slots[holder.slots[slot]] = value
+    elif _is_raw(b, holder, slot):
+        address, stored, index = b.box(holder), virtuals.for_raw_slot(b, value), constants.number(slot)
+        b.guard(b.emit(operations.IS_THAWED, address), "frozen")
+        content = b.emit(operations.load_raw_slot(name), address, index)
+        b.emit(operations.PREPARE_RAW_SLOT, address, index, _is_number(b, content))
+        b.emit(operations.store_raw_slot(name, stored.type.representation), address, index, stored)
     else:
         address, stored, index = b.box(holder), b.box(value), constants.number(slot)
         b.guard(b.emit(operations.IS_THAWED, address), "frozen")

@@ -172,7 +172,8 @@ class Policy:
         )
         if makes_enumerator or uses_enumerator:
             return b.frame.loop_depth > 0 or b.function.context.heat > 0 or self.has_loop(b.function.context)
-        if not self._can_afford(b, size):
+        saves_object = b.function.context.heat > 0 and b.state.is_virtual(call.receiver) and self._stays_inline(context)
+        if not self._can_afford(b, size) and not (saves_object and b.inlined_size + size <= _FUNCTION_BUDGET):
             return False
         if self._stays_inline(context):
             return total <= _CORE_METHOD or (bool(_virtual_operands(b, call)) and size <= _CORE_METHOD)

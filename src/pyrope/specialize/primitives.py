@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from pyrope.predict.atoms import NOTHING, UNKNOWN, Prediction
+from pyrope.primitives import table
 from pyrope.primitives.table import Primitive
 from pyrope.program import records
 from pyrope.program.classes import ClassModel, Symbol
@@ -42,7 +43,7 @@ _READ_ONLY_STRINGS = {
 
 _CHOICE_LIMIT = 4
 
-_FAILURES = {"word": "overflow", "number": "not a number"}
+_FAILURES = {"word": "overflow", "number": "not a number", "real": "not a number"}
 
 # Being of one of these is a matter of an object's type, which is quicker to test than its ancestors.
 _STORAGE_KINDS = {
@@ -371,3 +372,33 @@ def _square(b: Builder, operands: list[Value], predicted: list[Prediction]) -> V
     multiply = operations.of_primitive("word_multiply").primitive
     is_square = _constant(operands[1]) == 2 and UNKNOWN not in predicted[0] and not isinstance(operands[0], Constant)
     return apply(b, multiply, [operands[0]] * 2, predicted, None) if is_square and multiply else None
+
+
+def _with_floats(name: str, conversion: str) -> Folder:
+    """An operator on numbers of several kinds, among which are Floats."""
+
+    def fold(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+        atoms, primitives = b.atoms, table.by_c_name()
+        kinds = [
+            atoms.expected(classes.refined(b, *each)) - {atoms.nil} for each in zip(operands, predicted, strict=False)
+        ]
+        if not any(atoms.float in each for each in kinds):
+            return None
+        if {atoms.float} not in kinds or not all(each <= {atoms.word, atoms.float} for each in kinds):
+            return apply(b, primitives[f"real_{name}"], operands, predicted, None)
+        floats = [
+            value if kind == {atoms.float} else apply(b, primitives[conversion], [value], [kind], None)
+            for value, kind in zip(operands, kinds, strict=True)
+        ]
+        return apply(b, primitives[f"float_{name}"], floats, predicted, None)
+
+    return fold
+
+
+_FOLDERS |= {
+    f"number_{name}": _with_floats(name, "real_to_float") for name in ("add", "subtract", "multiply", "divide")
+}
+_FOLDERS |= {
+    f"number_{name}": _with_floats(name, "real_to_exact_float")
+    for name in ("less", "less_or_equal", "greater", "greater_or_equal")
+}

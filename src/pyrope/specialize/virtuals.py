@@ -21,6 +21,7 @@ from pyrope.ssa import constants, operations
 from pyrope.ssa.assumptions import Assumption, Kind
 from pyrope.ssa.constants import ClassId
 from pyrope.ssa.graph import Value
+from pyrope.ssa.types import Representation
 
 if TYPE_CHECKING:
     from pyrope.specialize.builder import Builder
@@ -49,17 +50,7 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
 
     match virtual:
         case VirtualObject():
-            capacity, is_frozen = (
-                constants.number(len(virtual.names)),
-                constants.number(virtual.frozen in b.state.slots),
-            )
-            return b.emit(
-                operations.NEW_OBJECT,
-                constants.data(ClassId(virtual.klass)),
-                capacity,
-                is_frozen,
-                *fields(virtual.slots[:-1]),
-            )
+            return _allocate_object(b, virtual)
         case VirtualArray():
             return b.emit(operations.NEW_ARRAY, *fields(virtual.slots))
         case VirtualHash():
@@ -81,6 +72,21 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
                 operations.NEW_JUMP, constants.number(jump_kind(virtual)), b.box(virtual.target), *fields(virtual.slots)
             )
     raise AssertionError(virtual)
+
+
+def for_raw_slot(b: "Builder", value: Value) -> Value:
+    return value if value.type.representation is Representation.FLOAT else b.box(value)
+
+
+def _allocate_object(b: "Builder", virtual: VirtualObject) -> Value:
+    raw, bare, fields = b.program.raw_slots[virtual.klass], 0, []
+    for slot in (each for each in virtual.slots[:-1] if each in b.state.slots):
+        value = b.state.slots[slot]
+        is_bare = bool(raw >> slot.index & 1) and value.type.representation is Representation.FLOAT
+        fields.append(b.emit(operations.FLOAT_BITS, value) if is_bare else b.box(value))
+        bare |= is_bare << slot.index
+    numbers = map(constants.number, (len(virtual.names), virtual.frozen in b.state.slots, raw, bare))
+    return b.emit(operations.NEW_OBJECT, constants.data(ClassId(virtual.klass)), *numbers, *fields)
 
 
 def _allocate_scope(b: "Builder", scope: Scope) -> Value:

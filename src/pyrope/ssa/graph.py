@@ -69,6 +69,7 @@ class Exit:
     # After a call of `initialize`: the position among the values of the object, which is the instruction's result.
     result: int | None = None
     unwinds_plainly: bool = False  # after a call: no frame has a handler there, or an Environment to close
+    slot_contents: frozenset[int] = frozenset()  # the positions of the values that are nil if they are `undefined`
 
     def copy(self, reason: str) -> "Exit":
         return Exit(reason, self.resumption, self.steps, self.values.copy())

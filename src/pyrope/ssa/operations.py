@@ -54,6 +54,7 @@ class Operation:
     proves: Type | None = None  # of its first operand, when it is true
     loaded_by: "Operation | None" = None  # of a store: what gives its last operand back, from its others
     primitive: Primitive | None = None
+    guarded_c: str = ""  # of a condition with several steps: the same, where each is all but sure to pass
 
     @property
     def is_repeatable(self) -> bool:
@@ -88,7 +89,7 @@ def _new(name: str, c: str, kind: str, *operands: Representation) -> Operation:
 PARAMETER = Operation("parameter", "", ())
 PHI = Operation("phi", "", ())
 GUARD = Operation("guard", "{0}", (_B,), failure=Failure.GUARD)
-POLL = Operation("poll", "!needs_attention()", (), failure=Failure.GUARD, is_volatile=True)
+POLL = Operation("poll", "!must_attend()", (), failure=Failure.GUARD, is_volatile=True)
 POLL_AT_ENTRY = Operation("poll_at_entry", POLL.c, (), failure=Failure.GUARD, is_volatile=True)
 SUCCEEDED = Operation("succeeded", "", (), BOOL)
 NOT = Operation("not", "!{0}", (_B,), BOOL)
@@ -102,7 +103,14 @@ UNBOX_FIXNUM = Operation("unbox_fixnum", "unbox_fixnum({0})", (_V,), SMALL_WORD)
 UNBOX_FLOAT = Operation("unbox_float", "unbox_float({0})", (_V,), FLOAT)
 FITS_FIXNUM = Operation("fits_fixnum", "fits_fixnum({0})", (_W,), BOOL, proves=SMALL_WORD)
 
-HAS_CLASS = Operation("has_class", "has_class_id({0}, {1})", (_V, _DATA), BOOL, reads=CLASSES)
+
+def _header_test(name: str, c: str, *more: Representation) -> Operation:
+    """Unless it is told, the C compiler takes few values for objects, and so what follows a few tests for cold."""
+    guarded = f"LIKELY(is_heap({{0}})) && LIKELY({c})"
+    return Operation(name, f"USUALLY(is_heap({{0}})) && {c}", (_V, *more), BOOL, guarded_c=guarded)
+
+
+HAS_CLASS = replace(_header_test("has_class", "header_of({0})->class_id == {1}", _DATA), reads=CLASSES)
 STILL_HAS_CLASS = Operation("has_class", "header_of({0})->class_id == {1}", (_V, _DATA), BOOL, reads=CLASSES)
 # An instance's singleton class has its class's metaclass in its header too, so only identity tells a class.
 IS_MODULE = Operation("is_the_module_of", "{0} == (VALUE)class_table[{1} - 1]", (_V, _DATA), BOOL)
@@ -111,7 +119,10 @@ IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
 OR_NIL = Operation("or_nil", "or_nil({0})", (_V,), ANY)
 READ_CONSTANT = Operation("constant", "{0}", (_V,), ANY)
 
-NEW_OBJECT = _new("new_object", "object_from({0}, {1}, {2}, {rest}, {count})", "Object", _DATA, _W, _B)
+NEW_OBJECT = _new(
+    "new_object", "object_from({0}, {1}, {2}, {3}, {4}, {rest}, {count})", "Object", _DATA, _W, _B, _W, _W
+)
+FLOAT_BITS = Operation("float_bits", "float_bits({0})", (_F,), ANY)  # no value: only for a raw slot of NEW_OBJECT
 NEW_ARRAY = _new("new_array", "array_from({rest}, {count})", "Array")
 NEW_PLAIN_HASH = _new("new_hash", "hash_from(NULL, {rest}, {count})", "Hash")
 NEW_STRING = _new("new_string", "string_from_literal((String *){0})", "String", _V)
@@ -184,9 +195,8 @@ CALL_QUIET = Operation("call", "", (_DATA,), ANY, EVERYWHERE, ALL_DATA, Failure.
 
 @cache
 def has_type(kind: str) -> Operation:
-    return Operation(
-        f"is_{kind.lower()}", f"has_type({{0}}, TYPE_{kind.upper()})", (_V,), BOOL, proves=types.boxed(kind)
-    )
+    test = _header_test(f"is_{kind.lower()}", f"header_of({{0}})->type == TYPE_{kind.upper()}")
+    return replace(test, proves=types.boxed(kind))
 
 
 @cache
@@ -218,6 +228,28 @@ PREPARE_SLOT = Operation(
     (_V, _W, _V),
     writes=frozenset(["shape"]),
 )
+# Given whether the slot holds a number.
+PREPARE_RAW_SLOT = replace(
+    PREPARE_SLOT, c="if (UNLIKELY(!{2})) slot_assign_first((Object *){0}, {1})", operands=(_V, _W, _B)
+)
+
+
+@cache
+def load_raw_slot(name: str) -> Operation:
+    """Gives a NaN unless the slot holds some other Float."""
+    return replace(load_slot(name), c=f"float_from_bits({load_slot(name).c})", result=FLOAT)
+
+
+@cache
+def store_raw_slot(name: str, representation: Representation) -> Operation:
+    is_bare = representation is _F
+    return replace(
+        store_slot(name),
+        c=f"raw_slot_store{'_float' * is_bare}((Object *){{0}}, {{1}}, {{2}})",
+        operands=(_V, _W, representation),
+        loaded_by=load_raw_slot(name) if is_bare else None,
+    )
+
 
 _CONTAINERS = ("Array *", "String *", "Hash *")
 _NUMBERS = ("long", "Word", "double", "bool")
