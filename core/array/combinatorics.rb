@@ -34,11 +34,13 @@ class Array
   end
 
   def repeated_permutation(size, &block)
-    size = Convert.to_long(size)
     unless block_given?
-      return Enumerators.sized(self, :repeated_permutation, size) { size < 0 ? 0 : Primitive.array_length(self)**size }
+      return Enumerators.sized(self, :repeated_permutation, size) do
+        (length = Convert.to_long(size)) < 0 ? 0 : Primitive.array_length(self)**length
+      end
     end
 
+    size = Convert.to_long(size)
     Tuples.each_product(Array.new(size, __copy), &block) if size >= 0
     self
   end

@@ -85,19 +85,36 @@ class Array
 
   def sum(initial = 0, &block)
     total = block_given? ? undefined : __uniform_sum(initial)
-    Primitive.undefined?(total) ? Sums.add_up(self, initial, &block) : total
+    return total unless Primitive.undefined?(total)
+
+    Primitive.float?(initial) && !block_given? ? __sum_onto_float(initial) : Sums.add_up(self, initial, &block)
+  end
+
+  # The exact numbers at the start are added up before they meet the Float.
+  def __sum_onto_float(initial)
+    exact = take_while { |item| Primitive.integer?(item) || Numbers.rational?(item) }
+    integers, ratios = exact.partition { |item| Primitive.integer?(item) }
+    initial += Sums.add_up(integers, 0) unless integers.empty?
+    initial += Sums.add_up(ratios, 0) unless ratios.empty?
+    Sums.add_up(drop(exact.size), initial)
   end
 
   # `undefined` unless the items are all fixnums or all Floats.
   def __uniform_sum(initial)
     first = Primitive.array_at(self, 0)
     return Primitive.array_try_sum(self, initial) if Primitive.fixnum?(first) && Primitive.fixnum?(initial)
+    if Primitive.fixnum?(first) && Primitive.float?(initial)
+      total = Primitive.array_try_sum(self, 0)
+      return Primitive.undefined?(total) ? total : initial + total
+    end
     return undefined unless Primitive.float?(first) && (Primitive.fixnum?(initial) || Primitive.float?(initial))
 
     Primitive.array_try_sum_floats(self, Convert.to_double(initial))
   end
 
-  def to_h
+  def to_h(&block)
+    return to_h { |item| Spreading.apply(block, item) } if Items.lambda?(block)
+
     result = {}
     index = 0
     while index < Primitive.array_length(self)

@@ -12,7 +12,7 @@ class Array
   end
 
   def rotate(count = 1)
-    count = Convert.to_long(count)
+    count = Convert.to_word(count)
     length = Primitive.array_length(self)
     first = length == 0 ? 0 : count % length
     result = Primitive.array_new(length)
@@ -22,22 +22,22 @@ class Array
   end
 
   def rotate!(count = 1)
-    count = Convert.to_long(count)
+    count = Convert.to_word(count)
     Primitive.check_frozen(self)
-    Primitive.array_rotate(self, count)
+    Primitive.array_rotate(self, count % Primitive.array_length(self)) unless Primitive.array_is_empty(self)
     self
   end
 
   def flatten(depth = nil)
     result = []
-    __flatten_into(result, Primitive.nil?(depth) ? -1 : Convert.to_long(depth))
+    __flatten_into(result, Primitive.nil?(depth) ? -1 : Convert.to_c_int(depth))
     result
   end
 
   def flatten!(depth = nil)
     Primitive.check_frozen(self)
     result = []
-    __replace(result) if __flatten_into(result, Primitive.nil?(depth) ? -1 : Convert.to_long(depth))
+    __replace(result) if __flatten_into(result, Primitive.nil?(depth) ? -1 : Convert.to_c_int(depth))
   end
 
   # Tells whether anything was nested. It keeps its own stack, so any depth of nesting will do.
@@ -83,7 +83,8 @@ class Array
     columns || []
   end
 
-  def zip(other = undefined, *more)
+  def zip(other = undefined, *more, &block)
+    spreads = Primitive.strict_block?(block) && Items.needs_several?(block)
     length = Primitive.array_length(self)
     other = Arrays.zip_operand(other, length) unless Primitive.undefined?(other)
     more.map! { |source| Arrays.zip_operand(source, length) } unless more.empty?
@@ -93,7 +94,7 @@ class Array
       item = Primitive.array_get(self, index)
       tuple = Primitive.undefined?(other) ? [item] : [item, Primitive.array_at(other, index)]
       Arrays.extend_tuple(tuple, more, index) unless more.empty?
-      block_given? ? yield(tuple) : result << tuple
+      block_given? ? (spreads ? yield(*tuple) : yield(tuple)) : result << tuple
       index += 1
     end
     result

@@ -1,6 +1,7 @@
 module Enumerable
-  def select
+  def select(&block)
     return __enumerator(:select) unless block_given?
+    return Spreading.call(self, :select, block) if __spreads?(block)
 
     result = []
     __each_item { |item| result << item if yield item }
@@ -9,8 +10,9 @@ module Enumerable
   alias filter select
   alias find_all select
 
-  def reject
+  def reject(&block)
     return __enumerator(:reject) unless block_given?
+    return Spreading.call(self, :reject, block) if __spreads?(block)
 
     result = []
     __each_item { |item| result << item unless yield item }
@@ -26,7 +28,9 @@ module Enumerable
   def grep(pattern, &block) = __grep(pattern, true, &block)
   def grep_v(pattern, &block) = __grep(pattern, false, &block)
 
-  def __grep(pattern, wanted)
+  def __grep(pattern, wanted, &block)
+    return Spreading.call(self, :__grep, block, pattern, wanted) if __spreads?(block)
+
     result = []
     if !block_given? && !Primitive.module?(pattern) && Items.plain_regexp?(pattern)
       __each_item { |item| result << item if Items.matches_quietly?(pattern, item) == wanted }
@@ -54,8 +58,9 @@ module Enumerable
     result
   end
 
-  def drop_while
+  def drop_while(&block)
     return Enumerators.unsized(self, :drop_while) unless block_given?
+    return Spreading.call(self, :drop_while, block) if __spreads?(block)
 
     result = []
     __each_item { |item| result << item unless result.empty? && yield(item) }

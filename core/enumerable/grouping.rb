@@ -1,6 +1,7 @@
 module Enumerable
-  def partition
+  def partition(&block)
     return __enumerator(:partition) unless block_given?
+    return Spreading.call(self, :partition, block) if __spreads?(block)
 
     accepted = []
     rejected = []
@@ -8,8 +9,9 @@ module Enumerable
     [accepted, rejected]
   end
 
-  def group_by
+  def group_by(&block)
     return __enumerator(:group_by) unless block_given?
+    return Spreading.call(self, :group_by, block) if __spreads?(block)
 
     groups = {}
     __each_item do |item|
@@ -42,7 +44,9 @@ module Enumerable
     counts
   end
 
-  def zip(*others)
+  def zip(*others, &block)
+    return zip(*others) { |tuple| Spreading.apply(block, tuple) } if Items.lambda?(block) && !others.empty?
+
     zipper = Zipper.new(others)
     result = [] unless block_given?
     __each_item do |item|
@@ -144,6 +148,8 @@ module Internal
         Convert.try_ary(source) || (return sources.__each_element { |other| Items.check_iterable(other) })
       end
     end
+
+    def external? = @arrays.nil?
 
     def tuple(item)
       tuple = [item]

@@ -13,6 +13,9 @@ module Enumerable
     end
   end
 
+  # Whether it matters to the block how many values `each` yields.
+  def __spreads?(block) = Items.lambda?(block) && !__plain_each?
+
   # Here it sees what this block returns.
   def __relay_items(&block) = __plain_each? ? each(&block) : each { |*values| yield Items.pack(values) }
 
@@ -42,6 +45,7 @@ module Enumerable
 
   def each_entry(*arguments, &block)
     return Enumerators.sized(self, :each_entry, *arguments) { Items.size(self) } unless block_given?
+    return Spreading.call(self, :each_entry, block, *arguments) if __spreads?(block)
 
     __each_item_with(arguments, &block)
     self
@@ -108,6 +112,7 @@ module Enumerable
 
   def cycle(times = undefined, &block)
     return Enumerators.optional(self, :cycle, times) { Items.cycle_size(Items.size(self), times) } unless block_given?
+    return Spreading.call(self, :cycle, block, Items.optional_count(times)) if __spreads?(block)
 
     remaining = Items.optional_count(times)
     return if remaining && remaining <= 0
@@ -127,6 +132,11 @@ end
 module Internal
   module Items
     def self.pack(values) = values.size > 1 ? values : values[0]
+
+    def self.needs_several?(function) = function.arity > 1 || function.arity < -2
+
+    # Not a Symbol's or a Method's Proc.
+    def self.lambda?(block) = Primitive.strict_block?(block) && Primitive.callable_code(block)
 
     # Nil if it has no `size`.
     def self.size(enumerable)
@@ -148,9 +158,8 @@ module Internal
     end
 
     def self.cycle_size(size, times)
+      times = optional_count(times) unless Primitive.same?(size, 0)
       return size if Primitive.nil?(size) || Primitive.same?(size, 0)
-
-      times = optional_count(times)
       return Float::INFINITY unless times
 
       times <= 0 ? 0 : size * times

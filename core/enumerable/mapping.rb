@@ -9,7 +9,7 @@ module Enumerable
         result << yield(*values)
         nil
       end
-    elsif Primitive.hash?(self) && Primitive.strict_block?(block) && block.arity == 2
+    elsif __takes_pairs?(block)
       each { |key, value| result << yield(key, value) }
     else
       each { |item| result << yield(item) }
@@ -17,6 +17,8 @@ module Enumerable
     result
   end
   alias collect map
+
+  def __takes_pairs?(block) = Primitive.hash?(self) && Primitive.strict_block?(block) && Items.needs_several?(block)
 
   def flat_map
     return __enumerator(:flat_map) unless block_given?

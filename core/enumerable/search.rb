@@ -1,11 +1,18 @@
 module Enumerable
-  def find(if_none = undefined)
+  def find(if_none = undefined, &block)
     return Enumerators.optional(self, :find, if_none) unless block_given?
+    return Spreading.call(self, :find, block, Primitive.undefined?(if_none) ? nil : if_none) if __spreads?(block)
+    return __find_pair(if_none, &block) if __takes_pairs?(block)
 
     __each_item { |item| return item if yield item }
     Items.not_found(if_none)
   end
   alias detect find
+
+  def __find_pair(if_none)
+    each { |key, value| return [key, value] if yield key, value }
+    Items.not_found(if_none)
+  end
 
   def include?(value)
     __each_item { |item| return true if Compare.equal?(item, value) }

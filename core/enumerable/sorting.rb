@@ -1,7 +1,11 @@
 module Enumerable
   def sort(&block) = Sorting.sort(__items, &block)
 
-  def sort_by(&block) = block_given? ? Sorting.sort_by(self, &block) : __enumerator(:sort_by)
+  def sort_by(&block)
+    return __enumerator(:sort_by) unless block_given?
+
+    __spreads?(block) ? Spreading.call(self, :sort_by, block) : Sorting.sort_by(self, &block)
+  end
 
   def min(count = nil, &block)
     Primitive.nil?(count) ? __extreme_item(-1, &block) : Shortlist.leading(self, count, -1, &block)
@@ -22,8 +26,9 @@ module Enumerable
     extremes.finish { |a, b| block_given? ? Compare.sign(yield(a, b), a, b) : Compare.order(a, b) }
   end
 
-  def minmax_by
+  def minmax_by(&block)
     return __enumerator(:minmax_by) unless block_given?
+    return Spreading.call(self, :minmax_by, block) if __spreads?(block)
 
     extremes = Extremes.new
     __each_item { |item| extremes.add(item, yield(item)) { |a, b| Compare.order(a, b) } }
@@ -45,6 +50,7 @@ module Enumerable
 
   def __best_by(name, count, side, &block)
     return Enumerators.optional(self, name, count) { Items.size(self) } unless block_given?
+    return Spreading.call(self, name, block, Primitive.undefined?(count) ? nil : count) if __spreads?(block)
     return Shortlist.leading_by(self, count, side, &block) unless Primitive.undefined?(count) || Primitive.nil?(count)
 
     best = best_key = nil

@@ -66,9 +66,10 @@ class Enumerator
       steps = (@__last - @__first).div(@__step)
       steps -= 1 if @__exclusive && @__first + @__step * steps == @__last
       return (@__first + @__step * steps if steps >= 0) if Primitive.undefined?(count)
+      return [] if steps < 0
 
       count = Arrays.count_argument(count)
-      count = steps < 0 ? 0 : steps + 1 if count > steps
+      count = steps + 1 if count > steps
       Array.new(count) { |index| @__first + @__step * (steps + 1 - count + index) }
     end
 
@@ -80,9 +81,8 @@ class Enumerator
     def __fields = [@__first, @__last, @__step, @__exclusive]
 
     def inspect
-      receiver = Convert.inspect(@__receiver)
-      receiver = "(#{receiver})" if Primitive.kind_of?(@__receiver, Range)
-      "(#{receiver}.#{__describe_call(@__name, @__arguments, @__keywords)})"
+      receiver = Primitive.kind_of?(@__receiver, Range) ? "(#{@__receiver})" : @__receiver
+      Convert.binary_if_ascii("(#{receiver}.#{__describe_call(@__name, @__arguments, @__keywords)})")
     end
     alias to_s inspect
 

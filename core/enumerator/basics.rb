@@ -116,7 +116,9 @@ class Enumerator
   def inspect
     return "#<#{Convert.class_name(self)}: uninitialized>" unless __initialized?
 
-    Recursion.guard(:inspect, self) { |recursive| "#<#{Convert.class_name(self)}: #{recursive ? "..." : __describe}>" }
+    Recursion.guard(:inspect, self) do |recursive|
+      Convert.binary_if_ascii("#<#{Convert.class_name(self)}: #{recursive ? "..." : __describe}>")
+    end
   end
 
   def __initialized? = !@__name.nil?
@@ -129,7 +131,7 @@ class Enumerator
     texts = arguments.map { |argument| Convert.inspect(argument) }
     last = arguments[-1]
     if Primitive.hash?(last) && !last.empty? && Primitive.hash_keys(last).all?(Symbol)
-      texts[-1] = last.__pairs.map { |key, value| "#{Texts.label(key)}: #{Convert.inspect(value)}" }.join(", ")
+      texts[-1] = last.__pairs.map { |key, value| "#{Texts.label(key)}: #{value}" }.join(", ")
     end
     "#{name}(#{texts.join(", ")})"
   end

@@ -48,7 +48,7 @@ module Internal
 
     def zip(arguments)
       zipper = Zipper.new(@operand)
-      @upstream.__flow(arguments) { |item, _packed| yield zipper.tuple(item), false }
+      @upstream.__flow(arguments) { |item, _packed| yield zipper.tuple(item), zipper.external? }
     end
 
     def take(arguments)

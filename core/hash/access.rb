@@ -50,7 +50,7 @@ class Hash
 
   def assoc(wanted)
     found = Primitive.hash_lookup(self, wanted)
-    is_exact = Primitive.leaf?(wanted) || Primitive.hash_is_by_identity(self)
+    is_exact = !Primitive.heap?(wanted) || Primitive.hash_is_by_identity(self)
     return [wanted, found] if is_exact && !Primitive.undefined?(found)
 
     __each_entry { |key, value| return [key, value] if Compare.equal?(wanted, key) }

@@ -20,7 +20,10 @@ module Internal
   module Texts
     def self.label(symbol)
       name = Primitive.symbol_name(symbol)
-      Symbols.simple_key?(symbol) ? name : Strings.inspect(name)
+      return name if Symbols.simple_key?(symbol)
+
+      label = Strings.inspect(name)
+      Primitive.string_is_ascii(name) ? ascii(label) : label
     end
   end
 end

@@ -59,7 +59,7 @@ class Range
     Recursion.guard(:inspect, self) do |recursive|
       next +"(... #{__dots} ...)" if recursive
 
-      first = Primitive.nil?(@__begin) && !Primitive.nil?(@__end) ? "" : Convert.inspect(@__begin)
+      first = Primitive.nil?(@__begin) && !Primitive.nil?(@__end) ? "".b : Convert.inspect(@__begin)
       last = Primitive.nil?(@__end) && !Primitive.nil?(@__begin) ? "" : Convert.inspect(@__end)
       Texts.concatenate(first, __dots, last)
     end

@@ -137,6 +137,7 @@ class Range
     raise RangeError, "cannot get the last element of endless range" if Primitive.nil?(@__end)
     return @__end if Primitive.undefined?(count)
     return to_a.last(count) unless __counts_down? && __plain_each?
+    return [] if @__begin && __size == 0
 
     __greatest_few(Arrays.count_argument(count)).reverse!
   end

@@ -21,12 +21,14 @@ module Internal
       names.map do |name|
         name = Convert.to_sym(name)
         raise ArgumentError, "invalid #{kind} member: #{name}" if writer_name?(name)
+        raise Errors.name("cannot make operator ID :#{name} attrset", nil, name) if kind == "struct" && operator?(name)
         raise ArgumentError, "duplicate member: #{name}" if seen.key?(name)
 
         seen[name] = name
       end
     end
 
+    def self.operator?(name) = name.empty? || (name.name.delete("-+*/%&|^<>=!~`@").empty? && name.inspect[1] != '"')
     def self.writer_name?(name) = name.end_with?("=") && (name == :[]= || Symbols.simple_key?(name[0..-2].to_sym))
 
     # A class whose singleton methods are copies of the instance methods of `template`. No hook is called.
@@ -191,7 +193,7 @@ module Internal
           text << (Symbols.simple_key?(member) && !member.end_with?("?", "!") ? member.name : member.inspect)
           text << "=" << Convert.inspect(value)
         end
-        text << ">"
+        Convert.binary_if_ascii(text << ">")
       end
     end
   end

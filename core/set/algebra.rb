@@ -9,7 +9,7 @@ class Set
 
   def &(other)
     result = Primitive.allocate(Primitive.class_of(self))
-    is_smaller = Primitive.kind_of?(other, Set) && __table.size <= other.__table.size
+    is_smaller = Primitive.kind_of?(other, Set) && __table.size < other.__table.size
     table = is_smaller ? other.__table : __table
     Sets.each_of(is_smaller ? self : other) { |item| result.__add(item) if table.key?(item) }
     result

@@ -157,7 +157,7 @@ class Set
   def inspect
     Recursion.guard(:inspect, self) do |recursive|
       items = recursive ? "..." : Primitive.hash_keys(__table).map { |item| Convert.inspect(item) }.__join(", ")
-      "#{Convert.class_name(self)}[#{items}]"
+      Convert.binary_if_ascii("#{Convert.class_name(self)}[#{items}]")
     end
   end
   alias to_s inspect

@@ -257,12 +257,14 @@ bool hash_try_store(Hash *hash, VALUE key_value, VALUE value, VALUE *result) {
   return key.comparison != BY_CALLS && !is_frozen((VALUE)hash) && store_at(hash, find(hash, key), key, value);
 }
 
-/* Adds one to a key's count, which starts at zero. False where `hash_try_store` fails, or if the value is no fixnum. */
+/* Adds one to a key's count, which starts at zero. A new String key is not copied. False where `hash_try_store` fails,
+ * or if the value is no fixnum. */
 PRIMITIVE(writes, hash.keys = key, hash.values = long) bool hash_try_count(Hash *hash, VALUE key) {
   Key plain = plain_key(hash, key);
   if (plain.comparison == BY_CALLS || is_frozen((VALUE)hash)) return false;
   long position = find(hash, plain);
   VALUE count = position >= 0 ? hash->entries[position].value : box_fixnum(0);
+  plain.comparison = BY_IDENTITY; /* which is what spares it the copy */
   return is_fixnum(count) && count != box_fixnum(FIXNUM_MAX) && store_at(hash, position, plain, count + 2);
 }
 

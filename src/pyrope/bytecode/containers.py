@@ -153,6 +153,10 @@ def _is_fixed_end(node: nodes.Node | None) -> bool:
 
 def _new_range(code: Builder, node: nodes.RangeNode, dst: int) -> None:
     code.lend(dst)
-    first = expressions.operand(code, node.left, node.right is None or expressions.is_inert(node.right))
-    last = expressions.operand(code, node.right)
+    if isinstance(node.left, nodes.StringNode) and isinstance(node.right, nodes.StringNode):
+        first = literals.frozen_string(code, node.left)
+        last = literals.frozen_string(code, node.right)
+    else:
+        first = expressions.operand(code, node.left, node.right is None or expressions.is_inert(node.right))
+        last = expressions.operand(code, node.right)
     code.emit_new_range(code.result(dst), first, last, 1 if node.is_exclude_end() else 0)
