@@ -22,21 +22,30 @@ module Internal
 
     def self.wall(year, month = nil, day = nil, hour = nil, minute = nil, second = nil)
       year = integer(year)
-      month = month.nil? ? 1 : within(month_number(month), 1, 12, 15, "mon")
-      day = day.nil? ? 1 : within(integer(day), 1, 31, 31, "mday")
-      hour = hour.nil? ? 0 : within(integer(hour), 0, 24, 31, "hour")
-      minute = minute.nil? ? 0 : within(integer(minute), 0, hour == 24 ? 0 : 59, 63, "min")
+      month = month.nil? ? 1 : storable(month_number(month), 15)
+      day = day.nil? ? 1 : storable(integer(day), 31)
+      hour = hour.nil? ? 0 : storable(integer(hour), 31)
+      minute = minute.nil? ? 0 : storable(integer(minute), 63)
       second = second.nil? ? 0 : number(second)
-      within(second.floor, 0, hour == 24 ? 0 : 60, 63, "sec")
+      storable(second.floor, 63)
+      check(month, 1, 12, "mon")
+      check(day, 1, 31, "mday")
+      check(hour, 0, 24, "hour")
+      check(minute, 0, hour == 24 ? 0 : 59, "min")
+      check(second.floor, 0, hour == 24 ? 0 : 60, "sec")
       Moments.simplify(Calendar.seconds(year, month, day, hour, minute, second) * BILLION)
     end
 
     # CRuby names the field only if the value fits the bits that it keeps for it.
-    def self.within(value, low, high, storable, name)
-      return value if value >= low && value <= high
+    def self.storable(value, largest)
+      return value if value >= 0 && value <= largest
 
       Convert.to_c_int(value)
-      raise ArgumentError, "#{value < 0 || value > storable ? "argument" : name} out of range"
+      raise ArgumentError, "argument out of range"
+    end
+
+    def self.check(value, low, high, name)
+      raise ArgumentError, "#{name} out of range" if value < low || value > high
     end
 
     def self.integer(value)
@@ -76,6 +85,8 @@ module Internal
         fields << two_digits("mday") if fields.size == 2 && take("-")
         fields.concat(clock) if fields.size == 3 && (take("T") || skip_spaces) && digit?(@place)
         zone = trailing_zone
+        TimeFields.check(fields[1], 0, 12, "mon") if fields.size > 1
+        TimeFields.check(fields[2], 0, 31, "mday") if fields.size > 2
         raise ArgumentError, "no time information" if fields.size <= 3 && !zone
 
         [TimeFields.wall(*fields), zone]
@@ -101,8 +112,8 @@ module Internal
       def year
         sign = take("-") ? -1 : take("+") && 1
         text = digits
-        refuse if text.empty?
-        raise ArgumentError, "year must be 4 or more digits: #{text}" if text.size < 4
+        refuse if @place == 0
+        raise ArgumentError, "year must be 4 or more digits: #{@text.byteslice(0, @place)}" if @place < 4
 
         text.to_i * (sign || 1)
       end

@@ -38,7 +38,7 @@ module Internal
     def directive
       read_flags
       letter = @format.getbyte(@place)
-      raise ArgumentError, "invalid format: #{@format}" unless letter || @colons > 0
+      return unfinished unless letter || @colons > 0
 
       if letter == 69 || letter == 79 # E, O
         allowed = MODIFIABLE[letter.chr]
@@ -50,6 +50,8 @@ module Internal
       @place += 1
       date_field(letter) || clock_field(letter) || other_field(letter.chr)
     end
+
+    def unfinished = raise(ArgumentError, "invalid format: #{@format}")
 
     def read_flags
       @padding = @width = nil
@@ -165,9 +167,11 @@ module Internal
       sign = seconds < 0 || (@unpadded && @moment.utc?) ? "-" : "+"
       tail = offset_tail(seconds.abs / 60 % 60, seconds.abs % 60)
       hours = seconds.abs / 3600
-      width = [(@width || 0) - tail.size, @unpadded && @padding == " " && hours < 10 ? 2 : 3].max
+      width = [(@width || 0) - tail.size, trims_offset? && hours < 10 ? 2 : 3].max
       pad("#{sign}#{hours}", width, @padding || "0") + tail
     end
+
+    def trims_offset? = @unpadded && @padding == " "
 
     def offset_tail(minutes, seconds)
       fields = [minutes, seconds].map { |field| field.to_s.rjust(2, "0") }

@@ -223,7 +223,6 @@ class Time
   def xmlschema(digits = 0)
     digits = Convert.to_c_int(digits)
     __text("%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{__moment.utc? ? "Z" : "%:z"}")
-      .force_encoding(Encoding::UTF_8)
   end
   alias iso8601 xmlschema
 

@@ -88,11 +88,14 @@ module Internal
 
     private
 
+    def unfinished = nil
+    def trims_offset? = @unpadded
     def thursday = Fields.new(@moment.date + (4 - @moment.date.cwday))
 
     def other_field(letter)
       case letter
       when "Z" then word(DateFormat.render(@moment.date, "%:z"))
+      when "v" then composite("%e-%^b-%Y")
       when "Q" then number(@moment.seconds * 1000 + @moment.fraction.div(1_000_000), 1)
       when "+" then word(DateFormat.render(@moment.date, "%a %b %e %H:%M:%S %Z %Y"))
       else super

@@ -54,7 +54,9 @@ class Date
     end
 
     def __civil(year, month, day, start)
-      DayNumbers.civil_day(__whole(year, "year"), __whole(month, "month"), __whole(day, "day"), __start(start))
+      day = __whole(day, "day")
+      month = __whole(month, "month")
+      DayNumbers.civil_day(__whole(year, "year"), month, day, __start(start))
     end
 
     def __commercial(year, week, day, start)
@@ -102,8 +104,8 @@ class Date
   def jd = @__number
   def mjd = @__number - 2_400_001
   def ld = @__number - 2_299_160
-  def ajd = Kernel.Rational(__instant, NANOSECONDS_IN_DAY) - Kernel.Rational(1, 2)
-  def amjd = ajd - Kernel.Rational(4_800_001, 2)
+  def ajd = Moments.simplify(Kernel.Rational(__instant, NANOSECONDS_IN_DAY) - Kernel.Rational(1, 2))
+  def amjd = Kernel.Rational(__instant, NANOSECONDS_IN_DAY) - 2_400_001
   def year = @__year
   def mon = @__month
   def mday = @__day
@@ -135,7 +137,9 @@ class Date
     exact = days.to_r if Primitive.kind_of?(days, Numeric)
     raise TypeError, "expected numeric" unless Primitive.kind_of?(exact, Rational)
 
-    __blank.__set(@__number, @__nanoseconds + (exact * NANOSECONDS_IN_DAY).round, @__offset, @__start)
+    nanoseconds = exact * NANOSECONDS_IN_DAY
+    nanoseconds = nanoseconds.round if Primitive.float?(days)
+    __blank.__set(@__number, @__nanoseconds + nanoseconds, @__offset, @__start)
   end
 
   def -(other)

@@ -21,6 +21,8 @@ class DateTime < Date
 
     # An offset is a zone's name or a fraction of a day.
     def __offset_seconds(offset)
+      raise TypeError, "expected numeric" unless Primitive.string?(offset) || Primitive.kind_of?(offset, Numeric)
+
       seconds = Primitive.string?(offset) ? DateParsing.quietly { DateParsing.zone_offset(offset) } : offset * 86_400
       return seconds.round if seconds && seconds.abs <= 86_400
 
@@ -35,25 +37,25 @@ class DateTime < Date
 
   # Only the last field that is given may have a fraction.
   def __at(number, day, hour = nil, minute = nil, second = nil, offset = 0, start = ITALY)
-    seconds = __clock_field(hour, "hour", 24) * 3600 + __clock_field(minute, "minute", 60) * 60 +
-              __clock_field(second, "second", 60)
+    offset = DateTime.__offset_seconds(offset)
+    fraction = __fraction(second, "second", 1, nil) + __fraction(minute, "minute", 60, second) +
+               __fraction(hour, "hour", 3600, minute) + __fraction(day, "day", 86_400, hour)
+    seconds = __clock_field(hour, 24) * 3600 + __clock_field(minute, 60) * 60 + __clock_field(second, 60)
     raise Date::Error, "invalid date" unless number && seconds <= 86_400
 
-    fraction = __fraction(day, 86_400, hour) + __fraction(hour, 3600, minute) + __fraction(minute, 60, second) +
-               __fraction(second, 1, nil)
-    __set(number, seconds * Moment::BILLION + fraction, DateTime.__offset_seconds(offset), Date.__start(start))
+    __set(number, seconds * Moment::BILLION + fraction, offset, Date.__start(start))
   end
 
   # A negative one counts from the end. Only an hour may reach its limit.
-  def __clock_field(value, name, limit)
-    value = Date.__whole(value || 0, name)
+  def __clock_field(value, limit)
+    value = value ? value.floor : 0
     value += limit if value < 0
     value >= 0 && (value < limit || value == 24) ? value : raise(Date::Error, "invalid date")
   end
 
   # In nanoseconds, of a field that counts this many seconds.
-  def __fraction(value, seconds, following)
-    return 0 if value.nil? || Primitive.integer?(value) || value % 1 == 0
+  def __fraction(value, name, seconds, following)
+    return 0 if value.nil? || Date.__whole(value, name) == value
     raise Date::Error, "invalid fraction" if following
 
     nanoseconds = (value % 1).to_r * seconds * Moment::BILLION
@@ -92,7 +94,7 @@ class Time
   def __day_number = DayNumbers.from_civil(year, mon, mday, Date::GREGORIAN)
 
   def to_datetime
-    nanoseconds = (hour * 3600 + min * 60 + sec) * Moment::BILLION + nsec
-    DateTime.__blank.__set(__day_number, nanoseconds, utc_offset, Date::ITALY)
+    nanoseconds = (hour * 3600 + min * 60 + sec) * Moment::BILLION + __moment.fraction
+    DateTime.__blank.__set(__day_number, nanoseconds, utc_offset.to_i, Date::ITALY)
   end
 end

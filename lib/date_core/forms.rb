@@ -6,7 +6,7 @@ module Internal
     weekday = "(?<wday>sun|mon|tue|wed|thu|fri|sat)"
     month = "(?<mon>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     fraction = '(?:[,.](?<sec_fraction>\d+))?'
-    zone = '(?<zone>z|[-+]\d+(?::?\d{2})?)'
+    zone = '(?<zone>z|[-+]\d{2}(?::?\d{2})?)'
     full_zone = '(?<zone>z|[-+]\d{2}:\d{2})'
     time = "(?<hour>\\d{2}):(?<min>\\d{2})(?::(?<sec>\\d{2})#{fraction})?"
     basic_time = "(?<hour>\\d{2})(?<min>\\d{2})(?:(?<sec>\\d{2})#{fraction})?"
@@ -16,17 +16,17 @@ module Internal
       '(?<cwyear>\d{4}|\d{2})?-w(?<cweek>\d{2})-(?<cwday>\d)', '-w-(?<cwday>\d)'
     ]
     basic_dates = [
-      '(?:(?<year>\d{4}|\d{2})|--)(?<mon>\d{2})(?<mday>\d{2})', '(?<year>\d{4}|\d{2})(?<yday>\d{3})',
+      '(?:(?<year>\d{4}|\d{2})|--)(?<mon>\d{2})(?<mday>\d{2})', '(?<year>[-+]?(?:\d{4}|\d{2}))(?<yday>\d{3})',
       '(?<cwyear>\d{4}|\d{2})w(?<cweek>\d{2})(?<cwday>\d)'
     ]
     iso8601 = [
       *extended_dates.map { |date| "#{date}(?:t#{time}#{zone}?)?" },
       *basic_dates.map { |date| "#{date}(?:t?#{basic_time}#{zone}?)?" },
-      "#{time}#{zone}?", "#{basic_time}#{zone}?"
+      "#{time}#{zone}?", "(?=\\d{6}|\\d{4}\\s*\\z)#{basic_time}#{zone}?"
     ]
     rfc2822 = [
       "(?:#{weekday}\\s*,\\s+)?(?<mday>\\d{1,2})\\s+#{month}\\s+(?<year>-?\\d{2,})\\s+#{time}\\s*" \
-      "(?<zone>[-+]\\d{4}|[a-z]+)"
+      "(?<zone>[-+]\\d{4}|ut|gmt|[ecmp][sd]t|[a-ik-z])"
     ]
     SOURCES = {
       iso8601:, rfc2822:, rfc822: rfc2822,
@@ -36,14 +36,21 @@ module Internal
         "#{full_time}#{fraction}#{full_zone}?", "--(?:(?<mon>\\d{2})|(?=-))(?:-(?<mday>\\d{2}))?#{full_zone}?"
       ],
       httpdate: [
-        "#{weekday}[a-z]*\\s*,\\s+(?<mday>\\d{2})[-\\s]+#{month}[-\\s]+(?<year>-?\\d{4}|\\d{2})\\s+" \
-        "#{full_time}\\s+(?<zone>gmt)",
+        "#{weekday}\\s*,\\s+(?<mday>\\d{2})\\s+#{month}\\s+(?<year>-?\\d{4})\\s+#{full_time}\\s+(?<zone>gmt)",
+        "(?=(?:#{TimeFormat::DAYS.join("|")})\\s*,)#{weekday}[a-z]+\\s*,\\s+(?<mday>\\d{2})\\s*-\\s*#{month}\\s*-\\s*" \
+        "(?<year>\\d{2})\\s+#{full_time}\\s+(?<zone>gmt)",
         "#{weekday}\\s+#{month}\\s+(?<mday>\\d{1,2})\\s+#{full_time}\\s+(?<year>\\d{4})"
       ],
       jisx0301: [
         "(?<era>[mtshr])?(?<era_year>\\d{2})\\.(?<mon>\\d{2})\\.(?<mday>\\d{2})(?:t(?:#{time}#{zone}?)?)?", *iso8601
       ]
     }
+    # The order of a form's fields, where that is not the order in its text.
+    CLOCK = %i[hour min sec sec_fraction zone offset]
+    ISO_ORDER = %i[mday yday cweek cwday year cwyear mon] + CLOCK
+    RFC3339_ORDER = %i[year mon mday hour min sec zone offset sec_fraction]
+    ORDERS = { iso8601: ISO_ORDER, jisx0301: ISO_ORDER, rfc3339: RFC3339_ORDER }
+    ERA_ORDER = %i[year mon mday] + CLOCK
     # For each form that has been used, its Regexps with the fields that their groups hold.
     READERS = {}
 
@@ -65,9 +72,10 @@ module Internal
         text = match.__group(index + 1)
         fields[key] = field(form, key, text) if text
       end
+      order = fields[:era_year] ? ERA_ORDER : ORDERS[form]
       fields[:year] = DateParsing::ERA_YEARS[fields.delete(:era) || "H"] + fields.delete(:era_year) if fields[:era_year]
       fields[:offset] = DateParsing.quietly { DateParsing.zone_offset(fields[:zone]) } if fields[:zone]
-      fields
+      order ? fields.slice(*order) : fields
     end
 
     def self.field(form, key, text)

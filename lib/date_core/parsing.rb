@@ -12,7 +12,7 @@ module Internal
            "[a-z.\\s]+(?:standard|daylight)\\stime\\b|[a-z]+(?:\\sdst)?\\b"
     MERIDIEM = "[ap](?:m\\b|\\.m\\.)"
     WITH_COLONS = '\s*:\s*\d+(?:\s*:\s*\d+(?:[,.]\d*)?(?:\s*s\b)?)?'
-    WITH_LETTERS = '\s*h\b(?:\s*\d+m(?:\s*\d+s)?\b)?|h\d+m(?:\d+s)?\b'
+    WITH_LETTERS = 'h(?:\s*\d+(?:\s*m)?(?:\s*\d+(?:\s*s)?)?)?'
     CLOCK = "\\d+(?:#{WITH_COLONS}|#{WITH_LETTERS})|\\d+(?=\\s*#{MERIDIEM})"
     LAST_YEAR = "('?-?\\d+(?:(?:st|nd|rd|th)\\b)?)"
     DIGITS = /('?-?)(?<!\d)(\d{2,14})(?:\s*t?\s*(\d{2,6})?(?:[,.](\d*))?)?(?:\s*(z\b|[-+]\d{1,4}\b|\[[^\]]+\]))?/i
@@ -51,9 +51,10 @@ module Internal
     def self.offset_digits(digits)
       return Moments.simplify(digits.tr(",", ".").to_r * 3600) if digits.match?(/[.,]/)
 
-      parts = digits.include?(":") ? digits.split(":") : (digits.size.odd? ? "0#{digits}" : digits).scan(/../)
+      has_colon = digits.include?(":")
+      parts = has_colon ? digits.split(":") : (digits.size.odd? ? "0#{digits}" : digits).scan(/../)
       hours, minutes, seconds = [*parts.map(&:to_i), 0, 0]
-      hours * 3600 + minutes * 60 + seconds if hours < 24 && minutes < 60 && seconds < 60
+      hours * 3600 + minutes * 60 + seconds if !has_colon || (hours < 24 && minutes < 60 && seconds < 60)
     end
 
     def self.month_number(name) = MONTHS.index(name[0, 3].downcase) + 1
@@ -91,17 +92,17 @@ module Internal
     def complete(key, completes_year)
       return unless (year = @fields[key])
 
-      is_short = completes_year && @is_short_year && year.between?(0, 99)
-      @fields[key] = @is_before_christ ? 1 - year : is_short ? DateParsing.full_year(year) : year
+      year = 1 - year if @is_before_christ
+      @fields[key] = completes_year && @is_short_year && year.between?(0, 99) ? DateParsing.full_year(year) : year
     end
 
     def clock
       take(/(?<!\d)(#{CLOCK})(?:\s*(#{MERIDIEM}))?(?:\s*(#{ZONE}))?/io) do |time, half, zone|
         whole, _, fraction = time.partition(/[,.]/)
         hour, min, sec = whole.scan(/\d+/)
+        @fields[:zone] = zone if zone
         set(hour: half ? hour.to_i % 12 + (half[0].casecmp?("p") ? 12 : 0) : hour, min:, sec:)
         @fields[:sec_fraction] = DateParsing.fraction(fraction[/\d+/]) if fraction.match?(/\d/)
-        @fields[:zone] = zone if zone
       end
     end
 
@@ -129,7 +130,7 @@ module Internal
         take(/--(\d{2})?-(\d{2})\b/) { |mon, mday| set(mon:, mday:) } ||
         take(/--(\d{2})(\d{2})?\b/) { |mon, mday| set(mon:, mday:) } ||
         take(/(?<![,.])\b(\d{2}|\d{4})-(\d{3})\b/) { |year, yday| set(year:, yday:) } ||
-        take(/\B-(\d{3})\b/) { |yday| set(yday:) } ||
+        (!@text.match?(/\d-\d{3}\b/) && take(/\B-(\d{3})\b(?![-.,]+\d)/) { |yday| set(yday:) }) ||
         take(/'(\d+)\b/) { |year| set(year:) } ||
         take(/\b#{MONTH}\S*/io) { |month| set(mon: DateParsing.month_number(month)) } ||
         take(/(?<!\d)(\d+)(?:st|nd|rd|th)\b/i) { |mday| set(mday:) }
@@ -151,19 +152,32 @@ module Internal
       @fields[:mday] = day.delete_prefix("'").to_i.abs if day
     end
 
-    def year_like?(text) = text && (text.start_with?("'") || (text.size > 2 && text.count("0-9") > 2))
+    def year_like?(text) = text && (text.start_with?("'") || text[/\A[-+]?\d*/].size > 2)
 
     def digits
       take(DIGITS) do |sign, run, time, fraction, zone|
-        time, run = run, "" if time.nil? && fraction && run.size <= 6
-        layout = DIGIT_RUNS.fetch(run.size, {})
-        layout.each { |key, width| set(key => run.slice!(0, width)) }
-        @is_short_year = false if layout[:year] == 4
+        fraction && !time ? digits_before_fraction(run) : date_digits(run)
         @fields[:year] = -@fields[:year] if sign.end_with?("-") && @fields[:year]
-        set(**%i[hour min sec].zip(time.scan(/../)).to_h) if time
-        @fields[:sec_fraction] = DateParsing.fraction(fraction) if fraction && !fraction.empty?
+        if time&.size&.even?
+          fraction ? digits_before_fraction(time) : set(**%i[hour min sec].zip(time.scan(/../)).to_h)
+        end
+        @fields[:sec_fraction] = DateParsing.fraction(fraction) if fraction
         zone&.start_with?("[") ? bracketed_zone(*zone[1...-1].split(":", 2)) : zone && (@fields[:zone] = zone)
       end
+    end
+
+    def date_digits(run)
+      @is_short_year = false if run.size >= 8
+      DIGIT_RUNS[run.size]&.each { |key, width| set(key => run.slice!(0, width)) }
+    end
+
+    # These end with the seconds.
+    def digits_before_fraction(run)
+      return if run.size > 8 && run.size.odd?
+
+      @is_short_year = false if run.size == 14
+      %i[sec min hour mday mon].each { |key| set(key => run.slice!([run.size - 2, 0].max..)) unless run.empty? }
+      set(year: run) unless run.empty?
     end
 
     def bracketed_zone(offset, name = offset)

@@ -3,9 +3,7 @@
 module Internal
   # Reads a date's fields as a format says, for Date._strptime.
   class DateScanner
-    COMPOSITES = TimeFormat::COMPOSITES.merge(
-      "v" => "%e-%b-%Y", "+" => "%a %b %e %H:%M:%S %Z %Y", "n" => " ", "t" => " "
-    )
+    COMPOSITES = TimeFormat::COMPOSITES.merge("v" => "%e-%b-%Y", "+" => "%a %b %e %H:%M:%S %Z %Y")
     # A directive's field, its most digits, and its least and greatest value.
     NUMBERS = {
       d: [:mday, 2, 1, 31], e: [:mday, 2, 1, 31], H: [:hour, 2, 0, 24], k: [:hour, 2, 0, 24], I: [:hour, 2, 1, 12],
@@ -18,7 +16,7 @@ module Internal
     NUMERIC_DIRECTIVES = NUMBERS.keys + %i[Y G C L N s Q]
     STEPS = {}
 
-    # Each is a directive's letter, :spaces, or a String to be found as it is.
+    # Each is a directive's letter, :spaces, :more for a check that the text goes on, or a String to be found as it is.
     def self.steps(format)
       STEPS.clear if STEPS.size > 100
       STEPS[format] ||= DateParsing.quietly { format.scan(/%:{0,3}[EO]?.|\s+|./m) }.flat_map { |piece| step(piece) }
@@ -26,7 +24,9 @@ module Internal
 
     def self.step(piece)
       return piece.strip.empty? ? :spaces : piece unless piece.start_with?("%") && piece.size > 1
-      return steps(COMPOSITES[piece[-1]]) if COMPOSITES.key?(piece[-1])
+      return %i[more spaces] if piece.end_with?("n", "t")
+      # The empty text keeps a composite's last number from seeing that another follows.
+      return [*steps(COMPOSITES[piece[-1]]), ""] if COMPOSITES.key?(piece[-1])
 
       letter = piece[-1].to_sym
       NUMBERS.key?(letter) || OTHER_DIRECTIVES.include?(letter) ? letter : piece.sub("%%", "%")
@@ -60,8 +60,10 @@ module Internal
 
       case step
       when :spaces then take(/\s*/)
-      when :Y, :G then (@century = nil) || store(step == :Y ? :year : :cwyear, signed(width(4, following)))
-      when :C then @century = signed(width(2, following))
+      when :more then @offset < @text.bytesize
+      when :Y then store(:year, signed(width(4, following)))
+      when :G then store(:cwyear, digits(width(4, following)))
+      when :C then @century = digits(width(2, following))
       when :A, :a then store(:wday, name(TimeFormat::DAYS))
       when :B, :b, :h then store(:mon, name(TimeFormat::MONTHS)&.succ)
       when :L, :N then store(:sec_fraction, fraction(width(step == :L ? 3 : 9, following)))
