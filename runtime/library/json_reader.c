@@ -90,15 +90,19 @@ static VALUE reported(Reader *reader, VALUE value) {
 
 /* The closing quote of a string that has escapes or control characters from `at` on; NULL after raising. */
 static const char *find_closing_quote(Reader *reader, const char *at) {
+  const char *stop = reader->end;
   for (; at < reader->end && *at != '"'; at = skip_json_text(at + 1, reader->end)) {
     if (*at == '\\') {
-      if (++at == reader->end) break;
+      if (++at == reader->end) {
+        stop++;
+        break;
+      }
     } else if (!(reader->flags & ALLOWS_CONTROL_CHARACTERS)) {
       return (const char *)fail_at(reader, "invalid ASCII control character in string: %s", at);
     }
   }
   if (at < reader->end) return at;
-  return (const char *)fail_at(reader, "unexpected end of input, expected closing \"", reader->end);
+  return (const char *)fail_at(reader, "unexpected end of input, expected closing \"", stop);
 }
 
 /* The four digits after the "\u" at this place, or -1. */

@@ -156,9 +156,6 @@ static VALUE write_object(Writer *writer, Hash *hash) {
   return status;
 }
 
-/* In this range JSON shows a Float as Float#to_s does. */
-static bool is_ordinary(double number) { return number == 0 || (fabs(number) >= 1e-4 && fabs(number) < 1e15); }
-
 static VALUE write_other(Writer *writer, VALUE value) {
   VALUE text = CALL_METHOD(writer->frame, writer->state, "%text_for", value, box_fixnum(writer->depth));
   if (text != UNWIND) put_string(writer, (String *)text);
@@ -175,8 +172,8 @@ static VALUE write_value(Writer *writer, VALUE value) {
     case CLASS_FalseClass: PUT(writer, "false"); break;
     case CLASS_Integer: put_integer(writer, value); break;
     case CLASS_Float:
-      if (!is_ordinary(unbox_float(value))) return write_other(writer, value);
-      put_string(writer, float_to_string(unbox_float(value)));
+      if (!isfinite(unbox_float(value))) return write_other(writer, value);
+      put_string(writer, float_to_json(unbox_float(value)));
       break;
     default: return write_other(writer, value);
   }

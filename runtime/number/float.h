@@ -94,6 +94,8 @@ PRIMITIVE(pure) static inline long math_gamma_sign(double a) {
 
 /* Float#to_s: the shortest digits that read back as the same Float. */
 PRIMITIVE(allocates) String *float_to_string(double number);
+/* The digits and the form that the json library gives a finite one. */
+String *float_to_json(double number);
 
 /* A strict read gives nil unless the whole text is a number, and takes hexadecimal too. */
 PRIMITIVE(reads, result = double, result = nil) VALUE float_parse(String *text, bool strict);

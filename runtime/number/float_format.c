@@ -1,4 +1,5 @@
-/* Float#to_s, by Giulietti's Schubfach method. Its table of powers is filled in as entries are first needed. */
+/* Floats as text: Float#to_s by Giulietti's Schubfach method, and JSON's by Loitsch's Grisu2. The table of powers is
+ * filled in as entries are first needed. */
 #include <float.h>
 #include <stdlib.h>
 
@@ -7,8 +8,9 @@
 #include "number/text.h"
 #include "string/string.h"
 
-#define LOWEST_POWER (-292)
-#define HIGHEST_POWER 324
+#define LOWEST_POWER (-348)
+#define HIGHEST_POWER 340
+#define GRISU_POWER_STEP 8
 #define FRACTION_BITS 52
 #define EXPONENT_BIAS 1075
 
@@ -40,15 +42,29 @@ static unsigned long scale_to_odd(unsigned __int128 power, unsigned long number)
   return (unsigned long)(product >> 64) | ((unsigned long)product > 1);
 }
 
-static Decimal shortest_decimal(double positive) {
+/* significand * 2**exponent */
+typedef struct Binary {
+  unsigned long significand;
+  int exponent;
+  bool lower_is_closer; /* of the two neighbouring Floats */
+} Binary;
+
+static Binary decompose(double positive) {
   unsigned long bits;
   memcpy(&bits, &positive, sizeof bits);
   unsigned long fraction = bits & ((1UL << FRACTION_BITS) - 1);
-  int biased = bits >> FRACTION_BITS, binary_exponent = (biased ? biased : 1) - EXPONENT_BIAS;
-  unsigned long significand = biased ? fraction | 1UL << FRACTION_BITS : fraction;
+  int biased = bits >> FRACTION_BITS;
+  if (biased == 0) return (Binary){fraction, 1 - EXPONENT_BIAS, false};
+  return (Binary){fraction | 1UL << FRACTION_BITS, biased - EXPONENT_BIAS, fraction == 0 && biased > 1};
+}
+
+static Decimal shortest_decimal(double positive) {
+  Binary binary = decompose(positive);
+  unsigned long significand = binary.significand;
+  int binary_exponent = binary.exponent;
 
   /* Everything from `low` to `high` reads back as this Float. They count quarters of 10**exponent. */
-  bool lower_is_closer = fraction == 0 && biased > 1, excludes_ends = significand & 1;
+  bool lower_is_closer = binary.lower_is_closer, excludes_ends = significand & 1;
   int exponent = (binary_exponent * 1262611 - (lower_is_closer ? 524031 : 0)) >> 22;
   int shift = binary_exponent + floor_log2_of_power_of_ten(-exponent) + 1;
   unsigned __int128 power = power_of_ten(-exponent);
@@ -63,6 +79,41 @@ static Decimal shortest_decimal(double positive) {
   if (below_fits != above_fits) return (Decimal){digits + above_fits, exponent};
   unsigned long halfway = 4 * digits + 2;
   return (Decimal){digits + (middle > halfway || (middle == halfway && (digits & 1))), exponent};
+}
+
+static unsigned long rounded_top_word(unsigned __int128 number) { return (number >> 64) + (number >> 63 & 1); }
+
+/* Which of every eighth power of ten leaves 32 to 60 bits of fraction in its product with 64 bits * 2**exponent. */
+static int grisu_power(int exponent) {
+  int power = (int)(-(exponent + 87) * 0.30102999566398114);
+  power -= (power - LOWEST_POWER) % GRISU_POWER_STEP;
+  while (exponent + floor_log2_of_power_of_ten(power) + 1 < -60) power += GRISU_POWER_STEP;
+  while (exponent + floor_log2_of_power_of_ten(power) + 1 > -32) power -= GRISU_POWER_STEP;
+  return power;
+}
+
+/* It reads back as the same Float, but about one in 500 is not the shortest or the nearest that does. */
+static Decimal grisu_decimal(double positive) {
+  Binary binary = decompose(positive);
+  int shift = __builtin_clzl(2 * binary.significand + 1), power = grisu_power(binary.exponent - 1 - shift);
+  unsigned __int128 scale = rounded_top_word(power_of_ten(power));
+  unsigned long exact = 2 * binary.significand << shift, half_gap = 1UL << shift;
+  unsigned long high = rounded_top_word(scale * (exact + half_gap)) - 1;
+  unsigned long low = rounded_top_word(scale * (exact - (half_gap >> binary.lower_is_closer))) + 1;
+  int fraction_bits = shift - binary.exponent - floor_log2_of_power_of_ten(power);
+
+  /* Takes the digits of `high` until the rest of it is within the interval. */
+  unsigned __int128 rest = high, width = high - low, excess = high - rounded_top_word(scale * exact);
+  unsigned __int128 one = 1UL << fraction_bits, unit = one * 1000000000;
+  Decimal decimal = {0, 9 - power};
+  for (;; decimal.exponent--) {
+    for (decimal.digits *= 10; rest >= unit; rest -= unit) decimal.digits++;
+    if (rest <= width) break;
+    if (unit > one) unit /= 10;
+    else rest *= 10, width *= 10, excess *= 10;
+  }
+  for (; rest < excess && width - rest >= unit && 2 * rest + unit < 2 * excess; rest += unit) decimal.digits--;
+  return decimal;
 }
 
 /* `point` of the digits come before the decimal point. Zeros pad either side. */
@@ -83,22 +134,26 @@ static char *write_exponent(char *next, int exponent) {
   return next;
 }
 
-static char *write_positive(char *next, double number) {
-  Decimal decimal = shortest_decimal(number);
+static char *write_decimal(char *next, Decimal decimal, bool for_json) {
   for (; decimal.digits % 10000 == 0; decimal.exponent += 4) decimal.digits /= 10000;
   for (; decimal.digits % 10 == 0; decimal.exponent++) decimal.digits /= 10;
   char buffer[20], *end = buffer + sizeof buffer, *digits = write_digits_before(end, decimal.digits, 10);
   int count = end - digits, point = count + decimal.exponent;
-  if (point >= -3 && (point <= DBL_DIG || point < count)) return write_fixed(next, digits, count, point);
-  return write_exponent(write_fixed(next, digits, count, 1), point - 1);
+  bool is_fixed = point >= (for_json ? -8 : -3) && (point <= DBL_DIG || point < count);
+  if (is_fixed) return write_fixed(next, digits, count, point);
+  next = write_fixed(next, digits, count, 1);
+  return write_exponent(for_json && count == 1 ? next - strlen(".0") : next, point - 1);
 }
 
-String *float_to_string(double number) {
+static inline String *float_text(double number, bool for_json) {
   char text[32], *next = text;
   if (signbit(number) && !isnan(number)) *next++ = '-';
   if (isnan(number)) next = stpcpy(next, "NaN");
   else if (isinf(number)) next = stpcpy(next, "Infinity");
   else if (number == 0) next = stpcpy(next, "0.0");
-  else next = write_positive(next, fabs(number));
+  else next = write_decimal(next, (for_json ? grisu_decimal : shortest_decimal)(fabs(number)), for_json);
   return string_new(text, next - text, ENCODING_US_ASCII);
 }
+
+String *float_to_string(double number) { return float_text(number, false); }
+String *float_to_json(double number) { return float_text(number, true); }

@@ -7,9 +7,6 @@ module Internal
     ESCAPES_NON_ASCII = 2
     TRUSTS_SUBCLASS = 4
 
-    SMALLEST_PLAIN_EXPONENT = -9
-    LARGEST_PLAIN_EXPONENT = 14
-
     # For the `to_json` of JSON's own kinds of value, which their subclasses inherit.
     def self.builtin(value, state) = JSON::Ext::Generator::State.from_state(state).__write(value, TRUSTS_SUBCLASS, nil)
 
@@ -28,20 +25,6 @@ module Internal
       relabelled
     rescue EncodingError => error
       raise JSON::GeneratorError.new(error.message, text)
-    end
-
-    # The json library switches to exponents at other sizes than Float#to_s does.
-    def self.extreme_float(number)
-      return "-#{extreme_float(-number)}" if number < 0
-
-      mantissa, _, power = Primitive.float_to_string(number).partition("e")
-      whole, _, fraction = mantissa.partition(".")
-      digits = (whole + fraction).rstrip("0")
-      exponent = power.to_i + whole.size - 1
-      is_plain = exponent.between?(SMALLEST_PLAIN_EXPONENT, LARGEST_PLAIN_EXPONENT)
-      return "0.#{"0" * (-exponent - 1)}#{digits}" if is_plain
-
-      "#{digits[0]}#{".#{digits[1..]}" if digits.size > 1}e#{"+" if exponent > 0}#{exponent}"
     end
   end
 end
@@ -92,7 +75,6 @@ module JSON
 
         def __text_for(value, depth)
           if Primitive.float?(value)
-            return JsonWriting.extreme_float(value) if value.finite?
             return Primitive.float_to_string(value) if @__allow_nan
           elsif Primitive.symbol?(value) && (@__strict || Methods.builtin?(value, :to_json))
             return __write(Primitive.symbol_name(value), 0, depth)
