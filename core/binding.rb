@@ -84,7 +84,7 @@ class Binding
     end
     return name if Evaluation.variable_name?(name)
 
-    raise Errors.name("'#{name}' is not allowed as a local variable name", self, name)
+    raise Errors.name("wrong local variable name '#{name}' for #{Convert.any_to_s(self)}", self, name)
   end
 
   def __find(name)

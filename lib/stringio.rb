@@ -45,7 +45,7 @@ module Internal
 
       check_modifiable
       @position = size if @is_appending
-      Primitive.string_resize(@string, @position) if @position > size
+      resize(@position) if @position > size
       if @position == size
         append(text)
       else
@@ -67,16 +67,22 @@ module Internal
 
       text.encode(Encodings.at(encoding))
     rescue Encoding::UndefinedConversionError, Encoding::InvalidByteSequenceError, Encoding::ConverterNotFoundError
-      Strings.common_encoding(@string, text)
+      raise Strings.incompatible(@string, text) unless Primitive.string_is_ascii(text)
+
       text
+    end
+
+    def resize(length)
+      Strings.check_size(length)
+      Primitive.string_resize(@string, length)
     end
 
     # Overwrites the bytes before the position, and moves back to them.
     def unread(text)
       check_modifiable
-      return if @string.nil?
+      return if @string.nil? || text.empty?
 
-      Primitive.string_resize(@string, @position) if @position > size
+      resize(@position) if @position > size
       replaced = text.bytesize < @position ? text.bytesize : @position
       @position -= replaced
       Primitive.string_splice(@string, @position, replaced, text)
@@ -218,7 +224,7 @@ class StringIO
     raise IOError, "closed stream" if closed?
 
     whence = whence.nil? ? SEEK_SET : Convert.to_long(whence)
-    raise Errno::EINVAL, "Invalid whence" unless whence.between?(SEEK_SET, SEEK_END)
+    raise Errno::EINVAL, "invalid whence" unless whence.between?(SEEK_SET, SEEK_END)
 
     self.pos = [0, @__stream.position, @__stream.size][whence] + offset
     0
@@ -290,7 +296,7 @@ class StringIO
     raise Errno::EINVAL, "negative length" if length < 0
 
     stream.check_modifiable
-    Primitive.string_resize(stream.string, length) if stream.string
+    stream.resize(length) if stream.string
     0
   end
 

@@ -19,7 +19,6 @@ class StringScanner
   def fixed_anchor? = @__base == 0
   def string = @__string
   def pos = @__position
-  def charpos = Primitive.string_index_of(@__string, [@__position, @__string.bytesize].min)
   def eos? = @__position >= @__string.bytesize
   def rest? = !eos?
   def rest_size = eos? ? 0 : @__string.bytesize - @__position
@@ -27,6 +26,12 @@ class StringScanner
   def reset = __move(0)
   def terminate = __move(@__string.bytesize)
   alias pointer pos
+
+  def charpos
+    position = [@__position, @__string.bytesize].min
+    is_whole = Primitive.string_is_boundary(@__string, position)
+    is_whole ? Primitive.string_index_of(@__string, position) : __slice(0, position).length
+  end
 
   def string=(string)
     @__string = Convert.to_str(string)
@@ -72,13 +77,13 @@ class StringScanner
 
   def peek(length)
     length = Convert.to_long(length)
-    raise ArgumentError, "negative string size (or size too big)" if length < 0
+    raise ArgumentError, "negative string size (or size too big)" if length < 0 && !eos?
 
     Primitive.string_bytes_at(@__string, @__position, length) || __slice(0, 0)
   end
 
   def unscan
-    raise Error, "unscan error: previous match record not exist" if @__offsets.nil?
+    raise Error, "unscan failed: previous match record not exist" if @__offsets.nil?
 
     __move(@__previous)
   end
@@ -105,18 +110,18 @@ class StringScanner
   end
 
   def inspect
-    return "#<#{self.class} >" if @__string.nil?
-    return "#<#{self.class} fin>" if eos?
+    return "#<#{self.class} >".b if @__string.nil?
+    return "#<#{self.class} fin>".b if eos?
 
     bytes = @__string.b
     after = rest_size > 5 ? "#{bytes[@__position, 5]}..." : bytes[@__position..]
     before = @__position > 5 ? "...#{bytes[@__position - 5, 5]}" : bytes[0, @__position]
-    "#<#{self.class} #{@__position}/#{bytes.size} #{"#{before.b.dump} " if @__position > 0}@ #{after.b.dump}>"
+    "#<#{self.class} #{@__position}/#{bytes.size} #{"#{before.b.dump} " if @__position > 0}@ #{after.b.dump}>".b
   end
 
   # Where the match ends, or nil.
   def __match(pattern, anchoring)
-    return __match_text(Convert.to_str(pattern), anchoring) unless Primitive.kind_of?(pattern, Regexp)
+    return __match_text(pattern, anchoring) unless Primitive.kind_of?(pattern, Regexp)
 
     string = @__string
     program = pattern.__pattern.compiled_program(anchoring | @__base, Primitive.string_is_ascii(string))
@@ -140,6 +145,7 @@ class StringScanner
     @__offsets = @__regexp = nil
     return if @__position > @__string.bytesize
 
+    text = Convert.to_str(text)
     Strings.common_encoding(@__string, text)
     start = anchoring == 0 ? Primitive.string_find(@__string, text, @__position) : @__position
     return unless start >= 0 && Primitive.string_has_bytes_at(@__string, start, text)
@@ -181,7 +187,12 @@ class StringScanner
       raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{@__string.encoding}"
     end
 
-    scan(pattern)&.to_i(base)
+    @__offsets = @__regexp = nil
+    return if eos?
+
+    match = pattern.__match_at(Primitive.string_is_valid(@__string) ? @__string : @__string.b, @__position) or return
+    @__offsets = [@__previous = @__position, @__position = match.__end(0)]
+    matched.to_i(base)
   end
 
   private

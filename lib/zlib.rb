@@ -30,7 +30,11 @@ module Zlib
   def inflate(text, &block) = Inflate.inflate(text, &block)
 
   def self.__checksum(function, text, initial, start)
-    initial = initial.nil? ? start : Convert.to_word(initial) & 0xffff_ffff
+    initial = initial.nil? ? start : Convert.to_int(initial)
+    raise RangeError, "bignum too big to convert into 'unsigned long'" if initial >= 1 << 64
+    raise RangeError, "bignum out of range of unsigned long" if initial < -1 << 63
+
+    initial &= 0xffff_ffff
     return start if text.nil?
 
     text = Primitive.kind_of?(text, IO) ? text.read : Convert.to_str(text)

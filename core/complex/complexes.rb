@@ -11,6 +11,7 @@ module Internal
       return make(magnitude, 0.0, type) if magnitude == 0 || angle == 0
       return make(-magnitude, 0.0, type) if Primitive.float?(angle) && angle == Math::PI
       return make(0.0, magnitude, type) if Primitive.float?(angle) && angle == Math::PI / 2
+      return make(0.0, -magnitude, type) if Primitive.float?(angle) && angle == Math::PI * 1.5
 
       make(magnitude * Math.cos(angle), magnitude * Math.sin(angle), type)
     end
@@ -93,10 +94,13 @@ module Internal
       raises ? Convert.convert(value, Complex, :to_c) : Numbers.quietly { Convert.convert(value, Complex, :to_c) }
     end
 
+    def self.on_axis?(number) = Primitive.kind_of?(number, Complex) ? number.__imaginary == 0 : plain?(number)
+
     def self.combined(real, imaginary)
       return real if Primitive.kind_of?(real, Complex) && exact_zero?(imaginary)
 
       numeric = Primitive.kind_of?(real, Numeric) && Primitive.kind_of?(imaginary, Numeric)
+      real, imaginary = real(real), real(imaginary) if numeric && on_axis?(real) && on_axis?(imaginary)
       numeric && !(real.real? && imaginary.real?) ? real + imaginary * make(0, 1) : make(real(real), real(imaginary))
     end
   end

@@ -115,7 +115,7 @@ class Encoding
 
     def primitive_errinfo
       _, from, to, bytes, again = __failure
-      [@__status, from && Route.step_name(from), to && Route.step_name(to), bytes&.b, again&.b]
+      [@__status, from && Route.step_name(from).b, to && Route.step_name(to).b, bytes&.b, again&.b]
     end
 
     def insert_output(text)

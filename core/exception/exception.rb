@@ -19,7 +19,7 @@ class Exception
   end
 
   def to_s
-    return "#{Convert.class_name(self)}" if Primitive.nil?(@__message)
+    return Primitive.string_copy(Convert.class_name(self)) if Primitive.nil?(@__message)
 
     Convert.try_str(@__message) || Convert.convert(@__message, String, :to_s)
   end
@@ -30,9 +30,9 @@ class Exception
   def inspect
     text = Convert.to_s(self)
     name = Convert.class_name(self)
-    return "#{name}" if text.empty?
+    return Primitive.string_copy(name) if text.empty?
 
-    text.include?("\n") ? "#<#{name}:#{text.inspect}>" : "#<#{name}: #{text}>"
+    Convert.binary_if_ascii(text.include?("\n") ? "#<#{name}:#{text.inspect}>" : "#<#{name}: #{text}>")
   end
 
   def ==(other)

@@ -85,7 +85,8 @@ class File < IO
 
     def extname(path)
       name = Paths.base(Paths.coerce(path))
-      Paths.part(name, Paths.extension_start(name), name.bytesize)
+      start = Paths.extension_start(name)
+      start < name.bytesize ? Paths.part(name, start, name.bytesize) : "".b
     end
 
     def fnmatch(pattern, path, flags = 0)

@@ -45,7 +45,8 @@ module Internal
 
     def self.bits(integer, start, count)
       shifted = integer >> start
-      count < 0 ? shifted : shifted & ((1 << count) - 1)
+      takes_all = count < 0 || (Primitive.integer?(count) && shifted >= 0 && count >= shifted.bit_length)
+      takes_all ? shifted : shifted & ((1 << count) - 1)
     end
 
     def self.bit_range(integer, range)
@@ -61,7 +62,7 @@ module Internal
     end
 
     def self.beginless_bits(integer, last, exclusive)
-      return 0 if last < 0 || bits(integer, 0, exclusive ? last : last + 1) == 0
+      return 0 if Numbers.negative?(last) || bits(integer, 0, exclusive ? last : last + 1) == 0
 
       raise ArgumentError, "The beginless range for Integer#[] results in infinity"
     end

@@ -34,8 +34,8 @@ class Integer
 
   def digits(base = 10)
     base = Convert.to_int(base) unless Primitive.integer?(base)
-    raise ArgumentError, base < 0 ? "negative radix" : "invalid radix #{base}" if base < 2
     raise Math::DomainError, "out of domain" if self < 0
+    raise ArgumentError, base < 0 ? "negative radix" : "invalid radix #{base}" if base < 2
 
     Integers.append_digits([], self, base)
   end

@@ -1,8 +1,8 @@
 # autoload: Internal::Escapes
 module Internal
   module Escapes
-    CONTROL = { 7 => "\\a", 8 => "\\b", 9 => "\\t", 10 => "\\n", 11 => "\\v", 12 => "\\f", 13 => "\\r", 27 => "\\e",
-                127 => "\\c?" }.freeze
+    CONTROL = { 0 => "\\0", 7 => "\\a", 8 => "\\b", 9 => "\\t", 10 => "\\n", 11 => "\\v", 12 => "\\f", 13 => "\\r",
+                27 => "\\e", 127 => "\\c?" }.freeze
 
     # For the result of `inspect` in an encoding that cannot be shown.
     def self.non_ascii(string)

@@ -27,9 +27,12 @@ module Internal
       Primitive.marshal_long_value(first, extent == 0 ? "" : bytes(extent))
     end
 
+    def length = (count = long) < 0 ? raise(ArgumentError, "negative length") : count
+
     # A new binary String.
     def bytes(count = long)
-      too_short if count < 0
+      raise ArgumentError, "negative string size (or size too big)" if count < 0
+
       text = @io ? Primitive.string_copy(read(count)) : slice(count)
       Primitive.string_set_encoding(text, Encodings::BINARY)
       text

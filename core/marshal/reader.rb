@@ -194,9 +194,7 @@ module Internal
     end
 
     def encoding_named(name)
-      return Encodings.index(name) if Encoding.name_list.any? { |known| known.casecmp?(name) }
-
-      raise ArgumentError, "encoding \"#{name}\" is not registered"
+      Encoding.name_list.any? { |known| known.casecmp?(name) } ? Encodings.index(name) : Encodings::BINARY
     end
 
     def set_encoding(object, index)
@@ -233,7 +231,7 @@ module Internal
 
     def array(prefixes)
       items = instance(Array, prefixes)
-      @input.long.times { Primitive.array_push(items, read) }
+      @input.length.times { Primitive.array_push(items, read) }
       items
     end
 
@@ -241,7 +239,7 @@ module Internal
       pairs = instance(Hash, prefixes)
       Primitive.hash_compare_by_identity(pairs) if prefixes.is_by_identity
       prefixes.is_by_identity = false
-      @input.long.times { Primitive.hash_store(pairs, read, read) }
+      @input.length.times { Primitive.hash_store(pairs, read, read) }
       Primitive.hash_set_default(pairs, read) if has_default
       pairs
     end
@@ -256,9 +254,11 @@ module Internal
     end
 
     def bignum
-      is_negative = @input.byte == "-".ord
-      magnitude = @input.bytes(2 * @input.long).unpack1("h*").reverse.to_i(16)
-      is_negative ? -magnitude : magnitude
+      sign = tag
+      raise ArgumentError, "invalid Bignum sign" unless sign == :+ || sign == :-
+
+      magnitude = @input.bytes(2 * @input.length).unpack1("h*").reverse.to_i(16)
+      sign == :- ? -magnitude : magnitude
     end
 
     def regexp(prefixes)
@@ -274,6 +274,7 @@ module Internal
     def mod(first, prefixes)
       path = @input.bytes.force_encoding(Encoding::UTF_8)
       fields(path) if take_fields(prefixes)
+      path = path.b unless path.valid_encoding?
       found = first == :c ? @classes.class_named(path.to_sym) : @classes.module_named(path.to_sym)
       raise ArgumentError, "#{path} does not refer to module" if first == :m && Primitive.class?(found)
 
@@ -359,7 +360,7 @@ module Internal
         raise ArgumentError, "marshaled #{klass.name.downcase} must have an array whose length is 2 but #{parts.size}"
       end
 
-      @objects[index] = klass == Rational ? Kernel.Rational(*parts.map { Convert.to_int(it) }) : Complex.rect(*parts)
+      @objects[index] = klass == Rational ? Kernel.Rational(*parts.map { Integers.check(it) }) : Complex.rect(*parts)
     end
   end
 end

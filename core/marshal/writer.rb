@@ -257,10 +257,16 @@ module Internal
       raw(Primitive.nil?(default) ? "{" : "}")
       long(Primitive.hash_size(pairs))
       Lists.each_pair(pairs) do |key, value|
-        write(key, limit)
+        write(Primitive.hash_is_by_identity(pairs) ? key : shared_key(key), limit)
         write(value, limit)
       end
       write(default, limit) unless Primitive.nil?(default)
+    end
+
+    # In CRuby, equal String keys of all Hashes are one object.
+    def shared_key(key)
+      is_copy = Primitive.string?(key) && Primitive.frozen?(key) && Primitive.string_is_bare(key) && !@objects.key?(key)
+      is_copy ? Primitive.string_deduplicate(key) : key
     end
 
     def struct(object, limit)
@@ -299,6 +305,7 @@ module Internal
 
     def set_table(set)
       table = set.compare_by_identity? ? Lists.identity_table : {}
+      table.default = false
       set.each { |item| table[item] = true }
       table
     end

@@ -39,7 +39,7 @@ module Internal
 
     def exact_decimal
       whole = digits
-      fraction = attempt { accept(".") && (digits || (whole && "")) }
+      fraction = attempt { accept(".") && (digits || "") }
       return nil unless whole || fraction
 
       power = fraction == "" ? 0 : exponent.to_i - (fraction ? fraction.size : 0)

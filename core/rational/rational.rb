@@ -48,6 +48,7 @@ class Rational < Numeric
     return __power(other) if Primitive.integer?(other)
     return __float**other if Primitive.float?(other)
     return __power(0) if Primitive.kind_of?(other, Numeric) && other == 0
+    return self if @__numerator == 1 && @__denominator == 1 && Primitive.kind_of?(other, Complex)
     return Coercion.operate(self, :**, other) unless Primitive.kind_of?(other, Rational)
     return __power(other.__numerator) if @__denominator == 1 && (@__numerator == 0 || @__numerator == 1)
 

@@ -84,7 +84,7 @@ class MatchData
     labels = []
     __names.each { |name, groups| groups.each { |group| labels[group] = name } }
     groups = (1...__size).map { |group| " #{labels[group] || group}:#{__group(group).inspect}" }
-    "#<#{Convert.class_name(self)} #{__group(0).inspect}#{groups.join}>"
+    Convert.binary_if_ascii("#<#{Convert.class_name(self)} #{__group(0).inspect}#{groups.join}>")
   end
 
   # `regexp` is nil after a search for a String. `offsets` has each group's first and last byte offset, or -1.

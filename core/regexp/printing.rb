@@ -10,7 +10,8 @@ module Internal
     def self.literal(source, options)
       encoding = Primitive.string_encoding(source)
       text = Primitive.string_buffer(0, Primitive.encoding_extends_ascii(encoding) ? encoding : Encodings::US_ASCII)
-      append_source(text << "/", source, encoding == (Encodings.internal || Encodings.external))
+      is_shown = encoding == (Encodings.internal || Encodings.external) && Primitive.string_is_valid(source)
+      append_source(text << "/", source, is_shown)
       text << "/" << letters(options)
       options & Regexp::NOENCODING == 0 ? text : text << "n"
     end

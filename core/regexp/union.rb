@@ -19,7 +19,7 @@ module Internal
 
     def add(pattern)
       regexp = Regexp.try_convert(pattern)
-      text = regexp ? regexp.__pattern.as_group : Regexp.escape(pattern)
+      text = regexp ? regexp.__pattern.as_group : Regexp.escape(Convert.to_str(pattern))
       is_tied = regexp ? regexp.__pattern.fixed? : !Primitive.string_is_ascii(text)
       is_tied ? tie(Primitive.string_encoding(text)) : @has_ascii_part = true
       if @has_ascii_part && @encoding && !Primitive.encoding_extends_ascii(@encoding)
@@ -43,8 +43,7 @@ module Internal
     def tie(encoding)
       return @encoding = encoding if @encoding.nil? || @encoding == encoding
 
-      raise ArgumentError,
-            "incompatible encodings: #{Primitive.encoding_label(@encoding)} and #{Primitive.encoding_label(encoding)}"
+      raise ArgumentError, "incompatible encodings: #{Encodings.at(@encoding)} and #{Encodings.at(encoding)}"
     end
   end
 end

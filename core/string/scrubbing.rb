@@ -4,9 +4,11 @@ module Internal
     # nil if there is nothing to replace.
     def self.scrub(string, replacement)
       raise ArgumentError, "both of block and replacement given" if block_given? && !replacement.nil?
-      return if Primitive.string_is_valid(string)
+      return if Primitive.string_is_ascii(string)
 
       replacement = checked(string, replacement) unless replacement.nil?
+      return if Primitive.string_is_valid(string)
+
       replacement ||= default_replacement(Primitive.string_encoding(string))
       source = Strings.snapshot(string)
       size = Primitive.string_bytesize(source)

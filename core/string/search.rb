@@ -99,7 +99,7 @@ class String
       match = Matches.remember(pattern.__search(self, 0))
       return __around(match.__begin(0), match.__group(0)) if match
     else
-      pattern = Strings.compatible(self, Patterns.text(pattern))
+      pattern = Strings.compatible(self, Patterns.coerce(pattern))
       found = __find(pattern, 0)
       return __around(found, Primitive.string_copy(pattern)) if found >= 0
     end
@@ -111,7 +111,7 @@ class String
       match = Matches.remember(pattern.__search_backward(self, Primitive.string_bytesize(self)))
       return __around(match.__begin(0), match.__group(0)) if match
     else
-      pattern = Strings.compatible(self, Patterns.text(pattern))
+      pattern = Strings.compatible(self, Patterns.coerce(pattern))
       found = __find_last(pattern, Primitive.string_bytesize(self))
       return __around(found, Primitive.string_copy(pattern)) if found >= 0
     end
@@ -123,7 +123,7 @@ class String
   end
 
   def =~(pattern)
-    raise TypeError, "wrong argument type String (expected Regexp)" if Primitive.string?(pattern)
+    raise TypeError, "type mismatch: String given" if Primitive.string?(pattern)
     return pattern =~ self unless Primitive.kind_of?(pattern, Regexp)
 
     match = Matches.remember(pattern.__search(self, 0))
@@ -179,10 +179,6 @@ module Internal
       return value if Primitive.string?(value) || Primitive.kind_of?(value, Regexp)
 
       Convert.try_str(value) or raise Errors.wrong_type(value, "Regexp")
-    end
-
-    def self.text(value)
-      Convert.try_str(value) or raise TypeError, "type mismatch: #{Convert.class_name(value)} given"
     end
 
     # A match is an Array of offsets, two for each group. A MatchData is made only where somebody could see it.

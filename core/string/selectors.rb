@@ -17,30 +17,28 @@ class String
   def tr_s(sources, targets) = __translate(sources, targets, true) || Primitive.string_copy(self)
 
   def delete!(*selectors)
-    Primitive.check_frozen(self)
-    Strings.change(self, __delete(selectors))
+    rest = __delete(selectors)
+    Primitive.check_frozen(self) unless Primitive.string_is_empty(self)
+    Strings.change(self, rest)
   end
 
   def squeeze!(*selectors)
+    rest = Primitive.string_remove_selected(self, __selectors(selectors), true)
     Primitive.check_frozen(self)
-    Strings.change(self, Primitive.string_remove_selected(self, __selectors(selectors), true))
+    Strings.change(self, rest)
   end
 
-  def tr!(sources, targets)
-    Primitive.check_frozen(self)
-    changed = __translate(sources, targets, false)
-    changed && __replace(changed)
-  end
+  def tr!(sources, targets) = __take_translation(__translate(sources, targets, false))
+  def tr_s!(sources, targets) = __take_translation(__translate(sources, targets, true))
 
-  def tr_s!(sources, targets)
-    Primitive.check_frozen(self)
-    changed = __translate(sources, targets, true)
+  def __take_translation(changed)
+    Primitive.check_frozen(self) unless Primitive.string_is_empty(self)
     changed && __replace(changed)
   end
 
   def __delete(selectors)
-    raise Errors.arity(0, 1, -1) if selectors.empty?
     return Primitive.string_copy(self) if Primitive.string_is_empty(self)
+    raise Errors.arity(0, 1, -1) if selectors.empty?
 
     Primitive.string_remove_selected(self, __selectors(selectors), false)
   end

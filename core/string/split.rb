@@ -74,13 +74,14 @@ class String
     self
   end
 
-  def each_line(separator = undefined, chomp: false, &)
+  def each_line(separator = undefined, chomp: undefined, &)
     is_default = Primitive.undefined?(separator)
     unless block_given?
-      return Enumerators.unsized(self, :each_line, *(is_default ? [] : [separator]), **(chomp ? { chomp: } : {}))
+      keywords = Primitive.undefined?(chomp) ? nil : { chomp: }
+      return Enumerators.create(self, :each_line, is_default ? [] : [separator], keywords, nil)
     end
 
-    Splitting.each_line(self, is_default ? $/ : separator, chomp, &)
+    Splitting.each_line(self, is_default ? $/ : separator, !Primitive.undefined?(chomp) && chomp, &)
     self
   end
 

@@ -112,7 +112,7 @@ module Internal
 
       encoding = Primitive.string_encoding(string)
       is_invalid = Primitive.encoding_code_length(encoding, code) == -1
-      raise RangeError, "#{code} out of char range" unless is_invalid
+      raise RangeError, "#{code} out of char range" if !is_invalid || (encoding == Encodings::UTF_8 && code > 0x10ffff)
 
       raise RangeError, "invalid codepoint 0x#{hex(code, 1)} in #{Encodings.name(encoding)}"
     end

@@ -150,7 +150,7 @@ module Internal
       elsif number?(first) && number?(last)
         stop = Primitive.integer_parse(last, 10, false) - (exclusive ? 1 : 0)
         Primitive.integer_parse(first, 10, false).upto(stop) do |number|
-          yield Primitive.string_copy_as(Format.render("%.*d", [Primitive.string_bytesize(first), number]), encoding)
+          yield numeral(number, first)
         end
       else
         each_text(first, last, exclusive, &)
@@ -175,7 +175,11 @@ module Internal
       end
     end
 
+    def self.numeral(number, first) = Texts.ascii(Format.render("%.*d", [Primitive.string_bytesize(first), number]))
+
     def self.each_from(first)
+      return Primitive.integer_parse(first, 10, false).step { |number| yield numeral(number, first) } if number?(first)
+
       current = Primitive.string_copy(first)
       while true
         following = current.succ
@@ -187,11 +191,9 @@ module Internal
 
     def self.character?(string) = Primitive.string_bytesize(string) == 1 && Primitive.string_is_ascii(string)
 
-    # Digits, with no leading zero.
     def self.number?(string)
       size = Primitive.string_bytesize(string)
       return false if size == 0 || !Primitive.string_is_ascii(string)
-      return false if size > 1 && Primitive.string_byte(string, 0) == 48
 
       Primitive.string_count_selected(string, ["0-9"]) == size
     end

@@ -48,7 +48,7 @@ class String
 
   def chomp!(separator = $/)
     Primitive.check_frozen(self)
-    Strings.trim(self, 0, __chomp_stop(separator))
+    Strings.trim(self, 0, __chomp_stop(separator)) unless Primitive.string_is_empty(self)
   end
 
   def __chomp_stop(separator)
@@ -86,7 +86,13 @@ class String
     return 0 if size == 0
 
     stop = Primitive.string_skip_control_back(self, size, 10)
-    stop < size ? Primitive.string_skip_control_back(self, stop, 13) : Primitive.string_character_start(self, size - 1)
+    return Primitive.string_skip_control_back(self, stop, 13) if stop < size
+
+    start = Primitive.string_character_start(self, size - 1)
+    is_utf8 = Primitive.string_encoding(self) == Encodings::UTF_8
+    # Stray continuation bytes go with what precedes them.
+    start -= 1 while is_utf8 && start > 0 && Primitive.string_byte(self, start) & 0xc0 == 0x80
+    start
   end
 
   def delete_prefix(prefix) = Strings.from(self, __prefix_stop(prefix))

@@ -167,7 +167,7 @@ module Internal
       return checked(from_float(value, digits || 0)) if Primitive.float?(value)
 
       text = Convert.try_str(value)
-      text ? checked(DecimalText.read(Strings.c_string(text), true)) : convert_compound(value, digits)
+      text ? checked(DecimalText.read(text, true)) : convert_compound(value, digits)
     end
 
     def self.convert_compound(value, digits)

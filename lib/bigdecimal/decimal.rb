@@ -65,7 +65,7 @@ class BigDecimal < Numeric
 
   def split
     digits = finite? ? @__coefficient.abs.to_s : abs.to_s
-    [@__sign <=> 0, digits, 10, exponent]
+    [@__sign <=> 0, digits.b, 10, exponent]
   end
 
   def dup = self
@@ -105,9 +105,9 @@ class BigDecimal < Numeric
   end
 
   def to_s(format = nil) = DecimalText.write(self, format)
-  def inspect = DecimalText.write(self, nil)
+  def inspect = DecimalText.write(self, nil).b
 
-  def _dump(_depth = nil) = Primitive.string_copy_as("#{__stored_length}:#{inspect}", Encodings::US_ASCII)
+  def _dump(_depth = nil) = "#{__stored_length}:#{inspect}".b
 
   def to_i = Decimals.to_places(__finite, 0, :truncate).__integer
   alias to_int to_i
@@ -159,6 +159,7 @@ module Kernel
     digits = Decimals.precision(digits) unless digits.nil?
     return Decimals.convert(value, digits) if Convert.flag(exception, "exception")
 
+    Strings.c_string(value) if Primitive.string?(value)
     Numbers.if_convertible { Decimals.convert(value, digits) }
   end
 

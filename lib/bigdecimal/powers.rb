@@ -48,7 +48,7 @@ module Internal
       product = repeated_product(base, count.abs, working)
       return Decimals.to_digits(product, digits) if count > 0
 
-      digits = [product.__length, Decimals::FLOAT_DIGITS].max + Decimals::FLOAT_DIGITS if digits == 0
+      digits = [product.precision, product.scale, Decimals::FLOAT_DIGITS].max + Decimals::FLOAT_DIGITS if digits == 0
       Decimals.divide(Decimals.make(1, 0), product, digits)
     end
 

@@ -8,6 +8,7 @@ module Internal
 
     # A loose read takes as much as makes sense.
     def self.read(text, strict)
+      Strings.c_string(text)
       match = NUMBER.__search(Primitive.string_is_ascii(text) ? text : text.b, 0)
       sign, whole, fraction, power = match.__captures
       unless (whole || fraction) && (!strict || match.__end(0) == text.bytesize)

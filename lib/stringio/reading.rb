@@ -13,13 +13,15 @@ module Internal
     end
 
     def line(separator, limit, chomp)
+      check_separator(separator) if separator && !Primitive.string_is_ascii(separator)
       size = @string ? @string.bytesize : 0
       return if @position >= size
 
       stop = limit > 0 && limit < size - @position ? whole_characters(@position + limit) : size
+      return paragraph(stop, chomp) if separator&.empty?
+
       @line_number += 1
       return take(stop - @position, encoding) if separator.nil?
-      return paragraph(stop, chomp) if separator.empty?
 
       found = find(separator, stop)
       return take(stop - @position, encoding) if found < 0
@@ -32,10 +34,20 @@ module Internal
       text
     end
 
-    def paragraph(stop, chomp)
-      @position += 1 while @position < stop && @string.getbyte(@position) == NEWLINE
-      return if @position == stop
+    def check_separator(separator)
+      own = Primitive.string_encoding(separator)
+      return if own == encoding || separator.empty?
 
+      raise ArgumentError, "encoding mismatch: #{Encodings.at(encoding)} IO with #{Encodings.at(own)} RS"
+    end
+
+    def paragraph(stop, chomp)
+      start = @position
+      start += 1 while start < stop && @string.getbyte(start) == NEWLINE
+      return if start == stop
+
+      @position = start
+      @line_number += 1
       found = find("\n\n", stop)
       return take(stop - @position, encoding) if found < 0
 
@@ -62,8 +74,11 @@ module Internal
 
     def whole_characters(offset)
       text = Primitive.string_encoding(@string) == encoding ? @string : Primitive.string_copy_as(@string, encoding)
-      offset += 1 until offset == size || Primitive.string_is_boundary(text, offset)
-      offset
+      return offset if Primitive.string_is_boundary(text, offset)
+
+      stop = @position
+      stop += Primitive.string_character_length(text, stop) while stop < offset
+      stop
     end
   end
 end
@@ -131,8 +146,8 @@ class StringIO
     stream = __reading
     return stream.check_modifiable if character.nil?
 
-    text = Primitive.integer?(character) ? character.chr(external_encoding) : Convert.to_str(character)
-    stream.unread(stream.converted(text))
+    character = (Convert.to_c_int(character) & 0xffff_ffff).chr(external_encoding) if Primitive.integer?(character)
+    stream.unread(stream.converted(Convert.to_str(character)))
   end
 
   def ungetbyte(byte)
@@ -198,6 +213,12 @@ class StringIO
   def each_codepoint
     return to_enum(:each_codepoint) unless block_given?
 
-    each_char { |character| yield character.ord }
+    while (stream = __reading).position < stream.size
+      length = stream.character_length
+      code = Primitive.string_copy_as(stream.string.byteslice(stream.position, length), stream.encoding).ord
+      stream.position += length
+      yield code
+    end
+    self
   end
 end

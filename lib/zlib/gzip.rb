@@ -189,7 +189,8 @@ module Zlib
       raise ArgumentError, "negative length #{length} given" if length && (length = Convert.to_long(length)) < 0
 
       __fill(length || Float::INFINITY)
-      @__text.read(length, buffer)
+      text = @__text.read(length, buffer)
+      text&.empty? && !buffer ? text.b : text
     end
 
     def readpartial(length, buffer = nil)

@@ -244,6 +244,8 @@ static VALUE failure(int status) {
 PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
 VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout, bool capture) {
   Program *program = (Program *)foreign;
+  if (UNLIKELY(from > 0 && is_inside_character(program, subject, from)) && (program->variant & VARIANT_ANCHORED))
+    return NIL;
   long base = 0;
   String rest;
   if ((program->variant & VARIANT_REBASED) && from > 0 && from <= subject->length) {

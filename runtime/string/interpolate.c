@@ -35,7 +35,9 @@ static COLD VALUE interpolate_mixed(Frame *frame, int encoding, const VALUE *par
   return (VALUE)result;
 }
 
-VALUE string_interpolate(Frame *frame, int encoding, const VALUE *parts, long count) {
+/* Of several parts, the first that is not US-ASCII gives its encoding to the whole. */
+VALUE string_interpolate(Frame *frame, int source_encoding, const VALUE *parts, long count) {
+  int first_encoding = count > 1 ? ENCODING_US_ASCII : source_encoding, encoding = first_encoding;
   long length = 0;
   Validity validity = VALIDITY_ASCII;
   bool is_mixed = false;
@@ -46,13 +48,15 @@ VALUE string_interpolate(Frame *frame, int encoding, const VALUE *parts, long co
     }
     String *text = text_of(parts[index]);
     length += text->length;
-    if (string_encoding(text) != encoding && (encoding == ENCODING_US_ASCII || !string_is_ascii(text))) is_mixed = true;
+    int own = string_encoding(text);
+    if (encoding == ENCODING_US_ASCII) encoding = own;
+    if (own != ENCODING_UTF8 || encoding != ENCODING_UTF8) is_mixed |= !string_is_ascii(text);
     Validity known = string_known_validity(text);
     if (known == VALIDITY_UNKNOWN || known == VALIDITY_BROKEN) validity = VALIDITY_UNKNOWN;
     else if (validity == VALIDITY_ASCII) validity = known;
   }
   if (UNLIKELY(!heap_can_allocate(length))) return raise_no_memory(frame);
-  if (UNLIKELY(is_mixed)) return interpolate_mixed(frame, encoding, parts, count, length);
+  if (UNLIKELY(is_mixed)) return interpolate_mixed(frame, first_encoding, parts, count, length);
 
   String *result = string_allocate(length);
   string_describe(result, encoding, validity);

@@ -5,6 +5,7 @@
 
 #define TABLE_SIZE 256
 #define UNSELECTED (-1L)
+#define WHOLE INT64_MAX
 
 typedef struct CodeRange {
   long first, last;
@@ -12,8 +13,8 @@ typedef struct CodeRange {
 
 typedef struct Selector {
   CodeRange *ranges;
-  long count;
-  bool is_negated;
+  long count, size; /* of ranges, and of characters */
+  bool is_negated, has_wide;
   struct Selector *next; /* a character must be in all of them */
 } Selector;
 
@@ -30,16 +31,17 @@ static inline long next_code(String *string, bool is_single_byte, long *offset) 
   return code;
 }
 
-static VALUE parse_selector(Frame *frame, String *text, bool may_negate, CodeRange *ranges, Selector *selector) {
+/* Stops once it has `wanted` characters, so a fault beyond them goes unnoticed. Only a whole one may be negated. */
+static VALUE parse_selector(Frame *frame, String *text, long wanted, CodeRange *ranges, Selector *selector) {
   if (!string_is_valid(text)) return raise_broken(frame, text);
   bool is_single_byte = string_is_single_byte(text);
   long offset = 0, end = text->length, after = 0;
   *selector = (Selector){.ranges = ranges};
-  if (may_negate && end > 0 && next_code(text, is_single_byte, &after) == '^' && after < end) {
+  if (wanted == WHOLE && end > 0 && next_code(text, is_single_byte, &after) == '^' && after < end) {
     selector->is_negated = true;
     offset = after;
   }
-  while (offset < end) {
+  while (offset < end && selector->size < wanted) {
     long first = next_code(text, is_single_byte, &offset);
     if (first == '\\' && offset < end) first = next_code(text, is_single_byte, &offset);
     long last = first;
@@ -55,6 +57,8 @@ static VALUE parse_selector(Frame *frame, String *text, bool may_negate, CodeRan
                          (int)last);
     }
     ranges[selector->count++] = (CodeRange){first, last};
+    selector->size += last - first + 1;
+    selector->has_wide |= last >= TABLE_SIZE;
   }
   return NIL;
 }
@@ -93,7 +97,7 @@ static VALUE parse_set(Frame *frame, Array *texts, CharacterSet *set) {
   set->selectors = NULL;
   memset(set->table, true, TABLE_SIZE);
   for (long index = 0; index < texts->length; index++) {
-    if (!parse_selector(frame, (String *)texts->items[index], true, (CodeRange *)(selector + 1), selector)) {
+    if (!parse_selector(frame, (String *)texts->items[index], WHOLE, (CodeRange *)(selector + 1), selector)) {
       return UNWIND;
     }
     bool listed[TABLE_SIZE] = {0};
@@ -208,8 +212,8 @@ PRIMITIVE(calls, result = String, result = nil)
 VALUE string_translate(Frame *frame, String *string, String *sources, String *targets, long encoding, bool squeezes) {
   Selector from, to;
   CodeRange *ranges = allocate_bytes((sources->length + targets->length) * sizeof *ranges);
-  if (!parse_selector(frame, sources, true, ranges, &from) ||
-      !parse_selector(frame, targets, false, ranges + from.count, &to)) {
+  if (!parse_selector(frame, sources, WHOLE, ranges, &from) ||
+      !parse_selector(frame, targets, from.is_negated ? WHOLE - 1 : from.size, ranges + from.count, &to)) {
     return UNWIND;
   }
   bool is_single_byte = string_is_single_byte(string);
@@ -225,6 +229,7 @@ VALUE string_translate(Frame *frame, String *string, String *sources, String *ta
     long start = offset, code = next_code(string, is_single_byte, &offset);
     long translated = code < TABLE_SIZE && known[code] ? known[code] - 2L : translate_code(&from, &to, code);
     if (code < TABLE_SIZE) known[code] = translated + 2;
+    else if (squeezes && !from.has_wide) translated = UNSELECTED; /* as in CRuby, even after a "^" */
     bool is_repeat = squeezes && translated != UNSELECTED && translated == previous;
     is_changed |= translated != UNSELECTED;
     previous = translated;

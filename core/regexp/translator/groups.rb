@@ -105,6 +105,7 @@ module Internal
     end
 
     def read_options
+      fail!("undefined group option") if peek == ")"
       enabling = true
       until (letter = advance || fail!("end pattern in group")) == ":" || letter == ")"
         if letter == "-"

@@ -132,6 +132,9 @@ module Internal
       return rewind(start) unless accept(":") && accept("]")
 
       fail!("invalid POSIX bracket type") unless UNICODE_SETS.key?(name)
+      # Each letter has a case that is in the complement.
+      return "[\\s\\S]" if negated && option?(Regexp::IGNORECASE) && (name == "upper" || name == "lower")
+
       named_set(name, negated, @wide && !option?(ASCII_RANGE))
     end
   end
