@@ -1,0 +1,1 @@
+"""Generated calls of the core library and its parsers, against CRuby."""
