@@ -92,11 +92,12 @@ class Array
 
   # The exact numbers at the start are added up before they meet the Float.
   def __sum_onto_float(initial)
-    exact = take_while { |item| Primitive.integer?(item) || Numbers.rational?(item) }
-    integers, ratios = exact.partition { |item| Primitive.integer?(item) }
+    exact = __copy.take_while { |item| Primitive.integer?(item) || Numbers.rational?(item) }
+    integers = exact.select { |item| Primitive.integer?(item) }
+    ratios = exact.reject { |item| Primitive.integer?(item) }
     initial += Sums.add_up(integers, 0) unless integers.empty?
     initial += Sums.add_up(ratios, 0) unless ratios.empty?
-    Sums.add_up(drop(exact.size), initial)
+    Sums.add_up(__slice(exact.size, Primitive.array_length(self)), initial)
   end
 
   # `undefined` unless the items are all fixnums or all Floats.

@@ -13,9 +13,9 @@ RULES: Rules = {
         "$either",
         """
         clear|shift|pop|reverse!|compact!|uniq!|rotate!|freeze shift|pop|delete_at|rotate!($length)
-        slice!($place,$length) push|unshift|fill|delete($filler) insert|[]=($place,$filler) []=($place,$length,$either)
-        fill($filler,$place,$length) concat|replace|unshift($either) concat|replace($long_array) map!{$filler}
-        reject!{it==1}
+        slice!($place,$length) push|unshift|fill|delete($filler) insert|[]=($place,$filler)
+        fill($filler,$place,$length) replace|unshift($either) concat|replace($long_array) map!{$filler} reject!{it==1}
+        []=($place,$length,$either.reverse) tap{it[$place,$length]=it} tap{it.concat(it)}
         """,
     ),
     "long_text": words('("ab"*$length) ("aé"*$length) ("é"+"a"*$length) ("日\\xFF"*$length)'),
