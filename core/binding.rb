@@ -15,25 +15,10 @@ class Binding
   end
 
   def __evaluate(source, file, line)
-    __refuse_dropped_variables(source)
     environment = Evaluation.prepare(source, @__environment, receiver, Evaluation.lexical_of(@__home), file, line)
     @__environment = environment unless Evaluation.names_in(environment).empty?
     Primitive.environment_run(environment)
   end
-
-  # Evaluated code would read one with no check.
-  def __refuse_dropped_variables(source)
-    environment = @__environment
-    while environment
-      Evaluation.names_in(environment).each_with_index do |name, index|
-        value = Primitive.environment_get(environment, index + Evaluation::FIRST_LOCAL_REGISTER)
-        Evaluation.compiled_away if Primitive.undefined?(value) && __words(source).include?(name.name.b)
-      end
-      environment = Evaluation.outer_of(environment)
-    end
-  end
-
-  def __words(source) = source.b.tr("^A-Za-z0-9_\x80-\xff".b, " ").split
 
   def eval(source, file = nil, line = nil) = __evaluate(Convert.to_str(source), file, line)
   def receiver = Primitive.environment_get(@__home, 0)

@@ -23,7 +23,7 @@ _SENDS = frozenset(["send", "__send__", "public_send"])
 _LONGEST_ARGUMENT_LIST = 16  # in instructions
 
 
-def _called_name(code: Code, call: Instruction) -> str:
+def called_name(code: Code, call: Instruction) -> str:
     """Through a `send` with a literal name. Empty for any other instruction than a call."""
     if call.op != "send":
         return ""
@@ -40,7 +40,7 @@ def _called_name(code: Code, call: Instruction) -> str:
 def reflective_name(code: Code, instruction: Instruction) -> str | None:
     if instruction.op == "runtime_call":
         return "defined?(super)" if instruction.name == "super_defined?" else None
-    name = _called_name(code, instruction)
+    name = called_name(code, instruction)
     if name in _REFLECTIVE_WITHOUT_BLOCK:
         # A block beside arguments is one that is passed on, and may be nil.
         given = len(instruction.arguments) - (name != instruction.name)
@@ -49,7 +49,7 @@ def reflective_name(code: Code, instruction: Instruction) -> str | None:
 
 
 def asks_its_name(code: Code, instruction: Instruction) -> bool:
-    return _called_name(code, instruction) in _READ_METHOD
+    return called_name(code, instruction) in _READ_METHOD
 
 
 def _outwards(code: Code) -> Iterator[Code]:
@@ -65,7 +65,7 @@ def _names_a_definer(code: Code) -> bool:
 
 def _needs_scope(code: Code, call: Instruction) -> bool:
     """The definers look at the scope only from outside a method's own body, and only if it is the receiver's."""
-    name = _called_name(code, call)
+    name = called_name(code, call)
     if not name or name in _READ_SCOPE or code.kind == image_format.KIND_METHOD:
         return name in _READ_SCOPE
     *_, home = _outwards(code)

@@ -9,6 +9,7 @@ from pyrope.instructions.fast_paths import ANY, CALLED_BY, groups
 from pyrope.instructions.reader import Code, Instruction, Unit
 from pyrope.program.classes import ClassModel, MethodKind
 from pyrope.program.facts import facts_of
+from pyrope.program.introspection import called_name
 from pyrope.program.observations import Observations
 from pyrope.toolchain import layout
 
@@ -232,7 +233,7 @@ class Program:
     @cached_property
     def refining_units(self) -> set[Unit]:
         def refines(code: Code) -> bool:
-            return any(each.op == "send" and each.name in ("using", "refine") for each in code.instructions)
+            return any(called_name(code, each) in ("using", "refine") for each in code.instructions)
 
         return {unit for unit in self.units if any(map(refines, unit.codes()))}
 
