@@ -60,8 +60,9 @@ module Internal
     # Evaluated code would read one with no check.
     def self.refuse_dropped_variables(source, environment)
       while environment
-        names_in(environment).each_with_index do |name, index|
-          next unless Primitive.undefined?(Primitive.environment_get(environment, index + FIRST_LOCAL_REGISTER))
+        register = FIRST_LOCAL_REGISTER - 1
+        Lists.each(names_in(environment)) do |name|
+          next unless Primitive.undefined?(Primitive.environment_get(environment, register += 1))
 
           compiled_away if source.b.tr("^A-Za-z0-9_\x80-\xff".b, " ").split.include?(name.name.b)
         end
