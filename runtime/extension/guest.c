@@ -2,9 +2,9 @@
  * copied on the host's. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "extension/pairs.h"
-#include "extension/thrift.h"
 #include "extension/ticker.h"
 #include "heap/mark.h"
 #include "heap/vector.h"
@@ -15,6 +15,11 @@
 #define MOST_VALUES 16
 /* How deep the guest may go on the host's stack, as it does to hash a key. */
 #define BORROWED_STACK (48 * 1024)
+
+/* In nanoseconds. */
+#define COST_OF_CALL 150
+#define MOST_DEBT (1000 * 1000L)
+#define MOST_SAVINGS (200 * MOST_DEBT)
 
 /* What the last unit evaluates to; src/pyrope/extension/guest.py writes it. */
 enum { PLAN_OPAQUE, PLAN_MODULES, PLAN_OWN_COUNT, PLAN_ENTRIES, PLAN_DESCRIPTION };
@@ -33,10 +38,8 @@ typedef struct EntryState {
   Symbol name;
   long line;
   uint32_t checked_class;
-  HostValue host_receiver; /* the last one that was a lasting pair */
-  VALUE receiver;
-  Thrift thrift;
-  long completed, withdrawn, unprofitable;
+  long balance; /* in nanoseconds */
+  long completed, withdrawn;
 } EntryState;
 
 volatile bool guest_is_busy;
@@ -60,7 +63,7 @@ typedef struct Call {
   HostValue bindings;
   const HostValue *values;
   HostValue *result;
-  long running; /* in nanoseconds, if it is timed */
+  long running; /* in nanoseconds */
 } Call;
 
 static Call call;
@@ -135,8 +138,9 @@ static void print_tallies(void) {
   for (long index = 0; index < array_length(plan_part(PLAN_ENTRIES)); index++) {
     const EntryState *entry = &entries[index];
     const SymbolEntry *name = symbol_entry(entry->name);
-    fprintf(stderr, "pyrope: line %ld, %.*s: %ld completed, %ld withdrawn, %ld not worth the copying\n", entry->line,
-            (int)name->length, name->bytes, entry->completed, entry->withdrawn, entry->unprofitable);
+    fprintf(stderr, "pyrope: line %ld, %.*s: %ld completed on copies, %ld withdrawn%s\n", entry->line,
+            (int)name->length, name->bytes, entry->completed, entry->withdrawn,
+            guest_is_wasteful(index) ? ", and no more copies" : "");
   }
 }
 
@@ -183,7 +187,6 @@ bool guest_start(HostValue *description) {
 
 static __attribute__((noinline)) void connect_modules(HostValue modules, HostValue host_main) {
   pairs_clear();
-  for (long index = 0; index < array_length(plan_part(PLAN_ENTRIES)); index++) entries[index].receiver = UNWIND;
   pairs.own_count = unbox_fixnum(array_get(plan, PLAN_OWN_COUNT));
   pairs.module_count = array_length(plan_part(PLAN_MODULES));
   for (long index = 0; index < pairs.module_count; index++) {
@@ -245,22 +248,15 @@ static bool cross_in(void) {
     job.values[index] = import_value(&root, call.values[index]);
     if (job.values[index] == UNWIND || (index == 0 && !reaches_entry(entry, job.values[0]))) return false;
   }
-  long pair = pair_of_guest(job.values[0]);
-  if (pair >= 0 && pair < pairs.lasting_count) {
-    entry->host_receiver = call.values[0];
-    entry->receiver = job.values[0];
-  }
   return import_contents(&root, call.bindings);
 }
 
 static bool cross_out(void) { return export_all(&root, call.bindings, job.result, call.result); }
 
-/* Fixnums, sent to a module or to something else that is already paired, need nothing of the host. */
-static ALWAYS_INLINE bool cross_at_once(const EntryState *entry, int count, const HostValue *values) {
-  VALUE tags = 1;
-  for (int index = 1; index < count; index++) tags &= job.values[index] = values[index];
-  job.values[0] = entry->receiver;
-  return tags && entry->receiver && values[0] == entry->host_receiver;
+static long clock_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000L + now.tv_nsec;
 }
 
 static __attribute__((noinline)) bool attempt(EntryState *entry, HostValue bindings, int count, const HostValue *values,
@@ -270,44 +266,27 @@ static __attribute__((noinline)) bool attempt(EntryState *entry, HostValue bindi
   job.values = arguments;
   job.count = count;
   call = (Call){entry, bindings ?: host_no_items, values, result, 0};
-  if ((bindings || !cross_at_once(entry, count, values)) && !host_protect(cross_in)) return false;
-  bool has_pairs = pair_count() > pairs.lasting_count, is_timed = has_pairs || entry->thrift.is_timed;
-  long began = is_timed ? clock_nanoseconds() : 0;
+  if (!host_protect(cross_in)) return false;
   job.wrapper = wrapper_for(entry, count, arguments);
+  long began = clock_nanoseconds();
   if (run_job(call.bindings) == UNWIND) return false;
-  if (is_timed) call.running = clock_nanoseconds() - began;
-  if (has_pairs || bindings || !is_fixnum(job.result)) return host_protect(cross_out);
-  *result = job.result;
-  return true;
+  call.running = clock_nanoseconds() - began;
+  return host_protect(cross_out);
 }
 
-/* `began` is zero if the call was not timed from its start. */
-static void account(EntryState *entry, bool is_complete, long began) {
-  bool has_copied = pair_count() > pairs.lasting_count;
-  long spent = clock_nanoseconds() - (began ?: has_copied ? pairs.first_crossing_time : clock_nanoseconds());
-  bool is_judged = has_copied && call.running > 0 && !settings.stress_gc;
-  if (!is_complete) {
-    entry->withdrawn++;
-    thrift_note_setback(&entry->thrift, spent > 0 ? spent : 0);
-  } else if (is_judged && !thrift_was_worthwhile(spent, call.running, pairs.numbers_copied)) {
-    entry->unprofitable++;
-    thrift_note_setback(&entry->thrift, spent - call.running);
-  } else {
-    thrift_note_success(&entry->thrift);
-  }
-  entry->thrift.is_timed = has_copied || entry->thrift.setbacks > 0;
-  if (has_copied) pairs_end_call();
-}
+bool guest_is_wasteful(long index) { return entries[index].balance < -MOST_DEBT && !settings.stress_gc; }
 
-bool guest_rests(long index) { return entries && thrift_rests(&entries[index].thrift); }
-
+/* The host is taken to need twice as long as the guest. */
 bool guest_call(long index, HostValue bindings, int count, const HostValue *values, HostValue *result) {
   EntryState *entry = &entries[index];
   if (UNLIKELY(!ticker_is_running)) ticker_start();
   BORROW_HOST_STACK();
-  long began = entry->thrift.is_timed ? clock_nanoseconds() : 0;
+  long began = clock_nanoseconds();
   bool is_complete = attempt(entry, bindings, count, values, result);
+  pairs_end_call();
+  long saved = (is_complete ? 2 * call.running : 0) - (clock_nanoseconds() - began) - COST_OF_CALL;
+  if (saved < 0 || entry->balance < MOST_SAVINGS) entry->balance += saved;
   entry->completed += is_complete;
-  if (began || !is_complete || pair_count() > pairs.lasting_count) account(entry, is_complete, began);
+  entry->withdrawn += !is_complete;
   return is_complete;
 }

@@ -94,8 +94,8 @@ bool guest_start(HostValue *description);
 void guest_connect(HostValue modules, HostValue main_object);
 /* Copies a constant that can never change. False if it cannot cross. */
 bool guest_adopt(HostValue binding);
-/* Whether an entry has lately cost more than it saved, so that the host had better run this call itself. */
-bool guest_rests(long entry);
+/* Whether an entry has cost more than it has saved, so that the host had better keep its calls. */
+bool guest_is_wasteful(long entry);
 /* `bindings` is an Array, or zero for none. `values` are the receiver and the parameters.
  * False if the call was withdrawn, in which case it has had no effect. */
 bool guest_call(long entry, HostValue bindings, int count, const HostValue *values, HostValue *result);

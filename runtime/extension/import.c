@@ -137,7 +137,6 @@ static bool import_list(Frame *frame, HostValue list, Array *into) {
     array_reserve(into, array_length(into) + count);
     memcpy(into->items + into->length, numbers, count * sizeof *numbers);
     into->length += count;
-    pairs.numbers_copied += count;
     if (count > 0) continue;
     VALUE item = import_value(frame, source.items[array_length(into)]);
     if (item == UNWIND) return false;

@@ -1,6 +1,5 @@
 #include "extension/pairs.h"
 
-#include "extension/thrift.h"
 #include "heap/vector.h"
 
 enum { LASTING, PASSING };
@@ -33,8 +32,6 @@ static void index_pair(int span, long index) {
 void pairs_add(HostValue host, VALUE guest) {
   long index = pair_count();
   if (!pairs.by_host[PASSING]) {
-    pairs.numbers_copied = 0;
-    pairs.first_crossing_time = clock_nanoseconds();
     pairs.by_host[PASSING] = table_new();
     pairs.by_guest[PASSING] = table_new();
   }

@@ -12,8 +12,6 @@ typedef struct Pairs {
   long own_count, module_count, lasting_count;
   Hash *by_host[2], *by_guest[2]; /* of the lasting ones, and of the others or NULL */
   Module *opaque_class;
-  long numbers_copied;      /* in this call, as the items of lists */
-  long first_crossing_time; /* of this call, in nanoseconds */
 } Pairs;
 
 extern Pairs pairs;

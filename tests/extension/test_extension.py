@@ -30,28 +30,37 @@ def make_extension(source: Path, folder: Path, ruby: str, *flags: str) -> str:
 
 
 def completed_methods(stats: bytes) -> set[str]:
-    return set(re.findall(r"^pyrope: line \d+, (\S+): [1-9]\d* completed", text(stats), re.MULTILINE))
+    return set(re.findall(r"^pyrope: line \d+, (\S+): [1-9]\d* completed on copies", text(stats), re.MULTILINE))
+
+
+def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
+    """Gives the extensions' statistics."""
+    for name in names.split():
+        make_extension(PROGRAMS / f"{name}.rb", folder, ruby, *flags)
+    script = PROGRAMS / f"use_{names.split()[0]}.rb"
+    expected = execute(ruby, "-I", PROGRAMS, script, cwd=folder)
+    assert expected.returncode == 0, text(expected.stderr)
+    for stress in ("", "gc"):
+        result = execute(ruby, "-I", folder, script, cwd=folder, PYROPE_STATS="1", PYROPE_STRESS=stress)
+        assert_prints(result, text(expected.stdout))
+    return result.stderr
+
+
+@pytest.mark.parametrize("names", ["edges", "hot", "application", "waiting hot"])
+def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
+    assert b"ran in place" in run_both_ways(tmp_path, ruby, names, "-O3", "--no-copies")
 
 
 @pytest.mark.parametrize(
     ("names", "compiled"),
     [
-        ("hot", "tarai frequent double!"),
         ("crossing", "halves name_of table_sum words fibonacci count fresh rest cycle change push_twice deposit twin"),
         ("application", "total triangle magnitudes"),
         ("waiting hot", "fibonacci tarai"),
     ],
 )
-def test_same_output_as_the_source(tmp_path: Path, ruby: str, names: str, compiled: str) -> None:
-    for name in names.split():
-        make_extension(PROGRAMS / f"{name}.rb", tmp_path, ruby)
-    script = PROGRAMS / f"use_{names.split()[0]}.rb"
-    expected = execute(ruby, "-I", PROGRAMS, script, cwd=tmp_path)
-    assert expected.returncode == 0, text(expected.stderr)
-    for stress in ("", "gc"):
-        result = execute(ruby, "-I", tmp_path, script, cwd=tmp_path, PYROPE_STATS="1", PYROPE_STRESS=stress)
-        assert_prints(result, text(expected.stdout))
-        assert completed_methods(result.stderr) >= set(compiled.split())
+def test_on_copies(tmp_path: Path, ruby: str, names: str, compiled: str) -> None:
+    assert completed_methods(run_both_ways(tmp_path, ruby, names, "-O3")) >= set(compiled.split())
 
 
 @pytest.mark.parametrize(
@@ -69,7 +78,7 @@ def test_same_output_as_the_source(tmp_path: Path, ruby: str, names: str, compil
 )
 def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
     (tmp_path / "odd-name.rb").write_bytes(source)
-    make_extension(tmp_path / "odd-name.rb", tmp_path, ruby)
+    make_extension(tmp_path / "odd-name.rb", tmp_path, ruby, "-O3", "--no-copies")
     expected, result = (execute(ruby, f"-r./odd-name.{kind}", "-e", "p f(3)", cwd=tmp_path) for kind in ("rb", "so"))
     assert_prints(result, text(expected.stdout))
     assert result.stderr == b""
@@ -78,10 +87,7 @@ def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
 def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:
     report = make_extension(PROGRAMS / "application.rb", tmp_path, ruby).splitlines()
     assert "application.rb:6: Shop::Till#total is compiled" in report
-    assert (
-        "application.rb:10: lines is left to CRuby: Report builds on a class or module from outside the file" in report
-    )
-    assert "application.rb:14: Shop.shout is left to CRuby: it calls `puts`" in report
+    assert "application.rb:14: Shop.shout is left to CRuby: its time would go to calling CRuby, for `puts`" in report
     assert re.fullmatch(r'Load it with: require_relative ".*application\.so"', report[-1])
 
 

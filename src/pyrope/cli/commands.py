@@ -66,8 +66,20 @@ def build(**options: Any) -> None:
 @click.option(
     "--gem", metavar="DIR", help="Write a gem that falls back on the source where the extension does not fit."
 )
+@click.option(
+    "-O",
+    "level",
+    type=click.IntRange(2, 3),
+    default=2,
+    metavar="LEVEL",
+    help="2 (the default): compile the methods that should gain. 3: every method that can be compiled.",
+)
+@click.option(
+    "--no-copies", "copies", flag_value=False, default=True, help="Run everything in place, and leave the runtime out."
+)
 @library_option
 @library_path_option
+@click.option("-S", "print_c", is_flag=True, help="Print the C that runs in place, and build nothing.")
 @debug_option
 def ext(**options: Any) -> None:
     """Compile SOURCE to an extension that CRuby loads in its place."""

@@ -10,11 +10,15 @@ from pyrope.bytecode.unit import Options
 from pyrope.cli.build import native_objects
 from pyrope.cli.output import check_output, require_runtime, write_output
 from pyrope.errors import PyropeError, SourceError
-from pyrope.extension import gem, host
+from pyrope.extension import gem, host, loader
 from pyrope.extension.guest import description_image, guest_image
+from pyrope.extension.in_place.output import C_FLAGS, C_FOLDER, c_source
+from pyrope.extension.in_place.program import Program, compile_in_place
+from pyrope.extension.in_place.tables import Job
 from pyrope.extension.outline import descendants, read_outline
 from pyrope.extension.plan import Plan, make_plan
 from pyrope.extension.snippets import snippet_edits
+from pyrope.extension.tables import bridge_reference
 from pyrope.extension.target import Target, probe
 from pyrope.inline_c.objects import compile_users_c, library_flags
 from pyrope.inline_c.snippets import InlineFile, read_snippets
@@ -23,7 +27,6 @@ from pyrope.optimizer import EVERYTHING
 from pyrope.syntax import nodes
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import ParseResult, parse
-from pyrope.syntax.source import Source
 from pyrope.toolchain.cache import digest
 from pyrope.toolchain.workshop import CFile, open_workshop
 
@@ -40,6 +43,9 @@ class ExtensionOptions:
     libraries: tuple[str, ...]
     library_path: tuple[str, ...]
     debug: bool
+    level: int
+    copies: bool
+    print_c: bool
 
 
 def build_extension(options: ExtensionOptions) -> None:
@@ -57,13 +63,23 @@ def build_extension(options: ExtensionOptions) -> None:
     bridge_name = f"Bridge{digest(path.stem, parsed.source.text)[:12]}"
     has_inline_c = parsed.magic_comment(b"primitives") == b"true"
     edits = snippet_edits(parsed.program, parsed.source, inline.snippets, bridge_name) if has_inline_c else []
+    is_forced = options.level >= EVERYTHING
+    program = compile_in_place(Job(_parse(parsed.source.text, path), target, bridge_reference(bridge_name), is_forced))
     plan = make_plan(read_outline(parsed.program, target), target)
-    report = _report(plan, parsed.source, path)
-    bridge = host.bridge_source(plan, parsed.source, target, edits + host.guards(plan, bridge_name))
-    host_source = host.host_source(plan, path.stem, bridge_name, bridge)
+    plan.entries = [
+        each for each in plan.entries if options.copies and (is_forced or program.is_burdened(each.method.node.start))
+    ]
+    if options.print_c:
+        print(c_source(program))
+        return
+    report = _report(program, plan, path)
     source = parsed.source.text
-    images = [guest_image(parsed, plan), description_image(plan, parsed.source, target)]
-    extension = _compile(host_source, images, inline, target, options)
+    sources = {"init": loader.init_source(program, plan, path.stem, bridge_name, edits), "methods": c_source(program)}
+    images = []
+    if plan.entries:
+        sources["host"] = host.host_source(plan)
+        images = [guest_image(parsed, plan), description_image(plan, parsed.source, target)]
+    extension = _compile(sources, images, inline, target, options)
 
     if options.gem is None:
         outputs = {Path(options.output or path.parent, f"{path.stem}.so"): extension}
@@ -85,7 +101,7 @@ def _read(path: Path) -> tuple[ParseResult, InlineFile]:
     except OSError as error:
         raise PyropeError(f"cannot read {path}: {error.strerror}") from None
     inline = InlineFile(path, read_snippets(units.lower(text, str(path), Options())))
-    parsed = parse(text, ParseOptions(os.fsencode(path.name)))
+    parsed = _parse(text, path)
     assert parsed.program is not None
     for node in descendants(parsed.program):
         if isinstance(node, nodes.CallNode) and node.name == b"using" and node.receiver is None:
@@ -93,28 +109,35 @@ def _read(path: Path) -> tuple[ParseResult, InlineFile]:
     return parsed, inline
 
 
-def _report(plan: Plan, source: Source, path: Path) -> list[str]:
-    notes = [(entry.method.node, f"{entry.method.title} is compiled") for entry in plan.entries]
-    for method, reason in plan.helpers.items():
-        notes.append((method.node, f"{method.title} is compiled only for the file's own calls: {reason}"))
-    notes += [(method.node, f"{method.title} is left to CRuby: {reason}") for method, reason in plan.left.items()]
-    for node, reason in plan.outline.dropped:
-        notes.append((node, f"{node.name.decode(errors='replace')} is left to CRuby: {reason}"))
+def _parse(text: bytes, path: Path) -> ParseResult:
+    return parse(text, ParseOptions(os.fsencode(path.name)))
+
+
+def _report(program: Program, plan: Plan, path: Path) -> list[str]:
+    on_copies = {entry.method.node.start for entry in plan.entries}
     return [
-        f"{path}:{source.line_at(node.start)}: {note}" for node, note in sorted(notes, key=lambda each: each[0].start)
+        f"{path}:{program.tables.source.line_at(each.node.start)}: {each.title} "
+        + ("is compiled, and may run on copies" if each.node.start in on_copies else program.verdict(each))
+        for each in sorted(program.tables.definitions.methods, key=lambda each: each.node.start)
     ]
 
 
 def _compile(
-    host_source: str, images: list[bytes], inline: InlineFile, target: Target, options: ExtensionOptions
+    sources: dict[str, str], images: list[bytes], inline: InlineFile, target: Target, options: ExtensionOptions
 ) -> bytes:
     host_flags = ("-O2", "-fPIC", *(f"-isystem{folder}" for folder in target.header_folders))
+    flags = (*host_flags, *C_FLAGS, "-iquote", str(C_FOLDER))
+    sources = sources | {each.stem: each.read_text() for each in sorted(C_FOLDER.glob("*.c"))}
     with open_workshop(options.debug) as workshop:
         objects = [compile_users_c(workshop, inline, cruby_source(inline), host_flags)] if inline.snippets else []
-        objects.append(workshop.compile(CFile("host", host_source, host_flags, has_own_headers=True)))
-        native = native_objects(workshop, images[:1], EVERYTHING, NATIVE_FLAGS)
-        objects += [*native, workshop.embed(images, has_native_code=bool(native), joke=False, flags=("-fPIC",))]
-        return workshop.link_extension(objects, library_flags(options.library_path, options.libraries))
+        files = [CFile(name, text, flags, has_own_headers=True) for name, text in sources.items()]
+        objects += workshop.compile_all(files, lambda done: None)
+        if images:
+            native = native_objects(workshop, images[:1], EVERYTHING, NATIVE_FLAGS)
+            objects += [*native, workshop.embed(images, has_native_code=bool(native), joke=False, flags=("-fPIC",))]
+        return workshop.link_extension(
+            objects, [*library_flags(options.library_path, options.libraries), "-Wl,--as-needed"]
+        )
 
 
 def _write(outputs: dict[Path, bytes], source: Path) -> None:

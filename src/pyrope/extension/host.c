@@ -1,12 +1,11 @@
-/* CRuby's half of an extension, compiled against the headers of the Ruby that is to load it.
- * The generated file that includes it defines `bridge_name`, `bridge_source`, `define_entries` and INIT_SYMBOL. */
-#include <dlfcn.h>
+/* CRuby's half of the crossing to the guest, compiled against the headers of the Ruby that is to load it.
+ * The generated file that includes it defines `define_guest_entries`. */
 #include <ruby.h>
 #include <ruby/encoding.h>
 #include <ruby/re.h>
-#include <ruby/version.h>
 
 #include "extension/host.h"
+#include "numbers.h"
 
 _Static_assert(RUBY_FIXNUM_FLAG == 1 && sizeof(VALUE) == sizeof(HostValue), "fixnums cross as they are");
 
@@ -64,16 +63,6 @@ bool host_is_kind_of(HostValue value, HostValue module) { return RTEST(rb_obj_is
 bool host_is_frozen(HostValue value) { return OBJ_FROZEN(value); }
 double host_float(HostValue value) { return RFLOAT_VALUE(value); }
 HostList host_list(HostValue array) { return (HostList){RARRAY_CONST_PTR(array), RARRAY_LEN(array)}; }
-
-/* CRuby's headers offer only a call for this, which would take most of the time of copying an Array of Floats.
- * A flonum is the double rotated left by 3, with its tag in place of two exponent bits that the third implies. */
-static inline double flonum_value(VALUE flonum) {
-  if (flonum == 0x8000000000000002) return 0.0;
-  uint64_t restored = (flonum & ~(VALUE)3) | (flonum >> 63 ? 1 : 2), bits = restored >> 3 | restored << 61;
-  double number;
-  memcpy(&number, &bits, sizeof number);
-  return number;
-}
 
 long host_floats(const HostValue *items, long count, double *numbers) {
   long index = 0;
@@ -255,7 +244,7 @@ static VALUE plan_of(long index) { return index < RARRAY_LEN(entry_plans) ? RARR
 
 /* The result is the bridge itself if the method's own body is to run. */
 static VALUE call_guest(long index, int count, const VALUE *values) {
-  if (guest_is_busy || guest_rests(index)) return bridge;
+  if (guest_is_busy) return bridge;
   VALUE plan = plan_of(index);
   if (RB_UNLIKELY(connected_at != change_count || (!NIL_P(plan) && !is_current(RARRAY_AREF(plan, 0))))) {
     rb_funcall(bridge, rb_intern("connect"), 1, LONG2NUM(change_count));
@@ -268,10 +257,11 @@ static VALUE call_guest(long index, int count, const VALUE *values) {
   VALUE result, bindings = RARRAY_AREF(plan, 1);
   if (!guest_call(index, RARRAY_LEN(bindings) ? bindings : 0, count, values, &result)) result = bridge;
   release_guest();
+  if (guest_is_wasteful(index)) rb_funcall(bridge, rb_intern("stop_copying"), 1, LONG2NUM(index));
   return result;
 }
 
-/* The bridge's methods that bridge.rb uses. */
+/* The bridge's methods that copying.rb uses. */
 
 static VALUE start_guest(VALUE self) {
   VALUE description;
@@ -308,20 +298,9 @@ static void mark_pinned(void *unused) {
 
 static const rb_data_type_t pin_type = {.wrap_struct_name = "pyrope", .function = {.dmark = mark_pinned}};
 
-static void define_entries(void);
-__attribute__((weak, visibility("hidden"))) void pyrope_define_snippets(VALUE module);
-extern const char bridge_name[], bridge_source[];
+static void define_guest_entries(void);
 
-__attribute__((visibility("default"))) void initialize_extension(void) __asm__(INIT_SYMBOL);
-
-void initialize_extension(void) {
-  if (ruby_api_version[0] != RUBY_API_VERSION_MAJOR || ruby_api_version[1] != RUBY_API_VERSION_MINOR) {
-    rb_raise(rb_eLoadError, "this extension was built for Ruby %d.%d; build it again with `pyrope ext`",
-             RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR);
-  }
-  if (flonum_value(DBL2NUM(-1.5)) != -1.5 || flonum_value(DBL2NUM(3.25)) != 3.25 || flonum_value(DBL2NUM(0.0)) != 0.0) {
-    rb_raise(rb_eLoadError, "this Ruby keeps Floats in a way that Pyrope does not know");
-  }
+void pyrope_define_guest(VALUE module) {
   VALUE *roots[] = {&host_no_items, &bridge, &scratch, &entry_plans, &running_constants};
   for (size_t index = 0; index < sizeof roots / sizeof *roots; index++) rb_gc_register_address(roots[index]);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &pin_type, &bridge));
@@ -329,17 +308,11 @@ void initialize_extension(void) {
   host_no_items = rb_ary_new();
   scratch = rb_ary_new();
   entry_plans = rb_ary_new();
-  bridge = rb_define_module_under(rb_define_module("PyropeExtensions"), bridge_name);
+  bridge = module;
   rb_define_singleton_method(bridge, "start_guest", start_guest, 0);
   rb_define_singleton_method(bridge, "note_change", note_change, 0);
   rb_define_singleton_method(bridge, "with_guest_connected", with_guest_connected, 3);
   rb_define_singleton_method(bridge, "adopt", adopt, 1);
   rb_define_singleton_method(bridge, "constant", constant, 2);
-  define_entries();
-  if (pyrope_define_snippets) pyrope_define_snippets(bridge);
-  Dl_info library;
-  dladdr(&bridge, &library);
-  VALUE source = rb_utf8_str_new_cstr(bridge_source);
-  rb_funcall(bridge, rb_intern("module_eval"), 2, source, rb_str_new_cstr("<internal:pyrope>"));
-  rb_funcall(bridge, rb_intern("load_source"), 1, rb_filesystem_str_new_cstr(library.dli_fname));
+  define_guest_entries();
 }

@@ -4,12 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pyrope.extension.outline import Constant, Method, Outline
+from pyrope.extension.parameters import MOST_PARAMETERS, Parameter, parameters_of
 from pyrope.extension.target import Target
 from pyrope.extension.uses import Uses, Vocabulary, find_uses
-from pyrope.syntax import nodes
-
-# CRuby passes at most 15 arguments to a C function, and the receiver is one.
-MOST_PARAMETERS = 14
 
 # What the core may call on the file's objects although the code does not name it.
 PROTOCOL = frozenset(
@@ -17,12 +14,6 @@ PROTOCOL = frozenset(
     initialize_copy initialize_dup inspect method_missing respond_to? respond_to_missing? succ to_a to_ary to_f to_hash
     to_i to_int to_proc to_s to_str""".split()
 )
-
-
-@dataclass(frozen=True)
-class Parameter:
-    name: bytes
-    passing: bytes  # how a call passes it on, with `%b` for the value
 
 
 @dataclass
@@ -129,7 +120,7 @@ class _Planner:
             if method in self.plan.left:
                 continue
             uses = self.plan.uses[method]
-            parameters = _parameters_of(method.node)
+            parameters = parameters_of(method.node)
             if uses.takes_block:
                 self.plan.helpers[method] = "it takes a block"
             elif parameters is None or len(parameters) > MOST_PARAMETERS:
@@ -156,40 +147,3 @@ class _Planner:
             found |= fresh
             pending += fresh
         return found
-
-
-def _parameters_of(node: nodes.DefNode) -> list[Parameter] | None:
-    written = node.parameters
-    if written is None:
-        return []
-    parameters = []
-    for each in [
-        *written.requireds,
-        *written.optionals,
-        written.rest,
-        *written.posts,
-        *written.keywords,
-        written.keyword_rest,
-    ]:
-        match each:
-            case None | nodes.NoKeywordsParameterNode():
-                continue
-            case nodes.RequiredParameterNode(name=name) | nodes.OptionalParameterNode(name=name):
-                parameters.append(Parameter(name, b"%b"))
-            case nodes.RestParameterNode(name=bytes(name)):
-                parameters.append(Parameter(name, b"*%b"))
-            case nodes.RequiredKeywordParameterNode(name=name) | nodes.OptionalKeywordParameterNode(name=name):
-                parameters.append(Parameter(name, name + b": %b"))
-            case nodes.KeywordRestParameterNode(name=bytes(name)):
-                parameters.append(Parameter(name, b"**%b"))
-            case _:
-                return None
-    names = [parameter.name for parameter in parameters]
-    return parameters if len(set(names)) == len(names) and _RESERVED.isdisjoint(names) else None
-
-
-# A keyword parameter may have one of these names, but no expression can then read it.
-_RESERVED = frozenset(
-    b"""alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo rescue
-    retry return self super then true undef unless until when while yield""".split()
-)

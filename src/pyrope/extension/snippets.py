@@ -3,8 +3,9 @@
 import os
 
 from pyrope.bytecode.inline_c import form_of
-from pyrope.extension.host import Edit, bridge_reference
+from pyrope.extension.edits import Edit
 from pyrope.extension.outline import arguments_of, descendants
+from pyrope.extension.tables import bridge_reference
 from pyrope.inline_c.snippets import Snippet
 from pyrope.syntax import nodes
 from pyrope.syntax.source import Source

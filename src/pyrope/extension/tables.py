@@ -14,6 +14,10 @@ def resource(name: str) -> bytes:
     return files("pyrope.extension").joinpath(name).read_bytes()
 
 
+def bridge_reference(bridge_name: str) -> bytes:
+    return b"::PyropeExtensions::" + bridge_name.encode()
+
+
 def ruby_string(text: bytes) -> bytes:
     return b'"%b"' % re.sub(rb'[^ -~]|["\\#]', lambda match: b"\\x%02x" % match[0][0], text)
 

@@ -35,6 +35,10 @@ class Target:
     value_methods: frozenset[bytes]  # theirs, without Object's
     kernel_functions: frozenset[bytes]
 
+    @property
+    def series(self) -> tuple[int, ...]:
+        return tuple(map(int, self.version.split(".")[:2]))
+
 
 def probe(ruby: str) -> Target:
     try:

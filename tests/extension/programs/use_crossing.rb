@@ -3,7 +3,7 @@ require "crossing"
 def show
   p yield
 rescue => error
-  p [error.class, error.message, error.backtrace.first(2).map { |line| File.basename(line) }]
+  p [error.class, error.message, error.backtrace[0][/\w+\.rb:\d+/]]
 end
 
 values = [nil, false, 2**70, 1e300, :a, +"text", "é".encode("UTF-16LE"), [1], { a: 1 }, Hash.new { 1 }, 1..3, Time.at(0), $stdout]

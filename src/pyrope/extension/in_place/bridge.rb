@@ -1,0 +1,88 @@
+# CRuby's side of the methods that run in place: it switches them on and off, and defines their thunks.
+
+@scopes, @thunks, @retired, @offered, @watched_names = {}, {}, [], {}, {}
+
+def self.prepare_in_place(program)
+  @literals = quietly { ::Kernel.eval(HEADER + LITERALS, TOPLEVEL_BINDING, @path, -1) }
+  keep_literals(@literals)
+  watched = [*@literals.grep(::Symbol), *NEEDS.flatten(1).map(&:last), *OPERATORS, *HOOKS, :initialize, :==]
+  @watched_names = watched.to_h { |name| [name, true] }
+  @method_indexes = method_indexes(program)
+  check_operators
+  return if IN_PLACE_ENTRIES.empty?
+
+  listen
+  ::Kernel.at_exit { report_in_place } if reports?
+end
+
+def self.keep_scope(index, scope) = @scopes[index] = scope
+
+def self.check_operators
+  @lost = lost_operators
+  report("everything runs in CRuby while the program has its own #{@lost.join(", ")}") if @lost.any?
+  IN_PLACE_ENTRIES.each_index { |index| switch(:"RUNS#{index}", @lost.empty? && !@retired[index]) }
+  forget_calls
+end
+
+def self.forget_calls = forget(@lost.any?)
+
+def self.retire(index)
+  return unless ENV.fetch("PYROPE_STRESS", "").empty?
+
+  @retired[index] = true
+  switch(:"RUNS#{index}", false)
+end
+
+def self.notice_in_place(scope, name)
+  return if name && !@watched_names.key?(name)
+
+  may_be_operator = (name.nil? || OPERATORS.include?(name)) && IMMEDIATES.any? { |klass| klass <= scope }
+  may_be_operator ? check_operators : forget_calls
+end
+
+def self.report_in_place
+  IN_PLACE_ENTRIES.each_with_index do |method, index|
+    state = @retired[index] ? "was handed back to CRuby after" : "ran in place with"
+    report("line #{METHODS[method][1]}, #{name_of(method)}: #{state} #{calls_back(index)} calls back")
+  end
+end
+
+def self.thunk_at(site) = thunk(SITES[site][0])
+
+# It is defined where its method is, under that method's name, and then given a name of its own that any object has.
+def self.thunk(index)
+  @thunks[index] ||= begin
+    method, line, text = THUNKS[index]
+    source = ["#{HEADER}::Module.new { def ", name_of(method).name, text, "\nend }"].map(&:b).join
+    holder = quietly { @scopes[METHODS[method][2]].eval(source.force_encoding(::Encoding::UTF_8), @path, line - 2) }
+    own_name = :"pyrope_#{name[-12..]}_#{index}"
+    quietly { ::BasicObject.define_method(own_name, holder.instance_method(name_of(method))) }
+    ::BasicObject.__send__(:private, own_name)
+    own_name
+  end
+end
+
+# The rest is for thunks.
+
+def self.once(cells)
+  value = yield
+  cells[0] = 2 if 0.equal?(cells[0])
+  value
+end
+
+def self.super_method(receiver, index)
+  name = name_of(index)
+  after(::Kernel.instance_method(:method).bind_call(receiver, name), index) or
+    raise ::NoMethodError.new("super: no superclass method '#{name}'", name, receiver: receiver)
+end
+
+def self.raise_again(error) = raise(error, cause: error.cause)
+
+def self.raise_kept_block(line)
+  raise ::NotImplementedError, "the block at #{@path}:#{line} shares a variable with compiled code, and was called " \
+    "after the method that it was given to had returned"
+end
+
+def self.raise_broken
+  raise ::NotImplementedError, "#{@lost.join(", ")} was redefined while compiled code of #{@path} was running"
+end

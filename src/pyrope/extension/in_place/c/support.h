@@ -1,0 +1,175 @@
+/* What compiled code needs while it runs on CRuby's own objects. docs/extensions.md has the outline. */
+#pragma once
+
+#include "numbers.h"
+
+#pragma GCC visibility push(hidden)
+
+#define HAS_SHAPES (RUBY_API_VERSION_CODE >= 30200)
+
+/* Where an instance variable was last found. With `change`, where it is to be added. */
+typedef struct Field {
+  VALUE layout;
+  long index;
+  VALUE change; /* to the object's flags */
+  int name;     /* among the literals */
+} Field;
+
+/* What a call reaches. Higher numbers are the file's own methods. resolver.rb has the same list. */
+enum { TARGET_RUBY, TARGET_C, TARGET_BUILT_IN, TARGET_ATTRIBUTE, TARGET_MEMBER, TARGET_OWN };
+
+typedef struct Way {
+  VALUE klass;
+  int target;
+  int member; /* of a Struct; with its bits flipped for a writer */
+} Way;
+
+/* A place where compiled code may need CRuby. Its thunk is a Ruby method that does just what the source says there. */
+typedef struct Site {
+  VALUE expected_class; /* one that reaches the target that the code here expects */
+  Way last, *ways;
+  VALUE constant; /* with Qundef's bits flipped, so that zero is none */
+  unsigned long long constant_state;
+  ID name, thunk;
+  int way_count, calls;
+} Site;
+
+/* What a method that CRuby enters has saved, less what its calls back have cost, in nanoseconds. */
+typedef struct Entry {
+  long balance, calls_back;
+} Entry;
+
+/* The generated file defines these. `intact` has the class of each set of core methods, until one is redefined. */
+extern Site sites[];
+extern Field fields[];
+extern Entry entries[];
+extern VALUE literals[], intact[];
+extern const struct Counts {
+  long sites, fields, entries, literals, intact;
+} counts;
+void define_entries(VALUE module);
+
+void define_support(VALUE module);
+void define_fields(void);
+
+/* Attention. The stack is known to be safe inside a window, which is closed whenever anything else needs doing. */
+
+#define STACK_WINDOW (32 * 1024)
+extern volatile uintptr_t stack_window;
+extern Entry *running_entry;
+void attend(bool is_in_compiled_code);
+
+INLINE void poll_in_loop(void) {
+  if (__builtin_expect(!stack_window, 0)) attend(true);
+}
+
+INLINE void poll_in_recursion(void) {
+  char here;
+  if (__builtin_expect((uintptr_t)&here - stack_window > STACK_WINDOW, 0)) attend(true);
+}
+
+INLINE void resume(Entry *entry) {
+  running_entry = entry;
+  if (__builtin_expect(!stack_window, 0)) attend(false);
+}
+
+/* Calls. `values` of `send_from` start with the receiver. */
+
+VALUE run_thunk(Site *site, VALUE self, int count, const VALUE *values);
+VALUE send_from(Site *site, VALUE self, int count, const VALUE *values);
+VALUE yield_to_host(int count, const VALUE *values);
+VALUE find_constant(Site *site, VALUE self);
+
+/* A thunk that shares variables gets them in an Array, after the way in which it ended. */
+enum { ENDED_BY_RETURN, ENDED_NORMALLY, ENDED_BY_NEXT, ENDED_BY_BREAK };
+/* If it unwinds, the caller takes its variables back and then calls `rb_jump_tag`. */
+VALUE run_fragment(Site *site, VALUE self, int count, const VALUE *values, bool with_block, int *unwinding);
+
+/* Gives the exception that ended the body, or nil. */
+VALUE run_rescuing(VALUE (*body)(VALUE), void *variables, VALUE *ending);
+VALUE result_of_stopped_loop(VALUE error);
+
+int find_expected_target(Site *site, VALUE receiver, int expected);
+
+INLINE int target_expecting(int expected, Site *site, VALUE receiver, bool is_known_heap) {
+  bool is_object = is_known_heap || is_heap(receiver);
+  if (LIKELY(is_object && RBASIC(receiver)->klass == site->expected_class)) return expected;
+  return find_expected_target(site, receiver, expected);
+}
+
+/* Whether the call reaches the method that Object, Kernel or Module has by nature. */
+INLINE bool is_built_in(Site *site, VALUE receiver) {
+  return receiver != UNBOXED && target_expecting(TARGET_BUILT_IN, site, receiver, false) == TARGET_BUILT_IN;
+}
+
+#if HAS_SHAPES
+#define CONSTANT_STATE 0
+#else
+/* Before `const_added`, only this tells that a constant has changed. */
+extern __attribute__((visibility("default"))) unsigned long long ruby_vm_global_constant_state;
+#define CONSTANT_STATE ruby_vm_global_constant_state
+#endif
+
+INLINE VALUE constant_at(Site *site, VALUE self) {
+  bool is_cached = site->constant && (HAS_SHAPES || site->constant_state == CONSTANT_STATE);
+  return LIKELY(is_cached) ? site->constant ^ Qundef : find_constant(site, self);
+}
+
+/* Instance variables. */
+
+VALUE read_field_slowly(VALUE object, Field *field);
+void write_field_slowly(VALUE object, Field *field, VALUE value);
+
+#if RUBY_API_VERSION_CODE >= 40000
+#define SLOTS ROBJECT_FIELDS
+#define SLOTS_FLAG ROBJECT_HEAP
+#else
+#define SLOTS ROBJECT_IVPTR
+#define SLOTS_FLAG ROBJECT_EMBED
+#endif
+
+#define SHAPE_BITS (~(VALUE)0 << 32)
+
+/* Objects with the same layout have each variable at the same index, if they have room for it. */
+INLINE VALUE layout_of(VALUE object) {
+#if HAS_SHAPES
+  return RBASIC(object)->flags & (SHAPE_BITS | RUBY_T_MASK | RUBY_FL_FREEZE | SLOTS_FLAG);
+#else
+  return RBASIC(object)->klass | (RBASIC(object)->flags & RUBY_FL_FREEZE) / RUBY_FL_FREEZE;
+#endif
+}
+
+INLINE bool has_field(VALUE object, const Field *field) {
+#if HAS_SHAPES
+  return layout_of(object) == field->layout;
+#else
+  return layout_of(object) == field->layout && field->index < ROBJECT_NUMIV(object);
+#endif
+}
+
+INLINE void store(VALUE holder, VALUE *slot, VALUE value) {
+  *slot = value;
+  if (is_heap(value)) rb_gc_writebarrier(holder, value);
+}
+
+INLINE VALUE field_value(VALUE object, const Field *field) {
+  VALUE value = SLOTS(object)[field->index];
+  return !HAS_SHAPES && value == Qundef ? Qnil : value;
+}
+
+INLINE void fill_field(VALUE object, const Field *field, VALUE value) {
+  if (HAS_SHAPES && field->change) RBASIC(object)->flags ^= field->change;
+  store(object, &SLOTS(object)[field->index], value);
+}
+
+INLINE VALUE read_field(VALUE object, Field *field, bool is_known_heap) {
+  bool is_cached = (is_known_heap || is_heap(object)) && has_field(object, field);
+  return LIKELY(is_cached) ? field_value(object, field) : read_field_slowly(object, field);
+}
+
+INLINE void write_field(VALUE object, Field *field, VALUE value, bool is_known_heap) {
+  if (LIKELY((is_known_heap || is_heap(object)) && has_field(object, field))) fill_field(object, field, value);
+  else write_field_slowly(object, field, value);
+}
+
+#pragma GCC visibility pop

@@ -1,0 +1,23 @@
+"""Estimates, in nanoseconds, of what compiled code saves over YJIT and of what it loses by calling back."""
+
+INTEGER_OPERATION = 0.3
+FLOAT_OPERATION = 3.0
+CORE_METHOD = 1.5
+ITERATION = 4.0
+OWN_CALL = 2.5
+SPARED_OBJECT = 20.0
+
+ALLOCATION = 20.0
+ENTRY = 5.0
+C_CALL = 9.0
+YIELD = 18.0
+THUNK = 25.0
+FRAGMENT = 60.0  # a thunk that shares variables
+
+# How often code runs, relative to what is around it. A branch on its own is often a rare case.
+LOOP = 16.0
+ALTERNATIVE = 0.5
+BRANCH = 0.2
+NEVER = 0.0001
+MOST_WEIGHT = LOOP**4
+MOST_GAIN = 10_000.0  # that a call is credited with

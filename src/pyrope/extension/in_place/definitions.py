@@ -1,0 +1,196 @@
+"""Finds a file's methods, and the class and module bodies that they are written in."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from pyrope.bytecode.inline_c import form_of
+from pyrope.extension.outline import arguments_of, descendants
+from pyrope.extension.parameters import MOST_PARAMETERS, parameters_of
+from pyrope.extension.target import Target
+from pyrope.syntax import nodes
+from pyrope.syntax.parser import ParseResult
+
+# What needs the method's own frame, which compiled code does not have.
+_FRAME_READERS = frozenset(
+    b"""binding eval instance_eval class_eval module_eval local_variables last_match caller caller_locations __callee__
+    callcc""".split()
+)
+_FRAME_WRITERS = frozenset(b"=~ !~ match scan sub sub! gsub gsub! grep gets readline".split())
+_FRAME_GLOBALS = frozenset(b"$~ $_ $LAST_MATCH_INFO $MATCH $PREMATCH $POSTMATCH $LAST_PAREN_MATCH".split())
+_OBSTACLES: dict[type[nodes.Node], str] = {
+    **dict.fromkeys((nodes.BackReferenceReadNode, nodes.NumberedReferenceReadNode), "it reads the last match"),
+    **dict.fromkeys((nodes.MatchLastLineNode, nodes.InterpolatedMatchLastLineNode), "it uses `$_`"),
+    **dict.fromkeys(
+        (nodes.DefNode, nodes.SingletonClassNode, nodes.AliasMethodNode, nodes.UndefNode, nodes.PostExecutionNode),
+        "it changes definitions",
+    ),
+    nodes.FlipFlopNode: "it has a flip-flop",
+    nodes.RedoNode: "it uses `redo`",
+}
+_ATTRIBUTE_MAKERS = (b"attr", b"attr_reader", b"attr_writer", b"attr_accessor", b"new", b"define")
+_SPREADS = (nodes.SplatNode, nodes.KeywordHashNode, nodes.ForwardingArgumentsNode)
+_SCOPES = (nodes.ClassNode, nodes.ModuleNode, nodes.SingletonClassNode)
+_FIRST_WITH_IT = (3, 4)
+
+Body = nodes.ProgramNode | nodes.ClassNode | nodes.ModuleNode | nodes.SingletonClassNode
+
+
+@dataclass(eq=False)
+class Definition:
+    node: nodes.DefNode
+    index: int
+    body_index: int  # of the class or module body around it
+    title: str
+    has_heap_self: bool
+    obstacle: str | None = None
+    parameters: list[bytes] = field(default_factory=list)
+    size: int = 0
+    uses_block: bool = False
+    has_super: bool = False
+    yield_counts: set[int] = field(default_factory=set)  # of arguments
+
+    @property
+    def c_name(self) -> str:
+        return f"method{self.index}"
+
+    @property
+    def block_parameter(self) -> bytes | None:
+        block = self.node.parameters.block if self.node.parameters else None
+        return block.name if isinstance(block, nodes.BlockParameterNode) else None
+
+
+@dataclass
+class Definitions:
+    methods: list[Definition] = field(default_factory=list)
+    bodies: list[Body] = field(default_factory=list)
+    constants: dict[bytes, nodes.Node] = field(default_factory=dict)
+    attributes: set[bytes] = field(default_factory=set)  # and the members of Structs
+
+
+def find_definitions(parsed: ParseResult, target: Target) -> Definitions:
+    assert parsed.program is not None
+    found = Definitions()
+    _Finder(found, target, parsed).read_body(parsed.program, "", is_singleton=False, has_heap_self=False)
+    places = Counter((each.node.name, parsed.source.line_at(each.node.start)) for each in found.methods)
+    for each in found.methods:
+        if places[each.node.name, parsed.source.line_at(each.node.start)] > 1:
+            each.obstacle = "it shares its name and its line with another"
+    return found
+
+
+class _Finder:
+    def __init__(self, found: Definitions, target: Target, parsed: ParseResult) -> None:
+        self.found = found
+        self.target = target
+        self.text = parsed.source.text
+        self.has_inline_c = parsed.magic_comment(b"primitives") == b"true"
+
+    def read_body(self, body: Body, path: str, is_singleton: bool, has_heap_self: bool) -> None:
+        index = len(self.found.bodies)
+        self.found.bodies.append(body)
+        # With each node, the constant that it is assigned to if it is in a block.
+        pending: list[tuple[nodes.Node, str | None]] = [(each, None) for each in reversed(body.child_nodes())]
+        while pending:
+            node, block_path = pending.pop()
+            if isinstance(node, nodes.DefNode):
+                on_self = is_singleton or node.receiver is not None
+                owner = block_path or path
+                title = f"{owner}{'.' if on_self else '#'}" * bool(owner) + node.name.decode(errors="replace")
+                is_heap = isinstance(node.receiver, nodes.SelfNode) or (has_heap_self and block_path is None)
+                self._add(Definition(node, len(self.found.methods), index, title, is_heap))
+            elif isinstance(node, _SCOPES):
+                # In a block, a body may run many times, each with other constants around it.
+                if block_path is None:
+                    self._read_scope(node, path)
+            else:
+                if isinstance(node, nodes.ConstantWriteNode):
+                    self.found.constants[node.name] = node.value
+                    block_path = block_path or "::".join(filter(None, [path, node.name.decode(errors="replace")]))
+                elif isinstance(node, nodes.CallNode) and node.name in _ATTRIBUTE_MAKERS:
+                    names = (each for each in arguments_of(node) if isinstance(each, nodes.SymbolNode))
+                    self.found.attributes.update(each.unescaped for each in names)
+                elif isinstance(node, nodes.BlockNode | nodes.LambdaNode | nodes.WhileNode | nodes.ForNode):
+                    block_path = block_path or path
+                pending += [(each, block_path) for each in reversed(node.child_nodes())]
+
+    def _read_scope(self, node: nodes.ClassNode | nodes.ModuleNode | nodes.SingletonClassNode, path: str) -> None:
+        if isinstance(node, nodes.SingletonClassNode):
+            self.read_body(node, path, is_singleton=True, has_heap_self=isinstance(node.expression, nodes.SelfNode))
+            return
+        written = self.text[node.constant_path.start :][: node.constant_path.length].decode(errors="replace")
+        is_own_class = isinstance(node, nodes.ClassNode) and node.name not in self.target.constants
+        self.read_body(node, f"{path}::{written}".lstrip(":"), is_singleton=False, has_heap_self=is_own_class)
+
+    def _add(self, method: Definition) -> None:
+        self.found.methods.append(method)
+        written, parameters = method.node.parameters, parameters_of(method.node)
+        method.parameters = [each.name for each in parameters or []]
+        if method.block_parameter:
+            method.parameters.append(method.block_parameter)
+        has_unnamed_block = written and written.block and not method.block_parameter
+        if parameters is None or has_unnamed_block or len(method.parameters) >= MOST_PARAMETERS:
+            method.obstacle = "its parameters cannot be passed on"
+        elif written and any(map(_touches_variables, descendants(written))):
+            method.obstacle = "a default value assigns a variable or has a block"
+        inside = [each for part in (written, method.node.body) if part for each in descendants(part)]
+        method.size = len(inside)
+        if sum(is_heredoc(each, self.text) for each in inside) > 1:
+            method.obstacle = "it has several here documents"
+        for node in inside:
+            method.obstacle = method.obstacle or self._obstacle(node)
+            method.has_super |= isinstance(node, nodes.SuperNode | nodes.ForwardingSuperNode)
+            method.uses_block |= uses_block(node)
+            if isinstance(node, nodes.YieldNode):
+                method.yield_counts.add(len(node.arguments.arguments) if node.arguments else 0)
+        # Any global variable may be an alias of `$~` or `$_`.
+        if any(map(_may_set_frame_variables, inside)) and any(map(_is_unusual_global, inside)):
+            method.obstacle = method.obstacle or "it may read the last match or line"
+
+    def _obstacle(self, node: nodes.Node) -> str | None:
+        match node:
+            case nodes.CallNode() if self.has_inline_c and form_of(node):
+                return "it has inline C"
+            case nodes.CallNode(name=b"print") if all(isinstance(each, nodes.SplatNode) for each in arguments_of(node)):
+                return "it may print `$_`"
+            case nodes.CallNode(name=b"send" | b"__send__" | b"public_send" | b"method"):
+                is_named = any(isinstance(each, nodes.SymbolNode) for each in arguments_of(node)[:1])
+                return None if is_named else "it calls a method by a computed name"
+            case nodes.SymbolNode(unescaped=b"block_given?"):
+                return "it calls `block_given?` by name"
+            case nodes.YieldNode():
+                is_plain = not any(
+                    isinstance(each, _SPREADS) for part in node.child_nodes() for each in part.child_nodes()
+                )
+                return None if is_plain else "it yields a splat or keywords"
+            case nodes.CallNode(name=name) | nodes.SymbolNode(unescaped=name) if name in _FRAME_READERS:
+                return f"it calls `{name.decode()}`"
+            case nodes.InterpolatedRegularExpressionNode() if node.is_once():
+                return "it has a Regexp that is made once"
+            case nodes.ItParametersNode() if self.target.series < _FIRST_WITH_IT:
+                return "`it` is a method in this Ruby"
+        if type(node).__name__.startswith("GlobalVariable") and getattr(node, "name") in _FRAME_GLOBALS:  # noqa: B009
+            return "it reads the last match"
+        return _OBSTACLES.get(type(node))
+
+
+def _may_set_frame_variables(node: nodes.Node) -> bool:
+    is_regexp = isinstance(node, nodes.RegularExpressionNode | nodes.InterpolatedRegularExpressionNode)
+    return is_regexp or (isinstance(node, nodes.CallNode) and node.name in _FRAME_WRITERS)
+
+
+def _is_unusual_global(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.GlobalVariableReadNode) and node.name not in (b"$stdin", b"$stdout", b"$stderr")
+
+
+def _touches_variables(node: nodes.Node) -> bool:
+    is_local = type(node).__name__.startswith("LocalVariable") and not isinstance(node, nodes.LocalVariableReadNode)
+    return is_local or isinstance(node, nodes.BlockNode | nodes.LambdaNode)
+
+
+def uses_block(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.YieldNode) or (isinstance(node, nodes.CallNode) and node.name == b"block_given?")
+
+
+def is_heredoc(node: nodes.Node, text: bytes) -> bool:
+    strings = nodes.StringNode | nodes.InterpolatedStringNode | nodes.XStringNode | nodes.InterpolatedXStringNode
+    return isinstance(node, strings) and node.opening_loc >= 0 and text.startswith(b"<<", node.opening_loc)

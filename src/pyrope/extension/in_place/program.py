@@ -1,0 +1,135 @@
+"""Compiles all of a file's methods, several times over: each pass goes by the hints and estimates of the one before."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from pyrope.extension.in_place import costs, own_calls
+from pyrope.extension.in_place.builder import Builder, Frame, Place
+from pyrope.extension.in_place.definitions import Definition, Definitions, find_definitions
+from pyrope.extension.in_place.expressions import translate
+from pyrope.extension.in_place.listing import function_text
+from pyrope.extension.in_place.tables import Job, Knowledge, Tables
+from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value
+
+# At first a hint that is still empty counts for nothing, so that what is known can spread before the rest is given up.
+_HOPEFUL_PASSES = 3
+_PASSES = 6
+
+
+@dataclass
+class Program:
+    tables: Tables
+    functions: dict[Definition, str]
+    entries: list[Definition]  # those that CRuby's calls enter
+
+    def is_burdened(self, start: int) -> bool:
+        """Whether the method at that offset would do much better on Pyrope's own objects."""
+        method = next((each for each in self.tables.definitions.methods if each.node.start == start), None)
+        if method not in self.tables.learned.gains:
+            return method is not None
+        burden = self.tables.learned.burdens[method]
+        return burden >= costs.LOOP * costs.ALLOCATION and burden > self.tables.learned.gains[method]
+
+    def verdict(self, method: Definition) -> str:
+        if method in self.entries:
+            return "is compiled"
+        if method in self.functions:
+            return f"is compiled only for the file's own calls: {self._why_no_entry(method)}"
+        if any(method in each.candidates for each in self.tables.sites):
+            return "is compiled only for the file's own calls: it takes a block"
+        return f"is left to CRuby: {method.obstacle or self._why_no_entry(method)}"
+
+    def _why_no_entry(self, method: Definition) -> str:
+        cost, what = self.tables.learned.worst_costs.get(method, (0.0, ""))
+        if method.has_super:
+            return "it calls `super`"
+        return f"its time would go to calling CRuby, for {what}" if cost >= 1 else "it has too little to speed up"
+
+
+def compile_in_place(job: Job) -> Program:
+    definitions, known, number = find_definitions(job.parsed, job.target), Knowledge(), 0
+    while True:
+        number += 1
+        tables = Tables(job, definitions, known)
+        tables.unknown = Hint.NONE if number <= _HOPEFUL_PASSES else Hint.UNKNOWN
+        functions = _compile_all(tables, definitions)
+        if functions is None:
+            continue
+        if number >= _PASSES:
+            break
+        known = tables.learned
+    gains = tables.learned.gains
+    entries = [each for each in functions if (job.is_forced or gains[each] > costs.ENTRY) and not each.has_super]
+    needed = {each for entry in entries for each in [entry, *tables.learned.reach(entry)]}
+    return Program(tables, {each: text for each, text in functions.items() if each in needed}, entries)
+
+
+def _compile_all(tables: Tables, definitions: Definitions) -> dict[Definition, str] | None:
+    """None if a method has turned out not to be compilable, since others may have counted on it."""
+    methods = [each for each in definitions.methods if not each.obstacle]
+    for method in methods:
+        if tables.is_forced or tables.known.gains.get(method, 0.0) > -costs.THUNK:
+            tables.callable[method.node.name].append(method)
+    functions = {}
+    for method in methods:
+        try:
+            functions[method] = _compile(tables, method)
+        except UnsupportedError as error:
+            method.obstacle = str(error)
+    return functions if len(functions) == len(methods) else None
+
+
+def signature(tables: Tables, method: Definition) -> str:
+    forms = [own_calls.parameter_form(tables, method, name) for name in method.parameters]
+    listed = ["VALUE self", *(f"{form.value} given{index}" for index, form in enumerate(forms))]
+    listed += ["VALUE has_block"] * method.uses_block
+    return f"static {own_calls.result_form(tables, method).value} {method.c_name}({', '.join(listed)})"
+
+
+def _compile(tables: Tables, method: Definition) -> str:
+    b = Builder(tables, method, translate)
+    done = b.target(("return", method.index))
+    frame = Frame(method, b.variable("self"), done, None)
+    b.store(frame.receiver, "self")
+    if method.uses_block:
+        frame.block = b.variable("has block")
+        b.store(frame.block, "has_block")
+    b.place = Place(frame, b.scope(method.node, None))
+    defaults = own_calls.defaults_of(method)
+    given = {
+        name: Value(f"given{index}", Hint.NONE, own_calls.parameter_form(tables, method, name))
+        for index, name in enumerate(method.parameters)
+    }
+    for name, value in given.items():
+        variable = b.place.scope.variables[name]
+        with b.guarded(f"if ({value.c} != Qundef)") if name in defaults else nullcontext():
+            b.store(variable, value.as_form(variable.form))
+    integers = [
+        f"FIXNUM_P({value.tag})"
+        for name, value in given.items()
+        if name not in defaults and tables.hint(own_calls.parameter_key(method, name)) == Hint.INTEGER
+    ]
+    if integers:
+        b.hope(" && ".join(integers))
+    for name, default in defaults.items():
+        with b.guarded(f"if ({given[name].c} == Qundef)"), b.weighted(costs.BRANCH):
+            b.assign(b.place.scope.variables[name], b.expression(default))
+    b.finish(done, method.node.body)
+    b.emit(f"return {b.owned(b.arrive(done)).c};")
+    tables.learned.gains[method] = b.gain
+    tables.learned.burdens[method] = b.burden * (costs.LOOP if method in tables.known.reach(method) else 1)
+    body = function_text(signature(tables, method), b.function.declarations, b.function.lines)
+    return "\n\n".join([f"/* Line {b.line_of(method.node)} */", *b.parts, body])
+
+
+def entry_function(tables: Tables, method: Definition, index: int) -> str:
+    """CRuby has already bound the arguments, in the method's guard."""
+    values = [Value(f"value{number}") for number in range(len(method.parameters))]
+    forms = [own_calls.parameter_form(tables, method, name) for name in method.parameters]
+    passed = ["self", *(value.as_form(form) for value, form in zip(values, forms, strict=True))]
+    parameters = ["bridge", "self", *(value.c for value in values)]
+    if method.uses_block:
+        parameters, passed = [*parameters, "has_block"], [*passed, "has_block"]
+    result = Value(f"{method.c_name}({', '.join(passed)})", form=own_calls.result_form(tables, method))
+    head = f"static VALUE run{index}({', '.join(f'VALUE {each}' for each in parameters)})"
+    return function_text(head, [], [f"resume(&entries[{index}]);", f"return {result.as_form(Form.VALUE)};"])

@@ -1,0 +1,137 @@
+# Says what a call from compiled code reaches, and which of the core's methods are still CRuby's own.
+
+# The TARGET_ numbers of c/support.h.
+RUBY, C, BUILT_IN, ATTRIBUTE, MEMBER, OWN = *0..5
+IMMEDIATES = [::Integer, ::Float, ::Symbol, ::NilClass, ::TrueClass, ::FalseClass].freeze
+RECORDS = [::Struct, *(::Data if RUBY_VERSION >= "3.2")].freeze
+# Those of Object and of Module that have fast paths.
+INHERITED = {
+  ::BasicObject => %i[== != equal? !],
+  ::Kernel => %i[nil? class frozen? freeze is_a? kind_of? loop],
+  ::Module => %i[== ===]
+}.compare_by_identity.freeze
+# The core defines some of these as aliases.
+SYNONYMS = [
+  %i[size length], %i[map collect], %i[map! collect!], %i[select filter], %i[== ===], %i[push append],
+  %i[inject reduce], %i[unshift prepend], %i[find detect], %i[index find_index], %i[is_a? kind_of?],
+  %i[key? has_key? include? member?]
+].freeze
+INSTANCE_METHOD = ::Module.instance_method(:instance_method)
+
+# A method is known by its compiled form, since another may come to have the same file, line and name.
+def self.method_indexes(program)
+  places = METHODS.each_with_index.to_h { |(name, line), index| [[@literals[name].name.b, line], index] }
+  found, pending = {}.compare_by_identity, [program]
+  while (code = pending.pop)
+    code.each_child { |child| pending << child }
+    index = places[[code.label.b, code.first_lineno]]
+    found[code] = index if index
+  end
+  found
+end
+
+def self.index_of(method) = @method_indexes[::RubyVM::InstructionSequence.of(method)]
+def self.name_of(index) = @literals[METHODS[index][0]]
+
+def self.method_in(klass, name)
+  INSTANCE_METHOD.bind_call(klass, name) if klass.method_defined?(name) || klass.private_method_defined?(name)
+end
+
+def self.built_in?(method, name)
+  return false unless method
+
+  is_same = method.original_name == name || SYNONYMS.any? { |names| ([name, method.original_name] - names).empty? }
+  is_same && (method.source_location.nil? || method.source_location[0].start_with?("<internal:"))
+end
+
+def self.intact?(klass, name)
+  built_in?(method_in(klass, name), name) && (name == :initialize || klass.public_method_defined?(name))
+end
+
+# A path that ends in a dot stands for the module's own methods.
+def self.intact_classes
+  NEEDS.map do |methods|
+    holders = methods.map { |path, _| ::Object.const_get(path.delete_suffix(".")) }
+    are_intact = methods.zip(holders).all? do |(path, name), holder|
+      intact?(path.end_with?(".") ? holder.singleton_class : holder, name)
+    end
+    are_intact && holders[0]
+  end
+end
+
+# Only Integers have fast paths for bits, and only numbers for arithmetic and order.
+def self.lost_operators
+  IMMEDIATES.product(OPERATORS).filter_map do |klass, name|
+    is_used = name.match?(/[&|^]|<<|>>/) ? klass == ::Integer : klass <= ::Numeric || name.match?(/\A(?:==|!|nil)/)
+    "#{klass}##{name}" if is_used && !intact?(klass, name)
+  end
+end
+
+# What a site's call reaches on instances of a class: its name, its target, and which member of a Struct it is for.
+def self.resolve(site, klass, receiver)
+  _, name, kinds, candidates, caller = SITES[site]
+  name = @literals[name]
+  method = kinds.include?(:super) ? after(method_in(klass, name), caller) : method_in(klass, name)
+  return [name, RUBY, 0] if method.nil? || (kinds.include?(:public) && !callable?(klass, method, name, caller))
+
+  hear_from(klass)
+  own = candidates.index(name == :new ? initializer_index(method, receiver) : callable_index(method))
+  return [name, OWN + own, 0] if own
+  return [name, RUBY, 0] if kinds.include?(:keywords) || kinds.include?(:super)
+
+  [name, *foreign_target(klass, method, name, kinds.include?(:public))]
+end
+
+def self.initializer_index(method, receiver)
+  return unless method.owner == ::Class && built_in?(method, :new)
+
+  hear_from(receiver)
+  callable_index(method_in(receiver, :initialize))
+end
+
+# A method that is offered to the guest is called through its guard. Under an alias, `super` is left to CRuby.
+def self.callable_index(method)
+  index = method && index_of(method)
+  index if index && !@offered[index] && (!METHODS[index][3] || method.name == method.original_name)
+end
+
+def self.callable?(klass, method, name, caller)
+  return true if klass.public_method_defined?(name)
+  return false unless klass.protected_method_defined?(name)
+
+  around = @scopes[METHODS[caller][2]].receiver
+  own = method_in(around, name_of(caller)) if ::Class === around
+  own && index_of(own) == caller && around <= method.owner
+end
+
+def self.foreign_target(klass, method, name, has_receiver)
+  return [BUILT_IN, 0] if inherited?(klass, method, name)
+  return [RUBY, 0] if ::RubyVM::InstructionSequence.of(method)
+
+  # Of the methods that have no code, only those of `attr_accessor` and its like know their place.
+  is_accessor = method.original_name == name && !IMMEDIATES.include?(klass)
+  return [is_accessor ? ATTRIBUTE : RUBY, 0] if method.source_location
+
+  member = members_of(method.owner).index(name.name.delete_suffix("=").to_sym) if is_accessor
+  return [MEMBER, name.end_with?("=") ? ~member : member] if member
+
+  # Kernel's functions may look at their caller, which should be the right line.
+  [has_receiver ? C : RUBY, 0]
+end
+
+def self.inherited?(klass, method, name)
+  return false unless INHERITED[method.owner]&.include?(name) && built_in?(method, name)
+
+  name != :!= || ((equality = method_in(klass, :==)) && inherited?(klass, equality, :==))
+end
+
+def self.members_of(owner)
+  is_record = ::Class === owner && RECORDS.include?(owner.superclass) && intact?(owner.singleton_class, :members)
+  is_record ? owner.members : []
+end
+
+# The method that `super` reaches from the file's method of that index.
+def self.after(method, index)
+  method = method.super_method while method && index_of(method) != index
+  method&.super_method
+end

@@ -1,0 +1,68 @@
+"""What CRuby loads: the file itself, with a guard at the start of each compiled method, and the bridge behind them."""
+
+import os
+from collections import defaultdict
+
+from pyrope.extension import host
+from pyrope.extension.edits import Edit, edited
+from pyrope.extension.in_place import output
+from pyrope.extension.in_place.program import Program
+from pyrope.extension.plan import Plan
+from pyrope.extension.tables import bridge_reference, resource, ruby_string
+from pyrope.inline_c.sources import c_string
+from pyrope.syntax import nodes
+
+
+def _guard_edits(node: nodes.DefNode, guard: bytes) -> list[Edit]:
+    """The guard comes before any `rescue` of the method's own, which the compiled code has too."""
+    body = node.body
+    if body is None:
+        return []
+    if isinstance(body, nodes.BeginNode) and body.begin_keyword_loc < 0:
+        start = min(each.start for each in body.child_nodes())
+        return [(start, start, guard + b"begin "), (node.end_keyword_loc, node.end_keyword_loc, b"end ")]
+    if node.equal_loc < 0:
+        return [(body.start, body.start, guard)]
+    end = body.start + body.length
+    return [(body.start, body.start, b"(" + guard), (end, end, b")")]
+
+
+def _guards(program: Program, plan: Plan, bridge: bytes) -> list[Edit]:
+    guards: dict[int, bytes] = defaultdict(bytes)
+    for index, entry in enumerate(plan.entries):
+        guards[entry.method.node.start] += host.guard(index, entry, bridge)
+    for index, method in enumerate(program.entries):
+        guards[method.node.start] += output.guard(method, index, bridge)
+    methods = [each.node for each in program.tables.definitions.methods if each.node.start in guards]
+    return [edit for node in methods for edit in _guard_edits(node, guards[node.start])]
+
+
+def _bridge_source(program: Program, plan: Plan, bridge_name: str, snippet_edits: list[Edit]) -> bytes:
+    source, bridge = program.tables.source, bridge_reference(bridge_name)
+    edits = [*output.scope_edits(program, bridge), *_guards(program, plan, bridge), *snippet_edits]
+    tables = {
+        b"FILE_NAME": ruby_string(os.path.basename(source.path)),
+        b"SOURCE": ruby_string(source.text) + b".b",
+        b"GUARDED_SOURCE": ruby_string(edited(source.text, edits)),
+        b"HAS_GUEST": b"true" if plan.entries else b"false",
+        **output.ruby_tables(program),
+    }
+    parts = [b"%b = %b\n" % each for each in tables.items()]
+    parts += [resource("bridge.rb"), resource("in_place/bridge.rb"), resource("in_place/resolver.rb")]
+    if plan.entries:
+        indexes = {each.node.start: each.index for each in program.tables.definitions.methods}
+        parts.append(host.bridge_source(plan, source, program.tables.target, indexes))
+    return b"".join(parts)
+
+
+def init_source(program: Program, plan: Plan, name: str, bridge_name: str, snippet_edits: list[Edit]) -> str:
+    bridge = _bridge_source(program, plan, bridge_name, snippet_edits)
+    symbol = c_string(f'"Init_{name}"')
+    lines = [
+        f"#define INIT_SYMBOL {symbol}",
+        resource("init.c").decode(),
+        f'const char bridge_name[] = "{bridge_name}";',
+        "const char bridge_source[] =",
+        *(c_string(os.fsdecode(line)) for line in bridge.splitlines(keepends=True)),
+    ]
+    return "\n".join([*lines, ";\n"])
