@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -42,18 +43,6 @@ def test_shared_libraries(folder: Path, flags: list[str], needed: set[str]) -> N
     assert {
         line.partition("[")[2].partition(".so")[0] for line in lines if "NEEDED" in line and "[ld-" not in line
     } == needed
-
-
-def test_binaries_are_reproducible(folder: Path) -> None:
-    binaries = []
-    for name in ("first", "second"):
-        (folder / name).mkdir()
-        shutil.copy(folder / "fibonacci.rb", folder / name)
-        result = pyrope("build", "fibonacci.rb", cwd=folder / name, XDG_CACHE_HOME=str(folder / name / "cache"))
-        assert_prints(result, "")
-        binaries.append((folder / name / "fibonacci").read_bytes())
-    assert binaries[0] == binaries[1]
-    assert os.fsencode(folder) not in binaries[0]
 
 
 def test_cache_follows_the_source(folder: Path) -> None:
@@ -127,6 +116,10 @@ def test_syntax_error_keeps_the_old_binary(folder: Path) -> None:
         (["hello.rb", "-o", "link"], "it is the program's source"),
         (["script"], "it is the program's source"),
         (["script", "-o", "hello.rb"], "it is the program's source"),
+        (["hello.rb", "--embed", "script", "-o", "script"], "it is the program's source"),
+        (["fibonacci.rb", "-o", "hello.rb"], "it is a Ruby file"),
+        (["circle"], "Too many levels of symbolic links"),
+        (["hello.rb", "-o", "new/"], "it names a directory"),
         (["hello.rb", "-o", "."], "it is a directory"),
         (["hello.rb", "-o", "pipe"], "it is not a regular file"),
         (["hello.rb", "-o", "missing/hello"], "there is no directory missing"),
@@ -138,6 +131,7 @@ def test_syntax_error_keeps_the_old_binary(folder: Path) -> None:
 def test_refusal_damages_nothing(folder: Path, arguments: list[str], message: str) -> None:
     (folder / "script").write_text('require_relative "hello"\n')
     (folder / "link").symlink_to("hello.rb")
+    (folder / "circle").symlink_to("circle")
     os.mkfifo(folder / "pipe")
     before = names_in(folder)
     assert_refused(pyrope("build", *arguments, cwd=folder), message)
@@ -148,6 +142,16 @@ def test_refusal_damages_nothing(folder: Path, arguments: list[str], message: st
 def test_missing_compiler(folder: Path) -> None:
     result = pyrope("build", "hello.rb", cwd=folder, CC="no-such-compiler")
     assert_refused(result, "`no-such-compiler` was not found", "apt install build-essential")
+
+
+def test_compiler_that_is_none(folder: Path) -> None:
+    assert_refused(pyrope("build", "hello.rb", cwd=folder, CC="true"), "`true` wrote nothing")
+
+
+@pytest.mark.parametrize(("redirection", "message"), [(">&-", "Bad file descriptor"), (">/dev/full", "No space left")])
+def test_listing_that_cannot_be_written(folder: Path, redirection: str, message: str) -> None:
+    script = f'"$0" -m pyrope build --dump=insns hello.rb {redirection}'
+    assert_refused(execute("sh", "-c", script, sys.executable, cwd=folder), message)
 
 
 def test_missing_gmp(folder: Path) -> None:

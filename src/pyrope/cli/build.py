@@ -15,7 +15,7 @@ from pyrope.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_
 from pyrope.inline_c.snippets import InlineFile, read_snippets
 from pyrope.primitives import table
 from pyrope.toolchain import static_libraries
-from pyrope.toolchain.cache import digest, package_fingerprint
+from pyrope.toolchain.cache import digest, is_cached, package_fingerprint
 from pyrope.toolchain.files import write_atomically
 from pyrope.toolchain.workshop import NATIVE_FLAGS, CFile, Workshop, open_workshop
 
@@ -45,6 +45,7 @@ class BuildOptions:
 class Program:
     images: list[bytes]
     sources: list[Path]
+    data_files: list[Path]
     inline_files: list[InlineFile]
     built_in: set[str]
     guidance: "Guidance | None"
@@ -58,7 +59,11 @@ def build_program(options: BuildOptions) -> None:
         sys.stdout.flush()
         return
     output = Path(Path(options.source).stem if options.output is None else options.output)
-    check_output(output, [*program.sources, *map(Path, options.profiles)])
+    check_output(output, [*program.sources, *program.data_files, *map(Path, options.profiles)])
+    if (options.output or "").endswith("/"):
+        raise PyropeError(f"cannot write {options.output}: it names a directory; name a file with -o")
+    if output.suffix == ".rb" and output.exists():
+        raise PyropeError(f"cannot write {output}: it is a Ruby file; name another file with -o")
     content = make_listing(program, options) if is_listing else make_binary(program, options)
     write_output(output, content, executable=not is_listing)
 
@@ -79,7 +84,7 @@ def read_program(options: BuildOptions) -> Program:
     inline_files = [file for file in files if file.snippets]
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
-    return Program(graph.images, sources, inline_files, graph.built_in, guidance)
+    return Program(graph.images, sources, graph.data_files, inline_files, graph.built_in, guidance)
 
 
 def read_profiles(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> "Guidance | None":
@@ -144,9 +149,9 @@ def native_objects(
     """A program that was built before skips the optimizer as well as the C compiler."""
     inputs: list[str | bytes] = [str(level), *flags, *images, *(guidance.contents if guidance else [])]
     record = workshop.cache / f"{digest(package_fingerprint(), workshop.identity, *inputs)}.json"
-    if record.exists():
+    if is_cached(record):
         objects = [workshop.cache / name for name in json.loads(record.read_bytes())]
-        if all(path.exists() for path in objects):
+        if all(map(is_cached, objects)):
             return objects
     from pyrope.emit.debug_lines import pin_lines
     from pyrope.optimizer import optimize

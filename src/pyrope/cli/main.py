@@ -1,15 +1,31 @@
 """The entry point. `pyrope run` goes straight to the interpreter, without waiting for any import."""
 
 import os
+import signal
 import sys
 
 
 def main() -> None:
     if sys.argv[1:2] == ["run"] and not asks_for_listing(sys.argv[2:]):
         run(sys.argv[2:])
-    from pyrope.cli.commands import main as dispatch
+    if sys.stdout is None:
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115 - writing fails, as it should
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)  # so that temporary files are removed
+    try:
+        from pyrope.cli.commands import main as dispatch
 
-    dispatch()
+        dispatch()
+    except KeyboardInterrupt:
+        sys.exit("Aborted!")
+    except MemoryError:
+        os.write(2, b"pyrope: out of memory\n")
+        os._exit(1)  # Python's own way out would need memory too
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:  # it has been reported, and Python would try again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def asks_for_listing(arguments: list[str]) -> bool:
@@ -26,8 +42,6 @@ def asks_for_listing(arguments: list[str]) -> bool:
 
 def run(arguments: list[str]) -> None:
     """Replaces this process with the interpreter."""
-    import signal
-
     interpreter = os.path.join(os.path.dirname(os.path.dirname(__file__)), "_built", "pyrope-ruby")
     # Python ignores these, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)

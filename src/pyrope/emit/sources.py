@@ -12,6 +12,8 @@ from pyrope.ssa.graph import Function, Role
 # Below this many operations, a second file costs more to start than it saves.
 _SMALLEST_FILE = 400
 _LARGEST_FILE = 6000
+# At -O2 the C compiler's time is quadratic in the length of straight code.
+_LONGEST_BLOCK = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,11 @@ def _divide(codes: dict[Code, list[Function]], file_count: int | None) -> list[d
     return [{code: codes[code] for code in codes if code in share} for share in map(set, shares) if share]
 
 
+def _is_compiled_quickly(group: list[Function]) -> bool:
+    longest = max(len(block.ops) for each in group for block in each.blocks)
+    return longest > _LONGEST_BLOCK or all(each.is_lukewarm for each in group)
+
+
 def write_sources(
     numbering: Numbering, functions: list[Function], program_name: str, file_count: int | None = None
 ) -> list[CSource]:
@@ -68,9 +75,7 @@ def write_sources(
         by_code.setdefault(function.code, []).append(function)
     sources: list[CSource] = []
     for is_lukewarm, optimization in ((False, "-O2"), (True, "-O1")):
-        codes = {
-            code: group for code, group in by_code.items() if all(each.is_lukewarm for each in group) == is_lukewarm
-        }
+        codes = {code: group for code, group in by_code.items() if _is_compiled_quickly(group) == is_lukewarm}
         for share in _divide(codes, file_count):
             sources.append(CSource(f"native_{len(sources)}.c", _file(numbering, share), optimization))
     declarations = [f"{prototype(numbering, each)};" for each in functions if each.role is Role.REGION]

@@ -41,6 +41,7 @@ class Graph:
 
     images: list[bytes] = field(default_factory=list)
     sources: list[tuple[Path, str]] = field(default_factory=list)
+    data_files: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # The native libraries that it may require.
     built_in: set[str] = field(default_factory=set)
@@ -48,7 +49,12 @@ class Graph:
 
 def collect(main: Path, settings: Settings) -> Graph:
     sys.setrecursionlimit(units.RECURSION_LIMIT)
-    return _Walk(main, settings).run()
+    try:
+        return _Walk(main, settings).run()
+    except RuntimeError as error:  # how `Path.resolve` reports a loop of links, until Python 3.13
+        if isinstance(cause := error.__context__, OSError):
+            raise PyropeError(f"cannot read {cause.filename}: {cause.strerror}") from None
+        raise
 
 
 def _read(path: Path) -> bytes:
@@ -229,6 +235,7 @@ class _Walk:
             if not (matches := self._files(pattern, "[!.]*")):
                 raise PyropeError(f"--embed {pattern} matches no file")
             files += matches
+        self._graph.data_files = files
         self._manifest.files = {self._names.of(file): _read(file) for file in files}
 
 

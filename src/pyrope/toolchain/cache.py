@@ -37,7 +37,7 @@ def trim(folder: Path, size_limit: int) -> None:
 
 
 def prune(folder: Path) -> None:
-    """Once a day, removes what was made long ago."""
+    """Once a day, removes what was last used long ago."""
     marker, now = folder / "pruned", time.time()
     if marker.exists() and marker.stat().st_mtime > now - DAY:
         return
@@ -47,6 +47,13 @@ def prune(folder: Path) -> None:
             status = entry.stat()
             if max(status.st_mtime, status.st_atime) < now - DAYS_KEPT * DAY:
                 entry.unlink()
+
+
+def is_cached(entry: Path) -> bool:
+    """Marks it as used, so that another build does not prune it. A power cut can leave a new file empty."""
+    with contextlib.suppress(OSError):
+        os.utime(entry)
+    return entry.exists() and entry.stat().st_size > 0
 
 
 def digest(*parts: bytes | str) -> str:

@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +15,7 @@ from pathlib import Path
 
 from pyrope.errors import PyropeError
 from pyrope.toolchain import c_compiler, layout
-from pyrope.toolchain.cache import cache_folder, digest, file_identity, prune
+from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune
 from pyrope.toolchain.embedding import Embedded, pack_images, program_source
 from pyrope.toolchain.files import write_atomically
 
@@ -34,6 +36,8 @@ class Workshop:
         self.folder = folder
         self.cache = cache
         self.debug = debug
+        self.running: set[subprocess.Popen[bytes]] = set()
+        self.is_abandoned = False
         self.compiler = [_absolute_if_path(word) for word in c_compiler.command()]
         self.flags = [*c_compiler.COMPILE_FLAGS, *PROGRAM_FLAGS, f"-I{layout.INCLUDE}", *["-g"] * debug]
         programs = [file_identity(path) for path in map(shutil.which, self.compiler) if path]
@@ -48,6 +52,11 @@ class Workshop:
             for done, job in enumerate(as_completed(jobs.values()), 1):
                 job.result()
                 report(done)
+        except BaseException:
+            self.is_abandoned = True
+            for process in self.running.copy():
+                process.terminate()
+            raise
         finally:
             pool.shutdown(cancel_futures=True)
         return [jobs[file].result() for file in files]
@@ -55,7 +64,7 @@ class Workshop:
     def compile(self, file: CFile) -> Path:
         content = self._translate(file, "-E").read_bytes() if file.has_own_headers else file.text
         cached = self.cache / f"{digest(self.identity, file.name, *file.flags, content)}.o"
-        if not cached.exists():
+        if not is_cached(cached):
             write_atomically(cached, self._translate(file, "-c").read_bytes())
         return cached
 
@@ -81,7 +90,7 @@ class Workshop:
 
     def link_shared(self, objects: list[Path], own_flags: Sequence[str]) -> Path:
         cached = self.cache / f"{digest(*map(str, objects), *own_flags)}.so"
-        if not cached.exists():
+        if not is_cached(cached):
             self._run(["-shared", *map(str, objects), "-o", "library", *own_flags], "linking")
             write_atomically(cached, (self.folder / "library").read_bytes())
         return cached
@@ -95,17 +104,26 @@ class Workshop:
         return self.folder / f"{stem}.o"
 
     def _run(self, arguments: list[str], activity: str) -> None:
-        result = subprocess.run(
-            [*self.compiler, *arguments],
-            cwd=self.folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            check=False,
-        )
-        if result.returncode != 0:
+        # Not a pipe, which the compiler's own children would hold open after it was told to stop.
+        with tempfile.TemporaryFile(dir=self.folder) as log:
+            process = subprocess.Popen(
+                [*self.compiler, *arguments], cwd=self.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+            self.running.add(process)
+            try:
+                status = -signal.SIGTERM if self.is_abandoned else process.wait()
+            finally:
+                process.terminate()
+                self.running.remove(process)
+            log.seek(0)
+            messages = log.read().decode(errors="replace")
+        if status < 0:
+            raise PyropeError(f"{activity} failed: {signal.strsignal(-status)}")
+        if status != 0:
             c_compiler.require_gmp()
-            raise PyropeError(f"{activity} failed\n{result.stdout.decode(errors='replace')}".rstrip())
+            raise PyropeError(f"{activity} failed\n{messages}".rstrip())
+        if not (self.folder / arguments[arguments.index("-o") + 1]).exists():
+            raise PyropeError(f"{activity} failed: `{shlex.join(self.compiler)}` wrote nothing. Is CC a C compiler?")
 
 
 def _absolute_if_path(word: str) -> str:
@@ -115,7 +133,7 @@ def _absolute_if_path(word: str) -> str:
 
 @contextmanager
 def open_workshop(debug: bool, keeps_objects: bool = True) -> Iterator[Workshop]:
-    with tempfile.TemporaryDirectory(prefix="pyrope-") as name:
+    with tempfile.TemporaryDirectory(prefix="pyrope-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         yield Workshop(folder, (_usable_cache() if keeps_objects else None) or folder, debug)
 
