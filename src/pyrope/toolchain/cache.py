@@ -28,7 +28,7 @@ def cache_folder(name: str) -> Path:
 
 def trim(folder: Path, size_limit: int) -> None:
     """Removes what was used longest ago, until the rest fits."""
-    entries = [(entry, entry.lstat()) for entry in folder.iterdir() if entry.name != "lock"]
+    entries = [(entry, entry.lstat()) for entry in folder.iterdir() if entry.suffix != ".lock"]
     size = 0
     for entry, status in sorted(entries, key=lambda each: -max(each[1].st_atime, each[1].st_mtime)):
         size += max(status.st_size, status.st_blksize)
