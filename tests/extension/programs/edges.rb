@@ -8,7 +8,7 @@ module Edges
     def with_floats(a, b) = [a * 1.0 + b, a / 2.0, (a * 1.0) % 3, (a * 1.0)**2, a * 1.0 <= b, a == b * 1.0]
     def bits(a, b) = [a & b, a | b, a ^ b, ~a, a << b % 70, a >> b % 70, a[b % 70], a.bit_length, a.gcd(b), a**(b % 5)]
     def products(a, b) = [a * b % PRIME, (a * b + 7) & 0xffff, (a * b + b) % 4_611_686_018_427_387_903]
-    def rounding(x) = [x.abs, x.zero?, x.positive?, x.to_f, x.floor, x.ceil, x.round, x.to_i, x.clamp(-1, 2.5)]
+    def rounding(x) = [x.fdiv(3), x.abs, x.zero?, x.positive?, x.to_f, x.floor, x.ceil, x.round, x.to_i, x.clamp(-1, 2.5)]
     def roots(x) = [Math.sin(x), Math.atan2(x, 0.0), Math.hypot(x, 2), Math.sqrt(x), Math.log(x)]
     def extremes(a, b) = [[a, b].min, [a, b, 0].max, [a * 1.0, b].max, a.between?(0, b), (0...b).cover?(a)]
 
@@ -43,6 +43,27 @@ module Edges
         letter << "!"
       end
       [kept, counts.to_a, text[0] == text[-1], text[1], text[99]]
+    end
+
+    def texts(a, b) = ["#{a}", "<#{a}é#{b}>", a.to_s, a.to_i, a.start_with?(b), a.end_with?(b), a.between?(b, "z")]
+    def digit?(letter) = ("0".."9") === letter
+    def summary(list) = [list.dup, list.any?, list.count, list.max, list.min, list == nil, list.tap { _1 }.then { [_1] }]
+
+    def pairs(table)
+      seen = []
+      table.each do |key, value|
+        next if key == :skip
+        break if key == :stop
+        return seen if key == :return
+
+        table.delete(:b) if key == :delete
+        table[:new] = 1 if key == :add
+        seen << key << value
+      end
+      table.each_key { seen << _1 }.each_value { |a, b| seen << b }
+      seen
+    rescue RuntimeError
+      [:refused, seen]
     end
 
     def literals = Array.new(2) { "a" << "b" } + [{ a: 1 }, {}, %w[x y], 2**70, 1e-320, 1r, ?c]
@@ -175,6 +196,8 @@ module Edges
     def larger?(other) = secret > other.secret
     def peek(other) = other.hidden
     def self.total(shapes) = shapes.sum { |shape| shape.area + shape.size }
+    def each = [@size, @size].each { |side| yield side }
+    def self.sides(shapes) = shapes.map { |shape| sum = 0; shape.each { |side| sum += side }; sum }
     def self.resize(shapes) = shapes.each { |shape| shape.size *= 2 }
     def self.make(count) = Array.new(count) { |i| new(i) }
     def self.flip(pairs) = pairs.each { |pair| pair.left, pair.right = pair.right, pair.left }

@@ -11,7 +11,7 @@ end
 def try(name, *arguments, &block) = show(name, *arguments) { Edges.public_send(name, *arguments, &block) }
 
 integers = [0, 1, -1, 3, -7, 2**31, 2**53 + 1, 2**62 - 1, -2**62, 2**62, -2**70]
-floats = [0.0, -0.0, 0.5, -2.5, 2.0**53, 2.0**62, 1e-300, 1e300, 2.0**-255, Float::INFINITY, Float::NAN]
+floats = [0.0, -0.0, 0.5, 0.49999999999999994, -2.5, 2.0**53, 2.0**62, 1e-300, 1e300, 2.0**-255, Float::INFINITY, Float::NAN]
 values = [*integers, *floats, 1/2r, nil, "a"]
 values.product(values) { |pair| %i[arithmetic division with_floats extremes].each { |name| try(name, *pair) } }
 integers.product(integers) { |pair| %i[bits products].each { |name| try(name, *pair) } }
@@ -32,6 +32,12 @@ Edges.write(long[0, 50], 0, 7)
 p long.first
 [[1, [2, 3], 4], [[1], 2], 3.0, :a].each { |value| %i[unpack kind].each { |name| try(name, value) } }
 ["ab a", "éa€", "a\xffb", "ab".encode("UTF-16LE"), "ab".b, ""].each { |text| try(:letters, text) }
+
+["ab", "12", "é", "\xff".b, "a".encode("UTF-16LE"), "", 7, 1.5, nil, :a].repeated_permutation(2) { try(:texts, *_1) }
+["5", "55", "a", 5, nil].each { |letter| try(:digit?, letter) }
+[[], [3, 1, 2], [nil, 1], [1.5, 2], [nil], 1..2].each { |list| try(:summary, list) }
+%i[a skip stop return delete add].each { |key| try(:pairs, { key => 1, b: [2, 3] }) }
+try(:pairs, [[1, 2]])
 
 [[], [1, 2, 3], [nil, [1, 2]], 1..3, 3..1, "a".."c", Set[1, 2], { 1 => 2 }, [1, 2].each].each { try(:enumerate, _1) }
 [[], [3, 1, 2], [0.1] * 10, [1, 0.5, 1/3r], [2**62 - 1, 1], [1e308, 1e308], [1.0, Float::NAN], [1, "a"], 1..4,
@@ -73,6 +79,7 @@ shapes << Shape.allocate.tap(&:object_id).tap { _1.size = 8 }
   GC.compact
 end
 p shapes.first(4).map { |shape| shape.instance_variables.to_h { [_1, shape.instance_variable_get(_1)] } }
+show { Shape.sides([shapes[0], [1, 2], Set[3]]) }
 show { shapes[0].larger?(shapes[2]) }
 show { shapes[0].peek(shapes[2]).class }
 show { shapes[0].freeze.grow(1) }

@@ -2,6 +2,7 @@
 
 from pyrope.extension.in_place import assignments, calls, costs, fragments, own_calls
 from pyrope.extension.in_place.builder import IT, Builder, Closure, Place, Target, Use
+from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.values import FALSE, TRUE, Hint, UnsupportedError, Value, Variable, c_list
 from pyrope.syntax import nodes
 
@@ -72,36 +73,34 @@ def is_block_given(b: Builder) -> Value:
 def call_with_block(b: Builder, node: nodes.CallNode, use: Use) -> Value:
     """A method of the file that yields is inlined together with the block. CRuby runs any other."""
     block = node.block
-    methods = [each for each in b.tables.definitions.methods if each.node.name == node.name]
-    methods = [each for each in methods if each.uses_block and not (each.obstacle or each.has_super)]
-    is_small = b.place.frame.depth < _MOST_DEPTH and all(each.size <= _LARGEST_ITERATOR for each in methods)
-    if not isinstance(block, nodes.BlockNode) or len(methods) != 1 or not is_small or node.is_safe_navigation():
+    if not isinstance(block, nodes.BlockNode) or not _iterators_named(b, node.name) or node.is_safe_navigation():
         raise UnsupportedError(f"it passes a block to `{node.name.decode(errors='replace')}`")
-    (method,) = methods
     call = calls.evaluate_receiver(b, node)
     call.arguments, call.keywords = calls.evaluate_arguments(b, node.arguments, Use.KEEP)
-    if own_calls.bind(method, call) is None or _is_running(b, method):
-        raise UnsupportedError(f"it passes a block to `{node.name.decode(errors='replace')}`")
     done = b.target_for(node, use)
-    receiver = Value(b.box(call.receiver))
-    site = calls.site_for(b, call, methods)
-    with (
-        b.guarded(f"if (UNLIKELY(target_expecting(TARGET_OWN, {site}, {receiver.c}, false) != TARGET_OWN))"),
-        b.weighted(costs.NEVER),
-    ):
-        _leave_to_cruby(b, call, block, done)
-    own_calls.inline(b, call, method, receiver, done, Closure(block, b.place, done))
+    is_inlined = inline_if_own(b, call, block, done)
+    operands, prefix = [call.receiver, *call.arguments], calls.call_text(call) + b" "
+    with b.weighted(costs.NEVER if is_inlined else 1):
+        end = block.start + block.length
+        b.jump(
+            done, fragments.run(b, fragments.Fragment(block.start, end, [block], operands, [], prefix, b"", is_inlined))
+        )
     return b.arrive(done)
 
 
-def _is_running(b: Builder, method: object) -> bool:
-    frame = b.place.frame
-    while frame.method is not method and isinstance(frame.block, Closure):
-        frame = frame.block.place.frame
-    return frame.method is method
+def _iterators_named(b: Builder, name: bytes) -> list[Definition]:
+    methods = [each for each in b.tables.definitions.methods if each.node.name == name and each.uses_block]
+    return [each for each in methods if not (each.obstacle or each.has_super or each.size > _LARGEST_ITERATOR)]
 
 
-def _leave_to_cruby(b: Builder, call: calls.Call, block: nodes.BlockNode, done: Target) -> None:
-    operands, prefix = [call.receiver, *call.arguments], calls.call_text(call) + b" "
-    fragment = fragments.Fragment(block.start, block.start + block.length, [block], operands, [], prefix, b"", True)
-    b.jump(done, fragments.run(b, fragment))
+def inline_if_own(b: Builder, call: calls.Call, block: nodes.Node | None, done: Target) -> bool:
+    """The code after this runs if the call reaches no method that was inlined. False if none was."""
+    methods = [each for each in _iterators_named(b, call.name) if own_calls.bind(each, call) is not None]
+    if len(methods) != 1 or not isinstance(block, nodes.BlockNode) or b.place.frame.depth >= _MOST_DEPTH:
+        return False
+    if methods[0] is b.place.frame.method:
+        return False
+    receiver, site = Value(b.box(call.receiver)), calls.site_for(b, call, methods)
+    with b.guarded(f"if (LIKELY(target_among({site}, {receiver.c}, false, 1, false) == TARGET_OWN))"):
+        own_calls.inline(b, call, methods[0], receiver, done, Closure(block, b.place, done))
+    return True

@@ -24,7 +24,7 @@ class Use(Enum):
 
 @dataclass(eq=False)
 class Function:
-    """A method's, or that of a part of one which runs under `rb_rescue2`."""
+    """A method's, or that of a part of one that parts.py splits off."""
 
     name: str
     declarations: list[str] = field(default_factory=list)
@@ -219,7 +219,7 @@ class Builder:
             return
         if target not in self.function.exits:
             self.function.exits.append(target)
-        self.emit(f"return tag({self.function.exits.index(target) + 1});")
+        self.emit(f"return {self.function.exits.index(target) + 1};")
 
     def finish(self, target: Target, node: nodes.Node | None) -> None:
         self.jump(target, self.expression(node, Use.KEEP if target.variable else Use.NONE))

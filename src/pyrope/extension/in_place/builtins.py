@@ -91,6 +91,11 @@ def _integers() -> None:
     _add("to_f", 0, Row("Integer", _is("real(untag({0}))"), _F, gives=_NUMBER))
     _add("bit_length", 0, Row("Integer", _is("tag(63 - __builtin_clrsbl(untag({0})))"), _I))
     _add("div", 1, Row("Integer", "fixnum_divide({0}, {1}, &{out})", _I))
+    quotient = "as_real({0}, &x) && as_real({1}, &y) && y != 0 && ({out} = real(x / y), true)"
+    for owner in ("Integer", "Float"):
+        needs = (("Float", "/"),)
+        _add("fdiv", 1, Row(owner, f"({{{{ double x, y; {quotient}; }}}})", _F, _NUMBER, _NUMBER, needs))
+    _add("to_s", 0, Row("Integer", _is("rb_fix2str({0}, 10)"), _O))
     _add("pow", 1, Row("Integer", "fixnum_power({0}, {1}, &{out})", _I))
     gcd = "tag_if_small(greatest_common_divisor(untag({0}), untag({1})), &{out})"
     _add("gcd", 1, Row("Integer", f"FIXNUM_P({{1}}) && {gcd}", _I, wants_integers=(0, 1)))
@@ -108,7 +113,7 @@ def _floats() -> None:
         "to_i truncate": "fixnum_of({0}.real, &{out})",
         "floor": "real_floor({0}.real, &{out})",
         "ceil": "real_ceil({0}.real, &{out})",
-        "round": "fixnum_of(round({0}.real), &{out})",
+        "round": "fixnum_of({0}.real + copysign(0x1.fffffffffffffp-2, {0}.real), &{out})",
     }
     for names, c in wholes.items():
         _add(names, 0, Row("Float", c, _I, _NUMBER))
@@ -145,6 +150,12 @@ def _arrays() -> None:
     for name in ("pop", "shift", "clear"):
         _add(name, 0, Row("Array", _is(f"rb_ary_{name}({{0}})", "is_thawed({0})"), _ANY))
     _add("+", 1, Row("Array", _is("rb_ary_plus({0}, {1})", "is_array({1})"), _O))
+    copies = (("Array", "initialize_copy"), ("Array", "initialize_dup"))
+    _add("dup", 0, Row("Array", _is("rb_ary_resurrect({0})", "rb_ivar_count({0}) == 0"), _O, also_needs=copies))
+    _add("any?", 0, Row("Array", "array_has_truth({0}, &{out})", _O))
+    _add("count", 0, Row("Array", _is("tag(items_of({0}).length)"), _I))
+    for name, sign in (("max", 1), ("min", -1)):
+        _add(name, 0, Row("Array", f"array_extreme({{0}}, {sign}, &{{out}})", _ANY, also_needs=(("Integer", "<=>"),)))
     _add("include?", 1, Row("Array", _is("rb_ary_includes({0}, {1})"), _O))
     span = "are_fixnums({1}, {2}) && untag({1}) >= 0"
     _add("[]", 2, Row("Array", _is("rb_ary_subseq({0}, untag({1}), untag({2}))", span), _O))
@@ -192,6 +203,13 @@ def _strings() -> None:
     add("ord", 0, "is_ascii({0}) && string_byte({0}, 0, &{out})", _I, 0)
     add("include?", 1, "string_includes({0}, {1}, &{out})", _O, 0, 1)
     add("<<", 1, _is("rb_str_concat({0}, {1})", "is_thawed({0}) && (is_string({1}) || FIXNUM_P({1}))"), _O, 1)
+    add("to_i", 0, _is("rb_str_to_inum({0}, 10, false)", "is_ascii({0})"), _I, 0)
+    add("to_s", 0, _is("{0}"), _O)
+    add("to_sym", 0, _is("rb_str_intern({0})", "is_ascii({0})"), _O, 0)
+    add("start_with?", 1, "string_has_at({0}, {1}, false, &{out})", _O, 0, 1)
+    add("end_with?", 1, "string_has_at({0}, {1}, true, &{out})", _O, 0, 1)
+    between = _test("rb_str_cmp({0}, {1}) >= 0 && rb_str_cmp({0}, {2}) <= 0", "is_string({1}) && is_string({2})")
+    _add("between?", 2, Row("String", between, _O, also_needs=(("String", "<=>"),), borrows=(0, 1, 2)))
     add("+", 1, _is("rb_str_plus({0}, {1})", "is_string({1})"), _O, 0, 1)
     _add("[]", 1, Row("Integer", _is("tag(untag({0}) >> untag({1}) & 1)", "FIXNUM_P({1}) && {1} < tag(63)"), _I))
 

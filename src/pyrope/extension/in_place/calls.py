@@ -86,7 +86,9 @@ def site_for(b: Builder, call: Call, candidates: list[Definition]) -> str:
     parameters = tuple(operand_name(index) for index in range(len(call.arguments) + 1))
     thunk = b.tables.thunk(Thunk(method, line, parameters, call_text(call)))
     kind = "keywords " * bool(call.keywords) + call.kind
-    return b.tables.site(Site(thunk, b.tables.name_index(call.name), kind, tuple(candidates), method))
+    return b.tables.site(
+        Site(thunk, b.tables.name_index(call.name), len(call.arguments), kind, tuple(candidates), method)
+    )
 
 
 def send(b: Builder, call: Call, use: Use) -> Value:
@@ -221,8 +223,8 @@ def _dispatch(
         return
     receiver = replace(call.receiver, c=b.box(call.receiver), form=Form.VALUE, variable=None)
     call = replace(call, receiver=receiver)
-    expected = "TARGET_OWN" if candidates else "TARGET_ATTRIBUTE"
-    target = b.temporary("int", f"target_expecting({expected}, {site}, {receiver.c}, {str(receiver.is_heap).lower()})")
+    flags = f"{str(receiver.is_heap).lower()}, {len(candidates)}, {str(bool(attribute)).lower()}"
+    target = b.temporary("int", f"target_among({site}, {receiver.c}, {flags})")
     for number, method in enumerate(candidates):
         with b.guarded(f"{'else ' * bool(number)}if (LIKELY({target} == TARGET_OWN + {number}))"):
             with b.weighted(1 / len(candidates)):

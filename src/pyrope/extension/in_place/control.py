@@ -1,11 +1,9 @@
 """Branches, loops, jumps and `rescue`."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from pyrope.extension.in_place import calls, costs, fragments
-from pyrope.extension.in_place.builder import Builder, Function, Target, Use
-from pyrope.extension.in_place.listing import function_text
+from pyrope.extension.in_place import calls, costs, fragments, parts
+from pyrope.extension.in_place.builder import Builder, Target, Use
 from pyrope.extension.in_place.values import NIL, Hint, UnsupportedError, Value, c_list
 from pyrope.syntax import nodes
 
@@ -130,30 +128,6 @@ def jump(b: Builder, node: nodes.ReturnNode | nodes.BreakNode | nodes.NextNode, 
     return Value("Qnil", Hint.NONE)
 
 
-def rescuing(b: Builder, write_body: Callable[[], None]) -> Value:
-    """The body becomes a function of its own, and ends in a jump. Code after this runs if it raised the result."""
-    outer, inner = b.function, Function(b.fresh(f"{b.method.c_name}_part"))
-    b.function = inner
-    try:
-        write_body()
-    finally:
-        b.function = outer
-    members = "".join(f" {each.form.value} {each.name};" for each in inner.shared)
-    loads = [f"{each.form.value} {each.name} = shared->{each.name};" for each in inner.shared]
-    opening = [f"struct {inner.name} *shared = (void *)data;", *loads, *inner.declarations]
-    b.parts.append(f"struct {inner.name} {{{members} }};")
-    b.parts.append(function_text(f"APART VALUE {inner.name}(VALUE data)", opening, [*inner.lines, "return Qnil;"]))
-    listed = ", ".join(map(b.name_of, inner.shared))
-    shared, ending = b.temporary(f"struct {inner.name}", f"(struct {inner.name}){{{listed}}}"), b.temporary()
-    error = b.compute(f"run_rescuing({inner.name}, &{shared}, &{ending})", Hint.OBJECT)
-    for variable in (each for each, is_assigned in inner.shared.items() if is_assigned):
-        b.store(variable, f"{shared}.{variable.name}")
-    for number, target in enumerate(inner.exits, 1):
-        b.emit(f"if ({ending} == tag({number}))")
-        b.go(target)
-    return error
-
-
 def begin(b: Builder, node: nodes.BeginNode, use: Use) -> Value:
     """CRuby runs the `rescue` clauses, on the exception raised once more, so that `$!` and causes are its own."""
     clause = node.rescue_clause
@@ -163,7 +137,7 @@ def begin(b: Builder, node: nodes.BeginNode, use: Use) -> Value:
         return b.expression(node.statements, use)
     done = b.target_for(node, use)
     succeeded = b.target() if node.else_clause else done
-    error = rescuing(b, lambda: b.finish(succeeded, node.statements))
+    error = parts.run(b, lambda: b.finish(succeeded, node.statements))
     b.pay(costs.C_CALL, "`rescue`")
     end = node.else_clause.start if node.else_clause else node.end_keyword_loc
     prefix = b"begin %b.raise_again(%b); " % (b.tables.bridge, calls.operand_name(0))

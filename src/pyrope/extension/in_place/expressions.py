@@ -5,6 +5,7 @@ from pyrope.extension.in_place import (
     blocks,
     calls,
     control,
+    core_blocks,
     costs,
     fragments,
     idioms,
@@ -59,16 +60,7 @@ def _leave(b: Builder, node: nodes.Node, use: Use, error: UnsupportedError) -> V
 
 def _call(b: Builder, node: nodes.CallNode, use: Use) -> Value:
     if node.block:
-        if chain := iterators.take_apart(node):
-            if not any(each.node.name == node.name and each.uses_block for each in b.tables.definitions.methods):
-                return iterators.iterate(b, node, chain, use)
-            if not isinstance(node.receiver, nodes.LocalVariableReadNode):
-                return iterators.iterate(b, node, chain, use)
-        if (node.name, node.receiver, node.arguments) == (b"loop", None, None) and isinstance(
-            node.block, nodes.BlockNode
-        ):
-            return iterators.endless_loop(b, node, node.block, use)
-        return blocks.call_with_block(b, node, use)
+        return _call_with_block(b, node, use)
     if node.name == b"block_given?" and not node.arguments and isinstance(node.receiver, nodes.SelfNode | None):
         return blocks.is_block_given(b)
     if node.receiver is None and node.name in (b"raise", b"fail"):
@@ -85,6 +77,12 @@ def _call(b: Builder, node: nodes.CallNode, use: Use) -> Value:
         b.jump(done)
     b.jump(done, _finish_call(b, node, call, borrows, Use.NONE if use is Use.NONE else Use.KEEP))
     return b.arrive(done)
+
+
+def _call_with_block(b: Builder, node: nodes.CallNode, use: Use) -> Value:
+    if chain := iterators.take_apart(node):
+        return iterators.iterate(b, node, chain, use)
+    return core_blocks.translate(b, node, use) or blocks.call_with_block(b, node, use)
 
 
 def _finish_call(b: Builder, node: nodes.CallNode, call: calls.Call, borrows: bool, use: Use) -> Value:
@@ -134,6 +132,7 @@ _HANDLERS: dict[type[nodes.Node], Handler] = {
     nodes.FloatNode: literals.real,
     nodes.SymbolNode: literals.symbol,
     nodes.StringNode: literals.string,
+    nodes.InterpolatedStringNode: literals.interpolation,
     nodes.ArrayNode: literals.array,
     nodes.HashNode: literals.hash_literal,
     nodes.RangeNode: literals.range_literal,

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-from pyrope.extension.in_place import assignments, blocks, calls, consumers, control, costs, fragments, literals
-from pyrope.extension.in_place.builder import Builder, Closure, Target, Use
+from pyrope.extension.in_place import assignments, blocks, calls, consumers, core_blocks, costs, fragments, literals
+from pyrope.extension.in_place.builder import Builder, Closure, Use
 from pyrope.extension.in_place.consumers import Consumer
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value, fixnum
 from pyrope.extension.outline import arguments_of
@@ -223,8 +223,16 @@ def iterate(b: Builder, node: nodes.CallNode, chain: _Chain, use: Use) -> Value:
     tests = [f"({_can_start(b, chain, source)})", consumer.can_start()]
     if chain.offset:
         tests.append(f"FIXNUM_P({values[0].tag}) && labs(untag({values[0].tag})) < 1L << 60")
-    with b.guarded(f"if (UNLIKELY(!({' && '.join(tests)})))"), b.weighted(_doubt(b, node, chain)):
-        b.jump(done, fragments.around(b, node, [*source.evaluated, *arguments], [node.block]))
+    with b.unless(" && ".join(tests)):
+        doubt = costs.BRANCH if _may_be_hash(node, chain) else costs.NEVER
+        if _may_be_hash(node, chain) and chain.consumer == "each" and isinstance(node.block, nodes.BlockNode):
+            doubt = costs.NEVER
+            with b.weighted(costs.BRANCH):
+                core_blocks.each_of_hash(b, b"each", source.evaluated[0][1], Closure(node.block, b.place, done))
+        if not (chain.source or chain.index or arguments or _literal_range(chain.receiver)):
+            blocks.inline_if_own(b, calls.Call(node, node.name, source.evaluated[0][1], []), node.block, done)
+        with b.weighted(doubt):
+            b.jump(done, fragments.around(b, node, [*source.evaluated, *arguments], [node.block]))
     index = b.temporary("long", f"untag({values[0].tag})" if chain.offset else "0")
     place, block = b.place, node.block
     if source.is_lent and isinstance(block, nodes.BlockNode) and consumer.passes_item_first:
@@ -242,10 +250,9 @@ def iterate(b: Builder, node: nodes.CallNode, chain: _Chain, use: Use) -> Value:
     return b.arrive(done)
 
 
-def _doubt(b: Builder, node: nodes.CallNode, chain: _Chain) -> float:
-    """How likely the receiver is to be something else. A block of two parameters suggests a Hash."""
+def _may_be_hash(node: nodes.CallNode, chain: _Chain) -> bool:
     has_pairs = isinstance(node.block, nodes.BlockNode) and blocks.parameter_count(node.block) == 2
-    return costs.BRANCH if has_pairs and not (chain.source or chain.index or chain.arguments) else costs.NEVER
+    return has_pairs and not (chain.source or chain.index or chain.arguments or _literal_range(chain.receiver))
 
 
 def _repeat(b: Builder, source: Source, cursor: str, write_body: Callable[[Value], object]) -> None:
@@ -283,23 +290,3 @@ def _without_collection(node: nodes.ForNode) -> nodes.ForNode:
     copied = copy(node)
     copied.collection = node.index
     return copied
-
-
-def endless_loop(b: Builder, node: nodes.CallNode, block: nodes.BlockNode, use: Use) -> Value:
-    done = b.target_for(node, use)
-    site = calls.site_for(b, calls.evaluate_receiver(b, node), [])
-    with b.guarded(f"if (UNLIKELY(!is_built_in({site}, {b.receiver().c})))"), b.weighted(costs.NEVER):
-        b.jump(done, fragments.around(b, node, [], [block]))
-
-    def write_body() -> None:
-        top: Target = b.target()
-        b.arrive(top)
-        b.emit("poll_in_loop();")
-        with b.weighted(costs.LOOP):
-            b.earn(costs.ITERATION)
-            blocks.call_block(b, Closure(block, b.place, done), [], Use.NONE)
-        b.go(top)
-
-    error = control.rescuing(b, write_body)
-    b.jump(done, b.compute(f"result_of_stopped_loop({error.c})", Hint.NONE))
-    return b.arrive(done)

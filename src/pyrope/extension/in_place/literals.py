@@ -56,6 +56,39 @@ def string(b: Builder, node: nodes.StringNode, _: Use) -> Value:
     return Value(b.tables.literal(ruby), Hint.OBJECT, is_template=True, is_heap=True)
 
 
+def interpolation(b: Builder, node: nodes.InterpolatedStringNode, _: Use) -> Value:
+    has_code = any(isinstance(each, nodes.EmbeddedStatementsNode) for each in node.parts)
+    if not has_code or b.tables.parsed.encoding.upper() != b"UTF-8":
+        raise UnsupportedError("it joins Strings")
+    texts = []
+    for part in node.parts:
+        if isinstance(part, nodes.StringNode):
+            texts.append(b.tables.literal(ruby_string(part.unescaped)))
+        elif isinstance(part, nodes.EmbeddedStatementsNode) and not _is_lone_string(part):
+            value, intact = b.box(b.expression(part.statements)), b.tables.intact((("Integer", "to_s"),))
+            texts.append(b.temporary("VALUE", f"as_text({value}, {intact})"))
+        else:
+            raise UnsupportedError("it joins Strings")
+    b.allocate(len(texts))
+    names = [b"pyrope_%d" % index for index in range(len(texts))]
+    written = b"".join(
+        ruby_string(part.unescaped)[1:-1] if isinstance(part, nodes.StringNode) else b"#{%b}" % name
+        for part, name in zip(node.parts, names, strict=True)
+    )
+    site = b.tables.site(
+        Site(b.tables.thunk(Thunk(b.place.frame.method, b.line_of(node), tuple(names), b'"%b"' % written)))
+    )
+    out = Value(b.temporary(), Hint.OBJECT)
+    with b.unless(f"join_strings({c_list(texts)}, &{out.c})"):
+        b.emit(f"{out.c} = run_thunk({site}, {b.receiver().c}, {c_list(texts)});")
+    return out
+
+
+def _is_lone_string(part: nodes.EmbeddedStatementsNode) -> bool:
+    """The parser may join it with its neighbours, and freeze the whole."""
+    return part.statements is None or isinstance(part.statements.body[-1], nodes.StringNode)
+
+
 def array(b: Builder, node: nodes.ArrayNode, _: Use) -> Value:
     if any(isinstance(each, nodes.SplatNode | nodes.KeywordHashNode) for each in node.elements):
         raise UnsupportedError("it has a splat")

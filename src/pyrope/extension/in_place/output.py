@@ -96,10 +96,11 @@ def ruby_tables(program: Program) -> dict[bytes, bytes]:
         for each in tables.thunks
     ]
     sites = [
-        b"[%d, %d, %b, %b, %b]"
+        b"[%d, %d, %d, %b, %b, %b]"
         % (
             each.thunk,
             each.name,
+            each.argument_count,
             ruby_symbols(each.kind.encode().split()),
             ruby_list(b"%d" % method.index for method in each.candidates),
             b"%d" % each.caller.index if each.caller else b"nil",

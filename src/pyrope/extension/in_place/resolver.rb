@@ -7,14 +7,15 @@ RECORDS = [::Struct, *(::Data if RUBY_VERSION >= "3.2")].freeze
 # Those of Object and of Module that have fast paths.
 INHERITED = {
   ::BasicObject => %i[== != equal? !],
-  ::Kernel => %i[nil? class frozen? freeze is_a? kind_of? loop],
+  ::Kernel => %i[nil? class frozen? freeze is_a? kind_of? loop tap then],
   ::Module => %i[== ===]
 }.compare_by_identity.freeze
 # The core defines some of these as aliases.
 SYNONYMS = [
   %i[size length], %i[map collect], %i[map! collect!], %i[select filter], %i[== ===], %i[push append],
   %i[inject reduce], %i[unshift prepend], %i[find detect], %i[index find_index], %i[is_a? kind_of?],
-  %i[key? has_key? include? member?]
+  %i[replace initialize_copy], %i[to_s inspect], %i[to_sym intern], %i[fdiv quo],
+  %i[each each_pair], %i[then yield_self], %i[key? has_key? include? member?]
 ].freeze
 INSTANCE_METHOD = ::Module.instance_method(:instance_method)
 
@@ -45,7 +46,7 @@ def self.built_in?(method, name)
 end
 
 def self.intact?(klass, name)
-  built_in?(method_in(klass, name), name) && (name == :initialize || klass.public_method_defined?(name))
+  built_in?(method_in(klass, name), name) && (name.start_with?("initialize") || klass.public_method_defined?(name))
 end
 
 # A path that ends in a dot stands for the module's own methods.
@@ -67,19 +68,19 @@ def self.lost_operators
   end
 end
 
-# What a site's call reaches on instances of a class: its name, its target, and which member of a Struct it is for.
+# What a site's call reaches on instances of a class: its name, its target, and an accessor's variable or index.
 def self.resolve(site, klass, receiver)
-  _, name, kinds, candidates, caller = SITES[site]
+  _, name, count, kinds, candidates, caller = SITES[site]
   name = @literals[name]
   method = kinds.include?(:super) ? after(method_in(klass, name), caller) : method_in(klass, name)
-  return [name, RUBY, 0] if method.nil? || (kinds.include?(:public) && !callable?(klass, method, name, caller))
+  return [name, RUBY] if method.nil? || (kinds.include?(:public) && !callable?(klass, method, name, caller))
 
   hear_from(klass)
   own = candidates.index(name == :new ? initializer_index(method, receiver) : callable_index(method))
-  return [name, OWN + own, 0] if own
-  return [name, RUBY, 0] if kinds.include?(:keywords) || kinds.include?(:super)
+  return [name, OWN + own] if own
+  return [name, RUBY] if kinds.include?(:keywords) || kinds.include?(:super)
 
-  [name, *foreign_target(klass, method, name, kinds.include?(:public))]
+  [name, *foreign_target(klass, method, name, count, kinds.include?(:public))]
 end
 
 def self.initializer_index(method, receiver)
@@ -104,19 +105,19 @@ def self.callable?(klass, method, name, caller)
   own && index_of(own) == caller && around <= method.owner
 end
 
-def self.foreign_target(klass, method, name, has_receiver)
-  return [BUILT_IN, 0] if inherited?(klass, method, name)
-  return [RUBY, 0] if ::RubyVM::InstructionSequence.of(method)
+def self.foreign_target(klass, method, name, count, has_receiver)
+  return [BUILT_IN] if inherited?(klass, method, name)
+  return [RUBY] if ::RubyVM::InstructionSequence.of(method)
 
   # Of the methods that have no code, only those of `attr_accessor` and its like know their place.
-  is_accessor = method.original_name == name && !IMMEDIATES.include?(klass)
-  return [is_accessor ? ATTRIBUTE : RUBY, 0] if method.source_location
+  is_accessor = method.original_name == name && !IMMEDIATES.include?(klass) && method.arity == count
+  return is_accessor ? [ATTRIBUTE, :"@#{name.name.delete_suffix("=")}"] : [RUBY] if method.source_location
 
   member = members_of(method.owner).index(name.name.delete_suffix("=").to_sym) if is_accessor
-  return [MEMBER, name.end_with?("=") ? ~member : member] if member
+  return [MEMBER, member] if member
 
   # Kernel's functions may look at their caller, which should be the right line.
-  [has_receiver ? C : RUBY, 0]
+  [has_receiver ? C : RUBY]
 end
 
 def self.inherited?(klass, method, name)

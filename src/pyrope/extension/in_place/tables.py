@@ -26,6 +26,7 @@ class Thunk:
 class Site:
     thunk: int
     name: int = 0  # among the literals
+    argument_count: int = 0
     kind: str = "public"  # or functional, or super
     candidates: tuple[Definition, ...] = ()
     caller: Definition | None = None

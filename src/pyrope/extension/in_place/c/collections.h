@@ -40,6 +40,20 @@ INLINE bool array_store(VALUE array, long index, VALUE value) {
   return store(array, &items.start[index], value), true;
 }
 
+INLINE bool array_has_truth(VALUE array, VALUE *out) {
+  Items items = items_of(array);
+  return (items.length == 0 || RTEST(items.start[0])) && (*out = truth(items.length > 0), true);
+}
+
+static inline bool array_extreme(VALUE array, long sign, VALUE *out) {
+  Items items = items_of(array);
+  *out = items.length > 0 ? items.start[0] : Qnil;
+  for (long index = 1; index < items.length; index++) {
+    if (!fixnum_extreme(sign, *out, items.start[index], out)) return false;
+  }
+  return true;
+}
+
 /* What multiple assignment takes apart. */
 INLINE VALUE as_list(VALUE value) {
   if (LIKELY(is_array(value))) return value;
@@ -121,6 +135,28 @@ INLINE bool string_includes(VALUE string, VALUE part, VALUE *out) {
   const char *bytes = RSTRING_PTR(string), *wanted = RSTRING_PTR(part);
   long length = RSTRING_LEN(string), count = RSTRING_LEN(part);
   return *out = truth(count == 1 ? memchr(bytes, *wanted, length) : memmem(bytes, length, wanted, count)), true;
+}
+
+INLINE bool string_has_at(VALUE string, VALUE part, bool is_at_end, VALUE *out) {
+  if (!is_string(part) || !is_ascii(string) || !is_ascii(part)) return false;
+  long count = RSTRING_LEN(part), rest = RSTRING_LEN(string) - count;
+  return *out = truth(rest >= 0 && !memcmp(RSTRING_PTR(string) + (is_at_end ? rest : 0), RSTRING_PTR(part), count)), true;
+}
+
+/* Interpolation, in a UTF-8 file, of Strings that need no thought about encodings. */
+APART bool join_strings(long count, const VALUE *parts, VALUE *out) {
+  long length = 0;
+  for (long index = 0; index < count; index++) {
+    if (RB_ENCODING_GET_INLINED(parts[index]) != UTF_8 && !is_ascii(parts[index])) return false;
+    length += RSTRING_LEN(parts[index]);
+  }
+  char *next = RSTRING_PTR(*out = rb_utf8_str_new(NULL, length));
+  for (long index = 0; index < count; index++) next = mempcpy(next, RSTRING_PTR(parts[index]), RSTRING_LEN(parts[index]));
+  return true;
+}
+
+INLINE VALUE as_text(VALUE value, bool is_to_s_intact) {
+  return is_string(value) ? value : FIXNUM_P(value) && is_to_s_intact ? rb_fix2str(value, 10) : rb_obj_as_string(value);
 }
 
 INLINE bool string_set_byte(VALUE string, VALUE index, VALUE byte) {

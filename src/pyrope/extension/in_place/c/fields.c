@@ -62,14 +62,14 @@ static long slot_of(VALUE object, ID name) {
 }
 
 VALUE read_field_slowly(VALUE object, Field *field) {
-  if (!has_slots(object)) return rb_ivar_get(object, SYM2ID(literals[field->name]));
+  if (!has_slots(object)) return rb_ivar_get(object, field->name);
   Field *found = known_for(object, field, false);
   /* Without shapes, a variable that is absent now may be there in the next object of the class. */
   if (!is_about(found, object, field) || (!HAS_SHAPES && found->index < 0)) {
-    *found = (Field){layout_of(object), slot_of(object, SYM2ID(literals[field->name])), 0, field->name};
+    *found = (Field){layout_of(object), slot_of(object, field->name), 0, field->name};
   }
   if (found->index == ABSENT) return Qnil;
-  if (found->index == UNKNOWN || !has_field(object, found)) return rb_ivar_get(object, SYM2ID(literals[field->name]));
+  if (found->index == UNKNOWN || !has_field(object, found)) return rb_ivar_get(object, field->name);
   *field = *found;
   return field_value(object, field);
 }
@@ -83,19 +83,19 @@ void write_field_slowly(VALUE object, Field *field, VALUE value) {
     return;
   }
   VALUE before = found ? layout_of(object) : 0;
-  ID name = SYM2ID(literals[field->name]);
-  rb_ivar_set(object, name, value);
+  rb_ivar_set(object, field->name, value);
   if (!found || is_known) return;
   VALUE change = before ^ layout_of(object);
   /* Adding a variable is repeated only where it took no memory. */
   bool is_repeatable = !change || (!(change & ~SHAPE_BITS) && is_embedded(object));
-  *found = (Field){before, is_repeatable ? slot_of(object, name) : UNKNOWN, change, field->name};
+  *found = (Field){before, is_repeatable ? slot_of(object, field->name) : UNKNOWN, change, field->name};
 }
 
 /* Without shapes a layout is a class's address, which must not come to mean another class. */
 static void mark_layouts(void *unused) {
   (void)unused;
   for (long index = 0; index < counts.fields; index++) rb_gc_mark(fields[index].layout & ~(VALUE)1);
+  for (long index = 0; index < counts.sites; index++) rb_gc_mark(sites[index].attribute.layout & ~(VALUE)1);
   for (long index = 0; index < 2 * KNOWN_COUNT; index++) rb_gc_mark(known[index % 2][index / 2].layout & ~(VALUE)1);
 }
 

@@ -89,7 +89,9 @@ static int target_of(Site *site, VALUE receiver) {
   site->name = SYM2ID(RARRAY_AREF(answer, 0));
   if (asked_at != version || site->way_count == MOST_WAYS) return TARGET_RUBY;
   has_caches = true;
-  site->last = (Way){klass, FIX2INT(RARRAY_AREF(answer, 1)), FIX2INT(RARRAY_AREF(answer, 2))};
+  VALUE detail = rb_ary_entry(answer, 2);
+  if (SYMBOL_P(detail)) site->attribute.name = SYM2ID(detail);
+  site->last = (Way){klass, FIX2INT(RARRAY_AREF(answer, 1)), FIXNUM_P(detail) ? FIX2INT(detail) : 0};
   site->ways[site->way_count++] = site->last;
   return site->last.target;
 }
@@ -108,9 +110,14 @@ VALUE run_thunk(Site *site, VALUE self, int count, const VALUE *values) {
 
 VALUE send_from(Site *site, VALUE self, int count, const VALUE *values) {
   int target = target_of(site, values[0]);
-  int member = site->last.member;
-  if (target == TARGET_MEMBER && count == 1 && member >= 0) return rb_struct_aref(values[0], tag(member));
-  if (target == TARGET_MEMBER && count == 2 && member < 0) return rb_struct_aset(values[0], tag(~member), values[1]);
+  if (target == TARGET_MEMBER) {
+    VALUE member = tag(site->last.member);
+    return count == 1 ? rb_struct_aref(values[0], member) : rb_struct_aset(values[0], member, values[1]);
+  }
+  if (target == TARGET_ATTRIBUTE) {
+    if (count == 1) return read_field(values[0], &site->attribute, true);
+    return write_field(values[0], &site->attribute, values[1], true), values[1];
+  }
   if (target != TARGET_C && target != TARGET_BUILT_IN) return run_thunk(site, self, count, values);
   /* Only a thunk puts the call's own line in a backtrace, which is worth its price until the call is frequent. */
   if (site->calls < FREQUENT) return site->calls++, run_thunk(site, self, count, values);
@@ -149,15 +156,22 @@ VALUE run_fragment(Site *site, VALUE self, int count, const VALUE *values, bool 
   return result;
 }
 
-static VALUE keep_error(VALUE place, VALUE error) {
-  *(VALUE *)place = error;
-  return INT2FIX(0);
+static VALUE give_error(VALUE unused, VALUE error) { return (void)unused, error; }
+
+static int run_pair(VALUE key, VALUE value, VALUE data) {
+  Part *part = (Part *)data;
+  return (part->ending = part->body(part->variables, key, value)) ? ST_STOP : ST_CONTINUE;
 }
 
-VALUE run_rescuing(VALUE (*body)(VALUE), void *variables, VALUE *ending) {
+static VALUE run_body(VALUE data) {
+  if (NIL_P(((Part *)data)->hash)) run_pair(Qnil, Qnil, data);
+  else rb_hash_foreach(((Part *)data)->hash, run_pair, data);
+  return Qnil;
+}
+
+VALUE run_part(Part *part) {
   Entry *entry = running_entry;
-  VALUE error = Qnil;
-  *ending = rb_rescue2(body, (VALUE)variables, keep_error, (VALUE)&error, rb_eException, (VALUE)0);
+  VALUE error = rb_rescue2(run_body, (VALUE)part, give_error, Qnil, rb_eException, (VALUE)0);
   resume(entry);
   return error;
 }
@@ -167,9 +181,11 @@ VALUE result_of_stopped_loop(VALUE error) {
   return rb_funcallv(error, rb_intern("result"), 0, NULL);
 }
 
-int find_expected_target(Site *site, VALUE receiver, int expected) {
+int find_target(Site *site, VALUE receiver, int count) {
   int target = target_of(site, receiver);
-  if (target == expected) site->expected_class = site->last.klass;
+  int index = target >= TARGET_OWN ? target - TARGET_OWN : target == TARGET_ATTRIBUTE ? count : MOST_EXPECTED;
+  if (index < MOST_EXPECTED) site->expected[index] = site->last.klass;
+  if (target == TARGET_BUILT_IN) site->built_in = site->last.klass;
   return target;
 }
 
@@ -194,7 +210,9 @@ static VALUE forget(VALUE self, VALUE has_lost_operators) {
   stack_window = 0;
   MEMZERO(intact, VALUE, counts.intact);
   for (long index = 0; has_caches && index < counts.sites; index++) {
-    sites[index].expected_class = sites[index].last.klass = sites[index].constant = sites[index].way_count = 0;
+    Site *site = &sites[index];
+    MEMZERO(site->expected, VALUE, MOST_EXPECTED);
+    site->built_in = site->last.klass = site->constant = site->way_count = 0;
   }
   has_caches = false;
   return self;
@@ -204,6 +222,7 @@ static VALUE keep_literals(VALUE self, VALUE list) {
   for (long index = 0; index < counts.literals; index++) {
     rb_gc_register_mark_object(literals[index] = RARRAY_AREF(list, index));
   }
+  for (Field *field = fields; field < fields + counts.fields; field++) field->name = SYM2ID(literals[field->name]);
   return self;
 }
 

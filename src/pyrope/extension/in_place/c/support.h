@@ -12,7 +12,7 @@ typedef struct Field {
   VALUE layout;
   long index;
   VALUE change; /* to the object's flags */
-  int name;     /* among the literals */
+  ID name;      /* until the literals are loaded, its index among them */
 } Field;
 
 /* What a call reaches. Higher numbers are the file's own methods. resolver.rb has the same list. */
@@ -21,16 +21,19 @@ enum { TARGET_RUBY, TARGET_C, TARGET_BUILT_IN, TARGET_ATTRIBUTE, TARGET_MEMBER, 
 typedef struct Way {
   VALUE klass;
   int target;
-  int member; /* of a Struct; with its bits flipped for a writer */
+  int member; /* of a Struct */
 } Way;
+
+#define MOST_EXPECTED 4
 
 /* A place where compiled code may need CRuby. Its thunk is a Ruby method that does just what the source says there. */
 typedef struct Site {
-  VALUE expected_class; /* one that reaches the target that the code here expects */
+  VALUE expected[MOST_EXPECTED], built_in; /* a class for each of the targets that the code here expects */
   Way last, *ways;
   VALUE constant; /* with Qundef's bits flipped, so that zero is none */
   unsigned long long constant_state;
   ID name, thunk;
+  Field attribute;
   int way_count, calls;
 } Site;
 
@@ -85,21 +88,35 @@ enum { ENDED_BY_RETURN, ENDED_NORMALLY, ENDED_BY_NEXT, ENDED_BY_BREAK };
 /* If it unwinds, the caller takes its variables back and then calls `rb_jump_tag`. */
 VALUE run_fragment(Site *site, VALUE self, int count, const VALUE *values, bool with_block, int *unwinding);
 
-/* Gives the exception that ended the body, or nil. */
-VALUE run_rescuing(VALUE (*body)(VALUE), void *variables, VALUE *ending);
+/* See parts.py. */
+typedef struct Part {
+  VALUE (*body)(void *variables, VALUE key, VALUE value);
+  void *variables;
+  VALUE hash, ending;
+} Part;
+
+/* Gives the exception that ended it, or nil. */
+VALUE run_part(Part *part);
 VALUE result_of_stopped_loop(VALUE error);
 
-int find_expected_target(Site *site, VALUE receiver, int expected);
+/* The code expects `count` of the file's methods, and then perhaps an attribute. */
+int find_target(Site *site, VALUE receiver, int count);
 
-INLINE int target_expecting(int expected, Site *site, VALUE receiver, bool is_known_heap) {
-  bool is_object = is_known_heap || is_heap(receiver);
-  if (LIKELY(is_object && RBASIC(receiver)->klass == site->expected_class)) return expected;
-  return find_expected_target(site, receiver, expected);
+INLINE int target_among(Site *site, VALUE receiver, bool is_known_heap, int count, bool has_attribute) {
+  if (LIKELY(is_known_heap || is_heap(receiver))) {
+    VALUE klass = RBASIC(receiver)->klass;
+#pragma GCC unroll 4
+    for (int index = 0; index < count + has_attribute && index < MOST_EXPECTED; index++) {
+      if (LIKELY(klass == site->expected[index])) return index < count ? TARGET_OWN + index : TARGET_ATTRIBUTE;
+    }
+  }
+  return find_target(site, receiver, count);
 }
 
 /* Whether the call reaches the method that Object, Kernel or Module has by nature. */
 INLINE bool is_built_in(Site *site, VALUE receiver) {
-  return receiver != UNBOXED && target_expecting(TARGET_BUILT_IN, site, receiver, false) == TARGET_BUILT_IN;
+  if (LIKELY(is_heap(receiver) && RBASIC(receiver)->klass == site->built_in)) return true;
+  return receiver != UNBOXED && find_target(site, receiver, MOST_EXPECTED) == TARGET_BUILT_IN;
 }
 
 #if HAS_SHAPES
