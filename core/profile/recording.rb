@@ -3,6 +3,11 @@
 module Internal
   # Watches a whole run, and then writes its profile.
   module Recording
+    # As `Watch` in runtime/profile/observations.h.
+    WATCH_NOTHING = 0
+    WATCH_RARE = 1
+    WATCH_ALL = 2
+
     # The file is tried first, so that a long run is not wasted. An old profile lasts until the new one is whole.
     def self.start(path)
       @path = Paths.expand(path, nil, false)
@@ -12,14 +17,14 @@ module Internal
       File.unlink(write_draft(""))
       @process = $$
       Origins.track(true)
-      Primitive.watching_set(true)
+      Primitive.watch_set(WATCH_ALL)
       Termination.finally { finish }
     end
 
     def self.finish
       return unless $$ == @process
 
-      Primitive.watching_set(false)
+      Primitive.watch_set(WATCH_RARE)
       profile = ProfileDocument.new(Primitive.unit_roots).to_h(Primitive.program_has_native_code)
       File.rename(write_draft(JSONText.generate(profile)), @path)
     end

@@ -1,17 +1,69 @@
 # autoload: Internal::CompileJob
 
 module Internal
-  # Runs in a detached copy of the program: describes the process, and becomes the compiler.
+  # A detached copy of the program, which describes the process and then becomes the compiler.
+  #
+  # It holds one of a few places for as long as it lives, which limits how many can wait for their turn. A place is a
+  # locked file with the ids of the program and of the job, and then whatever went wrong.
   module CompileJob
-    def self.run(spare_numbers)
-      log = Primitive.sys_open("#{NativeCache.folder}/log", Posix::O_WRONLY | Posix::O_CREAT | Posix::O_TRUNC, 0o600)
-      Primitive.sys_dup2(log, 2)
+    PLACES = 8
+    SECONDS = 120
+    PLACE = 3 # its descriptor in the copy
+
+    # Whether it started. It cannot while the place is taken.
+    def self.start
+      with_place do |place, is_free|
+        spare_numbers = Primitive.numbers_reserve if is_free
+        detach(place) { spare_numbers } if is_free
+        is_free
+      end
+    end
+
+    # Takes the place of this program's earlier job, if that is still running. The program is ending.
+    def self.supersede
+      with_place do |place, is_free|
+        program, job = Primitive.sys_read(place, 64, 0).to_s.split.map { it.to_i }
+        next unless is_free || (program == $$ && job)
+
+        detach(place) do
+          Primitive.sys_kill(-job, Posix::SIGTERM) unless is_free
+          Primitive.sys_flock(PLACE, Posix::LOCK_EX)
+          Primitive.numbers_reserve
+        end
+      end
+    end
+
+    def self.ended? = with_place { |_place, is_free| is_free }
+
+    # Nil if the cache cannot be written.
+    def self.with_place
+      path = "#{NativeCache.folder}/#{NativeCache.key.to_i % PLACES}.lock"
+      place = Primitive.sys_open(path, Posix::O_RDWR | Posix::O_CREAT, 0o600) if CacheFolder.make(NativeCache.folder)
+      return if place.nil? || place < 0
+
+      is_free = Primitive.sys_flock(place, Posix::LOCK_EX | (Primitive.stresses_tiers ? 0 : Posix::LOCK_NB)) == 0
+      yield(place, is_free).tap { Primitive.sys_close(place) }
+    end
+
+    def self.detach(place, &spare_numbers)
+      program = $$
+      become_compiler(program, &spare_numbers) if Primitive.process_detach(place, SECONDS)
+    end
+
+    def self.become_compiler(program)
+      spare_numbers = yield
+      Primitive.sys_ftruncate(PLACE, 0)
+      Primitive.sys_lseek(PLACE, 0, 0)
+      Primitive.sys_write(PLACE, "#{program} #{$$}\n", -1)
+      Primitive.sys_dup2(PLACE, 2)
       request = Primitive.memory_file(JSONText.generate(snapshot(*spare_numbers)))
       Primitive.sys_dup2(request, 0)
       environment, *command = Installation.python_module("pyrope.tiering")
-      Primitive.sys_execve("/usr/bin/env", ["env", *command], ENV.to_h.merge(environment).map { it.join("=") })
+      command << "#{NativeCache.folder}/compiler.lock"
+      variables = ENV.to_h.merge(environment).map { it.join("=") }
+      Primitive.sys_execve("/usr/bin/env", ["env", *command], variables)
     rescue Exception => error
-      Primitive.sys_write(2, error.full_message, 0)
+      Primitive.sys_write(2, error.full_message, -1)
     ensure
       Primitive.sys_exit(1)
     end

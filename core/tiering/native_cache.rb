@@ -12,7 +12,7 @@ module Internal
       @key = "#{Primitive.string_checksum(Primitive.bytes_join("\0", [CacheFolder.interpreter, *options, source]))}"
       Origins.track(false)
       load_newest(false)
-      Primitive.stresses_tiers ? Tiering.watch : Primitive.sampler_await(FIRST_WAIT)
+      Primitive.stresses_tiers ? Tiering.start_round : Primitive.sampler_await(FIRST_WAIT)
     end
 
     def self.key = @key

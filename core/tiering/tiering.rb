@@ -2,24 +2,30 @@
 
 module Internal
   # Takes a program that is hot on the VM to native code. The sampler interrupts it for each step.
+  #
+  # A round starts with a close watch, and a compile of what that saw. Until its library comes, short glances keep the
+  # profile growing. If the program ends first, and has turned to other work, the compile starts over for the next run.
   module Tiering
     # In milliseconds on the VM.
-    WATCH = 40
+    FIRST_WATCH = 24
+    GLANCE = 4
     POLL = 8
-    RETRY = 500
+    POLLS_PER_GLANCE = 8
+
     LEAST_PERCENT = 4
     MOST_ROUNDS = Primitive.stresses_tiers ? 2 : 6
-    COMPILE_SECONDS = 120
+    # A profile has grown if this many more instructions in a hundred are hot.
+    GROWTH_PERCENT = 15
 
     @state = :counting
     @rounds = 0
+    Termination.finally { leave_job }
 
     def self.step
       case @state
-      when :counting then Primitive.sampler_vm_percent < LEAST_PERCENT ? count : watch
+      when :counting then Primitive.sampler_vm_percent < LEAST_PERCENT ? count : start_round
       when :watching then stop_watching
-      when :queued then compile
-      when :compiling then poll
+      when :waiting then poll
       end
     end
 
@@ -30,57 +36,65 @@ module Internal
 
     # Each round takes more evidence than the last.
     def self.count
-      return Primitive.sampler_stop if @rounds == MOST_ROUNDS
+      return stop if @rounds == MOST_ROUNDS
 
-      Primitive.stresses_tiers ? watch : await(:counting, NativeCache::FIRST_WAIT << @rounds)
+      Primitive.stresses_tiers ? start_round : await(:counting, NativeCache::FIRST_WAIT << @rounds)
     end
 
-    def self.watch
-      Primitive.watching_set(true)
-      await(:watching, WATCH)
+    def self.start_round
+      @polls = 0
+      @next_glance = POLLS_PER_GLANCE
+      @hot_count_of_job = nil
+      watch(FIRST_WATCH)
+    end
+
+    def self.watch(milliseconds)
+      Primitive.watch_set(Recording::WATCH_ALL)
+      await(:watching, milliseconds)
     end
 
     def self.stop_watching
-      Primitive.watching_set(false)
-      compile
+      Primitive.watch_set(Recording::WATCH_RARE)
+      poll
     end
 
-    def self.compile
-      return finish_round if NativeCache.load_newest(true)
-
-      with_lock(:queued, RETRY) do |lock|
-        spare_numbers = Primitive.numbers_reserve
-        CompileJob.run(spare_numbers) if Primitive.process_detach(lock, COMPILE_SECONDS)
-        await(:compiling, POLL)
-      end
-      poll if Primitive.stresses_tiers && @state == :compiling
-    end
-
-    # The lock is free again once the compiler has ended, however it did.
+    # The library is looked for last, as the job may end at any time.
     def self.poll
-      return finish_round if NativeCache.load_newest(true)
+      has_ended = @hot_count_of_job && CompileJob.ended?
+      return finish_round if NativeCache.load_newest(true) || has_ended
+      return start_job unless @hot_count_of_job
+      return await(:waiting, POLL) if (@polls += 1) < @next_glance
 
-      with_lock(:compiling, POLL) do
-        NativeCache.load_newest(true)
-        finish_round
-      end
+      @next_glance = @polls + POLLS_PER_GLANCE + (@polls / 4)
+      watch(GLANCE)
+    end
+
+    def self.start_job
+      has_started = CompileJob.start
+      return stop if has_started.nil?
+
+      @hot_count_of_job = Primitive.hot_instruction_count if has_started
+      Primitive.stresses_tiers ? poll : await(:waiting, POLL)
     end
 
     def self.finish_round
-      Primitive.observations_clear
+      Primitive.watch_set(Recording::WATCH_NOTHING)
       @rounds += 1
       count
     end
 
-    # One compile runs at a time, for all of this user's programs. If one is running, goes on in the given state.
-    def self.with_lock(state, milliseconds)
-      path = "#{NativeCache.folder}/lock"
-      lock = CacheFolder.make(NativeCache.folder) ? Primitive.sys_open(path, Posix::O_RDWR | Posix::O_CREAT, 0o600) : -1
-      return Primitive.sampler_stop if lock < 0
+    def self.stop
+      Primitive.watch_set(Recording::WATCH_NOTHING)
+      Primitive.sampler_stop
+      @state = :stopped
+    end
 
-      is_free = Primitive.sys_flock(lock, Posix::LOCK_EX | (Primitive.stresses_tiers ? 0 : Posix::LOCK_NB)) == 0
-      is_free ? yield(lock) : await(state, milliseconds)
-      Primitive.sys_close(lock)
+    def self.leave_job
+      return if @state == :counting || @state == :stopped || Primitive.stresses_tiers
+
+      Primitive.sampler_stop
+      has_grown = Primitive.hot_instruction_count * 100 > (@hot_count_of_job || 0) * (100 + GROWTH_PERCENT)
+      CompileJob.supersede if has_grown
     end
   end
 end

@@ -17,8 +17,9 @@ enum { SEEN_WIDE_INTEGER = -1, SEEN_BIGNUM = -2, SEEN_OTHERS = -3 };
 #define KIND_LIMIT 6
 #define WIDE_LIMBS 2
 
-/* An evaluated unit is kept for the profile once one of its instructions has run this often. */
+/* An evaluated unit is kept for the profile once one of its instructions is hot. */
 #define HOT_RUNS 1000
+#define RARE_RUNS 32
 
 typedef struct Operand {
   int32_t register_number;
@@ -40,7 +41,8 @@ struct Observations {
   Operand self;
 };
 
-bool is_watching;
+Watch watch;
+static long hot_count;
 
 static bool shows_operands(long opcode) {
   return opcode != OPCODE_move && opcode != OPCODE_primitive && opcode != OPCODE_close_block && opcode != OPCODE_rethrow;
@@ -60,6 +62,7 @@ static Observations *observations_of(Code *code) {
   for (Decoded each = decoding_start(code); decode_next(&each);) {
     Site *site = made->by_offset[linked->positions[each.index].offset / sizeof(VALUE)] = &made->sites[each.index];
     *site = (Site){.operands = operand, .operand_count = shows_operands(each.opcode) * each.input_count};
+    site->handler = unfused_handler(code_instruction(linked, each.index), each.opcode);
     site->sees_self = each.index == 0 || each.opcode == OPCODE_loop; /* a long call may have begun unwatched */
     for (uint32_t index = 0; index < site->operand_count; index++) operand++->register_number = each.inputs[index];
   }
@@ -70,38 +73,32 @@ static Observations *observations_of(Code *code) {
 
 void watch_code(Code *code) {
   if (code_is_core(code)) return;
-  Observations *observations = observations_of(code);
-  for (Decoded each = decoding_start(code); decode_next(&each);) {
-    void *instruction = (void *)code_instruction(code->linked, each.index);
-    observations->sites[each.index].handler = unfused_handler(instruction, each.opcode);
-    *(const void **)instruction = vm_handlers[HANDLER_do_observe];
+  if (watch != WATCH_ALL) {
+    Window window = {0};
+    for (Decoded each = decoding_start(code); decode_next(&each);)
+      choose_handler(&window, (void *)code_instruction(code->linked, each.index), each.opcode);
+  }
+  if (watch == WATCH_NOTHING) code->observations = NULL;
+  Observations *observations = watch == WATCH_NOTHING ? NULL : observations_of(code);
+  for (uint32_t index = 0; observations && index < code->linked->instruction_count; index++) {
+    if (watch == WATCH_ALL || observations->sites[index].runs < RARE_RUNS)
+      *(const void **)code_instruction(code->linked, index) = vm_handlers[HANDLER_do_observe];
   }
 }
 
-static void unwatch_code(Code *code) {
-  Window window = {0};
-  for (Decoded each = decoding_start(code); decode_next(&each);)
-    choose_handler(&window, (void *)code_instruction(code->linked, each.index), each.opcode);
-}
-
-static void forget_code(Code *code) { code->observations = NULL; }
-
-static void each_linked_code(void (*visit)(Code *)) {
+void watch_set(long level) {
+  watch = level;
+  if (watch == WATCH_NOTHING) hot_count = 0;
   const Array *roots = unit_roots();
   for (long number = 0; number < roots->length; number++) {
     const Array *codes = ((Code *)roots->items[number])->unit->codes;
     for (long index = 0; index < codes->length; index++) {
-      if (codes->items[index] != NIL && ((Code *)codes->items[index])->linked) visit((Code *)codes->items[index]);
+      if (codes->items[index] != NIL && ((Code *)codes->items[index])->linked) watch_code((Code *)codes->items[index]);
     }
   }
 }
 
-void watching_set(bool is_on) {
-  is_watching = is_on;
-  each_linked_code(is_on ? watch_code : unwatch_code);
-}
-
-void observations_clear(void) { each_linked_code(forget_code); }
+long hot_instruction_count(void) { return hot_count; }
 
 static ALWAYS_INLINE void tally(Operand *operand, VALUE value) {
   int32_t kind = class_id_of(value);
@@ -124,7 +121,11 @@ const void *own_handler(const Code *code, const void *instruction) {
 const void *observe(const Environment *environment, const char *instruction) {
   Code *code = environment->callee->code;
   Site *site = site_at(code, instruction);
-  if (UNLIKELY(++site->runs == HOT_RUNS)) unit_keep(code);
+  if (UNLIKELY(++site->runs == HOT_RUNS)) {
+    hot_count++;
+    unit_keep(code);
+  }
+  if (watch == WATCH_RARE && site->runs >= RARE_RUNS) *(const void **)instruction = site->handler;
   for (Operand *operand = site->operands; operand < site->operands + site->operand_count; operand++)
     tally(operand, environment->registers[operand->register_number]);
   if (UNLIKELY(site->sees_self)) tally(&code->observations->self, environment->registers[SELF_REGISTER]);

@@ -7,9 +7,15 @@
 
 #include "vm/frame.h"
 
-extern bool is_watching;
+typedef enum Watch {
+  WATCH_NOTHING,
+  WATCH_RARE, /* each instruction for its first few runs, which shows what runs at all */
+  WATCH_ALL,
+} Watch;
 
-/* Call this on a code that has just been linked, if `is_watching`. */
+extern Watch watch;
+
+/* Call this on a code that has just been linked, unless nothing is watched. */
 void watch_code(Code *code);
 
 /* Returns the handler that does the instruction's work. */
@@ -21,11 +27,11 @@ const void *own_handler(const Code *code, const void *instruction);
 /* Notes that native code left for the VM here, on a wrong prediction. */
 void observe_exit(Code *code, long instruction);
 
-/* Starts or stops watching all users' code. */
-PRIMITIVE(writes) void watching_set(bool is_on);
+/* For all users' code. To watch nothing is also to forget what was seen. */
+PRIMITIVE(writes) void watch_set(long level);
 
-/* Forgets what was seen. Nothing may be watched. */
-PRIMITIVE(writes) void observations_clear(void);
+/* How many instructions have been seen to be hot. */
+PRIMITIVE(reads) long hot_instruction_count(void);
 
 /* Nil for a code that was not seen to run. Otherwise its `self`, as an operand, and then for each instruction
  * [line, its name, the name that it mentions or nil, runs, exits, operands]. An operand is an Array of [kind, count].

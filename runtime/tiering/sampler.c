@@ -39,7 +39,7 @@ static void tick(int signal, siginfo_t *details, void *state) {
   (void)signal;
   const char *place = interrupted_address(state);
   ticks += 1 + details->si_overrun;
-  if (is_watching || (place >= __start_vm_loop && place < __stop_vm_loop)) count_vm_ticks(1 + details->si_overrun);
+  if (watch == WATCH_ALL || (place >= __start_vm_loop && place < __stop_vm_loop)) count_vm_ticks(1 + details->si_overrun);
 }
 
 void sampler_note_exit(void) {

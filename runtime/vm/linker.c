@@ -185,7 +185,7 @@ void code_link(Code *code) {
   code->plain_counts[0] = plain_counts(&signature, false);
   code->plain_counts[CALLABLE_STRICT] = plain_counts(&signature, true);
   write_barrier_all(code);
-  if (UNLIKELY(is_watching)) watch_code(code);
+  if (UNLIKELY(watch != WATCH_NOTHING)) watch_code(code);
 }
 
 void code_find_native(Code *code) {

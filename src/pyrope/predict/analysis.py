@@ -21,6 +21,11 @@ _KIND_TESTS = ("is_a?", "kind_of?")
 _COMPARISONS = {"==": "word_equal", "!=": "word_unequal", "<": "word_less", ">": "word_greater"}
 
 
+def _would_be_counted(instruction: Instruction) -> bool:
+    """The VM jumps over the tests of a `case`."""
+    return instruction.op == "set_ivar" or (instruction.op == "send" and instruction.name != "===")
+
+
 class Analysis:
     def __init__(self, predictor: Predictor, context: Context) -> None:
         self.predictor = predictor
@@ -31,6 +36,7 @@ class Analysis:
         self.heap = Heap(predictor, context)
         self.calls = Calls(predictor, context)
         self.sites = predictor.program.observations.of(context.code).sites
+        self.is_pruned = predictor.program.observations.prunes(context.code)
         self.observed: dict[int, Prediction] = {}  # for one instruction
         self.pending: list[int] = []
         self.registers: list[Prediction] = []
@@ -71,6 +77,8 @@ class Analysis:
             instruction = facts.instructions[position]
             self.predictor.steps += 1
             if position in facts.raising and self.context.is_core:
+                return
+            if self.is_pruned and position not in self.sites and _would_be_counted(instruction):
                 return
             self.observed = self._observed(instruction) if position in self.sites else {}
             operands = self.context.operands[position] = [self.read(register) for register in instruction.reads]

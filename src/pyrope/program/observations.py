@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from pyrope.instructions.reader import Code
 from pyrope.program.classes import ClassModel
+from pyrope.program.facts import LONGEST_NATIVE
 
 # The kinds of value that are not a class: an Integer a little past the fixnums, a larger one, and anything else.
 WIDE, BIGNUM, OTHER = "wide", "bignum", "other"
@@ -73,6 +74,10 @@ class Observations:
 
     def hottest_first(self) -> list[Code]:
         return sorted(self.hot, key=lambda code: -self.of(code).weight)
+
+    def prunes(self, code: Code) -> bool:
+        """It is hot but too long to compile whole, so only its loops are, and of those only what was seen to run."""
+        return code in self.hot and len(code.instructions) > LONGEST_NATIVE
 
     def keeps_exiting(self, code: Code, position: int) -> bool:
         site = self.of(code).sites.get(position)

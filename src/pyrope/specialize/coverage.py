@@ -17,6 +17,7 @@ _MOST = 0.8
 
 # A loop with this many rounds to each entry is likely to be running when native code arrives.
 _LONG_LOOP = 5000
+_BUSY_SHARE = 1 / 200
 
 
 class Coverage:
@@ -48,6 +49,9 @@ class Coverage:
     def running_loops(self, code: Code) -> list[int]:
         """The headers at which the VM must be able to enter native code."""
         counts, loops = self.observations.of(code), facts_of(code).loops.values()
+        if self.observations.prunes(code):  # any loop may be left for the code that was left out
+            least = max(1.0, _BUSY_SHARE * max((counts.runs(each.header) for each in loops), default=0))
+            return [each.header for each in loops if counts.runs(each.header) >= least]
         headers = []
         for loop in loops:
             around = [counts.runs(each.header) for each in loops if each.header < loop.header <= each.end]

@@ -28,6 +28,7 @@ from pyrope.ssa.operations import Failure
 _HOT_BUDGET = 60_000
 _BUDGET = 70_000
 _OBSERVED_BUDGET = 120_000  # for what a profile saw to be hot
+_RUNNING_BUDGET = 8_000  # for the rest, if the program is waiting and can be compiled again
 _LUKEWARM_BUDGET = 1_500
 _LIBRARY_BUDGET = 5_000
 
@@ -108,7 +109,8 @@ class Planner:
                 reaching = [each for each in contexts if header in each.operands and self._has_room(each)]
                 seen = [each for each in reaching if _is_seen_receiver(each, observations.of(code).receivers)]
                 end = facts_of(code).loops[header].end
-                if reaching and header not in self.regions.get(code, ()) and facts_of(code).is_manageable(header, end):
+                fits = observations.prunes(code) or facts_of(code).is_manageable(header, end)
+                if reaching and fits and header not in self.regions.get(code, ()):
                     self._build(signatures.region((seen or reaching)[0], header, end))
             self._drain()
 
@@ -142,7 +144,8 @@ class Planner:
         if context.code in self.program.observations.hot:
             return self.size < _OBSERVED_BUDGET
         is_minor = self.program.is_minor(context.code)
-        return context.is_core or (self.size < _BUDGET and not (is_minor and self.library_size > _LIBRARY_BUDGET))
+        budget = _RUNNING_BUDGET if self.program.observations.is_running else _BUDGET
+        return context.is_core or (self.size < budget and not (is_minor and self.library_size > _LIBRARY_BUDGET))
 
     def _enter(self, context: Context) -> None:
         """Makes it a function that the VM can call."""

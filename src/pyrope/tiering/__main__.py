@@ -1,16 +1,13 @@
-"""`python -m pyrope.tiering < SNAPSHOT`: compiles a running program into the cache.
+"""`python -m pyrope.tiering LOCK < SNAPSHOT`: compiles a running program into the cache.
 
-core/tiering/compile_job.rb starts it, holding the cache's lock, with an alarm set and standard error going to a log.
+core/tiering/compile_job.rb starts it, with an alarm set and standard error going to a log.
 """
 
+import fcntl
 import os
 import signal
 import sys
 from types import FrameType
-
-from pyrope.profile.format import decode
-from pyrope.tiering.job import compile_snapshot
-from pyrope.tiering.snapshot import Snapshot
 
 
 def give_up(_signal: int, _frame: FrameType | None) -> None:
@@ -20,7 +17,16 @@ def give_up(_signal: int, _frame: FrameType | None) -> None:
     sys.exit(1)
 
 
-if __name__ == "__main__":
+def main(lock: str) -> None:
     signal.signal(signal.SIGALRM, give_up)
     signal.signal(signal.SIGTERM, give_up)
+    fcntl.flock(os.open(lock, os.O_RDWR | os.O_CREAT, 0o600), fcntl.LOCK_EX)  # one at a time, and small while it waits
+    from pyrope.profile.format import decode
+    from pyrope.tiering.job import compile_snapshot
+    from pyrope.tiering.snapshot import Snapshot
+
     compile_snapshot(decode(sys.stdin.buffer.read(), Snapshot))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
