@@ -137,3 +137,13 @@ def test_refusal(tmp_path: Path, name: str, source: str, flags: list[str], messa
     (tmp_path / name).write_text(source)
     assert_refused(pyrope("ext", name, *flags, cwd=tmp_path), message)
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize("name", ["gotos", "tour"])
+def test_jokes(tmp_path: Path, ruby: str, name: str) -> None:
+    """What is evaluated is CRuby's affair, so that line is replaced by its value."""
+    program = TESTS / f"jokes/{name}.rb"
+    (tmp_path / program.name).write_text(re.sub(r"p eval\(.*", "p 128", program.read_text()))
+    make_extension(tmp_path / program.name, tmp_path, ruby, "--joke", "--no-copies")
+    result = execute(ruby, f"-r./{name}.so", "-e", "", cwd=tmp_path)
+    assert_prints(result, program.with_suffix(".out").read_text())

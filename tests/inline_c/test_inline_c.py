@@ -85,3 +85,21 @@ def test_mistake_names_its_line(tmp_path: Path, command: str, source: str, messa
 
 def test_missing_magic_comment(tmp_path: Path) -> None:
     assert_refused(pyrope("run", "-e", 'Primitive.cexpr! "Qnil"', cwd=tmp_path), "NameError", "# primitives: true")
+
+
+@pytest.mark.parametrize(
+    ("attribute", "is_inlined", "is_leaf"),
+    [("nil", False, False), ("Primitive.attr! :inline", True, False), ("Primitive.attr! :leaf", False, True)],
+)
+def test_attribute_guides_the_optimizer(tmp_path: Path, attribute: str, is_inlined: bool, is_leaf: bool) -> None:
+    program = tmp_path / "app.rb"
+    padding = "n = n * 3 % 1000; " * 40
+    program.write_text(
+        "# primitives: true\n"
+        f'def long(n) = ({attribute}; {padding}Primitive.cexpr!("LONG2NUM(NUM2LONG(n))"))\n'
+        "p(1000.times.sum { |i| long(i) + long(-i) })\n"
+    )
+    uses = [
+        line for line in text(pyrope("build", "-S", program, cwd=tmp_path).stdout).splitlines() if "= inline_c_" in line
+    ]
+    assert (len(uses) > 1, not any("is_valid" in line for line in uses)) == (is_inlined, is_leaf)

@@ -26,6 +26,9 @@ CODE_FOR_BODY: Final = 4
 CODE_HIDDEN: Final = 8
 # A block whose one, unnamed parameter is `it`.
 CODE_IT_PARAMETER: Final = 16
+# A method with `Primitive.attr! :inline`, and one with `:leaf`.
+CODE_INLINE: Final = 32
+CODE_LEAF: Final = 64
 
 HANDLER_RESCUE: Final = 0
 HANDLER_ENSURE: Final = 1

@@ -2,7 +2,7 @@
 
 Each snippet becomes a `primitive` instruction whose name holds the C, so that an image needs nothing beside it:
 
-    KIND LINE LINE_STEP LOCAL...
+    KIND LINE LINE_STEP IS_LEAF LOCAL...
     the text
     the unit's path
 
@@ -14,7 +14,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from pyrope.bytecode import arguments, branches, containers, expressions
-from pyrope.bytecode.format import SELF_REGISTER, SPECIAL_NIL
+from pyrope.bytecode.format import CODE_INLINE, CODE_LEAF, SELF_REGISTER, SPECIAL_NIL
 from pyrope.syntax import nodes
 
 if TYPE_CHECKING:
@@ -51,14 +51,14 @@ def lower(code: Builder, node: nodes.CallNode, dst: int) -> None:
             raise code.unit.error(node, b"`%b` takes one argument, the C" % name)
         _lower_snippet(code, name[: len(name) - 1], items[0], dst)
     elif name == b"attr!":
-        _check_attributes(code, node, items)
+        _set_attributes(code, node, items)
         code.load(dst, SPECIAL_NIL)
     elif name == b"block_given_p":
         if len(items) > 0:
             raise code.unit.error(node, b"`block_given_p` takes no argument")
         branches.lower_test(code, node, dst)
     elif _identifiers(name) == [name]:
-        heading = b"call %d 0" % code.line
+        heading = b"call %d 0 %d" % (code.line, _is_leaf(code))
         registers = [SELF_REGISTER]
         registers.extend(expressions.operands(code, items))
         code.locate(node.message_loc)
@@ -72,7 +72,7 @@ def is_block_test(code: Builder, node: nodes.CallNode) -> bool:
     return is_named and node.arguments is None and applies(code, node)
 
 
-def _check_attributes(code: Builder, node: nodes.CallNode, items: list[nodes.Node]) -> None:
+def _set_attributes(code: Builder, node: nodes.CallNode, items: list[nodes.Node]) -> None:
     if len(items) == 0:
         raise code.unit.error(node, b"`attr!` takes :inline or :leaf")
     for item in items:
@@ -80,6 +80,11 @@ def _check_attributes(code: Builder, node: nodes.CallNode, items: list[nodes.Nod
             raise code.unit.error(item, b"an attribute must be a literal")
         if item.unescaped not in (b"inline", b"leaf"):
             raise code.unit.error(item, b"unknown attribute `%b`; there are :inline and :leaf" % item.unescaped)
+        code.scope.home.flags |= CODE_INLINE if item.unescaped == b"inline" else CODE_LEAF
+
+
+def _is_leaf(code: Builder) -> int:
+    return 1 if code.scope.home.flags & CODE_LEAF != 0 else 0
 
 
 def _lower_snippet(code: Builder, kind: bytes, literal: nodes.Node, dst: int) -> None:
@@ -91,7 +96,7 @@ def _lower_snippet(code: Builder, kind: bytes, literal: nodes.Node, dst: int) ->
     written = source.text[literal.start : literal.start + literal.length]
     line_step = 1 if written.startswith(b"<<") or written.find(b"\n") >= 0 else 0
     line = source.line_at(parts[0].content_loc) if len(parts) > 0 else code.line
-    heading = [b"%b %d %d" % (kind, line, line_step)]
+    heading = [b"%b %d %d %d" % (kind, line, line_step, _is_leaf(code))]
     registers = [SELF_REGISTER]
     if kind in (b"cexpr", b"cstmt"):
         for name in _identifiers(text):

@@ -81,6 +81,7 @@ def build(**options: Any) -> None:
 @library_path_option
 @click.option("-S", "print_c", is_flag=True, help="Print the C that runs in place, and build nothing.")
 @debug_option
+@joke_option
 def ext(**options: Any) -> None:
     """Compile SOURCE to an extension that CRuby loads in its place."""
     from pyrope.cli.ext import ExtensionOptions, build_extension

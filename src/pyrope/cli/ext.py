@@ -15,6 +15,7 @@ from pyrope.extension.guest import description_image, guest_image
 from pyrope.extension.in_place.output import C_FLAGS, C_FOLDER, c_source
 from pyrope.extension.in_place.program import Program, compile_in_place
 from pyrope.extension.in_place.tables import Job
+from pyrope.extension.jokes import without_jokes
 from pyrope.extension.outline import descendants, read_outline
 from pyrope.extension.plan import Plan, make_plan
 from pyrope.extension.snippets import snippet_edits
@@ -46,12 +47,13 @@ class ExtensionOptions:
     level: int
     copies: bool
     print_c: bool
+    joke: bool
 
 
 def build_extension(options: ExtensionOptions) -> None:
     require_runtime()
     path = Path(options.source)
-    parsed, inline = _read(path)
+    source, parsed, inline = _read(path, options.joke)
     if not re.fullmatch(r"[\w-]+\.rb", path.name, re.ASCII):
         raise PyropeError(
             f"cannot make an extension of {path}: its name must be letters, digits, _ and -, and end in .rb"
@@ -73,8 +75,10 @@ def build_extension(options: ExtensionOptions) -> None:
         print(c_source(program))
         return
     report = _report(program, plan, path)
-    source = parsed.source.text
-    sources = {"init": loader.init_source(program, plan, path.stem, bridge_name, edits), "methods": c_source(program)}
+    sources = {
+        "init": loader.init_source(source, program, plan, path.stem, bridge_name, edits),
+        "methods": c_source(program),
+    }
     images = []
     if plan.entries:
         sources["host"] = host.host_source(plan)
@@ -95,18 +99,20 @@ def build_extension(options: ExtensionOptions) -> None:
     print(*report, advice, sep="\n")
 
 
-def _read(path: Path) -> tuple[ParseResult, InlineFile]:
+def _read(path: Path, joke: bool) -> tuple[bytes, ParseResult, InlineFile]:
     try:
         text = path.read_bytes()
     except OSError as error:
         raise PyropeError(f"cannot read {path}: {error.strerror}") from None
-    inline = InlineFile(path, read_snippets(units.lower(text, str(path), Options())))
+    inline = InlineFile(path, read_snippets(units.lower(text, str(path), Options(joke=joke))))
     parsed = _parse(text, path)
+    if joke and parsed.program:
+        parsed = _parse(without_jokes(parsed.program, parsed.source), path)
     assert parsed.program is not None
     for node in descendants(parsed.program):
         if isinstance(node, nodes.CallNode) and node.name == b"using" and node.receiver is None:
             raise SourceError(f"{path}:{parsed.source.line_at(node.start)}: an extension cannot use refinements")
-    return parsed, inline
+    return text, parsed, inline
 
 
 def _parse(text: bytes, path: Path) -> ParseResult:

@@ -37,12 +37,12 @@ def _guards(program: Program, plan: Plan, bridge: bytes) -> list[Edit]:
     return [edit for node in methods for edit in _guard_edits(node, guards[node.start])]
 
 
-def _bridge_source(program: Program, plan: Plan, bridge_name: str, snippet_edits: list[Edit]) -> bytes:
+def _bridge_source(original: bytes, program: Program, plan: Plan, bridge_name: str, snippet_edits: list[Edit]) -> bytes:
     source, bridge = program.tables.source, bridge_reference(bridge_name)
     edits = [*output.scope_edits(program, bridge), *_guards(program, plan, bridge), *snippet_edits]
     tables = {
         b"FILE_NAME": ruby_string(os.path.basename(source.path)),
-        b"SOURCE": ruby_string(source.text) + b".b",
+        b"SOURCE": ruby_string(original) + b".b",
         b"GUARDED_SOURCE": ruby_string(edited(source.text, edits)),
         b"HAS_GUEST": b"true" if plan.entries else b"false",
         **output.ruby_tables(program),
@@ -55,8 +55,10 @@ def _bridge_source(program: Program, plan: Plan, bridge_name: str, snippet_edits
     return b"".join(parts)
 
 
-def init_source(program: Program, plan: Plan, name: str, bridge_name: str, snippet_edits: list[Edit]) -> str:
-    bridge = _bridge_source(program, plan, bridge_name, snippet_edits)
+def init_source(
+    original: bytes, program: Program, plan: Plan, name: str, bridge_name: str, snippet_edits: list[Edit]
+) -> str:
+    bridge = _bridge_source(original, program, plan, bridge_name, snippet_edits)
     symbol = c_string(f'"Init_{name}"')
     lines = [
         f"#define INIT_SYMBOL {symbol}",

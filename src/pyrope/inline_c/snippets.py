@@ -16,6 +16,7 @@ class Snippet:
     kind: str  # cexpr, cstmt, cconst, cinit or call
     line: int
     is_on_one_line: bool
+    is_leaf: bool
     local_names: tuple[str, ...]
     text: str
     operand_count: int  # `self` is the first
@@ -27,7 +28,9 @@ class Snippet:
     @property
     def primitive(self) -> Primitive:
         parameters = tuple(Parameter(f"operand{index}", "VALUE") for index in range(self.operand_count))
-        return Primitive(self.c_name, self.name, parameters, "VALUE", Effect.CALLS, "", self.line, False, True)
+        return Primitive(
+            self.c_name, self.name, parameters, "VALUE", Effect.CALLS, "", self.line, False, True, is_leaf=self.is_leaf
+        )
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,10 @@ def read_snippets(image: bytes) -> tuple[Snippet, ...]:
         name, operand_count = call.name, len(call.arguments)
         heading, newline, rest = name.partition("\n")
         if newline:
-            kind, line, line_step, *local_names = heading.split(" ")
+            kind, line, line_step, leaf, *local_names = heading.split(" ")
             text = rest.removesuffix(f"\n{unit.path}")
-            snippet = Snippet(name, kind, int(line), line_step == "0", tuple(local_names), text, operand_count)
+            snippet = Snippet(
+                name, kind, int(line), line_step == "0", leaf == "1", tuple(local_names), text, operand_count
+            )
             snippets[name] = snippet
     return tuple(sorted(snippets.values(), key=lambda snippet: snippet.line))

@@ -61,6 +61,7 @@ class Primitive:
     tests: str | None = None
     raises_if: str | None = None  # a C name
     flows: tuple[Flow, ...] = ()
+    is_leaf: bool = False  # of inline C: it may raise and change data, but is promised to run no Ruby
 
     def prototype(self) -> str:
         """The C declaration, for code that does not include the defining file."""

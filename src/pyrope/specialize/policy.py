@@ -130,6 +130,8 @@ class Policy:
             return False
         size = self.size(context, code)
         copies = sum(frame.code is code for frame in chain)
+        if code.flags & image_format.CODE_INLINE and copies == 0:
+            return True
         if context is None:
             return self._is_simple_core_method(code) if code.unit.is_core else size <= _TINY and copies == 0
         is_reentered = context.is_recursive or any(frame.context is context for frame in chain)

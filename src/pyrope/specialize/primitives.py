@@ -101,7 +101,7 @@ def apply(
     if known := b.folded(operation, tuple(converted)):
         return known
     result_type = _result_type(b, primitive, operation.result)
-    if operation.failure is Failure.CALL:
+    if operation.failure in (Failure.CALL, Failure.RAISES):
         made = b.call(operation, *converted, type_=result_type)
     else:
         made = b.emit(operation, *converted, type_=result_type)

@@ -293,6 +293,8 @@ def of_primitive(c_name: str) -> Operation:
     operands = tuple(types.of_c_type(each).representation for each in given)
     result, effect = _result_type(primitive), primitive.effect
     is_sensitive = "Environment *" in given or (effect is Effect.WRITES and any(each in _SENSITIVE for each in given))
+    if primitive.is_leaf:
+        return Operation(c_name, c, operands, result, EVERYWHERE, ALL_DATA, Failure.RAISES, primitive=primitive)
     if effect is Effect.CALLS or is_sensitive:
         return Operation(c_name, c, operands, result, EVERYWHERE, EVERYWHERE, Failure.CALL, primitive=primitive)
     regions = NOWHERE if effect is Effect.PURE else _regions(primitive)
