@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from pyrope.profile.format import ProfileError, decode
 from pyrope.toolchain import layout
 from tests.support import TESTS, execute, text
 from tools.fuzz import profiles
@@ -44,3 +45,8 @@ def test_kinds_of_difference(actual: str, kind: Kind) -> None:
 
 def test_damaged_profiles_do_no_harm() -> None:
     assert [(seed, fault) for seed, _, fault in profiles.faults(range(1, 7), compile_every=6)] == []
+
+
+def test_a_profile_with_half_a_surrogate_pair_is_refused() -> None:
+    with pytest.raises(ProfileError, match="damaged"):
+        decode(b'["\\uD800"]', list[str])

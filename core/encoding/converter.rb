@@ -128,6 +128,8 @@ class Encoding
 
     def putback(limit = nil)
       count = limit.nil? ? @__again : [Convert.to_c_int(limit), @__again].min
+      raise ArgumentError, "negative string size (or size too big)" if count < 0
+
       Primitive.string_copy_as(@__conversion.release_input(@__again -= count), @__conversion.from)
     end
   end

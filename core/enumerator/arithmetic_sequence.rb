@@ -70,7 +70,8 @@ class Enumerator
 
       count = Arrays.count_argument(count)
       count = steps + 1 if count > steps
-      Array.new(count) { |index| @__first + @__step * (steps + 1 - count + index) }
+      value = @__first + @__step * steps - @__step * count
+      Array.new(count) { value += @__step }
     end
 
     def ==(other) = Primitive.kind_of?(other, ArithmeticSequence) && __fields == other.__fields

@@ -48,7 +48,7 @@ module Internal
 
     def zip(arguments)
       zipper = Zipper.new(@operand)
-      @upstream.__flow(arguments) { |item, _packed| yield zipper.tuple(item), zipper.external? }
+      @upstream.__flow(arguments) { |item, packed| yield zipper.tuple(item), packed && zipper.external? }
     end
 
     def take(arguments)

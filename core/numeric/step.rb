@@ -10,6 +10,8 @@ class Numeric
         yield number
         number += step
       end
+    elsif Primitive.fixnum?(self) && Primitive.fixnum?(step) && NumericSteps.endless?(limit, step)
+      Steps.each_integer(self, nil, step, false) { |number| yield number }
     elsif Primitive.float?(self) || Primitive.float?(limit) || Primitive.float?(step)
       NumericSteps.descending?(step) unless Primitive.float?(step) || Primitive.fixnum?(step)
       Steps.each_float(self, limit, step, false) { |number| yield number }
@@ -44,6 +46,7 @@ module Internal
       step
     end
 
+    def self.endless?(limit, step) = Primitive.float?(limit) && limit == (step > 0 ? Float::INFINITY : -Float::INFINITY)
     def self.descending?(step) = !Numbers.positive?(step)
 
     def self.each(number, limit, step)

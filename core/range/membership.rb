@@ -73,7 +73,7 @@ class Range
     return false if Primitive.nil?(value)
 
     if Ranges.ascii_character?(@__begin) && Ranges.ascii_character?(@__end)
-      return Ranges.ascii_character?(value) && __covers?(value)
+      return Ranges.ascii_character?(value) && (__covers?(value) || (!@__exclusive && value == @__end))
     end
 
     @__begin.__upto(@__end, @__exclusive) { |text| return true if Primitive.string_equal(text, value) }

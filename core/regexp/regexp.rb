@@ -47,7 +47,7 @@ class Regexp
     __define(original.__pattern, original.timeout)
   end
 
-  def source = __pattern.source
+  def source = Primitive.string_copy(__pattern.source)
   def options = __pattern.options
   def timeout = @__timeout
   def casefold? = __pattern.options & IGNORECASE != 0

@@ -27,7 +27,7 @@ class Date
     def civil(...) = new(...)
     def jd(number = 0, start = ITALY) = __on(__whole(number, "jd"), start) + number % 1
     def allocate = super.__set(0, 0, 0, ITALY)
-    def ordinal(year = -4712, day = 1, start = ITALY) = __on(__ordinal(year, day, start), start)
+    def ordinal(year = -4712, day = 1, start = ITALY) = __on(__ordinal(year, day, start), start) + day % 1
     def commercial(year = -4712, week = 1, day = 1, start = ITALY) = __on(__commercial(year, week, day, start), start)
     def today(start = ITALY) = __on(Time.now.to_date.jd, start)
 
@@ -172,7 +172,7 @@ class Date
     raise ArgumentError, "#{by.inspect} not comparable with 0" unless Primitive.integer?(direction)
 
     date = self
-    until direction != 0 && (date <=> limit) == direction.clamp(-1, 1)
+    until direction != 0 && Convert.to_long(date <=> limit) == direction.clamp(-1, 1)
       yield date
       date += by
     end

@@ -170,9 +170,10 @@ class StringIO
 
   def readline(*arguments, **options) = gets(*arguments, **options) || raise(EOFError, "end of file reached")
 
-  def each_line(*arguments, chomp: false, **)
-    return to_enum(:each_line, *arguments, chomp:) unless block_given?
+  def each_line(*arguments, **options)
+    return to_enum(:each_line, *arguments, **options) unless block_given?
 
+    chomp = options[:chomp]
     __reading
     separator, limit = Input.loop_arguments(arguments, "each_line")
     while (line = __reading.line(separator, limit, chomp))

@@ -54,6 +54,8 @@ end
 module Cases
   LONGEST = 2000
   MOST_BLOCK_CALLS = 40
+  # These wait, touch files or change the process.
+  UNSAFE_METHODS = /sleep|wait|file|open|^load$|^default_.*=|timeout=|^mode$|^limit$|^(pop|shift|deq)$|^map$/
 
   class << self
     def run(lines)
@@ -91,6 +93,15 @@ module Cases
 
     # The same, but its first call also runs the action.
     def once(action, &block) = spy { |*arguments| action.tap { action = nil }&.call.then { block.call(*arguments) } }
+
+    # Calls the method that the number picks, and tells nothing of the outcome.
+    def survive(object, number, *arguments, &)
+      names = object.public_methods - (Module === object ? Class : Object).instance_methods
+      names = names.grep_v(UNSAFE_METHODS).select { [-1, arguments.size].include?(object.method(it).arity.clamp(-1..)) }
+      name = names.max_by { Zlib.crc32(it.name) * number % 65_521 }
+      attempt { describe([object.public_send(name, *arguments, &), object]) }
+      @calls.clear
+    end
 
     # Yields a new file with this content, and gives the block's value and what the file then holds.
     def with_file(content, mode)

@@ -25,7 +25,7 @@ RULES: Rules = {
     ),
     "enumerable": words("$array.each ($small..$small) ($hash) Rows.new(*$rows) Rows.new(*$rows) Pair.new($item,$item)"),
     "set": words("Set.new($array) Set.new($integers) Set.new($integers) Set.new($integers).freeze Set[$set,$item]"),
-    "end": words("$small $small ($small/2.0) $rational $odd_float $huge nil"),
+    "end": words("$small $small ($small/2.0) $rational $odd_float $huge nil Float::INFINITY"),
     "letter": words('"a" "e" "z" "aa" "A" "9" "10" "08" "" "é" nil'),
     "range": words("""$span ($end..$end) ($end...$end) ($letter..$letter) ($letter...$letter) (:a..:e)
         (Time.utc(2000)..Time.utc(2000)+$small)"""),

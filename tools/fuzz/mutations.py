@@ -1,4 +1,4 @@
-"""Containers that share their storage, and that change while a method is at work on them."""
+"""Containers that share their storage or change while a method is at work on them, and calls with any arguments."""
 
 from tools.fuzz.grammar import Rules, calls, listed, words
 
@@ -39,6 +39,16 @@ RULES: Rules = {
     "array_changes": listed("steps(0,->(_){$array_change.class})", 6),
     "text_changes": listed("steps(0,->(_){$text_change.then{String===it ? 0 : it.class}})", 6),
     "hash_changes": listed("steps(0,->(_){$hash_change.class})", 6),
+    "hostile": [*["$small"] * 4, *words("$huge (-2**31) (2**31) (2**40) $string $short $any $any $integers $span :U8")],
+    "pick": lambda grower: str(grower.random.randrange(1, 1 << 16)),
+    "anything": words("""
+        $text $text $symbol $list $list $hash $set $finite_range $number $time $date $decimal $regexp $record
+        "ab1".match(/(?<x>b)(c)?/) StringIO.new($string.dup) StringScanner.new($string.dup).tap(&:getch) $integers.each
+        1.step(9,2) Random.new(1) Encoding::Converter.new("EUC-JP","UTF-8").tap{it.primitive_convert(+"\\xA1d",+"")}
+        IO::Buffer.new(16) IO::Buffer.for($string).slice Zlib::Deflate.new Zlib::Inflate.new Zlib Math JSON::State.new
+        Zlib::GzipReader.new(StringIO.new(Zlib.gzip($string))) Zlib::GzipWriter.new(StringIO.new) String Array Hash
+        Integer Regexp Time Date Complex Encoding Random IO::Buffer Marshal $integers.lazy
+    """),
     "array_meddler": ["Meddler.new($place){$array_change}"],
     "text_meddler": ["Meddler.new($place){$text_change}"],
     "hash_meddler": ["Meddler.new(1){$hash_change}"],
@@ -89,6 +99,7 @@ TOPICS = {
         'a=$long_text;b=+($text_copy||"");[$text_changes,*[a,b].map{[Zlib.crc32(it),it.encoding]},a[-3..],b[-3..]]',
         "a=$long_hash;b=a.dup;[$hash_changes,*[a,b].map{Zlib.crc32(it.inspect)}]",
     ],
+    "any_method": [f"survive($anything,$pick,$hostile?,$hostile?,$hostile?{block})" for block in ("", "", ",&$map")],
     "meddling": [
         f"steps(0,->(_){{{call};[a,b].inspect;GC.start(full_mark:false)}});@calls.clear" for call in _MEDDLING
     ],

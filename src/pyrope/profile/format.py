@@ -107,7 +107,10 @@ Shape = TypeVar("Shape")
 def decode(data: bytes, shape: type[Shape]) -> Shape:
     """Ruby's names and sources need not be UTF-8, which msgspec's own parser insists on."""
     try:
-        return msgspec.convert(json.loads(data.decode(errors="surrogateescape")), shape)
+        value = json.loads(data.decode(errors="surrogateescape"))
+        if b"\\ud" in data.lower():
+            encoded(json.dumps(value, ensure_ascii=False))  # fails on half a surrogate pair, which stands for no bytes
+        return msgspec.convert(value, shape)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise ProfileError(f"it is damaged: {error}") from None
 

@@ -48,3 +48,5 @@ Rows.new(*[[nil,2.5]]).reject(&->(_,y){y})
 word = +"a"; [word].tally.keys[0].equal?(word)
 [-5000, 5/3r, -0.4049144268604121, 1/2r, -2r].sum(-69.915)
 [9, 2, 2, 0, -4].rotate(-2**63)
+[1.step(Float::INFINITY, 2) { break it }, 1.step(-Float::INFINITY, -1) { break it }, 1.step(Float::INFINITY).first]
+[(-3..1).step(0.1).last(4), 1.0.step(2.0, 0.3).last(9), ("z".."9").include?("9")]

@@ -34,3 +34,6 @@ b = "a".b; ["#{b}", "#{b}x", "x#{b}", "#{1}#{b}", "#{1}#{2}", "#{1}", "#{b}é", 
 +"a".prepend(6, "b")
 ["ab".match(/[[:^upper:]]/i), "AB".match(/[[:^lower:]]/i)]
 steps(StringScanner.new("éa"), ->(x) { x.pos = 1 }, ->(x) { x.scan(/a/) }, ->(x) { x.charpos })
+Encoding::Converter.new("UTF-8", "ISO-8859-1").putback(-7)
+[/a/.source << "b", Date.new(2024, 1, 31).upto("a") { break 1 }]
+/a/.source << "b"
