@@ -124,7 +124,7 @@ class StringScanner
     return __match_text(pattern, anchoring) unless Primitive.kind_of?(pattern, Regexp)
 
     string = @__string
-    program = pattern.__pattern.compiled_program(anchoring | @__base, Primitive.string_is_ascii(string))
+    program = pattern.__direct_program(anchoring | @__base, Primitive.string_is_ascii(string))
     offsets = Primitive.regexp_search_directly(program, string, @__position, true)
     offsets = __search_slowly(pattern, anchoring) if Primitive.fixnum?(offsets)
     @__regexp = pattern
@@ -138,7 +138,7 @@ class StringScanner
     @__offsets = nil
     return if @__position > @__string.bytesize
 
-    regexp.__pattern.search(@__string, @__position, anchoring | @__base, nil, true)
+    regexp.__search_as(anchoring | @__base, @__string, @__position)
   end
 
   def __match_text(text, anchoring)

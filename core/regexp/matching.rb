@@ -48,9 +48,12 @@ class Regexp
   def __search_backward(string, from) = __match(string, from, Pattern::BACKWARD)
 
   def __match(string, from, variant)
-    offsets = __pattern.search(string, from, variant, @__timeout, true)
+    offsets = __search_as(variant, string, from)
     offsets && Matches.make(self, string, offsets)
   end
+
+  def __search_as(variant, string, from) = __pattern.search(string, from, variant, @__timeout, true)
+  def __direct_program(variant, is_ascii) = @__timeout ? nil : __pattern.compiled_program(variant, is_ascii)
 end
 
 module Internal

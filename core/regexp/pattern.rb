@@ -13,6 +13,7 @@ module Internal
     FAILURE_TIMEOUT = 1
     FAILURE_MEMORY = 2
     FAILURE_RUNAWAY = 3
+    FAILURE_INTERRUPTED = 5
 
     CACHE_LIMIT = 500
     CACHE = {}
@@ -100,7 +101,8 @@ module Internal
     def run(string, from, variant, timeout, capture)
       variant |= TIMED if timeout ||= Primitive.regexp_default_timeout
       program = @programs[variant] || compile(variant, translate(variant))
-      result = Primitive.regexp_search(program, string, from, timeout, capture)
+      result = Primitive.regexp_search(program, string, from, timeout, capture, 0)
+      result = start_again(program, string, from, capture) if Primitive.same?(result, FAILURE_INTERRUPTED)
       if Primitive.fixnum?(result)
         raise search_failure(result) unless result == FAILURE_RUNAWAY && variant & PATIENT == 0
 
@@ -108,6 +110,20 @@ module Internal
       end
 
       @visible_groups && Primitive.array?(result) ? @visible_groups.flat_map { |group| result[group * 2, 2] } : result
+    end
+
+    # Traps and other threads run in between, and may change the String.
+    def start_again(program, string, from, capture)
+      subject = Primitive.string_copy(string)
+      restarts = 0
+      result = FAILURE_INTERRUPTED
+      while Primitive.same?(result, FAILURE_INTERRUPTED)
+        Scheduler.preempt([])
+        result = Primitive.regexp_search(program, subject, from, nil, capture, restarts += 1)
+      end
+      raise "string modified" unless Primitive.string_equal(subject, string)
+
+      result
     end
 
     def check_subject(string, encoding)

@@ -6,6 +6,8 @@
 #include "heap/heap.h"
 #include "number/integer.h"
 
+_Static_assert(__GNU_MP_RELEASE >= 60200, "GMP 6.2 is the first that writes to a number with no memory of its own");
+
 /* Sign and magnitude, as GMP keeps them. */
 typedef struct Bignum {
   Header header;

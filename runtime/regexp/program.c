@@ -6,7 +6,10 @@
 #include <time.h>
 
 #include "collection/array.h"
+#include "heap/vector.h"
 #include "string/bytes.h"
+#include "system/escape.h"
+#include "system/signal.h"
 
 /* The same numbers as in core/regexp/pattern.rb. */
 enum {
@@ -17,7 +20,10 @@ enum {
   VARIANT_REBASED = 16,
   VARIANT_PATIENT = 32,
 };
-enum { FAILURE_UNSUITABLE, FAILURE_TIMEOUT, FAILURE_MEMORY, FAILURE_RUNAWAY, FAILURE_ENDLESS };
+enum { FAILURE_UNSUITABLE, FAILURE_TIMEOUT, FAILURE_MEMORY, FAILURE_RUNAWAY, FAILURE_ENDLESS, FAILURE_INTERRUPTED };
+
+/* Beside PCRE2's own statuses. */
+#define STATUS_INTERRUPTED (-1000)
 
 /* The translator's callouts: \G in a backward search, and a place where paths join in a patient one. */
 enum { CALLOUT_SEARCH_START = 1, CALLOUT_JOIN = 2 };
@@ -30,6 +36,9 @@ enum { CALLOUT_SEARCH_START = 1, CALLOUT_JOIN = 2 };
 
 /* After this many steps from one position, backtracking is taken to be running away. */
 #define USUAL_STEPS 4000
+
+/* A search through fewer bytes is soon over, unless it runs away. */
+#define SHORT_SUBJECT 2048
 
 #define FIRST_JIT_STACK (1UL << 20)
 #define LARGEST_JIT_STACK (1UL << 32)
@@ -56,6 +65,7 @@ static struct {
   size_t start;
   double deadline;
   unsigned callouts;
+  long restarts; /* how often an interrupt has cut this search short */
   uint8_t **visits; /* by a join's place in the pattern: two bits for each offset in the subject */
 } search;
 
@@ -71,12 +81,24 @@ static double seconds_now(void) {
  * those paths makes backtracking linear. A loop's empty last turns come back without failing, so a few visits pass. */
 static int visit_join(const pcre2_callout_block *block) {
   uint8_t **counts = &search.visits[block->pattern_position];
-  if (!*counts && !(*counts = calloc(block->subject_length / 4 + 1, 1))) return PCRE2_ERROR_NOMEMORY;
+  if (UNLIKELY(!*counts)) {
+    bool was_armed = signal_escape.is_armed;
+    signal_escape.is_armed = false;
+    if (!(*counts = calloc(block->subject_length / 4 + 1, 1))) return PCRE2_ERROR_NOMEMORY;
+    signal_escape.is_armed = was_armed;
+  }
   uint8_t *four = *counts + block->current_position / 4;
   int shift = block->current_position % 4 * 2;
   if ((*four >> shift & 3) == 3) return 1;
   *four += 1 << shift;
   return 0;
+}
+
+static void forget_visits(const Program *program) {
+  for (long place = 0; search.visits && place <= program->text_length; place++) {
+    free(search.visits[place]);
+    search.visits[place] = NULL;
+  }
 }
 
 static int on_callout(pcre2_callout_block *block, void *unused) {
@@ -89,13 +111,13 @@ static int on_callout(pcre2_callout_block *block, void *unused) {
 
 static void prepare_search(uint32_t pairs) {
   if (!search.context) {
-    search.context = pcre2_match_context_create(NULL);
+    if (!(search.context = pcre2_match_context_create(NULL))) out_of_memory();
     pcre2_set_depth_limit(search.context, UINT32_MAX);
     pcre2_set_callout(search.context, on_callout, NULL);
   }
   if (pairs <= search.pairs) return;
   pcre2_match_data_free(search.data);
-  search.data = pcre2_match_data_create(pairs, NULL);
+  if (!(search.data = pcre2_match_data_create(pairs, NULL))) out_of_memory();
   search.offsets = pcre2_get_ovector_pointer(search.data);
   search.pairs = pairs;
 }
@@ -162,7 +184,7 @@ static void make_native(Program *program) {
 
 static bool grow_jit_stack(void) {
   size_t size = search.stack_size ? search.stack_size * 8 : FIRST_JIT_STACK;
-  if (size > LARGEST_JIT_STACK || !heap_can_allocate(size)) return false;
+  if (size > LARGEST_JIT_STACK) return false;
   pcre2_jit_stack *stack = pcre2_jit_stack_create(FIRST_JIT_STACK, size, NULL);
   if (!stack) return false;
   pcre2_jit_stack_free(search.stack);
@@ -174,14 +196,35 @@ static bool grow_jit_stack(void) {
 
 static PCRE2_SPTR subject_bytes(String *subject) { return (PCRE2_SPTR)(subject->length ? subject->bytes : ""); }
 
+static inline int run_native(const Program *program, String *subject, long from) {
+  return pcre2_jit_match(program->code, subject_bytes(subject), subject->length, from, 0, search.data, search.context);
+}
+
+/* Ruby attends to the interrupt and searches again. Each time twice as many signals are ignored, so the search ends. */
+static __attribute__((noinline)) int run_interruptibly(const Program *program, String *subject, long from) {
+  if (__builtin_setjmp(signal_escape.place)) return STATUS_INTERRUPTED;
+  signal_escape.signals_to_ignore = (1L << search.restarts) - 1;
+  if (search.restarts == 0 && has_arrivals) return STATUS_INTERRUPTED;
+  signal_escape.is_armed = true;
+  int status = run_native(program, subject, from);
+  signal_escape.is_armed = false;
+  return status;
+}
+
+static inline bool may_take_long(const Program *program, const String *subject, long from) {
+  bool scans = !(program->variant & (VARIANT_ANCHORED | VARIANT_BACKWARD));
+  return !search.deadline && (search.visits || (scans && subject->length - from > SHORT_SUBJECT));
+}
+
 static int backtrack(Program *program, String *subject, long from) {
   PCRE2_SPTR bytes = subject_bytes(subject);
   if (!program->is_native)
     return pcre2_match(program->code, bytes, subject->length, from, PCRE2_NO_UTF_CHECK, search.data, search.context);
-  int status;
-  do status = pcre2_jit_match(program->code, bytes, subject->length, from, 0, search.data, search.context);
-  while (UNLIKELY(status == PCRE2_ERROR_JIT_STACKLIMIT) && grow_jit_stack());
-  return status;
+  bool is_long = may_take_long(program, subject, from);
+  for (;; forget_visits(program)) {
+    int status = is_long ? run_interruptibly(program, subject, from) : run_native(program, subject, from);
+    if (LIKELY(status != PCRE2_ERROR_JIT_STACKLIMIT) || !grow_jit_stack()) return status;
+  }
 }
 
 static int search_from(Program *program, String *subject, long from) {
@@ -215,8 +258,9 @@ static COLD int search_patiently(Program *program, String *subject, long from) {
   if (program->warmth >= 0) make_native(program);
   if (!(search.visits = calloc(program->text_length + 1, sizeof *search.visits))) return PCRE2_ERROR_NOMEMORY;
   int status = search_with_limit(program, subject, from, UINT32_MAX);
-  for (long place = 0; place <= program->text_length; place++) free(search.visits[place]);
+  forget_visits(program);
   free(search.visits);
+  search.visits = NULL;
   return status;
 }
 
@@ -235,6 +279,7 @@ static VALUE failure(int status) {
   case PCRE2_ERROR_HEAPLIMIT:
   case PCRE2_ERROR_NOMEMORY: return box_fixnum(FAILURE_MEMORY);
   case PCRE2_ERROR_MATCHLIMIT: return box_fixnum(FAILURE_RUNAWAY);
+  case STATUS_INTERRUPTED: return box_fixnum(FAILURE_INTERRUPTED);
   default: return box_fixnum(FAILURE_ENDLESS);
   }
 }
@@ -242,8 +287,9 @@ static VALUE failure(int status) {
 /* With `capture`, an Array of each group's first and last offset, which are -1 if it took no part; without, true.
  * Otherwise nil for no match, or a FAILURE_ number. `timeout` is a Float or nil. */
 PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
-VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout, bool capture) {
+VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout, bool capture, long restarts) {
   Program *program = (Program *)foreign;
+  search.restarts = restarts;
   if (UNLIKELY(from > 0 && is_inside_character(program, subject, from)) && (program->variant & VARIANT_ANCHORED))
     return NIL;
   long base = 0;
@@ -280,6 +326,6 @@ VALUE regexp_search_directly(VALUE program, String *subject, long from, bool cap
   if (UNLIKELY(!has_type(program, TYPE_FOREIGN) || default_timeout)) return box_fixnum(FAILURE_UNSUITABLE);
   bool reads_utf8 = ((Program *)program)->variant & VARIANT_UTF8;
   if (string_is_ascii(subject) || (reads_utf8 && string_encoding(subject) == ENCODING_UTF8 && string_is_valid(subject)))
-    return regexp_search((Foreign *)program, subject, from, NIL, capture);
+    return regexp_search((Foreign *)program, subject, from, NIL, capture, 0);
   return box_fixnum(FAILURE_UNSUITABLE);
 }

@@ -6,3 +6,4 @@ p(/\A(?:(?=a)a*)*\z/ =~ "#{"a" * 60}c")
 p(/"(\\.|[^"\\])*"/.match("\"#{"x" * 300_000}\"").offset(1))
 p(Array.new(100) { |index| "key#{index}=1"[/\A(\w+)=/, 1] }.last)
 p Regexp.union((1..6000).map { "word#{it}x" }).match?("a word5999x")
+p "#{"a" * 300_000}c"[/(.|\n)*?c/].size
