@@ -147,3 +147,18 @@ def test_jokes(tmp_path: Path, ruby: str, name: str) -> None:
     make_extension(tmp_path / program.name, tmp_path, ruby, "--joke", "--no-copies")
     result = execute(ruby, f"-r./{name}.so", "-e", "", cwd=tmp_path)
     assert_prints(result, program.with_suffix(".out").read_text())
+
+
+def test_profile_shows_what_is_hot(tmp_path: Path, ruby: str) -> None:
+    source, command = (
+        tmp_path / "hot.rb",
+        [ruby, "-r./hot.so", "-e", "p total([1.5] * 100, false), total([2.5], false)"],
+    )
+    source.write_text("def total(list, shows) = list.inject(0) { |sum, x| shows ? (p x; sum) : sum + x }\n")
+    assert "is left to CRuby" in make_extension(source, tmp_path, ruby, "--no-copies")
+    make_extension(source, tmp_path, ruby, "--record-profile", "hot.profile")
+    assert_prints(execute(*command, cwd=tmp_path), "150.0\n2.5\n")
+    assert "total is compiled" in make_extension(source, tmp_path, ruby, "--profile", "hot.profile")
+    assert_prints(execute(*command, cwd=tmp_path), "150.0\n2.5\n")
+    source.write_text(SQUARES)
+    assert "is stale" in text(pyrope("ext", "-S", "hot.rb", "--profile", "hot.profile", cwd=tmp_path).stderr)

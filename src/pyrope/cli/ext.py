@@ -2,17 +2,19 @@
 
 import os
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from pyrope import units
 from pyrope.bytecode.unit import Options
-from pyrope.cli.build import native_objects
+from pyrope.cli.build import native_objects, read_profiles
 from pyrope.cli.output import check_output, require_runtime, write_output
 from pyrope.errors import PyropeError, SourceError
 from pyrope.extension import gem, host, loader
 from pyrope.extension.guest import description_image, guest_image
 from pyrope.extension.in_place.output import C_FLAGS, C_FOLDER, c_source
+from pyrope.extension.in_place.profiles import read_observations
 from pyrope.extension.in_place.program import Program, compile_in_place
 from pyrope.extension.in_place.tables import Job
 from pyrope.extension.jokes import without_jokes
@@ -25,6 +27,7 @@ from pyrope.inline_c.objects import compile_users_c, library_flags
 from pyrope.inline_c.snippets import InlineFile, read_snippets
 from pyrope.inline_c.sources import cruby_source
 from pyrope.optimizer import EVERYTHING
+from pyrope.profile.guidance import Guidance, Pairing
 from pyrope.syntax import nodes
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import ParseResult, parse
@@ -48,12 +51,22 @@ class ExtensionOptions:
     copies: bool
     print_c: bool
     joke: bool
+    profiles: tuple[str, ...]
+    record_profile: str | None
+
+
+@dataclass(frozen=True)
+class _File:
+    text: bytes
+    image: bytes
+    inline: InlineFile
+    ruby: bytes  # what CRuby is to run, which differs if it has jokes
 
 
 def build_extension(options: ExtensionOptions) -> None:
     require_runtime()
     path = Path(options.source)
-    source, parsed, inline = _read(path, options.joke)
+    file = _read(path, options.joke)
     if not re.fullmatch(r"[\w-]+\.rb", path.name, re.ASCII):
         raise PyropeError(
             f"cannot make an extension of {path}: its name must be letters, digits, _ and -, and end in .rb"
@@ -61,35 +74,41 @@ def build_extension(options: ExtensionOptions) -> None:
     if options.gem is not None and options.output is not None:
         raise PyropeError("-o and --gem each choose where to write; give one of them")
     target = probe(options.ruby)
-    assert parsed.program is not None
-    bridge_name = f"Bridge{digest(path.stem, parsed.source.text)[:12]}"
-    has_inline_c = parsed.magic_comment(b"primitives") == b"true"
-    edits = snippet_edits(parsed.program, parsed.source, inline.snippets, bridge_name) if has_inline_c else []
-    is_forced = options.level >= EVERYTHING
-    program = compile_in_place(Job(_parse(parsed.source.text, path), target, bridge_reference(bridge_name), is_forced))
-    plan = make_plan(read_outline(parsed.program, target), target)
-    plan.entries = [
-        each for each in plan.entries if options.copies and (is_forced or program.is_burdened(each.method.node.start))
-    ]
+    guidance = read_profiles(options.profiles, [file.image], [path], options.joke)
+    for warning in guidance.warnings if guidance else []:
+        print(f"pyrope: warning: {warning}", file=sys.stderr)
+    bridge_name = f"Bridge{digest(path.stem, file.text)[:12]}"
+    is_recording = options.record_profile is not None
+    is_forced = is_recording or options.level >= EVERYTHING
+    observations = read_observations(guidance.pairings if guidance else [])
+    job = Job(_parse(file.ruby, path), target, bridge_reference(bridge_name), observations, is_recording, is_forced)
+    program = compile_in_place(job)
     if options.print_c:
         print(c_source(program))
         return
+
+    parsed = _parse(file.ruby, path)  # a tree of its own, since planning changes it
+    assert parsed.program is not None
+    has_inline_c = parsed.magic_comment(b"primitives") == b"true"
+    edits = snippet_edits(parsed.program, parsed.source, file.inline.snippets, bridge_name) if has_inline_c else []
+    plan = make_plan(read_outline(parsed.program, target), target)
+    may_copy = options.copies and not is_recording
+    plan.entries = [each for each in plan.entries if may_copy and (is_forced or program.is_burdened(each.method.node))]
     report = _report(program, plan, path)
-    sources = {
-        "init": loader.init_source(source, program, plan, path.stem, bridge_name, edits),
-        "methods": c_source(program),
-    }
+    profile_path = os.path.abspath(options.record_profile or "")
+    bridge = loader.bridge_source(file.text, program, plan, edits, profile_path)
+    sources = {"init": loader.init_source(path.stem, bridge_name, bridge), "methods": c_source(program)}
     images = []
     if plan.entries:
         sources["host"] = host.host_source(plan)
         images = [guest_image(parsed, plan), description_image(plan, parsed.source, target)]
-    extension = _compile(sources, images, inline, target, options)
+    extension = _compile(sources, images, file.inline, target, options, _for_guest(guidance))
 
     if options.gem is None:
         outputs = {Path(options.output or path.parent, f"{path.stem}.so"): extension}
         advice = f'Load it with: require_relative "{os.path.relpath(next(iter(outputs)))}"'
     else:
-        files = gem.gem_files(path.stem, source, extension, target)
+        files = gem.gem_files(path.stem, file.text, extension, target)
         outputs = {options.gem / name: content for name, content in files.items()}
         specification = Path(options.gem, f"{path.stem}.gemspec")
         if not specification.exists():
@@ -99,20 +118,30 @@ def build_extension(options: ExtensionOptions) -> None:
     print(*report, advice, sep="\n")
 
 
-def _read(path: Path, joke: bool) -> tuple[bytes, ParseResult, InlineFile]:
+def _read(path: Path, joke: bool) -> _File:
     try:
         text = path.read_bytes()
     except OSError as error:
         raise PyropeError(f"cannot read {path}: {error.strerror}") from None
-    inline = InlineFile(path, read_snippets(units.lower(text, str(path), Options(joke=joke))))
-    parsed = _parse(text, path)
-    if joke and parsed.program:
-        parsed = _parse(without_jokes(parsed.program, parsed.source), path)
+    image, parsed = units.lower(text, str(path), Options(joke=joke)), _parse(text, path)
     assert parsed.program is not None
     for node in descendants(parsed.program):
         if isinstance(node, nodes.CallNode) and node.name == b"using" and node.receiver is None:
             raise SourceError(f"{path}:{parsed.source.line_at(node.start)}: an extension cannot use refinements")
-    return text, parsed, inline
+    ruby = without_jokes(parsed.program, parsed.source) if joke else text
+    return _File(text, image, InlineFile(path, read_snippets(image)), ruby)
+
+
+def _for_guest(guidance: Guidance | None) -> Guidance | None:
+    """The optimizer needs to be told of classes and methods, which only `run` records. The guest evaluates nothing."""
+    if guidance is None:
+        return None
+    pairings = [
+        Pairing(each.profile, {index: place for index, place in each.units.items() if place == 0})
+        for each in guidance.pairings
+        if any(module.methods for module in each.profile.modules)
+    ]
+    return Guidance(pairings=pairings, contents=guidance.contents) if pairings else None
 
 
 def _parse(text: bytes, path: Path) -> ParseResult:
@@ -129,7 +158,12 @@ def _report(program: Program, plan: Plan, path: Path) -> list[str]:
 
 
 def _compile(
-    sources: dict[str, str], images: list[bytes], inline: InlineFile, target: Target, options: ExtensionOptions
+    sources: dict[str, str],
+    images: list[bytes],
+    inline: InlineFile,
+    target: Target,
+    options: ExtensionOptions,
+    guidance: Guidance | None,
 ) -> bytes:
     host_flags = ("-O2", "-fPIC", *(f"-isystem{folder}" for folder in target.header_folders))
     flags = (*host_flags, *C_FLAGS, "-iquote", str(C_FOLDER))
@@ -139,7 +173,7 @@ def _compile(
         files = [CFile(name, text, flags, has_own_headers=True) for name, text in sources.items()]
         objects += workshop.compile_all(files, lambda done: None)
         if images:
-            native = native_objects(workshop, images[:1], EVERYTHING, NATIVE_FLAGS)
+            native = native_objects(workshop, images[:1], EVERYTHING, NATIVE_FLAGS, guidance)
             objects += [*native, workshop.embed(images, has_native_code=bool(native), joke=False, flags=("-fPIC",))]
         return workshop.link_extension(
             objects, [*library_flags(options.library_path, options.libraries), "-Wl,--as-needed"]

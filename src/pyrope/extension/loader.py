@@ -8,7 +8,7 @@ from pyrope.extension.edits import Edit, edited
 from pyrope.extension.in_place import output
 from pyrope.extension.in_place.program import Program
 from pyrope.extension.plan import Plan
-from pyrope.extension.tables import bridge_reference, resource, ruby_string
+from pyrope.extension.tables import resource, ruby_string
 from pyrope.inline_c.sources import c_string
 from pyrope.syntax import nodes
 
@@ -37,8 +37,8 @@ def _guards(program: Program, plan: Plan, bridge: bytes) -> list[Edit]:
     return [edit for node in methods for edit in _guard_edits(node, guards[node.start])]
 
 
-def _bridge_source(original: bytes, program: Program, plan: Plan, bridge_name: str, snippet_edits: list[Edit]) -> bytes:
-    source, bridge = program.tables.source, bridge_reference(bridge_name)
+def bridge_source(original: bytes, program: Program, plan: Plan, snippet_edits: list[Edit], profile_path: str) -> bytes:
+    source, bridge, recorder = program.tables.source, program.tables.bridge, program.tables.recorder
     edits = [*output.scope_edits(program, bridge), *_guards(program, plan, bridge), *snippet_edits]
     tables = {
         b"FILE_NAME": ruby_string(os.path.basename(source.path)),
@@ -46,19 +46,19 @@ def _bridge_source(original: bytes, program: Program, plan: Plan, bridge_name: s
         b"GUARDED_SOURCE": ruby_string(edited(source.text, edits)),
         b"HAS_GUEST": b"true" if plan.entries else b"false",
         **output.ruby_tables(program),
+        **(recorder.ruby_tables(profile_path, original, source) if recorder else {}),
     }
     parts = [b"%b = %b\n" % each for each in tables.items()]
     parts += [resource("bridge.rb"), resource("in_place/bridge.rb"), resource("in_place/resolver.rb")]
+    if recorder:
+        parts.append(resource("in_place/recorder.rb"))
     if plan.entries:
         indexes = {each.node.start: each.index for each in program.tables.definitions.methods}
         parts.append(host.bridge_source(plan, source, program.tables.target, indexes))
     return b"".join(parts)
 
 
-def init_source(
-    original: bytes, program: Program, plan: Plan, name: str, bridge_name: str, snippet_edits: list[Edit]
-) -> str:
-    bridge = _bridge_source(original, program, plan, bridge_name, snippet_edits)
+def init_source(name: str, bridge_name: str, bridge: bytes) -> str:
     symbol = c_string(f'"Init_{name}"')
     lines = [
         f"#define INIT_SYMBOL {symbol}",

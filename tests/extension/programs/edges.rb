@@ -181,6 +181,8 @@ module Edges
       [stopped, total]
     end
 
+    def dispatch(names, value) = names.map { |name| [send(name, value), value.public_send(name.size > 5 ? :class : :nil?)] }
+    def lookup(table, key) = table.fetch(key) { |missing| missing ? [missing] : (return :none) }
     def endless(n) = endless(n + 1)
     def missing = 2.times.map { Later }
   end
@@ -200,6 +202,7 @@ module Edges
     def self.sides(shapes) = shapes.map { |shape| sum = 0; shape.each { |side| sum += side }; sum }
     def self.resize(shapes) = shapes.each { |shape| shape.size *= 2 }
     def self.make(count) = Array.new(count) { |i| new(i) }
+    def self.spans(pairs) = pairs.sum { |pair| pair.right - pair.left }
     def self.flip(pairs) = pairs.each { |pair| pair.left, pair.right = pair.right, pair.left }
 
     protected

@@ -58,6 +58,8 @@ show { Edges.each_pair_of(Set[1, 2]) { |x| break x } }
 [[1, 2], Set[1, 2]].each { |items| show { Edges.to_enum(:each_pair_of, items).then { [_1.next, _1.next] } } }
 show { catch(:out) { Edges.each_pair_of([1]) { throw :out, :thrown } } }
 [[1, 2], [1, 4], [5]].each { |items| [items, items.to_set].each { try(:use_pairs, _1) } }
+[%i[digit? unpack Integer digit?], ["unpack"], [:nothing], [1]].each { |names| try(:dispatch, names, "5") }
+[[{ 1 => 2 }, 1], [{}, 1], [{}, nil], [[5], 0], [[], 3], [nil, 1]].each { |pair| try(:lookup, *pair) }
 try(:endless, 0)
 p Thread.new { Edges.endless(0) rescue 0 }.tap { _1.report_on_exception = false }.then { |thread| show { thread.value } }
 show { Fiber.new { Edges.endless(0) }.resume }
@@ -84,6 +86,8 @@ show { shapes[0].larger?(shapes[2]) }
 show { shapes[0].peek(shapes[2]).class }
 show { shapes[0].freeze.grow(1) }
 show { Shape.resize(shapes) }
+wide = Struct.new(*("a".."cz").map(&:to_sym), :right, :left).new.tap { _1.left, _1.right = 1, 9 }
+show { Shape.spans([Edges::Pair.new(1, 2), wide, Struct.new(:right, :left).new(7, 3)] * 2) }
 show { Shape.flip([Edges::Pair.new(1, 2)]) }
 show { Shape.flip([Edges::Pair.new(1, 2).freeze]) }
 

@@ -27,7 +27,7 @@ end
 def self.forget_calls = forget(@lost.any?)
 
 def self.retire(index)
-  return unless ENV.fetch("PYROPE_STRESS", "").empty?
+  return if IS_FORCED
 
   @retired[index] = true
   switch(:"RUNS#{index}", false)
@@ -74,6 +74,12 @@ def self.super_method(receiver, index)
   name = name_of(index)
   after(::Kernel.instance_method(:method).bind_call(receiver, name), index) or
     raise ::NoMethodError.new("super: no superclass method '#{name}'", name, receiver: receiver)
+end
+
+def self.checked_name(name)
+  return name unless FRAME_READERS.include?(::String === name ? name.to_sym : name)
+
+  raise ::NotImplementedError, "compiled code of #{@path} cannot call `#{name}` by a computed name"
 end
 
 def self.raise_again(error) = raise(error, cause: error.cause)

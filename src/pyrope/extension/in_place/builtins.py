@@ -84,6 +84,8 @@ def _integers() -> None:
         _add(name, 0, Row("Integer", _test(f"untag({{0}}) {operator} 0"), _O, also_needs=(("Integer", operator),)))
         _add(name, 0, Row("Float", _test(f"{{0}}.real {operator} 0"), _O, _NUMBER))
     _add("abs", 0, Row("Integer", "tag_if_small(labs(untag({0})), &{out})", ARITHMETIC))
+    for name, c in {"anybits?": "!= 1", "nobits?": "== 1", "allbits?": "== {1}"}.items():
+        _add(name, 1, Row("Integer", _test(f"({{0}} & {{1}}) {c}", "FIXNUM_P({1})"), _O, wants_integers=(0, 1)))
     _add("succ", 0, Row("Integer", "fixnum_add({0}, tag(1), &{out})", _I))
     _add("pred", 0, Row("Integer", "fixnum_subtract({0}, tag(1), &{out})", _I))
     _add("~", 0, Row("Integer", _is("~{0} | 1"), _I, wants_integers=(0,)))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from pyrope.extension.in_place import costs, fast_paths, own_calls
+from pyrope.extension.in_place import costs, fast_paths, observing, own_calls
 from pyrope.extension.in_place.builder import Builder, Use
 from pyrope.extension.in_place.builtins import Row
 from pyrope.extension.in_place.definitions import Definition
@@ -92,7 +92,8 @@ def site_for(b: Builder, call: Call, candidates: list[Definition]) -> str:
 
 
 def send(b: Builder, call: Call, use: Use) -> Value:
-    operands = [call.receiver, *call.arguments]
+    operands = observing.operands(b, call.node, call.name, [call.receiver, *call.arguments])
+    call = replace(call, receiver=operands[0], arguments=operands[1:])
     rows = [] if call.keywords or call.kind == "super" else fast_paths.rows_for(call.name, len(call.arguments))
     if call.name == b"new" and call.class_name != b"Array":
         rows = []
@@ -120,6 +121,7 @@ def send(b: Builder, call: Call, use: Use) -> Value:
         for given in [_operands_for(b, row, operands)]
     ]
     b.earn(_saving(likely, hint, operands))
+    b.allocate(bool(likely) and likely[0].owner == "Hash")
     test, is_foreign = " || ".join(tests), bool(candidates and hint & ~fast_paths.NUMERIC)
     with b.unless(test, None if is_foreign else _hope(call, likely, test, out)), b.weighted(is_foreign):
         _dispatch(b, call, site, candidates, attribute, out, use)
@@ -223,6 +225,19 @@ def _dispatch(
         return
     receiver = replace(call.receiver, c=b.box(call.receiver), form=Form.VALUE, variable=None)
     call = replace(call, receiver=receiver)
+    if attribute and attribute[1:] in b.tables.definitions.members and not call.arguments:
+        member = Value(f"member_at({site}, {receiver.c})")
+        b.emit(f"if (LIKELY(has_class({receiver.c}, ({site})->record))) {out.c} = {member.as_form(out.form)};")
+        with b.guarded("else"):
+            _by_target(b, call, site, candidates, attribute, out, use)
+    else:
+        _by_target(b, call, site, candidates, attribute, out, use)
+
+
+def _by_target(
+    b: Builder, call: Call, site: str, candidates: list[Definition], attribute: bytes | None, out: Value, use: Use
+) -> None:
+    receiver = call.receiver
     flags = f"{str(receiver.is_heap).lower()}, {len(candidates)}, {str(bool(attribute)).lower()}"
     target = b.temporary("int", f"target_among({site}, {receiver.c}, {flags})")
     for number, method in enumerate(candidates):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from pyrope.extension.edits import Edit
 from pyrope.extension.in_place.builder import IT, Scope
-from pyrope.extension.in_place.definitions import uses_block
+from pyrope.extension.in_place.definitions import SENDS, uses_block
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import UnsupportedError, Variable
-from pyrope.extension.outline import descendants
+from pyrope.extension.outline import arguments_of, descendants
 from pyrope.syntax import nodes
 
 IS_RUNNING = b"pyrope_is_running"
@@ -107,6 +107,8 @@ class _Finder:
         match node:
             case nodes.SuperNode() | nodes.ForwardingSuperNode():
                 raise UnsupportedError("it calls `super`")
+            case nodes.CallNode() if node.name in SENDS:
+                self._check_name(arguments_of(node)[:1])
             case nodes.RetryNode() if not where.is_in_rescue:
                 raise UnsupportedError("it uses `retry`")
             case nodes.ReturnNode():
@@ -131,6 +133,13 @@ class _Finder:
             is_in_rescue = where.is_in_rescue or isinstance(node, nodes.BeginNode | nodes.RescueModifierNode)
             inner = _Where(where.depth, is_in_loop, is_in_rescue, where.is_in_lambda)
             self.visit(child, inner, isinstance(node, nodes.CallNode) and self._is_immediate(node))
+
+    def _check_name(self, first: list[nodes.Node]) -> None:
+        for name in first:
+            if isinstance(name, nodes.SplatNode | nodes.KeywordHashNode):
+                raise UnsupportedError("it calls a method by a computed name")
+            end = name.start + name.length
+            self.found.edits += [(name.start, name.start, b"%b.checked_name((" % self.tables.bridge), (end, end, b"))")]
 
     def _capture(self, node: nodes.Node, name: bytes, new_name: bytes, depth: int) -> None:
         self.found.variables[new_name] = self.scope.at(depth).variables[name]

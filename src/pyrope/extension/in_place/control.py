@@ -71,6 +71,9 @@ def logical(b: Builder, node: nodes.AndNode | nodes.OrNode, use: Use) -> Value:
 def case(b: Builder, node: nodes.CaseNode, use: Use) -> Value:
     subject = b.expression(node.predicate, Use.LOOK)
     done = b.target_for(node, use)
+    patterns = [each for clause in node.conditions for each in getattr(clause, "conditions", [])]
+    if node.predicate and all(isinstance(each, nodes.IntegerNode) for each in patterns):
+        b.hope(f"FIXNUM_P({subject.tag})")
     for clause in node.conditions:
         assert isinstance(clause, nodes.WhenNode)
         body, following = b.target(), b.target()

@@ -1,8 +1,9 @@
-"""The core's methods with a block that are not loops over a cursor: `loop`, `tap`, `then`, and a Hash's `each`."""
+"""The core's methods that take a block but are not loops over a cursor: `loop`, `tap`, `fetch` and the like."""
 
 from pyrope.extension.in_place import blocks, calls, costs, fragments, parts
 from pyrope.extension.in_place.builder import Builder, Closure, Target, Use
 from pyrope.extension.in_place.values import Hint, UnsupportedError, Value
+from pyrope.extension.outline import arguments_of
 from pyrope.syntax import nodes
 
 _HASH_ITERATORS = (b"each_pair", b"each_key", b"each_value")
@@ -10,8 +11,13 @@ _HASH_ITERATORS = (b"each_pair", b"each_key", b"each_value")
 
 def translate(b: Builder, node: nodes.CallNode, use: Use) -> Value | None:
     block = node.block
-    if not isinstance(block, nodes.BlockNode) or node.arguments or node.is_safe_navigation():
+    if not isinstance(block, nodes.BlockNode) or node.is_safe_navigation():
         return None
+    match node.name, node.receiver, arguments_of(node):
+        case b"fetch", nodes.Node() as written, [key] if not isinstance(key, nodes.SplatNode | nodes.KeywordHashNode):
+            return _fetch(b, node, [written, key], block, use)
+        case _, _, [_, *_]:
+            return None
     if node.name == b"loop" and node.receiver is None:
         return _loop(b, node, block, use)
     if node.receiver is None or node.name in b.tables.own_names:
@@ -44,6 +50,22 @@ def _loop(b: Builder, node: nodes.CallNode, block: nodes.BlockNode, use: Use) ->
 
     error = parts.run(b, write_body)
     b.jump(done, b.compute(f"result_of_stopped_loop({error.c})", Hint.NONE))
+    return b.arrive(done)
+
+
+def _fetch(b: Builder, node: nodes.CallNode, written: list[nodes.Node], block: nodes.BlockNode, use: Use) -> Value:
+    holder, key = values = [Value(b.box(each), each.hint) for each in [b.expression(part) for part in written]]
+    done, found = b.target_for(node, use), Value(b.temporary())
+    with b.unless(f"has_class({holder.c}, {b.tables.intact((('Hash', 'fetch'),))})"):
+        blocks.inline_if_own(b, calls.Call(node, node.name, holder, [key]), block, done)
+        with b.weighted(costs.NEVER):
+            b.jump(done, fragments.around(b, node, list(zip(written, values, strict=True)), [block]))
+    b.allocate()
+    b.earn(costs.ITERATION)
+    with b.guarded(f"if (hash_find({holder.c}, {key.c}, &{found.c}))"):
+        b.jump(done, found)
+    with b.weighted(costs.BRANCH):
+        b.jump(done, blocks.call_block(b, Closure(block, b.place, done), [key], use))
     return b.arrive(done)
 
 

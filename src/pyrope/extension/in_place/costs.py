@@ -9,10 +9,10 @@ SPARED_OBJECT = 20.0
 
 ALLOCATION = 20.0
 ENTRY = 5.0
-C_CALL = 9.0
+C_CALL = 11.0
 YIELD = 18.0
-THUNK = 25.0
-FRAGMENT = 60.0  # a thunk that shares variables
+THUNK = 30.0
+FRAGMENT = 70.0  # a thunk that shares variables
 
 # How often code runs, relative to what is around it. A branch on its own is often a rare case.
 LOOP = 16.0

@@ -11,7 +11,7 @@ from pyrope.syntax import nodes
 from pyrope.syntax.parser import ParseResult
 
 # What needs the method's own frame, which compiled code does not have.
-_FRAME_READERS = frozenset(
+FRAME_READERS = frozenset(
     b"""binding eval instance_eval class_eval module_eval local_variables last_match caller caller_locations __callee__
     callcc""".split()
 )
@@ -27,6 +27,7 @@ _OBSTACLES: dict[type[nodes.Node], str] = {
     nodes.FlipFlopNode: "it has a flip-flop",
     nodes.RedoNode: "it uses `redo`",
 }
+SENDS = (b"send", b"__send__", b"public_send")
 _ATTRIBUTE_MAKERS = (b"attr", b"attr_reader", b"attr_writer", b"attr_accessor", b"new", b"define")
 _SPREADS = (nodes.SplatNode, nodes.KeywordHashNode, nodes.ForwardingArgumentsNode)
 _SCOPES = (nodes.ClassNode, nodes.ModuleNode, nodes.SingletonClassNode)
@@ -64,13 +65,18 @@ class Definitions:
     methods: list[Definition] = field(default_factory=list)
     bodies: list[Body] = field(default_factory=list)
     constants: dict[bytes, nodes.Node] = field(default_factory=dict)
-    attributes: set[bytes] = field(default_factory=set)  # and the members of Structs
+    attributes: set[bytes] = field(default_factory=set)  # the members too
+    members: set[bytes] = field(default_factory=set)  # of Structs
+    called: set[bytes] = field(default_factory=set)
+    symbols: set[bytes] = field(default_factory=set)
 
 
 def find_definitions(parsed: ParseResult, target: Target) -> Definitions:
     assert parsed.program is not None
     found = Definitions()
     _Finder(found, target, parsed).read_body(parsed.program, "", is_singleton=False, has_heap_self=False)
+    found.called = {each.name for each in descendants(parsed.program) if isinstance(each, nodes.CallNode)}
+    found.symbols = {each.unescaped for each in descendants(parsed.program) if isinstance(each, nodes.SymbolNode)}
     places = Counter((each.node.name, parsed.source.line_at(each.node.start)) for each in found.methods)
     for each in found.methods:
         if places[each.node.name, parsed.source.line_at(each.node.start)] > 1:
@@ -107,8 +113,9 @@ class _Finder:
                     self.found.constants[node.name] = node.value
                     block_path = block_path or "::".join(filter(None, [path, node.name.decode(errors="replace")]))
                 elif isinstance(node, nodes.CallNode) and node.name in _ATTRIBUTE_MAKERS:
-                    names = (each for each in arguments_of(node) if isinstance(each, nodes.SymbolNode))
-                    self.found.attributes.update(each.unescaped for each in names)
+                    names = {each.unescaped for each in arguments_of(node) if isinstance(each, nodes.SymbolNode)}
+                    self.found.attributes |= names
+                    self.found.members |= set() if node.name.startswith(b"attr") else names
                 elif isinstance(node, nodes.BlockNode | nodes.LambdaNode | nodes.WhileNode | nodes.ForNode):
                     block_path = block_path or path
                 pending += [(each, block_path) for each in reversed(node.child_nodes())]
@@ -152,9 +159,6 @@ class _Finder:
                 return "it has inline C"
             case nodes.CallNode(name=b"print") if all(isinstance(each, nodes.SplatNode) for each in arguments_of(node)):
                 return "it may print `$_`"
-            case nodes.CallNode(name=b"send" | b"__send__" | b"public_send" | b"method"):
-                is_named = any(isinstance(each, nodes.SymbolNode) for each in arguments_of(node)[:1])
-                return None if is_named else "it calls a method by a computed name"
             case nodes.SymbolNode(unescaped=b"block_given?"):
                 return "it calls `block_given?` by name"
             case nodes.YieldNode():
@@ -162,7 +166,7 @@ class _Finder:
                     isinstance(each, _SPREADS) for part in node.child_nodes() for each in part.child_nodes()
                 )
                 return None if is_plain else "it yields a splat or keywords"
-            case nodes.CallNode(name=name) | nodes.SymbolNode(unescaped=name) if name in _FRAME_READERS:
+            case nodes.CallNode(name=name) | nodes.SymbolNode(unescaped=name) if name in FRAME_READERS:
                 return f"it calls `{name.decode()}`"
             case nodes.InterpolatedRegularExpressionNode() if node.is_once():
                 return "it has a Regexp that is made once"

@@ -11,9 +11,12 @@ from pyrope.extension.in_place import (
     idioms,
     iterators,
     literals,
+    observing,
     own_calls,
+    sends,
 )
 from pyrope.extension.in_place.builder import IT, Builder, Handler, Use
+from pyrope.extension.in_place.definitions import SENDS
 from pyrope.extension.in_place.fast_paths import rows_for
 from pyrope.extension.in_place.values import FALSE, NIL, TRUE, UnsupportedError, Value
 from pyrope.extension.outline import arguments_of
@@ -21,6 +24,11 @@ from pyrope.syntax import nodes
 
 
 def translate(b: Builder, node: nodes.Node, use: Use) -> Value:
+    with b.weighted(observing.frequency(b, node)):
+        return _compile_or_leave(b, node, use)
+
+
+def _compile_or_leave(b: Builder, node: nodes.Node, use: Use) -> Value:
     """Leaves the node to CRuby if it has no translation, or one that would call back more than that does."""
     function, gain = b.function, b.gain
     start = len(function.lines)
@@ -87,6 +95,8 @@ def _call_with_block(b: Builder, node: nodes.CallNode, use: Use) -> Value:
 
 def _finish_call(b: Builder, node: nodes.CallNode, call: calls.Call, borrows: bool, use: Use) -> Value:
     call.arguments, call.keywords = calls.evaluate_arguments(b, node.arguments, Use.LOOK if borrows else Use.KEEP)
+    if node.name in SENDS:
+        return sends.send_by_name(b, call, use)
     if not node.is_attribute_write():
         if node.name.endswith(b"=") and node.name not in (b"==", b"!=", b"<=", b">=", b"==="):
             raise UnsupportedError("it calls a writer by name")

@@ -12,7 +12,7 @@ So CRuby binds the arguments and checks the visibility, and the constant hands t
 from pathlib import Path
 
 from pyrope.extension.edits import Edit
-from pyrope.extension.in_place.definitions import Body, Definition
+from pyrope.extension.in_place.definitions import FRAME_READERS, Body, Definition
 from pyrope.extension.in_place.program import Program, entry_function, signature
 from pyrope.extension.tables import ruby_list, ruby_string, ruby_symbol, ruby_symbols
 from pyrope.syntax import nodes
@@ -30,6 +30,8 @@ def c_source(program: Program) -> str:
     tables = program.tables
     entries = [entry_function(tables, method, index) for index, method in enumerate(program.entries)]
     counts = [len(tables.sites), len(tables.fields), len(entries), len(tables.literals), len(tables.needs)]
+    counts.append(tables.recorder.count if tables.recorder else 0)
+    shares = ", ".join(f"{{.share = {program.share_saved(each):.3f}}}" for each in program.entries)
     fields = ", ".join(f"{{.name = {name}}}" for _, name in tables.fields.values())
     registrations = [
         f'  rb_define_singleton_method(module, "run{index}", run{index}, {1 + len(each.parameters) + each.uses_block});'
@@ -37,7 +39,9 @@ def c_source(program: Program) -> str:
     ]
     parts = [
         '#include "cursors.h"',
-        f"Site sites[{counts[0] + 1}];\nField fields[{counts[1] + 1}] = {{{fields}}};\nEntry entries[{counts[2] + 1}];",
+        f"Site sites[{counts[0] + 1}];\nField fields[{counts[1] + 1}] = {{{fields}}};",
+        f"Entry entries[{counts[2] + 1}] = {{{shares}}};",
+        f"long tallies[{counts[5] + 1}];",
         f"VALUE literals[{counts[3]}], intact[{counts[4] + 1}];",
         f"const struct Counts counts = {{{', '.join(map(str, counts))}}};",
         *tables.helpers.values(),
@@ -112,6 +116,7 @@ def ruby_tables(program: Program) -> dict[bytes, bytes]:
         for need in tables.needs
     ]
     return {
+        b"IS_FORCED": b"true" if tables.is_forced else b"false",
         b"HEADER": ruby_string(header),
         b"LITERALS": ruby_string(b"[%b]" % b",\n".join(tables.literals)),
         b"METHODS": ruby_list(methods),
@@ -119,5 +124,6 @@ def ruby_tables(program: Program) -> dict[bytes, bytes]:
         b"SITES": ruby_list(sites),
         b"NEEDS": ruby_list(needs),
         b"OPERATORS": ruby_symbols(sorted(name.encode() for name in tables.operators)),
+        b"FRAME_READERS": ruby_symbols(sorted({*FRAME_READERS, b"block_given?"})),
         b"IN_PLACE_ENTRIES": ruby_list(b"%d" % each.index for each in program.entries),
     }

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pyrope.extension.in_place import costs
+from pyrope.extension.in_place import costs, observing
 from pyrope.extension.in_place.base_cases import base_case
 from pyrope.extension.in_place.builder import Builder, Closure, Frame, Place, Target, Use
 from pyrope.extension.in_place.definitions import Definition
@@ -149,6 +149,7 @@ def inline(b: Builder, call: "Call", method: Definition, receiver: Value, done: 
     frame = Frame(method, b.variable("self"), done, block, b.place.frame.depth + 1)
     b.store(frame.receiver, receiver.c)
     with b.at(Place(frame, b.scope(method.node, None))):
+        observing.enter(b)
         variables = b.place.scope.variables
         for name, value in values.items():
             b.assign(variables[name], value)

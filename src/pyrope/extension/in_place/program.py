@@ -3,13 +3,15 @@
 from contextlib import nullcontext
 from dataclasses import dataclass
 
-from pyrope.extension.in_place import costs, own_calls
+from pyrope.extension.in_place import costs, observing, own_calls
 from pyrope.extension.in_place.builder import Builder, Frame, Place
 from pyrope.extension.in_place.definitions import Definition, Definitions, find_definitions
 from pyrope.extension.in_place.expressions import translate
 from pyrope.extension.in_place.listing import function_text
 from pyrope.extension.in_place.tables import Job, Knowledge, Tables
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value
+from pyrope.extension.outline import descendants
+from pyrope.syntax import nodes
 
 # At first a hint that is still empty counts for nothing, so that what is known can spread before the rest is given up.
 _HOPEFUL_PASSES = 3
@@ -22,13 +24,18 @@ class Program:
     functions: dict[Definition, str]
     entries: list[Definition]  # those that CRuby's calls enter
 
-    def is_burdened(self, start: int) -> bool:
-        """Whether the method at that offset would do much better on Pyrope's own objects."""
-        method = next((each for each in self.tables.definitions.methods if each.node.start == start), None)
+    def is_burdened(self, node: nodes.DefNode) -> bool:
+        """Whether the method, of another tree of this file, would do much better on Pyrope's own objects."""
+        method = next((each for each in self.tables.definitions.methods if each.node.start == node.start), None)
         if method not in self.tables.learned.gains:
             return method is not None
         burden = self.tables.learned.burdens[method]
         return burden >= costs.LOOP * costs.ALLOCATION and burden > self.tables.learned.gains[method]
+
+    def share_saved(self, method: Definition) -> float:
+        """Of the time that the method takes, how much more YJIT is estimated to need, calls back aside."""
+        gain, burden = self.tables.learned.gains[method], self.tables.learned.burdens[method]
+        return max(gain, costs.ENTRY) / (max(gain, costs.ENTRY) + burden)
 
     def verdict(self, method: Definition) -> str:
         if method in self.entries:
@@ -55,8 +62,12 @@ def compile_in_place(job: Job) -> Program:
         functions = _compile_all(tables, definitions)
         if functions is None:
             continue
-        if number >= _PASSES:
+        # A call that closes a cycle must be known to, since it checks the stack.
+        is_settled = all(callees <= known.callees[each] for each, callees in tables.learned.callees.items())
+        if number >= _PASSES and is_settled:
             break
+        for each, callees in known.callees.items():
+            tables.learned.callees[each] |= callees if number >= _PASSES else set()
         known = tables.learned
     gains = tables.learned.gains
     entries = [each for each in functions if (job.is_forced or gains[each] > costs.ENTRY) and not each.has_super]
@@ -95,6 +106,7 @@ def _compile(tables: Tables, method: Definition) -> str:
         frame.block = b.variable("has block")
         b.store(frame.block, "has_block")
     b.place = Place(frame, b.scope(method.node, None))
+    observing.enter(b)
     defaults = own_calls.defaults_of(method)
     given = {
         name: Value(f"given{index}", Hint.NONE, own_calls.parameter_form(tables, method, name))
@@ -122,6 +134,13 @@ def _compile(tables: Tables, method: Definition) -> str:
     return "\n\n".join([f"/* Line {b.line_of(method.node)} */", *b.parts, body])
 
 
+def _repeats(tables: Tables, method: Definition) -> bool:
+    reached = {method, *tables.learned.reach(method)}
+    loops = nodes.WhileNode | nodes.UntilNode | nodes.ForNode | nodes.BlockNode | nodes.BlockArgumentNode
+    has_loop = any(isinstance(node, loops) for each in reached for node in descendants(each.node))
+    return has_loop or any(each in tables.learned.reach(each) for each in reached)
+
+
 def entry_function(tables: Tables, method: Definition, index: int) -> str:
     """CRuby has already bound the arguments, in the method's guard."""
     values = [Value(f"value{number}") for number in range(len(method.parameters))]
@@ -131,5 +150,7 @@ def entry_function(tables: Tables, method: Definition, index: int) -> str:
     if method.uses_block:
         parameters, passed = [*parameters, "has_block"], [*passed, "has_block"]
     result = Value(f"{method.c_name}({', '.join(passed)})", form=own_calls.result_form(tables, method))
+    # A method that repeats may yet be given much work, so it is not judged by calls that had little.
+    cost = 0 if _repeats(tables, method) else int(costs.ENTRY)
     head = f"static VALUE run{index}({', '.join(f'VALUE {each}' for each in parameters)})"
-    return function_text(head, [], [f"resume(&entries[{index}]);", f"return {result.as_form(Form.VALUE)};"])
+    return function_text(head, [], [f"enter(&entries[{index}], {cost});", f"return {result.as_form(Form.VALUE)};"])

@@ -69,9 +69,11 @@ def self.lost_operators
 end
 
 # What a site's call reaches on instances of a class: its name, its target, and an accessor's variable or index.
-def self.resolve(site, klass, receiver)
+def self.resolve(site, klass, receiver, sent_name)
   _, name, count, kinds, candidates, caller = SITES[site]
   name = @literals[name]
+  return [name, sent_target(klass, name, sent_name, candidates)] if sent_name
+
   method = kinds.include?(:super) ? after(method_in(klass, name), caller) : method_in(klass, name)
   return [name, RUBY] if method.nil? || (kinds.include?(:public) && !callable?(klass, method, name, caller))
 
@@ -81,6 +83,14 @@ def self.resolve(site, klass, receiver)
   return [name, RUBY] if kinds.include?(:keywords) || kinds.include?(:super)
 
   [name, *foreign_target(klass, method, name, count, kinds.include?(:public))]
+end
+
+def self.sent_target(klass, sender, name, candidates)
+  return RUBY unless intact?(klass, sender) && (sender != :public_send || klass.public_method_defined?(name))
+
+  hear_from(klass)
+  own = candidates.index(callable_index(method_in(klass, name))) if @watched_names.key?(name)
+  own ? OWN + own : RUBY
 end
 
 def self.initializer_index(method, receiver)

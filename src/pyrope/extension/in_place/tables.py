@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pyrope.extension.in_place.definitions import Definition, Definitions
+from pyrope.extension.in_place.profiles import Observations, Recorder
 from pyrope.extension.in_place.values import Hint, Key
 from pyrope.extension.tables import ruby_symbol
 from pyrope.extension.target import Target
@@ -27,7 +28,7 @@ class Site:
     thunk: int
     name: int = 0  # among the literals
     argument_count: int = 0
-    kind: str = "public"  # or functional, or super
+    kind: str = "public"  # or functional, super or sent; after "keywords" if it has some
     candidates: tuple[Definition, ...] = ()
     caller: Definition | None = None
 
@@ -57,6 +58,8 @@ class Job:
     parsed: ParseResult
     target: Target
     bridge: bytes  # how Ruby names the extension's module
+    observations: Observations
+    is_recording: bool
     is_forced: bool  # everything that can be compiled is, whatever the estimates say
 
 
@@ -67,6 +70,8 @@ class Tables:
         self.target = job.target
         self.bridge = job.bridge
         self.is_forced = job.is_forced
+        self.observations = job.observations
+        self.recorder = Recorder() if job.is_recording else None
         self.definitions = definitions
         self.known = known
         self.learned = Knowledge()

@@ -91,6 +91,15 @@ void write_field_slowly(VALUE object, Field *field, VALUE value) {
   *found = (Field){before, is_repeatable ? slot_of(object, field->name) : UNKNOWN, change, field->name};
 }
 
+/* A new Struct's members are nil. One that keeps them elsewhere has a length and a pointer here. */
+bool holds_members_inside(VALUE klass) {
+  VALUE sample = rb_obj_alloc(klass);
+  for (long index = 0; index < NUM2LONG(rb_struct_size(sample)); index++) {
+    if (!NIL_P(words_of(sample)[index])) return false;
+  }
+  return true;
+}
+
 /* Without shapes a layout is a class's address, which must not come to mean another class. */
 static void mark_layouts(void *unused) {
   (void)unused;

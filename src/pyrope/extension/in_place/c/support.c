@@ -4,17 +4,17 @@
 #include "collections.h"
 #include "ticker.h"
 
-#define MOST_WAYS 16
+#define MOST_WAYS 32
 #define FREQUENT 1000
 /* For the frames of compiled code beyond the window, and for raising. */
 #define STACK_MARGIN (2 * STACK_WINDOW)
 
 /* In nanoseconds: how much more each costs than under YJIT, and how much an entry may lose or have saved up. */
-#define COST_OF_C_CALL 8
+#define COST_OF_C_CALL 11
 #define COST_OF_YIELD 18
-#define COST_OF_THUNK 25
-#define COST_OF_FRAGMENT 60
-#define MOST_DEBT (20 * TICK_NANOSECONDS)
+#define COST_OF_THUNK 30
+#define COST_OF_FRAGMENT 70
+#define MOST_DEBT (5 * TICK_NANOSECONDS)
 #define MOST_SAVINGS (100 * TICK_NANOSECONDS)
 
 volatile uintptr_t stack_window;
@@ -46,11 +46,18 @@ static __attribute__((noinline)) bool is_stack_low(void) {
   return ruby_stack_check();
 }
 
-/* A tick is a sample: one that falls in compiled code is taken to have saved as much time again. */
+static void judge(Entry *entry) {
+  if (entry->balance >= -MOST_DEBT) return;
+  entry->balance = 0;
+  ask("retire", 1, (VALUE[]){LONG2NUM(entry - entries)});
+}
+
+/* A tick is a sample: one that falls in compiled code is taken to have saved its share. */
 void attend(bool is_in_compiled_code) {
   Entry *entry = running_entry;
   if (ticker_take()) {
-    if (is_in_compiled_code && entry->balance < MOST_SAVINGS) entry->balance += TICK_NANOSECONDS;
+    if (is_in_compiled_code && entry->balance < MOST_SAVINGS) entry->balance += entry->share * TICK_NANOSECONDS;
+    judge(entry);
     rb_thread_check_ints();
     running_entry = entry;
   }
@@ -64,10 +71,7 @@ static Entry *leave(long cost) {
   poll_in_loop();
   Entry *entry = running_entry;
   entry->calls_back++;
-  if ((entry->balance -= cost) < -MOST_DEBT) {
-    entry->balance = 0;
-    ask("retire", 1, (VALUE[]){LONG2NUM(entry - entries)});
-  }
+  entry->balance -= cost;
   return entry;
 }
 
@@ -76,24 +80,35 @@ static bool is_watched(VALUE receiver, VALUE klass) {
   return !RB_FL_TEST_RAW(klass, RUBY_FL_SINGLETON) || is_module(receiver) || receiver == literals[0];
 }
 
-static int target_of(Site *site, VALUE receiver) {
+/* The name is that which `send` was given, or else false. */
+static int target_for(Site *site, VALUE receiver, VALUE name) {
   VALUE klass = CLASS_OF(receiver);
-  if (klass == site->last.klass) return site->last.target;
   for (int index = 0; index < site->way_count; index++) {
-    if (site->ways[index].klass == klass) return (site->last = site->ways[index]).target;
+    const Way *way = &site->ways[index];
+    if (way->name == name && way->klass == klass) return (site->last = *way).target;
   }
   if (site->way_count == MOST_WAYS || !is_watched(receiver, klass)) return TARGET_RUBY;
   long asked_at = version;
-  VALUE answer = ask("resolve", 3, (VALUE[]){LONG2NUM(site - sites), klass, receiver});
+  VALUE answer = ask("resolve", 4, (VALUE[]){LONG2NUM(site - sites), klass, receiver, name});
   if (!site->ways) site->ways = ALLOC_N(Way, MOST_WAYS);
   site->name = SYM2ID(RARRAY_AREF(answer, 0));
   if (asked_at != version || site->way_count == MOST_WAYS) return TARGET_RUBY;
   has_caches = true;
   VALUE detail = rb_ary_entry(answer, 2);
   if (SYMBOL_P(detail)) site->attribute.name = SYM2ID(detail);
-  site->last = (Way){klass, FIX2INT(RARRAY_AREF(answer, 1)), FIXNUM_P(detail) ? FIX2INT(detail) : 0};
+  site->last = (Way){klass, name, FIX2INT(RARRAY_AREF(answer, 1)), FIXNUM_P(detail) ? FIX2INT(detail) : 0};
   site->ways[site->way_count++] = site->last;
-  return site->last.target;
+  int target = site->last.target;
+  if (target == TARGET_MEMBER && holds_members_inside(klass)) site->record = klass, site->member = site->last.member;
+  return target;
+}
+
+static int target_of(Site *site, VALUE receiver) {
+  return CLASS_OF(receiver) == site->last.klass ? site->last.target : target_for(site, receiver, Qfalse);
+}
+
+int target_by_name(Site *site, VALUE receiver, VALUE name) {
+  return SYMBOL_P(name) ? target_for(site, receiver, name) : TARGET_RUBY;
 }
 
 static ID thunk_of(Site *site) {
@@ -212,7 +227,7 @@ static VALUE forget(VALUE self, VALUE has_lost_operators) {
   for (long index = 0; has_caches && index < counts.sites; index++) {
     Site *site = &sites[index];
     MEMZERO(site->expected, VALUE, MOST_EXPECTED);
-    site->built_in = site->last.klass = site->constant = site->way_count = 0;
+    site->built_in = site->record = site->last.klass = site->constant = site->way_count = 0;
   }
   has_caches = false;
   return self;
@@ -238,12 +253,18 @@ static VALUE hush(VALUE self, VALUE change) {
 
 static VALUE calls_back(VALUE self, VALUE index) { return (void)self, LONG2NUM(entries[NUM2LONG(index)].calls_back); }
 
+static VALUE list_tallies(VALUE self) {
+  VALUE list = rb_ary_new();
+  for (long index = 0; index < counts.tallies; index++) rb_ary_push(list, LONG2NUM(tallies[index]));
+  return (void)self, list;
+}
+
 static void mark_caches(void *unused) {
   (void)unused;
   for (long index = 0; index < counts.intact; index++) rb_gc_mark(intact[index]);
   for (Site *site = sites; site < sites + counts.sites; site++) {
     if (site->constant) rb_gc_mark(site->constant ^ Qundef);
-    for (int way = 0; way < site->way_count; way++) rb_gc_mark(site->ways[way].klass);
+    for (int way = 0; way < site->way_count; way++) rb_gc_mark(site->ways[way].klass), rb_gc_mark(site->ways[way].name);
   }
 }
 
@@ -271,6 +292,7 @@ void define_support(VALUE module) {
   rb_define_singleton_method(module, "keep_literals", keep_literals, 1);
   rb_define_singleton_method(module, "calls_back", calls_back, 1);
   rb_define_singleton_method(module, "hush", hush, 1);
+  rb_define_singleton_method(module, "tallies", list_tallies, 0);
   define_fields();
   define_entries(module);
 }

@@ -19,7 +19,7 @@ typedef struct Field {
 enum { TARGET_RUBY, TARGET_C, TARGET_BUILT_IN, TARGET_ATTRIBUTE, TARGET_MEMBER, TARGET_OWN };
 
 typedef struct Way {
-  VALUE klass;
+  VALUE klass, name;
   int target;
   int member; /* of a Struct */
 } Way;
@@ -29,6 +29,8 @@ typedef struct Way {
 /* A place where compiled code may need CRuby. Its thunk is a Ruby method that does just what the source says there. */
 typedef struct Site {
   VALUE expected[MOST_EXPECTED], built_in; /* a class for each of the targets that the code here expects */
+  VALUE record; /* a class of Structs that hold the member inside them */
+  long member;
   Way last, *ways;
   VALUE constant; /* with Qundef's bits flipped, so that zero is none */
   unsigned long long constant_state;
@@ -40,6 +42,7 @@ typedef struct Site {
 /* What a method that CRuby enters has saved, less what its calls back have cost, in nanoseconds. */
 typedef struct Entry {
   long balance, calls_back;
+  double share; /* of its time, that it is estimated to save */
 } Entry;
 
 /* The generated file defines these. `intact` has the class of each set of core methods, until one is redefined. */
@@ -47,8 +50,9 @@ extern Site sites[];
 extern Field fields[];
 extern Entry entries[];
 extern VALUE literals[], intact[];
+extern long tallies[];
 extern const struct Counts {
-  long sites, fields, entries, literals, intact;
+  long sites, fields, entries, literals, intact, tallies;
 } counts;
 void define_entries(VALUE module);
 
@@ -74,6 +78,16 @@ INLINE void poll_in_recursion(void) {
 INLINE void resume(Entry *entry) {
   running_entry = entry;
   if (__builtin_expect(!stack_window, 0)) attend(false);
+}
+
+INLINE void enter(Entry *entry, long cost) {
+  if (cost) entry->balance -= cost;
+  resume(entry);
+}
+
+/* For a profile. */
+INLINE void observe(long *counts, VALUE value) {
+  counts[value == UNBOXED || RB_FLOAT_TYPE_P(value) ? 1 : is_integer(value) ? 0 : 2]++;
 }
 
 /* Calls. `values` of `send_from` start with the receiver. */
@@ -113,6 +127,8 @@ INLINE int target_among(Site *site, VALUE receiver, bool is_known_heap, int coun
   return find_target(site, receiver, count);
 }
 
+int target_by_name(Site *site, VALUE receiver, VALUE name);
+
 /* Whether the call reaches the method that Object, Kernel or Module has by nature. */
 INLINE bool is_built_in(Site *site, VALUE receiver) {
   if (LIKELY(is_heap(receiver) && RBASIC(receiver)->klass == site->built_in)) return true;
@@ -132,7 +148,11 @@ INLINE VALUE constant_at(Site *site, VALUE self) {
   return LIKELY(is_cached) ? site->constant ^ Qundef : find_constant(site, self);
 }
 
-/* Instance variables. */
+/* Instance variables, and the members of Structs. */
+
+bool holds_members_inside(VALUE klass);
+INLINE VALUE *words_of(VALUE object) { return (VALUE *)(RBASIC(object) + 1); }
+INLINE VALUE member_at(const Site *site, VALUE record) { return words_of(record)[site->member]; }
 
 VALUE read_field_slowly(VALUE object, Field *field);
 void write_field_slowly(VALUE object, Field *field, VALUE value);
