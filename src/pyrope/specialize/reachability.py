@@ -16,7 +16,9 @@ def frame_slots(frame: Frame, live: int, keeps_all_locals: bool) -> Iterator[Slo
         yield frame.scope.replacement
         if frame.caller is None or frame.call_site is None:
             return
-        live = frame.caller.facts.live_during(frame.call_site.position)
+        facts, position = frame.caller.facts, frame.call_site.position
+        # What strays from an inlined base case still has the call to make.
+        live = facts.live_during(position) if frame.only is None else facts.live_before[position]
         frame = frame.caller
 
 
