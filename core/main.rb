@@ -59,7 +59,18 @@ module Internal
       run(codes[0])
     end
 
+    # An ASCII word is left as it is, which saves most programs from looking at the locale.
+    def self.tag_arguments
+      Lists.each(ARGV) do |word|
+        next if !Primitive.string?(word) || Primitive.string_is_ascii(word)
+
+        encoding = Encodings.external
+        Primitive.string_set_encoding(word, encoding == Encodings::US_ASCII ? Encodings::BINARY : encoding)
+      end
+    end
+
     def self.run(code)
+      tag_arguments
       @main_environment = top_level(code)
       @early_binding&.__setup(@main_environment, "main", 0)
       Primitive.environment_run(@main_environment)

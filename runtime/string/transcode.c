@@ -1,4 +1,4 @@
-/* Mapping characters to and from Unicode, through the C library's iconv for encodings that are not Unicode's own. */
+/* Mapping characters to and from Unicode: by tables for single bytes, and else through the C library's iconv. */
 #include <iconv.h>
 #include <langinfo.h>
 #include <locale.h>
@@ -9,8 +9,7 @@
 
 /* Where iconv's name for an encoding is not Ruby's. */
 static const char *const iconv_names[][2] = {
-    {"Windows-31J", "CP932"}, {"Shift_JIS", "SJIS"},     {"macRoman", "MACINTOSH"},
-    {"IBM737", "CP737"},      {"eucJP-ms", "EUC-JP-MS"}, {"EUC-JIS-2004", "EUC-JISX0213"},
+    {"Windows-31J", "CP932"}, {"Shift_JIS", "SJIS"}, {"eucJP-ms", "EUC-JP-MS"}, {"EUC-JIS-2004", "EUC-JISX0213"},
 };
 
 static iconv_t converter_for(int encoding, bool decodes) {
@@ -24,13 +23,10 @@ static iconv_t converter_for(int encoding, bool decodes) {
   return *converter = decodes ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
 }
 
-/* ISO-8859-1 is the first 256 code points, which spares the commonest legacy encoding a converter. */
-static bool is_latin1(int encoding) { return strncmp(encoding_table[encoding].names, "ISO-8859-1 ", 11) == 0; }
-
 static bool is_ascii_or_binary(int encoding) { return encoding == ENCODING_BINARY || encoding == ENCODING_US_ASCII; }
 
 bool encoding_is_convertible(long encoding) {
-  if (is_ascii_or_binary(encoding) || encoding_is_unicode(encoding) || is_latin1(encoding)) return true;
+  if (is_ascii_or_binary(encoding) || encoding_is_unicode(encoding) || encoding_upper_half(encoding)) return true;
   return converter_for(encoding, true) != NO_CONVERTER;
 }
 
@@ -46,18 +42,24 @@ static long convert_code(iconv_t converter, int from, long code, int to) {
 }
 
 static bool is_same_as_unicode(int encoding, long code) {
-  return (code < 0x80 && !encoding_is_dummy(encoding)) || encoding_is_unicode(encoding) ||
-         (code < 0x100 && is_latin1(encoding));
+  return (code < 0x80 && !encoding_is_dummy(encoding)) || encoding_is_unicode(encoding);
 }
 
 long encoding_to_unicode(long encoding, long code) {
   if (is_same_as_unicode(encoding, code)) return code;
+  const uint16_t *half = encoding_upper_half(encoding);
+  if (half) return code < 0x100 ? half[code - 0x80] ?: -1 : -1;
   return is_ascii_or_binary(encoding) ? -1 : convert_code(converter_for(encoding, true), encoding, code, ENCODING_UTF8);
 }
 
 long encoding_from_unicode(long encoding, long unicode) {
   if (is_same_as_unicode(encoding, unicode)) return unicode;
-  if (is_ascii_or_binary(encoding) || is_latin1(encoding)) return -1;
+  const uint16_t *half = encoding_upper_half(encoding);
+  if (half && unicode < 0x100 && half[unicode - 0x80] == unicode) return unicode;
+  for (long index = 0; half && index < 0x80; index++) {
+    if (half[index] == unicode) return 0x80 + index;
+  }
+  if (half || is_ascii_or_binary(encoding)) return -1;
   long code = convert_code(converter_for(encoding, false), ENCODING_UTF8, unicode, encoding);
   /* iconv has one-way mappings to ASCII, such as the yen sign to a backslash, which Ruby lacks. */
   return code < 0x80 && !encoding_is_dummy(encoding) ? -1 : code;

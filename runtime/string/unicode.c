@@ -160,3 +160,14 @@ PRIMITIVE(reads) long string_skip_plain(String *string, long offset, bool allows
   }
   return offset;
 }
+
+const uint16_t *encoding_upper_half(int encoding) {
+  static const uint16_t *halves[ENCODING_COUNT];
+  static bool is_known[ENCODING_COUNT];
+  for (size_t index = 0; !is_known[encoding] && index < COUNT(upper_halves); index++) {
+    const char *name = upper_halves[index].name;
+    if (encoding_named(name, strlen(name)) == encoding) halves[encoding] = upper_halves[index].codes;
+  }
+  is_known[encoding] = true;
+  return halves[encoding];
+}

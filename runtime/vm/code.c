@@ -10,7 +10,9 @@ Text unit_text(const Unit *unit, long index) {
 
 Symbol unit_symbol(const Unit *unit, long index) {
   Text text = unit_text(unit, index);
-  return symbol_intern(text.bytes, text.length, ENCODING_UTF8);
+  if (LIKELY(unit->flags >> UNIT_ENCODING_SHIFT == 0)) return symbol_intern(text.bytes, text.length, ENCODING_UTF8);
+  Text encoding = unit_text(unit, unit->flags >> UNIT_ENCODING_SHIFT);
+  return symbol_intern(text.bytes, text.length, encoding_named(encoding.bytes, encoding.length));
 }
 
 Unit *unit_new(const uint8_t *image, int32_t number) {

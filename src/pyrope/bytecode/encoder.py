@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyrope.bytecode.format import UNIT_CORE
+from pyrope.bytecode.format import UNIT_CORE, UNIT_ENCODING_SHIFT
 
 if TYPE_CHECKING:
     from pyrope.bytecode.builder import Builder
@@ -15,8 +15,9 @@ _WORD_SIZE: Final = 4
 
 def encode(unit: Unit) -> bytes:
     records = [_pack(_record(code)) for code in unit.codes]
+    encoding = 0 if unit.encoding == b"UTF-8" else unit.strings.index_of(unit.encoding)
     strings = unit.strings.items
-    header = [UNIT_CORE if unit.core else 0, len(strings), len(records)]
+    header = [(UNIT_CORE if unit.core else 0) | encoding << UNIT_ENCODING_SHIFT, len(strings), len(records)]
     offset = _WORD_SIZE * (len(header) + len(strings) + 1 + len(records))
     for text in strings:
         header.append(offset)

@@ -4,6 +4,8 @@ from typing import Final
 
 # Part of the core library: its operators ignore redefinition, and it sees the `Internal` namespace.
 UNIT_CORE: Final = 1
+# From this bit up, the flags hold the index of the string that names the source's encoding, or zero for UTF-8.
+UNIT_ENCODING_SHIFT: Final = 8
 
 SELF_REGISTER: Final = 0
 BLOCK_REGISTER: Final = 1

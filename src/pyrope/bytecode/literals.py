@@ -77,8 +77,8 @@ def _load_string(code: Builder, text: bytes, encoding: bytes, is_frozen: bool, d
 
 
 def is_plain_symbol(code: Builder, node: nodes.SymbolNode) -> bool:
-    """Whether its bytes alone name it, as a unit's names do: those are US-ASCII or UTF-8."""
-    return encoding_of(code, node) == UTF_8 or is_ascii(node.unescaped)
+    """Whether its bytes alone name it, as a unit's names do: those are in the source's encoding."""
+    return encoding_of(code, node) == code.unit.encoding or is_ascii(node.unescaped)
 
 
 def lower_symbol(code: Builder, node: nodes.SymbolNode, dst: int) -> None:

@@ -1,5 +1,6 @@
 """The entry point. `pyrope run` goes straight to the interpreter, without waiting for any import."""
 
+import io
 import os
 import signal
 import sys
@@ -10,6 +11,8 @@ def main() -> None:
         run(sys.argv[2:])
     if sys.stdout is None:
         sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115 - writing fails, as it should
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack the characters in a user's source
     if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)  # so that temporary files are removed
     try:

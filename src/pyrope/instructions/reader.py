@@ -172,7 +172,13 @@ class Unit:
         self._code_offsets: tuple[int, ...] = offsets[string_count + 1 :]
         self._codes: dict[int, Code] = {}
         self.is_core = bool(flags & image_format.UNIT_CORE)
+        self.is_utf8 = flags >> image_format.UNIT_ENCODING_SHIFT == 0
         self.path = self.name(0)
+
+    @cached_property
+    def has_legacy_text(self) -> bool:
+        """Then it may have names that are not UTF-8, which native code's tables cannot hold."""
+        return not self.is_utf8 and not all(name.isascii() for name in self.names()[1:])
 
     def string(self, index: int) -> bytes:
         return self.image[self._string_offsets[index] : self._string_offsets[index + 1]]

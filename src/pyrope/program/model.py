@@ -42,6 +42,7 @@ _SLOT_LIMIT = 1023
 _HELPER_DEPTH = 2
 _INSTALLED_GEM = re.compile(r"/.*/gems/[^/]+-\d[^/]*/")
 _REFLECTIVE_NAMES = ("binding", "eval")
+_CALLS_BY_NAME = ("send", "__send__", "public_send", "method", "alias_method")
 
 
 class Unknown:
@@ -216,7 +217,14 @@ class Program:
     @cached_property
     def calls_reflection_indirectly(self) -> bool:
         """With `send(:binding)` or an alias, any call may be one that needs its caller's variables."""
-        return any(each.op == "load_symbol" and each.name in _REFLECTIVE_NAMES for each in self.user_instructions)
+        if any(each.op == "load_symbol" and each.name in _REFLECTIVE_NAMES for each in self.user_instructions):
+            return True
+        own = [
+            each for unit in self.units if not is_library(unit) for code in unit.codes() for each in code.instructions
+        ]
+        texts = {each.text.data for each in own if each.op in ("load_string", "load_frozen_string")}
+        sends_by_name = any(each.op == "send" and each.name in _CALLS_BY_NAME for each in own)
+        return sends_by_name and any(name.encode() in texts for name in _REFLECTIVE_NAMES)
 
     @cached_property
     def keeps_all_locals(self) -> bool:
@@ -241,7 +249,8 @@ class Program:
         return self.can_have_regions(code) and facts_of(code).can_be_native
 
     def can_have_regions(self, code: Code) -> bool:
-        return code.unit not in self.refining_units and facts_of(code).is_reducible and not _reaches_past_eval(code)
+        is_plain = code.unit not in self.refining_units and not code.unit.has_legacy_text
+        return is_plain and facts_of(code).is_reducible and not _reaches_past_eval(code)
 
     def is_minor(self, code: Code) -> bool:
         """Most of a library goes unused, so the optimizer spends little on it, unless a profile says otherwise."""
