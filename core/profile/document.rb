@@ -41,12 +41,14 @@ module Internal
       base = Primitive.module?(attached) ? attached : Primitive.module_superclass(mod)
       name = name_of(base) unless Primitive.singleton_class?(base)
       return name && "#<Class:#{name}>" if Primitive.module?(attached)
+      return if name.nil? || (Primitive.module_chain(mod).size == 1 && only_cores_methods?(mod))
 
-      "#<Singleton:#{name}>" if name && Primitive.same?(@singleton_owners[base] ||= mod, mod)
+      "#<Singleton:#{name}>" if Primitive.same?(@singleton_owners[base] ||= mod, mod)
     end
 
     private
 
+    def only_cores_methods?(mod) = Primitive.module_methods(mod).all? { |_, method| Primitive.method_is_core(method) }
     def unnamed?(mod) = name_of(mod).nil?
     def number_of(mod) = @numbers[mod] ||= (@listed << mod).size - 1
 

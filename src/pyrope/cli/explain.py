@@ -17,10 +17,21 @@ from pyrope.program.model import is_library
 def explain_program(options: BuildOptions, html: str | None) -> None:
     program = read_program(options)
     if html is not None:
-        check_output(Path(html), program.sources)
-    predictor, functions = optimizer.analyze(program.images, options.level)
+        check_output(Path(html), [*program.sources, *map(Path, options.profiles)])
+    predictor, functions = optimizer.analyze(program.images, options.level, program.guidance)
     units = zip(predictor.program.units, program.sources, strict=False)
-    report = collect(predictor, functions, {unit: _read(path) for unit, path in units if not is_library(unit)})
+    hot_units = {code.unit for code in predictor.program.observations.hot}
+    sources = {
+        unit: Source(os.path.relpath(path), _lines(path.read_bytes()))
+        for unit, path in units
+        if not is_library(unit) or unit in hot_units
+    }
+    for unit, awaited in zip(
+        predictor.program.awaited, program.guidance.awaited if program.guidance else [], strict=True
+    ):
+        if awaited.text and unit in hot_units:
+            sources[unit] = Source(unit.path, _lines(os.fsencode(awaited.text.source)), awaited.text.line)
+    report = collect(predictor, functions, sources)
     if html is None:
         console = Console(soft_wrap=True)
         console.print(text.render(report))
@@ -28,7 +39,7 @@ def explain_program(options: BuildOptions, html: str | None) -> None:
         write_output(Path(html), page.render(report).encode(errors="replace"), executable=False)
 
 
-def _read(path: Path) -> Source:
+def _lines(text: bytes) -> list[str]:
     """Lines end where Ruby's do, which is not everywhere that `splitlines` would cut."""
-    content = path.read_bytes().decode("utf-8-sig", errors="replace").removesuffix("\n")
-    return Source(os.path.relpath(path), [line.removesuffix("\r") for line in content.split("\n")])
+    content = text.decode("utf-8-sig", errors="replace").removesuffix("\n")
+    return [line.removesuffix("\r") for line in content.split("\n")]

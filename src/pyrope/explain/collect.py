@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pyrope.bytecode import format as image_format
 from pyrope.emit import exit_format
-from pyrope.explain import predictions, reasons
+from pyrope.explain import measured, predictions, reasons
 from pyrope.explain.report import Entry, Report, Source, Topic
 from pyrope.instructions.reader import Code, Unit
 from pyrope.predict.context import Context
@@ -22,6 +22,8 @@ _CACHED_CALLS = (operations.SEND, operations.SUPER, operations.YIELD)
 _UNBOXED = (Representation.WORD, Representation.FLOAT)
 # These happen once, or on the way to an error.
 _HARMLESS_EXITS = ("raise", "end of region", "first use of a literal")
+# With no profile, how many more times a line is taken to run for each loop around it.
+_LOOP_WEIGHT = 8
 _ALLOCATED = {"Proc": "a Proc for a block", "Environment": "captured variables", "Jump": "a jump out of a block"}
 
 
@@ -44,12 +46,13 @@ def _chain(site: Site | None) -> Iterator[Site]:
 
 class _Collector:
     def __init__(self, predictor: Predictor, sources: dict[Unit, Source]) -> None:
+        self.predictor = predictor
         self.program = predictor.program
+        self.total_runs = measured.total_runs(self.program.observations)
         self.sources = sources
-        self.contexts: dict[Code, list[Context]] = {}
-        for context in predictor.contexts.values():
-            if context.is_called:
-                self.contexts.setdefault(context.code, []).append(context)
+        self.contexts = {
+            code: [each for each in contexts if each.is_called] for code, contexts in predictor.contexts_of.items()
+        }
         self.entries: dict[Code, Entry] = {}
         self.native_positions: dict[Code, set[int]] = {}
 
@@ -66,7 +69,9 @@ class _Collector:
         return min(max(hottest, 0) + facts_of(code).loop_depths[position], HOTTEST)
 
     def note(self, code: Code, position: int, topic: Topic, text: str) -> None:
-        self.entry(code).add(code.instructions[position].line, topic, text, self.heat(code, position))
+        runs = self.program.observations.of(code).runs(position)
+        weight = runs if self.total_runs else _LOOP_WEIGHT ** self.heat(code, position)
+        self.entry(code).add(code.instructions[position].line, topic, text, weight)
 
     def read_function(self, function: Function) -> None:
         called_at: set[tuple[Code, int]] = set()
@@ -126,9 +131,11 @@ class _Collector:
 
     def read_code(self, code: Code) -> None:
         contexts = self.contexts.get(code, [])
-        if not contexts and code.kind != image_format.KIND_METHOD:
+        if not contexts and code.kind != image_format.KIND_METHOD and code not in self.program.observations.codes:
             return
         entry = self.entry(code)
+        for line, note, weight in measured.notes(self.predictor, code, self.total_runs):
+            entry.add(line, note.topic, note.text, weight)
         native = self.native_positions.get(code, set())
         obstacle = reasons.stays_on_vm(self.program, code)
         reached = sorted({position for context in contexts for position in context.operands})
@@ -148,5 +155,5 @@ class _Collector:
         elif code.kind == image_format.KIND_METHOD and not native:
             expectation = "not expected to be hot" if contexts else "no call of it is seen"
             entry.status = "on the VM" if interpreted else f"on the VM: {obstacle or expectation}"
-        elif interpreted and not entry.status:
+        elif (interpreted or entry.cost) and not entry.status:
             entry.status = "on the VM"

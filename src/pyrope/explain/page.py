@@ -16,8 +16,9 @@ code { font: 13px/1.6 ui-monospace, monospace; white-space: pre-wrap; overflow-w
 :target { background: var(--faint); }
 .note { font-size: 13px; margin: 2px 0 2px 2em; padding-left: .6em; border-left: 3px solid var(--tone, #888); }
 .note b { color: var(--tone, GrayText); }
-.interpreted, .exit { --tone: #d6453d; }
-.dynamic { --tone: #c47d0e; }
+.hot { --tone: #a552d4; }
+.interpreted, .exit, .fired { --tone: #d6453d; }
+.dynamic, .surprise { --tone: #c47d0e; }
 .core, .allocation { --tone: #3f83d8; }
 .inlined, .direct { --tone: #2f9649; }
 """
@@ -49,7 +50,7 @@ def _file(source: Source, file_number: int, entries: list[Entry]) -> list[str]:
     rows = (
         f'<tr id="f{file_number}-{number}"><td class="number"><code>{number}</code>'
         f"<td><code>{escape(line)}</code>{''.join(notes.get(number, []))}"
-        for number, line in enumerate(source.lines, 1)
+        for number, line in enumerate(source.lines, source.first_line)
     )
     return [f"<h2>{escape(source.name)}</h2>", "<table>", *rows, "</table>"]
 

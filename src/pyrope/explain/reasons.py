@@ -10,7 +10,7 @@ from pyrope.predict.context import Context
 from pyrope.program.classes import Method, MethodKind
 from pyrope.program.facts import DEEPEST_NATIVE, LONGEST_NATIVE, facts_of
 from pyrope.program.introspection import reflective_name
-from pyrope.program.model import Program, is_library
+from pyrope.program.model import Program
 
 _SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
 
@@ -21,8 +21,12 @@ def stays_on_vm(program: Program, code: Code) -> str | None:
         return None
     if code.unit in program.refining_units:
         return "its file uses refinements"
+    if code.unit.has_legacy_text:
+        return "its file has text that is neither ASCII nor UTF-8"
     if not facts_of(code).is_reducible:
         return "a jump enters the middle of a loop"
+    if not program.can_have_regions(code):
+        return "it reaches past its `eval`"
     if not facts_of(code).is_manageable(0, len(code.instructions)):
         return f"it has over {LONGEST_NATIVE:,} instructions, or nests over {DEEPEST_NATIVE} deep"
     calls = ((reflective_name(block, each), each.line) for block, each in facts_of(code).placed_family())
@@ -61,7 +65,7 @@ def _obstacle(program: Program, call: Instruction, methods: list[Method], contex
             return f"{method.label} comes from define_method"
         if method.code and (reason := stays_on_vm(program, method.code)):
             return f"{method.label} stays on the VM, since {reason}"
-        if method.code and is_library(method.code.unit):
+        if method.code and program.is_minor(method.code):
             return f"{method.label} is in the standard library, and is not inlined"
     if call.flags & _SPLATS:
         return "the arguments are splatted"

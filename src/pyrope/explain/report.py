@@ -7,6 +7,9 @@ from enum import Enum
 class Topic(Enum):
     """A label, and roughly what it costs each time beside plain native code."""
 
+    HOT = ("hot", 3)
+    FIRED = ("exited", 20)
+    SURPRISE = ("surprise", 4)
     INTERPRETED = ("on the VM", 8)
     EXIT = ("exits", 6)
     DYNAMIC = ("dynamic", 4)
@@ -21,10 +24,6 @@ class Topic(Enum):
         self.cost = cost
 
 
-# How many more times a line is taken to run for each loop around it.
-_LOOP_WEIGHT = 8
-
-
 @dataclass(frozen=True, slots=True)
 class Note:
     topic: Topic
@@ -35,9 +34,10 @@ class Note:
 class Source:
     name: str
     lines: list[str]
+    first_line: int = 1
 
     def line(self, number: int) -> str:
-        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+        return self.lines[number - self.first_line] if 0 <= number - self.first_line < len(self.lines) else ""
 
 
 @dataclass(eq=False)
@@ -51,15 +51,15 @@ class Entry:
     status: str = ""
     is_native: bool = False
     unboxed: set[str] = field(default_factory=set)
-    # By line: each note, with the depth of the loops that it is expected to run inside of.
+    # By line: each note, with how often it applies, as measured or else as estimated.
     notes: dict[int, dict[Note, int]] = field(default_factory=dict)
 
-    def add(self, line: int, topic: Topic, text: str, heat: int) -> None:
+    def add(self, line: int, topic: Topic, text: str, weight: int) -> None:
         notes, note = self.notes.setdefault(line, {}), Note(topic, text)
-        notes[note] = max(heat, notes.get(note, 0))
+        notes[note] = max(weight, notes.get(note, 0))
 
     def cost_at(self, line: int) -> int:
-        return sum(note.topic.cost * _LOOP_WEIGHT**heat for note, heat in self.notes[line].items())
+        return sum(note.topic.cost * weight for note, weight in self.notes[line].items())
 
     @property
     def cost(self) -> int:

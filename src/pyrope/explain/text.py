@@ -4,7 +4,8 @@ from rich.text import Text
 
 from pyrope.explain.report import Entry, Report, Topic
 
-_STYLES = {Topic.INTERPRETED: "red", Topic.EXIT: "red", Topic.DYNAMIC: "yellow", Topic.INLINED: "green"}
+_STYLES = dict.fromkeys([Topic.INTERPRETED, Topic.EXIT, Topic.FIRED], "red")
+_STYLES |= {Topic.HOT: "magenta", Topic.DYNAMIC: "yellow", Topic.SURPRISE: "yellow", Topic.INLINED: "green"}
 _LABEL_WIDTH = max(len(topic.label) for topic in Topic)
 
 

@@ -16,6 +16,7 @@ class Awaited:
 
     image: bytes
     number: int | None = None  # if the process has given it one already
+    text: Evaluated | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,9 @@ def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Pat
         guidance.warnings += [f"{path} is stale: {each}" for each in _changed_files(profile, units, sources)]
         for index, unit in enumerate(profile.units):
             if unit.evaluated and (image := _lower(unit.evaluated, unit.path, joke)):
-                units[index] = len(images) + _place_of(Awaited(image), guidance.awaited, len(images), units)
+                units[index] = len(images) + _place_of(
+                    Awaited(image, text=unit.evaluated), guidance.awaited, len(images), units
+                )
         guidance.pairings.append(Pairing(profile, units))
         guidance.contents += [data, repr(units).encode()]
     return guidance

@@ -1,0 +1,115 @@
+"""Recording a profile, and building with one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import assert_prints, assert_refused, build, execute, pyrope, text
+
+HERE = Path(__file__).parent
+EXPECTED = (HERE / "shapes.out").read_text()
+FIRST_LINE = EXPECTED.splitlines(keepends=True)[0]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.copy(HERE / "shapes.rb", tmp_path)
+    assert_prints(pyrope("run", "--record-profile", "seen.json", "shapes.rb", cwd=tmp_path), FIRST_LINE)
+    return tmp_path
+
+
+def listing(folder, profile="seen.json"):
+    result = pyrope("build", "--profile", profile, "--dump=ssa", "shapes.rb", cwd=folder)
+    assert result.returncode == 0, text(result.stderr)
+    return text(result.stdout), text(result.stderr)
+
+
+def test_evaluated_code_runs_natively_and_follows_later_changes(folder):
+    binary = build(folder / "shapes.rb", folder, "--profile", "seen.json")
+    assert_prints(execute(binary, "change", cwd=folder), EXPECTED)
+    assert_prints(execute(binary, "change", cwd=folder, PYROPE_STRESS="exits"), EXPECTED)
+    assert_prints(execute(binary, cwd=folder, PYROPE_RECORD_PROFILE="left.json"), FIRST_LINE)
+    left = json.loads((folder / "left.json").read_text())
+    on_the_vm = {code["key"][0] for unit in left["units"] for code in unit["codes"] if code.get("calls", 0) > 50}
+    assert left["beside_native_code"]
+    assert on_the_vm.isdisjoint({"area", "total"})
+
+
+def test_a_profile_of_version_1_still_opens(folder):
+    functions, warnings = listing(folder, HERE / "version_1.json")
+    assert warnings == ""
+    assert "area on Circle is Circle#area" in functions
+
+
+def test_a_stale_profile_is_reported(folder):
+    (folder / "shapes.rb").write_text((HERE / "shapes.rb").read_text().replace("3.0", "4.0"))
+    functions, warnings = listing(folder)
+    assert "seen.json is ignored, since it is stale" in warnings
+    assert "Circle#area" not in functions
+
+
+def test_one_changed_file_is_named(tmp_path):
+    (tmp_path / "shapes.rb").write_text('require_relative "part"\n300.times { part }\n')
+    (tmp_path / "part.rb").write_text("def part = 1\n")
+    assert_prints(pyrope("run", "--record-profile=seen.json", "shapes.rb", cwd=tmp_path), "")
+    (tmp_path / "part.rb").write_text("def part = 2\n")
+    assert "part.rb has changed" in listing(tmp_path)[1]
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda data: data[: len(data) // 2], "it is damaged"),
+        (lambda data: data.replace(b'"runs":', b'"runs":-', 1), "it is damaged"),
+        (lambda data: data.replace(b'"superclass":', b'"superclass":999', 1), "it is damaged"),
+        (lambda data: data.replace(b'"version":1', b'"version":99'), "it has version 99"),
+        (lambda data: b"{}", "it is not a profile"),
+    ],
+)
+def test_a_damaged_profile_is_reported(folder, damage, reason):
+    (folder / "seen.json").write_bytes(damage((folder / "seen.json").read_bytes()))
+    assert f"seen.json is ignored, since {reason}" in listing(folder)[1]
+
+
+def test_a_profile_that_lies_changes_no_result(folder):
+    profile = json.loads((folder / "seen.json").read_text())
+    modules = {module["name"]: module for module in profile["modules"]}
+    modules["Square"]["methods"], modules["Circle"]["methods"] = (
+        modules["Circle"]["methods"],
+        modules["Square"]["methods"],
+    )
+    modules["Square"]["superclass"] = list(modules).index("Array")
+    (folder / "seen.json").write_text(json.dumps(profile))
+    binary = build(folder / "shapes.rb", folder, "--profile", "seen.json")
+    assert_prints(execute(binary, "change", cwd=folder), EXPECTED)
+
+
+def test_recording_overwrites_only_a_profile(folder):
+    source = (folder / "shapes.rb").read_bytes()
+    assert_refused(pyrope("run", "--record-profile", "shapes.rb", "shapes.rb", cwd=folder), "is not a profile")
+    assert (folder / "shapes.rb").read_bytes() == source
+    assert_refused(pyrope("run", "--record-profile", "no/such.json", "shapes.rb", cwd=folder), "no/such.json")
+    assert_refused(pyrope("build", "--profile", "seen.json", "-o", "seen.json", "shapes.rb", cwd=folder), "seen.json")
+    assert_refused(pyrope("build", "--profile", "absent.json", "shapes.rb", cwd=folder), "absent.json")
+
+
+def test_a_program_that_fails_still_leaves_its_profile(tmp_path):
+    latin = 'eval("def caf\\xe9 = 1; 2000.times { caf\\xe9 }".force_encoding("ISO-8859-1"))'
+    (tmp_path / "shapes.rb").write_text(f'Dir.chdir("/")\n{latin}\nraise "no"\n')
+    assert_refused(pyrope("run", "--record-profile", "seen.json", "shapes.rb", cwd=tmp_path), "no (RuntimeError)")
+    assert listing(tmp_path)[1] == ""
+
+
+def test_explain_shows_hot_lines_and_evaluated_source(folder):
+    report = text(pyrope("explain", "--profile", "seen.json", "shapes.rb", cwd=folder).stdout)
+    assert "def area = @size * @size * SCALE" in report
+    assert "ran 5,000 times" in report
+
+
+def test_explain_shows_where_a_binary_exited(tmp_path):
+    (tmp_path / "grow.rb").write_text("def square(x) = x * x\np (1..400).sum { square(it > 300 ? it << 40 : it) }\n")
+    execute(build(tmp_path / "grow.rb", tmp_path), cwd=tmp_path, PYROPE_RECORD_PROFILE="seen.json")
+    report = text(pyrope("explain", "--profile", "seen.json", "grow.rb", cwd=tmp_path).stdout)
+    assert "native code left for the VM here" in report
