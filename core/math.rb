@@ -8,6 +8,7 @@ module Math
 
   def sqrt(x)
     return Complexes.sqrt(x) if !Primitive.float?(x) && !Primitive.integer?(x) && Primitive.kind_of?(x, Complex)
+    return Primitive.math_sqrt(x) if Primitive.float?(x) && x > 0.0
 
     # Adding zero turns -0.0 into 0.0.
     Primitive.math_sqrt(Reals.at_least(0.0, x, "sqrt") + 0.0)

@@ -78,6 +78,7 @@ class Array
   def values_at(*selectors)
     result = []
     selectors.__each_element do |selector|
+      next result << Primitive.array_at(self, selector) if Primitive.fixnum?(selector)
       next result << Primitive.array_at(self, Convert.to_long(selector)) unless Primitive.kind_of?(selector, Range)
 
       start, count = Ranges.open_span!(selector, Primitive.array_length(self))

@@ -96,6 +96,7 @@ module Internal
 
     def self.try_convert(value, type, name)
       return value if Primitive.kind_of?(value, type)
+      return if Primitive.lacks_method(value, name)
 
       result = check_call(value, name)
       return if Primitive.undefined?(result) || Primitive.nil?(result)

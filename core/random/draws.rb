@@ -1,11 +1,15 @@
 module Kernel
   def rand(limit = nil)
     return Randoms.fraction(Randoms::DEFAULT) if limit.nil?
-    return Primitive.twister_up_to(Randoms::DEFAULT, limit - 1) if Primitive.fixnum?(limit) && limit > 0
+
+    if Primitive.fixnum?(limit)
+      return Primitive.twister_up_to(Randoms::DEFAULT, limit - 1) if limit > 0
+
+      return Primitive.unexpected(Randoms.below_magnitude(limit))
+    end
     return Randoms.in_range(Randoms::DEFAULT, limit) if Primitive.kind_of?(limit, Range) || RandomDraws.range?(limit)
 
-    limit = Convert.to_int(limit).abs
-    limit == 0 ? Randoms.fraction(Randoms::DEFAULT) : RandomDraws.new(Randoms::DEFAULT).up_to(limit - 1)
+    Randoms.below_magnitude(Convert.to_int(limit))
   end
 
   def srand(seed = undefined) = Randoms.reseed(seed)
@@ -22,6 +26,8 @@ module Internal
       Primitive.fraction_from_words(Primitive.twister_word(twister), Primitive.twister_word(twister))
     end
 
+    def self.below_magnitude(limit) = limit == 0 ? fraction(DEFAULT) : RandomDraws.new(DEFAULT).up_to(limit.abs - 1)
+
     # Random#rand
     def self.draw(twister, limit)
       return fraction(twister) if Primitive.undefined?(limit)
@@ -36,6 +42,8 @@ module Internal
       if Primitive.kind_of?(range, Range) && Primitive.fixnum?(range.__begin) && Primitive.fixnum?(range.__end)
         width = range.__end - range.__begin - (range.__exclusive ? 1 : 0)
         return range.__begin + Primitive.twister_up_to(twister, width) if Primitive.fixnum?(width) && width >= 0
+
+        return Primitive.unexpected(RandomDraws.new(twister).in_range(range))
       end
       RandomDraws.new(twister).in_range(range)
     end

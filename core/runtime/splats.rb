@@ -5,6 +5,7 @@ module Internal
     def self.splat(value)
       return value if Primitive.array?(value)
       return [] if Primitive.nil?(value)
+      return value.to_a if Primitive.kind_of?(value, Range) && Primitive.has_core_method(value, :to_a)
 
       Convert.try_a(value) || [value]
     end

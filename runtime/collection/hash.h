@@ -53,6 +53,9 @@ PRIMITIVE(writes) void hash_clear(Hash *hash);
 /* `undefined` if the key is missing. These may call a key's `hash` and `eql?`. None checks for a frozen hash. */
 PRIMITIVE(calls, result = hash.values, result = undefined) VALUE hash_lookup(Frame *frame, Hash *hash, VALUE key);
 PRIMITIVE(calls, result = hash.values, result = undefined) VALUE hash_delete(Frame *frame, Hash *hash, VALUE key);
+/* The same as `hash_lookup`, for a Symbol or a fixnum. */
+PRIMITIVE(reads, result = hash.values, result = undefined)
+static inline VALUE hash_lookup_by_identity(Hash *hash, VALUE key) { return table_get(hash, key); }
 /* Stores a frozen copy of a new String key. Raises if the key is new and the hash is being iterated. */
 PRIMITIVE(calls, hash.keys = key, hash.values = value, result = value)
 VALUE hash_store(Frame *frame, Hash *hash, VALUE key, VALUE value);

@@ -19,6 +19,9 @@ PRIMITIVE(reads) static inline bool is_strict_block(VALUE block) {
   return block != NIL && (header_of(block)->detail & CALLABLE_STRICT);
 }
 
+/* Gives the value, and keeps it out of the predictions: for a rare result that would blur the common ones. */
+PRIMITIVE(pure, result = never) static inline VALUE unexpected(VALUE value) { return value; }
+
 /* Numbers the Floats in order. Both zeros are at 0. */
 PRIMITIVE(pure) static inline Word float_position(double number) {
   long bits;

@@ -87,6 +87,10 @@ static ALWAYS_INLINE Environment *environment_without(Callable *callee, VALUE se
   return environment;
 }
 
+static ALWAYS_INLINE bool is_heir(VALUE value, Module *klass) {
+  return UNLIKELY(klass->has_heirs) && module_inherits(dispatch_class(value), klass);
+}
+
 static inline Proc *proc_with(Environment *outer, Code *code, long detail) {
   Proc *proc = proc_new(outer, code, false);
   proc->callable.header.detail = detail;

@@ -56,6 +56,8 @@ static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, 
   module->kind = kind;
   module->instance_type = superclass == NIL ? TYPE_NONE : ((Module *)superclass)->instance_type;
   module->superclass = superclass;
+  module->has_heirs = kind == MODULE_MODULE;
+  if (superclass != NIL) ((Module *)superclass)->has_heirs = true;
   module->chain = chain;
   module->methods = methods;
   module->constants = constants;
@@ -322,11 +324,13 @@ void classes_boot(void) {
 /* Gives a class from `Class.allocate` its superclass. */
 PRIMITIVE(writes) void class_initialize(Module *klass, Module *superclass) {
   store_reference(klass, &klass->superclass, (VALUE)superclass);
+  superclass->has_heirs = true;
   klass->instance_type = superclass->instance_type;
   if (klass->is_searched) caches_invalidate();
   if (has_own_singleton((VALUE)klass)) {
     Module *singleton = dispatch_class((VALUE)klass);
     store_reference(singleton, &singleton->superclass, (VALUE)ensure_singleton((VALUE)superclass));
+    ((Module *)singleton->superclass)->has_heirs = true;
     caches_invalidate();
   }
   ensure_singleton((VALUE)klass);

@@ -13,6 +13,7 @@ struct Module {
   uint8_t instance_type;
   bool has_permanent_name;
   bool is_instantiated;
+  bool has_heirs;    /* it is a module, or has had a subclass or an instance with a singleton class */
   bool is_searched;  /* a method cache may depend on it */
   bool is_predicted; /* native code knows it by its id, so it is never collected */
   VALUE superclass; /* or nil */
@@ -104,7 +105,7 @@ PRIMITIVE(writes, result = value) static inline VALUE object_freeze(VALUE value)
 PRIMITIVE(reads) bool module_inherits(Module *module, Module *ancestor);
 
 PRIMITIVE(reads) static inline bool is_kind_of(VALUE value, Module *module) {
-  return class_id_of(value) == module->id || module_inherits(dispatch_class(value), module);
+  return class_id_of(value) == module->id || (module->has_heirs && module_inherits(dispatch_class(value), module));
 }
 
 PRIMITIVE(allocates) Module *class_new(Module *superclass);

@@ -20,6 +20,7 @@ _IMMEDIATE_TESTS = {
     "TrueClass": "self == TRUE_VALUE",
     "FalseClass": "self == FALSE_VALUE",
 }
+_REST_LIMIT = 1 << 16  # well below the bit that marks keywords
 _UNBOXINGS = {Representation.WORD: ("is_fixnum", "unbox_fixnum"), Representation.FLOAT: ("is_float", "unbox_float")}
 
 
@@ -38,13 +39,22 @@ def _self_test(numbering: Numbering, klass: ClassModel) -> str:
     return _IMMEDIATE_TESTS.get(klass.storage) or f"has_class_id(self, {numbering.class_id(klass)})"
 
 
-def _attempt(numbering: Numbering, function: Function) -> list[str]:
+def _predicted_self(function: Function) -> ClassModel | None:
+    classes = {atom.klass for atom in function.context.parameters[image_format.SELF_REGISTER].types}
+    klass = classes.pop() if len(classes) == 1 else None
+    return klass if klass and klass.has_id else None
+
+
+def _attempt(numbering: Numbering, function: Function, has_rivals: bool) -> list[str]:
+    """A block of a method that several classes inherit has a function for each."""
     method = function.context.method
     tests, operands = [], ["caller"]
     if function.role is Role.OPEN:
         operands.append("(VALUE)callee")
     elif method:
         tests.append(_self_test(numbering, method.receiver))
+    if function.role is Role.OPEN and has_rivals and (klass := _predicted_self(function)):
+        tests.append(_self_test(numbering, klass))
     sources = ["self", "block", *(f"argv[{index}]" for index in range(function.code.parameter_count))]
     for source, wanted in zip(sources, function.parameter_types, strict=True):
         if wanted and wanted.representation in _UNBOXINGS:
@@ -79,7 +89,7 @@ def _binding(code: Code) -> list[str]:
             lines.append("  else")
         differs += f" && !has_spare_arguments(callee, arguments, {count})"
         return [*lines, f"  if ({differs}) {{ {general} argv = bound; }}"]
-    if code.post or any(code.keywords_required) or code.flags & image_format.CODE_SPREADS_ARRAY:
+    if code.post or any(code.keywords_required):
         return [*lines, f"  {general}", "  argv = bound;"]
     given = code.required + code.optional
     values = [
@@ -87,14 +97,17 @@ def _binding(code: Code) -> list[str]:
         for index in range(given)
     ]
     values += (
-        ["(VALUE)array_from(NULL, 0)"] * code.rest
+        [f"(VALUE)array_from(argv + {given}, arguments > {given} ? arguments - {given} : 0)"] * code.rest
         + ["UNDEFINED"] * len(code.keywords)
         + ["(VALUE)hash_new()"] * code.keyword_rest
     )
     filling = " ".join(f"bound[{index}] = {value};" for index, value in enumerate(values))
+    fits = f"arguments - {code.required} <= {_REST_LIMIT if code.rest else code.optional}"
+    if code.flags & image_format.CODE_SPREADS_ARRAY:
+        fits += " && (arguments != 1 || !is_heap(argv[0]))"
     return [
         *lines,
-        f"  if (arguments - {code.required} <= {code.optional}) {{ {filling} }}",
+        f"  if ({fits}) {{ {filling} }}",
         f"  else {general}",
         "  argv = bound;",
     ]
@@ -111,7 +124,7 @@ def write_entry(numbering: Numbering, code: Code, functions: list[Function]) -> 
         [
             f"{entry_prototype(numbering, code)} {{",
             *_binding(code),
-            *(line for function in ordered for line in _attempt(numbering, function)),
+            *(line for function in ordered for line in _attempt(numbering, function, function is not ordered[-1])),
             f"  return vm_enter_bound(caller, callee, self, {code.parameter_count}, argv, block);",
             "}\n",
         ]

@@ -131,6 +131,8 @@ class Analysis:
         """Whether control goes on to the next instruction."""
         if instruction.dst >= 0 and instruction.op != "load_cached":
             number, test = self._known_number(instruction, operands), self._test_made(instruction, operands)
+            if test and test[0] == instruction.dst:  # the result overwrites a copy of the subject
+                test = self.copies.get(test[0], test[0]), test[1]
             origin = self.copies.get(instruction.source, instruction.source) if instruction.op == "move" else None
             if isinstance(number, bool):
                 self.write(instruction.dst, frozenset([self.atoms.true if number else self.atoms.false]))

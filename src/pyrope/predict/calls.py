@@ -6,11 +6,12 @@ arguments.
 """
 
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from pyrope.instructions.fast_paths import ANY, WORD
-from pyrope.instructions.reader import Instruction
-from pyrope.predict import fast_paths
+from pyrope.instructions.reader import Code, Instruction
+from pyrope.predict import conventions, fast_paths
 from pyrope.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Prediction, union
 from pyrope.predict.context import Call, Context
 from pyrope.predict.heap import Heap
@@ -65,6 +66,16 @@ def by_class(receivers: Prediction) -> dict[ClassModel, Prediction]:
 def guessed_classes(program: Program, name: str) -> list[ClassModel]:
     classes = program.user_classes_answering(name)
     return classes if len(classes) <= _GUESS_LIMIT else []
+
+
+@cache
+def _makes_container(code: Code) -> bool:
+    """If its callers shared it, they would all seem to share what they put in its result."""
+    return any(
+        each.op in ("new_array", "new_hash")
+        or (each.op == "primitive" and table.load()[each.name].result in ("Array *", "Hash *"))
+        for each in code.instructions
+    )
 
 
 class Calls:
@@ -126,7 +137,8 @@ class Calls:
                 result |= self._call_method(instruction, missing, group, replace(call, arguments=arguments))
             elif not klass.is_core:
                 result |= ANYTHING
-        return result
+        is_users = not self.context.is_core or instruction.op == "yield"  # as by `&:to_i`
+        return conventions.by_name(self.program, self.atoms, name, result) if is_users else result
 
     def send_super(self, instruction: Instruction, receiver: Prediction, call: Call) -> Prediction:
         current = self.context.method
@@ -150,6 +162,10 @@ class Calls:
             record = frozenset([self.atoms.instance(made.klass)])
             self._initialize_record(records.members(made.klass), record, call)
             return record
+        if is_plain_call and call.block <= self.atoms.nils:
+            view = records.view(method, len(call.arguments) - len(call.keywords), call.keywords)
+            if view and (view is not records.View.CHANGED or records.copying(method.receiver)):
+                return self._record_view(instruction, view, method.receiver, receiver, call)
         match definition.kind:
             case MethodKind.READER:
                 return self.heap.ivar(receiver, definition.data)
@@ -172,7 +188,8 @@ class Calls:
             return result
         callee = self._context_for(instruction, method, receiver, call)
         if isinstance(callee, Context):
-            return self._enter(instruction, method, callee, receiver, call)
+            result = self._enter(instruction, method, callee, receiver, call)
+            return conventions.by_method(self.program, method, call.arguments, result)
         self.context.calls_unseen = True
         return callee
 
@@ -204,6 +221,12 @@ class Calls:
             return frozenset([self.atoms.named("String")])
         if name in ("raise", "%raise", "fail", "throw", "exit", "abort"):
             return NOTHING
+        if method.label == "Array#flatten" and not call.arguments and self.program.units:
+            return self.heap.flattened(instruction.position, receiver)
+        if method.label == "Kernel#respond_to?":
+            return self.atoms.booleans
+        if method.definition.owner.name == "Method":
+            return ANYTHING
         if name == "inspect":
             return frozenset([self.atoms.named("String")])
         owner = method.definition.owner.attached or method.definition.owner
@@ -213,9 +236,23 @@ class Calls:
             or (method.definition.owner.name == "Module" and name not in ("===", "name"))
         ):
             return ANYTHING
-        if method.called_as == "initialize" and records.is_record_initializer(method):
+        if method.called_as == "initialize" and records.is_record_method(method):
             return self._initialize_record(records.members(method.receiver), receiver, call)
         return ANYTHING if self._defines_class(instruction, method, call) else None
+
+    def _record_view(
+        self, instruction: Instruction, view: records.View, klass: ClassModel, receiver: Prediction, call: Call
+    ) -> Prediction:
+        if view is records.View.CHANGED:
+            for name, types in zip(call.keywords, call.arguments, strict=True):
+                self.heap.set_field(receiver, f"@%{name}", types)
+            return receiver
+        key = (instruction.position, klass)
+        members = {name: self.heap.ivar(receiver, f"@%{name}") for name in records.member_names(klass)}
+        if view is records.View.VALUES:
+            return frozenset([self.heap.array(key, list(members.values()))])
+        entries = ((frozenset([self.atoms.symbol(name)]), types) for name, types in members.items())
+        return frozenset([self.heap.hash(key, entries)])
 
     def _initialize_record(self, members: list[str], receiver: Prediction, call: Call) -> Prediction:
         count = len(call.arguments) - len(call.keywords)
@@ -278,6 +315,7 @@ class Calls:
         has_block = any(atom.block for atom in call.block)
         is_cloned = (
             has_block
+            or (bool(self.program.units) and _makes_container(method.code))
             or method.definition.owner.name == "#<Class:Internal::Enumerators>"
             or any(atom.is_site or atom.block for types in operands for atom in types)
         )

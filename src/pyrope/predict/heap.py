@@ -130,6 +130,19 @@ class Heap:
                 if name == "values" or (name == "elements" and atom.length is not None):
                     self.predictor.store(atom.field(_ADDED), types)
 
+    def flattened(self, key: object, arrays: Prediction) -> Prediction:
+        seen, pending = set(arrays), arrays
+        while pending:
+            found = self.part(
+                frozenset(atom for atom in pending if atom.klass is self.atoms.builtin["Array"]), "elements"
+            )
+            pending = found - seen
+            seen |= found
+        result = self.site(key, self.atoms.builtin["Array"])
+        leaves = frozenset(atom for atom in seen if atom.klass is not self.atoms.builtin["Array"])
+        self.predictor.add(result.field("elements"), leaves)
+        return frozenset([result])
+
     def joined(self, key: object, first: Prediction, second: Prediction) -> Prediction | None:
         """`[*first, *second]`, if the lengths are known."""
         parts = [(arrays, self.common_length(arrays)) for arrays in (first, second)]

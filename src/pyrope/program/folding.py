@@ -1,5 +1,6 @@
 """The results of arithmetic primitives on constants, for the model and for the optimizer."""
 
+import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -40,7 +41,7 @@ _FOLDS: dict[str, Callable[..., Any]] = {
     "word_is_odd": lambda a: a % 2 == 1,
     "word_to_float": lambda a: float(a) if a in WORD_RANGE else None,
     "word_to_exact_float": lambda a: float(a) if abs(a) <= 2**53 else None,
-    "float_divide": lambda a, b: a / b if b else None,
+    "float_divide": lambda a, b: a / b if b else a * math.copysign(math.inf, b) if a and a == a else None,
 }
 
 

@@ -11,9 +11,8 @@ from pyrope.predict.atoms import NOTHING, UNKNOWN
 from pyrope.predict.base_cases import base_case
 from pyrope.predict.calls import by_class, guessed_classes
 from pyrope.predict.context import Context
-from pyrope.program import records
 from pyrope.program.classes import ClassModel, Method, MethodKind, Symbol, Visibility
-from pyrope.specialize import arguments, classes, control, inlining, merging, primitives
+from pyrope.specialize import arguments, classes, control, inlining, intrinsics, merging, primitives
 from pyrope.specialize.arguments import Call
 from pyrope.specialize.builder import Builder
 from pyrope.specialize.state import Closure, Edge, SymbolProc
@@ -80,8 +79,8 @@ def _is_worthwhile(b: Builder, method: Method, call: Call, case_count: int = 1) 
     is_redefined = method.definition.owner.is_core and method.code is not None and not method.code.unit.is_core
     if not _is_visible(b, method, call) or (is_redefined and b.frame.code.unit.is_core):
         return False
-    if not call.has_splat and records.construction(method, call.count, call.keywords):
-        return method.receiver.has_id
+    if intrinsics.find(b, method, call):
+        return True
     match method.definition.kind:
         case MethodKind.READER | MethodKind.WRITER:
             wanted = int(method.definition.kind is MethodKind.WRITER)
@@ -115,8 +114,8 @@ def call_method(
     """The receiver is known to reach this method."""
     b.assume(assumptions.method(method))
     definition = method.definition
-    if not call.has_splat and (made := records.construction(method, call.count, call.keywords)):
-        _construct_record(b, made, call)
+    if intrinsic := intrinsics.find(b, method, call):
+        control.finish(b, intrinsic())
     match definition.kind:
         case MethodKind.READER:
             control.finish(b, classes.get_ivar(b, call.receiver, definition.data, NOTHING))
@@ -145,19 +144,6 @@ def call_method(
             control.end_path()
         call = resume_misses(b, strays)
     _call_directly(b, b.policy.function_for(context), call, replacement)
-
-
-def _construct_record(b: Builder, made: records.Construction, call: Call) -> NoReturn:
-    for method in made.relies_on:
-        b.assume(assumptions.method(method))
-    record = classes.new_object(b, made.klass)
-    if record is None:
-        send_dynamically(b, call)
-    for slot, position in zip(record.slots, made.positions, strict=False):
-        b.state.slots[slot] = constants.NIL if position is None else call.arguments[position]
-    if made.is_frozen:
-        b.state.slots[record.frozen] = constants.TRUE
-    control.finish(b, record)
 
 
 def _instantiate(b: Builder, new: Method, call: Call) -> NoReturn:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Code
-from pyrope.predict.atoms import Atom
+from pyrope.predict.atoms import UNKNOWN, Atom
 from pyrope.predict.context import Context
 from pyrope.predict.heat import HOTTEST, callees_of
 from pyrope.predict.predictor import Predictor
@@ -139,7 +139,7 @@ class Policy:
         if self._takes_literal_block(context, call) and self._yields(context):
             return size <= size_limit and not is_reentered
         if is_reentered or (copies and not context.is_core):
-            return self._unrolls(b, context, copies, case_count)
+            return UNKNOWN not in call.predicted[0] and self._unrolls(b, context, copies, case_count)
         is_deep_and_small = b.frame.loop_depth >= _DEEP and self._total_size(context) <= _SHARED_METHOD
         if is_deep_and_small and not context.is_core:
             return True

@@ -245,9 +245,29 @@ def _kind_of(b: Builder, operands: list[Value], predicted: list[Prediction]) -> 
     if klass is None and b.atoms.missing not in predicted[0]:
         klass = classes.settle_class(b, value, predicted[0])
     if klass is None:
-        return None
+        return _is_instance(b, value, ancestor)
     b.assume(Assumption(Kind.ASSUME_ANCESTOR, klass=klass, expected=ancestor, is_true=klass.inherits(ancestor)))
     return constants.number(klass.inherits(ancestor))
+
+
+def _is_instance(b: Builder, value: Value, klass: ClassModel) -> Value | None:
+    """With no subclass in sight, a test of the very class will do, and it teaches what follows."""
+    if klass.is_core or klass.is_module or klass.subclasses or klass.storage != "Object" or not b.known(value).is_open:
+        return None
+    is_exact = classes.has_class(b, value, klass)
+    operands = is_exact, b.box(value), constants.module(klass)
+    b.guard(b.emit(operations.IS_NO_HEIR, *operands), f"an instance of a subclass of {klass}")
+    return is_exact
+
+
+@_folds("hash_lookup")
+def _lookup(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
+    """A Symbol or a fixnum needs no Ruby to be found."""
+    if folded := _entry(constants.UNDEFINED)(b, operands, predicted):
+        return folded
+    if b.known(operands[1]).kind not in ("Symbol", "fixnum"):
+        return None
+    return apply(b, table.by_c_name()["hash_lookup_by_identity"], operands, predicted, None)
 
 
 def assume_lookup(b: Builder, klass: ClassModel, name: str) -> None:
@@ -362,7 +382,6 @@ def _entry(missing: Value, present: Value | None = None) -> Folder:
 
 _FOLDERS |= {
     "hash_try_get": _entry(constants.NIL),
-    "hash_lookup": _entry(constants.UNDEFINED),
     "hash_try_has_key": _entry(constants.FALSE, constants.TRUE),
 }
 

@@ -114,6 +114,8 @@ HAS_CLASS = replace(_header_test("has_class", "header_of({0})->class_id == {1}",
 STILL_HAS_CLASS = Operation("has_class", "header_of({0})->class_id == {1}", (_V, _DATA), BOOL, reads=CLASSES)
 # An instance's singleton class has its class's metaclass in its header too, so only identity tells a class.
 IS_MODULE = Operation("is_the_module_of", "{0} == (VALUE)class_table[{1} - 1]", (_V, _DATA), BOOL)
+# Given whether it is a direct instance of a class, and then the value and that class.
+IS_NO_HEIR = Operation("is_no_heir", "{0} || !is_heir({1}, (Module *){2})", (_B, _V, _V), BOOL, reads=CLASSES)
 IS_THAWED = Operation("is_thawed", "!(header_of({0})->flags & FLAG_FROZEN)", (_V,), BOOL, reads=FROZEN)
 IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
 OR_NIL = Operation("or_nil", "or_nil({0})", (_V,), ANY)
