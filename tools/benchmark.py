@@ -4,6 +4,7 @@ Each program's output must match the `.out` file beside it or, if there is none,
 """
 
 import argparse
+import fcntl
 import json
 import os
 import shlex
@@ -27,12 +28,19 @@ PEERS = {
     "jruby": ["jruby"],
     "monoruby": ["monoruby"],
 }
-OURS = ["build", "run"]
+OURS = {
+    "build": "the built binary",
+    "profiled": "one built with a profile of the same run",
+    "vm": "`run` with --disable-jit",
+    "first": "`run` with an empty cache, which needs --clock",
+    "warm": "`run` after one earlier run",
+}
+USUAL = ["build", "vm", "warm"]
 
 
 @dataclass
 class Measurement:
-    seconds: float = 0.0  # of CPU, user and system
+    seconds: float = 0.0  # of CPU, user and system; or by the clock
     megabytes: float = 0.0
     failure: str | None = None
     build_seconds: float | None = None  # by the clock
@@ -63,10 +71,19 @@ class Bench:
         return row
 
     def measure_engine(self, engine: str, program: Path) -> tuple[Measurement, bytes]:
-        if engine != "build":
-            return self.measure([*self.peers.get(engine, [str(layout.INTERPRETER)]), str(program)])
-        binary, started = self.folder / "program", time.monotonic()
+        if engine in self.peers:
+            return self.measure([*self.peers[engine], str(program)])
+        interpreter = [str(layout.INTERPRETER), "--disable-jit" if engine == "vm" else "--jit"]
+        shutil.rmtree(self.folder / "cache", ignore_errors=True)
+        if engine == "warm":
+            self.run_once([*interpreter, str(program)])
+        if engine in ("vm", "first", "warm"):
+            return self.measure([*interpreter, str(program)], repeat=1 if engine == "first" else None)
         flags = shlex.split(self.options.flags)
+        if engine == "profiled":
+            flags.append(f"--profile={self.folder / 'profile'}")
+            self.run_once([*interpreter, f"--record-profile={self.folder / 'profile'}", str(program)])
+        binary, started = self.folder / "program", time.monotonic()
         if subprocess.run([sys.executable, "-m", "pyrope", "build", *flags, program, "-o", binary]).returncode != 0:
             return Measurement(failure="did not build"), b""
         build_seconds = time.monotonic() - started
@@ -74,21 +91,28 @@ class Bench:
         measurement.build_seconds = build_seconds
         return measurement, output
 
-    def measure(self, command: list[str]) -> tuple[Measurement, bytes]:
+    def measure(self, command: list[str], repeat: int | None = None) -> tuple[Measurement, bytes]:
         """The fastest of the repeated runs."""
-        report, runs = self.folder / "report", []
-        for _ in range(self.options.repeat):
-            result = subprocess.run(
-                [self.meter, report, str(self.options.timeout), *command, *shlex.split(self.options.arguments)],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-            )
-            seconds, kilobytes, ending = report.read_text().split(maxsplit=2)
-            if ending != "status 0":
-                sys.stderr.buffer.write(result.stderr[-500:])
-                return Measurement(failure=ending), b""
-            runs.append(Measurement(float(seconds), int(kilobytes) / 1024))
-        return min(runs, key=lambda run: run.seconds), result.stdout
+        runs = [self.run_once(command) for _ in range(repeat or self.options.repeat)]
+        return min(runs, key=lambda run: run[0].seconds)
+
+    def run_once(self, command: list[str]) -> tuple[Measurement, bytes]:
+        report, started = self.folder / "report", time.monotonic()
+        result = subprocess.run(
+            [self.meter, report, str(self.options.timeout), *command, *shlex.split(self.options.arguments)],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env={**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache")},
+        )
+        elapsed = time.monotonic() - started
+        for place in (self.folder / "cache").glob("pyrope/native/*.lock"):
+            with place.open() as file:
+                fcntl.flock(file, fcntl.LOCK_EX)  # waits for a compile that the run left behind
+        seconds, kilobytes, ending = report.read_text().split(maxsplit=2)
+        if ending != "status 0":
+            sys.stderr.buffer.write(result.stderr[-500:])
+            return Measurement(failure=ending), b""
+        return Measurement(elapsed if self.options.clock else float(seconds), int(kilobytes) / 1024), result.stdout
 
 
 def is_installed(command: list[str]) -> bool:
@@ -126,7 +150,9 @@ def print_line(title: str, cells: list[str], last: str = "") -> None:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m tools.benchmark", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, default=[BENCHMARKS / "kernels", BENCHMARKS / "apps"])
-    parser.add_argument("-e", "--engines", help=f"some of {','.join([*OURS, *PEERS])}; ratios are to the first peer")
+    ours = ", ".join(f"{name} ({meaning})" for name, meaning in OURS.items())
+    parser.add_argument("-e", "--engines", help=f"some of {ours}, {', '.join(PEERS)}; ratios are to the first peer")
+    parser.add_argument("--clock", action="store_true", help="time by the wall clock, and not the CPU's")
     parser.add_argument("-n", "--repeat", type=int, default=1, help="keep the fastest of this many runs")
     parser.add_argument("--flags", default="", help="for `pyrope build`, as in --flags=-O3")
     parser.add_argument("--arguments", default="", help="for each program")
@@ -136,6 +162,8 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if options.repeat < 1:
         parser.error("--repeat must be at least 1")
+    if "first" in (options.engines or "").split(",") and not options.clock:
+        parser.error("a first run is timed by --clock, since its compiler is another process")
     if missing := [str(path) for path in options.paths if not path.exists()]:
         parser.error(f"no such file: {', '.join(missing)}")
     return options
@@ -143,7 +171,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    wanted = options.engines.split(",") if options.engines else [*OURS, *PEERS]
+    wanted = options.engines.split(",") if options.engines else [*USUAL, *PEERS]
     peers = {name: PEERS[name] for name in wanted if name in PEERS and is_installed(PEERS[name])}
     engines = [name for name in wanted if name in OURS or name in peers]
     if options.engines and engines != wanted:
@@ -151,7 +179,7 @@ def main() -> int:
     baseline = next(iter(peers), engines[-1])
     programs = [file for path in options.paths for file in (sorted(path.rglob("*.rb")) if path.is_dir() else [path])]
 
-    print(f"CPU time, peak memory, and speed relative to {baseline}")
+    print(f"{'Wall' if options.clock else 'CPU'} time, peak memory, and speed relative to {baseline}")
     print_line("", engines, "to build" if "build" in engines else "")
     with tempfile.TemporaryDirectory(prefix="pyrope-benchmark-") as folder:
         bench = Bench(Path(folder), options, peers)
