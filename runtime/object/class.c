@@ -88,7 +88,8 @@ static Module *ensure_singleton(VALUE object) {
   native_changes++;
   if (!is_module(object)) {
     Module *singleton = attach_singleton(object, CLASS_None, dispatch_class(object));
-    if (((Module *)singleton->superclass)->is_predicted) claim_predicted_ids(singleton);
+    const Module *klass = (Module *)singleton->superclass;
+    if (has_booted && (klass->is_predicted || klass->id == CLASS_Object)) claim_predicted_ids(singleton);
     return singleton;
   }
   const Module *module = (Module *)object;

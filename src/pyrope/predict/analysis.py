@@ -106,7 +106,11 @@ class Analysis:
         surprises = self.predictor.surprises.get((self.context.code, instruction.position), {})
         corrected = {}
         for operand, (register, seen) in enumerate(zip(instruction.reads, site.operands, strict=False)):
-            types = self.read(register) if instruction.labels else refined(self.atoms, self.read(register), seen, site)
+            types = (
+                self.read(register)
+                if instruction.labels
+                else refined(self.atoms, self.read(register), seen, self.is_pruned)
+            )
             types |= ANYTHING if site.keeps_exiting else NOTHING
             corrected[register] = types.union(*(atoms_of(self.atoms, kind) for kind in surprises.get(operand, [])))
             self.registers[register] = corrected[register]

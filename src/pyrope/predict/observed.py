@@ -1,6 +1,6 @@
 """How what a profile saw changes the predictions.
 
-Where the source says enough, it wins: it knows of inputs that the run did not have, and it tells one caller from
+Where the source says enough, it mostly wins: it knows of inputs that the run did not have, and it tells one caller from
 another. The profile fills in what is unknown, and adds the classes that no context expected.
 """
 
@@ -10,13 +10,15 @@ from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Code
 from pyrope.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atoms, Prediction, union
 from pyrope.program.classes import ClassModel, Method
-from pyrope.program.observations import BIGNUM, OTHER, WIDE, Seen, SiteCounts
+from pyrope.program.observations import BIGNUM, OTHER, WIDE, Seen
 
 if TYPE_CHECKING:
     from pyrope.predict.predictor import Predictor
 
 # One class, seen this often and alone, is taken to be the only one.
 _CONVINCING = 30
+# And a core class, seen this often and alone, overrules the others that the source allows.
+_OVERRULING = 2000
 _RECEIVER_LIMIT = 4
 _KINDS_TOLD_APART = 6  # at a site, in a profile
 
@@ -28,14 +30,20 @@ def atoms_of(atoms: Atoms, kind: ClassModel | str) -> Prediction:
     return atoms.booleans if atom in atoms.booleans else ANYTHING if kind.storage == "Proc" else frozenset([atom])
 
 
-def refined(atoms: Atoms, predicted: Prediction, seen: Seen, site: SiteCounts) -> Prediction:
-    if UNKNOWN not in predicted or not seen:
+def refined(atoms: Atoms, predicted: Prediction, seen: Seen, is_pruned: bool) -> Prediction:
+    """In pruned code the profile has the last word, as it has on what is compiled at all."""
+    if not seen:
         return predicted
     found = union(atoms_of(atoms, kind) for kind in seen)
     classes = {atom.klass for atom in found}
+    if UNKNOWN not in predicted:
+        is_plain = len(found) == 1 and all(klass and klass.is_core for klass in classes)
+        is_overruled = is_plain and (is_pruned or seen.total() >= _OVERRULING) and found.isdisjoint(atoms.nils)
+        narrowed = frozenset(atom for atom in predicted if atom.klass in classes and atom is not atoms.bignum)
+        return narrowed | predicted & {atoms.missing, UNDEFINED} if is_overruled and narrowed else predicted
     kept = frozenset(atom for atom in predicted if atom.klass in classes or atom is UNDEFINED or atom in atoms.nils)
     is_uniform = len(found - {atoms.nil}) == 1 or found <= {atoms.word, atoms.float} or found == atoms.booleans
-    is_closed = is_uniform and site.runs >= _CONVINCING
+    is_closed = is_uniform and (is_pruned or seen.total() >= _CONVINCING)
     return found | (kept - ANYTHING if is_closed else kept | ANYTHING)
 
 
