@@ -9,7 +9,7 @@ module Edges
     def bits(a, b) = [a & b, a | b, a ^ b, ~a, a << b % 70, a >> b % 70, a[b % 70], a.bit_length, a.gcd(b), a**(b % 5)]
     def products(a, b) = [a * b % PRIME, (a * b + 7) & 0xffff, (a * b + b) % 4_611_686_018_427_387_903]
     def rounding(x) = [x.fdiv(3), x.abs, x.zero?, x.positive?, x.to_f, x.floor, x.ceil, x.round, x.to_i, x.clamp(-1, 2.5)]
-    def roots(x) = [Math.sin(x), Math.atan2(x, 0.0), Math.hypot(x, 2), Math.sqrt(x), Math.log(x)]
+    def roots(x) = [Math.sin(x), Math.atan2(x, 0.0), Math.hypot(x, 2), Math.sqrt(x), Math.log(x), Math.log2(x)]
     def extremes(a, b) = [[a, b].min, [a, b, 0].max, [a * 1.0, b].max, a.between?(0, b), (0...b).cover?(a)]
 
     def same_nan
@@ -78,6 +78,8 @@ module Edges
       ]
     end
 
+    def neighbours(items) = [items.each_cons(2).map { |a, b| [a, b] }, items.each_cons(2) { |a, b| break b if a == 2 }]
+    def dice(random) = [rand, rand(6), rand(2**40), rand(0), random.rand, random.rand(6), random.rand(2**40)]
     def totals(items) = [items.sum { |x| x }, items.inject(0, &:+), items.min_by { |x| x }, items.max_by { |x| -x }]
 
     def counting(a, b)

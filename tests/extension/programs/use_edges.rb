@@ -43,6 +43,9 @@ try(:pairs, [[1, 2]])
 [[], [3, 1, 2], [0.1] * 10, [1, 0.5, 1/3r], [2**62 - 1, 1], [1e308, 1e308], [1.0, Float::NAN], [1, "a"], 1..4,
  [Float::INFINITY, 1.0], [0.1, 0.2, 1i]].each { |items| try(:totals, items) }
 [[1, 4], [3, 3], [4, 0], [2, -1], [1.5, 3], [nil, 1]].each { |ends| try(:counting, *ends) }
+[[], [1], [1, 2, 3], [[1, 2], 3], 1..3].each { |items| try(:neighbours, items) }
+srand(1)
+3.times { |seed| p Edges.dice(Random.new(seed)) }
 try(:changing, [1, 2, 3])
 try(:changing, [5].freeze)
 [[[1, nil, :skip, 2], [2]], [Set[1, nil], Set[:skip, 2], 1..2], Set[[1], Set[3]]].each { try(:search, _1, 2) }

@@ -69,6 +69,9 @@ def _numbers() -> None:
     for name, c in {**wide, ">>": "rshift", "<<": "lshift"}.items():
         when = "is_bignum({0}) && is_integer({1}) && {1} != tag(0)"
         _add(name, 1, Row(OPERATOR, _is(f"rb_big_{c}({{0}}, {{1}})", when), _I))
+    for name in "+*&|^":
+        swapped = _is(f"rb_big_{wide[name]}(as_bignum({{1}}), {{0}})", "FIXNUM_P({0}) && is_integer({1})")
+        _add(name, 1, Row(OPERATOR, swapped, _I))
     _add("<=>", 1, Row(OPERATOR, "number_compare({0}, {1}, &{out})", _I, _NUMBER))
     _add("-@", 0, Row(OPERATOR, "fixnum_subtract(tag(0), {0}, &{out})", ARITHMETIC))
     _add("-@", 0, Row(OPERATOR, _is("real(-{0}.real)", "is_real({0})"), ARITHMETIC, _NUMBER, _NUMBER))
@@ -125,7 +128,7 @@ def _floats() -> None:
     _add("to_f", 0, Row("Float", _is("{0}", "isnormal({0}.real) | ({0}.real == 0)"), _F, _NUMBER, _NUMBER))
     # An Integer is converted by its `to_f`, if that is redefined.
     converts = (("Integer", "to_f"),)
-    domains = {"sqrt log": "x > 0", "sin cos tan atan exp tanh": "true"}
+    domains = {"sqrt log log2 log10": "x > 0", "sin cos tan atan exp tanh": "true", "asin acos": "fabs(x) <= 1"}
     for names, domain in domains.items():
         for name in names.split():
             c = f"({{{{ double x; as_real({{1}}, &x) && {_is(f'real({name}(x))', domain)}; }}}})"
@@ -157,7 +160,16 @@ def _arrays() -> None:
     _add("any?", 0, Row("Array", "array_has_truth({0}, &{out})", _O))
     _add("count", 0, Row("Array", _is("tag(items_of({0}).length)"), _I))
     for name, sign in (("max", 1), ("min", -1)):
-        _add(name, 0, Row("Array", f"array_extreme({{0}}, {sign}, &{{out}})", _ANY, also_needs=(("Integer", "<=>"),)))
+        _add(
+            name,
+            0,
+            Row(
+                "Array",
+                f"array_extreme({{0}}, {sign}, &{{out}})",
+                _ANY,
+                also_needs=(("Integer", "<=>"), ("Float", "<=>")),
+            ),
+        )
     _add("include?", 1, Row("Array", _is("rb_ary_includes({0}, {1})"), _O))
     span = "are_fixnums({1}, {2}) && untag({1}) >= 0"
     _add("[]", 2, Row("Array", _is("rb_ary_subseq({0}, untag({1}), untag({2}))", span), _O))
@@ -221,6 +233,11 @@ def _objects() -> None:
         _add(name, 1, Row("Object", _test(c), _O))
     _add("!", 0, Row("Object", _test("!RTEST({0})"), _O, borrows=(0,)))
     _add("nil?", 0, Row("Object", _test("NIL_P({0})"), _O, borrows=(0,)))
+    below = "FIXNUM_P({1}) && untag({1}) > 0"
+    _add("rand", 0, Row("Object", _is("real(rb_genrand_real())"), _F, gives=_NUMBER))
+    _add("rand", 1, Row("Object", _is("tag(rb_genrand_ulong_limited(untag({1}) - 1))", below), _I))
+    _add("rand", 0, Row("Random", _is("real(rb_random_real({0}))"), _F, gives=_NUMBER))
+    _add("rand", 1, Row("Random", _is("tag(rb_random_ulong_limited({0}, untag({1}) - 1))", below), _I))
     _add("class", 0, Row("Object", _is("rb_obj_class({0})"), _O))
     _add("frozen?", 0, Row("Object", _test("RB_OBJ_FROZEN({0})"), _O))
     _add("freeze", 0, Row("Object", _is("rb_obj_freeze({0})"), _O))

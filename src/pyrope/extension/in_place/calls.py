@@ -113,7 +113,7 @@ def send(b: Builder, call: Call, use: Use) -> Value:
         return out
     _note_uses(b, call, rows)
     tests = _likely_divisor(b, call, rows, out, site)
-    likely = fast_paths.likeliest(call.name, rows, operands, hint) if not call.receiver.is_self else []
+    likely = fast_paths.likeliest(call.name, rows, operands, hint)
     tests += [
         fast_paths.condition(b.tables, row, call.name, given, out, site)
         for row in likely
@@ -121,7 +121,7 @@ def send(b: Builder, call: Call, use: Use) -> Value:
         for given in [_operands_for(b, row, operands)]
     ]
     b.earn(_saving(likely, hint, operands))
-    b.allocate(bool(likely) and likely[0].owner == "Hash")
+    b.look_up(bool(likely) and likely[0].owner == "Hash")
     test, is_foreign = " || ".join(tests), bool(candidates and hint & ~fast_paths.NUMERIC)
     with b.unless(test, None if is_foreign else _hope(call, likely, test, out)), b.weighted(is_foreign):
         _dispatch(b, call, site, candidates, attribute, out, use)

@@ -37,6 +37,8 @@ def result_hint(name: bytes, rows: list[Row], operands: list[Value]) -> Hint:
 
 def likeliest(name: bytes, rows: list[Row], operands: list[Value], hint: Hint) -> list[Row]:
     receiver, last = operands[0], operands[-1]
+    if receiver.is_self or name == b"rand":
+        return [row for row in rows if row.owner == ("Object" if receiver.is_self else "Random")]
     if name == b"<<" and receiver.hint != Hint.INTEGER and not receiver.hint & Hint.COMPUTED:
         rows = [row for row in rows if row.owner not in NUMBER_OWNERS] + rows[:1]
         return [row for row in rows if row.owner == "String"] if last.is_template else [rows[0], rows[-1]]

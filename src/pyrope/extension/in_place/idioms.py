@@ -48,7 +48,7 @@ def _extreme(b: Builder, node: nodes.CallNode, items: list[nodes.Node]) -> Value
     form = Form.NUMBER if hint & (Hint.FLOAT | Hint.COMPUTED) else Form.VALUE
     out = Value(b.temporary(form.value), hint, form)
     b.tables.operators.add("<=>")
-    sign, function = 1 if node.name == b"max" else -1, "number_extreme" if form is Form.NUMBER else "fixnum_extreme"
+    sign, function = 1 if node.name == b"max" else -1, "number_extreme" if form is Form.NUMBER else "value_extreme"
     steps = [f"{function}({sign}, {out.c}, {each.as_form(form)}, &{out.c})" for each in values[1:]]
     test = " && ".join(
         [b.tables.intact((("Array", node.name.decode()),)), f"({out.c} = {values[0].as_form(form)}, true)", *steps]

@@ -46,7 +46,7 @@ class _Chain:
 # With their counts of arguments.
 _SOURCES = {
     **dict.fromkeys(("times", "each_index", "reverse_each", "each_char", "each_byte"), (0,)),
-    **dict.fromkeys(("upto", "downto"), (1,)),
+    **dict.fromkeys(("upto", "downto", "each_cons"), (1,)),
     "step": (1, 2),
 }
 
@@ -147,6 +147,9 @@ def _source(b: Builder, chain: _Chain, cursor: str) -> Source:
             methods, c = source.starts[0]
             return replace(source, starts=[([*methods, ("Array", "initialize")], f"(long){tags[1]} > 0 && {c}")])
     at_start = f"start_at(&{cursor}, {first.tag}, 0)"
+    if name == "each_cons":
+        starts = [([("Array", name), ("Array", "each")], at_start)]
+        return Source(starts, "next_neighbour", Hint.UNKNOWN, evaluated, lambda: first)
     owner, start, advance, hint = {
         "": ("Array", at_start, "next_item_or_count", Hint.UNKNOWN),
         "each_index": ("Array", at_start, "next_index", Hint.INTEGER),
@@ -200,6 +203,7 @@ def _check(node: nodes.CallNode, chain: _Chain, use: Use) -> None:
             is_block or (_symbol_block(block) and consumers.CONSUMERS[chain.consumer].takes_symbol and not chain.index)
         )
         or (gives_pairs and count != 2)
+        or (chain.source == "each_cons" and not _takes_neighbours(chain, count))
         or (chain.consumer == "map!" and bool(chain.source))
         or (chain.is_enumerator and chain.consumer == "each" and use is not Use.NONE and _gives_enumerator(chain))
     )
@@ -207,8 +211,15 @@ def _check(node: nodes.CallNode, chain: _Chain, use: Use) -> None:
         raise UnsupportedError(f"it passes a block to `{chain.consumer}`")
 
 
+def _takes_neighbours(chain: _Chain, count: int) -> bool:
+    """The pair itself is never made."""
+    consumer, (size,) = consumers.CONSUMERS[chain.consumer], chain.source_arguments
+    is_pair = isinstance(size, nodes.IntegerNode) and size.value == 2 and count == 2
+    return is_pair and not (chain.index or consumer.keeps_item or not consumer.takes_symbol)
+
+
 def _gives_enumerator(chain: _Chain) -> bool:
-    return chain.source == "step" or bool(chain.index)
+    return chain.source in ("step", "each_cons") or bool(chain.index)
 
 
 def iterate(b: Builder, node: nodes.CallNode, chain: _Chain, use: Use) -> Value:
@@ -240,6 +251,8 @@ def iterate(b: Builder, node: nodes.CallNode, chain: _Chain, use: Use) -> Value:
 
     def call_block(given: list[Value], use: Use) -> Value:
         if isinstance(block, nodes.BlockNode):
+            if chain.source == "each_cons":
+                given = [b.compute(f"{cursor}.previous"), *given]
             indexes = [b.compute(f"tag({index}++)", Hint.INTEGER)] if chain.index else []
             return blocks.call_block(b, Closure(block, place, done), [*given, *indexes], use)
         return calls.call_on(b, block, given[0], _symbol_block(block) or b"", *given[1:])

@@ -19,11 +19,8 @@ from pyrope.syntax import nodes
 
 C_FOLDER = Path(__file__).parent / "c"
 # Runaway recursion must fill the stack. The C compiler must not work out what the library might round otherwise.
-C_FLAGS = (
-    "-fno-plt",
-    "-fno-optimize-sibling-calls",
-    *(f"-fno-builtin-{name}" for name in ["pow", "log", "sin", "cos", "tan", "atan", "atan2", "exp", "tanh", "hypot"]),
-)
+_INEXACT = ("pow", "exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "tanh", "hypot")
+C_FLAGS = ("-fno-plt", "-fno-optimize-sibling-calls", *(f"-fno-builtin-{name}" for name in _INEXACT))
 
 
 def c_source(program: Program) -> str:

@@ -30,12 +30,13 @@ class Program:
         if method not in self.tables.learned.gains:
             return method is not None
         burden = self.tables.learned.burdens[method]
-        return burden >= costs.LOOP * costs.ALLOCATION and burden > self.tables.learned.gains[method]
+        return burden >= costs.LOOP * costs.ALLOCATION and 2 * burden > self.tables.learned.gains[method]
 
     def share_saved(self, method: Definition) -> float:
         """Of the time that the method takes, how much more YJIT is estimated to need, calls back aside."""
-        gain, burden = self.tables.learned.gains[method], self.tables.learned.burdens[method]
-        return max(gain, costs.ENTRY) / (max(gain, costs.ENTRY) + burden)
+        learned = self.tables.learned
+        gain = max(learned.gains[method], costs.ENTRY)
+        return gain / (gain + learned.burdens[method] + learned.lookups[method])
 
     def verdict(self, method: Definition) -> str:
         if method in self.entries:
@@ -129,6 +130,7 @@ def _compile(tables: Tables, method: Definition) -> str:
     b.finish(done, method.node.body)
     b.emit(f"return {b.owned(b.arrive(done)).c};")
     tables.learned.gains[method] = b.gain
+    tables.learned.lookups[method] = b.lookups
     tables.learned.burdens[method] = b.burden * (costs.LOOP if method in tables.known.reach(method) else 1)
     body = function_text(signature(tables, method), b.function.declarations, b.function.lines)
     return "\n\n".join([f"/* Line {b.line_of(method.node)} */", *b.parts, body])

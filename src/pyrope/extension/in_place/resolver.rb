@@ -7,9 +7,11 @@ RECORDS = [::Struct, *(::Data if RUBY_VERSION >= "3.2")].freeze
 # Those of Object and of Module that have fast paths.
 INHERITED = {
   ::BasicObject => %i[== != equal? !],
-  ::Kernel => %i[nil? class frozen? freeze is_a? kind_of? loop tap then],
+  ::Kernel => %i[nil? class frozen? freeze is_a? kind_of? loop tap then rand],
   ::Module => %i[== ===]
 }.compare_by_identity.freeze
+# Kernel's other functions may look at their caller, which should then be the right line.
+CONVERSIONS = %i[Array Complex Float Integer Rational String format sprintf rand].freeze
 # The core defines some of these as aliases.
 SYNONYMS = [
   %i[size length], %i[map collect], %i[map! collect!], %i[select filter], %i[== ===], %i[push append],
@@ -126,8 +128,7 @@ def self.foreign_target(klass, method, name, count, has_receiver)
   member = members_of(method.owner).index(name.name.delete_suffix("=").to_sym) if is_accessor
   return [MEMBER, member] if member
 
-  # Kernel's functions may look at their caller, which should be the right line.
-  [has_receiver ? C : RUBY]
+  [has_receiver || method.owner != ::Kernel || CONVERSIONS.include?(name) ? C : RUBY]
 end
 
 def self.inherited?(klass, method, name)

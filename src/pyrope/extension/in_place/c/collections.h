@@ -49,7 +49,7 @@ static inline bool array_extreme(VALUE array, long sign, VALUE *out) {
   Items items = items_of(array);
   *out = items.length > 0 ? items.start[0] : Qnil;
   for (long index = 1; index < items.length; index++) {
-    if (!fixnum_extreme(sign, *out, items.start[index], out)) return false;
+    if (!value_extreme(sign, *out, items.start[index], out)) return false;
   }
   return true;
 }

@@ -6,6 +6,7 @@
 typedef struct Cursor {
   VALUE collection;
   long index, limit, step;
+  VALUE previous, current;
 } Cursor;
 
 INLINE bool start_at(Cursor *cursor, VALUE collection, long index) {
@@ -26,6 +27,12 @@ INLINE bool next_count(Cursor *cursor, VALUE *item) {
 INLINE bool next_item(Cursor *cursor, VALUE *item) {
   Items items = items_of(cursor->collection);
   return cursor->index < items.length && (*item = items.start[cursor->index++], true);
+}
+
+INLINE bool next_neighbour(Cursor *cursor, VALUE *item) {
+  if (cursor->index == 0 && !next_item(cursor, &cursor->current)) return false;
+  cursor->previous = cursor->current;
+  return next_item(cursor, item) && (cursor->current = *item, true);
 }
 
 INLINE bool start_range(Cursor *cursor, VALUE range) {

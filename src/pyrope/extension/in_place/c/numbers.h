@@ -193,11 +193,14 @@ COMPARISON(at_least, >=)
 COMPARISON(equal, ==)
 COMPARISON(unequal, !=)
 
-/* -1, 0 or 1. NaN has no order. */
+APART Number exposed(Number number) { return is_real(number) ? number : operand(number.boxed); }
+
+/* -1, 0 or 1. NaN has no order. Infinity, which is on the heap, is a usual start for a minimum. */
 INLINE bool number_order(Number a, Number b, long *out) {
   double x, y;
   if (a.boxed & b.boxed & 1) return *out = ((long)a.boxed > (long)b.boxed) - ((long)a.boxed < (long)b.boxed), true;
-  return as_reals(a, b, &x, &y) && !isunordered(x, y) && (*out = (x > y) - (x < y), true);
+  if (UNLIKELY(!as_reals(a, b, &x, &y)) && !as_reals(exposed(a), exposed(b), &x, &y)) return false;
+  return !isunordered(x, y) && (*out = (x > y) - (x < y), true);
 }
 
 INLINE bool number_compare(Number a, Number b, VALUE *out) {
@@ -211,8 +214,14 @@ INLINE bool number_extreme(long sign, Number a, Number b, Number *out) {
   return number_order(b, a, &order) && (*out = order == sign ? b : a, true);
 }
 
-INLINE bool fixnum_extreme(long sign, VALUE a, VALUE b, VALUE *out) {
-  return LIKELY(are_fixnums(a, b)) && (*out = (sign > 0 ? (long)b > (long)a : (long)b < (long)a) ? b : a, true);
+APART VALUE extreme_slowly(long sign, VALUE a, VALUE b) {
+  long order;
+  return number_order(unboxed(b), unboxed(a), &order) ? order == sign ? b : a : Qundef;
+}
+
+INLINE bool value_extreme(long sign, VALUE a, VALUE b, VALUE *out) {
+  if (are_fixnums(a, b)) return *out = (sign > 0 ? (long)b > (long)a : (long)b < (long)a) ? b : a, true;
+  return (*out = extreme_slowly(sign, a, b)) != Qundef;
 }
 
 INLINE bool number_clamp(Number number, Number least, Number most, Number *out) {
@@ -234,6 +243,8 @@ INLINE bool compare_by_bits(VALUE a, VALUE b) {
 
 INLINE bool is_bignum(VALUE value) { return is_heap(value) && BUILTIN_TYPE(value) == T_BIGNUM; }
 INLINE bool is_integer(VALUE value) { return FIXNUM_P(value) || is_bignum(value); }
+
+INLINE VALUE as_bignum(VALUE integer) { return FIXNUM_P(integer) ? rb_int2big(untag(integer)) : integer; }
 
 /* Without SSE4.1 the library's are calls. */
 INLINE bool real_floor(double value, VALUE *out) {

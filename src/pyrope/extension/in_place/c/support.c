@@ -23,7 +23,7 @@ VALUE characters[3][128];
 
 static VALUE bridge;
 static long version = 1, connected_at;
-static bool has_caches, is_broken;
+static bool has_caches = true, is_broken; /* the sites are cleared before their first use */
 
 static VALUE ask(const char *name, int count, const VALUE *values) {
   Entry *entry = running_entry;
@@ -159,8 +159,12 @@ typedef struct Fragment {
 
 static VALUE call_fragment(VALUE data) {
   const Fragment *call = (Fragment *)data;
-  if (call->with_block) return rb_block_call(call->self, call->thunk, call->count, call->values, NULL, Qnil);
-  return rb_funcallv(call->self, call->thunk, call->count, call->values);
+  if (!call->with_block) return rb_funcallv(call->self, call->thunk, call->count, call->values);
+  /* The function that passes the block on calls only public methods. */
+  VALUE values[call->count + 1];
+  values[0] = ID2SYM(call->thunk);
+  MEMCPY(values + 1, call->values, VALUE, call->count);
+  return rb_funcall_passing_block(call->self, rb_intern("__send__"), call->count + 1, values);
 }
 
 VALUE run_fragment(Site *site, VALUE self, int count, const VALUE *values, bool with_block, int *unwinding) {
@@ -211,7 +215,7 @@ VALUE find_constant(Site *site, VALUE self) {
   VALUE answer = run_thunk(site, self, 0, NULL), value = RARRAY_AREF(answer, 1);
   if (asked_at == version && RTEST(RARRAY_AREF(answer, 0))) {
     has_caches = true;
-    site->constant = value ^ Qundef;
+    site->constant = value;
     site->constant_state = state;
   }
   return value;
@@ -227,7 +231,8 @@ static VALUE forget(VALUE self, VALUE has_lost_operators) {
   for (long index = 0; has_caches && index < counts.sites; index++) {
     Site *site = &sites[index];
     MEMZERO(site->expected, VALUE, MOST_EXPECTED);
-    site->built_in = site->record = site->last.klass = site->constant = site->way_count = 0;
+    site->built_in = site->record = site->last.klass = site->way_count = 0;
+    site->constant = Qundef;
   }
   has_caches = false;
   return self;
@@ -263,7 +268,7 @@ static void mark_caches(void *unused) {
   (void)unused;
   for (long index = 0; index < counts.intact; index++) rb_gc_mark(intact[index]);
   for (Site *site = sites; site < sites + counts.sites; site++) {
-    if (site->constant) rb_gc_mark(site->constant ^ Qundef);
+    rb_gc_mark(site->constant);
     for (int way = 0; way < site->way_count; way++) rb_gc_mark(site->ways[way].klass), rb_gc_mark(site->ways[way].name);
   }
 }

@@ -32,7 +32,7 @@ typedef struct Site {
   VALUE record; /* a class of Structs that hold the member inside them */
   long member;
   Way last, *ways;
-  VALUE constant; /* with Qundef's bits flipped, so that zero is none */
+  VALUE constant; /* or Qundef */
   unsigned long long constant_state;
   ID name, thunk;
   Field attribute;
@@ -144,8 +144,8 @@ extern __attribute__((visibility("default"))) unsigned long long ruby_vm_global_
 #endif
 
 INLINE VALUE constant_at(Site *site, VALUE self) {
-  bool is_cached = site->constant && (HAS_SHAPES || site->constant_state == CONSTANT_STATE);
-  return LIKELY(is_cached) ? site->constant ^ Qundef : find_constant(site, self);
+  bool is_cached = site->constant != Qundef && (HAS_SHAPES || site->constant_state == CONSTANT_STATE);
+  return LIKELY(is_cached) ? site->constant : find_constant(site, self);
 }
 
 /* Instance variables, and the members of Structs. */
@@ -186,7 +186,7 @@ INLINE bool has_field(VALUE object, const Field *field) {
 
 INLINE void store(VALUE holder, VALUE *slot, VALUE value) {
   *slot = value;
-  if (is_heap(value)) rb_gc_writebarrier(holder, value);
+  if (is_heap(value)) RB_OBJ_WRITTEN(holder, Qundef, value);
 }
 
 INLINE VALUE field_value(VALUE object, const Field *field) {
