@@ -26,6 +26,9 @@
 /* Out of line, since objects that native code makes have their slots assigned from the start. */
 void slot_assign_first(Object *object, long slot);
 
+/* Whether a Symbol, a String or an Array's first item is in the list, which has a space on each side of every name. */
+bool is_name_among(VALUE name, const char *list);
+
 /* In a large function the C compiler would stop inlining even the smallest primitives. It must not
  * flatten other native functions into this one, which could take any amount of time. */
 #define FLATTENED __attribute__((flatten, noinline))

@@ -113,6 +113,11 @@ static bool is_reachable(const CallSite *site, const Method *method) {
   return method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
 }
 
+/* `self` is `undefined` for a call that only public methods answer. */
+static bool is_within_protection(const Method *method, VALUE self) {
+  return method && method->visibility == VISIBILITY_PROTECTED && self != UNDEFINED && is_kind_of(self, method->owner);
+}
+
 static inline Method *site_lookup(const CallSite *site, VALUE receiver) {
   Module *klass = dispatch_class(receiver);
   Method *method = method_lookup(klass, site->name);
@@ -130,6 +135,16 @@ static inline Method *refill(CallSite *site, VALUE receiver, uint64_t key_offset
 
 Method *call_site_refill(CallSite *site, VALUE receiver) { return site->flags & CALL_COMPLEX ? NULL : refill(site, receiver, 0); }
 
+/* After a `**`, even an empty one, CRuby spreads a lone Array only for a block with nothing but required parameters. */
+static bool is_spread_spoiled(const Callable *callee, VALUE self) {
+  if (callee->entry == builtin_call && is_proc(self)) callee = (const Callable *)self;
+  if (!callee->code || (callee->header.detail & CALLABLE_STRICT)) return false;
+  const Signature *signature = &code_linked(callee->code)->signature;
+  bool is_plain = !(signature->optional || signature->rest || signature->keywords || signature->keyword_rest) &&
+                  signature->block_register == NO_REGISTER && !(signature->flags & CODE_REFUSES_KEYWORDS);
+  return (signature->flags & CODE_SPREADS_ARRAY) && !is_plain;
+}
+
 static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
   if (!(site->flags & CALL_COMPLEX)) return callee->entry(frame, callee, self, count, argv, block);
   if (callee->entry == vm_enter && !(site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT))) {
@@ -140,6 +155,8 @@ static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *calle
   }
   Flat flat;
   flatten_site(&flat, site, count, argv);
+  if ((site->flags & CALL_KEYWORD_SPLAT) && flat.arguments == 1 && is_spread_spoiled(callee, self))
+    return callee->entry(frame, callee, self, 1, (VALUE[]){(VALUE)array_from(flat.argv, 1)}, block);
   return callee->entry(frame, callee, self, flat.arguments, flat.argv, block);
 }
 
@@ -153,7 +170,7 @@ static __attribute__((noinline)) VALUE call_site_generally(Frame *frame, CallSit
   VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
   if (refined == UNWIND) return UNWIND;
   Method *method = refined == NIL ? site_lookup(site, receiver) : (Method *)refined;
-  if (is_reachable(site, method) || (method && method->visibility == VISIBILITY_PROTECTED && is_kind_of(self, method->owner)))
+  if (is_reachable(site, method) || is_within_protection(method, self))
     return call_rearranged(frame, site, &method->callable, receiver, count, argv, block);
   Symbol reason = method || !(site->flags & CALL_FUNCTIONAL) ? refusal(method) : site->flags & CALL_VARIABLE ? SYMBOL("variable") : SYMBOL("functional");
   return site_missing(frame, site, receiver, site->name, reason, count, argv, block);

@@ -22,6 +22,7 @@ _BATCH_BYTES = 90_000
 # A spec asks where this is without loading it.
 _LIBRARIES = ["pp"]
 _RUNS = {"natively": {}, **{f"with {PROVOKING_SEED}={seed}": {PROVOKING_SEED: seed} for seed in "12"}}
+_BROKEN_FIXTURE = re.compile(r"^(\S+/fixtures/\S+):\d+: syntax errors? found", re.MULTILINE)
 _EXIT_COUNT = re.compile(rb"^ *\d+  <program>/(.*?):(\d+): ", re.MULTILINE)
 
 
@@ -62,18 +63,30 @@ def _batches(root: Path, files: list[str]) -> Iterator[list[str]]:
     yield batch
 
 
-def _compare(runner: Runner, files: list[str]) -> Counter[str]:
-    binary = runner.spec / "specs"
+def _build(root: Path, files: list[str], binary: Path) -> str | None:
+    """What went wrong, if anything. A fixture that is meant not to parse is left out, to be loaded from the disk."""
     includes = [word for file in [*files, *_LIBRARIES] for word in ("--include", file)]
     build = subprocess.run(
         [sys.executable, "-m", "pyrope", "build", "-O3", _MAIN.name, "-o", binary, *includes],
-        cwd=runner.spec,
+        cwd=root,
         env={**os.environ, "CC": shlex.join(probing_compiler()), "XDG_CACHE_HOME": os.devnull},
         capture_output=True,
         check=False,
     )
-    if build.returncode:
-        print(f"== {' '.join(files)} did not build\n{build.stderr[-3000:].decode(errors='replace')}")
+    errors = build.stderr.decode(errors="replace")
+    if build.returncode and (broken := _BROKEN_FIXTURE.search(errors)):
+        hidden = (root / broken[1]).rename(root / f"{broken[1]}.hidden")
+        try:
+            return _build(root, files, binary)
+        finally:
+            hidden.rename(root / broken[1])
+    return errors[-3000:] if build.returncode else None
+
+
+def _compare(runner: Runner, files: list[str]) -> Counter[str]:
+    binary = runner.spec / "specs"
+    if (errors := _build(runner.spec, files, binary)) is not None:
+        print(f"== the batch that starts with {files[0]} did not build\n{errors}")
         return Counter(differ=1)
     expected = replace(runner, start=(runner.ruby, runner.spec / _MAIN.name)).run(files)
     outputs: list[bytes] = []

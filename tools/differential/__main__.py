@@ -11,12 +11,17 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from tools.differential import arithmetic, disturbed, tangled
+from tools.differential import arithmetic, calling, disturbed, tangled
 from tools.differential.engines import CHEAP_MODES, COSTLY_MODES, MODES, Comparer, InvalidProgramError
 from tools.differential.grammar import Grower, Program
 from tools.differential.shrinker import Shrinker
 
-GRAMMARS = {"arithmetic": arithmetic.GRAMMAR, "disturbed": disturbed.GRAMMAR, "tangled": tangled.GRAMMAR}
+GRAMMARS = {
+    "arithmetic": arithmetic.GRAMMAR,
+    "disturbed": disturbed.GRAMMAR,
+    "tangled": tangled.GRAMMAR,
+    "calling": calling.GRAMMAR,
+}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -15,7 +15,6 @@ _TAGGED = re.compile(r"(?:([a-z]+): )?(.*)", re.DOTALL)
 _OPTIONAL = re.compile(r"(.*?)(?: # if (\S+))?")
 _WORD = re.compile(r"[@$]?\w+")
 _EARLY_LEAF_CHANCE = 0.15
-_FEWEST_NODES = 12
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,7 @@ class Grammar:
     cases: list[str]
     rules: dict[str, Rule]
     program_tags: dict[str, float] = field(default_factory=dict)  # each with the chance that a program has it
+    fewest_nodes: int = 12  # in a case
 
     def simplest(self, letter: str) -> Node:
         pieces = _HOLE.split(self.rules[letter].leaves[0])
@@ -104,7 +104,7 @@ class Grower:
     def _case(self, tags: frozenset[str]) -> Node:
         while True:
             case = self._expand("", self._choose(self.grammar.cases, tags), 0, tags)
-            if len(list(case.walk())) >= _FEWEST_NODES:
+            if len(list(case.walk())) >= self.grammar.fewest_nodes:
                 return case
 
     def _expand(self, letter: str, form: str, depth: int, tags: frozenset[str]) -> Node:

@@ -162,13 +162,16 @@ def of_implicit_super(code: Builder) -> Arguments:
     else:
         result.flags |= CALL_SPLAT
         result.registers = [_join(code, values[:leading], values[leading], values[leading + 1 : positional])]
-    names = method.names[positional : positional + method.keywords]
+    # The required keywords go first.
+    order = [positional + at for wanted in [1, 0] for at, flag in enumerate(method.keywords_required) if flag == wanted]
+    names = [method.names[position] for position in order]
+    keywords = [values[position] for position in order]
     if method.keyword_rest == 0:
         result.keywords = names
-        result.registers.extend(values[positional:])
+        result.registers.extend(keywords)
     else:
         result.flags |= CALL_KEYWORD_SPLAT
-        result.registers.append(_merge(code, values[-1], names, values[positional:]))
+        result.registers.append(_merge(code, values[-1], names, keywords))
     return result
 
 

@@ -150,6 +150,13 @@ class Facts:
         return mask
 
     @cached_property
+    def changed_by_calls(self) -> int:
+        """A block's `send` may turn out to be an `eval`."""
+        inner = (each for block in self.blocks for each in facts_of(block).placed_family())
+        may_eval = any(introspection.sends_computed_name(code, each) for code, each in inner)
+        return self.captured if may_eval else self.written_by_blocks
+
+    @cached_property
     def assigned(self) -> int:
         return self.assigned_between(0, len(self.instructions))
 

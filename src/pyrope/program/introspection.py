@@ -1,13 +1,13 @@
 """The calls that look at their caller's frame, which native code may not have."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from pyrope.bytecode import format as image_format
 from pyrope.instructions.reader import Code, Instruction
 
 # These reach the caller's variables or block, so code that calls one stays on the VM.
-_REFLECTIVE = frozenset(["binding", "eval", "local_variables", "using", "nesting", "block_given?", "iterator?"])
+_READ_BLOCK = frozenset(["block_given?", "iterator?"])
+_REFLECTIVE = _READ_BLOCK | {"binding", "eval", "local_variables", "using", "nesting"}
 _REFLECTIVE_WITHOUT_BLOCK = frozenset(["instance_eval", "class_eval", "module_eval"])
 
 # An exit can give the rest what they need: the caller's Method, or its lexical scope.
@@ -19,7 +19,10 @@ _DEFINE_IN_SCOPE = frozenset(
 )
 _SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "set_constant"])
 
-_SENDS = frozenset(["send", "__send__", "public_send"])
+SENDS = frozenset(["send", "__send__", "public_send"])
+# A `send` of a computed name exits if it turns out to be one of these. The block and the very Method may be gone
+# even then, so those who ask for them are left to be refused.
+NEED_CALLER = (_REFLECTIVE - _READ_BLOCK) | _REFLECTIVE_WITHOUT_BLOCK | _READ_SCOPE | _DEFINE_IN_SCOPE
 _LONGEST_ARGUMENT_LIST = 16  # in instructions
 
 
@@ -27,7 +30,7 @@ def called_name(code: Code, call: Instruction) -> str:
     """Through a `send` with a literal name. Empty for any other instruction than a call."""
     if call.op != "send":
         return ""
-    if call.name in _SENDS and call.arguments:
+    if call.name in SENDS and call.arguments:
         before = code.instructions[max(call.position - _LONGEST_ARGUMENT_LIST, 0) : call.position]
         source = next((each for each in reversed(before) if each.dst == call.arguments[0]), None)
         if source and source.op == "load_symbol":
@@ -48,6 +51,10 @@ def reflective_name(code: Code, instruction: Instruction) -> str | None:
     return name if name in _REFLECTIVE else None
 
 
+def sends_computed_name(code: Code, instruction: Instruction) -> bool:
+    return called_name(code, instruction) in SENDS and not code.unit.is_core
+
+
 def asks_its_name(code: Code, instruction: Instruction) -> bool:
     return called_name(code, instruction) in _READ_METHOD
 
@@ -58,11 +65,6 @@ def _outwards(code: Code) -> Iterator[Code]:
         yield from _outwards(code.parent)
 
 
-@cache
-def _names_a_definer(code: Code) -> bool:
-    return any(each.op == "load_symbol" and each.name in _DEFINE_IN_SCOPE for each in code.instructions)
-
-
 def _needs_scope(code: Code, call: Instruction) -> bool:
     """The definers look at the scope only from outside a method's own body, and only if it is the receiver's."""
     name = called_name(code, call)
@@ -71,7 +73,7 @@ def _needs_scope(code: Code, call: Instruction) -> bool:
     *_, home = _outwards(code)
     if call.receiver != image_format.SELF_REGISTER and home.kind != image_format.KIND_CLASS_BODY:
         return False
-    return name in _DEFINE_IN_SCOPE or (name in _SENDS and any(map(_names_a_definer, _outwards(code))))
+    return name in _DEFINE_IN_SCOPE
 
 
 def needs_vm(code: Code, instruction: Instruction) -> bool:

@@ -27,6 +27,7 @@ class Call:
     keywords: list[str]
     flags: int
     predicted: list[Prediction]  # for the receiver, then each argument
+    is_public: bool = False  # it cannot reach a protected method, whatever `self` is
 
     @property
     def count(self) -> int:
@@ -38,9 +39,8 @@ class Call:
 
     def shifted(self, receiver: Value, name: str, flags: int, predicted: Prediction) -> "Call":
         """Without the first argument."""
-        return Call(
-            receiver, name, self.arguments[1:], self.block, self.keywords, flags, [predicted, *self.predicted[2:]]
-        )
+        is_public, rest = not flags & image_format.CALL_FUNCTIONAL, self.predicted[2:]
+        return Call(receiver, name, self.arguments[1:], self.block, self.keywords, flags, [predicted, *rest], is_public)
 
 
 def predicted_register(b: Builder, register: int) -> Prediction:
@@ -85,10 +85,16 @@ def _part(holders: Prediction, name: str) -> Prediction:
     return NOTHING.union(*(atom.fields[name].types if name in atom.fields else ANYTHING for atom in holders))
 
 
+def _may_spread(b: Builder, call: Call) -> bool:
+    """Whether it may give one argument to a block, for which even an empty `**` counts."""
+    is_block = b.frame.instruction.op == "yield" or call.name in ("call", "yield", "[]", "===")
+    return is_block and len(call.arguments) == 2
+
+
 def _expanded(b: Builder, call: Call) -> Call:
     """Spells out the splats of virtual objects."""
     last = call.arguments[-1] if call.flags & image_format.CALL_KEYWORD_SPLAT else None
-    if isinstance(last, VirtualHash) and b.state.is_virtual(last):
+    if isinstance(last, VirtualHash) and b.state.is_virtual(last) and (last.names or not _may_spread(b, call)):
         predicted = call.predicted[:-1] + [_part(call.predicted[-1], "values")] * len(last.names)
         flags = call.flags & ~image_format.CALL_KEYWORD_SPLAT
         call = replace(
@@ -130,6 +136,8 @@ def can_bind(b: Builder, code: Code, call: Call, is_strict: bool) -> bool:
     if call.has_splat:
         is_only_splat = call.flags & _SPLATS == image_format.CALL_SPLAT and not call.keywords
         return is_only_splat and _is_plain(code) and is_strict and not b.program.uses_ruby2_keywords
+    if binding.bind(code, call.count, call.keywords, is_strict) is None:
+        return False
     if binding.spreads_array(code, call.count, call.keywords, is_strict):
         value = call.arguments[0]
         if isinstance(value, VirtualArray) and b.state.is_virtual(value):
@@ -137,7 +145,7 @@ def can_bind(b: Builder, code: Code, call: Call, is_strict: bool) -> bool:
         expected = b.atoms.expected(classes.refined(b, value, call.predicted[1]))
         storages = {atom.klass.storage if atom.klass else "Array" for atom in expected}
         return (storages == {"Array"} and _is_plain(code)) or storages <= {"Integer", "Float", "Symbol", "NilClass"}
-    return binding.bind(code, call.count, call.keywords, is_strict) is not None
+    return True
 
 
 def bind(b: Builder, code: Code, call: Call, is_strict: bool) -> list[Value]:

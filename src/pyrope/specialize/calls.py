@@ -11,6 +11,7 @@ from pyrope.predict.atoms import NOTHING, UNKNOWN
 from pyrope.predict.base_cases import base_case
 from pyrope.predict.calls import by_class, guessed_classes
 from pyrope.predict.context import Context
+from pyrope.program import introspection
 from pyrope.program.classes import ClassModel, Method, MethodKind, Symbol, Visibility
 from pyrope.specialize import arguments, classes, control, inlining, intrinsics, merging, primitives
 from pyrope.specialize.arguments import Call
@@ -63,9 +64,8 @@ def _is_visible(b: Builder, method: Method, call: Call) -> bool:
     visibility = method.definition.visibility
     if visibility is Visibility.PUBLIC or call.flags & image_format.CALL_FUNCTIONAL:
         return True
-    return (
-        visibility is Visibility.PROTECTED and b.known(b.register(image_format.SELF_REGISTER)).klass is method.receiver
-    )
+    own_class = b.known(b.register(image_format.SELF_REGISTER)).klass
+    return visibility is Visibility.PROTECTED and not call.is_public and own_class is method.receiver
 
 
 def _callee_context(b: Builder, method: Method) -> Context | None:
@@ -159,16 +159,11 @@ def _instantiate(b: Builder, new: Method, call: Call) -> NoReturn:
 def _names_sent(b: Builder, call: Call) -> list[str] | None:
     name = call.arguments[0]
     if isinstance(name, Constant) and isinstance(name.value, Symbol):
-        return [name.value.name]
-    names = classes.symbol_names(b.atoms.expected(call.predicted[1]))
-    return (
-        names
-        if names and len(names) <= _SYMBOL_CASE_LIMIT and all(each not in _DYNAMIC_ONLY for each in names)
-        else None
-    )
-
-
-_DYNAMIC_ONLY = ("binding", "eval")
+        names = [name.value.name]
+    else:
+        names = classes.symbol_names(b.atoms.expected(call.predicted[1])) or []
+    names = [each for each in names if each not in introspection.NEED_CALLER]
+    return names if 0 < len(names) <= _SYMBOL_CASE_LIMIT else None
 
 
 def _send_by_name(b: Builder, call: Call, is_public: bool) -> NoReturn:
@@ -225,9 +220,15 @@ def _site(call: Call) -> Value:
 
 def send_dynamically(b: Builder, call: Call) -> NoReturn:
     note_dynamic_callees(b)
+    if call.name in introspection.SENDS and call.count > 0 and not b.frame.code.unit.is_core:
+        needs_caller = b.emit(operations.NEEDS_CALLER, b.box(call.arguments[0]))
+        b.guard(b.negation(needs_caller), "the method that is named needs its caller's frame")
     own = b.register(image_format.SELF_REGISTER)
     klass: ClassModel | None = b.known(own).klass
-    if call.flags & image_format.CALL_FUNCTIONAL or not (b.known(own).is_open or b.known(own).is_heap):
+    is_immediate_in_core = b.frame.code.unit.is_core and not (b.known(own).is_open or b.known(own).is_heap)
+    if call.is_public:
+        own = constants.UNDEFINED
+    elif call.flags & image_format.CALL_FUNCTIONAL or is_immediate_in_core:
         own = constants.NIL
     elif klass and b.state.is_virtual(own):
         own = constants.constant(Likeness(klass), types.ANY)

@@ -57,7 +57,7 @@ def _add_outer_scopes(b: Builder, scope: Scope) -> None:
         outer.is_method_known = False
         outer.shared = outer.facts.named
         outer.volatile = (
-            outer.facts.named if _may_have_binding(b, outer) else outer.facts.written_by_blocks | outer.facts.assigned
+            outer.facts.named if _may_have_binding(b, outer) else outer.facts.changed_by_calls | outer.facts.assigned
         )
         b.register_virtual(outer)
         b.state.real[outer] = address

@@ -85,7 +85,7 @@ class Scope(Virtual):
         self.callee = callee
         self.outer = outer
         self.shared = self.facts.captured
-        self.volatile = self.facts.written_by_blocks  # what a call may change
+        self.volatile = self.facts.changed_by_calls
         self.is_method_known = True  # whether its callee is certainly the Method of its frame, for `super`
         self.replacement = self.slots[-1]
 

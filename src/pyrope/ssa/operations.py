@@ -10,6 +10,7 @@ from functools import cache
 
 from pyrope.primitives import table
 from pyrope.primitives.table import Effect, Primitive
+from pyrope.program.introspection import NEED_CALLER
 from pyrope.ssa import types
 from pyrope.ssa.types import ANY, BOOL, FLOAT, NOTHING, SMALL_WORD, WORD, Representation, Type
 
@@ -181,6 +182,9 @@ INTERPOLATE = Operation(
     allocates=True,
 )
 
+NEEDS_CALLER = Operation(
+    "needs_caller", f'is_name_among({{0}}, " {" ".join(sorted(NEED_CALLER))} ")', (_V,), BOOL, reads=ALL_DATA
+)
 SEND = _call("send", "call_site({frame}, {0}, {1}, {count}, {rest}, {2}, {3})", _DATA, _V, _V, _V)
 SUPER = _call("super", "call_super({frame}, (Environment *){1}, {0}, {count}, {rest}, {2})", _DATA, _V, _V)
 YIELD = _call("yield", "yield_site({frame}, {0}, {1}, {count}, {rest})", _DATA, _V)
