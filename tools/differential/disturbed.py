@@ -268,6 +268,20 @@ _DISTURBANCES = [
         "self.class.class_eval { def guarded(&) = keep(&).call }",
     ],
     *["@saved && recall", "GC.start", "raise RangeError, 'poked' if value != 0"],
+    *["@points[0] = @points[0].dup", "@points[0] = Point.allocate", "@points[0].mass = O", "@points[1].size = O"],
+    *[
+        "@points[0] = Marshal.load(Marshal.dump(Point.new(O, O)))",
+        "@points[0].instance_variable_set(hidden(:@mass), O)",
+    ],
+    *["remove_instance_variable(:@ratio) if defined?(@ratio)", "instance_variable_set(hidden(:@ratio), O)"],
+    *["@points[0].extend(@extra ||= Module.new { def size = 6 })", "Point.alias_method(:area, :size)"],
+    *["Wide.remove_method(:area) rescue nil", "self.class.send(:remove_const, :LIMIT) rescue nil"],
+    *[
+        "@table.compare_by_identity",
+        "@floats.fill(O)",
+        "@floats << O if @floats.size < 6",
+        "@floats.replace([1, 2, 3, 4])",
+    ],
     *["freeze", "@table[@round] = 1", "@ints.unshift(2) if @ints.size < 9", "@floats.freeze"],
 ]
 _REFLECTION = "@saved.binding.local_variable_set(hidden(:a), O)"
