@@ -5,7 +5,6 @@
 #include <time.h>
 
 #include "extension/pairs.h"
-#include "extension/ticker.h"
 #include "heap/mark.h"
 #include "heap/vector.h"
 #include "system/stack_pool.h"
@@ -15,6 +14,7 @@
 #define MOST_VALUES 16
 /* How deep the guest may go on the host's stack, as it does to hash a key. */
 #define BORROWED_STACK (48 * 1024)
+#define MOST_WITHDRAWALS 16
 
 /* In nanoseconds. */
 #define COST_OF_CALL 150
@@ -274,12 +274,16 @@ static __attribute__((noinline)) bool attempt(EntryState *entry, HostValue bindi
   return host_protect(cross_out);
 }
 
-bool guest_is_wasteful(long index) { return entries[index].balance < -MOST_DEBT && !settings.stress_gc; }
+void guest_interrupt(void) { request_interrupt(); }
+
+/* Under stress, copying goes on however little it pays. */
+bool guest_is_wasteful(long index) {
+  return settings.stress_gc ? entries[index].withdrawn > MOST_WITHDRAWALS : entries[index].balance < -MOST_DEBT;
+}
 
 /* The host is taken to need twice as long as the guest. */
 bool guest_call(long index, HostValue bindings, int count, const HostValue *values, HostValue *result) {
   EntryState *entry = &entries[index];
-  if (UNLIKELY(!ticker_is_running)) ticker_start();
   BORROW_HOST_STACK();
   long began = clock_nanoseconds();
   bool is_complete = attempt(entry, bindings, count, values, result);

@@ -99,6 +99,8 @@ bool guest_is_wasteful(long entry);
 /* `bindings` is an Array, or zero for none. `values` are the receiver and the parameters.
  * False if the call was withdrawn, in which case it has had no effect. */
 bool guest_call(long entry, HostValue bindings, int count, const HostValue *values, HostValue *result);
+/* From any thread: makes the running call ask for `host_check_interrupts`. */
+void guest_interrupt(void);
 /* The host's objects that the guest knows by their addresses. */
 HostList guest_pinned(void);
 

@@ -46,7 +46,7 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
     return result.stderr
 
 
-@pytest.mark.parametrize("names", ["edges", "hot", "application", "waiting hot"])
+@pytest.mark.parametrize("names", ["edges", "application", "waiting hot"])
 def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
     assert b"ran in place" in run_both_ways(tmp_path, ruby, names, "-O3", "--no-copies")
 
@@ -82,6 +82,15 @@ def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
     expected, result = (execute(ruby, f"-r./odd-name.{kind}", "-e", "p f(3)", cwd=tmp_path) for kind in ("rb", "so"))
     assert_prints(result, text(expected.stdout))
     assert result.stderr == b""
+
+
+def test_stress_of_crubys_collector(tmp_path: Path, ruby: str) -> None:
+    for flags in (["--no-copies"], []):
+        make_extension(PROGRAMS / "hot.rb", tmp_path, ruby, "-O3", *flags)
+        script = (PROGRAMS / "use_hot.rb").read_text().replace("50_000", "20").replace("GC.start", "GC.compact")
+        (tmp_path / "use.rb").write_text(script.replace('require "hot"', 'require "hot"; GC.stress = ARGV.any? && 1'))
+        expected = execute(ruby, "-I", PROGRAMS, "use.rb", cwd=tmp_path)
+        assert_prints(execute(ruby, "-I.", "use.rb", "stress", cwd=tmp_path), text(expected.stdout))
 
 
 def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:

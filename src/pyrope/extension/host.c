@@ -6,6 +6,7 @@
 
 #include "extension/host.h"
 #include "numbers.h"
+#include "ticker.h"
 
 _Static_assert(RUBY_FIXNUM_FLAG == 1 && sizeof(VALUE) == sizeof(HostValue), "fixnums cross as they are");
 
@@ -252,7 +253,8 @@ static VALUE call_guest(long index, int count, const VALUE *values) {
     if (guest_is_busy || connected_at != change_count) return bridge;
   }
   if (NIL_P(plan)) return bridge;
-  guest_is_busy = true;
+  __atomic_store_n(&guest_is_busy, true, __ATOMIC_SEQ_CST);
+  ticker_take();
   running_constants = RARRAY_AREF(plan, 0);
   VALUE result, bindings = RARRAY_AREF(plan, 1);
   if (!guest_call(index, RARRAY_LEN(bindings) ? bindings : 0, count, values, &result)) result = bridge;
@@ -305,6 +307,7 @@ void pyrope_define_guest(VALUE module) {
   for (size_t index = 0; index < sizeof roots / sizeof *roots; index++) rb_gc_register_address(roots[index]);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &pin_type, &bridge));
   prepare_hash_probes();
+  ticker_repeat_while(&guest_is_busy, guest_interrupt);
   host_no_items = rb_ary_new();
   scratch = rb_ary_new();
   entry_plans = rb_ary_new();

@@ -54,8 +54,6 @@ class Outline:
     module_attributes: set[bytes] = field(default_factory=set)  # those that may be a module's own state
     attribute_calls: list[nodes.CallNode] = field(default_factory=list)
     aliases: dict[bytes, set[bytes]] = field(default_factory=dict)
-    # The definitions inside what was dropped, each with the reason.
-    dropped: list[tuple[nodes.DefNode, str]] = field(default_factory=list)
 
     def method_names(self) -> set[bytes]:
         return {method.node.name for method in self.methods} | self.attributes | set(self.aliases)
@@ -88,15 +86,11 @@ class _Reader:
             body.body = [statement for statement in body.body if self._keeps(statement, scope)]
 
     def _keeps(self, node: nodes.Node, scope: Scope) -> bool:
-        reason = "it is defined by code that only CRuby runs"
         match node:
             case nodes.DefNode():
-                if self._read_method(node, scope):
-                    return True
+                return self._read_method(node, scope)
             case nodes.ModuleNode() | nodes.ClassNode():
-                if self._read_module(node, scope):
-                    return True
-                reason = f"{node.name.decode(errors='replace')} builds on a class or module from outside the file"
+                return self._read_module(node, scope)
             case nodes.SingletonClassNode(expression=nodes.SelfNode(), body=nodes.StatementsNode()):
                 if not scope.is_singleton:
                     self.read_body(node.body, Scope(scope.path, scope.nesting, node.locals, is_singleton=True))
@@ -108,9 +102,7 @@ class _Reader:
             case nodes.AliasMethodNode():
                 return self._read_alias([node.new_name, node.old_name])
             case nodes.CallNode(receiver=None, block=None):
-                if self._read_call(node, scope):
-                    return True
-        self.outline.dropped += [(each, reason) for each in descendants(node) if isinstance(each, nodes.DefNode)]
+                return self._read_call(node, scope)
         return False
 
     def _read_method(self, node: nodes.DefNode, scope: Scope) -> bool:

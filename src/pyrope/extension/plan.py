@@ -1,4 +1,4 @@
-"""Decides which methods are compiled, and which of those CRuby enters."""
+"""Decides which methods can run on copies, and which of those CRuby may enter."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -32,9 +32,7 @@ class Plan:
     outline: Outline
     uses: dict[Method | Constant, Uses]
     entries: list[Entry] = field(default_factory=list)
-    # Why each of the others stays in CRuby, or is compiled only for calls from compiled code.
-    left: dict[Method, str] = field(default_factory=dict)
-    helpers: dict[Method, str] = field(default_factory=dict)
+    left: set[Method] = field(default_factory=set)  # those that are not self-contained
     # The constants whose values the guest does not compute, but only copies.
     copied: set[Constant] = field(default_factory=set)
 
@@ -68,22 +66,16 @@ class _Planner:
         left = self.plan.left
         for method in self.outline.methods:
             uses = self.plan.uses[method]
-            if uses.obstacle:
-                left[method] = uses.obstacle
-            elif uses.has_variables and (not method.owner or method.owner[0] in self.target.value_classes):
-                left[method] = "it uses instance variables outside the file's own classes"
-        count = -1
-        while count != len(left):
-            count = len(left)
-            for method in self.outline.methods:
-                if method not in left and (name := self._callee_left(self.plan.uses[method])):
-                    left[method] = f"it calls `{name.decode(errors='replace')}`, which is left too"
+            has_foreign_state = uses.has_variables and (
+                not method.owner or method.owner[0] in self.target.value_classes
+            )
+            if uses.reaches_outside or has_foreign_state:
+                left.add(method)
+        while fresh := {each for each in self.outline.methods if self._calls_one_left(self.plan.uses[each])} - left:
+            left |= fresh
 
-    def _callee_left(self, uses: Uses) -> bytes | None:
-        for name in sorted(uses.own_calls - self.outline.attributes):
-            if all(callee in self.plan.left for callee in self.named[name]):
-                return name
-        return None
+    def _calls_one_left(self, uses: Uses) -> bool:
+        return any(self.plan.left.issuperset(self.named[name]) for name in uses.own_calls - self.outline.attributes)
 
     def _reach(self, uses: Uses, also: frozenset[bytes] = frozenset()) -> tuple[set[bytes], set[Method]]:
         """The names and the file's methods that code may get to, going by names alone."""
@@ -104,7 +96,9 @@ class _Planner:
         for constant in self.outline.constants:
             uses = self.plan.uses[constant]
             names, methods = self._reach(uses, PROTOCOL if b"new" in uses.names else frozenset())
-            is_computable = not (uses.obstacle or uses.has_variables or uses.local_reads & set(constant.scope.locals))
+            is_computable = not (
+                uses.reaches_outside or uses.has_variables or uses.local_reads & set(constant.scope.locals)
+            )
             needs_state = any(self._has_module_state(method) for method in methods)
             if not is_computable or needs_state or names & copied_names or not methods.isdisjoint(self.plan.left):
                 self.plan.copied.add(constant)
@@ -121,13 +115,9 @@ class _Planner:
                 continue
             uses = self.plan.uses[method]
             parameters = parameters_of(method.node)
-            if uses.takes_block:
-                self.plan.helpers[method] = "it takes a block"
-            elif parameters is None or len(parameters) > MOST_PARAMETERS:
-                self.plan.helpers[method] = "its parameters cannot be passed on"
-            elif not self._does_work(method):
-                self.plan.helpers[method] = "it has no loop to speed up"
-            else:
+            if uses.takes_block or parameters is None or len(parameters) > MOST_PARAMETERS:
+                continue
+            if self._does_work(method):
                 names, methods = self._reach(uses, PROTOCOL | {method.node.name})
                 has_state = any(map(self._has_module_state, methods)) or bool(names & self.outline.module_attributes)
                 self.plan.entries.append(Entry(method, parameters, names, has_state, uses.has_super))

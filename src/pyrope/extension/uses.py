@@ -23,21 +23,12 @@ _OUTSIDERS = frozenset(
 )
 _RAISES = (b"raise", b"fail")
 
-_OBSTACLES: dict[str, str] = {
-    "ClassVariable": "it uses a class variable",
-    "GlobalVariable": "it uses a global variable",
-    "Rescue": "it rescues",
-    "XString": "it runs a command",
-    "InterpolatedXString": "it runs a command",
-    "Defined": "it uses `defined?`",
-    "SourceFile": "it uses `__FILE__`",
-    "MatchLastLine": "it uses `$_`",
-    "InterpolatedMatchLastLine": "it uses `$_`",
-    **dict.fromkeys(
-        ("DefNode", "ClassNode", "ModuleNode", "SingletonClass", "Alias", "Undef", "Constant", "PostExecution"),
-        "it changes definitions",
-    ),
-}
+# How the names of nodes start that reach the process, catch what would withdraw a call, or change definitions.
+_OUTSIDE_NODES = (
+    *("ClassVariable", "GlobalVariable", "XString", "InterpolatedXString", "Defined", "SourceFile", "Rescue"),
+    *("MatchLastLine", "InterpolatedMatchLastLine"),
+    *("DefNode", "ClassNode", "ModuleNode", "SingletonClass", "Alias", "Undef", "Constant", "PostExecution"),
+)
 _LOOPS = (nodes.WhileNode, nodes.UntilNode, nodes.ForNode, nodes.BlockNode, nodes.LambdaNode)
 # The methods that syntax calls.
 _IMPLIED: dict[type[nodes.Node], tuple[bytes, ...]] = {
@@ -64,7 +55,7 @@ class Uses:
     has_variables: bool = False
     has_super: bool = False
     takes_block: bool = False
-    obstacle: str | None = None
+    reaches_outside: bool = False
 
 
 class Vocabulary:
@@ -88,8 +79,7 @@ def find_uses(roots: list[nodes.Node], vocabulary: Vocabulary) -> Uses:
             assert isinstance(node, nodes.CallNode)
             uses.raises.append(node)
             continue
-        obstacle = _examine(node, uses, vocabulary)
-        uses.obstacle = uses.obstacle or obstacle
+        uses.reaches_outside |= _examine(node, uses, vocabulary)
         pending += reversed(node.child_nodes())
     return uses
 
@@ -102,7 +92,8 @@ def _is_raise(node: nodes.Node, vocabulary: Vocabulary) -> bool:
     return is_named and vocabulary.own_methods.isdisjoint(_RAISES)
 
 
-def _examine(node: nodes.Node, uses: Uses, vocabulary: Vocabulary) -> str | None:
+def _examine(node: nodes.Node, uses: Uses, vocabulary: Vocabulary) -> bool:
+    """Notes what the node uses. True if that is outside."""
     kind = type(node).__name__
     uses.has_loop |= isinstance(node, _LOOPS)
     uses.has_variables |= kind.startswith("InstanceVariable")
@@ -121,31 +112,23 @@ def _examine(node: nodes.Node, uses: Uses, vocabulary: Vocabulary) -> str | None
             return _examine_call(node.receiver, node.name, uses, vocabulary)
         case nodes.CallOperatorWriteNode() | nodes.CallOrWriteNode() | nodes.CallAndWriteNode():
             reading = _examine_call(node.receiver, node.read_name, uses, vocabulary)
-            return reading or _examine_call(node.receiver, node.write_name, uses, vocabulary)
+            return reading | _examine_call(node.receiver, node.write_name, uses, vocabulary)
         case nodes.BlockArgumentNode(expression=nodes.SymbolNode(unescaped=name)):
             return _examine_call(node, name, uses, vocabulary)
         case nodes.ConstantReadNode(name=name) | nodes.ConstantPathNode(name=bytes(name)):
             uses.names.add(name)
             parent = getattr(node, "parent", None)
             is_of_core = isinstance(parent, nodes.ConstantReadNode) and parent.name in vocabulary.value_classes
-            return (
-                None if is_of_core or name in vocabulary.constants else f"it uses {_shown(name)}, from outside the file"
-            )
+            return not is_of_core and name not in vocabulary.constants
         case nodes.GlobalVariableReadNode(name=b"$~"):
-            return None
-    return next((reason for start, reason in _OBSTACLES.items() if kind.startswith(start)), None)
+            return False
+    return kind.startswith(_OUTSIDE_NODES)
 
 
-def _examine_call(receiver: nodes.Node | None, name: bytes, uses: Uses, vocabulary: Vocabulary) -> str | None:
+def _examine_call(receiver: nodes.Node | None, name: bytes, uses: Uses, vocabulary: Vocabulary) -> bool:
     uses.names.add(name)
     is_functional = receiver is None or isinstance(receiver, nodes.SelfNode)
     is_on_own_module = isinstance(receiver, nodes.ConstantReadNode) and receiver.name not in vocabulary.value_classes
     if (is_functional or is_on_own_module) and name in vocabulary.own_methods:
         uses.own_calls.add(name)
-    return (
-        None if name in (vocabulary.functions if is_functional else vocabulary.methods) else f"it calls {_shown(name)}"
-    )
-
-
-def _shown(name: bytes) -> str:
-    return f"`{name.decode(errors='replace')}`"
+    return name not in (vocabulary.functions if is_functional else vocabulary.methods)

@@ -79,6 +79,7 @@ module Edges
     end
 
     def neighbours(items) = [items.each_cons(2).map { |a, b| [a, b] }, items.each_cons(2) { |a, b| break b if a == 2 }]
+    def members(set, item) = [set.add?(item).nil?, (set << item).size, set.include?(item), set.to_a, set.delete(item).empty?]
     def dice(random) = [rand, rand(6), rand(2**40), rand(0), random.rand, random.rand(6), random.rand(2**40)]
     def totals(items) = [items.sum { |x| x }, items.inject(0, &:+), items.min_by { |x| x }, items.max_by { |x| -x }]
 

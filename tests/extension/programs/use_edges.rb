@@ -44,6 +44,9 @@ try(:pairs, [[1, 2]])
  [Float::INFINITY, 1.0], [0.1, 0.2, 1i]].each { |items| try(:totals, items) }
 [[1, 4], [3, 3], [4, 0], [2, -1], [1.5, 3], [nil, 1]].each { |ends| try(:counting, *ends) }
 [[], [1], [1, 2, 3], [[1, 2], 3], 1..3].each { |items| try(:neighbours, items) }
+[Set[], Set["a"], Set[1].freeze, Set[].compare_by_identity].each { |set| try(:members, set, +"a") }
+Set[1].then { |set| set.each { try(:members, set, 2) } }
+p Edges.members(Set[], +"a")[3][0].frozen?
 srand(1)
 3.times { |seed| p Edges.dice(Random.new(seed)) }
 try(:changing, [1, 2, 3])

@@ -25,6 +25,7 @@ class Row:
     borrows: tuple[int, ...] = ()  # the operands that it only looks at
     lends: bool = False
     wants_integers: tuple[int, ...] = ()
+    since: tuple[int, int] = (3, 1)
 
 
 ROWS: defaultdict[tuple[str, int], list[Row]] = defaultdict(list)
@@ -196,6 +197,18 @@ def _hashes() -> None:
     _add("empty?", 0, Row("Hash", _test("RHASH_EMPTY_P({0})"), _O))
 
 
+def _sets() -> None:
+    def add(names: str, count: int, result: str, hint: Hint) -> None:
+        _add(names, count, Row("Set", result, hint, since=(4, 0)))
+
+    add("include? member?", 1, _test("rb_set_lookup({0}, {1})"), _O)
+    add("<< add", 1, _is("(rb_set_add({0}, {1}), {0})", "is_thawed({0})"), _O)
+    add("add?", 1, _is("rb_set_add({0}, {1}) ? {0} : Qnil", "is_thawed({0})"), _O)
+    add("delete", 1, _is("(rb_set_delete({0}, {1}), {0})", "is_thawed({0})"), _O)
+    add("size length", 0, _is("tag(rb_set_size({0}))"), _I)
+    add("empty?", 0, _test("rb_set_size({0}) == 0"), _O)
+
+
 def _strings() -> None:
     def add(names: str, count: int, c: str, hint: Hint, *borrows: int) -> None:
         _add(names, count, Row("String", c, hint, borrows=borrows))
@@ -245,5 +258,5 @@ def _objects() -> None:
     _add("===", 1, Row("Object", _is("rb_obj_is_kind_of({1}, {0})", "is_module({0})"), _O))
 
 
-for _fill in (_numbers, _integers, _floats, _arrays, _hashes, _strings, _objects):
+for _fill in (_numbers, _integers, _floats, _arrays, _hashes, _strings, _sets, _objects):
     _fill()

@@ -94,7 +94,9 @@ def site_for(b: Builder, call: Call, candidates: list[Definition]) -> str:
 def send(b: Builder, call: Call, use: Use) -> Value:
     operands = observing.operands(b, call.node, call.name, [call.receiver, *call.arguments])
     call = replace(call, receiver=operands[0], arguments=operands[1:])
-    rows = [] if call.keywords or call.kind == "super" else fast_paths.rows_for(call.name, len(call.arguments))
+    rows = (
+        [] if call.keywords or call.kind == "super" else fast_paths.rows_for(b.tables, call.name, len(call.arguments))
+    )
     if call.name == b"new" and call.class_name != b"Array":
         rows = []
     is_number = bool(call.receiver.hint) and not call.receiver.hint & ~fast_paths.NUMERIC
@@ -121,7 +123,7 @@ def send(b: Builder, call: Call, use: Use) -> Value:
         for given in [_operands_for(b, row, operands)]
     ]
     b.earn(_saving(likely, hint, operands))
-    b.look_up(bool(likely) and likely[0].owner == "Hash")
+    b.look_up(bool(likely) and likely[0].owner in ("Hash", "Set"))
     test, is_foreign = " || ".join(tests), bool(candidates and hint & ~fast_paths.NUMERIC)
     with b.unless(test, None if is_foreign else _hope(call, likely, test, out)), b.weighted(is_foreign):
         _dispatch(b, call, site, candidates, attribute, out, use)
@@ -150,7 +152,7 @@ def _likely_divisor(b: Builder, call: Call, rows: list[Row], out: Value, site: s
 
 def _operands_for(b: Builder, row: Row, operands: list[Value]) -> list[Value]:
     """A row that may keep a Float gets the object that its variable has."""
-    if row.owner not in ("Array", "Array.", "Hash", "Object"):
+    if row.owner not in ("Array", "Array.", "Hash", "Set", "Object"):
         return operands
     first, *rest = operands
     is_kept = [each.form is Form.NUMBER and index + 1 not in row.wants_integers for index, each in enumerate(rest)]
@@ -265,7 +267,7 @@ def _access(b: Builder, call: Call, attribute: bytes, out: Value) -> None:
 
 def _send_slowly(b: Builder, call: Call, site: str, out: Value) -> None:
     operands = [call.receiver, *call.arguments]
-    rows = fast_paths.rows_for(call.name, len(call.arguments))
+    rows = fast_paths.rows_for(b.tables, call.name, len(call.arguments))
     if not rows or rows[0].owner not in ("operator", "Integer", "Float", "Math.") or call.name == b"<<":
         operands = [Value(b.box(each)) for each in operands]
     name = b"" if call.keywords or call.kind == "super" else call.name

@@ -76,7 +76,7 @@ def _call(b: Builder, node: nodes.CallNode, use: Use) -> Value:
             return Value(fragments.whole(b, node, Use.KEEP).c, NIL.hint)
     if (value := idioms.translate(b, node)) is not None:
         return value
-    borrows = any(row.borrows for row in rows_for(node.name, len(arguments_of(node))))
+    borrows = any(row.borrows for row in rows_for(b.tables, node.name, len(arguments_of(node))))
     call = calls.evaluate_receiver(b, node, Use.LOOK if borrows and node.name not in (b"[]", b"[]=") else Use.KEEP)
     if not node.is_safe_navigation():
         return _finish_call(b, node, call, borrows, use)

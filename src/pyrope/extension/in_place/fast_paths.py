@@ -11,8 +11,8 @@ NUMERIC = Hint.INTEGER | Hint.FLOAT | Hint.COMPUTED
 NUMBER_OWNERS = (OPERATOR, "Integer", "Float", "Math.")
 
 
-def rows_for(name: bytes, count: int) -> list[Row]:
-    return ROWS.get((name.decode("latin-1"), count), [])
+def rows_for(tables: Tables, name: bytes, count: int) -> list[Row]:
+    return [row for row in ROWS.get((name.decode("latin-1"), count), []) if row.since <= tables.target.series]
 
 
 def arithmetic_hint(operands: list[Value]) -> Hint:
@@ -94,7 +94,7 @@ def can_take(row: Row, operands: list[Value]) -> bool:
 
 def other_rows(tables: Tables, name: bytes, operands: list[Value], lends: bool) -> str | None:
     """A function of the site and the operands that tries each row, and gives Qundef if none applies."""
-    rows = [row for row in rows_for(name, len(operands) - 1) if can_take(row, operands)]
+    rows = [row for row in rows_for(tables, name, len(operands) - 1) if can_take(row, operands)]
     if not rows:
         return None
     shape = "".join("b" if each.is_borrowed else "v" for each in operands)

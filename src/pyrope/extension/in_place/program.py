@@ -43,7 +43,7 @@ class Program:
             return "is compiled"
         if method in self.functions:
             return f"is compiled only for the file's own calls: {self._why_no_entry(method)}"
-        if any(method in each.candidates for each in self.tables.sites):
+        if method.uses_block and any(method in each.candidates for each in self.tables.sites):
             return "is compiled only for the file's own calls: it takes a block"
         return f"is left to CRuby: {method.obstacle or self._why_no_entry(method)}"
 
@@ -51,7 +51,9 @@ class Program:
         cost, what = self.tables.learned.worst_costs.get(method, (0.0, ""))
         if method.has_super:
             return "it calls `super`"
-        return f"its time would go to calling CRuby, for {what}" if cost >= 1 else "it has too little to speed up"
+        return (
+            f"its time would go to calling CRuby, for {what}" if cost > costs.THUNK else "it has too little to speed up"
+        )
 
 
 def compile_in_place(job: Job) -> Program:

@@ -17,7 +17,7 @@ SYNONYMS = [
   %i[size length], %i[map collect], %i[map! collect!], %i[select filter], %i[== ===], %i[push append],
   %i[inject reduce], %i[unshift prepend], %i[find detect], %i[index find_index], %i[is_a? kind_of?],
   %i[replace initialize_copy], %i[to_s inspect], %i[to_sym intern], %i[fdiv quo],
-  %i[each each_pair], %i[then yield_self], %i[key? has_key? include? member?]
+  %i[add <<], %i[each each_pair], %i[then yield_self], %i[key? has_key? include? member?]
 ].freeze
 INSTANCE_METHOD = ::Module.instance_method(:instance_method)
 

@@ -4,9 +4,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#pragma GCC visibility push(hidden)
+
 #define TICK_NANOSECONDS (2 * 1000 * 1000L)
 
 /* Whether a tick has come. Taking it orders the next, so a process that runs no compiled code has none. */
 bool ticker_take(void);
+/* After a tick, calls the function every 50 ms for as long as the flag is set. */
+void ticker_repeat_while(volatile bool *flag, void (*function)(void));
 /* Stores a value that the next tick will clear. */
 void ticker_watch(volatile uintptr_t *word, uintptr_t value);
+
+#pragma GCC visibility pop
