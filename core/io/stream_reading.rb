@@ -92,16 +92,14 @@ module Internal
 
       paragraphs = separator && Primitive.string_bytesize(separator) == 0
       skip_newlines if paragraphs
-      pattern = separator && separator_bytes(paragraphs ? "\n\n" : separator)
-      size = pattern ? find_line_end(pattern, limit) : -1
-      complete = size >= 0
-      size = unterminated_size(limit) unless complete
-      return if size == 0
+      separator = "\n\n" if paragraphs
+      is_stepwise = @decodes && (limit > 0 || (paragraphs && universal_newline?))
+      line, complete = is_stepwise ? decode_line(separator, limit) : take_line(separator, limit)
+      return if Primitive.string_is_empty(line)
 
-      @lineno += 1 if complete || limit < 0 || size < limit
-      line = take_text(size)
+      @lineno += 1 if complete || limit < 0 || Primitive.string_bytesize(line) < limit
       skip_newlines if paragraphs
-      chomp && complete ? without_separator(line, paragraphs ? "\n\n" : separator) : line
+      chomp && complete ? without_separator(line, separator) : line
     end
 
     def push_back(bytes) = check(Primitive.channel_insert(@channel, bytes, false))
@@ -120,6 +118,23 @@ module Internal
     end
 
     private
+
+    # These two give a line, and whether it ends with the separator.
+    def take_line(separator, limit)
+      size = separator ? find_line_end(separator_bytes(separator), limit) : -1
+      [take_text(size < 0 ? unterminated_size(limit) : size), size >= 0]
+    end
+
+    # For where the limit or the separator can only be told after conversion.
+    def decode_line(separator, limit)
+      line = String.new(encoding: read_encoding)
+      separator &&= separator.encode(read_encoding)
+      while (limit < 0 || line.bytesize < limit) && (character = read_character)
+        line << character
+        return [line, true] if separator && line.end_with?(separator)
+      end
+      [line, false]
+    end
 
     def take_text(size)
       text = Primitive.channel_take(@channel, size, source_index)
@@ -224,7 +239,9 @@ module Internal
     end
 
     def skip_newlines
-      Primitive.channel_skip(@channel, 1) while available?(1) && Primitive.channel_byte(@channel, 0) == 10
+      while available?(1) && ((byte = Primitive.channel_byte(@channel, 0)) == 10 || (byte == 13 && universal_newline?))
+        Primitive.channel_skip(@channel, 1)
+      end
     end
 
     def without_separator(line, separator)

@@ -37,3 +37,5 @@ steps(StringScanner.new("éa"), ->(x) { x.pos = 1 }, ->(x) { x.scan(/a/) }, ->(x
 Encoding::Converter.new("UTF-8", "ISO-8859-1").putback(-7)
 [/a/.source << "b", Date.new(2024, 1, 31).upto("a") { break 1 }]
 /a/.source << "b"
+with_file("\xE9\xE9\xE9a\nb", "r:iso-8859-1:utf-8") { steps(it, ->(x) { x.gets(3) }, ->(x) { x.readlines(9) }) }
+with_file("\r\na\r\n\r\n\r\nb\r\nc", "rt") { steps(it, ->(x) { x.gets("") }, ->(x) { x.gets("b\nc", 3) }, :lineno.to_proc) }
