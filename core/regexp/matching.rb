@@ -17,7 +17,15 @@ class Regexp
   def =~(text)
     text = Regexps.operand(text) unless Primitive.string?(text) || text.nil?
     match = Matches.remember(text && __search(text, 0))
-    match && Primitive.string_index_of(match.__string, match.__begin(0))
+    match && __index_of(match)
+  end
+
+  # Where the search succeeded, which `\K` puts before the match.
+  def __index_of(match)
+    string = match.__string
+    start = match.__begin(0)
+    start = (0...start).find { |offset| __match_at(string, offset) } || start if start > 0 && __pattern.may_keep?
+    Primitive.string_index_of(string, start)
   end
 
   def ===(value)

@@ -54,6 +54,8 @@ module Internal
 
     def fixed? = @options & Regexp::FIXEDENCODING != 0
 
+    def may_keep? = @may_keep.nil? ? @may_keep = @text.b.include?("\\K") : @may_keep
+
     def as_group = @as_group ||= RegexpPrinting.group(@source, @options)
 
     # For Primitive.regexp_search_directly, if its results need no further work.

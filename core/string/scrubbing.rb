@@ -4,11 +4,9 @@ module Internal
     # nil if there is nothing to replace.
     def self.scrub(string, replacement)
       raise ArgumentError, "both of block and replacement given" if block_given? && !replacement.nil?
-      return if Primitive.string_is_ascii(string)
-
-      replacement = checked(string, replacement) unless replacement.nil?
       return if Primitive.string_is_valid(string)
 
+      replacement = checked(string, replacement) unless replacement.nil?
       replacement ||= default_replacement(Primitive.string_encoding(string))
       source = Strings.snapshot(string)
       size = Primitive.string_bytesize(source)

@@ -127,7 +127,7 @@ class String
     return pattern =~ self unless Primitive.kind_of?(pattern, Regexp)
 
     match = Matches.remember(pattern.__search(self, 0))
-    match && Primitive.string_index_of(self, match.__begin(0))
+    match && pattern.__index_of(match)
   end
   alias __match_index =~
 

@@ -84,14 +84,14 @@ def run(*command: str | Path) -> bytes:
 
 
 def too_slow(_signal: int, _frame: object) -> None:
-    raise TimeoutError(f"the build took over {_SECONDS} s")
+    raise TimeoutError(f"the build took over {_SECONDS} s of CPU")
 
 
 def fault_with(profile: Path, expected: bytes, compiles: bool) -> str | None:
     output = profile.with_name("program")
     options = BuildOptions(str(PROGRAM), str(output), profiles=(str(profile),), print_c=not compiles)
-    previous = signal.signal(signal.SIGALRM, too_slow)
-    signal.alarm(_SECONDS)
+    previous = signal.signal(signal.SIGPROF, too_slow)
+    signal.setitimer(signal.ITIMER_PROF, _SECONDS)
     try:
         with redirect_stderr(io.StringIO()):
             build_program(options)
@@ -99,8 +99,8 @@ def fault_with(profile: Path, expected: bytes, compiles: bool) -> str | None:
     except Exception:
         return traceback.format_exc(-3)
     finally:
-        signal.alarm(0)
-        signal.signal(signal.SIGALRM, previous)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
 
 
 def faults(seeds: range, compile_every: int) -> Iterator[tuple[int, bytes, str]]:

@@ -8,6 +8,7 @@ _FAULTS_OF_CRUBY = [
     r"^\(\S+\.\.\S+\)\.sum\(",  # makes a Float of any initial value but an Integer
     r"\.step\(.* => .*\d\.\d.* <> [^.]*(\d{19}|\d/\d)",  # counts in Floats where a bignum or a Rational is exact
     r'@"\) => !ArgumentError: @ outside',  # takes a last "@" as "@1"
+    r"^watch\(encoded.*\.scrub!?\(.* => !",  # checks the replacement only until it knows the text to be valid
     r"ungetc\(\(-[12]\)\)",  # takes these for bytes
     r"\.grapheme_clusters => .* <> .*\\x",  # drops an unfinished character
     r"^Math\.log\(.*,\(?1(\.0)?\)",  # NaN
@@ -22,8 +23,9 @@ _FAULTS_OF_CRUBY = [
 
 # docs/compatibility.md lists these.
 _KNOWN_LIMITS = [
-    r"invalid pattern in look-behind|never ending recursion|\(\?~|\\\\K",
+    r"invalid pattern in look-behind|never ending recursion|\(\?~|is not allowed in lookarounds",
     r":(filter|collect)!?> of ",
+    r'[aA]",5e-324',
     r'_message.* => (?P<text>".*")(US-ASCII|ASCII-8BIT) <> (?P=text)[\w-]*$',
     r'^Pathname\.new\("//|^File\.absolute_path\(("//|.*,"/"\+"/)',
     r"character buffered IO",

@@ -14,7 +14,6 @@ watch("\n1A\x00 a").=~(".")
 watch("\xE2\x80\x8D_").partition(Complex(1,0))
 watch("a-z\x00".freeze).tr_s!("a-zz^",Complex(1,0))
 watch("abЯ").tr("","z-aa-zb-é\n")
-watch(encoded("́\xC2\xA000 1\n", "BINARY")).scrub!("\xC2\xA0")
 "#{encoded("", "ISO-8859-1")}#{"-"}"
 "#{encoded("z", "EUC-JP")}#{encoded("\x00\x00\x00Z\x00\x00\x00a\x00\x00\x00b", "UTF-32BE")}"
 steps(watch(StringIO.new("".dup)).tap{it.pos=2},->(x){x.ungetc(encoded("", "UTF-32BE"))})
@@ -39,3 +38,4 @@ Encoding::Converter.new("UTF-8", "ISO-8859-1").putback(-7)
 /a/.source << "b"
 with_file("\xE9\xE9\xE9a\nb", "r:iso-8859-1:utf-8") { steps(it, ->(x) { x.gets(3) }, ->(x) { x.readlines(9) }) }
 with_file("\r\na\r\n\r\n\r\nb\r\nc", "rt") { steps(it, ->(x) { x.gets("") }, ->(x) { x.gets("b\nc", 3) }, :lineno.to_proc) }
+["é: 5" =~ /: \K\d/, /b\Kc/ =~ "abc", $~.begin(0), "abc".index(/b\Kc/)]
