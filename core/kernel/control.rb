@@ -69,7 +69,7 @@ module Kernel
     begin
       yield while true
     rescue StopIteration => stop
-      stop.result
+      Primitive.unexpected(stop.result)
     end
   end
 

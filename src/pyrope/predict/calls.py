@@ -225,7 +225,7 @@ class Calls:
             return self.heap.flattened(instruction.position, receiver)
         if method.label == "Kernel#respond_to?":
             return self.atoms.booleans
-        if method.definition.owner.name == "Method":
+        if method.definition.owner.name == "Method" or method.label in ("Kernel#method", "Kernel#public_method"):
             return ANYTHING
         if name == "inspect":
             return frozenset([self.atoms.named("String")])

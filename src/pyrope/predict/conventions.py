@@ -20,7 +20,7 @@ _RESULTS = {
 # Only their rare paths lead out of sight, or to a Complex.
 _SEEN_WELL_ENOUGH = frozenset(
     {"Float#round", "Float#floor", "Float#ceil", "Float#truncate", "Float#**", "Integer#**", "Integer#digits"}
-    | {"Rational#to_f", "Rational#round", "Math#log", "Math.log", "Random#rand", "Kernel#rand", "Kernel#loop"}
+    | {"Rational#to_f", "Rational#round", "Math#log", "Math.log", "Random#rand", "Kernel#rand"}
     | {"String#[]", "String#=~", "String#match", "Regexp#=~", "Regexp#match"}
     | {"StringScanner#scan", "StringScanner#check", "StringScanner#skip", "StringScanner#scan_until"}
 )

@@ -221,6 +221,11 @@ class Heap:
             else frozenset(self.atoms.true if each else self.atoms.false for each in outcomes)
         )
 
+    def _is_strict(self, block: Atom) -> bool | None:
+        if block.block:
+            return block.block.is_lambda
+        return True if block.symbol is not None else False if block in self.atoms.nils else None
+
     def _special(self, instruction: Instruction, name: str, operands: list[Prediction]) -> Prediction | None:
         """Primitives about classes, which the model can answer."""
         program = self.predictor.program
@@ -236,6 +241,10 @@ class Heap:
                 return self._booleans(
                     {None if atom is UNKNOWN else (atom in self.atoms.falsy) == wanted for atom in operands[0]}
                 )
+            case "is_strict_block":
+                return self._booleans({self._is_strict(atom) for atom in operands[0]})
+            case "callable_code" if all(atom.symbol is not None for atom in operands[0]):
+                return frozenset([self.atoms.nil])
             case "class_of":
                 classes = [atom.klass and program.visible_class(atom.klass).metaclass for atom in operands[0]]
                 return frozenset(self.atoms.instance(klass) if klass else UNKNOWN for klass in classes)

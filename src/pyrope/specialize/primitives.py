@@ -226,6 +226,11 @@ def _strict(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | N
     return None
 
 
+@_folds("callable_code")
+def _code_of(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    return constants.NIL if isinstance(operands[0], SymbolProc) else None
+
+
 @_folds("class_of")
 def _class_of(b: Builder, operands: list[Value], predicted: list[Prediction]) -> Value | None:
     klass = b.known(operands[0]).klass or classes.settle_class(b, operands[0], predicted[0])
