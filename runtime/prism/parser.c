@@ -45,8 +45,11 @@ void wasm_rt_allocate_memory(wasm_rt_memory_t *memory, u64 pages, u64 max_pages,
   u64 room = max_pages * page_size;
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 16 < room) room = limit.rlim_cur / 16;
   max_pages = (room > 2 * WASM_STACK_SIZE ? room : 2 * WASM_STACK_SIZE) / page_size;
-  u8 *data = mmap(NULL, max_pages * page_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (data == MAP_FAILED) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
+  u8 *data;
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  while ((data = mmap(NULL, max_pages * page_size, PROT_NONE, flags, -1, 0)) == MAP_FAILED) {
+    if ((max_pages -= max_pages / 4) * page_size <= WASM_STACK_SIZE) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
+  }
   *memory = (wasm_rt_memory_t){.data = data, .page_size = page_size, .max_pages = max_pages, .is64 = is64};
   memory->data_end = data + max_pages * page_size;
   if (wasm_rt_grow_memory(memory, pages) == (u64)-1) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);

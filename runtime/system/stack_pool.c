@@ -27,6 +27,10 @@ static struct Pool {
   size_t count;
 } pools[STACK_KIND_COUNT];
 
+/* Once the system has refused a stack, the rest of the program needs what spare ones would hold. */
+static size_t pool_limit = POOL_CAPACITY;
+#define SCARCE_POOL_LIMIT 4
+
 static void unmap(StackKind kind, Stack stack) { munmap(stack.bottom - LIBRARY_ROOM, sizes[kind]); }
 
 static Stack map(StackKind kind) {
@@ -48,6 +52,7 @@ Stack stack_acquire(StackKind kind) {
   heap_count_external(STACK_WEIGHT);
   Stack stack = map(kind);
   if (stack.bottom) return stack;
+  pool_limit = SCARCE_POOL_LIMIT;
   heap_collect(true);
   return pool->count ? pool->stacks[--pool->count] : map(kind);
 }
@@ -55,6 +60,6 @@ Stack stack_acquire(StackKind kind) {
 void stack_release(StackKind kind, Stack stack) {
   struct Pool *pool = &pools[kind];
   allow_memory(stack.bottom, stack.top - stack.bottom); /* its frames were abandoned */
-  if (pool->count == POOL_CAPACITY) unmap(kind, pool->stacks[--pool->count]);
+  while (pool->count >= pool_limit) unmap(kind, pool->stacks[--pool->count]);
   pool->stacks[pool->count++] = stack;
 }
