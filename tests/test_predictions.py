@@ -12,7 +12,7 @@ LOCALS = 'i = 7; f = 2.5; s = "abc"; list = Array.new(3) { it }; table = { "a" =
 EXPECTED = {
     "(ARGV[0] || 5).to_i": "Integer",
     "Integer(ARGV.fetch(0, 5))": "Integer",
-    "gets.split.map(&:to_i)[0]": "Integer",
+    "gets.split.map(&:to_i).sum": "Integer",
     "rand(i)": "Integer",
     "Random.new(1).rand(1..i)": "Integer",
     "-Float::INFINITY": "Float",
