@@ -74,6 +74,7 @@ def test_on_copies(tmp_path: Path, ruby: str, names: str, compiled: str) -> None
         b"limit = 2\nLIMIT = limit * 2\nprivate def f(n) = n.times.sum { |i| i * LIMIT }",
         b"class Integer\n  def g = times.sum { |i| i * self }\nend\ndef f(n) = n.g",
         b"def f(n) = n",
+        b"using(Module.new { refine(Integer) { def +(_) = 0 } })\ndef f(n) = n.times.map { |i| i + 1 }",
     ],
 )
 def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
@@ -136,7 +137,6 @@ def test_inline_c(tmp_path: Path, ruby: str) -> None:
     ("name", "source", "flags", "message"),
     [
         ("hot.rb", "def f(\n", [], "hot.rb:1: syntax error"),
-        ("hot.rb", "\nusing Fast\n", [], "hot.rb:2: an extension cannot use refinements"),
         ("two words.rb", SQUARES, [], "its name must be"),
         ("hot.rb", SQUARES, ["--ruby", "no-such-ruby"], "--ruby"),
         ("hot.rb", SQUARES, ["--ruby", "true"], "is not a CRuby"),

@@ -10,7 +10,7 @@ from pyrope import units
 from pyrope.bytecode.unit import Options
 from pyrope.cli.build import native_objects, read_profiles
 from pyrope.cli.output import check_output, require_runtime, write_output
-from pyrope.errors import PyropeError, SourceError
+from pyrope.errors import PyropeError
 from pyrope.extension import gem, host, loader
 from pyrope.extension.guest import description_image, guest_image
 from pyrope.extension.in_place.output import C_FLAGS, C_FOLDER, c_source
@@ -18,7 +18,7 @@ from pyrope.extension.in_place.profiles import read_observations
 from pyrope.extension.in_place.program import Program, compile_in_place
 from pyrope.extension.in_place.tables import Job
 from pyrope.extension.jokes import without_jokes
-from pyrope.extension.outline import descendants, read_outline
+from pyrope.extension.outline import read_outline
 from pyrope.extension.plan import Plan, make_plan
 from pyrope.extension.snippets import snippet_edits
 from pyrope.extension.tables import bridge_reference
@@ -28,7 +28,6 @@ from pyrope.inline_c.snippets import InlineFile, read_snippets
 from pyrope.inline_c.sources import cruby_source
 from pyrope.optimizer import EVERYTHING
 from pyrope.profile.guidance import Guidance, Pairing
-from pyrope.syntax import nodes
 from pyrope.syntax.options import ParseOptions
 from pyrope.syntax.parser import ParseResult, parse
 from pyrope.toolchain.cache import digest
@@ -92,7 +91,7 @@ def build_extension(options: ExtensionOptions) -> None:
     has_inline_c = parsed.magic_comment(b"primitives") == b"true"
     edits = snippet_edits(parsed.program, parsed.source, file.inline.snippets, bridge_name) if has_inline_c else []
     plan = make_plan(read_outline(parsed.program, target), target)
-    may_copy = options.copies and not is_recording
+    may_copy = options.copies and not (is_recording or program.tables.definitions.has_refinements)
     plan.entries = [each for each in plan.entries if may_copy and (is_forced or program.is_burdened(each.method.node))]
     report = _report(program, plan, path)
     profile_path = os.path.abspath(options.record_profile or "")
@@ -125,9 +124,6 @@ def _read(path: Path, joke: bool) -> _File:
         raise PyropeError(f"cannot read {path}: {error.strerror}") from None
     image, parsed = units.lower(text, str(path), Options(joke=joke)), _parse(text, path)
     assert parsed.program is not None
-    for node in descendants(parsed.program):
-        if isinstance(node, nodes.CallNode) and node.name == b"using" and node.receiver is None:
-            raise SourceError(f"{path}:{parsed.source.line_at(node.start)}: an extension cannot use refinements")
     ruby = without_jokes(parsed.program, parsed.source) if joke else text
     return _File(text, image, InlineFile(path, read_snippets(image)), ruby)
 

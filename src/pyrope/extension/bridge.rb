@@ -15,7 +15,7 @@ def self.load_source(library)
   ENTRIES.each_index { |index| offer(index, false) } if HAS_GUEST
   program.eval
   $LOADED_FEATURES << @path
-  offer_again if HAS_GUEST
+  start_offering if HAS_GUEST
 end
 
 # Sets the constant that a guard tests.
@@ -38,18 +38,32 @@ ensure
 end
 
 # With no name, the scope's ancestors have changed.
-def self.notice(scope, name = nil, is_undefined: false)
+def self.notice(scope, name = nil, is_hidden: false)
   return if equal?(scope) || Ractor.current != Ractor.main
 
   notice_in_place(scope, name)
-  notice_for_guest(scope, name, is_undefined) if HAS_GUEST
+  notice_for_guest(scope, name, is_hidden) if HAS_GUEST
 end
 
 def self.notice_object(object)
   notice(object.singleton_class) if Module === object || (Ractor.current == Ractor.main && MAIN.equal?(object))
 end
 
-def self.listen = [Module, MAIN.singleton_class].each { |scope| scope.prepend(Watcher) }
+def self.notice_visibility(holder, names)
+  scopes = Module === holder ? [holder, holder.singleton_class] : [Object]
+  scopes.product(names.flatten) { |scope, name| notice(scope, name.to_s.to_sym, is_hidden: true) }
+end
+
+def self.listen
+  visibilities = %i[public protected private public_class_method private_class_method private_constant]
+  [Module, MAIN.singleton_class].each do |scope|
+    watcher = Module.new
+    visibilities.select { |name| method_in(scope, name) }.each do |name|
+      define_visibility_hook(watcher, name, scope.public_method_defined?(name))
+    end
+    scope.prepend(Watcher, watcher)
+  end
+end
 
 # A class with a hook of its own may not pass the news on, so then it is watched directly.
 def self.hear_from(klass)
@@ -64,10 +78,10 @@ MAIN = TOPLEVEL_BINDING.receiver
 NOTICES = {
   method_added: "notice(self, argument)",
   method_removed: "notice(self, argument)",
-  method_undefined: "notice(self, argument, is_undefined: true)",
+  method_undefined: "notice(self, argument, is_hidden: true)",
   singleton_method_added: "notice(singleton_class, argument)",
   singleton_method_removed: "notice(singleton_class, argument)",
-  singleton_method_undefined: "notice(singleton_class, argument, is_undefined: true)",
+  singleton_method_undefined: "notice(singleton_class, argument, is_hidden: true)",
   append_features: "notice(argument)",
   prepend_features: "notice(argument) unless equal?(Watcher)",
   extend_object: "notice_object(argument)",

@@ -24,6 +24,11 @@ def self.offer(index, is_offered)
   forget_calls
 end
 
+def self.start_offering
+  @hidden = []
+  offer_again
+end
+
 def self.offer_again
   ENTRIES.each_index { |index| offer(index, !@wasteful[index]) }
   note_change
@@ -69,9 +74,10 @@ def self.changed_names(modules)
     return report("everything runs in CRuby, since the file's ancestors have changed")
   end
 
+  hidden = @hidden.filter_map { |scope, name| name if @watched.key?(scope) }
   found = definitions(scopes, own_scopes, @path)
   shadowing = own.drop(1).zip(guest_constants).flat_map { |holder, expected| (holder.constants & NAMES) - expected }
-  ((found - guest_definitions) + (guest_definitions - found)).map { |_, name| name } + shadowing + @undefined
+  ((found - guest_definitions) + (guest_definitions - found)).map { |_, name| name } + shadowing + hidden
 end
 
 def self.description
@@ -82,17 +88,15 @@ def self.description
   @description
 end
 
-@undefined = []
-
 def self.watch(scopes)
   @watched = scopes.flat_map(&:ancestors).each_with_object({}.compare_by_identity) { |scope, set| set[scope] = true }
-  listen
   scopes.each { |scope| hear_from(scope) }
 end
 
-def self.notice_for_guest(scope, name, is_undefined)
-  return unless @watched&.key?(scope) && (name.nil? || NAMES.include?(name))
+# That a name has been undefined, or has changed its visibility, does not show among the definitions.
+def self.notice_for_guest(scope, name, is_hidden)
+  return unless @hidden && (name.nil? || NAMES.include?(name))
 
-  @undefined |= [name] if is_undefined
-  offer_again
+  @hidden |= [[scope, name]] if is_hidden
+  offer_again if @watched&.key?(scope)
 end

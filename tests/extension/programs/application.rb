@@ -16,4 +16,11 @@ module Shop
   def self.doubled(list) = list.map { |n| n.doubled }
 end
 
+module Shop
+  def self.prices(till, count) = (1..count).sum { |n| till.price(n) }
+  def self.ratios(list) = list.map do |n|
+    12.remainder(n)
+  end
+end
+
 def triangle(n) = n.zero? ? 0 : n + triangle(n - 1)

@@ -26,6 +26,22 @@ stubbed = Shop::Till.new
 def stubbed.price(_) = 0
 p stubbed.total(100), till.total(100)
 
+begin
+  Shop.ratios([*1..2000, 0])
+rescue ZeroDivisionError => error
+  p error.backtrace_locations.first.lineno
+end
+
+p Shop.prices(till, 3)
+Shop::Till.class_eval { private :price }
+p((Shop.prices(till, 3) rescue $!.class))
+Shop::Till.class_eval do
+  public :price
+  private
+  def secret = 1
+end
+p Shop.prices(till, 3), till.respond_to?(:secret)
+
 original = Shop::Till.instance_method(:price)
 Shop::Till.remove_method(:price)
 Shop::Till.define_method(:price) { |_| 1 }

@@ -91,6 +91,7 @@ show { Shape.sides([shapes[0], [1, 2], Set[3]]) }
 show { shapes[0].larger?(shapes[2]) }
 show { shapes[0].peek(shapes[2]).class }
 show { shapes[0].freeze.grow(1) }
+show { shapes[0].grow(1) rescue $!.backtrace_locations.first.lineno }
 show { Shape.resize(shapes) }
 wide = Struct.new(*("a".."cz").map(&:to_sym), :right, :left).new.tap { _1.left, _1.right = 1, 9 }
 show { Shape.spans([Edges::Pair.new(1, 2), wide, Struct.new(:right, :left).new(7, 3)] * 2) }

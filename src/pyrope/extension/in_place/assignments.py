@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pyrope.extension.in_place import calls, costs
 from pyrope.extension.in_place.builder import Builder, Use
+from pyrope.extension.in_place.tables import Site, Thunk
 from pyrope.extension.in_place.values import NIL, Hint, UnsupportedError, Value, Variable, c_list
 from pyrope.syntax import nodes
 
@@ -40,7 +41,7 @@ def location_of(b: Builder, node: nodes.Node) -> Location:
     if kind.startswith("LocalVariable"):
         return _variable(b, b.place.scope.at(getattr(node, "depth")).variables[getattr(node, "name")])  # noqa: B009
     if kind.startswith("InstanceVariable"):
-        return _field(b, getattr(node, "name"))  # noqa: B009 - each of these classes has its own
+        return _field(b, node, getattr(node, "name"))  # noqa: B009 - each of these classes has its own
     raise UnsupportedError(f"it assigns at line {b.line_of(node)}")
 
 
@@ -48,7 +49,7 @@ def _variable(b: Builder, variable: Variable) -> Location:
     return Location(lambda: b.read(variable), lambda value: b.assign(variable, value), variable)
 
 
-def _field(b: Builder, name: bytes) -> Location:
+def _field(b: Builder, node: nodes.Node, name: bytes) -> Location:
     receiver, key, method = b.receiver(), ("field", name), b.place.frame.method
     is_heap = str(receiver.is_heap).lower()
 
@@ -58,7 +59,12 @@ def _field(b: Builder, name: bytes) -> Location:
     def write(value: Value) -> None:
         b.tables.note(key, value.hint)
         cache = b.tables.field(name, len(b.tables.fields))
-        b.emit(f"write_field({receiver.c}, {cache}, {b.box(value)}, {is_heap});")
+        box, parameter = b.box(value), calls.operand_name(0)
+        site = b.tables.site(
+            Site(b.tables.thunk(Thunk(method, b.line_of(node), (parameter,), b"%b = %b" % (name, parameter))))
+        )
+        with b.unless(f"write_field({receiver.c}, {cache}, {box}, {is_heap})"):
+            b.emit(f"run_thunk({site}, {receiver.c}, {c_list([box])});")
 
     return Location(read, write)
 

@@ -9,9 +9,7 @@ def self.prepare_in_place(program)
   @watched_names = watched.to_h { |name| [name, true] }
   @method_indexes = method_indexes(program)
   check_operators
-  return if IN_PLACE_ENTRIES.empty?
-
-  listen
+  listen if IN_PLACE_ENTRIES.any? || HAS_GUEST
   ::Kernel.at_exit { report_in_place } if reports?
 end
 
@@ -83,6 +81,17 @@ def self.checked_name(name)
 end
 
 def self.raise_again(error) = raise(error, cause: error.cause)
+
+# A C method that compiled code called has raised. Its frame shows the guard's line, so it is raised anew from the call's.
+def self.raise_at(site, error)
+  frames = error.backtrace_locations || []
+  entry = frames.index { |frame| frame.base_label.match?(/\Arun\d+\z/) }
+  is_direct = entry && frames.first(entry + 1).map { |frame| [frame.path, frame.lineno] }.uniq.one?
+  raise_again(error) if !is_direct || error.frozen?
+
+  error.set_backtrace(nil)
+  ::Kernel.eval("->(error) { raise error, cause: error.cause }", binding, @path, THUNKS[SITES[site][0]][1]).call(error)
+end
 
 def self.raise_kept_block(line)
   raise ::NotImplementedError, "the block at #{@path}:#{line} shares a variable with compiled code, and was called " \

@@ -146,7 +146,8 @@ def _arrays() -> None:
     _add("fetch", 1, Row("Array", f"{index} && array_fetch({{0}}, untag({{1}}), &{{out}})", _ANY))
     stores = f"{index} && array_store({{0}}, untag({{1}}), {{2}})"
     _add("[]=", 2, Row("Array", _is("{2}", stores), _ANY, wants_integers=(1,)))
-    _add("[]=", 2, Row("Array", _is("(rb_ary_store({0}, untag({1}), {2}), {2})", index), _ANY))
+    grows = f"{index} && is_thawed({{0}}) && untag({{1}}) >= -RARRAY_LEN({{0}})"
+    _add("[]=", 2, Row("Array", _is("(rb_ary_store({0}, untag({1}), {2}), {2})", grows), _ANY))
     _add("size length", 0, Row("Array", _is("tag(items_of({0}).length)"), _I))
     _add("empty?", 0, Row("Array", _test("items_of({0}).length == 0"), _O))
     _add("first", 0, Row("Array", _is("array_at({0}, 0)"), _ANY))

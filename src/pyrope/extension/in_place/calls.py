@@ -74,6 +74,8 @@ def call_text(call: Call) -> bytes:
     count = len(names) - len(call.keywords)
     pairs = [b"%b => %b" % (ruby_symbol(key), name) for key, name in zip(call.keywords, names[count:], strict=True)]
     listed = b", ".join([*names[:count], *pairs])
+    if call.written is None and call.name == b"[]=" and len(names) == 2:  # which raises other errors than the call
+        return b"%b[%b] = %b" % (operand_name(0), *names)
     if call.written is None:
         return b"%b.%b(%b)" % (operand_name(0), call.name, listed)
     start, marker, _ = call.written.rpartition(b"(%b)")
@@ -249,17 +251,18 @@ def _by_target(
             b.emit(f"{out.c} = {value.as_form(out.form)};")
     if attribute:
         with b.guarded(f"{'else ' * bool(candidates)}if (LIKELY({target} == TARGET_ATTRIBUTE))"):
-            _access(b, call, attribute, out)
+            _access(b, call, site, attribute, out)
     with b.guarded("else"):
         _send_slowly(b, call, site, out)
 
 
-def _access(b: Builder, call: Call, attribute: bytes, out: Value) -> None:
+def _access(b: Builder, call: Call, site: str, attribute: bytes, out: Value) -> None:
     cache = b.tables.field(attribute, len(b.tables.fields))
     if call.arguments:
         b.tables.note(("field", attribute), call.arguments[0].hint)
         value = Value(b.box(call.arguments[0]))
-        b.emit(f"write_field({call.receiver.c}, {cache}, {value.c}, true);")
+        with b.unless(f"write_field({call.receiver.c}, {cache}, {value.c}, true)"):
+            _send_slowly(b, replace(call, arguments=[value]), site, out)
     else:
         value = Value(f"read_field({call.receiver.c}, {cache}, true)")
     b.emit(f"{out.c} = {value.as_form(out.form)};")

@@ -67,6 +67,7 @@ class Definitions:
     constants: dict[bytes, nodes.Node] = field(default_factory=dict)
     attributes: set[bytes] = field(default_factory=set)  # the members too
     members: set[bytes] = field(default_factory=set)  # of Structs
+    has_refinements: bool = False
     called: set[bytes] = field(default_factory=set)
     symbols: set[bytes] = field(default_factory=set)
 
@@ -77,10 +78,14 @@ def find_definitions(parsed: ParseResult, target: Target) -> Definitions:
     _Finder(found, target, parsed).read_body(parsed.program, "", is_singleton=False, has_heap_self=False)
     found.called = {each.name for each in descendants(parsed.program) if isinstance(each, nodes.CallNode)}
     found.symbols = {each.unescaped for each in descendants(parsed.program) if isinstance(each, nodes.SymbolNode)}
+    functions = (each for each in descendants(parsed.program) if isinstance(each, nodes.CallNode) and not each.receiver)
+    found.has_refinements = any(each.name in (b"using", b"refine") for each in functions)
     places = Counter((each.node.name, parsed.source.line_at(each.node.start)) for each in found.methods)
     for each in found.methods:
         if places[each.node.name, parsed.source.line_at(each.node.start)] > 1:
             each.obstacle = "it shares its name and its line with another"
+        if found.has_refinements:
+            each.obstacle = "the file has refinements"
     return found
 
 

@@ -74,21 +74,23 @@ VALUE read_field_slowly(VALUE object, Field *field) {
   return field_value(object, field);
 }
 
-void write_field_slowly(VALUE object, Field *field, VALUE value) {
+bool write_field_slowly(VALUE object, Field *field, VALUE value) {
+  if (RB_OBJ_FROZEN(object)) return false;
   Field *found = has_slots(object) ? known_for(object, field, true) : NULL;
   bool is_known = found && is_about(found, object, field);
   if (is_known && found->index >= 0 && has_field(object, found)) {
     *field = *found;
     fill_field(object, field, value);
-    return;
+    return true;
   }
   VALUE before = found ? layout_of(object) : 0;
   rb_ivar_set(object, field->name, value);
-  if (!found || is_known) return;
+  if (!found || is_known) return true;
   VALUE change = before ^ layout_of(object);
   /* Adding a variable is repeated only where it took no memory. */
   bool is_repeatable = !change || (!(change & ~SHAPE_BITS) && is_embedded(object));
   *found = (Field){before, is_repeatable ? slot_of(object, field->name) : UNKNOWN, change, field->name};
+  return true;
 }
 
 /* A new Struct's members are nil. One that keeps them elsewhere has a length and a pointer here. */

@@ -10,7 +10,7 @@
 #define STACK_MARGIN (2 * STACK_WINDOW)
 
 /* In nanoseconds: how much more each costs than under YJIT, and how much an entry may lose or have saved up. */
-#define COST_OF_C_CALL 11
+#define COST_OF_C_CALL 15
 #define COST_OF_YIELD 18
 #define COST_OF_THUNK 30
 #define COST_OF_FRAGMENT 70
@@ -123,21 +123,36 @@ VALUE run_thunk(Site *site, VALUE self, int count, const VALUE *values) {
   return result;
 }
 
+typedef struct DirectCall {
+  ID name;
+  int count;
+  const VALUE *values;
+} DirectCall;
+
+static VALUE call_directly(VALUE data) {
+  const DirectCall *call = (DirectCall *)data;
+  return rb_funcallv(call->values[0], call->name, call->count - 1, call->values + 1);
+}
+
+static VALUE raise_at_site(VALUE site, VALUE error) { return ask("raise_at", 2, (VALUE[]){site, error}); }
+
 VALUE send_from(Site *site, VALUE self, int count, const VALUE *values) {
   int target = target_of(site, values[0]);
   if (target == TARGET_MEMBER) {
     VALUE member = tag(site->last.member);
-    return count == 1 ? rb_struct_aref(values[0], member) : rb_struct_aset(values[0], member, values[1]);
+    if (count == 1) return rb_struct_aref(values[0], member);
+    if (is_thawed(values[0])) return rb_struct_aset(values[0], member, values[1]);
   }
   if (target == TARGET_ATTRIBUTE) {
     if (count == 1) return read_field(values[0], &site->attribute, true);
-    return write_field(values[0], &site->attribute, values[1], true), values[1];
+    if (write_field(values[0], &site->attribute, values[1], true)) return values[1];
   }
   if (target != TARGET_C && target != TARGET_BUILT_IN) return run_thunk(site, self, count, values);
-  /* Only a thunk puts the call's own line in a backtrace, which is worth its price until the call is frequent. */
+  /* A thunk gives the best backtrace, which is worth its price until the call is frequent. */
   if (site->calls < FREQUENT) return site->calls++, run_thunk(site, self, count, values);
   Entry *entry = leave(COST_OF_C_CALL);
-  VALUE result = rb_funcallv(values[0], site->name, count - 1, values + 1);
+  DirectCall call = {site->name, count, values};
+  VALUE result = rb_rescue2(call_directly, (VALUE)&call, raise_at_site, tag(site - sites), rb_eException, (VALUE)0);
   resume(entry);
   return result;
 }
@@ -246,6 +261,21 @@ static VALUE keep_literals(VALUE self, VALUE list) {
   return self;
 }
 
+/* `private` without arguments acts on the nearest Ruby frame, so only C can stand in front of it. */
+static VALUE change_visibility(int count, VALUE *names, VALUE self) {
+  VALUE result = rb_call_super(count, names);
+  if (count > 0) rb_funcall(bridge, rb_intern("notice_visibility"), 2, self, rb_ary_new_from_values(count, names));
+  return result;
+}
+
+static VALUE define_visibility_hook(VALUE self, VALUE module, VALUE name, VALUE is_public) {
+  rb_ext_ractor_safe(true);
+  if (RTEST(is_public)) rb_define_method(module, rb_id2name(SYM2ID(name)), change_visibility, -1);
+  else rb_define_private_method(module, rb_id2name(SYM2ID(name)), change_visibility, -1);
+  rb_ext_ractor_safe(false);
+  return self;
+}
+
 /* It counts, since threads may overlap. */
 static VALUE hush(VALUE self, VALUE change) {
   static long depth;
@@ -298,6 +328,7 @@ void define_support(VALUE module) {
   rb_define_singleton_method(module, "calls_back", calls_back, 1);
   rb_define_singleton_method(module, "hush", hush, 1);
   rb_define_singleton_method(module, "tallies", list_tallies, 0);
+  rb_define_singleton_method(module, "define_visibility_hook", define_visibility_hook, 3);
   define_fields();
   define_entries(module);
 }

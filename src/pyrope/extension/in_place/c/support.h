@@ -155,7 +155,7 @@ INLINE VALUE *words_of(VALUE object) { return (VALUE *)(RBASIC(object) + 1); }
 INLINE VALUE member_at(const Site *site, VALUE record) { return words_of(record)[site->member]; }
 
 VALUE read_field_slowly(VALUE object, Field *field);
-void write_field_slowly(VALUE object, Field *field, VALUE value);
+bool write_field_slowly(VALUE object, Field *field, VALUE value);
 
 #if RUBY_API_VERSION_CODE >= 40000
 #define SLOTS ROBJECT_FIELDS
@@ -204,9 +204,10 @@ INLINE VALUE read_field(VALUE object, Field *field, bool is_known_heap) {
   return LIKELY(is_cached) ? field_value(object, field) : read_field_slowly(object, field);
 }
 
-INLINE void write_field(VALUE object, Field *field, VALUE value, bool is_known_heap) {
-  if (LIKELY((is_known_heap || is_heap(object)) && has_field(object, field))) fill_field(object, field, value);
-  else write_field_slowly(object, field, value);
+/* False if the object is frozen. */
+INLINE bool write_field(VALUE object, Field *field, VALUE value, bool is_known_heap) {
+  bool is_cached = (is_known_heap || is_heap(object)) && has_field(object, field);
+  return LIKELY(is_cached) ? fill_field(object, field, value), true : write_field_slowly(object, field, value);
 }
 
 #pragma GCC visibility pop
