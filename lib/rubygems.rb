@@ -23,6 +23,7 @@ module Gem
   def self.java_platform? = false
   def self.path = Embedded.any? ? [] : Installation.gem_homes
   def self.user_home = Dir.home
+  def self.source_date_epoch = Time.at(Integer(ENV.fetch("SOURCE_DATE_EPOCH", "315619200"))).utc.freeze
   def self.loaded_specs = @loaded_specs ||= {}
 
   def self.find_files(pattern, check_load_path = true)

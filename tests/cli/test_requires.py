@@ -189,3 +189,9 @@ def test_a_binary_with_files_converts_each_path_once(tmp_path: Path) -> None:
     """
     result = build_and_run(tmp_path, {"app.rb": main, "data": ""}, "--embed", "data", "app.rb")
     assert_prints(result, "[1, 1, 1, 1, 1, 1]\ntrue\n")
+
+
+def test_ruby_half_of_a_preloaded_library(tmp_path: Path) -> None:
+    (tmp_path / "app.rb").write_text('require "pathname"\nputs Pathname("app.rb").find.to_a\n')
+    assert_prints(pyrope("build", "-O0", "app.rb", cwd=tmp_path), "")
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), "app.rb\n")

@@ -109,7 +109,7 @@ module JSON
             return __write(Convert.to_str(value.to_s), JsonWriting::TRUSTS_SUBCLASS, depth)
           end
 
-          text = value.to_json(depth == (@__depth || 0) ? self : dup.__at_depth(depth))
+          text = value.__send__(:to_json, depth == (@__depth || 0) ? self : dup.__at_depth(depth))
           Primitive.string?(text) ? text : raise(Errors.wrong_type(text, "String"))
         end
 

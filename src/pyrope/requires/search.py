@@ -25,6 +25,11 @@ def _native_libraries() -> set[str]:
     return {name.removeprefix(_NATIVE_PREFIX).replace("__", "/") for name in names}
 
 
+def _adds_to_preloaded(file: str) -> bool:
+    """As pathname.rb does to pathname.so."""
+    return f"{file.removesuffix('.rb')}.so" in libraries.PRELOADED and (STANDARD_LIBRARY / file).is_file()
+
+
 def _ruby_half(feature: str) -> str:
     """The feature itself, or for a native library the Ruby file that the runtime loads with it."""
     name = feature.removesuffix(".so")
@@ -83,7 +88,7 @@ class Search:
             return _matches(requirer.parent, pattern)
         if pattern.startswith(("/", "./", "../")):
             return self._from_current_folder(pattern, requirer)
-        if pattern.removesuffix(".rb") in _NEEDS_NO_FILE:
+        if pattern.removesuffix(".rb") in _NEEDS_NO_FILE and not _adds_to_preloaded(pattern):
             return []
         found: list[Path] = []
         is_native = pattern.removesuffix(".rb") in _native_libraries()
