@@ -14,7 +14,7 @@ module Enumerable
   end
 
   # Whether it matters to the block how many values `each` yields.
-  def __spreads?(block) = Items.lambda?(block) && !__plain_each?
+  def __spreads?(block) = Primitive.strict_block?(block) && !__plain_each? && Items.lambda?(block)
 
   # Here it sees what this block returns.
   def __relay_items(&block) = __plain_each? ? each(&block) : each { |*values| yield Items.pack(values) }
