@@ -138,7 +138,7 @@ module Internal
     def omitted(error, count)
       limit = Exceptions.backtrace_limit
       return [limit + 1, count - limit - 1] if limit && limit >= 0 && count > limit + 2
-      return unless Primitive.kind_of?(error, SystemStackError) && count > OVERFLOW_HEAD + OVERFLOW_TAIL + 6
+      return [nil, 0] unless Primitive.kind_of?(error, SystemStackError) && count > OVERFLOW_HEAD + OVERFLOW_TAIL + 6
 
       [OVERFLOW_HEAD + 1, count - OVERFLOW_HEAD - OVERFLOW_TAIL - 1]
     end

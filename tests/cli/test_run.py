@@ -34,3 +34,8 @@ def test_missing_script(tmp_path: Path) -> None:
 
 def test_syntax_error(tmp_path: Path) -> None:
     assert_refused(pyrope("run", "-e", "(1 +)", cwd=tmp_path), "-e:1: syntax error", "^")
+
+
+def test_failure_is_reported_when_nil_answers_everything(tmp_path: Path) -> None:
+    program = 'def nil.method_missing(*) = 0; raise "boom"'
+    assert_refused(pyrope("run", "-e", program, cwd=tmp_path), "boom (RuntimeError)")
