@@ -21,12 +21,12 @@ module Internal
     def self.unwrap_return(result) = result.value
     def self.run_at_exit(block) = Termination.at_exit(block)
 
-    def self.parser_warning(text)
-      Warnings.emit(+text) unless Primitive.nil?($VERBOSE)
+    def self.parser_warning(path, text)
+      Warnings.emit(path + text) unless Primitive.nil?($VERBOSE)
     end
 
-    def self.verbose_parser_warning(text)
-      Warnings.emit(+text) if $VERBOSE
+    def self.verbose_parser_warning(path, text)
+      Warnings.emit(path + text) if $VERBOSE
     end
   end
 end

@@ -1,9 +1,10 @@
 module Internal
   module Runtime
+    def self.step_tiers = Tiering.step
+
     # Runs at a call or a loop header after `request_interrupt`. Asking again must come last, or it would nest.
     def self.interrupt
       Finalizers.run_due if Primitive.weak_has_notices
-      Tiering.step if Primitive.sampler_take_alarm
       return unless Primitive.signals_want_attention
 
       Primitive.interrupt_soon unless Scheduler.preempt(Primitive.backtrace_capture(4))

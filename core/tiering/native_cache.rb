@@ -3,7 +3,7 @@
 module Internal
   # The native code that earlier runs of this program left in the user's cache. docs/tiering.md has the layout.
   module NativeCache
-    FIRST_WAIT = 100 # milliseconds on the VM
+    FIRST_WAIT = 80 # milliseconds
 
     # `options` are those that come before the script.
     def self.start(source, options)
@@ -12,7 +12,8 @@ module Internal
       @key = "#{Primitive.string_checksum(Primitive.bytes_join("\0", [CacheFolder.interpreter, *options, source]))}"
       Origins.track(false)
       load_newest(false)
-      Primitive.stresses_tiers ? Tiering.start_round : Primitive.sampler_await(FIRST_WAIT)
+      # Time in the core counts too, as native code inlines much of that. With native code only the VM's does.
+      Primitive.stresses_tiers ? Tiering.start_round : Primitive.sampler_await(FIRST_WAIT, @loaded.nil?)
     end
 
     def self.key = @key
@@ -24,7 +25,7 @@ module Internal
       return false if !Primitive.string?(name) || name == @tried
 
       path = "#{folder}/#{@tried = name}"
-      contents = CacheFolder.read(path)
+      contents = CacheFolder.read(path) if CacheFolder.make(folder) # in another's folder it could be swapped
       is_whole = contents && name == "#{@key}-#{Primitive.string_checksum(contents)}.so"
       @loaded = name if is_whole && Primitive.native_adopt(path, is_program_running)
       true

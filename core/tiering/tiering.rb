@@ -31,7 +31,7 @@ module Internal
 
     def self.await(state, milliseconds)
       @state = state
-      Primitive.sampler_await(milliseconds)
+      Primitive.sampler_await(milliseconds, false)
     end
 
     # Each round takes more evidence than the last.

@@ -1,6 +1,7 @@
 /* Finding out that a program is spending its time on the VM, by sampling where the processor is. */
 #include "tiering/sampler.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
@@ -10,7 +11,7 @@
 
 #include "profile/observations.h"
 #include "system/processor.h"
-#include "vm/context.h"
+#include "vm/call.h"
 #include "vm/settings.h"
 
 #define TICK_MILLISECONDS 4
@@ -19,18 +20,21 @@
 /* About as many side exits as take a tick. */
 #define EXITS_PER_TICK 16384
 
+#define STACK_FOR_STEP (48 * 1024)
 #define STEPS_PER_STRESSED_TICK 300
 
 extern const char __start_vm_loop[], __stop_vm_loop[];
 
 static volatile sig_atomic_t sampler_alarm;
 static volatile long ticks, vm_ticks, wanted_ticks = LONG_MAX;
+bool sampler_is_stepping;
 static timer_t timer;
-static bool has_timer;
+static bool has_timer, counts_any_time;
 
 /* Only the VM is interrupted: native code would have to exit. */
 static void count_vm_ticks(long count) {
-  if ((vm_ticks += count) < wanted_ticks) return;
+  vm_ticks += count;
+  if ((counts_any_time ? ticks : vm_ticks) < wanted_ticks) return;
   sampler_alarm = true;
   request_interrupt();
 }
@@ -70,8 +74,9 @@ static void restart_after_fork(void) {
   if (has_timer) start_timer();
 }
 
-void sampler_await(long milliseconds) {
+void sampler_await(long milliseconds, bool of_any_time) {
   static bool has_started;
+  counts_any_time = of_any_time;
   wanted_ticks = milliseconds / TICK_MILLISECONDS;
   ticks = vm_ticks = sampler_alarm = 0;
   if (has_started || settings.stress_tiers) return;
@@ -81,11 +86,17 @@ void sampler_await(long milliseconds) {
   start_timer();
 }
 
-bool sampler_take_alarm(void) {
-  if (!sampler_alarm) return false;
+/* The program did not ask for this, so it must not be what overflows the stack, or changes `errno`. */
+VALUE sampler_step_if_due(Frame *frame) {
+  if (!sampler_alarm || stack_pointer() < context.stack_limit + STACK_FOR_STEP) return NIL;
   wanted_ticks = LONG_MAX;
   sampler_alarm = false;
-  return true;
+  int error = errno;
+  sampler_is_stepping = true;
+  VALUE result = CALL_RUNTIME(frame, "step_tiers");
+  sampler_is_stepping = false;
+  errno = error;
+  return result;
 }
 
 long sampler_vm_percent(void) { return 100 * vm_ticks / (ticks ?: 1); }

@@ -2,10 +2,13 @@
 
 #include "value.h"
 
-/* Asks for an interrupt once the VM has run for this much longer. While code is watched, all time counts. */
-PRIMITIVE(writes) void sampler_await(long milliseconds);
-/* True once for each `sampler_await`. */
-PRIMITIVE(writes) bool sampler_take_alarm(void);
+/* Asks for an interrupt once the VM, or else the process, has run for this much longer. While all code is watched,
+ * all time is the VM's. */
+PRIMITIVE(writes) void sampler_await(long milliseconds, bool of_any_time);
+
+/* Runs `Runtime.step_tiers` once for each `sampler_await`. Other interrupts wait for it. */
+VALUE sampler_step_if_due(Frame *frame);
+extern bool sampler_is_stepping;
 
 /* The VM's share of the time since then. */
 PRIMITIVE(reads) long sampler_vm_percent(void);

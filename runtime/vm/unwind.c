@@ -5,6 +5,7 @@
 
 #include "native/native.h"
 #include "pyrope.h"
+#include "tiering/sampler.h"
 #include "string/bytes.h"
 
 Context context = {.pending = NIL, .error_info = NIL, .local_state = NIL};
@@ -146,5 +147,6 @@ VALUE pay_attention(Frame *frame) {
   /* Too close to the limit to run a handler: a caller will. */
   if (stack_pointer() < context.stack_limit + STACK_RESERVE / 8) return NIL;
   context.check_limit = context.stack_limit;
-  return has_booted ? CALL_RUNTIME(frame, "interrupt") : NIL;
+  if (!has_booted || sampler_is_stepping) return NIL;
+  return sampler_step_if_due(frame) == UNWIND ? UNWIND : CALL_RUNTIME(frame, "interrupt");
 }

@@ -60,8 +60,9 @@ def _innermost_loop(code: Builder, node: nodes.Node, keyword: bytes) -> regions.
 
 def lower_return(code: Builder, node: nodes.ReturnNode) -> None:
     if code.scope.kind == KIND_FILE and node.arguments is not None:
-        message = b"%b: warning: argument of top-level return is ignored\n" % code.unit.source.path
-        code.runtime(b"parser_warning", [code.text(message, code.unit.encoding)])
+        path = code.text(code.unit.source.path, code.unit.encoding)
+        message = code.text(b": warning: argument of top-level return is ignored\n", code.unit.encoding)
+        code.runtime(b"parser_warning", [path, message])
     if _returns_itself(code):
         _leave_code(code, node.arguments)
     else:

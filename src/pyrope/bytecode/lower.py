@@ -73,10 +73,13 @@ def _label(options: Options) -> bytes:
 
 
 def _report_warnings(code: Builder, parsed: ParseResult) -> None:
-    """Whether the parser's warnings show depends on `$VERBOSE` at the time the unit runs."""
+    """Whether the parser's warnings show depends on `$VERBOSE` at the time the unit runs.
+
+    The path stays a string of its own, so that images of one text differ in nothing else.
+    """
     for warning in parsed.warnings:
         code.locate(warning.start)
-        message = b"%b:%d: warning: %b\n" % (parsed.source.path, code.line, warning.message)
+        message = b":%d: warning: %b\n" % (code.line, warning.message)
         helper = b"verbose_parser_warning" if warning.level == WARNING_VERBOSE else b"parser_warning"
-        code.runtime(helper, [code.text(message, parsed.encoding)])
+        code.runtime(helper, [code.text(parsed.source.path, parsed.encoding), code.text(message, parsed.encoding)])
         code.top = code.first_temporary
