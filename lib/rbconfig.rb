@@ -7,7 +7,9 @@ module RbConfig
   major, minor, teeny = RUBY_VERSION.split(".")
   cpu = RUBY_PLATFORM.partition("-").first
   machine = { "cpu" => cpu, "vendor" => "pc", "os" => "linux" }
-  name = File.basename(Installation.executable)
+  # A built program is no interpreter. Started as one, it would start itself again without end.
+  @interpreter = Primitive.program_codes.empty? ? Installation.executable : "ruby"
+  name = File.basename(@interpreter)
   CONFIG = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "ruby_version" => "#{major}.#{minor}.0", "RUBY_PROGRAM_VERSION" => RUBY_VERSION,
@@ -34,7 +36,7 @@ module RbConfig
   }.transform_values(&:dup)
   MAKEFILE_CONFIG = CONFIG.transform_values(&:dup)
 
-  def self.ruby = Installation.executable.dup
+  def self.ruby = @interpreter.dup
 
   def self.expand(value, config = CONFIG)
     value.replace(value.gsub(/\$[({](\w+)[)}]/) { |reference| config.fetch(reference[2..-2], reference) })

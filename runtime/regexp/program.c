@@ -41,6 +41,7 @@ enum { CALLOUT_SEARCH_START = 1, CALLOUT_JOIN = 2 };
 #define SHORT_SUBJECT 2048
 
 #define FIRST_JIT_STACK (1UL << 20)
+#define LARGEST_KEPT_JIT_STACK (64UL << 20)
 #define LARGEST_JIT_STACK (1UL << 32)
 #define NESTING_LIMIT 400
 
@@ -194,6 +195,13 @@ static bool grow_jit_stack(void) {
   return true;
 }
 
+static COLD void drop_jit_stack(void) {
+  pcre2_jit_stack_assign(search.context, NULL, NULL);
+  pcre2_jit_stack_free(search.stack);
+  search.stack = NULL;
+  search.stack_size = 0;
+}
+
 static PCRE2_SPTR subject_bytes(String *subject) { return (PCRE2_SPTR)(subject->length ? subject->bytes : ""); }
 
 static inline int run_native(const Program *program, String *subject, long from) {
@@ -223,7 +231,9 @@ static int backtrack(Program *program, String *subject, long from) {
   bool is_long = may_take_long(program, subject, from);
   for (;; forget_visits(program)) {
     int status = is_long ? run_interruptibly(program, subject, from) : run_native(program, subject, from);
-    if (LIKELY(status != PCRE2_ERROR_JIT_STACKLIMIT) || !grow_jit_stack()) return status;
+    if (UNLIKELY(status == PCRE2_ERROR_JIT_STACKLIMIT) && grow_jit_stack()) continue;
+    if (UNLIKELY(search.stack_size > LARGEST_KEPT_JIT_STACK)) drop_jit_stack();
+    return status;
   }
 }
 

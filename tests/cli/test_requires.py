@@ -195,3 +195,7 @@ def test_ruby_half_of_a_preloaded_library(tmp_path: Path) -> None:
     (tmp_path / "app.rb").write_text('require "pathname"\nputs Pathname("app.rb").find.to_a\n')
     assert_prints(pyrope("build", "-O0", "app.rb", cwd=tmp_path), "")
     assert_prints(execute(tmp_path / "app", cwd=tmp_path), "app.rb\n")
+
+
+def test_binary_does_not_pass_for_an_interpreter(tmp_path: Path) -> None:
+    assert_prints(build_and_run(tmp_path, {"app.rb": 'require "rbconfig"\nputs RbConfig.ruby\n'}, "app.rb"), "ruby\n")
