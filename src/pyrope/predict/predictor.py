@@ -158,12 +158,15 @@ class Predictor:
             each.name for each in self.program.user_instructions if each.op in ("send", "load_symbol")
         }
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
+        observations = self.program.observations
         self.guess_blocks()
         for method in self.user_methods():
             is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
             assert method.code
             # Most of a library goes unused, so only what loops is worth a guess.
             is_wanted &= not is_library(method.code.unit) or facts_of(method.code).has_own_loop
+            # A running program is compiled again if it turns to other methods.
+            is_wanted &= not observations.is_running or method.code in observations.codes
             if is_wanted and self.steps < self.budget and method not in self._reached:
                 self.roots.append(self.open_method(method))
                 self.guess_blocks()
