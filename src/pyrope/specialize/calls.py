@@ -13,7 +13,7 @@ from pyrope.predict.calls import by_class, guessed_classes
 from pyrope.predict.context import Context
 from pyrope.program import introspection
 from pyrope.program.classes import ClassModel, Method, MethodKind, Symbol, Visibility
-from pyrope.specialize import arguments, classes, control, inlining, intrinsics, merging, primitives
+from pyrope.specialize import arguments, classes, control, folds, inlining, intrinsics, merging, primitives
 from pyrope.specialize.arguments import Call
 from pyrope.specialize.builder import Builder
 from pyrope.specialize.state import Closure, Edge, SymbolProc
@@ -149,7 +149,7 @@ def call_method(
 def _instantiate(b: Builder, new: Method, call: Call) -> NoReturn:
     klass = new.receiver.attached
     initialize = klass and klass.lookup("initialize")
-    made = klass and primitives.allocate(b, [constants.module(klass)], [])
+    made = klass and folds.allocate(b, [constants.module(klass)], [])
     assert made and initialize
     call_method(
         b, initialize, replace(call, receiver=made, flags=call.flags | image_format.CALL_FUNCTIONAL), replacement=made

@@ -8,7 +8,18 @@ from pyrope.instructions.reader import Instruction
 from pyrope.primitives import table
 from pyrope.program.classes import Symbol
 from pyrope.program.introspection import needs_vm
-from pyrope.specialize import arguments, calls, classes, control, loops, merging, operators, primitives, variables
+from pyrope.specialize import (
+    arguments,
+    calls,
+    classes,
+    control,
+    folds,
+    loops,
+    merging,
+    operators,
+    primitives,
+    variables,
+)
 from pyrope.specialize.builder import Builder
 from pyrope.specialize.state import Closure, Frame, SymbolProc, VirtualJump, VirtualString
 from pyrope.ssa import assumptions, constants, operations, types
@@ -274,7 +285,7 @@ def _stringify(b: Builder, value: Value, instruction: Instruction) -> Value:
         and b.program.has_core_method(klass, "to_s")
     ):
         if klass.name != "String":
-            primitives.assume_lookup(b, klass, "to_s")
+            folds.assume_lookup(b, klass, "to_s")
         is_ready = b.is_kind(value, "fixnum" if klass.name == "Integer" else klass.name)
         if not is_expected_nil or b.frame.loop_depth > 0:
             b.guard(is_ready, f"not of class {klass}")
@@ -307,7 +318,7 @@ def _to_block(b: Builder, value: Value) -> Value:
         and isinstance(value.value, Symbol)
         and b.program.has_core_method(b.program.builtin["Symbol"], "to_proc")
     ):
-        primitives.assume_lookup(b, b.program.builtin["Symbol"], "to_proc")
+        folds.assume_lookup(b, b.program.builtin["Symbol"], "to_proc")
         made = SymbolProc(b.key(), types.boxed("Proc", b.program.builtin["Proc"]), value.value.name)
         b.register_virtual(made)
         return made

@@ -6,7 +6,7 @@ from functools import partial
 from pyrope.program import records
 from pyrope.program.classes import ClassModel, Method, Symbol, Visibility
 from pyrope.program.model import MISSING_METHOD_HOOKS
-from pyrope.specialize import arguments, classes, primitives
+from pyrope.specialize import arguments, classes, folds
 from pyrope.specialize.arguments import Call
 from pyrope.specialize.builder import Builder
 from pyrope.specialize.state import VirtualArray
@@ -55,7 +55,7 @@ def _responds(b: Builder, klass: ClassModel, call: Call) -> Callable[[], Value] 
 
     def answer() -> Value:
         for each in [name] if found else [name, *MISSING_METHOD_HOOKS]:
-            primitives.assume_lookup(b, klass, each)
+            folds.assume_lookup(b, klass, each)
         return constants.number(found is not None)
 
     return answer
