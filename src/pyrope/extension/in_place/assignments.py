@@ -52,6 +52,7 @@ def _variable(b: Builder, variable: Variable) -> Location:
 def _field(b: Builder, node: nodes.Node, name: bytes) -> Location:
     receiver, key, method = b.receiver(), ("field", name), b.place.frame.method
     is_heap = str(receiver.is_heap).lower()
+    b.earn(-costs.FIELD)
 
     def read() -> Value:
         return b.compute(f"read_field({receiver.c}, {b.tables.field(name, method)}, {is_heap})", b.tables.hint(key))

@@ -99,7 +99,7 @@ class Builder:
         self.weight = 1.0  # how often the code being written is thought to run
         self.gain = 0.0
         self.burden = 0.0  # the time that CRuby's allocator and core take, which compiling in place cannot save
-        self.lookups = 0.0  # the same for Hashes, which are no quicker on copies
+        self.time = 0.0  # that the rest takes
         self._count = 0
 
     def expression(self, node: nodes.Node | None, use: Use = Use.KEEP) -> Value:
@@ -274,8 +274,8 @@ class Builder:
     def allocate(self, count: int = 1) -> None:
         self.burden += self.weight * count * costs.ALLOCATION
 
-    def look_up(self, count: int = 1) -> None:
-        self.lookups += self.weight * count * costs.LOOKUP
+    def spend(self, nanoseconds: float) -> None:
+        self.time += self.weight * nanoseconds
 
     def pay(self, nanoseconds: float, what: str) -> None:
         self.earn(-nanoseconds)

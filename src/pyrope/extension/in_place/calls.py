@@ -125,7 +125,7 @@ def send(b: Builder, call: Call, use: Use) -> Value:
         for given in [_operands_for(b, row, operands)]
     ]
     b.earn(_saving(likely, hint, operands))
-    b.look_up(bool(likely) and likely[0].owner in ("Hash", "Set"))
+    b.spend(costs.LOOKUP if likely and likely[0].owner in ("Hash", "Set") else 0)
     test, is_foreign = " || ".join(tests), bool(candidates and hint & ~fast_paths.NUMERIC)
     with b.unless(test, None if is_foreign else _hope(call, likely, test, out)), b.weighted(is_foreign):
         _dispatch(b, call, site, candidates, attribute, out, use)

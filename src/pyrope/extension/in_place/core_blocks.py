@@ -60,7 +60,7 @@ def _fetch(b: Builder, node: nodes.CallNode, written: list[nodes.Node], block: n
         blocks.inline_if_own(b, calls.Call(node, node.name, holder, [key]), block, done)
         with b.weighted(costs.NEVER):
             b.jump(done, fragments.around(b, node, list(zip(written, values, strict=True)), [block]))
-    b.look_up()
+    b.spend(costs.LOOKUP)
     b.earn(costs.ITERATION)
     with b.guarded(f"if (hash_find({holder.c}, {key.c}, &{found.c}))"):
         b.jump(done, found)

@@ -25,6 +25,7 @@ from pyrope.syntax import nodes
 
 def translate(b: Builder, node: nodes.Node, use: Use) -> Value:
     with b.weighted(observing.frequency(b, node)):
+        b.spend(costs.NODE)
         return _compile_or_leave(b, node, use)
 
 

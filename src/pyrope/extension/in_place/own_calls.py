@@ -133,6 +133,7 @@ def _call_function(b: Builder, call: "Call", method: Definition, receiver: Value
     c, form = f"{method.c_name}({', '.join([*passed, *['Qfalse'] * method.uses_block])})", result_form(b.tables, method)
     if not b.tables.is_recursive(b.method, method):
         b.earn(min(b.tables.known.gains.get(method, 0.0), costs.MOST_GAIN))
+        b.spend(min(b.tables.known.times.get(method, 0.0), costs.MOST_GAIN))
         b.burden += b.weight * min(b.tables.known.burdens.get(method, 0.0), costs.MOST_GAIN)
         return b.compute(c, form=form)
     b.earn(costs.OWN_CALL * costs.LOOP)

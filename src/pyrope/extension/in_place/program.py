@@ -7,7 +7,7 @@ from pyrope.extension.in_place import costs, observing, own_calls
 from pyrope.extension.in_place.builder import Builder, Frame, Place
 from pyrope.extension.in_place.definitions import Definition, Definitions, find_definitions
 from pyrope.extension.in_place.expressions import translate
-from pyrope.extension.in_place.listing import function_text
+from pyrope.extension.in_place.listing import Line, function_text
 from pyrope.extension.in_place.tables import Job, Knowledge, Tables
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value
 from pyrope.extension.outline import descendants
@@ -36,7 +36,7 @@ class Program:
         """Of the time that the method takes, how much more YJIT is estimated to need, calls back aside."""
         learned = self.tables.learned
         gain = max(learned.gains[method], costs.ENTRY)
-        return gain / (gain + learned.burdens[method] + learned.lookups[method])
+        return min(gain / (1 + learned.burdens[method] + learned.times[method]), costs.MOST_SHARE)
 
     def verdict(self, method: Definition) -> str:
         if method in self.entries:
@@ -73,7 +73,9 @@ def compile_in_place(job: Job) -> Program:
             tables.learned.callees[each] |= callees if number >= _PASSES else set()
         known = tables.learned
     gains = tables.learned.gains
-    entries = [each for each in functions if (job.is_forced or gains[each] > costs.ENTRY) and not each.has_super]
+    entries = [
+        each for each in functions if (job.is_forced or gains[each] > _least_gain(tables, each)) and not each.has_super
+    ]
     needed = {each for entry in entries for each in [entry, *tables.learned.reach(entry)]}
     return Program(tables, {each: text for each, text in functions.items() if each in needed}, entries)
 
@@ -132,10 +134,14 @@ def _compile(tables: Tables, method: Definition) -> str:
     b.finish(done, method.node.body)
     b.emit(f"return {b.owned(b.arrive(done)).c};")
     tables.learned.gains[method] = b.gain
-    tables.learned.lookups[method] = b.lookups
+    tables.learned.times[method] = b.time
     tables.learned.burdens[method] = b.burden * (costs.LOOP if method in tables.known.reach(method) else 1)
     body = function_text(signature(tables, method), b.function.declarations, b.function.lines)
     return "\n\n".join([f"/* Line {b.line_of(method.node)} */", *b.parts, body])
+
+
+def _least_gain(tables: Tables, method: Definition) -> float:
+    return costs.ENTRY * (1 if _repeats(tables, method) else costs.MARGIN)
 
 
 def _repeats(tables: Tables, method: Definition) -> bool:
@@ -157,4 +163,5 @@ def entry_function(tables: Tables, method: Definition, index: int) -> str:
     # A method that repeats may yet be given much work, so it is not judged by calls that had little.
     cost = 0 if _repeats(tables, method) else int(costs.ENTRY)
     head = f"static VALUE run{index}({', '.join(f'VALUE {each}' for each in parameters)})"
-    return function_text(head, [], [f"enter(&entries[{index}], {cost});", f"return {result.as_form(Form.VALUE)};"])
+    lines: list[Line] = [f"enter(&entries[{index}], {cost});", f"VALUE result = {result.as_form(Form.VALUE)};"]
+    return function_text(head, [], [*lines, "poll_in_loop(); /* so that a tick is credited to it */", "return result;"])

@@ -40,7 +40,7 @@ class Knowledge:
     hints: defaultdict[Key, Hint] = field(default_factory=lambda: defaultdict(lambda: Hint.NONE))
     gains: dict[Definition, float] = field(default_factory=dict)  # in nanoseconds for a call, over YJIT
     burdens: dict[Definition, float] = field(default_factory=dict)  # see Builder
-    lookups: dict[Definition, float] = field(default_factory=dict)
+    times: dict[Definition, float] = field(default_factory=dict)
     worst_costs: dict[Definition, tuple[float, str]] = field(default_factory=dict)
     callees: defaultdict[Definition, set[Definition]] = field(default_factory=lambda: defaultdict(set))
 
