@@ -27,6 +27,7 @@ EXPECTED = {
     "list.group_by { f }.keys[0]": "Float",
     "list.each_cons(2).map { |a, b| a * f }[0]": "Float",
     "table.sort_by { |_, count| count }[0][0]": "String",
+    "{ a: f }.merge(b: f)[:b]": "Float",
     "loop { break i }": "Integer",
     "(s =~ /(a)/; $1)": "NilClass String",
     "(x = [s, f][i]; x.is_a?(String) ? 0.0 : x)": "Float",

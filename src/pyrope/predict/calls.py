@@ -191,6 +191,8 @@ class Calls:
             result = self._enter(instruction, method, callee, receiver, call)
             return conventions.by_method(self.program, method, call.arguments, result)
         self.context.calls_unseen = True
+        if method.called_as.startswith("%") or method.called_as.endswith("!"):  # it may well change its receiver
+            self.heap.forget_lengths(receiver)
         return callee
 
     def _intrinsic(
@@ -378,10 +380,9 @@ class Calls:
         match source:
             case int():
                 return arguments[source]
-            case binding.Rest(positions):
-                return frozenset(
-                    [self.heap.array(("rest", len(positions)), [arguments[each] for each in positions], callee)]
-                )
+            case binding.Rest(items):
+                predicted = [self._argument(callee, each, arguments) for each in items]
+                return frozenset([self.heap.array(("rest", len(items)), predicted, callee)])
             case binding.KeywordHash(positions):
                 return self._keyword_hash(callee, {name: arguments[each] for name, each in positions.items()})
         return frozenset([self.atoms.missing if source is binding.Absent.NIL else UNDEFINED])

@@ -204,9 +204,12 @@ class Heap:
             for part in parts:
                 self.set_field(named["result"], part, ANYTHING)
         if primitive.effect is Effect.WRITES and primitive.parameters and primitive.parameters[0].type == "Array *":
-            for atom in named[primitive.parameters[0].name]:
-                if atom.length is not None:
-                    self.predictor.add(atom.field(_ADDED), frozenset([self.atoms.missing]))
+            self.forget_lengths(named[primitive.parameters[0].name])
+
+    def forget_lengths(self, arrays: Prediction) -> None:
+        for atom in arrays:
+            if atom.length is not None:
+                self.predictor.add(atom.field(_ADDED), frozenset([self.atoms.missing]))
 
     def _test(self, tested: str, types: Prediction) -> Prediction:
         passes = self.atoms.type_test(tested)
@@ -269,6 +272,11 @@ class Heap:
                     if atom.is_site:
                         self._store_entry(atom, operands[1], operands[2])
                 return operands[2]
+            case "hash_try_merge" if all(key.symbol is not None for key in self.part(operands[1], "keys")):
+                for atom in operands[0]:
+                    if atom.is_site:
+                        self._copy_entries(operands[1], atom)
+                return frozenset([self.atoms.true])
             case "hash_copy":
                 copy = self.hash(instruction.position, [])
                 self._copy_entries(operands[0], copy)

@@ -15,7 +15,7 @@ class Absent(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Rest:
-    positions: range
+    items: "tuple[Source, ...]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ def bind(code: Code, count: int, keywords: Sequence[str], is_strict: bool) -> li
     named = {name: count + index for index, name in enumerate(keywords)}
     positional: list[Source] = list(range(count))
     if named and not takes_keywords(code):
-        if code.flags & image_format.CODE_REFUSES_KEYWORDS or code.rest:
+        if code.flags & image_format.CODE_REFUSES_KEYWORDS:
             return None
         positional.append(KeywordHash(named))
         named = {}
@@ -53,7 +53,7 @@ def bind(code: Code, count: int, keywords: Sequence[str], is_strict: bool) -> li
     rest_end = rest_start + (max(spare - given_optional, 0) if code.rest else 0)
     padded = positional + [Absent.NIL] * (code.required + code.post)
     sources = padded[:rest_start] + [Absent.UNDEFINED] * (code.optional - given_optional)
-    sources += [Rest(range(rest_start, rest_end))] * code.rest + padded[rest_end : rest_end + code.post]
+    sources += [Rest(tuple(padded[rest_start:rest_end]))] * code.rest + padded[rest_end : rest_end + code.post]
 
     for name, is_required in zip(code.keywords, code.keywords_required, strict=True):
         if is_required and name not in named:

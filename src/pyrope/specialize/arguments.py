@@ -138,6 +138,8 @@ def can_bind(b: Builder, code: Code, call: Call, is_strict: bool) -> bool:
         return is_only_splat and _is_plain(code) and is_strict and not b.program.uses_ruby2_keywords
     if binding.bind(code, call.count, call.keywords, is_strict) is None:
         return False
+    if call.keywords and code.rest and not binding.takes_keywords(code) and b.program.uses_ruby2_keywords:
+        return False
     if binding.spreads_array(code, call.count, call.keywords, is_strict):
         value = call.arguments[0]
         if isinstance(value, VirtualArray) and b.state.is_virtual(value):
@@ -180,8 +182,8 @@ def _parameter(b: Builder, code: Code, source: binding.Source, arguments: list[V
     match source:
         case int():
             return arguments[source]
-        case binding.Rest(positions):
-            return new_array(b, [arguments[each] for each in positions], ("rest", code))
+        case binding.Rest(items):
+            return new_array(b, [_parameter(b, code, each, arguments) for each in items], ("rest", code))
         case binding.KeywordHash(positions):
             return new_hash(b, {name: arguments[each] for name, each in positions.items()}, ("keywords", code))
     return constants.NIL if source is binding.Absent.NIL else constants.UNDEFINED
