@@ -14,7 +14,8 @@ p(in_fiber { at_bottom { [(large * other).bit_length, (large / other).bit_length
 # Each of these is first used here.
 p(in_fiber { at_bottom { [Time.at(0).utc.strftime("%Y"), [1].pack("C"), 1r.to_s, [1].each.size, eval("[[1 + 1]]")] } })
 
-eval "def wide(n) = [#{"n, " * 70_000}wide(n)]"
+# Its frame has room for all the arguments, which are never reached.
+eval "def wide(n) = wide(n) + format(#{"n, " * 70_000}n)"
 begin
   in_fiber { wide(1) }
 rescue SystemStackError => error
