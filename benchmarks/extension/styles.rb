@@ -13,13 +13,16 @@ RUN = <<~'RUBY'
   $stdout.write Marshal.dump(runs.min_by(&:first))
 RUBY
 
-def measure(library, source) = Marshal.load(IO.popen([RbConfig.ruby, "--yjit", "-e", RUN, library, source], "rb", &:read))
+def measure(library, source)
+  Marshal.load(IO.popen([RbConfig.ruby, "--yjit", "-e", RUN, library, source], "rb", &:read))
+end
 
 folder, *names = ARGV
 names = Dir["*.rb", base: File.join(__dir__, "hot")].map { |file| File.basename(file, ".rb") } if names.empty?
 gains = names.map do |name|
   source = File.join(__dir__, "hot", "#{name}.rb")
-  (plain, expected), (compiled, result) = [source, File.expand_path("#{name}.so", folder)].map { |each| measure(each, source) }
+  plain, expected = measure(source, source)
+  compiled, result = measure(File.expand_path("#{name}.so", folder), source)
   abort "#{name} gave #{result}, not #{expected}" unless result == expected
   printf "%-12s %7.1f ms %7.1f ms %6.2fx\n", name, plain * 1000, compiled * 1000, plain / compiled
   plain / compiled

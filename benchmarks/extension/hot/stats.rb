@@ -30,4 +30,6 @@ __END__
 random = Random.new(5)
 values = Array.new(100_000) { random.rand }
 matrix = values.first(10_000).each_slice(100).to_a
-Array.new(5) { [Stats.deviation(Stats.smooth(values)), Stats.histogram(values, 10), Stats.multiply(matrix, matrix)[3][4]] }
+Array.new(5) do
+  [Stats.deviation(Stats.smooth(values)), Stats.histogram(values, 10), Stats.multiply(matrix, matrix)[3][4]]
+end

@@ -41,6 +41,7 @@ end
 def self.notice(scope, name = nil, is_hidden: false)
   return if equal?(scope) || Ractor.current != Ractor.main
 
+  @heard.clear if name.nil? || HOOKS.include?(name)
   notice_in_place(scope, name)
   notice_for_guest(scope, name, is_hidden) if HAS_GUEST
 end
@@ -68,12 +69,16 @@ end
 # A class with a hook of its own may not pass the news on, so then it is watched directly.
 def self.hear_from(klass)
   klass.ancestors.each do |scope|
+    next if @heard.key?(scope)
+
+    @heard[scope] = true
     listener, hooks = scope.singleton_class? ? [scope, HOOKS.grep(/singleton/)] : [scope.singleton_class, HOOKS]
     owners = hooks.filter_map { |hook| method_in(listener, hook)&.owner }
     listener.prepend(Watcher) unless listener.frozen? || owners.all? { |owner| Module <= owner }
   end
 end
 
+@heard = {}.compare_by_identity
 MAIN = TOPLEVEL_BINDING.receiver
 NOTICES = {
   method_added: "notice(self, argument)",

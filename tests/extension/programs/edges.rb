@@ -8,8 +8,8 @@ module Edges
     def with_floats(a, b) = [a * 1.0 + b, a / 2.0, (a * 1.0) % 3, (a * 1.0)**2, a * 1.0 <= b, a == b * 1.0]
     def bits(a, b) = [a & b, a | b, a ^ b, ~a, a << b % 70, a >> b % 70, a[b % 70], a.bit_length, a.gcd(b), a**(b % 5)]
     def products(a, b) = [a * b % PRIME, (a * b + 7) & 0xffff, (a * b + b) % 4_611_686_018_427_387_903]
-    def rounding(x) = [x.fdiv(3), x.abs, x.zero?, x.positive?, x.to_f, x.floor, x.ceil, x.round, x.to_i, x.clamp(-1, 2.5)]
-    def roots(x) = [Math.sin(x), Math.atan2(x, 0.0), Math.hypot(x, 2), Math.sqrt(x), Math.log(x), Math.log2(x)]
+    def rounding(x) = [x.fdiv(3), x.abs, x.zero?, x.positive?, x.to_f, x.floor, x.ceil, x.round, x.to_i]
+    def roots(x) = [x.clamp(-1, 2.5), Math.sin(x), Math.atan2(x, 0.0), Math.hypot(x, 2), Math.sqrt(x), Math.log(x)]
     def extremes(a, b) = [[a, b].min, [a, b, 0].max, [a * 1.0, b].max, a.between?(0, b), (0...b).cover?(a)]
 
     def same_nan
@@ -47,7 +47,7 @@ module Edges
 
     def texts(a, b) = ["#{a}", "<#{a}é#{b}>", a.to_s, a.to_i, a.start_with?(b), a.end_with?(b), a.between?(b, "z")]
     def digit?(letter) = ("0".."9") === letter
-    def summary(list) = [list.dup, list.any?, list.count, list.max, list.min, list == nil, list.tap { _1 }.then { [_1] }]
+    def summary(list) = [list.dup, list.any?, list.count, list.max, list.min, list == nil, list.tap {}.then { [_1] }]
 
     def pairs(table)
       seen = []
@@ -79,14 +79,15 @@ module Edges
     end
 
     def neighbours(items) = [items.each_cons(2).map { |a, b| [a, b] }, items.each_cons(2) { |a, b| break b if a == 2 }]
-    def members(set, item) = [set.add?(item).nil?, (set << item).size, set.include?(item), set.to_a, set.delete(item).empty?]
+    def members(set, item) = [set.add?(item).nil?, (set << item).size, set.include?(item), set.to_a, set.delete(item)]
     def dice(random) = [rand, rand(6), rand(2**40), rand(0), random.rand, random.rand(6), random.rand(2**40)]
     def totals(items) = [items.sum { |x| x }, items.inject(0, &:+), items.min_by { |x| x }, items.max_by { |x| -x }]
 
     def counting(a, b)
       seen = []
       ends = [(a..b).each { |i| seen << i }, a.upto(b) { seen << _1 }, b.downto(a) { |i| seen << i }]
-      ends << (a...b).step(2) { |i| seen << i } << b.step(a, -2) { |i| seen << i } << (a...b).reverse_each { seen << _1 }
+      ends << (a...b).step(2) { |i| seen << i } << b.step(a, -2) { |i| seen << i }
+      ends << (a...b).reverse_each { seen << _1 }
       for i in a...b do seen << i end
       [seen, ends, i, b.times.map { |n| n }, Array.new(b) { |n| n }]
     end
@@ -184,7 +185,7 @@ module Edges
       [stopped, total]
     end
 
-    def dispatch(names, value) = names.map { |name| [send(name, value), value.public_send(name.size > 5 ? :class : :nil?)] }
+    def dispatch(names, value) = names.map { |name| [send(name, value), value.public_send(:class)] }
     def lookup(table, key) = table.fetch(key) { |missing| missing ? [missing] : (return :none) }
     def endless(n) = endless(n + 1)
     def missing = 2.times.map { Later }

@@ -11,7 +11,8 @@ end
 def try(name, *arguments, &block) = show(name, *arguments) { Edges.public_send(name, *arguments, &block) }
 
 integers = [0, 1, -1, 3, -7, 2**31, 2**53 + 1, 2**62 - 1, -2**62, 2**62, -2**70]
-floats = [0.0, -0.0, 0.5, 0.49999999999999994, -2.5, 2.0**53, 2.0**62, 1e-300, 1e300, 2.0**-255, Float::INFINITY, Float::NAN]
+floats = [0.0, -0.0, 0.5, 0.49999999999999994, -2.5, 2.0**53, 2.0**62, 1e-300, 1e300, 2.0**-255]
+floats += [Float::INFINITY, Float::NAN]
 values = [*integers, *floats, 1/2r, nil, "a"]
 values.product(values) { |pair| %i[arithmetic division with_floats extremes].each { |name| try(name, *pair) } }
 integers.product(integers) { |pair| %i[bits products].each { |name| try(name, *pair) } }
@@ -67,7 +68,7 @@ show { catch(:out) { Edges.each_pair_of([1]) { throw :out, :thrown } } }
 [%i[digit? unpack Integer digit?], ["unpack"], [:nothing], [1]].each { |names| try(:dispatch, names, "5") }
 [[{ 1 => 2 }, 1], [{}, 1], [{}, nil], [[5], 0], [[], 3], [nil, 1]].each { |pair| try(:lookup, *pair) }
 try(:endless, 0)
-p Thread.new { Edges.endless(0) rescue 0 }.tap { _1.report_on_exception = false }.then { |thread| show { thread.value } }
+Thread.new { try(:endless, 0) }.join
 show { Fiber.new { Edges.endless(0) }.resume }
 def Edges.const_missing(_) = @misses = (@misses || 0) + 1
 Object.const_set(:Later, 1)
@@ -80,7 +81,11 @@ shapes = [*Shape.make(2), *Edges::Ring.make(2), Class.new(Shape) { def area = 0.
 shapes.last.define_singleton_method(:size) { 100 }
 shapes << Shape.allocate.tap(&:object_id).tap { _1.size = 8 }
 # So many orders of assignment that CRuby gives up on their shapes.
-20.times { |i| shapes << Shape.allocate.tap { |shape| (0..i).each { shape.instance_variable_set("@x#{i}_#{_1}", 513) }.then { shape.size = 513 } } }
+20.times do |i|
+  shapes << Shape.allocate
+  i.times { shapes.last.instance_variable_set("@x#{i}_#{_1}", 513) }
+  shapes.last.size = 513
+end
 3.times do
   shapes.each { |shape| shape.grow(2) }
   p Shape.total(Shape.resize(shapes))

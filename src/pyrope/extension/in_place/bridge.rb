@@ -82,7 +82,7 @@ end
 
 def self.raise_again(error) = raise(error, cause: error.cause)
 
-# A C method that compiled code called has raised. Its frame shows the guard's line, so it is raised anew from the call's.
+# The frame of a C method that compiled code called shows the guard's line, so its error is raised anew from the call's.
 def self.raise_at(site, error)
   frames = error.backtrace_locations || []
   entry = frames.index { |frame| frame.base_label.match?(/\Arun\d+\z/) }

@@ -140,7 +140,8 @@ INLINE bool string_includes(VALUE string, VALUE part, VALUE *out) {
 INLINE bool string_has_at(VALUE string, VALUE part, bool is_at_end, VALUE *out) {
   if (!is_string(part) || !is_ascii(string) || !is_ascii(part)) return false;
   long count = RSTRING_LEN(part), rest = RSTRING_LEN(string) - count;
-  return *out = truth(rest >= 0 && !memcmp(RSTRING_PTR(string) + (is_at_end ? rest : 0), RSTRING_PTR(part), count)), true;
+  long offset = is_at_end ? rest : 0;
+  return *out = truth(rest >= 0 && memcmp(RSTRING_PTR(string) + offset, RSTRING_PTR(part), count) == 0), true;
 }
 
 /* Interpolation, in a UTF-8 file, of Strings that need no thought about encodings. */
@@ -151,7 +152,9 @@ APART bool join_strings(long count, const VALUE *parts, VALUE *out) {
     length += RSTRING_LEN(parts[index]);
   }
   char *next = RSTRING_PTR(*out = rb_utf8_str_new(NULL, length));
-  for (long index = 0; index < count; index++) next = mempcpy(next, RSTRING_PTR(parts[index]), RSTRING_LEN(parts[index]));
+  for (long index = 0; index < count; index++) {
+    next = mempcpy(next, RSTRING_PTR(parts[index]), RSTRING_LEN(parts[index]));
+  }
   return true;
 }
 

@@ -4,19 +4,19 @@
 #include "collections.h"
 
 typedef struct Cursor {
-  VALUE collection;
+  VALUE collection; /* false while it counts */
   long index, limit, step;
   VALUE previous, current;
 } Cursor;
 
 INLINE bool start_at(Cursor *cursor, VALUE collection, long index) {
-  return *cursor = (Cursor){collection, index, 0, 1}, true;
+  return *cursor = (Cursor){.collection = collection, .index = index, .step = 1}, true;
 }
 
 INLINE bool start_count(Cursor *cursor, VALUE first, VALUE last, bool is_exclusive, VALUE step) {
   if (UNLIKELY(!are_fixnums(first & step, last) || step == tag(0))) return false;
   long beyond = is_exclusive ? 0 : untag(step) > 0 ? 1 : -1;
-  return *cursor = (Cursor){Qfalse, untag(first), untag(last) + beyond, untag(step)}, true;
+  return *cursor = (Cursor){.index = untag(first), .limit = untag(last) + beyond, .step = untag(step)}, true;
 }
 
 INLINE bool next_count(Cursor *cursor, VALUE *item) {
@@ -37,7 +37,8 @@ INLINE bool next_neighbour(Cursor *cursor, VALUE *item) {
 
 INLINE bool start_range(Cursor *cursor, VALUE range) {
   long first, limit;
-  return range_of_fixnums(range, &first, &limit) && (*cursor = (Cursor){Qfalse, first, limit, 1}, true);
+  if (!range_of_fixnums(range, &first, &limit)) return false;
+  return *cursor = (Cursor){.index = first, .limit = limit, .step = 1}, true;
 }
 
 INLINE bool next_item_or_count(Cursor *cursor, VALUE *item) {

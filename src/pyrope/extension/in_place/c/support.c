@@ -52,11 +52,14 @@ static void judge(Entry *entry) {
   ask("retire", 1, (VALUE[]){LONG2NUM(entry - entries)});
 }
 
-/* A tick is a sample: one that falls in compiled code is taken to have saved its share. */
+/* A tick is a sample: one that falls in compiled code, and not in the collector, is taken to have saved its share. */
 void attend(bool is_in_compiled_code) {
   Entry *entry = running_entry;
   if (ticker_take()) {
-    if (is_in_compiled_code && entry->balance < MOST_SAVINGS) entry->balance += entry->share * TICK_NANOSECONDS;
+    static size_t collections;
+    bool has_saved = is_in_compiled_code && collections == rb_gc_count();
+    collections = rb_gc_count();
+    if (has_saved && entry->balance < MOST_SAVINGS) entry->balance += entry->share * TICK_NANOSECONDS;
     judge(entry);
     rb_thread_check_ints();
     running_entry = entry;
