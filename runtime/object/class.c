@@ -1,6 +1,7 @@
 /* Making classes, modules and their instances, and keeping the table of class ids. */
 #include "heap/vector.h"
 #include "native/native.h"
+#include "object/names.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 
@@ -219,7 +220,8 @@ VALUE allocate(Frame *frame, Module *klass) {
       return raise_error(frame, "TypeError", "can't instantiate uninitialized class");
     class_lay_out(klass);
     klass->is_instantiated = true;
-    if (!module_inherits(klass, class_table[CLASS_Object])) fast_paths_switch_off(SYMBOL("nil?"));
+    /* It has no `nil?`. But the front end's records never reach users' code. */
+    if (!module_inherits(klass, class_table[CLASS_Object]) && !is_hidden_module(klass)) fast_paths_switch_off(SYMBOL("nil?"));
   }
   Header *made;
   switch (klass->instance_type) {

@@ -1,4 +1,6 @@
 /* What kind of name a Symbol is, and the names that derive from it. */
+#include "object/names.h"
+
 #include <ctype.h>
 #include <stdio.h>
 
@@ -42,8 +44,7 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *path_names(String *path) {
   return names;
 }
 
-/* Whether it lives in the core's `Internal`, as opposed to a user's module of that name. */
-PRIMITIVE(reads) bool is_hidden_module(Module *module) {
+bool is_hidden_module(Module *module) {
   static const char root[] = "Internal";
   String *path = (String *)module->name;
   if ((VALUE)path == NIL || path->length < (long)strlen(root) || memcmp(path->bytes, root, strlen(root)) != 0)
