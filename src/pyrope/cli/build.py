@@ -14,7 +14,7 @@ from pyrope.errors import PyropeError
 from pyrope.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
 from pyrope.inline_c.snippets import InlineFile, read_snippets
 from pyrope.primitives import table
-from pyrope.toolchain import static_libraries
+from pyrope.toolchain import binaries, static_libraries
 from pyrope.toolchain.cache import digest, is_cached, package_fingerprint
 from pyrope.toolchain.files import write_atomically
 from pyrope.toolchain.workshop import NATIVE_FLAGS, CFile, Workshop, open_workshop
@@ -125,10 +125,17 @@ def make_binary(program: Program, options: BuildOptions) -> bytes:
         native = (
             native_objects(workshop, program.images, options.level, flags, program.guidance) if is_optimized else []
         )
-        units = workshop.embed(program.images, has_native_code=bool(native), joke=options.joke)
         libraries = library_flags(options.library_path, options.libraries)
         static = static_flags(workshop, program.built_in) if options.static else []
-        return workshop.link([units, *native, *inline], [*flags, *static, *libraries])
+
+        def link() -> bytes:
+            units = workshop.embed(program.images, has_native_code=bool(native), joke=options.joke)
+            return workshop.link([units, *native, *inline], [*flags, *static, *libraries])
+
+        if inline or libraries or static:  # these bring in files that may change unseen
+            return link()
+        inputs = [package_fingerprint(), workshop.identity, str(options.joke), *(each.name for each in native)]
+        return binaries.linked([*inputs, *program.images], link)
 
 
 def static_flags(workshop: Workshop, features: set[str]) -> list[str]:

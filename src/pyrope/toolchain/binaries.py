@@ -1,0 +1,29 @@
+"""The last few binaries that were linked, since linking is half of a build in which nothing has changed."""
+
+import contextlib
+from collections.abc import Callable
+
+from pyrope.errors import PyropeError
+from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, trim
+from pyrope.toolchain.files import write_atomically
+from pyrope.toolchain.static_libraries import Library, archive_of
+
+_SIZE_LIMIT = 64 << 20
+_GMP = Library("gmp", "libgmp-dev", ())
+
+
+def linked(inputs: list[str | bytes], link: Callable[[], bytes]) -> bytes:
+    """`inputs` must tell apart all that goes into the binary, but for GMP."""
+    try:
+        gmp = archive_of(_GMP)
+    except PyropeError:
+        return link()  # which says what is wrong with the C compiler
+    name = digest(file_identity(gmp) if gmp else "", *inputs)
+    with contextlib.suppress(OSError):
+        if is_cached(entry := cache_folder("binaries") / name):
+            return entry.read_bytes()
+    content = link()
+    with contextlib.suppress(OSError):
+        write_atomically(cache_folder("binaries") / name, content)
+        trim(cache_folder("binaries"), _SIZE_LIMIT)
+    return content
