@@ -51,7 +51,7 @@ module Internal
           index += 1
           place += 1
         end
-        used.__splice(place, 0, [index])
+        Primitive.array_splice(used, place, 0, [index])
         index
       end
     end

@@ -112,7 +112,8 @@ module Internal
         count = float_count(Convert.to_double(first), float_limit(last, step), step, exclusive)
         return count == Float::INFINITY ? count : count.to_i
       end
-      return Float::INFINITY if Primitive.nil?(last) || step == 0
+      return Float::INFINITY if Primitive.nil?(last)
+      return Primitive.unexpected(Float::INFINITY) if step == 0
       return 0 if step > 0 ? first > last : first < last
 
       distance = last - first

@@ -191,8 +191,6 @@ class Calls:
             result = self._enter(instruction, method, callee, receiver, call)
             return conventions.by_method(self.program, method, call.arguments, result)
         self.context.calls_unseen = True
-        if method.called_as.startswith("%") or method.called_as.endswith("!"):  # it may well change its receiver
-            self.heap.forget_lengths(receiver)
         return callee
 
     def _intrinsic(
