@@ -30,7 +30,7 @@ class Program:
         if method not in self.tables.learned.gains:
             return method is not None
         burden = self.tables.learned.burdens[method]
-        return burden >= costs.LOOP * costs.ALLOCATION and 2 * burden > self.tables.learned.gains[method]
+        return burden >= costs.LOOP * costs.ALLOCATION and burden > self.tables.learned.times[method]
 
     def share_saved(self, method: Definition) -> float:
         """Of the time that the method takes, how much more YJIT is estimated to need, calls back aside."""
