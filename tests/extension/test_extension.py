@@ -48,7 +48,8 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
 
 @pytest.mark.parametrize("names", ["edges", "application", "waiting hot"])
 def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
-    assert b"ran in place" in run_both_ways(tmp_path, ruby, names, "-O3", "--no-copies")
+    statistics = run_both_ways(tmp_path, ruby, names, "-O3", "--no-copies")
+    assert re.search(rb"ran in place|after [1-9]\d* calls back", statistics)
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,14 @@ def self.notice_object(object)
   notice(object.singleton_class) if Module === object || (Ractor.current == Ractor.main && MAIN.equal?(object))
 end
 
+# A copy of a module has the same code, guards included, but constants of its own.
+def self.notice_copy(original)
+  return unless Module === original && Ractor.current == Ractor.main
+
+  holders = @scopes.values.map(&:receiver)
+  stop_in_place if holders.any? { |holder| holder.equal?(original) || holder.equal?(original.singleton_class) }
+end
+
 def self.notice_visibility(holder, names)
   scopes = Module === holder ? [holder, holder.singleton_class] : [Object]
   scopes.product(names.flatten) { |scope, name| notice(scope, name.to_s.to_sym, is_hidden: true) }
@@ -90,6 +98,7 @@ NOTICES = {
   append_features: "notice(argument)",
   prepend_features: "notice(argument) unless equal?(Watcher)",
   extend_object: "notice_object(argument)",
+  initialize_copy: "notice_copy(argument)",
   const_added: "notice(self, argument)",
   remove_const: "notice(self, argument.to_sym)"
 }.freeze

@@ -200,6 +200,7 @@ module Edges
     def area = @size * @size
     def grow(times) = times.times { @size += 1; (@log ||= []) << @size }
     def larger?(other) = secret > other.secret
+    def secrets = [self].map(&:secret)
     def peek(other) = other.hidden
     def self.total(shapes) = shapes.sum { |shape| shape.area + shape.size }
     def each = [@size, @size].each { |side| yield side }

@@ -62,3 +62,7 @@ p Shop.magnitudes([-1])
 
 def self.triangle(n) = n < 100 ? 0 : super
 p triangle(100)
+
+copy = Shop.clone
+copy.const_set(:Framework, Module.new.tap { |inner| inner.const_set(:TAX, 5) })
+p Shop.taxed([1]), copy.taxed([1])

@@ -94,6 +94,7 @@ end
 p shapes.first(4).map { |shape| shape.instance_variables.to_h { [_1, shape.instance_variable_get(_1)] } }
 show { Shape.sides([shapes[0], [1, 2], Set[3]]) }
 show { shapes[0].larger?(shapes[2]) }
+show { shapes[0].secrets rescue $!.class }
 show { shapes[0].peek(shapes[2]).class }
 show { shapes[0].freeze.grow(1) }
 show { shapes[0].grow(1) rescue $!.backtrace_locations.first.lineno }

@@ -31,6 +31,12 @@ def self.retire(index)
   switch(:"RUNS#{index}", false)
 end
 
+def self.stop_in_place
+  @retired = [true] * IN_PLACE_ENTRIES.size
+  @method_indexes.clear
+  check_operators
+end
+
 def self.notice_in_place(scope, name)
   return if name && !@watched_names.key?(name)
 

@@ -12,6 +12,7 @@ from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value
 from pyrope.extension.tables import ruby_symbol
 from pyrope.syntax import nodes
 
+BY_SYMBOL = "symbol public"  # the kind of a call that `&:name` makes, which reaches no protected method
 _ATTRIBUTE = re.compile(rb"[a-z_]\w*(=?)")
 _OBJECT_METHODS = frozenset(b"to_s inspect hash dup clone send public_send respond_to? tap then object_id".split())
 
@@ -74,6 +75,8 @@ def call_text(call: Call) -> bytes:
     count = len(names) - len(call.keywords)
     pairs = [b"%b => %b" % (ruby_symbol(key), name) for key, name in zip(call.keywords, names[count:], strict=True)]
     listed = b", ".join([*names[:count], *pairs])
+    if call.kind == BY_SYMBOL:
+        return b"%b.to_proc.call(%b)" % (ruby_symbol(call.name), b", ".join([operand_name(0), *names]))
     if call.written is None and call.name == b"[]=" and len(names) == 2:  # which raises other errors than the call
         return b"%b[%b] = %b" % (operand_name(0), *names)
     if call.written is None:
@@ -207,7 +210,7 @@ def _estimate(b: Builder, call: Call, candidates: list[Definition], attribute: b
     if candidates or (attribute and attribute[1:] in b.tables.definitions.attributes):
         return
     is_core = call.name in b.tables.target.value_methods | _OBJECT_METHODS or call.name == b"new"
-    is_quick = (is_core and call.name not in b.tables.own_names and call.kind == "public") or bool(attribute)
+    is_quick = (is_core and call.name not in b.tables.own_names and call.kind.endswith("public")) or bool(attribute)
     b.pay(costs.C_CALL if is_quick else costs.THUNK, f"`{call.name.decode(errors='replace')}`")
 
 

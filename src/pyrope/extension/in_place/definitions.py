@@ -13,7 +13,7 @@ from pyrope.syntax.parser import ParseResult
 # What needs the method's own frame, which compiled code does not have.
 FRAME_READERS = frozenset(
     b"""binding eval instance_eval class_eval module_eval local_variables last_match caller caller_locations __callee__
-    callcc""".split()
+    callcc autoload nesting constants used_modules used_refinements""".split()
 )
 _FRAME_WRITERS = frozenset(b"=~ !~ match scan sub sub! gsub gsub! grep gets readline".split())
 _FRAME_GLOBALS = frozenset(b"$~ $_ $LAST_MATCH_INFO $MATCH $PREMATCH $POSTMATCH $LAST_PAREN_MATCH".split())
@@ -79,7 +79,7 @@ def find_definitions(parsed: ParseResult, target: Target) -> Definitions:
     found.called = {each.name for each in descendants(parsed.program) if isinstance(each, nodes.CallNode)}
     found.symbols = {each.unescaped for each in descendants(parsed.program) if isinstance(each, nodes.SymbolNode)}
     functions = (each for each in descendants(parsed.program) if isinstance(each, nodes.CallNode) and not each.receiver)
-    found.has_refinements = any(each.name in (b"using", b"refine") for each in functions)
+    found.has_refinements = not {b"using", b"refine"}.isdisjoint({each.name for each in functions} | found.symbols)
     places = Counter((each.node.name, parsed.source.line_at(each.node.start)) for each in found.methods)
     for each in found.methods:
         if places[each.node.name, parsed.source.line_at(each.node.start)] > 1:

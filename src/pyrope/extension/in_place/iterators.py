@@ -255,7 +255,9 @@ def iterate(b: Builder, node: nodes.CallNode, chain: _Chain, use: Use) -> Value:
                 given = [b.compute(f"{cursor}.previous"), *given]
             indexes = [b.compute(f"tag({index}++)", Hint.INTEGER)] if chain.index else []
             return blocks.call_block(b, Closure(block, place, done), [*given, *indexes], use)
-        return calls.call_on(b, block, given[0], _symbol_block(block) or b"", *given[1:])
+        return calls.send(
+            b, calls.Call(block, _symbol_block(block) or b"", given[0], given[1:], kind=calls.BY_SYMBOL), Use.KEEP
+        )
 
     consumer.start()
     _repeat(b, source, cursor, lambda item: consumer.step(b.owned(item) if consumer.keeps_item else item, call_block))

@@ -77,6 +77,7 @@ def self.resolve(site, klass, receiver, sent_name)
   return [name, sent_target(klass, name, sent_name, candidates)] if sent_name
 
   method = kinds.include?(:super) ? after(method_in(klass, name), caller) : method_in(klass, name)
+  return [name, RUBY] if kinds.include?(:symbol) && !klass.public_method_defined?(name)
   return [name, RUBY] if method.nil? || (kinds.include?(:public) && !callable?(klass, method, name, caller))
 
   hear_from(klass)
