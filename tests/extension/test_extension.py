@@ -151,9 +151,9 @@ def test_refusal(tmp_path: Path, name: str, source: str, flags: list[str], messa
 
 @pytest.mark.parametrize("name", ["gotos", "tour"])
 def test_jokes(tmp_path: Path, ruby: str, name: str) -> None:
-    """What is evaluated is CRuby's affair, so that line is replaced by its value."""
+    """What is evaluated is CRuby's affair, so that line is replaced by its value. Ruby 3.1 has no `it`."""
     program = TESTS / f"jokes/{name}.rb"
-    (tmp_path / program.name).write_text(re.sub(r"p eval\(.*", "p 128", program.read_text()))
+    (tmp_path / program.name).write_text(re.sub(r"p eval\(.*", "p 128", program.read_text()).replace("(it)", "(_1)"))
     make_extension(tmp_path / program.name, tmp_path, ruby, "--joke", "--no-copies")
     result = execute(ruby, f"-r./{name}.so", "-e", "", cwd=tmp_path)
     assert_prints(result, program.with_suffix(".out").read_text())
