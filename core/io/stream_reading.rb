@@ -6,6 +6,9 @@ module Internal
     # How far a line may outgrow its limit in order to end on a whole character.
     LIMIT_SLACK = 16
 
+    # Conversion makes at most this many bytes of one.
+    WIDEST_GROWTH = 4
+
     def check_readable
       descriptor
       raise IOError, "not opened for reading" unless @readable
@@ -125,15 +128,25 @@ module Internal
       [take_text(size < 0 ? unterminated_size(limit) : size), size >= 0]
     end
 
-    # For where the limit or the separator can only be told after conversion.
+    # For where the limit or the separator can only be told after conversion. Near them it goes by characters.
     def decode_line(separator, limit)
-      line = String.new(encoding: read_encoding)
-      separator &&= separator.encode(read_encoding)
-      while (limit < 0 || line.bytesize < limit) && (character = read_character)
-        line << character
-        return [line, true] if separator && line.end_with?(separator)
+      line = piece = Primitive.string_buffer(0, read_encoding.__index)
+      ending = separator && (separator.encoding == line.encoding ? separator : separator.encode(line.encoding))
+      while limit < 0 || line.bytesize < limit
+        stretch = (limit - line.bytesize) / WIDEST_GROWTH - LIMIT_SLACK
+        is_bulk = stretch > 0 && !needs_stepping?(ending, piece)
+        piece = is_bulk ? take_line(separator, stretch)[0] : read_character
+        break if piece.nil? || piece.empty?
+
+        line << piece
+        return [line, true] if ending && line.end_with?(ending)
       end
       [line, false]
+    end
+
+    # Whether a search of the raw bytes could miss a separator of several characters.
+    def needs_stepping?(ending, piece)
+      ending && ending.size > 1 && (universal_newline? || (!piece.empty? && ending.include?(piece[-1])))
     end
 
     def take_text(size)
@@ -235,7 +248,8 @@ module Internal
 
       size = limit
       size += 1 while size < limit + LIMIT_SLACK && cuts_character?(size) && available?(size + 1)
-      size
+      ends_in_return = universal_newline? && Primitive.channel_byte(@channel, size - 1) == 13
+      ends_in_return ? size - 1 + carriage_return_size(size - 1) : size
     end
 
     def skip_newlines

@@ -14,7 +14,9 @@ from pyrope.toolchain.files import write_if_changed
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 COPY = CHECKOUT / "build/sanitized"
-TEST_PROGRAMS = [sys.executable, "-m", "pytest", "--quiet", "tests/test_programs.py", "-k", "not benchmark"]
+# The instrumented frames are too large for the room that is kept at the bottom of a stack.
+SELECTION = "not benchmark and not stack_bottom"
+TEST_PROGRAMS = [sys.executable, "-m", "pytest", "--quiet", "tests/test_programs.py", "-k", SELECTION]
 # The collector must find the locals on the real stack, and a Ruby program may ask for more memory than there is.
 ASAN_OPTIONS = "detect_leaks=0:detect_stack_use_after_return=0:allocator_may_return_null=1:abort_on_error=1"
 

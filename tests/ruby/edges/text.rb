@@ -39,3 +39,6 @@ Encoding::Converter.new("UTF-8", "ISO-8859-1").putback(-7)
 with_file("\xE9\xE9\xE9a\nb", "r:iso-8859-1:utf-8") { steps(it, ->(x) { x.gets(3) }, ->(x) { x.readlines(9) }) }
 with_file("\r\na\r\n\r\n\r\nb\r\nc", "rt") { steps(it, ->(x) { x.gets("") }, ->(x) { x.gets("b\nc", 3) }, :lineno.to_proc) }
 ["é: 5" =~ /: \K\d/, /b\Kc/ =~ "abc", $~.begin(0), "abc".index(/b\Kc/)]
+(80..99).map { |n| with_file("a\r\n" * 60, "rt") { steps(it, ->(x) { x.readlines(nil, n).map(&:size) }) }[0] }.uniq.size
+(80..99).map { |n| with_file("\xE9abc" * 40, "r:iso-8859-1:utf-8") { steps(it, ->(x) { x.readlines("abc", n).size }) }[0] }.uniq
+with_file("\xE9" * 300 + "\nb", "r:iso-8859-1:utf-8") { steps(it, ->(x) { x.readlines(201).map(&:bytesize) }) }[0]
