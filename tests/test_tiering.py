@@ -80,6 +80,15 @@ def test_the_next_run_is_native_until_a_file_changes(app):
     assert list((app / "cache/pyrope").iterdir()) == []
 
 
+def test_a_first_run_leaves_its_numbers_free_for_the_next(app):
+    """Otherwise some programs could never load the library of their first run."""
+    names = ["uid", "of", "make", "read", "status", "contents", "directory", "failed?", "bytesize", "ftype"]
+    definitions = "".join(f"def {name} = :{name}\n" for name in names)
+    (app / "app.rb").write_text(f"{definitions}p 20_000.times.map {{ [{', '.join(names)}][it % 10] }}.uniq.size\n")
+    run(app, "app.rb", stress="tiers")
+    assert has_run_natively(run(app, "app.rb"))
+
+
 def test_a_damaged_library_is_passed_over_and_made_again(app):
     run(app, "app.rb", stress="tiers")
     (library,) = native(app).glob("*.so")

@@ -84,6 +84,7 @@ module Internal
           [name, Primitive.module_id(mod), Primitive.class_slots(mod)] if name
         end,
         spare_unit: Primitive.unit_number_limit,
+        redefined: Primitive.fast_paths_switched_off,
         spare_symbol:,
         spare_class:
       }

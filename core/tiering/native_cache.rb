@@ -21,14 +21,9 @@ module Internal
 
     # Whether there was a library that had not been tried before.
     def self.load_newest(is_program_running)
-      name = Primitive.sys_readlink("#{folder}/#{@key}")
-      return false if !Primitive.string?(name) || name == @tried
-
-      path = "#{folder}/#{@tried = name}"
-      contents = CacheFolder.read(path) if CacheFolder.make(folder) # in another's folder it could be swapped
-      is_whole = contents && name == "#{@key}-#{Primitive.string_checksum(contents)}.so"
-      @loaded = name if is_whole && Primitive.native_adopt(path, is_program_running)
-      true
+      name = Primitive.native_load(folder, @key, is_program_running)
+      @loaded = name if name
+      !Primitive.nil?(name)
     end
 
     # The name of the library in use, or nil.

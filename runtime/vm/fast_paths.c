@@ -18,6 +18,8 @@ void fast_paths_boot(void) {
   }
 }
 
+PRIMITIVE(reads) Word fast_paths_switched_off(void) { return fast_paths_redefined; }
+
 void fast_paths_switch_off(Symbol name) {
   if (!symbol_entry(name)->fast_path) return;
   uint64_t groups = fast_path_names[symbol_entry(name)->fast_path - 1].groups;

@@ -12,7 +12,7 @@ from pyrope.instructions.reader import Unit
 from pyrope.passes.pipeline import run_passes
 from pyrope.predict import heat
 from pyrope.predict.predictor import Predictor
-from pyrope.profile.applying import apply
+from pyrope.profile.applying import apply, undefined_methods
 from pyrope.profile.guidance import Guidance
 from pyrope.program import loading
 from pyrope.program.model import Program
@@ -47,12 +47,13 @@ def load_program(images: list[bytes], guidance: Guidance | None = None) -> Progr
         return loading.load(core, units)
     numbered = enumerate(guidance.awaited, len(core) + len(units))
     awaited = [Unit(each.image, number if each.number is None else each.number) for number, each in numbered]
-    program = loading.load(core, units + awaited)
+    program = loading.load(core, units + awaited, undefined_methods(units + awaited, guidance.pairings))
     program.awaited = awaited
     if guidance.process:
         program.live_slots, program.observations.is_running = guidance.process.slots, True
     for pairing in guidance.pairings:
         apply(program, pairing)
+    program.redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
     return program
 
 

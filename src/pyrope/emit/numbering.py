@@ -22,6 +22,7 @@ class ProcessNumbers:
     slots: dict[str, list[str]]
     spare_symbol: int
     spare_class: int
+    redefined: tuple[str, ...] = ()  # the groups of fast paths that are off
 
 
 class Numbering:

@@ -52,6 +52,17 @@ def hot_codes(profile: profile_format.Profile) -> set[tuple[int, Key]]:
     return {place for place, weight in weights.items() if weight >= least}
 
 
+def undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
+    """The `def`s that no run was left with, such as those that are for another version of Ruby."""
+    paired = (units[place] for pairing in pairings for place in pairing.units.values())
+    written = {code for unit in paired for code in unit.codes() if code.kind == image_format.KIND_METHOD}
+    for pairing in pairings:
+        for unit, key in (each.code for module in pairing.profile.modules for each in module.methods if each.code):
+            if unit in pairing.units and (code := _codes_of(units[pairing.units[unit]]).get(key)):
+                written.discard(code)
+    return written
+
+
 def apply(program: Program, pairing: Pairing) -> None:
     profile, observations = pairing.profile, program.observations
 

@@ -1,6 +1,7 @@
 """Fills in the model by reading load-time code: files and class bodies, from top to bottom and ignoring branches."""
 
 import struct
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -32,10 +33,11 @@ class Body:
         return [self.read(register) for register in registers]
 
 
-def load(core: list[tuple[Unit, bool]], units: list[Unit]) -> Program:
-    """`core` has each unit with whether it is autoloaded. Users' code never calls the front end."""
+def load(core: list[tuple[Unit, bool]], units: list[Unit], skipped: Container[Code] = ()) -> Program:
+    """`core` has each unit with whether it is autoloaded. Users' code never calls the front end. `skipped` methods
+    are not defined."""
     program = Program([unit for unit, _ in core], units)
-    reader = Reader(program)
+    reader = Reader(program, skipped)
     for unit, is_autoloaded in sorted(core, key=lambda each: each[1]):
         reader.is_autoloading = is_autoloaded
         if not units or "/generated/" not in unit.path:
@@ -47,7 +49,8 @@ def load(core: list[tuple[Unit, bool]], units: list[Unit]) -> Program:
 
 
 class Reader:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, skipped: Container[Code]) -> None:
+        self.skipped = skipped
         self.program = program
         self.is_autoloading = False
         self.hooks_read: set[tuple[Code, ClassModel]] = set()
@@ -118,6 +121,8 @@ class Reader:
         return UNKNOWN
 
     def _define(self, body: Body, owner: object, instruction: Instruction) -> None:
+        if instruction.code in self.skipped:
+            return
         if owner is None:
             declarations.define(body.scope, instruction.name, instruction.code)
         elif body.code.kind == image_format.KIND_FILE and instruction.owner == image_format.SELF_REGISTER:

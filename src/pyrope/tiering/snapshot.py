@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pyrope.emit.numbering import ProcessNumbers
+from pyrope.instructions.fast_paths import groups
 from pyrope.profile.format import Profile
 
 
@@ -18,6 +19,7 @@ class Snapshot(Struct):
     spare_unit: int
     spare_symbol: int
     spare_class: int
+    redefined: int  # a bit for each group of fast paths
 
     def numbers(self) -> ProcessNumbers:
         return ProcessNumbers(
@@ -26,4 +28,5 @@ class Snapshot(Struct):
             slots={name: slots for name, _, slots in reversed(self.classes) if slots is not None},
             spare_symbol=self.spare_symbol,
             spare_class=self.spare_class,
+            redefined=tuple(name for bit, name in enumerate(groups()) if self.redefined >> bit & 1),
         )
