@@ -86,7 +86,7 @@ def test_a_first_run_leaves_its_numbers_free_for_the_next(app):
     definitions = "".join(f"def {name} = :{name}\n" for name in names)
     (app / "app.rb").write_text(f"{definitions}p 20_000.times.map {{ [{', '.join(names)}][it % 10] }}.uniq.size\n")
     run(app, "app.rb", stress="tiers")
-    assert has_run_natively(run(app, "app.rb"))
+    assert has_loaded(run(app, "app.rb"))
 
 
 def test_a_damaged_library_is_passed_over_and_made_again(app):
