@@ -14,7 +14,7 @@
 #define SMALLEST_YOUNG_LIMIT (1UL << 20)
 #define MODEST_YOUNG_LIMIT (2UL << 20)
 #define ORDINARY_YOUNG_LIMIT (8UL << 20)
-#define SMALLEST_FULL_LIMIT (4UL << 20)
+#define SMALLEST_FULL_LIMIT (3UL << 20)
 #define STRESSED_YOUNG_LIMIT (16UL << 10)
 
 size_t heap_young_limit = SMALLEST_YOUNG_LIMIT;
