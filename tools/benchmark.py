@@ -105,9 +105,10 @@ class Bench:
             env={**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache")},
         )
         elapsed = time.monotonic() - started
-        for place in (self.folder / "cache").glob("pyrope/native/*.lock"):
+        for place in 2 * list((self.folder / "cache").glob("pyrope/native/?.lock")):
             with place.open() as file:
                 fcntl.flock(file, fcntl.LOCK_EX)  # waits for a compile that the run left behind
+            time.sleep(0.1)  # for one that is taking its place
         seconds, kilobytes, ending = report.read_text().split(maxsplit=2)
         if ending != "status 0":
             sys.stderr.buffer.write(result.stderr[-500:])

@@ -19,8 +19,10 @@ module Internal
       end
     end
 
-    # Takes the place of this program's earlier job, if that is still running. The program is ending.
+    # Takes the place of this program's earlier job, if that is still running. The program is ending, so its
+    # objects' layouts no longer bind the compiler.
     def self.supersede
+      @has_ended = true
       with_place do |place, is_free|
         program, job = Primitive.sys_read(place, 64, 0).to_s.split.map { it.to_i }
         next unless is_free || (program == $$ && job)
@@ -81,7 +83,7 @@ module Internal
         symbols: Primitive.symbols_by_number,
         classes: Primitive.all_modules.filter_map do |mod|
           name = document.name_of(mod)
-          [name, Primitive.module_id(mod), Primitive.class_slots(mod)] if name
+          [name, Primitive.module_id(mod), (Primitive.class_layout(mod) unless @has_ended)] if name
         end,
         spare_unit: Primitive.unit_number_limit,
         redefined: Primitive.fast_paths_switched_off,

@@ -4,7 +4,7 @@ module Internal
   # Takes a program that is hot on the VM to native code. The sampler interrupts it for each step.
   #
   # A round starts with a close watch, and a compile of what that saw. Until its library comes, short glances keep the
-  # profile growing. If the program ends first, and has turned to other work, the compile starts over for the next run.
+  # profile growing. If the program ends first, a compile that is young or outgrown starts over for the next run.
   module Tiering
     # In milliseconds on the VM.
     FIRST_WATCH = 24
@@ -16,6 +16,7 @@ module Internal
     MOST_ROUNDS = Primitive.stresses_tiers ? 2 : 6
     # A profile has grown if this many more instructions in a hundred are hot.
     GROWTH_PERCENT = 15
+    YOUNG_JOB = 3_000_000_000 # nanoseconds
 
     @state = :counting
     @rounds = 0
@@ -74,6 +75,7 @@ module Internal
       return stop if has_started.nil?
 
       @hot_count_of_job = Primitive.hot_instruction_count if has_started
+      @job_time = Primitive.steady_clock
       Primitive.stresses_tiers ? poll : await(:waiting, POLL)
     end
 
@@ -94,7 +96,7 @@ module Internal
 
       Primitive.sampler_stop
       has_grown = Primitive.hot_instruction_count * 100 > (@hot_count_of_job || 0) * (100 + GROWTH_PERCENT)
-      CompileJob.supersede if has_grown
+      CompileJob.supersede if has_grown || (@hot_count_of_job && Primitive.steady_clock - @job_time < YOUNG_JOB)
     end
   end
 end

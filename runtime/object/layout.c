@@ -12,12 +12,12 @@ void class_declare_slot(Module *klass, Symbol name) {
 /* Nil if it declares none. */
 PRIMITIVE(reads) VALUE class_declared_slots(Module *klass) { return (VALUE)klass->declared_slots ?: NIL; }
 
-/* In order; nil until its layout is fixed. */
-PRIMITIVE(allocates) VALUE class_slots(Module *klass) {
+/* Their names in order, and the bits of the raw ones; nil until its layout is fixed. */
+PRIMITIVE(allocates) VALUE class_layout(Module *klass) {
   if (!klass->slots) return NIL;
   Array *names = array_new(klass->slots->size);
   HASH_EACH(klass->slots, entry) array_push(names, entry->key);
-  return (VALUE)names;
+  return (VALUE)array_from((VALUE[]){(VALUE)names, box_fixnum(klass->raw_slots)}, 2);
 }
 
 static void add_declared(const Module *klass, Hash *names) {

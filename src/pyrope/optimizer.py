@@ -50,7 +50,7 @@ def load_program(images: list[bytes], guidance: Guidance | None = None) -> Progr
     program = loading.load(core, units + awaited, undefined_methods(units + awaited, guidance.pairings))
     program.awaited = awaited
     if guidance.process:
-        program.live_slots, program.observations.is_running = guidance.process.slots, True
+        program.live_layouts, program.observations.is_running = guidance.process.layouts, True
     for pairing in guidance.pairings:
         apply(program, pairing)
     program.redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())

@@ -19,7 +19,7 @@ class ProcessNumbers:
 
     symbols: dict[str, int]
     classes: dict[str, int]
-    slots: dict[str, list[str]]
+    layouts: dict[str, tuple[list[str], int]]  # the slots, and a bit for each raw one
     spare_symbol: int
     spare_class: int
     redefined: tuple[str, ...] = ()  # the groups of fast paths that are off

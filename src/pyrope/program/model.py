@@ -60,7 +60,7 @@ class Program:
         self.bodies: dict[Code, ClassModel] = {}  # class bodies and the blocks that act as one, in order of loading
         self.eval_scopes: dict[Code, list[ClassModel]] = {}  # the modules around an evaluated text, where known
         self.observations = Observations()
-        self.live_slots: dict[str, list[str]] = {}  # by class name: layouts that a running process has settled
+        self.live_layouts: dict[str, tuple[list[str], int]] = {}  # by class name: a running process's
         self.fixed_slots: dict[str, list[str]] = {}  # by class name: layouts that the core's native code has settled
         self.raw_slots: dict[ClassModel, int] = {}  # a bit for each slot that holds a bare double
         self._slots: dict[ClassModel, list[str]] = {}
@@ -131,9 +131,9 @@ class Program:
             codes = [unit.code(0) for unit in self.files]
             codes += [each.code for each in self.object.methods.values() if each.code and not each.code.unit.is_core]
             assigned = (name for code in codes for name in _assigned_ivars(code))
-            return list(dict.fromkeys([*self.live_slots.get(klass.name, []), *assigned]))[:_MAIN_SLOT_LIMIT]
-        if klass.name in self.live_slots:
-            return self.live_slots[klass.name]
+            return list(dict.fromkeys([*self.live_layouts.get(klass.name, ([], 0))[0], *assigned]))[:_MAIN_SLOT_LIMIT]
+        if klass.name in self.live_layouts:
+            return self.live_layouts[klass.name][0]
         if klass.storage != "Object" or klass.name == "Range":
             return klass.declared_slots
         ancestors = klass.ancestors()

@@ -119,7 +119,9 @@ def _choose_raw_slots(b: Builder, klass: ClassModel) -> int:
     program, instances = b.program, b.atoms.instance(klass)
     if klass.is_singleton and klass.superclass:
         return program.raw_slots.setdefault(klass.superclass, _choose_raw_slots(b, klass.superclass))
-    if klass.is_core or program.observations.is_running:
+    if klass.name in program.live_layouts:
+        return program.live_layouts[klass.name][1]
+    if klass.is_core:
         return 0
     return sum(
         1 << slot

@@ -15,7 +15,7 @@ class Snapshot(Struct):
     loaded: str | None  # the library that it has now
     units: list[tuple[int, str]]  # for each of the profile's: its number or -1, and its image in hexadecimal
     symbols: list[str | None]
-    classes: list[tuple[str, int, list[str] | None]]  # name, id and slots
+    classes: list[tuple[str, int, tuple[list[str], int] | None]]  # name, id and layout
     spare_unit: int
     spare_symbol: int
     spare_class: int
@@ -25,7 +25,7 @@ class Snapshot(Struct):
         return ProcessNumbers(
             symbols={name: number for number, name in enumerate(self.symbols) if name is not None},
             classes={name: number for name, number, _ in reversed(self.classes)},
-            slots={name: slots for name, _, slots in reversed(self.classes) if slots is not None},
+            layouts={name: layout for name, _, layout in reversed(self.classes) if layout},
             spare_symbol=self.spare_symbol,
             spare_class=self.spare_class,
             redefined=tuple(name for bit, name in enumerate(groups()) if self.redefined >> bit & 1),
