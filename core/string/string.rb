@@ -147,8 +147,8 @@ class String
 
   def prepend(*others)
     Primitive.check_frozen(self)
-    others.map! { |other| Convert.to_str(other) }
-    Strings.splice(self, 0, 0, others.size == 1 ? others[0] : __joined(others))
+    text = others.size == 1 ? Convert.to_str(others[0]) : __joined(others.map { |other| Convert.to_str(other) })
+    Strings.splice(self, 0, 0, text)
   end
 
   def __joined(pieces)

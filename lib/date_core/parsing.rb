@@ -152,7 +152,7 @@ module Internal
       @fields[:mday] = day.delete_prefix("'").to_i.abs if day
     end
 
-    def year_like?(text) = text && (text.start_with?("'") || text[/\A[-+]?\d*/].size > 2)
+    def year_like?(text) = text && (text.start_with?("'") || (text.size > 2 && text.match?(/\A[-+\d]\d\d/)))
 
     def digits
       take(DIGITS) do |sign, run, time, fraction, zone|

@@ -102,17 +102,20 @@ static Decimal grisu_decimal(double positive) {
   unsigned long low = rounded_top_word(scale * (exact - (half_gap >> binary.lower_is_closer))) + 1;
   int fraction_bits = shift - binary.exponent - floor_log2_of_power_of_ten(power);
 
-  /* Takes the digits of `high` until the rest of it is within the interval. */
-  unsigned __int128 rest = high, width = high - low, excess = high - rounded_top_word(scale * exact);
-  unsigned __int128 one = 1UL << fraction_bits, unit = one * 1000000000;
-  Decimal decimal = {0, 9 - power};
-  for (;; decimal.exponent--) {
-    for (decimal.digits *= 10; rest >= unit; rest -= unit) decimal.digits++;
-    if (rest <= width) break;
-    if (unit > one) unit /= 10;
-    else rest *= 10, width *= 10, excess *= 10;
+  /* Takes the fewest digits of `high` that leave a rest within the interval. `unit` is the weight of the last. */
+  unsigned long width = high - low, excess = high - rounded_top_word(scale * exact), unit = 1UL << fraction_bits;
+  unsigned long rest = high & (unit - 1);
+  Decimal decimal = {high >> fraction_bits, -power};
+  for (; rest + decimal.digits % 10 * unit <= width; decimal.exponent++) {
+    rest += decimal.digits % 10 * unit;
+    decimal.digits /= 10;
+    unit *= 10;
   }
-  for (; rest < excess && width - rest >= unit && 2 * rest + unit < 2 * excess; rest += unit) decimal.digits--;
+  for (; rest > width || (rest == width && decimal.exponent < -power); decimal.exponent--, width *= 10, excess *= 10) {
+    decimal.digits = decimal.digits * 10 + (rest * 10 >> fraction_bits);
+    rest = rest * 10 & (unit - 1);
+  }
+  for (; rest < excess && width - rest >= unit && unit / 2 < excess - rest; rest += unit) decimal.digits--;
   return decimal;
 }
 
