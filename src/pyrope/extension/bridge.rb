@@ -107,5 +107,5 @@ HOOKS = NOTICES.keys.select { |hook| Module.private_method_defined?(hook) }.free
 # Its methods are made by `def`, since every Ractor may call them.
 Watcher = Module.new
 HOOKS.each do |hook|
-  Watcher.module_eval("private def #{hook}(argument) = [super, (::#{name}.#{NOTICES[hook]})][0]", __FILE__, __LINE__)
+  Watcher.module_eval("private; def #{hook}(argument) = [super, (::#{name}.#{NOTICES[hook]})][0]", __FILE__, __LINE__)
 end

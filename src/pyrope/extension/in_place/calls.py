@@ -12,7 +12,7 @@ from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value
 from pyrope.extension.tables import ruby_symbol
 from pyrope.syntax import nodes
 
-BY_SYMBOL = "symbol public"  # the kind of a call that `&:name` makes, which reaches no protected method
+BY_SYMBOL = "symbol public"  # the kind of a call that `&:name` makes, whose rules for protected methods vary
 _ATTRIBUTE = re.compile(rb"[a-z_]\w*(=?)")
 _OBJECT_METHODS = frozenset(b"to_s inspect hash dup clone send public_send respond_to? tap then object_id".split())
 
@@ -76,7 +76,8 @@ def call_text(call: Call) -> bytes:
     pairs = [b"%b => %b" % (ruby_symbol(key), name) for key, name in zip(call.keywords, names[count:], strict=True)]
     listed = b", ".join([*names[:count], *pairs])
     if call.kind == BY_SYMBOL:
-        return b"%b.to_proc.call(%b)" % (ruby_symbol(call.name), b", ".join([operand_name(0), *names]))
+        text = b"[%b].inject(&%b)" if names else b"[%b].map(&%b)[0]"
+        return text % (b", ".join([operand_name(0), *names]), ruby_symbol(call.name))
     if call.written is None and call.name == b"[]=" and len(names) == 2:  # which raises other errors than the call
         return b"%b[%b] = %b" % (operand_name(0), *names)
     if call.written is None:
