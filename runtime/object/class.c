@@ -1,59 +1,20 @@
-/* Making classes, modules and their instances, and keeping the table of class ids. */
-#include "heap/vector.h"
+/* Making classes, modules and their instances. */
 #include "native/native.h"
+#include "object/class_ids.h"
 #include "object/names.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 
 #define MAIN_SLOT_COUNT 32
 
-Module **class_table;
-uint32_t first_collectable_class;
 VALUE main_object_value;
-
-static uint32_t id_limit, table_capacity;
-static Vector free_ids, young_ids;
-
-static void grow_table(uint32_t capacity) {
-  class_table = checked_realloc(class_table, capacity * sizeof *class_table);
-  memset(class_table + table_capacity, 0, (capacity - table_capacity) * sizeof *class_table);
-  table_capacity = capacity;
-}
-
-/* Ids go in pairs, as native code expects: the second is for the singleton class of the first's module. */
-static bool is_first_of_pair(uint32_t id) { return id >= FIRST_PREDICTED_CLASS && (id - FIRST_PREDICTED_CLASS) % 2 == 0; }
-
-long class_ids_reserve(long pair_count) {
-  id_limit += 2 * pair_count;
-  if (id_limit > table_capacity) grow_table(2 * id_limit);
-  return id_limit - 2 * pair_count;
-}
-
-static uint32_t take_id(void) {
-  uint32_t id = free_ids.length ? free_ids.items[--free_ids.length] : (VALUE)class_ids_reserve(1);
-  vector_push(&young_ids, id);
-  return id;
-}
-
-static void sweep_id(uint32_t id) {
-  if (!class_table[id] || heap_survives((VALUE)class_table[id])) return;
-  if (class_table[id]->is_searched || (class_table[id + 1] && class_table[id + 1]->is_searched)) caches_invalidate();
-  class_table[id] = class_table[id + 1] = NULL;
-  vector_push(&free_ids, id);
-}
-
-static void sweep_class_table(bool full) {
-  for (size_t index = 0; index < young_ids.length; index++) sweep_id(young_ids.items[index]);
-  for (uint32_t id = first_collectable_class; full && id < id_limit; id += 2) sweep_id(id);
-  young_ids.length = 0;
-}
 
 /* `id` is CLASS_None for the next free one. */
 static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, VALUE superclass) {
   Hash *methods = table_new(), *constants = table_new();
   Array *chain = array_new(1);
   Module *module = allocate_cleared_object(TYPE_MODULE, class_id, sizeof *module);
-  module->id = id ?: take_id();
+  module->id = id ?: class_id_take();
   module->kind = kind;
   module->instance_type = superclass == NIL ? TYPE_NONE : ((Module *)superclass)->instance_type;
   module->superclass = superclass;
@@ -81,21 +42,19 @@ static Module *attach_singleton(VALUE object, uint32_t id, Module *superclass) {
 
 static bool has_own_singleton(VALUE object) { return dispatch_class(object)->attached == object; }
 
-static void claim_predicted_ids(Module *module);
-
 /* A class's singleton class inherits from its superclass's. */
-static Module *ensure_singleton(VALUE object) {
+Module *ensure_singleton(VALUE object) {
   if (has_own_singleton(object)) return dispatch_class(object);
   native_changes++;
   if (!is_module(object)) {
     Module *singleton = attach_singleton(object, CLASS_None, dispatch_class(object));
     const Module *klass = (Module *)singleton->superclass;
-    if (has_booted && (klass->is_predicted || klass->id == CLASS_Object)) claim_predicted_ids(singleton);
+    if (has_booted && (klass->is_predicted || klass->id == CLASS_Object)) class_ids_claim(singleton);
     return singleton;
   }
   const Module *module = (Module *)object;
   Module *superclass = module->superclass == NIL ? dispatch_class(object) : ensure_singleton(module->superclass);
-  return attach_singleton(object, is_first_of_pair(module->id) ? module->id + 1 : CLASS_None, superclass);
+  return attach_singleton(object, is_first_class_id(module->id) ? module->id + 1 : CLASS_None, superclass);
 }
 
 Module *singleton_class(Frame *frame, VALUE value) {
@@ -115,64 +74,6 @@ Module *class_new(Module *superclass) {
 
 Module *module_new(Module *klass) { return module_allocate(CLASS_None, klass->id, MODULE_MODULE, NIL); }
 
-static void change_id(Module *module, uint32_t id) {
-  class_table[module->id] = NULL;
-  class_table[module->id = id] = module;
-  if (module->attached != NIL) header_of(module->attached)->class_id = id;
-}
-
-static void mark_predicted(Module *module) {
-  module->is_predicted = ensure_singleton((VALUE)module)->is_predicted = true;
-  write_barrier_all(native_links_holder);
-}
-
-/* A module can still change its id as long as no object carries that, but the one of a new singleton class. */
-static void claim_predicted_ids(Module *module) {
-  bool is_settled = module->is_predicted || module->id < first_collectable_class || module->is_instantiated ||
-                    (module->slots && module->kind != MODULE_SINGLETON);
-  const PredictedClass *predicted = is_settled || !is_first_of_pair(module->id) ? NULL : native_class_for(module);
-  if (!predicted || class_table[predicted->id]) return;
-  Module *singleton = ensure_singleton((VALUE)module);
-  vector_push(&free_ids, module->id);
-  change_id(module, predicted->id);
-  change_id(singleton, predicted->id + 1);
-  mark_predicted(module);
-  caches_invalidate();
-  native_recheck(NIL);
-}
-
-static void reserve_id(uint32_t id) {
-  while (id_limit <= id) vector_push(&free_ids, class_ids_reserve(1));
-  for (size_t index = 0; index < free_ids.length; index++) {
-    if (free_ids.items[index] == id) free_ids.items[index] = free_ids.items[--free_ids.length];
-  }
-}
-
-/* The top level's variables are assigned by no method, so `main` has spare slots, which are named as they are used. */
-static void name_main_slots(const PredictedClass *predicted) {
-  Hash *slots = class_table[CLASS_Main]->slots;
-  for (uint32_t slot = 0; slot < predicted->slot_count; slot++) {
-    if (slots->size == slot && table_get(slots, predicted->slots[slot]) == UNDEFINED)
-      table_set(slots, predicted->slots[slot], box_fixnum(slot));
-  }
-}
-
-bool classes_place(const NativeProgram *native) {
-  const PredictedClass *end = native->classes + native->class_count;
-  for (const PredictedClass *predicted = native->classes; predicted < end; predicted++) {
-    const Module *present = predicted->id < id_limit ? class_table[predicted->id] : NULL;
-    if (present && predicted->id != CLASS_Main && !is_predicted_as(present, predicted)) return false;
-  }
-  bool was_disabled = heap_disable(true);
-  for (const PredictedClass *predicted = native->classes; predicted < end; predicted++) {
-    if (predicted->id == CLASS_Main) name_main_slots(predicted);
-    else if (predicted->id < id_limit && class_table[predicted->id]) mark_predicted(class_table[predicted->id]);
-    else reserve_id(predicted->id);
-  }
-  heap_disable(was_disabled);
-  return true;
-}
-
 void class_name_assigned(Module *module, Module *scope, Symbol name) {
   if (module->has_permanent_name || (module->name != NIL && !scope->has_permanent_name)) return;
   VALUE path = (VALUE)symbol_name(name);
@@ -187,7 +88,7 @@ void class_name_assigned(Module *module, Module *scope, Symbol name) {
   store_reference(module, &module->name, path);
   module->has_permanent_name = scope->has_permanent_name;
   if (!module->has_permanent_name) return;
-  claim_predicted_ids(module);
+  class_ids_claim(module);
   HASH_EACH(module->constants, entry) {
     if (is_module(entry->value)) class_name_assigned((Module *)entry->value, module, entry->key);
   }
@@ -305,10 +206,7 @@ static void make_main_object(void) {
 
 void classes_boot(void) {
   bool was_disabled = heap_disable(true);
-  id_limit = native_class_id_limit();
-  grow_table(id_limit + 1024);
-  first_collectable_class = id_limit;
-  heap_add_weak_table(sweep_class_table);
+  class_ids_boot();
   make_builtin_classes();
   name_builtin_classes();
   make_internal_modules();
@@ -362,13 +260,4 @@ PRIMITIVE(writes) void module_rename(Module *module, VALUE name, bool is_permane
   store_reference(module, &module->name, name);
   module->has_permanent_name = is_permanent;
   rename_nested(module, table_new());
-}
-
-/* Singleton classes too, and those that are garbage but not yet collected. */
-PRIMITIVE(allocates, result.elements = Module) Array *all_modules(void) {
-  Array *modules = array_new(id_limit);
-  for (uint32_t id = 0; id < id_limit; id++) {
-    if (class_table[id] && id != CLASS_Hidden && id != METACLASS_Hidden) array_push(modules, (VALUE)class_table[id]);
-  }
-  return modules;
 }

@@ -12,8 +12,8 @@ def test_checks_output_and_status(tmp_path: Path) -> None:
         (tmp_path / f"{name}.rb").write_text(source)
         (tmp_path / f"{name}.out").write_text("1\n")
     figures = tmp_path / "figures.json"
-    result = execute(sys.executable, "-m", "tools.benchmark", "-e", "run", "--json", figures, tmp_path, cwd=CHECKOUT)
-    failures = {Path(name).stem: row["run"]["failure"] for name, row in json.loads(figures.read_bytes()).items()}
+    result = execute(sys.executable, "-m", "tools.benchmark", "-e", "vm", "--json", figures, tmp_path, cwd=CHECKOUT)
+    failures = {Path(name).stem: row["vm"]["failure"] for name, row in json.loads(figures.read_bytes()).items()}
     assert failures == {"right": None, "wrong": "wrong output", "failing": "status 3"}
     assert "(1 of 3)" in text(result.stdout)
     assert result.returncode == 1
