@@ -3,6 +3,7 @@
 import gc
 import sys
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pyrope.bytecode import format as image_format
 from pyrope.emit import native_manifest
@@ -12,14 +13,15 @@ from pyrope.instructions.reader import Unit
 from pyrope.passes.pipeline import run_passes
 from pyrope.predict import heat
 from pyrope.predict.predictor import Predictor
-from pyrope.profile.applying import apply, undefined_methods
-from pyrope.profile.guidance import Guidance
 from pyrope.program import loading
 from pyrope.program.model import Program
 from pyrope.specialize.planning import Planner
 from pyrope.ssa import printer
 from pyrope.ssa.graph import Function
 from pyrope.toolchain import core_library
+
+if TYPE_CHECKING:
+    from pyrope.profile.guidance import Guidance
 
 EVERYTHING = 3  # the level at which every method is compiled, hot or not
 
@@ -39,25 +41,18 @@ class NativeProgram:
         return "\n".join(map(printer.listing, self.functions))
 
 
-def load_program(images: list[bytes], guidance: Guidance | None = None) -> Program:
+def load_program(images: list[bytes], guidance: "Guidance | None" = None) -> Program:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     core = [(Unit(each.image(), number), bool(each.autoload)) for number, each in enumerate(core_library.load())]
     units = [Unit(image, number) for number, image in enumerate(images, len(core))]
     if not guidance:
         return loading.load(core, units)
-    numbered = enumerate(guidance.awaited, len(core) + len(units))
-    awaited = [Unit(each.image, number if each.number is None else each.number) for number, each in numbered]
-    program = loading.load(core, units + awaited, undefined_methods(units + awaited, guidance.pairings))
-    program.awaited = awaited
-    if guidance.process:
-        program.live_layouts, program.observations.is_running = guidance.process.layouts, True
-    for pairing in guidance.pairings:
-        apply(program, pairing)
-    program.redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
-    return program
+    from pyrope.profile.applying import load_guided  # the package's own build does without its dependencies
+
+    return load_guided(core, units, guidance)
 
 
-def specialize(images: list[bytes], level: int, guidance: Guidance | None = None) -> tuple[Predictor, list[Function]]:
+def specialize(images: list[bytes], level: int, guidance: "Guidance | None" = None) -> tuple[Predictor, list[Function]]:
     """What is predicted of the program, and its native functions as the builder leaves them."""
     program = load_program(images, guidance)
     program.fixed_slots = native_manifest.load().slots
@@ -68,7 +63,7 @@ def specialize(images: list[bytes], level: int, guidance: Guidance | None = None
     return predictor, functions
 
 
-def analyze(images: list[bytes], level: int, guidance: Guidance | None = None) -> tuple[Predictor, list[Function]]:
+def analyze(images: list[bytes], level: int, guidance: "Guidance | None" = None) -> tuple[Predictor, list[Function]]:
     """The same, after the passes."""
     predictor, functions = specialize(images, level, guidance)
     run_passes(functions)
@@ -82,7 +77,7 @@ def _may_repeat(image: bytes) -> bool:
     return has_loop or any(code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK) for code in codes)
 
 
-def optimize(images: list[bytes], level: int, guidance: Guidance | None = None) -> NativeProgram:
+def optimize(images: list[bytes], level: int, guidance: "Guidance | None" = None) -> NativeProgram:
     if not any(map(_may_repeat, images)) and not (guidance and guidance.awaited):
         return NativeProgram([], [])
     gc.disable()  # nearly all that is made here lives to the end, and looking through it doubles the time

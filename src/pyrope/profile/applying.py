@@ -10,8 +10,9 @@ from pyrope.instructions.definition import Kind
 from pyrope.instructions.reader import Code, Instruction, Unit
 from pyrope.profile import format as profile_format
 from pyrope.profile.format import Key
-from pyrope.profile.guidance import Pairing
+from pyrope.profile.guidance import Guidance, Pairing
 from pyrope.profile.modules import Modules
+from pyrope.program import loading
 from pyrope.program.model import Program
 from pyrope.program.observations import OTHER, Seen, SiteCounts
 
@@ -52,7 +53,20 @@ def hot_codes(profile: profile_format.Profile) -> set[tuple[int, Key]]:
     return {place for place, weight in weights.items() if weight >= least}
 
 
-def undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
+def load_guided(core: list[tuple[Unit, bool]], units: list[Unit], guidance: Guidance) -> Program:
+    numbered = enumerate(guidance.awaited, len(core) + len(units))
+    awaited = [Unit(each.image, number if each.number is None else each.number) for number, each in numbered]
+    program = loading.load(core, units + awaited, _undefined_methods(units + awaited, guidance.pairings))
+    program.awaited = awaited
+    if guidance.process:
+        program.live_layouts, program.observations.is_running = guidance.process.layouts, True
+    for pairing in guidance.pairings:
+        _apply(program, pairing)
+    program.redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
+    return program
+
+
+def _undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
     """The `def`s that no run was left with, such as those that are for another version of Ruby."""
     paired = (units[place] for pairing in pairings for place in pairing.units.values())
     written = {code for unit in paired for code in unit.codes() if code.kind == image_format.KIND_METHOD}
@@ -63,7 +77,7 @@ def undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
     return written
 
 
-def apply(program: Program, pairing: Pairing) -> None:
+def _apply(program: Program, pairing: Pairing) -> None:
     profile, observations = pairing.profile, program.observations
 
     def find_code(unit: int, key: Key) -> Code | None:
