@@ -19,8 +19,9 @@ module Internal
     # The environment and the command that run one of the package's modules. The Python is that of the environment
     # that Pyrope is installed in, or of its checkout.
     def self.python_module(name)
-      candidates = ["../../../../../bin/python3", "../../../.venv/bin/python3"].map { "#{folder}/#{it}" }
-      python = candidates.find { File.executable?(it) } || "python3"
+      prefix = folder.end_with?("-packages/pyrope/_built") ? "../../../../.." : "../../../.venv"
+      python = "#{folder}/#{prefix}/bin/python3"
+      python = "python3" unless File.executable?(python)
       [{ "PYTHONPATH" => "#{folder}/../.." }, python, "-P", "-m", name]
     end
 
