@@ -89,6 +89,14 @@ def test_a_first_run_leaves_its_numbers_free_for_the_next(app):
     assert has_loaded(run(app, "app.rb"))
 
 
+def test_code_loads_that_mentions_a_symbol_made_at_run_time(app):
+    """The variables behind a Struct's members are such symbols."""
+    (app / "app.rb").write_text("Pair = Struct.new(:left, :right)\np 20_000.times.sum { Pair.new(it, 1).right }\n")
+    result = run(app, "app.rb", stress="tiers")
+    assert_prints(result, "20000\n")
+    assert has_loaded(result)
+
+
 def test_a_damaged_library_is_passed_over_and_made_again(app):
     run(app, "app.rb", stress="tiers")
     (library,) = native(app).glob("*.so")

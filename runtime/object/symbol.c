@@ -176,7 +176,7 @@ Array *symbols_by_number(void) {
   Array *names = array_new(symbol_count);
   for (uint32_t number = 0; number < symbol_count; number++) {
     const SymbolEntry *entry = &symbol_table[number];
-    bool is_listed = states[number] == PINNED && (entry->encoding == ENCODING_US_ASCII || entry->encoding == ENCODING_UTF8);
+    bool is_listed = states[number] != FREE && (entry->encoding == ENCODING_US_ASCII || entry->encoding == ENCODING_UTF8);
     array_push(names, is_listed ? symbol_numbered(number) : NIL);
   }
   return names;

@@ -45,5 +45,5 @@ PRIMITIVE(pure) String *symbol_name(Symbol symbol);
 /* Whether it is one of the core's `%name` or `@%name`. */
 PRIMITIVE(pure) bool is_hidden_name(Symbol symbol);
 PRIMITIVE(allocates, result.elements = Symbol) Array *symbol_all(void);
-/* With nil for those that native code cannot count on. */
+/* With nil for free numbers, and for names that are not UTF-8. */
 PRIMITIVE(allocates) Array *symbols_by_number(void);
