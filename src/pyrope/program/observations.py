@@ -14,7 +14,7 @@ WIDE, BIGNUM, OTHER = "wide", "bignum", "other"
 Seen = Counter[ClassModel | str]
 
 # Fewer exits than this cost less than doing without the prediction would.
-_MANY_EXITS = 50
+MANY_EXITS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class SiteCounts:
 
     @property
     def keeps_exiting(self) -> bool:
-        return self.exits >= _MANY_EXITS
+        return self.exits >= MANY_EXITS
 
     def __add__(self, other: "SiteCounts") -> "SiteCounts":
         nothing: Seen = Counter()

@@ -9,6 +9,7 @@ from pyrope.optimizer import optimize
 from pyrope.profile.applying import hot_codes
 from pyrope.profile.format import Profile
 from pyrope.profile.guidance import Awaited, Guidance, Pairing, pair_by_checksum
+from pyrope.program.observations import MANY_EXITS
 from pyrope.tiering import addresses, store
 from pyrope.tiering.snapshot import Snapshot
 from pyrope.toolchain import layout
@@ -56,7 +57,8 @@ def _findings(profile: Profile) -> set[object]:
         unit = profile.units[index]
         findings.add((unit.checksum, key, profile.beside_native_code))
     for unit in profile.units:
-        findings |= {(unit.checksum, code.key, site.key) for code in unit.codes for site in code.sites if site.exits}
+        sites = ((code, site) for code in unit.codes for site in code.sites)
+        findings |= {(unit.checksum, code.key, site.key) for code, site in sites if site.exits >= MANY_EXITS}
     return findings
 
 
