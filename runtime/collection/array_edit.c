@@ -109,6 +109,8 @@ void array_splice(Array *array, long start, long count, Array *source) {
   for (long index = 0; index < added; index++) array_set(array, start + index, source->items[index]);
 }
 
+/* At -O2 the C compiler vectorizes only loops that need no tail. */
+__attribute__((optimize("vect-cost-model=dynamic")))
 void array_fill(Array *array, long start, long stop, VALUE value) {
   array_reserve(array, stop);
   VALUE *items = array->items;
