@@ -97,6 +97,18 @@ def test_code_loads_that_mentions_a_symbol_made_at_run_time(app):
     assert has_loaded(result)
 
 
+def test_a_very_long_loop_is_compiled_without_the_branches_that_have_not_run(app):
+    """The second call takes those branches."""
+    arms = "".join(f"    when {number} then total = (total * 3 + {number}) % 1009\n" for number in range(700))
+    (app / "app.rb").write_text(
+        "def mix(count, spread)\n  total = step = 0\n  while (step += 1) <= count\n    case step % spread\n"
+        f"{arms}    end\n  end\n  total\nend\np [mix(5000, 4), mix(1400, 700)]\n"
+    )
+    result = run(app, "app.rb", stress="tiers")
+    assert_prints(result, "[833, 885]\n")
+    assert "code that was predicted not to run" in text(result.stderr)
+
+
 def test_a_damaged_library_is_passed_over_and_made_again(app):
     run(app, "app.rb", stress="tiers")
     (library,) = native(app).glob("*.so")
