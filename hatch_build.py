@@ -15,15 +15,16 @@ class RuntimeHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         sources = Path(self.root, "src")
         sys.path.insert(0, str(sources))
-        from pyrope.toolchain import c_compiler, layout
+        from pyrope.abi import artifacts
+        from pyrope.toolchain import c_compiler
 
         search_path = os.pathsep.join([str(sources), *filter(None, [os.environ.get("PYTHONPATH")])])
-        self.run([sys.executable, "-m", "pyrope.toolchain"], {**os.environ, "PYTHONPATH": search_path})
+        self.run([sys.executable, "-m", "pyrope.packaging"], {**os.environ, "PYTHONPATH": search_path})
 
         launcher = "build/pyrope-ruby"
-        command = [*c_compiler.command(), "-O2", "-s", "-no-pie", "src/pyrope/toolchain/launcher.c", "-o", launcher]
+        command = [*c_compiler.command(), "-O2", "-s", "-no-pie", "src/pyrope/packaging/launcher.c", "-o", launcher]
         if version == "editable":
-            command.append(f"-DINTERPRETER={json.dumps(str(layout.INTERPRETER), ensure_ascii=False)}")
+            command.append(f"-DINTERPRETER={json.dumps(str(artifacts.INTERPRETER), ensure_ascii=False)}")
         self.run(command)
 
         build_data["shared_scripts"][launcher] = "pyrope-ruby"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
 
 TESTS = Path(__file__).parent
 CHECKOUT = TESTS.parent
@@ -38,7 +38,7 @@ def pyrope(*arguments: str | Path, cwd: Path, stdin: bytes = b"", **environment:
 
 
 def interpret(program: Path, **environment: str) -> Result:
-    return execute(layout.INTERPRETER, program.name, cwd=program.parent, **environment)
+    return execute(artifacts.INTERPRETER, program.name, cwd=program.parent, **environment)
 
 
 def build(program: Path, folder: Path, *flags: str) -> Path:

@@ -17,7 +17,8 @@ import time
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from pyrope.toolchain import c_compiler, layout
+from pyrope.abi import artifacts
+from pyrope.toolchain import c_compiler
 
 BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
 PEERS = {
@@ -73,7 +74,7 @@ class Bench:
     def measure_engine(self, engine: str, program: Path) -> tuple[Measurement, bytes]:
         if engine in self.peers:
             return self.measure([*self.peers[engine], str(program)])
-        interpreter = [str(layout.INTERPRETER), "--disable-jit" if engine == "vm" else "--jit"]
+        interpreter = [str(artifacts.INTERPRETER), "--disable-jit" if engine == "vm" else "--jit"]
         shutil.rmtree(self.folder / "cache", ignore_errors=True)
         if engine == "warm":
             self.run_once([*interpreter, str(program)])

@@ -13,7 +13,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
 from tools.benchmark import BENCHMARKS, OURS, PEERS, is_installed
 
 SIZES = (8, 4000)
@@ -100,7 +100,7 @@ def load_cases(pattern: str) -> tuple[str, list[list[Case]]]:
 
 
 def timings(engine: str, program: Path) -> list[Timing]:
-    command = [*PEERS.get(engine, [str(layout.INTERPRETER)]), str(program)]
+    command = [*PEERS.get(engine, [str(artifacts.INTERPRETER)]), str(program)]
     if engine == "build":
         command = [str(program.with_suffix(""))]
         subprocess.run([sys.executable, "-m", "pyrope", "build", program, "-o", command[0]], check=True)

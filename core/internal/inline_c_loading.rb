@@ -5,7 +5,7 @@ module Internal
     def self.load(image, path)
       raise LoadError, "#{path} has inline C, so it must be built into the program" if Embedded.any?
 
-      command = [*Installation.python_module("pyrope.inline_c"), path]
+      command = [*Installation.python_module("pyrope.toolchain.inline_c"), path]
       status = nil
       # The thread keeps the program's own `$?` as it was.
       output = Thread.new { exchange(command, image).tap { status = $? } }.value

@@ -60,7 +60,7 @@ module Internal
       Primitive.sys_dup2(PLACE, 2)
       request = Primitive.memory_file(JSONText.generate(snapshot(*spare_numbers)))
       Primitive.sys_dup2(request, 0)
-      environment, *command = Installation.python_module("pyrope.tiering")
+      environment, *command = Installation.python_module("pyrope.commands.tiering")
       command << "#{NativeCache.folder}/compiler.lock"
       variables = ENV.to_h.merge(environment).map { it.join("=") }
       Primitive.sys_execve("/usr/bin/env", ["env", *command], variables)
@@ -70,7 +70,7 @@ module Internal
       Primitive.sys_exit(1)
     end
 
-    # As `Snapshot` in src/pyrope/tiering/snapshot.py.
+    # As `Snapshot` in src/pyrope/commands/tiering/snapshot.py.
     def self.snapshot(spare_symbol, spare_class)
       document = ProfileDocument.new(worthwhile_roots)
       {

@@ -1,3 +1,3 @@
-from pyrope.cli.main import main
+from pyrope.commands.cli.main import main
 
 main()

@@ -128,7 +128,7 @@ def test_gem_falls_back_on_the_source(tmp_path: Path, ruby: str) -> None:
 def test_inline_c(tmp_path: Path, ruby: str) -> None:
     checksum = CHECKOUT / "examples/inline_c/checksum.rb"
     make_extension(checksum, tmp_path, ruby, "-lz")
-    make_extension(TESTS / "inline_c/two_files/text/native.rb", tmp_path, ruby)
+    make_extension(TESTS / "toolchain/inline_c/two_files/text/native.rb", tmp_path, ruby)
     script = 'p Text.kind(:a), Text.max3(4, 11, 7), Text.spaces("a b c")'
     result = execute(ruby, "-I.", "-rchecksum", "-rnative", "-e", script, cwd=tmp_path)
     assert_prints(result, checksum.with_suffix(".out").read_text() + "Symbol\n11\n2\n")
@@ -152,7 +152,7 @@ def test_refusal(tmp_path: Path, name: str, source: str, flags: list[str], messa
 @pytest.mark.parametrize("name", ["gotos", "tour"])
 def test_jokes(tmp_path: Path, ruby: str, name: str) -> None:
     """What is evaluated is CRuby's affair, so that line is replaced by its value. Ruby 3.1 has no `it`."""
-    program = TESTS / f"jokes/{name}.rb"
+    program = TESTS / f"frontend/jokes/{name}.rb"
     (tmp_path / program.name).write_text(re.sub(r"p eval\(.*", "p 128", program.read_text()).replace("(it)", "(_1)"))
     make_extension(tmp_path / program.name, tmp_path, ruby, "--joke", "--no-copies")
     result = execute(ruby, f"-r./{name}.so", "-e", "", cwd=tmp_path)

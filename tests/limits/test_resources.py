@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
 from tests.support import Result, assert_matches_recorded, assert_prints, build, execute, text
 
 HERE = Path(__file__).parent
@@ -13,7 +13,7 @@ LITTLE_MEMORY = ("prlimit", f"--as={300 << 20}")
 
 
 def command_for(program: Path, tier: str, folder: Path) -> list[Path]:
-    return [layout.INTERPRETER, program] if tier == "run" else [build(program, folder)]
+    return [artifacts.INTERPRETER, program] if tier == "run" else [build(program, folder)]
 
 
 @pytest.fixture(scope="module", params=["run", "built"])

@@ -1,13 +1,13 @@
-from pyrope import optimizer
-from pyrope.bytecode.lower import lower_source
-from pyrope.bytecode.unit import Options
-from pyrope.passes.pipeline import run_passes
-from pyrope.ssa import printer
-from pyrope.ssa.graph import Function
+from pyrope.frontend.bytecode.lower import lower_source
+from pyrope.frontend.bytecode.unit import Options
+from pyrope.optimizer import stages
+from pyrope.optimizer.passes.pipeline import run_passes
+from pyrope.optimizer.ssa import printer
+from pyrope.optimizer.ssa.graph import Function
 
 
 def specialized(source: str) -> list[Function]:
-    return optimizer.specialize([lower_source(source.encode(), b"test.rb", Options())], optimizer.EVERYTHING)[1]
+    return stages.specialize([lower_source(source.encode(), b"test.rb", Options())], stages.EVERYTHING)[1]
 
 
 def subject_of(functions: list[Function]) -> Function:

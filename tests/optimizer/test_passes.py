@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from pyrope.passes.effects import find_effects
-from pyrope.passes.jumps import join_blocks
-from pyrope.passes.pipeline import PASSES
-from pyrope.ssa import printer
-from pyrope.ssa.graph import Function
-from pyrope.ssa.verifier import MalformedError, verify
+from pyrope.optimizer.passes.effects import find_effects
+from pyrope.optimizer.passes.jumps import join_blocks
+from pyrope.optimizer.passes.pipeline import PASSES
+from pyrope.optimizer.ssa import printer
+from pyrope.optimizer.ssa.graph import Function
+from pyrope.optimizer.ssa.verifier import MalformedError, verify
 from tests.optimizer.support import specialized, subject_of
 
 FOLDER = Path(__file__).parent / "passes"

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
 from pyrope.toolchain.cache import cache_folder
 from pyrope.toolchain.files import write_atomically
 from tools.conformance import native
@@ -38,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("paths", nargs="*", default=["language", "core"], help="files or folders of the checkout")
     parser.add_argument("--spec", type=Path, required=True, help="a checkout of ruby/spec")
     parser.add_argument("--mspec", type=Path, required=True, help="a checkout of ruby/mspec")
-    parser.add_argument("--ruby", type=Path, default=layout.INTERPRETER, help="the interpreter to test")
+    parser.add_argument("--ruby", type=Path, default=artifacts.INTERPRETER, help="the interpreter to test")
     parser.add_argument("--reference", default="ruby", help="the CRuby whose examples are counted")
     parser.add_argument("-f", "--failures", action="store_true", help="show each failure")
     parser.add_argument("-c", "--causes", action="store_true", help="show the commonest failure messages")
@@ -137,7 +137,7 @@ def main() -> None:
     if reference is None and not options.native:
         sys.exit(f"CRuby is needed to count the examples, and `{options.reference}` was not found; see --reference")
     if not os.access(options.ruby, os.X_OK):
-        sys.exit(f"{options.ruby} is not an executable; build it with `python -m pyrope.toolchain`")
+        sys.exit(f"{options.ruby} is not an executable; build it with `python -m pyrope.packaging`")
     if not (options.mspec / "lib/mspec.rb").is_file():
         sys.exit(f"{options.mspec} is not a checkout of ruby/mspec")
     runner = Runner(options.ruby.resolve(), options.spec.resolve(), options.mspec.resolve(), options.timeout)

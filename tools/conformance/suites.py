@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
 from pyrope.toolchain.cache import cache_folder
 from pyrope.toolchain.files import write_atomically
 from tools.conformance.runner import FileResult, Runner, StartError
@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("files", nargs="+", type=Path, help="test files")
     parser.add_argument("--helpers", type=Path, required=True, help="CRuby's tool folder, or test-unit-ruby-core")
     parser.add_argument("-I", dest="load_path", type=Path, action="append", default=[], help="add to the load path")
-    parser.add_argument("--ruby", type=Path, default=layout.INTERPRETER, help="the interpreter to test")
+    parser.add_argument("--ruby", type=Path, default=artifacts.INTERPRETER, help="the interpreter to test")
     parser.add_argument("--reference", default="ruby", help="the CRuby whose passes are counted")
     parser.add_argument("-n", "--names", default="", help="run only the tests whose names match this regexp")
     parser.add_argument("-f", "--failures", action="store_true", help="show each failure")

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
-from pyrope.ssa.graph import END_OF_REGION
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
+from pyrope.optimizer.ssa.graph import END_OF_REGION
 from tools.differential.grammar import Program
 from tools.probe import PROVOKING_SEED, probing_compiler
 
@@ -119,12 +119,12 @@ class Comparer:
     def _outcome(self, tier: str, variables: dict[str, str], builds: dict[str, Outcome]) -> Outcome:
         if tier == "tiered":
             variables = {**variables, **self._compiling(tier), "PYROPE_DISABLE_JIT": "0"}
-            outcome = self._execute([str(layout.INTERPRETER), "program.rb"], _BUILD_SECONDS, variables)
+            outcome = self._execute([str(artifacts.INTERPRETER), "program.rb"], _BUILD_SECONDS, variables)
             log = self.folder / "cache/pyrope/native/log"
             complaint = log.read_text(errors="replace") if log.exists() else ""
             return Outcome([], f"the build failed: {complaint[-1200:]}") if complaint else outcome
         if tier not in _BUILD_FLAGS:
-            interpreter = "ruby" if tier == "ruby" else str(layout.INTERPRETER)
+            interpreter = "ruby" if tier == "ruby" else str(artifacts.INTERPRETER)
             return self._execute([interpreter, "program.rb"], _RUN_SECONDS, variables)
         if tier not in builds:
             builds[tier] = self._build(tier)
@@ -134,7 +134,7 @@ class Comparer:
 
     def _build(self, tier: str) -> Outcome:
         if tier == "profiled":
-            command = [str(layout.INTERPRETER), "--record-profile", "profile", "program.rb"]
+            command = [str(artifacts.INTERPRETER), "--record-profile", "profile", "program.rb"]
             if (recording := self._execute(command, _RUN_SECONDS, {})).ending:
                 return recording
         command = [sys.executable, "-m", "pyrope", "build", *_BUILD_FLAGS[tier], "program.rb", "-o", tier]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
 from tools.fuzz import containers, formats, libraries, mutations, objects, quantities, text, values
 from tools.fuzz.engine import FATAL, outcomes
 from tools.fuzz.grammar import Case, Grower, Rules
@@ -48,7 +48,7 @@ def grow(topic: str, seed: int, count: int) -> list[Case]:
 
 
 def in_pyrope(cases: list[Case]) -> list[str]:
-    return outcomes(str(layout.INTERPRETER), [case.source for case in cases], _PYROPE_SECONDS)
+    return outcomes(str(artifacts.INTERPRETER), [case.source for case in cases], _PYROPE_SECONDS)
 
 
 def compare(cases: list[Case], reference: str) -> list[Difference]:

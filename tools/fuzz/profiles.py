@@ -20,8 +20,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from pyrope.cli.build import BuildOptions, build_program
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
+from pyrope.commands.cli.build import BuildOptions, build_program
 
 PROGRAM = Path(__file__).with_name("profiled.rb")
 _SECONDS = 120
@@ -106,7 +106,7 @@ def fault_with(profile: Path, expected: bytes, compiles: bool) -> str | None:
 def faults(seeds: range, compile_every: int) -> Iterator[tuple[int, bytes, str]]:
     with tempfile.TemporaryDirectory(prefix="pyrope-fuzz-") as folder:
         path = Path(folder, "profile.json")
-        expected = run(layout.INTERPRETER, "--record-profile", path, PROGRAM)
+        expected = run(artifacts.INTERPRETER, "--record-profile", path, PROGRAM)
         profile = json.loads(path.read_bytes())
         for seed in seeds:
             path.write_bytes(data := damage(profile, Random(seed)))

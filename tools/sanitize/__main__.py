@@ -48,7 +48,7 @@ def main() -> int:
         "UBSAN_OPTIONS": "print_stacktrace=1:abort_on_error=1",
         "UNSANITIZED_CC": " ".join(c_compiler.command()),
     }
-    for command in [sys.executable, "-m", "pyrope.toolchain"], sys.argv[1:] or TEST_PROGRAMS:
+    for command in [sys.executable, "-m", "pyrope.packaging"], sys.argv[1:] or TEST_PROGRAMS:
         if status := subprocess.run(command, cwd=COPY, env=environment, check=False).returncode:
             return status
     return 0

@@ -1,16 +1,16 @@
 """The program that runs in the guest: the file's declarations, less all that is not self-contained."""
 
-from pyrope.bytecode.lower import lower_parsed, lower_source
-from pyrope.bytecode.unit import Options
 from pyrope.extension.outline import Method
 from pyrope.extension.plan import Entry, Plan
 from pyrope.extension.signatures import Shape, likely_signatures
 from pyrope.extension.tables import paired_modules, resource, ruby_list, ruby_string, ruby_symbol, shared_source
 from pyrope.extension.target import Target
-from pyrope.syntax import nodes
-from pyrope.syntax.options import ParseOptions
-from pyrope.syntax.parser import ParseResult, parse
-from pyrope.syntax.source import Source
+from pyrope.frontend.bytecode.lower import lower_parsed, lower_source
+from pyrope.frontend.bytecode.unit import Options
+from pyrope.frontend.syntax import nodes
+from pyrope.frontend.syntax.options import ParseOptions
+from pyrope.frontend.syntax.parser import ParseResult, parse
+from pyrope.frontend.syntax.source import Source
 
 # Parts for the tree: what a method that is left to CRuby becomes, and what a constant is until CRuby's is copied.
 _SPARE_PARTS = b"def left(*, **) = ::Kernel.raise(::PyropeBridge::Withdrawal)\nnil\n"

@@ -16,7 +16,7 @@ from pyrope.extension.tables import (
     shared_source,
 )
 from pyrope.extension.target import Target
-from pyrope.syntax.source import Source
+from pyrope.frontend.syntax.source import Source
 
 
 def guard(index: int, entry: Entry, bridge: bytes) -> bytes:

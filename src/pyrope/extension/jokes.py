@@ -10,8 +10,8 @@ from pyrope.errors import SourceError
 from pyrope.extension.edits import Edit, edited
 from pyrope.extension.outline import arguments_of
 from pyrope.extension.tables import ruby_symbol
-from pyrope.syntax import nodes
-from pyrope.syntax.source import Source
+from pyrope.frontend.syntax import nodes
+from pyrope.frontend.syntax.source import Source
 
 _CONSTANTS = {
     b"the_answer_to_life_the_universe_and_everything": b"(42)",

@@ -9,8 +9,8 @@ from pyrope.extension.in_place import output
 from pyrope.extension.in_place.program import Program
 from pyrope.extension.plan import Plan
 from pyrope.extension.tables import resource, ruby_string
-from pyrope.inline_c.sources import c_string
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
+from pyrope.toolchain.inline_c.sources import c_string
 
 
 def _guard_edits(node: nodes.DefNode, guard: bytes) -> list[Edit]:

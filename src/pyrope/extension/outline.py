@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pyrope.extension.target import Target
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 ModulePath = tuple[bytes, ...]  # Object's is empty
 

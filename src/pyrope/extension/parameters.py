@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 # CRuby passes at most 15 arguments to a C function, and the receiver is one.
 MOST_PARAMETERS = 14

@@ -9,7 +9,7 @@ from enum import Enum, IntEnum, auto
 
 from pyrope.extension.outline import Method, arguments_of, descendants
 from pyrope.extension.plan import Entry, Plan
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 
 class Shape(IntEnum):

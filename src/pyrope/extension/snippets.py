@@ -2,13 +2,13 @@
 
 import os
 
-from pyrope.bytecode.inline_c import form_of
 from pyrope.extension.edits import Edit
 from pyrope.extension.outline import arguments_of, descendants
 from pyrope.extension.tables import bridge_reference
-from pyrope.inline_c.snippets import Snippet
-from pyrope.syntax import nodes
-from pyrope.syntax.source import Source
+from pyrope.frontend.bytecode.inline_c import form_of
+from pyrope.frontend.syntax import nodes
+from pyrope.frontend.syntax.source import Source
+from pyrope.toolchain.inline_c.snippets import Snippet
 
 
 def snippet_edits(program: nodes.Node, source: Source, snippets: tuple[Snippet, ...], bridge_name: str) -> list[Edit]:

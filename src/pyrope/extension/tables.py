@@ -7,7 +7,7 @@ from importlib.resources import files
 from pyrope.extension.outline import ModulePath
 from pyrope.extension.plan import Plan
 from pyrope.extension.target import Target
-from pyrope.syntax.source import Source
+from pyrope.frontend.syntax.source import Source
 
 
 def resource(name: str) -> bytes:

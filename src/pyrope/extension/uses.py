@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pyrope.extension.outline import Outline
 from pyrope.extension.target import Target
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 _OBJECT_METHODS = frozenset(
     b"""! != !~ == === <=> class clone dup eql? equal? freeze frozen? instance_of? is_a? itself kind_of? new nil? tap

@@ -1,1 +1,1 @@
-"""Building Pyrope itself, and driving the C compiler for the programs that it compiles."""
+"""What a user's build needs: the C compiler, the cache and linking."""

@@ -6,7 +6,7 @@ import os
 import time
 from pathlib import Path
 
-from pyrope.toolchain import layout
+from pyrope.abi import artifacts
 
 DAY = 24 * 60 * 60
 DAYS_KEPT = 14
@@ -72,5 +72,5 @@ def file_identity(path: str | Path) -> str:
 
 def package_fingerprint() -> str:
     """Changes whenever the compiler or its runtime does, as they do all the time in a checkout."""
-    files = [layout.RUNTIME_LIBRARY, layout.PRIMITIVES, *sorted(layout.BUILT.parent.rglob("*.py"))]
+    files = [artifacts.RUNTIME_LIBRARY, artifacts.PRIMITIVES, *sorted(artifacts.BUILT.parent.rglob("*.py"))]
     return digest(*map(file_identity, files))

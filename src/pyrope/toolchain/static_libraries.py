@@ -4,9 +4,10 @@ import subprocess
 from dataclasses import dataclass
 
 from pyrope.errors import PyropeError
-from pyrope.instructions.reader import Unit
-from pyrope.toolchain import c_compiler, core_library
-from pyrope.toolchain.workshop import CFile
+from pyrope.toolchain import c_compiler
+from pyrope.toolchain.c_builder import CFile
+from pyrope.vm import core_library
+from pyrope.vm.instructions.reader import Unit
 
 
 @dataclass(frozen=True)

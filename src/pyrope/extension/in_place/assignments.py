@@ -7,7 +7,7 @@ from pyrope.extension.in_place import calls, costs
 from pyrope.extension.in_place.builder import Builder, Use
 from pyrope.extension.in_place.tables import Site, Thunk
 from pyrope.extension.in_place.values import NIL, Hint, UnsupportedError, Value, Variable, c_list
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from pyrope.extension.in_place import assignments, calls, costs, fragments, own_
 from pyrope.extension.in_place.builder import IT, Builder, Closure, Place, Target, Use
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.values import FALSE, TRUE, Hint, UnsupportedError, Value, Variable, c_list
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 _MOST_DEPTH = 4
 _LARGEST_ITERATOR = 250

@@ -11,7 +11,7 @@ from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.listing import EndOfHope, Hope, Line
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import NIL, Form, Hint, Key, Value, Variable, form_for
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 IT = b"pyrope_it"  # the variable that `it` reads
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pyrope.extension.in_place.builder import Builder, Target, Use
 from pyrope.extension.in_place.values import FALSE, NIL, TRUE, Form, Hint, Value
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 CallBlock = Callable[[list[Value], Use], Value]
 

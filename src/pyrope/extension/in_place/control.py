@@ -5,7 +5,7 @@ from dataclasses import replace
 from pyrope.extension.in_place import calls, costs, fragments, parts
 from pyrope.extension.in_place.builder import Builder, Target, Use
 from pyrope.extension.in_place.values import NIL, Hint, UnsupportedError, Value, c_list
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 
 def statements(b: Builder, node: nodes.StatementsNode, use: Use) -> Value:

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pyrope.bytecode.inline_c import form_of
 from pyrope.extension.outline import arguments_of, descendants
 from pyrope.extension.parameters import MOST_PARAMETERS, parameters_of
 from pyrope.extension.target import Target
-from pyrope.syntax import nodes
-from pyrope.syntax.parser import ParseResult
+from pyrope.frontend.bytecode.inline_c import form_of
+from pyrope.frontend.syntax import nodes
+from pyrope.frontend.syntax.parser import ParseResult
 
 # What needs the method's own frame, which compiled code does not have.
 FRAME_READERS = frozenset(

@@ -20,7 +20,7 @@ from pyrope.extension.in_place.definitions import SENDS
 from pyrope.extension.in_place.fast_paths import rows_for
 from pyrope.extension.in_place.values import FALSE, NIL, TRUE, UnsupportedError, Value
 from pyrope.extension.outline import arguments_of
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 
 def translate(b: Builder, node: nodes.Node, use: Use) -> Value:

@@ -20,9 +20,9 @@ from pyrope.extension.in_place.definitions import is_heredoc
 from pyrope.extension.in_place.tables import Site, Thunk
 from pyrope.extension.in_place.values import Hint, UnsupportedError, Value, Variable, c_list
 from pyrope.extension.outline import descendants
-from pyrope.syntax import nodes
-from pyrope.syntax.options import ParseOptions
-from pyrope.syntax.parser import parse
+from pyrope.frontend.syntax import nodes
+from pyrope.frontend.syntax.options import ParseOptions
+from pyrope.frontend.syntax.parser import parse
 
 _CELLS = b"pyrope_cells"
 

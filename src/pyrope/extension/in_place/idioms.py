@@ -6,7 +6,7 @@ from pyrope.extension.in_place import calls, costs, fast_paths, fragments
 from pyrope.extension.in_place.builder import Builder
 from pyrope.extension.in_place.values import Form, Hint, Value, fixnum
 from pyrope.extension.outline import arguments_of
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 _UNUSUAL = nodes.SplatNode | nodes.KeywordHashNode | nodes.ForwardingArgumentsNode
 

@@ -10,7 +10,7 @@ from pyrope.extension.in_place.tables import Site, Tables, Thunk
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value, c_list, fixnum
 from pyrope.extension.outline import descendants
 from pyrope.extension.tables import ruby_string, ruby_symbol
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 _FIXNUMS = range(-(2**62), 2**62)
 _FLONUMS = (2.0**-254, 2.0**255)

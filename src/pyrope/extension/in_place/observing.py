@@ -6,7 +6,7 @@ from pyrope.extension.in_place import costs
 from pyrope.extension.in_place.builder import Builder
 from pyrope.extension.in_place.profiles import Label, call_label, method_label
 from pyrope.extension.in_place.values import Value
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 
 def _label(b: Builder, node: nodes.Node, name: bytes) -> Label:

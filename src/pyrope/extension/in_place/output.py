@@ -15,7 +15,7 @@ from pyrope.extension.edits import Edit
 from pyrope.extension.in_place.definitions import FRAME_READERS, Body, Definition
 from pyrope.extension.in_place.program import Program, entry_function, signature
 from pyrope.extension.tables import ruby_list, ruby_string, ruby_symbol, ruby_symbols
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 C_FOLDER = Path(__file__).parent / "c"
 # Runaway recursion must fill the stack. The C compiler must not work out what the library might round otherwise.

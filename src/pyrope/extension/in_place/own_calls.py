@@ -8,7 +8,7 @@ from pyrope.extension.in_place.builder import Builder, Closure, Frame, Place, Ta
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import Form, Hint, Key, Value, c_list, form_for
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
     from pyrope.extension.in_place.calls import Call

@@ -4,12 +4,12 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from pyrope.analysis.profile import format as profile_format
+from pyrope.analysis.profile.guidance import Pairing
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.values import Hint
 from pyrope.extension.tables import ruby_list, ruby_string
-from pyrope.profile import format as profile_format
-from pyrope.profile.guidance import Pairing
-from pyrope.syntax.source import Source
+from pyrope.frontend.syntax.source import Source
 
 # What `observe` of c/support.h tells apart, in its order.
 _KINDS = {"Integer": Hint.INTEGER, "Float": Hint.FLOAT}

@@ -11,7 +11,7 @@ from pyrope.extension.in_place.listing import Line, function_text
 from pyrope.extension.in_place.tables import Job, Knowledge, Tables
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value
 from pyrope.extension.outline import descendants
-from pyrope.syntax import nodes
+from pyrope.frontend.syntax import nodes
 
 # At first a hint that is still empty counts for nothing, so that what is known can spread before the rest is given up.
 _HOPEFUL_PASSES = 3

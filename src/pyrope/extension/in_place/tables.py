@@ -8,7 +8,7 @@ from pyrope.extension.in_place.profiles import Observations, Recorder
 from pyrope.extension.in_place.values import Hint, Key
 from pyrope.extension.tables import ruby_symbol
 from pyrope.extension.target import Target
-from pyrope.syntax.parser import ParseResult
+from pyrope.frontend.syntax.parser import ParseResult
 
 Need = tuple[tuple[str, str], ...]  # core methods, by class and name, that must be as CRuby defines them
 

@@ -1,0 +1,23 @@
+"""The numbers that the core's native code has settled, which each program's native code must go on from."""
+
+import json
+from dataclasses import asdict, dataclass, field
+
+from pyrope.abi import artifacts
+
+PATH = artifacts.CORE / "native.json"
+
+
+@dataclass(frozen=True)
+class NativeManifest:
+    name: str = ""  # of the last NativeProgram that has settled them
+    symbols: list[str] = field(default_factory=list)
+    classes: dict[str, int] = field(default_factory=dict)
+    slots: dict[str, list[str]] = field(default_factory=dict)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+
+def load() -> NativeManifest:
+    return NativeManifest(**json.loads(PATH.read_bytes()))

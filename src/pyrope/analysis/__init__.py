@@ -1,0 +1,1 @@
+"""What can be learned of a program without running it, and from the profiles of runs."""

@@ -1,0 +1,114 @@
+"""How what a profile saw changes the predictions.
+
+Where the source says enough, it mostly wins: it knows of inputs that the run did not have, and it tells one caller from
+another. The profile fills in what is unknown, and adds the classes that no context expected.
+"""
+
+from typing import TYPE_CHECKING
+
+from pyrope.abi import image_format
+from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atoms, Prediction, union
+from pyrope.analysis.program.classes import ClassModel, Method
+from pyrope.analysis.program.observations import BIGNUM, OTHER, WIDE, Seen
+from pyrope.vm.instructions.reader import Code
+
+if TYPE_CHECKING:
+    from pyrope.analysis.predict.predictor import Predictor
+
+# One class, seen this often and alone, is taken to be the only one.
+_CONVINCING = 30
+# And a core class, seen this often and alone, overrules the others that the source allows.
+_OVERRULING = 2000
+_RECEIVER_LIMIT = 4
+_KINDS_TOLD_APART = 6  # at a site, in a profile
+
+
+def atoms_of(atoms: Atoms, kind: ClassModel | str) -> Prediction:
+    if isinstance(kind, str):
+        return ANYTHING if kind == OTHER else frozenset([atoms.word, atoms.bignum])
+    atom = atoms.instance(kind)
+    return atoms.booleans if atom in atoms.booleans else ANYTHING if kind.storage == "Proc" else frozenset([atom])
+
+
+def refined(atoms: Atoms, predicted: Prediction, seen: Seen, is_pruned: bool) -> Prediction:
+    """In pruned code the profile has the last word, as it has on what is compiled at all."""
+    if not seen:
+        return predicted
+    found = union(atoms_of(atoms, kind) for kind in seen)
+    classes = {atom.klass for atom in found}
+    if UNKNOWN not in predicted:
+        is_plain = len(found) == 1 and all(klass and klass.is_core for klass in classes)
+        is_overruled = is_plain and (is_pruned or seen.total() >= _OVERRULING) and found.isdisjoint(atoms.nils)
+        narrowed = frozenset(atom for atom in predicted if atom.klass in classes and atom is not atoms.bignum)
+        return narrowed | predicted & {atoms.missing, UNDEFINED} if is_overruled and narrowed else predicted
+    kept = frozenset(atom for atom in predicted if atom.klass in classes or atom is UNDEFINED or atom in atoms.nils)
+    is_uniform = len(found - {atoms.nil}) == 1 or found <= {atoms.word, atoms.float} or found == atoms.booleans
+    is_closed = is_uniform and (is_pruned or seen.total() >= _CONVINCING)
+    return found | (kept - ANYTHING if is_closed else kept | ANYTHING)
+
+
+def find_surprises(predictor: "Predictor") -> None:
+    """Notes the classes that were seen where no context expects them, and analyzes those contexts again."""
+    atoms = predictor.atoms
+    for code, counts in predictor.program.observations.codes.items():
+        for position, site in counts.sites.items():
+            reaching = [each for each in predictor.contexts_of.get(code, []) if position in each.operands]
+            for operand, seen in enumerate(site.operands[: len(code.instructions[position].reads)]):
+                predicted = union(each.operands[position][operand] for each in reaching)
+                kinds = [kind for kind in seen if reaching and _is_surprise(atoms, kind, predicted)]
+                if kinds:
+                    predictor.surprises.setdefault((code, position), {}).setdefault(operand, []).extend(kinds)
+                    for context in reaching:
+                        predictor.enqueue(context)
+    predictor.solve()
+
+
+def _is_surprise(atoms: Atoms, kind: ClassModel | str, predicted: Prediction) -> bool:
+    if UNKNOWN in predicted or kind == WIDE:  # native code keeps most wide values in registers
+        return False
+    if kind == BIGNUM:
+        return atoms.bignum not in predicted
+    return len(predicted) < _KINDS_TOLD_APART if kind == OTHER else all(atom.klass is not kind for atom in predicted)
+
+
+def reach_hot_codes(predictor: "Predictor") -> None:
+    """Gives a context to each hot code, and each of its receivers, that the analysis did not come to."""
+    for code in predictor.program.observations.hottest_first():
+        _reach(predictor, code, predictor.program.observations.of(code).receivers)
+
+
+def _reach(predictor: "Predictor", code: Code, receivers: Seen) -> None:
+    classes = [kind for kind, _ in receivers.most_common(_RECEIVER_LIMIT) if isinstance(kind, ClassModel)]
+    contexts = [each for each in predictor.contexts_of.get(code, []) if each.is_called]
+    if code.kind == image_format.KIND_METHOD:
+        methods = [method for klass in classes if (method := _method_with(klass, code))]
+        for method in methods:
+            if all(each.method and each.method.receiver is not method.receiver for each in contexts):
+                predictor.roots.append(predictor.open_method(method))
+        is_covered = methods and len(methods) == len(receivers)
+        if not is_covered and (receivers[OTHER] or not contexts) and (method := _any_method_with(predictor, code)):
+            predictor.roots.append(predictor.open_method(method, has_open_self=True))
+    elif code.kind == image_format.KIND_BLOCK and code.parent and not contexts:
+        _reach(predictor, code.parent, predictor.program.observations.of(code.parent).receivers or receivers)
+        for block in predictor.contexts_of.get(code, [])[:1]:
+            predictor.roots.append(block)
+            predictor.open_call(block, self_types(predictor, code))
+
+
+def self_types(predictor: "Predictor", code: Code) -> Prediction:
+    receivers = predictor.program.observations.of(code).receivers
+    return NOTHING.union(*(atoms_of(predictor.atoms, kind) for kind in receivers)) or ANYTHING
+
+
+def _method_with(klass: ClassModel, code: Code) -> Method | None:
+    """It may lie behind a `super`."""
+    method = klass.lookup(code.name)
+    while method and method.code is not code:
+        method = klass.lookup(method.definition.name, method)
+    return method
+
+
+def _any_method_with(predictor: "Predictor", code: Code) -> Method | None:
+    owners = (each for klass in predictor.program.classes for each in (klass, klass.metaclass) if each)
+    defining = (each for each in owners if code.name in each.methods and each.methods[code.name].code is code)
+    return next((method for each in defining if (method := _method_with(each, code))), None)

@@ -1,0 +1,117 @@
+"""Puts what a profile saw into the program's model and its observations."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from typing import TypeVar
+
+from pyrope.abi import image_format
+from pyrope.analysis.profile import format as profile_format
+from pyrope.analysis.profile.format import Key
+from pyrope.analysis.profile.guidance import Guidance, Pairing
+from pyrope.analysis.profile.modules import Modules
+from pyrope.analysis.program import loading
+from pyrope.analysis.program.model import Program
+from pyrope.analysis.program.observations import OTHER, Seen, SiteCounts
+from pyrope.vm.instructions.definition import Kind
+from pyrope.vm.instructions.reader import Code, Instruction, Unit
+
+# A code is hot if it ran this share of what the profile counts, and this much in all.
+_HOT_SHARE = 1 / 2000
+_LEAST_HOT = 200
+
+Named = TypeVar("Named")
+
+
+def _by_key(items: Iterable[tuple[str, int, Named]]) -> dict[Key, Named]:
+    namesakes: Counter[tuple[str, int]] = Counter()
+    keyed = {}
+    for name, line, item in items:
+        keyed[name, line, namesakes[name, line]] = item
+        namesakes[name, line] += 1
+    return keyed
+
+
+@cache
+def _codes_of(unit: Unit) -> dict[Key, Code]:
+    return _by_key((code.name, code.line, code) for code in unit.codes())
+
+
+def _label(instruction: Instruction) -> str:
+    is_named = instruction.definition.operands.get("name") is Kind.NAME
+    return f"{instruction.op} {instruction.name}" if is_named else instruction.op
+
+
+def hot_codes(profile: profile_format.Profile) -> set[tuple[int, Key]]:
+    """Each as its unit's index and its key."""
+    weights = {
+        (index, code.key): sum(site.runs for site in code.sites)
+        for index, unit in enumerate(profile.units)
+        for code in unit.codes
+    }
+    least = max(_LEAST_HOT, sum(weights.values()) * _HOT_SHARE)
+    return {place for place, weight in weights.items() if weight >= least}
+
+
+def load_guided(core: list[tuple[Unit, bool]], units: list[Unit], guidance: Guidance) -> Program:
+    numbered = enumerate(guidance.awaited, len(core) + len(units))
+    awaited = [Unit(each.image, number if each.number is None else each.number) for number, each in numbered]
+    program = loading.load(core, units + awaited, _undefined_methods(units + awaited, guidance.pairings))
+    program.awaited = awaited
+    if guidance.process:
+        program.live_layouts, program.observations.is_running = guidance.process.layouts, True
+    for pairing in guidance.pairings:
+        _apply(program, pairing)
+    program.redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
+    return program
+
+
+def _undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
+    """The `def`s that no run was left with, such as those that are for another version of Ruby."""
+    paired = (units[place] for pairing in pairings for place in pairing.units.values())
+    written = {code for unit in paired for code in unit.codes() if code.kind == image_format.KIND_METHOD}
+    for pairing in pairings:
+        for unit, key in (each.code for module in pairing.profile.modules for each in module.methods if each.code):
+            if unit in pairing.units and (code := _codes_of(units[pairing.units[unit]]).get(key)):
+                written.discard(code)
+    return written
+
+
+def _apply(program: Program, pairing: Pairing) -> None:
+    profile, observations = pairing.profile, program.observations
+
+    def find_code(unit: int, key: Key) -> Code | None:
+        return _codes_of(program.units[pairing.units[unit]]).get(key) if unit in pairing.units else None
+
+    modules = Modules(program, profile.modules, find_code)
+    modules.add_all()
+
+    def seen(tallies: list[profile_format.Tally]) -> Seen:
+        counts: Seen = Counter()
+        for kind, count in tallies:
+            klass = modules.model(kind) if isinstance(kind, int) else None
+            is_usable = klass and klass.has_id and not klass.is_module
+            counts[kind if isinstance(kind, str) else klass if klass and is_usable else OTHER] += count
+        return counts
+
+    hot = hot_codes(profile)
+    for index, place in pairing.units.items():
+        unit, root = profile.units[index], program.units[place].code(0)
+        scopes = [modules.model(each) for each in unit.scopes or []]
+        if root.kind == image_format.KIND_EVAL and all(scopes):
+            program.eval_scopes[root] = [each for each in scopes if each]
+        for recorded in unit.codes:
+            if not (code := find_code(index, recorded.key)):
+                continue
+            if code.kind == image_format.KIND_CLASS_BODY and (module := modules.model(recorded.module)):
+                program.bodies.setdefault(code, module)
+            instructions = _by_key((_label(each), each.line, each) for each in code.instructions if recorded.sites)
+            sites = {
+                instructions[site.key].position: SiteCounts(site.runs, site.exits, list(map(seen, site.operands)))
+                for site in recorded.sites
+                if site.key in instructions
+            }
+            if sites:
+                observations.add(code, recorded.calls, seen(recorded.receivers), sites)
+            if sites and (index, recorded.key) in hot:
+                observations.note_hot(code, is_stranded=profile.beside_native_code)

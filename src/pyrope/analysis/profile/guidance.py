@@ -1,0 +1,112 @@
+"""Pairs the units that profiles speak of with those of the program that is being compiled."""
+
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from pyrope.abi.process_numbers import ProcessNumbers
+from pyrope.analysis.profile import format as profile_format
+from pyrope.analysis.profile.format import Evaluated, Profile, ProfileError, encoded
+from pyrope.frontend.selfhost.entry import Job, RunningScope
+from pyrope.vm.instructions.reader import Unit
+
+
+@dataclass(frozen=True)
+class Awaited:
+    """A unit that is compiled at run time. Native code for it is used once one with this image turns up."""
+
+    image: bytes
+    number: int | None = None  # if the process has given it one already
+    text: Evaluated | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    profile: Profile
+    units: dict[int, int]  # by its index in the profile, a unit's among the embedded and then the awaited ones
+
+
+@dataclass
+class Guidance:
+    awaited: list[Awaited] = field(default_factory=list)
+    pairings: list[Pairing] = field(default_factory=list)
+    process: ProcessNumbers | None = None  # for code that a running interpreter is to load
+    warnings: list[str] = field(default_factory=list)
+    contents: list[bytes] = field(default_factory=list)  # of the profiles, for caches to go by
+
+
+def pair_by_checksum(profile: Profile, checksums: list[int | None]) -> dict[int, int]:
+    """Units with the same text go in order."""
+    places: dict[int | None, list[int]] = {}
+    for place, checksum in reversed(list(enumerate(checksums))):
+        places.setdefault(checksum, []).append(place)
+    return {
+        index: places[unit.checksum].pop()
+        for index, unit in enumerate(profile.units)
+        if unit.checksum is not None and places.get(unit.checksum)
+    }
+
+
+def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> Guidance:
+    """`sources` has the file of each image, as far as it goes. A profile that cannot be used gives a warning."""
+    guidance = Guidance()
+    checksums: list[int | None] = [profile_format.checksum(each.read_bytes()) for each in sources]
+    for path in paths:
+        data = Path(path).read_bytes()
+        try:
+            profile = profile_format.read(data)
+            units = _pair_files(profile, images, checksums)
+        except ProfileError as error:
+            guidance.warnings.append(f"{path} is ignored, since {error}")
+            continue
+        guidance.warnings += [f"{path} is stale: {each}" for each in _changed_files(profile, units, sources)]
+        for index, unit in enumerate(profile.units):
+            if unit.evaluated and (image := _lower(unit.evaluated, unit.path, joke)):
+                units[index] = len(images) + _place_of(
+                    Awaited(image, text=unit.evaluated), guidance.awaited, len(images), units
+                )
+        guidance.pairings.append(Pairing(profile, units))
+        guidance.contents += [data, repr(units).encode()]
+    return guidance
+
+
+def _pair_files(profile: Profile, images: list[bytes], checksums: list[int | None]) -> dict[int, int]:
+    by_path = {Unit(image).path: place for place, image in enumerate(images)}
+    units = pair_by_checksum(profile, checksums)
+    units |= {
+        index: by_path[unit.path]
+        for index, unit in enumerate(profile.units)
+        if unit.checksum is None and unit.path in by_path
+    }
+    units = {index: place for index, place in units.items() if profile.units[index].scopes is None}
+    if not units:
+        raise ProfileError("it is stale: no file of this program is as it was when it was recorded")
+    return units
+
+
+def _changed_files(profile: Profile, units: dict[int, int], sources: list[Path]) -> list[str]:
+    left_out = {PurePosixPath(unit.path).name for index, unit in enumerate(profile.units) if index not in units}
+    return [
+        f"{source} has changed, so what was seen of it is ignored"
+        for place, source in enumerate(sources)
+        if place not in units.values() and source.name in left_out
+    ]
+
+
+def _place_of(unit: Awaited, awaited: list[Awaited], first: int, taken: dict[int, int]) -> int:
+    """Another profile may have brought the same text."""
+    for place, each in enumerate(awaited):
+        if each == unit and first + place not in taken.values():
+            return place
+    awaited.append(unit)
+    return len(awaited) - 1
+
+
+def _lower(text: Evaluated, path: str, joke: bool) -> bytes | None:
+    """None for a text that no `eval` can have run."""
+    around = None
+    for scope in reversed(text.outer):
+        around = RunningScope(scope.kind, scope.flags, scope.counts, [encoded(name) for name in scope.names], around)
+    assert around
+    job = Job(encoded(path), text.line, encoded(text.encoding), text.frozen_string_literal, joke).as_eval(around)
+    image = job.run(encoded(text.source))
+    return None if job.has_inline_c() else image

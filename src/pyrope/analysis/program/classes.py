@@ -1,0 +1,138 @@
+"""The model of classes and methods. It is a prediction: native code has the runtime verify what it takes from here."""
+
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, StrEnum, auto
+
+from pyrope.vm.instructions.reader import Code
+
+
+class MethodKind(IntEnum):
+    """As in runtime/object/module.h."""
+
+    RUBY = 0
+    BLOCK = 1
+    READER = 2
+    WRITER = 3
+    BUILTIN = 4
+    UNDEFINED = 5
+    INHERITED = 6
+
+
+class Visibility(StrEnum):
+    PUBLIC = auto()
+    PROTECTED = auto()
+    PRIVATE = auto()
+    MODULE_FUNCTION = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """An entry in a module's table of methods."""
+
+    kind: MethodKind
+    name: str  # the original one, which `super` calls
+    owner: "ClassModel"
+    visibility: Visibility = Visibility.PUBLIC
+    code: Code | None = None
+    data: str = ""  # an accessor's instance variable, or a built-in's name
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Method:
+    """What a call on one class reaches. There is one object for each lookup, so identity compares them."""
+
+    receiver: "ClassModel"
+    called_as: str
+    definition: Definition
+    place: int  # among the receiver's ancestors
+    after: "Method | None" = None  # the method whose `super` this is
+
+    @property
+    def code(self) -> Code | None:
+        return self.definition.code
+
+    @property
+    def label(self) -> str:
+        owner = self.definition.owner
+        return (
+            f"{owner.attached.name}.{self.definition.name}"
+            if owner.attached
+            else f"{owner.name}#{self.definition.name}"
+        )
+
+    def __repr__(self) -> str:
+        return self.label
+
+
+@dataclass(eq=False)
+class ClassModel:
+    """A class or a module."""
+
+    name: str
+    superclass: "ClassModel | None"
+    is_module: bool = False
+    is_core: bool = False
+    attached: "ClassModel | None" = None  # for a metaclass, its class
+    storage: str = "Object"  # what instances are: Object, String, Array, Hash, Module, Proc, or the immediate's class
+    chain: "list[ClassModel]" = field(default_factory=list)
+    methods: dict[str, Definition] = field(default_factory=dict)
+    constants: dict[str, object] = field(default_factory=dict)
+    declared_slots: list[str] = field(default_factory=list)
+    subclasses: "list[ClassModel]" = field(default_factory=list)
+    metaclass: "ClassModel | None" = None
+    is_singleton: bool = False  # of an object that is not a module
+    loads_late: bool = False  # a core class that is autoloaded
+    _found: "dict[tuple[str, Method | None], Method | None]" = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.chain.append(self)
+        if self.superclass:
+            self.storage = self.superclass.storage
+            self.superclass.subclasses += [] if self.is_singleton else [self]
+
+    @property
+    def has_id(self) -> bool:
+        """Native code can only test for a class that the runtime can find by its name."""
+        return bool((self.attached or self).name)
+
+    def take_name(self, name: str) -> None:
+        self.name = name
+        if self.metaclass:
+            self.metaclass.name = f"#<Class:{name}>"
+
+    def ancestors(self) -> "list[ClassModel]":
+        return self.chain + (self.superclass.ancestors() if self.superclass else [])
+
+    def inherits(self, ancestor: "ClassModel") -> bool:
+        return ancestor in self.chain or (self.superclass is not None and self.superclass.inherits(ancestor))
+
+    def search(self, name: str, start: int = 0) -> tuple[Definition, int] | None:
+        visibility = None
+        for place, ancestor in enumerate(self.ancestors()[start:], start):
+            if definition := ancestor.methods.get(name):
+                visibility = visibility or definition.visibility
+                if definition.kind is MethodKind.UNDEFINED:
+                    return None
+                if definition.kind is not MethodKind.INHERITED:
+                    return replace(definition, visibility=visibility), place
+        return None
+
+    def lookup(self, name: str, after: Method | None = None) -> Method | None:
+        """Results are kept, so this is only for a model that is complete."""
+        if (name, after) not in self._found:
+            found = self.search(name, self._place_after(after) if after else 0)
+            self._found[name, after] = found and Method(self, name, *found, after)
+        return self._found[name, after]
+
+    def _place_after(self, method: Method) -> int:
+        ancestors = self.ancestors()
+        owner = method.definition.owner
+        return ancestors.index(owner, method.place) + 1 if owner in ancestors[method.place :] else len(ancestors)
+
+    def __repr__(self) -> str:
+        return self.name

@@ -1,0 +1,84 @@
+"""What profiles have seen of the program's codes. Without a profile it is empty."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from pyrope.analysis.program.classes import ClassModel
+from pyrope.analysis.program.facts import LONGEST_NATIVE
+from pyrope.vm.instructions.reader import Code
+
+# The kinds of value that are not a class: an Integer a little past the fixnums, a larger one, and anything else.
+WIDE, BIGNUM, OTHER = "wide", "bignum", "other"
+
+Seen = Counter[ClassModel | str]
+
+# Fewer exits than this cost less than doing without the prediction would.
+MANY_EXITS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class SiteCounts:
+    runs: int
+    exits: int
+    operands: list[Seen]  # for the first few registers that the instruction reads
+
+    @property
+    def keeps_exiting(self) -> bool:
+        return self.exits >= MANY_EXITS
+
+    def __add__(self, other: "SiteCounts") -> "SiteCounts":
+        nothing: Seen = Counter()
+        operands = [a + b for a, b in zip_longest(self.operands, other.operands, fillvalue=nothing)]
+        return SiteCounts(self.runs + other.runs, self.exits + other.exits, operands)
+
+
+@dataclass
+class CodeCounts:
+    calls: int = 0
+    receivers: Seen = field(default_factory=Counter)
+    sites: dict[int, SiteCounts] = field(default_factory=dict)
+
+    @property
+    def weight(self) -> int:
+        return sum(site.runs for site in self.sites.values())
+
+    def runs(self, position: int) -> int:
+        return self.sites[position].runs if position in self.sites else 0
+
+
+_UNSEEN = CodeCounts()
+
+
+class Observations:
+    def __init__(self) -> None:
+        self.codes: dict[Code, CodeCounts] = {}
+        self.hot: dict[Code, None] = {}
+        self.is_running = False  # the code is for a process that is in the middle of its work
+        self.stranded: set[Code] = set()  # hot on the VM, though there was native code
+
+    def of(self, code: Code) -> CodeCounts:
+        return self.codes.get(code, _UNSEEN)
+
+    def add(self, code: Code, calls: int, receivers: Seen, sites: dict[int, SiteCounts]) -> None:
+        counts = self.codes.setdefault(code, CodeCounts())
+        counts.calls += calls
+        counts.receivers += receivers
+        for position, site in sites.items():
+            counts.sites[position] = counts.sites[position] + site if position in counts.sites else site
+
+    def note_hot(self, code: Code, is_stranded: bool) -> None:
+        self.hot[code] = None
+        if is_stranded:
+            self.stranded.add(code)
+
+    def hottest_first(self) -> list[Code]:
+        return sorted(self.hot, key=lambda code: -self.of(code).weight)
+
+    def prunes(self, code: Code) -> bool:
+        """It is hot but too long to compile whole, so only its loops are, and of those only what was seen to run."""
+        return code in self.hot and len(code.instructions) > LONGEST_NATIVE
+
+    def keeps_exiting(self, code: Code, position: int) -> bool:
+        site = self.of(code).sites.get(position)
+        return site is not None and site.keeps_exiting

@@ -1,0 +1,79 @@
+"""The numbers that native code and the runtime agree on: of symbols, classes, assumptions and functions."""
+
+from itertools import count
+
+from pyrope.abi.native_manifest import NativeManifest
+from pyrope.abi.process_numbers import ProcessNumbers
+from pyrope.analysis.program.classes import ClassModel
+from pyrope.analysis.program.model import Program
+from pyrope.backend import text
+from pyrope.optimizer.ssa.assumptions import Assumption
+from pyrope.optimizer.ssa.graph import Function
+
+_SYMBOL_TAG = 0x24
+
+
+class Numbering:
+    """A program's symbols and classes go on from those of the core's native code, or else are a process's own."""
+
+    def __init__(
+        self, program: Program, prefix: str, settled: NativeManifest, process: ProcessNumbers | None = None
+    ) -> None:
+        symbols, classes = settled.symbols, settled.classes
+        self.base = settled.name
+        self.program = program
+        self.prefix = prefix
+        self.symbols = {name: number for number, name in enumerate(symbols)}
+        self.inherited_symbol_count = len(symbols)
+        self.inherited_classes = classes
+        self.classes: dict[ClassModel, int] = {}
+        self.assumptions: dict[Assumption, int] = {}
+        self.reasons: dict[str, int] = {}
+        self.functions: dict[Function, int] = {}
+        # As the enumeration in runtime/value.h.
+        self.fixed = {klass: 1 + 2 * index for index, klass in enumerate(program.builtin.values())}
+        after_hidden = 3 + 2 * len(self.fixed)
+        self.fixed |= {
+            program.internal: after_hidden,
+            program.runtime: after_hidden + 1,
+            program.main: after_hidden + 3,
+        }
+        first_free_id = max([after_hidden + 4, *(each + 2 for each in classes.values())])
+        self._process = process or ProcessNumbers({}, {}, {}, len(symbols), first_free_id)
+        self._spare_symbols, self._spare_ids = count(self._process.spare_symbol), count(self._process.spare_class, 2)
+
+    def symbol(self, name: str) -> int:
+        """Its value."""
+        if name not in self.symbols:
+            known = self._process.symbols.get(name)
+            self.symbols[name] = next(self._spare_symbols) if known is None else known
+        return self.symbols[name] << 8 | _SYMBOL_TAG
+
+    def class_id(self, klass: ClassModel) -> int:
+        if klass.attached:
+            return self.class_id(klass.attached) + 1
+        if klass in self.fixed or (klass.is_core and klass.name in self.inherited_classes):
+            return self.fixed.get(klass) or self.inherited_classes[klass.name]
+        if klass not in self.classes:
+            known = self._process.classes.get(klass.name)
+            self.classes[klass] = next(self._spare_ids) if known is None or known in self.classes.values() else known
+        return self.classes[klass]
+
+    def assumption(self, assumption: Assumption) -> int:
+        return self.assumptions.setdefault(assumption, len(self.assumptions))
+
+    def reason(self, reason: str) -> int:
+        return self.reasons.setdefault(reason, len(self.reasons))
+
+    def function(self, function: Function) -> int:
+        return self.functions.setdefault(function, len(self.functions))
+
+    def function_name(self, function: Function) -> str:
+        return f"{self.prefix}{text.identifier(function.label)}_f{self.function(function)}"
+
+    def record(self, function: Function) -> str:
+        """Its NativeFunction."""
+        return f"{self.prefix}functions[{self.function(function)}]"
+
+    def link(self, assumption: Assumption) -> str:
+        return f"{self.prefix}links[{self.assumption(assumption)}]"

@@ -1,0 +1,81 @@
+"""Divides functions among C files, so that several compilers can work at once."""
+
+from dataclasses import dataclass
+
+from pyrope.backend.entries import entry_prototype, write_entry
+from pyrope.backend.function import FunctionWriter, prototype
+from pyrope.backend.numbering import Numbering
+from pyrope.backend.tables import write_tables
+from pyrope.optimizer.ssa.graph import Function, Role
+from pyrope.optimizer.ssa.measures import direct_callees, size
+from pyrope.vm.instructions.reader import Code
+
+# Below this many operations, a second file costs more to start than it saves.
+_SMALLEST_FILE = 400
+_LARGEST_FILE = 6000
+# At -O2 the C compiler's time is quadratic in the length of straight code.
+_LONGEST_BLOCK = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class CSource:
+    name: str
+    text: str
+    optimization: str
+
+
+def _includes(functions: list[Function]) -> list[str]:
+    used = {op.operation.primitive for function in functions for op in function.ops() if op.operation.primitive}
+    headers = ["native/support.h", *sorted({each.file for each in used if each.file.endswith(".h")})]
+    return [
+        *(f'#include "{header}"' for header in headers),
+        *sorted(each.prototype() for each in used if not each.file.endswith(".h")),
+    ]
+
+
+def _file(numbering: Numbering, codes: dict[Code, list[Function]]) -> str:
+    functions = [function for group in codes.values() for function in group]
+    declared = dict.fromkeys([*functions, *(callee for function in functions for callee in direct_callees(function))])
+    lines = _includes(functions)
+    lines.append("#pragma GCC visibility push(hidden)")
+    lines.append(f"extern VALUE {numbering.prefix}links[];\nextern NativeFunction {numbering.prefix}functions[];")
+    lines += [f"{prototype(numbering, each)};" for each in declared]
+    lines.append("")
+    for code, group in codes.items():
+        lines += [FunctionWriter(numbering, function).write() for function in group]
+        if entered := [each for each in group if each.has_entry and each.role is not Role.REGION]:
+            lines.append(write_entry(numbering, code, entered))
+    return "\n".join(lines)
+
+
+def _divide(codes: dict[Code, list[Function]], file_count: int | None) -> list[dict[Code, list[Function]]]:
+    sizes = {code: sum(map(size, group)) for code, group in codes.items()}
+    total = sum(sizes.values())
+    count = file_count or (1 if total < _SMALLEST_FILE else 2 * (1 + total // (2 * _LARGEST_FILE)))
+    shares: list[list[Code]] = [[] for _ in range(count)]
+    for code in sorted(codes, key=lambda code: -sizes[code]):
+        min(shares, key=lambda share: sum(sizes[each] for each in share)).append(code)
+    return [{code: codes[code] for code in codes if code in share} for share in map(set, shares) if share]
+
+
+def _is_compiled_quickly(group: list[Function]) -> bool:
+    longest = max(len(block.ops) for each in group for block in each.blocks)
+    return longest > _LONGEST_BLOCK or all(each.is_lukewarm for each in group)
+
+
+def write_sources(
+    numbering: Numbering, functions: list[Function], program_name: str, file_count: int | None = None
+) -> list[CSource]:
+    by_code: dict[Code, list[Function]] = {}
+    for function in functions:
+        numbering.function(function)
+        by_code.setdefault(function.code, []).append(function)
+    sources: list[CSource] = []
+    for is_lukewarm, optimization in ((False, "-O2"), (True, "-O1")):
+        codes = {code: group for code, group in by_code.items() if _is_compiled_quickly(group) == is_lukewarm}
+        for share in _divide(codes, file_count):
+            sources.append(CSource(f"native_{len(sources)}.c", _file(numbering, share), optimization))
+    declarations = [f"{prototype(numbering, each)};" for each in functions if each.role is Role.REGION]
+    declarations += [f"{entry_prototype(numbering, code)};" for code in by_code]
+    tables = "\n".join(['#include "native/exit.h"', *declarations, write_tables(numbering, functions, program_name)])
+    return [*sources, CSource("native_tables.c", tables, "-O0")]

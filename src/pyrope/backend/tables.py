@@ -1,0 +1,144 @@
+"""The NativeProgram: the tables through which the runtime finds native code and verifies its assumptions."""
+
+from collections.abc import Iterable
+
+from pyrope.analysis.program.classes import ClassModel, Symbol, Visibility
+from pyrope.backend import text
+from pyrope.backend.entries import entry_name
+from pyrope.backend.numbering import Numbering
+from pyrope.optimizer.ssa import assumptions
+from pyrope.optimizer.ssa.assumptions import Assumption, Kind
+from pyrope.optimizer.ssa.graph import Function, Role
+from pyrope.optimizer.ssa.measures import direct_callees
+from pyrope.vm.instructions.fast_paths import groups
+
+_VISIBILITIES = [Visibility.PUBLIC, Visibility.PROTECTED, Visibility.PRIVATE]
+
+
+def _function_rows(numbering: Numbering, name: str) -> list[str]:
+    """A function is valid only while all that it calls directly is."""
+
+    def listed(numbers: Iterable[int]) -> str:
+        return f"(const int32_t[]){{{', '.join(map(str, [*sorted(numbers), -1]))}}}"
+
+    callees = {function: direct_callees(function) for function in numbering.functions}
+    own = {function: {numbering.assumption(each) for each in function.assumptions} for function in callees}
+    rows = []
+    for function in callees:
+        reached, pending = {function}, [function]
+        while pending:
+            fresh = [each for each in callees[pending.pop()] if each not in reached]
+            reached.update(fresh)
+            pending += fresh
+        assumed, called = (
+            listed(set().union(*(own[each] for each in reached))),
+            listed(map(numbering.function, reached)),
+        )
+        rows.append(f"  {{.program = &{name}, .assumptions = {assumed}, .callees = {called}}},")
+    return rows
+
+
+def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
+    fields: dict[str, object] = {"kind": assumption.kind.name, "other": -1, "code": "{-1, -1}"}
+    code, method, expected = assumption.code, assumption.method, assumption.expected
+    if assumption.name and assumption.kind is not Kind.ASSUME_FAST_PATHS:
+        fields["name"] = numbering.symbol(assumption.name)
+    if assumption.klass:
+        fields["class_id"] = numbering.class_id(assumption.klass)
+    if method:
+        code = method.code
+        fields |= {
+            "method_kind": int(method.definition.kind),
+            "visibility": _VISIBILITIES.index(method.definition.visibility),
+        }
+        fields |= {"value": numbering.symbol(method.definition.data)} if method.definition.data else {}
+        fields |= {"other": numbering.assumption(assumptions.method(method.after))} if method.after else {}
+    if code:
+        fields["code"] = f"{{{code.unit.number}, {code.index}}}"
+    if isinstance(expected, ClassModel):
+        fields |= {
+            "other": numbering.class_id(expected),
+            "value": int(assumption.kind is Kind.ASSUME_ANCESTOR and assumption.is_true),
+        }
+    elif expected is not None:
+        fields["value"] = f"{numbering.symbol(expected.name) if isinstance(expected, Symbol) else expected}UL"
+    if assumption.text:
+        fields |= {"other": assumption.text[0].index, "value": assumption.text[1].index}
+    if assumption.kind is Kind.ASSUME_FAST_PATHS:
+        fields["value"] = f"1UL << {list(groups()).index(assumption.name)}"
+    row = ", ".join(f".{name} = {value}" for name, value in fields.items())
+    return f"  {{{row}}}, {text.comment(str(assumption)[:100])}"
+
+
+def _class_row(numbering: Numbering, klass: ClassModel) -> str:
+    program = numbering.program
+    slots = [] if klass.is_module else [str(numbering.symbol(name)) for name in program.slots(klass)]
+    path = text.string_literal(b"" if klass is program.main else text.encoded(klass.name))
+    kind = "MODULE_MODULE" if klass.is_module else "MODULE_SINGLETON" if klass.is_singleton else "MODULE_CLASS"
+    base = klass.superclass
+    while base and not klass.is_singleton and base not in numbering.fixed:
+        base = base.superclass
+    raw = program.raw_slots.get(klass, 0)
+    numbers = f"{numbering.class_id(klass)}, {kind}, {numbering.class_id(base) if base else 0}, {len(slots)}"
+    return f"  {{{path}, {numbers}, (const Symbol[]){{{', '.join(slots) or '0'}}}, {raw}UL}},"
+
+
+def _class_rows(numbering: Numbering) -> list[str]:
+    """A row may number a further class."""
+    rows: list[str] = []
+    while len(rows) < len(numbering.classes):
+        rows += [_class_row(numbering, each) for each in list(numbering.classes)[len(rows) :]]
+    return rows + [_class_row(numbering, each) for each in [numbering.program.main] if numbering.program.units]
+
+
+def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
+    rows = {}
+    for function in functions:
+        code = function.code
+        if function.role is Role.REGION:
+            rows[code.unit.number, code.index, function.start] = numbering.function_name(function)
+        elif function.has_entry:
+            rows[code.unit.number, code.index, -1] = entry_name(numbering, code)
+    return [f"  {{{{{unit}, {index}}}, {position}, {name}}}," for (unit, index, position), name in sorted(rows.items())]
+
+
+def write_tables(numbering: Numbering, functions: list[Function], name: str) -> str:
+    prefix = numbering.prefix
+    records = _function_rows(numbering, name)
+    rows: list[str] = []
+    while len(rows) < len(numbering.assumptions):
+        rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]
+    classes = _class_rows(numbering)
+    entries = _entry_rows(numbering, functions)
+    own_symbols = list(numbering.symbols.items())[numbering.inherited_symbol_count :]
+    symbols = [
+        text.zigzag(number) + text.zigzag(len(text.encoded(each))) + text.encoded(each) for each, number in own_symbols
+    ]
+    awaited = [
+        f"  {{{unit.number}, {len(unit.image)}, (const uint8_t *){text.string_literal(unit.image)}}},"
+        for unit in numbering.program.awaited
+    ]
+    return "\n".join(
+        [
+            f"extern const NativeProgram {', '.join(filter(None, [name, numbering.base]))};",
+            f"VALUE {prefix}links[{len(rows) + 1}];",
+            f"static uint8_t states[{len(rows) + 1}];",
+            *["static const Assumption assumptions[] = {", *rows, "};"],
+            *["static const PredictedClass classes[] = {", *classes, "};"],
+            *["static const AwaitedUnit awaited[] = {", *awaited, "};"],
+            *["static const NativeEntry entries[] = {", *entries, "};"],
+            *[
+                "static const char *const reasons[] = {",
+                *(f"  {text.string_literal(text.encoded(each))}," for each in numbering.reasons),
+                "};",
+            ],
+            *[f"NativeFunction {prefix}functions[] = {{", *records, "};"],
+            f"const NativeProgram {name} = {{",
+            f"  &{numbering.base}," if numbering.base else "  NULL,",
+            *(f"  {text.string_literal(each)}" for each in symbols),
+            f'  "", {len(symbols)}, entries, {len(entries)}, classes, {len(classes)},',
+            f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)}, reasons,",
+            f"  awaited, {len(awaited)}, {int(numbering.program.keeps_all_locals)},",
+            "};\n",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""`build`, `ext` and `explain`, and the background compile of `run`."""

@@ -1,0 +1,177 @@
+"""`pyrope build`: from a source file to a binary, or to a listing of a stage on the way."""
+
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyrope.commands import requires
+from pyrope.commands.cli.output import check_output, require_runtime, write_output
+from pyrope.commands.cli.progress import progress
+from pyrope.errors import PyropeError
+from pyrope.toolchain import binaries, static_libraries
+from pyrope.toolchain.c_builder import NATIVE_FLAGS, CBuilder, CFile, open_c_builder
+from pyrope.toolchain.cache import digest, is_cached, package_fingerprint
+from pyrope.toolchain.files import write_atomically
+from pyrope.toolchain.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
+from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
+from pyrope.vm.primitives import table
+
+if TYPE_CHECKING:
+    from pyrope.analysis.profile.guidance import Guidance
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    source: str
+    output: str | None = None
+    level: int = 2
+    load_path: tuple[str, ...] = ()
+    includes: tuple[str, ...] = ()
+    embeds: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+    library_path: tuple[str, ...] = ()
+    profiles: tuple[str, ...] = ()
+    print_c: bool = False
+    dump: str | None = None
+    debug: bool = False
+    static: bool = False
+    joke: bool = False
+
+
+@dataclass(frozen=True)
+class Program:
+    images: list[bytes]
+    sources: list[Path]
+    data_files: list[Path]
+    inline_files: list[InlineFile]
+    built_in: set[str]
+    guidance: "Guidance | None"
+
+
+def build_program(options: BuildOptions) -> None:
+    program = read_program(options)
+    is_listing = options.print_c or options.dump is not None
+    if is_listing and options.output is None:
+        sys.stdout.buffer.write(make_listing(program, options))
+        sys.stdout.flush()
+        return
+    output = Path(Path(options.source).stem if options.output is None else options.output)
+    check_output(output, [*program.sources, *program.data_files, *map(Path, options.profiles)])
+    if (options.output or "").endswith("/"):
+        raise PyropeError(f"cannot write {options.output}: it names a directory; name a file with -o")
+    if output.suffix == ".rb" and output.exists():
+        raise PyropeError(f"cannot write {output}: it is a Ruby file; name another file with -o")
+    content = make_listing(program, options) if is_listing else make_binary(program, options)
+    write_output(output, content, executable=not is_listing)
+
+
+def read_program(options: BuildOptions) -> Program:
+    require_runtime()
+    load_path = [Path(folder) for folder in options.load_path]
+    settings = requires.Settings(load_path, list(options.includes), list(options.embeds), options.joke)
+    graph = requires.collect(Path(options.source), settings)
+    sources = [path for path, _ in graph.sources]
+    guidance = read_profiles(options.profiles, graph.images, sources, options.joke)
+    for warning in [*graph.warnings, *(guidance.warnings if guidance else [])]:
+        print(f"pyrope: warning: {warning}", file=sys.stderr)
+    # A last image that lists the embedded files has no source.
+    files = [
+        InlineFile(_shortened(path), read_snippets(image)) for path, image in zip(sources, graph.images, strict=False)
+    ]
+    inline_files = [file for file in files if file.snippets]
+    if inline_files:
+        table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
+    return Program(graph.images, sources, graph.data_files, inline_files, graph.built_in, guidance)
+
+
+def read_profiles(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> "Guidance | None":
+    if not paths:
+        return None
+    from pyrope.analysis.profile.guidance import read_guidance
+
+    return read_guidance(paths, images, sources, joke)
+
+
+def _shortened(path: Path) -> Path:
+    return Path(os.path.relpath(path))
+
+
+def make_listing(program: Program, options: BuildOptions) -> bytes:
+    if options.print_c and options.dump is not None:
+        raise PyropeError("-S and --dump each choose what is printed; give one of them")
+    if options.dump == "insns":
+        from pyrope.vm.instructions.listing import listing
+
+        text = "\n".join(map(listing, program.images))
+    elif options.level == 0:
+        raise PyropeError("-O0 makes no native code, so there is no C or SSA to print")
+    else:
+        from pyrope.backend.native_program import optimize
+
+        native = optimize(program.images, options.level, program.guidance)
+        text = native.readable_c() if options.print_c else native.ssa_listing()
+    return text.encode(errors="surrogateescape")
+
+
+def make_binary(program: Program, options: BuildOptions) -> bytes:
+    with open_c_builder(options.debug) as c_builder:
+        is_optimized = options.level > 0
+        # First, so that a mistake in the user's C is reported at once.
+        inline = objects_for_binary(c_builder, program.inline_files, is_optimized) if program.inline_files else []
+        flags = LINK_TIME_FLAGS if inline and is_optimized else ()
+        native = (
+            native_objects(c_builder, program.images, options.level, flags, program.guidance) if is_optimized else []
+        )
+        libraries = library_flags(options.library_path, options.libraries)
+        static = static_flags(c_builder, program.built_in) if options.static else []
+
+        def link() -> bytes:
+            units = c_builder.embed(program.images, has_native_code=bool(native), joke=options.joke)
+            return c_builder.link([units, *native, *inline], [*flags, *static, *libraries])
+
+        if inline or libraries or static:  # these bring in files that may change unseen
+            return link()
+        inputs = [package_fingerprint(), c_builder.identity, str(options.joke), *(each.name for each in native)]
+        return binaries.linked([*inputs, *program.images], link)
+
+
+def static_flags(c_builder: CBuilder, features: set[str]) -> list[str]:
+    archives = {}
+    for library in static_libraries.needed_by(features):
+        if archive := static_libraries.archive_of(library):
+            archives[library] = archive
+        else:
+            advice = f"so the binary will need the shared one; install {library.package} to build it in"
+            print(f"pyrope: warning: lib{library.name}.a was not found, {advice}", file=sys.stderr)
+    functions = [str(c_builder.compile(static_libraries.function_table(archives)))] if archives else []
+    return ["-static", *functions, *archives.values()]
+
+
+def native_objects(
+    c_builder: CBuilder, images: list[bytes], level: int, flags: tuple[str, ...], guidance: "Guidance | None" = None
+) -> list[Path]:
+    """A program that was built before skips the optimizer as well as the C compiler."""
+    inputs: list[str | bytes] = [str(level), *flags, *images, *(guidance.contents if guidance else [])]
+    record = c_builder.cache / f"{digest(package_fingerprint(), c_builder.identity, *inputs)}.json"
+    if is_cached(record):
+        objects = [c_builder.cache / name for name in json.loads(record.read_bytes())]
+        if all(map(is_cached, objects)):
+            return objects
+    from pyrope.backend.debug_lines import pin_lines
+    from pyrope.backend.native_program import optimize
+
+    with progress("Optimizing") as show:
+        files = [
+            CFile(
+                each.name,
+                pin_lines(each.text) if c_builder.debug else each.text,
+                (each.optimization, *NATIVE_FLAGS, *flags),
+            )
+            for each in optimize(images, level, guidance).sources
+        ]
+        objects = c_builder.compile_all(files, lambda done: show(f"Compiling C: {done} of {len(files)} files"))
+    write_atomically(record, json.dumps([path.name for path in objects]).encode())
+    return objects

@@ -1,0 +1,138 @@
+"""Finds the files that a request names, as the runtime would."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from pyrope.abi import artifacts
+from pyrope.commands.requires import libraries
+from pyrope.commands.requires.gems import BUNDLED_HOME, Gem, find_gems
+from pyrope.commands.requires.names import Names
+from pyrope.commands.requires.patterns import ANY, files_matching
+from pyrope.vm import core_library
+
+INSTALLATION = (artifacts.BUILT / "lib/ruby").resolve()
+STANDARD_LIBRARY = INSTALLATION / "4.0.0"
+
+# Where Debian keeps the libraries that it does not install as gems.
+_VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
+_NEEDS_NO_FILE = {Path(feature).with_suffix("").as_posix() for feature in libraries.PRELOADED + libraries.REPLACEMENTS}
+_NATIVE_PREFIX = "Internal::Library_"
+
+
+@cache
+def _native_libraries() -> set[str]:
+    names = [name for unit in core_library.load() for name in unit.autoload if name.startswith(_NATIVE_PREFIX)]
+    return {name.removeprefix(_NATIVE_PREFIX).replace("__", "/") for name in names}
+
+
+def _adds_to_preloaded(file: str) -> bool:
+    """As pathname.rb does to pathname.so."""
+    return f"{file.removesuffix('.rb')}.so" in libraries.PRELOADED and (STANDARD_LIBRARY / file).is_file()
+
+
+def _ruby_half(feature: str) -> str:
+    """The feature itself, or for a native library the Ruby file that the runtime loads with it."""
+    name = feature.removesuffix(".so")
+    if feature == name and (STANDARD_LIBRARY / f"{name}.rb").is_file():
+        return feature
+    return libraries.COMPANIONS.get(name) or libraries.PREREQUISITES.get(name) or feature
+
+
+class Search:
+    def __init__(self, main: Path, load_path: list[Path], names: Names) -> None:
+        self._main = main
+        self._names = names
+        self._front = [folder.resolve() for folder in load_path]
+        self._back: list[Path] = []
+        self._gems: tuple[list[Gem], list[Gem]] | None = None
+        # The folders that the binary's $LOAD_PATH must start with, and the gems that something was found in.
+        self._used: set[Path] = set()
+        self._given = list(self._front)
+        self.used_gems: list[Gem] = []
+        self.uses_current_folder = False
+        names.mount(INSTALLATION, "lib/ruby")
+        names.mount(_VENDOR_LIBRARY, "vendor")
+
+    def add_folders(self, folders: list[Path], at_front: bool) -> None:
+        resolved = [Path(os.path.abspath(folder)) for folder in folders]
+        self.uses_current_folder |= not all(folder.is_absolute() for folder in folders)
+        if at_front:
+            self._front[:0] = resolved
+        else:
+            self._back += resolved
+
+    def load_path(self) -> list[str]:
+        used = [folder for folder, _ in self._library_folders() if folder in self._used] if self._used else []
+        return [self._names.of(folder) for folder in self._given + used]
+
+    def gem_of(self, path: Path) -> Gem | None:
+        return next((gem for gem in self.used_gems if path.is_relative_to(gem.root)), None)
+
+    def is_library(self, path: Path) -> bool:
+        """Whether it is someone else's code, and not the user's own."""
+        gem = self.gem_of(path)
+        return (
+            path.is_relative_to(INSTALLATION) or path.is_relative_to(_VENDOR_LIBRARY) or bool(gem and not gem.is_local)
+        )
+
+    def is_built_in(self, feature: str) -> bool:
+        name = feature.removesuffix(".so").removesuffix(".rb")
+        return name in _NEEDS_NO_FILE or name in _native_libraries()
+
+    def find(self, method: str, pattern: str, requirer: Path) -> list[Path]:
+        if method != "require_relative":
+            pattern = _ruby_half(pattern)
+        if pattern.endswith(ANY) or (method != "load" and not pattern.endswith(".rb")):
+            pattern += ".rb"
+        if method == "require_relative":
+            return _matches(requirer.parent, pattern)
+        if pattern.startswith(("/", "./", "../")):
+            return self._from_current_folder(pattern, requirer)
+        if pattern.removesuffix(".rb") in _NEEDS_NO_FILE and not _adds_to_preloaded(pattern):
+            return []
+        found: list[Path] = []
+        is_native = pattern.removesuffix(".rb") in _native_libraries()
+        folders: list[tuple[Path, Gem | None]] = [(each, None) for each in self._front]
+        folders += self._library_folders() + [(f, None) for f in self._back]
+        if requirer.is_relative_to(INSTALLATION):
+            folders = [(folder, gem) for folder, gem in folders if gem is None or self._is_at_hand(gem)]
+        for folder, gem in folders:
+            if matches := _matches(folder, pattern):
+                self._use(folder, gem)
+                found += matches
+            if ANY not in pattern and (found or (is_native and folder == STANDARD_LIBRARY)):
+                break
+        return found or (self._from_current_folder(pattern, requirer) if method == "load" else [])
+
+    def _from_current_folder(self, pattern: str, requirer: Path) -> list[Path]:
+        """What a library finds around it at run time is no business of the build's."""
+        found = _matches(Path.cwd(), pattern)
+        self.uses_current_folder |= bool(found) and not pattern.startswith("/")
+        return [path for path in found if self.is_library(path)] if self.is_library(requirer) else found
+
+    def _is_at_hand(self, gem: Gem) -> bool:
+        """The standard library does not draw in whatever happens to be installed."""
+        return (
+            gem in self.used_gems or gem.root.is_relative_to(BUNDLED_HOME) or bool(self._gems and gem in self._gems[0])
+        )
+
+    def _library_folders(self) -> list[tuple[Path, Gem | None]]:
+        if self._gems is None:
+            self._gems = find_gems(self._main.resolve())
+        named, others = ([(folder, gem) for gem in gems for folder in gem.libraries] for gems in self._gems)
+        return [*named, (STANDARD_LIBRARY, None), *others, (_VENDOR_LIBRARY, None)]
+
+    def _use(self, folder: Path, gem: Gem | None) -> None:
+        self._used.add(folder)
+        if gem and gem not in self.used_gems:
+            self.used_gems.append(gem)
+            if not gem.is_local:
+                self._names.mount(gem.root, f"gems/{gem.root.name}")
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    path = os.path.normpath(os.path.join(folder, pattern).replace(ANY, "\1")).replace("\1", ANY)
+    if ANY in path:
+        return [] if path.startswith(f"/{ANY}") else files_matching(path)
+    return [Path(path)] if os.path.isfile(path) else []

@@ -1,0 +1,74 @@
+"""One background compile: from a snapshot, and the profiles behind the code that it has, to a shared library."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+from pyrope.abi import artifacts
+from pyrope.analysis.profile.applying import hot_codes
+from pyrope.analysis.profile.format import Profile
+from pyrope.analysis.profile.guidance import Awaited, Guidance, Pairing, pair_by_checksum
+from pyrope.analysis.program.observations import MANY_EXITS
+from pyrope.backend.native_program import optimize
+from pyrope.commands.tiering import addresses, store
+from pyrope.commands.tiering.snapshot import Snapshot
+from pyrope.toolchain.c_builder import NATIVE_FLAGS, CFile, open_c_builder
+from pyrope.toolchain.inline_c.snippets import read_snippets
+
+_LEVEL = 2
+_LIBRARY_FLAGS = ("-fPIC", "-fno-plt")
+_EXPORT = """#include "pyrope.h"
+extern const NativeProgram native_program;
+/* Nothing, if the loader did not keep the interpreter's addresses. */
+__attribute__((visibility("default"))) const NativeProgram *loaded_program(Entry entry) {
+  return entry == vm_enter ? &native_program : NULL;
+}
+"""
+
+
+def compile_snapshot(snapshot: Snapshot) -> None:
+    folder = Path(snapshot.folder)
+    earlier = store.profiles_behind(folder, snapshot.loaded)
+    if not _is_installed(snapshot) or not _findings(snapshot.profile).difference(*map(_findings, earlier)):
+        return
+    profiles = [*earlier, snapshot.profile]
+    with open_c_builder(debug=False, keeps_objects=False) as c_builder:
+        native = optimize([], _LEVEL, _guidance(snapshot, profiles))
+        if not native.sources:
+            return
+        flags = (*NATIVE_FLAGS, *_LIBRARY_FLAGS)
+        files = [CFile(each.name, each.text, (each.optimization, *flags)) for each in native.sources]
+        objects = c_builder.compile_all([*files, CFile("export.c", _EXPORT, _LIBRARY_FLAGS)], lambda _: None)
+        objects.append(c_builder.compile(CFile("addresses.c", addresses.definitions(objects), ())))
+        library = c_builder.link_shared(objects, ["-s", "-Wl,-z,defs", "-lm"]).read_bytes()
+    if _is_installed(snapshot):
+        store.publish(folder, snapshot.key, library, profiles)
+
+
+def _is_installed(snapshot: Snapshot) -> bool:
+    """Pyrope may have been upgraded since the program started."""
+    return os.path.samestat(os.fstat(snapshot.interpreter), artifacts.INTERPRETER.stat())
+
+
+def _findings(profile: Profile) -> set[object]:
+    """Without a new one of these, compiling again would give much the same code."""
+    findings: set[object] = {unit.checksum for unit in profile.units if unit.scopes is None}
+    for index, key in hot_codes(profile):
+        unit = profile.units[index]
+        findings.add((unit.checksum, key, profile.beside_native_code))
+    for unit in profile.units:
+        sites = ((code, site) for code in unit.codes for site in code.sites)
+        findings |= {(unit.checksum, code.key, site.key) for code, site in sites if site.exits >= MANY_EXITS}
+    return findings
+
+
+def _guidance(snapshot: Snapshot, profiles: list[Profile]) -> Guidance:
+    guidance, spare = Guidance(process=snapshot.numbers()), count(snapshot.spare_unit)
+    checksums = []
+    for (number, digits), unit in zip(snapshot.units, snapshot.profile.units, strict=True):
+        image = bytes.fromhex(digits)
+        if not read_snippets(image):  # inline C is in a library of its own, which only the VM calls
+            guidance.awaited.append(Awaited(image, next(spare) if number < 0 else number))
+            checksums.append(unit.checksum)
+    guidance.pairings = [Pairing(profile, pair_by_checksum(profile, checksums)) for profile in profiles]
+    return guidance

@@ -1,0 +1,32 @@
+"""What a running interpreter says of itself. Only this build of Pyrope ever reads it."""
+
+from msgspec import Struct
+
+from pyrope.abi.process_numbers import ProcessNumbers
+from pyrope.analysis.profile.format import Profile
+from pyrope.vm.instructions.fast_paths import groups
+
+
+class Snapshot(Struct):
+    profile: Profile
+    interpreter: int  # a descriptor of the file that is running
+    folder: str
+    key: str
+    loaded: str | None  # the library that it has now
+    units: list[tuple[int, str]]  # for each of the profile's: its number or -1, and its image in hexadecimal
+    symbols: list[str | None]
+    classes: list[tuple[str, int, tuple[list[str], int] | None]]  # name, id and layout
+    spare_unit: int
+    spare_symbol: int
+    spare_class: int
+    redefined: int  # a bit for each group of fast paths
+
+    def numbers(self) -> ProcessNumbers:
+        return ProcessNumbers(
+            symbols={name: number for number, name in enumerate(self.symbols) if name is not None},
+            classes={name: number for name, number, _ in reversed(self.classes)},
+            layouts={name: layout for name, _, layout in reversed(self.classes) if layout},
+            spare_symbol=self.spare_symbol,
+            spare_class=self.spare_class,
+            redefined=tuple(name for bit, name in enumerate(groups()) if self.redefined >> bit & 1),
+        )

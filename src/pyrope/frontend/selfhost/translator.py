@@ -1,0 +1,82 @@
+"""Writes a program as one Ruby file.
+
+    def area(box: Box) -> int:                 def self.shapes_area(box)
+        return box.width * len(box.rows)         return (box.width * box.rows.size)
+                                               end
+
+Functions become singleton methods of `Internal::FrontEnd`, and classes and constants go inside it. Each name starts
+with that of its Python module.
+"""
+
+from collections import Counter
+
+from pyrope.frontend.selfhost.expressions import Expressions, Needs
+from pyrope.frontend.selfhost.program import Class, Function, Program, UntranslatableError
+from pyrope.frontend.selfhost.scope import Scope
+from pyrope.frontend.selfhost.statements import Statements
+
+_HEADER = [
+    "# autoload: Internal::FrontEnd",
+    "# Translated from Python by pyrope.frontend.selfhost: do not edit.",
+]
+_OPENERS = ("module ", "class ", "def ", "if ", "while ", "case ")
+_CONTINUERS = ("else", "elsif ", "when ", "rescue ", "ensure")
+
+
+def translate(program: Program) -> str:
+    _check_names(program)
+    needs = Needs()
+    classes = [line for each in program.classes for line in _class(program, each, needs)]
+    functions = [line for each in program.functions for line in _function(program, each, needs)]
+    constants = []
+    for constant in program.constants:
+        writer = Expressions(Scope(program, constant.module), needs)
+        if writer.scope.constant_value(constant.value) is None:
+            constants.append(f"{constant.ruby_name} = {writer.translate(constant.value)}")
+    body = [*_base_classes(program, needs), *classes, *functions, *needs.tables, *constants]
+    return "\n".join([*_HEADER, *_indent(["module Internal", "module FrontEnd", *body, "end", "end"])]) + "\n"
+
+
+def _check_names(program: Program) -> None:
+    for definitions in (program.functions, program.classes, program.constants):
+        for name, uses in Counter(each.ruby_name for each in definitions).items():
+            if uses > 1:
+                raise UntranslatableError(f"two definitions would both be named {name}")
+
+
+def _base_classes(program: Program, needs: Needs) -> list[str]:
+    """Accessors are defined once for all classes, which keeps loading quick."""
+    errors = {name for each in program.classes if each.is_exception for name in each.attributes}
+    return [
+        f"Python.define_accessors(Record, {_accessors(needs.readers, '')}, {_accessors(needs.writers, '=')})",
+        f"Python.define_accessors(Error, {_accessors(errors, '')}, {_accessors(errors, '=')})",
+    ]
+
+
+def _accessors(names: set[str], suffix: str) -> str:
+    return f"%i[{' '.join(f'{name}{suffix} @{name}' for name in sorted(names))}]"
+
+
+def _methods(program: Program, owner: Class, needs: Needs) -> list[str]:
+    return [line for method in owner.methods.values() for line in _function(program, method, needs)]
+
+
+def _class(program: Program, owner: Class, needs: Needs) -> list[str]:
+    base = owner.base.ruby_name if owner.base else "Error" if owner.is_exception else "Record"
+    return [f"class {owner.ruby_name} < {base}", *_methods(program, owner, needs), "end"]
+
+
+def _function(program: Program, function: Function, needs: Needs) -> list[str]:
+    writer = Expressions(Scope(program, function.module, function.owner), needs)
+    return Statements(writer, function.node).method(("" if function.owner else "self.") + function.ruby_name)
+
+
+def _indent(lines: list[str]) -> list[str]:
+    depth = 0
+    result = []
+    for line in lines:
+        continues = line.startswith(_CONTINUERS) and line.split()[0] in [word.strip() for word in _CONTINUERS]
+        depth -= line == "end" or continues
+        result.append("  " * depth + line)
+        depth += continues or line == "begin" or line.startswith(_OPENERS) or line.endswith(") do")
+    return result

@@ -1,0 +1,98 @@
+"""Reads the fields of Prism's serialization format."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pyrope.frontend.syntax.nodes import Node
+
+
+class Cursor:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.position = 0
+        self.pool: list[bytes] = []
+        # Nodes come children first, so a node's children are the top of this stack.
+        self.stack: list[Any] = []
+
+    def byte(self) -> int:
+        position = self.position
+        self.position = position + 1
+        return self.data[position]
+
+    def number(self) -> int:
+        position = self.position
+        byte = self.data[position]
+        if byte < 128:
+            self.position = position + 1
+            return byte
+        result = byte & 127
+        shift = 7
+        while byte > 127:
+            position += 1
+            byte = self.data[position]
+            result |= (byte & 127) << shift
+            shift += 7
+        self.position = position + 1
+        return result
+
+    def signed_number(self) -> int:
+        zigzag = self.number()
+        return (zigzag >> 1) ^ -(zigzag & 1)
+
+    def word(self) -> int:
+        return int.from_bytes(self.take(4), "little")
+
+    def take(self, length: int) -> bytes:
+        start = self.position
+        self.position = start + length
+        return self.data[start : start + length]
+
+    def text(self) -> bytes:
+        return self.take(self.number())
+
+    def location(self) -> int:
+        start = self.number()
+        position = self.position
+        while self.data[position] > 127:
+            position += 1
+        self.position = position + 1
+        return start
+
+    def optional_location(self) -> int:
+        position = self.position
+        self.position = position + 1
+        return -1 if self.data[position] == 0 else self.location()
+
+    def integer(self) -> int:
+        is_negative = self.byte() != 0
+        count = self.number()
+        value = self.number()
+        for index in range(1, count):
+            value |= self.number() << (index * 32)
+        return -value if is_negative else value
+
+    def read_pool(self, offset: int, count: int) -> None:
+        resume = self.position
+        self.position = offset
+        for _ in range(count):
+            start = self.word()
+            self.pool.append(self.data[start : start + self.word()])
+        self.position = resume
+
+    def constant(self) -> bytes:
+        return self.pool[self.number() - 1]
+
+    def optional_constant(self) -> bytes | None:
+        index = self.number()
+        return None if index == 0 else self.pool[index - 1]
+
+    def constants(self) -> list[bytes]:
+        return [self.constant() for _ in range(self.number())]
+
+    def nodes(self, count: int) -> list[Node]:
+        start = len(self.stack) - count
+        nodes: list[Node] = self.stack[start:]
+        del self.stack[start:]
+        return nodes

@@ -1,0 +1,119 @@
+"""Parses a source text: `parse(b"1 + 2", ParseOptions(b"app.rb")).program`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from pyrope.frontend.syntax import nodes, prism
+from pyrope.frontend.syntax.cursor import Cursor
+from pyrope.frontend.syntax.source import ERROR_SYNTAX, Diagnostic, Source
+
+if TYPE_CHECKING:
+    from pyrope.frontend.syntax.options import ParseOptions
+
+# Prism is WebAssembly, so the text and its tree have to share 4 GB.
+_MOST_MEGABYTES: Final = 256
+
+_SIGNATURE_LENGTH: Final = 9
+_SOURCE_HASH_LENGTH: Final = 8
+_ABSENT_NODE: Final = 0
+_SKIP_RECORD: Final = 255
+
+
+class MagicComment:
+    def __init__(self, key: bytes, value: bytes) -> None:
+        self.key = key
+        self.value = value
+
+
+class ParseResult:
+    def __init__(self, source: Source, encoding: bytes) -> None:
+        self.source = source
+        self.encoding = encoding
+        self.magic_comments: list[MagicComment] = []
+        # Where the text after the `__END__` line starts, or -1.
+        self.data_offset = -1
+        self.errors: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+        # None exactly when there are errors.
+        self.program: nodes.ProgramNode | None = None
+
+    def magic_comment(self, key: bytes) -> bytes | None:
+        for comment in self.magic_comments:
+            if comment.key == key:
+                return comment.value
+        return None
+
+
+def parse(text: bytes, options: ParseOptions) -> ParseResult:
+    if len(text) > _MOST_MEGABYTES << 20:
+        return _refusal(text, options, b"the source is larger than %d MB" % _MOST_MEGABYTES)
+    data = prism.serialize_parse(text, options.serialize())
+    if data is None:
+        return _refusal(text, options, b"the source is nested too deeply, or too large for the parser's memory")
+    cursor = Cursor(data)
+    cursor.position = _SIGNATURE_LENGTH
+    encoding = cursor.text()
+    first_line = cursor.signed_number()
+    cursor.position += _SOURCE_HASH_LENGTH
+    line_starts = [cursor.number() for _ in range(cursor.number())]
+    result = ParseResult(Source(options.path, text, first_line, line_starts), encoding)
+    _skip_comments(cursor)
+    for _ in range(cursor.number()):
+        result.magic_comments.append(MagicComment(_located_text(cursor, text), _located_text(cursor, text)))
+    marker = cursor.optional_location()
+    if marker >= 0:
+        newline = text.find(b"\n", marker)
+        result.data_offset = len(text) if newline < 0 else newline + 1
+    result.errors = _read_diagnostics(cursor)
+    result.warnings = _read_diagnostics(cursor)
+    if len(result.errors) == 0:
+        result.program = _read_program(cursor)
+    return result
+
+
+def _refusal(text: bytes, options: ParseOptions, reason: bytes) -> ParseResult:
+    result = ParseResult(Source(options.path, text[: max(text.find(b"\n"), 0)], options.line, [0]), b"UTF-8")
+    result.errors.append(Diagnostic(reason, 0, 0, ERROR_SYNTAX))
+    return result
+
+
+def _skip_comments(cursor: Cursor) -> None:
+    for _ in range(cursor.number()):
+        cursor.number()
+        cursor.location()
+    for _node in range(cursor.number()):
+        cursor.number()
+        for _ in range(cursor.number()):
+            cursor.number()
+
+
+def _located_text(cursor: Cursor, text: bytes) -> bytes:
+    start = cursor.number()
+    return text[start : start + cursor.number()]
+
+
+def _read_diagnostics(cursor: Cursor) -> list[Diagnostic]:
+    diagnostics: list[Diagnostic] = []
+    for _ in range(cursor.number()):
+        cursor.number()
+        diagnostics.append(Diagnostic(cursor.text(), cursor.number(), cursor.number(), cursor.byte()))
+    return diagnostics
+
+
+def _read_program(cursor: Cursor) -> nodes.ProgramNode:
+    cursor.byte()  # whether more input could mend the errors
+    end = cursor.word()
+    cursor.read_pool(end, cursor.number())
+    stack = cursor.stack
+    while cursor.position < end:
+        kind = cursor.byte()
+        if kind == _ABSENT_NODE:
+            stack.append(None)
+        elif kind == _SKIP_RECORD:
+            cursor.position += 8
+        else:
+            cursor.number()  # the node's id
+            stack.append(nodes.read_node(kind, cursor, cursor.number(), cursor.number(), cursor.number()))
+    program: nodes.ProgramNode = stack.pop()
+    return program

@@ -1,0 +1,1 @@
+"""Chooses what to compile, builds its SSA form, and optimizes that."""

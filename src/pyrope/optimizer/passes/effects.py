@@ -1,0 +1,32 @@
+"""Works out which functions may run unknown Ruby, through all the functions that they call directly.
+
+A call of one that runs no unknown Ruby keeps its caller's class checks valid, and needs no check of the assumptions
+afterwards: if it exits, and the VM changes a class, it does not return normally. A function that calls nothing at all
+need not check the stack.
+"""
+
+from pyrope.optimizer.ssa import operations
+from pyrope.optimizer.ssa.graph import Function
+from pyrope.optimizer.ssa.operations import Failure
+from pyrope.optimizer.ssa.verifier import callee_of
+
+
+def find_effects(functions: list[Function]) -> None:
+    calls = {
+        function: [op for op in function.ops() if op.operation.failure is Failure.DIRECT] for function in functions
+    }
+    for function in functions:
+        function.runs_ruby = any(op.operation.failure is Failure.CALL for op in function.ops())
+    spreading = True
+    while spreading:
+        quiet = [function for function in functions if not function.runs_ruby]
+        for function in quiet:
+            function.runs_ruby = any(callee_of(op).runs_ruby for op in calls[function])
+        spreading = any(function.runs_ruby for function in quiet)
+    for function in functions:
+        for op in calls[function]:
+            if not callee_of(op).runs_ruby:
+                op.operation = operations.CALL_QUIET
+        if not calls[function] and not function.runs_ruby:
+            entry = function.blocks[0]
+            entry.ops = [op for op in entry.ops if op.operation is not operations.POLL_AT_ENTRY]

@@ -1,0 +1,78 @@
+"""Moves what does not change in a loop to before it.
+
+    b1:                                         v1 = load @size self_0, 0
+      v1 = load @size self_0, 0                 guard is_fixnum v1  else exit to the loop's start
+      guard is_fixnum v1  else exit     =>    b1:
+      ...                                       ...
+
+Only what runs in every complete iteration moves, so a check that is hoisted fails no sooner than it would have, but
+for a loop that runs zero times.
+"""
+
+from pyrope.optimizer.ssa import operations
+from pyrope.optimizer.ssa.constants import Constant
+from pyrope.optimizer.ssa.graph import Ending, Exit, Function, Op, Value
+from pyrope.optimizer.ssa.operations import Failure, Regions
+from pyrope.optimizer.ssa.shape import Loop, Shape
+from pyrope.optimizer.ssa.types import Representation
+
+# Other primitives may be safe only for the operands that an earlier comparison let through.
+_ALWAYS_SAFE = ("word_", "float_", "is_", "array_at", "array_length", "array_is_empty", "hash_size", "string_bytesize")
+
+
+def hoist_invariants(function: Function) -> None:
+    shape = Shape(function)
+    for loop in shape.loops():
+        if loop.header.loop_exit:
+            _hoist(shape, loop, loop.header.loop_exit)
+
+
+def _tested_by(condition: Value) -> list[Value]:
+    """The values that code under this condition may know more about."""
+    if not isinstance(condition, Op):
+        return []
+    inner = (
+        [each for operand in condition.operands for each in _tested_by(operand)]
+        if condition.operation is operations.NOT
+        else []
+    )
+    return [each for each in [*condition.operands, *inner] if not isinstance(each, Constant)]
+
+
+def _hoist(shape: Shape, loop: Loop, loop_exit: Exit) -> None:
+    before = loop.header.predecessors[0]
+    entering = {phi: phi.operands[0] for phi in loop.header.phis}
+    loop_exit.values = [entering.get(each, each) if isinstance(each, Op) else each for each in loop_exit.values]
+    varying: set[Value] = {op for block in loop.blocks for op in block.all_ops()}
+    written: Regions = frozenset().union(*(op.operation.writes for block in loop.blocks for op in block.ops))
+    pinned: set[Value] = set()  # tested by something that stays
+    for block in loop.blocks:
+        always_runs = all(shape.dominates(block, latch) for latch in loop.latches)
+        kept = []
+        for op in block.ops:
+            if always_runs and _can_move(op, varying, pinned, written):
+                varying.remove(op)
+                op.exit = op.exit and loop_exit.copy(op.exit.reason)
+                before.ops.append(op)
+                continue
+            kept.append(op)
+            if op.operation is operations.GUARD:
+                pinned.update(_tested_by(op.operands[0]))
+        block.ops = kept
+        if block.ending is Ending.BRANCH:
+            pinned.update(_tested_by(block.last.operands[0]))
+
+
+def _can_move(op: Op, varying: set[Value], pinned: set[Value], written: Regions) -> bool:
+    operation = op.operation
+    if (
+        not operation.is_repeatable
+        or operations.overlap(operation.reads, written)
+        or not varying.isdisjoint(op.operands)
+    ):
+        return False
+    if operation is operations.SUCCEEDED or (operation.failure is Failure.PARTIAL and op.exit is None):
+        return False
+    if operation.primitive and not operation.name.startswith(_ALWAYS_SAFE):
+        return False
+    return all(each not in pinned or each.type.representation is not Representation.BOXED for each in op.operands)

@@ -1,0 +1,156 @@
+"""Writes the steps that rebuild the VM's state at an exit."""
+
+from dataclasses import dataclass
+
+from pyrope.abi import exit_format
+from pyrope.analysis.program.facts import facts_of
+from pyrope.optimizer.specialize.reachability import frame_slots, parts
+from pyrope.optimizer.specialize.state import (
+    Closure,
+    Frame,
+    Scope,
+    Slot,
+    SymbolProc,
+    Virtual,
+    VirtualArray,
+    VirtualHash,
+    VirtualJump,
+    VirtualObject,
+    VirtualString,
+)
+from pyrope.optimizer.ssa import constants
+from pyrope.optimizer.ssa.constants import ClassId
+from pyrope.optimizer.ssa.graph import Exit, Live, Made, Value
+
+JUMP_BREAK, JUMP_RETURN = 0, 1  # as JumpKind in runtime/vm/context.h
+
+
+@dataclass(slots=True)
+class Snapshot:
+    """Enough to write an exit later, which only the last attempt at a function needs to do."""
+
+    exit: Exit
+    frame: Frame
+    position: int
+    slots: dict[Slot, Value]
+    real: dict[Virtual, Value]
+    dirty: list[Slot]
+
+
+def write_steps(snapshot: Snapshot, keeps_all_locals: bool) -> None:
+    _Writer(snapshot).write(keeps_all_locals)
+
+
+class _Writer:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.steps = snapshot.exit.steps
+        self.values = snapshot.exit.values
+        self.references: dict[Value, Live | Made] = {}
+        self.made: list[Virtual] = []
+        self.needed: list[Slot] = []
+
+    def write(self, keeps_all_locals: bool) -> None:
+        snapshot = self.snapshot
+        frames, facts = snapshot.frame.chain(), snapshot.frame.facts
+        is_after = snapshot.exit.resumption == exit_format.RESUME_AFTER
+        live = facts.live_during(snapshot.position) if is_after else facts.live_before[snapshot.position]
+        self.needed += [*frame_slots(snapshot.frame, live, keeps_all_locals), *snapshot.dirty]
+        for frame, inner in zip(frames, [*frames[1:], None], strict=True):
+            position = inner.call_site.position if inner and inner.call_site else snapshot.position
+            replacement = snapshot.slots.get(inner.scope.replacement) if inner else None
+            result_register = frame.facts.instructions[position].dst
+            environment = self.refer(frame.scope)
+            self.steps.append(
+                (
+                    exit_format.STEP_FRAME,
+                    environment,
+                    position,
+                    result_register,
+                    self.refer(replacement or constants.NO_VALUE),
+                )
+            )
+        stored: set[Slot] = set()
+        while self.needed:
+            slot = self.needed.pop()
+            if slot not in stored and self._needs_storing(slot):
+                stored.add(slot)
+                self.steps.append(
+                    (exit_format.STEP_STORE, self.refer(slot.owner), slot.index, self.refer(snapshot.slots[slot]))
+                )
+        sites = [frame.call_site for frame in frames[1:] if frame.call_site]
+        has_handler = facts.handlers_at(snapshot.position) or any(
+            facts_of(site.code).handlers_at(site.position) for site in sites
+        )
+        has_environment = snapshot.dirty or any(frame.scope in snapshot.real for frame in frames)
+        snapshot.exit.unwinds_plainly = is_after and not has_handler and not has_environment
+        running = [frame.scope for frame in frames]
+        self.steps += [
+            (exit_format.STEP_CLOSE, self.refer(each))
+            for each in self.made
+            if isinstance(each, Scope) and each not in running
+        ]
+
+    def _needs_storing(self, slot: Slot) -> bool:
+        owner, snapshot = slot.owner, self.snapshot
+        if slot not in snapshot.slots or isinstance(owner, Closure):
+            return False
+        if isinstance(owner, VirtualObject):
+            return slot is not owner.frozen
+        if not isinstance(owner, Scope):
+            return True
+        if slot is owner.replacement or slot is owner.self_slot:
+            return False
+        return slot in snapshot.dirty or owner not in snapshot.real or not owner.shared >> slot.index & 1
+
+    def refer(self, value: Value) -> Live | Made:
+        if isinstance(value, Virtual):
+            value = self.snapshot.real.get(value, value)
+        if value not in self.references:
+            if isinstance(value, Virtual):
+                self._make(value)
+            else:
+                self.references[value] = Live(len(self.values))
+                self.values.append(value)
+        return self.references[value]
+
+    def _make(self, virtual: Virtual) -> None:
+        slots = self.snapshot.slots
+        step: tuple[object, ...]
+        match virtual:
+            case VirtualObject():
+                assigned = sum(slot in slots for slot in virtual.slots[:-1])
+                step = (exit_format.STEP_OBJECT, ClassId(virtual.klass), assigned, int(virtual.frozen in slots))
+            case VirtualArray():
+                step = (exit_format.STEP_ARRAY, len(virtual.slots))
+            case VirtualHash():
+                step = (
+                    exit_format.STEP_HASH,
+                    len(virtual.names),
+                    *(self.refer(constants.symbol(name)) for name in virtual.names),
+                )
+            case VirtualString():
+                step = (exit_format.STEP_STRING, self.refer(virtual.literal))
+            case SymbolProc():
+                step = (exit_format.STEP_SYMBOL_PROC, self.refer(constants.symbol(virtual.name)))
+            case Scope():
+                step = (exit_format.STEP_ENVIRONMENT, self.refer(virtual.callee), self.refer(slots[virtual.self_slot]))
+            case Closure():
+                step = (
+                    exit_format.STEP_PROC,
+                    self.refer(virtual.scope),
+                    virtual.code,
+                    self.refer(slots[virtual.slots[0]]),
+                )
+            case VirtualJump():
+                step = (exit_format.STEP_JUMP, jump_kind(virtual), self.refer(virtual.target))
+            case _:
+                raise AssertionError(virtual)
+        self.steps.append(step)
+        self.references[virtual] = Made(len(self.made))
+        self.made.append(virtual)
+        self.needed += parts(virtual)[0]
+
+
+def jump_kind(jump: VirtualJump) -> int:
+    return JUMP_BREAK if isinstance(jump.target, Closure) else JUMP_RETURN

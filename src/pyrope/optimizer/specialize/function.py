@@ -1,0 +1,125 @@
+"""Builds one function's SSA: sets up its first frame, and translates it until its loops have nothing more to teach."""
+
+from pyrope.abi import exit_format, image_format
+from pyrope.analysis.program.facts import registers_in
+from pyrope.optimizer.specialize import inlining, instructions, merging
+from pyrope.optimizer.specialize.builder import Builder
+from pyrope.optimizer.specialize.exits import write_steps
+from pyrope.optimizer.specialize.loops import Lessons
+from pyrope.optimizer.specialize.policy import Policy
+from pyrope.optimizer.specialize.state import Frame, Scope
+from pyrope.optimizer.ssa import assumptions, constants, operations, types
+from pyrope.optimizer.ssa.constants import Special
+from pyrope.optimizer.ssa.graph import Function, Op, Role, Value
+
+_ATTEMPT_LIMIT = 16
+
+
+def build(policy: Policy, function: Function) -> None:
+    lessons: Lessons = {}
+    for attempt in range(_ATTEMPT_LIMIT + 1):
+        function.blocks, function.parameters = [], []
+        function.assumptions, function.reached, function.inlined = {}, {}, {}
+        b = Builder(policy.predictor, function, policy, lessons, instructions.translate)
+        frame = _enter_region(b) if function.role is Role.REGION else _enter(b)
+        if attempt == _ATTEMPT_LIMIT:
+            with b.path(b.edge):
+                b.leave("a function that could not be compiled")
+        else:
+            instructions.translate(b, frame)
+        if not b.must_retry:
+            break
+    for snapshot in b.snapshots:
+        write_steps(snapshot, policy.program.keeps_all_locals)
+
+
+def _parameter(b: Builder, type_: types.Type, name: str) -> Op:
+    parameter = Op(operations.PARAMETER, [], type_)
+    parameter.name = name
+    b.function.parameters.append(parameter)
+    return parameter
+
+
+def _begin(b: Builder, scope: Scope) -> Frame:
+    method = b.function.context.method
+    b.frame = Frame(scope, None, method, is_strict=scope.code.kind == image_format.KIND_METHOD)
+    b.frame.position = b.function.start
+    return b.frame
+
+
+def _add_outer_scopes(b: Builder, scope: Scope) -> None:
+    """Those of a block that runs on its own are already on the heap."""
+    while scope.code.kind == image_format.KIND_BLOCK and (code := scope.code.parent):
+        address = b.emit(operations.OUTER_OF, scope.callee)
+        callee = b.emit(operations.CALLEE_OF, address)
+        outer = Scope(("outer", code), code, scope.context.outer if scope.context else None, callee, None)
+        outer.is_method_known = False
+        outer.shared = outer.facts.named
+        outer.volatile = (
+            outer.facts.named if _may_have_binding(b, outer) else outer.facts.changed_by_calls | outer.facts.assigned
+        )
+        b.register_virtual(outer)
+        b.state.real[outer] = address
+        scope.outer, scope = outer, outer
+
+
+def _may_have_binding(b: Builder, scope: Scope) -> bool:
+    """TOPLEVEL_BINDING reaches a file's variables unasked, and a Binding keeps those of an `eval`."""
+    is_outermost = scope.code.kind in (image_format.KIND_FILE, image_format.KIND_EVAL)
+    return b.program.keeps_all_locals or scope.facts.is_reflective or is_outermost
+
+
+def _enter(b: Builder) -> Frame:
+    function, code = b.function, b.function.code
+    method = function.context.method
+    if function.role is Role.METHOD:
+        assert method
+        callee: Value = constants.link(b.assume(assumptions.method(method)), types.boxed("Callable"))
+    else:
+        callee = _parameter(b, types.boxed("Callable"), "callee")
+    scope = Scope("root", code, function.context, callee, None)
+    scope.is_method_known = function.role is Role.METHOD
+    frame = _begin(b, scope)
+    registers: list[Value | None] = [
+        _parameter(b, type_, "block" if register == image_format.BLOCK_REGISTER else code.register_name(register) or "")
+        if type_
+        else None
+        for register, type_ in enumerate(function.parameter_types)
+    ]
+    if method and function.role is Role.METHOD:
+        klass = method.receiver
+        if registers[0] is None:
+            registers[0] = (
+                constants.module(klass.attached)
+                if klass.attached
+                else constants.constant(Special.MAIN, types.boxed("Object", klass))
+            )
+        elif registers[0].type.klass:
+            b.state.classes[registers[0]] = klass
+    inlining.start_scope(b, scope, registers)
+    _add_outer_scopes(b, scope)
+    b.emit(operations.POLL_AT_ENTRY).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
+    return frame
+
+
+def _enter_region(b: Builder) -> Frame:
+    function = b.function
+    scope = Scope("root", function.code, function.context, constants.NIL, None)
+    scope.is_method_known = False
+    frame = _begin(b, scope)
+    b.register_virtual(scope)
+    address = b.state.real[scope] = b.emit(operations.CAPTURE)
+    scope.callee = b.emit(operations.CALLEE_OF, address)
+    if _may_have_binding(b, scope):
+        scope.shared = scope.volatile = scope.facts.named & ~1
+    for register in registers_in(scope.facts.live_before[function.start] & ~scope.shared):
+        loaded = b.read(scope.slots[register])
+        if b.atoms.missing in merging.predicted(b, scope.slots[register]):
+            loaded.type = types.NILABLE
+    # Until an exit stores them, a Binding must refuse these and not take what is left in memory for their values.
+    taken = scope.facts.live_before[function.start] | scope.facts.assigned_between(function.start, function.end)
+    for register in registers_in(taken & scope.facts.named & ~scope.shared):
+        if register >= image_format.FIRST_LOCAL_REGISTER:
+            b.emit(operations.STORE_VARIABLE, address, constants.number(register), constants.UNDEFINED)
+    _add_outer_scopes(b, scope)
+    return frame

@@ -1,0 +1,76 @@
+"""Translating a method's or a block's bytecode in place of its call."""
+
+from typing import NoReturn
+
+from pyrope.abi import image_format
+from pyrope.analysis.predict.context import Context
+from pyrope.analysis.program.classes import Method
+from pyrope.optimizer.specialize import arguments, classes, control
+from pyrope.optimizer.specialize.arguments import Call
+from pyrope.optimizer.specialize.builder import Builder
+from pyrope.optimizer.specialize.state import Closure, Edge, Frame, Scope
+from pyrope.optimizer.ssa import assumptions, constants, types
+from pyrope.optimizer.ssa.graph import Value
+
+
+def start_scope(b: Builder, scope: Scope, registers: list[Value | None]) -> None:
+    """`registers` are `self`, the block and the parameters."""
+    b.register_virtual(scope)
+    if b.program.keeps_all_locals and not scope.code.unit.is_core:
+        scope.shared = scope.volatile = scope.facts.named & ~1
+    for register in range(scope.code.first_temporary):
+        value = registers[register] if register < len(registers) else constants.NIL
+        if value:
+            b.write(scope, register, value)
+
+
+def _run(b: Builder, scope: Scope, method: Method | None, is_strict: bool) -> NoReturn:
+    if scope.context:
+        b.function.inlined[scope.context] = None
+    b.inlined_size += b.policy.size(scope.context, scope.code)
+    caller = b.frame
+    b.translate(b, Frame(scope, caller, method, is_strict))
+    b.frame = caller
+    control.end_path()
+
+
+def _method_scope(b: Builder, method: Method, context: Context | None, call: Call) -> Scope:
+    assert method.code
+    parameters = arguments.bind(b, method.code, call, is_strict=True)
+    callee = constants.link(b.assume(assumptions.method(method)), types.boxed("Callable"))
+    scope = Scope(b.key(method), method.code, context, callee, None)
+    start_scope(b, scope, [classes.as_constant(b, call.receiver), call.block, *parameters])
+    return scope
+
+
+def inline_method(
+    b: Builder, method: Method, context: Context | None, call: Call, replacement: Value | None
+) -> NoReturn:
+    """`replacement` is the call's result in place of the method's."""
+    scope = _method_scope(b, method, context, call)
+    if replacement:
+        b.state.slots[scope.replacement] = replacement
+    _run(b, scope, method, is_strict=True)
+
+
+def inline_base_case(b: Builder, method: Method, context: Context, call: Call, only: frozenset[int]) -> list[Edge]:
+    """Returns the paths that are not the base case, on which nothing has happened yet."""
+    frame = Frame(_method_scope(b, method, context, call), b.frame, method, is_strict=True)
+    frame.only = only
+    b.translate(b, frame)
+    assert frame.caller
+    b.frame = frame.caller
+    return frame.strays
+
+
+def block_context(closure: Closure) -> Context | None:
+    creator = closure.scope.context
+    block = creator.sites[closure.code].block if creator and closure.code in creator.sites else None
+    return block if block and block.is_called else None
+
+
+def inline_block(b: Builder, closure: Closure, call: Call) -> NoReturn:
+    parameters = arguments.bind(b, closure.code, call, closure.is_lambda)
+    scope = Scope(b.key(closure.key), closure.code, block_context(closure), closure, closure.scope)
+    start_scope(b, scope, [b.read(closure.scope.slots[image_format.SELF_REGISTER]), call.block, *parameters])
+    _run(b, scope, closure.creator.method, closure.is_lambda)

@@ -1,0 +1,164 @@
+"""Loop headers and back edges.
+
+A header is built on hopes: that most slots do not change, that the rest keep their types, that virtual objects stay
+virtual, and that nothing is called. A back edge that dashes one records a lesson, and the function is built again.
+Lessons only accumulate, so that ends.
+"""
+
+from dataclasses import dataclass, field
+
+from pyrope.abi import exit_format
+from pyrope.analysis.program.facts import facts_of, registers_in
+from pyrope.optimizer.specialize import merging, virtuals
+from pyrope.optimizer.specialize.builder import Builder
+from pyrope.optimizer.specialize.state import Closure, Edge, Frame, Scope, Slot, State, Virtual, VirtualObject
+from pyrope.optimizer.ssa import constants, operations, types
+from pyrope.optimizer.ssa.graph import Block, Ending, Op
+from pyrope.optimizer.ssa.types import Representation, Type
+
+SlotKey = tuple[object, int]
+
+
+@dataclass
+class Lesson:
+    has_calls: bool = False
+    varying: dict[SlotKey, Type | None] = field(default_factory=dict)  # with a type that the back edges need
+    escaping: dict[object, None] = field(default_factory=dict)
+    loaded: dict[SlotKey, None] = field(default_factory=dict)  # shared variables to read once, before the loop
+
+
+Lessons = dict[object, Lesson]
+
+
+@dataclass
+class Header:
+    frame: Frame
+    position: int
+    lesson: Lesson
+    block: Block
+    state: State
+    phis: dict[Slot, Op]
+    hoped_virtual: list[Virtual]
+
+    def note_load(self, b: Builder, slot: Slot) -> None:
+        if (
+            b.state.era is self.state.era
+            and not self.lesson.has_calls
+            and slot.owner in self.state.real
+            and slot.key not in self.lesson.loaded
+        ):
+            self.lesson.loaded[slot.key] = None
+            b.must_retry = True
+
+
+def _likely_varying(b: Builder, needs: merging.Needs) -> set[Slot]:
+    """A head start on the lessons: what the loop assigns, and what the blocks that it may call assign."""
+    frame = b.frame
+    slots = {frame.scope.slots[register] for register in registers_in(frame.facts.loops[frame.position].assigned)}
+    own_blocks = [
+        (each.code, frame.scope)
+        for each in frame.facts.instructions[frame.position : frame.facts.loops[frame.position].end]
+        if each.op == "make_block"
+    ]
+    for code, scope in own_blocks + [(each.code, each.scope) for each in needs.objects if isinstance(each, Closure)]:
+        for depth, outer in enumerate(scope.outwards(), 1):
+            written = (outer.slots[register] for register in registers_in(facts_of(code).outer_written(depth)))
+            slots.update(slot for slot in written if not isinstance(b.state.slots.get(slot), Virtual))
+    return slots
+
+
+def _prepare(b: Builder, lesson: Lesson) -> tuple[merging.Needs, list[Slot]]:
+    """Allocates what must be real in the loop. Returns the slots that need a phi."""
+    for owner_key, index in [] if lesson.has_calls else list(lesson.loaded):
+        if b.virtuals.get(owner_key) in b.state.real:
+            b.read(b.virtuals[owner_key].slots[index])
+    while True:
+        needs = merging.reconcile(b, [b.edge])
+        likely = _likely_varying(b, needs)
+        varying = [
+            slot for slot in needs.slots if slot in b.state.slots and (slot in likely or slot.key in lesson.varying)
+        ]
+        escaping = [each for each in needs.objects if each.key in lesson.escaping]
+        escaping += [value for slot in varying if isinstance(value := b.state.slots[slot], Virtual)]
+        is_settled = all(each in b.state.real for each in escaping) and not (lesson.has_calls and b.state.dirty)
+        for virtual in escaping:
+            virtuals.materialize(b, virtual)
+        if lesson.has_calls:
+            virtuals.flush(b)
+            b.forget()
+        if is_settled:
+            return needs, [slot for slot in varying if slot in b.state.slots]
+
+
+def _phi_type(b: Builder, slot: Slot, lesson: Lesson) -> Type:
+    given = merging.natural_type(b, b.state.slots[slot])
+    hoped = types.WORD if given.representation is Representation.WORD else given
+    if given.kind == "":
+        hoped = merging.predicted_representation(b, slot, trusts_missing=True) or given
+    needed = lesson.varying.get(slot.key)
+    return hoped.join(needed) if needed and not _accepts(b, slot, hoped, needed) else hoped
+
+
+def _accepts(b: Builder, slot: Slot, phi_type: Type, given: Type) -> bool:
+    if given.kind == "" and phi_type.representation is not Representation.BOXED:
+        return merging.predicted_representation(b, slot, trusts_missing=True) == phi_type
+    return phi_type.join(given) == phi_type
+
+
+def open_loop(b: Builder) -> None:
+    frame = b.frame
+    if frame.position not in frame.facts.loops:
+        return
+    lesson = b.lessons.setdefault(b.key(), Lesson())
+    needs, varying = _prepare(b, lesson)
+    wanted = {slot: _phi_type(b, slot, lesson) for slot in varying}
+    entering = {slot: merging.phi_operand(b, b.state.slots[slot], wanted[slot]) for slot in varying}
+    block, state = b.new_block(), b.state
+    b.block.end(Ending.JUMP, [], [block], None)
+    phis = {slot: merging.add_phi(block, [entering[slot]], wanted[slot], slot) for slot in varying}
+    state.slots = {slot: phis.get(slot, state.slots[slot]) for slot in needs.slots if slot in state.slots}
+    if not lesson.has_calls:
+        state.dirty |= {slot: None for slot in phis if needs.is_in_memory(slot)}
+    b.resume(Edge(block, state))
+    hoped_virtual = [each for each in needs.objects if each not in state.real]
+    b.open_loops.append(Header(frame, frame.position, lesson, block, state.copy(), phis, hoped_virtual))
+    block.loop_exit = b.exit("loop")
+    b.emit(operations.POLL).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
+
+
+def close_loop(b: Builder) -> None:
+    """The frame's position is already the header's."""
+    header = next(each for each in b.open_loops if each.frame is b.frame and each.position == b.frame.position)
+    lesson, state = header.lesson, b.state
+    if state.era is not header.state.era and not lesson.has_calls:
+        lesson.has_calls = b.must_retry = True
+    values = {slot: b.read(slot) for slot in header.state.slots if slot in state.slots or isinstance(slot.owner, Scope)}
+    for slot in header.phis:
+        if isinstance(value := values.get(slot), Virtual):
+            virtuals.materialize(b, value)
+    while unstored := [slot for slot in state.dirty if slot not in header.state.dirty]:
+        virtuals.store_variable(b, unstored[0])
+    for virtual in header.hoped_virtual:
+        has_grown = isinstance(virtual, VirtualObject) and any(
+            (slot in state.slots) != (slot in header.state.slots) for slot in virtual.slots
+        )
+        if virtual in state.real or has_grown:
+            lesson.escaping[virtual.key] = None
+            b.must_retry = True
+    for slot, value in values.items():
+        given = merging.natural_type(b, value)
+        if not (
+            _accepts(b, slot, header.phis[slot].type, given)
+            if slot in header.phis
+            else value is header.state.slots[slot]
+        ):
+            earlier = lesson.varying.get(slot.key)
+            lesson.varying[slot.key] = earlier.join(given) if earlier else given
+            b.must_retry = True
+    if not b.must_retry:
+        operands = [
+            merging.phi_operand(b, values.get(slot, constants.NIL), phi.type) for slot, phi in header.phis.items()
+        ]
+        for phi, operand in zip(header.phis.values(), operands, strict=True):
+            phi.operands.append(operand)
+    b.block.end(Ending.JUMP, [], [header.block], None)

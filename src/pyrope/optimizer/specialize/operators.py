@@ -1,0 +1,104 @@
+"""A `send` with fast paths: each predicted path in turn, then the method for whatever else is expected."""
+
+from dataclasses import replace
+from typing import NoReturn
+
+from pyrope.analysis.predict import fast_paths
+from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNKNOWN
+from pyrope.optimizer.specialize import arguments, calls, classes, control, primitives
+from pyrope.optimizer.specialize.arguments import Call
+from pyrope.optimizer.specialize.builder import Builder
+from pyrope.optimizer.specialize.state import Edge
+from pyrope.optimizer.ssa import constants
+from pyrope.optimizer.ssa.assumptions import Assumption, Kind
+from pyrope.optimizer.ssa.constants import Constant
+from pyrope.optimizer.ssa.graph import Value
+from pyrope.vm.instructions.fast_paths import ANY, WORD, FastPath
+from pyrope.vm.primitives import table
+
+_COMPARISONS = ("==", "!=", "===")
+_LONG_SHIFT = 56
+
+# Where a dynamic call is needed anyway, it can serve all but the likeliest operands.
+_OPEN_PATH_LIMIT = 2
+
+
+def send(b: Builder) -> NoReturn:
+    call, is_core = arguments.read_call(b), b.frame.code.unit.is_core
+    group = fast_paths.group_for(b.program, b.frame.instruction, is_core)
+    if not group:
+        calls.dispatch(b, call)
+    values = [call.receiver, *call.arguments]
+    receiver, *rest = (
+        classes.refined(b, value, predicted) for value, predicted in zip(values, call.predicted, strict=True)
+    )
+    if (
+        not is_core
+        and not _overflows(call, group)
+        and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest))
+    ):
+        b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
+        control.finish(b, primitives.apply(b, table.by_c_name()[name], values, call.predicted, None))
+    choice = fast_paths.choose(b.atoms, group, receiver, rest)
+    others = frozenset(
+        atom
+        for atom in choice.other_receivers
+        if atom.klass and (atom.klass.lookup(call.name) or atom not in b.atoms.nils)
+    )
+    paths = choice.paths
+    if choice.is_open or others - b.atoms.nils:
+        paths = paths[:_OPEN_PATH_LIMIT]
+    elif paths and call.name not in _COMPARISONS:
+        others = NOTHING
+    if call.name in _COMPARISONS and len(paths) > 1 and b.atoms.nil not in receiver:
+        paths, others = (
+            [path for path in paths if path.operands[0] != "NilClass"],
+            others | (receiver & {b.atoms.missing}),
+        )
+    is_open = choice.is_open or bool(others) or _overflows(call, paths)
+    if paths and not is_core:
+        b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
+    for path in paths:
+        misses: list[Edge] = []
+        with b.path(b.edge):
+            _take(b, path, call, misses if is_open or path is not paths[-1] else None, misses if is_open else None)
+        if not misses:
+            control.end_path()
+        call = calls.resume_misses(b, misses)
+    if paths and call.name in _COMPARISONS and not choice.is_open and others == {b.atoms.missing}:
+        b.guard(b.is_kind(call.receiver, "nil"), "a receiver of another class")
+        _take(b, next(path for path in group if path.operands[0] == "NilClass"), call, None, None)
+    if paths:
+        remaining = others | (ANYTHING if choice.is_open or b.atoms.bignum in receiver else NOTHING)
+        if all(atom.klass and atom.klass.is_core for atom in others) and (others or is_core or UNKNOWN not in receiver):
+            calls.send_dynamically(b, call)
+        call = replace(call, predicted=[remaining, *call.predicted[1:]])
+    calls.dispatch(b, call)
+
+
+def _overflows(call: Call, paths: list[FastPath]) -> bool:
+    """Powers and long shifts are how programs ask for a bignum."""
+    if call.name == "**":
+        return not (isinstance(exponent := call.arguments[0], Constant) and exponent.value == 2)
+    count = call.arguments[0] if call.name == "<<" and any(path.operands[0] == WORD for path in paths) else None
+    return isinstance(count, Constant) and isinstance(count.value, int) and count.value > _LONG_SHIFT
+
+
+def _take(b: Builder, path: FastPath, call: Call, misses: list[Edge] | None, failures: list[Edge] | None) -> NoReturn:
+    primitive = table.by_c_name()[path.primitive]
+    operands: list[Value] = [call.receiver, *call.arguments]
+    for value, kind in zip(operands, path.operands, strict=True):
+        if kind != ANY:
+            b.require(
+                classes.has_class(b, value, b.program.builtin[kind]),
+                misses,
+                f"not {'a word' if kind == WORD else f'of class {kind}'}",
+            )
+    for position, (kind, parameter) in enumerate(zip(path.operands, primitive.parameters, strict=True)):
+        if kind == WORD and parameter.type == "double":
+            operands[position] = primitives.apply(
+                b, table.by_c_name()[path.conversion], [operands[position]], [], failures
+            )
+    if path.operands[0] == "NilClass":
+        operands = [operands[1], constants.NIL]
+    control.finish(b, primitives.apply(b, primitive, operands, call.predicted, failures))

@@ -1,0 +1,211 @@
+"""Chooses the functions to compile, and builds them.
+
+Files and class bodies run once, so they stay on the VM but for their loops and their calls with blocks. From those
+places the plan follows every call that was not inlined. What was only ever inlined is then compiled again on its own,
+as lukewarm code, for the VM to call after an exit.
+"""
+
+from collections import deque
+
+from pyrope.abi import image_format
+from pyrope.analysis.predict.context import Context
+from pyrope.analysis.predict.heat import callees_of
+from pyrope.analysis.predict.predictor import Predictor
+from pyrope.analysis.program.classes import ClassModel
+from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.observations import OTHER, Seen
+from pyrope.optimizer.specialize import signatures
+from pyrope.optimizer.specialize.coverage import Coverage
+from pyrope.optimizer.specialize.function import build
+from pyrope.optimizer.specialize.policy import Policy
+from pyrope.optimizer.ssa.graph import Function, Role
+from pyrope.optimizer.ssa.measures import direct_callees, size
+from pyrope.optimizer.ssa.operations import Failure
+from pyrope.vm.instructions.reader import Code
+
+# In operations. Past the first, the rest of a program is compiled quickly; past the second, not at all.
+_HOT_BUDGET = 60_000
+_BUDGET = 70_000
+_OBSERVED_BUDGET = 120_000  # for what a profile saw to be hot
+_RUNNING_BUDGET = 8_000  # for the rest, if the program is waiting and can be compiled again
+_LUKEWARM_BUDGET = 1_500
+_LIBRARY_BUDGET = 5_000
+
+# An exit leaves the rest of its loop to the VM. For the blocks of loops this far out, that may be the rest of the run.
+_OUTER_HEAT = 2
+_MANY_CALLS = 12
+_OPERATIONS_PER_CALL = 25
+
+
+def _is_bound_by_calls(function: Function) -> bool:
+    """Then the C compiler's best effort would take long and gain little."""
+    calls = sum(op.operation.failure is Failure.CALL for op in function.ops())
+    return calls >= _MANY_CALLS and size(function) < calls * _OPERATIONS_PER_CALL
+
+
+def _receiver(context: Context) -> ClassModel | None:
+    """The class that its function is for, if that is not for any."""
+    return None if context.outer or context.has_open_self or not context.method else context.method.receiver
+
+
+def _is_seen_receiver(context: Context, receivers: Seen) -> bool:
+    classes = {atom.klass for atom in context.parameters[image_format.SELF_REGISTER].types}
+    return None in classes or not classes.isdisjoint(receivers) or (OTHER in receivers and bool(context.outer))
+
+
+class Planner:
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        self.program = predictor.program
+        self.policy = Policy(predictor)
+        self.coverage = Coverage(self.program.observations)
+        self.built: dict[Function, None] = {}
+        self.visited: set[Context] = set()
+        self.regions: dict[Code, set[int]] = {}  # where they start
+        self.pending: deque[Context] = deque()
+        self.size = self.library_size = 0
+        self.is_lukewarm = False
+
+    def plan_program(self, compiles_everything: bool) -> list[Function]:
+        self.pending += self.predictor.roots
+        self._drain()
+        self._cover_hot_codes()
+        if compiles_everything:
+            for context in self._user_contexts():
+                self._enter(context)
+        self.is_lukewarm, limit = True, self.size + _LUKEWARM_BUDGET
+        for context in sorted(self._user_contexts(), key=lambda each: each.heat):
+            if self.size < limit and context.heat >= 0 and self.policy.has_loop(context):
+                self._add_regions(context, loops_only=True)
+                if context.heat > 0:
+                    self._enter(context)
+            elif self.size < limit and context.outer and 0 < context.heat <= _OUTER_HEAT:
+                self._enter(context)
+        return list(self.built)
+
+    def plan_core(self, contexts: list[Context]) -> list[Function]:
+        """These, and the blocks that they do not inline."""
+        for context in contexts:
+            self._enter(context)
+            while self.pending:
+                block = self.pending.popleft()
+                if block.outer and block.is_called and block.home is context:
+                    self._enter(block)
+        return list(self.built)
+
+    def _cover_hot_codes(self) -> None:
+        """Callers first, since they may inline the others."""
+        observations = self.program.observations
+        for code in sorted(observations.hot, key=lambda code: observations.of(code).calls):
+            contexts = [each for each in self.predictor.contexts_of.get(code, []) if each.is_called]
+            entered = {_receiver(each.context) for each in self.built if each.code is code and each.has_entry}
+            is_callable = code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+            for context in contexts if is_callable and not self.coverage.covers(code) else []:
+                if _receiver(context) not in entered and _is_seen_receiver(context, observations.of(code).receivers):
+                    entered.add(_receiver(context))
+                    self._enter(context)
+            for header in self.coverage.running_loops(code) if self.program.can_have_regions(code) else []:
+                reaching = [each for each in contexts if header in each.operands and self._has_room(each)]
+                seen = [each for each in reaching if _is_seen_receiver(each, observations.of(code).receivers)]
+                end = facts_of(code).loops[header].end
+                fits = observations.prunes(code) or facts_of(code).is_manageable(header, end)
+                if reaching and fits and header not in self.regions.get(code, ()):
+                    self._build(signatures.region((seen or reaching)[0], header, end))
+            self._drain()
+
+    def _user_contexts(self) -> list[Context]:
+        kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+        return [
+            each
+            for each in self.predictor.contexts.values()
+            if each.is_called and not each.is_core and each.code.kind in kinds
+        ]
+
+    def _drain(self) -> None:
+        while self.pending:
+            context = self.pending.popleft()
+            if context in self.visited or not context.is_called:
+                continue
+            self.visited.add(context)
+            is_body = context.code.kind not in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+            if (
+                not is_body
+                and not context.is_core
+                and self.program.can_be_native(context.code)
+                and self.policy.is_hot(context)
+            ):
+                self._enter(context)
+                continue
+            covered = set() if context.is_core else self._add_regions(context, loops_only=False)
+            self.pending += [callee for position, callee in callees_of(context) if position not in covered]
+
+    def _has_room(self, context: Context) -> bool:
+        if context.code in self.program.observations.hot:
+            return self.size < _OBSERVED_BUDGET
+        is_minor = self.program.is_minor(context.code)
+        budget = _RUNNING_BUDGET if self.program.observations.is_running else _BUDGET
+        return context.is_core or (self.size < budget and not (is_minor and self.library_size > _LIBRARY_BUDGET))
+
+    def _enter(self, context: Context) -> None:
+        """Makes it a function that the VM can call."""
+        if self._has_room(context) and self.program.can_be_native(context.code):
+            function = self.policy.function_for(context)
+            function.has_entry = True
+            self._build(function)
+
+    def _build(self, first: Function) -> None:
+        pending = [first]
+        while pending:
+            function = pending.pop()
+            if function not in self.built:
+                if not function.blocks:
+                    build(self.policy, function)
+                self.built[function] = None
+                self.coverage.note(function)
+                if function.role is Role.REGION:
+                    self.regions.setdefault(function.code, set()).add(function.start)
+                is_surplus = self.size > _HOT_BUDGET and function.code not in self.program.observations.hot
+                is_plentiful = is_surplus or _is_bound_by_calls(function)
+                function.is_lukewarm = self.is_lukewarm or (is_plentiful and not function.context.is_core)
+                self.size += size(function)
+                self.library_size += size(function) * self.program.is_minor(function.code)
+                self.pending += function.reached
+                for callee in direct_callees(function):
+                    callee.has_entry = True
+                    pending.append(callee)
+
+    def _add_regions(self, context: Context, loops_only: bool) -> set[int]:
+        """For a code that the VM runs. Returns the instructions that they cover."""
+        facts = context.facts
+        covered: set[int] = set()
+        if context.code in self.regions or not self.program.can_have_regions(context.code):
+            return covered
+        for instruction in facts.instructions:
+            start = instruction.position
+            if start in covered or start not in context.operands or not self._has_room(context):
+                continue
+            if start in facts.loops:
+                end = facts.loops[start].end
+            elif instruction.op == "make_block" and not loops_only and self._is_hot_call(context, start + 1):
+                end = start + 1
+            else:
+                continue
+            if not facts.is_manageable(start, end):
+                continue
+            region = signatures.region(context, start, end)
+            build(self.policy, region)
+            # The block is compiled on its own in any case, and among many calls one more is not felt.
+            if start in facts.loops or (
+                any(each.code is instruction.code for each in region.inlined) and not _is_bound_by_calls(region)
+            ):
+                covered.update(range(start, end + 1))
+                self._build(region)
+        return covered
+
+    def _is_hot_call(self, context: Context, position: int) -> bool:
+        made = context.facts.instructions[position - 1]
+        block = context.sites[made.code].block if made.code in context.sites else None
+        is_attached = (
+            context.facts.instructions[position].op == "send" and context.facts.instructions[position].block == made.dst
+        )
+        return is_attached and block is not None and block.heat > context.heat

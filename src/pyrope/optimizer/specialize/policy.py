@@ -1,0 +1,242 @@
+"""What to inline, and what to call directly. Sizes are in reached bytecode instructions."""
+
+from typing import TYPE_CHECKING
+
+from pyrope.abi import image_format
+from pyrope.analysis.predict.atoms import UNKNOWN, Atom
+from pyrope.analysis.predict.context import Context
+from pyrope.analysis.predict.heat import HOTTEST, callees_of
+from pyrope.analysis.predict.predictor import Predictor
+from pyrope.analysis.program.classes import Method
+from pyrope.optimizer.specialize import inlining, signatures
+from pyrope.optimizer.specialize.arguments import Call
+from pyrope.optimizer.specialize.state import Closure, SymbolProc, Virtual, VirtualObject
+from pyrope.optimizer.ssa.graph import Function
+from pyrope.vm.instructions.reader import Code
+from pyrope.vm.primitives import table
+from pyrope.vm.primitives.table import Effect
+
+if TYPE_CHECKING:
+    from pyrope.optimizer.specialize.builder import Builder
+
+# No larger than the call that it replaces.
+_TINY = 12
+_CORE_METHOD = 90  # with the core methods that it calls
+_CALLING_CORE_METHOD = 30  # one that would still call out, and so gains less
+_USER_METHOD = 110  # with one caller, or with objects to keep virtual
+_SHARED_METHOD = 24
+_SHARED_METHOD_IN_LOOP = 70
+_ITERATOR = 220
+# All the copies of a recursive method together.
+_RECURSION = 170
+
+# The C compiler's time grows faster than a function's size. Calls outside loops get a part, to leave room for the rest.
+_FUNCTION_BUDGET = 900
+_BUDGET_OUTSIDE_LOOPS = 300
+_TINY_BUDGET = 1500
+_HARD_BUDGET = 3000
+_DEPTH_LIMIT = 48
+_DEEP = 2  # inside this many loops, a small method is inlined past the ordinary budgets
+
+# The runtime enters these through C that is quicker than their Ruby.
+_HAVE_C_ENTRIES = ("Fiber#resume", "Fiber.yield", "Method#call", "Method#[]", "Method#===")
+
+# These may raise or call, but seldom do once their operands are known.
+_FOLDED = ("allocate", "hash_lookup", "hash_store", "hash_delete")
+
+
+def _virtual_operands(b: "Builder", call: Call) -> list[Virtual]:
+    return [each for each in (call.receiver, *call.arguments) if isinstance(each, Virtual) and b.state.is_virtual(each)]
+
+
+class Policy:
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        self.program = predictor.program
+        self.functions: dict[Context, Function] = {}
+        self._staying: dict[Context, bool] = {}
+        self._total_sizes: dict[Context, int] = {}
+
+    def function_for(self, context: Context) -> Function:
+        if context not in self.functions:
+            self.functions[context] = signatures.function_for(self.predictor, context)
+        return self.functions[context]
+
+    @staticmethod
+    def note_escape(function: Function, closure: Atom) -> None:
+        if closure.block:
+            function.reached[closure.block] = None
+
+    @staticmethod
+    def size(context: Context | None, code: Code) -> int:
+        return len(context.operands) if context else len(code.instructions)
+
+    def calls_directly(self, context: Context | None) -> bool:
+        return (
+            context is not None
+            and not context.is_core
+            and not self.program.is_minor(context.code)
+            and self.program.can_be_native(context.code)
+            and self.is_hot(context)
+        )
+
+    def is_hot(self, context: Context) -> bool:
+        return context.heat > 0 or self.has_loop(context) or context.code in self.program.observations.hot
+
+    @staticmethod
+    def has_loop(context: Context) -> bool:
+        """Of its own, or in an iterator that one of its blocks is given to."""
+        blocks = (atom.block for atom in context.sites.values() if atom.block)
+        return bool(context.facts.loops) or any(
+            block.heat > context.heat or block.heat == HOTTEST or Policy.has_loop(block) for block in blocks
+        )
+
+    def _total_size(self, context: Context) -> int:
+        if context not in self._total_sizes:
+            self._total_sizes[context] = _CORE_METHOD + 1  # if it is recursive
+            helpers = (
+                callee
+                for _, callee in callees_of(context)
+                if not callee.outer and (callee.is_core or len(callee.operands) <= _TINY)
+            )
+            self._total_sizes[context] = len(context.operands) + sum(
+                min(self._total_size(each), _CORE_METHOD // 3) for each in helpers
+            )
+        return self._total_sizes[context]
+
+    def _stays_inline(self, context: Context) -> bool:
+        """Whether all of a core method's work is seen, and is done by primitives that run no Ruby."""
+        if context not in self._staying:
+            self._staying[context] = False  # if it is recursive
+            reached = (context.facts.instructions[position] for position in context.operands)
+            called = (table.load()[each.name] for each in reached if each.op == "primitive")
+            calls_out = context.calls_unseen or any(
+                each.effect is Effect.CALLS and not each.raises_if and each.name not in _FOLDED for each in called
+            )
+            self._staying[context] = not calls_out and all(
+                self._stays_inline(callee) for _, callee in callees_of(context) if callee.is_core
+            )
+        return self._staying[context]
+
+    def inlines_method(
+        self, b: "Builder", method: Method, context: Context | None, call: Call, case_count: int
+    ) -> bool:
+        code, chain = method.code, b.frame.chain()
+        assert code
+        has_room = len(chain) <= _DEPTH_LIMIT and b.inlined_size <= _HARD_BUDGET
+        if not has_room or not self.program.can_be_native(code) or method.label in _HAVE_C_ENTRIES:
+            return False
+        if code.unit.is_core and self.program.observations.keeps_exiting(b.frame.code, b.frame.position):
+            return False
+        size = self.size(context, code)
+        copies = sum(frame.code is code for frame in chain)
+        if code.flags & image_format.CODE_INLINE and copies == 0:
+            return True
+        if context is None:
+            return self._is_simple_core_method(code) if code.unit.is_core else size <= _TINY and copies == 0
+        is_reentered = context.is_recursive or any(frame.context is context for frame in chain)
+        size_limit = _CALLING_CORE_METHOD if b.function.context.is_core else _ITERATOR
+        if self._takes_literal_block(context, call) and self._yields(context):
+            return size <= size_limit and not is_reentered
+        if is_reentered or (copies and not context.is_core):
+            return UNKNOWN not in call.predicted[0] and self._unrolls(b, context, copies, case_count)
+        is_deep_and_small = b.frame.loop_depth >= _DEEP and self._total_size(context) <= _SHARED_METHOD
+        if is_deep_and_small and not context.is_core:
+            return True
+        if b.inlined_size > _TINY_BUDGET and not _virtual_operands(b, call):
+            return False
+        if context.is_core:
+            return size <= size_limit and self._inlines_core_method(b, context, call)
+        return self._inlines_users_method(b, context, call, case_count)
+
+    @staticmethod
+    def _takes_literal_block(context: Context, call: Call) -> bool:
+        uses_block = context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1
+        return isinstance(call.block, Closure | SymbolProc) and bool(uses_block)
+
+    @staticmethod
+    def _can_afford(b: "Builder", size: int) -> bool:
+        if b.frame.loop_depth > 0:
+            return b.inlined_size + size <= _FUNCTION_BUDGET
+        return b.function.context.heat > 0 and b.inlined_size + size <= _BUDGET_OUTSIDE_LOOPS
+
+    def _inlines_core_method(self, b: "Builder", context: Context, call: Call) -> bool:
+        size, total = len(context.operands), self._total_size(context)
+        if b.function.context.is_core:  # compiled once for any arguments, and part of every binary
+            is_cheap_in_loop = b.frame.loop_depth > 0 and total <= _CALLING_CORE_METHOD and self._stays_inline(context)
+            return is_cheap_in_loop or (size <= _TINY and total <= 2 * _TINY)
+        if size <= _TINY and total <= _CALLING_CORE_METHOD:
+            return True
+        classes = [atom.klass for atom in context.result.types] or [None]
+        makes_enumerator = all(klass and klass.name == "Enumerator" for klass in classes)
+        uses_enumerator = any(
+            each.type.klass and each.type.klass.name == "Enumerator" for each in _virtual_operands(b, call)
+        )
+        if makes_enumerator or uses_enumerator:
+            return b.frame.loop_depth > 0 or b.function.context.heat > 0 or self.has_loop(b.function.context)
+        saves_object = b.function.context.heat > 0 and b.state.is_virtual(call.receiver) and self._stays_inline(context)
+        if not self._can_afford(b, size) and not (saves_object and b.inlined_size + size <= _FUNCTION_BUDGET):
+            return False
+        if self._stays_inline(context):
+            return total <= _CORE_METHOD or (bool(_virtual_operands(b, call)) and size <= _CORE_METHOD)
+        return total <= _CALLING_CORE_METHOD
+
+    def _inlines_users_method(self, b: "Builder", context: Context, call: Call, case_count: int) -> bool:
+        size, total = len(context.operands), self._total_size(context)
+        if size <= _TINY and total <= _CALLING_CORE_METHOD:
+            return True
+        if not self._can_afford(b, size * case_count) or self.program.is_minor(context.code):
+            return False
+        is_free = context.call_site_count == 1 and not self.has_loop(context)
+        has_virtual_object = any(isinstance(each, VirtualObject) for each in _virtual_operands(b, call))
+        if is_free or has_virtual_object or self._makes_object(context):
+            return size <= _USER_METHOD // case_count
+        return total <= (_SHARED_METHOD_IN_LOOP if b.frame.loop_depth > 0 else _SHARED_METHOD) // min(case_count, 2)
+
+    @staticmethod
+    def _makes_object(context: Context) -> bool:
+        """Whether its result may be one that the caller can keep virtual."""
+        reached = (context.facts.instructions[position] for position in context.operands)
+        made = {each.dst for each in reached if each.op == "new_array" or (each.op == "send" and each.name == "new")}
+        return (
+            any(each.op == "return" and each.source in made for each in context.facts.instructions)
+            or context.code.name == "initialize"
+        )
+
+    @staticmethod
+    def _is_simple_core_method(code: Code) -> bool:
+        """With no prediction to go by, one that calls nothing."""
+        calls = ("send", "super", "yield", "runtime_call")
+        return (
+            code.unit.is_core
+            and len(code.instructions) <= _TINY
+            and all(each.op not in calls for each in code.instructions)
+        )
+
+    @staticmethod
+    def _yields(context: Context) -> bool:
+        """Whether its block is seen to be called, and not just kept."""
+        pending, seen = [context], {context}
+        while pending:
+            for _, callee in callees_of(pending.pop()):
+                if callee.outer and callee.outer not in seen:
+                    return True
+                if callee not in seen:
+                    seen.add(callee)
+                    pending.append(callee)
+        return any(atom.symbol is not None for atom in context.parameters[image_format.BLOCK_REGISTER].types)
+
+    def _unrolls(self, b: "Builder", context: Context, copies: int, case_count: int) -> bool:
+        """A method that calls itself is inlined into itself, to the depth that its size and its fan-out allow."""
+        if context is not b.function.context or case_count > 1 or context.facts.loops or context.facts.blocks:
+            return False
+        fan_out = sum(callee is context for _, callee in callees_of(context))
+        return copies <= 3 and len(context.operands) * sum(fan_out**level for level in range(copies + 1)) <= _RECURSION
+
+    def inlines_block(self, b: "Builder", closure: Closure) -> bool:
+        chain = b.frame.chain()
+        if not self.program.can_be_native(closure.code) or len(chain) > _DEPTH_LIMIT + _TINY:
+            return False
+        if any(frame.scope.callee is closure for frame in chain):
+            return False
+        return b.inlined_size + self.size(inlining.block_context(closure), closure.code) <= _HARD_BUDGET

@@ -1,0 +1,34 @@
+"""Which slots and virtual objects are still needed at a point: what a merge has to join, and an exit to rebuild."""
+
+from collections.abc import Iterator
+
+from pyrope.analysis.program.facts import facts_of, registers_in
+from pyrope.optimizer.specialize.state import Closure, Frame, Scope, Slot, Virtual, VirtualJump
+from pyrope.optimizer.ssa.graph import Value
+
+
+def frame_slots(frame: Frame, live: int, keeps_all_locals: bool) -> Iterator[Slot]:
+    """Of this frame, given its live registers, and of the frames that it is inlined in."""
+    while True:
+        kept = frame.facts.named if keeps_all_locals and not frame.code.unit.is_core else 0
+        for register in registers_in(live | kept):
+            yield frame.scope.slots[register]
+        yield frame.scope.replacement
+        if frame.caller is None or frame.call_site is None:
+            return
+        facts, position = frame.caller.facts, frame.call_site.position
+        # What strays from an inlined base case still has the call to make.
+        live = facts.live_during(position) if frame.only is None else facts.live_before[position]
+        frame = frame.caller
+
+
+def parts(virtual: Virtual) -> tuple[list[Slot], list[Value]]:
+    """The slots and the other values that an object needs while it is virtual."""
+    if isinstance(virtual, Closure):
+        slots = [*virtual.slots, virtual.scope.self_slot]
+        for depth, scope in enumerate(virtual.scope.outwards(), 1):
+            slots += [scope.slots[register] for register in registers_in(facts_of(virtual.code).outer_used(depth))]
+        return slots, [virtual.scope]
+    if isinstance(virtual, Scope):
+        return [virtual.self_slot], [virtual.callee]
+    return virtual.slots, [virtual.target] if isinstance(virtual, VirtualJump) else []

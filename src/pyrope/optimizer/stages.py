@@ -1,0 +1,52 @@
+"""The optimizer's stages in order: model the program, predict, choose what to compile, build SSA, run the passes."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from pyrope.abi import native_manifest
+from pyrope.analysis.predict import heat
+from pyrope.analysis.predict.predictor import Predictor
+from pyrope.analysis.program import loading
+from pyrope.analysis.program.model import Program
+from pyrope.optimizer.passes.pipeline import run_passes
+from pyrope.optimizer.specialize.planning import Planner
+from pyrope.optimizer.ssa.graph import Function
+from pyrope.vm import core_library
+from pyrope.vm.instructions.reader import Unit
+
+if TYPE_CHECKING:
+    from pyrope.analysis.profile.guidance import Guidance
+
+EVERYTHING = 3  # the level at which every method is compiled, hot or not
+
+# Inlining and prediction both recurse through calls, a dozen Python frames for each.
+_RECURSION_LIMIT = 20_000
+
+
+def load_program(images: list[bytes], guidance: "Guidance | None" = None) -> Program:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    core = [(Unit(each.image(), number), bool(each.autoload)) for number, each in enumerate(core_library.load())]
+    units = [Unit(image, number) for number, image in enumerate(images, len(core))]
+    if not guidance:
+        return loading.load(core, units)
+    from pyrope.analysis.profile.applying import load_guided  # the package's own build does without its dependencies
+
+    return load_guided(core, units, guidance)
+
+
+def specialize(images: list[bytes], level: int, guidance: "Guidance | None" = None) -> tuple[Predictor, list[Function]]:
+    """What is predicted of the program, and its native functions as the builder leaves them."""
+    program = load_program(images, guidance)
+    program.fixed_slots = native_manifest.load().slots
+    predictor = Predictor(program)
+    predictor.run(guesses_everything=level >= EVERYTHING)
+    heat.estimate(predictor.roots, len(program.units), program.observations)
+    functions = Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING)
+    return predictor, functions
+
+
+def analyze(images: list[bytes], level: int, guidance: "Guidance | None" = None) -> tuple[Predictor, list[Function]]:
+    """The same, after the passes."""
+    predictor, functions = specialize(images, level, guidance)
+    run_passes(functions)
+    return predictor, functions

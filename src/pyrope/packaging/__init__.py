@@ -1,0 +1,1 @@
+"""Builds Pyrope itself: the runtime, the core library and their generated sources."""

@@ -1,0 +1,91 @@
+"""The optimizer, run over the core library itself. Nothing is known of the arguments, and so nothing is guessed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from pyrope.abi.native_manifest import NativeManifest
+from pyrope.analysis.predict.predictor import Predictor
+from pyrope.analysis.program.classes import ClassModel, Method, MethodKind
+from pyrope.analysis.program.model import Program
+from pyrope.backend.numbering import Numbering
+from pyrope.backend.sources import CSource, write_sources
+from pyrope.optimizer.passes.pipeline import run_passes
+from pyrope.optimizer.specialize.planning import Planner
+from pyrope.optimizer.stages import load_program
+from pyrope.vm.instructions.reader import Code
+
+# Their methods mostly run on instances of other classes.
+_ABSTRACT = ("BasicObject", "Object", "Module", "Class", "Numeric", "Exception", "Struct", "Data")
+# A module's methods are also compiled for these includers.
+_FAVOURED = {"Enumerable": ["Array"]}
+
+
+@dataclass(frozen=True)
+class Tier:
+    """A part of the core's native code that is linked, or left out, as a whole."""
+
+    name: str
+    is_selected: Callable[[list[str]], bool]  # given a method's file and its label
+    file_count: int
+
+    @property
+    def program_name(self) -> str:
+        return f"{self.name}_native"
+
+
+def _methods(program: Program, is_selected: Callable[[list[str]], bool]) -> Iterator[tuple[Method, bool]]:
+    """Each with whether its `self` is open."""
+    owners: list[ClassModel] = [each for klass in program.classes for each in (klass, klass.metaclass) if each]
+    for owner in owners:
+        has_open_self = (
+            owner.is_module
+            or owner.name in _ABSTRACT
+            or (bool(owner.subclasses) and not owner.attached and owner.name not in program.builtin)
+        )
+        seen = set()
+        for name, definition in owner.methods.items():
+            code, method = definition.code, owner.lookup(name)
+            if (
+                not code
+                or not method
+                or definition.kind is not MethodKind.RUBY
+                or code in seen
+                or definition.name != name
+            ):
+                continue
+            seen.add(code)
+            if is_selected([code.unit.path.removeprefix("<internal:").removesuffix(">"), method.label]):
+                yield method, has_open_self
+                favoured = (program.builtin[each].lookup(name) for each in _FAVOURED.get(owner.name, []))
+                yield from ((each, False) for each in favoured if each and each.code is code)
+
+
+def compile_core(tiers: list[Tier]) -> tuple[list[list[CSource]], NativeManifest]:
+    """The sources of each tier. A method goes in the first that selects it."""
+    program = load_program([])
+    predictor = Predictor(program)
+    predictor.budget, predictor.is_guessing = 1 << 62, True
+    tier_of: dict[Code, Tier] = {}
+    contexts = []
+    for tier in tiers:
+        for method, has_open_self in _methods(program, tier.is_selected):
+            assert method.code
+            if tier_of.setdefault(method.code, tier) is tier:
+                contexts.append(predictor.open_method(method, has_open_self))
+    predictor.guess_blocks()
+    predictor.fill_unwritten()
+    for context in predictor.contexts.values():
+        context.heat = 1
+    functions = Planner(predictor).plan_core(contexts)
+    run_passes(functions)
+    sources, settled = [], NativeManifest()
+    for tier in tiers:
+        numbering = Numbering(program, f"{tier.name}_", settled)
+        own = [each for each in functions if tier_of[each.context.home.code] is tier]
+        sources.append(write_sources(numbering, own, tier.program_name, tier.file_count))
+        classes = {klass.name: number for klass, number in numbering.classes.items()}
+        slots = {klass.name: program.slots(klass) for klass in numbering.classes if not klass.is_module}
+        settled = NativeManifest(
+            tier.program_name, list(numbering.symbols), settled.classes | classes, settled.slots | slots
+        )
+    return sources, settled

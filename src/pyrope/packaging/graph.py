@@ -1,0 +1,234 @@
+"""The steps of the package's build, as a Ninja file. Paths are relative to the checkout."""
+
+import io
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ninja.ninja_syntax import Writer
+
+from pyrope.abi import artifacts, native_manifest
+from pyrope.packaging import native_step, third_party
+from pyrope.packaging.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
+from pyrope.toolchain import c_compiler
+from pyrope.vm.primitives.declarations import declares_primitives, source_files
+
+BUILD = third_party.BUILD
+
+NODES = Path("src/pyrope/frontend/syntax/nodes.py")
+OPCODES = Path("src/pyrope/frontend/bytecode/opcodes.py")
+VM_FILES = [
+    GENERATED / name
+    for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc", "decoding.inc", "fast_paths.inc")
+]
+UNICODE_TABLES = GENERATED / "unicode_tables.h"
+PRISM_SOURCE = GENERATED / "prism_wasm.c"
+PRISM_HEADER = GENERATED / "prism_wasm.h"
+PRISM_GLUE = RUNTIME / "prism/parser.c"
+FRONT_END = GENERATED / "front_end.rb"
+LIBRARY_TABLES = GENERATED / "libraries.rb"
+CORE_UNITS = GENERATED / "core_units.c"
+EMPTY_PROGRAM = GENERATED / "empty_program.c"
+
+INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
+RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
+NATIVE_FLAGS = "-O2 -fwrapv -fstrict-aliasing -fno-stack-protector -fno-asynchronous-unwind-tables -Wall -Wextra"
+EXPORT_INLINE_C_API = "-rdynamic"  # everything else is hidden
+KEEP_FOR_LOADED_CODE = "-Wl,--no-gc-sections"
+PCRE2_FLAGS = (
+    "-O2 -w -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -DLINK_SIZE=4 -DSUPPORT_JIT -DSUPPORT_UNICODE"
+    " -DHAVE_BUILTIN_MUL_OVERFLOW"
+)
+WASM_FLAGS = f"-O1 -w -include {RUNTIME}/prism/wasm_config.h"
+
+
+def relative(product: Path) -> Path:
+    return Path(os.path.relpath(product))
+
+
+def object_of(source: Path) -> Path:
+    # An archive knows its members by base name alone.
+    return BUILD / "objects" / f"{'-'.join(source.parts[1:])}.o"
+
+
+class Graph:
+    def __init__(self, keep_going: bool) -> None:
+        self.text = io.StringIO()
+        self.writer = Writer(self.text, width=120)  # type: ignore[arg-type]  # its stub wrongly says str
+        self.keep_going = keep_going
+        self.runtime_files = source_files(RUNTIME)
+        self.declaring_files = [path for path in self.runtime_files if declares_primitives(path.read_text("utf-8"))]
+        self.generated_headers: list[Path] = []
+
+    def render(self) -> str:
+        self.define_rules()
+        self.gather_third_party()
+        self.generate_tables()
+        prism = self.build_prism()
+        pcre2 = [self.compile(source, PCRE2_FLAGS) for source in third_party.PCRE2_SOURCES]
+        objects = [*prism, *pcre2, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
+        self.link(objects)
+        return self.text.getvalue()
+
+    def define_rules(self) -> None:
+        writer = self.writer
+        writer.variable("builddir", str(BUILD))
+        writer.variable("cc", _for_ninja(c_compiler.command()))
+        writer.variable("python", _for_ninja([sys.executable]))
+        writer.variable("cflags", _for_ninja([*c_compiler.COMPILE_FLAGS, "-fPIC", *INCLUDE_FLAGS]))
+        writer.variable("user_cflags", os.environ.get("CFLAGS", "").replace("$", "$$"))
+        writer.rule(
+            "python",
+            "$python -m pyrope.packaging.step $depfile $out -- $module $arguments",
+            description="$summary",
+            deps="gcc",
+            restat=True,
+        )
+        writer.rule(
+            "compile",
+            "$cc $cflags $flags $user_cflags -MMD -MF $out.d -c $in -o $out",
+            description="Compiling $in",
+            depfile="$out.d",
+            deps="gcc",
+        )
+        writer.rule("archive", "rm -f $out && ar rcsD $out $in", description="Archiving the runtime")
+        writer.rule("link", "$cc $user_cflags $flags $in -o $out $libraries", description="Linking $out")
+
+    def edge(
+        self,
+        rule: str,
+        outputs: Sequence[Path],
+        inputs: Sequence[Path],
+        after: Sequence[Path] = (),
+        **variables: str,
+    ) -> None:
+        self.writer.build(_names(outputs), rule, _names(inputs), order_only=_names(after), variables=dict(variables))
+
+    def run(
+        self,
+        summary: str,
+        module: str,
+        arguments: Sequence[Path | str],
+        outputs: Sequence[Path],
+        inputs: Sequence[Path] = (),
+        after: Sequence[Path] = (),
+    ) -> None:
+        depfile = f"{BUILD / outputs[0].name}.d"
+        words = _for_ninja([str(argument) for argument in arguments])
+        self.edge("python", outputs, inputs, after, summary=summary, module=module, arguments=words, depfile=depfile)
+
+    def compile(self, source: Path, flags: str = RUNTIME_FLAGS, extra_inputs: Sequence[Path] = ()) -> Path:
+        output = object_of(source)
+        self.writer.build(
+            [str(output)],
+            "compile",
+            [str(wrapper_of(source) if source in self.declaring_files else source)],
+            implicit=_names(extra_inputs),
+            order_only=["headers"],
+            variables={"flags": flags},
+        )
+        return output
+
+    def gather_third_party(self) -> None:
+        module = "pyrope.packaging.third_party"
+        headers = [third_party.VENDOR / "pcre2.h", third_party.VENDOR / "wasm-rt.h"]
+        outputs = [*headers, *third_party.WASM_RUNTIME, *third_party.PCRE2_SOURCES]
+        self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, third_party.OWN_LICENCES)
+        wasm = third_party.PRISM_WASM
+        self.run("Fetching Prism", module, ["npm"], [wasm], third_party.NPM_FILES)
+        self.run("Translating Prism to C", module, ["wasm2c", wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
+        library = [BUILD / "stdlib.stamp", relative(artifacts.LICENCES / "ruby.txt")]
+        inputs = [third_party.EXTRACTOR, *third_party.NPM_FILES]
+        self.run("Extracting the standard library", module, ["stdlib"], library, inputs, after=[wasm])
+        self.generated_headers += [*headers, PRISM_HEADER]
+
+    def generate_tables(self) -> None:
+        arguments = [third_party.PRISM_PACKAGE, NODES]
+        self.run(
+            "Generating syntax nodes", "pyrope.packaging.syntax_nodes", arguments, [NODES], [third_party.PRISM_WASM]
+        )
+        self.run("Generating opcodes", "pyrope.vm.generate.opcodes", [OPCODES], [OPCODES])
+        self.run(
+            "Generating the VM", "pyrope.vm.generate.handlers", [GENERATED], VM_FILES, [relative(artifacts.PRIMITIVES)]
+        )
+        self.generated_headers += VM_FILES
+        self.run("Generating Unicode tables", "pyrope.packaging.unicode_tables", [GENERATED], [UNICODE_TABLES])
+        self.generated_headers.append(UNICODE_TABLES)
+        self.edge("phony", [Path("headers")], self.generated_headers)
+
+    def build_prism(self) -> list[Path]:
+        objects = [self.compile(source, WASM_FLAGS) for source in [PRISM_SOURCE, *third_party.WASM_RUNTIME]]
+        objects.append(self.compile(PRISM_GLUE))
+        self.edge("link", [relative(artifacts.PRISM_LIBRARY)], objects, flags="-shared -s", libraries="-lm")
+        self.edge("phony", [Path("front-end")], [relative(artifacts.PRISM_LIBRARY), NODES, OPCODES])
+        return objects
+
+    def compile_runtime(self) -> list[Path]:
+        outputs = [relative(artifacts.PRIMITIVES), PRIMITIVE_TABLE, *map(wrapper_of, self.declaring_files)]
+        self.run("Reading the primitives", "pyrope.packaging.primitive_step", [], outputs, self.declaring_files)
+        sources = [
+            path
+            for path in self.runtime_files
+            if (path.suffix == ".c" or path in self.declaring_files) and path != PRISM_GLUE
+        ]
+        return [self.compile(source) for source in [*sources, PRIMITIVE_TABLE]]
+
+    def embed_core(self) -> Path:
+        sources = sorted([*Path("core").rglob("*.rb"), Path("core/load_order.txt"), *Path("lib").rglob("*.rb")])
+        self.run(
+            "Translating the front end", "pyrope.frontend.selfhost", [FRONT_END], [FRONT_END], _front_end_sources()
+        )
+        self.run("Listing the libraries", "pyrope.packaging.library_tables", [LIBRARY_TABLES], [LIBRARY_TABLES])
+        sources += [FRONT_END, LIBRARY_TABLES]
+        arguments: list[Path | str] = [CORE_UNITS, FRONT_END, LIBRARY_TABLES]
+        if self.keep_going:
+            arguments.append("--keep-going")
+        # The list's length makes a removed file change the command, and so rerun the step.
+        arguments.append(f"--count={len(sources)}")
+        outputs = [CORE_UNITS, CORE_UNITS.with_suffix(".bin"), relative(artifacts.CORE_MANIFEST)]
+        inputs = [*sources, Path("front-end"), relative(artifacts.PRIMITIVES)]
+        self.run("Lowering the core library", "pyrope.packaging.core_step", arguments, outputs, inputs)
+        return self.compile(CORE_UNITS, extra_inputs=outputs[1:2])
+
+    def compile_core(self) -> list[Path]:
+        sources = native_step.outputs(GENERATED)
+        is_skipped = bool(os.environ.get("PYROPE_QUICK_BUILD"))
+        inputs = (
+            []
+            if is_skipped
+            else [CORE_UNITS.with_suffix(".bin"), native_step.SELECTION, relative(artifacts.PRIMITIVES)]
+        )
+        outputs = [*sources, relative(native_manifest.PATH)]
+        arguments: list[Path | str] = [GENERATED, *["--none"] * is_skipped]
+        self.run("Optimizing the core library", "pyrope.packaging.native_step", arguments, outputs, inputs)
+        return [self.compile(source, NATIVE_FLAGS) for source in sources]
+
+    def link(self, objects: list[Path]) -> None:
+        library = relative(artifacts.RUNTIME_LIBRARY)
+        self.edge("archive", [library], objects)
+        tolerance = ["-Wl,--warn-unresolved-symbols"] if self.keep_going else []
+        self.edge(
+            "link",
+            [relative(artifacts.INTERPRETER)],
+            [self.compile(EMPTY_PROGRAM), *map(object_of, sorted((RUNTIME / "native").glob("*.c"))), library],
+            flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_INLINE_C_API, KEEP_FOR_LOADED_CODE, *tolerance]),
+            libraries=_for_ninja(c_compiler.SYSTEM_LIBRARIES),
+        )
+        headers = [path for path in self.runtime_files if path.suffix == ".h"]
+        headers.append(RUNTIME / "inline/values.c")
+        headers += [path for path in self.generated_headers if path in VM_FILES[:2]]
+        self.run("Installing headers", "pyrope.packaging.header_step", headers, [BUILD / "headers.stamp"], headers)
+
+
+def _front_end_sources() -> list[Path]:
+    return sorted({NODES, OPCODES, *NODES.parent.rglob("*.py"), *OPCODES.parent.rglob("*.py")})
+
+
+def _names(paths: Sequence[Path]) -> list[str]:
+    return [str(path) for path in paths]
+
+
+def _for_ninja(words: list[str]) -> str:
+    return shlex.join(words).replace("$", "$$")

@@ -1,5 +1,0 @@
-"""The require graph: which files a program can load, lowered for a binary to hold. See docs/loading.md."""
-
-from pyrope.requires.graph import Graph, Settings, collect
-
-__all__ = ["Graph", "Settings", "collect"]

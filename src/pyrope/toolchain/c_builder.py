@@ -1,0 +1,149 @@
+"""Compiles and links a program's C in a temporary folder, keeping the objects in the cache."""
+
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyrope.abi import artifacts
+from pyrope.errors import PyropeError
+from pyrope.toolchain import c_compiler
+from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune
+from pyrope.toolchain.embedding import Embedded, pack_images, program_source
+from pyrope.toolchain.files import write_atomically
+
+PROGRAM_FLAGS = ["-fno-pie", "-fwrapv", "-fno-stack-protector", "-fcf-protection=none", "-pipe"]
+NATIVE_FLAGS = ("-fstrict-aliasing",)
+
+
+@dataclass(frozen=True)
+class CFile:
+    name: str
+    text: str
+    flags: tuple[str, ...]
+    has_own_headers: bool = False  # which may change, unlike the runtime's
+
+
+class CBuilder:
+    def __init__(self, folder: Path, cache: Path, debug: bool) -> None:
+        self.folder = folder
+        self.cache = cache
+        self.debug = debug
+        self.running: set[subprocess.Popen[bytes]] = set()
+        self.is_abandoned = False
+        self.compiler = [_absolute_if_path(word) for word in c_compiler.command()]
+        self.flags = [*c_compiler.COMPILE_FLAGS, *PROGRAM_FLAGS, f"-I{artifacts.INCLUDE}", *["-g"] * debug]
+        programs = [file_identity(path) for path in map(shutil.which, self.compiler) if path]
+        # All that an object depends on besides its source.
+        self.identity = digest(*self.compiler, *programs, *self.flags, artifacts.HEADERS_DIGEST.read_bytes())
+
+    def compile_all(self, files: list[CFile], report: Callable[[int], None]) -> list[Path]:
+        report(0)
+        pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+        try:
+            jobs = {file: pool.submit(self.compile, file) for file in sorted(files, key=lambda file: -len(file.text))}
+            for done, job in enumerate(as_completed(jobs.values()), 1):
+                job.result()
+                report(done)
+        except BaseException:
+            self.is_abandoned = True
+            for process in self.running.copy():
+                process.terminate()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [jobs[file].result() for file in files]
+
+    def compile(self, file: CFile) -> Path:
+        content = self._translate(file, "-E").read_bytes() if file.has_own_headers else file.text
+        cached = self.cache / f"{digest(self.identity, file.name, *file.flags, content)}.o"
+        if not is_cached(cached):
+            write_atomically(cached, self._translate(file, "-c").read_bytes())
+        return cached
+
+    def embed(self, images: list[bytes], has_native_code: bool, joke: bool, flags: tuple[str, ...] = ()) -> Path:
+        units = [Embedded(image) for image in images]
+        (self.folder / "units.bin").write_bytes(pack_images(units))
+        return self._translate(
+            CFile("units", program_source(units, Path("units.bin"), has_native_code, joke), flags), "-c"
+        )
+
+    def link(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
+        flags = [*c_compiler.EXECUTABLE_FLAGS, *["-s"] * (not self.debug)]
+        inputs = [*objects, artifacts.RUNTIME_LIBRARY]
+        self._run([*flags, *map(str, inputs), "-o", "program", *own_flags, *c_compiler.SYSTEM_LIBRARIES], "linking")
+        return (self.folder / "program").read_bytes()
+
+    def link_extension(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
+        """Its runtime is its own, whatever else the process has loaded. GMP's archive cannot go in a shared library."""
+        flags = ["-shared", "-Wl,--gc-sections", "-Wl,--exclude-libs,ALL", *["-s"] * (not self.debug)]
+        inputs = [*objects, artifacts.RUNTIME_LIBRARY]
+        self._run([*flags, *map(str, inputs), "-o", "extension", *own_flags, "-lgmp", "-lm", "-pthread"], "linking")
+        return (self.folder / "extension").read_bytes()
+
+    def link_shared(self, objects: list[Path], own_flags: Sequence[str]) -> Path:
+        cached = self.cache / f"{digest(*map(str, objects), *own_flags)}.so"
+        if not is_cached(cached):
+            self._run(["-shared", *map(str, objects), "-o", "library", *own_flags], "linking")
+            write_atomically(cached, (self.folder / "library").read_bytes())
+        return cached
+
+    def _translate(self, file: CFile, stage: str) -> Path:
+        stem = re.sub(r"\W", "_", file.name.removesuffix(".c"))
+        (self.folder / f"{stem}.c").write_bytes(file.text.encode(errors="surrogateescape"))
+        # The folder's random name would make each build differ.
+        mapping = [f"-fdebug-prefix-map={self.folder}=.", "-fno-working-directory"] * self.debug
+        self._run([*self.flags, *mapping, *file.flags, stage, f"{stem}.c", "-o", f"{stem}.o"], "compiling C")
+        return self.folder / f"{stem}.o"
+
+    def _run(self, arguments: list[str], activity: str) -> None:
+        # Not a pipe, which the compiler's own children would hold open after it was told to stop.
+        with tempfile.TemporaryFile(dir=self.folder) as log:
+            process = subprocess.Popen(
+                [*self.compiler, *arguments], cwd=self.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+            self.running.add(process)
+            try:
+                status = -signal.SIGTERM if self.is_abandoned else process.wait()
+            finally:
+                process.terminate()
+                self.running.remove(process)
+            log.seek(0)
+            messages = log.read().decode(errors="replace")
+        if status < 0:
+            raise PyropeError(f"{activity} failed: {signal.strsignal(-status)}")
+        if status != 0:
+            c_compiler.require_gmp()
+            raise PyropeError(f"{activity} failed\n{messages}".rstrip())
+        if not (self.folder / arguments[arguments.index("-o") + 1]).exists():
+            raise PyropeError(f"{activity} failed: `{shlex.join(self.compiler)}` wrote nothing. Is CC a C compiler?")
+
+
+def _absolute_if_path(word: str) -> str:
+    """The compiler runs in another folder."""
+    return os.path.abspath(word) if os.sep in word and os.access(word, os.X_OK) else word
+
+
+@contextmanager
+def open_c_builder(debug: bool, keeps_objects: bool = True) -> Iterator[CBuilder]:
+    with tempfile.TemporaryDirectory(prefix="pyrope-", ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        yield CBuilder(folder, (_usable_cache() if keeps_objects else None) or folder, debug)
+
+
+def _usable_cache() -> Path | None:
+    """A build needs no cache, so a home that cannot be written is no error."""
+    try:
+        cache = cache_folder("objects")
+        prune(cache)
+    except OSError:
+        return None
+    return cache if os.access(cache, os.W_OK) else None

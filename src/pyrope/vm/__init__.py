@@ -1,0 +1,1 @@
+"""The virtual machine as data: its instructions and primitives, and the generators of its C."""

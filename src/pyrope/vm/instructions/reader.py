@@ -1,0 +1,198 @@
+"""Reads a unit image into objects. A code's instructions are decoded when they are first asked for."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from pyrope.abi import image_format
+from pyrope.vm.instructions.definition import Definition, Flow, Kind
+from pyrope.vm.instructions.table import INSTRUCTIONS
+
+_HEADER_WORDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A string of the unit, with its index there."""
+
+    index: int
+    data: bytes
+
+
+class Instruction:
+    """Its operands are attributes, under their names in the table. An absent register is NO_REGISTER."""
+
+    dst: int = image_format.NO_REGISTER
+    source: int
+    receiver: int
+    block: int
+    test: int
+    scope: int
+    owner: int
+    superclass: int
+    module: int
+    first: int
+    last: int
+    arguments: list[int]
+    items: list[int]
+    parts: list[int]
+    name: str
+    keywords: list[str]
+    flags: int
+    which: int
+    value: int
+    depth: int
+    index: int
+    slot: int
+    exclusive: int
+    is_lambda: int
+    target: int
+    done: int
+    text: Text
+    digits: Text
+    bits: Text
+    encoding: Text
+    code: "Code"
+
+    def __init__(self, definition: Definition, position: int, line: int) -> None:
+        self.definition = definition
+        self.op = definition.name
+        self.position = position
+        self.line = line
+        self.reads: list[int] = []
+        self.labels: list[int] = []
+
+    @property
+    def successors(self) -> list[int]:
+        return [self.position + 1, *self.labels] if self.definition.flow is Flow.NEXT else self.labels
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    kind: int
+    start: int
+    end: int
+    target: int
+    register: int
+    block_register: int
+
+
+def _integers(image: bytes, offset: int) -> Iterator[int]:
+    bits = shift = 0
+    for byte in memoryview(image)[offset:]:
+        bits |= (byte & 0x7F) << shift
+        shift += 7
+        if byte < 0x80:
+            yield (bits >> 1) ^ -(bits & 1)
+            bits = shift = 0
+
+
+class Code:
+    def __init__(self, unit: "Unit", index: int, offset: int) -> None:
+        self.unit = unit
+        self.index = index
+        self._rest = _integers(unit.image, offset)
+        take = self._rest.__next__
+        self.kind, self.name, self.line, self._parent, self.flags = take(), unit.name(take()), take(), take(), take()
+        self.required, self.optional, self.rest, self.post = take(), take(), take(), take()
+        keyword_count, self.keyword_rest, self.block_register = take(), take(), take()
+        self.keywords_required = [take() == 1 for _ in range(keyword_count)]
+        self.locals = [unit.name(take()) for _ in range(take())]
+        self.register_count = take()
+        self.positional_count = self.required + self.optional + self.rest + self.post
+        self.parameter_count = self.positional_count + keyword_count + self.keyword_rest
+        self.keywords = self.locals[self.positional_count : self.positional_count + keyword_count]
+        self.first_temporary = image_format.FIRST_LOCAL_REGISTER + len(self.locals)
+
+    @property
+    def parent(self) -> "Code | None":
+        return None if self._parent < 0 else self.unit.code(self._parent)
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        return self._body[0]
+
+    @property
+    def handlers(self) -> list[Handler]:
+        return self._body[1]
+
+    def register_name(self, register: int) -> str | None:
+        if register == image_format.SELF_REGISTER:
+            return "self"
+        local = register - image_format.FIRST_LOCAL_REGISTER
+        return self.locals[local] or None if 0 <= local < len(self.locals) else None
+
+    @cached_property
+    def _body(self) -> tuple[list[Instruction], list[Handler]]:
+        take = self._rest.__next__
+        instructions = []
+        line = self.line
+        for position in range(take()):
+            definition = INSTRUCTIONS[take()]
+            line += take()
+            instruction = Instruction(definition, position, line)
+            for name, kind in definition.operands.items():
+                setattr(instruction, name, self._operand(instruction, kind, take()))
+            instructions.append(instruction)
+        return instructions, [Handler(take(), take(), take(), take(), take(), take()) for _ in range(take())]
+
+    def _operand(self, instruction: Instruction, kind: Kind, number: int) -> object:
+        match kind:
+            case Kind.IN | Kind.MAYBE_IN if number != image_format.NO_REGISTER:
+                instruction.reads.append(number)
+            case Kind.NAME | Kind.PRIMITIVE:
+                return self.unit.name(number)
+            case Kind.INS:
+                registers = [next(self._rest) for _ in range(number)]
+                instruction.reads += registers
+                return registers
+            case Kind.NAMES:
+                return [self.unit.name(next(self._rest)) for _ in range(number)]
+            case Kind.TEXT | Kind.ENCODING:
+                return Text(number, self.unit.string(number))
+            case Kind.CODE:
+                return self.unit.code(number)
+            case Kind.LABEL:
+                instruction.labels.append(number)
+        return number
+
+    def __repr__(self) -> str:
+        return f"<{self.name or 'block'} {self.unit.path}:{self.line}>"
+
+
+class Unit:
+    def __init__(self, image: bytes, number: int = -1) -> None:
+        """`number` is its place among the units of a binary."""
+        self.image = image
+        self.number = number
+        flags, string_count, self.code_count = struct.unpack_from(f"<{_HEADER_WORDS}I", image)
+        offsets = struct.unpack_from(f"<{string_count + 1 + self.code_count}I", image, 4 * _HEADER_WORDS)
+        self._string_offsets: tuple[int, ...] = offsets[: string_count + 1]
+        self._code_offsets: tuple[int, ...] = offsets[string_count + 1 :]
+        self._codes: dict[int, Code] = {}
+        self.is_core = bool(flags & image_format.UNIT_CORE)
+        self.is_utf8 = flags >> image_format.UNIT_ENCODING_SHIFT == 0
+        self.path = self.name(0)
+
+    @cached_property
+    def has_legacy_text(self) -> bool:
+        """Then it may have names that are not UTF-8, which native code's tables cannot hold."""
+        return not self.is_utf8 and not all(name.isascii() for name in self.names()[1:])
+
+    def string(self, index: int) -> bytes:
+        return self.image[self._string_offsets[index] : self._string_offsets[index + 1]]
+
+    def name(self, index: int) -> str:
+        return self.string(index).decode("utf-8", "surrogateescape")
+
+    def names(self) -> list[str]:
+        return [self.name(index) for index in range(len(self._string_offsets) - 1)]
+
+    def code(self, index: int) -> Code:
+        if index not in self._codes:
+            self._codes[index] = Code(self, index, self._code_offsets[index])
+        return self._codes[index]
+
+    def codes(self) -> list[Code]:
+        return [self.code(index) for index in range(self.code_count)]
