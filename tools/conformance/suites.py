@@ -50,7 +50,7 @@ def passed_names(result: FileResult) -> set[str]:
 
 def reference_passes(runner: Runner, file: Path) -> set[str]:
     """The tests of a file that CRuby passes, remembered until the file or the options change."""
-    key = repr((runner, file, file.stat().st_mtime_ns))
+    key = repr((runner, file, file.stat().st_mtime_ns, DRIVER.read_bytes()))
     record = cache_folder("conformance") / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
     if not record.exists():
         write_atomically(record, json.dumps(sorted(passed_names(run_file(runner, file)))).encode())
