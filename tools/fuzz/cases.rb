@@ -157,7 +157,7 @@ module Cases
     # Whether what the String remembers of its bytes is untrue. In CRuby it sometimes is.
     def stale?(text)
       fresh = text.bytes.pack("C*").force_encoding(text.encoding)
-      RUBY_ENGINE != "ruby" && %i[valid_encoding? ascii_only? size].any? { text.send(it) != fresh.send(it) }
+      RUBY_DESCRIPTION.match?(/pyrope/i) && %i[valid_encoding? ascii_only? size].any? { text.send(it) != fresh.send(it) }
     end
 
     def describe_hash(hash, inner)
