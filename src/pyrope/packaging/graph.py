@@ -10,7 +10,7 @@ from pathlib import Path
 from ninja.ninja_syntax import Writer
 
 from pyrope.abi import artifacts, native_manifest
-from pyrope.packaging import native_step, third_party
+from pyrope.packaging import cruby_step, native_step, third_party
 from pyrope.packaging.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
 from pyrope.toolchain import c_compiler
 from pyrope.vm.primitives.declarations import declares_primitives, source_files
@@ -24,6 +24,7 @@ VM_FILES = [
     for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc", "decoding.inc", "fast_paths.inc")
 ]
 UNICODE_TABLES = GENERATED / "unicode_tables.h"
+RUBY_WASM = third_party.RUBY_PACKAGE / "ruby+stdlib.wasm"
 PRISM_SOURCE = GENERATED / "prism_wasm.c"
 PRISM_HEADER = GENERATED / "prism_wasm.h"
 PRISM_GLUE = RUNTIME / "prism/parser.c"
@@ -61,14 +62,16 @@ class Graph:
         self.runtime_files = source_files(RUNTIME)
         self.declaring_files = [path for path in self.runtime_files if declares_primitives(path.read_text("utf-8"))]
         self.generated_headers: list[Path] = []
+        self.generated_ruby = [FRONT_END, LIBRARY_TABLES]
 
     def render(self) -> str:
         self.define_rules()
         self.gather_third_party()
+        tables = self.ask_cruby()
         self.generate_tables()
         prism = self.build_prism()
         pcre2 = [self.compile(source, PCRE2_FLAGS) for source in third_party.PCRE2_SOURCES]
-        objects = [*prism, *pcre2, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
+        objects = [*prism, *pcre2, *tables, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
         self.link(objects)
         return self.text.getvalue()
 
@@ -137,12 +140,27 @@ class Graph:
         outputs = [*headers, *third_party.WASM_RUNTIME, *third_party.PCRE2_SOURCES]
         self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, third_party.OWN_LICENCES)
         wasm = third_party.PRISM_WASM
-        self.run("Fetching Prism", module, ["npm"], [wasm], third_party.NPM_FILES)
+        self.run("Fetching Prism and CRuby", module, ["npm"], [wasm, RUBY_WASM], third_party.NPM_FILES)
         self.run("Translating Prism to C", module, ["wasm2c", wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
         library = [BUILD / "stdlib.stamp", relative(artifacts.LICENCES / "ruby.txt")]
         inputs = [third_party.EXTRACTOR, *third_party.NPM_FILES]
         self.run("Extracting the standard library", module, ["stdlib"], library, inputs, after=[wasm])
         self.generated_headers += [*headers, PRISM_HEADER]
+
+    def ask_cruby(self) -> list[Path]:
+        """Runs the scripts in tables/. Returns the objects of those that print a C file."""
+        objects = []
+        for script in cruby_step.scripts():
+            output = GENERATED / script.stem
+            inputs = [*cruby_step.sources_of(script), cruby_step.RUNNER, RUBY_WASM]
+            self.run(f"Asking CRuby for {output.name}", cruby_step.__name__, [script, output], [output], inputs)
+            if output.suffix == ".h":
+                self.generated_headers.append(output)
+            elif output.suffix == ".rb":
+                self.generated_ruby.append(output)
+            elif output.suffix == ".c":
+                objects.append(self.compile(output))
+        return objects
 
     def generate_tables(self) -> None:
         arguments = [third_party.PRISM_PACKAGE, NODES]
@@ -181,8 +199,8 @@ class Graph:
             "Translating the front end", "pyrope.frontend.selfhost", [FRONT_END], [FRONT_END], _front_end_sources()
         )
         self.run("Listing the libraries", "pyrope.packaging.library_tables", [LIBRARY_TABLES], [LIBRARY_TABLES])
-        sources += [FRONT_END, LIBRARY_TABLES]
-        arguments: list[Path | str] = [CORE_UNITS, FRONT_END, LIBRARY_TABLES]
+        sources += self.generated_ruby
+        arguments: list[Path | str] = [CORE_UNITS, *self.generated_ruby]
         if self.keep_going:
             arguments.append("--keep-going")
         # The list's length makes a removed file change the command, and so rerun the step.
