@@ -3,7 +3,6 @@
 
 #include "value.h"
 
-/* Not for an extension, which shares GMP with its host. */
 void integers_boot(void);
 
 PRIMITIVE(pure) Integer integer_add(Integer a, Integer b);

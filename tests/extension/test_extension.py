@@ -29,10 +29,6 @@ def make_extension(source: Path, folder: Path, ruby: str, *flags: str) -> str:
     return text(result.stdout)
 
 
-def completed_methods(stats: bytes) -> set[str]:
-    return set(re.findall(r"^pyrope: line \d+, (\S+): [1-9]\d* completed on copies", text(stats), re.MULTILINE))
-
-
 def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
     """Gives the extensions' statistics."""
     for name in names.split():
@@ -40,28 +36,15 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
     script = PROGRAMS / f"use_{names.split()[0]}.rb"
     expected = execute(ruby, "-I", PROGRAMS, script, cwd=folder)
     assert expected.returncode == 0, text(expected.stderr)
-    for stress in ("", "gc"):
-        result = execute(ruby, "-I", folder, script, cwd=folder, PYROPE_STATS="1", PYROPE_STRESS=stress)
-        assert_prints(result, text(expected.stdout))
+    result = execute(ruby, "-I", folder, script, cwd=folder, PYROPE_STATS="1")
+    assert_prints(result, text(expected.stdout))
     return result.stderr
 
 
-@pytest.mark.parametrize("names", ["edges", "application", "waiting hot"])
+@pytest.mark.parametrize("names", ["edges", "crossing", "application", "waiting hot"])
 def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
-    statistics = run_both_ways(tmp_path, ruby, names, "-O3", "--no-copies")
+    statistics = run_both_ways(tmp_path, ruby, names, "-O3")
     assert re.search(rb"ran in place|after [1-9]\d* calls back", statistics)
-
-
-@pytest.mark.parametrize(
-    ("names", "compiled"),
-    [
-        ("crossing", "halves name_of table_sum words fibonacci count fresh rest cycle change push_twice deposit twin"),
-        ("application", "total triangle magnitudes"),
-        ("waiting hot", "fibonacci tarai"),
-    ],
-)
-def test_on_copies(tmp_path: Path, ruby: str, names: str, compiled: str) -> None:
-    assert completed_methods(run_both_ways(tmp_path, ruby, names, "-O3")) >= set(compiled.split())
 
 
 @pytest.mark.parametrize(
@@ -80,19 +63,18 @@ def test_on_copies(tmp_path: Path, ruby: str, names: str, compiled: str) -> None
 )
 def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
     (tmp_path / "odd-name.rb").write_bytes(source)
-    make_extension(tmp_path / "odd-name.rb", tmp_path, ruby, "-O3", "--no-copies")
+    make_extension(tmp_path / "odd-name.rb", tmp_path, ruby, "-O3")
     expected, result = (execute(ruby, f"-r./odd-name.{kind}", "-e", "p f(3)", cwd=tmp_path) for kind in ("rb", "so"))
     assert_prints(result, text(expected.stdout))
     assert result.stderr == b""
 
 
 def test_stress_of_crubys_collector(tmp_path: Path, ruby: str) -> None:
-    for flags in (["--no-copies"], []):
-        make_extension(PROGRAMS / "hot.rb", tmp_path, ruby, "-O3", *flags)
-        script = (PROGRAMS / "use_hot.rb").read_text().replace("50_000", "20").replace("GC.start", "GC.compact")
-        (tmp_path / "use.rb").write_text(script.replace('require "hot"', 'require "hot"; GC.stress = ARGV.any? && 1'))
-        expected = execute(ruby, "-I", PROGRAMS, "use.rb", cwd=tmp_path)
-        assert_prints(execute(ruby, "-I.", "use.rb", "stress", cwd=tmp_path), text(expected.stdout))
+    make_extension(PROGRAMS / "hot.rb", tmp_path, ruby, "-O3")
+    script = (PROGRAMS / "use_hot.rb").read_text().replace("50_000", "20").replace("GC.start", "GC.compact")
+    (tmp_path / "use.rb").write_text(script.replace('require "hot"', 'require "hot"; GC.stress = ARGV.any? && 1'))
+    expected = execute(ruby, "-I", PROGRAMS, "use.rb", cwd=tmp_path)
+    assert_prints(execute(ruby, "-I.", "use.rb", "stress", cwd=tmp_path), text(expected.stdout))
 
 
 def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:
@@ -154,7 +136,7 @@ def test_jokes(tmp_path: Path, ruby: str, name: str) -> None:
     """What is evaluated is CRuby's affair, so that line is replaced by its value. Ruby 3.1 has no `it`."""
     program = TESTS / f"frontend/jokes/{name}.rb"
     (tmp_path / program.name).write_text(re.sub(r"p eval\(.*", "p 128", program.read_text()).replace("(it)", "(_1)"))
-    make_extension(tmp_path / program.name, tmp_path, ruby, "--joke", "--no-copies")
+    make_extension(tmp_path / program.name, tmp_path, ruby, "--joke")
     result = execute(ruby, f"-r./{name}.so", "-e", "", cwd=tmp_path)
     assert_prints(result, program.with_suffix(".out").read_text())
 
@@ -165,7 +147,7 @@ def test_profile_shows_what_is_hot(tmp_path: Path, ruby: str) -> None:
         [ruby, "-r./hot.so", "-e", "p total([1.5] * 100, false), total([2.5], false)"],
     )
     source.write_text("def total(list, shows) = list.inject(0) { |sum, x| shows ? (p x; sum) : sum + x }\n")
-    assert "is left to CRuby" in make_extension(source, tmp_path, ruby, "--no-copies")
+    assert "is left to CRuby" in make_extension(source, tmp_path, ruby)
     make_extension(source, tmp_path, ruby, "--record-profile", "hot.profile")
     assert_prints(execute(*command, cwd=tmp_path), "150.0\n2.5\n")
     assert "total is compiled" in make_extension(source, tmp_path, ruby, "--profile", "hot.profile")

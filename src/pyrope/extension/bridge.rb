@@ -12,10 +12,8 @@ def self.load_source(library)
   end
   program = RubyVM::InstructionSequence.compile(GUARDED_SOURCE.dup.force_encoding(Encoding::UTF_8), @path, @path)
   prepare_in_place(program)
-  ENTRIES.each_index { |index| offer(index, false) } if HAS_GUEST
   program.eval
   $LOADED_FEATURES << @path
-  start_offering if HAS_GUEST
 end
 
 # Sets the constant that a guard tests.
@@ -38,12 +36,11 @@ ensure
 end
 
 # With no name, the scope's ancestors have changed.
-def self.notice(scope, name = nil, is_hidden: false)
+def self.notice(scope, name = nil)
   return if equal?(scope) || Ractor.current != Ractor.main
 
   @heard.clear if name.nil? || HOOKS.include?(name)
   notice_in_place(scope, name)
-  notice_for_guest(scope, name, is_hidden) if HAS_GUEST
 end
 
 def self.notice_object(object)
@@ -60,7 +57,7 @@ end
 
 def self.notice_visibility(holder, names)
   scopes = Module === holder ? [holder, holder.singleton_class] : [Object]
-  scopes.product(names.flatten) { |scope, name| notice(scope, name.to_s.to_sym, is_hidden: true) }
+  scopes.product(names.flatten) { |scope, name| notice(scope, name.to_s.to_sym) }
 end
 
 def self.listen
@@ -91,10 +88,10 @@ MAIN = TOPLEVEL_BINDING.receiver
 NOTICES = {
   method_added: "notice(self, argument)",
   method_removed: "notice(self, argument)",
-  method_undefined: "notice(self, argument, is_hidden: true)",
+  method_undefined: "notice(self, argument)",
   singleton_method_added: "notice(singleton_class, argument)",
   singleton_method_removed: "notice(singleton_class, argument)",
-  singleton_method_undefined: "notice(singleton_class, argument, is_hidden: true)",
+  singleton_method_undefined: "notice(singleton_class, argument)",
   append_features: "notice(argument)",
   prepend_features: "notice(argument) unless equal?(Watcher)",
   extend_object: "notice_object(argument)",

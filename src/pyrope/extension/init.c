@@ -5,7 +5,6 @@
 #include "support.h"
 
 __attribute__((weak, visibility("hidden"))) void pyrope_define_snippets(VALUE module);
-__attribute__((weak, visibility("hidden"))) void pyrope_define_guest(VALUE module);
 extern const char bridge_name[], bridge_source[];
 
 __attribute__((visibility("default"))) void initialize_extension(void) __asm__(INIT_SYMBOL);
@@ -17,7 +16,6 @@ void initialize_extension(void) {
   }
   VALUE bridge = rb_define_module_under(rb_define_module("PyropeExtensions"), bridge_name);
   define_support(bridge);
-  if (pyrope_define_guest) pyrope_define_guest(bridge);
   if (pyrope_define_snippets) pyrope_define_snippets(bridge);
   Dl_info library;
   dladdr(bridge_name, &library);

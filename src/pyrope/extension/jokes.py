@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from pyrope.errors import SourceError
 from pyrope.extension.edits import Edit, edited
-from pyrope.extension.outline import arguments_of
-from pyrope.extension.tables import ruby_symbol
+from pyrope.extension.ruby_text import ruby_symbol
+from pyrope.extension.trees import arguments_of
 from pyrope.frontend.syntax import nodes
 from pyrope.frontend.syntax.source import Source
 

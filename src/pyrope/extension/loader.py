@@ -1,14 +1,11 @@
 """What CRuby loads: the file itself, with a guard at the start of each compiled method, and the bridge behind them."""
 
 import os
-from collections import defaultdict
 
-from pyrope.extension import host
 from pyrope.extension.edits import Edit, edited
 from pyrope.extension.in_place import output
 from pyrope.extension.in_place.program import Program
-from pyrope.extension.plan import Plan
-from pyrope.extension.tables import resource, ruby_string
+from pyrope.extension.ruby_text import resource, ruby_string
 from pyrope.frontend.syntax import nodes
 from pyrope.toolchain.inline_c.sources import c_string
 
@@ -27,24 +24,21 @@ def _guard_edits(node: nodes.DefNode, guard: bytes) -> list[Edit]:
     return [(body.start, body.start, b"(" + guard), (end, end, b")")]
 
 
-def _guards(program: Program, plan: Plan, bridge: bytes) -> list[Edit]:
-    guards: dict[int, bytes] = defaultdict(bytes)
-    for index, entry in enumerate(plan.entries):
-        guards[entry.method.node.start] += host.guard(index, entry, bridge)
-    for index, method in enumerate(program.entries):
-        guards[method.node.start] += output.guard(method, index, bridge)
-    methods = [each.node for each in program.tables.definitions.methods if each.node.start in guards]
-    return [edit for node in methods for edit in _guard_edits(node, guards[node.start])]
+def _guards(program: Program, bridge: bytes) -> list[Edit]:
+    return [
+        edit
+        for index, method in enumerate(program.entries)
+        for edit in _guard_edits(method.node, output.guard(method, index, bridge))
+    ]
 
 
-def bridge_source(original: bytes, program: Program, plan: Plan, snippet_edits: list[Edit], profile_path: str) -> bytes:
+def bridge_source(original: bytes, program: Program, snippet_edits: list[Edit], profile_path: str) -> bytes:
     source, bridge, recorder = program.tables.source, program.tables.bridge, program.tables.recorder
-    edits = [*output.scope_edits(program, bridge), *_guards(program, plan, bridge), *snippet_edits]
+    edits = [*output.scope_edits(program, bridge), *_guards(program, bridge), *snippet_edits]
     tables = {
         b"FILE_NAME": ruby_string(os.path.basename(source.path)),
         b"SOURCE": ruby_string(original) + b".b",
         b"GUARDED_SOURCE": ruby_string(edited(source.text, edits)),
-        b"HAS_GUEST": b"true" if plan.entries else b"false",
         **output.ruby_tables(program),
         **(recorder.ruby_tables(profile_path, original, source) if recorder else {}),
     }
@@ -52,9 +46,6 @@ def bridge_source(original: bytes, program: Program, plan: Plan, snippet_edits: 
     parts += [resource("bridge.rb"), resource("in_place/bridge.rb"), resource("in_place/resolver.rb")]
     if recorder:
         parts.append(resource("in_place/recorder.rb"))
-    if plan.entries:
-        indexes = {each.node.start: each.index for each in program.tables.definitions.methods}
-        parts.append(host.bridge_source(plan, source, program.tables.target, indexes))
     return b"".join(parts)
 
 

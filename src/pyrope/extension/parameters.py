@@ -1,24 +1,17 @@
 """A method's parameters, as its guard passes them on."""
 
-from dataclasses import dataclass
-
 from pyrope.frontend.syntax import nodes
 
 # CRuby passes at most 15 arguments to a C function, and the receiver is one.
 MOST_PARAMETERS = 14
 
 
-@dataclass(frozen=True)
-class Parameter:
-    name: bytes
-    passing: bytes  # how a call passes it on, with `%b` for the value
-
-
-def parameters_of(node: nodes.DefNode) -> list[Parameter] | None:
+def parameters_of(node: nodes.DefNode) -> list[bytes] | None:
+    """Their names, without the block's. None if one has no name by which the guard could read it."""
     written = node.parameters
     if written is None:
         return []
-    parameters = []
+    names = []
     for each in [
         *written.requireds,
         *written.optionals,
@@ -30,18 +23,18 @@ def parameters_of(node: nodes.DefNode) -> list[Parameter] | None:
         match each:
             case None | nodes.NoKeywordsParameterNode():
                 continue
-            case nodes.RequiredParameterNode(name=name) | nodes.OptionalParameterNode(name=name):
-                parameters.append(Parameter(name, b"%b"))
-            case nodes.RestParameterNode(name=bytes(name)):
-                parameters.append(Parameter(name, b"*%b"))
-            case nodes.RequiredKeywordParameterNode(name=name) | nodes.OptionalKeywordParameterNode(name=name):
-                parameters.append(Parameter(name, name + b": %b"))
-            case nodes.KeywordRestParameterNode(name=bytes(name)):
-                parameters.append(Parameter(name, b"**%b"))
+            case (
+                nodes.RequiredParameterNode(name=name)
+                | nodes.OptionalParameterNode(name=name)
+                | nodes.RestParameterNode(name=bytes(name))
+                | nodes.RequiredKeywordParameterNode(name=name)
+                | nodes.OptionalKeywordParameterNode(name=name)
+                | nodes.KeywordRestParameterNode(name=bytes(name))
+            ):
+                names.append(name)
             case _:
                 return None
-    names = [parameter.name for parameter in parameters]
-    return parameters if len(set(names)) == len(names) and _RESERVED.isdisjoint(names) else None
+    return names if len(set(names)) == len(names) and _RESERVED.isdisjoint(names) else None
 
 
 # A keyword parameter may have one of these names, but no expression can then read it.

@@ -1,10 +1,10 @@
-"""Inline C in an extension. C cannot be withdrawn, so it is compiled against CRuby itself and called from there."""
+"""Inline C in an extension: each snippet is compiled against CRuby's own headers, and called as a C method."""
 
 import os
 
 from pyrope.extension.edits import Edit
-from pyrope.extension.outline import arguments_of, descendants
-from pyrope.extension.tables import bridge_reference
+from pyrope.extension.ruby_text import bridge_reference
+from pyrope.extension.trees import arguments_of, descendants
 from pyrope.frontend.bytecode.inline_c import form_of
 from pyrope.frontend.syntax import nodes
 from pyrope.frontend.syntax.source import Source

@@ -8,7 +8,7 @@ from pyrope.errors import PyropeError
 
 OLDEST_VERSION = (3, 1)
 
-# The classes whose methods change nothing but their receivers and arguments.
+# The core's classes of plain values. A call by the name of one of their methods probably reaches C.
 _VALUE_CLASSES = """Array Comparable Complex Data Enumerable Enumerator FalseClass Float Hash Integer MatchData Math
 NilClass Numeric Proc Range Rational Regexp Set String Struct Symbol TrueClass"""
 
@@ -21,7 +21,7 @@ methods = [*classes, Enumerator::Lazy].flat_map(&:instance_methods) - Object.ins
 methods += classes.flat_map {{ |each| each.singleton_methods(false) }}
 require "rbconfig"
 puts RUBY_VERSION, RbConfig::CONFIG.values_at("arch", "rubyhdrdir", "rubyarchhdrdir")
-puts [constants, names, methods, Kernel.private_instance_methods].map {{ |list| list.join(" ") }}
+puts [constants, methods, Kernel.private_instance_methods].map {{ |list| list.join(" ") }}
 """
 
 
@@ -31,8 +31,7 @@ class Target:
     platform: str
     header_folders: tuple[str, ...]
     constants: frozenset[bytes]  # all that Object has at the start
-    value_classes: frozenset[bytes]
-    value_methods: frozenset[bytes]  # theirs, without Object's
+    value_methods: frozenset[bytes]  # of the value classes, without Object's
     kernel_functions: frozenset[bytes]
 
     @property
@@ -46,7 +45,7 @@ def probe(ruby: str) -> Target:
     except OSError as error:
         raise PyropeError(f"cannot run `{ruby}`: {error.strerror}. Name the CRuby to build for with --ruby.") from None
     lines = result.stdout.splitlines()
-    if result.returncode != 0 or len(lines) != 8:
+    if result.returncode != 0 or len(lines) != 7:
         raise PyropeError(f"`{ruby}` is not a CRuby that works\n{result.stderr.decode(errors='replace')}".rstrip())
     version, platform, *folders = (line.decode(errors="surrogateescape") for line in lines[:4])
     if tuple(map(int, version.split(".")[:2])) < OLDEST_VERSION:
@@ -57,5 +56,5 @@ def probe(ruby: str) -> Target:
             "  Debian, Ubuntu: sudo apt install ruby-dev\n"
             "  Fedora:         sudo dnf install ruby-devel"
         )
-    constants, classes, methods, functions = (frozenset(line.split()) for line in lines[4:])
-    return Target(version, platform, tuple(folders), constants, classes, methods, functions)
+    constants, methods, functions = (frozenset(line.split()) for line in lines[4:])
+    return Target(version, platform, tuple(folders), constants, methods, functions)

@@ -69,11 +69,11 @@ class CBuilder:
             write_atomically(cached, self._translate(file, "-c").read_bytes())
         return cached
 
-    def embed(self, images: list[bytes], has_native_code: bool, joke: bool, flags: tuple[str, ...] = ()) -> Path:
+    def embed(self, images: list[bytes], has_native_code: bool, joke: bool) -> Path:
         units = [Embedded(image) for image in images]
         (self.folder / "units.bin").write_bytes(pack_images(units))
         return self._translate(
-            CFile("units", program_source(units, Path("units.bin"), has_native_code, joke), flags), "-c"
+            CFile("units", program_source(units, Path("units.bin"), has_native_code, joke), ()), "-c"
         )
 
     def link(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
@@ -83,10 +83,9 @@ class CBuilder:
         return (self.folder / "program").read_bytes()
 
     def link_extension(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
-        """Its runtime is its own, whatever else the process has loaded. GMP's archive cannot go in a shared library."""
+        """For CRuby to load. The libraries that it holds stay hidden from the rest of that process."""
         flags = ["-shared", "-Wl,--gc-sections", "-Wl,--exclude-libs,ALL", *["-s"] * (not self.debug)]
-        inputs = [*objects, artifacts.RUNTIME_LIBRARY]
-        self._run([*flags, *map(str, inputs), "-o", "extension", *own_flags, "-lgmp", "-lm", "-pthread"], "linking")
+        self._run([*flags, *map(str, objects), "-o", "extension", *own_flags, "-lm", "-pthread"], "linking")
         return (self.folder / "extension").read_bytes()
 
     def link_shared(self, objects: list[Path], own_flags: Sequence[str]) -> Path:

@@ -74,14 +74,11 @@ def build(**options: Any) -> None:
     metavar="LEVEL",
     help="2 (the default): compile the methods that should gain. 3: every method that can be compiled.",
 )
-@click.option(
-    "--no-copies", "copies", flag_value=False, default=True, help="Run everything in place, and leave the runtime out."
-)
 @profile_option
 @click.option("--record-profile", metavar="FILE", help="Make one that writes a profile when its application exits.")
 @library_option
 @library_path_option
-@click.option("-S", "print_c", is_flag=True, help="Print the C that runs in place, and build nothing.")
+@click.option("-S", "print_c", is_flag=True, help="Print the C, and build nothing.")
 @debug_option
 @joke_option
 def ext(**options: Any) -> None:

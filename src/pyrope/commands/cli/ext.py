@@ -6,21 +6,17 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyrope.analysis.profile.guidance import Guidance, Pairing
-from pyrope.commands.cli.build import native_objects, read_profiles
+from pyrope.commands.cli.build import read_profiles
 from pyrope.commands.cli.output import check_output, require_runtime, write_output
 from pyrope.errors import PyropeError
-from pyrope.extension import gem, host, loader
-from pyrope.extension.guest import description_image, guest_image
+from pyrope.extension import gem, loader
 from pyrope.extension.in_place.output import C_FLAGS, C_FOLDER, c_source
 from pyrope.extension.in_place.profiles import read_observations
 from pyrope.extension.in_place.program import Program, compile_in_place
 from pyrope.extension.in_place.tables import Job
 from pyrope.extension.jokes import without_jokes
-from pyrope.extension.outline import read_outline
-from pyrope.extension.plan import Plan, make_plan
+from pyrope.extension.ruby_text import bridge_reference
 from pyrope.extension.snippets import snippet_edits
-from pyrope.extension.tables import bridge_reference
 from pyrope.extension.target import Target, probe
 from pyrope.frontend import units
 from pyrope.frontend.bytecode.unit import Options
@@ -33,9 +29,6 @@ from pyrope.toolchain.inline_c.objects import compile_users_c, library_flags
 from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
 from pyrope.toolchain.inline_c.sources import cruby_source
 
-# The runtime's symbols are hidden, so code that is compiled as for an executable can reach them directly.
-NATIVE_FLAGS = ("-fPIE",)
-
 
 @dataclass(frozen=True)
 class ExtensionOptions:
@@ -47,7 +40,6 @@ class ExtensionOptions:
     library_path: tuple[str, ...]
     debug: bool
     level: int
-    copies: bool
     print_c: bool
     joke: bool
     profiles: tuple[str, ...]
@@ -86,22 +78,14 @@ def build_extension(options: ExtensionOptions) -> None:
         print(c_source(program))
         return
 
-    parsed = _parse(file.ruby, path)  # a tree of its own, since planning changes it
+    parsed = job.parsed
     assert parsed.program is not None
     has_inline_c = parsed.magic_comment(b"primitives") == b"true"
     edits = snippet_edits(parsed.program, parsed.source, file.inline.snippets, bridge_name) if has_inline_c else []
-    plan = make_plan(read_outline(parsed.program, target), target)
-    may_copy = options.copies and not (is_recording or program.tables.definitions.has_refinements)
-    plan.entries = [each for each in plan.entries if may_copy and (is_forced or program.is_burdened(each.method.node))]
-    report = _report(program, plan, path)
     profile_path = os.path.abspath(options.record_profile or "")
-    bridge = loader.bridge_source(file.text, program, plan, edits, profile_path)
+    bridge = loader.bridge_source(file.text, program, edits, profile_path)
     sources = {"init": loader.init_source(path.stem, bridge_name, bridge), "methods": c_source(program)}
-    images = []
-    if plan.entries:
-        sources["host"] = host.host_source(plan)
-        images = [guest_image(parsed, plan), description_image(plan, parsed.source, target)]
-    extension = _compile(sources, images, file.inline, target, options, _for_guest(guidance))
+    extension = _compile(sources, file.inline, target, options)
 
     if options.gem is None:
         outputs = {Path(options.output or path.parent, f"{path.stem}.so"): extension}
@@ -114,7 +98,7 @@ def build_extension(options: ExtensionOptions) -> None:
             outputs[specification] = gem.gemspec(path.stem)
         advice = f"Fill in {specification}, and package it with: gem build -C {options.gem} {specification.name}"
     _write(outputs, path)
-    print(*report, advice, sep="\n")
+    print(*_report(program, path), advice, sep="\n")
 
 
 def _read(path: Path, joke: bool) -> _File:
@@ -128,39 +112,18 @@ def _read(path: Path, joke: bool) -> _File:
     return _File(text, image, InlineFile(path, read_snippets(image)), ruby)
 
 
-def _for_guest(guidance: Guidance | None) -> Guidance | None:
-    """The optimizer needs to be told of classes and methods, which only `run` records. The guest evaluates nothing."""
-    if guidance is None:
-        return None
-    pairings = [
-        Pairing(each.profile, {index: place for index, place in each.units.items() if place == 0})
-        for each in guidance.pairings
-        if any(module.methods for module in each.profile.modules)
-    ]
-    return Guidance(pairings=pairings, contents=guidance.contents) if pairings else None
-
-
 def _parse(text: bytes, path: Path) -> ParseResult:
     return parse(text, ParseOptions(os.fsencode(path.name)))
 
 
-def _report(program: Program, plan: Plan, path: Path) -> list[str]:
-    on_copies = {entry.method.node.start for entry in plan.entries}
+def _report(program: Program, path: Path) -> list[str]:
     return [
-        f"{path}:{program.tables.source.line_at(each.node.start)}: {each.title} "
-        + ("is compiled, and may run on copies" if each.node.start in on_copies else program.verdict(each))
+        f"{path}:{program.tables.source.line_at(each.node.start)}: {each.title} {program.verdict(each)}"
         for each in sorted(program.tables.definitions.methods, key=lambda each: each.node.start)
     ]
 
 
-def _compile(
-    sources: dict[str, str],
-    images: list[bytes],
-    inline: InlineFile,
-    target: Target,
-    options: ExtensionOptions,
-    guidance: Guidance | None,
-) -> bytes:
+def _compile(sources: dict[str, str], inline: InlineFile, target: Target, options: ExtensionOptions) -> bytes:
     host_flags = ("-O2", "-fPIC", *(f"-isystem{folder}" for folder in target.header_folders))
     flags = (*host_flags, *C_FLAGS, "-iquote", str(C_FOLDER))
     sources = sources | {each.stem: each.read_text() for each in sorted(C_FOLDER.glob("*.c"))}
@@ -168,9 +131,6 @@ def _compile(
         objects = [compile_users_c(c_builder, inline, cruby_source(inline), host_flags)] if inline.snippets else []
         files = [CFile(name, text, flags, has_own_headers=True) for name, text in sources.items()]
         objects += c_builder.compile_all(files, lambda done: None)
-        if images:
-            native = native_objects(c_builder, images[:1], EVERYTHING, NATIVE_FLAGS, guidance)
-            objects += [*native, c_builder.embed(images, has_native_code=bool(native), joke=False, flags=("-fPIC",))]
         return c_builder.link_extension(
             objects, [*library_flags(options.library_path, options.libraries), "-Wl,--as-needed"]
         )

@@ -3,7 +3,7 @@
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import NIL, Value, fixnum
-from pyrope.extension.outline import arguments_of
+from pyrope.extension.trees import arguments_of
 from pyrope.frontend.syntax import nodes
 
 _COMPARISONS = (b"<", b"<=", b">", b">=", b"==")

@@ -1,6 +1,6 @@
 # CRuby's side of the methods that run in place: it switches them on and off, and defines their thunks.
 
-@scopes, @thunks, @retired, @offered, @watched_names = {}, {}, [], {}, {}
+@scopes, @thunks, @retired, @watched_names = {}, {}, [], {}
 
 def self.prepare_in_place(program)
   @literals = quietly { ::Kernel.eval(HEADER + LITERALS, TOPLEVEL_BINDING, @path, -1) }
@@ -9,7 +9,7 @@ def self.prepare_in_place(program)
   @watched_names = watched.to_h { |name| [name, true] }
   @method_indexes = method_indexes(program)
   check_operators
-  listen if IN_PLACE_ENTRIES.any? || HAS_GUEST
+  listen if IN_PLACE_ENTRIES.any?
   ::Kernel.at_exit { report_in_place } if reports?
 end
 

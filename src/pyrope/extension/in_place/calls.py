@@ -9,7 +9,7 @@ from pyrope.extension.in_place.builtins import Row
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.tables import Site, Thunk
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value, fixnum, form_for
-from pyrope.extension.tables import ruby_symbol
+from pyrope.extension.ruby_text import ruby_symbol
 from pyrope.frontend.syntax import nodes
 
 BY_SYMBOL = "symbol public"  # the kind of a call that `&:name` makes, whose rules for protected methods vary

@@ -8,7 +8,7 @@ from pyrope.extension.in_place.builder import IT, Scope
 from pyrope.extension.in_place.definitions import SENDS, uses_block
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import UnsupportedError, Variable
-from pyrope.extension.outline import arguments_of, descendants
+from pyrope.extension.trees import arguments_of, descendants
 from pyrope.frontend.syntax import nodes
 
 IS_RUNNING = b"pyrope_is_running"

@@ -3,7 +3,7 @@
 from pyrope.extension.in_place import blocks, calls, costs, fragments, parts
 from pyrope.extension.in_place.builder import Builder, Closure, Target, Use
 from pyrope.extension.in_place.values import Hint, UnsupportedError, Value
-from pyrope.extension.outline import arguments_of
+from pyrope.extension.trees import arguments_of
 from pyrope.frontend.syntax import nodes
 
 _HASH_ITERATORS = (b"each_pair", b"each_key", b"each_value")

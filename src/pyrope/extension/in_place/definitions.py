@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pyrope.extension.outline import arguments_of, descendants
 from pyrope.extension.parameters import MOST_PARAMETERS, parameters_of
 from pyrope.extension.target import Target
+from pyrope.extension.trees import arguments_of, descendants
 from pyrope.frontend.bytecode.inline_c import form_of
 from pyrope.frontend.syntax import nodes
 from pyrope.frontend.syntax.parser import ParseResult
@@ -136,7 +136,7 @@ class _Finder:
     def _add(self, method: Definition) -> None:
         self.found.methods.append(method)
         written, parameters = method.node.parameters, parameters_of(method.node)
-        method.parameters = [each.name for each in parameters or []]
+        method.parameters = parameters or []
         if method.block_parameter:
             method.parameters.append(method.block_parameter)
         has_unnamed_block = written and written.block and not method.block_parameter

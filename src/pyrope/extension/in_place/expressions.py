@@ -19,7 +19,7 @@ from pyrope.extension.in_place.builder import IT, Builder, Handler, Use
 from pyrope.extension.in_place.definitions import SENDS
 from pyrope.extension.in_place.fast_paths import rows_for
 from pyrope.extension.in_place.values import FALSE, NIL, TRUE, UnsupportedError, Value
-from pyrope.extension.outline import arguments_of
+from pyrope.extension.trees import arguments_of
 from pyrope.frontend.syntax import nodes
 
 

@@ -19,7 +19,7 @@ from pyrope.extension.in_place.calls import operand_name
 from pyrope.extension.in_place.definitions import is_heredoc
 from pyrope.extension.in_place.tables import Site, Thunk
 from pyrope.extension.in_place.values import Hint, UnsupportedError, Value, Variable, c_list
-from pyrope.extension.outline import descendants
+from pyrope.extension.trees import descendants
 from pyrope.frontend.syntax import nodes
 from pyrope.frontend.syntax.options import ParseOptions
 from pyrope.frontend.syntax.parser import parse

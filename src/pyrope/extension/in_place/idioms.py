@@ -5,7 +5,7 @@ from dataclasses import replace
 from pyrope.extension.in_place import calls, costs, fast_paths, fragments
 from pyrope.extension.in_place.builder import Builder
 from pyrope.extension.in_place.values import Form, Hint, Value, fixnum
-from pyrope.extension.outline import arguments_of
+from pyrope.extension.trees import arguments_of
 from pyrope.frontend.syntax import nodes
 
 _UNUSUAL = nodes.SplatNode | nodes.KeywordHashNode | nodes.ForwardingArgumentsNode

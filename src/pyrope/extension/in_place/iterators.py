@@ -11,7 +11,7 @@ from pyrope.extension.in_place import assignments, blocks, calls, consumers, cor
 from pyrope.extension.in_place.builder import Builder, Closure, Use
 from pyrope.extension.in_place.consumers import Consumer
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value, fixnum
-from pyrope.extension.outline import arguments_of
+from pyrope.extension.trees import arguments_of
 from pyrope.frontend.syntax import nodes
 
 Methods = list[tuple[str, str]]

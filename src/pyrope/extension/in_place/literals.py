@@ -8,8 +8,8 @@ from pyrope.extension.in_place.builder import Builder, Use
 from pyrope.extension.in_place.definitions import is_heredoc
 from pyrope.extension.in_place.tables import Site, Tables, Thunk
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value, c_list, fixnum
-from pyrope.extension.outline import descendants
-from pyrope.extension.tables import ruby_string, ruby_symbol
+from pyrope.extension.ruby_text import ruby_string, ruby_symbol
+from pyrope.extension.trees import descendants
 from pyrope.frontend.syntax import nodes
 
 _FIXNUMS = range(-(2**62), 2**62)

@@ -14,7 +14,7 @@ from pathlib import Path
 from pyrope.extension.edits import Edit
 from pyrope.extension.in_place.definitions import FRAME_READERS, Body, Definition
 from pyrope.extension.in_place.program import Program, entry_function, signature
-from pyrope.extension.tables import ruby_list, ruby_string, ruby_symbol, ruby_symbols
+from pyrope.extension.ruby_text import ruby_list, ruby_string, ruby_symbol, ruby_symbols
 from pyrope.frontend.syntax import nodes
 
 C_FOLDER = Path(__file__).parent / "c"

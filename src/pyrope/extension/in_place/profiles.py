@@ -8,7 +8,7 @@ from pyrope.analysis.profile import format as profile_format
 from pyrope.analysis.profile.guidance import Pairing
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.values import Hint
-from pyrope.extension.tables import ruby_list, ruby_string
+from pyrope.extension.ruby_text import ruby_list, ruby_string
 from pyrope.frontend.syntax.source import Source
 
 # What `observe` of c/support.h tells apart, in its order.

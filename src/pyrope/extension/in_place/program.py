@@ -10,7 +10,7 @@ from pyrope.extension.in_place.expressions import translate
 from pyrope.extension.in_place.listing import Line, function_text
 from pyrope.extension.in_place.tables import Job, Knowledge, Tables
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value
-from pyrope.extension.outline import descendants
+from pyrope.extension.trees import descendants
 from pyrope.frontend.syntax import nodes
 
 # At first a hint that is still empty counts for nothing, so that what is known can spread before the rest is given up.
@@ -23,14 +23,6 @@ class Program:
     tables: Tables
     functions: dict[Definition, str]
     entries: list[Definition]  # those that CRuby's calls enter
-
-    def is_burdened(self, node: nodes.DefNode) -> bool:
-        """Whether the method, of another tree of this file, would do much better on Pyrope's own objects."""
-        method = next((each for each in self.tables.definitions.methods if each.node.start == node.start), None)
-        if method not in self.tables.learned.gains:
-            return method is not None
-        burden = self.tables.learned.burdens[method]
-        return burden >= costs.LOOP * costs.ALLOCATION and burden > self.tables.learned.times[method]
 
     def share_saved(self, method: Definition) -> float:
         """Of the time that the method takes, how much more YJIT is estimated to need, calls back aside."""

@@ -103,10 +103,10 @@ def self.initializer_index(method, receiver)
   callable_index(method_in(receiver, :initialize))
 end
 
-# A method that is offered to the guest is called through its guard. Under an alias, `super` is left to CRuby.
+# Under an alias, `super` is left to CRuby.
 def self.callable_index(method)
   index = method && index_of(method)
-  index if index && !@offered[index] && (!METHODS[index][3] || method.name == method.original_name)
+  index if index && (!METHODS[index][3] || method.name == method.original_name)
 end
 
 def self.callable?(klass, method, name, caller)

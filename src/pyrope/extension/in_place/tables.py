@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pyrope.extension.in_place.definitions import Definition, Definitions
 from pyrope.extension.in_place.profiles import Observations, Recorder
 from pyrope.extension.in_place.values import Hint, Key
-from pyrope.extension.tables import ruby_symbol
+from pyrope.extension.ruby_text import ruby_symbol
 from pyrope.extension.target import Target
 from pyrope.frontend.syntax.parser import ParseResult
 

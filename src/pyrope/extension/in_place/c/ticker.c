@@ -5,15 +5,10 @@
 #include <signal.h>
 #include <time.h>
 
-#define TICKS_TO_REPEAT 25
-
 static sem_t orders;
 static bool has_thread, has_ticked = true;
 static uintptr_t nothing;
 static volatile uintptr_t *volatile watched = &nothing;
-
-static volatile bool never, *repeats = &never;
-static void (*repeated)(void);
 
 static void tick(void) {
   __atomic_store_n(&has_ticked, true, __ATOMIC_SEQ_CST);
@@ -25,10 +20,6 @@ static void *serve(void *unused) {
     if (sem_wait(&orders) != 0) continue;
     nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
     tick();
-    for (long count = 1; __atomic_load_n(repeats, __ATOMIC_SEQ_CST); count++) {
-      nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
-      if (count % TICKS_TO_REPEAT == 0) repeated();
-    }
   }
   return unused;
 }
@@ -62,11 +53,6 @@ bool ticker_take(void) {
     sem_post(&orders);
   }
   return true;
-}
-
-void ticker_repeat_while(volatile bool *flag, void (*function)(void)) {
-  repeated = function;
-  repeats = flag;
 }
 
 void ticker_watch(volatile uintptr_t *word, uintptr_t value) {

@@ -10,8 +10,6 @@
 
 /* Whether a tick has come. Taking it orders the next, so a process that runs no compiled code has none. */
 bool ticker_take(void);
-/* After a tick, calls the function every 50 ms for as long as the flag is set. */
-void ticker_repeat_while(volatile bool *flag, void (*function)(void));
 /* Stores a value that the next tick will clear. */
 void ticker_watch(volatile uintptr_t *word, uintptr_t value);
 
