@@ -1,6 +1,14 @@
 /* Arrays. A short one keeps its items inside itself. `items` may point into the middle of a buffer, after a shift.
- * A long slice shares its source's buffer. Both then have FLAG_SHARED and no capacity, and are copied before a
- * write. */
+ * A long slice or copy shares its source's buffer. Both then have FLAG_SHARED and no capacity, and are copied before a
+ * write.
+ *
+ * Only the files named array* know how the items are stored. All other code reaches them in one of these ways:
+ *
+ *   one item      array_get, array_at, array_set, array_push
+ *   reading many  array_view
+ *   writing many  array_permutable to reorder them, array_extend to add values that are not references
+ *
+ * A view holds until the Array next changes, and so not across a call that may run Ruby code. */
 #pragma once
 
 #include "heap/heap.h"
@@ -44,8 +52,16 @@ PRIMITIVE(reads) static inline long array_length(Array *array) { return array->l
 PRIMITIVE(reads) static inline bool array_is_empty(Array *array) { return array->length == 0; }
 
 /* The index must be in range. */
-PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(Array *array, long index) {
+PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(const Array *array, long index) {
   return array->items[index];
+}
+
+/* All the items, to be read. */
+static inline const VALUE *array_view(const Array *array) { return array->items; }
+
+/* The buffer that the collector must keep for the Array, or NULL. */
+static inline const void *array_buffer(const Array *array) {
+  return array->items != array->inline_items && (array->capacity || array->length) ? array->items : NULL;
 }
 
 /* `array[index]`, for any index. */
@@ -59,6 +75,19 @@ static inline void array_own(Array *array) {
   if (UNLIKELY(array->header.flags & FLAG_SHARED)) array_reserve(array, array->length);
 }
 
+/* All the items, to be put in another order. No other value may be stored. */
+static inline VALUE *array_permutable(Array *array) {
+  array_own(array);
+  return array->items;
+}
+
+/* Adds `count` places at the end. The caller fills them with immediate values, before it allocates anything. */
+static inline VALUE *array_extend(Array *array, long count) {
+  if (array->length + count > array->capacity) array_reserve(array, array->length + count);
+  array->length += count;
+  return array->items + array->length - count;
+}
+
 /* The index must be in range. */
 PRIMITIVE(writes, array.elements = value) static inline void array_set(Array *array, long index, VALUE value) {
   array_own(array);
@@ -69,6 +98,8 @@ PRIMITIVE(writes, array.elements = value) static inline void array_push(Array *a
   if (UNLIKELY(array->length >= array->capacity)) array_reserve(array, array->length + 1L);
   store_reference(array, &array->items[array->length++], value);
 }
+
+PRIMITIVE(writes) static inline void array_truncate(Array *array, long length) { array->length = length; }
 
 /* Cuts it short, or pads it with nil. */
 PRIMITIVE(writes, array.elements = missing) void array_resize(Array *array, long length);

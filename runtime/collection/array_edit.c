@@ -9,14 +9,19 @@
 
 static void move_items(VALUE *to, const VALUE *from, long count) { memmove(to, from, count * sizeof(VALUE)); }
 
+static void borrow_items(Array *array, Array *source, long start, long count) {
+  array->items = source->items + start;
+  array->length = count;
+  array->header.flags |= FLAG_SHARED;
+  source->header.flags |= FLAG_SHARED;
+  array->capacity = source->capacity = 0;
+  write_barrier_all(array);
+}
+
 Array *array_share(Array *array, long start, long count) {
   if (count < SHARING_MINIMUM || count < array->length / 2) return array_slice(array, start, count);
   Array *part = array_new(0);
-  part->items = array->items + start;
-  part->length = count;
-  part->header.flags |= FLAG_SHARED;
-  array->header.flags |= FLAG_SHARED;
-  array->capacity = 0;
+  borrow_items(part, array, start, count);
   return part;
 }
 
@@ -91,6 +96,8 @@ void array_remove(Array *array, long start, long count) {
 
 void array_replace(Array *array, Array *source) {
   if (array == source) return;
+  if (source->length >= SHARING_MINIMUM && source->length > array->capacity)
+    return borrow_items(array, source, 0, source->length);
   array->length = 0;
   array_append(array, source, 0, source->length);
 }

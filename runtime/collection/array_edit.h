@@ -25,8 +25,6 @@ PRIMITIVE(writes, result = array.elements, result = missing) static inline VALUE
 /* In constant time, amortized. */
 PRIMITIVE(writes, array.elements = value) void array_unshift(Array *array, VALUE value);
 
-PRIMITIVE(writes) static inline void array_truncate(Array *array, long length) { array->length = length; }
-
 /* Also lets go of a large buffer. */
 PRIMITIVE(writes) void array_clear(Array *array);
 
@@ -35,6 +33,7 @@ PRIMITIVE(writes) void array_clear(Array *array);
 PRIMITIVE(writes) long array_move(Array *array, long target, long start, long count);
 
 PRIMITIVE(writes) void array_remove(Array *array, long start, long count);
+/* In constant time where the source is long, and the array has no room of its own for the items. */
 PRIMITIVE(writes, array.elements = source.elements) void array_replace(Array *array, Array *source);
 
 /* Replaces `count` items by all of the source's. */

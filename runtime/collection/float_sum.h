@@ -13,9 +13,9 @@ PRIMITIVE(pure) static inline double float_addition_error(double a, double b) {
 PRIMITIVE(reads, partial) static inline bool array_try_sum_floats(Array *array, double total, double *result) {
   double error = 0;
   for (long index = 0; index < array->length; index++) {
-    if (!is_float(array->items[index])) return false;
-    error += float_addition_error(total, unbox_float(array->items[index]));
-    total += unbox_float(array->items[index]);
+    if (!is_float(array_get(array, index))) return false;
+    error += float_addition_error(total, unbox_float(array_get(array, index)));
+    total += unbox_float(array_get(array, index));
   }
   *result = total + error;
   return true;

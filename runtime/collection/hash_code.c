@@ -136,7 +136,7 @@ bool plain_hash_code(VALUE key, uint64_t *code, int depth) {
   } else {
     KeyClass known = key_class(key);
     const Array *array = (Array *)key;
-    if (known.kind == KEY_ARRAY) return combine_codes(array->length, array->items, array->length, code, depth);
+    if (known.kind == KEY_ARRAY) return combine_codes(array->length, array_view(array), array->length, code, depth);
     if (known.kind == KEY_RECORD) return record_hash_code((Object *)key, known.member_count, code, depth);
     *code = identity_hash_code(key);
     return known.kind == KEY_IDENTITY;
@@ -155,7 +155,7 @@ bool plain_keys_equal(VALUE key, VALUE other) {
     return bignum_equal(key, other);
   case TYPE_ARRAY: {
     const Array *a = (Array *)key, *b = (Array *)other;
-    return a->length == b->length && parts_equal(a->items, b->items, a->length);
+    return a->length == b->length && parts_equal(array_view(a), array_view(b), a->length);
   }
   case TYPE_OBJECT:
     return key_class(key).kind == KEY_RECORD && class_of(key) == class_of(other) &&

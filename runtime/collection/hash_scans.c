@@ -38,7 +38,7 @@ PRIMITIVE(writes, hash.keys = source.keys, hash.values = source.values) bool has
 PRIMITIVE(writes, hash.keys = array.elements, hash.values = bool) bool hash_try_add_keys(Hash *hash, Array *array) {
   VALUE stored;
   for (long index = 0; index < array->length; index++) {
-    if (!hash_try_store(hash, array->items[index], TRUE_VALUE, &stored)) return false;
+    if (!hash_try_store(hash, array_get(array, index), TRUE_VALUE, &stored)) return false;
   }
   return true;
 }

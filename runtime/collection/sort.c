@@ -42,7 +42,7 @@ static bool is_plain_key(VALUE key, int depth) {
   if (depth == KEY_DEPTH_LIMIT || !has_core_order(key)) return false;
   const Array *array = (Array *)key;
   for (long index = 0; index < array->length; index++) {
-    if (!is_plain_key(array->items[index], depth + 1)) return false;
+    if (!is_plain_key(array_get(array, index), depth + 1)) return false;
   }
   return true;
 }
@@ -54,7 +54,7 @@ static int compare_keys(VALUE a, VALUE b) {
   if (is_array(a) && is_array(b)) {
     const Array *left = (Array *)a, *right = (Array *)b;
     for (long index = 0; index < left->length && index < right->length; index++) {
-      int order = compare_keys(left->items[index], right->items[index]);
+      int order = compare_keys(array_get(left, index), array_get(right, index));
       if (order) return order;
     }
     return word_compare(left->length, right->length);
@@ -215,18 +215,19 @@ static bool radix_sort_fixnums(VALUE *items, long count) {
 static bool sort_by_keys(Array *array, const Array *keys, bool is_stable) {
   long count = array->length;
   for (long index = 0; index < count; index++) {
-    if (!is_plain_key(keys->items[index], 0)) return false;
+    if (!is_plain_key(array_get(keys, index), 0)) return false;
   }
   Ranked few[STACK_ENTRIES + STACK_ENTRIES / 2];
   Ranked *entries = count <= STACK_ENTRIES ? few : malloc((count + count / 2) * sizeof *entries);
   if (!entries) return false;
-  RankKind kind = rank_all(keys->items, entries, count);
-  Sorter sorter = {.keys = keys->items, .ranks_decide = kind <= RANK_NUMBER && !is_array(keys->items[0])};
+  RankKind kind = rank_all(array_view(keys), entries, count);
+  Sorter sorter = {.keys = array_view(keys), .ranks_decide = kind <= RANK_NUMBER && !is_array(array_get(keys, 0))};
   if (sorter.ranks_decide && !is_stable) intro_sort(entries, count);
   else merge_sort(&sorter, entries, entries + count, count);
   if (!sorter.failed) {
-    for (long index = 0; index < count; index++) entries[index].rank = array->items[entries[index].index];
-    for (long index = 0; index < count; index++) array->items[index] = entries[index].rank;
+    VALUE *items = array_permutable(array);
+    for (long index = 0; index < count; index++) entries[index].rank = items[entries[index].index];
+    for (long index = 0; index < count; index++) items[index] = entries[index].rank;
   }
   if (entries != few) free(entries);
   return !sorter.failed;
@@ -234,15 +235,13 @@ static bool sort_by_keys(Array *array, const Array *keys, bool is_stable) {
 
 PRIMITIVE(writes) bool array_sort(Array *array) {
   if (array->length < 2) return true;
-  array_own(array);
   if (array->length >= RADIX_MINIMUM && has_core_order(box_fixnum(0)) &&
-      radix_sort_fixnums(array->items, array->length))
+      radix_sort_fixnums(array_permutable(array), array->length))
     return true;
   return sort_by_keys(array, array, true);
 }
 
 /* There is a key for each item. */
 PRIMITIVE(writes) bool array_sort_by_keys(Array *array, Array *keys, bool is_stable) {
-  array_own(array);
   return array->length < 2 || sort_by_keys(array, keys, is_stable);
 }

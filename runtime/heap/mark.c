@@ -173,9 +173,9 @@ static ALWAYS_INLINE void trace(VALUE object) {
   }
   case TYPE_ARRAY: {
     const Array *array = (Array *)object;
-    if (array->items != array->inline_items && (array->capacity || array->length)) heap_mark_buffer(array->items);
-    if (UNLIKELY(array->length > STRETCH)) mark_stretch(array->items, array->items + array->length, false);
-    else mark_values(array->items, array->length);
+    if (array_buffer(array)) heap_mark_buffer(array_buffer(array));
+    if (UNLIKELY(array->length > STRETCH)) mark_stretch(array_view(array), array_view(array) + array->length, false);
+    else mark_values(array_view(array), array->length);
     break;
   }
   case TYPE_HASH:

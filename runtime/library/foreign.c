@@ -64,7 +64,7 @@ static long word_of(VALUE value) {
 PRIMITIVE(writes) long library_call(long function, Array *arguments, bool is_int) {
   long words[MOST_ARGUMENTS] = {0};
   for (long index = 0; index < arguments->length && index < MOST_ARGUMENTS; index++)
-    words[index] = word_of(arguments->items[index]);
+    words[index] = word_of(array_get(arguments, index));
   long result = ((Function)function)(words[0], words[1], words[2], words[3], words[4], words[5],
                                      words[6], words[7], words[8], words[9]);
   return is_int ? (int)result : result;

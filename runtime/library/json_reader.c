@@ -250,7 +250,7 @@ static int skip_separator(Reader *reader, char closing) {
 
 static VALUE leave(Reader *reader, long base, VALUE container) {
   reader->depth -= reader->pending->length > base;
-  reader->pending->length = base;
+  array_truncate(reader->pending, base);
   reader->at++;
   return reader->flags & FREEZES ? freeze(container) : container;
 }
@@ -265,7 +265,7 @@ static VALUE read_array(Reader *reader) {
     if (!push(reader, read_value(reader))) return UNWIND;
   }
   if (more < 0) return unexpected(reader, "expected ',' or ']' after array value");
-  return leave(reader, base, (VALUE)array_from(pending->items + base, pending->length - base));
+  return leave(reader, base, (VALUE)array_from(array_view(pending) + base, pending->length - base));
 }
 
 static VALUE read_member(Reader *reader, bool is_first) {
@@ -291,7 +291,7 @@ static VALUE read_object(Reader *reader) {
   }
   if (more < 0) return unexpected(reader, "expected ',' or '}' after object value, got: %s");
   long count = pending->length - base;
-  VALUE hash = hash_from(reader->frame, pending->items + base, count);
+  VALUE hash = hash_from(reader->frame, array_view(pending) + base, count);
   if (hash == UNWIND) return UNWIND;
   if (hash_size((Hash *)hash) < count / 2) {
     VALUE members = (VALUE)array_slice(pending, base, count), source = (VALUE)reader->source;

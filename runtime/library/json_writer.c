@@ -117,7 +117,7 @@ static VALUE write_array(Writer *writer, Array *array) {
   for (; index < array->length; index++) {
     if (index > 0) PUT(writer, ",");
     put_line_break(writer, ARRAY_BREAK);
-    if (!write_value(writer, array->items[index])) return UNWIND;
+    if (!write_value(writer, array_get(array, index))) return UNWIND;
   }
   leave(writer, ARRAY_BREAK, index > 0);
   PUT(writer, "]");
@@ -185,7 +185,7 @@ PRIMITIVE(calls)
 String *json_write(Frame *frame, VALUE state, VALUE value, VALUE layout, long flags, long depth, long max_nesting) {
   String *output = string_allocate(STRING_INLINE_LIMIT);
   string_describe(output, ENCODING_UTF8, VALIDITY_UNKNOWN);
-  String **parts = layout == NIL ? NULL : (String **)((Array *)layout)->items;
+  String **parts = layout == NIL ? NULL : (String **)array_view((Array *)layout);
   Writer writer = {frame, state, output, parts, flags, depth, max_nesting};
   bool by_type = flags & TRUSTS_SUBCLASS;
   VALUE status = by_type && is_string(value)  ? write_string(&writer, (String *)value)

@@ -13,7 +13,7 @@ PRIMITIVE(reads) long string_scan_until(String *string, long offset, String *tab
 /* A copy in which each byte with a String at its index among the 256 `substitutes` gives way to that ASCII text; nil if
  * there is no such byte. */
 PRIMITIVE(allocates, result = String, result = nil) VALUE string_substitute_bytes(String *string, Array *substitutes) {
-  const VALUE *table = substitutes->items;
+  const VALUE *table = array_view(substitutes);
   const uint8_t *start = (const uint8_t *)string->bytes, *end = start + string->length, *first = start;
   while (first < end && table[*first] == NIL) first++;
   if (first == end) return NIL;

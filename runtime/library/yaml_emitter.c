@@ -65,7 +65,7 @@ PRIMITIVE(calls, result = nil) VALUE yaml_emit_stream(Frame *frame, Foreign *emi
 PRIMITIVE(calls, result = nil)
 VALUE yaml_emit_document(Frame *frame, Foreign *emitter, long major, long minor, Array *tags, bool is_implicit) {
   const char **names = (const char **)allocate_values(tags->length + 1);
-  for (long index = 0; index < tags->length; index++) names[index] = name_of(tags->items[index]);
+  for (long index = 0; index < tags->length; index++) names[index] = name_of(array_get(tags, index));
   YamlTag *first = (YamlTag *)names;
   YamlVersion *version = major < 0 ? NULL : &(YamlVersion){major, minor};
   YamlEvent event;

@@ -41,7 +41,7 @@ static VALUE next_value(Exit *exit) {
   case VALUE_LINK: return exit->links[number];
   case VALUE_MODULE: return (VALUE)class_table[number];
   case VALUE_MAIN: return main_object();
-  case VALUE_MADE: return exit->made->items[number];
+  case VALUE_MADE: return array_get(exit->made, number);
   default: return number;
   }
 }
@@ -91,7 +91,6 @@ static VALUE make_jump(Exit *exit) {
 
 static VALUE *field_of(VALUE target, long index) {
   switch (header_of(target)->type) {
-  case TYPE_ARRAY: return &((Array *)target)->items[index];
   case TYPE_HASH: return &((Hash *)target)->entries[index].value;
   case TYPE_JUMP: return &((Jump *)target)->value;
   default: return &((Environment *)target)->registers[index];
@@ -103,6 +102,7 @@ static void store(Exit *exit) {
   long index = next(exit);
   VALUE value = next_value(exit);
   if (header_of(target)->type == TYPE_OBJECT) slot_store((Object *)target, index, value);
+  else if (is_array(target)) array_set((Array *)target, index, value);
   else store_reference((void *)target, field_of(target, index), value);
 }
 

@@ -98,7 +98,7 @@ bool module_inherits(Module *module, Module *ancestor) {
   for (; (VALUE)module != NIL; module = (Module *)module->superclass) {
     if (module == ancestor) return true;
     for (long index = 0; ancestor->kind == MODULE_MODULE && index < module->chain->length; index++) {
-      if (module->chain->items[index] == (VALUE)ancestor) return true;
+      if (array_get(module->chain, index) == (VALUE)ancestor) return true;
     }
   }
   return false;
@@ -107,7 +107,7 @@ bool module_inherits(Module *module, Module *ancestor) {
 void module_set_chain(Module *module, Array *chain) {
   store_reference(module, (VALUE *)&module->chain, (VALUE)chain);
   for (long index = 0; index < chain->length; index++)
-    constant_epoch += ((Module *)chain->items[index])->constants->size > 0;
+    constant_epoch += ((Module *)array_get(chain, index))->constants->size > 0;
   if (module->is_searched) caches_invalidate();
   if (has_booted) fast_paths_ancestors_changed(module);
   if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class || module->is_predicted) native_recheck(NIL);
@@ -218,7 +218,7 @@ void classes_boot(void) {
   range->capacity = RANGE_SLOT_COUNT;
   range->slots = table_new();
   for (long slot = 0; slot < RANGE_SLOT_COUNT; slot++)
-    table_set(range->slots, range->declared_slots->items[slot], box_fixnum(slot));
+    table_set(range->slots, array_get(range->declared_slots, slot), box_fixnum(slot));
   heap_disable(was_disabled);
 }
 

@@ -55,7 +55,7 @@ static Module *search_ancestors(Module *module, Query query, bool through_object
   for (Module *holder = module; (VALUE)holder != NIL; holder = (Module *)holder->superclass) {
     if (holds(holder, query)) return holder->id == CLASS_Object && holder != module && !through_object ? NULL : holder;
     for (long index = 0; index < holder->chain->length; index++) {
-      if (holds((Module *)holder->chain->items[index], query)) return (Module *)holder->chain->items[index];
+      if (holds((Module *)array_get(holder->chain, index), query)) return (Module *)array_get(holder->chain, index);
     }
   }
   return through_object && module->kind == MODULE_MODULE ? search_ancestors(class_table[CLASS_Object], query, true)

@@ -20,7 +20,7 @@ PRIMITIVE(calls) VALUE caller_position(Frame *frame) {
   for (long limit = 8;; limit *= 4) {
     const Array *trace = backtrace_capture(frame, limit);
     for (long index = 0; index < trace->length; index += 2) {
-      if (!code_is_core((Code *)trace->items[index])) return (VALUE)array_from(trace->items + index, 2);
+      if (!code_is_core((Code *)array_get(trace, index))) return (VALUE)array_from(array_view(trace) + index, 2);
     }
     if (trace->length < 2 * limit) return NIL;
   }
@@ -30,12 +30,12 @@ PRIMITIVE(calls) VALUE caller_position(Frame *frame) {
 PRIMITIVE(calls, result = bool) VALUE is_raised_by_core(Frame *frame) {
   const Array *trace = backtrace_capture(frame, 6);
   long index = 0;
-  while (index < trace->length && code_is_hidden((Code *)trace->items[index])) {
-    Code *code = (Code *)trace->items[index];
+  while (index < trace->length && code_is_hidden((Code *)array_get(trace, index))) {
+    Code *code = (Code *)array_get(trace, index);
     if (unit_symbol(code->unit, code_signature(code).name) == SYMBOL("%raise")) return TRUE_VALUE;
     index += 2;
   }
-  return box_bool(index + 2 < trace->length && code_is_core((Code *)trace->items[index + 2]));
+  return box_bool(index + 2 < trace->length && code_is_core((Code *)array_get(trace, index + 2)));
 }
 
 static long environment_kind(const Environment *environment) {

@@ -44,7 +44,7 @@ static void add_names_of_shape(const Object *object, long shape, Array *names) {
     for (long slot = 0; slot < shape; slot++) array_push(names, slot_name(object, slot));
     return;
   }
-  long step = unbox_fixnum(steps->items[shape - FIRST_IRREGULAR_SHAPE]);
+  long step = unbox_fixnum(array_get(steps, shape - FIRST_IRREGULAR_SHAPE));
   add_names_of_shape(object, step >> 16, names);
   array_push(names, slot_name(object, step & 0xffff));
 }
@@ -87,14 +87,14 @@ void ivar_set(VALUE object, Symbol name, VALUE value) {
 /* What is left is assigned again in its order, which gives the object its new shape. */
 void ivar_remove(VALUE object, Symbol name) {
   Array *names = ivar_names(object), *values = array_new(names->length);
-  for (long index = 0; index < names->length; index++) array_push(values, ivar_get(object, names->items[index]));
+  for (long index = 0; index < names->length; index++) array_push(values, ivar_get(object, array_get(names, index)));
   if (extras_find(object)) hash_clear(extras_find(object));
   if (has_type(object, TYPE_OBJECT)) {
     header_of(object)->detail = 0;
     for (long slot = 0; slot < dispatch_class(object)->capacity; slot++) slot_store((Object *)object, slot, UNDEFINED);
   }
   for (long index = 0; index < names->length; index++) {
-    if (names->items[index] != name) ivar_set(object, names->items[index], values->items[index]);
+    if (array_get(names, index) != name) ivar_set(object, array_get(names, index), array_get(values, index));
   }
 }
 

@@ -23,7 +23,7 @@ PRIMITIVE(allocates) VALUE class_layout(Module *klass) {
 static void add_declared(const Module *klass, Hash *names) {
   if (klass->superclass != NIL) add_declared((Module *)klass->superclass, names);
   for (long index = 0; klass->declared_slots && index < klass->declared_slots->length; index++)
-    table_set(names, klass->declared_slots->items[index], TRUE_VALUE);
+    table_set(names, array_get(klass->declared_slots, index), TRUE_VALUE);
 }
 
 static void add_assigned_by(const Method *method, Hash *names) {
@@ -36,7 +36,7 @@ static void add_assigned(const Module *klass, Hash *names, bool by_initialize) {
   if ((VALUE)klass == NIL || klass->id == CLASS_Object) return;
   add_assigned((Module *)klass->superclass, names, by_initialize);
   for (long index = klass->chain->length; index-- > 0;) {
-    HASH_EACH(((Module *)klass->chain->items[index])->methods, entry) {
+    HASH_EACH(((Module *)array_get(klass->chain, index))->methods, entry) {
       if ((entry->key == SYMBOL("initialize")) == by_initialize) add_assigned_by((Method *)entry->value, names);
     }
   }

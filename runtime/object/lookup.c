@@ -37,7 +37,7 @@ typedef struct Place {
 static Place place_from(Place start, const Module *module) {
   for (; (VALUE)start.holder != NIL; start = (Place){(Module *)start.holder->superclass, 0}) {
     for (; start.index < start.holder->chain->length; start.index++) {
-      if (start.holder->chain->items[start.index] == (VALUE)module) return start;
+      if (array_get(start.holder->chain, start.index) == (VALUE)module) return start;
     }
   }
   return (Place){0};
@@ -73,7 +73,7 @@ static Method *search_with(EntryReader entry_of, Module *klass, Place place, Sym
   for (; (VALUE)place.holder != NIL; place = (Place){(Module *)place.holder->superclass, 0}) {
     place.holder->is_searched = true;
     for (; place.index < place.holder->chain->length; place.index++) {
-      Module *module = (Module *)place.holder->chain->items[place.index];
+      Module *module = (Module *)array_get(place.holder->chain, place.index);
       module->is_searched = true;
       Method *method = (Method *)entry_of(module, name);
       if ((VALUE)method == UNDEFINED) continue;
@@ -127,7 +127,7 @@ static Method *refined_before(const Method *current) {
   VALUE refined = ivar_get((VALUE)current->owner, SYMBOL("@%refined"));
   for (const Lexical *scope = current->callable.lexical; refined != UNDEFINED && scope; scope = scope->parent) {
     for (long index = 0; scope->refinements != NIL && index < ((Array *)scope->refinements)->length; index++) {
-      VALUE other = table_get((Hash *)((Array *)scope->refinements)->items[index], refined);
+      VALUE other = table_get((Hash *)array_get((Array *)scope->refinements, index), refined);
       Method *method =
           other == UNDEFINED || other == (VALUE)current->owner ? NULL : method_lookup((Module *)other, current->name);
       if (method) return method;
@@ -179,8 +179,8 @@ PRIMITIVE(writes) void refinements_changed(void) { caches_invalidate(); }
 PRIMITIVE(reads) VALUE method_holder(Module *klass, Symbol name) {
   for (; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
     for (long index = 0; index < klass->chain->length; index++) {
-      if (table_get(((Module *)klass->chain->items[index])->methods, name) != UNDEFINED)
-        return klass->chain->items[index];
+      if (table_get(((Module *)array_get(klass->chain, index))->methods, name) != UNDEFINED)
+        return array_get(klass->chain, index);
     }
   }
   return NIL;

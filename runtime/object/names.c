@@ -52,7 +52,7 @@ bool is_hidden_module(Module *module) {
   const Array *names = path_names(path);
   VALUE found = (VALUE)class_table[CLASS_Internal];
   for (long index = 0; index < names->length && is_module(found); index++)
-    found = table_get(((Module *)found)->constants, names->items[index]);
+    found = table_get(((Module *)found)->constants, array_get(names, index));
   return found == (VALUE)module;
 }
 
@@ -65,7 +65,7 @@ static bool is_hidden_itself(VALUE value) {
 /* Whether it belongs to the runtime or to `Internal`, or is a table that holds something that does. */
 PRIMITIVE(reads) bool is_hidden_object(VALUE object) {
   for (long index = 0; is_array(object) && index < ((Array *)object)->length; index++) {
-    if (is_hidden_itself(((Array *)object)->items[index])) return true;
+    if (is_hidden_itself(array_get((Array *)object, index))) return true;
   }
   if (is_hash(object)) HASH_EACH((Hash *)object, entry) if (is_hidden_itself(entry->value)) return true;
   return is_hidden_itself(object) || (is_proc(object) && is_hidden_itself(((Proc *)object)->self));

@@ -24,7 +24,7 @@ PRIMITIVE(writes) bool ivars_copy(VALUE copy, VALUE original) {
   }
   const Array *names = ivar_names(original);
   for (long index = 0; index < names->length; index++) {
-    Symbol name = names->items[index];
+    Symbol name = array_get(names, index);
     if (name != SYMBOL("@%id")) ivar_set(copy, name, ivar_get(original, name));
   }
   return ivar_get(original, SYMBOL("@%id")) != UNDEFINED;
@@ -35,9 +35,9 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *visible_ivar_names(VALUE o
   Array *names = ivar_names(object);
   long kept = 0;
   for (long index = 0; index < names->length; index++) {
-    if (!is_hidden_name(names->items[index])) names->items[kept++] = names->items[index];
+    if (!is_hidden_name(array_get(names, index))) array_set(names, kept++, array_get(names, index));
   }
-  names->length = kept;
+  array_truncate(names, kept);
   return names;
 }
 
@@ -66,7 +66,7 @@ PRIMITIVE(reads) VALUE class_variable_holder(Module *module, Symbol name) {
   VALUE found = NIL;
   for (; (VALUE)module != NIL; module = (Module *)module->superclass) {
     for (long index = 0; index < module->chain->length; index++) {
-      const Module *each = (Module *)module->chain->items[index];
+      const Module *each = (Module *)array_get(module->chain, index);
       if (!each->extras || (VALUE)each == found || table_get(each->extras, name) == UNDEFINED) continue;
       if (found != NIL) return FALSE_VALUE;
       found = (VALUE)each;

@@ -10,7 +10,7 @@ static VALUE as_nan(VALUE value) { return RAW_NAN | (value & ((1UL << RAW_PAYLOA
 VALUE raw_slot_content(const Object *object, long slot) {
   VALUE bits = object->slots[slot];
   if (LIKELY((bits & RAW_NAN) != RAW_NAN)) return box_float(float_from_bits(bits));
-  return bits & RAW_INDIRECT ? ((Array *)raw_payload(bits))->items[0] : raw_payload(bits);
+  return bits & RAW_INDIRECT ? array_get((Array *)raw_payload(bits), 0) : raw_payload(bits);
 }
 
 void raw_slot_store_slowly(Object *object, long slot, VALUE value) {

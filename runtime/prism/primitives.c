@@ -22,7 +22,7 @@ PRIMITIVE(reads) bool is_same_scalar(VALUE a, VALUE b) {
 
 PRIMITIVE(allocates) String *bytes_from_list(Array *list) {
   String *bytes = string_buffer(list->length, ENCODING_BINARY);
-  for (long index = 0; index < list->length; index++) string_append_byte(bytes, unbox_fixnum(list->items[index]));
+  for (long index = 0; index < list->length; index++) string_append_byte(bytes, unbox_fixnum(array_get(list, index)));
   return bytes;
 }
 
@@ -43,7 +43,7 @@ PRIMITIVE(reads) long bytes_to_word(String *bytes) {
 PRIMITIVE(allocates) String *bytes_join(String *separator, Array *parts) {
   String *joined = string_buffer(8 * parts->length, ENCODING_BINARY);
   for (long index = 0; index < parts->length; index++) {
-    String *part = (String *)parts->items[index];
+    String *part = (String *)array_get(parts, index);
     if (index > 0 && separator->length > 0) string_append_slice(joined, separator, 0, separator->length);
     string_append_slice(joined, part, 0, part->length);
   }

@@ -91,9 +91,10 @@ void watch_set(long level) {
   if (watch == WATCH_NOTHING) hot_count = 0;
   const Array *roots = unit_roots();
   for (long number = 0; number < roots->length; number++) {
-    const Array *codes = ((Code *)roots->items[number])->unit->codes;
+    const Array *codes = ((Code *)array_get(roots, number))->unit->codes;
     for (long index = 0; index < codes->length; index++) {
-      if (codes->items[index] != NIL && ((Code *)codes->items[index])->linked) watch_code((Code *)codes->items[index]);
+      if (array_get(codes, index) != NIL && ((Code *)array_get(codes, index))->linked)
+        watch_code((Code *)array_get(codes, index));
     }
   }
 }

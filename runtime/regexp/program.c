@@ -315,11 +315,11 @@ VALUE regexp_search(Foreign *foreign, String *subject, long from, VALUE timeout,
   if (!capture) return TRUE_VALUE;
   long count = 2 * program->pairs;
   Array *offsets = array_new(count);
+  VALUE *places = array_extend(offsets, count);
   for (long index = 0; index < count; index++) {
     bool took_part = index < 2 * status && search.offsets[index] != PCRE2_UNSET;
-    offsets->items[index] = box_fixnum(took_part ? (long)search.offsets[index] + base : -1);
+    places[index] = box_fixnum(took_part ? (long)search.offsets[index] + base : -1);
   }
-  offsets->length = count;
   return (VALUE)offsets;
 }
 

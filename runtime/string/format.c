@@ -220,7 +220,7 @@ VALUE format_plain_run(Frame *frame, String *result, String *template, Array *ar
       Directive directive;
       const char *after = read_directive(at + 1, end, &directive);
       VALUE is_done =
-          taken < arguments->length ? format_value(frame, result, directive, arguments->items[taken]) : FALSE_VALUE;
+          taken < arguments->length ? format_value(frame, result, directive, array_get(arguments, taken)) : FALSE_VALUE;
       if (is_done == UNWIND) return UNWIND;
       if (is_done == FALSE_VALUE) break;
       taken++;

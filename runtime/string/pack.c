@@ -20,12 +20,12 @@ PRIMITIVE(pure) bool is_big_endian_machine(void) { return __BYTE_ORDER__ == __OR
 PRIMITIVE(writes)
 long pack_integers(String *result, Array *items, long start, long count, long size, bool is_big_endian) {
   long available = 0;
-  while (available < count && start + available < items->length && is_integer(items->items[start + available])) {
+  while (available < count && start + available < items->length && is_integer(array_get(items, start + available))) {
     available++;
   }
   char *at = string_modify(result, result->length + available * size) + result->length;
   for (long index = 0; index < available; index++, at += size) {
-    VALUE item = items->items[start + index];
+    VALUE item = array_get(items, start + index);
     write_word(at, is_fixnum(item) ? (uint64_t)unbox_fixnum(item) : integer_low_word(item), size, is_big_endian);
   }
   result->length += available * size;
@@ -78,8 +78,8 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE pack_record(Array *ite
     if (!(field & FIELD_FLOAT)) {
       if (pack_integers(result, items, index, 1, size, field & FIELD_BIG_ENDIAN) == 0) return NIL;
     } else {
-      if (!is_float(items->items[index])) return NIL;
-      pack_float(result, unbox_float(items->items[index]), size, field & FIELD_BIG_ENDIAN);
+      if (!is_float(array_get(items, index))) return NIL;
+      pack_float(result, unbox_float(array_get(items, index)), size, field & FIELD_BIG_ENDIAN);
     }
   }
   return (VALUE)result;
@@ -103,7 +103,7 @@ VALUE unpack_record(String *string, long offset, String *record) {
 PRIMITIVE(writes) long pack_utf8(String *result, Array *items, long start, long count) {
   long done = 0;
   for (; done < count && start + done < items->length; done++) {
-    VALUE item = items->items[start + done];
+    VALUE item = array_get(items, start + done);
     if (!is_fixnum(item) || (unsigned long)unbox_fixnum(item) > INT32_MAX) break;
     char *at = string_modify(result, result->length + MAX_CHARACTER_LENGTH) + result->length;
     result->length += utf8_encode(unbox_fixnum(item), at);

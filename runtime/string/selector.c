@@ -90,14 +90,14 @@ typedef struct CharacterSet {
 static VALUE parse_set(Frame *frame, Array *texts, CharacterSet *set) {
   size_t size = 0;
   for (long index = 0; index < texts->length; index++) {
-    size += sizeof(Selector) + ((String *)texts->items[index])->length * sizeof(CodeRange);
+    size += sizeof(Selector) + ((String *)array_get(texts, index))->length * sizeof(CodeRange);
   }
   /* One block holds them all, because the collector does not look inside it. */
   Selector *selector = allocate_bytes(size);
   set->selectors = NULL;
   memset(set->table, true, TABLE_SIZE);
   for (long index = 0; index < texts->length; index++) {
-    if (!parse_selector(frame, (String *)texts->items[index], WHOLE, (CodeRange *)(selector + 1), selector)) {
+    if (!parse_selector(frame, (String *)array_get(texts, index), WHOLE, (CodeRange *)(selector + 1), selector)) {
       return UNWIND;
     }
     bool listed[TABLE_SIZE] = {0};

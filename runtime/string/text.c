@@ -116,10 +116,8 @@ PRIMITIVE(allocates, result.elements = String) Array *string_split_characters(St
 
 PRIMITIVE(allocates, result.elements = long) Array *string_bytes(String *string) {
   Array *bytes = array_new(string->length);
-  for (long offset = 0; offset < string->length; offset++) {
-    bytes->items[offset] = box_fixnum(string_byte(string, offset));
-  }
-  bytes->length = string->length;
+  VALUE *places = array_extend(bytes, string->length);
+  for (long offset = 0; offset < string->length; offset++) places[offset] = box_fixnum(string_byte(string, offset));
   return bytes;
 }
 

@@ -175,7 +175,7 @@ PRIMITIVE(writes) bool coroutine_prepare(Foreign *foreign) {
 static ALWAYS_INLINE VALUE result_for(const Coroutine *target, Array *values) {
   if (target->state == STATE_CREATED) return (VALUE)values;
   if (values->length == 0) return NIL;
-  VALUE last = values->items[values->length - 1];
+  VALUE last = array_get(values, values->length - 1);
   if (is_hash(last)) header_of(last)->detail &= ~HASH_RUBY2_KEYWORDS;
   return values->length == 1 ? last : (VALUE)values;
 }
@@ -245,11 +245,11 @@ PRIMITIVE(calls, result = nil) VALUE coroutine_switch_thread(Frame *frame, Forei
 
 /* Calls the body of a fiber or a thread. A `jump_throw` to the running Coroutine ends it, with nil. */
 PRIMITIVE(calls) VALUE coroutine_call_body(Frame *frame, Proc *body, Array *arguments) {
-  VALUE keywords = NIL, last = arguments->length ? arguments->items[arguments->length - 1] : NIL;
+  VALUE keywords = NIL, last = arguments->length ? array_get(arguments, arguments->length - 1) : NIL;
   if (is_hash(last) && hash_is_ruby2_keywords((Hash *)last)) {
     header_of(last)->detail &= ~HASH_RUBY2_KEYWORDS;
     keywords = last;
-    arguments->length--;
+    array_truncate(arguments, arguments->length - 1);
   }
   coroutine_running();
   set_home(body->callable.outer);

@@ -49,7 +49,7 @@ static long control_argument(VALUE argument) {
 PRIMITIVE(writes) Word sys_call(long number, Array *arguments) {
   long words[6] = {0};
   for (long index = 0; index < arguments->length && index < 6; index++)
-    words[index] = control_argument(arguments->items[index]);
+    words[index] = control_argument(array_get(arguments, index));
   return checked(syscall(number, words[0], words[1], words[2], words[3], words[4], words[5]));
 }
 

@@ -47,7 +47,7 @@ PRIMITIVE(writes) long sys_chown(VALUE target, long owner, long group, bool foll
 
 static struct timespec timespec_or_now(VALUE time) {
   if (time == NIL) return (struct timespec){.tv_nsec = UTIME_NOW};
-  return (struct timespec){unbox_fixnum(((Array *)time)->items[0]), unbox_fixnum(((Array *)time)->items[1])};
+  return (struct timespec){unbox_fixnum(array_get((Array *)time, 0)), unbox_fixnum(array_get((Array *)time, 1))};
 }
 
 /* Each time is [seconds, nanoseconds], or nil for now. */

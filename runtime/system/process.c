@@ -38,10 +38,10 @@ PRIMITIVE(allocates) VALUE wait_status_parts(long status) {
 /* In one buffer, since the collector does not look inside it. */
 static char **c_strings(const Array *strings) {
   size_t size = (strings->length + 1) * sizeof(char *);
-  for (long index = 0; index < strings->length; index++) size += ((String *)strings->items[index])->length + 1;
+  for (long index = 0; index < strings->length; index++) size += ((String *)array_get(strings, index))->length + 1;
   char **pointers = allocate_bytes(size), *text = (char *)(pointers + strings->length + 1);
   for (long index = 0; index < strings->length; index++) {
-    const String *string = (String *)strings->items[index];
+    const String *string = (String *)array_get(strings, index);
     pointers[index] = copy_terminated(text, string, string->length);
     text += string->length + 1;
   }
@@ -117,7 +117,7 @@ PRIMITIVE(writes) Array *sys_getgroups(void) {
 
 PRIMITIVE(writes) long sys_setgroups(Array *ids) {
   gid_t *groups = allocate_bytes(ids->length * sizeof *groups);
-  for (long index = 0; index < ids->length; index++) groups[index] = unbox_fixnum(ids->items[index]);
+  for (long index = 0; index < ids->length; index++) groups[index] = unbox_fixnum(array_get(ids, index));
   return checked(setgroups(ids->length, groups));
 }
 

@@ -111,8 +111,8 @@ PRIMITIVE(writes) long sys_poll(Array *watches, long nanoseconds, bool heeds_sig
   long count = watches->length / 2;
   struct pollfd *entries = allocate_bytes(count * sizeof *entries);
   for (long index = 0; index < count; index++)
-    entries[index] = (struct pollfd){.fd = unbox_fixnum(watches->items[2 * index]),
-                                     .events = unbox_fixnum(watches->items[2 * index + 1])};
+    entries[index] = (struct pollfd){.fd = unbox_fixnum(array_get(watches, 2 * index)),
+                                     .events = unbox_fixnum(array_get(watches, 2 * index + 1))};
   long result;
   if (nanoseconds == 0) {
     result = checked(poll(entries, count, 0));
@@ -125,6 +125,6 @@ PRIMITIVE(writes) long sys_poll(Array *watches, long nanoseconds, bool heeds_sig
     else result = checked(ppoll(entries, count, nanoseconds < 0 ? NULL : &timeout, &usual));
     sigprocmask(SIG_SETMASK, &usual, NULL);
   }
-  for (long index = 0; index < count; index++) watches->items[2 * index + 1] = box_fixnum(entries[index].revents);
+  for (long index = 0; index < count; index++) array_set(watches, 2 * index + 1, box_fixnum(entries[index].revents));
   return result;
 }

@@ -86,7 +86,7 @@ static void intern_names_of(Unit *unit) {
  * [the first spare symbol, the first spare class id]. */
 PRIMITIVE(writes) VALUE numbers_reserve(void) {
   const Array *roots = unit_roots();
-  for (long index = 0; index < roots->length; index++) intern_names_of(((Code *)roots->items[index])->unit);
+  for (long index = 0; index < roots->length; index++) intern_names_of(((Code *)array_get(roots, index))->unit);
   for (long number = 0; number < core_unit_count; number++) intern_names_of(numbered_unit(number));
   return ARRAY_OF(box_fixnum(symbols_reserve(SPARE_SYMBOLS)), box_fixnum(class_ids_reserve(SPARE_CLASSES)));
 }

@@ -72,7 +72,7 @@ VALUE bind_arguments(Frame *frame, const Callable *callee, VALUE *parameters, Ar
     VALUE array = is_array(argv[0]) ? argv[0] : CALL_RUNTIME(frame, "block_to_ary", argv[0]);
     if (array == UNWIND) return UNWIND;
     if (is_array(array)) {
-      argv = ((Array *)array)->items;
+      argv = array_view((Array *)array);
       count = ((Array *)array)->length;
     }
   }

@@ -55,6 +55,6 @@ Array *backtrace_capture(Frame *frame, long limit) {
       add_location(locations, code, frame->position ? code_instruction_index(code->linked, frame->position) : -1);
     }
   }
-  if (limit >= 0 && locations->length > 2 * limit) locations->length = 2 * limit;
+  if (limit >= 0 && locations->length > 2 * limit) array_truncate(locations, 2 * limit);
   return locations;
 }

@@ -26,21 +26,21 @@ static void flatten(Flat *flat, const VALUE *positional, long count, Hash *keywo
 }
 
 static inline bool ends_in_keywords(const Array *array) {
-  VALUE last = array->length ? array->items[array->length - 1] : NIL;
+  VALUE last = array->length ? array_get(array, array->length - 1) : NIL;
   return is_hash(last) && hash_is_ruby2_keywords((Hash *)last);
 }
 
 static void flatten_array(Flat *flat, const Array *array, Hash *keywords) {
   long count = array->length;
-  if (!keywords && ends_in_keywords(array)) keywords = hash_copy((Hash *)array->items[--count]);
-  flatten(flat, array->items, count, keywords);
+  if (!keywords && ends_in_keywords(array)) keywords = hash_copy((Hash *)array_get(array, --count));
+  flatten(flat, array_view(array), count, keywords);
 }
 
 static Hash *copy_keywords(VALUE keywords) { return is_hash(keywords) && ((Hash *)keywords)->size ? hash_copy((Hash *)keywords) : NULL; }
 
 static void flatten_given(Flat *flat, const Array *array, VALUE keywords) {
   if (keywords == NIL) flatten_array(flat, array, NULL);
-  else flatten(flat, array->items, array->length, copy_keywords(keywords));
+  else flatten(flat, array_view(array), array->length, copy_keywords(keywords));
 }
 
 static void flatten_site(Flat *flat, const CallSite *site, long count, const VALUE *argv) {
@@ -53,7 +53,8 @@ static void flatten_site(Flat *flat, const CallSite *site, long count, const VAL
     for (long index = 0; index < site->keyword_count; index++) table_set(keywords, site->keywords[index], argv[count + index]);
   }
   if (!(site->flags & CALL_SPLAT)) flatten(flat, argv, count, keywords);
-  else if (site->flags & CALL_KEYWORD_SPLAT) flatten(flat, ((Array *)argv[0])->items, ((Array *)argv[0])->length, keywords);
+  else if (site->flags & CALL_KEYWORD_SPLAT)
+    flatten(flat, array_view((Array *)argv[0]), ((Array *)argv[0])->length, keywords);
   else flatten_array(flat, (Array *)argv[0], keywords);
 }
 
@@ -183,7 +184,8 @@ VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments c
   if ((site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT)) == CALL_SPLAT && count == 1) {
     const Array *array = (const Array *)argv[0];
     bool has_method = site->cache.key == dispatch_key(receiver) + SPLAT_KEY || refill(site, receiver, SPLAT_KEY);
-    if (has_method && !ends_in_keywords(array)) return call_entry(frame, site->cache.method, receiver, array->length, array->items, block);
+    if (has_method && !ends_in_keywords(array))
+      return call_entry(frame, site->cache.method, receiver, array->length, array_view(array), block);
   } else if (call_site_refill(site, receiver)) {
     return call_entry(frame, site->cache.method, receiver, count, argv, block);
   }

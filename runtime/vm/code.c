@@ -30,7 +30,7 @@ Unit *unit_new(const uint8_t *image, int32_t number) {
 }
 
 Code *unit_code(Unit *unit, long index) {
-  if (unit->codes->items[index] != NIL) return (Code *)unit->codes->items[index];
+  if (array_get(unit->codes, index) != NIL) return (Code *)array_get(unit->codes, index);
   Code *code = allocate_cleared_object(TYPE_CODE, CLASS_Hidden, sizeof *code);
   code->index = index;
   code->entry = native_entry(unit->number, index) ?: vm_enter;
@@ -121,7 +121,7 @@ void code_mark_ruby2_keywords(Code *code) {
 }
 
 VALUE code_cached(const Code *code, long slot) {
-  return code->cached && slot < code->cached->length ? code->cached->items[slot] : UNDEFINED;
+  return code->cached && slot < code->cached->length ? array_get(code->cached, slot) : UNDEFINED;
 }
 
 void code_cache(Code *code, long slot, VALUE value) {

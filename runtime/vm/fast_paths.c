@@ -32,7 +32,7 @@ void fast_paths_switch_off(Symbol name) {
 static bool reaches(const Module *klass, const Module *module, Symbol name) {
   for (; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
     for (long index = 0; index < klass->chain->length; index++) {
-      const Module *ancestor = (Module *)klass->chain->items[index];
+      const Module *ancestor = (Module *)array_get(klass->chain, index);
       if (ancestor == module) return true;
       if (table_get(ancestor->methods, name) != UNDEFINED) return false;
     }
@@ -52,7 +52,7 @@ void fast_paths_method_changed(Module *module, Symbol name) {
 void fast_paths_ancestors_changed(Module *module) {
   if (module->id >= FIRST_PREDICTED_CLASS) return;
   for (long index = 0; index < module->chain->length; index++) {
-    Module *ancestor = (Module *)module->chain->items[index];
+    Module *ancestor = (Module *)array_get(module->chain, index);
     for (size_t name = 0; name < NAME_COUNT; name++) {
       VALUE method = table_get(ancestor->methods, symbols[name]);
       Code *code = method == UNDEFINED ? NULL : ((Method *)method)->callable.code;

@@ -135,7 +135,7 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
   Environment *environment = FRAME->environment = __builtin_alloca(room_for(entered));
   if (arguments == 1 && spreads_plainly(callee, argv[0])) {
     arguments = ((const Array *)argv[0])->length;
-    argv = ((const Array *)argv[0])->items;
+    argv = array_view((const Array *)argv[0]);
   }
   bool is_plain = takes_plainly(callee, arguments);
   long copied = is_plain ? (arguments < entered->plain_limit ? arguments : entered->plain_limit)

@@ -29,7 +29,7 @@ static void link_call_site(CallSite *site, Symbol name, long flags, const Array 
   site->name = name;
   site->flags = flags | (keywords || (flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT)) ? CALL_COMPLEX : 0);
   site->keyword_count = keywords ? keywords->length : 0;
-  site->keywords = keywords ? keywords->items : NULL;
+  site->keywords = keywords ? array_view(keywords) : NULL;
 }
 
 static Register read_register_operand(const uint8_t **cursor) {

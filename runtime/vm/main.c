@@ -25,7 +25,7 @@ static __attribute__((noinline)) int run(void) {
   if (has_type(context.pending, TYPE_OBJECT)) {
     const Array *names = ivar_names(context.pending);
     for (long index = 0; index < names->length; index++) {
-      VALUE detail = ivar_get(context.pending, names->items[index]);
+      VALUE detail = ivar_get(context.pending, array_get(names, index));
       if (is_symbol(detail)) detail = (VALUE)symbol_name(detail);
       if (is_string(detail)) fprintf(stderr, "\t%.*s\n", (int)((String *)detail)->length, ((String *)detail)->bytes);
     }

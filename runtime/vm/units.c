@@ -20,11 +20,11 @@ void units_boot(void) {
 }
 
 Unit *numbered_unit(long number) {
-  if (number < embedded_count() && numbered->items[number] == NIL) {
+  if (number < embedded_count() && array_get(numbered, number) == NIL) {
     const EmbeddedUnit *unit = number < core_unit_count ? &core_units[number] : &program.units[number - core_unit_count];
     array_set(numbered, number, (VALUE)unit_new(unit->image, number));
   }
-  return number < numbered->length && numbered->items[number] != NIL ? (Unit *)numbered->items[number] : NULL;
+  return number < numbered->length && array_get(numbered, number) != NIL ? (Unit *)array_get(numbered, number) : NULL;
 }
 
 long unit_number_limit(void) { return numbered->length; }
@@ -55,7 +55,7 @@ static bool take_awaited_number(Unit *unit, const NativeProgram *native) {
     if ((long)numbered->length <= awaited->number) array_resize(numbered, awaited->number + 1);
     array_set(numbered, unit->number = awaited->number, (VALUE)unit);
     for (long index = 0; index < unit->codes->length; index++) {
-      if (unit->codes->items[index] != NIL) code_find_native((Code *)unit->codes->items[index]);
+      if (array_get(unit->codes, index) != NIL) code_find_native((Code *)array_get(unit->codes, index));
     }
     native_changes++;
     return true;
@@ -99,7 +99,7 @@ bool units_agree_with(const NativeProgram *native) {
 void units_offer_all(void) {
   const Array *roots = unit_roots();
   for (long index = 0; index < roots->length; index++) {
-    Unit *unit = ((Code *)roots->items[index])->unit;
+    Unit *unit = ((Code *)array_get(roots, index))->unit;
     if (unit->number < 0) offer(unit);
   }
 }

@@ -77,10 +77,10 @@ static __attribute__((noreturn)) void die(Frame *frame, const char *class_path, 
   fprintf(stderr, "pyrope: internal error: %s (%s)\n", message, class_path);
   const Array *locations = backtrace_capture(frame, 40);
   for (long index = 0; index < locations->length; index += 2) {
-    Code *code = (Code *)locations->items[index];
+    Code *code = (Code *)array_get(locations, index);
     Text path = unit_text(code->unit, 0), name = unit_text(code->unit, code_signature(code).name);
     fprintf(stderr, "\tfrom %.*s:%ld:in '%.*s'\n", (int)path.length, path.bytes,
-            code_line_at(code, unbox_fixnum(locations->items[index + 1])), (int)name.length, name.bytes);
+            code_line_at(code, unbox_fixnum(array_get(locations, index + 1))), (int)name.length, name.bytes);
   }
   _exit(1);
 }

@@ -85,7 +85,7 @@ def _binding(code: Code) -> list[str]:
         if code.kind != image_format.KIND_BLOCK:
             return [*lines, f"  if (UNLIKELY({differs})) {{ {general} argv = bound; }}"]
         if code.flags & image_format.CODE_SPREADS_ARRAY:
-            lines.append(f"  if (spreads_fully(callee, arguments, argv, {count})) argv = ((Array *)argv[0])->items;")
+            lines.append(f"  if (spreads_fully(callee, arguments, argv, {count})) argv = array_view((Array *)argv[0]);")
             lines.append("  else")
         differs += f" && !has_spare_arguments(callee, arguments, {count})"
         return [*lines, f"  if ({differs}) {{ {general} argv = bound; }}"]
