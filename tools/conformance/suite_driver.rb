@@ -5,21 +5,21 @@
 # HELPERS_LIB is CRuby's tool/lib, which has a test/unit of its own, or else test-unit-ruby-core's lib.
 SEPARATOR = "\n\x1e"
 LEFT_OUT = /leak|signal|fork|spawn/
-helpers, report, skipped, file = ARGV.slice!(0..)
+helpers, report_path, skipped, file = ARGV.slice!(0..)
 $LOAD_PATH.unshift(helpers, *ENV.delete("SUITE_LOAD_PATH").split(":"))
 $VERBOSE = true
 Warning[:deprecated] = true
 
-REPORT = File.open(report, "ab").tap { it.sync = true }
+REPORT = File.open(report_path, "ab").tap { it.sync = true }
 REPORTING_PID = Process.pid
-def record(event, text = "") = (REPORT.write("#{event} ".b << text.b << SEPARATOR) if Process.pid == REPORTING_PID)
+def report(event, text = "") = (REPORT.write("#{event} ".b << text.b << SEPARATOR) if Process.pid == REPORTING_PID)
 
 def record_failure(name, kind, message, backtrace)
   frames = (backtrace || []).grep_v(%r{/test/unit|core_assertions|envutil|suite_driver}).first(4)
-  record("exception", [name, "#{kind}: #{message}", *frames].map(&:b).join("\n"))
+  report("exception", [name, "#{kind}: #{message}", *frames].map(&:b).join("\n"))
 end
 
-record("load", file)
+report("load", file)
 # Some files ask for callcc on their first lines, though few of their tests use it.
 begin
   verbose, $VERBOSE = $VERBOSE, nil
@@ -64,9 +64,9 @@ tests.each do |test|
   name = name_of(test)
   next if finished.include?(name.b) || name.match?(LEFT_OUT) || !name.match?(ENV["SUITE_NAMES"])
 
-  record("before", name)
+  report("before", name)
   run_alone(test)
-  record("after")
+  report("after")
 end
-record("unload")
+report("unload")
 exit!(true)
