@@ -7,7 +7,6 @@
 #include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/random.h>
 #include <sys/resource.h>
 #include <ucontext.h>
 
@@ -16,8 +15,6 @@
 enum {
   C_STACK_SIZE = 32 << 20,
   WASM_STACK_SIZE = 32 << 20,
-  WASI_BAD_DESCRIPTOR = 8,
-  WASI_IO_ERROR = 29,
 };
 
 static w2c_prism instance;
@@ -83,16 +80,17 @@ static void instantiate(void) {
   wasm_rt_init();
   wasm2c_prism_instantiate(&instance, NULL);
   is_instantiated = true;
-  result_buffer = 0;
   w2c_prism_0x5Finitialize(&instance);
+  result_buffer = allocate(w2c_prism_pm_buffer_sizeof(&instance));
+  w2c_prism_pm_buffer_init(&instance, result_buffer);
   // The first global is the stack pointer. Prism's own 64 KB overflow at 150 nested brackets.
   instance.w2c_g0 = (allocate(WASM_STACK_SIZE) + WASM_STACK_SIZE) & ~15u;
 }
 
 static void run_job(void) {
   if (!is_instantiated) instantiate();
-  if (result_buffer != 0) w2c_prism_pm_buffer_free(&instance, result_buffer);
-  result_buffer = w2c_prism_pm_buffer_new(&instance);
+  w2c_prism_pm_buffer_free(&instance, result_buffer);
+  w2c_prism_pm_buffer_init(&instance, result_buffer);
   u32 source = copy_in(job.source, job.source_length);
   u32 options = copy_in(job.options, job.options_length);
   w2c_prism_pm_serialize_parse(&instance, result_buffer, source, (u32)job.source_length, options);
@@ -132,29 +130,3 @@ const char *prism_parse(const char *source, size_t source_length, const char *op
   *result_length = job.result_length;
   return job.result;
 }
-
-// The parser is given no files. It asks only for the seed of its hash tables.
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-typedef struct w2c_wasi__snapshot__preview1 Wasi;
-
-u32 w2c_wasi__snapshot__preview1_random_get(Wasi *wasi, u32 address, u32 length) {
-  return getentropy(instance.w2c_memory.data + address, length) == 0 ? 0 : WASI_IO_ERROR;
-}
-
-u32 w2c_wasi__snapshot__preview1_fd_close(Wasi *wasi, u32 descriptor) { return WASI_BAD_DESCRIPTOR; }
-
-u32 w2c_wasi__snapshot__preview1_fd_prestat_dir_name(Wasi *wasi, u32 descriptor, u32 path, u32 length) {
-  return WASI_BAD_DESCRIPTOR;
-}
-
-u32 w2c_wasi__snapshot__preview1_fd_prestat_get(Wasi *wasi, u32 descriptor, u32 result) { return WASI_BAD_DESCRIPTOR; }
-
-u32 w2c_wasi__snapshot__preview1_fd_seek(Wasi *wasi, u32 descriptor, u64 offset, u32 whence, u32 result) {
-  return WASI_BAD_DESCRIPTOR;
-}
-
-u32 w2c_wasi__snapshot__preview1_fd_write(Wasi *wasi, u32 descriptor, u32 vectors, u32 count, u32 result) {
-  return WASI_BAD_DESCRIPTOR;
-}
-
-void w2c_wasi__snapshot__preview1_proc_exit(Wasi *wasi, u32 status) { wasm_rt_trap(WASM_RT_TRAP_UNREACHABLE); }

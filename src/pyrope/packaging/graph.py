@@ -141,7 +141,8 @@ class Graph:
         self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, third_party.OWN_LICENCES)
         wasm = third_party.PRISM_WASM
         self.run("Fetching Prism and CRuby", module, ["npm"], [wasm, RUBY_WASM], third_party.NPM_FILES)
-        self.run("Translating Prism to C", module, ["wasm2c", wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
+        translator = "pyrope.packaging.prism_source"
+        self.run("Translating Prism to C", translator, [wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
         library = [BUILD / "stdlib.stamp", relative(artifacts.LICENCES / "ruby.txt")]
         inputs = [third_party.EXTRACTOR, *third_party.NPM_FILES]
         self.run("Extracting the standard library", module, ["stdlib"], library, inputs, after=[wasm])

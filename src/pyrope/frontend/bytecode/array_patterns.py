@@ -56,7 +56,7 @@ def match_find(matcher: Matcher, pattern: nodes.FindPatternNode, value: int, fai
     code.land(found)
     if pattern.left.expression is not None:
         places.assign(code, pattern.left.expression, code.runtime(b"leading_elements", [array, start]))
-    if pattern.right.expression is not None:
+    if isinstance(pattern.right, nodes.SplatNode) and pattern.right.expression is not None:
         places.assign(code, pattern.right.expression, code.runtime(b"middle_elements", [array, end, code.integer(0)]))
 
 

@@ -1,20 +1,18 @@
 """Reads the fields of Prism's serialization format."""
 
-from __future__ import annotations
+from typing import Final
 
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from pyrope.frontend.syntax.nodes import Node
+# A string or a name is either a slice of the source or bytes in the serialized data.
+_STRING_IN_SOURCE: Final = 1
+_NAME_IN_DATA: Final = 0x8000_0000
 
 
 class Cursor:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, source: bytes) -> None:
         self.data = data
+        self.source = source
         self.position = 0
         self.pool: list[bytes] = []
-        # Nodes come children first, so a node's children are the top of this stack.
-        self.stack: list[Any] = []
 
     def byte(self) -> int:
         position = self.position
@@ -52,6 +50,13 @@ class Cursor:
     def text(self) -> bytes:
         return self.take(self.number())
 
+    def source_slice(self) -> bytes:
+        start = self.number()
+        return self.source[start : start + self.number()]
+
+    def string(self) -> bytes:
+        return self.source_slice() if self.byte() == _STRING_IN_SOURCE else self.text()
+
     def location(self) -> int:
         start = self.number()
         position = self.position
@@ -78,7 +83,11 @@ class Cursor:
         self.position = offset
         for _ in range(count):
             start = self.word()
-            self.pool.append(self.data[start : start + self.word()])
+            if start < _NAME_IN_DATA:
+                self.pool.append(self.source[start : start + self.word()])
+            else:
+                start -= _NAME_IN_DATA
+                self.pool.append(self.data[start : start + self.word()])
         self.position = resume
 
     def constant(self) -> bytes:
@@ -90,9 +99,3 @@ class Cursor:
 
     def constants(self) -> list[bytes]:
         return [self.constant() for _ in range(self.number())]
-
-    def nodes(self, count: int) -> list[Node]:
-        start = len(self.stack) - count
-        nodes: list[Node] = self.stack[start:]
-        del self.stack[start:]
-        return nodes

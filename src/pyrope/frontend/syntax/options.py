@@ -48,7 +48,6 @@ class ParseOptions:
             int(self.is_main_script),
             0,
             0,
-            0,
         ]
         parts = [_word(len(self.path)), self.path, _word(self.line), _word(len(self.encoding)), self.encoding]
         parts.append(bytes(switches))

@@ -15,9 +15,6 @@ if TYPE_CHECKING:
 _MOST_MEGABYTES: Final = 256
 
 _SIGNATURE_LENGTH: Final = 9
-_SOURCE_HASH_LENGTH: Final = 8
-_ABSENT_NODE: Final = 0
-_SKIP_RECORD: Final = 255
 
 
 class MagicComment:
@@ -51,16 +48,15 @@ def parse(text: bytes, options: ParseOptions) -> ParseResult:
     data = prism.serialize_parse(text, options.serialize())
     if data is None:
         return _refusal(text, options, b"the source is nested too deeply, or too large for the parser's memory")
-    cursor = Cursor(data)
+    cursor = Cursor(data, text)
     cursor.position = _SIGNATURE_LENGTH
     encoding = cursor.text()
     first_line = cursor.signed_number()
-    cursor.position += _SOURCE_HASH_LENGTH
     line_starts = [cursor.number() for _ in range(cursor.number())]
     result = ParseResult(Source(options.path, text, first_line, line_starts), encoding)
     _skip_comments(cursor)
     for _ in range(cursor.number()):
-        result.magic_comments.append(MagicComment(_located_text(cursor, text), _located_text(cursor, text)))
+        result.magic_comments.append(MagicComment(cursor.source_slice(), cursor.source_slice()))
     marker = cursor.optional_location()
     if marker >= 0:
         newline = text.find(b"\n", marker)
@@ -82,15 +78,6 @@ def _skip_comments(cursor: Cursor) -> None:
     for _ in range(cursor.number()):
         cursor.number()
         cursor.location()
-    for _node in range(cursor.number()):
-        cursor.number()
-        for _ in range(cursor.number()):
-            cursor.number()
-
-
-def _located_text(cursor: Cursor, text: bytes) -> bytes:
-    start = cursor.number()
-    return text[start : start + cursor.number()]
 
 
 def _read_diagnostics(cursor: Cursor) -> list[Diagnostic]:
@@ -102,18 +89,6 @@ def _read_diagnostics(cursor: Cursor) -> list[Diagnostic]:
 
 
 def _read_program(cursor: Cursor) -> nodes.ProgramNode:
-    cursor.byte()  # whether more input could mend the errors
-    end = cursor.word()
-    cursor.read_pool(end, cursor.number())
-    stack = cursor.stack
-    while cursor.position < end:
-        kind = cursor.byte()
-        if kind == _ABSENT_NODE:
-            stack.append(None)
-        elif kind == _SKIP_RECORD:
-            cursor.position += 8
-        else:
-            cursor.number()  # the node's id
-            stack.append(nodes.read_node(kind, cursor, cursor.number(), cursor.number(), cursor.number()))
-    program: nodes.ProgramNode = stack.pop()
+    cursor.read_pool(cursor.word(), cursor.number())
+    program: nodes.ProgramNode = nodes.read_node(cursor)
     return program

@@ -1,4 +1,4 @@
-"""Calls Prism. This module is not translated: core/front_end/prism.rb stands in for it."""
+"""Calls Prism. This module is not translated: core/front_end/python.rb stands in for it."""
 
 import ctypes
 from functools import cache
