@@ -68,6 +68,7 @@ module Warning
 
   def self.[]=(category, flag)
     Warnings::CATEGORIES[Warnings.category(category)] = flag ? true : false
+    Primitive.set_chilled_warning(Warnings.enabled?(:deprecated))
     flag
   end
 

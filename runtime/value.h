@@ -63,6 +63,8 @@ enum {
   FLAG_BARRIER = 2, /* old, and not yet in the remembered set */
   FLAG_EXTRAS = 4,  /* has instance variables outside its slots */
   FLAG_SHARED = 8,  /* an Array whose buffer others read too */
+  FLAG_CHILLED = 16,     /* see string/chilled.h */
+  FLAG_FROM_SYMBOL = 32, /* a String that `Symbol#to_s` made */
 };
 
 typedef struct Header {

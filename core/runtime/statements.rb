@@ -21,6 +21,13 @@ module Internal
     def self.unwrap_return(result) = result.value
     def self.run_at_exit(block) = Termination.at_exit(block)
 
+    def self.chilled_string_warning(string, is_from_symbol)
+      return Warnings.deprecated("string returned by :#{string}.to_s will be frozen in the future") if is_from_symbol
+
+      Warnings.deprecated("literal string will be frozen in the future " \
+                          "(run with --debug-frozen-string-literal for more information)")
+    end
+
     def self.parser_warning(path, text)
       Warnings.emit(path + text) unless Primitive.nil?($VERBOSE)
     end

@@ -32,7 +32,7 @@ class String
 
   def dup = Primitive.string_is_bare(self) ? Primitive.string_copy(self) : super
   def freeze = Primitive.freeze(self)
-  def +@ = Primitive.frozen?(self) ? __copy_in_class : self
+  def +@ = Primitive.frozen?(self) || Primitive.string_is_chilled(self) ? __copy_in_class : self
 
   def -@
     return Primitive.string_deduplicate(self) if Primitive.string_is_bare(self)

@@ -8,7 +8,7 @@ class Symbol
   alias === ==
 
   def name = Primitive.symbol_name(self)
-  def to_s = Primitive.string_copy(Primitive.symbol_name(self))
+  def to_s = Primitive.string_from_symbol_name(Primitive.symbol_name(self))
   alias id2name to_s
 
   def to_sym = self

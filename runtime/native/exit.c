@@ -61,6 +61,11 @@ static VALUE make_array(Exit *exit) {
   return (VALUE)array;
 }
 
+static VALUE make_string(Exit *exit) {
+  const String *literal = (const String *)next_value(exit);
+  return (VALUE)string_from_literal(literal, next(exit));
+}
+
 static VALUE make_proc(Exit *exit) {
   Environment *outer = (Environment *)next_value(exit);
   CodeReference code;
@@ -139,7 +144,7 @@ static void run_script(Exit *exit, NativeFunction *function, const char *script,
     case STEP_SYMBOL_PROC: array_push(exit->made, (VALUE)symbol_proc(next_value(exit))); break;
     case STEP_JUMP: array_push(exit->made, make_jump(exit)); break;
     case STEP_PROC: array_push(exit->made, make_proc(exit)); break;
-    case STEP_STRING: array_push(exit->made, (VALUE)string_from_literal((String *)next_value(exit))); break;
+    case STEP_STRING: array_push(exit->made, make_string(exit)); break;
     case STEP_STORE: store(exit); break;
     case STEP_CLOSE: environment_close((Environment *)next_value(exit)); break;
     case STEP_FRAME: add_frame(exit); break;

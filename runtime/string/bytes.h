@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "string/chilled.h"
 #include "string/encoding.h"
 
 #define STRING_INLINE_LIMIT ((long)(EXACT_SIZE_LIMIT - sizeof(String)))
@@ -147,7 +148,7 @@ PRIMITIVE(calls, result = never) VALUE raise_unjoinable(Frame *frame, String *st
 PRIMITIVE(writes, partial, result = string)
 static inline bool string_try_append(String *string, String *other, String **result) {
   *result = string;
-  if (UNLIKELY(string->header.flags & FLAG_FROZEN)) return false;
+  if (UNLIKELY(!try_allow_change(&string->header))) return false;
   long length = string->length, added = other->length;
   Validity validity = string_known_validity(other);
   bool keeps_detail = validity == VALIDITY_ASCII
@@ -163,7 +164,7 @@ static inline bool string_try_append(String *string, String *other, String **res
 PRIMITIVE(writes, partial, result = string)
 static inline bool string_try_append_code(String *string, Word code, String **result) {
   *result = string;
-  if (UNLIKELY(string->header.flags & FLAG_FROZEN)) return false;
+  if (UNLIKELY(!try_allow_change(&string->header))) return false;
   long encoding = string_encoding(string);
   if (UNLIKELY(encoding > ENCODING_US_ASCII || (unsigned long)code > (encoding == ENCODING_BINARY ? 0xff : 0x7f))) {
     return string_append_codepoint(string, code);
@@ -179,7 +180,7 @@ PRIMITIVE(reads, result = long, result = missing) static inline VALUE string_byt
 
 PRIMITIVE(writes, partial) static inline bool string_try_set_byte(String *string, Word index, Word byte, Word *result) {
   *result = byte;
-  if (UNLIKELY((string->header.flags & FLAG_FROZEN) || (unsigned long)index >= (unsigned long)string->length)) {
+  if (UNLIKELY((unsigned long)index >= (unsigned long)string->length || !try_allow_change(&string->header))) {
     return false;
   }
   string_set_byte(string, index, byte);

@@ -29,8 +29,9 @@ PRIMITIVE(reads) static inline long string_bytesize(String *string) { return str
 String *string_new(const char *bytes, long length, int encoding);
 
 /* A new, mutable String that shares the bytes of a frozen one. */
-static inline String *string_from_literal(const String *literal) {
+static inline String *string_from_literal(const String *literal, bool is_chilled) {
   String *string = allocate_object(TYPE_STRING, CLASS_String, sizeof *string);
+  string->header.flags = is_chilled ? FLAG_CHILLED : 0;
   string->header.detail = literal->header.detail;
   string->bytes = literal->bytes;
   string->length = literal->length;

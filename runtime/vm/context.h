@@ -1,7 +1,7 @@
 /* The state of the running fiber, and unwinding. A fiber switch saves and restores the whole Context. */
 #pragma once
 
-#include "value.h"
+#include "string/chilled.h"
 
 typedef struct Context {
   /* Every call and loop checks the stack pointer against this. An interrupt raises it, to be noticed by the same test. */
@@ -67,7 +67,7 @@ VALUE raise_no_memory(Frame *frame) COLD;
 VALUE raise_frozen(Frame *frame, VALUE value) COLD;
 
 PRIMITIVE(calls, raises_if = is_frozen, result = nil) static inline VALUE check_frozen(Frame *frame, VALUE value) {
-  return UNLIKELY(is_frozen(value)) ? raise_frozen(frame, value) : NIL;
+  return LIKELY(is_heap(value) && try_allow_change(header_of(value))) ? NIL : check_frozen_slowly(frame, value);
 }
 
 PRIMITIVE(reads) static inline VALUE error_info(void) { return context.error_info; }

@@ -1,18 +1,13 @@
 """Turning source text into unit images."""
 
 import os
-import sys
 
 from pyrope.errors import SourceError
 from pyrope.frontend.bytecode.lower import lower_source
 from pyrope.frontend.bytecode.unit import CompileError, Options
 
-# Lowering recurses as deeply as the source nests, which the parser limits.
-RECURSION_LIMIT = 100_000
-
 
 def lower(text: bytes, path: str, options: Options) -> bytes:
-    sys.setrecursionlimit(RECURSION_LIMIT)
     try:
         return lower_source(text, os.fsencode(path), options)
     except CompileError as error:

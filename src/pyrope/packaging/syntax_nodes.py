@@ -122,7 +122,9 @@ def read_classes(package: Path) -> list[NodeClass]:
         (package / "src" / name).read_text(encoding="utf-8") for name in ("nodes.js", "deserialize.js")
     )
     bodies, values = _class_bodies(implementation), _flag_values(implementation)
-    case = r"case (\d+):\s+(buffer\.readUint32\(\);)?\s*return new nodes\.(\w+)\(nodeID, location, flags = [^,;]*\)(.*)\);"
+    case = (
+        r"case (\d+):\s+(buffer\.readUint32\(\);)?\s*return new nodes\.(\w+)\(nodeID, location, flags = [^,;]*\)(.*)\);"
+    )
     classes = []
     for kind, size, name, arguments in re.findall(case, deserializer):
         # The constructor's first three parameters are the id, the location and the flags.
@@ -174,7 +176,7 @@ def _write_class(node: NodeClass) -> list[str]:
 def _write_dispatch(classes: list[NodeClass], indent: str) -> list[str]:
     """A binary search on `kind`, which Python's `match` would try one by one.
 
-    Children are read before their parent's constructor runs, since recursion through a constructor uses Python's C stack.
+    Children are read before their parent's constructor runs: recursion through one would use Python's C stack.
     """
     if len(classes) == 1:
         node = classes[0]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -48,7 +47,6 @@ class Graph:
 
 
 def collect(main: Path, settings: Settings) -> Graph:
-    sys.setrecursionlimit(units.RECURSION_LIMIT)
     try:
         return _Walk(main, settings).run()
     except RuntimeError as error:  # how `Path.resolve` reports a loop of links, until Python 3.13

@@ -79,6 +79,9 @@ def _lower_first(code: Builder, node: nodes.CallNode, dst: int) -> None:
         _lower_primitive(code, node, items, dst)
     elif isinstance(receiver, nodes.StringNode) and node.name == b"freeze" and len(items) == 0:
         send(code, node, literals.frozen_string(code, receiver), dst)
+    elif isinstance(receiver, nodes.StringNode) and node.name == b"+@" and not receiver.is_frozen():
+        _lend(code, node, dst)
+        send(code, node, literals.unchilled_string(code, receiver), dst)
     else:
         _lend(code, node, dst)
         in_place = expressions.are_inert(items) and arguments.is_inert_block(node.block)

@@ -66,14 +66,17 @@ def frozen_string(code: Builder, node: nodes.StringNode | nodes.XStringNode) -> 
 
 
 def lower_string(code: Builder, node: nodes.StringNode, dst: int) -> None:
-    _load_string(code, node.unescaped, encoding_of(code, node), node.is_frozen(), dst)
-
-
-def _load_string(code: Builder, text: bytes, encoding: bytes, is_frozen: bool, dst: int) -> None:
-    if is_frozen:
-        code.emit_load_frozen_string(dst, text, encoding)
+    if node.is_frozen():
+        code.emit_load_frozen_string(dst, node.unescaped, encoding_of(code, node))
     else:
-        code.emit_load_string(dst, text, encoding)
+        code.emit_load_string(dst, node.unescaped, encoding_of(code, node), 0 if node.is_mutable() else 1)
+
+
+def unchilled_string(code: Builder, node: nodes.StringNode) -> int:
+    """The receiver in `+"text"`, which nothing else can refer to, so `+@` need not copy it again."""
+    register = code.temporary()
+    code.emit_load_string(register, node.unescaped, encoding_of(code, node), 0)
+    return register
 
 
 def is_plain_symbol(code: Builder, node: nodes.SymbolNode) -> bool:
@@ -95,10 +98,12 @@ def lower_interpolated_string(code: Builder, node: nodes.InterpolatedStringNode,
         for part in parts
         if isinstance(part, nodes.StringNode) and encoding_of(code, part) == code.unit.encoding
     ]
-    if len(texts) == len(parts):
-        _load_string(code, b"".join(texts), code.unit.encoding, node.is_frozen(), code.result(dst))
-    else:
+    if len(texts) != len(parts):
         interpolate(code, parts, code.result(dst))
+    elif node.is_frozen():
+        code.emit_load_frozen_string(code.result(dst), b"".join(texts), code.unit.encoding)
+    else:
+        code.emit_load_string(code.result(dst), b"".join(texts), code.unit.encoding, 0 if node.is_mutable() else 1)
 
 
 def interpolate(code: Builder, parts: list[nodes.Node], dst: int) -> None:

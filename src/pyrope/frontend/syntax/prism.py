@@ -1,9 +1,13 @@
 """Calls Prism. This module is not translated: core/front_end/python.rb stands in for it."""
 
 import ctypes
+import sys
 from functools import cache
 
 from pyrope.abi.artifacts import PRISM_LIBRARY
+
+# Reading and walking a tree recurse as deeply as the source nests, which Prism limits.
+_RECURSION_LIMIT = 100_000
 
 
 @cache
@@ -18,6 +22,7 @@ def _library() -> ctypes.PyDLL:
 
 def serialize_parse(text: bytes, options: bytes) -> bytes | None:
     """The serialized tree, or None if Prism ran out of stack or memory."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     length = ctypes.c_size_t()
     address = _library().prism_parse(text, len(text), options, len(options), ctypes.byref(length))
     return None if address is None else ctypes.string_at(address, length.value)

@@ -130,7 +130,7 @@ class _Writer:
                     *(self.refer(constants.symbol(name)) for name in virtual.names),
                 )
             case VirtualString():
-                step = (exit_format.STEP_STRING, self.refer(virtual.literal))
+                step = (exit_format.STEP_STRING, self.refer(virtual.literal), int(virtual.is_chilled))
             case SymbolProc():
                 step = (exit_format.STEP_SYMBOL_PROC, self.refer(constants.symbol(virtual.name)))
             case Scope():

@@ -8,7 +8,15 @@ from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.model import MISSING_METHOD_HOOKS
 from pyrope.optimizer.specialize import classes, primitives
 from pyrope.optimizer.specialize.builder import Builder
-from pyrope.optimizer.specialize.state import Closure, SymbolProc, Virtual, VirtualArray, VirtualHash, VirtualObject
+from pyrope.optimizer.specialize.state import (
+    Closure,
+    SymbolProc,
+    Virtual,
+    VirtualArray,
+    VirtualHash,
+    VirtualObject,
+    VirtualString,
+)
 from pyrope.optimizer.ssa import assumptions, constants, operations, types
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.constants import Constant
@@ -93,6 +101,14 @@ def _frozen(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | N
         if known.is_open
         else constants.TRUE
     )
+
+
+@_folds("string_is_chilled")
+def _chilled(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    value = operands[0]
+    if isinstance(value, VirtualString) and (b.state.is_virtual(value) or not value.is_chilled):
+        return constants.number(value.is_chilled)
+    return None
 
 
 @_folds("freeze", "object_freeze")

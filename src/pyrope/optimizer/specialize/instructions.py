@@ -218,7 +218,7 @@ def _make(b: Builder, instruction: Instruction) -> Value:
         case "load_frozen_string":
             return _literal(b, instruction)
         case "load_string":
-            copy = VirtualString(b.key(), _literal(b, instruction))
+            copy = VirtualString(b.key(), _literal(b, instruction), bool(instruction.is_chilled))
             b.register_virtual(copy)
             return copy
         case "new_array":

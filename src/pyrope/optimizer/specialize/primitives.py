@@ -35,6 +35,8 @@ def apply(
             b, operations.of_primitive(primitive.raises_if).primitive or primitive, operands, predicted, None
         )
         b.guard(b.negation(failing), primitive.raises_if.removeprefix("is_"))
+        if primitive.c_name == "check_frozen":
+            _unchill(b, operands[0])
         return constants.NIL
     folder = folds.FOLDERS.get(primitive.c_name)
     if folder and (folded := folder(b, operands, predicted)):
@@ -68,6 +70,14 @@ def apply(
         else:
             b.require(b.emit(operations.SUCCEEDED, made), misses, "")
     return _stated_result(primitive, operands) or made
+
+
+def _unchill(b: Builder, value: Value) -> None:
+    """The rest of `check_frozen`, for a value that is not frozen, and so is on the heap."""
+    known = b.known(value)
+    is_plain_literal = isinstance(value, VirtualString) and not value.is_chilled
+    if (known.is_open or known.kind == "String") and not is_plain_literal:
+        b.guard(b.emit(operations.ALLOW_CHANGE, b.box(value)), "chilled")
 
 
 def _result_type(b: Builder, primitive: Primitive, declared: types.Type) -> types.Type:

@@ -60,9 +60,10 @@ class VirtualHash(Virtual):
 class VirtualString(Virtual):
     """A copy of a frozen literal."""
 
-    def __init__(self, key: object, literal: Value) -> None:
+    def __init__(self, key: object, literal: Value, is_chilled: bool) -> None:
         super().__init__(key, literal.type, 0)
         self.literal = literal
+        self.is_chilled = is_chilled
 
 
 class SymbolProc(Virtual):

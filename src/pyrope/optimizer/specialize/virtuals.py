@@ -57,7 +57,9 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
             pairs = zip(map(constants.symbol, virtual.names), fields(virtual.slots), strict=True)
             return b.emit(operations.NEW_PLAIN_HASH, *(each for pair in pairs for each in pair))
         case VirtualString():
-            return b.emit(operations.NEW_STRING, virtual.literal)
+            return b.emit(
+                operations.NEW_CHILLED_STRING if virtual.is_chilled else operations.NEW_STRING, virtual.literal
+            )
         case SymbolProc():
             return b.emit(operations.of_primitive("symbol_proc"), constants.symbol(virtual.name))
         case Scope():

@@ -31,6 +31,7 @@ CLASSES: Regions = frozenset(["class"])
 ALL_DATA: Regions = frozenset(["*"])  # everything but the classes
 EVERYWHERE: Regions = ALL_DATA | CLASSES
 FROZEN: Regions = frozenset(["frozen"])
+CHILLED: Regions = frozenset(["chilled"])
 VARIABLES: Regions = frozenset(["variables"])
 GLOBALS: Regions = frozenset(["globals"])
 
@@ -118,6 +119,8 @@ IS_MODULE = Operation("is_the_module_of", "{0} == (VALUE)class_table[{1} - 1]", 
 # Given whether it is a direct instance of a class, and then the value and that class.
 IS_NO_HEIR = Operation("is_no_heir", "{0} || !is_heir({1}, (Module *){2})", (_B, _V, _V), BOOL, reads=CLASSES)
 IS_THAWED = Operation("is_thawed", "!(header_of({0})->flags & FLAG_FROZEN)", (_V,), BOOL, reads=FROZEN)
+# Clears the flag of a chilled String. False if that needs a warning.
+ALLOW_CHANGE = Operation("allow_change", "try_allow_change(header_of({0}))", (_V,), BOOL, reads=FROZEN, writes=CHILLED)
 IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
 OR_NIL = Operation("or_nil", "or_nil({0})", (_V,), ANY)
 READ_CONSTANT = Operation("constant", "{0}", (_V,), ANY)
@@ -128,7 +131,8 @@ NEW_OBJECT = _new(
 FLOAT_BITS = Operation("float_bits", "float_bits({0})", (_F,), ANY)  # no value: only for a raw slot of NEW_OBJECT
 NEW_ARRAY = _new("new_array", "array_from({rest}, {count})", "Array")
 NEW_PLAIN_HASH = _new("new_hash", "hash_from(NULL, {rest}, {count})", "Hash")
-NEW_STRING = _new("new_string", "string_from_literal((String *){0})", "String", _V)
+NEW_STRING = _new("new_string", "string_from_literal((String *){0}, false)", "String", _V)
+NEW_CHILLED_STRING = _new("new_chilled_string", "string_from_literal((String *){0}, true)", "String", _V)
 NEW_PROC = _new("new_proc", "proc_with((Environment *){0}, (Code *){1}, {2})", "Proc", _V, _V, _W)
 NEW_ENVIRONMENT = _new("new_environment", "environment_without((Callable *){0}, {1}, {2})", "Environment", _V, _V, _W)
 NEW_JUMP = _new("new_jump", "jump_new({0}, {1}, {2})", "Jump", _W, _V, _V)
@@ -262,6 +266,7 @@ _NUMBERS = ("long", "Word", "double", "bool")
 # With one of these a primitive may change what assumptions rest on, or a frame's variables.
 _SENSITIVE = ("Module *", "Method *", "Code *", "Lexical *", "Environment *")
 _OWN_REGIONS = {"is_frozen": FROZEN, "freeze": FROZEN, "error_info": GLOBALS, "set_error_info": GLOBALS}
+_OWN_REGIONS["string_is_chilled"] = EVERYWHERE
 
 
 def _regions(primitive: Primitive) -> Regions:

@@ -46,6 +46,7 @@ class Instruction:
     index: int
     slot: int
     exclusive: int
+    is_chilled: int
     is_lambda: int
     target: int
     done: int

@@ -45,9 +45,9 @@ _VALUES = [
     Definition("load_symbol", "A Symbol.", {"dst": OUT, "name": NAME}, "dst = name;"),
     Definition(
         "load_string",
-        "A new, mutable String.",
-        {"dst": OUT, "text": Kind.TEXT, "encoding": Kind.ENCODING},
-        "dst = (VALUE)string_from_literal(insn->cache);",
+        "A new, mutable String. If `is_chilled` is 1, `+string` copies it and its first change may warn.",
+        {"dst": OUT, "text": Kind.TEXT, "encoding": Kind.ENCODING, "is_chilled": NUMBER},
+        "dst = (VALUE)string_from_literal(insn->cache, is_chilled);",
         cache="String *",
         link="insn->cache = code_string(code, given.text, given.encoding);",
         link_only=("text", "encoding"),
