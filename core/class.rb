@@ -22,7 +22,7 @@ class Class
 
     Classes.check_superclass(superclass)
     Primitive.class_initialize(self, superclass)
-    superclass.__send__(:inherited, self)
+    Methods.call_hook(superclass, :inherited, self)
     Execution.in_module(self, body, [self], nil) if body
     self
   end

@@ -32,7 +32,7 @@ module Internal
 
     def self.assign(mod, name, value)
       store(mod, name, value)
-      mod.__send__(:const_added, name)
+      Methods.call_hook(mod, :const_added, name)
       value
     end
 
@@ -65,9 +65,11 @@ module Internal
       return yield(mod) unless inherit
 
       scope = mod
+      yield mod
       while scope
-        yield scope if through_object || !Primitive.same?(scope, Object) || Primitive.same?(mod, Object)
-        Lists.each(Primitive.module_chain(scope)) { |mixin| yield mixin unless Primitive.same?(mixin, scope) }
+        Lists.each(Primitive.module_chain(scope)) do |each|
+          yield each unless Primitive.same?(each, mod) || (!through_object && Primitive.same?(each, Object))
+        end
         scope = Primitive.module_superclass(scope)
       end
       each_scope(Object, true, true) { |outer| yield outer } if through_object && !Primitive.class?(mod)

@@ -81,6 +81,14 @@ module Internal
       name
     end
 
+    # Users' hooks must not learn that a part of the core is loaded late.
+    def self.call_hook(receiver, hook, argument)
+      return receiver.__send__(hook, argument) unless Primitive.core_loading?
+
+      original = Primitive.method_find_original(Primitive.dispatch_class(receiver), hook)
+      Primitive.method_call(original, receiver, [argument], nil, nil) if original
+    end
+
     def self.notify(mod, hook, singleton_hook, name)
       return if Primitive.core_loading?
 

@@ -27,8 +27,8 @@ module Internal
     def self.apply(target, modules, mixer, hook)
       index = modules.size
       while (index -= 1) >= 0
-        modules[index].__send__(mixer, target)
-        modules[index].__send__(hook, target)
+        Methods.call_hook(modules[index], mixer, target)
+        Methods.call_hook(modules[index], hook, target)
       end
       target
     end

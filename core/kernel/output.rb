@@ -47,7 +47,11 @@ module Kernel
   end
 
   def pp(*values)
-    require "pp"
+    __send__(:require, "pp")
     __send__(:pp, *values)
   end
+
+  # The library replaces it, which is not worth a warning.
+  Primitive.method_note_alias(Methods.own(self, :pp))
+  Primitive.method_note_alias(Methods.own(Primitive.singleton_class(self), :pp))
 end

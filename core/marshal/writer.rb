@@ -193,9 +193,6 @@ module Internal
 
         Lists.each(Primitive.module_chain(klass)) { |mod| tagged("e", mod) unless Primitive.same?(mod, klass) }
       end
-      klass = Primitive.class_of(object)
-      chain = Primitive.module_chain(klass)
-      chain.first(Lists.index(chain, klass)).each { |mod| tagged("e", mod) } unless Primitive.same?(chain[0], klass)
     end
 
     def user_marshal(object, limit)

@@ -16,6 +16,7 @@ static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, 
   Module *module = allocate_cleared_object(TYPE_MODULE, class_id, sizeof *module);
   module->id = id ?: class_id_take();
   module->kind = kind;
+  module->is_core = !has_booted;
   module->instance_type = superclass == NIL ? TYPE_NONE : ((Module *)superclass)->instance_type;
   module->superclass = superclass;
   module->has_heirs = kind == MODULE_MODULE;
@@ -31,6 +32,7 @@ static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, 
 static Module *attach_singleton(VALUE object, uint32_t id, Module *superclass) {
   Module *singleton = module_allocate(id, superclass->header.class_id, MODULE_SINGLETON, (VALUE)superclass);
   singleton->attached = object;
+  if (is_module(object)) singleton->is_core = ((Module *)object)->is_core;
   singleton->header.flags |= header_of(object)->flags & FLAG_FROZEN;
   singleton->slots = superclass->slots;
   singleton->capacity = superclass->capacity;

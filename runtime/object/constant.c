@@ -1,4 +1,5 @@
 #include "native/native.h"
+#include "object/originals.h"
 #include "pyrope.h"
 
 uint64_t constant_epoch = 1;
@@ -13,20 +14,28 @@ long constant_flags(Module *module, Symbol name) {
   return flags == UNDEFINED ? 0 : unbox_fixnum(flags);
 }
 
-void constant_set_flags(Module *module, Symbol name, long flags) {
+static void store_flags(Module *module, Symbol name, long flags) {
   if (!module->constant_flags) store_reference(module, (VALUE *)&module->constant_flags, (VALUE)table_new());
   table_set(module->constant_flags, name, box_fixnum(flags));
+}
+
+void constant_set_flags(Module *module, Symbol name, long flags) {
+  store_flags(module, name, flags);
   constants_changed(name);
 }
 
 void constant_store(Module *module, Symbol name, VALUE value) {
+  bool is_from_user = has_booted && module->is_core && module->id != CLASS_Internal;
+  if (is_from_user) original_constant_keep(module, name);
   table_set(module->constants, name, value);
   if (constant_flags(module, name) & CONSTANT_CORE_AUTOLOAD) table_delete(module->constant_flags, name);
+  if (is_from_user) store_flags(module, name, constant_flags(module, name) | CONSTANT_FROM_USER);
   if (is_module(value)) class_name_assigned((Module *)value, module, name);
   constants_changed(name);
 }
 
 void constant_remove(Module *module, Symbol name) {
+  if (has_booted) original_constant_keep(module, name);
   table_delete(module->constants, name);
   if (module->constant_flags) table_delete(module->constant_flags, name);
   constants_changed(name);
@@ -36,13 +45,15 @@ void constant_remove(Module *module, Symbol name) {
 typedef struct Query {
   Symbol name;
   Hash *tried;
+  bool wants_core; /* it passes over what users have added to the core's modules */
 } Query;
 
 /* A constant that waits to be autoloaded is there, though its value is `undefined`. */
-static bool holds(const Module *module, Query query) {
+static bool holds(Module *module, Query query) {
   bool found;
   if (query.tried && table_get(query.tried, (VALUE)module) != UNDEFINED) return false;
-  return hash_try_has_key(module->constants, query.name, &found) && found;
+  if (!hash_try_has_key(module->constants, query.name, &found) || !found) return false;
+  return !query.wants_core || !(constant_flags(module, query.name) & CONSTANT_FROM_USER);
 }
 
 static void pass_over(Query *query, Module *holder) {
@@ -50,12 +61,14 @@ static void pass_over(Query *query, Module *holder) {
   table_set(query->tried, (VALUE)holder, TRUE_VALUE);
 }
 
-/* A module's own constants come before those of the modules prepended to it. */
+/* The own constants of the module where a search starts come before those of the modules prepended to it. */
 static Module *search_ancestors(Module *module, Query query, bool through_object) {
-  for (Module *holder = module; (VALUE)holder != NIL; holder = (Module *)holder->superclass) {
-    if (holds(holder, query)) return holder->id == CLASS_Object && holder != module && !through_object ? NULL : holder;
-    for (long index = 0; index < holder->chain->length; index++) {
-      if (holds((Module *)array_get(holder->chain, index), query)) return (Module *)array_get(holder->chain, index);
+  if (holds(module, query)) return module;
+  for (Module *klass = module; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
+    for (long index = 0; index < klass->chain->length; index++) {
+      Module *holder = (Module *)array_get(klass->chain, index);
+      if (!holds(holder, query) || (query.wants_core && klass->is_core && !holder->is_core)) continue;
+      return holder->id == CLASS_Object && !through_object ? NULL : holder;
     }
   }
   return through_object && module->kind == MODULE_MODULE ? search_ancestors(class_table[CLASS_Object], query, true)
@@ -63,7 +76,7 @@ static Module *search_ancestors(Module *module, Query query, bool through_object
 }
 
 VALUE scoped_constant_holder(Module *module, Symbol name, bool through_object) {
-  return (VALUE)search_ancestors(module, (Query){name, NULL}, through_object) ?: NIL;
+  return (VALUE)search_ancestors(module, (Query){.name = name}, through_object) ?: NIL;
 }
 
 static Lexical *lexical_for_constants(Lexical *lexical) {
@@ -76,13 +89,14 @@ static Module *module_of(const Lexical *scope) {
   return scope->is_instance_eval ? dispatch_class(scope->module) : (Module *)scope->module;
 }
 
-static Module *search_scopes(Lexical *lexical, Query query) {
+static Module *search_scopes_once(Lexical *lexical, Query query) {
   for (const Lexical *scope = lexical; scope->parent; scope = scope->parent) {
     if (scope->skips_constants) continue;
     if (holds(module_of(scope), query)) return module_of(scope);
     if (scope->is_instance_eval && holds(class_of(scope->module), query)) return class_of(scope->module);
   }
   if (lexical->is_core && holds(class_table[CLASS_Internal], query)) return class_table[CLASS_Internal];
+  if (query.wants_core && displaced_constants() && holds(displaced_constants(), query)) return displaced_constants();
   lexical = lexical_for_constants(lexical);
   Module *module = module_of(lexical);
   /* Inside `class << Foo`, Foo's constants are in sight. */
@@ -93,20 +107,26 @@ static Module *search_scopes(Lexical *lexical, Query query) {
   return holder ?: search_ancestors(module, query, true);
 }
 
+/* A native library may also use the constants of its Ruby half, which count as users'. */
+static Module *search_scopes(Lexical *lexical, Query query) {
+  Module *holder = lexical->is_core ? search_scopes_once(lexical, (Query){query.name, query.tried, true}) : NULL;
+  return holder ?: search_scopes_once(lexical, query);
+}
+
 VALUE constant_holder(Lexical *lexical, Symbol name) {
-  return (VALUE)search_scopes(lexical, (Query){name, NULL}) ?: NIL;
+  return (VALUE)search_scopes(lexical, (Query){.name = name}) ?: NIL;
 }
 
 /* What `const_get` gives, or `undefined` unless the constant is there, loaded and not deprecated. */
 PRIMITIVE(reads) VALUE constant_try_get(Module *module, Symbol name, bool through_object) {
-  Module *holder = search_ancestors(module, (Query){name, NULL}, through_object);
+  Module *holder = search_ancestors(module, (Query){.name = name}, through_object);
   if (!holder || (constant_flags(holder, name) & CONSTANT_DEPRECATED)) return UNDEFINED;
   return table_get(holder->constants, name);
 }
 
 VALUE constant_read(Frame *frame, Module *holder, Symbol name) {
   VALUE value = table_get(holder->constants, name);
-  if (value != UNDEFINED || !holds(holder, (Query){name, NULL})) return value;
+  if (value != UNDEFINED || !holds(holder, (Query){.name = name})) return value;
   bool is_core = constant_flags(holder, name) & CONSTANT_CORE_AUTOLOAD;
   VALUE loaded =
       is_core ? core_autoload(frame, holder, name) : CALL_RUNTIME(frame, "autoload_constant", (VALUE)holder, name);
@@ -134,7 +154,7 @@ static VALUE found(Frame *frame, Module *holder, Query query, VALUE value, Const
 VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache) {
   lexical = lexical_for_constants(lexical);
   if (cache->epoch == constant_epoch && cache->scope == (VALUE)lexical) return cache->value;
-  Query query = {name, NULL};
+  Query query = {.name = name};
   for (Module *holder; (holder = search_scopes(lexical, query)); pass_over(&query, holder)) {
     VALUE value = constant_read(frame, holder, name);
     if (value != UNDEFINED) return found(frame, holder, query, value, cache, (VALUE)lexical);
@@ -145,7 +165,7 @@ VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantC
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
   VALUE module = scope ?: (VALUE)class_table[CLASS_Object];
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
-  Query query = {name, NULL};
+  Query query = {.name = name};
   for (Module *holder; (holder = search_ancestors((Module *)module, query, false)); pass_over(&query, holder)) {
     if (constant_flags(holder, name) & CONSTANT_PRIVATE)
       return CALL_RUNTIME(frame, "private_constant", (VALUE)holder, name, module);

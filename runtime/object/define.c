@@ -1,5 +1,6 @@
 /* `def`, `class`, `module` and the core's `alias`. */
 #include "native/native.h"
+#include "object/originals.h"
 #include "pyrope.h"
 
 Module *lexical_definee(Frame *frame, Lexical *lexical) {
@@ -78,10 +79,20 @@ static Module *constant_scope(Frame *frame, Lexical *lexical) {
   return lexical_definee(frame, lexical);
 }
 
-/* The core needs no checks and no hooks, and opens its first modules before `Runtime` has any methods. */
+static bool can_reopen(VALUE module, long which, VALUE superclass) {
+  if (!is_module(module) || is_class(module) != (which == OPEN_CLASS)) return false;
+  return !superclass || ((Module *)module)->superclass == superclass;
+}
+
+/* The core calls no hooks, and opens its first modules before `Runtime` has any methods. Only a native library can
+ * find its name taken, and then `Runtime` raises the error. */
 static VALUE open_core_module(Frame *frame, Module *scope, long which, Symbol name, VALUE superclass) {
-  VALUE module = name == SYMBOL("Internal") ? (VALUE)class_table[CLASS_Internal] : constant_read(frame, scope, name);
-  if (module != UNDEFINED) return module;
+  VALUE module = scope->id == CLASS_Object && displaced_constants() ? table_get(displaced_constants()->constants, name) : UNDEFINED;
+  if (name == SYMBOL("Internal")) module = (VALUE)class_table[CLASS_Internal];
+  if (module == UNDEFINED) module = constant_read(frame, scope, name);
+  if (module == UNWIND || (module != UNDEFINED && can_reopen(module, which, superclass))) return module;
+  if (module != UNDEFINED)
+    return CALL_RUNTIME(frame, "open_module", box_fixnum(which), (VALUE)scope, name, superclass ?: UNDEFINED, FALSE_VALUE);
   Module *parent = superclass ? (Module *)superclass : class_table[CLASS_Object];
   module = (VALUE)(which == OPEN_CLASS ? class_new(parent) : module_new(class_table[CLASS_Module]));
   constant_store(scope, name, module);

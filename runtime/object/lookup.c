@@ -150,6 +150,7 @@ Method *method_lookup_super(Module *klass, const Method *current) {
 }
 
 VALUE method_find(Module *klass, Symbol name) { return (VALUE)method_lookup(klass, name) ?: NIL; }
+PRIMITIVE(reads) VALUE method_find_original(Module *klass, Symbol name) { return (VALUE)method_lookup_original(klass, name) ?: NIL; }
 VALUE method_find_super(Module *klass, Method *current) { return (VALUE)method_lookup_super(klass, current) ?: NIL; }
 
 void method_store(Module *module, Symbol name, VALUE method) {

@@ -13,6 +13,7 @@ struct Module {
   uint8_t instance_type;
   bool has_permanent_name;
   bool is_instantiated;
+  bool is_core;      /* the core made it, or it is the singleton class of such a module */
   bool has_heirs;    /* it is a module, or has had a subclass or an instance with a singleton class */
   bool is_searched;  /* a method cache may depend on it */
   bool is_predicted; /* native code knows it by its id, so it is never collected */

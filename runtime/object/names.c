@@ -39,8 +39,8 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *path_names(String *path) {
   Array *names = array_new(2);
   const char *start = path->bytes, *end = path->bytes + path->length;
   for (const char *colons; (colons = memmem(start, end - start, "::", 2)); start = colons + 2)
-    array_push(names, symbol_intern(start, colons - start, string_encoding(path)));
-  array_push(names, symbol_intern(start, end - start, string_encoding(path)));
+    array_push(names, symbol_intern_loosely(start, colons - start, string_encoding(path)));
+  array_push(names, symbol_intern_loosely(start, end - start, string_encoding(path)));
   return names;
 }
 

@@ -2,11 +2,18 @@
 
 #include "pyrope.h"
 
-/* The core calls these in order to reach users' code. */
-static const char *const protocol[] = {
-    "==", "!=", "===", "=~", "<=>", "eql?", "hash", "inspect", "coerce", "call", "respond_to?", "default",
-    "to_s", "to_str", "to_a", "to_ary", "to_h", "to_hash", "to_int", "to_proc",
-};
+/* CRuby's C calls these by name on any object, in order to reach users' code. */
+static const char general_protocol[] =
+    " == != === =~ <=> eql? hash inspect coerce respond_to? default initialize_copy _fork"
+    " to_s to_str to_a to_ary to_h to_hash to_int to_proc to_json ";
+
+/* And these on an object that stands in for a collection, a stream or an exception. */
+static const char stand_in_protocol[] =
+    " call each each_entry reverse_each next rewind dig deconstruct deconstruct_keys"
+    " << write puts flush read getbyte gets close to_io to_path exception message backtrace ";
+
+/* And these on an instance of a user's class that stands in for a number. */
+static const char numeric_protocol[] = " + - * / % ** -@ < <= > >= div divmod abs succ zero? to_i to_f to_r to_c ";
 
 /* The core's Methods that users have replaced or removed. */
 static Hash *originals;
@@ -31,29 +38,57 @@ VALUE original_entry(Module *module, Symbol name) {
   return is_core_entry(entry) ? entry : UNDEFINED;
 }
 
-static bool is_named(Symbol name, const char *text) {
-  return strlen(text) == (size_t)symbol_entry(name)->length && !memcmp(text, symbol_entry(name)->bytes, strlen(text));
+static bool is_listed(const char *list, Symbol name) {
+  const SymbolEntry *entry = symbol_entry(name);
+  for (const char *word = list + 1; *word; word = strchr(word, ' ') + 1) {
+    if (strcspn(word, " ") == entry->length && !memcmp(word, entry->bytes, entry->length)) return true;
+  }
+  return false;
 }
 
-static bool is_protocol(const CallSite *site) {
-  for (size_t index = 0; index < sizeof protocol / sizeof *protocol; index++) {
-    if (is_named(site->name, protocol[index])) return true;
-  }
-  /* As Enumerable calls it. */
-  return (site->flags & CALL_FUNCTIONAL) && site->name == SYMBOL("each");
-}
+bool is_protocol_name(Symbol name) { return is_listed(general_protocol, name) || is_listed(stand_in_protocol, name); }
 
 /* NilClass to Proc, and not their metaclasses, which have the ids between. */
 static bool is_value_class(const Module *klass) {
   return klass->id >= CLASS_NilClass && klass->id <= CLASS_Proc && (klass->id - CLASS_NilClass) % 2 == 0;
 }
 
-/* Whether it is in one of those classes or in Object, or in a module that is mixed into one. */
-static bool is_held_by_builtin(const Method *method) {
-  return method && method->holder && (method->holder->id == CLASS_Object || is_value_class(method->holder));
+/* CRuby works on a String, an Array or a Hash directly, whatever its subclass defines. */
+static bool has_builtin_storage(const Module *klass) {
+  return klass->instance_type == TYPE_STRING || klass->instance_type == TYPE_ARRAY || klass->instance_type == TYPE_HASH;
+}
+
+/* Whether users have changed one of the core's classes or modules, as opposed to adding a class of their own. */
+static bool is_patch(const Module *klass, const Method *found) {
+  return found ? found->owner->is_core || (found->holder && found->holder->is_core) : klass->is_core;
+}
+
+static bool is_dispatched(const CallSite *site, const Module *klass, const Method *found) {
+  bool is_on_self = site->flags & CALL_FUNCTIONAL;
+  if (is_listed(general_protocol, site->name) || (is_on_self && site->name == SYMBOL("each"))) return true;
+  if (is_value_class(klass) || (is_on_self && has_builtin_storage(klass))) return false;
+  bool is_global = found && found->holder && found->holder->id == CLASS_Object;
+  if (is_global || klass->instance_type == TYPE_MODULE) return false;
+  return is_listed(stand_in_protocol, site->name) || (!klass->is_core && is_listed(numeric_protocol, site->name));
 }
 
 Method *method_for_core(const CallSite *site, Module *klass, Method *found) {
-  if (!(is_value_class(klass) || is_held_by_builtin(found)) || is_protocol(site)) return found;
+  bool is_shielded = is_value_class(klass) || has_builtin_storage(klass) || is_patch(klass, found);
+  if (!is_shielded || is_dispatched(site, klass, found)) return found;
   return method_lookup_original(klass, site->name) ?: found;
+}
+
+static Module *displaced;
+
+Module *displaced_constants(void) { return displaced; }
+
+void original_constant_keep(Module *module, Symbol name) {
+  if (module->id != CLASS_Object || (constant_flags(module, name) & CONSTANT_FROM_USER)) return;
+  VALUE value = table_get(module->constants, name);
+  if (value == UNDEFINED) return;
+  if (!displaced) {
+    displaced = module_new(class_table[CLASS_Module]);
+    constant_store(class_table[CLASS_Internal], SYMBOL("DisplacedConstants"), (VALUE)displaced);
+  }
+  if (table_get(displaced->constants, name) == UNDEFINED) table_set(displaced->constants, name, value);
 }

@@ -1,4 +1,4 @@
-/* The core's own calls on built-in objects reach the core's own methods, as CRuby's C does, whatever users redefine. */
+/* The core's own calls and constants reach the core's own definitions, as CRuby's C does, whatever users redefine. */
 #pragma once
 
 #include "vm/call.h"
@@ -13,3 +13,12 @@ Method *method_lookup_original(Module *klass, Symbol name);
 
 /* Where the core's call goes, when an ordinary lookup has `found` one of users' methods or nothing. */
 Method *method_for_core(const CallSite *site, Module *klass, Method *found);
+
+/* Whether CRuby's C calls methods of this name as a user's code would, and so with a frame in backtraces. */
+bool is_protocol_name(Symbol name);
+
+/* To be called before users replace or remove a constant. */
+void original_constant_keep(Module *module, Symbol name);
+
+/* Holds the core's top-level constants that users have replaced or removed. NULL while there are none. */
+Module *displaced_constants(void);

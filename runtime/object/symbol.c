@@ -100,6 +100,8 @@ Symbol symbol_intern(const char *bytes, long length, int encoding) { return inte
 
 Symbol symbol_from_c(const char *name) { return symbol_intern(name, strlen(name), ENCODING_UTF8); }
 
+Symbol symbol_intern_loosely(const char *bytes, long length, int encoding) { return intern(bytes, length, encoding, LOOSE); }
+
 Symbol symbol_from_string(String *name) { return intern(name->bytes, name->length, string_encoding(name), LOOSE); }
 
 long symbols_reserve(long count) {
@@ -139,15 +141,17 @@ void symbol_mark(VALUE word) {
   if (word >> 8 < symbol_count && states[word >> 8] == LOOSE) states[word >> 8] = MARKED;
 }
 
-/* A flag means that some cache knows the symbol. */
+/* A lookup alone does not keep a name: the caches are emptied when such a symbol goes. */
 bool symbol_survives(Symbol symbol) {
-  return !symbols_need_marks || states[symbol >> 8] != LOOSE || symbol_entry(symbol)->flags;
+  return !symbols_need_marks || states[symbol >> 8] != LOOSE || (symbol_entry(symbol)->flags & ~SYMBOL_LOOKED_UP);
 }
 
 void symbols_sweep(void) {
+  bool is_any_cached = false;
   loose_count = 0;
   for (uint32_t number = 0; number < symbol_count; number++) {
     if (!symbol_survives(symbol_numbered(number))) {
+      is_any_cached |= symbol_table[number].flags & SYMBOL_LOOKED_UP;
       free((void *)symbol_table[number].bytes);
       symbol_table[number] = (SymbolEntry){0};
       states[number] = FREE;
@@ -157,6 +161,7 @@ void symbols_sweep(void) {
       loose_count++;
     }
   }
+  if (is_any_cached) caches_invalidate();
   surviving_count = loose_count;
   old_named = 0;
   for (size_t index = 0; index < named.length; index++) {

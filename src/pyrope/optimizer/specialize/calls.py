@@ -73,11 +73,20 @@ def _callee_context(b: Builder, method: Method) -> Context | None:
     return context.callees.get(b.frame.position, {}).get(method) if context else None
 
 
+def _may_be_ignored(method: Method) -> bool:
+    """Whether it is a user's method that the core's calls may pass over. runtime/object/originals.c decides."""
+    owner, receiver = method.definition.owner, method.receiver
+    if method.code.unit.is_core if method.code else owner.is_core:
+        return False
+    ancestors = receiver.ancestors()
+    is_patch = any(each.is_core and owner in each.chain for each in ancestors)
+    hides_core = any(each.is_core and method.called_as in each.methods for each in ancestors)
+    return hides_core and (is_patch or receiver.storage in ("String", "Array", "Hash"))
+
+
 def _is_worthwhile(b: Builder, method: Method, call: Call, case_count: int = 1) -> bool:
     """Whether knowing the method gives something better than a dynamic call."""
-    # The runtime knows which of users' redefinitions of core methods the core must not notice.
-    is_redefined = method.definition.owner.is_core and method.code is not None and not method.code.unit.is_core
-    if not _is_visible(b, method, call) or (is_redefined and b.frame.code.unit.is_core):
+    if not _is_visible(b, method, call) or (call.flags & image_format.CALL_FROM_CORE and _may_be_ignored(method)):
         return False
     if intrinsics.find(b, method, call):
         return True
