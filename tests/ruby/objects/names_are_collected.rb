@@ -1,9 +1,8 @@
 # A name that is only asked about does not become a Symbol for good.
 def leaks?
-  before = Symbol.all_symbols.size
   100_000.times { |n| yield "Name#{n}" }
   GC.start
-  Symbol.all_symbols.size - before > 70_000
+  Symbol.all_symbols.size > 90_000
 end
 
 class Ghost
