@@ -28,10 +28,7 @@ void array_reserve(Array *array, long capacity) {
   }
   VALUE *items = allocate_values(capacity);
   memcpy(items, array->items, array->length * sizeof(VALUE));
-  array->items = items;
-  array->capacity = capacity;
-  array->header.flags &= ~FLAG_SHARED;
-  write_barrier_all(array);
+  array_adopt_buffer(array, items, capacity);
 }
 
 void array_resize(Array *array, long length) {

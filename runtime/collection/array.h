@@ -16,6 +16,9 @@
 #define ARRAY_MAX_LENGTH 0x7fffffffL
 #define ARRAY_INLINE_LIMIT 13
 
+/* In the header's detail. A shared Array whose items all came from an old one: a young collection skips them. */
+enum { ARRAY_ITEMS_ARE_OLD = 1 };
+
 /* The counts are 32 bits wide to save room, and so that the C compiler knows that storing an item leaves them alone. */
 struct Array {
   Header header;
@@ -26,6 +29,15 @@ struct Array {
 };
 
 Array *array_with_buffer(long capacity);
+
+/* Gives it a buffer of its own, into which the items have been copied. */
+static inline void array_adopt_buffer(Array *array, VALUE *items, long capacity) {
+  array->items = items;
+  array->capacity = capacity;
+  array->header.flags &= ~FLAG_SHARED;
+  array->header.detail = 0;
+  write_barrier_all(array);
+}
 
 /* An empty Array. None of these primitives checks for a frozen array or for a length beyond ARRAY_MAX_LENGTH. */
 PRIMITIVE(allocates) static inline Array *array_new(long capacity) {
@@ -78,6 +90,7 @@ static inline void array_own(Array *array) {
 /* All the items, to be put in another order. No other value may be stored. */
 static inline VALUE *array_permutable(Array *array) {
   array_own(array);
+  move_barrier(array);
   return array->items;
 }
 

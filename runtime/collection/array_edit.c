@@ -7,11 +7,18 @@
 #define KEPT_CAPACITY 256
 #define SHARING_MINIMUM 256
 
-static void move_items(VALUE *to, const VALUE *from, long count) { memmove(to, from, count * sizeof(VALUE)); }
+static void copy_items(VALUE *to, const VALUE *from, long count) { memmove(to, from, count * sizeof(VALUE)); }
+
+static void move_items(Array *array, long target, long start, long count) {
+  if (count == 0) return;
+  move_barrier(array);
+  copy_items(array->items + target, array->items + start, count);
+}
 
 static void borrow_items(Array *array, Array *source, long start, long count) {
   array->items = source->items + start;
   array->length = count;
+  array->header.detail = source->header.flags & FLAG_BARRIER ? ARRAY_ITEMS_ARE_OLD : source->header.detail;
   array->header.flags |= FLAG_SHARED;
   source->header.flags |= FLAG_SHARED;
   array->capacity = source->capacity = 0;
@@ -34,9 +41,8 @@ static long headroom(const Array *array) {
 
 static COLD void move_to_end(Array *array) {
   array_reserve(array, array->length + 1L);
-  VALUE *items = array->items + array->capacity - array->length;
-  move_items(items, array->items, array->length);
-  array->items = items;
+  move_items(array, array->capacity - array->length, 0, array->length);
+  array->items += array->capacity - array->length;
   array->capacity = array->length;
 }
 
@@ -46,17 +52,14 @@ static void make_headroom(Array *array) {
   if (before + length + after > ARRAY_MAX_LENGTH) before = after = 1;
   if (!heap_can_allocate((before + length + after) * sizeof(VALUE))) return move_to_end(array);
   VALUE *items = allocate_values(before + length + after) + before;
-  move_items(items, array->items, length);
-  array->items = items;
-  array->capacity = length + after;
-  array->header.flags &= ~FLAG_SHARED;
-  write_barrier_all(array);
+  copy_items(items, array->items, length);
+  array_adopt_buffer(array, items, length + after);
 }
 
 void array_unshift(Array *array, VALUE value) {
   array_own(array);
   if (array->length < SHORT_LENGTH && array->length < array->capacity) {
-    move_items(array->items + 1, array->items, array->length);
+    move_items(array, 1, 0, array->length);
   } else {
     if (!headroom(array)) make_headroom(array);
     array->items--;
@@ -77,7 +80,7 @@ long array_move(Array *array, long target, long start, long count) {
   if (count > array->length - start) count = array->length - start;
   if (count <= 0) return 0;
   array_own(array);
-  move_items(array->items + target, array->items + start, count);
+  move_items(array, target, start, count);
   return count;
 }
 
@@ -85,11 +88,11 @@ void array_remove(Array *array, long start, long count) {
   long following = array->length - start - count;
   if (following > 0 && (start > 0 || array->length <= SHORT_LENGTH)) array_own(array);
   if (start < following && array->length > SHORT_LENGTH) {
-    move_items(array->items + count, array->items, start);
+    move_items(array, count, 0, start);
     array->items += count;
     if (array->capacity) array->capacity -= count;
   } else {
-    move_items(array->items + start, array->items + start + count, following);
+    move_items(array, start, start + count, following);
   }
   array->length -= count;
 }
@@ -110,7 +113,7 @@ void array_splice(Array *array, long start, long count, Array *source) {
     array_remove(array, start, count - added);
   } else if (added > count) {
     array_reserve(array, array->length + added - count);
-    move_items(array->items + start + added, array->items + start + count, array->length - start - count);
+    move_items(array, start + added, start + count, array->length - start - count);
     array->length += added - count;
   }
   for (long index = 0; index < added; index++) array_set(array, start + index, source->items[index]);
@@ -135,21 +138,20 @@ static void reverse(VALUE *start, VALUE *end) {
 }
 
 void array_reverse_from(Array *array, long start) {
-  array_own(array);
-  reverse(array->items + start, array->items + array->length);
+  VALUE *items = array_permutable(array);
+  reverse(items + start, items + array->length);
 }
 
 void array_rotate(Array *array, long index) {
   long length = array->length;
   if (length < 2) return;
-  array_own(array);
   index %= length;
   if (index < 0) index += length;
-  VALUE *items = array->items, moved[SHORT_LENGTH];
+  VALUE *items = array_permutable(array), moved[SHORT_LENGTH];
   if (index <= SHORT_LENGTH) {
-    move_items(moved, items, index);
-    move_items(items, items + index, length - index);
-    move_items(items + length - index, moved, index);
+    copy_items(moved, items, index);
+    copy_items(items, items + index, length - index);
+    copy_items(items + length - index, moved, index);
   } else {
     reverse(items, items + index);
     reverse(items + index, items + length);

@@ -146,12 +146,13 @@ static void append(Hash *hash, Key key, VALUE value) {
       class_of(key.value)->id == CLASS_String)
     key.value = (VALUE)string_frozen_copy((String *)key.value);
   if (hash->end == hash->capacity) rebuild(hash, hash, room_to_grow(hash));
-  hash->entries[hash->end] = (HashEntry){key.value, value, key.code};
+  HashEntry *entry = &hash->entries[hash->end];
+  entry->code = key.code;
+  store_reference(hash, &entry->key, key.value);
+  store_reference(hash, &entry->value, value);
   if (hash->index) index_position(hash, hash->end);
   hash->end++;
   hash->size++;
-  write_barrier(hash, key.value);
-  write_barrier(hash, value);
 }
 
 Hash *hash_new(void) {

@@ -2,7 +2,8 @@
  *
  * Objects never move. Stacks are scanned conservatively, so C code registers nothing for its locals, and a pointer
  * into the middle of an object or a buffer keeps it alive. Marks are sticky: what survives one collection is old, and
- * a young collection looks inside an old object only if `store_reference` has remembered it.
+ * a young collection looks inside an old object only if `store_reference` has remembered it. Of a long Array or Hash it
+ * remembers only the fields that were written.
  */
 #pragma once
 
@@ -78,8 +79,9 @@ PRIMITIVE(writes) static inline void heap_forget_running_out(void) { heap_is_exh
 
 void heap_remember(Header *holder) COLD;
 void heap_remember_store(Header *holder, VALUE value) COLD;
+void heap_remember_field(Header *holder, VALUE *field) COLD;
 
-/* Call this after writing a reference into `holder` or into its buffer. */
+/* Call this after writing a reference into `holder` or into its buffer, where `store_reference` does not serve. */
 static ALWAYS_INLINE void write_barrier(void *holder, VALUE value) {
   if (is_heap(value) && UNLIKELY(((Header *)holder)->flags & FLAG_BARRIER)) heap_remember_store(holder, value);
 }
@@ -91,7 +93,14 @@ static inline void write_barrier_all(void *holder) {
 
 static ALWAYS_INLINE void store_reference(void *holder, VALUE *field, VALUE value) {
   *field = value;
-  write_barrier(holder, value);
+  if (is_heap(value) && UNLIKELY(((Header *)holder)->flags & FLAG_BARRIER)) heap_remember_field(holder, field);
+}
+
+void heap_promote_remembered_fields(void);
+
+/* Call this before moving references within `holder`'s buffer, since the remembered fields would not follow them. */
+static inline void move_barrier(const void *holder) {
+  if (((const Header *)holder)->flags & FLAG_BARRIER) heap_promote_remembered_fields();
 }
 
 /* Keeps an object alive until the next full collection, for a cache that the collector does not see. */

@@ -6,9 +6,9 @@
 #include "object/symbol_collection.h"
 #include "pyrope.h"
 
-/* Storing into a container longer than this promotes the value, rather than having the whole container scanned
- * again. */
+/* A container longer than this is not scanned again for a store. The field is remembered, or else the value promoted. */
 #define LONG_CONTAINER 512
+#define REMEMBERED_FIELD_LIMIT (1 << 17)
 
 #define PREFETCH_DISTANCE 16
 
@@ -22,6 +22,12 @@ static Vector unfinished;
 #define STRETCH 4096
 
 static Vector remembered;
+
+/* Addresses in the buffers of old containers. Those are old too, so the addresses hold until the next full collection,
+ * even if the container has moved on to another buffer. */
+static Vector remembered_fields;
+
+static bool is_full;
 
 static ALWAYS_INLINE Cell cell_of_object(VALUE object) {
   size_t offset = object - (VALUE)heap_base;
@@ -174,6 +180,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
   case TYPE_ARRAY: {
     const Array *array = (Array *)object;
     if (array_buffer(array)) heap_mark_buffer(array_buffer(array));
+    if (UNLIKELY(header->detail & ARRAY_ITEMS_ARE_OLD) && !is_full) break;
     if (UNLIKELY(array->length > STRETCH)) mark_stretch(array_view(array), array_view(array) + array->length, false);
     else mark_values(array_view(array), array->length);
     break;
@@ -236,14 +243,25 @@ static ALWAYS_INLINE void trace(VALUE object) {
   }
 }
 
+void heap_promote_remembered_fields(void) {
+  VALUE *const *fields = (VALUE **)remembered_fields.items;
+  for (size_t index = 0, count = remembered_fields.length; index < count; index++) {
+    if (index + PREFETCH_DISTANCE < count) __builtin_prefetch(fields[index + PREFETCH_DISTANCE]);
+    mark(*fields[index]);
+  }
+  remembered_fields.length = 0;
+}
+
 void marking_begin(bool full) {
+  is_full = full;
   if (full) {
-    queue.length = 0;
+    queue.length = remembered_fields.length = 0;
     for (Page *page = heap_pages; page < heap_pages + heap_page_count; page++) {
       if (page->state == PAGE_SMALL || page->state == PAGE_LARGE) memset(page->marks, 0, sizeof page->marks);
     }
   } else {
     for (size_t index = 0; index < remembered.length; index++) vector_push(&queue, remembered.items[index]);
+    heap_promote_remembered_fields();
   }
   remembered.length = 0;
 }
@@ -279,10 +297,19 @@ void heap_remember(Header *holder) {
   vector_push(&remembered, (VALUE)holder);
 }
 
+static ALWAYS_INLINE bool is_long_container(const Header *holder) {
+  if (holder->type == TYPE_ARRAY) return ((Array *)holder)->length > LONG_CONTAINER;
+  return holder->type == TYPE_HASH && ((Hash *)holder)->end > LONG_CONTAINER;
+}
+
 void heap_remember_store(Header *holder, VALUE value) {
-  size_t length = 0;
-  if (holder->type == TYPE_ARRAY) length = ((Array *)holder)->length;
-  if (holder->type == TYPE_HASH) length = ((Hash *)holder)->end;
-  if (length > LONG_CONTAINER) mark(value);
+  if (is_long_container(holder)) mark(value);
   else heap_remember(holder);
+}
+
+/* A value that is overwritten before the next collection thus still dies young. */
+void heap_remember_field(Header *holder, VALUE *field) {
+  if (!is_long_container(holder)) return heap_remember(holder);
+  if (UNLIKELY(remembered_fields.length == REMEMBERED_FIELD_LIMIT)) heap_promote_remembered_fields();
+  vector_push(&remembered_fields, (VALUE)field);
 }

@@ -12,7 +12,7 @@ def test_items_are_reached_only_through_accessors() -> None:
         path
         for pattern in ("runtime/**/*.[ch]", "src/pyrope/backend/**/*.py", "src/pyrope/vm/**/*.py")
         for path in sorted(ROOT.glob(pattern))
-        if not path.match("runtime/collection/array*") and not path.match("runtime/extension/*")
+        if not path.match("runtime/collection/array*")
     ]
     assert len(sources) > 100
     assert [str(path.relative_to(ROOT)) for path in sources if STORAGE.search(path.read_text())] == []
