@@ -38,10 +38,11 @@ module Internal
     def context
       return @context if @context
 
-      @context = @library.create(:EVP_MD_CTX_free, :EVP_MD_CTX_new)
-      check(@library.int(:EVP_DigestInit_ex, @context, @algorithm, nil))
-      update(@waiting) if @waiting
-      @context
+      started = @library.create(:EVP_MD_CTX_free, :EVP_MD_CTX_new)
+      check(@library.int(:EVP_DigestInit_ex, started, @algorithm, nil))
+      waiting = @waiting
+      check(@library.int(:EVP_DigestUpdate, started, waiting, waiting.bytesize)) if waiting
+      @context = started
     end
 
     def update(text)
@@ -55,7 +56,7 @@ module Internal
 
     def copy
       twin = MessageDigest.new(@algorithm)
-      if @context then check(@library.int(:EVP_MD_CTX_copy_ex, twin.context, @context))
+      if (started = @context) then check(@library.int(:EVP_MD_CTX_copy_ex, twin.context, started))
       elsif @waiting then twin.update(@waiting)
       end
       twin
@@ -64,8 +65,8 @@ module Internal
     def finish
       result = Primitive.string_buffer(LARGEST_SIZE, Encodings::BINARY)
       Primitive.string_resize(result, size)
-      if @context
-        check(@library.int(:EVP_DigestFinal_ex, @context, result, nil))
+      if (started = @context)
+        check(@library.int(:EVP_DigestFinal_ex, started, result, nil))
       else
         text = @waiting || ""
         check(@library.int(:EVP_Digest, text, text.bytesize, result, nil, @algorithm, nil))
@@ -141,12 +142,17 @@ module Digest
     end
 
     def __algorithm = raise(NotImplementedError, "Digest::Base is an abstract class")
-    def __state = @__state ||= MessageDigest.named(__algorithm)
+    def __state = NativeState.of(self) || NativeState.attach(self, MessageDigest.named(__algorithm))
     def digest_length = __state.size
     def block_length = __state.block_size
 
     def initialize_copy(other)
-      @__state = other.__state.copy
+      return self if Primitive.same?(self, other)
+
+      Primitive.check_frozen(self)
+      raise TypeError, "different algorithms" unless Primitive.kind_of?(other, Base) && other.__algorithm == __algorithm
+
+      NativeState.attach(self, other.__state.copy)
       self
     end
 

@@ -69,12 +69,12 @@ module Psych
     UTF16LE = 2
     UTF16BE = 3
 
-    def mark = Mark.new(*(@__parser ? Primitive.yaml_parser_mark(@__parser) : [0, 0, 0]))
+    def mark = (parser = NativeState.of(self)) ? Mark.new(*Primitive.yaml_parser_mark(parser)) : Mark.new(0, 0, 0)
 
     private
 
     def _native_parse(handler, source, path)
-      parser = @__parser = Yaml.parser_for(source)
+      parser = NativeState.attach(self, Yaml.parser_for(source))
       return self if Primitive.yaml_parser_run(parser, handler, Yaml::EVENTS, Encoding.default_internal)
 
       raise Psych::SyntaxError.new(path, *Primitive.yaml_parser_problem(parser))

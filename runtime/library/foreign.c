@@ -1,6 +1,7 @@
 /* Calls into optional system libraries, which are opened only when a program requires what needs them.
  *
- * Addresses are fixnums. Nothing here is checked: lib/ is trusted to keep to each library's ABI.
+ * Addresses are fixnums, and lib/ is trusted to keep to each library's ABI. What a program's own mistakes can lead to
+ * is checked: a resource that was released, or an object of another kind, raises instead of reaching the library.
  */
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include "collection/array.h"
 #include "library/linked.h"
 #include "string/bytes.h"
+#include "vm/context.h"
 
 enum { MOST_ARGUMENTS = 10 };
 
@@ -54,20 +56,36 @@ PRIMITIVE(reads) long library_function(long library, String *name) {
   return (long)function->address;
 }
 
-static long word_of(VALUE value) {
-  if (is_fixnum(value)) return unbox_fixnum(value);
-  if (is_string(value)) return (long)((String *)value)->bytes;
-  return has_type(value, TYPE_FOREIGN) ? (long)((Resource *)value)->address : value == TRUE_VALUE;
+/* False if the value has no meaning to C. */
+static bool find_word(VALUE value, long *word) {
+  if (is_fixnum(value)) *word = unbox_fixnum(value);
+  else if (is_string(value)) *word = (long)((String *)value)->bytes;
+  else if (value == NIL || value == FALSE_VALUE || value == TRUE_VALUE) *word = value == TRUE_VALUE;
+  else if (!has_type(value, TYPE_FOREIGN) || ((Foreign *)value)->type != &resource_type) return false;
+  else return (*word = (long)((Resource *)value)->address) != 0;
+  return true;
+}
+
+static bool find_memory(VALUE base, long offset, char **place) {
+  long word;
+  if (!find_word(base, &word) || word == 0) return false;
+  *place = (char *)word + offset;
+  return true;
+}
+
+static VALUE refuse(Frame *frame) {
+  return raise_error(frame, "RuntimeError", "closed or uninitialized native object");
 }
 
 /* An argument is a fixnum, a String's bytes, a resource, a boolean or nil. `is_int` is for a result of 32 bits. */
-PRIMITIVE(writes) long library_call(long function, Array *arguments, bool is_int) {
+PRIMITIVE(calls, result = Integer) VALUE library_call(Frame *frame, long function, Array *arguments, bool is_int) {
   long words[MOST_ARGUMENTS] = {0};
-  for (long index = 0; index < arguments->length && index < MOST_ARGUMENTS; index++)
-    words[index] = word_of(array_get(arguments, index));
+  for (long index = 0; index < array_length(arguments) && index < MOST_ARGUMENTS; index++) {
+    if (!find_word(array_get(arguments, index), &words[index])) return refuse(frame);
+  }
   long result = ((Function)function)(words[0], words[1], words[2], words[3], words[4], words[5],
                                      words[6], words[7], words[8], words[9]);
-  return is_int ? (int)result : result;
+  return box_fixnum(is_int ? (int)result : result);
 }
 
 /* Takes over what a library made. `destroy` is the function that ends it, or 0. */
@@ -90,19 +108,24 @@ PRIMITIVE(writes) Foreign *resource_allocate(long size, long destroy, long weigh
 PRIMITIVE(writes) void resource_release(Foreign *resource) { release(resource); }
 
 /* In these `base` is anything that `library_call` takes, and `size` is 4 or 8. */
-PRIMITIVE(writes) long memory_load(VALUE base, long offset, long size) {
-  const char *place = (const char *)word_of(base) + offset;
-  return size == 4 ? *(const int *)place : *(const long *)place;
+PRIMITIVE(calls, result = Integer) VALUE memory_load(Frame *frame, VALUE base, long offset, long size) {
+  char *place;
+  if (!find_memory(base, offset, &place)) return refuse(frame);
+  return box_fixnum(size == 4 ? *(const int *)place : *(const long *)place);
 }
 
-PRIMITIVE(writes) void memory_store(VALUE base, long offset, long size, VALUE value) {
-  char *place = (char *)word_of(base) + offset;
-  if (size == 4) *(int *)place = word_of(value);
-  else *(long *)place = word_of(value);
+PRIMITIVE(calls, result = nil) VALUE memory_store(Frame *frame, VALUE base, long offset, long size, VALUE value) {
+  char *place;
+  long word;
+  if (!find_memory(base, offset, &place) || !find_word(value, &word)) return refuse(frame);
+  if (size == 4) *(int *)place = word;
+  else *(long *)place = word;
+  return NIL;
 }
 
 /* A negative length means up to the first NUL. */
-PRIMITIVE(writes) String *memory_string(VALUE base, long length, long encoding) {
-  const char *bytes = (const char *)word_of(base);
-  return string_new(bytes, length < 0 ? (long)strlen(bytes) : length, encoding);
+PRIMITIVE(calls, result = String) VALUE memory_string(Frame *frame, VALUE base, long length, long encoding) {
+  char *bytes = "";
+  if (length != 0 && !find_memory(base, 0, &bytes)) return refuse(frame);
+  return (VALUE)string_new(bytes, length < 0 ? (long)strlen(bytes) : length, encoding);
 }
