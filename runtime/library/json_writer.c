@@ -3,7 +3,6 @@
 #include "collection/hash.h"
 #include "library/byte_runs.h"
 #include "number/float.h"
-#include "number/integer.h"
 #include "number/text.h"
 #include "string/bytes.h"
 #include "vm/call.h"
@@ -31,8 +30,7 @@ static inline void put(Writer *writer, const char *bytes, long length) {
 
 static inline void put_string(Writer *writer, String *text) { put(writer, text->bytes, text->length); }
 
-static inline void put_integer(Writer *writer, VALUE integer) {
-  if (!is_fixnum(integer)) return put_string(writer, integer_to_string(integer, 10));
+static inline void put_fixnum(Writer *writer, VALUE integer) {
   char digits[24], *end = digits + sizeof digits;
   long number = unbox_fixnum(integer);
   char *start = write_digits_before(end, number < 0 ? -number : number, 10);
@@ -80,9 +78,18 @@ static const char *skip_plain(Writer *writer, const char *at, const char *end) {
   return at;
 }
 
-static VALUE write_string(Writer *writer, String *text) {
+/* Whether its bytes are valid UTF-8, and mean that. */
+PRIMITIVE(reads) bool is_json_text(String *text) {
   Validity validity = string_validity(text);
-  if (validity != VALIDITY_ASCII && (validity != VALIDITY_VALID || string_encoding(text) != ENCODING_UTF8)) {
+  return validity == VALIDITY_ASCII || (validity == VALIDITY_VALID && string_encoding(text) == ENCODING_UTF8);
+}
+
+static inline bool is_plain_text(VALUE value) {
+  return has_class_id(value, CLASS_String) && is_json_text((String *)value);
+}
+
+static VALUE write_string(Writer *writer, String *text) {
+  if (!is_json_text(text)) {
     if (!(text = (String *)CALL_METHOD(writer->frame, writer->state, "%utf8", (VALUE)text))) return UNWIND;
   }
   PUT(writer, "\"");
@@ -127,8 +134,10 @@ static VALUE write_array(Writer *writer, Array *array) {
 static VALUE write_member(Writer *writer, VALUE key, VALUE value) {
   put_line_break(writer, OBJECT_BREAK);
   if (is_symbol(key)) key = (VALUE)symbol_name(key);
-  else if (!has_class_id(key, CLASS_String)) key = CALL_METHOD(writer->frame, writer->state, "%key_text", key);
-  if (key == UNWIND || !write_string(writer, (String *)key)) return UNWIND;
+  else if (!is_plain_text(key)) key = CALL_METHOD(writer->frame, writer->state, "%key_text", key);
+  if (key == UNWIND) return UNWIND;
+  VALUE status = has_class_id(key, CLASS_String) ? write_string(writer, (String *)key) : write_value(writer, key);
+  if (status == UNWIND) return UNWIND;
   put_layout(writer, SPACE_BEFORE);
   PUT(writer, ":");
   put_layout(writer, SPACE);
@@ -146,7 +155,7 @@ static VALUE write_object(Writer *writer, Hash *hash) {
     if (key == UNDEFINED) continue;
     if (first_key_class != CLASS_None) PUT(writer, ",");
     else first_key_class = class_id_of(key);
-    has_mixed_keys |= class_id_of(key) != first_key_class;
+    has_mixed_keys |= class_id_of(key) != first_key_class && (is_string(key) || is_symbol(key));
     status = write_member(writer, key, hash_value_at(hash, position));
   }
   hash_leave(hash);
@@ -164,13 +173,16 @@ static VALUE write_other(Writer *writer, VALUE value) {
 
 static VALUE write_value(Writer *writer, VALUE value) {
   switch (class_id_of(value)) {
-    case CLASS_String: return write_string(writer, (String *)value);
+    case CLASS_String: return is_plain_text(value) ? write_string(writer, (String *)value) : write_other(writer, value);
     case CLASS_Hash: return write_object(writer, (Hash *)value);
     case CLASS_Array: return write_array(writer, (Array *)value);
     case CLASS_NilClass: PUT(writer, "null"); break;
     case CLASS_TrueClass: PUT(writer, "true"); break;
     case CLASS_FalseClass: PUT(writer, "false"); break;
-    case CLASS_Integer: put_integer(writer, value); break;
+    case CLASS_Integer:
+      if (!is_fixnum(value)) return write_other(writer, value);
+      put_fixnum(writer, value);
+      break;
     case CLASS_Float:
       if (!isfinite(unbox_float(value))) return write_other(writer, value);
       put_string(writer, float_to_json(unbox_float(value)));

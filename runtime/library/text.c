@@ -35,6 +35,8 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE string_substitute_byte
 PRIMITIVE(allocates) String *string_decode_percents(String *string, bool has_plus_spaces) {
   String *result = string_allocate(string->length);
   for (const char *at = string->bytes, *end = string_end(string); at < end; at++) {
+    /* CRuby leaves the rest alone once a "%" is too near the end to have its digits. */
+    if (*at == '%' && end - at < 3) has_plus_spaces = false;
     char byte = *at == '+' && has_plus_spaces ? ' ' : *at;
     if (byte == '%' && has_digit(at + 1, end, 16) && has_digit(at + 2, end, 16)) {
       byte = digit_value(at[1]) << 4 | digit_value(at[2]);

@@ -10,11 +10,17 @@ module Internal
     # For the `to_json` of JSON's own kinds of value, which their subclasses inherit.
     def self.builtin(value, state) = JSON::Ext::Generator::State.from_state(state).__write(value, TRUSTS_SUBCLASS, nil)
 
+    # Whether it is a String, Hash or Array with no class of its own, not even a singleton class.
+    def self.plain?(value)
+      kind = Primitive.dispatch_class(value)
+      Primitive.same?(kind, String) || Primitive.same?(kind, Hash) || Primitive.same?(kind, Array)
+    end
+
+    def self.malformed(text) = JSON::GeneratorError.new("source sequence is illegal/malformed utf-8", text)
+
     def self.utf8(text)
       encoding = Primitive.string_encoding(text)
-      if encoding == Encodings::UTF_8 || encoding == Encodings::US_ASCII
-        raise JSON::GeneratorError.new("source sequence is illegal/malformed utf-8", text)
-      end
+      raise malformed(text) if encoding == Encodings::UTF_8 || encoding == Encodings::US_ASCII
 
       relabelled = Primitive.string_copy_as(text, Encodings::UTF_8)
       unless encoding == Encodings::BINARY && Primitive.string_is_valid(relabelled)
@@ -58,15 +64,21 @@ module JSON
 
         # The runtime calls the next four.
 
-        def __utf8(text) = JsonWriting.utf8(text)
+        def __utf8(text) = __converts? ? Convert.to_str(__replacement_for(text)) : JsonWriting.utf8(text)
 
+        # For a key that is not plain text. Gives a String, which is then written as a value would be.
         def __key_text(key)
-          return Convert.to_str(key.to_s) if Primitive.string?(key) || !@__strict
+          is_converted = __converts? && !Primitive.string?(key)
+          key = @__as_json.call(key, true) if is_converted
+          is_text = Primitive.string?(key) || Primitive.symbol?(key)
+          raise __refusal(key, "as object key in JSON") if @__strict && !is_text
 
-          key = @__as_json.call(key, true) if @__as_json
-          return Convert.to_s(key) if Primitive.string?(key) || Primitive.symbol?(key)
+          text = Primitive.string?(key) && JsonWriting.plain?(key) ? key : Convert.to_str(key.to_s)
+          return text if Primitive.json_text?(text)
+          return JsonWriting.utf8(text) if is_converted || !__converts?
 
-          raise JSON::GeneratorError.new("#{Convert.class_name(key)} not allowed as object key in JSON", key)
+          text = __replacement_for(text)
+          Primitive.string?(text) ? text : raise(__refusal(text, "as object key in JSON"))
         end
 
         def __check_keys(table)
@@ -76,40 +88,55 @@ module JSON
         def __text_for(value, depth)
           if Primitive.float?(value)
             return Primitive.float_to_string(value) if @__allow_nan
+          elsif Primitive.bignum?(value)
+            return Convert.to_str(value.__send__(:to_s))
           elsif Primitive.symbol?(value) && (@__strict || Methods.builtin?(value, :to_json))
             return __write(Primitive.symbol_name(value), 0, depth)
-          elsif Primitive.same?(Primitive.class_of(value), JSON::Fragment)
+          elsif Primitive.same?(Primitive.dispatch_class(value), JSON::Fragment)
             return Convert.to_str(value.json)
-          elsif __plain?(value)
-            return __write(value, JsonWriting::TRUSTS_SUBCLASS, depth)
+          elsif Primitive.string?(value) && JsonWriting.plain?(value)
+            return __converts? ? __converted_text(__replacement_for(value), depth) : __write(__utf8(value), 0, depth)
           end
-          @__strict || Primitive.float?(value) ? __converted_text(value, depth) : __own_text(value, depth)
+          return __own_text(value, depth) unless @__strict || Primitive.float?(value)
+
+          __converted_text(__converts? ? @__as_json.call(value, false) : value, depth)
         end
 
-        # It may have a singleton class.
-        def __plain?(value)
-          kind = Primitive.class_of(value)
-          Primitive.same?(kind, ::String) || Primitive.same?(kind, ::Hash) || Primitive.same?(kind, ::Array)
+        def __converts? = @__strict && @__as_json
+
+        def __refusal(value, place)
+          JSON::GeneratorError.new("#{Primitive.dispatch_class(value)} not allowed #{place}", value)
         end
 
+        # What `as_json` makes of a String that is not UTF-8.
+        def __replacement_for(text)
+          replacement = @__as_json.call(text, false)
+          return JsonWriting.utf8(text) if Primitive.same?(replacement, text)
+          return replacement if !Primitive.string?(replacement) || Primitive.json_text?(replacement)
+
+          raise JsonWriting.malformed(text)
+        end
+
+        # `as_json` has had its one chance, so the value must now be of one of JSON's own kinds.
         def __converted_text(value, depth)
-          value = @__as_json.call(value, false) if @__strict && @__as_json
           case value
           when ::Float
-            return __write(value, 0, depth) if value.finite? || @__allow_nan
-          when ::Integer, ::Symbol, JSON::Fragment, nil, true, false then return __write(value, 0, depth)
-          else return __write(value, 0, depth) if __plain?(value)
+            raise JSON::GeneratorError.new("#{value} not allowed in JSON", value) unless value.finite? || @__allow_nan
+          when ::Integer, ::Symbol, JSON::Fragment, nil, true, false then nil
+          else
+            raise __refusal(value, "in JSON") unless JsonWriting.plain?(value)
+            raise JsonWriting.malformed(value) if Primitive.string?(value) && !Primitive.json_text?(value)
           end
-          shown = Primitive.float?(value) ? value : Convert.class_name(value)
-          raise JSON::GeneratorError.new("#{shown} not allowed in JSON", value)
+          __write(value, 0, depth)
         end
 
+        # `to_json` gets a copy of the state, since it may change the depth.
         def __own_text(value, depth)
           unless Convert.responds?(value, :to_json)
             return __write(Convert.to_str(value.to_s), JsonWriting::TRUSTS_SUBCLASS, depth)
           end
 
-          text = value.__send__(:to_json, depth == (@__depth || 0) ? self : dup.__at_depth(depth))
+          text = value.__send__(:to_json, dup.__at_depth(depth))
           Primitive.string?(text) ? text : raise(Errors.wrong_type(text, "String"))
         end
 
@@ -167,7 +194,10 @@ module JSON
           Primitive.check_frozen(self)
           options.each_pair do |name, value|
             variable, check = SETTINGS[name]
-            Primitive.ivar_set(self, variable, check.call(value)) if variable
+            next if variable.nil?
+
+            value = check.call(value)
+            Primitive.ivar_set(self, variable, value) unless name == :buffer_initial_length && value <= 0
           end
           self
         end

@@ -48,6 +48,8 @@ module JSON
   module Ext
     class ParserConfig
       def initialize(options)
+        Primitive.check_frozen(self)
+        @__options = nil
         @__flags = 0
         @__max_nesting = 100
         return if options.nil?
@@ -59,7 +61,9 @@ module JSON
         raise Errors.wrong_type(@__max_nesting, "Integer") unless Primitive.fixnum?(@__max_nesting)
       end
 
-      def parse(source) = Primitive.json_read(self, JsonReading.utf8(Convert.to_str(source)), @__flags, @__max_nesting)
+      def parse(source)
+        Primitive.json_read(self, JsonReading.utf8(Convert.to_str(source)), @__flags || 0, @__max_nesting || 0)
+      end
 
       # The runtime calls the rest.
 
@@ -86,7 +90,7 @@ module JSON
 
         seen = {}
         name, = members.each_slice(2).find { |key, _| seen.key?(key) || !(seen[key] = true) }
-        message = "duplicate key #{name.to_s.inspect}"
+        message = "duplicate key #{(Primitive.symbol?(name) ? name.name : name).inspect}"
         raise JsonReading.error(source, message, offset) if is_decided
 
         line, column = JsonReading.place(source, offset)
