@@ -91,7 +91,7 @@ module Internal
 
     # Makes a call that may block, and repeats it until it has neither blocked nor been interrupted.
     def blocking(writing)
-      Scheduler.check_interrupts if Primitive.signal_pending?
+      attend if Primitive.signals_want_attention
       await_readiness(writing ? Posix::POLLOUT : Posix::POLLIN) if must_not_block?
       while true
         result = yield
@@ -118,6 +118,12 @@ module Internal
     end
 
     private
+
+    def attend
+      Scheduler.preempt
+      Scheduler.check_interrupts
+      descriptor
+    end
 
     def must_not_block?
       return false unless Stream.shared? || @timeout

@@ -47,11 +47,9 @@ module Internal
     def replace_process
       Children.flush_standard_streams
       @options.open_files
-      Primitive.slice_timer_set(0)
       @options.reversibly { Posix.check(execute, @name) }
     ensure
       @options.close_files
-      Primitive.slice_timer_set(Scheduler::SLICE_MICROSECONDS) unless Scheduler.alone?
     end
 
     private

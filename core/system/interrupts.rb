@@ -2,12 +2,10 @@ module Internal
   module Runtime
     def self.step_tiers = Tiering.step
 
-    # Runs at a call or a loop header after `request_interrupt`. Asking again must come last, or it would nest.
+    # Runs at the first safe point after `request_interrupt`.
     def self.interrupt
       Finalizers.run_due if Primitive.weak_has_notices
-      return unless Primitive.signals_want_attention
-
-      Primitive.interrupt_soon unless Scheduler.preempt(Primitive.backtrace_capture(4))
+      Scheduler.preempt if Primitive.signals_want_attention
     end
   end
 

@@ -2,12 +2,9 @@
 module Internal
   # Runs the green threads in turn, and is where the process waits.
   #
-  # A thread is preempted only in users' code, which makes the core's methods atomic as CRuby's lock does.
+  # A thread is preempted only at a safe point (runtime/vm/interrupt.c), so the core's methods are atomic as in CRuby.
   module Scheduler
     SLICE_MICROSECONDS = 50_000
-
-    # A core method that has passed this many calls and loop headers since an interrupt came is interrupted after all.
-    PATIENCE = 20_000
 
     FATAL = Primitive.class_new(Exception)
     Primitive.module_rename(FATAL, "fatal", true)
@@ -15,7 +12,6 @@ module Internal
     @tasks = {}.compare_by_identity # the living ones, as keys
     @ready = []
     @watchlist = Watchlist.new
-    @postponements = 0
 
     class << self
       attr_accessor :ignores_deadlock
@@ -91,19 +87,11 @@ module Internal
         task.take_interrupt(blocking)
       end
 
-      # `trace` holds Runtime.interrupt's frame and those around it. False if the interrupt has to wait.
-      def preempt(trace)
-        if trace.size > 2 && Primitive.code_is_core(trace[2])
-          return false if ((@postponements += 1) < PATIENCE && !Primitive.heap_has_run_out) || scheduling?(trace)
-        end
-        @postponements = 0
+      # Acts on signals and on the end of the time slice. A core method that is not atomic may call it as it goes.
+      def preempt(_ = nil)
         is_signalled = main.signalled? && !current.main?
         wake(@main) if is_signalled
         Primitive.slice_take_expiry || is_signalled ? pass : check_interrupts(false)
-        return true unless Primitive.heap_has_run_out
-
-        Primitive.heap_forget_running_out
-        raise Errors.no_memory
       end
 
       def expired?(deadline) = deadline && deadline <= Primitive.steady_clock
@@ -186,10 +174,6 @@ module Internal
           others.each(&:kill)
           others.each { |task| task.join(nil) }
         end
-      end
-
-      def scheduling?(trace)
-        (2...trace.size).step(2).any? { |index| Primitive.code_path(trace[index]).include?("core/thread/") }
       end
 
       def switch_to(task)

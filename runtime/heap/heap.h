@@ -74,8 +74,7 @@ PRIMITIVE(reads) static inline bool heap_can_allocate(long bytes) {
 
 extern bool heap_is_exhausted;
 
-PRIMITIVE(reads) static inline bool heap_has_run_out(void) { return heap_is_exhausted; }
-PRIMITIVE(writes) static inline void heap_forget_running_out(void) { heap_is_exhausted = false; }
+static inline void heap_forget_running_out(void) { heap_is_exhausted = false; }
 
 void heap_remember(Header *holder) COLD;
 void heap_remember_store(Header *holder, VALUE value) COLD;

@@ -1,10 +1,7 @@
 #include "heap/pages.h"
 
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/sysinfo.h>
-
 #include "heap/vector.h"
+#include "platform/memory.h"
 #include "vm/context.h"
 
 #define LARGEST_HEAP (256UL << 30)
@@ -43,35 +40,24 @@ static size_t used_count;
 static uint64_t *used; /* a bit for each page */
 static size_t lowest_free;
 
-static void *reserve(void *place, size_t bytes, int flags) {
-  void *memory = mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
-}
-
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-static size_t allowed_bytes(void) {
-  struct rlimit addresses, data;
-  if (getrlimit(RLIMIT_AS, &addresses) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) return LARGEST_HEAP;
-  return smaller(smaller(addresses.rlim_cur, data.rlim_cur), LARGEST_HEAP);
-}
-
 void pages_boot(void) {
-  size_t allowed = allowed_bytes(), bytes = allowed;
+  size_t allowed = smaller(memory_limit(), LARGEST_HEAP), bytes = allowed;
   if (allowed < LARGEST_HEAP) bytes -= allowed / 4 > LEAST_OUTSIDE ? allowed / 4 : smaller(LEAST_OUTSIDE, allowed / 2);
-  while (!(heap_base = reserve(allowed < LARGEST_HEAP ? OPEN_COUNTRY : NULL, bytes &= -PAGE_BYTES, 0))) {
+  while (!(heap_base = memory_reserve(allowed < LARGEST_HEAP ? OPEN_COUNTRY : NULL, bytes &= -PAGE_BYTES))) {
     bytes /= 2;
     if (bytes < SMALLEST_HEAP) out_of_memory();
   }
   reserved_pages = bytes >> PAGE_SHIFT;
   usable_pages = usual_usable_pages = reserved_pages - reserved_pages / OVERDRAFT_SHARE;
   described_pages = smaller(allowed, 2 * bytes) >> PAGE_SHIFT;
-  heap_pages = reserve(NULL, described_pages * sizeof(Page), 0);
-  used = reserve(NULL, described_pages / 8 + 8, 0);
+  heap_pages = memory_reserve(NULL, described_pages * sizeof(Page));
+  used = memory_reserve(NULL, described_pages / 8 + 8);
   if (!heap_pages || !used) out_of_memory();
-  madvise(heap_pages, described_pages * sizeof(Page), MADV_NOHUGEPAGE);
-  madvise(heap_base, smaller(bytes, HUGE_PAGES_FROM), MADV_NOHUGEPAGE);
-  if (bytes > HUGE_PAGES_FROM) madvise(heap_base + HUGE_PAGES_FROM, bytes - HUGE_PAGES_FROM, MADV_HUGEPAGE);
+  memory_use_huge_pages(heap_pages, described_pages * sizeof(Page), false);
+  memory_use_huge_pages(heap_base, smaller(bytes, HUGE_PAGES_FROM), false);
+  if (bytes > HUGE_PAGES_FROM) memory_use_huge_pages(heap_base + HUGE_PAGES_FROM, bytes - HUGE_PAGES_FROM, true);
 }
 
 static void note_used(size_t start, size_t count) {
@@ -102,22 +88,20 @@ static Page *find_pages_or_collect(size_t count) {
 }
 
 bool heap_has_room(size_t bytes) {
-  struct sysinfo system;
-  if (bytes >= 64UL << 20 && sysinfo(&system) == 0 && bytes / system.mem_unit > system.totalram + system.totalswap)
-    return false;
+  if (bytes >= 64UL << 20 && bytes > memory_installed()) return false;
   return find_pages_or_collect(large_span(bytes)) != NULL;
 }
 
 void heap_report_exhaustion(void) {
   heap_is_exhausted = true;
-  request_interrupt();
+  request_urgent_interrupt();
 }
 
 /* Takes addresses that were left for others. */
 static bool lengthen_heap_to(size_t count) {
   if (count <= reserved_pages) return true;
   char *end = heap_base + (reserved_pages << PAGE_SHIFT);
-  if (!reserve(end, (count - reserved_pages) << PAGE_SHIFT, MAP_FIXED_NOREPLACE)) return false;
+  if (!memory_reserve_at(end, (count - reserved_pages) << PAGE_SHIFT)) return false;
   reserved_pages = count;
   return true;
 }
@@ -140,11 +124,9 @@ Page *pages_take(size_t count) {
     page = find_pages_or_collect(count);
     if (!page || used_count + reserved_pages / BREATHING_SHARE > usable_pages) page = draw_on_overdraft(count);
   }
-#ifdef MADV_POPULATE_WRITE
   size_t offset = page_memory(page) - heap_base;
   if (count == 1 && !page->is_resident && offset >= POPULATED_FROM && offset < HUGE_PAGES_FROM)
-    madvise(page_memory(page), PAGE_BYTES, MADV_POPULATE_WRITE);
-#endif
+    memory_populate(page_memory(page), PAGE_BYTES);
   note_used(page - heap_pages, count);
   return page;
 }
@@ -181,6 +163,6 @@ void pages_trim(size_t spare_bytes) {
   for (; index < heap_page_count; index++) {
     size_t start = index;
     while (is_spare(index)) heap_pages[index++].is_resident = false;
-    if (index > start) madvise(page_memory(&heap_pages[start]), (index - start) << PAGE_SHIFT, MADV_DONTNEED);
+    if (index > start) memory_discard(page_memory(&heap_pages[start]), (index - start) << PAGE_SHIFT);
   }
 }

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <grp.h>
 #include <pwd.h>
-#include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -50,11 +49,6 @@ PRIMITIVE(writes) VALUE system_identity(void) {
   struct utsname names;
   uname(&names);
   return LIST(text(names.sysname), text(names.nodename), text(names.release), text(names.version), text(names.machine));
-}
-
-PRIMITIVE(writes) long processor_count(void) {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 /* These three give nil for no limit, and minus errno for an error. */

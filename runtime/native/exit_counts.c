@@ -1,12 +1,12 @@
 /* Counting exits, reporting them, and provoking them under PYROPE_STRESS=exits. */
 #include "native/exit_counts.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "heap/vector.h"
+#include "platform/timers.h"
 #include "pyrope.h"
 #include "vm/settings.h"
 
@@ -76,10 +76,10 @@ static void print_tallies(void) {
 }
 
 /* Running code then exits at its next loop header or call, or else when its current call returns. */
-static void provoke_exits(int signal) {
-  (void)signal;
+static void provoke_exits(long ticks, const void *place) {
+  (void)ticks, (void)place;
   static bool by_interrupt;
-  if ((by_interrupt = !by_interrupt)) request_interrupt();
+  if ((by_interrupt = !by_interrupt)) request_urgent_interrupt();
   EACH_PROGRAM(native) {
     for (int index = 0; !by_interrupt && index < native->function_count; index++) native->functions[index].is_valid = false;
   }
@@ -87,10 +87,5 @@ static void provoke_exits(int signal) {
 
 void exits_boot(void) {
   if (settings.stats) atexit(print_tallies);
-  if (!settings.stress_exits) return;
-  sigaction(SIGRTMAX, &(struct sigaction){.sa_handler = provoke_exits, .sa_flags = SA_RESTART}, NULL);
-  timer_t timer;
-  struct timespec interval = {.tv_nsec = STRESS_INTERVAL_NANOSECONDS};
-  if (timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMAX}, &timer) == 0)
-    timer_settime(timer, 0, &(struct itimerspec){interval, interval}, NULL);
+  if (settings.stress_exits) timer_start(TIMER_STRESS, STRESS_INTERVAL_NANOSECONDS, provoke_exits);
 }

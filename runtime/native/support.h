@@ -41,16 +41,9 @@ bool is_name_among(VALUE name, const char *list);
 #define COLD_LABEL __attribute__((cold))
 #endif
 
-/* `needs_attention` in one instruction, with no register. */
-static ALWAYS_INLINE bool must_attend(void) {
-#if defined(__x86_64__)
-  bool is_below;
-  __asm__ volatile("cmp %1, %%rsp" : "=@ccb"(is_below) : "m"(context.check_limit));
-  return is_below;
-#else
-  return needs_attention();
-#endif
-}
+/* The polls of native code: where an interrupt may be taken, and where the core is atomic. */
+static ALWAYS_INLINE bool must_attend(void) { return stack_is_below(&context.check_limit); }
+static ALWAYS_INLINE bool must_attend_urgently(void) { return stack_is_below(&context.urgent_limit); }
 
 /* Whether a block takes these arguments as they are, ignoring any past the `count` of its plain parameters. */
 static ALWAYS_INLINE bool has_spare_arguments(const Callable *callee, Arguments arguments, Arguments count) {

@@ -5,9 +5,9 @@
  */
 #include "collection/hash.h"
 #include "object/ivar.h"
+#include "platform/stack_pool.h"
+#include "platform/stack_switch.h"
 #include "system/signal.h"
-#include "system/stack_pool.h"
-#include "system/stack_switch.h"
 #include "system/system.h"
 #include "vm/call.h"
 #include "vm/shortcut.h"
@@ -114,8 +114,11 @@ static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, State state, V
   swap_frame_locals(self);
   swap_frame_locals(target);
   context = target->saved;
-  context.check_limit = context.stack_limit;
-  if (UNLIKELY(self->saved.check_limit == UINTPTR_MAX || signals_want_attention())) request_interrupt();
+  set_stack_limit(context.stack_limit);
+  if (UNLIKELY(self->saved.check_limit == UINTPTR_MAX || signals_want_attention())) {
+    if (heap_is_exhausted) request_urgent_interrupt();
+    else request_interrupt();
+  }
   target->state = STATE_RUNNING;
   running = target;
   handed = value;

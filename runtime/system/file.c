@@ -4,32 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "system/system.h"
 
 static int link_flags(bool follow) { return follow ? 0 : AT_SYMLINK_NOFOLLOW; }
-
-static VALUE timestamp(struct statx_timestamp at) { return ARRAY_OF(box_word(at.tv_sec), box_fixnum(at.tv_nsec)); }
-
-/* The fields that Internal::Status names. Each time is [seconds, nanoseconds]; an unknown birth time is nil. */
-PRIMITIVE(writes) VALUE sys_stat(VALUE target, bool follow) {
-  struct statx status;
-  unsigned wanted = STATX_BASIC_STATS | STATX_BTIME;
-  int result = is_string(target) ? statx(AT_FDCWD, C_PATH((String *)target), link_flags(follow), wanted, &status)
-                                 : statx(unbox_fixnum(target), "", AT_EMPTY_PATH, wanted, &status);
-  if (result < 0) return last_error();
-  return ARRAY_OF(box_fixnum(status.stx_mode), box_word(status.stx_size), box_word(status.stx_ino),
-                  box_word(makedev(status.stx_dev_major, status.stx_dev_minor)),
-                  box_word(makedev(status.stx_rdev_major, status.stx_rdev_minor)), box_fixnum(status.stx_nlink),
-                  box_fixnum(status.stx_uid), box_fixnum(status.stx_gid), box_fixnum(status.stx_blksize),
-                  box_word(status.stx_blocks), timestamp(status.stx_atime), timestamp(status.stx_mtime),
-                  timestamp(status.stx_ctime), status.stx_mask & STATX_BTIME ? timestamp(status.stx_btime) : NIL);
-}
-
-PRIMITIVE(reads) long device_major(long device) { return major(device); }
-PRIMITIVE(reads) long device_minor(long device) { return minor(device); }
 
 PRIMITIVE(writes) long sys_access(String *path, long mode, bool effective) {
   return checked(effective ? eaccess(C_PATH(path), mode) : access(C_PATH(path), mode));

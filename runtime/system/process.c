@@ -1,14 +1,11 @@
 /* System calls on processes, users and groups. */
 #include <grp.h>
 #include <pwd.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "system/system.h"
-#include "vm/program.h"
 
 PRIMITIVE(writes) long sys_getpid(void) { return getpid(); }
 PRIMITIVE(writes) long sys_getppid(void) { return getppid(); }
@@ -24,9 +21,6 @@ PRIMITIVE(writes) VALUE sys_waitpid(long pid, long flags) {
   long changed = waitpid(pid, &status, flags);
   return changed < 0 ? last_error() : ARRAY_OF(box_fixnum(changed), box_fixnum(status));
 }
-
-/* A descriptor that becomes readable when the process ends. */
-PRIMITIVE(writes) long sys_pidfd_open(long pid) { return checked(syscall(SYS_pidfd_open, pid, 0)); }
 
 /* [exit status, fatal signal, stopping signal, whether it dumped core], each nil where it does not apply. */
 PRIMITIVE(allocates) VALUE wait_status_parts(long status) {
@@ -132,23 +126,4 @@ PRIMITIVE(writes) VALUE user_lookup(VALUE user) {
 PRIMITIVE(writes) VALUE group_lookup(String *name) {
   struct group *entry = getgrnam(string_to_c(name));
   return entry ? box_fixnum(entry->gr_gid) : NIL;
-}
-
-/* Overwrites the command line that `ps` shows, taking the environment's room too once that has been moved away. */
-PRIMITIVE(writes) void process_set_title(String *title) {
-  static char *start, *end;
-  if (!start) {
-    start = end = process_argv[0];
-    for (int index = 0; index < process_argc && process_argv[index] == end; index++) {
-      end += strlen(end) + 1;
-      process_argv[index] = strdup(process_argv[index]);
-    }
-    for (char **entry = environ; *entry == end; entry++) {
-      end += strlen(end) + 1;
-      *entry = strdup(*entry);
-    }
-  }
-  memset(start, 0, end - start);
-  memcpy(start, title->bytes, title->length < end - start ? title->length : end - start - 1);
-  prctl(PR_SET_NAME, start);
 }

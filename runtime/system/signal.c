@@ -2,10 +2,10 @@
 #include "system/signal.h"
 
 #include <poll.h>
-#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "platform/timers.h"
 #include "system/escape.h"
 #include "system/system.h"
 #include "vm/context.h"
@@ -38,8 +38,8 @@ static void note_arrival(int number) {
 /* Unlike SIG_IGN, a handler is not passed on to other programs. */
 static void discard(int number) { (void)number; }
 
-static void note_slice(int number) {
-  (void)number;
+static void note_slice(long ticks, const void *place) {
+  (void)ticks, (void)place;
   slice_expired = true;
   interrupt_or_escape();
 }
@@ -96,11 +96,10 @@ PRIMITIVE(writes, result = never) void sys_exit(long status) { _exit(status); }
 
 PRIMITIVE(writes) void interrupt_soon(void) { request_interrupt(); }
 
-/* The timer counts processor time, so it never disturbs a process that waits. Zero stops it. */
+/* Zero stops it. */
 PRIMITIVE(writes) void slice_timer_set(long microseconds) {
-  struct timeval period = {.tv_usec = microseconds};
-  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = note_slice, .sa_flags = SA_RESTART}, NULL);
-  setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
+  if (microseconds) timer_start(TIMER_SLICE, microseconds * 1000, note_slice);
+  else timer_stop(TIMER_SLICE);
 }
 
 PRIMITIVE(writes) bool slice_take_expiry(void) { return __atomic_exchange_n(&slice_expired, false, __ATOMIC_RELAXED); }

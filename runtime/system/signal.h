@@ -3,10 +3,8 @@
 
 #include <signal.h>
 
-#include "heap/heap.h"
+#include "value.h"
 
 extern volatile sig_atomic_t has_arrivals, slice_expired;
 
-PRIMITIVE(reads) static inline bool signals_want_attention(void) {
-  return has_arrivals | slice_expired | heap_is_exhausted;
-}
+PRIMITIVE(writes) static inline bool signals_want_attention(void) { return has_arrivals | slice_expired; }

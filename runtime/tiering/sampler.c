@@ -3,19 +3,16 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "platform/timers.h"
 #include "profile/observations.h"
-#include "system/processor.h"
 #include "vm/call.h"
 #include "vm/settings.h"
 
 #define TICK_MILLISECONDS 4
-#define TICK_SIGNAL (SIGRTMAX - 1)
 
 /* About as many side exits as take a tick. */
 #define EXITS_PER_TICK 16384
@@ -28,7 +25,6 @@ extern const char __start_vm_loop[], __stop_vm_loop[];
 static volatile sig_atomic_t sampler_alarm;
 static volatile long ticks, vm_ticks, wanted_ticks = LONG_MAX;
 bool sampler_is_stepping;
-static timer_t timer;
 static bool has_timer, counts_any_time;
 
 /* Only the VM is interrupted: native code would have to exit. */
@@ -39,11 +35,9 @@ static void count_vm_ticks(long count) {
   request_interrupt();
 }
 
-static void tick(int signal, siginfo_t *details, void *state) {
-  (void)signal;
-  const char *place = interrupted_address(state);
-  ticks += 1 + details->si_overrun;
-  if (watch == WATCH_ALL || (place >= __start_vm_loop && place < __stop_vm_loop)) count_vm_ticks(1 + details->si_overrun);
+static void tick(long count, const void *place) {
+  ticks += count;
+  if (watch == WATCH_ALL || ((const char *)place >= __start_vm_loop && (const char *)place < __stop_vm_loop)) count_vm_ticks(count);
 }
 
 void sampler_note_exit(void) {
@@ -63,17 +57,6 @@ void sampler_note_step(void) {
   if (++count % (steps = steps ?: stressed_tick_steps()) == 0) count_vm_ticks(1);
 }
 
-/* It counts processor time, so it never disturbs a process that waits. */
-static void start_timer(void) {
-  struct timespec interval = {.tv_nsec = TICK_MILLISECONDS * 1000000};
-  has_timer = timer_create(CLOCK_PROCESS_CPUTIME_ID, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = TICK_SIGNAL}, &timer) == 0 &&
-              timer_settime(timer, 0, &(struct itimerspec){interval, interval}, NULL) == 0;
-}
-
-static void restart_after_fork(void) {
-  if (has_timer) start_timer();
-}
-
 void sampler_await(long milliseconds, bool of_any_time) {
   static bool has_started;
   counts_any_time = of_any_time;
@@ -81,9 +64,7 @@ void sampler_await(long milliseconds, bool of_any_time) {
   ticks = vm_ticks = sampler_alarm = 0;
   if (has_started || settings.stress_tiers) return;
   has_started = true;
-  sigaction(TICK_SIGNAL, &(struct sigaction){.sa_sigaction = tick, .sa_flags = SA_RESTART | SA_SIGINFO}, NULL);
-  pthread_atfork(NULL, NULL, restart_after_fork);
-  start_timer();
+  has_timer = timer_start(TIMER_SAMPLER, TICK_MILLISECONDS * 1000000, tick);
 }
 
 /* The program did not ask for this, so it must not be what overflows the stack, or changes `errno`. */
@@ -102,7 +83,7 @@ VALUE sampler_step_if_due(Frame *frame) {
 long sampler_vm_percent(void) { return 100 * vm_ticks / (ticks ?: 1); }
 
 void sampler_stop(void) {
-  if (has_timer) timer_delete(timer);
+  timer_stop(TIMER_SAMPLER);
   has_timer = false;
   wanted_ticks = LONG_MAX;
   sampler_alarm = false;

@@ -67,14 +67,14 @@ VALUE core_autoload(Frame *frame, Module *module, Symbol name) {
   claim_units((Autoload){module, name}, claimed);
   has_booted = false;
   size_t lent_stack = had_booted ? STACK_RESERVE / 2 : 0;
-  context.check_limit = context.stack_limit -= lent_stack;
+  set_stack_limit(context.stack_limit - lent_stack);
   VALUE result = NIL;
   for (long number = 0; number < core_unit_count && result != UNWIND; number++) {
     if (claimed[number]) result = run_core_unit(frame, number);
   }
   context.stack_limit += lent_stack;
   has_booted = had_booted;
-  if (had_booted) request_interrupt();
+  if (had_booted) request_urgent_interrupt();
   return result;
 }
 

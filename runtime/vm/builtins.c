@@ -54,6 +54,7 @@ PRIMITIVE(writes) void method_object_install_entry(Method *call) { method_instal
 static VALUE symbol_proc_entry(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   (void)self;
   if (arguments_count(arguments) == 0) return raise_error(frame, "ArgumentError", "no receiver given");
+  if (UNLIKELY(needs_attention()) && pay_attention_yielding(frame) == UNWIND) return UNWIND;
   Symbol name = ((Proc *)callee)->origin;
   arguments = arguments_count(arguments) == 1 ? 0 : arguments - 1;
   if (LIKELY(!callee->outer)) return call_public_method(frame, argv[0], name, arguments, argv + 1, block);

@@ -1,11 +1,14 @@
 /* The state of the running fiber, and unwinding. A fiber switch saves and restores the whole Context. */
 #pragma once
 
+#include "platform/processor.h"
 #include "string/chilled.h"
 
 typedef struct Context {
   /* Every call and loop checks the stack pointer against this. An interrupt raises it, to be noticed by the same test. */
   volatile uintptr_t check_limit;
+  /* The core's native code checks this instead where it is atomic. Only what cannot wait for a safe point raises it. */
+  volatile uintptr_t urgent_limit;
   uintptr_t stack_limit;
   void *stack_top;  /* the collector scans from the stack pointer up to here */
   VALUE pending;    /* while unwinding: the exception, or a Jump */
@@ -18,23 +21,20 @@ extern Context context;
 /* Room below `stack_limit` for C functions, and for raising SystemStackError. */
 #define STACK_RESERVE (96 * 1024)
 
-static ALWAYS_INLINE uintptr_t stack_pointer(void) {
-#if defined(__x86_64__)
-  register uintptr_t pointer __asm__("rsp");
-  __asm__("" : "=r"(pointer));
-  return pointer;
-#else
-  return (uintptr_t)__builtin_frame_address(0);
-#endif
-}
+/* This also drops any request for an interrupt. */
+static inline void set_stack_limit(uintptr_t limit) { context.check_limit = context.urgent_limit = context.stack_limit = limit; }
 
 static ALWAYS_INLINE bool needs_attention(void) { return stack_pointer() < context.check_limit; }
 
-/* Safe in a signal handler. `Runtime.interrupt` runs at the next call or loop header. */
+/* Safe in a signal handler. `Runtime.interrupt` runs at the next safe point: see interrupt.c. */
 static inline void request_interrupt(void) { context.check_limit = UINTPTR_MAX; }
+static inline void request_urgent_interrupt(void) { context.check_limit = context.urgent_limit = UINTPTR_MAX; }
 
-/* Raises SystemStackError, or runs `Runtime.interrupt`. */
+/* These raise SystemStackError or NoMemoryError, or run `Runtime.interrupt`, or leave the request pending. They are for
+ * a loop header, for the entry to a code, and for the entry to a Symbol's Proc. */
 VALUE pay_attention(Frame *frame) COLD;
+VALUE pay_attention_entering(Frame *caller, Code *code) COLD;
+VALUE pay_attention_yielding(Frame *caller) COLD;
 VALUE raise_stack_overflow(Frame *frame) COLD;
 
 /* A frame with more registers could reach past the reserve, so it is measured before it is made. */

@@ -127,7 +127,7 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
     if (arguments == ARGUMENTS_UNWIND) goto unwind;
     JUMP_TO(FRAME->position);
   }
-  if (NEEDS_ATTENTION() && pay_attention(caller) == UNWIND) return UNWIND;
+  if (NEEDS_ATTENTION() && pay_attention_entering(caller, callee->code) == UNWIND) return UNWIND;
   const Linked *entered = code_linked(callee->code);
   if (UNLIKELY(entered->signature.register_count > MOST_UNMEASURED_REGISTERS) &&
       (uintptr_t)__builtin_stack_save() - environment_bytes(entered) < context.stack_limit)

@@ -1,21 +1,12 @@
 /* A binary's entry point. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "heap/mark.h"
 #include "number/integer.h"
+#include "platform/memory.h"
 #include "pyrope.h"
 #include "vm/settings.h"
-
-#define LARGEST_STACK (8UL << 20)
-
-/* The arguments and the environment may take a quarter of the stack. */
-static void set_stack_limit(const char *top) {
-  struct rlimit limit;
-  size_t size = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < LARGEST_STACK ? limit.rlim_cur : LARGEST_STACK;
-  context.check_limit = context.stack_limit = (uintptr_t)top - size / 4 * 3 + STACK_RESERVE;
-}
 
 static __attribute__((noinline)) int run(void) {
   Frame root = {0};
@@ -37,8 +28,9 @@ int main(int argc, char **argv) {
   process_argc = argc;
   process_argv = argv;
   read_settings();
-  set_stack_limit(__builtin_frame_address(0));
-  heap_boot(__builtin_frame_address(0));
+  char *top = __builtin_frame_address(0);
+  set_stack_limit((uintptr_t)top - memory_claim_main_stack(top) + STACK_RESERVE);
+  heap_boot(top);
   integers_boot();
   return run();
 }

@@ -5,7 +5,6 @@
 
 #include "native/native.h"
 #include "pyrope.h"
-#include "tiering/sampler.h"
 #include "string/bytes.h"
 
 Context context = {.pending = NIL, .error_info = NIL, .local_state = NIL};
@@ -134,19 +133,10 @@ VALUE raise_stack_overflow(Frame *frame) {
   static bool is_raising;
   if (is_raising) die(frame, "SystemStackError", "stack level too deep");
   is_raising = true;
-  context.check_limit = context.stack_limit -= STACK_RESERVE / 2;
+  set_stack_limit(context.stack_limit - STACK_RESERVE / 2);
   CALL_RUNTIME(frame, "stack_overflow");
   context.stack_limit += STACK_RESERVE / 2;
-  request_interrupt();
+  request_urgent_interrupt();
   is_raising = false;
   return UNWIND;
-}
-
-VALUE pay_attention(Frame *frame) {
-  if (stack_pointer() < context.stack_limit) return raise_stack_overflow(frame);
-  /* Too close to the limit to run a handler: a caller will. */
-  if (stack_pointer() < context.stack_limit + STACK_RESERVE / 8) return NIL;
-  context.check_limit = context.stack_limit;
-  if (!has_booted || sampler_is_stepping) return NIL;
-  return sampler_step_if_due(frame) == UNWIND ? UNWIND : CALL_RUNTIME(frame, "interrupt");
 }

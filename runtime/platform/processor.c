@@ -1,10 +1,8 @@
-/* What a signal handler needs to know of the processor. */
-#pragma once
+#include "platform/processor.h"
 
 #include <ucontext.h>
 
-/* `state` is the handler's last parameter. */
-static inline const void *interrupted_address(const void *state) {
+const void *interrupted_address(const void *state) {
 #if defined(__x86_64__)
   return (const void *)((const ucontext_t *)state)->uc_mcontext.gregs[REG_RIP];
 #else

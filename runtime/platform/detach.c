@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "platform/timers.h"
 #include "pyrope.h"
 #include "tiering/sampler.h"
 #include "vm/settings.h"
@@ -15,6 +16,7 @@
 
 static void let_go_of_program(int kept) {
   sampler_stop();
+  timer_stop(TIMER_SLICE);
   heap_disable(true); /* finalizing a stream would flush it */
   has_booted = false; /* no interrupt runs the program's code */
   setpgid(0, 0);

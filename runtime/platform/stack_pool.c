@@ -1,10 +1,11 @@
-#include "system/stack_pool.h"
+#include "platform/stack_pool.h"
 
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "heap/heap.h"
+#include "platform/memory.h"
 
 #define POOL_CAPACITY 1024
 
@@ -33,13 +34,24 @@ static size_t pool_limit = POOL_CAPACITY;
 
 static void unmap(StackKind kind, Stack stack) { munmap(stack.bottom - LIBRARY_ROOM, sizes[kind]); }
 
+/* Under a limit on addresses, stacks leave this share of it for `malloc` and the parser. */
+#define SPARED_SHARE 128
+
+static bool has_addresses_to_spare(size_t bytes) {
+  size_t limit = memory_limit();
+  if (limit == SIZE_MAX) return true;
+  void *probe = memory_reserve(NULL, bytes += limit / SPARED_SHARE);
+  return probe && munmap(probe, bytes) == 0;
+}
+
 static Stack map(StackKind kind) {
   static unsigned made;
+  if (made % 4 == 0 && !has_addresses_to_spare(sizes[kind])) return (Stack){0};
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
   char *memory = mmap(NULL, sizes[kind], PROT_READ | PROT_WRITE, flags, -1, 0);
   if (memory == MAP_FAILED) return (Stack){0};
   Stack stack = {memory + LIBRARY_ROOM, memory + sizes[kind] - made++ % STAGGER_COUNT * STAGGER_STEP};
-  if (kind == STACK_THREAD) madvise(memory, sizes[kind], MADV_NOHUGEPAGE);
+  if (kind == STACK_THREAD) memory_use_huge_pages(memory, sizes[kind], false);
   if (mprotect(memory, getpagesize(), PROT_NONE) == 0) return stack;
   unmap(kind, stack);
   errno = ENOMEM;

@@ -1,0 +1,59 @@
+#include "platform/memory.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#define LARGEST_MAIN_STACK (8UL << 20)
+#define SMALLEST_MAIN_STACK (256UL << 10)
+
+static void *map(void *place, size_t bytes, int flags) {
+  void *memory = mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+  return memory == MAP_FAILED ? NULL : memory;
+}
+
+void *memory_reserve(void *place, size_t bytes) { return map(place, bytes, 0); }
+bool memory_reserve_at(void *place, size_t bytes) { return map(place, bytes, MAP_FIXED_NOREPLACE); }
+
+void memory_use_huge_pages(void *start, size_t bytes, bool is_wanted) {
+  madvise(start, bytes, is_wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
+void memory_populate(void *start, size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+  madvise(start, bytes, MADV_POPULATE_WRITE);
+#else
+  (void)start, (void)bytes;
+#endif
+}
+
+void memory_discard(void *start, size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }
+
+static size_t limit_on(int resource) {
+  struct rlimit limit;
+  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
+size_t memory_limit(void) {
+  size_t addresses = limit_on(RLIMIT_AS), data = limit_on(RLIMIT_DATA);
+  return addresses < data ? addresses : data;
+}
+
+size_t memory_installed(void) {
+  struct sysinfo system;
+  return sysinfo(&system) == 0 ? (system.totalram + system.totalswap) * system.mem_unit : SIZE_MAX;
+}
+
+/* Has the kernel write there. If the stack cannot grow so far, that is an error, where our own write would be SIGSEGV. */
+static bool grow_stack_to(char *place) { return syscall(SYS_uname, place) == 0; }
+
+/* The main stack grows on demand, which fails once the process has used up its addresses or has lowered its limits.
+ * The arguments and the environment may take a quarter of it. Libraries check no limit, so a sixteenth more is claimed. */
+size_t memory_claim_main_stack(char *top) {
+  size_t size = limit_on(RLIMIT_STACK) < LARGEST_MAIN_STACK ? limit_on(RLIMIT_STACK) : LARGEST_MAIN_STACK;
+  while (size > SMALLEST_MAIN_STACK && !grow_stack_to(top - size / 16 * 13)) size -= size / 8;
+  return size / 4 * 3;
+}

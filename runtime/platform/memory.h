@@ -1,0 +1,28 @@
+/* Address space, and advice to the kernel about it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Zeroed memory that costs nothing until it is touched, or NULL. `place` is a wish, and may be NULL. */
+void *memory_reserve(void *place, size_t bytes);
+
+/* The same at exactly that place, if nothing is there. */
+bool memory_reserve_at(void *place, size_t bytes);
+
+void memory_use_huge_pages(void *start, size_t bytes, bool is_wanted);
+
+/* Brings the pages in by one call, where the kernel can. */
+void memory_populate(void *start, size_t bytes);
+
+/* Gives the pages back and keeps their addresses. */
+void memory_discard(void *start, size_t bytes);
+
+/* The lower of the process's limits on addresses and on data, or SIZE_MAX. */
+size_t memory_limit(void);
+
+/* The machine's memory and swap together. */
+size_t memory_installed(void);
+
+/* Claims the addresses of the main stack, and returns how many bytes below `top` it may use. */
+size_t memory_claim_main_stack(char *top);

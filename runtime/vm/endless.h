@@ -1,0 +1,15 @@
+/* The core's code that may loop without end though it calls no user code, and whose loop headers therefore take
+ * interrupts. Each line has the beginning of a path, and a method's name or NULL for all. The optimizer reads it too. */
+ENDLESS_CODE("core/enumerator/", NULL)
+ENDLESS_CODE("core/range/", NULL)
+ENDLESS_CODE("core/integer/iteration", NULL)
+ENDLESS_CODE("core/numeric/step", NULL)
+ENDLESS_CODE("core/array/combinatorics", NULL)
+ENDLESS_CODE("core/array/", "cycle")
+ENDLESS_CODE("core/kernel/", "loop")
+ENDLESS_CODE("core/string/", "upto")
+ENDLESS_CODE("core/string/", "%upto")
+ENDLESS_CODE("core/string/", "%upto_endless")
+ENDLESS_CODE("core/string/", "each_up_to")
+ENDLESS_CODE("core/string/", "each_text")
+ENDLESS_CODE("core/string/", "each_from")
