@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pyrope.analysis.program.classes import ClassModel, Symbol, Visibility
+from pyrope.analysis.program.usage import usage_of
 from pyrope.backend import text
 from pyrope.backend.entries import entry_name
 from pyrope.backend.numbering import Numbering
@@ -138,7 +139,7 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
             *(f"  {text.string_literal(each)}" for each in symbols),
             f'  "", {len(symbols)}, entries, {len(entries)}, classes, {len(classes)},',
             f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)}, reasons,",
-            f"  awaited, {len(awaited)}, {int(numbering.program.keeps_all_locals)},",
+            f"  awaited, {len(awaited)}, {int(usage_of(numbering.program).keeps_all_locals)},",
             "};\n",
         ]
     )

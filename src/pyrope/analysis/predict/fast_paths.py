@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import UNKNOWN, Atom, Atoms, Prediction
 from pyrope.analysis.program.model import Program
+from pyrope.analysis.program.usage import usage_of
 from pyrope.vm.instructions.fast_paths import ANY, FLOAT, WORD, FastPath, groups
 from pyrope.vm.instructions.reader import Instruction
 from pyrope.vm.primitives import table
@@ -29,7 +30,7 @@ def group_for(program: Program, instruction: Instruction, is_core: bool) -> list
         or instruction.block != image_format.NO_REGISTER
         or instruction.keywords
         or instruction.flags & (image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT)
-        or (not is_core and instruction.name in program.redefined_fast_paths)
+        or (not is_core and instruction.name in usage_of(program).redefined_fast_paths)
     ):
         return []
     return paths

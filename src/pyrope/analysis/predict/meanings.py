@@ -9,7 +9,8 @@ from pyrope.analysis.predict.context import Call
 from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.facts import registers_in
 from pyrope.analysis.program.folding import FIXNUM_RANGE
-from pyrope.analysis.program.model import RANGE_SLOTS, is_users_global
+from pyrope.analysis.program.model import RANGE_SLOTS
+from pyrope.analysis.program.usage import is_users_global, usage_of
 from pyrope.vm.instructions.reader import Instruction
 from pyrope.vm.primitives import table
 
@@ -145,7 +146,7 @@ class Meanings:
                 return frozenset([self.atoms.float if isinstance(value, float) else self.atoms.named("String")])
             case Symbol():
                 return frozenset([self.atoms.symbol(value.name)])
-        is_users = holder is not None and (not holder.is_core or name in self.program.user_constant_names)
+        is_users = holder is not None and (not holder.is_core or name in usage_of(self.program).assigned_constants)
         return self.heap.read(self.predictor.cell((holder, name))) if is_users else ANYTHING
 
     def _as_block(self, atom: Atom) -> Atom:

@@ -9,7 +9,8 @@ from pyrope.analysis.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, At
 from pyrope.analysis.predict.context import Call, Context
 from pyrope.analysis.program.classes import ClassModel, Method, MethodKind
 from pyrope.analysis.program.facts import facts_of
-from pyrope.analysis.program.model import Program, is_library
+from pyrope.analysis.program.model import Program
+from pyrope.analysis.program.usage import is_library, usage_of
 from pyrope.vm.instructions.reader import Code
 
 # New contexts are analyzed at once, which saves a second look at their callers, but only to this depth of recursion.
@@ -43,7 +44,7 @@ class Predictor:
         self.postponed: dict[Context, None] = {}  # they have a call that waits for an argument's prediction
         self.is_guessing = False
         self.steps = 0
-        self.budget = _BUDGET + _BUDGET_PER_INSTRUCTION * program.own_instruction_count
+        self.budget = _BUDGET + _BUDGET_PER_INSTRUCTION * len(usage_of(program).application_instructions)
         self._reached: set[Method | None] = set()
         self._queue: list[tuple[int, Context]] = []
         self._order = count()
@@ -155,7 +156,7 @@ class Predictor:
 
     def _guess_the_rest(self, guesses_everything: bool) -> None:
         mentioned = _PROTOCOL | {
-            each.name for each in self.program.user_instructions if each.op in ("send", "load_symbol")
+            each.name for each in usage_of(self.program).instructions if each.op in ("send", "load_symbol")
         }
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
         observations = self.program.observations

@@ -13,6 +13,7 @@ from pyrope.analysis.profile.modules import Modules
 from pyrope.analysis.program import loading
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.observations import OTHER, Seen, SiteCounts
+from pyrope.analysis.program.usage import usage_of
 from pyrope.vm.instructions.definition import Kind
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 
@@ -62,7 +63,7 @@ def load_guided(core: list[tuple[Unit, bool]], units: list[Unit], guidance: Guid
         program.live_layouts, program.observations.is_running = guidance.process.layouts, True
     for pairing in guidance.pairings:
         _apply(program, pairing)
-    program.redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
+    usage_of(program).redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
     return program
 
 

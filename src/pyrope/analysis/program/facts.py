@@ -292,10 +292,6 @@ class Facts:
             end - start < LONGEST_NATIVE and self._blocks_around + max(self._nesting[start : end + 1]) <= DEEPEST_NATIVE
         )
 
-    @cached_property
-    def can_be_native(self) -> bool:
-        return self.is_manageable(0, len(self.instructions)) and not self.is_reflective and self.is_reducible
-
 
 @cache
 def facts_of(code: Code) -> Facts:

@@ -1,16 +1,11 @@
 """A whole program: the core's units and the user's, and the classes that they define."""
 
-import re
 from collections.abc import Iterator
-from functools import cache, cached_property
 
-from pyrope.abi import artifacts, image_format
+from pyrope.abi import image_format
 from pyrope.analysis.program.classes import ClassModel, MethodKind
-from pyrope.analysis.program.facts import facts_of
-from pyrope.analysis.program.introspection import called_name
 from pyrope.analysis.program.observations import Observations
-from pyrope.vm.instructions.fast_paths import ANY, CALLED_BY, groups
-from pyrope.vm.instructions.reader import Code, Instruction, Unit
+from pyrope.vm.instructions.reader import Code, Unit
 
 # As BUILTIN_CLASSES in runtime/value.h: name, superclass, and what instances are if that differs from above.
 _BUILTIN_CLASSES = [
@@ -39,9 +34,6 @@ MISSING_METHOD_HOOKS = ("method_missing", "respond_to?", "respond_to_missing?")
 _MAIN_SLOT_LIMIT = 32
 _SLOT_LIMIT = 1023
 _HELPER_DEPTH = 2
-_INSTALLED_GEM = re.compile(r"/.*/gems/[^/]+-\d[^/]*/")
-_REFLECTIVE_NAMES = ("binding", "eval")
-_CALLS_BY_NAME = ("send", "__send__", "public_send", "method", "alias_method")
 
 
 class Unknown:
@@ -199,97 +191,6 @@ class Program:
                 each for each in leaves if (found := each.lookup(name)) and not found.definition.owner.is_core
             ]
         return self._answering[name]
-
-    @cached_property
-    def user_constant_names(self) -> set[str]:
-        return {each.name for each in self.user_instructions if each.op == "set_constant"}
-
-    @cached_property
-    def own_instruction_count(self) -> int:
-        """Without the standard library."""
-        return sum(len(code.instructions) for unit in self.units if not is_library(unit) for code in unit.codes())
-
-    @cached_property
-    def user_instructions(self) -> list[Instruction]:
-        return [each for unit in self.units for code in unit.codes() for each in code.instructions]
-
-    @cached_property
-    def calls_reflection_indirectly(self) -> bool:
-        """With `send(:binding)` or an alias, any call may be one that needs its caller's variables."""
-        if any(each.op == "load_symbol" and each.name in _REFLECTIVE_NAMES for each in self.user_instructions):
-            return True
-        own = [
-            each for unit in self.units if not is_library(unit) for code in unit.codes() for each in code.instructions
-        ]
-        texts = {each.text.data for each in own if each.op in ("load_string", "load_frozen_string")}
-        sends_by_name = any(each.op == "send" and each.name in _CALLS_BY_NAME for each in own)
-        return sends_by_name and any(name.encode() in texts for name in _REFLECTIVE_NAMES)
-
-    @cached_property
-    def keeps_all_locals(self) -> bool:
-        """Whether a Binding may be made for code that does not ask for one itself, as by `block.binding`."""
-        return self.calls_reflection_indirectly or any(
-            each.op == "send" and each.name == "binding" and not each.flags & image_format.CALL_FUNCTIONAL
-            for each in self.user_instructions
-        )
-
-    @cached_property
-    def uses_ruby2_keywords(self) -> bool:
-        return any(each.op == "send" and each.name.startswith("ruby2_keywords") for each in self.user_instructions)
-
-    @cached_property
-    def refining_units(self) -> set[Unit]:
-        def refines(code: Code) -> bool:
-            return any(called_name(code, each) in ("using", "refine") for each in code.instructions)
-
-        return {unit for unit in self.units if any(map(refines, unit.codes()))}
-
-    def can_be_native(self, code: Code) -> bool:
-        return self.can_have_regions(code) and facts_of(code).can_be_native
-
-    def can_have_regions(self, code: Code) -> bool:
-        is_plain = code.unit not in self.refining_units and not code.unit.has_legacy_text
-        return is_plain and facts_of(code).is_reducible and not _reaches_past_eval(code)
-
-    def is_minor(self, code: Code) -> bool:
-        """Most of a library goes unused, so the optimizer spends little on it, unless a profile says otherwise."""
-        return is_library(code.unit) and code not in self.observations.hot
-
-    @cached_property
-    def redefined_fast_paths(self) -> set[str]:
-        """The groups that users' code should not count on, since the program is seen to switch them off."""
-        defined = {each.name for each in self.user_instructions if each.op == "define_method"}
-        names = {name for name, paths in groups().items() if name in defined and paths[0].operands[0] == ANY}
-        for name in [*groups(), *CALLED_BY]:
-            for receiver in {
-                path.operands[0] for group in [name, *CALLED_BY.get(name, [])] for path in groups().get(group, [])
-            }:
-                found = self.builtin[receiver].search(name) if receiver != ANY else None
-                if found and found[0].code and not found[0].code.unit.is_core:
-                    names |= {name, *CALLED_BY.get(name, [])}
-        if any(not (klass.is_module or klass.is_core or klass.inherits(self.object)) for klass in self.classes):
-            names.add("nil?")
-        return names | (defined & set(groups()) if self.refining_units else set())
-
-
-def is_library(unit: Unit) -> bool:
-    """By its path in a binary, or under `run`."""
-    return unit.path.startswith(("/<pyrope>/", str(artifacts.LIBRARY))) or bool(_INSTALLED_GEM.match(unit.path))
-
-
-@cache
-def _reaches_past_eval(code: Code) -> bool:
-    """Nothing is known of the frames around an `eval`."""
-    depth, home = next(each for each in enumerate(enclosing(code)) if each[1].kind != image_format.KIND_BLOCK)
-    return home.kind == image_format.KIND_EVAL and any(
-        each.op == "return_from_block" or (each.op in ("get_outer", "set_outer") and each.depth > depth)
-        for each in code.instructions
-    )
-
-
-def is_users_global(name: str) -> bool:
-    """The core hooks no lower-case name but those of the streams."""
-    return name[1:2].islower() and not name.startswith("$std")
 
 
 def enclosing(code: Code) -> Iterator[Code]:

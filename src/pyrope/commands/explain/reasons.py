@@ -8,8 +8,10 @@ from pyrope.analysis.program.classes import Method, MethodKind
 from pyrope.analysis.program.facts import DEEPEST_NATIVE, LONGEST_NATIVE, facts_of
 from pyrope.analysis.program.introspection import reflective_name
 from pyrope.analysis.program.model import Program
+from pyrope.analysis.program.usage import usage_of
 from pyrope.commands.explain.predictions import describe
 from pyrope.commands.explain.report import Note, Topic
+from pyrope.optimizer import eligibility
 from pyrope.vm.instructions.reader import Code, Instruction
 
 _SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
@@ -17,15 +19,15 @@ _SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
 
 def stays_on_vm(program: Program, code: Code) -> str | None:
     """None if the code can be native."""
-    if program.can_be_native(code):
+    if eligibility.can_be_native(program, code):
         return None
-    if code.unit in program.refining_units:
+    if code.unit in usage_of(program).refining_units:
         return "its file uses refinements"
     if code.unit.has_legacy_text:
         return "its file has text that is neither ASCII nor UTF-8"
     if not facts_of(code).is_reducible:
         return "a jump enters the middle of a loop"
-    if not program.can_have_regions(code):
+    if not eligibility.can_have_regions(program, code):
         return "it reaches past its `eval`"
     if not facts_of(code).is_manageable(0, len(code.instructions)):
         return f"it has over {LONGEST_NATIVE:,} instructions, or nests over {DEEPEST_NATIVE} deep"
@@ -65,7 +67,7 @@ def _obstacle(program: Program, call: Instruction, methods: list[Method], contex
             return f"{method.label} comes from define_method"
         if method.code and (reason := stays_on_vm(program, method.code)):
             return f"{method.label} stays on the VM, since {reason}"
-        if method.code and program.is_minor(method.code):
+        if method.code and eligibility.is_cold_library_code(program, method.code):
             return f"{method.label} is in the standard library, and is not inlined"
     if call.flags & _SPLATS:
         return "the arguments are splatted"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, Prediction
 from pyrope.analysis.program import binding
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import classes, reflection
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Virtual, VirtualArray, VirtualHash
@@ -108,7 +109,7 @@ def _expanded(b: Builder, call: Call) -> Call:
     if isinstance(first, VirtualArray) and b.state.is_virtual(first):
         items = _contents(b, first)
         # A Hash at the end may be flagged by `ruby2_keywords`.
-        if not items or not b.program.uses_ruby2_keywords:
+        if not items or not usage_of(b.program).uses_ruby2_keywords:
             if items and (b.known(items[-1]).is_open or b.known(items[-1]).kind == "Hash"):
                 b.assume_unused(reflection.RUBY2_KEYWORDS)
             return with_items(call, items)
@@ -135,10 +136,10 @@ def _is_plain(code: Code) -> bool:
 def can_bind(b: Builder, code: Code, call: Call, is_strict: bool) -> bool:
     if call.has_splat:
         is_only_splat = call.flags & _SPLATS == image_format.CALL_SPLAT and not call.keywords
-        return is_only_splat and _is_plain(code) and is_strict and not b.program.uses_ruby2_keywords
+        return is_only_splat and _is_plain(code) and is_strict and not usage_of(b.program).uses_ruby2_keywords
     if binding.bind(code, call.count, call.keywords, is_strict) is None:
         return False
-    if call.keywords and code.rest and not binding.takes_keywords(code) and b.program.uses_ruby2_keywords:
+    if call.keywords and code.rest and not binding.takes_keywords(code) and usage_of(b.program).uses_ruby2_keywords:
         return False
     if binding.spreads_array(code, call.count, call.keywords, is_strict):
         value = call.arguments[0]

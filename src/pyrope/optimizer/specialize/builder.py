@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 from pyrope.abi import exit_format, image_format
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.folding import fold
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import reflection, virtuals
 from pyrope.optimizer.specialize.exits import Snapshot
 from pyrope.optimizer.specialize.state import Edge, Frame, Scope, Slot, State, Virtual
@@ -330,7 +331,7 @@ class Builder:
         frame = next((each for each in reversed(self.frame.chain()) if not each.code.unit.is_core), None)
         if frame is None or is_direct:
             return 0
-        if self.program.calls_reflection_indirectly:
+        if usage_of(self.program).calls_reflection_indirectly:
             self.emit(operations.SHOW_ENVIRONMENT, self.box(frame.scope))
             return SHOWS_OWN
         if reflection.reads_frame_locals(self.program, frame.code):

@@ -2,6 +2,7 @@
 
 from pyrope.abi import exit_format, image_format
 from pyrope.analysis.program.facts import registers_in
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import inlining, instructions, merging
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.exits import write_steps
@@ -30,7 +31,7 @@ def build(policy: Policy, function: Function) -> None:
         if not b.must_retry:
             break
     for snapshot in b.snapshots:
-        write_steps(snapshot, policy.program.keeps_all_locals)
+        write_steps(snapshot, usage_of(policy.program).keeps_all_locals)
 
 
 def _parameter(b: Builder, type_: types.Type, name: str) -> Op:
@@ -66,7 +67,7 @@ def _add_outer_scopes(b: Builder, scope: Scope) -> None:
 def _may_have_binding(b: Builder, scope: Scope) -> bool:
     """TOPLEVEL_BINDING reaches a file's variables unasked, and a Binding keeps those of an `eval`."""
     is_outermost = scope.code.kind in (image_format.KIND_FILE, image_format.KIND_EVAL)
-    return b.program.keeps_all_locals or scope.facts.is_reflective or is_outermost
+    return usage_of(b.program).keeps_all_locals or scope.facts.is_reflective or is_outermost
 
 
 def _enter(b: Builder) -> Frame:

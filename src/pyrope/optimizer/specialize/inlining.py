@@ -5,6 +5,7 @@ from typing import NoReturn
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program.classes import Method
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import arguments, classes, control
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
@@ -16,7 +17,7 @@ from pyrope.optimizer.ssa.graph import Value
 def start_scope(b: Builder, scope: Scope, registers: list[Value | None]) -> None:
     """`registers` are `self`, the block and the parameters."""
     b.register_virtual(scope)
-    if b.program.keeps_all_locals and not scope.code.unit.is_core:
+    if usage_of(b.program).keeps_all_locals and not scope.code.unit.is_core:
         scope.shared = scope.volatile = scope.facts.named & ~1
     for register in range(scope.code.first_temporary):
         value = registers[register] if register < len(registers) else constants.NIL

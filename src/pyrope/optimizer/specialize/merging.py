@@ -1,6 +1,7 @@
 """Joining paths. An object stays virtual if it is the same one on every path; whatever differs gets a phi."""
 
 from pyrope.analysis.predict.atoms import NOTHING, Prediction
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import virtuals
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.reachability import frame_slots, parts
@@ -22,7 +23,7 @@ class Needs:
         frame = b.frame
         for each in frame.chain():
             self._add_object(each.scope)
-        for slot in frame_slots(frame, frame.facts.live_before[frame.position], b.program.keeps_all_locals):
+        for slot in frame_slots(frame, frame.facts.live_before[frame.position], usage_of(b.program).keeps_all_locals):
             self._add_slot(slot)
 
     def is_in_memory(self, slot: Slot) -> bool:

@@ -14,6 +14,7 @@ from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.observations import OTHER, Seen
+from pyrope.optimizer import eligibility
 from pyrope.optimizer.specialize import signatures
 from pyrope.optimizer.specialize.coverage import Coverage
 from pyrope.optimizer.specialize.function import build
@@ -104,7 +105,7 @@ class Planner:
                 if _receiver(context) not in entered and _is_seen_receiver(context, observations.of(code).receivers):
                     entered.add(_receiver(context))
                     self._enter(context)
-            for header in self.coverage.running_loops(code) if self.program.can_have_regions(code) else []:
+            for header in self.coverage.running_loops(code) if eligibility.can_have_regions(self.program, code) else []:
                 reaching = [each for each in contexts if header in each.operands and self._has_room(each)]
                 seen = [each for each in reaching if _is_seen_receiver(each, observations.of(code).receivers)]
                 end = facts_of(code).loops[header].end
@@ -131,7 +132,7 @@ class Planner:
             if (
                 not is_body
                 and not context.is_core
-                and self.program.can_be_native(context.code)
+                and eligibility.can_be_native(self.program, context.code)
                 and self.policy.is_hot(context)
             ):
                 self._enter(context)
@@ -142,13 +143,13 @@ class Planner:
     def _has_room(self, context: Context) -> bool:
         if context.code in self.program.observations.hot:
             return self.size < _OBSERVED_BUDGET
-        is_minor = self.program.is_minor(context.code)
+        is_cold = eligibility.is_cold_library_code(self.program, context.code)
         budget = _RUNNING_BUDGET if self.program.observations.is_running else _BUDGET
-        return context.is_core or (self.size < budget and not (is_minor and self.library_size > _LIBRARY_BUDGET))
+        return context.is_core or (self.size < budget and not (is_cold and self.library_size > _LIBRARY_BUDGET))
 
     def _enter(self, context: Context) -> None:
         """Makes it a function that the VM can call."""
-        if self._has_room(context) and self.program.can_be_native(context.code):
+        if self._has_room(context) and eligibility.can_be_native(self.program, context.code):
             function = self.policy.function_for(context)
             function.has_entry = True
             self._build(function)
@@ -168,7 +169,7 @@ class Planner:
                 is_plentiful = is_surplus or _is_bound_by_calls(function)
                 function.is_lukewarm = self.is_lukewarm or (is_plentiful and not function.context.is_core)
                 self.size += size(function)
-                self.library_size += size(function) * self.program.is_minor(function.code)
+                self.library_size += size(function) * eligibility.is_cold_library_code(self.program, function.code)
                 self.pending += function.reached
                 for callee in direct_callees(function):
                     callee.has_entry = True
@@ -178,7 +179,7 @@ class Planner:
         """For a code that the VM runs. Returns the instructions that they cover."""
         facts = context.facts
         covered: set[int] = set()
-        if context.code in self.regions or not self.program.can_have_regions(context.code):
+        if context.code in self.regions or not eligibility.can_have_regions(self.program, context.code):
             return covered
         for instruction in facts.instructions:
             start = instruction.position

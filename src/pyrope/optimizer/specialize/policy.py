@@ -8,6 +8,7 @@ from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heat import HOTTEST, callees_of
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.classes import Method
+from pyrope.optimizer import eligibility
 from pyrope.optimizer.specialize import inlining, signatures
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.state import Closure, SymbolProc, Virtual, VirtualObject
@@ -75,8 +76,8 @@ class Policy:
         return (
             context is not None
             and not context.is_core
-            and not self.program.is_minor(context.code)
-            and self.program.can_be_native(context.code)
+            and not eligibility.is_cold_library_code(self.program, context.code)
+            and eligibility.can_be_native(self.program, context.code)
             and self.is_hot(context)
         )
 
@@ -124,7 +125,7 @@ class Policy:
         code, chain = method.code, b.frame.chain()
         assert code
         has_room = len(chain) <= _DEPTH_LIMIT and b.inlined_size <= _HARD_BUDGET
-        if not has_room or not self.program.can_be_native(code) or method.label in _HAVE_C_ENTRIES:
+        if not has_room or not eligibility.can_be_native(self.program, code) or method.label in _HAVE_C_ENTRIES:
             return False
         if code.unit.is_core and self.program.observations.keeps_exiting(b.frame.code, b.frame.position):
             return False
@@ -185,7 +186,7 @@ class Policy:
         size, total = len(context.operands), self._total_size(context)
         if size <= _TINY and total <= _CALLING_CORE_METHOD:
             return True
-        if not self._can_afford(b, size * case_count) or self.program.is_minor(context.code):
+        if not self._can_afford(b, size * case_count) or eligibility.is_cold_library_code(self.program, context.code):
             return False
         is_free = context.call_site_count == 1 and not self.has_loop(context)
         has_virtual_object = any(isinstance(each, VirtualObject) for each in _virtual_operands(b, call))
@@ -235,7 +236,7 @@ class Policy:
 
     def inlines_block(self, b: "Builder", closure: Closure) -> bool:
         chain = b.frame.chain()
-        if not self.program.can_be_native(closure.code) or len(chain) > _DEPTH_LIMIT + _TINY:
+        if not eligibility.can_be_native(self.program, closure.code) or len(chain) > _DEPTH_LIMIT + _TINY:
             return False
         if any(frame.scope.callee is closure for frame in chain):
             return False

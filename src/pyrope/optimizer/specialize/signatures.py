@@ -4,6 +4,7 @@ from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import Prediction
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.predictor import Predictor
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.ssa import types
 from pyrope.optimizer.ssa.graph import Function, Role
 from pyrope.optimizer.ssa.types import Type
@@ -24,9 +25,9 @@ def function_for(predictor: Predictor, context: Context) -> Function:
         kind = {"NilClass": "nil", "TrueClass": "boolean", "FalseClass": "boolean"}.get(klass.storage, klass.storage)
         is_constant = klass.attached is not None or klass is predictor.program.main
         self_type = None if is_constant else types.boxed(kind, klass if types.boxed(kind).is_heap else None)
-    uses_block = (
-        facts.live_before[0] | facts.captured
-    ) >> image_format.BLOCK_REGISTER & 1 or predictor.program.keeps_all_locals
+    uses_block = (facts.live_before[0] | facts.captured) >> image_format.BLOCK_REGISTER & 1 or usage_of(
+        predictor.program
+    ).keeps_all_locals
     function.parameter_types = [self_type, types.ANY if uses_block else None]
     for register, cell in enumerate(
         context.parameters[image_format.FIRST_LOCAL_REGISTER :], image_format.FIRST_LOCAL_REGISTER

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from pyrope.abi import image_format
 from pyrope.analysis.program.classes import ClassModel, Symbol
-from pyrope.analysis.program.model import enclosing, is_users_global
+from pyrope.analysis.program.model import enclosing
+from pyrope.analysis.program.usage import is_users_global
 from pyrope.optimizer.specialize import classes
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.ssa import constants, operations

@@ -1,0 +1,37 @@
+"""Which code may be compiled to native code at all, and which is worth little effort."""
+
+from functools import cache
+
+from pyrope.abi import image_format
+from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.model import Program, enclosing
+from pyrope.analysis.program.usage import is_library, usage_of
+from pyrope.vm.instructions.reader import Code
+
+
+def can_be_native(program: Program, code: Code) -> bool:
+    """Whether the whole of a method or block can be compiled, or inlined."""
+    facts = facts_of(code)
+    is_manageable = facts.is_manageable(0, len(code.instructions))
+    return can_have_regions(program, code) and is_manageable and not facts.is_reflective
+
+
+def can_have_regions(program: Program, code: Code) -> bool:
+    """Whether its loops can be compiled, for the VM to enter in mid-frame."""
+    is_plain = code.unit not in usage_of(program).refining_units and not code.unit.has_legacy_text
+    return is_plain and facts_of(code).is_reducible and not _reaches_past_eval(code)
+
+
+def is_cold_library_code(program: Program, code: Code) -> bool:
+    """Most of a library goes unused, so the optimizer spends little on it, unless a profile says otherwise."""
+    return is_library(code.unit) and code not in program.observations.hot
+
+
+@cache
+def _reaches_past_eval(code: Code) -> bool:
+    """Nothing is known of the frames around an `eval`."""
+    depth, home = next(each for each in enumerate(enclosing(code)) if each[1].kind != image_format.KIND_BLOCK)
+    return home.kind == image_format.KIND_EVAL and any(
+        each.op == "return_from_block" or (each.op in ("get_outer", "set_outer") and each.depth > depth)
+        for each in code.instructions
+    )
