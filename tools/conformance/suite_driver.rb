@@ -20,12 +20,12 @@ def record_failure(name, kind, message, backtrace)
 end
 
 report("load", file)
-# Some files ask for callcc on their first lines, though few of their tests use it.
-begin
+# Some files load these on their first lines, though few of their tests use them.
+%w[continuation objspace].each do |feature|
   verbose, $VERBOSE = $VERBOSE, nil
-  require "continuation"
+  require feature
 rescue LoadError
-  $LOADED_FEATURES << "continuation.so" << "continuation.rb"
+  $LOADED_FEATURES << "#{feature}.so" << "#{feature}.rb"
 ensure
   $VERBOSE = verbose
 end
@@ -43,6 +43,7 @@ if Test::Unit::TestCase.respond_to?(:test_suites)
   def name_of(test) = "#{test.class}##{test.__name__}"
   def run_alone(test) = test.run(Listener.new(name_of(test), {}))
 else
+  RubyVM = Module.new unless defined?(RubyVM) # one file looks there for YJIT as it loads
   require "test/unit/testresult"
   require "test/unit/worker-context"
   Test::Unit::TestCase.include(Test::Unit::CoreAssertions)
