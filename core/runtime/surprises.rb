@@ -4,5 +4,15 @@ module Internal
   module Runtime
     def self.note_block_binding = @has_block_binding ||= def self.block_binding_was_made = nil
     def self.note_ruby2_keywords = @has_ruby2_keywords ||= def self.ruby2_keywords_was_used = nil
+
+    # A Method object or an alias lets any call reach one of these, each of which looks at its caller's frame.
+    def self.note_method_taken(method)
+      return unless Primitive.method_is_core(method)
+
+      case Primitive.method_name(method)
+      when :binding, :eval, :local_variables, :block_given?, :iterator?, :__method__, :__callee__, :last_match, :nesting
+        @has_frame_reader ||= def self.frame_reader_was_taken = nil if Primitive.caller_position
+      end
+    end
   end
 end

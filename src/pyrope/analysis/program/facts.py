@@ -122,6 +122,9 @@ class Facts:
             if each.op in ("get_outer", "set_outer"):
                 for masks in (used, written) if each.op == "set_outer" else (used,):
                     masks[each.depth] = masks.get(each.depth, 0) | 1 << each.index
+        if self.has_computed_name:
+            for depth, outer in enumerate(introspection.codes_around(self.code), 1):
+                used[depth] = facts_of(outer).named & ~(1 << image_format.SELF_REGISTER)
         for block in self.blocks:
             for masks, inner in zip((used, written), facts_of(block)._outer_use, strict=True):
                 for depth, mask in inner.items():
@@ -151,14 +154,24 @@ class Facts:
 
     @cached_property
     def changed_by_calls(self) -> int:
-        """A block's `send` may turn out to be an `eval`."""
-        inner = (each for block in self.blocks for each in facts_of(block).placed_family())
-        may_eval = any(introspection.sends_computed_name(code, each) for code, each in inner)
+        """A block's computed name may turn out to be `eval`."""
+        may_eval = any(facts_of(block).has_computed_name for block in self.blocks)
         return self.captured if may_eval else self.written_by_blocks
 
     @cached_property
     def assigned(self) -> int:
         return self.assigned_between(0, len(self.instructions))
+
+    @cached_property
+    def retaining(self) -> int:
+        """The registers that keep an object alive until the frame ends, read or not.
+
+        Those are all of a user's locals. The core stands in for C functions, which hold only their arguments.
+        """
+        first = image_format.FIRST_LOCAL_REGISTER
+        if not self.code.unit.is_core:
+            return self.named >> first << first
+        return ((1 << self.code.parameter_count) - 1) << first & ~(self.assigned | self.written_by_blocks)
 
     @cached_property
     def tested_for_nil(self) -> int:
@@ -196,6 +209,8 @@ class Facts:
             mask |= live[label]
         if instruction.dst >= 0:
             mask &= ~(1 << instruction.dst)
+        if self.has_computed_name:
+            mask |= self.named
         return mask | self._handler_needs(instruction.position, live) if self.code.handlers else mask
 
     @cached_property
@@ -228,6 +243,12 @@ class Facts:
         return (each for _, each in self.placed_family())
 
     @cached_property
+    def has_computed_name(self) -> bool:
+        """Whether it or its blocks name a method at run time. That may be `binding`, so all its registers stay live."""
+        has_own = any(introspection.has_computed_name(self.code, each) for each in self.instructions)
+        return has_own or any(facts_of(block).has_computed_name for block in self.blocks)
+
+    @cached_property
     def is_reflective(self) -> bool:
         return any(introspection.reflective_name(code, each) for code, each in self.placed_family())
 
@@ -238,7 +259,9 @@ class Facts:
     @cached_property
     def needs_own_method(self) -> bool:
         """Whether it can tell one Method with this code from another, such as an alias."""
-        return any(each.op == "super" or introspection.asks_its_name(code, each) for code, each in self.placed_family())
+        return self.has_computed_name or any(
+            each.op == "super" or introspection.asks_its_name(code, each) for code, each in self.placed_family()
+        )
 
     @cached_property
     def reads_frame_locals(self) -> bool:

@@ -20,24 +20,45 @@ _DEFINE_IN_SCOPE = frozenset(
 _SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "set_constant"])
 
 SENDS = frozenset(["send", "__send__", "public_send"])
-# A `send` of a computed name exits if it turns out to be one of these. The block and the very Method may be gone
-# even then, so those who ask for them are left to be refused.
-NEED_CALLER = (_REFLECTIVE - _READ_BLOCK) | _REFLECTIVE_WITHOUT_BLOCK | _READ_SCOPE | _DEFINE_IN_SCOPE
+_TAKE_METHOD = frozenset(["method", "public_method", "singleton_method", "instance_method"])
+
+# A `send` of a computed name exits to the VM if it turns out to be one of these.
+NEED_CALLER = _REFLECTIVE | _REFLECTIVE_WITHOUT_BLOCK | _READ_METHOD | _READ_SCOPE | _DEFINE_IN_SCOPE | SENDS
+
+# The core's methods that set their caller's `$~` or `$_`.
+_SET_FRAME_LOCALS = frozenset(
+    {"=~", "!~", "~", "===", "match", "scan", "sub", "sub!", "gsub", "gsub!", "[]", "[]=", "slice", "slice!"}
+    | {"index", "rindex", "byteindex", "byterindex", "partition", "rpartition", "start_with?"}
+    | {"grep", "grep_v", "all?", "any?", "none?", "one?", "gets", "readline"}
+)
 _LONGEST_ARGUMENT_LIST = 16  # in instructions
 
 
+def _literal_name(code: Code, call: Instruction) -> str | None:
+    """The call's first argument, if that is a literal Symbol or String on every path."""
+    register = call.arguments[0]
+    before = code.instructions[max(call.position - _LONGEST_ARGUMENT_LIST, 0) : call.position]
+    source = next((each for each in reversed(before) if each.dst == register), None)
+    if source is None or register < code.first_temporary:
+        return None
+    if any(
+        label > source.position
+        for each in before
+        if each.position < source.position
+        for label in each.labels
+        if label <= call.position
+    ):
+        return None
+    if source.op in ("load_string", "load_frozen_string"):
+        return source.text.data.decode(errors="replace")
+    return source.name if source.op == "load_symbol" else None
+
+
 def called_name(code: Code, call: Instruction) -> str:
-    """Through a `send` with a literal name. Empty for any other instruction than a call."""
+    """The method that a call reaches, looking through a `send` with a literal name. Empty for other instructions."""
     if call.op != "send":
         return ""
-    if call.name in SENDS and call.arguments:
-        before = code.instructions[max(call.position - _LONGEST_ARGUMENT_LIST, 0) : call.position]
-        source = next((each for each in reversed(before) if each.dst == call.arguments[0]), None)
-        if source and source.op == "load_symbol":
-            return source.name
-        if source and source.op in ("load_string", "load_frozen_string"):
-            return source.text.data.decode(errors="replace")
-    return call.name
+    return (_literal_name(code, call) if call.name in SENDS and call.arguments else None) or call.name
 
 
 def reflective_name(code: Code, instruction: Instruction) -> str | None:
@@ -51,18 +72,29 @@ def reflective_name(code: Code, instruction: Instruction) -> str | None:
     return name if name in _REFLECTIVE else None
 
 
-def sends_computed_name(code: Code, instruction: Instruction) -> bool:
-    return called_name(code, instruction) in SENDS and not code.unit.is_core
+def has_computed_name(code: Code, call: Instruction) -> bool:
+    """Whether a user's call sends a method, or takes it as an object, that may turn out to read the caller's frame."""
+    if call.op != "send" or not call.arguments or code.unit.is_core:
+        return False
+    if call.name in _TAKE_METHOD:
+        return (_literal_name(code, call) or "binding") in _REFLECTIVE | _READ_METHOD
+    return called_name(code, call) in SENDS
+
+
+def may_use_frame_locals(code: Code, call: Instruction) -> bool:
+    """Whether the call may set `$~` or `$_`, or read them by a computed name."""
+    return called_name(code, call) in _SET_FRAME_LOCALS | SENDS
 
 
 def asks_its_name(code: Code, instruction: Instruction) -> bool:
     return called_name(code, instruction) in _READ_METHOD
 
 
-def _outwards(code: Code) -> Iterator[Code]:
-    yield code
-    if code.kind == image_format.KIND_BLOCK and code.parent:
-        yield from _outwards(code.parent)
+def codes_around(code: Code) -> Iterator[Code]:
+    """The codes whose variables a block can see, from the innermost."""
+    while code.kind == image_format.KIND_BLOCK and code.parent:
+        code = code.parent
+        yield code
 
 
 def _needs_scope(code: Code, call: Instruction) -> bool:
@@ -70,7 +102,7 @@ def _needs_scope(code: Code, call: Instruction) -> bool:
     name = called_name(code, call)
     if not name or name in _READ_SCOPE or code.kind == image_format.KIND_METHOD:
         return name in _READ_SCOPE
-    *_, home = _outwards(code)
+    *_, home = code, *codes_around(code)
     if call.receiver != image_format.SELF_REGISTER and home.kind != image_format.KIND_CLASS_BODY:
         return False
     return name in _DEFINE_IN_SCOPE

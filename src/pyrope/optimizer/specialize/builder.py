@@ -124,9 +124,8 @@ class Builder:
 
     def exit(self, reason: str, resumption: int = exit_format.RESUME_BEFORE) -> Exit:
         made, state = Exit(reason, resumption), self.state
-        self.snapshots.append(
-            Snapshot(made, self.frame, self.frame.position, state.slots.copy(), state.real.copy(), list(state.dirty))
-        )
+        kept = State(state.slots.copy(), state.real.copy(), state.dirty.copy(), state.types.copy())
+        self.snapshots.append(Snapshot(made, self.frame, self.frame.position, kept))
         return made
 
     def leave(self, reason: str, resumption: int = exit_format.RESUME_BEFORE) -> NoReturn:
@@ -334,7 +333,7 @@ class Builder:
         if usage_of(self.program).calls_reflection_indirectly:
             self.emit(operations.SHOW_ENVIRONMENT, self.box(frame.scope))
             return SHOWS_OWN
-        if reflection.reads_frame_locals(self.program, frame.code):
+        if reflection.needs_frame_locals(self.program, frame.code, frame.instruction):
             self.emit(operations.SHOW_ENVIRONMENT, self.box(frame.scope.outwards()[-1]))
             return SHOWS_HOME
         return 0

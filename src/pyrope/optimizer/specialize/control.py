@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from pyrope.abi import image_format
-from pyrope.optimizer.specialize import loops, virtuals
+from pyrope.optimizer.specialize import loops, retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder, PathEndedError
 from pyrope.optimizer.specialize.state import Closure, Frame, Scope, VirtualJump
 from pyrope.optimizer.ssa import constants, operations
@@ -42,11 +42,15 @@ def _pop_frame(b: Builder) -> None:
     frame, state = b.frame, b.state
     assert frame.caller
     scope = frame.scope
+    kept = scope.shared
     if scope in state.real:
+        retention.leave_to_environment(state, frame, scope)
         virtuals.flush(b)
         b.emit(operations.CLOSE_ENVIRONMENT, state.real[scope])
+    elif scope.facts.blocks:
+        kept |= scope.facts.retaining  # one of its blocks may yet escape
     for slot in scope.slots[1:]:
-        if not scope.shared >> slot.index & 1:
+        if not kept >> slot.index & 1:
             state.slots.pop(slot, None)
     b.frame = frame.caller
 
@@ -67,6 +71,9 @@ def return_value(b: Builder, value: Value) -> NoReturn:
         finish(b, value)
     result = b.convert(value, b.function.result, "a result of another type")
     virtuals.flush(b)
+    if frame.scope in b.state.real:
+        retention.leave_to_environment(b.state, frame, frame.scope)
+        virtuals.flush(b)
     if frame.scope in b.state.real and b.function.role is not Role.REGION:
         b.emit(operations.CLOSE_ENVIRONMENT, b.state.real[frame.scope])
     b.block.end(Ending.RETURN, [result], [], frame.site)

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from pyrope.abi import exit_format
 from pyrope.analysis.program.facts import facts_of
+from pyrope.optimizer.specialize import retention
 from pyrope.optimizer.specialize.reachability import frame_slots, parts
 from pyrope.optimizer.specialize.state import (
     Closure,
     Frame,
     Scope,
     Slot,
+    State,
     SymbolProc,
     Virtual,
     VirtualArray,
@@ -32,9 +34,7 @@ class Snapshot:
     exit: Exit
     frame: Frame
     position: int
-    slots: dict[Slot, Value]
-    real: dict[Virtual, Value]
-    dirty: list[Slot]
+    state: State
 
 
 def write_steps(snapshot: Snapshot, keeps_all_locals: bool) -> None:
@@ -49,16 +49,17 @@ class _Writer:
         self.references: dict[Value, Live | Made] = {}
         self.made: list[Virtual] = []
         self.needed: list[Slot] = []
+        self.stored: set[Slot] = set()
 
     def write(self, keeps_all_locals: bool) -> None:
         snapshot = self.snapshot
         frames, facts = snapshot.frame.chain(), snapshot.frame.facts
         is_after = snapshot.exit.resumption == exit_format.RESUME_AFTER
         live = facts.live_during(snapshot.position) if is_after else facts.live_before[snapshot.position]
-        self.needed += [*frame_slots(snapshot.frame, live, keeps_all_locals), *snapshot.dirty]
+        self.needed += [*frame_slots(snapshot.frame, live, keeps_all_locals), *snapshot.state.dirty]
         for frame, inner in zip(frames, [*frames[1:], None], strict=True):
             position = inner.call_site.position if inner and inner.call_site else snapshot.position
-            replacement = snapshot.slots.get(inner.scope.replacement) if inner else None
+            replacement = snapshot.state.slots.get(inner.scope.replacement) if inner else None
             result_register = frame.facts.instructions[position].dst
             environment = self.refer(frame.scope)
             self.steps.append(
@@ -70,19 +71,18 @@ class _Writer:
                     self.refer(replacement or constants.NO_VALUE),
                 )
             )
-        stored: set[Slot] = set()
-        while self.needed:
-            slot = self.needed.pop()
-            if slot not in stored and self._needs_storing(slot):
-                stored.add(slot)
-                self.steps.append(
-                    (exit_format.STEP_STORE, self.refer(slot.owner), slot.index, self.refer(snapshot.slots[slot]))
-                )
+        self._store_needed()
+        for frame in frames:
+            self.needed += self._retained(frame.scope)
+        self._store_needed()
+        for virtual in self.made:  # which grows meanwhile
+            self.needed += self._retained(virtual) if isinstance(virtual, Scope) else []
+            self._store_needed()
         sites = [frame.call_site for frame in frames[1:] if frame.call_site]
         has_handler = facts.handlers_at(snapshot.position) or any(
             facts_of(site.code).handlers_at(site.position) for site in sites
         )
-        has_environment = snapshot.dirty or any(frame.scope in snapshot.real for frame in frames)
+        has_environment = snapshot.state.dirty or any(frame.scope in snapshot.state.real for frame in frames)
         snapshot.exit.unwinds_plainly = is_after and not has_handler and not has_environment
         running = [frame.scope for frame in frames]
         self.steps += [
@@ -91,9 +91,26 @@ class _Writer:
             if isinstance(each, Scope) and each not in running
         ]
 
+    def _retained(self, scope: Scope) -> list[Slot]:
+        """The dead locals that hold an object, or a virtual one that the VM goes on using."""
+        state, frame = self.snapshot.state, self.snapshot.frame
+        return [
+            slot
+            for slot in retention.unshared_locals(state, scope)
+            if (value := state.slots.get(slot)) in self.made or retention.holds_object(state, frame, value)
+        ]
+
+    def _store_needed(self) -> None:
+        while self.needed:
+            slot = self.needed.pop()
+            if slot not in self.stored and self._needs_storing(slot):
+                self.stored.add(slot)
+                value = self.snapshot.state.slots[slot]
+                self.steps.append((exit_format.STEP_STORE, self.refer(slot.owner), slot.index, self.refer(value)))
+
     def _needs_storing(self, slot: Slot) -> bool:
         owner, snapshot = slot.owner, self.snapshot
-        if slot not in snapshot.slots or isinstance(owner, Closure):
+        if slot not in snapshot.state.slots or isinstance(owner, Closure):
             return False
         if isinstance(owner, VirtualObject):
             return slot is not owner.frozen
@@ -101,11 +118,11 @@ class _Writer:
             return True
         if slot is owner.replacement or slot is owner.self_slot:
             return False
-        return slot in snapshot.dirty or owner not in snapshot.real or not owner.shared >> slot.index & 1
+        return slot in snapshot.state.dirty or owner not in snapshot.state.real or not owner.shared >> slot.index & 1
 
     def refer(self, value: Value) -> Live | Made:
         if isinstance(value, Virtual):
-            value = self.snapshot.real.get(value, value)
+            value = self.snapshot.state.real.get(value, value)
         if value not in self.references:
             if isinstance(value, Virtual):
                 self._make(value)
@@ -115,7 +132,7 @@ class _Writer:
         return self.references[value]
 
     def _make(self, virtual: Virtual) -> None:
-        slots = self.snapshot.slots
+        slots = self.snapshot.state.slots
         step: tuple[object, ...]
         match virtual:
             case VirtualObject():

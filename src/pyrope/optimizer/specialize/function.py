@@ -3,7 +3,7 @@
 from pyrope.abi import exit_format, image_format
 from pyrope.analysis.program.facts import registers_in
 from pyrope.analysis.program.usage import usage_of
-from pyrope.optimizer.specialize import inlining, instructions, merging
+from pyrope.optimizer.specialize import inlining, instructions, merging, reflection
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.exits import write_steps
 from pyrope.optimizer.specialize.loops import Lessons
@@ -23,6 +23,8 @@ def build(policy: Policy, function: Function) -> None:
         function.assumptions, function.reached, function.inlined = {}, {}, {}
         b = Builder(policy.predictor, function, policy, lessons, instructions.translate)
         frame = _enter_region(b) if function.role is Role.REGION else _enter(b)
+        if not usage_of(b.program).calls_reflection_indirectly:
+            b.assume_unused(reflection.FRAME_READER)
         if attempt == _ATTEMPT_LIMIT:
             with b.path(b.edge):
                 b.leave("a function that could not be compiled")
@@ -113,12 +115,13 @@ def _enter_region(b: Builder) -> Frame:
     scope.callee = b.emit(operations.CALLEE_OF, address)
     if _may_have_binding(b, scope):
         scope.shared = scope.volatile = scope.facts.named & ~1
-    for register in registers_in(scope.facts.live_before[function.start] & ~scope.shared):
+    live = scope.facts.live_before[function.start]
+    taken = live | scope.facts.assigned_between(function.start, function.end)
+    for register in registers_in((live | taken & scope.facts.retaining) & ~scope.shared):
         loaded = b.read(scope.slots[register])
-        if b.atoms.missing in merging.predicted(b, scope.slots[register]):
+        if not live >> register & 1 or b.atoms.missing in merging.predicted(b, scope.slots[register]):
             loaded.type = types.NILABLE
     # Until an exit stores them, a Binding must refuse these and not take what is left in memory for their values.
-    taken = scope.facts.live_before[function.start] | scope.facts.assigned_between(function.start, function.end)
     for register in registers_in(taken & scope.facts.named & ~scope.shared):
         if register >= image_format.FIRST_LOCAL_REGISTER:
             b.emit(operations.STORE_VARIABLE, address, constants.number(register), constants.UNDEFINED)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from pyrope.abi import exit_format
 from pyrope.analysis.program.facts import facts_of, registers_in
-from pyrope.optimizer.specialize import merging, virtuals
+from pyrope.optimizer.specialize import merging, retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Closure, Edge, Frame, Scope, Slot, State, Virtual, VirtualObject
 from pyrope.optimizer.ssa import constants, operations, types
@@ -25,6 +25,7 @@ class Lesson:
     varying: dict[SlotKey, Type | None] = field(default_factory=dict)  # with a type that the back edges need
     escaping: dict[object, None] = field(default_factory=dict)
     loaded: dict[SlotKey, None] = field(default_factory=dict)  # shared variables to read once, before the loop
+    retained: set[SlotKey] = field(default_factory=set)  # dead locals that carry an object to the next iteration
 
 
 Lessons = dict[object, Lesson]
@@ -39,6 +40,7 @@ class Header:
     state: State
     phis: dict[Slot, Op]
     hoped_virtual: list[Virtual]
+    needs: merging.Needs
 
     def note_load(self, b: Builder, slot: Slot) -> None:
         if (
@@ -73,8 +75,12 @@ def _prepare(b: Builder, lesson: Lesson) -> tuple[merging.Needs, list[Slot]]:
         if b.virtuals.get(owner_key) in b.state.real:
             b.read(b.virtuals[owner_key].slots[index])
     while True:
-        needs = merging.reconcile(b, [b.edge])
-        likely = _likely_varying(b, needs)
+        needs = merging.reconcile(b, [b.edge], lesson.retained)
+        likely = _likely_varying(b, needs) | {slot for slot in needs.dead if slot.key in lesson.retained}
+        for slot in needs.dead:
+            is_varying = slot in likely or slot.key in lesson.varying
+            if is_varying and not retention.holds_object(b.state, b.frame, b.state.slots[slot]):
+                b.state.slots[slot] = constants.UNDEFINED
         varying = [
             slot for slot in needs.slots if slot in b.state.slots and (slot in likely or slot.key in lesson.varying)
         ]
@@ -111,7 +117,7 @@ def open_loop(b: Builder) -> None:
         return
     lesson = b.lessons.setdefault(b.key(), Lesson())
     needs, varying = _prepare(b, lesson)
-    wanted = {slot: _phi_type(b, slot, lesson) for slot in varying}
+    wanted = {slot: types.NILABLE if slot in needs.dead else _phi_type(b, slot, lesson) for slot in varying}
     entering = {slot: merging.phi_operand(b, b.state.slots[slot], wanted[slot]) for slot in varying}
     block, state = b.new_block(), b.state
     b.block.end(Ending.JUMP, [], [block], None)
@@ -121,9 +127,22 @@ def open_loop(b: Builder) -> None:
         state.dirty |= {slot: None for slot in phis if needs.is_in_memory(slot)}
     b.resume(Edge(block, state))
     hoped_virtual = [each for each in needs.objects if each not in state.real]
-    b.open_loops.append(Header(frame, frame.position, lesson, block, state.copy(), phis, hoped_virtual))
+    b.open_loops.append(Header(frame, frame.position, lesson, block, state.copy(), phis, hoped_virtual, needs))
     block.loop_exit = b.exit("loop")
     b.emit(operations.POLL).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
+
+
+def _retain_dead_locals(b: Builder, header: Header) -> None:
+    state = b.state
+    for slot in header.needs.dead:
+        value = state.slots.get(slot)
+        if value is not header.state.slots[slot] and not retention.holds_object(state, b.frame, value):
+            state.slots[slot] = constants.UNDEFINED
+    for scope in (each for each in header.needs.objects if isinstance(each, Scope)):
+        for slot in retention.holding_locals(state, b.frame, scope):
+            if slot not in header.state.slots and slot.key not in header.lesson.retained:
+                header.lesson.retained.add(slot.key)
+                b.must_retry = True
 
 
 def close_loop(b: Builder) -> None:
@@ -132,6 +151,7 @@ def close_loop(b: Builder) -> None:
     lesson, state = header.lesson, b.state
     if state.era is not header.state.era and not lesson.has_calls:
         lesson.has_calls = b.must_retry = True
+    _retain_dead_locals(b, header)
     values = {slot: b.read(slot) for slot in header.state.slots if slot in state.slots or isinstance(slot.owner, Scope)}
     for slot in header.phis:
         if isinstance(value := values.get(slot), Virtual):

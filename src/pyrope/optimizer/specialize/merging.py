@@ -1,11 +1,13 @@
 """Joining paths. An object stays virtual if it is the same one on every path; whatever differs gets a phi."""
 
+from collections.abc import Container
+
 from pyrope.analysis.predict.atoms import NOTHING, Prediction
 from pyrope.analysis.program.usage import usage_of
-from pyrope.optimizer.specialize import virtuals
+from pyrope.optimizer.specialize import retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.reachability import frame_slots, parts
-from pyrope.optimizer.specialize.state import Closure, Edge, Scope, Slot, State, Virtual, VirtualObject
+from pyrope.optimizer.specialize.state import Closure, Edge, Frame, Scope, Slot, State, Virtual, VirtualObject
 from pyrope.optimizer.ssa import constants, operations, types
 from pyrope.optimizer.ssa.graph import Block, Ending, Op, Value
 from pyrope.optimizer.ssa.types import Representation, Type
@@ -14,7 +16,7 @@ from pyrope.optimizer.ssa.types import Representation, Type
 class Needs:
     """The slots and objects that are needed at the frame's position, on any of these edges."""
 
-    def __init__(self, b: Builder, edges: list[Edge]) -> None:
+    def __init__(self, b: Builder, edges: list[Edge], retained: Container[object]) -> None:
         self.states = [edge.state for edge in edges]
         self.slots: dict[Slot, None] = {}
         self.objects: dict[Virtual, None] = {}
@@ -25,6 +27,30 @@ class Needs:
             self._add_object(each.scope)
         for slot in frame_slots(frame, frame.facts.live_before[frame.position], usage_of(b.program).keeps_all_locals):
             self._add_slot(slot)
+        self.dead: set[Slot] = set()  # needed only to keep an object alive
+        searched: set[Virtual] = set()
+        while scopes := [each for each in self.objects if isinstance(each, Scope) and each not in searched]:
+            searched.update(scopes)
+            for slot in (slot for scope in scopes for slot in retention.unshared_locals(self.states[0], scope)):
+                if slot not in self.slots:
+                    self._retain(slot, frame, is_forced=slot.key in retained)
+
+    def _retain(self, slot: Slot, frame: Frame, is_forced: bool) -> None:
+        """On an edge where a dead local holds no object, it becomes `undefined`, which needs no boxing."""
+        values = [state.slots.get(slot) for state in self.states]
+        holding = [
+            retention.holds_object(state, frame, value) for state, value in zip(self.states, values, strict=True)
+        ]
+        # A virtual object that is still in use may yet be given a reference.
+        is_in_use = values[0] in self.objects and all(value is values[0] for value in values)
+        if any(holding) or is_forced:
+            for state, is_holding in zip(self.states, holding, strict=True):
+                if not is_holding:
+                    state.slots[slot] = constants.UNDEFINED
+        elif not is_in_use:
+            return
+        self.dead.add(slot)
+        self._add_slot(slot)
 
     def is_in_memory(self, slot: Slot) -> bool:
         owner = slot.owner
@@ -75,10 +101,10 @@ class Needs:
                 self._add_object(other)
 
 
-def reconcile(b: Builder, edges: list[Edge]) -> Needs:
+def reconcile(b: Builder, edges: list[Edge], retained: Container[object] = ()) -> Needs:
     """Allocates and stores on each edge until they all agree on what is virtual and what is cached."""
     while True:
-        needs = Needs(b, edges)
+        needs = Needs(b, edges, retained)
         is_settled = True
         for edge, unmatched in zip(edges, needs.unmatched, strict=True):
             b.resume(edge)
@@ -177,7 +203,7 @@ def merge(b: Builder, edges: list[Edge]) -> None:
         if values[0] and all(value is values[0] for value in values):
             merged.slots[slot] = values[0]
         elif None not in values or (any(values) and not needs.is_in_memory(slot)):
-            varying[slot] = _phi_type(b, slot, edges)
+            varying[slot] = types.NILABLE if slot in needs.dead else _phi_type(b, slot, edges)
     columns = []
     for edge in edges:
         b.resume(edge)

@@ -3,14 +3,16 @@
 from functools import cache
 
 from pyrope.abi import image_format
+from pyrope.analysis.program import introspection
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
-from pyrope.vm.instructions.reader import Code
+from pyrope.vm.instructions.reader import Code, Instruction
 
 # As in core/runtime/surprises.rb.
 BLOCK_BINDING = "block_binding_was_made"
+FRAME_READER = "frame_reader_was_taken"
 RUBY2_KEYWORDS = "ruby2_keywords_was_used"
 
 
@@ -29,13 +31,11 @@ def _reads_indirectly(program: Program, code: Code) -> bool:
     )
 
 
-def reads_frame_locals(program: Program, code: Code) -> bool:
-    """Whether the method that this code is, or is in, can observe `$~` or `$_`."""
-    while code.kind == image_format.KIND_BLOCK and code.parent:
-        code = code.parent
+def needs_frame_locals(program: Program, code: Code, call: Instruction) -> bool:
+    """Whether this call must be given access to the `$~` and `$_` of the method that it is in."""
+    *_, home = code, *introspection.codes_around(code)
+    facts = facts_of(home)
+    if facts.has_computed_name and introspection.may_use_frame_locals(code, call):
+        return True
     # With `send(:last_match)` or an alias, any call may be that one.
-    return (
-        facts_of(code).reads_frame_locals
-        or "last_match" in usage_of(program).symbols
-        or _reads_indirectly(program, code)
-    )
+    return facts.reads_frame_locals or "last_match" in usage_of(program).symbols or _reads_indirectly(program, home)

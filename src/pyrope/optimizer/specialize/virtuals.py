@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format
 from pyrope.analysis.program.facts import registers_in
+from pyrope.optimizer.specialize import retention
 from pyrope.optimizer.specialize.exits import jump_kind
 from pyrope.optimizer.specialize.state import (
     Closure,
@@ -110,6 +111,7 @@ def _share_variables(b: "Builder", scope: Scope) -> None:
         if state.slots.get(scope.slots[register], constants.NIL) is not constants.NIL:
             state.dirty[scope.slots[register]] = None
     if all(frame.scope is not scope for frame in b.frame.chain()):
+        retention.leave_to_environment(state, b.frame, scope)
         b.emit(operations.CLOSE_ENVIRONMENT, state.real[scope])
 
 
