@@ -2,7 +2,7 @@
 
 module RbConfig
   exact = [8, 16, 32, 64].flat_map { |bits| [["int#{bits}_t", bits / 8], ["uint#{bits}_t", bits / 8]] }.to_h
-  words = ["long", "long long", "void*", "size_t", "ssize_t", "ptrdiff_t", "intptr_t", "intmax_t", "off_t", "time_t"]
+  words = ["long", "long long", "void*", "size_t", "ssize_t", "ptrdiff_t", "intptr_t", "uintptr_t", "intmax_t", "off_t", "time_t"]
   SIZEOF = { "short" => 2, "int" => 4, "float" => 4, "double" => 8, **words.to_h { [it, 8] }, **exact }.freeze
 
   widths = { "CHAR" => 8, "SHRT" => 16, "INT" => 32, "LONG" => 64, "LLONG" => 64, "INTPTR" => 64, "INTMAX" => 64 }

@@ -209,7 +209,7 @@ class Facts:
             mask |= live[label]
         if instruction.dst >= 0:
             mask &= ~(1 << instruction.dst)
-        if self.has_computed_name:
+        if self._takes_computed_method:
             mask |= self.named
         return mask | self._handler_needs(instruction.position, live) if self.code.handlers else mask
 
@@ -221,6 +221,8 @@ class Facts:
         for each in self.instructions:
             if each.op == "make_block":
                 reads[each.position] |= facts_of(each.code).outer_used(1)
+            elif self.has_computed_name and introspection.has_computed_name(self.code, each):
+                reads[each.position] |= self.named
         goes_back = bool(self.loops) or any(handler.target < handler.end for handler in self.code.handlers)
         while True:
             before = live.copy()
@@ -244,9 +246,15 @@ class Facts:
 
     @cached_property
     def has_computed_name(self) -> bool:
-        """Whether it or its blocks name a method at run time. That may be `binding`, so all its registers stay live."""
+        """Whether it or its blocks name a method at run time. That may be `binding`, which reads every local."""
         has_own = any(introspection.has_computed_name(self.code, each) for each in self.instructions)
         return has_own or any(facts_of(block).has_computed_name for block in self.blocks)
+
+    @cached_property
+    def _takes_computed_method(self) -> bool:
+        """Then any later call may be of that method."""
+        calls = (each for each in self.instructions if introspection.has_computed_name(self.code, each))
+        return any(map(introspection.takes_method, calls))
 
     @cached_property
     def is_reflective(self) -> bool:
@@ -268,6 +276,8 @@ class Facts:
         """Whether the method that this code is, or is in, can observe `$~` or `$_`."""
         if self.code.kind == image_format.KIND_BLOCK and self.code.parent:
             return facts_of(self.code.parent).reads_frame_locals
+        if self.has_computed_name and any(introspection.suggests_frame_locals(*each) for each in self.placed_family()):
+            return True
         return self.is_reflective or any(
             each.op == "get_frame_local"
             or (

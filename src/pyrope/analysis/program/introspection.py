@@ -25,12 +25,7 @@ _TAKE_METHOD = frozenset(["method", "public_method", "singleton_method", "instan
 # A `send` of a computed name exits to the VM if it turns out to be one of these.
 NEED_CALLER = _REFLECTIVE | _REFLECTIVE_WITHOUT_BLOCK | _READ_METHOD | _READ_SCOPE | _DEFINE_IN_SCOPE | SENDS
 
-# The core's methods that set their caller's `$~` or `$_`.
-_SET_FRAME_LOCALS = frozenset(
-    {"=~", "!~", "~", "===", "match", "scan", "sub", "sub!", "gsub", "gsub!", "[]", "[]=", "slice", "slice!"}
-    | {"index", "rindex", "byteindex", "byterindex", "partition", "rpartition", "start_with?"}
-    | {"grep", "grep_v", "all?", "any?", "none?", "one?", "gets", "readline"}
-)
+_SET_FRAME_LOCALS = frozenset(["=~", "!~", "match", "scan", "sub", "sub!", "gsub", "gsub!", "grep", "gets", "readline"])
 _LONGEST_ARGUMENT_LIST = 16  # in instructions
 
 
@@ -72,6 +67,10 @@ def reflective_name(code: Code, instruction: Instruction) -> str | None:
     return name if name in _REFLECTIVE else None
 
 
+def takes_method(call: Instruction) -> bool:
+    return call.name in _TAKE_METHOD
+
+
 def has_computed_name(code: Code, call: Instruction) -> bool:
     """Whether a user's call sends a method, or takes it as an object, that may turn out to read the caller's frame."""
     if call.op != "send" or not call.arguments or code.unit.is_core:
@@ -81,9 +80,12 @@ def has_computed_name(code: Code, call: Instruction) -> bool:
     return called_name(code, call) in SENDS
 
 
-def may_use_frame_locals(code: Code, call: Instruction) -> bool:
-    """Whether the call may set `$~` or `$_`, or read them by a computed name."""
-    return called_name(code, call) in _SET_FRAME_LOCALS | SENDS
+def suggests_frame_locals(code: Code, instruction: Instruction) -> bool:
+    """Whether it is a sign that `$~` or `$_` gets a value, or that a computed name may ask for one."""
+    if instruction.op == "runtime_call":
+        return "regexp" in instruction.name
+    is_constant = instruction.op in ("get_constant", "get_scoped_constant")
+    return instruction.name == "Regexp" if is_constant else called_name(code, instruction) in _SET_FRAME_LOCALS
 
 
 def asks_its_name(code: Code, instruction: Instruction) -> bool:

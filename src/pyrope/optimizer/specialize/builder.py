@@ -333,7 +333,7 @@ class Builder:
         if usage_of(self.program).calls_reflection_indirectly:
             self.emit(operations.SHOW_ENVIRONMENT, self.box(frame.scope))
             return SHOWS_OWN
-        if reflection.needs_frame_locals(self.program, frame.code, frame.instruction):
+        if reflection.reads_frame_locals(self.program, frame.code):
             self.emit(operations.SHOW_ENVIRONMENT, self.box(frame.scope.outwards()[-1]))
             return SHOWS_HOME
         return 0

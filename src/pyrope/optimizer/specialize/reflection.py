@@ -8,7 +8,7 @@ from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
-from pyrope.vm.instructions.reader import Code, Instruction
+from pyrope.vm.instructions.reader import Code
 
 # As in core/runtime/surprises.rb.
 BLOCK_BINDING = "block_binding_was_made"
@@ -31,11 +31,9 @@ def _reads_indirectly(program: Program, code: Code) -> bool:
     )
 
 
-def needs_frame_locals(program: Program, code: Code, call: Instruction) -> bool:
-    """Whether this call must be given access to the `$~` and `$_` of the method that it is in."""
+def reads_frame_locals(program: Program, code: Code) -> bool:
+    """Whether the method that this code is, or is in, can observe `$~` or `$_`."""
     *_, home = code, *introspection.codes_around(code)
     facts = facts_of(home)
-    if facts.has_computed_name and introspection.may_use_frame_locals(code, call):
-        return True
     # With `send(:last_match)` or an alias, any call may be that one.
     return facts.reads_frame_locals or "last_match" in usage_of(program).symbols or _reads_indirectly(program, home)
