@@ -8,7 +8,7 @@ module Internal
       ["\0\0\xFE\xFF", "UTF-32BE"]
     ]
 
-    attr_reader :flags, :permissions, :given
+    attr_reader :flags, :permissions, :given, :external, :internal, :conversion, :by_mark
 
     def self.parse(mode, options, permissions = nil, default_flags = Posix::O_RDONLY)
       new.parse(mode, options, permissions, default_flags)

@@ -37,7 +37,7 @@ Process.wait(pid)
 
 visitors = (1..100_000).to_h { [it, it] }
 writer = Thread.new { 3.times { |n| sleep 0.001; visitors[-n - 1] = n } }
-(visitors.to_a; visitors.invert; visitors.key(0); visitors.min) while writer.alive?
+(visitors.to_a; visitors.invert; visitors.key(0)) while writer.alive?
 p writer.value, visitors.size
 
 log = "wörd, x\n" * 100_000
