@@ -170,7 +170,8 @@ typedef struct HeapFloat {
   double number;
 } HeapFloat;
 
-VALUE heap_float(double number) COLD;
+/* For a number that is out of that range, and for a NaN, which gets its identity here (number/nan.h). */
+VALUE box_rare_float(double number) COLD;
 
 static inline bool is_tagged_float(VALUE value) { return (value & 3) == 2; }
 
@@ -178,12 +179,16 @@ PRIMITIVE(pure, tests = double) static inline bool is_float(VALUE value) {
   return LIKELY(is_tagged_float(value)) || has_type(value, TYPE_FLOAT);
 }
 
-static inline VALUE box_float(double number) {
+static inline VALUE rotated_float(double number) {
   VALUE bits;
   memcpy(&bits, &number, sizeof bits);
   bits += FLOAT_OFFSET;
-  bits = bits << 4 | bits >> 60;
-  return LIKELY(is_tagged_float(bits)) ? bits : heap_float(number);
+  return bits << 4 | bits >> 60;
+}
+
+static inline VALUE box_float(double number) {
+  VALUE bits = rotated_float(number);
+  return LIKELY(is_tagged_float(bits)) && LIKELY(number == number) ? bits : box_rare_float(number);
 }
 
 static inline double unbox_tagged_float(VALUE value) {

@@ -4,9 +4,12 @@
 #include <stdlib.h>
 
 #include "number/bignum.h"
+#include "number/nan.h"
 #include "vm/operators.h"
 
-VALUE heap_float(double number) {
+VALUE box_rare_float(double number) {
+  static uint32_t serial;
+  if (isnan(number)) return rotated_float(nan_with_identity(number, serial++));
   HeapFloat *boxed = allocate_object(TYPE_FLOAT, CLASS_Float, sizeof *boxed);
   boxed->header.flags |= FLAG_FROZEN;
   boxed->number = number;

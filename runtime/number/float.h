@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "number/nan.h"
 #include "value.h"
 
 PRIMITIVE(pure) static inline bool float_is_nan(double a) { return isnan(a); }
@@ -49,7 +50,9 @@ PRIMITIVE(pure) static inline double float_modulo(double a, double b) {
   return rest * b < 0 ? rest + b : rest;
 }
 
-PRIMITIVE(pure) static inline double float_power(double a, double b) { return b == 2.0 ? a * a : pow(a, b); }
+PRIMITIVE(pure) static inline double float_power(double a, double b) {
+  return b == 2.0 ? a * a : pow(float_without_identity(a), float_without_identity(b));
+}
 
 /* a == float_fraction(a) * 2**float_exponent(a) */
 PRIMITIVE(pure) static inline double float_fraction(double a) { return frexp(a, &(int){0}); }
@@ -62,7 +65,9 @@ PRIMITIVE(pure) static inline double float_scale(double a, long exponent) { retu
 
 PRIMITIVE(pure) static inline double math_sqrt(double a) { return sqrt(a); }
 PRIMITIVE(pure) static inline double math_cbrt(double a) { return cbrt(a); }
-PRIMITIVE(pure) static inline double math_hypot(double a, double b) { return hypot(a, b); }
+PRIMITIVE(pure) static inline double math_hypot(double a, double b) {
+  return hypot(float_without_identity(a), float_without_identity(b));
+}
 PRIMITIVE(pure) static inline double math_sin(double a) { return sin(a); }
 PRIMITIVE(pure) static inline double math_cos(double a) { return cos(a); }
 PRIMITIVE(pure) static inline double math_tan(double a) { return tan(a); }

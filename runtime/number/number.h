@@ -1,4 +1,4 @@
-/* What the rest of the runtime needs from the numbers, beside `bignum_from_word` and `heap_float`.
+/* What the rest of the runtime needs from the numbers, beside `bignum_from_word` and `box_rare_float`.
  *
  * A bignum is one frozen object of TYPE_BIGNUM and CLASS_Integer, limbs included, and never holds a fixnum's value.
  */

@@ -1,4 +1,5 @@
 /* Numbers and Base64 to and from bytes, for `pack` and `unpack`. */
+#include "number/nan.h"
 #include "collection/array.h"
 #include "number/integer.h"
 #include "string/bytes.h"
@@ -33,6 +34,7 @@ long pack_integers(String *result, Array *items, long start, long count, long si
 }
 
 PRIMITIVE(writes) void pack_float(String *result, double number, long size, bool is_big_endian) {
+  number = float_without_identity(number);
   union { double wide; uint64_t bits; } as_double = {number};
   union { float narrow; uint32_t bits; } as_float = {number};
   char bytes[8];

@@ -1,5 +1,6 @@
 """Values that are known at build time, and the static data that operations take."""
 
+import math
 import struct
 from dataclasses import dataclass
 from enum import Enum
@@ -93,11 +94,11 @@ def float_bits(value: float) -> int:
 
 
 def immediate_bits(value: object) -> int | None:
-    """The word that holds a number in the runtime, as runtime/value.h encodes it. None if it needs the heap."""
+    """The word that holds a number in the runtime, as runtime/value.h encodes it. None if it has an identity."""
     if isinstance(value, float):
         bits = (float_bits(value) + (0x280 << 52)) % 2**64
         bits = (bits << 4 | bits >> 60) % 2**64
-        return bits if bits & 3 == 2 else None
+        return bits if bits & 3 == 2 and not math.isnan(value) else None
     return (2 * value + 1) % 2**64 if isinstance(value, int) and value in FIXNUM_RANGE else None
 
 
