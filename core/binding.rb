@@ -14,6 +14,13 @@ class Binding
     self
   end
 
+  # For a TOPLEVEL_BINDING that was taken before the main script started. It keeps the variables that it was given.
+  def __move_to(environment)
+    variables = local_variables.to_h { |name| [name, local_variable_get(name)] }
+    __setup(environment, @__path, @__line)
+    variables.each { |name, value| local_variable_set(name, value) }
+  end
+
   def __evaluate(source, file, line)
     environment = Evaluation.prepare(source, @__environment, receiver, Evaluation.lexical_of(@__home), file, line)
     @__environment = environment unless Evaluation.names_in(environment).empty?

@@ -16,8 +16,10 @@ module Internal
     # `__FILE__`.
     def self.source_file(path)
       return "#{Embedded.main_path}" if Program.moved?(path)
+      return Embedded.relocate(path) if Primitive.string_has_bytes_at(path, 0, Program::RELOCATED)
 
-      Primitive.string_has_bytes_at(path, 0, Program::RELOCATED) ? Embedded.relocate(path) : "#{path}"
+      # `eval` may have been given it in another encoding.
+      Primitive.string_copy(Primitive.string_is_ascii(path) ? path : Primitive.code_path(Program.caller_place[0]))
     end
   end
 
@@ -72,7 +74,7 @@ module Internal
     def self.run(code)
       tag_arguments
       @main_environment = top_level(code)
-      @early_binding&.__setup(@main_environment, "main", 0)
+      @early_binding&.__move_to(@main_environment)
       Primitive.environment_run(@main_environment)
     end
 

@@ -57,6 +57,9 @@ module Internal
 
     def prepare
       @settings.each { |name, value| apply(name, value) } unless @settings.empty?
+      # Last, since setting an encoding warns in verbose mode.
+      $VERBOSE = @settings[:verbose] if @settings.key?(:verbose)
+      warn_of_source_encoding if $VERBOSE && @settings[:source_encoding]
       Compiler.joke = true if switched_on?("PYROPE_JOKE")
       unless @directories.empty?
         LoadPath::LIST.unshift(*@directories.map { |directory| Paths.expand(directory) })
@@ -65,9 +68,12 @@ module Internal
       LineLoop.define_helpers if @parser_flags & PARSER_FLAGS["n"] != 0
     end
 
+    def warn_of_source_encoding
+      Warnings.emit("#{RUBY_ENGINE}: warning: -K is specified; it is for 1.8 compatibility and may cause odd behavior\n")
+    end
+
     def apply(name, value)
       case name
-      when :verbose then $VERBOSE = value
       when :external then Encoding.default_external = value
       when :internal then Encoding.default_internal = value
       when :backtrace_limit then Exceptions.backtrace_limit = value

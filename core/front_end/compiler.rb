@@ -18,7 +18,18 @@ module Internal
       attr_writer :frozen_string_literal, :joke
     end
 
-    def self.file(source, path) = Origins.file(cached(source, path, "file") { job(path, 1, "") }, source)
+    def self.file(source, path)
+      code = Origins.file(cached(source, path, "file") { job(path, 1, "") }, source)
+      keep_lines(code, source, path) if Primitive.scoped_constant_holder(Object, :SCRIPT_LINES__, false)
+      code
+    end
+
+    # Debuggers ask for each file's lines by defining this Hash.
+    def self.keep_lines(code, source, path)
+      return if source.empty? || !Primitive.hash?(::SCRIPT_LINES__)
+
+      ::SCRIPT_LINES__[path] = Primitive.string_copy_as(source, Primitive.code_encoding(code)).lines
+    end
 
     def self.script(source, path, flags, encoding)
       code = cached(source, path, "#{flags} #{encoding}") { job(path, 1, encoding).as_main_script(flags) }
@@ -43,6 +54,7 @@ module Internal
 
       name = encoding == Encodings::UTF_8 ? "" : Primitive.encoding_name(encoding)
       code = run(job(path, line, name).as_eval(innermost_scope(outer)), source, path)
+      Primitive.code_set_path(code, path) unless Primitive.string_is_ascii(path)
       Origins.evaluated(code, source, lexical) do
         { line:, encoding: name, frozen_string_literal: @frozen_string_literal, outer: described_scopes(outer) }
       end
@@ -66,6 +78,7 @@ module Internal
     def self.compile(job, source, path) = job.run(bytes(source)) || raise(error(job, source, path))
 
     def self.error(job, source, path)
+      Lists.each(job.warnings($VERBOSE)) { |text| Runtime.parser_warning(path, readable(text, source)) }
       return ArgumentError.new(readable(job.error_message, source)) if job.error_level == ERROR_ARGUMENT
       return LoadError.new(readable(job.first_problem, source)) if job.error_level == ERROR_LOAD
 

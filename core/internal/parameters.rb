@@ -4,6 +4,7 @@ module Internal
   class Parameters
     # As in the image format and runtime/vm/code.h.
     REFUSES_KEYWORDS = 2
+    SHOWN_AS_REST = 4
     RUBY2_KEYWORDS = 0x1000
     FIRST_LOCAL_REGISTER = 2
 
@@ -29,7 +30,7 @@ module Internal
     def self.location(callable)
       callable = definition(callable)
       code = Primitive.callable_code(callable)
-      return Primitive.code_is_core(code) ? nil : [Positions.path(code), Primitive.code_describe(code)[2]] if code
+      return Primitive.code_is_core(code) ? nil : [-Positions.path(code), Primitive.code_describe(code)[2]] if code
       return if Primitive.proc?(callable)
 
       Positions.find(Primitive.method_owner(callable), :@__attribute_locations, Primitive.method_data(callable))
@@ -71,6 +72,8 @@ module Internal
         arity = Primitive.code_arity(@code, true)
         return arity < 0 ? [[:rest]] : Array.new(arity) { [:req] }
       end
+
+      return [[:rest]] if @flags & SHOWN_AS_REST != 0
 
       names = Primitive.code_local_names(@code)
       block_name = names[@block_register - FIRST_LOCAL_REGISTER] if @block_register >= 0

@@ -21,6 +21,7 @@ module Internal
 
     def self.local_jump_error(reason, value)
       raise Errors.no_block if reason == :noreason
+      raise Errors.local_jump(+"unexpected break", :break, value) if reason == :iteration
 
       raise Errors.local_jump(reason == :break ? +"break from proc-closure" : +"unexpected return", reason, value)
     end

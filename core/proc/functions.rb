@@ -15,9 +15,10 @@ module Internal
       compose(callable(other), function, !Primitive.proc?(other) || Primitive.lambda?(other))
     end
 
+    # The blocks name Functions, as `define_method` and `instance_exec` give them another `self`.
     def self.compose(first, second, is_lambda)
       composed = Kernel.proc do |*arguments, **keywords, &block|
-        invoke(second, [invoke(first, arguments, keywords, block)], nil, nil)
+        Functions.invoke(second, [Functions.invoke(first, arguments, keywords, block)], nil, nil)
       end
       is_lambda ? Primitive.proc_to_lambda(composed) : composed
     end
@@ -51,14 +52,17 @@ module Internal
     def self.curried(function, collected, count)
       step = Kernel.proc do |*arguments, &block|
         all = collected + arguments
-        all.size < count ? curried(function, all, count) : Primitive.proc_call(function, all, nil, block)
+        next Primitive.proc_call(function, all, nil, block) if all.size >= count
+
+        Warnings.warn("given block not used") if block
+        Functions.curried(function, all, count)
       end
       Primitive.lambda?(function) ? Primitive.proc_to_lambda(step) : step
     end
 
     def self.describe(proc)
       origin = Primitive.proc_origin(proc)
-      text = "#<#{Convert.class_name(proc)}:#{Convert.address(proc)}"
+      text = "#<#{Primitive.class_of(proc)}:#{Convert.address(proc)}"
       if Primitive.symbol?(origin)
         text << "(&#{origin.inspect})"
       elsif Primitive.callable_code(proc) && (position = Parameters.location(proc))

@@ -1,5 +1,5 @@
 module Internal
-  # The tests of `rescue` and `when` clauses.
+  # The tests of `rescue` and `when` clauses, and of flip-flops.
   module Runtime
     def self.standard_error?(error) = rescues?(StandardError, error)
 
@@ -18,6 +18,14 @@ module Internal
       index = 0
       index += 1 until index >= Primitive.array_length(list) || yield(Primitive.array_get(list, index))
       index < Primitive.array_length(list)
+    end
+
+    def self.flip_flop_on?(states, site) = states && states[site]
+
+    def self.switch_flip_flop(states, site, is_on)
+      states ||= {}.compare_by_identity
+      states[site] = is_on
+      states
     end
 
     # An `ensure` clause sees the exception that is passing through in `$!`, but not a `break` or a `throw`.

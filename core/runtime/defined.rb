@@ -13,19 +13,24 @@ module Internal
       holder && !Constants.private?(holder, name) && Constants.usable?(holder, name)
     end
 
-    def self.function_defined?(receiver, name)
-      Primitive.method_find(Primitive.dispatch_class(receiver), name) || Methods.responds?(receiver, name, false)
-    end
+    def self.function_defined?(receiver, name) = refinement_of(receiver, name) || Convert.responds?(receiver, name, true)
 
     def self.callable?(receiver, name, caller_self)
-      method = Primitive.method_find(Primitive.dispatch_class(receiver), name)
-      return Methods.responds?(receiver, name, false) unless method
+      method = refinement_of(receiver, name) || Primitive.method_find(Primitive.dispatch_class(receiver), name)
+      return responds_to_missing?(receiver, name) unless method
 
       case Primitive.method_visibility(method)
       when Methods::PUBLIC then true
       when Methods::PROTECTED then Primitive.kind_of?(caller_self, Primitive.method_owner(method))
       else false
       end
+    end
+
+    def self.refinement_of(receiver, name) = Primitive.refined_name?(name) && Refinements.reached(receiver, name)
+
+    def self.responds_to_missing?(receiver, name)
+      answer = Convert.check_call(receiver, :respond_to_missing?, name, false)
+      !Primitive.undefined?(answer) && answer
     end
 
     def self.super_defined?(receiver)

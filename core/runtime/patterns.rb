@@ -1,19 +1,14 @@
 module Internal
-  # The rest of a hash pattern, and the errors of pattern matching.
+  # The errors of pattern matching.
   module Runtime
-    def self.other_pairs(hash, keys)
-      rest = { **hash }
-      Lists.each(keys) { |key| Primitive.hash_delete(rest, key) }
-      rest
-    end
-
     def self.bad_deconstruct = raise(TypeError, "deconstruct must return Array")
     def self.bad_deconstruct_keys = raise(TypeError, "deconstruct_keys must return Hash")
     def self.no_matching_pattern(subject) = raise(NoMatchingPatternError, subject)
 
     # For a lone pattern: `reason` names the test that failed last, on the `part` of the subject and with `detail`.
     def self.pattern_mismatch(subject, reason, part, detail)
-      message = "#{Convert.inspect(subject)}: #{explain_mismatch(reason, part, detail)}"
+      explanation = explain_mismatch(reason, part, detail)
+      message = "#{Convert.inspect(subject)}: #{explanation}"
       raise NoMatchingPatternKeyError.new(message, key: detail, matchee: part) if reason == :key
 
       raise NoMatchingPatternError, message
@@ -28,12 +23,14 @@ module Internal
       when :find then "#{Convert.inspect(part)} does not match to find pattern"
       when :length then length_mismatch(part, detail)
       when :minimum_length then length_mismatch(part, "#{detail}+")
-      else "#{"rest of " unless detail.empty?}#{Convert.inspect(other_pairs(part, detail))} is not empty"
+      when :empty then "#{Convert.inspect(part)} is not empty"
+      else "rest of #{Convert.inspect(part)} is not empty"
       end
     end
 
     def self.length_mismatch(array, expected)
-      "#{Convert.inspect(array)} length mismatch (given #{Primitive.array_length(array)}, expected #{expected})"
+      length = array.__send__(:length)
+      "#{Convert.inspect(array)} length mismatch (given #{length}, expected #{expected})"
     end
   end
 end

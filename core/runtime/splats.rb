@@ -33,11 +33,6 @@ module Internal
 
     def self.destructure(value) = Convert.try_ary(value) || [value]
 
-    def self.leading_elements(array, count)
-      length = Primitive.array_length(array)
-      Primitive.array_slice(array, 0, count < length ? count : length)
-    end
-
     # What `*` takes, with `before` targets to its left and `after` to its right.
     def self.middle_elements(array, before, after)
       count = Primitive.array_length(array) - before - after

@@ -21,6 +21,11 @@ module Internal
     def self.unwrap_return(result) = result.value
     def self.run_at_exit(block) = Termination.at_exit(block)
 
+    def self.block_ignored(method)
+      is_strict = Warnings.enabled?(:strict_unused_block)
+      IgnoredBlocks.warn(method, is_strict) if is_strict || $VERBOSE
+    end
+
     def self.chilled_string_warning(string, is_from_symbol)
       return Warnings.deprecated("string returned by :#{string}.to_s will be frozen in the future") if is_from_symbol
 

@@ -73,6 +73,7 @@ PRIMITIVE(pure) long code_arity(Code *code, bool is_strict) {
   long mandatory = signature.required + signature.post;
   bool takes_keywords = signature.keywords || signature.keyword_rest, needs_keyword = false;
   if (code_is_core(code)) return signature.optional || signature.rest || takes_keywords ? -1 : mandatory;
+  if (signature.flags & CODE_SHOWN_AS_REST) return -1;
   for (long index = 0; index < signature.keywords; index++) needs_keyword |= read_integer(&signature.keyword_flags);
   bool is_open = signature.rest || (is_strict && (signature.optional || (takes_keywords && !needs_keyword)));
   return is_open ? -(mandatory + needs_keyword) - 1 : mandatory + needs_keyword;

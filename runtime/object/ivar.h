@@ -95,3 +95,6 @@ PRIMITIVE(writes, object.slots = value) static inline void slot_set(Object *obje
   if (object->slots[slot] == (is_raw_slot(object, slot) ? RAW_UNDEFINED : UNDEFINED)) slot_prepare(object, slot);
   slot_store(object, slot, value);
 }
+
+/* Gives a new object the instance variables of another, the hidden ones too. True if that has an id. */
+PRIMITIVE(writes) bool ivars_copy(VALUE copy, VALUE original);

@@ -11,8 +11,7 @@ PRIMITIVE(writes) Word object_id(VALUE object) {
   return unbox_fixnum(ivar_get(object, SYMBOL("@%id")));
 }
 
-/* Gives a new object the instance variables of another, the hidden ones too. True if that has an id. */
-PRIMITIVE(writes) bool ivars_copy(VALUE copy, VALUE original) {
+bool ivars_copy(VALUE copy, VALUE original) {
   const Module *klass = dispatch_class(original);
   bool has_slots = has_type(original, TYPE_OBJECT);
   if (!extras_find(original) && (!has_slots || klass->slots == dispatch_class(copy)->slots)) {
@@ -46,8 +45,7 @@ static bool is_overridden(Module *klass, Symbol name) {
   return method && !method_is_core(method);
 }
 
-/* Whether the value has no such method, and none of the hooks by which it could claim to. */
-PRIMITIVE(reads) bool lacks_method(VALUE value, Symbol name) {
+bool lacks_method(VALUE value, Symbol name) {
   Module *klass = dispatch_class(value);
   return !method_lookup(klass, name) && !is_overridden(klass, SYMBOL("respond_to?")) &&
          !is_overridden(klass, SYMBOL("respond_to_missing?")) && !is_overridden(klass, SYMBOL("method_missing"));

@@ -52,6 +52,11 @@ static VALUE *bind_positional(const Signature *signature, VALUE *parameter, cons
   return parameter;
 }
 
+/* Spares the usual immediate value a call into Ruby. */
+static bool may_become_array(VALUE value) {
+  return is_heap(value) || !lacks_method(value, SYMBOL("to_ary"));
+}
+
 VALUE bind_arguments(Frame *frame, const Callable *callee, VALUE *parameters, Arguments arguments, const VALUE *argv) {
   const Linked *linked = callee->code->linked;
   const Signature *signature = &linked->signature;
@@ -63,12 +68,14 @@ VALUE bind_arguments(Frame *frame, const Callable *callee, VALUE *parameters, Ar
     if (takes_keywords) keywords = (Hash *)argv[--count];
     else if (signature->flags & CODE_RUBY2_KEYWORDS) hash_mark_ruby2_keywords((Hash *)argv[count - 1]);
   }
+  /* The core reads its options with `[]`, which must not find a default. */
+  if (keywords && UNLIKELY(keywords->fallback != NIL) && code_is_core(callee->code)) keywords = hash_copy(keywords);
   if (callee->header.detail & CALLABLE_STRICT) {
     long minimum = signature->required + signature->post;
     long maximum = signature->rest ? -1 : minimum + signature->optional;
     if (count < minimum || (maximum >= 0 && count > maximum))
       return wrong_count(frame, count, minimum, maximum, (VALUE)missing_keywords(linked, NULL));
-  } else if (arguments == 1 && (signature->flags & CODE_SPREADS_ARRAY) && is_heap(argv[0])) {
+  } else if (arguments == 1 && (signature->flags & CODE_SPREADS_ARRAY) && may_become_array(argv[0])) {
     VALUE array = is_array(argv[0]) ? argv[0] : CALL_RUNTIME(frame, "block_to_ary", argv[0]);
     if (array == UNWIND) return UNWIND;
     if (is_array(array)) {

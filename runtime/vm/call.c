@@ -36,7 +36,19 @@ static void flatten_array(Flat *flat, const Array *array, Hash *keywords) {
   flatten(flat, array_view(array), count, keywords);
 }
 
-static Hash *copy_keywords(VALUE keywords) { return is_hash(keywords) && ((Hash *)keywords)->size ? hash_copy((Hash *)keywords) : NULL; }
+/* NULL if there are none. As in CRuby, the copy keeps the class, the instance variables and the default. */
+static Hash *copy_keywords(VALUE keywords) {
+  Hash *given = (Hash *)keywords;
+  if (!is_hash(keywords) || given->size == 0) return NULL;
+  Hash *copy = hash_copy(given);
+  if (UNLIKELY(given->header.class_id != CLASS_Hash)) copy->header.class_id = class_of(keywords)->id;
+  if (UNLIKELY(given->header.flags & FLAG_EXTRAS)) ivars_copy((VALUE)copy, keywords);
+  if (UNLIKELY(given->fallback != NIL)) {
+    store_reference(copy, &copy->fallback, given->fallback);
+    copy->header.detail |= given->header.detail & HASH_HAS_DEFAULT_PROC;
+  }
+  return copy;
+}
 
 static void flatten_given(Flat *flat, const Array *array, VALUE keywords) {
   if (keywords == NIL) flatten_array(flat, array, NULL);
@@ -127,7 +139,7 @@ static inline Method *site_lookup(const CallSite *site, VALUE receiver) {
 }
 
 static inline Method *refill(CallSite *site, VALUE receiver, uint64_t key_offset) {
-  if (symbol_entry(site->name)->flags & SYMBOL_REFINED) return NULL;
+  if ((symbol_entry(site->name)->flags & SYMBOL_REFINED) || (site->flags & CALL_BLOCK_UNCHECKED)) return NULL;
   Method *method = site_lookup(site, receiver);
   if (!is_reachable(site, method)) return NULL;
   site->cache = (CallCache){dispatch_key(receiver) + key_offset, method};
@@ -137,13 +149,24 @@ static inline Method *refill(CallSite *site, VALUE receiver, uint64_t key_offset
 Method *call_site_refill(CallSite *site, VALUE receiver) { return site->flags & CALL_COMPLEX ? NULL : refill(site, receiver, 0); }
 
 /* After a `**`, even an empty one, CRuby spreads a lone Array only for a block with nothing but required parameters. */
-static bool is_spread_spoiled(const Callable *callee, VALUE self) {
+static bool refuses_spread(const Callable *callee, VALUE self) {
   if (callee->entry == builtin_call && is_proc(self)) callee = (const Callable *)self;
   if (!callee->code || (callee->header.detail & CALLABLE_STRICT)) return false;
   const Signature *signature = &code_linked(callee->code)->signature;
   bool is_plain = !(signature->optional || signature->rest || signature->keywords || signature->keyword_rest) &&
                   signature->block_register == NO_REGISTER && !(signature->flags & CODE_REFUSES_KEYWORDS);
   return (signature->flags & CODE_SPREADS_ARRAY) && !is_plain;
+}
+
+static bool has_keyword_splat(const CallSite *site, const VALUE *argv) {
+  return (site->flags & CALL_KEYWORD_SPLAT) || ((site->flags & CALL_SPLAT) && ends_in_keywords((const Array *)argv[0]));
+}
+
+/* Whether it is `proc.send(:call, argument)`, or the like. */
+static bool is_sent_call(const Callable *callee, VALUE self, const Flat *flat) {
+  if (flat->arguments != 2 || callee->entry != builtin_send || !is_proc(self) || !is_symbol(flat->argv[0])) return false;
+  const Method *method = method_lookup(dispatch_class(self), flat->argv[0]);
+  return method && method->callable.entry == builtin_call;
 }
 
 static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
@@ -156,8 +179,11 @@ static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *calle
   }
   Flat flat;
   flatten_site(&flat, site, count, argv);
-  if ((site->flags & CALL_KEYWORD_SPLAT) && flat.arguments == 1 && is_spread_spoiled(callee, self))
+  /* A second Array around the argument is taken apart in its place. */
+  if (flat.arguments == 1 && has_keyword_splat(site, argv) && refuses_spread(callee, self))
     return callee->entry(frame, callee, self, 1, (VALUE[]){(VALUE)array_from(flat.argv, 1)}, block);
+  if (is_sent_call(callee, self, &flat) && has_keyword_splat(site, argv) && refuses_spread((Callable *)self, NIL))
+    return call_proc(frame, (Proc *)self, 1, (VALUE[]){(VALUE)array_from(flat.argv + 1, 1)}, block);
   return callee->entry(frame, callee, self, flat.arguments, flat.argv, block);
 }
 
@@ -167,10 +193,17 @@ static VALUE site_missing(Frame *frame, const CallSite *site, VALUE receiver, Sy
   return call_missing(frame, receiver, name, reason, flat.arguments, flat.argv, block);
 }
 
+static COLD VALUE check_block_is_used(Frame *frame, CallSite *site, Method *method, VALUE block) {
+  site->flags &= ~CALL_BLOCK_UNCHECKED;
+  bool is_ignored = block != NIL && method && method->callable.code && (code_signature(method->callable.code).flags & CODE_IGNORES_BLOCK);
+  return is_ignored ? CALL_RUNTIME(frame, "block_ignored", (VALUE)method) : NIL;
+}
+
 static __attribute__((noinline)) VALUE call_site_generally(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
   VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
   if (refined == UNWIND) return UNWIND;
   Method *method = refined == NIL ? site_lookup(site, receiver) : (Method *)refined;
+  if (UNLIKELY(site->flags & CALL_BLOCK_UNCHECKED) && check_block_is_used(frame, site, method, block) == UNWIND) return UNWIND;
   if (is_reachable(site, method) || is_within_protection(method, self))
     return call_rearranged(frame, site, &method->callable, receiver, count, argv, block);
   Symbol reason = method || !(site->flags & CALL_FUNCTIONAL) ? refusal(method) : site->flags & CALL_VARIABLE ? SYMBOL("variable") : SYMBOL("functional");

@@ -21,6 +21,8 @@ typedef struct CallSite {
 
 /* Beside the CALL_ constants of the image: the arguments must be rearranged before the call. */
 #define CALL_COMPLEX 0x100
+/* It gives a block, and has yet to see whether its first callee ignores that. */
+#define CALL_BLOCK_UNCHECKED 0x200
 
 static inline VALUE call_entry(Frame *frame, Method *method, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   return method->callable.entry(frame, &method->callable, self, arguments, argv, block);
@@ -52,6 +54,9 @@ static ALWAYS_INLINE VALUE yield_site(Frame *frame, const CallSite *site, VALUE 
   if (LIKELY(block != NIL && !(site->flags & CALL_COMPLEX))) return call_proc(frame, (Proc *)block, count, argv, NIL);
   return yield_site_slowly(frame, site, block, count, argv);
 }
+
+/* Whether the value has no such method, and none of the hooks by which it could claim to. */
+PRIMITIVE(reads) bool lacks_method(VALUE value, Symbol name);
 
 /* Calls a method whatever its visibility, or else `method_missing`. */
 VALUE call_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block);

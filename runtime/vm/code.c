@@ -8,11 +8,17 @@ Text unit_text(const Unit *unit, long index) {
   return (Text){(const char *)unit->image + start, image_word(unit->image, IMAGE_OFFSETS + index + 1) - start};
 }
 
+static int unit_encoding(const Unit *unit) {
+  if (LIKELY(unit->flags >> UNIT_ENCODING_SHIFT == 0)) return ENCODING_UTF8;
+  Text name = unit_text(unit, unit->flags >> UNIT_ENCODING_SHIFT);
+  return encoding_named(name.bytes, name.length);
+}
+
+long code_encoding(Code *code) { return unit_encoding(code->unit); }
+
 Symbol unit_symbol(const Unit *unit, long index) {
   Text text = unit_text(unit, index);
-  if (LIKELY(unit->flags >> UNIT_ENCODING_SHIFT == 0)) return symbol_intern(text.bytes, text.length, ENCODING_UTF8);
-  Text encoding = unit_text(unit, unit->flags >> UNIT_ENCODING_SHIFT);
-  return symbol_intern(text.bytes, text.length, encoding_named(encoding.bytes, encoding.length));
+  return symbol_intern(text.bytes, text.length, unit_encoding(unit));
 }
 
 Unit *unit_new(const uint8_t *image, int32_t number) {

@@ -109,6 +109,8 @@ void code_collect_ivars(Code *code, Hash *names);
 
 /* The top-level code of an image that the front end made. */
 PRIMITIVE(allocates) Code *code_load(String *image);
+/* The encoding of its source. */
+PRIMITIVE(reads) long code_encoding(Code *code);
 
 /* [kind, name, line, flags, required, optional, rest, post, keywords, keyword_rest, block_register] */
 PRIMITIVE(allocates) Array *code_describe(Code *code);

@@ -61,7 +61,7 @@ static Environment *home_of(Environment *environment) {
 
 VALUE frame_local_get(Environment *environment, long which) {
   VALUE locals = home_of(environment)->frame_locals;
-  return locals == NIL ? NIL : array_get((Array *)locals, which);
+  return locals == NIL ? NIL : array_at((Array *)locals, which);
 }
 
 void frame_local_set(Environment *environment, long which, VALUE value) {
@@ -70,7 +70,9 @@ void frame_local_set(Environment *environment, long which, VALUE value) {
     if (value == NIL) return;
     store_reference(home, &home->frame_locals, (VALUE)array_from((VALUE[]){NIL, NIL}, 2));
   }
-  array_set((Array *)home->frame_locals, which, value);
+  Array *locals = (Array *)home->frame_locals;
+  if (which < locals->length) array_set(locals, which, value);
+  else array_push(locals, value);
 }
 
 Lexical *lexical_new(Lexical *parent, VALUE module, bool skips_constants, bool is_instance_eval) {

@@ -50,7 +50,7 @@ enum { ENVIRONMENT_RUNNING = 1 };
 struct Environment {
   Header header;
   Callable *callee;
-  VALUE frame_locals; /* nil, or an Array of $~ and $_ */
+  VALUE frame_locals; /* nil, or an Array of $~, $_ and, once one has switched, the flip-flops' states */
   VALUE registers[];
 };
 

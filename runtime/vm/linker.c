@@ -32,6 +32,11 @@ static void link_call_site(CallSite *site, Symbol name, long flags, const Array 
   site->keywords = keywords ? array_view(keywords) : NULL;
 }
 
+static void link_send(CallSite *site, Symbol name, long flags, const Array *keywords, Register block) {
+  bool may_warn = block != ABSENT_REGISTER && !(flags & CALL_FROM_CORE);
+  link_call_site(site, name, flags | (may_warn ? CALL_BLOCK_UNCHECKED : 0), keywords);
+}
+
 static Register read_register_operand(const uint8_t **cursor) {
   long number = read_integer(cursor);
   return number == NO_REGISTER ? ABSENT_REGISTER : number * sizeof(VALUE);

@@ -37,20 +37,28 @@ static bool is_on_stack(const Frame *frame, const Environment *environment) {
   return false;
 }
 
+/* Where a block of the core's jumps, CRuby's C ends an iteration, and has a message of its own. */
+static Symbol jump_reason(const Frame *frame, Symbol keyword) {
+  return code_is_core(frame->environment->callee->code) ? SYMBOL("iteration") : keyword;
+}
+
 VALUE unwind_break(Frame *frame, VALUE value) {
   if (is_strict(frame->environment)) return unwind_jump(JUMP_RETURN, (VALUE)frame_capture(frame), value);
   VALUE proc = (VALUE)frame->environment->callee;
   if (is_proc(((Proc *)proc)->origin)) proc = ((Proc *)proc)->origin;
   if ((header_of(proc)->detail & PROC_CLOSED) || !is_on_stack(frame, ((Proc *)proc)->callable.outer))
-    return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("break"), value);
+    return CALL_RUNTIME(frame, "local_jump_error", jump_reason(frame, SYMBOL("break")), value);
   return unwind_jump(JUMP_BREAK, proc, value);
 }
 
 VALUE unwind_return(Frame *frame, VALUE value) {
   Environment *target = frame_capture(frame);
-  while (!is_strict(target) && target->callee->outer) target = target->callee->outer;
-  if (!(target->header.detail & ENVIRONMENT_RUNNING) || kind_of(target) == KIND_CLASS_BODY || !is_on_stack(frame, target))
-    return CALL_RUNTIME(frame, "local_jump_error", SYMBOL("return"), value);
+  bool is_evaluated_in_block = false;
+  for (; !is_strict(target) && target->callee->outer; target = target->callee->outer)
+    is_evaluated_in_block |= kind_of(target) == KIND_EVAL && kind_of(target->callee->outer) == KIND_BLOCK;
+  bool is_refused = kind_of(target) == KIND_CLASS_BODY || (kind_of(target) == KIND_FILE && is_evaluated_in_block);
+  if (is_refused || !(target->header.detail & ENVIRONMENT_RUNNING) || !is_on_stack(frame, target))
+    return CALL_RUNTIME(frame, "local_jump_error", jump_reason(frame, SYMBOL("return")), value);
   return unwind_jump(JUMP_RETURN, (VALUE)target, value);
 }
 

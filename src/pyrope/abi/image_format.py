@@ -22,8 +22,8 @@ KIND_EVAL: Final = 4
 CODE_SPREADS_ARRAY: Final = 1
 # Declared `**nil`.
 CODE_REFUSES_KEYWORDS: Final = 2
-# The body of a `for`: its variables belong to the code around it.
-CODE_FOR_BODY: Final = 4
+# The body of a `for` whose target is not one local. Reflection shows its parameters as `|*|`, as CRuby's are.
+CODE_SHOWN_AS_REST: Final = 4
 # Left out of backtraces, like the helpers of the core library.
 CODE_HIDDEN: Final = 8
 # A block whose one, unnamed parameter is `it`.
@@ -31,6 +31,8 @@ CODE_IT_PARAMETER: Final = 16
 # A method with `Primitive.attr! :inline`, and one with `:leaf`.
 CODE_INLINE: Final = 32
 CODE_LEAF: Final = 64
+# A method with no `yield`, `super` or block parameter. Giving it a block earns a warning.
+CODE_IGNORES_BLOCK: Final = 128
 
 HANDLER_RESCUE: Final = 0
 HANDLER_ENSURE: Final = 1
@@ -60,3 +62,4 @@ OPEN_SINGLETON_CLASS: Final = 2
 
 FRAME_LAST_MATCH: Final = 0
 FRAME_LAST_LINE: Final = 1
+FRAME_FLIP_FLOPS: Final = 2

@@ -104,7 +104,7 @@ def _binding(code: Code) -> list[str]:
     filling = " ".join(f"bound[{index}] = {value};" for index, value in enumerate(values))
     fits = f"arguments - {code.required} <= {_REST_LIMIT if code.rest else code.optional}"
     if code.flags & image_format.CODE_SPREADS_ARRAY:
-        fits += " && (arguments != 1 || !is_heap(argv[0]))"
+        fits += " && arguments != 1"
     return [
         *lines,
         f"  if ({fits}) {{ {filling} }}",

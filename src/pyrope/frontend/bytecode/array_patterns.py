@@ -1,4 +1,7 @@
-"""The patterns `[a, *b, c]` and `[*a, b, *c]`."""
+"""The patterns `[a, *b, c]` and `[*a, b, *c]`.
+
+They read the Array through `length` and `[]`, in CRuby's order, since a subclass may override those.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
+    from pyrope.frontend.bytecode.builder import Builder
     from pyrope.frontend.bytecode.patterns import Matcher
 
 
@@ -18,18 +22,22 @@ def match_array(matcher: Matcher, pattern: nodes.ArrayPatternNode, value: int, f
     matcher.test_value(pattern.constant, value, failed)
     array = _deconstruct(matcher, value, failed)
     before = len(pattern.requireds)
-    after = len(pattern.posts)
-    _require_length(matcher, array, before + after, pattern.rest is None, failed)
+    count = before + len(pattern.posts)
+    _require_length(matcher, array, count, pattern.rest is None, failed)
     top = code.top
     for position, element in enumerate(pattern.requireds):
-        matcher.test(element, code.primitive(b"array_at", [array, code.integer(position)]), failed)
+        matcher.test(element, code.send(array, b"[]", [code.integer(position)]), failed)
         code.top = top
-    if isinstance(pattern.rest, nodes.SplatNode) and pattern.rest.expression is not None:
-        middle = code.runtime(b"middle_elements", [array, code.integer(before), code.integer(after)])
-        places.assign(code, pattern.rest.expression, middle)
+    rest = _target(pattern.rest)
+    if rest is None and count == before:
+        return
+    surplus = _surplus(code, array, count)
+    top = code.top
+    if rest is not None:
+        places.assign(code, rest, code.send(array, b"[]", [code.integer(before), surplus]))
     for position, element in enumerate(pattern.posts):
         code.top = top
-        matcher.test(element, code.primitive(b"array_at", [array, code.integer(position - after)]), failed)
+        matcher.test(element, code.send(array, b"[]", [_sum(code, surplus, before + position)]), failed)
 
 
 def match_find(matcher: Matcher, pattern: nodes.FindPatternNode, value: int, failed: Label) -> None:
@@ -38,37 +46,49 @@ def match_find(matcher: Matcher, pattern: nodes.FindPatternNode, value: int, fai
     array = _deconstruct(matcher, value, failed)
     count = len(pattern.requireds)
     _require_length(matcher, array, count, False, failed)
+    surplus = _surplus(code, array, count)
     start = code.integer(0)
     head = code.loop_head()
-    end = code.primitive(b"word_add", [start, code.integer(count)])
-    has_room = code.primitive(b"word_greater_or_equal", [code.primitive(b"array_length", [array]), end])
-    matcher.require(has_room, failed, b"find", [array])
+    matcher.require(code.send(start, b"<=", [surplus]), failed, b"find", [array])
     advance = Label()
     found = Label()
     for position, element in enumerate(pattern.requireds):
-        code.top = end + 1
-        index = code.primitive(b"word_add", [start, code.integer(position)])
-        matcher.test(element, code.primitive(b"array_at", [array, index]), advance)
+        code.top = start + 1
+        matcher.test(element, code.send(array, b"[]", [_sum(code, start, position)]), advance)
     code.emit_jump(found)
     code.land(advance)
     code.emit_primitive(start, b"word_successor", [start])
     code.jump_back(head)
     code.land(found)
-    if pattern.left.expression is not None:
-        places.assign(code, pattern.left.expression, code.runtime(b"leading_elements", [array, start]))
-    if isinstance(pattern.right, nodes.SplatNode) and pattern.right.expression is not None:
-        places.assign(code, pattern.right.expression, code.runtime(b"middle_elements", [array, end, code.integer(0)]))
+    left = _target(pattern.left)
+    if left is not None:
+        places.assign(code, left, code.send(array, b"[]", [code.integer(0), start]))
+    right = _target(pattern.right)
+    if right is not None:
+        places.assign(code, right, code.send(array, b"[]", [_sum(code, start, count), surplus]))
+
+
+def _target(splat: nodes.Node | None) -> nodes.Node | None:
+    return splat.expression if isinstance(splat, nodes.SplatNode) else None
+
+
+def _sum(code: Builder, index: int, offset: int) -> int:
+    return index if offset == 0 else code.send(index, b"+", [code.integer(offset)])
+
+
+def _surplus(code: Builder, array: int, count: int) -> int:
+    """How many elements are left for the splats, once `count` have been matched."""
+    length = code.send(array, b"length", [])
+    return code.send(length, b"-", [code.integer(count)])
 
 
 def _require_length(matcher: Matcher, array: int, count: int, is_exact: bool, failed: Label) -> None:
-    if count == 0 and not is_exact:
-        return
     code = matcher.code
+    length = code.send(array, b"length", [])
     expected = code.integer(count)
-    length = code.primitive(b"array_length", [array])
-    test = code.primitive(b"word_equal" if is_exact else b"word_greater_or_equal", [length, expected])
+    test = code.send(length, b"==" if is_exact else b">=", [expected])
     matcher.require(test, failed, b"length" if is_exact else b"minimum_length", [array, expected])
-    code.top = expected
+    code.top = length
 
 
 def _deconstruct(matcher: Matcher, value: int, failed: Label) -> int:
@@ -85,10 +105,7 @@ def _deconstruct(matcher: Matcher, value: int, failed: Label) -> int:
     else:
         array = code.temporary()
     top = code.top
-    responds = Label()
-    code.emit_branch_if(code.primitive(b"array?", [value]), responds)
     matcher.require_method(value, b"deconstruct", failed)
-    code.land(responds)
     code.call(array, value, b"deconstruct", [])
     code.emit_branch_if(code.primitive(b"array?", [array]), done)
     code.runtime(b"bad_deconstruct", [])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyrope.abi.image_format import CODE_FOR_BODY, KIND_BLOCK, SPECIAL_NIL
+from pyrope.abi.image_format import KIND_BLOCK, SPECIAL_NIL
 from pyrope.frontend.bytecode import expressions, literals, parameters
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN, Builder
 from pyrope.frontend.bytecode.scope import Scope
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def lower_block(code: Builder, node: nodes.BlockNode | nodes.LambdaNode, is_lambda: bool) -> Builder:
-    block = Builder(code.unit, Scope(KIND_BLOCK, 0, code.scope), b"", code.unit.source.line_at(node.start), code)
+    block = Builder(code.unit, Scope(KIND_BLOCK, 0, code.scope), b"", code.unit.source.line_at(node.opening_loc), code)
     block.is_lambda = is_lambda
     parameters.lower(block, node.parameters, node.locals)
     lower_body(block, node.body)
@@ -23,7 +23,7 @@ def lower_block(code: Builder, node: nodes.BlockNode | nodes.LambdaNode, is_lamb
 
 def open_transparent(code: Builder) -> Builder:
     """A block with no variables of its own."""
-    scope = Scope(KIND_BLOCK, CODE_FOR_BODY, code.scope)
+    scope = Scope(KIND_BLOCK, 0, code.scope)
     scope.is_transparent = True
     return Builder(code.unit, scope, b"", code.line, code)
 

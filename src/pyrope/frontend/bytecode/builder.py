@@ -33,7 +33,6 @@ class Builder(Opcodes):
         if parent is not None:
             scope.flags |= parent.scope.flags & CODE_HIDDEN
         self.first_temporary = 0
-        self.first_flip_flop = 0
         # The next free temporary. They are freed by setting it back.
         self.top = 0
         self.register_count = 0
@@ -49,9 +48,6 @@ class Builder(Opcodes):
 
     def finish_locals(self) -> None:
         """Ends the declarations. The remaining registers are temporaries."""
-        self.first_flip_flop = self.scope.first_temporary()
-        for _ in range(self.unit.expected_flip_flops.get(self.index, 0)):
-            self.scope.declare(b"")
         self.first_temporary = self.scope.first_temporary()
         self.top = self.first_temporary
         self.register_count = self.top
@@ -143,6 +139,11 @@ class Builder(Opcodes):
 
     def call(self, dst: int, receiver: int, name: bytes, arguments: list[int], flags: int = 0) -> None:
         self.emit_send(dst, receiver, name, NO_REGISTER, flags, arguments, [])
+
+    def send(self, receiver: int, name: bytes, arguments: list[int]) -> int:
+        register = self.temporary()
+        self.call(register, receiver, name, arguments)
+        return register
 
     def variable(self, node: Node, name: bytes, skipped: int) -> Variable:
         variable = self.scope.find(name, skipped)

@@ -175,6 +175,7 @@ def lower_implicit_super(code: Builder, node: nodes.ForwardingSuperNode, dst: in
 def _invoke_super(code: Builder, given: arguments.Arguments, dst: int) -> None:
     if given.block == NO_REGISTER:
         given.block = code.method_block()
+        code.scope.home.uses_block = True
     invoke(code, NO_REGISTER, b"", given, dst)
 
 
@@ -184,4 +185,5 @@ def lower_yield(code: Builder, node: nodes.YieldNode, dst: int) -> None:
     code.lend(dst)
     given = arguments.lower(code, arguments.items_of(node.arguments), None)
     block = code.method_block()
+    code.scope.home.uses_block = True
     code.emit_yield(code.result(dst), block, given.flags, given.registers, given.keywords)

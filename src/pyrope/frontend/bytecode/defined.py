@@ -58,6 +58,7 @@ def _check(code: Builder, node: nodes.Node, missing: Label) -> bytes:
             _check_constant_path(code, node, missing)
             return b"constant"
         case nodes.YieldNode():
+            code.scope.home.uses_block = True
             code.emit_branch_nil(code.method_block(), missing)
             return b"yield"
         case nodes.SuperNode() | nodes.ForwardingSuperNode():

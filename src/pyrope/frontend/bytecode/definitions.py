@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyrope.abi.image_format import (
     CODE_HIDDEN,
+    CODE_IGNORES_BLOCK,
     KIND_CLASS_BODY,
     KIND_METHOD,
     NO_REGISTER,
@@ -27,7 +28,15 @@ def lower_def(code: Builder, node: nodes.DefNode, dst: int) -> None:
     )
     parameters.lower(method, node.parameters, node.locals)
     expressions.lower(method, node.body, RETURN)
+    if _ignores_block(method):
+        method.scope.flags |= CODE_IGNORES_BLOCK
     code.emit_define_method(code.result(dst), owner, name, method.index)
+
+
+def _ignores_block(method: Builder) -> bool:
+    if method.unit.core or method.unit.has_inline_c or method.name == b"initialize":
+        return False
+    return not method.scope.uses_block and method.scope.block_register == NO_REGISTER
 
 
 def lower_module(code: Builder, node: nodes.ClassNode | nodes.ModuleNode, dst: int) -> None:

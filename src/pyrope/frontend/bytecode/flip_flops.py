@@ -1,13 +1,16 @@
-"""`if a..b`. Its state is an unnamed local of the method, which the method's blocks share."""
+"""Flip-flops: a range as a condition, as in `if a..b`.
+
+Their states are kept beside `$~`, so that a method's blocks share them and its threads do not. That frame local is a
+Hash, keyed by an object that stands for the place in the code.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyrope.abi.image_format import KIND_BLOCK, SPECIAL_FALSE, SPECIAL_TRUE
-from pyrope.frontend.bytecode import branches, expressions
+from pyrope.abi.image_format import FRAME_FLIP_FLOPS, SPECIAL_FALSE, SPECIAL_TRUE
+from pyrope.frontend.bytecode import branches, expressions, literals
 from pyrope.frontend.bytecode.assembler import Label
-from pyrope.frontend.bytecode.scope import Variable
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
@@ -15,27 +18,30 @@ if TYPE_CHECKING:
 
 
 def test(code: Builder, node: nodes.FlipFlopNode, failed: Label) -> None:
-    state = _new_state(code)
+    site = code.temporary()
+    literals.once(code, site, lambda register: code.emit_new_array(register, []))
     is_on = Label()
     done = Label()
-    code.emit_branch_if(code.read(state), is_on)
+    code.emit_branch_if(code.runtime(b"flip_flop_on?", [_states(code), site]), is_on)
     _jump_unless(code, node.left, failed)
-    code.write(state, code.special(SPECIAL_TRUE))
+    _switch(code, site, SPECIAL_TRUE)
     if node.is_exclude_end():
         code.emit_jump(done)
     code.land(is_on)
     _jump_unless(code, node.right, done)
-    code.write(state, code.special(SPECIAL_FALSE))
+    _switch(code, site, SPECIAL_FALSE)
     code.land(done)
 
 
-def _new_state(code: Builder) -> Variable:
-    home = code
-    while home.scope.kind == KIND_BLOCK and home.parent is not None:
-        home = home.parent
-    count = code.unit.flip_flops.get(home.index, 0)
-    code.unit.flip_flops[home.index] = count + 1
-    return Variable(code.scope.depth - home.scope.depth, home.first_flip_flop + count)
+def _states(code: Builder) -> int:
+    register = code.temporary()
+    code.emit_get_frame_local(register, FRAME_FLIP_FLOPS)
+    return register
+
+
+def _switch(code: Builder, site: int, state: int) -> None:
+    states = code.runtime(b"switch_flip_flop", [_states(code), site, code.special(state)])
+    code.emit_set_frame_local(FRAME_FLIP_FLOPS, states)
 
 
 def _jump_unless(code: Builder, node: nodes.Node | None, target: Label) -> None:

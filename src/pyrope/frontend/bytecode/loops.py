@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pyrope.abi.image_format import CODE_SPREADS_ARRAY, SPECIAL_NIL
+from pyrope.abi.image_format import CODE_SHOWN_AS_REST, CODE_SPREADS_ARRAY, SPECIAL_NIL
 from pyrope.frontend.bytecode import arguments, blocks, branches, calls, expressions, places, regions
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import DISCARD
@@ -53,6 +53,8 @@ def lower_for(code: Builder, node: nodes.ForNode, dst: int) -> None:
 def _declare_targets(block: Builder, index: nodes.Node) -> list[nodes.Node | None]:
     """Gives the block one parameter for each target, and returns those."""
     scope = block.scope
+    if not isinstance(index, nodes.LocalVariableTargetNode):
+        scope.flags |= CODE_SHOWN_AS_REST
     if isinstance(index, nodes.SplatNode):
         scope.flags |= CODE_SPREADS_ARRAY
         scope.rest = 1

@@ -31,12 +31,8 @@ def lower_parsed(parsed: ParseResult, options: Options) -> bytes:
     program = parsed.program
     if program is None:
         raise CompileError(parsed.source, parsed.errors)
-    unit = Unit(parsed, options, {})
+    unit = Unit(parsed, options)
     _lower_program(unit, parsed, program)
-    if len(unit.flip_flops) > 0:
-        # Their states are locals, which come before the temporaries. This spares all other files a search for them.
-        unit = Unit(parsed, options, unit.flip_flops)
-        _lower_program(unit, parsed, program)
     return encoder.encode(unit)
 
 
@@ -79,7 +75,7 @@ def _report_warnings(code: Builder, parsed: ParseResult) -> None:
     """
     for warning in parsed.warnings:
         code.locate(warning.start)
-        message = b":%d: warning: %b\n" % (code.line, warning.message)
+        message = parsed.source.warning(warning)
         helper = b"verbose_parser_warning" if warning.level == WARNING_VERBOSE else b"parser_warning"
         code.runtime(helper, [code.text(parsed.source.path, parsed.encoding), code.text(message, parsed.encoding)])
         code.top = code.first_temporary

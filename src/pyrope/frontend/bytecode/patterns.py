@@ -93,11 +93,8 @@ class Matcher:
             self.require(branches.case_equal(self.code, expected, value), failed, b"case_equal", [value, expected])
 
     def require_method(self, value: int, name: bytes, failed: Label) -> None:
-        code = self.code
-        method = code.symbol(name)
-        test = code.temporary()
-        code.call(test, value, b"respond_to?", [method])
-        self.require(test, failed, b"respond_to", [value, method])
+        method = self.code.symbol(name)
+        self.require(self.code.send(value, b"respond_to?", [method]), failed, b"respond_to", [value, method])
 
     def _test_alternatives(self, pattern: nodes.Node, value: int, failed: Label) -> None:
         code = self.code

@@ -24,6 +24,7 @@ class Scope:
         self.home: Scope = self if outer is None else outer.home
         # The parser does not count the body of a `for` or an `END` as a scope.
         self.is_transparent = False
+        self.uses_block = False
         self.names: list[bytes] = []
         self.registers: dict[bytes, int] = {}
         self.required = 0

@@ -37,7 +37,7 @@ class CompileError(Exception):
 
 
 class Unit:
-    def __init__(self, parsed: ParseResult, options: Options, flip_flops: dict[int, int]) -> None:
+    def __init__(self, parsed: ParseResult, options: Options) -> None:
         self.source = parsed.source
         self.encoding = parsed.encoding
         self.options = options
@@ -46,9 +46,6 @@ class Unit:
         self.strings = StringTable()
         self.strings.index_of(parsed.source.path)
         self.codes: list[Builder] = []
-        # How many flip-flops keep their state in each code, by its index: as known beforehand, and as found.
-        self.expected_flip_flops = flip_flops
-        self.flip_flops: dict[int, int] = {}
 
     def error(self, node: Node, message: bytes) -> CompileError:
         return CompileError(self.source, [Diagnostic(message, node.start, node.length, ERROR_SYNTAX)])

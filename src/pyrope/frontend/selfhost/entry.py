@@ -7,7 +7,8 @@ from pyrope.frontend.bytecode.scope import Scope
 from pyrope.frontend.bytecode.unit import CompileError, Options
 from pyrope.frontend.syntax import options
 from pyrope.frontend.syntax.options import OuterScope, ParseOptions
-from pyrope.frontend.syntax.parser import parse
+from pyrope.frontend.syntax.parser import ParseResult, parse
+from pyrope.frontend.syntax.source import WARNING_VERBOSE
 
 
 class Job:
@@ -21,6 +22,7 @@ class Job:
         self.lowering = Options(joke=joke)
         self.error: CompileError | None = None
         self.uses_primitives = False
+        self.parsed: ParseResult | None = None
 
     def as_main_script(self, command_line: int) -> Job:
         self.parsing.command_line = command_line
@@ -45,6 +47,7 @@ class Job:
             return lower_parsed(parsed, self.lowering)
         except CompileError as error:
             self.error = error
+            self.parsed = parsed
             return None
 
     def declaration(self, name: bytes) -> bytes:
@@ -56,6 +59,12 @@ class Job:
 
     def has_inline_c(self) -> bool:
         return self.uses_primitives
+
+    def warnings(self, is_verbose: bool) -> list[bytes]:
+        """Those of a text that has errors too, and so no image to report them."""
+        parsed = self.parsed
+        assert parsed is not None
+        return [parsed.source.warning(each) for each in parsed.warnings if is_verbose or each.level != WARNING_VERBOSE]
 
     def error_message(self) -> bytes:
         assert self.error is not None

@@ -48,6 +48,10 @@ class Source:
         self.recent_index = low
         return low
 
+    def warning(self, diagnostic: Diagnostic) -> bytes:
+        """The line to show, but for the path that starts it."""
+        return b":%d: warning: %b\n" % (self.line_at(diagnostic.start), diagnostic.message)
+
     def describe(self, errors: list[Diagnostic]) -> bytes:
         """The message of a SyntaxError: the place of the first error, then each one's line with a caret."""
         line = self.line_at(errors[0].start)

@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, Prediction
 from pyrope.analysis.program import binding
+from pyrope.analysis.program.classes import ClassModel
+from pyrope.analysis.program.model import MISSING_METHOD_HOOKS
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import classes, reflection
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Virtual, VirtualArray, VirtualHash
-from pyrope.optimizer.ssa import constants, operations, types
+from pyrope.optimizer.ssa import assumptions, constants, operations, types
+from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.graph import Value
 from pyrope.optimizer.ssa.types import Representation
 from pyrope.vm.instructions.reader import Code
 
 _SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
+_IMMEDIATES = {"Integer", "Float", "Symbol", "NilClass", "TrueClass", "FalseClass"}
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ def _part(holders: Prediction, name: str) -> Prediction:
 def _may_spread(b: Builder, call: Call) -> bool:
     """Whether it may give one argument to a block, for which even an empty `**` counts."""
     is_block = b.frame.instruction.op == "yield" or call.name in ("call", "yield", "[]", "===")
-    return is_block and len(call.arguments) == 2
+    return len(call.arguments) == 2 if is_block else call.name in ("send", "__send__") and len(call.arguments) == 3
 
 
 def _expanded(b: Builder, call: Call) -> Call:
@@ -147,7 +151,9 @@ def can_bind(b: Builder, code: Code, call: Call, is_strict: bool) -> bool:
             return True
         expected = b.atoms.expected(classes.refined(b, value, call.predicted[1]))
         storages = {atom.klass.storage if atom.klass else "Array" for atom in expected}
-        return (storages == {"Array"} and _is_plain(code)) or storages <= {"Integer", "Float", "Symbol", "NilClass"}
+        if storages == {"Array"}:
+            return _is_plain(code)
+        return storages <= _IMMEDIATES and all(b.program.lacks_method(each, "to_ary") for each in _immediates(b))
     return True
 
 
@@ -172,11 +178,25 @@ def bind(b: Builder, code: Code, call: Call, is_strict: bool) -> list[Value]:
             atom.klass is None or atom.klass.storage == "Array" for atom in classes.refined(b, value, call.predicted[1])
         ):
             return elements(b, value, code.required)
-        elif value.type.representation is Representation.BOXED:
-            b.guard(b.negation(b.emit(operations.of_primitive("is_heap"), b.box(value))), "an argument to take apart")
+        else:
+            _require_indivisible(b, value)
     sources = binding.bind(code, len(arguments) - len(call.keywords), call.keywords, is_strict)
     assert sources is not None
     return [_parameter(b, code, source, arguments) for source in sources]
+
+
+def _immediates(b: Builder) -> list[ClassModel]:
+    return [b.program.builtin[name] for name in sorted(_IMMEDIATES)]
+
+
+def _require_indivisible(b: Builder, value: Value) -> None:
+    """That a block with several parameters takes it whole: it is an immediate value, and those have no `to_ary`."""
+    for klass in _immediates(b):
+        for name in ("to_ary", *MISSING_METHOD_HOOKS):
+            method = klass.lookup(name)
+            b.assume(assumptions.method(method) if method else Assumption(Kind.ASSUME_NO_METHOD, name, klass))
+    if value.type.representation is Representation.BOXED:
+        b.guard(b.negation(b.emit(operations.of_primitive("is_heap"), b.box(value))), "an argument to take apart")
 
 
 def _parameter(b: Builder, code: Code, source: binding.Source, arguments: list[Value]) -> Value:

@@ -157,7 +157,7 @@ _VARIABLES = [
     ),
     Definition(
         "get_frame_local",
-        "Reads `$~` or `$_`, by its FRAME_ constant.",
+        "Reads `$~`, `$_` or the flip-flops' states, by its FRAME_ constant.",
         {"dst": OUT, "which": NUMBER},
         "dst = frame_local_get(ENVIRONMENT, which);",
     ),
@@ -209,7 +209,7 @@ _CALLS = [
         CALL(dst, call_site_slowly(FRAME, &insn->cache, receiver, arguments_count, argv, BLOCK(block), SELF));""",
         unwinds=True,
         cache="CallSite",
-        link="link_call_site(&insn->cache, given.name, given.flags, given.keywords);",
+        link="link_send(&insn->cache, given.name, given.flags, given.keywords, insn->block);",
         link_only=("name", "flags", "keywords"),
     ),
     Definition(

@@ -1,0 +1,26 @@
+def Warning.warn(message, category: nil) = puts(message.gsub(/\S*warnings\.rb/, "FILE"))
+
+def ignores = 1
+def yields = yield
+def shared_name = 1
+
+class Other
+  def shared_name = yield
+end
+
+$VERBOSE = true
+2.times { ignores {} }
+ignores {}
+ignores(&nil)
+yields {}
+shared_name {}
+Warning[:strict_unused_block] = true
+shared_name(&:strictly)
+
+proc { |a, b| }.curry.call(1) {}
+
+begin
+  eval("list.[] 1, ...", nil, "text")
+rescue SyntaxError
+  puts "refused"
+end
