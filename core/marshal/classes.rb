@@ -3,8 +3,8 @@ module Internal
   # What one dump or load has learnt about classes.
   class MarshalClasses
     KINDS = {
-      "String" => :string, "Array" => :array, "Hash" => :hash, "Regexp" => :regexp, "Module" => :module,
-      "Struct" => :struct, "Data" => :struct, "Range" => :range, "Exception" => :exception, "Set" => :set,
+      "Regexp" => :regexp, "Struct" => :struct, "Data" => :struct, "Range" => :range, "Exception" => :exception,
+      "Set" => :set, "String" => :string, "Array" => :array, "Hash" => :hash, "Module" => :module,
       "IO" => :io, "MatchData" => :match
     }
 
@@ -20,6 +20,18 @@ module Internal
       status: :@__status, result: :@__result, tag: :@__tag, value: :@__value, errno: :@__errno, signo: :@__signo
     }.freeze
 
+    NO_FIELDS = [].freeze
+
+    # The class that a dump need not name.
+    def self.base(kind)
+      case kind
+      when :string then String
+      when :array then Array
+      when :hash then Hash
+      else Regexp
+      end
+    end
+
     def initialize
       @kinds = Lists.identity_table
       @names = Lists.identity_table
@@ -28,6 +40,16 @@ module Internal
     end
 
     def kind(klass) = @kinds[klass] ||= find_kind(klass)
+
+    # A clone of String or its like is no subclass, so the object itself decides.
+    def kind_of_object(object)
+      return :string if Primitive.string?(object)
+      return :array if Primitive.array?(object)
+      return :hash if Primitive.hash?(object)
+
+      kind = kind(Primitive.class_of(object))
+      kind == :object && hidden_state?(object) ? :opaque : kind
+    end
 
     # The Symbol by which a dump refers to it.
     def name(mod, noun) = @names[mod] ||= checked_name(mod, noun)
@@ -46,9 +68,17 @@ module Internal
 
     private
 
+    def hidden_state?(object)
+      has_id = !Primitive.undefined?(Primitive.ivar_get(object, :@__id))
+      Primitive.ivar_names(object).size > Primitive.visible_ivar_names(object).size + (has_id ? 1 : 0)
+    end
+
     # By name, so that no class has to be loaded for the comparison.
     def find_kind(klass)
-      klass ? KINDS[Primitive.module_name(klass)] || find_kind(Primitive.module_superclass(klass)) : :object
+      return :object unless klass
+
+      own = Primitive.core_module?(klass) && KINDS[Primitive.module_name(klass)]
+      own || find_kind(Primitive.module_superclass(klass))
     end
 
     def checked_name(mod, noun)

@@ -5,11 +5,18 @@ module Internal
     TAGS = Array.new(256) { |byte| byte.between?(33, 126) ? byte.chr.to_sym : byte }.freeze
 
     # What the prefixes before a value say of it: whether variables follow, its class, and the modules that extend it.
+    # `tag` is the one that came after them.
     class Prefixes
-      attr_accessor :has_fields, :klass, :is_by_identity, :modules
+      attr_accessor :has_fields, :klass, :is_by_identity, :modules, :tag
     end
 
     NO_PREFIXES = Prefixes.new
+
+    # Keeps the number of an object that cannot be linked to yet.
+    UNFINISHED = Object.new
+
+    # Ruby 1.8 ignored a backslash before these, and its dumps have no encoding.
+    ONCE_PLAIN_LETTERS = "ghijklmopquyEFHIJKLNOPQRSTUVXY"
 
     def initialize(input, hook, freezes)
       @input = input
@@ -35,25 +42,49 @@ module Internal
 
     def tag = TAGS[@input.byte]
 
+    # Data may be nested thousands deep. So each level costs only this frame and one of a loop: all else has returned.
     def read
-      case (first = tag)
+      first = tag
+      object = immediate(first)
+      return object unless Primitive.undefined?(object)
+
+      index = @objects.size
+      prefixes = first == :I || first == :e || first == :C ? read_prefixes(first) : NO_PREFIXES
+      first = prefixes.tag || first
+      object = start(first, prefixes)
+      case first
+      when :o then fields(object)
+      when :"[" then items(object)
+      when :"{", :"}" then pairs(object, first == :"}")
+      when :S then members(object)
+      when :U then object = load_state(object, read, index)
+      end
+      finish(object, first, prefixes, index)
+    end
+
+    # `undefined` for any other kind of value.
+    def immediate(first)
+      case first
       when :i then report(@input.long)
       when :";" then symbol_link
       when :T then report(true)
       when :F then report(false)
       when :"0" then report(nil)
       when :"@" then link
-      else
-        index = @objects.size
-        is_prefixed = first == :I || first == :e || first == :C
-        object = is_prefixed ? prefixed(first, Prefixes.new) : body(first, NO_PREFIXES)
-        @hook || @freezes ? finish(object, index) : object
+      else undefined
       end
     end
 
     def report(object) = @hook ? @hook.call(object) : object
 
-    def finish(object, index)
+    def finish(object, first, prefixes, index)
+      finish_plain(object, prefixes) if first == :o
+      Primitive.freeze(object) if first == :S && Primitive.kind_of?(object, Data)
+      complete(object, prefixes) if prefixes.tag
+      @hook || @freezes ? freeze_and_report(object, index) : object
+    end
+
+    def freeze_and_report(object, index)
       @unreported.delete(object) if @hook && @unreported[object] == :while_reading
       if @freezes && !Primitive.module?(object)
         is_bare = Primitive.same?(Primitive.dispatch_class(object), String) && Primitive.ivar_names(object).empty?
@@ -68,23 +99,31 @@ module Internal
       raise ArgumentError, "dump format error (unlinked)" if index < 0 || index >= @objects.size
 
       object = @objects[index]
+      raise ArgumentError, "dump format error (bad link)" if Primitive.same?(object, UNFINISHED)
+
       @unreported.key?(object) ? object : report(object)
     end
 
-    def remember(object, unreported = :while_reading)
+    # An object takes its number before its class's name is read, since that may hold an encoding's name.
+    def reserve = (@objects << UNFINISHED).size - 1
+
+    def remember(object, index = reserve, unreported = :while_reading)
       @unreported[object] = unreported if @hook
-      @objects << object
-      object
+      @objects[index] = object
     end
 
-    def prefixed(first, prefixes)
-      case first
-      when :I then prefixes.has_fields = true
-      when :e then (prefixes.modules ||= []) << @classes.module_named(symbol)
-      when :C then user_class(prefixes)
-      else return complete(body(first, prefixes), prefixes)
+    def read_prefixes(first)
+      prefixes = Prefixes.new
+      until prefixes.tag
+        case first
+        when :I then prefixes.has_fields = true
+        when :e then (prefixes.modules ||= []) << @classes.module_named(symbol)
+        when :C then user_class(prefixes)
+        else prefixes.tag = first
+        end
+        first = tag unless prefixes.tag
       end
-      prefixed(tag, prefixes)
+      prefixes
     end
 
     def user_class(prefixes)
@@ -99,33 +138,40 @@ module Internal
       prefixes.modules ? extend_with(object, prefixes) : object
     end
 
+    # A class among the modules says that those before it are prepended.
     def extend_with(object, prefixes)
-      modules = prefixes.modules
+      modules = prefixes.modules or return object
       prefixes.modules = nil
-      modules&.reverse_each do |mod|
-        raise ArgumentError, "#{Convert.module_name(mod)} does not refer to module" if Primitive.class?(mod)
+      is_prepended = false
+      modules.reverse_each do |mod|
+        singleton = Primitive.singleton_class(object)
+        next is_prepended ? Mixins.prepend(singleton, mod) : Mixins.include(singleton, mod) unless Primitive.class?(mod)
 
-        Mixins.include(Primitive.singleton_class(object), mod)
+        is_prepended = Primitive.same?(mod, Primitive.class_of(object)) or
+          raise ArgumentError, "prepended class #{mod} differs from class #{Convert.class_name(object)}"
       end
       object
     end
 
-    def body(first, prefixes)
+    # The value, or a container that has yet to be filled.
+    def start(first, prefixes)
       case first
       when :'"' then string(prefixes)
-      when :"[" then array(prefixes)
-      when :o then plain(prefixes)
+      when :"[" then instance(:array, prefixes)
+      when :o then plain
       when :f then remember(float(@input.bytes))
       when :":" then new_symbol(take_fields(prefixes))
-      when :"{", :"}" then table(prefixes, first == :"}")
+      when :"{", :"}" then table(prefixes)
       when :S then struct
       when :l then remember(bignum)
       when :/ then regexp(prefixes)
       when :c, :m, :M then remember(mod(first, prefixes))
       when :u then user_load(prefixes)
       when :U then user_marshal(prefixes)
-      when :d then raise ArgumentError, "dump format error (data of a C extension)"
-      else raise ArgumentError, "dump format error(0x#{TAGS.index(first).to_s(16)})"
+      when :d then user_data(prefixes)
+      else
+        value = immediate(first)
+        Primitive.undefined?(value) ? raise(ArgumentError, "dump format error(0x#{TAGS.index(first).to_s(16)})") : value
       end
     end
 
@@ -135,12 +181,12 @@ module Internal
       has_fields
     end
 
-    def instance(base, prefixes)
-      klass = prefixes.klass || base
-      raise ArgumentError, "dump format error (user class)" unless Primitive.module_inherits(klass, base)
+    def instance(kind, prefixes)
+      object = Primitive.allocate(prefixes.klass || MarshalClasses.base(kind))
+      raise ArgumentError, "dump format error (user class)" if prefixes.klass && @classes.kind_of_object(object) != kind
 
       prefixes.klass = nil
-      remember(Primitive.allocate(klass))
+      remember(object)
     end
 
     def symbol(has_fields = false)
@@ -159,11 +205,9 @@ module Internal
 
     def new_symbol(has_fields)
       text = @input.bytes
-      index = (@symbols << nil).size - 1
+      index = (@symbols << (has_fields && text.to_sym)).size - 1
       silently { fields(text) } if has_fields
-      unless text.valid_encoding?
-        raise EncodingError, "invalid byte sequence in #{text.encoding}: #{text.inspect}"
-      end
+      raise ArgumentError, "invalid byte sequence in #{text.encoding}: #{text.inspect}" unless text.valid_encoding?
 
       @symbols[index] = text.to_sym
     end
@@ -177,20 +221,21 @@ module Internal
     end
 
     def fields(object)
-      @input.long.times do
-        name = symbol
-        value = read
-        if name == :E
-          set_encoding(object, value ? Encodings::UTF_8 : Encodings::US_ASCII)
-        elsif name == :encoding
-          set_encoding(object, encoding_named(Convert.to_str(value)))
-        elsif name == :K
-          Primitive.hash?(object) or raise ArgumentError, "ruby2_keywords flag is given but #{object} is not a Hash"
-          Runtime.note_ruby2_keywords
-          Primitive.hash_mark_ruby2_keywords(object)
-        else
-          set_variable(object, name, value)
-        end
+      count = @input.long
+      set_field(object, symbol, read) while (count -= 1) >= 0
+    end
+
+    def set_field(object, name, value)
+      if name == :E
+        set_encoding(object, value ? Encodings::UTF_8 : Encodings::US_ASCII)
+      elsif name == :encoding
+        set_encoding(object, encoding_named(Convert.to_str(value)))
+      elsif name == :K
+        Primitive.hash?(object) or raise ArgumentError, "ruby2_keywords flag is given but #{object} is not a Hash"
+        Runtime.note_ruby2_keywords
+        Primitive.hash_mark_ruby2_keywords(object)
+      else
+        set_variable(object, name, value)
       end
     end
 
@@ -225,24 +270,27 @@ module Internal
     def string(prefixes)
       return remember(@input.bytes) unless prefixes.klass
 
-      text = instance(String, prefixes)
+      text = instance(:string, prefixes)
       Primitive.string_replace(text, @input.bytes)
       text
     end
 
-    def array(prefixes)
-      items = instance(Array, prefixes)
-      @input.length.times { Primitive.array_push(items, read) }
-      items
+    def items(array)
+      count = @input.length
+      Primitive.array_push(array, read) while (count -= 1) >= 0
     end
 
-    def table(prefixes, has_default)
-      pairs = instance(Hash, prefixes)
-      Primitive.hash_compare_by_identity(pairs) if prefixes.is_by_identity
+    def table(prefixes)
+      table = instance(:hash, prefixes)
+      Primitive.hash_compare_by_identity(table) if prefixes.is_by_identity
       prefixes.is_by_identity = false
-      @input.length.times { Primitive.hash_store(pairs, read, read) }
-      Primitive.hash_set_default(pairs, read) if has_default
-      pairs
+      table
+    end
+
+    def pairs(table, has_default)
+      count = @input.length
+      Primitive.hash_store(table, read, read) while (count -= 1) >= 0
+      Primitive.hash_set_default(table, read) if has_default
     end
 
     def float(text)
@@ -263,13 +311,25 @@ module Internal
     end
 
     def regexp(prefixes)
-      pattern = instance(Regexp, prefixes)
+      index = @objects.size
+      pattern = instance(:regexp, prefixes)
+      @objects[index] = UNFINISHED
       source = @input.bytes
       options = @input.byte
       fields(source) if take_fields(prefixes)
       Primitive.ivars_copy(pattern, source)
+      source = without_idle_escapes(source) if Primitive.string_encoding(source) == Encodings::BINARY
       Regexp.instance_method(:initialize).bind_call(pattern, Primitive.string_copy(source), options)
-      pattern
+      @objects[index] = pattern
+    end
+
+    def without_idle_escapes(source)
+      is_escaped = false
+      source.each_char.with_object("".b) do |character, result|
+        result.chop! if is_escaped && ONCE_PLAIN_LETTERS.include?(character)
+        is_escaped = !is_escaped && character == "\\"
+        result << character
+      end
     end
 
     def mod(first, prefixes)
@@ -278,21 +338,33 @@ module Internal
       path = path.b unless path.valid_encoding?
       found = first == :c ? @classes.class_named(path.to_sym) : @classes.module_named(path.to_sym)
       raise ArgumentError, "#{path} does not refer to module" if first == :m && Primitive.class?(found)
+      return found if Primitive.ivar_names(path).empty?
 
-      Primitive.ivar_names(path).each { |name| set_variable(found, name, nil) }
-      found
+      noun = { c: "class", m: "module", M: "class/module" }[first]
+      raise TypeError, "can't override instance variable of #{noun} '#{path}'"
     end
 
-    def plain(prefixes)
+    def plain
+      index = reserve
       klass = @classes.class_named(symbol)
-      kind = @classes.kind(klass)
-      raise ArgumentError, "dump format error" unless kind == :object || %i[range exception set].include?(kind)
+      case @classes.kind(klass)
+      when :object, :range, :exception, :set then remember(Primitive.allocate(klass), index)
+      else raise ArgumentError, "dump format error"
+      end
+    end
 
-      object = remember(Primitive.allocate(klass))
-      fields(object)
+    def finish_plain(object, prefixes)
       extend_with(object, prefixes)
-      fill_set(object) if kind == :set
-      kind == :range ? finish_range(object) : object
+      case @classes.kind(Primitive.class_of(object))
+      when :set then fill_set(object)
+      when :range then finish_range(object)
+      when :exception then check_cause(object)
+      end
+    end
+
+    def check_cause(exception)
+      cause = Primitive.ivar_get(exception, :@__cause)
+      raise ArgumentError, "circular causes" if !Primitive.undefined?(cause) && Exceptions.caused_by?(cause, exception)
     end
 
     def fill_set(set)
@@ -311,22 +383,30 @@ module Internal
     end
 
     def struct
+      index = reserve
       klass = @classes.class_named(symbol)
-      name = Convert.module_name(klass)
-      raise TypeError, "class #{name} not a struct" unless @classes.kind(klass) == :struct
+      raise TypeError, "class #{Convert.module_name(klass)} not a struct" unless @classes.kind(klass) == :struct
 
-      record = remember(Primitive.allocate(klass))
-      members = @classes.members(record)
-      raise TypeError, "struct #{name} not compatible (struct size differs)" unless @input.long == members.size
+      record = remember(Primitive.allocate(klass), index)
+      incompatible(record, "struct size differs") unless @input.long == @classes.members(record).size
+      record
+    end
 
-      members.each_with_index do |member, index|
-        given = symbol
-        raise TypeError, "struct #{name} not compatible (:#{given} for :#{member})" unless given == member
-
+    def members(record)
+      names = @classes.members(record)
+      index = -1
+      while (index += 1) < names.size
+        check_member(record, names[index])
         Primitive.slot_set(record, index, read)
       end
-      klass < Data ? Primitive.freeze(record) : record
     end
+
+    def check_member(record, name)
+      given = symbol
+      incompatible(record, ":#{given} for :#{name}") unless given == name
+    end
+
+    def incompatible(record, why) = raise(TypeError, "struct #{Convert.class_name(record)} not compatible (#{why})")
 
     def user_load(prefixes)
       klass = @classes.class_named(symbol)
@@ -337,31 +417,53 @@ module Internal
       text = @input.bytes
       fields(text) if take_fields(prefixes)
       object = klass.__send__(:_load, text)
-      remember(Primitive.module_name(klass) == "Encoding" ? Encoding.find(object) : object, :always)
+      remember(Primitive.module_name(klass) == "Encoding" ? Encoding.find(object) : object, reserve, :always)
     end
 
+    # Rationals and Complexes are immutable, so they are made after their parts. Until then their class stands in.
     def user_marshal(prefixes)
+      index = reserve
       klass = @classes.class_named(symbol)
-      return pair_of_numbers(klass) if %w[Rational Complex].include?(Primitive.module_name(klass))
+      return klass if %w[Rational Complex].include?(Primitive.module_name(klass))
 
-      object = extend_with(remember(Primitive.allocate(klass), :always), prefixes)
-      unless Convert.responds?(object, :marshal_load, true)
-        raise TypeError, "instance of #{Convert.module_name(klass)} needs to have method 'marshal_load'"
+      object = extend_with(remember(Primitive.allocate(klass), index, :always), prefixes)
+      return object if Convert.responds?(object, :marshal_load, true)
+
+      raise TypeError, "instance of #{Convert.module_name(klass)} needs to have method 'marshal_load'"
+    end
+
+    # The object also gets those of the state's instance variables that it has not set itself.
+    def load_state(object, state, index)
+      return @objects[index] = pair_of_numbers(object, state) if Primitive.same?(@objects[index], UNFINISHED)
+
+      object.__send__(:marshal_load, state)
+      Lists.each(Primitive.visible_ivar_names(state)) do |name|
+        next unless Primitive.undefined?(Primitive.ivar_get(object, name))
+
+        Primitive.check_frozen(object)
+        Primitive.ivar_set(object, name, Primitive.ivar_get(state, name))
       end
-
-      object.__send__(:marshal_load, read)
       object
     end
 
-    # These are immutable, so they are made after their parts.
-    def pair_of_numbers(klass)
-      index = (@objects << nil).size - 1
-      parts = Convert.to_ary(read)
+    def pair_of_numbers(klass, state)
+      parts = Convert.to_ary(state)
       unless parts.size == 2
         raise ArgumentError, "marshaled #{klass.name.downcase} must have an array whose length is 2 but #{parts.size}"
       end
 
-      @objects[index] = klass == Rational ? Kernel.Rational(*parts.map { Integers.check(it) }) : Complex.rect(*parts)
+      klass == Rational ? Kernel.Rational(*parts.map { Integers.check(it) }) : Complex.rect(*parts)
+    end
+
+    def user_data(prefixes)
+      index = reserve
+      object = extend_with(remember(Primitive.allocate(@classes.class_named(symbol)), index), prefixes)
+      unless Convert.responds?(object, :_load_data, true)
+        raise TypeError, "class #{Convert.class_name(object)} needs to have instance method '_load_data'"
+      end
+
+      object.__send__(:_load_data, read)
+      object
     end
   end
 end

@@ -11,6 +11,7 @@ module Internal
       @objects = Lists.identity_table
       @object_count = 0
       @encoding_fields = {}
+      @dumping = Lists.identity_table
     end
 
     def dump(object, limit)
@@ -45,39 +46,52 @@ module Internal
       @object_count += 1
     end
 
+    # Data may be nested thousands deep. So each level costs only this frame and one of a loop: all else has returned.
     def write(object, limit)
-      raise ArgumentError, "exceed depth limit" if limit == 0
-      if Primitive.fixnum?(object)
-        return object < 0x4000_0000 && object >= -0x4000_0000 ? tagged_long("i", object) : wide_fixnum(object)
-      end
-      return symbol(object) if Primitive.symbol?(object)
-      return raw("0") if Primitive.nil?(object)
-      return raw(object ? "T" : "F") if Primitive.same?(object, true) || Primitive.same?(object, false)
+      kind = start(object, limit) or return
+      limit -= 1
+      return write_variables(object, start_plain(object, limit), limit) if kind == :object
+      return write(start_user_marshal(object), limit) if kind == :marshal_dump
 
-      index = @objects[object] or return first_occurrence(object, limit - 1)
-      tagged_long("@", index)
+      names = start_container(object, kind)
+      case kind
+      when :array then write_items(object, limit)
+      when :hash then write_items(start_table(object), limit)
+      when :struct then write_items(start_struct(object), limit)
+      end
+      write_variables(object, start_fields(object, kind, names), limit) if names
+    end
+
+    # Writes all of a value that holds no others. Otherwise returns its kind.
+    def start(object, limit)
+      raise ArgumentError, "exceed depth limit" if limit == 0
+
+      if Primitive.fixnum?(object)
+        object < 0x4000_0000 && object >= -0x4000_0000 ? tagged_long("i", object) : wide_fixnum(object)
+      elsif Primitive.symbol?(object) then symbol(object)
+      elsif Convert.special?(object) then raw(Primitive.nil?(object) ? "0" : (object ? "T" : "F"))
+      elsif (index = @objects[object]) then tagged_long("@", index)
+      elsif Primitive.float?(object) then float(object)
+      else return first_occurrence(object, limit - 1)
+      end
+      nil
     end
 
     def first_occurrence(object, limit)
-      return float(object) if Primitive.float?(object)
-
       unless Primitive.lacks_method(object, :marshal_dump) && Primitive.lacks_method(object, :_dump)
-        return user_marshal(object, limit) if Convert.responds?(object, :marshal_dump, true)
+        return :marshal_dump if Convert.responds?(object, :marshal_dump, true)
         return user_dump(object, limit) if Convert.responds?(object, :_dump, true)
       end
 
       remember(object)
-      return bignum(object) if Primitive.bignum?(object)
-
-      case (kind = @classes.kind(Primitive.class_of(object)))
-      when :string then string(object, limit)
-      when :array then container(object, Array, nil, limit) { array(object, limit) }
-      when :hash then container(object, Hash, keywords_mark(object), limit) { table(object, limit) }
-      when :regexp then regexp(object, limit)
-      when :struct then struct(object, limit)
+      case (kind = Primitive.bignum?(object) ? :bignum : @classes.kind_of_object(object))
+      when :string, :array, :hash, :regexp, :struct then return kind
+      when :object, :range, :exception, :set then return :object
+      when :bignum then bignum(object)
       when :module then mod(object, limit)
-      else plain(object, kind, limit)
+      else opaque(object, kind, limit)
       end
+      nil
     end
 
     # The format's own fixnums have 31 bits. A larger one takes a number, but is never linked to.
@@ -126,10 +140,7 @@ module Internal
 
       @symbols[name] = @symbols.size
       text = Primitive.symbol_name(name)
-      with_fields(Primitive.string_is_ascii(text) ? nil : encoding_field(text), nil, -1) do
-        raw(":")
-        bytes(text)
-      end
+      with_fields(Primitive.string_is_ascii(text) ? nil : encoding_field(text), nil, -1) { tagged_bytes(":", text) }
     end
 
     # A field that the format itself defines is a name and a value, or nil for none.
@@ -151,9 +162,14 @@ module Internal
 
       raw("I")
       yield
+      write_variables(holder, write_format_field(field, names), limit)
+    end
+
+    # Starts a list of fields, and returns the names of the variables that remain to be written.
+    def write_format_field(field, names)
       long(names.size + (field ? 1 : 0))
       write_field(field[0], field[1], -1) if field
-      write_variables(holder, names, limit)
+      names
     end
 
     def write_field(name, value, limit)
@@ -162,11 +178,24 @@ module Internal
     end
 
     def write_variables(object, names, limit)
-      Lists.each(names) do |name|
-        value = Primitive.ivar_get(object, name)
-        raise "instance variable removed from #{Convert.class_name(object)} instance" if Primitive.undefined?(value)
+      index = -1
+      write(start_variable(object, names[index]), limit) while (index += 1) < names.size
+    end
 
-        write_field(name, value, limit)
+    def start_variable(object, name)
+      value = Primitive.ivar_get(object, name)
+      raise "instance variable removed from #{Convert.class_name(object)} instance" if Primitive.undefined?(value)
+
+      symbol(name)
+      value
+    end
+
+    def write_items(items, limit)
+      length = items.size
+      index = -1
+      while (index += 1) < length
+        write(items[index], limit)
+        raise "array modified during dump" if items.size != length
       end
     end
 
@@ -175,8 +204,7 @@ module Internal
 
       name = @classes.name(object, Primitive.class?(object) ? "class" : "module").name
       with_fields(name.ascii_only? ? nil : encoding_field(name), nil, limit) do
-        raw(Primitive.class?(object) ? "c" : "m")
-        bytes(name)
+        tagged_bytes(Primitive.class?(object) ? "c" : "m", name)
       end
     end
 
@@ -185,24 +213,36 @@ module Internal
       symbol(@classes.name(mod, "class"))
     end
 
+    # Among the modules, the object's class stands for its singleton class if any are prepended to that.
     def extensions(object)
-      klass = Primitive.dispatch_class(object)
-      if Primitive.singleton_class?(klass)
-        is_changed = !Primitive.module_methods(klass).empty? || !Primitive.visible_ivar_names(klass).empty?
-        raise TypeError, "singleton can't be dumped" if is_changed
+      singleton = Primitive.dispatch_class(object)
+      return unless Primitive.singleton_class?(singleton)
 
-        Lists.each(Primitive.module_chain(klass)) { |mod| tagged("e", mod) unless Primitive.same?(mod, klass) }
+      is_changed = !Primitive.module_methods(singleton).empty? || !Primitive.visible_ivar_names(singleton).empty?
+      raise TypeError, "singleton can't be dumped" if is_changed
+
+      chain = Primitive.module_chain(singleton)
+      Lists.each(Primitive.same?(chain[0], singleton) ? chain.drop(1) : chain) do |mod|
+        tagged("e", Primitive.same?(mod, singleton) ? Primitive.class_of(object) : mod)
       end
     end
 
-    def user_marshal(object, limit)
+    # Returns the state, which is to follow.
+    def start_user_marshal(object)
       remember(object)
       state = object.__send__(:marshal_dump)
+      if Primitive.same?(Primitive.class_of(state), Primitive.class_of(object)) && !Primitive.same?(state, object)
+        raise "#{Convert.class_name(object)}#marshal_dump returned same class instance"
+      end
+
       tagged("U", Primitive.class_of(object))
-      write(state, limit)
+      state
     end
 
     def user_dump(object, limit)
+      raise "can't dump recursive object using _dump()" if @dumping[object]
+
+      @dumping[object] = true
       text = object.__send__(:_dump, limit < 0 ? -1 : limit)
       raise TypeError, "_dump() must return string" unless Primitive.string?(text)
 
@@ -211,53 +251,55 @@ module Internal
         bytes(text)
       end
       remember(object)
+      nil
     end
 
-    def container(object, base, field, limit)
-      with_fields(field, object, limit) do
-        extensions(object)
-        tagged("C", Primitive.class_of(object)) unless Primitive.same?(Primitive.class_of(object), base)
-        yield
+    def format_field(object, kind)
+      case kind
+      when :string then encoding_field(object)
+      when :regexp then encoding_field(source_of(object))
+      when :hash then keywords_mark(object)
       end
     end
 
-    def string(text, limit)
-      container(text, String, encoding_field(text), limit) do
-        raw('"')
-        bytes(text)
+    def source_of(pattern) = Regexp.instance_method(:source).bind_call(pattern)
+
+    # Writes all that comes before the elements. Returns the names of the variables if any fields are to follow those.
+    def start_container(object, kind)
+      names = Primitive.visible_ivar_names(object)
+      has_fields = !names.empty? || format_field(object, kind)
+      raw("I") if has_fields
+      extensions(object)
+      klass = Primitive.class_of(object)
+      tagged("C", klass) unless kind == :struct || Primitive.same?(klass, MarshalClasses.base(kind))
+      case kind
+      when :string then tagged_bytes('"', object)
+      when :array then tagged_long("[", Primitive.array_length(object))
+      when :regexp
+        tagged_bytes("/", source_of(object))
+        byte(Regexp.instance_method(:options).bind_call(object) & 0xff)
       end
+      names if has_fields
     end
 
-    def regexp(pattern, limit)
-      source = Regexp.instance_method(:source).bind_call(pattern)
-      container(pattern, Regexp, encoding_field(source), limit) do
-        raw("/")
-        bytes(source)
-        byte(Regexp.instance_method(:options).bind_call(pattern) & 0xff)
-      end
+    def start_fields(object, kind, names) = write_format_field(format_field(object, kind), names)
+
+    def tagged_bytes(tag, text)
+      raw(tag)
+      bytes(text)
     end
 
-    def array(items, limit)
-      length = Primitive.array_length(items)
-      tagged_long("[", length)
-      Lists.each(items) do |item|
-        write(item, limit)
-        raise "array modified during dump" if Primitive.array_length(items) != length
-      end
-    end
-
-    def table(pairs, limit)
+    # Returns the keys and values in turn, and then the default.
+    def start_table(pairs)
       raise TypeError, "can't dump hash with default proc" if Primitive.hash_default_proc(pairs)
 
       default = Primitive.hash_default(pairs)
-      tagged("C", Hash) if Primitive.hash_is_by_identity(pairs)
-      raw(Primitive.nil?(default) ? "{" : "}")
-      long(Primitive.hash_size(pairs))
-      Lists.each_pair(pairs) do |key, value|
-        write(Primitive.hash_is_by_identity(pairs) ? key : shared_key(key), limit)
-        write(value, limit)
-      end
-      write(default, limit) unless Primitive.nil?(default)
+      is_by_identity = Primitive.hash_is_by_identity(pairs)
+      tagged("C", Hash) if is_by_identity
+      tagged_long(Primitive.nil?(default) ? "{" : "}", Primitive.hash_size(pairs))
+      items = []
+      Lists.each_pair(pairs) { |key, value| items << (is_by_identity ? key : shared_key(key)) << value }
+      Primitive.nil?(default) ? items : items << default
     end
 
     # In CRuby, equal String keys of all Hashes are one object.
@@ -266,37 +308,48 @@ module Internal
       is_copy ? Primitive.string_deduplicate(key) : key
     end
 
-    def struct(object, limit)
-      with_fields(nil, object, limit) do
-        extensions(object)
-        tagged("S", Primitive.class_of(object))
-        members = @classes.members(object)
-        long(members.size)
-        members.each_with_index { |name, index| write_field(name, Primitive.slot_get(object, index), limit) }
-      end
+    # Returns the members' names and values in turn.
+    def start_struct(record)
+      members = @classes.members(record)
+      tagged("S", Primitive.class_of(record))
+      long(members.size)
+      items = []
+      members.each_with_index { |name, index| items << name << Primitive.slot_get(record, index) }
+      items
     end
 
-    def plain(object, kind, limit)
-      visible = Primitive.visible_ivar_names(object)
-      has_id = !Primitive.undefined?(Primitive.ivar_get(object, :@__id))
-      has_state = Primitive.ivar_names(object).size > visible.size + (has_id ? 1 : 0)
-      fields = own_fields(object, has_state && kind == :object ? :opaque : kind)
+    # Returns the names of the variables.
+    def start_plain(object, limit)
+      names = Primitive.visible_ivar_names(object)
+      fields = own_fields(object)
       extensions(object)
       tagged("o", Primitive.class_of(object))
-      long(fields.size + visible.size)
+      long(fields.size + names.size)
       Lists.each(fields) { |name, value| write_field(name, value, limit) }
-      write_variables(object, visible, limit)
+      names
     end
 
-    def own_fields(object, kind)
-      case kind
-      when :object then []
+    def own_fields(object)
+      case @classes.kind(Primitive.class_of(object))
       when :range then MarshalClasses::RANGE_FIELDS.map { |name, slot| [name, Primitive.ivar_get(object, slot)] }
       when :exception then exception_fields(object)
       when :set then [[:@hash, set_table(object)]]
-      when :io then raise TypeError, "instance of IO needed"
-      when :match then raise TypeError, "can't dump MatchData"
-      else raise TypeError, "no _dump_data is defined for class #{Convert.class_name(object)}"
+      else MarshalClasses::NO_FIELDS
+      end
+    end
+
+    def opaque(object, kind, limit)
+      raise TypeError, "can't dump #{Convert.class_name(object)}" if kind == :io
+      raise TypeError, "can't dump MatchData" if kind == :match
+      unless Convert.responds?(object, :_dump_data, true)
+        raise TypeError, "no _dump_data is defined for class #{Convert.class_name(object)}"
+      end
+
+      state = object.__send__(:_dump_data)
+      with_fields(nil, object, limit) do
+        extensions(object)
+        tagged("d", Primitive.class_of(object))
+        write(state, limit)
       end
     end
 

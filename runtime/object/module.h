@@ -119,6 +119,7 @@ PRIMITIVE(calls) VALUE allocate(Frame *frame, Module *klass);
 PRIMITIVE(reads)
 static inline bool is_class(VALUE value) { return is_module(value) && ((Module *)value)->kind != MODULE_MODULE; }
 PRIMITIVE(reads) static inline bool is_singleton_class(Module *module) { return module->kind == MODULE_SINGLETON; }
+PRIMITIVE(reads) static inline bool is_core_module(Module *module) { return module->is_core; }
 PRIMITIVE(reads) static inline VALUE module_superclass(Module *module) { return module->superclass; }
 PRIMITIVE(reads) static inline long module_id(Module *module) { return module->id; }
 PRIMITIVE(reads) static inline VALUE module_name(Module *module) { return module->name; }
