@@ -6,8 +6,8 @@ module Internal
     def name = @__name
     def original_name = Primitive.method_name(@__entry)
     def owner = @__owner
-    def arity = Parameters.method_arity(@__entry)
-    def parameters = Parameters.list(@__entry, true)
+    def arity = Signatures.arity(@__entry)
+    def parameters = Signatures.parameters(@__entry)
     def source_location = Parameters.location(@__entry)
     def clone = Copying.finish_clone(__copy, self, nil)
 
@@ -19,7 +19,9 @@ module Internal
 
     def super_method
       entry = Primitive.method_find_super(@__start, @__entry) or return
-      __copy.__set(entry, Primitive.method_name(@__entry), @__start, Primitive.method_owner(entry))
+      name = Primitive.method_name(@__entry)
+      owner = MethodObjects.holder_after(@__start, Primitive.method_owner(@__entry), name)
+      __copy.__set(entry, name, @__start, owner || Primitive.method_owner(entry))
     end
 
     def __entry = @__entry
@@ -35,7 +37,7 @@ module Internal
     def __copy = Copying.blank(self)
 
     def __same_method?(other)
-      Primitive.same?(Primitive.class_of(self), Primitive.class_of(other)) &&
+      Primitive.same?(Primitive.dispatch_class(self), Primitive.dispatch_class(other)) &&
         Primitive.same_definition?(@__entry, other.__entry) &&
         Primitive.same?(Primitive.method_owner(@__entry), Primitive.method_owner(other.__entry))
     end
@@ -54,7 +56,7 @@ module Internal
       original = Primitive.method_name(@__entry)
       path, line = Parameters.location(@__entry)
       "#<#{Convert.class_name(self)}: #{place}#{@__name}#{"(#{original})" if original != @__name}" \
-        "(#{MethodObjects.signature(Parameters.list(@__entry, true))})#{" #{path}:#{line}" if path}>"
+        "(#{MethodObjects.signature(Signatures.parameters(@__entry))})#{" #{path}:#{line}" if path}>"
     end
 
     def self.signature(parameters)
@@ -86,6 +88,13 @@ module Internal
         raise Errors.name("method '#{name}' for #{Errors.module_phrase(start)} is #{problem}", start, name)
       end
       yield entry, refined ? Primitive.method_owner(entry) : Primitive.method_holder(start, name)
+    end
+
+    # A module that only changes a method's visibility counts as its owner.
+    def self.holder_after(start, previous, name)
+      ancestors = Mixins.ancestors(start)
+      index = Lists.index(ancestors, previous) or return
+      ancestors.drop(index + 1).find { |mod| Methods.own(mod, name) }
     end
 
     def self.bound(receiver, name, is_public_only)

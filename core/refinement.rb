@@ -52,7 +52,9 @@ module Internal
     end
 
     def self.use_at_top_level(mod)
-      raise "main.using is permitted only at toplevel" unless Frames.caller_at_top_level?
+      scope = Primitive.definition_scope
+      is_permitted = Frames.caller_at_top_level? || (scope && !Primitive.lexical_parent(scope))
+      raise "main.using is permitted only at toplevel" unless is_permitted
 
       activate(Primitive.caller_environment, mod)
     end
@@ -78,8 +80,18 @@ module Internal
         table.reject { |_target, refinement| Lists.index(active, refinement) } unless Primitive.undefined?(table)
       end
       Primitive.lexical_set_refinements(lexical, added + (Primitive.lexical_refinements(lexical) || []))
-      Primitive.environment_set_lexical(environment, lexical)
+      rescope(environment, lexical)
       Primitive.refinements_changed
+    end
+
+    # From within a block it also holds for the block's later calls, and for the code around it.
+    def self.rescope(environment, lexical)
+      callee = Primitive.environment_callee(environment)
+      if Primitive.code_kind(Primitive.callable_code(callee)) == Frames::BLOCK && !Primitive.lexical_parent(lexical)
+        Primitive.callable_set_lexical(callee, lexical)
+        return rescope(Primitive.callable_outer(callee), lexical)
+      end
+      Primitive.environment_set_lexical(environment, lexical)
     end
 
     def self.tables(lexical)
@@ -99,30 +111,11 @@ module Internal
     end
 
     def self.in_use = active(caller_lexical)
-    def self.for_caller(klass, name) = find(caller_lexical, klass, name)
     def self.reached(receiver, name) = for_caller(Primitive.dispatch_class(receiver), name)
 
-    # A class's refinements come before the modules that are prepended to it.
-    def self.find(lexical, klass, name)
-      tables = tables(lexical)
-      while klass
-        method = find_for(tables, klass, name) and return method
-        Lists.each(Primitive.module_chain(klass)) do |mod|
-          method = find_for(tables, mod, name) and return method
-          return if Methods.own(mod, name)
-        end
-        klass = Primitive.module_superclass(klass)
-      end
-    end
-
-    def self.find_for(tables, target, name)
-      Lists.each(tables) do |table|
-        refinement = Primitive.hash_lookup(table, target)
-        next if Primitive.undefined?(refinement)
-
-        method = Primitive.method_find(refinement, name) and return method
-      end
-      nil
+    def self.for_caller(klass, name)
+      lexical = caller_lexical
+      lexical && Primitive.method_find_refined(lexical, klass, name)
     end
   end
 end

@@ -2,54 +2,9 @@
 module Internal
   # Turns a trace, which is each frame's Code and instruction index, into what CRuby would show.
   module Backtrace
-    NONE = [].freeze
-    UNSHOWN = %i[raise fail method_missing].freeze
-
-    # Yields the Code that names each visible frame, and the Code and instruction that give its position.
-    def self.each_frame(trace)
-      start = index = 0
-      while index < trace.size
-        code = trace[index]
-        unless Primitive.code_is_core(code)
-          instruction = trace[index + 1]
-          Lists.each(shown_core_codes(trace, start, index)) { |shown| yield shown, code, instruction } if start < index
-          yield code, code, instruction unless Primitive.code_is_hidden(code)
-          start = index + 2
-        end
-        index += 2
-      end
-    end
-
-    # Of a run of the core's frames CRuby would show the method that the user called, and the iterators under it.
-    def self.shown_core_codes(trace, start, finish)
-      index = finish - 2
-      return NONE unless public_method?(trace[index])
-
-      shown = [trace[index]]
-      while (index -= 2) >= start
-        code = trace[index]
-        shown.unshift(code) if public_method?(code) && calls_visibly?(shown[0], code)
-      end
-      shown
-    end
-
-    def self.public_method?(code)
-      !Primitive.code_is_hidden(code) && Primitive.code_kind(code) == Frames::METHOD &&
-        !Lists.index(UNSHOWN, Primitive.code_name(code))
-    end
-
-    def self.calls_visibly?(outer, inner)
-      case Primitive.module_name(Primitive.code_owner(outer))
-      when "Enumerable" then Primitive.code_name(inner) == :each
-      when "Enumerator" then !Primitive.same?(Primitive.code_owner(inner), Primitive.code_owner(outer))
-      when "Method", "UnboundMethod" then true
-      else false
-      end
-    end
-
     def self.locations(trace)
       locations = []
-      each_frame(trace) { |named, code, instruction| locations << location(named, code, instruction) }
+      VisibleFrames.each(trace) { |named, code, instruction| locations << location(named, code, instruction) }
       locations
     end
 
@@ -59,7 +14,7 @@ module Internal
 
     def self.strings(trace)
       strings = []
-      each_frame(trace) { |named, code, instruction| strings << line(named, code, instruction) }
+      VisibleFrames.each(trace) { |named, code, instruction| strings << line(named, code, instruction) }
       strings
     end
 
@@ -85,10 +40,11 @@ module Internal
     def self.small?(count) = Primitive.fixnum?(count) && count >= 0 && count < 1000
 
     # At least this many locations, if there are that many.
-    def self.innermost(count, limit = count + 3)
+    def self.innermost(count, limit = count + 4)
       trace = Primitive.backtrace_capture(limit)
       found = locations(trace)
-      found.size >= count || trace.size < 2 * limit ? found : innermost(count, 4 * limit)
+      # The last frame's name depends on its caller, which was not captured.
+      found.size > count || trace.size < 2 * limit ? found : innermost(count, 4 * limit)
     end
 
     def self.select(locations, start, length)
@@ -103,7 +59,10 @@ module Internal
       locations[start, length]
     end
 
+    # `code` may be a label already.
     def self.label(code)
+      return Primitive.string_copy(code) if Primitive.string?(code)
+
       depth = 0
       while (outer = outer_code(code))
         depth += 1 if Primitive.code_kind(code) == Frames::BLOCK
@@ -116,6 +75,8 @@ module Internal
     end
 
     def self.base_label(code)
+      return code[(code.index("#") || code.index(".") || -1) + 1..] if Primitive.string?(code)
+
       code = outer_code(code) while outer_code(code)
       Primitive.code_kind(code) == Frames::EVAL ? +"<main>" : Primitive.code_name(code).to_s
     end
@@ -128,11 +89,9 @@ module Internal
       end
     end
 
-    def self.method_label(code)
-      owner = Primitive.code_owner(code)
+    def self.method_label(code, owner = Primitive.code_owner(code), name = Primitive.code_name(code))
       is_singleton = owner && Primitive.singleton_class?(owner)
       owner = Primitive.module_attached(owner) if is_singleton
-      name = Primitive.code_name(code)
       return name.to_s unless Primitive.module?(owner) && Primitive.permanently_named?(owner)
 
       "#{Primitive.module_name(owner)}#{is_singleton ? "." : "#"}#{name}"

@@ -39,7 +39,7 @@ class Exception
     return true if Primitive.same?(self, other)
 
     klass = Primitive.class_of(self)
-    other = Convert.check_call(other, :exception) unless Primitive.same?(Primitive.class_of(other), klass)
+    other = Exceptions.stood_for(other) unless Primitive.same?(Primitive.class_of(other), klass)
     return false if Primitive.undefined?(other) || !Primitive.same?(Primitive.class_of(other), klass)
 
     Compare.equal?(@__message, other.__message) && Compare.equal?(__backtrace, other.__backtrace)

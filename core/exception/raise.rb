@@ -27,6 +27,13 @@ module Internal
       exception
     end
 
+    # The exception that another object stands for, or `undefined`.
+    def self.stood_for(object)
+      Convert.check_call(object, :exception)
+    rescue StandardError
+      undefined
+    end
+
     def self.checked(exception)
       raise TypeError, "exception class/object expected" if Primitive.undefined?(exception)
       raise TypeError, "exception object expected" unless Primitive.kind_of?(exception, Exception)
@@ -80,15 +87,25 @@ module Internal
 
     def self.throw(exception)
       record_trace(exception) unless Primitive.frozen?(exception)
+      Report.trace(exception) if $DEBUG
       Primitive.throw_exception(exception)
     end
 
     def self.record_trace(exception)
-      return if Methods.builtin?(exception, :backtrace) ? exception.__has_backtrace? : exception.__send__(:backtrace)
+      return if Methods.builtin?(exception, :backtrace) ? exception.__has_backtrace? : own_backtrace(exception)
 
       trace = Primitive.backtrace_capture(-1)
       exception.__record_trace(trace)
       exception.__send__(:set_backtrace, Backtrace.strings(trace)) unless Methods.builtin?(exception, :set_backtrace)
+    end
+
+    # A broken `backtrace` raises in its turn, and must not be asked about that error.
+    def self.own_backtrace(exception)
+      outer_error = Primitive.error_info
+      Recursion.guard(:backtrace, Exception) { |recursive| exception.__send__(:backtrace) unless recursive }
+    rescue ArgumentError, NoMethodError
+      Primitive.set_error_info(outer_error)
+      nil
     end
 
     def self.raise_new(exception)
@@ -112,7 +129,11 @@ end
 
 class BasicObject
   # What a plain `raise` in the core calls.
-  def __raise(*arguments, **keywords) = Exceptions.throw(Exceptions.build(arguments, keywords))
+  # It asks an exception for no conversion, since a user's `method_missing` would raise another, and so on.
+  def __raise(*arguments, **keywords)
+    is_ready = arguments.size == 1 && keywords.empty? && Primitive.kind_of?(arguments[0], ::Exception)
+    is_ready ? Exceptions.raise_new(arguments[0]) : Exceptions.throw(Exceptions.build(arguments, keywords))
+  end
 end
 
 module Kernel

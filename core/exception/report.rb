@@ -23,6 +23,20 @@ module Internal
       Primitive.symbol?(name) ? HINTS.fetch(name, "") : ""
     end
 
+    # What $DEBUG prints for each exception that is raised.
+    def self.trace(exception)
+      return if Primitive.kind_of?(exception, SystemExit)
+
+      Recursion.guard(:trace, Report) do |recursive|
+        next if recursive
+
+        location = Backtrace.caller_location
+        place = location && " at #{location.path}:#{location.lineno}"
+        parts = ["Exception '", Convert.to_s(Primitive.class_of(exception)), "'#{place} - ", Convert.to_s(exception)]
+        $stderr.write(*parts, parts[-1].b.end_with?("\n") ? "" : "\n")
+      end
+    end
+
     def self.highlight(value) = Primitive.nil?(value) ? nil : Convert.flag(value, "highlight")
 
     def self.reversed?(order)
@@ -36,14 +50,15 @@ module Internal
       message = Primitive.undefined?(message) ? nil : Convert.try_str(message)
       klass = Primitive.class_of(exception)
       name = Convert.module_name(klass)
-      if message.nil? || message.empty?
+      if message.nil? || message.empty? || !message.encoding.ascii_compatible?
         return underlined(Primitive.same?(klass, RuntimeError) ? "unhandled exception" : name, highlight)
       end
 
       decorate(message, name.start_with?("#") ? nil : name, highlight)
     end
 
-    def self.underlined(text, highlight) = highlight ? "#{UNDERLINE}#{text}#{RESET}" : "#{text}"
+    def self.underlined(text, highlight) = ascii(highlight ? "#{UNDERLINE}#{text}#{RESET}" : "#{text}")
+    def self.ascii(text) = text.ascii_only? ? text.force_encoding(Encoding::US_ASCII) : text
 
     def self.decorate(message, name, highlight)
       first, newline, rest = message.b.partition("\n")
@@ -61,7 +76,7 @@ module Internal
       @highlight = highlight
       @is_reversed = is_reversed
       @options = { **options, highlight: }
-      @text = +""
+      @text = "".b
     end
 
     def render(exception, reported = nil)

@@ -142,7 +142,10 @@ module Internal
 
     def self.ask_respond_to(value, name, include_private)
       method = Primitive.method_find(Primitive.dispatch_class(value), :respond_to?)
-      arguments = include_private && Parameters.method_arity(method) != 1 ? [name, true] : [name]
+      arity = Parameters.method_arity(method)
+      raise ArgumentError, "respond_to? must accept 1 or 2 arguments (requires #{arity})" if arity > 2
+
+      arguments = include_private && arity != 1 ? [name, true] : [name]
       Primitive.method_call(method, value, arguments, nil, nil) ? true : false
     end
 
@@ -163,6 +166,14 @@ module Internal
       return string if Primitive.same?(string.encoding, encoding) && encoding.ascii_compatible?
 
       Escapes.non_ascii(string)
+    end
+
+    # A name in any encoding, in one that a message can take in.
+    def self.readable(name)
+      text = Primitive.symbol_name(name)
+      return text if Primitive.string_is_ascii(text) || Primitive.string_encoding(text) == Encodings::UTF_8
+
+      text.encode(Encoding::UTF_8, invalid: :replace, undef: :replace)
     end
 
     def self.any_to_s(value) = binary_if_ascii("#<#{class_name(value)}:#{address(value)}>")

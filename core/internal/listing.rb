@@ -36,7 +36,8 @@ module Internal
 
     def self.singleton(object, all)
       klass = Primitive.dispatch_class(object)
-      return Primitive.singleton_class?(klass) ? names([klass], VISIBLE) : [] unless all
+      is_own = Primitive.singleton_class?(klass) && Primitive.same?(Primitive.module_attached(klass), object)
+      return is_own ? names([klass], VISIBLE) : [] unless all
 
       modules = []
       while Primitive.singleton_class?(klass)

@@ -57,6 +57,11 @@ module Internal
 
     def self.vital?(name) = name == :object_id || name == :__id__ || name == :__send__
 
+    # The interpreter calls these on objects of every class.
+    def self.pervasive?(name)
+      name == :initialize || name == :method_missing || name == :respond_to? || name == :respond_to_missing?
+    end
+
     def self.always_private?(name)
       case name
       when :initialize, :initialize_copy, :initialize_clone, :initialize_dup, :respond_to_missing? then true
@@ -75,10 +80,15 @@ module Internal
     end
 
     def self.added(mod, name, previous)
-      Redefinitions.check(mod, name, previous) if (previous || vital?(name)) && !Primitive.core_loading?
-      Primitive.method_name_refined(name) unless Primitive.undefined?(Primitive.ivar_get(mod, :@__refined))
+      is_delicate = previous || vital?(name) || (Primitive.same?(mod, Object) && pervasive?(name))
+      Redefinitions.check(mod, name, previous) if is_delicate && !Primitive.core_loading?
+      note_refined(mod, name)
       notify(mod, :method_added, :singleton_method_added, name)
       name
+    end
+
+    def self.note_refined(mod, name)
+      Primitive.method_name_refined(name) unless Primitive.undefined?(Primitive.ivar_get(mod, :@__refined))
     end
 
     # Users' hooks must not learn that a part of the core is loaded late.
@@ -108,6 +118,7 @@ module Internal
         Primitive.method_store(mod, name, Primitive.method_copy(entry, Primitive.method_owner(entry), level))
       else
         Primitive.method_store(mod, name, Primitive.method_new_inherited(mod, name, level))
+        note_refined(mod, name)
         notify(mod, :method_added, :singleton_method_added, name)
       end
     end
@@ -168,6 +179,7 @@ module Internal
       end
 
       Primitive.method_store(mod, name, Primitive.method_new_undefined(mod, name))
+      note_refined(mod, name)
       notify(mod, :method_undefined, :singleton_method_undefined, name)
     end
 

@@ -26,7 +26,7 @@ module Internal
       symbol = Convert.to_sym(name)
       return symbol if constant?(symbol)
 
-      raise Errors.name("wrong constant name #{symbol}", receiver, given(name, symbol))
+      raise Errors.name("wrong constant name #{Convert.readable(symbol)}", receiver, given(name, symbol))
     end
 
     def self.constant?(symbol)

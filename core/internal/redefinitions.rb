@@ -6,6 +6,7 @@ module Internal
       current = Methods.own(mod, name)
       warn_of_discarding(name, previous) if $VERBOSE && previous && discarded?(previous, current)
       warn_of_slowing(mod, name) if previous && Primitive.method_is_core(previous) && Primitive.optimized_name?(name)
+      warn_of_looping(name) if Primitive.same?(mod, Object) && Primitive.method_kind(current) == Methods::RUBY
       return unless Methods.vital?(name) && Primitive.method_kind(current) == Methods::RUBY
 
       replaced = previous || Primitive.method_find_super(mod, current)
@@ -25,6 +26,10 @@ module Internal
       Warnings.warn("method redefined; discarding old #{name}")
       position = Primitive.callable_code(previous) && Parameters.location(previous)
       Warnings.warn_at(position, "previous definition of #{Primitive.method_name(previous)} was here") if position
+    end
+
+    def self.warn_of_looping(name)
+      Warnings.warn("redefining Object##{name} may cause infinite loop") if Methods.pervasive?(name)
     end
 
     def self.warn_of_slowing(mod, name)

@@ -22,6 +22,8 @@ module Internal
     def self.private_constant(holder, name, scope = holder) = Constants.refuse_private(holder, name, scope)
     def self.assign_constant(mod, name, value) = Constants.assign(mod, name, value)
 
+    def self.assigned_in_refinement = Warnings.warn("not defined at the refinement, but at the outer class/module")
+
     def self.deprecated_constant(holder, name)
       scope = Primitive.same?(holder, Object) ? "" : Convert.module_name(holder)
       Warnings.deprecated("constant #{scope}::#{name} is deprecated")
@@ -31,7 +33,7 @@ module Internal
     def self.method_defined(mod, name, previous) = Methods.added(mod, name, previous)
 
     def self.refined_method(lexical, receiver, name)
-      Refinements.find(lexical, Primitive.dispatch_class(receiver), name)
+      Primitive.method_find_refined(lexical, Primitive.dispatch_class(receiver), name)
     end
 
     def self.open_module(which, scope, name, superclass, is_scoped)
@@ -42,7 +44,7 @@ module Internal
       return which == OPEN_CLASS ? new_class(scope, name, superclass) : new_module(scope, name) unless holder
 
       unless Primitive.module?(existing) && Primitive.class?(existing) == (which == OPEN_CLASS)
-        raise wrong_kind(holder, name, which == OPEN_CLASS ? "class" : "module")
+        raise wrong_kind(holder, name, existing, which == OPEN_CLASS ? "class" : "module")
       end
       if has_superclass && !Primitive.same?(Primitive.module_superclass(existing), superclass)
         raise TypeError, "superclass mismatch for class #{name}"
@@ -59,7 +61,9 @@ module Internal
       [scope, value] unless Primitive.undefined?(value)
     end
 
-    def self.wrong_kind(holder, name, kind)
+    def self.wrong_kind(holder, name, existing, kind)
+      return TypeError.new("#{name} is not a #{kind} (#{Convert.class_name(existing)})") if Primitive.core_loading?
+
       path, line = Constants.location(holder, name)
       TypeError.new("#{name} is not a #{kind}#{"\n#{path}:#{line}: previous definition of #{name} was here" if path}")
     end

@@ -18,14 +18,14 @@ module Internal
     def self.check_freeze(freeze)
       return if Convert.special?(freeze)
 
-      raise ArgumentError, "unexpected value for freeze: #{Convert.class_name(freeze)}"
+      raise ArgumentError, "unexpected value for freeze: #{Convert.to_s(Primitive.class_of(freeze))}"
     end
 
     def self.clone_special(object, freeze)
       check_freeze(freeze)
-      raise ArgumentError, "can't unfreeze #{Convert.class_name(object)}" if Primitive.same?(freeze, false)
+      return object unless Primitive.same?(freeze, false)
 
-      object
+      raise ArgumentError, "can't unfreeze #{Convert.to_s(Primitive.class_of(object))}"
     end
 
     def self.finish_clone(copy, original, freeze)
@@ -46,6 +46,7 @@ module Internal
       target = Primitive.singleton_class(copy)
       Primitive.ivars_copy(target, source)
       copy_contents(target, source)
+      copy_singleton_class(target, source) unless Primitive.module_methods(Primitive.dispatch_class(source)).empty?
     end
 
     # Gives a new module the methods, constants and mixins of another.

@@ -3,6 +3,12 @@ module Internal
     # Those that users can see.
     def self.names(object) = Lists.select(Primitive.ivar_names(object)) { |name| Primitive.sigil_name?(name, 1) }
 
+    # The numbered globals exist for the groups that took part in the caller's last match.
+    def self.group_names
+      match = Primitive.caller_frame_local(Matches::LAST_MATCH) or return []
+      (1...match.size).filter_map { |group| :"$#{group}" if match[group] }
+    end
+
     def self.inspect(object)
       names = names(object)
       chosen = Convert.check_call(object, :instance_variables_to_inspect)
@@ -22,7 +28,7 @@ module Internal
       parts = []
       Lists.each(names) do |name|
         value = Primitive.ivar_get(object, name)
-        parts << "#{name}=#{Convert.inspect(value)}" unless Primitive.undefined?(value)
+        parts << "#{Convert.readable(name)}=#{Convert.inspect(value)}" unless Primitive.undefined?(value)
       end
       parts.join(", ")
     end
@@ -65,7 +71,7 @@ module Kernel
 
   module_function
 
-  def global_variables = Primitive.global_names | %i[$~ $_ $1 $2 $3 $4 $5 $6 $7 $8 $9]
+  def global_variables = Primitive.global_names | %i[$~ $_] | Variables.group_names
   def untrace_var(name, command = nil) = Tracing.remove(Convert.to_sym(name), command)
 
   def trace_var(name, command = undefined, &block)

@@ -5,7 +5,7 @@ module Internal
     KINDS = {
       "Regexp" => :regexp, "Struct" => :struct, "Data" => :struct, "Range" => :range, "Exception" => :exception,
       "Set" => :set, "String" => :string, "Array" => :array, "Hash" => :hash, "Module" => :module,
-      "IO" => :io, "MatchData" => :match
+      "Rational" => :rational, "Complex" => :complex, "IO" => :io, "MatchData" => :match
     }
 
     # Their state belongs to the running process.

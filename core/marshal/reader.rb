@@ -7,7 +7,9 @@ module Internal
     # What the prefixes before a value say of it: whether variables follow, its class, and the modules that extend it.
     # `tag` is the one that came after them.
     class Prefixes
-      attr_accessor :has_fields, :klass, :is_by_identity, :modules, :tag
+      attr_accessor :field_lists, :klass, :is_by_identity, :modules, :tag
+
+      def initialize = @field_lists = 0
     end
 
     NO_PREFIXES = Prefixes.new
@@ -53,7 +55,7 @@ module Internal
       first = prefixes.tag || first
       object = start(first, prefixes)
       case first
-      when :o then fields(object)
+      when :o then fields(object) unless Primitive.frozen?(object)
       when :"[" then items(object)
       when :"{", :"}" then pairs(object, first == :"}")
       when :S then members(object)
@@ -116,7 +118,7 @@ module Internal
       prefixes = Prefixes.new
       until prefixes.tag
         case first
-        when :I then prefixes.has_fields = true
+        when :I then prefixes.field_lists += 1
         when :e then (prefixes.modules ||= []) << @classes.module_named(symbol)
         when :C then user_class(prefixes)
         else prefixes.tag = first
@@ -134,7 +136,7 @@ module Internal
     def complete(object, prefixes)
       raise ArgumentError, "dump format error (user class)" if prefixes.klass || prefixes.is_by_identity
 
-      fields(object) if prefixes.has_fields
+      fields(object) while take_fields(prefixes)
       prefixes.modules ? extend_with(object, prefixes) : object
     end
 
@@ -175,11 +177,7 @@ module Internal
       end
     end
 
-    def take_fields(prefixes)
-      has_fields = prefixes.has_fields
-      prefixes.has_fields = false
-      has_fields
-    end
+    def take_fields(prefixes) = prefixes.field_lists > 0 && (prefixes.field_lists -= 1)
 
     def instance(kind, prefixes)
       object = Primitive.allocate(prefixes.klass || MarshalClasses.base(kind))
@@ -349,6 +347,8 @@ module Internal
       klass = @classes.class_named(symbol)
       case @classes.kind(klass)
       when :object, :range, :exception, :set then remember(Primitive.allocate(klass), index)
+      when :rational then old_pair_of_numbers(klass, %i[@numerator @denominator], index)
+      when :complex then old_pair_of_numbers(klass, %i[@real @image], index)
       else raise ArgumentError, "dump format error"
       end
     end
@@ -378,6 +378,11 @@ module Internal
     end
 
     def finish_range(range)
+      exclusive = Primitive.ivar_get(range, :@__exclusive)
+      if Primitive.undefined?(exclusive) || Primitive.nil?(exclusive)
+        return MarshalClasses::RANGE_FIELDS.each_value { |slot| Primitive.ivar_set(range, slot, nil) }
+      end
+
       Range.new(range.__begin, range.__end)
       Primitive.same?(Primitive.class_of(range), Range) ? Primitive.freeze(range) : range
     end
@@ -388,7 +393,7 @@ module Internal
       raise TypeError, "class #{Convert.module_name(klass)} not a struct" unless @classes.kind(klass) == :struct
 
       record = remember(Primitive.allocate(klass), index)
-      incompatible(record, "struct size differs") unless @input.long == @classes.members(record).size
+      incompatible(record, "struct size differs") unless @input.length == @classes.members(record).size
       record
     end
 
@@ -424,7 +429,7 @@ module Internal
     def user_marshal(prefixes)
       index = reserve
       klass = @classes.class_named(symbol)
-      return klass if %w[Rational Complex].include?(Primitive.module_name(klass))
+      return klass if %i[rational complex].include?(@classes.kind(klass))
 
       object = extend_with(remember(Primitive.allocate(klass), index, :always), prefixes)
       return object if Convert.responds?(object, :marshal_load, true)
@@ -452,12 +457,26 @@ module Internal
         raise ArgumentError, "marshaled #{klass.name.downcase} must have an array whose length is 2 but #{parts.size}"
       end
 
-      klass == Rational ? Kernel.Rational(*parts.map { Integers.check(it) }) : Complex.rect(*parts)
+      return klass.rect(*parts) if @classes.kind(klass) == :complex
+
+      parts = parts.map { Integers.check(it) }
+      klass == Rational ? Kernel.Rational(*parts) : klass.__send__(:convert, *parts)
+    end
+
+    # Ruby 1.8 dumped them as plain objects.
+    def old_pair_of_numbers(klass, names, index)
+      fields(holder = Object.new)
+      parts = names.map { |name| Primitive.undefined?(part = Primitive.ivar_get(holder, name)) ? nil : part }
+      remember(pair_of_numbers(klass, parts), index)
     end
 
     def user_data(prefixes)
       index = reserve
-      object = extend_with(remember(Primitive.allocate(@classes.class_named(symbol)), index), prefixes)
+      klass = @classes.class_named(symbol)
+      base = Mixins.ancestors(klass).find { |each| Primitive.class?(each) && Primitive.core_module?(each) }
+      raise ArgumentError, "dump format error" if Primitive.same?(base, Object)
+
+      object = extend_with(remember(Primitive.allocate(klass), index), prefixes)
       unless Convert.responds?(object, :_load_data, true)
         raise TypeError, "class #{Convert.class_name(object)} needs to have instance method '_load_data'"
       end

@@ -39,12 +39,12 @@ class Module
   def const_missing(name) = raise(Constants.missing(self, name))
 
   def private_constant(*names)
-    Warnings.verbose("Module#private_constant with no argument is just ignored") if names.empty?
+    Warnings.verbose("private_constant with no argument is just ignored") if names.empty?
     Constants.change_flags(self, names, Constants::PRIVATE, 0)
   end
 
   def public_constant(*names)
-    Warnings.verbose("Module#public_constant with no argument is just ignored") if names.empty?
+    Warnings.verbose("public_constant with no argument is just ignored") if names.empty?
     Constants.change_flags(self, names, 0, Constants::PRIVATE)
   end
 

@@ -111,10 +111,15 @@ VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code) {
   return environment_run(frame, environment_new(code, module, lexical_new(lexical, module, false, false), NIL));
 }
 
+static bool is_refinement(VALUE module) { return is_module(module) && ivar_get(module, SYMBOL("@%refined")) != UNDEFINED; }
+
 VALUE constant_assign(Frame *frame, Lexical *lexical, VALUE scope, Symbol name, VALUE value) {
   VALUE module = scope ?: (VALUE)constant_scope(frame, lexical);
   if (module == UNWIND) return UNWIND;
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
+  if (!scope && lexical->skips_constants && is_refinement(lexical->module) &&
+      CALL_RUNTIME(frame, "assigned_in_refinement") == UNWIND)
+    return UNWIND;
   if (!lexical->is_core) return CALL_RUNTIME(frame, "assign_constant", module, name, value);
   constant_store((Module *)module, name, value);
   return value;

@@ -1,6 +1,6 @@
 /* What reflection needs to know of codes and of the frames that called it. */
 #include "pyrope.h"
-#include "vm/image.h"
+#include "vm/decoding.h"
 
 static Signature signature_of(const Code *code) {
   return code->linked ? code->linked->signature : code_signature(code);
@@ -77,4 +77,23 @@ PRIMITIVE(pure) long code_arity(Code *code, bool is_strict) {
   for (long index = 0; index < signature.keywords; index++) needs_keyword |= read_integer(&signature.keyword_flags);
   bool is_open = signature.rest || (is_strict && (signature.optional || (takes_keywords && !needs_keyword)));
   return is_open ? -(mandatory + needs_keyword) - 1 : mandatory + needs_keyword;
+}
+
+/* What an instruction calls, as [name, is on self, has a block], where a `super` has the name `super`. Otherwise nil. */
+PRIMITIVE(allocates) VALUE code_call_at(Code *code, long instruction) {
+  if (instruction < 0) return NIL;
+  Decoded decoded = decoding_start(code);
+  while (decoded.index < instruction && decode_next(&decoded)) {}
+  const char *opcode = opcode_name(decoded.opcode);
+  if (strcmp(opcode, "super") == 0) return (VALUE)array_from((VALUE[]){SYMBOL("super"), TRUE_VALUE, FALSE_VALUE}, 3);
+  if (strcmp(opcode, "send") != 0) return NIL;
+  const uint8_t *cursor = decoded.operands;
+  skip_integers(&cursor, 3); /* the destination, the receiver and the name */
+  bool has_block = read_integer(&cursor) != NO_REGISTER;
+  bool is_on_self = read_integer(&cursor) & CALL_FUNCTIONAL;
+  return (VALUE)array_from((VALUE[]){unit_symbol(code->unit, decoded.name), box_bool(is_on_self), box_bool(has_block)}, 3);
+}
+
+PRIMITIVE(writes) void callable_set_lexical(Proc *block, Lexical *lexical) {
+  store_reference(block, (VALUE *)&block->callable.lexical, (VALUE)lexical);
 }

@@ -122,18 +122,55 @@ static Place place_after(Module *klass, const Method *current) {
   return place.holder ? (Place){place.holder, place.index + 1} : (Place){klass, 0};
 }
 
-/* For a refinement's method: that of another refinement of the same module, active where it was written. */
-static Method *refined_before(const Method *current) {
-  VALUE refined = ivar_get((VALUE)current->owner, SYMBOL("@%refined"));
-  for (const Lexical *scope = current->callable.lexical; refined != UNDEFINED && scope; scope = scope->parent) {
+/* The entry that the refinements active in `scope` have for `target`, the latest first; or NULL. */
+static Method *refined_entry(const Lexical *scope, VALUE target, Symbol name, const Module *excluded) {
+  for (; scope; scope = scope->parent) {
     for (long index = 0; scope->refinements != NIL && index < ((Array *)scope->refinements)->length; index++) {
-      VALUE other = table_get((Hash *)array_get((Array *)scope->refinements, index), refined);
-      Method *method =
-          other == UNDEFINED || other == (VALUE)current->owner ? NULL : method_lookup((Module *)other, current->name);
-      if (method) return method;
+      VALUE refinement = table_get((Hash *)array_get((Array *)scope->refinements, index), target);
+      if (refinement == UNDEFINED || refinement == (VALUE)excluded) continue;
+      ((Module *)refinement)->is_searched = true;
+      VALUE entry = current_entry((Module *)refinement, name);
+      if (entry != UNDEFINED) return (Method *)entry;
     }
   }
   return NULL;
+}
+
+/* The first refinement's entry from `place` on, or NULL if an ordinary one comes before it. A class's refinements come
+ * before the modules that are prepended to it. Those of `passed` are not looked at. */
+static Method *search_refined(const Lexical *scope, Place place, Symbol name, VALUE passed) {
+  for (; (VALUE)place.holder != NIL; place = (Place){(Module *)place.holder->superclass, 0}) {
+    bool is_entered = place.index == 0 && (VALUE)place.holder != passed;
+    Method *entry = is_entered ? refined_entry(scope, (VALUE)place.holder, name, NULL) : NULL;
+    for (; !entry && place.index < place.holder->chain->length; place.index++) {
+      VALUE module = array_get(place.holder->chain, place.index);
+      if (module != (VALUE)place.holder && module != passed) entry = refined_entry(scope, module, name, NULL);
+      if (!entry && current_entry((Module *)module, name) != UNDEFINED) return NULL;
+    }
+    if (entry) return entry;
+  }
+  return NULL;
+}
+
+/* The Method that the refinements active in `scope` give for a call, or nil. */
+PRIMITIVE(allocates) VALUE method_find_refined(Lexical *scope, Module *klass, Symbol name) {
+  Method *entry = search_refined(scope, (Place){klass, 0}, name, NIL);
+  if (!entry) return NIL;
+  if (entry->kind == METHOD_UNDEFINED) return (VALUE)method_new_missing(klass, name);
+  if (entry->kind != METHOD_INHERITED) return (VALUE)entry;
+  Method *method = method_lookup(klass, name);
+  return method ? (VALUE)method_copy(method, method->owner, entry->visibility) : NIL;
+}
+
+/* A `super` sees the refinements that are active where it is written: first the others of the module that `current`
+ * refines, if it does, and then those of the ancestors. */
+static Method *refined_super(const Method *current, Place place) {
+  if (!(symbol_entry(current->name)->flags & SYMBOL_REFINED)) return NULL;
+  const Lexical *scope = current->callable.lexical;
+  VALUE target = ivar_get((VALUE)current->owner, SYMBOL("@%refined"));
+  Method *entry = target == UNDEFINED ? NULL : refined_entry(scope, target, current->name, current->owner);
+  entry = entry ?: search_refined(scope, place, current->name, target);
+  return entry && entry->kind != METHOD_UNDEFINED && entry->kind != METHOD_INHERITED ? entry : NULL;
 }
 
 Method *method_lookup_super(Module *klass, const Method *current) {
@@ -143,7 +180,9 @@ Method *method_lookup_super(Module *klass, const Method *current) {
   if (entry->key != method_epoch + klass->id || entry->name != current->name || entry->owner != owner ||
       entry->holder != holder) {
     current->owner->is_searched = true;
-    Method *method = refined_before(current) ?: search(klass, place_after(klass, current), current->name);
+    Place place = place_after(klass, current);
+    symbol_entry(current->name)->flags |= SYMBOL_LOOKED_UP;
+    Method *method = refined_super(current, place) ?: search(klass, place, current->name);
     *entry = (typeof(*entry)){method_epoch + klass->id, current->name, owner, holder, method};
   }
   return entry->method;

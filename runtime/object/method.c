@@ -101,8 +101,7 @@ static VALUE forward_to_missing(Frame *frame, Callable *callee, VALUE self, Argu
   return call_method(frame, self, SYMBOL("method_missing"), arguments + 1, with_name, block);
 }
 
-/* For a name that `respond_to_missing?` claims. */
-PRIMITIVE(allocates) Method *method_new_missing(Module *owner, Symbol name) {
+Method *method_new_missing(Module *owner, Symbol name) {
   return with_data(method_new(owner, name, METHOD_BLOCK, forward_to_missing, VISIBILITY_PUBLIC), name);
 }
 
@@ -111,6 +110,9 @@ PRIMITIVE(allocates) Method *method_alias(Method *method, Symbol name) {
   Method *copy = method_copy(method, method->owner, method->visibility);
   copy->called_name = name >> 8;
   copy->is_aliased = true;
+  /* Under another name it replaces the core's method, as a user's would. */
+  Code *code = method->callable.code;
+  copy->is_core = !has_booted || (name == method->name && (code ? code_is_core(code) : method->is_core));
   return copy;
 }
 
@@ -131,6 +133,7 @@ PRIMITIVE(allocates) Method *method_transplant(Method *method, Module *source, M
   if (method->kind == METHOD_RUBY && lexical->module == (VALUE)source) {
     lexical = lexical_copy(lexical);
     lexical->module = (VALUE)target;
+    lexical->skips_constants = false;
     native_scope_copied(method->callable.code);
   }
   return method_with_scope(method, target, lexical);

@@ -150,6 +150,8 @@ PRIMITIVE(allocates) Method *method_copy(Method *method, Module *owner, long vis
 PRIMITIVE(allocates) Method *method_new_block(Module *owner, Symbol name, Proc *body, long visibility);
 PRIMITIVE(allocates) Method *method_new_reader(Module *owner, Symbol name, Symbol ivar, long visibility);
 PRIMITIVE(allocates) Method *method_new_writer(Module *owner, Symbol name, Symbol ivar, long visibility);
+/* Passes its calls on to `method_missing`. */
+PRIMITIVE(allocates) Method *method_new_missing(Module *owner, Symbol name);
 PRIMITIVE(allocates) Method *method_new_undefined(Module *owner, Symbol name);
 PRIMITIVE(allocates) Method *method_new_inherited(Module *owner, Symbol name, long visibility);
 /* The methods that pass their arguments on with no frame of their own: `builtin` is :new, :send, :public_send or :call.

@@ -11,6 +11,7 @@ static bool is_name_byte(uint8_t byte) { return byte >= 0x80 || byte == '_' || i
 /* Whether it is an identifier with exactly this many `@` before it. */
 PRIMITIVE(pure) bool is_sigil_name(Symbol symbol, long sigils) {
   const SymbolEntry *entry = symbol_entry(symbol);
+  if (!encoding_is_ascii_compatible(entry->encoding)) return false;
   if (entry->length <= sigils || isdigit((uint8_t)entry->bytes[sigils])) return false;
   for (long index = 0; index < entry->length; index++) {
     if (index < sigils ? entry->bytes[index] != '@' : !is_name_byte(entry->bytes[index])) return false;

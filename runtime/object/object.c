@@ -59,8 +59,9 @@ PRIMITIVE(reads) VALUE method_availability(VALUE value, Symbol name, bool includ
 }
 
 /* A class variable is an instance variable of the module that holds it. Returns the one ancestor that does; nil if
- * none does, or false if several do. */
+ * none does, or false if several do or this is a module's singleton class, which shares that module's. */
 PRIMITIVE(reads) VALUE class_variable_holder(Module *module, Symbol name) {
+  if (is_module(module->attached)) return FALSE_VALUE;
   VALUE found = NIL;
   for (; (VALUE)module != NIL; module = (Module *)module->superclass) {
     for (long index = 0; index < module->chain->length; index++) {

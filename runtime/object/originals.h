@@ -15,7 +15,7 @@ Method *method_lookup_original(Module *klass, Symbol name);
 Method *method_for_core(const CallSite *site, Module *klass, Method *found);
 
 /* Whether CRuby's C calls methods of this name as a user's code would, and so with a frame in backtraces. */
-bool is_protocol_name(Symbol name);
+PRIMITIVE(pure) bool is_protocol_name(Symbol name);
 
 /* To be called before users replace or remove a constant. */
 void original_constant_keep(Module *module, Symbol name);

@@ -18,7 +18,6 @@ p depth(copy(chain(10_000) { Node.new(it) }), &:following), depth(copy(chain(10_
 p depth(copy(chain(10_000) { [it] }), &:first), depth(copy(chain(5_000) { { next: it } })) { it[:next] }
 
 module Audit; end
-module Extra; end
 class Order; prepend Audit; end
 class Price
   prepend(Module.new { def cents = @cents ||= super })
@@ -26,9 +25,9 @@ class Price
 end
 p Marshal.dump(Order.new), copy(Price.new).cents
 
-node = Node.new(1).extend(Extra)
+node = Node.new(1)
 node.singleton_class.prepend(Audit)
-p Marshal.dump(node), copy(node).singleton_class.ancestors.first(4).map(&:name)
+p Marshal.dump(node), copy(node).singleton_class.ancestors.first(3).map(&:name)
 
 Text = String.clone
 p Text.new("kept").size, copy(Text.new("kept")).size

@@ -40,3 +40,9 @@ Object.send(:remove_const, :Range)
 Range = real
 $VERBOSE = true
 require "pp"
+
+$VERBOSE = nil
+class Object
+  def method_missing(*) = super
+end
+p((1.absent rescue $!.class), [1, Object.new].flatten.size)

@@ -1,0 +1,112 @@
+# autoload: Internal::VisibleFrames
+module Internal
+  # Which frames of a trace CRuby would show. It has one for each method that is called by name, and none for the calls
+  # between its C functions. So a frame of the core is judged by the instruction that called it.
+  module VisibleFrames
+    NO_CALL = [nil, false, false].freeze
+
+    # Yields the Code or the label that names each frame, and the Code and instruction that give its position.
+    def self.each(trace)
+      names = []
+      is_innermost_run = true
+      index = 0
+      while index < trace.size
+        code = trace[index]
+        outer = trace[index + 2]
+        call = (outer && Primitive.code_call_at(outer, trace[index + 3])) || NO_CALL
+        if !Primitive.code_is_core(code)
+          instruction = trace[index + 1]
+          yield names.shift, code, instruction until names.empty?
+          yield named(code, outer, call), code, instruction unless Primitive.code_is_hidden(code)
+          is_innermost_run = false
+        elsif outer && shown?(code, outer, call) && !(is_innermost_run && raises?(code))
+          names << named(code, outer, call)
+        end
+        (label = outer && frameless_caller(code, outer, call)) and names << label
+        index += 2
+      end
+    end
+
+    def self.method?(code) = Primitive.code_kind(code) == Frames::METHOD
+
+    # These take their own frames off before they raise.
+    def self.raises?(code) = (name = Primitive.code_name(code)) == :raise || name == :method_missing
+
+    def self.shown?(code, outer, call)
+      return false if Primitive.code_is_hidden(code) || !method?(code)
+
+      name, is_on_self = call
+      return !instruction?(code, name) unless Primitive.code_is_core(outer)
+
+      case name
+      when nil, :__send__ then true
+      when :default then false
+      when :new then is_on_self
+      when :each then is_on_self || enumerates?(outer)
+      else Primitive.protocol_name?(name)
+      end
+    end
+
+    # CRuby's VM does these itself.
+    def self.instruction?(code, name)
+      owner = Primitive.code_owner(code)
+      case name
+      when :[], :[]= then Primitive.same?(owner, Hash)
+      when :<< then Primitive.same?(owner, Array) || Primitive.same?(owner, String)
+      end
+    end
+
+    def self.enumerates?(code)
+      code = Primitive.code_parent(code) while Primitive.code_kind(code) == Frames::BLOCK
+      owner = Primitive.code_owner(code)
+      Primitive.module?(owner) && Primitive.module_name(owner)&.start_with?("Enumerator")
+    end
+
+    # The label of a method between these two frames that passes its arguments on with no frame of its own.
+    def self.frameless_caller(code, outer, call)
+      name, _, has_block = call
+      return if Primitive.code_is_core(outer) && Primitive.code_name(outer) != :check_call
+      return "Kernel#public_send" if name == :public_send && Primitive.code_name(code) != :public_send
+      return unless Primitive.code_name(code) == :initialize && method?(code)
+      return "Exception.exception" if Primitive.code_is_core(outer)
+
+      # CRuby does without this frame only for a plain `new` with no block.
+      constructor(code) if name == :new ? has_block : name == :super && Primitive.code_name(outer) == :new
+    end
+
+    def self.constructor(code)
+      owner = Primitive.code_owner(code)
+      Primitive.module?(owner) && Primitive.module_inherits(owner, Array) ? "Array.new" : "Class#new"
+    end
+
+    # One Code serves the core's aliases, and both halves of a module function. The call tells them apart.
+    def self.named(code, outer, call)
+      called, is_on_self = call
+      owner = Primitive.code_owner(code)
+      return code unless called && method?(code) && Primitive.module?(owner)
+
+      holder = module_function_holder(code, owner, called, is_on_self, outer) || owner
+      entry = Primitive.code_is_core(code) && entry_with(code, holder, called)
+      name = entry ? Primitive.method_name(entry) : Primitive.code_name(code)
+      is_unchanged = Primitive.same?(holder, owner) && name == Primitive.code_name(code)
+      is_unchanged ? code : Backtrace.method_label(code, holder, name)
+    end
+
+    def self.entry_with(code, mod, name)
+      entry = Methods.own(mod, name)
+      entry if entry && Primitive.same?(Primitive.callable_code(entry), code)
+    end
+
+    def self.module_function_holder(code, owner, name, is_on_self, outer)
+      mod = Primitive.singleton_class?(owner) ? Primitive.module_attached(owner) : owner
+      return if !Primitive.module?(mod) || Primitive.class?(mod)
+
+      singleton = Primitive.dispatch_class(mod)
+      return unless entry_with(code, mod, name) && entry_with(code, singleton, name)
+
+      outer = Primitive.code_parent(outer) while Primitive.code_kind(outer) == Frames::BLOCK
+      is_from_module = Primitive.same?(Primitive.code_owner(outer), method?(outer) ? singleton : mod)
+      is_from_module || !is_on_self ? singleton : mod
+    end
+  end
+end
