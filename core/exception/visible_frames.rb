@@ -42,7 +42,7 @@ module Internal
       when nil, :__send__ then true
       when :default then false
       when :new then is_on_self
-      when :each then is_on_self || enumerates?(outer)
+      when :each then enumerates?(outer, code, is_on_self)
       else Primitive.protocol_name?(name)
       end
     end
@@ -56,10 +56,13 @@ module Internal
       end
     end
 
-    def self.enumerates?(code)
-      code = Primitive.code_parent(code) while Primitive.code_kind(code) == Frames::BLOCK
-      owner = Primitive.code_owner(code)
-      Primitive.module?(owner) && Primitive.module_name(owner)&.start_with?("Enumerator")
+    # Enumerable calls `each` on itself, and an Enumerator on its source.
+    def self.enumerates?(outer, code, is_on_self)
+      outer = Primitive.code_parent(outer) while Primitive.code_kind(outer) == Frames::BLOCK
+      owner = Primitive.code_owner(outer)
+      return false if !Primitive.module?(owner) || Primitive.same?(owner, Primitive.code_owner(code))
+
+      is_on_self || Primitive.module_name(owner)&.start_with?("Enumerator")
     end
 
     # The label of a method between these two frames that passes its arguments on with no frame of its own.
