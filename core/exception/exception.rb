@@ -3,6 +3,12 @@
 class Exception
   Primitive.define_builtin(Primitive.singleton_class(self), :exception, :new)
 
+  # With copies of its own, `raise` reaches no user's Object#method_missing, which might raise again without end.
+  Lists.each(%i[method_missing respond_to? respond_to_missing?]) do |name|
+    original = Primitive.method_find(self, name)
+    Primitive.method_store(self, name, Primitive.method_copy(original, self, Primitive.method_visibility(original)))
+  end
+
   def self.to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
 
   def initialize(message = nil)

@@ -5,6 +5,9 @@ module Internal
   module VisibleFrames
     NO_CALL = [nil, false, false].freeze
 
+    # These take their own frames off before they raise.
+    RAISERS = %i[raise method_missing const_missing].freeze
+
     # Yields the Code or the label that names each frame, and the Code and instruction that give its position.
     def self.each(trace)
       names = []
@@ -29,8 +32,7 @@ module Internal
 
     def self.method?(code) = Primitive.code_kind(code) == Frames::METHOD
 
-    # These take their own frames off before they raise.
-    def self.raises?(code) = (name = Primitive.code_name(code)) == :raise || name == :method_missing
+    def self.raises?(code) = Lists.index(RAISERS, Primitive.code_name(code))
 
     def self.shown?(code, outer, call)
       return false if Primitive.code_is_hidden(code) || !method?(code)
