@@ -23,6 +23,7 @@ module Internal
           yield named(code, outer, call), code, instruction unless Primitive.code_is_hidden(code)
           is_innermost_run = false
         elsif outer && shown?(code, outer, call) && !(is_innermost_run && raises?(code))
+          names.pop if adapts?(code, names.last)
           names << named(code, outer, call)
         end
         (label = outer && frameless_caller(code, outer, call)) and names << label
@@ -44,6 +45,7 @@ module Internal
       when nil, :__send__ then true
       when :default then false
       when :new then is_on_self
+      when :super then Primitive.code_name(outer) == :new
       when :each then enumerates?(outer, code, is_on_self)
       else Primitive.protocol_name?(name)
       end
@@ -67,6 +69,15 @@ module Internal
       is_on_self || Primitive.module_name(owner)&.start_with?("Enumerator")
     end
 
+    # `with_index` and its like run their Enumerator's source directly.
+    def self.adapts?(code, inner)
+      return false unless inner && !Primitive.string?(inner) && Primitive.code_name(inner) == :each
+
+      owner = Primitive.code_owner(inner)
+      Primitive.code_name(code) != :each && Primitive.same?(Primitive.code_owner(code), owner) &&
+        Primitive.module_name(owner) == "Enumerator"
+    end
+
     # The label of a method between these two frames that passes its arguments on with no frame of its own.
     def self.frameless_caller(code, outer, call)
       name, _, has_block = call
@@ -75,13 +86,16 @@ module Internal
       return unless Primitive.code_name(code) == :initialize && method?(code)
       return "Exception.exception" if Primitive.code_is_core(outer)
 
-      # CRuby does without this frame only for a plain `new` with no block.
-      constructor(code) if name == :new ? has_block : name == :super && Primitive.code_name(outer) == :new
+      return unless name == :new || (name == :super && Primitive.code_name(outer) == :new)
+
+      # CRuby does without the frame of `Class#new` only for a plain call with no block.
+      own_constructor(Primitive.code_owner(code)) || ("Class#new" if has_block || name == :super)
     end
 
-    def self.constructor(code)
-      owner = Primitive.code_owner(code)
-      Primitive.module?(owner) && Primitive.module_inherits(owner, Array) ? "Array.new" : "Class#new"
+    def self.own_constructor(klass)
+      return unless Primitive.module?(klass)
+
+      Primitive.module_inherits(klass, Array) ? "Array.new" : ("String.new" if Primitive.module_inherits(klass, String))
     end
 
     # One Code serves the core's aliases, and both halves of a module function. The call tells them apart.
