@@ -4,17 +4,22 @@ module Internal
   # Arithmetic on BigDecimals. Results are exact where `digits` is 0, and otherwise correctly rounded to that many.
   module Decimals
     FLOAT_DIGITS = 16
-    # Beyond this a number overflows or underflows.
-    LARGEST_SCALE = 0x7fff_ffff_ffff_ffff
+    # The gem stores this many digits to a word.
+    WORD_DIGITS = 9
+    # Outside these a number overflows or underflows.
+    LARGEST_EXPONENT = 9_223_372_036_854_775_800
+    SMALLEST_EXPONENT = -9_223_372_036_854_775_808
+    SPECIALS = {}
 
-    def self.special(sign) = Primitive.allocate(BigDecimal).__describe(sign, 0, 0)
+    # A zero, an infinity or NaN.
+    def self.special(sign) = SPECIALS[sign] ||= Primitive.allocate(BigDecimal).__describe(sign, 0, 0)
 
     def self.make(coefficient, scale, digits = 0)
       return special(BigDecimal::SIGN_POSITIVE_ZERO) if coefficient == 0
 
       excess = digits == 0 ? 0 : Primitive.integer_decimal_length(coefficient) - digits
       return make(round(coefficient, excess, DecimalSettings.current.rounding), scale + excess) if excess > 0
-      return out_of_range(coefficient <=> 0, scale) unless Primitive.fixnum?(scale) || scale.abs <= LARGEST_SCALE
+      return out_of_range(coefficient <=> 0, scale) unless Primitive.fixnum?(scale) || in_range?(coefficient, scale)
 
       zeros = Primitive.integer_trailing_decimal_zeros(coefficient)
       coefficient /= 10**zeros if zeros > 0
@@ -24,6 +29,11 @@ module Internal
     # For a number that was cut short after more than `digits` digits: a last 1 keeps it from looking like a tie.
     def self.make_cut(magnitude, is_exact, sign, scale, digits)
       make(sign * (magnitude * 10 + (is_exact ? 0 : 1)), scale - 1, digits)
+    end
+
+    def self.in_range?(coefficient, scale)
+      exponent = Primitive.integer_decimal_length(coefficient) + scale
+      exponent >= SMALLEST_EXPONENT && exponent <= LARGEST_EXPONENT
     end
 
     def self.out_of_range(sign, scale)
@@ -44,6 +54,8 @@ module Internal
       count = -places - number.__scale
       return number if count <= 0 || number.__coefficient == 0
 
+      # The gem rounds away from zero only at a place that lies within the number's words.
+      mode = :truncate if mode == :away && -places > (number.__exponent + WORD_DIGITS - 1) / WORD_DIGITS * WORD_DIGITS
       rounded = round(number.__coefficient, count, mode)
       rounded == 0 ? special(number.sign <=> 0) : make(rounded, -places)
     end
@@ -56,7 +68,7 @@ module Internal
     def self.stand_in(number) = number.finite? && !number.zero? ? number.sign / 2.0 : number.to_f
 
     def self.from_stand_in(float)
-      return BigDecimal::NAN if float.nan?
+      return special(BigDecimal::SIGN_NaN) if float.nan?
 
       special((Primitive.float_has_sign_bit(float) ? -1 : 1) * (float == 0.0 ? 1 : BigDecimal::SIGN_POSITIVE_INFINITE))
     end
@@ -98,7 +110,10 @@ module Internal
     end
 
     def self.division_digits(left, right)
-      digits = [left.precision, right.precision, FLOAT_DIGITS].max + FLOAT_DIGITS
+      at_most_limit([left.precision, right.precision, FLOAT_DIGITS].max + FLOAT_DIGITS)
+    end
+
+    def self.at_most_limit(digits)
       limit = DecimalSettings.current.limit
       limit > 0 && limit < digits ? limit : digits
     end
@@ -116,18 +131,19 @@ module Internal
       [make(quotient, 0), make(rest, scale)]
     end
 
-    def self.checked(number)
+    # Raises for an infinity or NaN if the program has asked for that. The gem words the four operators' message apart.
+    def self.checked(number, is_operator = false)
       return number if number.__coefficient != 0 || number.zero?
 
       kind = number.nan? ? BigDecimal::EXCEPTION_NaN : BigDecimal::EXCEPTION_INFINITY
-      DecimalSettings.signal(kind, complaint(number))
+      DecimalSettings.signal(kind, is_operator ? "Computation results to '#{number.__text}'" : complaint(number))
       number
     end
 
-    def self.complaint(number) = "Computation results in '#{number}'#{" (Not a Number)" if number.nan?}"
+    def self.complaint(number) = "Computation results in '#{number.__text}'#{" (Not a Number)" if number.nan?}"
 
     def self.precision(digits)
-      digits = Convert.to_c_int(digits)
+      digits = Convert.to_long(digits)
       digits < 0 ? raise(ArgumentError, "negative precision") : digits
     end
 
@@ -162,12 +178,11 @@ module Internal
 
     # Kernel#BigDecimal
     def self.convert(value, digits)
-      return checked(value) if Primitive.kind_of?(value, BigDecimal)
+      return checked(digits ? value.__copy : value) if Primitive.kind_of?(value, BigDecimal)
       return make(value, 0) if Primitive.integer?(value)
       return checked(from_float(value, digits || 0)) if Primitive.float?(value)
 
-      text = Convert.try_str(value)
-      text ? checked(DecimalText.read(text, true)) : convert_compound(value, digits)
+      Primitive.string?(value) ? checked(DecimalText.read(value, true)) : convert_compound(value, digits)
     end
 
     def self.convert_compound(value, digits)

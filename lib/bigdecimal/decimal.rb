@@ -15,8 +15,9 @@ class BigDecimal < Numeric
   SIGN_NEGATIVE_INFINITE = -3
 
   class << self
-    undef_method :new, :allocate
+    undef_method :new
 
+    def allocate = raise(TypeError, "allocator undefined for #{Convert.module_name(self)}")
     def double_fig = Decimals::FLOAT_DIGITS
     def interpret_loosely(text) = DecimalText.read(Convert.to_str(text), false)
 
@@ -38,13 +39,15 @@ class BigDecimal < Numeric
 
   def __coefficient = @__coefficient
   def __scale = @__scale
+  def __copy = Primitive.allocate(BigDecimal).__describe(@__sign, @__coefficient, @__scale)
+  def __text = DecimalText.write(self, nil)
   def __length = Primitive.integer_decimal_length(@__coefficient)
 
   # The digits that it would take in words of nine, counted from the decimal point.
   def __stored_length = 9 * [(exponent + 8) / 9 - @__scale / 9, 1].max
 
-  INFINITY = Primitive.allocate(self).__describe(SIGN_POSITIVE_INFINITE, 0, 0)
-  NAN = Primitive.allocate(self).__describe(SIGN_NaN, 0, 0)
+  INFINITY = Decimals.special(SIGN_POSITIVE_INFINITE)
+  NAN = Decimals.special(SIGN_NaN)
 
   def sign = @__sign
   def nan? = @__sign == SIGN_NaN
@@ -54,17 +57,19 @@ class BigDecimal < Numeric
   def infinite? = @__sign.abs == SIGN_POSITIVE_INFINITE ? @__sign <=> 0 : nil
 
   def exponent = __length + @__scale
+  alias __exponent exponent
   def n_significant_digits = __length
   def precision = [exponent, 0].max + scale
   def scale = @__scale < 0 ? -@__scale : 0
   def precision_scale = [precision, scale]
 
   def _decimal_shift(count)
-    @__coefficient == 0 ? self : Decimals.make(@__coefficient, @__scale + Convert.to_long(count))
+    count = Convert.to_word(count)
+    @__coefficient == 0 ? Decimals.checked(self) : Decimals.make(@__coefficient, @__scale + count)
   end
 
   def split
-    digits = finite? ? @__coefficient.abs.to_s : abs.to_s
+    digits = finite? ? @__coefficient.abs.to_s : __text.delete_prefix("-")
     [@__sign <=> 0, digits.b, 10, exponent]
   end
 
@@ -105,9 +110,9 @@ class BigDecimal < Numeric
   end
 
   def to_s(format = nil) = DecimalText.write(self, format)
-  def inspect = DecimalText.write(self, nil).b
+  def inspect = __text.b
 
-  def _dump(_depth = nil) = "#{__stored_length}:#{inspect}".b
+  def _dump(_depth = nil) = "#{__stored_length}:#{__text}".b
 
   def to_i = Decimals.to_places(__finite, 0, :truncate).__integer
   alias to_int to_i
@@ -155,9 +160,13 @@ class BigDecimal < Numeric
 end
 
 module Kernel
-  def BigDecimal(value, digits = nil, exception: true)
-    digits = Decimals.precision(digits) unless digits.nil?
-    return Decimals.convert(value, digits) if Convert.flag(exception, "exception")
+  def BigDecimal(value, digits = undefined, exception: true)
+    raises = Convert.flag(exception, "exception")
+    digits = Primitive.undefined?(digits) ? nil : Convert.to_int(digits)
+    return raises ? raise(ArgumentError, "negative precision") : nil if digits && digits < 0
+
+    value = Convert.try_str(value) || value unless Primitive.kind_of?(value, Numeric)
+    return Decimals.convert(value, digits) if raises
 
     Strings.c_string(value) if Primitive.string?(value)
     Numbers.if_convertible { Decimals.convert(value, digits) }

@@ -6,7 +6,10 @@ module BigMath
   def PI(digits) = DecimalMath.compute(1, digits, "PI") { |_, more| DecimalFunctions.pi(more) }
   def E(digits) = BigMath.exp(1, DecimalFunctions.digits(digits, "E"))
 
-  def sqrt(x, digits) = DecimalFunctions.argument(x, digits).sqrt(DecimalFunctions.digits(digits, "sqrt"))
+  def sqrt(x, digits)
+    digits = DecimalFunctions.digits(digits, "sqrt")
+    DecimalFunctions.argument(x, digits).sqrt(digits)
+  end
 
   def cbrt(x, digits)
     DecimalMath.compute(x, digits, "cbrt") do |number, more|
@@ -18,7 +21,7 @@ module BigMath
 
   def hypot(x, y, digits)
     DecimalMath.compute(x, digits, "hypot") do |number, more|
-      other = DecimalFunctions.argument(y, digits)
+      other = DecimalFunctions.argument(y, Convert.to_int(digits))
       other.nan? ? other : number.mult(number, more).add(other.mult(other, more), more).sqrt(more)
     end
   end
@@ -47,7 +50,7 @@ module BigMath
   def atan(x, digits) = DecimalMath.compute(x, digits, "atan") { |y, more| DecimalMath.angle(y, BigDecimal(1), more) }
 
   def atan2(y, x, digits)
-    across = DecimalFunctions.argument(x, digits)
+    across = DecimalFunctions.argument(x, DecimalFunctions.digits(digits, "atan2"))
     DecimalMath.compute(y, digits, "atan2") { |up, more| DecimalMath.angle(up, across, more) }
   end
 
@@ -98,24 +101,51 @@ module BigMath
   def log1p(x, digits) = DecimalMath.compute(x, digits, "log1p", -1..) { |y, more| DecimalMath.log1p(y, more) }
   def expm1(x, digits) = DecimalMath.compute(x, digits, "expm1") { |y, more| DecimalMath.expm1(y, more) }
 
+  def erf(x, digits) = DecimalMath.compute(x, digits, "erf") { |y, more| DecimalErrorFunction.erf(y, more) }
+  def erfc(x, digits) = DecimalMath.compute(x, digits, "erfc") { |y, more| DecimalErrorFunction.erfc(y, more) }
+  def gamma(x, digits) = DecimalMath.compute(x, digits, "gamma") { |y, more| DecimalGamma.gamma(y, more) }
+
+  def lgamma(x, digits)
+    sign = 1
+    logarithm = DecimalMath.compute(x, digits, "lgamma") do |number, more|
+      return [BigDecimal::INFINITY, 1] if DecimalGamma.pole?(number)
+
+      sign = DecimalGamma.sign(number)
+      DecimalGamma.logarithm(number, more)
+    end
+    [logarithm, sign]
+  end
+
   def frexp(x)
     x = DecimalFunctions.argument(x, 0)
+    return [x, 0] unless x.finite?
+
     [x._decimal_shift(-x.exponent), x.exponent]
   end
 
-  def ldexp(x, exponent) = DecimalFunctions.argument(x, 0)._decimal_shift(exponent)
+  def ldexp(x, exponent)
+    x = DecimalFunctions.argument(x, 0)
+    x.finite? ? x._decimal_shift(exponent) : x
+  end
 end
 
 module Internal
   module DecimalMath
+    # Only these give a negative zero, in the gem.
+    ODD_AT_ZERO = %w[sin tan asin atan]
+
     # Yields the argument and the digits to work with.
     def self.compute(x, digits, function, domain = nil)
       digits = DecimalFunctions.digits(digits, function)
       x = DecimalFunctions.argument(x, digits)
+      raise Errors.comparison(x, x) if x.nan? && function.end_with?("gamma")
       return Decimals.checked(x) if x.nan?
       raise Math::DomainError, "Out of domain argument for #{function}" unless domain.nil? || domain.cover?(x)
 
-      Decimals.checked(Decimals.to_digits(yield(x, digits + DecimalFunctions::GUARD), digits))
+      result = DecimalFunctions.approximate(digits) { |more| yield x, more }
+      return result.abs if result.zero? && !ODD_AT_ZERO.include?(function)
+
+      Decimals.checked(Decimals.to_digits(result, digits))
     end
 
     def self.periodic(x, digits, function)

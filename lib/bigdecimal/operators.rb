@@ -38,40 +38,45 @@ class BigDecimal < Numeric
     Decimals.checked(Decimals.divmod(self, (divisor.sign < 0) == (@__sign < 0) ? divisor : -divisor)[1])
   end
 
-  def **(other) = Decimals.operand(other, self) ? power(other) : other.coerce(self).inject(:**)
+  def **(other)
+    raise TypeError, "wrong argument type NilClass" if other.nil?
+
+    Decimals.operand(other, self) ? power(other) : other.coerce(self).inject(:**)
+  end
 
   def power(other, digits = 0)
-    digits = Decimals.precision(digits || 0)
-    Decimals.checked(DecimalPowers.power(self, DecimalFunctions.argument(other, digits), Decimals.limited(digits)))
+    digits = DecimalFunctions.digits_or_zero(digits, "power")
+    other = DecimalFunctions.argument(other, digits == 0 ? __length : digits)
+    Decimals.checked(DecimalPowers.power(self, other, digits))
   end
 
   def sqrt(digits)
-    digits = Decimals.precision(digits)
+    digits = DecimalFunctions.digits_or_zero(digits, "sqrt")
     raise FloatDomainError, "sqrt of 'NaN'(Not a Number)" if nan?
     raise FloatDomainError, "sqrt of negative value" if @__sign < SIGN_NEGATIVE_ZERO
     return Decimals.checked(self) if @__coefficient == 0
 
-    digits = Decimals.limited(digits)
-    DecimalPowers.sqrt(self, digits == 0 ? __length + Decimals::FLOAT_DIGITS : digits)
+    DecimalPowers.sqrt(self, digits == 0 ? Decimals.at_most_limit(__length + Decimals::FLOAT_DIGITS) : digits)
   end
 
   def __add(other, digits)
     right = Decimals.operand(other, self, digits) || (return Coercion.operate(self, :+, other))
-    Decimals.checked(Decimals.add(self, right, Decimals.limited(digits)))
+    Decimals.checked(Decimals.add(self, right, Decimals.limited(digits)), true)
   end
 
   def __subtract(other, digits)
     right = Decimals.operand(other, self, digits) || (return Coercion.operate(self, :-, other))
-    Decimals.checked(Decimals.add(self, -right, Decimals.limited(digits)))
+    Decimals.checked(Decimals.add(self, -right, Decimals.limited(digits)), true)
   end
 
   def __multiply(other, digits)
     right = Decimals.operand(other, self, digits) || (return Coercion.operate(self, :*, other))
-    Decimals.checked(Decimals.multiply(self, right, Decimals.limited(digits)))
+    Decimals.checked(Decimals.multiply(self, right, Decimals.limited(digits)), true)
   end
 
   def __divide(other, digits, operator)
     right = Decimals.operand(other, self, digits) || (return Coercion.operate(self, operator, other))
-    Decimals.checked(Decimals.divide(self, right, digits == 0 ? Decimals.division_digits(self, right) : digits))
+    digits = Decimals.division_digits(self, right) if digits == 0
+    Decimals.checked(Decimals.divide(self, right, digits))
   end
 end

@@ -16,13 +16,21 @@ module Internal
       return Decimals.make(1, 0) if exponent.zero?
 
       is_whole = exponent.finite? && exponent.__scale >= 0
-      check_negative_base(base, exponent) if base < 0 && !is_whole
+      is_vanishing = base.infinite? && exponent.finite? && exponent < 0
+      check_negative_base(base, exponent) if base < 0 && !is_whole && !is_vanishing
       return limit(base, exponent) if base.__coefficient == 0 || exponent.infinite?
-      return whole_power(base, exponent.__integer, digits) if is_whole && (digits == 0 || exponent.exponent < 20)
+      return base < 0 && odd?(exponent) ? base : base.abs if base.abs == 1
 
-      digits = [base.__length, exponent.__length, Decimals::FLOAT_DIGITS].max + Decimals::FLOAT_DIGITS if digits == 0
-      magnitude = real_power(base.abs, exponent, digits + DecimalFunctions::GUARD)
+      is_exact = is_whole && Decimals.limited(digits) == 0
+      digits = default_digits(base, exponent) if digits == 0
+      return whole_power(base, exponent.__integer, is_exact ? 0 : digits) if is_whole && exponent.exponent < 20
+
+      magnitude = DecimalFunctions.approximate(digits) { |more| real_power(base.abs, exponent, more) }
       Decimals.to_digits(base < 0 && odd?(exponent) ? -magnitude : magnitude, digits)
+    end
+
+    def self.default_digits(base, exponent)
+      Decimals.at_most_limit([base.__length, exponent.__length, Decimals::FLOAT_DIGITS].max + Decimals::FLOAT_DIGITS)
     end
 
     def self.check_negative_base(base, exponent)

@@ -75,6 +75,7 @@ module Internal
   # The same functions of finite BigDecimals, good to at least `digits` significant digits but not yet rounded.
   module DecimalFunctions
     GUARD = 20
+    UNSURE = 5
     # An exponent with more digits than this overflows.
     LONGEST_EXPONENT = 21
 
@@ -86,6 +87,17 @@ module Internal
     def self.digits(value, function)
       digits = Convert.to_int(value)
       digits > 0 ? digits : raise(ArgumentError, "Zero or negative precision for #{function}")
+    end
+
+    def self.digits_or_zero(value, function)
+      digits = Convert.to_int(value)
+      digits >= 0 ? digits : raise(ArgumentError, "Negative precision for #{function}")
+    end
+
+    # Yields the digits to work with. The last of them are then rounded away, so that a result that is a short number,
+    # like the logarithm of 1000, is that number under any rounding mode.
+    def self.approximate(digits)
+      DecimalSettings.by_default { Decimals.to_digits(yield(digits + GUARD + UNSURE), digits + GUARD) }
     end
 
     # Takes more places for as long as the result is too near zero to show its digits. It must not be zero itself.

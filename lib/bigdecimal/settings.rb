@@ -21,7 +21,7 @@ class BigDecimal < Numeric
     def mode(which, value = nil)
       raise Errors.wrong_type(which, "Integer") unless Primitive.fixnum?(which)
       return DecimalSettings.own.switch_exceptions(which, value) if which & EXCEPTION_ALL != 0
-      raise ArgumentError, "first argument for BigDecimal.mode invalid" unless which == ROUND_MODE
+      raise TypeError, "first argument for BigDecimal.mode invalid" unless which == ROUND_MODE
 
       DecimalSettings.own.rounding = DecimalSettings.rounding_named(value) unless value.nil?
       DecimalSettings::ROUNDINGS.index(DecimalSettings.current.rounding)
@@ -68,6 +68,19 @@ module Internal
       @are_changed = true
       Primitive.ivar_set(Fiber.current, :@__decimal_settings, new) if Primitive.same?(current, DEFAULT)
       current
+    end
+
+    # For the steps of a longer computation, to which the program's rounding, limit and exceptions do not apply.
+    def self.by_default
+      own = current
+      return yield if Primitive.same?(own, DEFAULT)
+
+      begin
+        Primitive.ivar_set(Fiber.current, :@__decimal_settings, DEFAULT)
+        yield
+      ensure
+        Primitive.ivar_set(Fiber.current, :@__decimal_settings, own)
+      end
     end
 
     def self.signal(exception, message)

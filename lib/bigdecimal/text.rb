@@ -20,7 +20,11 @@ module Internal
 
       fraction = fraction ? fraction.delete("_") : ""
       coefficient = "#{sign}#{whole}#{fraction}".to_i
-      coefficient == 0 ? Decimals.special(sign == "-" ? -1 : 1) : Decimals.make(coefficient, power.to_i - fraction.size)
+      return Decimals.special(sign == "-" ? -1 : 1) if coefficient == 0
+
+      scale = power.to_i - fraction.size
+      is_tiny = scale < 0 && Primitive.bignum?(scale) && !Decimals.in_range?(coefficient, scale)
+      is_tiny ? Decimals.special(coefficient <=> 0) : Decimals.make(coefficient, scale)
     end
 
     def self.write(number, format)

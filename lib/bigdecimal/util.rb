@@ -26,5 +26,7 @@ end
 
 class BigDecimal
   def to_d = self
-  def to_digits = to_s("F")
+
+  # As in the gem, a number between -1 and 0 loses its sign.
+  def to_digits = __coefficient == 0 ? to_s : DecimalText.write(__exponent > 0 ? self : abs, "F")
 end
