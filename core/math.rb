@@ -117,8 +117,11 @@ module Internal
       dividend = logarithm(x, "log", 1.0) { |part| Primitive.math_log2(part) }
       divisor = logarithm(base, "log", 1.0) { |part| Primitive.math_log2(part) }
       return divisor == -Float::INFINITY ? Float::NAN : dividend if dividend == -Float::INFINITY
+      return -0.0 if divisor == -Float::INFINITY
 
-      divisor == -Float::INFINITY ? -0.0 : dividend / divisor
+      # The two parts are divided apart, as in CRuby. That shows in the last place, and makes base 1 give NaN.
+      excess = excess_bits(x)
+      excess / divisor + (excess > 0 ? Primitive.math_log2(Numbers.widen(x >> excess)) : dividend) / divisor
     end
 
     def self.factorial(count) = count < 2.0 ? 1.0 : count * factorial(count - 1.0)

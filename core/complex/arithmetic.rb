@@ -11,15 +11,20 @@ class Complex < Numeric
   end
 
   def -(other)
-    return __with(@__real - other.__real, @__imaginary - other.__imaginary) if Primitive.kind_of?(other, Complex)
-
-    Complexes.real?(other) ? __with(@__real - other, @__imaginary) : Coercion.operate(self, :-, other)
+    if Primitive.kind_of?(other, Complex)
+      __with(Complexes.difference(@__real, other.__real), Complexes.difference(@__imaginary, other.__imaginary))
+    elsif Complexes.real?(other)
+      __with(Complexes.difference(@__real, other), @__imaginary)
+    else
+      Coercion.operate(self, :-, other)
+    end
   end
 
   def *(other)
     return __times(other.__real, other.__imaginary) if Primitive.kind_of?(other, Complex)
+    return Coercion.operate(self, :*, other) unless Complexes.real?(other)
 
-    Complexes.real?(other) ? __with(@__real * other, @__imaginary * other) : Coercion.operate(self, :*, other)
+    __with(Complexes.times(@__real, other), Complexes.times(@__imaginary, other))
   end
 
   def /(other) = __divide(other, :quo)
@@ -40,7 +45,7 @@ class Complex < Numeric
 
   def __times(real, imaginary)
     if Primitive.float?(real) && Primitive.float?(imaginary) &&
-       Primitive.float?(@__real) && Primitive.float?(@__imaginary)
+       Primitive.float?(@__real) && Primitive.float?(@__imaginary) && Primitive.has_core_method(real, :*)
       across = @__real * real - @__imaginary * imaginary
       up = @__real * imaginary + @__imaginary * real
       return __with(across, up) unless Primitive.float_is_nan(across + up)
@@ -96,7 +101,13 @@ class Complex < Numeric
     return __octant_power(@__imaginary, 3, exponent) if @__real == -@__imaginary
     return nil unless Primitive.fixnum?(exponent)
 
-    exponent < 0 ? (__with(Rationals.make(1, 1), 0) / self).__repeated_product(-exponent) : __repeated_product(exponent)
+    exponent < 0 ? __inverse_power(-exponent) : __repeated_product(exponent)
+  end
+
+  # The inverse of an infinite number is zero, whose powers keep the sign of its imaginary part.
+  def __inverse_power(count)
+    inverse = __with(Rationals.make(1, 1), 0) / self
+    inverse == 0 ? __with(inverse.__real**count, inverse.__imaginary) : inverse.__repeated_product(count)
   end
 
   def __squared = __with(@__real * @__real - @__imaginary * @__imaginary, 2 * @__real * @__imaginary)

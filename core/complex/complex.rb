@@ -7,6 +7,13 @@ class Complex < Numeric
     alias rect rectangular
 
     def polar(magnitude, angle = 0) = Complexes.polar(Complexes.real(magnitude), Complexes.real(angle), self)
+
+    private
+
+    def convert(real, imaginary = undefined)
+      number = Complexes.convert(real, imaginary, true)
+      Primitive.kind_of?(number, Complex) ? Complexes.make(number.__real, number.__imaginary, self) : number
+    end
   end
 
   undef_method :%, :div, :divmod, :floor, :ceil, :modulo, :remainder, :round, :step, :truncate, :i, :positive?,
@@ -86,7 +93,7 @@ class Complex < Numeric
   def to_c = self
   def to_i = __only_real("Integer").to_i
   def to_f = __only_real("Float").to_f
-  def to_r = (Primitive.float?(@__imaginary) && @__imaginary == 0.0 ? @__real : __only_real("Rational")).to_r
+  def to_r = (Primitive.float?(@__imaginary) && @__imaginary.to_r == 0 ? @__real : __only_real("Rational")).to_r
   def rationalize(*tolerance) = __only_real("Rational").rationalize(*tolerance)
 
   def to_s = __format("", "") { |part| Convert.to_s(part) }

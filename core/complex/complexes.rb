@@ -43,12 +43,16 @@ module Internal
       Primitive.kind_of?(number, Rational) && number.denominator == 1 ? number.numerator : number
     end
 
-    # Adding an Integer zero keeps the sign of a Float one.
+    # These three honour a program's own operators for the parts. Adding an Integer zero keeps the sign of a Float one.
     def self.sum(left, right)
+      return left.__send__(:+, right) unless Primitive.has_core_method(left, :+)
       return right if Primitive.same?(left, 0)
 
       Primitive.same?(right, 0) ? left : left + right
     end
+
+    def self.difference(left, right) = Primitive.has_core_method(left, :-) ? left - right : left.__send__(:-, right)
+    def self.times(left, right) = Primitive.has_core_method(left, :*) ? left * right : left.__send__(:*, right)
 
     def self.sqrt(number)
       real = Convert.to_double(number.__real)
@@ -60,7 +64,7 @@ module Internal
 
     # Here an infinity times zero is zero.
     def self.product(left, right)
-      product = left * right
+      product = times(left, right)
       return product unless Primitive.float?(product) && Primitive.float_is_nan(product)
 
       1.0 * (left.infinite? || left) * (right.infinite? || right)
@@ -69,6 +73,7 @@ module Internal
     # Kernel#Complex
     def self.convert(real, imaginary, raises)
       return make(real, imaginary) if plain?(real) && plain?(imaginary)
+      return real if Primitive.undefined?(imaginary) && Primitive.kind_of?(real, Complex)
       return raises ? raise(TypeError, "can't convert nil into Complex") : nil if real.nil? || Primitive.nil?(imaginary)
 
       real = operand(real, raises)

@@ -25,7 +25,7 @@ class Enumerator
 
       if Primitive.integer?(@__first) && Primitive.integer?(@__last) && Primitive.integer?(@__step) && @__step != 0
         Steps.each_integer(@__first, @__last, @__step, @__exclusive, &block)
-      elsif Steps.floating?(@__first, @__last, @__step)
+      elsif Steps.floating?(@__first, @__last, @__step) && !Primitive.kind_of?(@__step, Complex)
         Steps.each_float(@__first, @__last, @__step, @__exclusive, &block)
       else
         __each_sum(&block)
@@ -35,7 +35,7 @@ class Enumerator
 
     def __each_sum
       value = @__first
-      remaining = __size
+      remaining = Primitive.nil?(@__last) && !Primitive.nil?(@__first) ? Float::INFINITY : __size
       while remaining > 0
         yield value
         value += @__step
@@ -50,7 +50,7 @@ class Enumerator
     def __size
       raise Errors.coercion(nil, @__last) if Primitive.nil?(@__first)
 
-      Steps.count(@__first, @__last, @__step, @__exclusive)
+      NumericSteps.count(@__first, @__last, @__step, @__exclusive)
     end
 
     def first(count = undefined)
@@ -64,14 +64,19 @@ class Enumerator
       raise RangeError, "cannot get the last element of endless arithmetic sequence" if Primitive.nil?(@__last)
 
       steps = (@__last - @__first).div(@__step)
-      steps -= 1 if @__exclusive && @__first + @__step * steps == @__last
-      return (@__first + @__step * steps if steps >= 0) if Primitive.undefined?(count)
-      return [] if steps < 0
+      return Primitive.undefined?(count) ? nil : [] if steps < 0
 
-      count = Arrays.count_argument(count)
-      count = steps + 1 if count > steps
-      value = @__first + @__step * steps - @__step * count
-      Array.new(count) { value += @__step }
+      final = @__first + @__step * steps
+      final, steps = final - @__step, steps - 1 if @__exclusive && final == @__last
+      Primitive.undefined?(count) ? final : __ending_with(final, Convert.to_int(count), steps + 1)
+    end
+
+    # As in CRuby, any kind of number but an Integer turns into a Float here.
+    def __ending_with(final, count, size)
+      count = Arrays.count_argument(count > size ? size : count)
+      step = Primitive.integer?(@__step) ? @__step : Numbers.float(@__step)
+      value = (Primitive.integer?(final) ? final : Numbers.float(final)) - step * count
+      Array.new(count) { value += step }
     end
 
     def ==(other) = Primitive.kind_of?(other, ArithmeticSequence) && __fields == other.__fields

@@ -27,7 +27,7 @@ class Float
     Coercion.operate(self, :/, other)
   end
 
-  def quo(other) = self / other
+  def quo(other) = Primitive.has_core_method(self, :/) ? self / other : Floats.divide_as_redefined(self, other)
   alias fdiv quo
 
   def %(other)
@@ -71,6 +71,15 @@ end
 
 module Internal
   module Floats
+    # A program's own `/` may be `quo` itself, under an alias.
+    def self.divide_as_redefined(dividend, divisor)
+      Recursion.guard(:/, dividend, divisor) do |recursive|
+        raise NameError.new("#{dividend}/#{divisor}", :/) if recursive
+
+        dividend.__send__(:/, divisor)
+      end
+    end
+
     def self.modulo(dividend, divisor)
       raise Numbers.divided_by_zero if divisor == 0.0
 

@@ -41,7 +41,8 @@ module Internal
     end
 
     def self.to_decimals(float, digits, mode)
-      return float if float == 0.0 || !Primitive.float_is_finite(float)
+      return float if float == 0.0
+      return non_finite(float, digits, mode) unless Primitive.float_is_finite(float)
 
       # The decimal exponent lies between a quarter and a third of the binary one.
       exponent = Primitive.float_exponent(float)
@@ -51,6 +52,12 @@ module Internal
 
       scale = (10**digits).to_f
       to_multiple(float, scale, mode) / scale
+    end
+
+    # CRuby's `floor` and `ceil` raise for the counts of digits at which they go through a Rational.
+    def self.non_finite(float, digits, mode)
+      is_exact = (mode == :floor || mode == :ceil) && digits > MOST_SCALED_DIGITS && digits < 18
+      is_exact ? Numbers.truncate(float) : float
     end
 
     # Rounds float * scale. The product is inexact, so most modes check the next candidate against `float` itself.
@@ -79,10 +86,10 @@ module Internal
       scaled_fraction = (float - whole) * scale
       steps = Primitive.float_floor(scaled_fraction)
       below = whole * scale + steps
-      return below + 1.0 if scaled_fraction - steps > 0.5
+      return whole * scale + (steps + 1.0) if scaled_fraction - steps > 0.5
 
       is_tie = scaled_fraction - steps == 0.5 || (below + 0.5) / scale <= float
-      is_tie ? below + Primitive.float_remainder(below, 2.0) : below
+      is_tie ? whole * scale + (steps + Primitive.float_remainder(below, 2.0)) : below
     end
   end
 end

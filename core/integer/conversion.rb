@@ -30,11 +30,15 @@ class Integer
   def floor(digits = undefined) = Integers.round(self, digits, :floor)
   def ceil(digits = undefined) = Integers.round(self, digits, :ceil)
   def truncate(digits = undefined) = Integers.round(self, digits, :truncate)
-  def round(digits = undefined, half: nil) = Integers.round(self, digits, Rounding.mode(half))
+
+  def round(digits = undefined, half: nil)
+    Primitive.undefined?(digits) ? self : Integers.round(self, digits, Rounding.mode(half))
+  end
 
   def digits(base = 10)
-    base = Convert.to_int(base) unless Primitive.integer?(base)
     raise Math::DomainError, "out of domain" if self < 0
+
+    base = Convert.to_int(base) unless Primitive.integer?(base)
     raise ArgumentError, base < 0 ? "negative radix" : "invalid radix #{base}" if base < 2
 
     Integers.append_digits([], self, base)

@@ -38,7 +38,7 @@ module Internal
     def self.count(first, limit, step)
       return 0 if step > 0 ? first > limit : first < limit
 
-      Steps.count(first, limit, step, false)
+      NumericSteps.count(first, limit, step, false)
     end
   end
 end

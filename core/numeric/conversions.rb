@@ -61,26 +61,43 @@ module Internal
       string ? integer_from_string(string, 0) : explicitly(value, Integer, :to_i)
     end
 
+    # An error of `to_str` still shows, but not one of `to_int` or `to_i`.
     def self.try_integer(value, base)
       base = Primitive.undefined?(base) ? 0 : Convert.to_c_int(base)
-      Primitive.string?(value) ? parse_integer(value, base, true) : quietly { integer(value, base) }
+      return if value.nil?
+
+      converted = quietly { Convert.check_call(value, :to_int) } if base == 0 && !Primitive.string?(value)
+      return converted if Primitive.integer?(converted)
+
+      string = Convert.try_str(value)
+      return parse_integer(string, base, true) if string
+
+      quietly { Convert.convert(value, Integer, :to_i) } if base == 0
     end
 
     def self.float(value)
       return value if Primitive.float?(value)
       return widen(value) if Primitive.integer?(value)
+      return float_from_string(value) if Primitive.string?(value)
 
-      string = Convert.try_str(value)
-      string ? float_from_string(string) : quotient_of_parts(value) || explicitly(value, Float, :to_f)
+      quotient_of_parts(value) || explicitly(value, Float, :to_f)
     end
 
     def self.try_float(value) = Primitive.string?(value) ? parse_float(value, true) : quietly { float(value) }
 
     def self.parse_integer(string, base, strict)
       check_ascii_compatible(string)
-      raise ArgumentError, "invalid radix #{base.abs}" if base == 1 || base > 36 || base < -36
+      return invalid_radix(string, base, strict) if base == 1 || base > 36 || base < -36
 
       Primitive.integer_parse(string, base, strict)
+    end
+
+    # Text that ends with its spaces or its sign is turned down before the base is looked at.
+    def self.invalid_radix(string, base, strict)
+      is_blank = !string.empty? && /\A\s*[-+]?\z/.match?(string.b)
+      raise ArgumentError, "invalid radix #{base.abs}" unless is_blank
+
+      0 unless strict
     end
 
     def self.parse_float(string, strict)
@@ -122,10 +139,10 @@ module Internal
       nil
     end
 
-    # Like `quietly`, but errors of arithmetic still show.
+    # Like `quietly`, but errors of arithmetic and of encoding still show.
     def self.if_convertible
       yield
-    rescue ZeroDivisionError, FloatDomainError
+    rescue ZeroDivisionError, FloatDomainError, EncodingError
       raise
     rescue StandardError
       nil

@@ -11,9 +11,9 @@ module Internal
 
     def self.to_float(number)
       return number if Primitive.float?(number)
-      return Primitive.word_to_float(number) if Primitive.fixnum?(number)
+      return Primitive.word_to_float(number) if Primitive.fixnum?(number) && Primitive.has_core_method(number, :to_f)
 
-      Convert.to_float(number)
+      Primitive.fixnum?(number) ? Convert.convert(number, Float, :to_f) : Convert.to_float(number)
     end
 
     def self.widen(integer)

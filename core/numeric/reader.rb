@@ -10,8 +10,8 @@ module Internal
       skip_spaces
     end
 
-    def leading_rational = rational || Rationals.make(0, 1)
-    def whole_rational = whole(rational)
+    def leading_rational = (parts = rational_parts) ? rational(*parts) : Rationals.make(0, 1)
+    def whole_rational = rational(*whole(rational_parts))
     def leading_complex = complex || @partial || Complexes.make(0, 0)
 
     def whole_complex
@@ -29,30 +29,44 @@ module Internal
       raise ArgumentError, "invalid value for convert(): #{@text.inspect}"
     end
 
-    def rational
+    # [numerator, denominator, power of ten], or nil.
+    def rational_parts
       negative = sign == "-"
-      number = exact_decimal || (return nil)
-      denominator = attempt { accept("/") && exact_decimal }
-      number /= denominator if denominator
-      negative ? -number : number
+      numerator, power = decimal || (return nil)
+      denominator, lower_power = attempt { accept("/") && decimal } || [1, 0]
+      raise Numbers.divided_by_zero if denominator == 0
+
+      [negative ? -numerator : numerator, denominator, power - lower_power]
     end
 
-    def exact_decimal
+    def rational(numerator, denominator, power)
+      return power < 0 ? Rationals.make(0, 1) : raise(FloatDomainError, "Infinity") if Primitive.bignum?(power)
+      return Rationals.reduced(numerator, denominator * 10**-power) if power < 0
+
+      Rationals.reduced(numerator * 10**power, denominator)
+    end
+
+    # [significand, power of ten], or nil.
+    def decimal
       whole = digits
       fraction = attempt { accept(".") && (digits || "") }
       return nil unless whole || fraction
 
       power = fraction == "" ? 0 : exponent.to_i - (fraction ? fraction.size : 0)
-      significand = (fraction ? "#{whole}#{fraction}" : whole).to_i
-      power < 0 ? Rationals.reduced(significand, 10**-power) : Rationals.make(significand * 10**power, 1)
+      skip_empty_exponent unless fraction == "" || exponent_read?
+      [(fraction ? "#{whole}#{fraction}" : whole).to_i, power]
     end
+
+    # CRuby lets an exponent with no digits pass, unless the text ends at its `e`.
+    def skip_empty_exponent = attempt { accept("eE") && (sign || @offset < @text.bytesize) }
+    def exponent_read? = @exponent_end == @offset
 
     def complex
       first = signed_part || (return nil)
       return Complexes.make(0, first) if accept("ijIJ")
 
       @partial = Complexes.make(first, 0)
-      return (angle = signed_part) && Complexes.polar(first, angle) if accept("@")
+      return (angle = signed_part(false)) && Complexes.polar(first, angle) if accept("@")
       return @partial unless next?("+-")
 
       second = signed_part
@@ -60,10 +74,10 @@ module Internal
     end
 
     # A lone `i` has the coefficient 1.
-    def signed_part
-      negative = sign == "-"
-      number = next?("ijIJ") ? 1 : unsigned_part
-      number && negative ? -number : number
+    def signed_part(may_be_imaginary = true)
+      @is_negative = sign == "-"
+      number = may_be_imaginary && next?("ijIJ") ? 1 : unsigned_part
+      number && @is_negative ? -number : number
     end
 
     def unsigned_part
@@ -73,12 +87,25 @@ module Internal
       return nil unless whole || fraction
 
       is_float = exponent || fraction
+      return cut_short(since(start).to_f) if !exponent_read? && signed_exponent_follows?
       return NumberReader.new(since(start)).leading_rational if attempt { accept("/") && digits }
 
       is_float ? since(start).to_f : whole.to_i
     end
 
-    def exponent = attempt { accept("eE") && (prefix = sign || "") && (power = digits) && "#{prefix}#{power}" }
+    def signed_exponent_follows? = next?("eE") && next?("+-", 1)
+
+    # A number such as `1e+` counts as a Float where it is the first, and is dropped where it is the second.
+    def cut_short(float)
+      @partial ||= Complexes.make(@is_negative ? -float : float, 0)
+      nil
+    end
+
+    def exponent
+      text = attempt { accept("eE") && (prefix = sign || "") && (power = digits) && "#{prefix}#{power}" }
+      @exponent_end = @offset if text
+      text
+    end
 
     # Without their underscores.
     def digits
@@ -97,8 +124,9 @@ module Internal
       @offset += 1 while next?(" \t\n\v\f\r")
     end
 
-    def next?(choices)
-      @offset < @text.bytesize && Primitive.string_find_byte(choices, Primitive.string_byte(@text, @offset), 0) >= 0
+    def next?(choices, distance = 0)
+      byte = Primitive.string_byte_at(@text, @offset + distance)
+      byte && Primitive.string_find_byte(choices, byte, 0) >= 0
     end
 
     def accept(choices) = next?(choices) ? since((@offset += 1) - 1) : nil

@@ -6,6 +6,7 @@ module Internal
       return half if :up == half || :even == half || :down == half
 
       name = Primitive.symbol?(half) ? Primitive.symbol_name(half) : Convert.try_str(half)
+      Numbers.check_ascii_compatible(name) if name
       mode = name&.downcase(:ascii)
       return mode.to_sym if mode == "up" || mode == "even" || mode == "down"
 

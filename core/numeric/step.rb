@@ -12,7 +12,7 @@ class Numeric
       end
     elsif Primitive.fixnum?(self) && Primitive.fixnum?(step) && NumericSteps.endless?(limit, step)
       Steps.each_integer(self, nil, step, false) { |number| yield number }
-    elsif Primitive.float?(self) || Primitive.float?(limit) || Primitive.float?(step)
+    elsif Primitive.float?(self) || Primitive.float?(limit) || Primitive.float?(step) || Primitive.nil?(limit)
       NumericSteps.descending?(step) unless Primitive.float?(step) || Primitive.fixnum?(step)
       Steps.each_float(self, limit, step, false) { |number| yield number }
     else
@@ -46,12 +46,24 @@ module Internal
       step
     end
 
-    def self.endless?(limit, step) = Primitive.float?(limit) && limit == (step > 0 ? Float::INFINITY : -Float::INFINITY)
+    def self.endless?(limit, step)
+      Primitive.nil?(limit) || (Primitive.float?(limit) && limit == (step > 0 ? Float::INFINITY : -Float::INFINITY))
+    end
+
     def self.descending?(step) = !Numbers.positive?(step)
+
+    # An enumerator's size.
+    def self.count(first, limit, step, exclusive)
+      raise FloatDomainError, "NaN" if nan?(first) || nan?(limit) || nan?(step)
+
+      Steps.count(first, limit, step, exclusive)
+    end
+
+    def self.nan?(number) = Primitive.float?(number) && Primitive.float_is_nan(number)
 
     def self.each(number, limit, step)
       descending = descending?(step)
-      until !limit.nil? && (descending ? number < limit : number > limit)
+      until descending ? number < limit : number > limit
         yield number
         number += step
       end
@@ -69,7 +81,7 @@ module Internal
 
       Enumerators.sized(first, :step, limit, step) do
         descending?(step)
-        Steps.count(first, limit, step, false)
+        count(first, limit, step, false)
       end
     end
 

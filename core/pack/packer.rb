@@ -24,6 +24,7 @@ module Internal
     def pack(template)
       template = Convert.to_str(template)
       directives = PackTemplate.for(template).directives
+      size = Primitive.string_bytesize(template)
       encoding = Encodings::US_ASCII
       position = 0
       while (directive = directives[position])
@@ -32,6 +33,8 @@ module Internal
         when :m, :M, :u then nil
         else encoding = nil
         end
+        raise "format string modified" unless Primitive.string_bytesize(template) == size
+
         perform(directive, template)
         position += 1
       end
@@ -207,9 +210,8 @@ module Internal
     def pointer(item)
       address = 0
       unless item.nil?
-        target = Primitive.string_copy(yield(item))
-        Primitive.string_append_byte(target, 0)
-        address = Primitive.string_address(target)
+        target = yield(item)
+        address = Primitive.string_terminated_address(target)
         Primitive.ivar_set(@result, :@__pointed, @pointed ||= {})
         @pointed[address] = target
       end

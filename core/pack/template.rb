@@ -28,6 +28,8 @@ module Internal
     class Directive
       # `kind` is :integer, :float or the letter. `count` is nil for "*".
       attr_accessor :byte, :kind, :count, :has_count, :size, :is_signed, :is_big_endian
+      # The error in a malformed one, which is raised only once the directives before it have been carried out.
+      attr_accessor :fault
     end
 
     # `record` is nil, unless the template is just a few numbers. Then it has a byte for each, as runtime/string/pack.c
@@ -42,6 +44,7 @@ module Internal
     end
 
     def self.unknown(method, directive, text)
+      return Primitive.class_of(directive.fault).new(directive.fault.message) if directive.fault
       return ArgumentError.new("% is not supported") if directive.kind == :%
 
       byte = directive.byte
@@ -63,6 +66,10 @@ module Internal
         @directives << read_directive(byte)
       end
       @record = record? ? @directives.map { field(it).chr * it.count }.join : nil
+    rescue ArgumentError, RangeError => error
+      raise unless @directives
+
+      @directives << Directive.new.tap { it.fault = error }
     end
 
     private
@@ -83,10 +90,11 @@ module Internal
       directive.kind = INTEGERS[letter] ? :integer : (FLOATS[letter] ? :float : letter)
       directive.size, directive.is_signed, is_big_endian = INTEGERS[letter] || FLOATS[letter]
       directive.is_big_endian = is_big_endian.nil? ? Primitive.big_endian_machine? : is_big_endian
-      read_modifiers(directive, letter)
+      read_modifiers(directive, letter) unless byte == 0
       start = @offset
       directive.count = read_count
-      directive.has_count = @offset > start
+      # A bare "@" stands for "@0" in `unpack`, except as the template's last byte.
+      directive.has_count = @offset > start || @offset == Primitive.string_bytesize(@text)
       directive
     end
 

@@ -7,24 +7,38 @@ module Internal
     def self.unpack(string, template, offset, is_first_enough)
       record = Primitive.string?(template) && Primitive.fixnum?(offset) && PackTemplate.for(template).record
       items = record && Primitive.unpack_record(string, offset, record)
-      items || new(string, offset).unpack(template, is_first_enough)
+      return items if items
+      return new(string, offset, true).unpack(template) {} unless is_first_enough
+
+      new(string, offset, false).unpack(template) { |found| return found unless found.empty? }
     end
 
-    def initialize(string, offset)
+    def self.each(string, template, offset)
+      new(string, offset, false).unpack(template) { |found| yield found.shift until found.empty? }
+      nil
+    end
+
+    # If it `pads`, a number that the data is too short for gives nil.
+    def initialize(string, offset, pads)
+      @pads = pads
       @string = string
       @offset = Convert.to_long(offset)
       @items = []
     end
 
-    def unpack(template, is_first_enough)
+    # Yields the items so far after each directive.
+    def unpack(template)
       template = Convert.to_str(template)
       raise ArgumentError, "offset can't be negative" if @offset < 0
       raise ArgumentError, "offset outside of string" if @offset > Primitive.string_bytesize(@string)
 
       directives = PackTemplate.for(template).directives
       position = 0
-      while (directive = directives[position]) && !(is_first_enough && !@items.empty?)
+      while (directive = directives[position])
         directive.kind == :integer ? numbers(directive) : perform(directive, template)
+        yield @items
+        raise "string modified during unpack" if @offset > Primitive.string_bytesize(@string)
+
         position += 1
       end
       @items
@@ -51,8 +65,8 @@ module Internal
       when :x then move(@offset + count, "x")
       when :X then move(@offset - count, "X")
       when :"@" then move(directive.has_count ? count : 0, "@")
-      when :p then @items << pointed { Primitive.string_find_byte(it, 0, 0) } while (count -= 1) >= 0 && pointer?
-      when :P then @items << pointed { [count, it.bytesize - 1].min } if pointer?
+      when :p then @items << pointed { c_length(it) } while (count -= 1) >= 0 && pointer?
+      when :P then @items << pointed { [count, it.bytesize].min } if pointer?
       else raise PackTemplate.unknown("unpack", directive, template)
       end
     end
@@ -74,7 +88,7 @@ module Internal
         Primitive.unpack_floats(@items, @string, @offset, count, size, directive.is_big_endian)
       end
       @offset += count * size
-      @items.concat(Array.new(wanted - count)) if wanted && wanted > count
+      @items.concat(Array.new(wanted - count)) if @pads && wanted && wanted > count
     end
 
     def codepoints(count)
@@ -192,6 +206,7 @@ module Internal
       end
     end
 
+    def c_length(string) = (end_offset = Primitive.string_find_byte(string, 0, 0)) < 0 ? string.bytesize : end_offset
     def pointer? = rest >= Packer::POINTER_SIZE
 
     # The block says how much of the target to take.
@@ -204,7 +219,8 @@ module Internal
       raise ArgumentError, "no associated pointer" unless Primitive.hash?(targets)
 
       target = targets[address] or raise ArgumentError, "non associated pointer"
-      Primitive.string_byteslice(target, 0, yield(target))
+      size = yield(target)
+      size < target.bytesize ? binary(target, 0, size) : target
     end
   end
 end

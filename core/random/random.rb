@@ -1,4 +1,7 @@
-class Random
+class Random < Class.new
+  # CRuby's superclass for generators that are written in C.
+  Base = superclass
+
   module Formatter
     def random_number(limit = nil)
       draws = RandomDraws.from(self)
@@ -16,8 +19,12 @@ class Random
     end
   end
 
-  include Formatter
-  extend Formatter
+  class Base
+    include Formatter
+    extend Formatter
+
+    def initialize(*) = raise(TypeError, "allocator undefined for #{Convert.class_name(self)}")
+  end
 
   def self.rand(limit = undefined) = Randoms.draw(Randoms::DEFAULT, limit)
   def self.srand(seed = undefined) = Randoms.reseed(seed)
@@ -65,6 +72,7 @@ class Random
   def marshal_dump = __contents
 
   def marshal_load(contents)
+    Primitive.check_frozen(self)
     raise Errors.wrong_type(contents, "Array") unless Primitive.array?(contents)
     raise ArgumentError, "wrong dump data" if contents.size < 1 || contents.size > 3
 

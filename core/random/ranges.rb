@@ -16,7 +16,10 @@ module Internal
       @generator = generator
     end
 
-    def fraction = Primitive.fraction_from_words(word, word)
+    def fraction
+      high, low = two_words
+      Primitive.fraction_from_words(high, low)
+    end
 
     def below(limit)
       return fraction if Primitive.float?(limit) && limit == 0.0
@@ -43,13 +46,14 @@ module Internal
     # Words are drawn from the top, and the draw starts again as soon as it is over the limit.
     def up_to(limit)
       return nil if limit < 0
-      return Primitive.twister_up_to(@twister, limit) if @twister && Primitive.fixnum?(limit)
+      return up_to_from_bytes(limit) unless @twister
+      return Primitive.twister_up_to(@twister, limit) if Primitive.fixnum?(limit)
 
       bits = limit.bit_length
       number = drawn = 0
       while drawn < bits
         count = drawn == 0 ? (bits - 1) % 32 + 1 : 32
-        number = number << count | (word & ((1 << count) - 1))
+        number = number << count | (Primitive.twister_word(@twister) & ((1 << count) - 1))
         drawn += count
         number = drawn = 0 if number > limit >> (bits - drawn)
       end
@@ -58,17 +62,42 @@ module Internal
 
     private
 
-    def word
-      return Primitive.twister_word(@twister) if @twister
-
-      bytes = @generator.bytes(4)
-      raise Errors.wrong_type(bytes, "String") unless Primitive.string?(bytes)
-      raise RangeError, "random data too #{bytes.bytesize < 4 ? "short" : "long"}" unless bytes.bytesize == 4
-
-      bytes.unpack1("L")
+    def two_words
+      @twister ? [Primitive.twister_word(@twister), Primitive.twister_word(@twister)] : bytes(8).unpack("LL")
     end
 
-    def fraction_through_one = Primitive.float_scale(((word << 32 | word) * (1 << 53 | 1) >> 64).to_f, -53)
+    def bytes(count)
+      bytes = @generator.bytes(count)
+      raise Errors.wrong_type(bytes, "String") unless Primitive.string?(bytes)
+      raise RangeError, "random data too #{bytes.bytesize < count ? "short" : "long"}" unless bytes.bytesize == count
+
+      bytes
+    end
+
+    # Asks for as many bytes at a time as CRuby does, and uses them in the same order.
+    def up_to_from_bytes(limit)
+      return 0 if limit == 0
+
+      bits = limit.bit_length
+      words = (bits + 31) / 32
+      pool = left = 0
+      while true
+        pool, left = Primitive.fixnum?(limit) ? machine_number(words) : long_number(words), 32 * words if left < bits
+        number = pool & ((1 << bits) - 1)
+        return number if number <= limit
+
+        pool >>= bits
+        left -= bits
+      end
+    end
+
+    def machine_number(words) = words == 1 ? bytes(4).unpack1("L") : bytes(8).unpack1("Q")
+    def long_number(words) = bytes(4 * words).unpack("L*").inject { |number, word| number << 32 | word }
+
+    def fraction_through_one
+      high, low = two_words
+      Primitive.float_scale(((high << 32 | low) * (1 << 53 | 1) >> 64).to_f, -53)
+    end
 
     def in_float_range(first, last, width, exclusive)
       width = Convert.to_float(width)

@@ -2,20 +2,27 @@
 class Rational < Numeric
   class << self
     undef_method :new, :allocate
+
+    private
+
+    def convert(numerator, denominator = undefined)
+      number = Rationals.convert(numerator, denominator, true)
+      Numbers.rational?(number) ? Primitive.allocate(self).__describe(number.__numerator, number.__denominator) : number
+    end
   end
 
   def numerator = @__numerator
   def denominator = @__denominator
 
   def +(other)
-    return Rationals.make(@__numerator + other * @__denominator, @__denominator) if Primitive.integer?(other)
+    return __with(@__numerator + other * @__denominator, @__denominator) if Primitive.integer?(other)
     return __add(other.__numerator, other.__denominator) if Primitive.kind_of?(other, Rational)
 
     Primitive.float?(other) ? __float + other : Coercion.operate(self, :+, other)
   end
 
   def -(other)
-    return Rationals.make(@__numerator - other * @__denominator, @__denominator) if Primitive.integer?(other)
+    return __with(@__numerator - other * @__denominator, @__denominator) if Primitive.integer?(other)
     return __add(-other.__numerator, other.__denominator) if Primitive.kind_of?(other, Rational)
 
     Primitive.float?(other) ? __float - other : Coercion.operate(self, :-, other)
@@ -47,17 +54,17 @@ class Rational < Numeric
     other = other.__numerator if Primitive.kind_of?(other, Rational) && other.__denominator == 1
     return __power(other) if Primitive.integer?(other)
     return __float**other if Primitive.float?(other)
-    return __power(0) if Primitive.kind_of?(other, Numeric) && other == 0
-    return self if @__numerator == 1 && @__denominator == 1 && Primitive.kind_of?(other, Complex)
-    return Coercion.operate(self, :**, other) unless Primitive.kind_of?(other, Rational)
-    return __power(other.__numerator) if @__denominator == 1 && (@__numerator == 0 || @__numerator == 1)
 
-    __float**other.__float
+    if Primitive.kind_of?(other, Numeric)
+      return __power(0) if other == 0 || (@__numerator == 1 && @__denominator == 1)
+      return __power(Numbers.negative?(other) ? -1 : 1) if @__numerator == 0
+    end
+    Primitive.kind_of?(other, Rational) ? __float**other.__float : Coercion.operate(self, :**, other)
   end
 
-  def -@ = Rationals.make(-@__numerator, @__denominator)
+  def -@ = __with(-@__numerator, @__denominator)
 
-  def abs = @__numerator < 0 ? Rationals.make(-@__numerator, @__denominator) : self
+  def abs = @__numerator < 0 ? __with(-@__numerator, @__denominator) : self
   alias magnitude abs
 
   def <=>(other)
@@ -81,7 +88,7 @@ class Rational < Numeric
   def negative? = @__numerator < 0
 
   def coerce(other)
-    return [Rationals.make(other, 1), self] if Primitive.integer?(other)
+    return [__with(other, 1), self] if Primitive.integer?(other)
     return [other, __float] if Primitive.float?(other)
     return [other, self] if Primitive.kind_of?(other, Rational)
     raise Numbers.not_coercible(other, self) unless Primitive.kind_of?(other, Complex)
@@ -113,6 +120,7 @@ class Rational < Numeric
 
   def __numerator = @__numerator
   def __denominator = @__denominator
+  def __with(numerator, denominator) = Primitive.allocate(Primitive.class_of(self)).__describe(numerator, denominator)
   def __float = Integers.ratio(@__numerator, @__denominator)
 
   # These two cancel before they multiply, to keep the numbers small.
@@ -120,13 +128,13 @@ class Rational < Numeric
     shared = Primitive.integer_gcd(@__denominator, denominator)
     sum = @__numerator * (denominator / shared) + numerator * (@__denominator / shared)
     common = shared == 1 ? 1 : Primitive.integer_gcd(sum, shared)
-    Rationals.make(sum / common, @__denominator / shared * (denominator / common))
+    __with(sum / common, @__denominator / shared * (denominator / common))
   end
 
   def __multiply(numerator, denominator)
     first = Primitive.integer_gcd(@__numerator, denominator)
     second = Primitive.integer_gcd(numerator, @__denominator)
-    Rationals.make(@__numerator / first * (numerator / second), @__denominator / second * (denominator / first))
+    __with(@__numerator / first * (numerator / second), @__denominator / second * (denominator / first))
   end
 
   def __divide(numerator, denominator)
@@ -136,9 +144,9 @@ class Rational < Numeric
   end
 
   def __power(exponent)
-    return Rationals.make(1, 1).__divide(@__numerator, @__denominator).__power(-exponent) if exponent < 0
+    return __with(1, 1).__divide(@__numerator, @__denominator).__power(-exponent) if exponent < 0
 
-    Rationals.make(@__numerator**exponent, @__denominator**exponent)
+    __with(@__numerator**exponent, @__denominator**exponent)
   end
 
   def __round(digits, mode)

@@ -64,27 +64,43 @@ module Internal
 
     # Kernel#Rational
     def self.convert(numerator, denominator, raises)
-      return Numbers.if_convertible { convert(numerator, denominator, true) } unless raises
       return reduced(numerator, denominator) if Primitive.integer?(numerator) && Primitive.integer?(denominator)
+      return from_values(numerator, denominator) if raises
+
+      numerator = try_text(numerator) if Primitive.string?(numerator)
+      denominator = try_text(denominator) if Primitive.string?(denominator) && !numerator.nil?
+      Numbers.if_convertible { from_values(numerator, denominator) }
+    end
+
+    def self.try_text(text)
+      reader = NumberReader.new(text)
+      Numbers.quietly { reader.whole_rational }
+    end
+
+    def self.from_values(numerator, denominator)
       raise TypeError, "can't convert nil into Rational" if numerator.nil? || Primitive.nil?(denominator)
 
       numerator = operand(numerator)
       return Convert.convert(numerator, Rational, :to_r) if Primitive.undefined?(denominator)
 
-      quotient(numeric(numerator), numeric(operand(denominator)))
+      denominator = operand(denominator)
+      quotient(numeric(numerator), numeric(denominator))
     end
 
     def self.operand(value)
       value = value.__real if !Primitive.integer?(value) && Complexes.exactly_real?(value)
       return from_float(value) if Primitive.float?(value)
       return value if Primitive.kind_of?(value, Numeric)
+      return NumberReader.new(value).whole_rational if Primitive.string?(value)
 
-      integer = Numbers.quietly { Convert.try_int(value) }
-      string = integer ? nil : Convert.try_str(value)
-      string ? NumberReader.new(string).whole_rational : integer || value
+      Numbers.quietly { Convert.try_int(value) } || value
     end
 
-    def self.numeric(value) = Primitive.kind_of?(value, Numeric) ? value : Convert.convert(value, Rational, :to_r)
+    def self.numeric(value)
+      return value if Primitive.kind_of?(value, Numeric)
+
+      Convert.try_convert(value, Rational, :to_r) || raise(TypeError, "not an integer")
+    end
 
     def self.quotient(numerator, denominator)
       (Numbers.quietly { Convert.try_convert(numerator, Rational, :to_r) } || numerator) / denominator

@@ -149,7 +149,7 @@ module Internal
 
     def read_star
       start = @offset
-      number = read_number("val")
+      number = read_number("width")
       return Convert.to_c_int(numbered(number)) if skip?(DOLLAR)
 
       @offset = start
@@ -224,7 +224,7 @@ module Internal
 
     def character(value)
       string = Convert.try_str(value)
-      return padded(Primitive.string_substring(string, 0, 1)) if string
+      return Primitive.format_text(@result, string, @flags, @width || 0, 1) if string
 
       code = Convert.to_c_int(value)
       encoding = Primitive.string_encoding(@result)
@@ -254,6 +254,9 @@ module Internal
         value = Numbers.float(value)
       end
       return padded(NumberFormat.not_finite(value, @flags)) unless Primitive.float_is_finite(value)
+      if conversion == 97 || conversion == 65
+        return padded(NumberFormat.hexadecimal(value, conversion, @flags, @width || 0, @precision || -1))
+      end
 
       Primitive.format_float(@result, value, conversion, @flags, @width || 0, @precision || -1) or
         raise Errors.no_memory

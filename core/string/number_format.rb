@@ -37,6 +37,28 @@ module Internal
       "#{lead}#{digits.rjust(zero_padded_length(flags, width, lead), "0")}"
     end
 
+    # `%a`. The digit before the point is always 1, even for a subnormal number, unless the number is zero.
+    def self.hexadecimal(value, conversion, flags, width, precision)
+      digits, exponent = value == 0.0 ? ["0", 0] : hexadecimal_digits(value.abs, precision)
+      fraction = digits[1..].ljust(precision, "0")
+      point = fraction.empty? && flags & Format::ALTERNATE == 0 ? "" : "."
+      lead = "#{sign(Primitive.float_has_sign_bit(value), flags)}0x"
+      text = "#{digits[0]}#{point}#{fraction}p#{"+" if exponent >= 0}#{exponent}"
+      text = "#{lead}#{text.rjust(zero_padded_length(flags, width, lead), "0")}"
+      conversion == 65 ? text.upcase(:ascii) : text
+    end
+
+    # Without trailing zeros, and with the power of two.
+    def self.hexadecimal_digits(value, precision)
+      significand, exponent = Rationals.decompose(value)
+      unit = precision >= 0 && precision < 13 ? 16**(13 - precision) : 1
+      significand = Rounding.divide(significand, unit, :even) * unit
+      return ["1", exponent + 53] if significand == 1 << 53
+
+      significand >>= 4 while significand & 15 == 0
+      [Primitive.integer_to_string(significand, 16), exponent + 52]
+    end
+
     def self.not_finite(value, flags) = "#{sign(value < 0, flags)}#{Primitive.float_is_nan(value) ? "NaN" : "Inf"}"
 
     def self.sign(is_negative, flags)

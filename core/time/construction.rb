@@ -20,12 +20,16 @@ module Internal
       wall(*arguments.first(5), arguments[5] && integer(arguments[5])) + fraction
     end
 
-    def self.wall(year, month = nil, day = nil, hour = nil, minute = nil, second = nil)
+    def self.wall(*arguments) = nanoseconds(*fields(*arguments))
+    def self.nanoseconds(*fields) = Moments.simplify(Calendar.seconds(*fields) * BILLION)
+
+    # Converted and checked. The seconds may have a fraction.
+    def self.fields(year, month = nil, day = nil, hour = nil, minute = nil, second = nil)
       year = integer(year)
       month = month.nil? ? 1 : storable(month_number(month), 15)
-      day = day.nil? ? 1 : storable(integer(day), 31)
-      hour = hour.nil? ? 0 : storable(integer(hour), 31)
-      minute = minute.nil? ? 0 : storable(integer(minute), 63)
+      day = day.nil? ? 1 : storable(small(day), 31)
+      hour = hour.nil? ? 0 : storable(small(hour), 31)
+      minute = minute.nil? ? 0 : storable(small(minute), 63)
       second = second.nil? ? 0 : number(second)
       storable(second.floor, 63)
       check(month, 1, 12, "mon")
@@ -33,7 +37,17 @@ module Internal
       check(hour, 0, 24, "hour")
       check(minute, 0, hour == 24 ? 0 : 59, "min")
       check(second.floor, 0, hour == 24 ? 0 : 60, "sec")
-      Moments.simplify(Calendar.seconds(year, month, day, hour, minute, second) * BILLION)
+      [year, month, day, hour, minute, second]
+    end
+
+    # The Moment for Time.new, given that it is in UTC.
+    def self.as_written(moment, fields)
+      year, month, day, hour, minute, second = fields
+      overflows = day > 28 && Calendar.days(year, month, day) >= Calendar.days(year + month / 12, month % 12 + 1, 1)
+      return moment unless overflows || second >= 60
+
+      day, hour = day % 31 + 1, 0 if hour == 24
+      WrittenMoment.new(moment.nanoseconds, [year, month, day, hour, minute, second.floor])
     end
 
     # CRuby names the field only if the value fits the bits that it keeps for it.
@@ -55,6 +69,7 @@ module Internal
       Convert.to_int(value)
     end
 
+    def self.small(value) = Primitive.float?(value) ? Convert.to_c_int(value) : integer(value)
     def self.number(value) = Primitive.string?(value) ? integer(value) : Moments.exact(value)
 
     def self.month_number(value)
@@ -62,7 +77,7 @@ module Internal
 
       name = Convert.try_str(value)
       index = name && MONTHS.index(name.downcase)
-      index ? index + 1 : integer(name || value)
+      index ? index + 1 : small(name || value)
     end
 
     # Reads "2020-12-25 00:56:17.5 +09:00".
@@ -75,21 +90,19 @@ module Internal
         @precision = precision.nil? ? -1 : Convert.to_long(precision)
       end
 
-      # [wall time, zone or nil]
+      # [fields, zone or nil]
       def parse
         refuse if space?(0) || space?(@text.bytesize - 1)
         fields = [year]
-        return [TimeFields.wall(*fields), nil] if finished?
+        return [TimeFields.fields(*fields), nil] if finished?
 
-        fields << two_digits("mon") if take("-")
-        fields << two_digits("mday") if fields.size == 2 && take("-")
+        fields << two_digits("mon", 15) if take("-")
+        fields << two_digits("mday", 31) if fields.size == 2 && take("-")
         fields.concat(clock) if fields.size == 3 && (take("T") || skip_spaces) && digit?(@place)
         zone = trailing_zone
-        TimeFields.check(fields[1], 0, 12, "mon") if fields.size > 1
-        TimeFields.check(fields[2], 0, 31, "mday") if fields.size > 2
         raise ArgumentError, "no time information" if fields.size <= 3 && !zone
 
-        [TimeFields.wall(*fields), zone]
+        [TimeFields.fields(*fields), zone]
       end
 
       private
@@ -112,16 +125,19 @@ module Internal
       def year
         sign = take("-") ? -1 : take("+") && 1
         text = digits
-        refuse if @place == 0
-        raise ArgumentError, "year must be 4 or more digits: #{@text.byteslice(0, @place)}" if @place < 4
+        refuse if text.empty? && (@place == 0 || finished?)
+        # CRuby counts the sign as a digit, and counts one too many in a text that is only zeros.
+        width = finished? && text.size > 1 && text.to_i == 0 ? @place + 1 : @place
+        raise ArgumentError, "year must be 4 or more digits: #{@text.byteslice(0, @place)}" if width < 4
 
         text.to_i * (sign || 1)
       end
 
-      def two_digits(name)
+      # `largest` is what CRuby has room for. The field's true range is checked later.
+      def two_digits(name, largest)
         start = @place - 1
         text = digits
-        return text.to_i if text.size == 2
+        return text.to_i.tap { TimeFields.check(it, 0, largest, name) } if text.size == 2
 
         mark = @text.byteslice(start, 1)
         after = " after '#{mark}'" if mark == "-" || mark == ":"
@@ -130,7 +146,7 @@ module Internal
 
       def clock
         @clock_start = @place
-        hour = two_digits("hour")
+        hour = two_digits("hour", 31)
         minute = next_field("hour", "min")
         second = next_field("min", "sec")
         [hour, minute, take(".") ? second + fraction : second]
@@ -142,7 +158,7 @@ module Internal
         raise clock_error("fraction #{previous} is not supported") if byte(@place) == ".".ord
         raise clock_error("missing #{name} part") unless take(":")
 
-        two_digits(name)
+        two_digits(name, 63)
       end
 
       def fraction

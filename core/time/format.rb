@@ -58,9 +58,10 @@ module Internal
       @unpadded = @upper = @swapped = false
       @colons = 0
       while (byte = @format.getbyte(@place)) && (byte < 65 || byte == 94 || byte == 95)
-        if byte >= 48 && byte <= 57 && (@width || byte > 48) then @width = ((@width || 0) * 10) + byte - 48
+        if @colons > 0 && byte != 58 then break
+        elsif byte >= 48 && byte <= 57 && (@width || byte > 48) then @width = ((@width || 0) * 10) + byte - 48
         elsif @width && byte != 58 then break
-        elsif byte == 45 then @unpadded = true # -
+        elsif byte == 45 then drop_padding # -
         elsif byte == 48 then @padding = "0"
         elsif byte == 95 then @padding = " " # _
         elsif byte == 94 then @upper = true # ^
@@ -71,6 +72,11 @@ module Internal
         @place += 1
       end
       raise Posix.error(-Posix::ERANGE, @format) if @width && @width > WIDEST
+    end
+
+    def drop_padding
+      @unpadded = true
+      @padding = nil
     end
 
     def date_field(letter)
@@ -171,7 +177,7 @@ module Internal
       pad("#{sign}#{hours}", width, @padding || "0") + tail
     end
 
-    def trims_offset? = @unpadded && @padding == " "
+    def trims_offset? = false
 
     def offset_tail(minutes, seconds)
       fields = [minutes, seconds].map { |field| field.to_s.rjust(2, "0") }

@@ -43,8 +43,8 @@ module Internal
       date, clock = string.unpack("VV")
       return Moment.new((date * Moment::BILLION) + (clock * 1000)) if date[31] == 0
 
-      seconds = Calendar.seconds(load_year(string, date[14, 16]), date[10, 4] + 1, date[5, 5], date[0, 5], clock[26, 6],
-                                 clock[20, 6])
+      year, month = (load_year(string, date[14, 16]) * 12 + date[10, 4]).divmod(12)
+      seconds = Calendar.seconds(year, month + 1, date[5, 5], date[0, 5], clock[26, 6], clock[20, 6])
       nanoseconds = (seconds * Moment::BILLION) + (clock[0, 20] * 1000) + load_fraction(string)
       date[30] == 1 ? Moment.utc(nanoseconds) : in_zone(nanoseconds, string, klass)
     end
@@ -88,6 +88,7 @@ module Internal
 
         Primitive.ivar_set(target, name, Primitive.ivar_get(source, name))
       end
+      target
     end
   end
 end

@@ -1,4 +1,4 @@
-# autoload: Internal::Moment, Internal::Moments, Internal::Calendar
+# autoload: Internal::Moment, Internal::WrittenMoment, Internal::Moments, Internal::Calendar
 module Internal
   # The proleptic Gregorian calendar, in days from 1970-01-01. Its years start in March, so a leap day comes last.
   module Calendar
@@ -47,6 +47,7 @@ module Internal
     def seconds = Primitive.integer?(@nanoseconds) ? @nanoseconds / BILLION : @nanoseconds.div(BILLION)
     def fraction = Moments.simplify(@nanoseconds % BILLION)
     def nanosecond = fraction.to_i
+    def subsecond = fraction == 0 ? 0 : Moments.in_seconds(fraction)
 
     def offset = @offset || settle.offset
     def zone = @offset ? @zone : settle.zone
@@ -69,6 +70,9 @@ module Internal
     def weekday = (days + 4) % 7
     def year_day = days - Calendar.days(year, 1, 1) + 1
 
+    # See WrittenMoment.
+    def normalize = self
+
     # The same zone at another instant.
     def at(nanoseconds)
       case @kind
@@ -89,6 +93,29 @@ module Internal
     end
   end
 
+  # `Time.new(2023, 2, 31, in: "UTC")` stands for March 3. But in CRuby it shows the fields that it was given, until
+  # something needs its day of the week or of the year.
+  class WrittenMoment < Moment
+    def initialize(nanoseconds, fields)
+      super(nanoseconds, :utc, 0, Primitive.symbol_name(:UTC))
+      @fields = fields
+    end
+
+    def year = @fields ? @fields[0] : super
+    def month = @fields ? @fields[1] : super
+    def day = @fields ? @fields[2] : super
+    def hour = @fields ? @fields[3] : super
+    def minute = @fields ? @fields[4] : super
+    def second = @fields ? @fields[5] : super
+    def weekday = normalize && super
+    def year_day = normalize && super
+
+    def normalize
+      @fields = nil
+      self
+    end
+  end
+
   # Between numbers and instants.
   module Moments
     BILLION = Moment::BILLION
@@ -101,19 +128,21 @@ module Internal
       return simplify(value.to_r) if Primitive.float?(value) || Primitive.kind_of?(value, Rational)
 
       number = converted(value) unless value.nil? || Primitive.string?(value)
-      return simplify(number) if Primitive.integer?(number) || Primitive.kind_of?(number, Rational)
+      return number if Primitive.integer?(number)
+      return simplify(number) if !Primitive.undefined?(number) && Numbers.rational?(number)
 
-      raise TypeError, "can't convert #{Convert.class_name(value)} into an exact number"
+      raise TypeError, "can't convert #{Primitive.class_of(value)} into an exact number"
     end
 
     # Time has `to_r` but no `to_int`, and is no number.
     def self.converted(value)
       number = Convert.check_call(value, :to_r)
-      return Convert.try_int(value) if Primitive.undefined?(number)
+      return Convert.check_call(value, :to_int) if Primitive.undefined?(number)
 
       number if Convert.responds?(value, :to_int)
     end
 
+    def self.in_seconds(nanoseconds) = Rationals.reduced(nanoseconds.numerator, nanoseconds.denominator * BILLION)
     def self.nanoseconds(seconds) = simplify(exact(seconds) * BILLION)
     def self.from_timespec(pair) = Time.__new(Moment.new((pair[0] * BILLION) + pair[1]))
 

@@ -38,7 +38,7 @@ class Time
 
     private
 
-    def _load(string) = __new(TimeMarshalling.load(string, self)).tap { TimeMarshalling.copy_variables(string, _1) }
+    def _load(string) = TimeMarshalling.copy_variables(string, __new(TimeMarshalling.load(string, self)))
   end
 
   def initialize(year = undefined, month = undefined, day = nil, hour = nil, minute = nil, second = nil, zone = nil,
@@ -51,19 +51,26 @@ class Time
     zone ||= keyword
     if Primitive.undefined?(year)
       now = Primitive.wall_clock
-      return __set(zone ? Zones.at_instant(now, zone, self.class) : Moment.new(now))
+      return __set(zone ? Zones.at_instant(now, zone, Primitive.class_of(self)) : Moment.new(now))
     end
     if Primitive.undefined?(month) && Primitive.string?(year)
-      wall, written = TimeFields::Parser.new(year, precision).parse
+      fields, written = TimeFields::Parser.new(year, precision).parse
       zone = written || zone
     else
-      wall = TimeFields.wall(year, Primitive.undefined?(month) ? nil : month, day, hour, minute, second)
+      fields = TimeFields.fields(year, Primitive.undefined?(month) ? nil : month, day, hour, minute, second)
     end
-    is_local = zone.nil? || Primitive.same?(zone, :dst) || Primitive.same?(zone, :std)
-    __set(is_local ? Zones.from_local_wall(wall, zone == :dst) : Zones.at_wall(wall, zone, self.class))
+    wall = TimeFields.nanoseconds(*fields)
+    is_summer = Primitive.same?(zone, :dst)
+    return __set(Zones.from_local_wall(wall, is_summer)) if zone.nil? || is_summer || Primitive.same?(zone, :std)
+
+    moment = Zones.at_wall(wall, zone, Primitive.class_of(self))
+    __set(moment.utc? ? TimeFields.as_written(moment, fields) : moment)
   end
 
-  def initialize_copy(other) = __set(other.__moment)
+  def initialize_copy(other)
+    super
+    __set(other.__moment)
+  end
 
   def __set(moment)
     @__moment = moment
@@ -84,8 +91,8 @@ class Time
   alias tv_usec usec
 
   def to_f = __seconds_as_float(__moment.nanoseconds)
-  def to_r = Kernel.Rational(__moment.nanoseconds, Moment::BILLION)
-  def subsec = __moment.fraction == 0 ? 0 : Kernel.Rational(__moment.fraction, Moment::BILLION)
+  def to_r = Moments.in_seconds(__moment.nanoseconds)
+  def subsec = __moment.subsecond
 
   def __seconds_as_float(nanoseconds)
     return Numbers.float(nanoseconds / Moment::BILLION) unless nanoseconds.denominator == 1
@@ -120,6 +127,7 @@ class Time
     zone = __moment.zone
     Primitive.string?(zone) ? Primitive.string_copy(zone) : zone
   end
+  alias __zone zone
 
   def utc_offset = __moment.offset
   alias gmt_offset utc_offset
@@ -131,21 +139,26 @@ class Time
   def utc? = __moment.utc?
   alias gmt? utc?
 
-  def to_a = [sec, min, hour, mday, mon, year, wday, yday, isdst, zone]
+  def to_a
+    at = __moment.normalize
+    [at.second, at.minute, at.hour, at.day, at.month, at.year, at.weekday, at.year_day, at.summer?, __zone]
+  end
 
   def deconstruct_keys(keys)
     unless keys.nil? || Primitive.array?(keys)
       raise TypeError, "wrong argument type #{Convert.class_name(keys)} (expected Array or nil)"
     end
 
-    fields = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: isdst, zone: }
+    at = __moment.normalize
+    fields = { year: at.year, month: at.month, day: at.day, yday: at.year_day, wday: at.weekday, hour: at.hour,
+               min: at.minute, sec: at.second, subsec: at.subsecond, dst: at.summer?, zone: __zone }
     keys ? fields.slice(*keys.take_while { |key| Primitive.symbol?(key) }) : fields
   end
 
   def utc = __moment.utc? ? self : __set(Moment.utc(@__moment.nanoseconds))
   alias gmtime utc
 
-  def getutc = __derive(Moment.utc(__moment.nanoseconds))
+  def getutc = __derive(__moment.utc? ? __moment : Moment.utc(__moment.nanoseconds))
   alias getgm getutc
 
   def localtime(zone = nil)
@@ -173,7 +186,7 @@ class Time
     __shift_to(__moment.nanoseconds - Moments.nanoseconds(other))
   end
 
-  def round(digits = nil) = __quantize(digits) { |units| (units + Kernel.Rational(1, 2)).floor }
+  def round(digits = nil) = __quantize(digits) { |units| (units + Rationals.make(1, 2)).floor }
   def floor(digits = nil) = __quantize(digits) { |units| units.floor }
   def ceil(digits = nil) = __quantize(digits) { |units| units.ceil }
 
@@ -181,7 +194,7 @@ class Time
     digits = digits.nil? ? 0 : Convert.to_long(digits)
     raise ArgumentError, "negative ndigits given" if digits < 0
 
-    unit = Kernel.Rational(Moment::BILLION, 10**digits)
+    unit = Rationals.reduced(Moment::BILLION, 10**digits)
     __shift_to(yield(__moment.nanoseconds / unit) * unit)
   end
 
@@ -202,7 +215,7 @@ class Time
     raise ArgumentError, "format should have ASCII compatible encoding" unless format.encoding.ascii_compatible?
 
     Warnings.verbose("strftime called with empty format string") if format.empty?
-    TimeFormat.new(__moment).render(format)
+    TimeFormat.new(__moment.normalize).render(format)
   end
 
   def to_s = __text(__moment.utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
@@ -214,15 +227,19 @@ class Time
     fraction = __moment.fraction
     text = __text(fraction != 0 && Primitive.integer?(fraction) ? "%Y-%m-%d %H:%M:%S.%N" : "%Y-%m-%d %H:%M:%S")
     text.chop! while fraction != 0 && Primitive.integer?(fraction) && text.end_with?("0")
-    text << " #{subsec}" unless Primitive.integer?(fraction)
+    text << " #{__moment.subsecond}" unless Primitive.integer?(fraction)
     return text << " UTC" if __moment.utc?
 
     text << (__moment.offset.round % 60 == 0 ? __text(" %z") : __text(" %::z").delete(":"))
   end
 
   def xmlschema(digits = 0)
-    digits = Convert.to_c_int(digits)
-    __text("%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{__moment.utc? ? "Z" : "%:z"}")
+    digits = Convert.to_long(digits)
+    Strings.check_size(digits) if digits > 0
+    # The fraction is that of the wall clock, which an offset with a fraction of its own moves.
+    fraction = (__moment.nanoseconds + __moment.offset * Moment::BILLION) % Moment::BILLION
+    decimals = ".#{(fraction * 10**digits).div(Moment::BILLION).to_s.rjust(digits, "0")}" if digits > 0
+    __text("%Y-%m-%dT%H:%M:%S#{decimals}#{__moment.utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
 

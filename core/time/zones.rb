@@ -6,9 +6,12 @@ module Internal
     CYCLE = Calendar::DAYS_IN_CYCLE * Calendar::DAY
     MILITARY = "YXWVUTSRQPONZABCDEFGHIKLM"
 
-    # [offset, whether it is summer time, abbreviation]. Far enough from now, the rules repeat with the calendar.
+    # About the last second whose year the C library can hold.
+    LAST_SYSTEM_SECOND = 67_768_036_191_500_000
+
+    # [offset, whether it is summer time, abbreviation]. Beyond the C library's years, rules repeat with the calendar.
     def self.local_at(seconds)
-      seconds = (seconds % CYCLE) + (seconds < 0 ? -3 * CYCLE : 2 * CYCLE) if seconds.abs > 3 * CYCLE
+      seconds = (seconds % CYCLE) + (seconds < 0 ? -3 * CYCLE : 2 * CYCLE) if seconds.abs > LAST_SYSTEM_SECOND
       Posix.check(Primitive.local_zone_at(seconds))
     end
 

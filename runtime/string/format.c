@@ -23,14 +23,19 @@ static void append_spaces(String *result, long count) {
   while (count-- > 0) string_append_byte(result, ' ');
 }
 
-/* `%s`. A negative precision is none. */
+/* `%s`. A negative precision is none. The whole of the text decides the encoding, however little of it is shown. */
 PRIMITIVE(calls, result = nil)
 VALUE format_text(Frame *frame, String *result, String *text, long flags, long width, long precision) {
+  long encoding = string_encoding(result);
+  if (encoding != string_encoding(text) && (encoding = string_common_encoding(result, text)) < 0)
+    return raise_unjoinable(frame, result, text);
   if (precision >= 0) text = (String *)string_substring(text, 0, precision);
   long missing = width > 0 ? width - string_length(text) : 0;
   append_spaces(result, (flags & FORMAT_LEFT) ? 0 : missing);
+  if (encoding != string_encoding(result)) string_set_encoding(result, encoding);
   if (!string_append(result, text)) return raise_unjoinable(frame, result, text);
   append_spaces(result, (flags & FORMAT_LEFT) ? missing : 0);
+  if (encoding != string_encoding(result)) string_set_encoding(result, encoding);
   return NIL;
 }
 
@@ -112,22 +117,14 @@ static bool keeps_zeros(double exact, double moved, int digits) {
   return strcmp(exact_text, moved_text) != 0;
 }
 
-/* So that a carry gives 0x1p+1 and not 0x2p+0. */
-static double round_hexadecimal(double number, long precision) {
-  if (number == 0 || precision < 0 || precision > 12) return number;
-  int shift = 4 * precision - ilogb(number);
-  double rounded = ldexp(nearbyint(ldexp(number, shift)), -shift);
-  return isfinite(rounded) ? rounded : number;
-}
-
-/* `%f`, `%e`, `%g`, `%a` or their capitals, of a finite number. */
+/* `%f`, `%e`, `%g` or their capitals, of a finite number. */
 /* False if there is no memory for so many digits. */
 PRIMITIVE(writes)
 bool format_float(String *result, double number, long conversion, long flags, long width, long precision) {
   char text[64], letter = conversion | 0x20;
   double exact = number;
-  if (precision < 0 && letter != 'a') precision = 6;
-  number = letter == 'a' ? round_hexadecimal(number, precision) : break_near_tie(number, letter, precision);
+  if (precision < 0) precision = 6;
+  number = break_near_tie(number, letter, precision);
   if (letter == 'g' && keeps_zeros(exact, number, precision)) flags |= FORMAT_ALTERNATE;
   int length = conversion == 'f' && (flags & ~FORMAT_LEFT) == 0 ? write_fixed_point(text, number, precision) : 0;
   if (length > 0) {
@@ -196,7 +193,7 @@ static VALUE format_value(Frame *frame, String *result, Directive directive, VAL
       if ((value = stringify(frame, value, &to_s)) == UNWIND) return UNWIND;
       if (is_fixnum(value)) value = (VALUE)integer_to_string(value, 10);
       String *text = is_symbol(value) ? symbol_name(value) : (String *)value;
-      return format_text(frame, result, text, flags, width, precision) ? TRUE_VALUE : UNWIND;
+      return format_text(frame, result, text, flags, width, precision) == UNWIND ? UNWIND : TRUE_VALUE;
     default: return FALSE_VALUE;
   }
 }
@@ -210,8 +207,7 @@ VALUE format_plain_run(Frame *frame, String *result, String *template, Array *ar
   while (at < end) {
     if (*at != '%') {
       long start = at - template->bytes, length = ((const char *)memchr(at, '%', end - at) ?: end) - at;
-      if (string_encoding(result) == string_encoding(template)) string_append_slice(result, template, start, length);
-      else if (!format_text(frame, result, string_byteslice(template, start, length), 0, 0, -1)) return UNWIND;
+      string_append_slice(result, template, start, length);
       at += length;
     } else if (end - at > 1 && at[1] == '%') {
       string_append_byte(result, '%');

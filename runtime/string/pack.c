@@ -169,4 +169,9 @@ PRIMITIVE(allocates) String *unpack_base64(String *string, long offset) {
 }
 
 /* Where the bytes are, for as long as the string lives unchanged. */
-PRIMITIVE(reads) long string_address(String *string) { return (long)string->bytes; }
+/* For "p" and "P": the address of the String's own bytes, with a NUL after them until it changes. */
+PRIMITIVE(writes) long string_terminated_address(String *string) {
+  char *bytes = string_modify(string, string->length + 1);
+  bytes[string->length] = 0;
+  return (long)bytes;
+}
