@@ -6,6 +6,8 @@ module Internal
   module DayNumbers
     UNIX_EPOCH = 2_440_588
     LAST_REFORM_YEAR = 1930
+    # After this many days, both calendars and the week repeat. CRuby keeps a count of such periods, and the rest.
+    PERIOD = 213_447_717
 
     def self.from_civil(year, month, day, start)
       number = Calendar.days(year, month, day) + UNIX_EPOCH
@@ -64,42 +66,6 @@ module Internal
       first = first_of(year, 1, start)
       number = first + (first_weekday - first - 1) % 7 + (week - 1) * 7 + (weekday - first_weekday) % 7
       number if to_civil(number, start)[0] == year
-    end
-  end
-
-  # Date#strftime, which sees a Date as Time's sees a Moment.
-  class DateFormat < TimeFormat
-    Fields = Struct.new(:date) do
-      def year = date.year
-      def month = date.mon
-      def day = date.mday
-      def year_day = date.yday
-      def weekday = date.wday
-      def hour = date.__seconds / 3600
-      def minute = date.__seconds / 60 % 60
-      def second = date.__seconds % 60
-      def fraction = date.__nanoseconds % Moment::BILLION
-      def offset = date.__offset
-      def seconds = (date.jd - DayNumbers::UNIX_EPOCH) * Calendar::DAY + date.__seconds - offset
-      def utc? = false
-    end
-
-    def self.render(date, format) = new(Fields.new(date)).render(format)
-
-    private
-
-    def unfinished = nil
-    def trims_offset? = @unpadded
-    def thursday = Fields.new(@moment.date + (4 - @moment.date.cwday))
-
-    def other_field(letter)
-      case letter
-      when "Z" then word(DateFormat.render(@moment.date, "%:z"))
-      when "v" then composite("%e-%^b-%Y")
-      when "Q" then number(@moment.seconds * 1000 + @moment.fraction.div(1_000_000), 1)
-      when "+" then word(DateFormat.render(@moment.date, "%a %b %e %H:%M:%S %Z %Y"))
-      else super
-      end
     end
   end
 end

@@ -1,6 +1,7 @@
 # autoload: Internal::Library_date_core
 
 # A day's number and the nanoseconds into it, both in local time; an offset in seconds; and the day of calendar reform.
+# Libraries such as ActiveSupport and Timecop replace Date's public methods, so these call only the hidden ones.
 class Date
   include Comparable
 
@@ -19,69 +20,60 @@ class Date
 
   NANOSECONDS_IN_DAY = 86_400 * 1_000_000_000
   ERAS = { "R" => 2_458_605, "H" => 2_447_535, "S" => 2_424_875, "T" => 2_419_614, "M" => 2_405_160 }
-  # Marshal counts days in whole periods of this many, and the rest.
-  MARSHAL_PERIOD = 213_447_717
-  private_constant :NANOSECONDS_IN_DAY, :ERAS, :MARSHAL_PERIOD
+  private_constant :NANOSECONDS_IN_DAY, :ERAS
 
   class << self
-    def civil(...) = new(...)
-    def jd(number = 0, start = ITALY) = __on(__whole(number, "jd"), start) + number % 1
     def allocate = super.__set(0, 0, 0, ITALY)
-    def ordinal(year = -4712, day = 1, start = ITALY) = __on(__ordinal(year, day, start), start) + day % 1
-    def commercial(year = -4712, week = 1, day = 1, start = ITALY) = __on(__commercial(year, week, day, start), start)
-    def today(start = ITALY) = __on(Time.now.to_date.jd, start)
+    def today(start = ITALY) = __on(__today, start)
+    def jd(number = 0, start = ITALY) = __on(DateArguments.whole(number, "jd"), start).__plus(number % 1)
 
-    def valid_civil?(year, mon, day, start = ITALY) = __numbers?(year, mon, day) && !!__civil(year, mon, day, start)
-    def valid_ordinal?(year, day, start = ITALY) = __numbers?(year, day) && !!__ordinal(year, day, start)
-    def valid_jd?(number, _start = ITALY) = __numbers?(number)
-    def gregorian_leap?(year) = (year = __whole(year, "year")) % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
-    def julian_leap?(year) = __whole(year, "year") % 4 == 0
+    def civil(year = -4712, month = 1, day = 1, start = ITALY)
+      __on(DateArguments.civil(year, month, day, start), start)
+    end
+
+    def ordinal(year = -4712, day = 1, start = ITALY)
+      __on(DateArguments.ordinal(year, day, start), start).__plus(day % 1)
+    end
+
+    def commercial(year = -4712, week = 1, day = 1, start = ITALY)
+      __on(DateArguments.commercial(year, week, day, start), start).__plus(day % 1)
+    end
+
+    def valid_civil?(year, month, day, start = ITALY)
+      DateArguments.valid?(year, month, day) { |*fields| DayNumbers.civil_day(*fields, DateArguments.start(start)) }
+    end
     alias valid_date? valid_civil?
-    alias leap? gregorian_leap?
+
+    def valid_ordinal?(year, day, start = ITALY)
+      DateArguments.valid?(year, day) { |*fields| DayNumbers.ordinal_day(*fields, DateArguments.start(start)) }
+    end
 
     def valid_commercial?(year, week, day, start = ITALY)
-      __numbers?(year, week, day) && !!__commercial(year, week, day, start)
+      DateArguments.valid?(year, week, day) { |*fields| DayNumbers.commercial_day(*fields, DateArguments.start(start)) }
     end
 
-    def _load(text) = allocate.marshal_load(Marshal.load(text))
+    def valid_jd?(number, _start = ITALY) = Primitive.kind_of?(number, Numeric)
+    def julian_leap?(year) = DateArguments.year(year) % 4 == 0
+    def gregorian_leap?(year) = (year = DateArguments.year(year)) % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
+    alias leap? gregorian_leap?
+
+    def _load(text) = __blank.__load(Marshal.load(text))
 
     def __blank = Primitive.allocate(self)
-    def __on(number, start) = __blank.__set(number || raise(Error, "invalid date"), 0, 0, __start(start))
-    def __numbers?(*values) = values.all? { |value| value.respond_to?(:to_int) }
-
-    def __ordinal(year, day, start)
-      DayNumbers.ordinal_day(__whole(year, "year"), __whole(day, "yday"), __start(start))
-    end
-
-    def __civil(year, month, day, start)
-      day = __whole(day, "day")
-      month = __whole(month, "month")
-      DayNumbers.civil_day(__whole(year, "year"), month, day, __start(start))
-    end
-
-    def __commercial(year, week, day, start)
-      DayNumbers.commercial_day(__whole(year, "year"), __whole(week, "cweek"), __whole(day, "cwday"), __start(start))
-    end
-
-    def __whole(value, name)
-      return value if Primitive.integer?(value)
-
-      Primitive.kind_of?(value, Numeric) ? value.floor : raise(TypeError, "invalid #{name} (not numeric)")
-    end
-
-    def __start(start)
-      return start if Primitive.same?(start, ITALY)
-
-      start = Convert.to_double(start) unless Primitive.integer?(start)
-      return start if start.infinite? || start.between?(2_298_874, 2_426_355)
-
-      Warnings.verbose("invalid start is ignored")
-      ITALY
-    end
+    def __on(number, start) = __blank.__set(number || raise(Error, "invalid date"), 0, 0, DateArguments.start(start))
+    def __today = Moment.new(Primitive.wall_clock).days + DayNumbers::UNIX_EPOCH
   end
 
   def initialize(year = -4712, month = 1, day = 1, start = ITALY)
-    __set(Date.__civil(year, month, day, start) || raise(Error, "invalid date"), 0, 0, Date.__start(start))
+    number = DateArguments.civil(year, month, day, start) || raise(Error, "invalid date")
+    __set(number, 0, 0, DateArguments.start(start))
+  end
+
+  def initialize_copy(other)
+    Primitive.check_frozen(self)
+    raise Errors.wrong_type(other, "Date") unless Primitive.kind_of?(other, Date)
+
+    __set(other.__number, other.__nanoseconds, other.__offset, other.__start)
   end
 
   def __set(number, nanoseconds, offset, start)
@@ -97,15 +89,17 @@ class Date
   def __blank = Primitive.allocate(Primitive.class_of(self))
   def __nanoseconds = @__nanoseconds
   def __offset = @__offset
+  def __start = @__start
   def __seconds = @__nanoseconds.div(Moment::BILLION)
   def __instant = @__number * NANOSECONDS_IN_DAY + @__nanoseconds - @__offset * Moment::BILLION
   def __on(number) = __blank.__set(number, @__nanoseconds, @__offset, @__start)
+  def __days(nanoseconds) = Rationals.reduced(nanoseconds.numerator, nanoseconds.denominator * NANOSECONDS_IN_DAY)
 
   def jd = @__number
   def mjd = @__number - 2_400_001
   def ld = @__number - 2_299_160
-  def ajd = Moments.simplify(Kernel.Rational(__instant, NANOSECONDS_IN_DAY) - Kernel.Rational(1, 2))
-  def amjd = Kernel.Rational(__instant, NANOSECONDS_IN_DAY) - 2_400_001
+  def ajd = Moments.simplify(__days(__instant - NANOSECONDS_IN_DAY / 2))
+  def amjd = __days(__instant - 2_400_001 * NANOSECONDS_IN_DAY)
   def year = @__year
   def mon = @__month
   def mday = @__day
@@ -114,98 +108,117 @@ class Date
   def cwyear = DayNumbers.to_commercial(@__number, @__start)[0]
   def cweek = DayNumbers.to_commercial(@__number, @__start)[1]
   def cwday = @__number % 7 + 1
-  def day_fraction = Primitive.kind_of?(self, DateTime) || @__nanoseconds != 0 ? __day_fraction : 0
-  def __day_fraction = Kernel.Rational(@__nanoseconds, NANOSECONDS_IN_DAY)
+  def day_fraction = Primitive.kind_of?(self, DateTime) || @__nanoseconds != 0 ? __days(@__nanoseconds) : 0
   alias month mon
   alias day mday
+  alias __number jd
+  alias __ajd ajd
+  alias __year year
+  alias __month mon
+  alias __day mday
+  alias __year_day yday
+  alias __weekday wday
 
-  DAYNAMES.each_with_index { |name, index| define_method(:"#{name.downcase}?") { wday == index } }
+  DAYNAMES.each_with_index { |name, index| define_method(:"#{name.downcase}?") { __weekday == index } }
 
   def start = @__start.to_f
   def julian? = @__number < @__start
-  def gregorian? = !julian?
-  def leap? = !DayNumbers.civil_day(@__year, 2, 29, gregorian? ? GREGORIAN : @__start).nil?
-  def new_start(start = ITALY) = __blank.__set(@__number, @__nanoseconds, @__offset, Date.__start(start))
-  def italy = new_start(ITALY)
-  def england = new_start(ENGLAND)
-  def julian = new_start(JULIAN)
-  def gregorian = new_start(GREGORIAN)
+  def gregorian? = @__number >= @__start
+  def leap? = !DayNumbers.civil_day(@__year, 2, 29, @__number >= @__start ? GREGORIAN : @__start).nil?
+  def new_start(start = ITALY) = __with_start(DateArguments.start(start))
+  def italy = __with_start(ITALY)
+  def england = __with_start(ENGLAND)
+  def julian = __with_start(JULIAN)
+  def gregorian = __with_start(GREGORIAN)
+  def __with_start(start) = __blank.__set(@__number, @__nanoseconds, @__offset, start)
 
   def +(days)
     return __on(@__number + days) if Primitive.integer?(days)
 
-    exact = days.to_r if Primitive.kind_of?(days, Numeric)
-    raise TypeError, "expected numeric" unless Primitive.kind_of?(exact, Rational)
-
-    nanoseconds = exact * NANOSECONDS_IN_DAY
-    nanoseconds = nanoseconds.round if Primitive.float?(days)
-    __blank.__set(@__number, @__nanoseconds + nanoseconds, @__offset, @__start)
+    __blank.__set(@__number, @__nanoseconds + DateArguments.nanoseconds(days), @__offset, @__start)
   end
+  alias __plus +
 
   def -(other)
-    return Kernel.Rational(__instant - other.__instant, NANOSECONDS_IN_DAY) if Primitive.kind_of?(other, Date)
+    return __days(__instant - other.__instant) if Primitive.kind_of?(other, Date)
 
-    Primitive.kind_of?(other, Numeric) ? self + -other : raise(TypeError, "expected numeric")
+    __plus(-DateArguments.numeric(other))
   end
+  alias __minus -
 
   def >>(months)
-    year, month = (@__year * 12 + @__month - 1 + months).floor.divmod(12)
+    count = @__year * 12 + @__month - 1 + months
+    year = count.div(12)
+    month = (count % 12).to_int + 1
     day = @__day
-    day -= 1 until (number = DayNumbers.civil_day(year, month + 1, day, @__start))
+    day -= 1 until (number = DayNumbers.civil_day(year, month, day, @__start))
     __on(number)
   end
+  alias __months_on >>
 
-  def <<(months) = Primitive.kind_of?(months, Numeric) ? self >> -months : raise(TypeError, "expected numeric")
-  def next_day(count = 1) = self + count
-  def prev_day(count = 1) = self - count
-  def next_month(count = 1) = self >> count
-  def prev_month(count = 1) = self << count
-  def next_year(count = 1) = self >> count * 12
-  def prev_year(count = 1) = self << count * 12
-  def succ = self + 1
+  def <<(months) = __months_on(-DateArguments.numeric(months))
+  def next_day(count = 1) = __plus(count)
+  def prev_day(count = 1) = __minus(count)
+  def next_month(count = 1) = __months_on(count)
+  def prev_month(count = 1) = __months_on(-DateArguments.numeric(count))
+  def next_year(count = 1) = __months_on(count * 12)
+  def prev_year(count = 1) = __months_on(-DateArguments.numeric(count * 12))
+  def succ = __on(@__number + 1)
   alias next succ
 
-  def step(limit, by = 1)
-    return to_enum(:step, limit, by) unless block_given?
+  def step(limit, by = undefined, &)
+    return __step(limit, Primitive.undefined?(by) ? 1 : by, &) if block_given?
 
+    Primitive.undefined?(by) ? Enumerators.unsized(self, :step, limit) : Enumerators.unsized(self, :step, limit, by)
+  end
+
+  def upto(last, &) = block_given? ? __step(last, 1, &) : Enumerators.unsized(self, :upto, last)
+  def downto(first, &) = block_given? ? __step(first, -1, &) : Enumerators.unsized(self, :downto, first)
+
+  def __step(limit, by)
     direction = by <=> 0
     raise ArgumentError, "#{by.inspect} not comparable with 0" unless Primitive.integer?(direction)
 
     date = self
-    until direction != 0 && Convert.to_long(date <=> limit) == direction.clamp(-1, 1)
+    until direction != 0 && Convert.to_long(date.__order(limit)) == direction.clamp(-1, 1)
       yield date
-      date += by
+      date = date.__plus(by)
     end
     self
   end
 
-  def upto(last, &block) = block ? step(last, 1, &block) : to_enum(:upto, last)
-  def downto(first, &block) = block ? step(first, -1, &block) : to_enum(:downto, first)
-
   def <=>(other)
     return __compare(other) if Primitive.kind_of?(other, Date)
-    return ajd <=> other if Primitive.kind_of?(other, Numeric)
 
-    other.coerce(self).inject(:<=>) if Convert.responds?(other, :coerce)
+    Primitive.kind_of?(other, Numeric) ? __ajd <=> other : Coercion.compare(self, other)
   end
+  alias __order <=>
 
   def __compare(other)
     return __instant <=> other.__instant unless @__offset == other.__offset
 
-    @__number == other.jd ? @__nanoseconds <=> other.__nanoseconds : @__number <=> other.jd
+    @__number == other.__number ? @__nanoseconds <=> other.__nanoseconds : @__number <=> other.__number
   end
 
   def ===(other)
-    return @__number == other.jd if Primitive.kind_of?(other, Date)
+    return @__number == other.__number if Primitive.kind_of?(other, Date)
     return @__number == other if Primitive.kind_of?(other, Numeric)
 
-    other.coerce(self).inject(:==) if Convert.responds?(other, :coerce)
+    left, right = Coercion.optional_pair(self, other) || (return nil)
+    left == right
   end
 
-  def eql?(other) = Primitive.kind_of?(other, Date) && self == other
-  def hash = __instant.hash
+  def eql?(other) = Primitive.kind_of?(other, Date) && __compare(other) == 0
+  def hash = Primitive.hash_code(__instant)
 
-  def strftime(format = "%Y-%m-%d") = DateFormat.render(self, Convert.to_str(format))
+  def strftime(format = undefined) = Primitive.undefined?(format) ? __plain : __strftime(format)
+
+  def __strftime(format)
+    format = DateParsing.ascii_compatible(format, "format")
+    Warnings.verbose("strftime called with empty format string") if format.empty?
+    DateFormat.render(self, format)
+  end
+
   def __render(format) = DateFormat.render(self, format).force_encoding(Encoding::US_ASCII)
   def to_s = __plain
   def iso8601 = __plain
@@ -226,15 +239,19 @@ class Date
   end
 
   def jisx0301
-    era, = ERAS.find { |_, first| @__number >= first }
+    Convert.to_c_int(@__number) if Primitive.fixnum?(@__number) && @__number > 0
+    era, = ERAS.find { |_, first| @__number >= first } if Primitive.fixnum?(@__number)
     era ? __render("#{era}#{(@__year - DateParsing::ERA_YEARS[era]).to_s.rjust(2, "0")}.%m.%d") : __render("%F")
   end
+  alias __jisx0301 jisx0301
 
   def inspect
     number, seconds, nanoseconds = __universal
     reform = @__start.infinite? ? "#{"-" if @__start < 0}Inf" : @__start.to_i
     offset = "#{"+" if @__offset >= 0}#{@__offset}"
-    "#<#{self.class}: #{self} ((#{number}j,#{seconds}s,#{nanoseconds.inspect}n),#{offset}s,#{reform}j)>"
+    fields = "(#{number}j,#{seconds}s,#{nanoseconds.inspect}n),#{offset}s,#{reform}j"
+    text = "#<#{Primitive.class_of(self)}: #{self} (#{fields})>"
+    text.ascii_only? ? text.force_encoding(Encoding::US_ASCII) : text
   end
 
   def __in_utc = __blank.__set(@__number, @__nanoseconds - @__offset * Moment::BILLION, 0, @__start)
@@ -242,27 +259,49 @@ class Date
 
   def to_date = self
   def to_datetime = DateTime.__blank.__set(@__number, 0, 0, @__start)
-  def to_time = Time.local(*DayNumbers.to_civil(@__number, GREGORIAN))
+  def to_time = Time.__send__(:local, *DayNumbers.to_civil(@__number, GREGORIAN))
 
   def marshal_dump
     number, seconds, nanoseconds = __universal
-    [*number.divmod(MARSHAL_PERIOD), seconds, nanoseconds, @__offset, start]
+    fields = [*number.divmod(DayNumbers::PERIOD), seconds, nanoseconds, @__offset, @__start.to_f]
+    TimeMarshalling.copy_variables(self, fields)
   end
 
   def marshal_load(fields)
-    raise TypeError, "invalid size" unless fields.size == 6
+    Primitive.check_frozen(self)
+    raise TypeError, "expected an array" unless Primitive.array?(fields)
 
-    periods, number, seconds, nanoseconds, offset, start = fields
-    __set(periods * MARSHAL_PERIOD + number, (seconds + offset) * Moment::BILLION + nanoseconds, offset, start)
+    case fields.size
+    when 6
+      periods, number, seconds, nanoseconds, offset, start = fields
+      __set(periods * DayNumbers::PERIOD + number, (seconds + offset) * Moment::BILLION + nanoseconds, offset, start)
+    when 3 then __load_astronomical(*fields) # up to Ruby 1.9.2
+    when 2 then __load_astronomical(fields[0] - Rationals.make(1, 2), 0, __old_start(fields[1])) # up to Ruby 1.6
+    else raise TypeError, "invalid size"
+    end
+    TimeMarshalling.copy_variables(fields, self)
+  end
+  alias __load marshal_load
+
+  def __old_start(start) = Primitive.kind_of?(start, Numeric) ? start : (start ? GREGORIAN : JULIAN)
+
+  def __load_astronomical(day, offset, start)
+    offset = (offset * Calendar::DAY).round
+    nanoseconds = ((day + Rationals.make(1, 2)) * NANOSECONDS_IN_DAY).round
+    __set(0, nanoseconds + offset * Moment::BILLION, offset, Convert.to_double(start))
   end
 
-  def deconstruct_keys(keys)
-    raise Errors.wrong_type(keys, "Array or nil") unless keys.nil? || Primitive.array?(keys)
+  def deconstruct_keys(keys) = __pick(keys, __fields)
+  def __fields = { year: @__year, month: @__month, day: @__day, yday: __year_day, wday: __weekday }
 
-    (keys ? keys & __keys : __keys).to_h { |key| [key, __send__(key)] }
+  def __pick(keys, fields)
+    return fields if keys.nil?
+    unless Primitive.array?(keys)
+      raise TypeError, "wrong argument type #{Convert.class_name(keys)} (expected Array or nil)"
+    end
+
+    fields.slice(*keys)
   end
-
-  def __keys = %i[year month day yday wday]
 
   private
 

@@ -6,34 +6,39 @@ module Internal
     weekday = "(?<wday>sun|mon|tue|wed|thu|fri|sat)"
     month = "(?<mon>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     fraction = '(?:[,.](?<sec_fraction>\d+))?'
+    point_fraction = '(?:\.(?<sec_fraction>\d+))?'
     zone = '(?<zone>z|[-+]\d{2}(?::?\d{2})?)'
+    basic_zone = '(?<zone>z|[-+]\d{2}(?:\d{2})?)'
     full_zone = '(?<zone>z|[-+]\d{2}:\d{2})'
-    time = "(?<hour>\\d{2}):(?<min>\\d{2})(?::(?<sec>\\d{2})#{fraction})?"
-    basic_time = "(?<hour>\\d{2})(?<min>\\d{2})(?:(?<sec>\\d{2})#{fraction})?"
-    full_time = '(?<hour>\d{2}):(?<min>\d{2}):(?<sec>\d{2})'
+    minutes = '(?<hour>\d{2}):(?<min>\d{2})'
+    basic_minutes = '(?<hour>\d{2})(?<min>\d{2})'
+    seconds = '(?<sec>\d{2})'
+    full_time = "#{minutes}:#{seconds}"
     extended_dates = [
       '(?:(?<year>[-+]?\d{2,})|-)-(?<mon>\d{2})?(?:-(?<mday>\d{2}))?', '(?<year>[-+]?\d{2,})?-(?<yday>\d{3})',
       '(?<cwyear>\d{4}|\d{2})?-w(?<cweek>\d{2})-(?<cwday>\d)', '-w-(?<cwday>\d)'
     ]
+    basic_year = '(?<year>[-+]?(?:\d{4}|\d{2}))'
     basic_dates = [
-      '(?:(?<year>\d{4}|\d{2})|--)(?<mon>\d{2})(?<mday>\d{2})', '(?<year>[-+]?(?:\d{4}|\d{2}))(?<yday>\d{3})',
-      '(?<cwyear>\d{4}|\d{2})w(?<cweek>\d{2})(?<cwday>\d)'
+      "(?:#{basic_year}|--)(?:(?<mon>\\d{2})|-)(?<mday>\\d{2})", "(?:#{basic_year}|-)(?<yday>\\d{3})",
+      '(?:(?<cwyear>\d{4}|\d{2})|-)w(?<cweek>\d{2})(?<cwday>\d)', '-w-(?<cwday>\d)'
     ]
     iso8601 = [
-      *extended_dates.map { |date| "#{date}(?:t#{time}#{zone}?)?" },
-      *basic_dates.map { |date| "#{date}(?:t?#{basic_time}#{zone}?)?" },
-      "#{time}#{zone}?", "(?=\\d{6}|\\d{4}\\s*\\z)#{basic_time}#{zone}?"
+      *extended_dates.map { |date| "#{date}(?:t#{minutes}(?::#{seconds}#{fraction})?#{zone}?)?" },
+      *basic_dates.map { |date| "#{date}(?:t?#{basic_minutes}(?:#{seconds}#{fraction})?#{basic_zone}?)?" },
+      "#{minutes}(?::#{seconds}#{fraction}#{zone}?)?", "#{basic_minutes}(?:#{seconds}#{fraction}#{basic_zone}?)?"
     ]
     rfc2822 = [
-      "(?:#{weekday}\\s*,\\s+)?(?<mday>\\d{1,2})\\s+#{month}\\s+(?<year>-?\\d{2,})\\s+#{time}\\s*" \
+      "(?:#{weekday}\\s*,\\s+)?(?<mday>\\d{1,2})\\s+#{month}\\s+(?<year>-?\\d{2,})\\s+#{minutes}(?::#{seconds})?\\s*" \
       "(?<zone>[-+]\\d{4}|ut|gmt|[ecmp][sd]t|[a-ik-z])"
     ]
     SOURCES = {
       iso8601:, rfc2822:, rfc822: rfc2822,
-      rfc3339: ["(?<year>-?\\d{4})-(?<mon>\\d{2})-(?<mday>\\d{2})[t\\s]#{full_time}#{fraction}#{full_zone}"],
+      rfc3339: ["(?<year>-?\\d{4})-(?<mon>\\d{2})-(?<mday>\\d{2})[t\\s]#{full_time}#{point_fraction}#{full_zone}"],
       xmlschema: [
-        "(?<year>-?\\d{4,})(?:-(?<mon>\\d{2})(?:-(?<mday>\\d{2}))?)?(?:t#{full_time}#{fraction})?#{full_zone}?",
-        "#{full_time}#{fraction}#{full_zone}?", "--(?:(?<mon>\\d{2})|(?=-))(?:-(?<mday>\\d{2}))?#{full_zone}?"
+        "(?<year>-?\\d{4,})(?:-(?<mon>\\d{2})(?:-(?<mday>\\d{2}))?)?(?:t#{full_time}#{point_fraction})?#{full_zone}?",
+        "#{full_time}#{point_fraction}#{full_zone}?", "--(?<mon>\\d{2})(?:-(?<mday>\\d{2}))?#{full_zone}?",
+        "---(?<mday>\\d{2})#{full_zone}?"
       ],
       httpdate: [
         "#{weekday}\\s*,\\s+(?<mday>\\d{2})\\s+#{month}\\s+(?<year>-?\\d{4})\\s+#{full_time}\\s+(?<zone>gmt)",
@@ -42,7 +47,8 @@ module Internal
         "#{weekday}\\s+#{month}\\s+(?<mday>\\d{1,2})\\s+#{full_time}\\s+(?<year>\\d{4})"
       ],
       jisx0301: [
-        "(?<era>[mtshr])?(?<era_year>\\d{2})\\.(?<mon>\\d{2})\\.(?<mday>\\d{2})(?:t(?:#{time}#{zone}?)?)?", *iso8601
+        "(?<era>[mtshr])?(?<era_year>\\d{2})\\.(?<mon>\\d{2})\\.(?<mday>\\d{2})" \
+        "(?:t(?:#{minutes}(?::#{seconds}(?:[,.](?<sec_fraction>\\d*))?)?#{zone}?)?)?", *iso8601
       ]
     }
     # The order of a form's fields, where that is not the order in its text.
@@ -72,9 +78,12 @@ module Internal
         text = match.__group(index + 1)
         fields[key] = field(form, key, text) if text
       end
+      # An ISO date with a year but no month is read no further.
+      return fields.slice(:mday, :year) if ORDERS[form] == ISO_ORDER && fields[:year] && !fields[:mon] && !fields[:yday]
+
       order = fields[:era_year] ? ERA_ORDER : ORDERS[form]
       fields[:year] = DateParsing::ERA_YEARS[fields.delete(:era) || "H"] + fields.delete(:era_year) if fields[:era_year]
-      fields[:offset] = DateParsing.quietly { DateParsing.zone_offset(fields[:zone]) } if fields[:zone]
+      fields[:offset] = DateZones.offset(fields[:zone]) if fields[:zone]
       order ? fields.slice(*order) : fields
     end
 

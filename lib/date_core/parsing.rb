@@ -7,15 +7,18 @@ module Internal
     MONTHS = %w[jan feb mar apr may jun jul aug sep oct nov dec]
     DAYS = %w[sun mon tue wed thu fri sat]
     MONTH = "(#{MONTHS.join("|")})"
-    ERA = "(c(?:e|\\.e\\.)|b(?:ce|\\.c\\.e\\.)|a(?:d|\\.d\\.)|b(?:c|\\.c\\.))(?![a-z])"
+    ERA = "(c(?:e|\\.e\\.)|b(?:ce|\\.c\\.e\\.)|a(?:d|\\.d\\.)|b(?:c|\\.c\\.))"
+    LETTERS = "(?-i:[[:alpha:]]+)"
     ZONE = "(?:gmt|utc?)?[-+]\\d+(?:[,.:]\\d+(?::\\d+)?)?|" \
-           "[a-z.\\s]+(?:standard|daylight)\\stime\\b|[a-z]+(?:\\sdst)?\\b"
+           "(?-i:[[:alpha:].\\s]+)(?:standard|daylight)\\s+time\\b|#{LETTERS}(?:\\s+dst)?\\b"
     MERIDIEM = "[ap](?:m\\b|\\.m\\.)"
-    WITH_COLONS = '\s*:\s*\d+(?:\s*:\s*\d+(?:[,.]\d*)?(?:\s*s\b)?)?'
-    WITH_LETTERS = 'h(?:\s*\d+(?:\s*m)?(?:\s*\d+(?:\s*s)?)?)?'
-    CLOCK = "\\d+(?:#{WITH_COLONS}|#{WITH_LETTERS})|\\d+(?=\\s*#{MERIDIEM})"
+    WITH_COLONS = ':\s*\d+(?:\s*:\s*\d+(?:[,.]\d*)?)?'
+    WITH_LETTERS = 'h(?:\s*\d+m?(?:\s*\d+s?)?)?'
+    CLOCK = "(?<!\\d)\\d+\\s*(?:(?:#{WITH_COLONS}|#{WITH_LETTERS})(?:\\s*#{MERIDIEM})?|#{MERIDIEM})"
+    CLOCK_FIELDS = /\A(\d+)h?(?:[\s:]*(\d+)m?(?:[\s:]*(\d+)(?:[,.](\d+))?s?)?)?(?:\s*(#{MERIDIEM}))?/i
     LAST_YEAR = "('?-?\\d+(?:(?:st|nd|rd|th)\\b)?)"
-    DIGITS = /('?-?)(?<!\d)(\d{2,14})(?:\s*t?\s*(\d{2,6})?(?:[,.](\d*))?)?(?:\s*(z\b|[-+]\d{1,4}\b|\[[^\]]+\]))?/i
+    DIGIT_ZONE = 'z\b|[-+]\d{1,4}\b|\[[-+]?\d[^\]]*\]'
+    DIGITS = /([-+]?)(?<!\d)(\d{2,14})(?:\s*t?\s*(\d{2,6})?(?:[,.](\d*))?)?(?:\s*(#{DIGIT_ZONE}))?/i
     # The widths of the fields in a run of digits, by its length.
     DIGIT_RUNS = [
       { mday: 2 }, { yday: 3 }, { mon: 2, mday: 2 }, { year: 2, yday: 3 }, { year: 2, mon: 2, mday: 2 },
@@ -33,32 +36,20 @@ module Internal
 
     def self.checked(text, limit)
       text = Convert.to_str(text)
-      raise ArgumentError, "string length (#{text.size}) exceeds the limit #{limit}" if limit && text.size > limit
-      return text if Primitive.encoding_extends_ascii(Primitive.string_encoding(text))
+      if !limit.nil? && text.bytesize > Convert.to_long(limit) && limit >= 0
+        raise ArgumentError, "string length (#{text.bytesize}) exceeds the limit #{limit}"
+      end
 
-      raise ArgumentError, "invalid string (not ASCII compatible)"
+      ascii_compatible(text, "string")
     end
 
-    # In seconds, or nil.
-    def self.zone_offset(zone)
-      sign, digits = /\A(?:gmt|utc?)?([-+])([\d:.,]+)\z/i.match(zone)&.captures
-      return offset_digits(digits)&.*(sign == "-" ? -1 : 1) if digits
-
-      name, season = /\A(.*?)(?: (standard time|daylight time|dst))?\z/.match(zone.downcase.split.join(" ")).captures
-      DateZones::SECONDS[name]&.+(season&.start_with?("d") ? 3600 : 0)
-    end
-
-    def self.offset_digits(digits)
-      return Moments.simplify(digits.tr(",", ".").to_r * 3600) if digits.match?(/[.,]/)
-
-      has_colon = digits.include?(":")
-      parts = has_colon ? digits.split(":") : (digits.size.odd? ? "0#{digits}" : digits).scan(/../)
-      hours, minutes, seconds = [*parts.map(&:to_i), 0, 0]
-      hours * 3600 + minutes * 60 + seconds if !has_colon || (hours < 24 && minutes < 60 && seconds < 60)
+    def self.ascii_compatible(text, role)
+      text = Convert.to_str(text)
+      text.encoding.ascii_compatible? ? text : raise(ArgumentError, "#{role} should have ASCII compatible encoding")
     end
 
     def self.month_number(name) = MONTHS.index(name[0, 3].downcase) + 1
-    def self.fraction(digits) = Kernel.Rational(digits.to_i, 10**digits.size)
+    def self.fraction(digits) = Rationals.reduced(digits.to_i, 10**digits.size)
     def self.full_year(year, first = 69) = year + (year >= first ? 1900 : 2000)
 
     def initialize(text)
@@ -74,7 +65,7 @@ module Internal
       take(/\b(bc\b|bce\b|b\.c\.|b\.c\.e\.)/i) { @is_before_christ = true }
       leftover
       %i[year cwyear].each { |key| complete(key, completes_year) }
-      @fields[:offset] = DateParsing.zone_offset(@fields[:zone]) if @fields[:zone] && !@fields.key?(:offset)
+      @fields[:offset] = DateZones.offset(@fields[:zone]) if @fields[:zone] && !@fields[:offset]
       @fields
     end
 
@@ -97,18 +88,17 @@ module Internal
     end
 
     def clock
-      take(/(?<!\d)(#{CLOCK})(?:\s*(#{MERIDIEM}))?(?:\s*(#{ZONE}))?/io) do |time, half, zone|
-        whole, _, fraction = time.partition(/[,.]/)
-        hour, min, sec = whole.scan(/\d+/)
+      take(/(#{CLOCK})(?:\s*(#{ZONE}))?/io) do |time, zone|
+        hour, min, sec, fraction, half = CLOCK_FIELDS.__search(time, 0).__captures
         @fields[:zone] = zone if zone
-        set(hour: half ? hour.to_i % 12 + (half[0].casecmp?("p") ? 12 : 0) : hour, min:, sec:)
-        @fields[:sec_fraction] = DateParsing.fraction(fraction[/\d+/]) if fraction.match?(/\d/)
+        set(hour: half ? Convert.to_c_int(hour.to_i) % 12 + (half.start_with?("p", "P") ? 12 : 0) : hour, min:, sec:)
+        @fields[:sec_fraction] = DateParsing.fraction(fraction) if fraction
       end
     end
 
     def named_month
-      day_first = /('?(?<!\d)\d+)[^-\d\s]*\s*#{MONTH}[^-\d\s']*(?:\s*(?:#{ERA})?\s*#{LAST_YEAR})?/io
-      month_first = /\b#{MONTH}[^-\d\s']*\s*('?\d+)[^-\d\s']*(?:\s*,?\s*(?:#{ERA})?\s*('?-?\d+))?/io
+      day_first = /('?(?<!\d)\d+)[^-\d\s]*\s*#{MONTH}[^-\d\s']*(?:\s*(?:\b#{ERA}(?!(?<!\.)[a-z]))?\s*#{LAST_YEAR})?/io
+      month_first = /\b#{MONTH}[^-\d\s']*\s*('?\d+)[^-\d\s']*(?:\s*+,?\s*+#{ERA}?\s*('?-?\d+))?/io
       take(day_first) { |day, month, era, year| arrange_named(year, month, day, era) } ||
         take(month_first) { |month, day, era, year| arrange_named(year, month, day, era) }
     end
@@ -116,8 +106,8 @@ module Internal
     def numeric
       take(/('?[-+]?(?<!\d)\d+)-(\d+)-('?-?\d+)/) { |*parts| arrange(*parts) } ||
         take(/\b([mtshr])(\d+)\.(\d+)\.(\d+)/i) { |*parts| in_era(*parts) } ||
-        take(/('?-?(?<!\d)\d+)-#{MONTH}[^-.]*-('?-?\d+)/io) { |day, month, year| arrange_named(year, month, day) } ||
-        take(/\b#{MONTH}[^-.]*-('?-?\d+)(?:-('?-?\d+))?/io) { |month, day, year| arrange_named(year, month, day) } ||
+        take(%r{('?-?(?<!\d)\d+)-#{MONTH}[^-/.]*-('?-?\d+)}io) { |day, month, year| arrange_named(year, month, day) } ||
+        take(%r{\b#{MONTH}[^-/.]*-('?-?\d+)(?:-('?-?\d+))?}io) { |mon, day, year| arrange_named(year, mon, day) } ||
         take(%r{('?-?(?<!\d)\d+)/\s*('?\d+)(?:\D\s*('?-?\d+))?}) { |*parts| arrange(*parts) } ||
         take(/('?-?(?<!\d)\d+)\.\s*('?\d+)\.\s*('?-?\d+)/) { |*parts| arrange(*parts) }
     end
@@ -129,11 +119,18 @@ module Internal
         take(/-w-(\d)\b/i) { |cwday| set(cwday:) } ||
         take(/--(\d{2})?-(\d{2})\b/) { |mon, mday| set(mon:, mday:) } ||
         take(/--(\d{2})(\d{2})?\b/) { |mon, mday| set(mon:, mday:) } ||
-        take(/(?<![,.])\b(\d{2}|\d{4})-(\d{3})\b/) { |year, yday| set(year:, yday:) } ||
-        (!@text.match?(/\d-\d{3}\b/) && take(/\B-(\d{3})\b(?![-.,]+\d)/) { |yday| set(yday:) }) ||
+        day_of_year ||
         take(/'(\d+)\b/) { |year| set(year:) } ||
         take(/\b#{MONTH}\S*/io) { |month| set(mon: DateParsing.month_number(month)) } ||
         take(/(?<!\d)(\d+)(?:st|nd|rd|th)\b/i) { |mday| set(mday:) }
+    end
+
+    # Not where the digits may be a fraction or a year that a zone follows.
+    def day_of_year
+      is_fraction = @text.match?(/[,.](?:\d{2}|\d{4})-\d{3}\b/)
+      return true if !is_fraction && take(/\b(\d{2}|\d{4})-(\d{3})\b/) { |year, yday| set(year:, yday:) }
+
+      !@text.match?(/\d-\d{3}\b/) && take(/\b-(\d{3})\b/) { |yday| set(yday:) }
     end
 
     def arrange_named(year, month, day, era = nil) = arrange(year, DateParsing.month_number(month).to_s, day, era)
@@ -142,7 +139,7 @@ module Internal
     def arrange(year, month, day, era = nil)
       year, month, day = nil, year, month if day.nil?
       year, day = day, nil if year.nil? && year_like?(day)
-      year, day = day, year.delete("^0-9") if year && year.getbyte(-1) > 0x39
+      year, day = day, year.delete("^-0-9") if year && year.getbyte(-1) > 0x39
       year, month, day = month, day, year if year_like?(month)
       year, day = day, year if year_like?(day)
       @is_short_year = false if year && (year.count("0-9") > 2 || year.count("-+") > 0)
@@ -152,7 +149,7 @@ module Internal
       @fields[:mday] = day.delete_prefix("'").to_i.abs if day
     end
 
-    def year_like?(text) = text && (text.start_with?("'") || (text.size > 2 && text.match?(/\A[-+\d]\d\d/)))
+    def year_like?(text) = text && (text.start_with?("'") || text.size > 2)
 
     def digits
       take(DIGITS) do |sign, run, time, fraction, zone|
@@ -182,7 +179,7 @@ module Internal
 
     def bracketed_zone(offset, name = offset)
       @fields[:zone] = name
-      @fields[:offset] = DateParsing.zone_offset(offset.match?(/\A\d/) ? "+#{offset}" : offset)
+      @fields[:offset] = DateZones.offset(offset.match?(/\A\d/) ? "+#{offset}" : offset)
     end
 
     def leftover

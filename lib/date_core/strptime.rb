@@ -15,16 +15,18 @@ module Internal
     OTHER_DIRECTIVES = %i[Y G C A a B b h L N P p s Q Z z]
     NUMERIC_DIRECTIVES = NUMBERS.keys + %i[Y G C L N s Q]
     STEPS = {}
+    PIECE = /%(?::{1,3}z|E[cCxXyY]|O[deHImMSuUVwWy]|[^EO:]|:)|\s+|./m
 
-    # Each is a directive's letter, :spaces, :more for a check that the text goes on, or a String to be found as it is.
+    # Each is a directive's letter, :spaces, :invalid, :more for a check that the text goes on, or a literal String.
     def self.steps(format)
       STEPS.clear if STEPS.size > 100
-      STEPS[format] ||= DateParsing.quietly { format.scan(/%:{0,3}[EO]?.|\s+|./m) }.flat_map { |piece| step(piece) }
+      STEPS[format] ||= DateParsing.quietly { format.b.scan(PIECE).flat_map { |piece| step(piece) } }
     end
 
     def self.step(piece)
-      return piece.strip.empty? ? :spaces : piece unless piece.start_with?("%") && piece.size > 1
+      return piece.match?(/\A\s/) ? :spaces : piece unless piece.start_with?("%") && piece.size > 1
       return %i[more spaces] if piece.end_with?("n", "t")
+      return :invalid if piece == "%:"
       # The empty text keeps a composite's last number from seeing that another follows.
       return [*steps(COMPOSITES[piece[-1]]), ""] if COMPOSITES.key?(piece[-1])
 
@@ -60,6 +62,7 @@ module Internal
 
       case step
       when :spaces then take(/\s*/)
+      when :invalid then false
       when :more then @offset < @text.bytesize
       when :Y then store(:year, signed(width(4, following)))
       when :G then store(:cwyear, digits(width(4, following)))
@@ -68,8 +71,8 @@ module Internal
       when :B, :b, :h then store(:mon, name(TimeFormat::MONTHS)&.succ)
       when :L, :N then store(:sec_fraction, fraction(width(step == :L ? 3 : 9, following)))
       when :P, :p then @half_day = take(/a(?:m|\.m\.)/i) ? 0 : take(/p(?:m|\.m\.)/i) && 12
-      when :s then store(:seconds, signed(@text.bytesize))
-      when :Q then store(:seconds, signed(@text.bytesize)&.quo(1000))
+      when :s then store(:seconds, since_epoch)
+      when :Q then store(:seconds, since_epoch&.quo(1000))
       else zone
       end
     end
@@ -109,10 +112,12 @@ module Internal
     end
 
     def fraction(most)
-      start = @offset
-      value = digits(most)
-      value && Kernel.Rational(value, 10**(@offset - start))
+      start = digit?(@text.getbyte(@offset)) ? @offset : @offset + 1
+      value = signed(most)
+      value && Rationals.reduced(value, 10**(@offset - start))
     end
+
+    def since_epoch = @text.getbyte(@offset) == "+".ord ? nil : signed(@text.bytesize)
 
     def number(letter, key, most, least, greatest)
       value = digits(@text.getbyte(@offset) == 0x20 && SPACE_PADDED.include?(letter) && accept(0x20) ? 1 : most)
@@ -131,7 +136,7 @@ module Internal
 
     def zone
       @fields[:zone] = take(/#{DateParsing::ZONE}/io) || (return nil)
-      @fields[:offset] = DateParsing.quietly { DateParsing.zone_offset(@fields[:zone]) }
+      @fields[:offset] = DateZones.offset(@fields[:zone])
       true
     end
   end

@@ -52,5 +52,38 @@ module Internal
     MILITARY = { "z" => 0, **"abcdefghiklm".chars.zip(1..12).to_h, **"nopqrstuvwxy".chars.zip(-1.downto(-12)).to_h }
     SECONDS = MILITARY.transform_values { |hours| hours * 3600 }
     NAMES.each { |minutes, names| names.each { |name| SECONDS[name.tr("_", " ")] = minutes * 60 } }
+
+    # In seconds, or nil.
+    def self.offset(zone)
+      name = zone.b.downcase.split.join(" ")
+      season = / (?:standard time|daylight time|dst)\z/.__search(name, 0)
+      name = season.__before if season
+      known = SECONDS[name]
+      return known + (season&.__group(0)&.start_with?(" d") ? 3600 : 0) if known
+
+      sign, hours, mark, rest = /\A(?:gmt|utc)?([-+])(\d*)([:.,])?(.*)/.__search(name, 0)&.__captures
+      seconds = mark ? punctuated(hours.to_i, mark, rest) : packed(hours) if sign
+      seconds && sign == "-" ? -seconds : seconds
+    end
+
+    # 9, 09, 930, 0930, 93015 or 093015.
+    def self.packed(digits)
+      digits = "0#{digits}" if digits.size.odd?
+      digits[0, 2].to_i * 3600 + digits[2, 2].to_i * 60 + digits[4, 2].to_i
+    end
+
+    def self.punctuated(hours, mark, rest)
+      return if hours > 23
+      return Moments.simplify((hours + fraction(rest)) * 3600) unless mark == ":"
+
+      minutes, seconds = /\A(\d*)(?::(\d*))?/.__search(rest, 0).__captures.map { it.to_i }
+      hours * 3600 + minutes * 60 + seconds if minutes < 60 && seconds < 60
+    end
+
+    # Seven digits, rounded by the eighth alone.
+    def self.fraction(text)
+      eight = /\A\d{0,8}/.__search(text, 0).__group(0).ljust(8, "0").to_i
+      Rationals.reduced(Rounding.divide(eight, 10, :even), 10**7)
+    end
   end
 end
