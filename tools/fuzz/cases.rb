@@ -1,5 +1,6 @@
 # Evaluates cases, each a line of Ruby, and describes all that can be seen of their outcomes.
-%w[bigdecimal bigdecimal/util cgi/escape date erb json stringio strscan time tmpdir yaml zlib].each { require it }
+%w[bigdecimal bigdecimal/math bigdecimal/util cgi/escape date erb json].each { require it }
+%w[stringio strscan time tmpdir yaml zlib].each { require it }
 $VERBOSE = nil
 ENV["TZ"] = "EST5EDT,M3.2.0,M11.1.0"
 
@@ -52,6 +53,7 @@ class Meddler
 end
 
 module Cases
+  IS_PYROPE = RUBY_DESCRIPTION.match?(/pyrope/i)
   LONGEST = 2000
   MOST_BLOCK_CALLS = 40
   # These wait, touch files or change the process.
@@ -157,7 +159,7 @@ module Cases
     # Whether what the String remembers of its bytes is untrue. In CRuby it sometimes is.
     def stale?(text)
       fresh = text.bytes.pack("C*").force_encoding(text.encoding)
-      RUBY_DESCRIPTION.match?(/pyrope/i) && %i[valid_encoding? ascii_only? size].any? { text.send(it) != fresh.send(it) }
+      IS_PYROPE && %i[valid_encoding? ascii_only? size].any? { text.send(it) != fresh.send(it) }
     end
 
     def describe_hash(hash, inner)

@@ -15,6 +15,8 @@ _TIME_TEXTS = b"""
     12h 30m 15s | Tue | 3-FEB-2001 GMT+9 | 2001
 """
 _DIRECTIVES = [f"%{letter}" for letter in "aAbBcCdDeFgGhHIjklLmMnNpPQrRsStTuUvVwWxXyYzZ+%"]
+_DATE_WORDS = words("""1 3 03 12 31 99 123 2001 19990523 235500 1st 22nd Feb mar. September Tue sunday T W05 h m s
+    am p.m. BC b.c.e. AD Z EST gmt+9 +0900 -03:30 [+9:JST] dst H13 10:20 10:20:30 2001-02-03 東京 é""")
 _FLAGS = [*"%%%%%%-0^#_:EO", "::", "3", "10", "%-", "%_", "%0", "%^", "%:", "%12", *"YzzNLdbaZsjeyCcé "]
 
 RULES: Rules = {
@@ -27,6 +29,9 @@ RULES: Rules = {
     "decimal": words("""BigDecimal($small) BigDecimal($integer) BigDecimal($plain_float.to_s)
         BigDecimal("$count.5e-$count") BigDecimal($odd_float.to_s)"""),
     "operand": words("$decimal $decimal $decimal $real"),
+    "modest": words("""$small $small ($small/8.0) ($small/7r) BigDecimal("$count.5e-$count") BigDecimal("-0") 1000
+        BigDecimal("NaN") BigDecimal("Infinity") BigDecimal("-Infinity")"""),
+    "digits": words("1 5 10 20 30"),
     "rounding": words(":up :down :half_up :half_even :half_down :ceiling :floor"),
     "offset": words('"+09:00" "-03:30" "UTC" "Z" "-00:00" "+0530" "A" "+23:59:59" 3600 (-1) 86400 (1/2r) nil nil nil'),
     "year": words("1970 2000 2024 2023 1900 1582 1 0 (-1) 99 2038 10000 (-4713) (2**40)"),
@@ -43,6 +48,9 @@ RULES: Rules = {
         DateTime.new($year,12,31,23,59,$count,"+09:00") (DateTime.new(2001,2,3)+$rational%9)"""),
     "time_format": joined([*_DIRECTIVES, *_FLAGS, *_FLAGS], 5, 1),
     "plain_time_format": joined([*_DIRECTIVES, *" " * 12, *"-:T"], 4, 1),
+    "date_words": joined([*_DATE_WORDS, *" " * 20, *"--//..::,'+"], 9, 2),
+    "date_digits": joined([*words("2001 01 02 03 034 6 12 59 T W - - - -- : : . , Z +09 +09:00 -0330 H")], 9, 2),
+    "scan_format": joined([*_DIRECTIVES, *_DIRECTIVES, *_FLAGS], 3, 1),
     "time_text": damaged(
         [text.strip() for text in _TIME_TEXTS.split(b"|")], [bytes([c]) for c in b"0123569 -+:.,/TZW'"]
     ),
@@ -105,4 +113,20 @@ TOPICS = {
     + ["Date._parse($time_text)", "Date._strptime($time_text,$plain_time_format)"]
     + ["$plain_time_format.then{Date._strptime($time.strftime(it),it)}"] * 2
     + ['("%Y "+$plain_time_format).then{DateTime.strptime($time.strftime(it),it)}'],
+    "date_parsing": [
+        *["Date._parse($date_words)"] * 4,
+        "DateTime.parse($date_words)",
+        "Date._parse($date_digits)",
+        *calls("Date", "_iso8601|_xmlschema|_jisx0301($date_digits) _strptime($date_digits,$scan_format)"),
+        "Date.strptime($date_digits,$scan_format)",
+        "$plain_time_format.then{DateTime.strptime($date.strftime(it),it)}",
+        "$scan_format.then{Date._strptime($date.strftime(it),it)}",
+    ],
+    "bigmath": calls(
+        "BigMath",
+        """sqrt|cbrt|exp|expm1|log|log2|log10|log1p|sin|cos|tan|asin|acos|atan|sinh|cosh|tanh($modest,$digits)
+        asinh|acosh|atanh|erf|erfc|gamma|lgamma($modest,$digits) atan2|hypot($modest,$modest,$digits) PI|E($digits)
+        frexp($modest) ldexp($modest,$small)""",
+    )
+    + calls("BigDecimal($modest,9)", "**($modest) power($modest,$digits)"),
 }

@@ -7,6 +7,7 @@ _FAULTS_OF_CRUBY = [
     r"^\(-\d{19,}\)\.truncate",  # changes a negative bignum that has no digits to drop
     r"\.grapheme_clusters => .* <> .*\\x",  # drops an unfinished character
     r'\.tr(_s)?!?\("\^.*,".*[^ -~]',  # writes one byte of a multibyte character
+    r"\.coerce\(Complex.* => \[\(\(",  # makes a Rational whose numerator is a Rational
     r"\(2\*\*63-1\)\)\) => ",  # overflows at a Range's end
 ]
 
