@@ -35,7 +35,7 @@ module Internal
     end
 
     def self.literal_or_class(value)
-      Primitive.heap?(value) && !Primitive.float?(value) ? Convert.class_name(value) : Convert.inspect(value)
+      Primitive.heap?(value) && !Primitive.float?(value) ? Convert.to_s(Primitive.class_of(value)) : Convert.inspect(value)
     end
 
     # A negative `max` means no limit.

@@ -380,7 +380,7 @@ module Internal
     def finish_range(range)
       exclusive = Primitive.ivar_get(range, :@__exclusive)
       if Primitive.undefined?(exclusive) || Primitive.nil?(exclusive)
-        return MarshalClasses::RANGE_FIELDS.each_value { |slot| Primitive.ivar_set(range, slot, nil) }
+        return MarshalClasses::RANGE_FIELDS.each_value { |slot| Primitive.ivar_remove(range, slot) }
       end
 
       Range.new(range.__begin, range.__end)

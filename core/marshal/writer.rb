@@ -331,7 +331,7 @@ module Internal
 
     def own_fields(object)
       case @classes.kind(Primitive.class_of(object))
-      when :range then MarshalClasses::RANGE_FIELDS.map { |name, slot| [name, Primitive.ivar_get(object, slot)] }
+      when :range then range_fields(object)
       when :exception then exception_fields(object)
       when :set then [[:@hash, set_table(object)]]
       else MarshalClasses::NO_FIELDS
@@ -350,6 +350,13 @@ module Internal
         extensions(object)
         tagged("d", Primitive.class_of(object))
         write(state, limit)
+      end
+    end
+
+    def range_fields(range)
+      MarshalClasses::RANGE_FIELDS.map do |name, slot|
+        value = Primitive.ivar_get(range, slot)
+        [name, Primitive.undefined?(value) ? nil : value]
       end
     end
 

@@ -139,8 +139,9 @@ PRIMITIVE(allocates) Method *method_transplant(Method *method, Module *source, M
   return method_with_scope(method, target, lexical);
 }
 
+/* A second name in the core, such as `collect`, has the Code of the first as its data. */
 static VALUE definition_of(const Method *method) {
-  return method->kind == METHOD_RUBY ? (VALUE)method->callable.code : method->data;
+  return method->kind == METHOD_RUBY && method->data == NIL ? (VALUE)method->callable.code : method->data;
 }
 
 PRIMITIVE(pure) bool is_same_definition(Method *method, Method *other) {

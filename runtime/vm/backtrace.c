@@ -29,6 +29,12 @@ VALUE caller_frame_local(Frame *frame, long which) {
   return caller ? frame_local_get(caller->environment, which) : NIL;
 }
 
+/* Where `set_caller_frame_local` would store, or nil. For a block of the core's that a user's method will call. */
+PRIMITIVE(calls) VALUE caller_frame_locals_holder(Frame *frame) {
+  Frame *caller = caller_with_environment(frame, SHOWS_HOME);
+  return caller ? (VALUE)frame_capture(caller) : NIL;
+}
+
 PRIMITIVE(calls, result = bool) VALUE is_frame_local_kept(Frame *frame) {
   return box_bool(caller_with_environment(frame, SHOWS_HOME));
 }
