@@ -60,7 +60,7 @@ module Internal
       when :x then resize(@result.bytesize + (count || 0))
       when :X then resize(@result.bytesize - (count || 0))
       when :"@" then resize(count || 0)
-      when :p then (count || rest).times { pointer(take) { Strings.c_string(it) } }
+      when :p then (count || rest).times { pointer(take) { Convert.to_str(it) } }
       when :P then pointer(take) { long_enough(Convert.to_str(it), count || 1) }
       else raise PackTemplate.unknown("pack", directive, template)
       end

@@ -134,7 +134,7 @@ module Internal
 
     def read_star_width
       check_width_allowed
-      @width = read_star
+      @width = read_star("width")
       @flags |= LEFT if @width < 0
       @width = @width.abs
       Strings.check_size(@width)
@@ -144,12 +144,12 @@ module Internal
     def read_precision
       raise ArgumentError, "precision given twice" if @precision
 
-      @precision = skip?(STAR) ? read_star : read_number("precision")
+      @precision = skip?(STAR) ? read_star("prec") : read_number("precision")
     end
 
-    def read_star
+    def read_star(meaning)
       start = @offset
-      number = read_number("width")
+      number = read_number(meaning)
       return Convert.to_c_int(numbered(number)) if skip?(DOLLAR)
 
       @offset = start

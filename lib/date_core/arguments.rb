@@ -40,7 +40,7 @@ module Internal
     end
 
     def self.numeric(value) = Primitive.kind_of?(value, Numeric) ? value : raise(TypeError, "expected numeric")
-    def self.whole(value, name) = Primitive.integer?(value) ? value : checked(value, name).div(1)
+    def self.whole(value, name) = Primitive.integer?(value) ? value : Convert.to_int(checked(value, name).div(1))
     def self.small(value, name) = Convert.to_c_int(Primitive.fixnum?(value) ? value : checked(value, name))
     def self.small_whole(value, name) = Convert.to_c_int(whole(value, name))
     def self.year(value) = whole(value, "year")

@@ -148,8 +148,8 @@ class Date
 
   def >>(months)
     count = @__year * 12 + @__month - 1 + months
-    year = count.div(12)
-    month = (count % 12).to_int + 1
+    year = Convert.to_int(count.div(12))
+    month = Convert.to_int(count % 12) + 1
     day = @__day
     day -= 1 until (number = DayNumbers.civil_day(year, month, day, @__start))
     __on(number)

@@ -45,7 +45,7 @@ class DateTime < Date
     __set(number, seconds * Moment::BILLION + nanoseconds, offset, start)
   end
 
-  def __whole(value) = Primitive.undefined?(value) ? 0 : value.div(1)
+  def __whole(value) = Primitive.undefined?(value) ? 0 : Convert.to_int(value.div(1))
 
   # A negative one counts from the end. Only an hour may reach its limit.
   def __clock_field(value, limit)
