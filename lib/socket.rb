@@ -79,6 +79,7 @@ module Internal
 
     def self.names(address, flags)
       result = Primitive.sys_getnameinfo(address, flags)
+      result = Background.await(result) if flags & Socket::NI_NUMERICHOST == 0
       Primitive.fixnum?(result) ? raise(Socket::ResolutionError.__new(result, "getnameinfo")) : result
     end
 
@@ -103,14 +104,31 @@ module Internal
       end
     end
 
-    def self.resolve(host, service, family = nil, type = nil, protocol = nil, flags = nil)
+    def self.resolve(host, service, family = nil, type = nil, protocol = nil, flags = nil, deadline: nil)
       name = host_text(host)
       port = service.nil? || Primitive.integer?(service) ? service&.to_s : Posix.c_string(service)
-      result = Primitive.sys_getaddrinfo(name, port, SocketNames.family(family), SocketNames.type(type),
-                                         Convert.to_c_int(protocol || 0), Convert.to_c_int(flags || 0))
+      hints = [SocketNames.family(family), SocketNames.type(type), Convert.to_c_int(protocol || 0)]
+      result = look_up(name, port, *hints, Convert.to_c_int(flags || 0), deadline)
+      raise IO::TimeoutError, "user specified timeout for #{host}:#{service}" unless result
       raise Socket::ResolutionError.__new(result, "getaddrinfo") if Primitive.fixnum?(result)
 
       result.map { |fields| Primitive.allocate(Addrinfo).__set(*fields).__name_after(host, service) }
+    end
+
+    # The answer of `sys_getaddrinfo`, or nil after the deadline.
+    def self.look_up(name, port, family, type, protocol, flags, deadline)
+      numeric = flags | Socket::AI_NUMERICHOST
+      result = Primitive.sys_getaddrinfo(name, port, family, type, protocol, numeric)
+      return result if name.nil? || flags == numeric || !Primitive.same?(result, Socket::EAI_NONAME)
+
+      hooks = Scheduler.hook(:address_resolve)
+      return Background.await(Primitive.sys_getaddrinfo(name, port, family, type, protocol, flags), deadline) unless hooks
+
+      answers = Convert.to_ary(hooks.address_resolve(name) || []).map do |address|
+        Primitive.sys_getaddrinfo(host_text(address), port, family, type, protocol, numeric)
+      end
+      found = answers.select { |answer| Primitive.array?(answer) }.flatten(1)
+      found.empty? ? Socket::EAI_NONAME : found
     end
 
     def self.host_text(host)
@@ -145,14 +163,27 @@ module Internal
       Opening.closing(ends[0]) { Opening.closing(ends[1]) { yield ends } }
     end
 
-    # Zero, or a negated errno.
+    # Zero, or a negated errno. After the timeout the block decides.
     def self.connect(stream, address, timeout = stream.timeout)
-      while (result = Primitive.sys_connect(stream.descriptor, address)) == -Posix::EAGAIN
+      while (result = start_connecting(stream, address)) == -Posix::EAGAIN
         Scheduler.suspend(Intervals.deadline(0.001)) # a UNIX server's backlog is full
       end
       return result unless result == -Posix::EINPROGRESS || result == -Posix::EINTR
-      raise IO::TimeoutError, "Connect timed out!" unless Scheduler.wait_for_stream(stream, Posix::POLLOUT, timeout)
+      return pending_error(stream) if Scheduler.wait_for_stream(stream, Posix::POLLOUT, timeout)
 
+      block_given? ? yield : raise(IO::TimeoutError, "Connect timed out!")
+    end
+
+    # It does not wait, even on a socket that was made to block.
+    def self.start_connecting(stream, address)
+      flags = Unbuffered.control(stream, Posix::F_GETFL, 0)
+      return Primitive.sys_connect(stream.descriptor, address) if flags & Posix::O_NONBLOCK != 0
+
+      Unbuffered.stop_blocking(stream)
+      Primitive.sys_connect(stream.descriptor, address).tap { Unbuffered.control(stream, Posix::F_SETFL, flags) }
+    end
+
+    def self.pending_error(stream)
       -Primitive.sys_getsockopt(stream.descriptor, Socket::SOL_SOCKET, Socket::SO_ERROR).unpack1("i")
     end
 
@@ -172,21 +203,6 @@ module Internal
         end
       end
       raise Posix.error(result, detail)
-    end
-
-    def self.connect_to(addresses, local_addresses, timeout, detail)
-      first_success(addresses, detail) do |stream, address|
-        next connect(stream, address.to_sockaddr, timeout) unless local_addresses
-
-        local = local_addresses.find { |candidate| candidate.afamily == address.afamily }
-        result = local ? Primitive.sys_bind(stream.descriptor, local.to_sockaddr) : -Posix::EAFNOSUPPORT
-        result < 0 ? result : connect(stream, address.to_sockaddr, timeout)
-      end
-    end
-
-    def self.tcp(host, port, local_host, local_port, timeout, detail)
-      locals = SocketAddresses.resolve(local_host, local_port, nil, :STREAM) if local_host || local_port
-      connect_to(SocketAddresses.resolve(host, port, nil, :STREAM), locals, timeout, detail)
     end
 
     def self.listen(stream, address)

@@ -13,19 +13,18 @@ module Internal
 
     def self.open(path, flags, permissions = nil, function = "rb_sysopen")
       permissions = permissions.nil? ? 0o666 : Convert.to_c_int(permissions)
-      return open_fifo(path, flags) if Stream.shared? && flags & Posix::O_NONBLOCK == 0 && Status.of(path)&.pipe?
+      result = Posix.restarting do
+        freeing_descriptors do
+          next Primitive.sys_open(path, flags, permissions) unless Stream.shared? && waits_to_open?(path, flags)
 
-      result = Posix.restarting { freeing_descriptors { Primitive.sys_open(path, flags, permissions) } }
+          Background.await(Primitive.background_open(path, flags, permissions))
+        end
+      end
       Posix.check(result, path, function)
     end
 
-    # Opening one end waits for the other, which another thread may be about to open.
-    def self.open_fifo(path, flags)
-      while (descriptor = Primitive.sys_open(path, flags | Posix::O_NONBLOCK, 0)) == -Posix::ENXIO
-        Scheduler.sleep_until(Intervals.deadline(0.001))
-      end
-      Posix.check(descriptor, path, "rb_sysopen")
-    end
+    # One end of a FIFO waits for the other, which another thread may be about to open.
+    def self.waits_to_open?(path, flags) = flags & Posix::O_NONBLOCK == 0 && Status.of(path)&.pipe?
 
     def self.read(path)
       stream = Stream.new(open(path, Posix::O_RDONLY), true, false, path)

@@ -1,13 +1,15 @@
 class IO
   def stat = File::Stat.__new(Status.of_stream(__stream))
 
-  def fsync = __synchronize { |descriptor| Primitive.sys_fsync(descriptor) }
-  def fdatasync = __synchronize { |descriptor| Primitive.sys_fdatasync(descriptor) }
+  def fsync = __synchronize(false)
+  def fdatasync = __synchronize(true)
 
-  def __synchronize
+  def __synchronize(only_data)
     stream = __write_stream
     stream.flush
-    stream.check(yield(stream.descriptor))
+    return stream.check(stream.in_background { Primitive.background_sync(_1, only_data) }) if Stream.shared?
+
+    stream.check(only_data ? Primitive.sys_fdatasync(stream.descriptor) : Primitive.sys_fsync(stream.descriptor))
   end
 
   def autoclose? = Primitive.channel_autoclose(__open_stream.channel)

@@ -3,11 +3,10 @@ module Internal
   # IO.select and IO#wait. IO::READABLE and its kin are poll's own numbers.
   module Selection
     EVENTS = [Posix::POLLIN, Posix::POLLOUT, Posix::POLLPRI]
-    READY = [Posix::POLLIN | Posix::POLLHUP | Posix::POLLERR, Posix::POLLOUT | Posix::POLLERR, Posix::POLLPRI]
 
     def self.wait(readers, writers, failing, timeout)
-      hooks = Scheduler.hooks
-      return hooks.io_select(readers, writers, failing, timeout) if hooks && Convert.responds?(hooks, :io_select)
+      hooks = Scheduler.hook(:io_select)
+      return hooks.io_select(readers, writers, failing, timeout) if hooks
 
       deadline = timeout == Float::INFINITY ? nil : Intervals.deadline(timeout)
       entries = [readers, writers, failing].each_with_index.flat_map { |objects, kind| entries_for(objects, kind) }
@@ -17,7 +16,7 @@ module Internal
       entries.each_with_index do |(object, stream, kind), index|
         raise Posix.error(-Posix::EBADF) if events[index] & Posix::POLLNVAL != 0
 
-        ready[kind] << object if events[index] & READY[kind] != 0 || (kind == 0 && stream.unread > 0)
+        ready[kind] << object if events[index] != 0 || (kind == 0 && stream.unread > 0)
       end
       ready unless ready.all?(&:empty?)
     end

@@ -107,6 +107,21 @@ module Internal
       end
     end
 
+    # The answer of the call that the block starts on the descriptor. Closing the Stream stops it.
+    def in_background
+      Posix.restarting do
+        call = yield descriptor
+        (@background_calls ||= []) << call
+        result = Background.await(call)
+        closed? ? raise(IOError, "stream closed in another thread") : result
+      ensure
+        @background_calls&.delete(call)
+      end
+    end
+
+    # Whether a call might wait without returning EAGAIN, and so hold up other threads or outlast the timeout.
+    def may_stall? = must_not_block? && Primitive.sys_fcntl(descriptor, Posix::F_GETFL, 0) & Posix::O_NONBLOCK == 0
+
     def close
       return if closed?
 
@@ -142,6 +157,7 @@ module Internal
       descriptor = Primitive.channel_descriptor(@channel)
       return if descriptor < 0
 
+      @background_calls&.each { |call| Primitive.background_stop(call) }
       Primitive.channel_reset(@channel, -1)
       Scheduler.stream_closed(self) if Stream.shared?
       result = descriptor > 2 && Primitive.channel_autoclose(@channel) ? Primitive.sys_close(descriptor) : 0

@@ -73,16 +73,20 @@ module Internal
       offset = 0
       while offset < Primitive.string_bytesize(string) || Primitive.channel_unwritten(@channel) > 0
         descriptor
-        result = blocking(true) { Primitive.channel_write(@channel, string, offset, write_limit) }
-        offset = check(result, function)
+        offset = check(write_some(string, offset), function)
       end
     end
 
-    # A blocking pipe that is ready is only sure to take this much at once.
-    def write_limit
-      return UNLIMITED unless must_not_block?
+    # The new offset. A blocking pipe that is ready is only sure to take PIPE_BUF at once.
+    def write_some(string, offset)
+      limit = may_stall? ? Posix::PIPE_BUF : UNLIMITED
+      is_long = limit < UNLIMITED && Primitive.string_bytesize(string) - offset > limit
+      if is_long && !@timeout && Primitive.channel_unwritten(@channel) == 0
+        count = in_background { |target| Primitive.background_write(target, string.byteslice(offset, LARGEST_READ)) }
+        return count < 0 ? count : offset + count
+      end
 
-      Primitive.sys_fcntl(descriptor, Posix::F_GETFL, 0) & Posix::O_NONBLOCK == 0 ? Posix::PIPE_BUF : UNLIMITED
+      blocking(true) { Primitive.channel_write(@channel, string, offset, limit) }
     end
   end
 end

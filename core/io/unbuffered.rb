@@ -10,7 +10,13 @@ module Internal
     # Room for whatever `fcntl` or `ioctl` writes into a String.
     ARGUMENT_SIZE = 256
 
+    WAITING_LOCKS = [Posix::F_SETLKW, Posix::F_OFD_SETLKW]
+
     def self.control(stream, command, argument)
+      if Stream.shared? && WAITING_LOCKS.include?(command) && Primitive.string?(argument)
+        return stream.check(stream.in_background { |target| Primitive.background_lock(target, command, argument) })
+      end
+
       stream.check(Posix.restarting { Primitive.sys_fcntl(stream.descriptor, command, argument) })
     end
 
@@ -80,6 +86,10 @@ module Internal
     end
 
     def self.write_once(stream, string, position)
+      if position < 0 && string.bytesize > Posix::PIPE_BUF && stream.may_stall?
+        return stream.check(stream.in_background { |target| Primitive.background_write(target, string) })
+      end
+
       stream.check(stream.blocking(true) { Primitive.sys_write(stream.descriptor, string, position) })
     end
 

@@ -2,9 +2,6 @@
 module Internal
   # Forking, and waiting for child processes.
   module Children
-    # How long a thread sleeps between looks, when no descriptor can tell it that a child has changed.
-    PAUSE = 0.002
-
     def self.flush_standard_streams
       [$stdout, $stderr].each do |io|
         Primitive.kind_of?(io, IO) ? io.__write_stream.drain : Convert.check_call(io, :flush)
@@ -32,8 +29,8 @@ module Internal
     # A Process::Status, whose pid is -1 if the call failed; or nil if nothing has changed and `flags` says not to wait.
     def self.wait(pid, flags)
       waits = flags & Process::WNOHANG == 0
-      hooks = Scheduler.hooks
-      return hooks.process_wait(pid, flags) if waits && hooks && Convert.responds?(hooks, :process_wait)
+      hooks = Scheduler.hook(:process_wait) if waits
+      return hooks.process_wait(pid, flags) if hooks
 
       while true
         result = Posix.restarting { Primitive.sys_waitpid(pid, Stream.shared? ? flags | Process::WNOHANG : flags) }
@@ -47,11 +44,11 @@ module Internal
 
     def self.pause(pid, flags)
       descriptor = pid > 0 && flags == 0 ? Primitive.sys_pidfd_open(pid) : -1
-      return Scheduler.suspend(Intervals.deadline(PAUSE)) if descriptor < 0
+      return Background.await(Primitive.background_await_child(pid, flags)) if descriptor < 0
 
-      stream = IO.__wrap(Stream.new(descriptor, true, false)).__stream
+      stream = Stream.new(descriptor, true, false)
       begin
-        stream.await(Posix::POLLIN)
+        Scheduler.wait_for_streams([stream], [Posix::POLLIN], nil)
       ensure
         stream.close
       end

@@ -43,7 +43,8 @@ module Process
   end
 
   def clock_gettime(clock, unit = :float_second)
-    nanoseconds = Primitive.sys_clock_gettime(Clocks.id(clock))
+    id = Clocks.id(clock)
+    nanoseconds = id == CLOCK_THREAD_CPUTIME_ID ? Scheduler.processor_time : Primitive.sys_clock_gettime(id)
     raise Posix.error(nanoseconds, "clock_gettime(#{clock.inspect})") if nanoseconds < 0
 
     Clocks.in_unit(nanoseconds, unit)

@@ -45,6 +45,7 @@ module Internal
       @limits.each { |resource, soft, hard| check(Primitive.sys_setrlimit(resource, soft, hard), "setrlimit") }
       Primitive.sys_umask(@umask) if @umask
       apply_redirections
+      3.times { |descriptor| make_blocking(descriptor) }
       close_others(kept) if @closes_others
       check(Primitive.sys_chdir(@directory), @directory) if @directory
       check(Primitive.sys_set_id(true, @gid), "setgid") if @gid
@@ -147,7 +148,7 @@ module Internal
       origin(source[1], seen << descriptor)
     end
 
-    # All sources are copied first, since one may be another's target. Standard streams must block, as programs expect.
+    # All sources are copied first, since one may be another's target.
     def apply_redirections
       copies = @redirections.keys.to_h do |target|
         kind, number = origin(target, [])
@@ -157,9 +158,13 @@ module Internal
         next Primitive.sys_close(target) unless copy
 
         check(Primitive.sys_dup2(copy, target))
-        flags = Primitive.sys_fcntl(target, Posix::F_GETFL, 0)
-        Primitive.sys_fcntl(target, Posix::F_SETFL, flags & ~Posix::O_NONBLOCK) if target <= 2
       end
+    end
+
+    # Programs expect that of their standard streams.
+    def make_blocking(descriptor)
+      flags = Primitive.sys_fcntl(descriptor, Posix::F_GETFL, 0)
+      Primitive.sys_fcntl(descriptor, Posix::F_SETFL, flags & ~Posix::O_NONBLOCK) if flags >= 0
     end
 
     def close_others(kept)

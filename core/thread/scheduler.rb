@@ -11,6 +11,7 @@ module Internal
 
     @tasks = {}.compare_by_identity # the living ones, as keys
     @ready = []
+    @charged_until = 0
     @watchlist = Watchlist.new
 
     class << self
@@ -27,6 +28,12 @@ module Internal
         hooks if hooks && !Fibers.current.__blocking
       end
 
+      # The same, if it has this optional hook.
+      def hook(name)
+        hooks = self.hooks
+        hooks if hooks && Convert.responds?(hooks, name)
+      end
+
       def install_hooks(hooks)
         %i[block unblock io_wait kernel_sleep].each do |name|
           raise ArgumentError, "Scheduler must implement ##{name}" unless hooks.nil? || Convert.responds?(hooks, name)
@@ -39,13 +46,17 @@ module Internal
       def start(task)
         main
         share_process
-        Primitive.slice_timer_set(SLICE_MICROSECONDS) if @tasks.size == 1
+        if @tasks.size == 1
+          charge_time
+          Primitive.slice_timer_set(SLICE_MICROSECONDS)
+        end
         @tasks[task] = true
         @ready << task
       end
 
       # The running task has ended. Returns the Coroutine to go on with.
       def retire
+        charge_time if @times_switches
         @tasks.delete(@current)
         Primitive.slice_timer_set(0) if @tasks.size == 1
         (@current = next_task).saved_coroutine
@@ -91,7 +102,17 @@ module Internal
       def preempt(_ = nil)
         is_signalled = main.signalled? && !current.main?
         wake(@main) if is_signalled
-        Primitive.slice_take_expiry || is_signalled ? pass : check_interrupts(false)
+        return check_interrupts(false) unless Primitive.slice_take_expiry || is_signalled
+
+        charge_time
+        pass
+      end
+
+      # The running thread's, in nanoseconds. Reading the clock is a system call, so until a program first asks, time is
+      # charged only at the end of each slice.
+      def processor_time
+        @times_switches = true
+        charge_time
       end
 
       def expired?(deadline) = deadline && deadline <= Primitive.steady_clock
@@ -125,7 +146,7 @@ module Internal
         occurred = wait_for_streams([stream], [events], Intervals.deadline(timeout))[0]
         return if occurred == 0
 
-        occurred & events == 0 ? events : occurred & events
+        occurred == Posix::POLLNVAL ? events : occurred
       end
 
       # The events that occurred on each, which are all zero after the deadline.
@@ -151,6 +172,8 @@ module Internal
         @ready.clear
         @watchlist = Watchlist.new
         @main.hooks = nil
+        @main.processor_time = @charged_until = 0
+        Primitive.slice_timer_set(0)
       end
 
       private
@@ -176,9 +199,16 @@ module Internal
         end
       end
 
+      def charge_time
+        now = Primitive.sys_clock_gettime(Posix::CLOCK_THREAD_CPUTIME_ID)
+        earlier, @charged_until = @charged_until, now
+        current.processor_time += now - earlier
+      end
+
       def switch_to(task)
         return if Primitive.same?(task, @current)
 
+        charge_time if @times_switches
         @current.coroutine = Primitive.coroutine_running
         @current = task
         Primitive.coroutine_switch_thread(task.saved_coroutine)

@@ -6,6 +6,9 @@ module Internal
     attr_writer :thread, :coroutine
     attr_accessor :waiting, :woken, :hooks, :child_status, :name, :priority, :group, :variables, :aborts, :reports
 
+    # In nanoseconds, up to the scheduler's last charge.
+    attr_accessor :processor_time
+
     # Whether a signal's trap is running in it.
     attr_accessor :trapping
 
@@ -20,7 +23,7 @@ module Internal
       @interrupts = [] # exceptions, and :kill
       @masks = []
       @locks = []
-      @priority = 0
+      @priority = @processor_time = 0
       @aborts = false
       @reports = Task.all_report
       @alive = true

@@ -3,7 +3,7 @@
 class Addrinfo
   class << self
     def getaddrinfo(host, service, family = nil, type = nil, protocol = nil, flags = nil, timeout: nil)
-      SocketAddresses.resolve(host, service, family, type, protocol, flags)
+      SocketAddresses.resolve(host, service, family, type, protocol, flags, deadline: Intervals.deadline(timeout))
     end
 
     def foreach(*arguments, **options, &) = getaddrinfo(*arguments, **options).each(&)
@@ -14,6 +14,8 @@ class Addrinfo
   end
 
   def initialize(address, family = nil, type = nil, protocol = nil)
+    raise TypeError, "already initialized socket address" if @__address
+
     family = SocketNames.family(family)
     if (fields = Convert.try_ary(address))
       given = SocketNames.family(Convert.to_str(fields[0]))
@@ -48,13 +50,15 @@ class Addrinfo
     self
   end
 
-  def afamily = SocketAddresses.family(@__address)
-  def pfamily = @__family
-  def socktype = @__type
-  def protocol = @__protocol
-  def canonname = @__canonical
+  def __address = @__address || raise(TypeError, "uninitialized socket address")
 
-  def to_sockaddr = @__address.dup
+  def afamily = SocketAddresses.family(__address)
+  def pfamily = __address && @__family
+  def socktype = __address && @__type
+  def protocol = __address && @__protocol
+  def canonname = __address && @__canonical
+
+  def to_sockaddr = __address.dup
   alias to_s to_sockaddr
 
   def ip? = ipv4? || ipv6?
@@ -69,7 +73,7 @@ class Addrinfo
   def unix_path = unix? ? SocketAddresses.unix_path(@__address) : raise(SocketError, "need AF_UNIX address")
 
   def getnameinfo(flags = 0)
-    SocketAddresses.names(@__address, @__type == Socket::SOCK_DGRAM ? flags | Socket::NI_DGRAM : flags)
+    SocketAddresses.names(__address, @__type == Socket::SOCK_DGRAM ? flags | Socket::NI_DGRAM : flags)
   end
 
   def __bits = (ipv4? ? @__address.byteslice(4, 4) : @__address.byteslice(8, 16)).unpack1("H*").to_i(16)
@@ -171,7 +175,8 @@ class Addrinfo
   def connect_to(*remote, timeout: nil, &) = family_addrinfo(*remote).__connect([self], timeout, &)
 
   def __connect(locals, timeout, &)
-    Sockets.finish(Socket.__wrap(Sockets.connect_to([self], locals, timeout, "connect(2) for #{inspect_sockaddr}")), &)
+    connector = Connector.new(Primitive.allocate(Socket), "connect(2) for #{inspect_sockaddr}", timeout)
+    Sockets.finish(connector.connect_to(self, locals), &)
   end
 
   def bind(&) = Sockets.finish(__bound, &)

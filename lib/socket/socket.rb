@@ -61,12 +61,17 @@ class Socket
     def getifaddrs = Posix.check(Primitive.sys_getifaddrs, "getifaddrs").map { Primitive.allocate(Ifaddr).__set(_1) }
     def ip_address_list = getifaddrs.select { _1.flags & IFF_UP != 0 }.filter_map(&:addr).select(&:ip?)
 
-    # Addresses are tried in turn, so `fast_fallback` makes no difference.
-    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil,
-            resolv_timeout: nil, fast_fallback: nil, &)
-      detail = "connect(2) for #{host}:#{port}"
-      stream = Sockets.tcp(host, port, local_host, local_port, connect_timeout || open_timeout, detail)
-      Sockets.finish(__wrap(stream), &)
+    def tcp_fast_fallback = Connector.races
+
+    def tcp_fast_fallback=(flag)
+      Connector.races = flag ? true : false
+    end
+
+    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, resolv_timeout: nil,
+            open_timeout: nil, fast_fallback: tcp_fast_fallback, &)
+      socket = Primitive.allocate(Socket)
+      connector = Connector.new(socket, "connect(2) for #{host}:#{port}", connect_timeout, resolv_timeout, open_timeout)
+      Sockets.finish(connector.connect_by_name(host, port, local_host, local_port, fast_fallback), &)
     end
 
     def unix(path, &) = Addrinfo.unix(path).connect(&)

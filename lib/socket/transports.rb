@@ -39,11 +39,11 @@ class IPSocket < BasicSocket
 end
 
 class TCPSocket < IPSocket
-  # Addresses are tried in turn, so `fast_fallback` makes no difference.
   def initialize(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil,
                  resolv_timeout: nil, fast_fallback: nil)
     detail = "connect(2) for #{host.inspect} port #{port}"
-    __attach(Sockets.tcp(host, port, local_host, local_port, connect_timeout || open_timeout, detail))
+    connector = Connector.new(self, detail, connect_timeout, resolv_timeout, open_timeout)
+    connector.connect_by_name(host, port, local_host, local_port, fast_fallback.nil? ? Connector.races : fast_fallback)
   end
 end
 
@@ -98,7 +98,10 @@ class UNIXSocket < BasicSocket
   # A name that starts with a NUL is in Linux's abstract namespace.
   def __open(path)
     path = Paths.coerce(path) unless Primitive.string?(path) && path.start_with?("\0")
-    stream = Sockets.first_success([Addrinfo.unix(path)], "connect(2) for #{path}") { yield _1, _2.to_sockaddr }
+    stream = Sockets.first_success([Addrinfo.unix(path)], "connect(2) for #{path}") do |candidate, address|
+      __attach(candidate)
+      yield candidate, address.to_sockaddr
+    end
     __attach(stream)
     path
   end

@@ -1,8 +1,6 @@
-/* Signals, the time slice's timer, and waiting. A handler only takes a note; Ruby acts on it in Runtime.interrupt. */
+/* Signals, and the time slice's timer. A handler only takes a note; Ruby acts on it in Runtime.interrupt. */
 #include "system/signal.h"
 
-#include <poll.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "platform/timers.h"
@@ -103,27 +101,3 @@ PRIMITIVE(writes) void slice_timer_set(long microseconds) {
 }
 
 PRIMITIVE(writes) bool slice_take_expiry(void) { return __atomic_exchange_n(&slice_expired, false, __ATOMIC_RELAXED); }
-
-/* `watches` holds descriptors and events in turn, and each events is replaced by those that occurred. A negative
- * timeout waits for ever. With `heeds_signals`, one that came earlier and has not been taken gives EINTR too. */
-PRIMITIVE(writes) long sys_poll(Array *watches, long nanoseconds, bool heeds_signals) {
-  long count = watches->length / 2;
-  struct pollfd *entries = allocate_bytes(count * sizeof *entries);
-  for (long index = 0; index < count; index++)
-    entries[index] = (struct pollfd){.fd = unbox_fixnum(array_get(watches, 2 * index)),
-                                     .events = unbox_fixnum(array_get(watches, 2 * index + 1))};
-  long result;
-  if (nanoseconds == 0) {
-    result = checked(poll(entries, count, 0));
-  } else {
-    struct timespec timeout = {nanoseconds / 1000000000, nanoseconds % 1000000000};
-    sigset_t all, usual;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &usual);
-    if (heeds_signals && has_arrivals) result = -EINTR;
-    else result = checked(ppoll(entries, count, nanoseconds < 0 ? NULL : &timeout, &usual));
-    sigprocmask(SIG_SETMASK, &usual, NULL);
-  }
-  for (long index = 0; index < count; index++) array_set(watches, 2 * index + 1, box_fixnum(entries[index].revents));
-  return result;
-}

@@ -1,4 +1,4 @@
-/* System calls on sockets, and name lookup. An `address` is a struct sockaddr in a String. */
+/* System calls on sockets. An `address` is a struct sockaddr in a String. */
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
@@ -12,7 +12,6 @@
 
 static VALUE bytes_string(const void *bytes, long length) { return (VALUE)string_new(bytes, length, ENCODING_BINARY); }
 static const struct sockaddr *address_of(const String *address) { return (const struct sockaddr *)address->bytes; }
-static const char *text_or_null(VALUE text) { return text == NIL ? NULL : string_to_c((String *)text); }
 
 PRIMITIVE(writes) long sys_socket(long family, long type, long protocol) {
   return checked(socket(family, type | NEW_SOCKET_FLAGS, protocol));
@@ -92,32 +91,6 @@ PRIMITIVE(writes) VALUE sys_recvmsg(long descriptor, long length, long flags, lo
   return ARRAY_OF(bytes_string(data, count < length ? count : length), bytes_string(&address, message.msg_namelen),
                   box_fixnum(message.msg_flags & ~MSG_CMSG_CLOEXEC), bytes_string(control, message.msg_controllen));
 }
-
-/* These two fail with an EAI_ code. */
-
-/* [[address, family, type, protocol, canonical name], ...]; the host and the service are Strings or nil. */
-PRIMITIVE(writes) VALUE sys_getaddrinfo(VALUE host, VALUE service, long family, long type, long protocol, long flags) {
-  struct addrinfo hints = {.ai_flags = flags, .ai_family = family, .ai_socktype = type, .ai_protocol = protocol}, *list;
-  int code = getaddrinfo(text_or_null(host), text_or_null(service), &hints, &list);
-  if (code) return box_fixnum(code);
-  Array *found = array_new(0);
-  for (const struct addrinfo *entry = list; entry; entry = entry->ai_next)
-    array_push(found, ARRAY_OF(bytes_string(entry->ai_addr, entry->ai_addrlen), box_fixnum(entry->ai_family),
-                               box_fixnum(entry->ai_socktype), box_fixnum(entry->ai_protocol),
-                               entry->ai_canonname ? binary_string(entry->ai_canonname) : NIL));
-  freeaddrinfo(list);
-  return (VALUE)found;
-}
-
-/* [host, service] */
-PRIMITIVE(writes) VALUE sys_getnameinfo(String *address, long flags) {
-  char host[NI_MAXHOST], service[NI_MAXSERV];
-  int code = getnameinfo(address_of(address), address->length, host, sizeof host, service, sizeof service, flags);
-  if (code) return box_fixnum(code);
-  return ARRAY_OF((VALUE)string_from_c(host, ENCODING_US_ASCII), (VALUE)string_from_c(service, ENCODING_US_ASCII));
-}
-
-PRIMITIVE(allocates) String *sys_gai_strerror(long code) { return string_from_c(gai_strerror(code), ENCODING_UTF8); }
 
 PRIMITIVE(writes) VALUE sys_gethostname(void) {
   char name[NI_MAXHOST] = "";

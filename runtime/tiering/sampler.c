@@ -9,6 +9,7 @@
 
 #include "platform/timers.h"
 #include "profile/observations.h"
+#include "system/background.h"
 #include "vm/call.h"
 #include "vm/settings.h"
 
@@ -69,7 +70,7 @@ void sampler_await(long milliseconds, bool of_any_time) {
 
 /* The program did not ask for this, so it must not be what overflows the stack, or changes `errno`. */
 VALUE sampler_step_if_due(Frame *frame) {
-  if (!sampler_alarm || stack_pointer() < context.stack_limit + STACK_FOR_STEP) return NIL;
+  if (!sampler_alarm || uninterruptible_jobs || stack_pointer() < context.stack_limit + STACK_FOR_STEP) return NIL;
   wanted_ticks = LONG_MAX;
   sampler_alarm = false;
   int error = errno;
