@@ -72,6 +72,8 @@ _READS = {
     "readOptionalNode()": ("read_node(cursor)", None),
     "Array.from({ length: buffer.readVarInt() }, readRequiredNode)": ("_read_nodes(cursor)", None),
 }
+# The nodes that frontend/syntax/corrections.py looks at.
+_SUSPECTS = ("CaseMatchNode", "RationalNode", "RescueModifierNode")
 # The reads of a constructor call, which are separated by the commas that are outside parentheses.
 _ARGUMENT = r"Array\.from\(.*?Required\w+\)|[^, ]+"
 
@@ -182,7 +184,8 @@ def _write_dispatch(classes: list[NodeClass], indent: str) -> list[str]:
         node = classes[0]
         reads = "".join(f", {field.read}" for field in node.fields)
         skip = [f"{indent}cursor.position += 4"] if node.has_size else []
-        return [*skip, f"{indent}return {node.name}(start, length, cursor.number(){reads})"]
+        made = f"{node.name}(start, length, cursor.number(){reads})"
+        return [*skip, f"{indent}return cursor.suspect({made})" if node.name in _SUSPECTS else f"{indent}return {made}"]
     middle = len(classes) // 2
     return [
         f"{indent}if kind < {classes[middle].kind}:",

@@ -145,7 +145,7 @@ class _Walk:
         self._graph.images.append(image)
         self._graph.sources.append((path, name))
         if is_main and parsed.data_offset >= 0:
-            self._manifest.main_source = parsed.source.text
+            self._manifest.main_source = parsed.original_text
         assert parsed.program is not None
         if is_main:
             self._locates_itself = locates_itself(parsed.program)

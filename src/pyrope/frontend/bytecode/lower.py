@@ -46,7 +46,7 @@ def _lower_program(unit: Unit, parsed: ParseResult, program: nodes.ProgramNode) 
         _report_warnings(code, parsed)
     if options.main_script and parsed.data_offset >= 0:
         path = code.text(parsed.source.path, b"UTF-8")
-        contents = code.text(parsed.source.text[parsed.data_offset :], parsed.encoding)
+        contents = code.text(parsed.original_text[parsed.data_offset :], parsed.encoding)
         code.runtime(b"define_data", [path, code.integer(parsed.data_offset), contents])
         code.top = code.first_temporary
     _lower_begin_blocks(code, program.statements)

@@ -1,6 +1,11 @@
 """Reads the fields of Prism's serialization format."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from pyrope.frontend.syntax.nodes import Node
 
 # A string or a name is either a slice of the source or bytes in the serialized data.
 _STRING_IN_SOURCE: Final = 1
@@ -13,6 +18,12 @@ class Cursor:
         self.source = source
         self.position = 0
         self.pool: list[bytes] = []
+        # The nodes that corrections.py must look at.
+        self.suspects: list[Node] = []
+
+    def suspect(self, node: Node) -> Node:
+        self.suspects.append(node)
+        return node
 
     def byte(self) -> int:
         position = self.position

@@ -11,7 +11,9 @@ FORWARDS_KEYWORDS: Final = 2
 FORWARDS_BLOCK: Final = 4
 FORWARDS_ALL: Final = 8
 
-_RUBY_4_0: Final = 3
+RUBY_3_4: Final = 2
+RUBY_4_0: Final = 3
+
 _EMPTY_SCOPE: Final = b"\0\0\0\0\0"
 
 
@@ -39,11 +41,11 @@ class ParseOptions:
         # Outermost first. The text's own scope is not among them.
         self.scopes: list[OuterScope] = []
 
-    def serialize(self) -> bytes:
+    def serialize(self, version: int) -> bytes:
         switches = [
             self.frozen_string_literal & 255,
             self.command_line,
-            _RUBY_4_0,
+            version,
             0,
             int(self.is_main_script),
             0,

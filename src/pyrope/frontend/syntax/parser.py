@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyrope.frontend.syntax import nodes, prism
+from pyrope.frontend.syntax import corrections, nodes, prism
 from pyrope.frontend.syntax.cursor import Cursor
+from pyrope.frontend.syntax.options import RUBY_3_4, RUBY_4_0
 from pyrope.frontend.syntax.source import ERROR_SYNTAX, Diagnostic, Source
 
 if TYPE_CHECKING:
@@ -25,10 +26,12 @@ class MagicComment:
 
 class ParseResult:
     def __init__(self, source: Source, encoding: bytes) -> None:
+        # Its text may have gained parentheses: see corrections.py. The nodes' offsets refer to that text.
         self.source = source
+        self.original_text = source.text
         self.encoding = encoding
         self.magic_comments: list[MagicComment] = []
-        # Where the text after the `__END__` line starts, or -1.
+        # Where what follows the `__END__` line starts in the original text, or -1.
         self.data_offset = -1
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
@@ -45,7 +48,15 @@ class ParseResult:
 def parse(text: bytes, options: ParseOptions) -> ParseResult:
     if len(text) > _MOST_MEGABYTES << 20:
         return _refusal(text, options, b"the source is larger than %d MB" % _MOST_MEGABYTES)
-    data = prism.serialize_parse(text, options.serialize())
+    if corrections.may_start_line_with_logical_name(text):
+        result = _parse(text, options, RUBY_3_4)
+        if result.program is not None:
+            return result
+    return _parse(text, options, RUBY_4_0)
+
+
+def _parse(text: bytes, options: ParseOptions, version: int) -> ParseResult:
+    data = prism.serialize_parse(text, options.serialize(version))
     if data is None:
         return _refusal(text, options, b"the source is nested too deeply, or too large for the parser's memory")
     cursor = Cursor(data, text)
@@ -63,8 +74,16 @@ def parse(text: bytes, options: ParseOptions) -> ParseResult:
         result.data_offset = len(text) if newline < 0 else newline + 1
     result.errors = _read_diagnostics(cursor)
     result.warnings = _read_diagnostics(cursor)
-    if len(result.errors) == 0:
-        result.program = _read_program(cursor)
+    program = _read_program(cursor)
+    corrected = corrections.with_parentheses(text, program, cursor.suspects)
+    if corrected is not None:
+        result = _parse(corrected, options, version)
+        result.original_text = text
+        if result.data_offset >= 0:
+            result.data_offset -= len(corrected) - len(text)
+    elif len(result.errors) == 0:
+        corrections.scale_rationals(text, cursor.suspects)
+        result.program = program
     return result
 
 
