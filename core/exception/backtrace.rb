@@ -2,21 +2,13 @@
 module Internal
   # Turns a trace, which is each frame's Code and instruction index, into what CRuby would show.
   module Backtrace
-    def self.locations(trace)
-      locations = []
-      VisibleFrames.each(trace) { |named, code, instruction| locations << location(named, code, instruction) }
-      locations
-    end
+    def self.locations(trace) = VisibleFrames.locations(trace)
 
     def self.location(named, code, instruction)
       Primitive.allocate(Thread::Backtrace::Location).__place(named, code, instruction)
     end
 
-    def self.strings(trace)
-      strings = []
-      VisibleFrames.each(trace) { |named, code, instruction| strings << line(named, code, instruction) }
-      strings
-    end
+    def self.strings(trace) = Lists.map(locations(trace)) { |location| location.__line }
 
     def self.line(named, code, instruction)
       number = Primitive.code_line_at(code, instruction)
@@ -39,12 +31,13 @@ module Internal
 
     def self.small?(count) = Primitive.fixnum?(count) && count >= 0 && count < 1000
 
-    # At least this many locations, if there are that many.
-    def self.innermost(count, limit = count + 4)
+    # At least this many locations, if there are that many. The last frame's name depends on its caller, so it is left
+    # out of a trace that was cut short.
+    def self.innermost(count, limit = count + 6)
       trace = Primitive.backtrace_capture(limit)
-      found = locations(trace)
-      # The last frame's name depends on its caller, which was not captured.
-      found.size > count || trace.size < 2 * limit ? found : innermost(count, 4 * limit)
+      is_whole = trace.size < 2 * limit
+      found = VisibleFrames.locations(trace, is_whole ? trace.size : trace.size - 2, count)
+      is_whole || found.size >= count ? found : innermost(count, 4 * limit)
     end
 
     def self.select(locations, start, length)

@@ -38,7 +38,9 @@ class Exception
     name = Convert.class_name(self)
     return Primitive.string_copy(name) if text.empty?
 
-    Convert.binary_if_ascii(text.include?("\n") ? "#<#{name}:#{text.inspect}>" : "#<#{name}: #{text}>")
+    return Convert.binary_if_ascii("#<#{name}:#{text.inspect}>") if text.include?("\n")
+
+    Convert.binary_if_ascii("#<#{name}: ") << text << ">"
   end
 
   def ==(other)

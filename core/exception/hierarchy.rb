@@ -34,7 +34,8 @@ end
 class SystemExit < Exception
   def initialize(*arguments)
     first = arguments[0]
-    status = Primitive.same?(first, true) ? 0 : (Primitive.same?(first, false) ? 1 : Convert.try_int(first))
+    status = Primitive.same?(first, true) ? 0 : (Primitive.same?(first, false) ? 1 : Convert.check_call(first, :to_int))
+    status = nil unless Primitive.integer?(status)
     @__status = status || 0
     super(*(status ? arguments.drop(1) : arguments))
   end

@@ -15,7 +15,8 @@ class Thread::Backtrace::Location
   def label = Backtrace.label(@__named)
   def base_label = Backtrace.base_label(@__named)
   def to_s = Backtrace.line(@__named, @__code, @__instruction)
-  def inspect = to_s.inspect
+  alias __line to_s
+  def inspect = __line.inspect
 
   def __place(named, code, instruction)
     @__named = named

@@ -3,32 +3,35 @@ module Internal
   # Which frames of a trace CRuby would show. It has one for each method that is called by name, and none for the calls
   # between its C functions. So a frame of the core is judged by the instruction that called it.
   module VisibleFrames
+    # A call is its name, whether it is on `self`, and whether it has a block.
     NO_CALL = [nil, false, false].freeze
 
     # These take their own frames off before they raise.
     RAISERS = %i[raise method_missing const_missing].freeze
 
-    # Yields the Code or the label that names each frame, and the Code and instruction that give its position.
-    def self.each(trace)
-      names = []
-      is_innermost_run = true
+    # The Locations of the frames before `finish` in the trace, stopping once there are `enough`.
+    def self.locations(trace, finish = trace.size, enough = trace.size)
+      found = []
+      names = [] # of the core's frames, which take their position from the next frame of a user's
       index = 0
-      while index < trace.size
+      while index < finish && found.size < enough
         code = trace[index]
         outer = trace[index + 2]
+        next index += 2 if outer && Primitive.code_is_hidden(code) && Primitive.code_is_core(outer)
+
         call = (outer && Primitive.code_call_at(outer, trace[index + 3])) || NO_CALL
         if !Primitive.code_is_core(code)
-          instruction = trace[index + 1]
-          yield names.shift, code, instruction until names.empty?
-          yield named(code, outer, call), code, instruction unless Primitive.code_is_hidden(code)
-          is_innermost_run = false
-        elsif outer && shown?(code, outer, call) && !(is_innermost_run && raises?(code))
+          names << named(code, outer, call) unless Primitive.code_is_hidden(code)
+          found << Backtrace.location(names.shift, code, trace[index + 1]) until names.empty?
+        elsif outer && !Primitive.code_is_hidden(code) && shown?(code, outer, call) && !(found.empty? && raises?(code))
           names.pop if adapts?(code, names.last)
           names << named(code, outer, call)
         end
-        (label = outer && frameless_caller(code, outer, call)) and names << label
+        label = outer && frameless_caller(code, outer, call)
+        names << label if label
         index += 2
       end
+      found
     end
 
     def self.method?(code) = Primitive.code_kind(code) == Frames::METHOD
@@ -36,9 +39,10 @@ module Internal
     def self.raises?(code) = Lists.index(RAISERS, Primitive.code_name(code))
 
     def self.shown?(code, outer, call)
-      return false if Primitive.code_is_hidden(code) || !method?(code)
+      return false unless method?(code)
 
-      name, is_on_self = call
+      name = call[0]
+      is_on_self = call[1]
       return !instruction?(code, name) unless Primitive.code_is_core(outer)
 
       case name
@@ -80,7 +84,7 @@ module Internal
 
     # The label of a method between these two frames that passes its arguments on with no frame of its own.
     def self.frameless_caller(code, outer, call)
-      name, _, has_block = call
+      name = call[0]
       return if Primitive.code_is_core(outer) && Primitive.code_name(outer) != :check_call
       return "Kernel#public_send" if name == :public_send && Primitive.code_name(code) != :public_send
       return unless Primitive.code_name(code) == :initialize && method?(code)
@@ -89,7 +93,7 @@ module Internal
       return unless name == :new || (name == :super && Primitive.code_name(outer) == :new)
 
       # CRuby does without the frame of `Class#new` only for a plain call with no block.
-      own_constructor(Primitive.code_owner(code)) || ("Class#new" if has_block || name == :super)
+      own_constructor(Primitive.code_owner(code)) || ("Class#new" if call[2] || name == :super)
     end
 
     def self.own_constructor(klass)
@@ -100,11 +104,11 @@ module Internal
 
     # One Code serves the core's aliases, and both halves of a module function. The call tells them apart.
     def self.named(code, outer, call)
-      called, is_on_self = call
+      called = call[0]
       owner = Primitive.code_owner(code)
-      return code unless called && method?(code) && Primitive.module?(owner)
+      return code unless called && Primitive.module?(owner) && method?(code)
 
-      holder = module_function_holder(code, owner, called, is_on_self, outer) || owner
+      holder = module_function_holder(code, owner, called, call[1], outer) || owner
       entry = Primitive.code_is_core(code) && entry_with(code, holder, called)
       name = entry ? Primitive.method_name(entry) : Primitive.code_name(code)
       is_unchanged = Primitive.same?(holder, owner) && name == Primitive.code_name(code)
@@ -121,6 +125,8 @@ module Internal
       return if !Primitive.module?(mod) || Primitive.class?(mod)
 
       singleton = Primitive.dispatch_class(mod)
+      # Its instance method is private, so that is the half which needs `send`.
+      return mod if name == :send && entry_with(code, mod, Primitive.code_name(code))
       return unless entry_with(code, mod, name) && entry_with(code, singleton, name)
 
       outer = Primitive.code_parent(outer) while Primitive.code_kind(outer) == Frames::BLOCK

@@ -97,6 +97,6 @@ module Kernel
     method && Primitive.method_called_name(method)
   end
 
-  def caller(start = 1, length = nil) = Backtrace.of_caller(start, length)&.map!(&:to_s)
+  def caller(start = 1, length = nil) = Backtrace.of_caller(start, length)&.map! { |location| location.__line }
   def caller_locations(start = 1, length = nil) = Backtrace.of_caller(start, length)
 end

@@ -4,14 +4,6 @@ module Internal
     # Each byte as a Symbol, so that tags read as they do in a dump.
     TAGS = Array.new(256) { |byte| byte.between?(33, 126) ? byte.chr.to_sym : byte }.freeze
 
-    # What the prefixes before a value say of it: whether variables follow, its class, and the modules that extend it.
-    # `tag` is the one that came after them.
-    class Prefixes
-      attr_accessor :field_lists, :klass, :is_by_identity, :modules, :tag
-
-      def initialize = @field_lists = 0
-    end
-
     NO_PREFIXES = Prefixes.new
 
     # Keeps the number of an object that cannot be linked to yet.
@@ -44,9 +36,26 @@ module Internal
 
     def tag = TAGS[@input.byte]
 
-    # Data may be nested thousands deep. So each level costs only this frame and one of a loop: all else has returned.
+    # Data may be nested deeper than the stack would allow, so the containers that are open form a list.
     def read
-      first = tag
+      container = nil
+      while true
+        if container && container.position >= container.count && !more_fields?(container)
+          value = finish(container.object, container.tag, container.prefixes, container.index)
+          container = container.outer
+        elsif Primitive.kind_of?(value = open_value(container), Container)
+          next container = value
+        end
+        return value unless container
+
+        add_part(container, value)
+      end
+    end
+
+    # A finished value, or a Container.
+    def open_value(outer)
+      read_name(outer) if outer && outer.has_names
+      first = TAGS[@input.byte]
       object = immediate(first)
       return object unless Primitive.undefined?(object)
 
@@ -54,14 +63,53 @@ module Internal
       prefixes = first == :I || first == :e || first == :C ? read_prefixes(first) : NO_PREFIXES
       first = prefixes.tag || first
       object = start(first, prefixes)
+      count = part_count(object, first)
+      count ? Container.new(object, first, prefixes, index, count, outer) : finish(object, first, prefixes, index)
+    end
+
+    def part_count(object, first)
       case first
-      when :o then fields(object) unless Primitive.frozen?(object)
-      when :"[" then items(object)
-      when :"{", :"}" then pairs(object, first == :"}")
-      when :S then members(object)
-      when :U then object = load_state(object, read, index)
+      when :o then @input.long unless Primitive.frozen?(object)
+      when :"[" then @input.length
+      when :"{" then 2 * @input.length
+      when :"}" then 2 * @input.length + 1
+      when :S then @classes.members(object).size
+      when :U then 1
       end
-      finish(object, first, prefixes, index)
+    end
+
+    def more_fields?(container)
+      while take_fields(container.prefixes)
+        container.start_fields(@input.long)
+        return true if container.count > 0
+      end
+      false
+    end
+
+    def read_name(container)
+      return container.key = symbol if container.parts == :o
+
+      check_member(container.object, @classes.members(container.object)[container.position])
+    end
+
+    def add_part(container, value)
+      object = container.object
+      case container.parts
+      when :o then set_field(object, container.key, value)
+      when :"[" then Primitive.array_push(object, value)
+      when :S then Primitive.slot_set(object, container.position, value)
+      when :U then container.object = load_state(object, value, container.index)
+      else add_to_table(container, value)
+      end
+      container.position += 1
+    end
+
+    # Keys and values come in turn, and then the default.
+    def add_to_table(container, value)
+      return Primitive.hash_store(container.object, container.key, value) if container.position.odd?
+      return container.key = value if container.position + 1 < container.count
+
+      Primitive.hash_set_default(container.object, value)
     end
 
     # `undefined` for any other kind of value.
@@ -273,22 +321,11 @@ module Internal
       text
     end
 
-    def items(array)
-      count = @input.length
-      Primitive.array_push(array, read) while (count -= 1) >= 0
-    end
-
     def table(prefixes)
       table = instance(:hash, prefixes)
       Primitive.hash_compare_by_identity(table) if prefixes.is_by_identity
       prefixes.is_by_identity = false
       table
-    end
-
-    def pairs(table, has_default)
-      count = @input.length
-      Primitive.hash_store(table, read, read) while (count -= 1) >= 0
-      Primitive.hash_set_default(table, read) if has_default
     end
 
     def float(text)
@@ -395,15 +432,6 @@ module Internal
       record = remember(Primitive.allocate(klass), index)
       incompatible(record, "struct size differs") unless @input.length == @classes.members(record).size
       record
-    end
-
-    def members(record)
-      names = @classes.members(record)
-      index = -1
-      while (index += 1) < names.size
-        check_member(record, names[index])
-        Primitive.slot_set(record, index, read)
-      end
     end
 
     def check_member(record, name)

@@ -46,20 +46,47 @@ module Internal
       @object_count += 1
     end
 
-    # Data may be nested thousands deep. So each level costs only this frame and one of a loop: all else has returned.
+    # Data may be nested deeper than the stack would allow, so what remains of each open container is a Cursor.
     def write(object, limit)
-      kind = start(object, limit) or return
+      cursor = open_value(object, limit, nil)
+      while cursor
+        value = advance(cursor)
+        cursor = Primitive.undefined?(value) ? cursor.outer : open_value(value, cursor.limit, cursor)
+      end
+    end
+
+    # Writes what comes before a value's parts. Returns the Cursor to go on with.
+    def open_value(object, limit, outer)
+      kind = start(object, limit) or return outer
       limit -= 1
-      return write_variables(object, start_plain(object, limit), limit) if kind == :object
-      return write(start_user_marshal(object), limit) if kind == :marshal_dump
+      return Cursor.new(start_plain(object, limit), limit, outer, object) if kind == :object
+      return Cursor.new([start_user_marshal(object)], limit, outer) if kind == :marshal_dump
 
       names = start_container(object, kind)
-      case kind
-      when :array then write_items(object, limit)
-      when :hash then write_items(start_table(object), limit)
-      when :struct then write_items(start_struct(object), limit)
+      items = elements(object, kind)
+      if items.nil? && names&.empty?
+        write_format_field(format_field(object, kind), names)
+      elsif names
+        outer = Cursor.new(names, limit, outer, object, kind)
       end
-      write_variables(object, start_fields(object, kind, names), limit) if names
+      items ? Cursor.new(items, limit, outer) : outer
+    end
+
+    def elements(object, kind)
+      case kind
+      when :array then object
+      when :hash then start_table(object)
+      when :struct then start_struct(object)
+      end
+    end
+
+    # The next value, with what has to come before it written; or `undefined` at the end.
+    def advance(cursor)
+      item = cursor.next_item
+      holder = cursor.holder or return item
+
+      write_format_field(format_field(holder, cursor.kind), cursor.items) if cursor.kind && cursor.index == 0
+      Primitive.undefined?(item) ? item : start_variable(holder, item)
     end
 
     # Writes all of a value that holds no others. Otherwise returns its kind.
@@ -178,8 +205,7 @@ module Internal
     end
 
     def write_variables(object, names, limit)
-      index = -1
-      write(start_variable(object, names[index]), limit) while (index += 1) < names.size
+      Lists.each(names) { |name| write(start_variable(object, name), limit) }
     end
 
     def start_variable(object, name)
@@ -188,15 +214,6 @@ module Internal
 
       symbol(name)
       value
-    end
-
-    def write_items(items, limit)
-      length = items.size
-      index = -1
-      while (index += 1) < length
-        write(items[index], limit)
-        raise "array modified during dump" if items.size != length
-      end
     end
 
     def mod(object, limit)
@@ -281,8 +298,6 @@ module Internal
       end
       names if has_fields
     end
-
-    def start_fields(object, kind, names) = write_format_field(format_field(object, kind), names)
 
     def tagged_bytes(tag, text)
       raw(tag)

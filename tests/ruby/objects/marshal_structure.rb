@@ -15,7 +15,7 @@ end
 
 def chain(length) = (1..length).inject(nil) { |list, _| yield list }
 p depth(copy(chain(10_000) { Node.new(it) }), &:following), depth(copy(chain(10_000) { Link.new(it) }), &:following)
-p depth(copy(chain(10_000) { [it] }), &:first), depth(copy(chain(5_000) { { next: it } })) { it[:next] }
+p depth(copy(chain(25_000) { [it] }), &:first), depth(copy(chain(5_000) { { next: it } })) { it[:next] }
 
 module Audit; end
 class Order; prepend Audit; end
