@@ -16,12 +16,10 @@ module Comparable
 
   def clamp(min, max = undefined)
     if Primitive.undefined?(max)
-      raise Errors.wrong_type(min, "Range") unless Primitive.kind_of?(min, Range)
-
-      max = min.__end
-      raise ArgumentError, "cannot clamp with an exclusive range" if min.__exclusive && !Primitive.nil?(max)
-
-      min = min.__begin
+      range = Ranges.from(min) || raise(Errors.wrong_type(min, "Range"))
+      min = range.__begin
+      max = range.__end
+      raise ArgumentError, "cannot clamp with an exclusive range" if range.__exclusive && !Primitive.nil?(max)
     end
     if !Primitive.nil?(min) && !Primitive.nil?(max) && Compare.order(min, max) > 0
       raise ArgumentError, "min argument must be less than or equal to max argument"
@@ -60,7 +58,11 @@ module Internal
       result < 0 ? -1 : 0
     end
 
-    def self.equal?(a, b) = Primitive.same?(a, b) || Primitive.truthy?(a == b)
+    def self.equal?(a, b)
+      return true if Primitive.same?(a, b)
+
+      Primitive.truthy?(Primitive.leaf?(a) && !Primitive.has_core_method(a, :==) ? a.__send__(:==, b) : a == b)
+    end
 
     def self.same_key?(a, b)
       Primitive.same?(a, b) || ((Primitive.heap?(a) || Primitive.float?(a)) && Primitive.truthy?(a.eql?(b)))

@@ -11,8 +11,8 @@ class Array
       __slice(start < 0 ? start + Primitive.array_length(self) : start, count)
     elsif Primitive.fixnum?(index)
       Primitive.array_at(self, index)
-    elsif Primitive.kind_of?(index, Range)
-      start, count = Ranges.span(index, Primitive.array_length(self))
+    elsif (range = Ranges.from(index))
+      start, count = Ranges.span(range, Primitive.array_length(self))
       __slice(start, count) if start
     elsif !Primitive.leaf?(index) && Primitive.kind_of?(index, Enumerator::ArithmeticSequence)
       index.__pick_from(self)
@@ -55,7 +55,7 @@ class Array
     raise IndexError, "index #{offset} outside of array bounds: #{-length}...#{length}"
   end
 
-  def fetch_values(*indexes, &block) = indexes.map! { |index| fetch(index, &block) }
+  def fetch_values(*indexes, &block) = indexes.map! { |index| __send__(:fetch, index, &block) }
 
   def first(count = undefined)
     Primitive.undefined?(count) ? Primitive.array_at(self, 0) : __head(Arrays.count_argument(count))
@@ -79,9 +79,9 @@ class Array
     result = []
     selectors.__each_element do |selector|
       next result << Primitive.array_at(self, selector) if Primitive.fixnum?(selector)
-      next result << Primitive.array_at(self, Convert.to_long(selector)) unless Primitive.kind_of?(selector, Range)
+      next result << Primitive.array_at(self, Convert.to_long(selector)) unless (range = Ranges.from(selector))
 
-      start, count = Ranges.open_span!(selector, Primitive.array_length(self))
+      start, count = Ranges.open_span!(range, Primitive.array_length(self))
       total = result.size + count
       Arrays.reserve(result, total)
       part = __slice(start, count)

@@ -1,18 +1,18 @@
 class Array
-  def combination(size, &block)
-    size = Convert.to_long(size)
+  def combination(count, &block)
+    size = Convert.to_long(count)
     unless block_given?
-      return Enumerators.sized(self, :combination, size) { Tuples.binomial(Primitive.array_length(self), size) }
+      return Enumerators.sized(self, :combination, count) { Tuples.binomial(Primitive.array_length(self), size) }
     end
 
     Tuples.each_ascending(__copy, size, 1, &block)
     self
   end
 
-  def repeated_combination(size, &block)
-    size = Convert.to_long(size)
+  def repeated_combination(count, &block)
+    size = Convert.to_long(count)
     unless block_given?
-      return Enumerators.sized(self, :repeated_combination, size) do
+      return Enumerators.sized(self, :repeated_combination, count) do
         size == 0 ? 1 : Tuples.binomial(Primitive.array_length(self) + size - 1, size)
       end
     end

@@ -66,17 +66,9 @@ class Array
 
   def __order_by_length(other) = Primitive.array_length(self) <=> Primitive.array_length(other)
 
-  def hash = __hash_from(0, Primitive.array_length(self), false)
-
-  def __hash_from(index, code, guarded)
-    while index < Primitive.array_length(self)
-      item = Primitive.array_get(self, index)
-      unless guarded || Primitive.leaf?(item)
-        return Recursion.guard_outer(:hash, self) { |recursive| recursive ? 0 : __hash_from(index, code, true) }
-      end
-      code = Primitive.hash_code_combine(code, Primitive.hash_code(item))
-      index += 1
-    end
+  def hash
+    code = Primitive.array_length(self)
+    __each_element { |item| code = Primitive.hash_code_combine(code, Primitive.hash_code(item)) }
     code
   end
 end

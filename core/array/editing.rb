@@ -4,8 +4,8 @@ class Array
     if !Primitive.undefined?(third)
       __splice(Convert.to_long(index), Convert.to_long(second), Convert.try_ary(third) || [third])
       third
-    elsif !Primitive.fixnum?(index) && Primitive.kind_of?(index, Range)
-      start, count = Ranges.open_span!(index, Primitive.array_length(self))
+    elsif !Primitive.fixnum?(index) && (range = Ranges.from(index))
+      start, count = Ranges.open_span!(range, Primitive.array_length(self))
       __splice(start, count, Convert.try_ary(second) || [second])
       second
     else
@@ -150,8 +150,8 @@ class Array
       start = Convert.to_long(index)
       count = Convert.to_long(count)
       start += Primitive.array_length(self) if start < 0
-    elsif !Primitive.fixnum?(index) && Primitive.kind_of?(index, Range)
-      start, count = Ranges.span(index, Primitive.array_length(self))
+    elsif !Primitive.fixnum?(index) && (range = Ranges.from(index))
+      start, count = Ranges.span(range, Primitive.array_length(self))
       return unless start
     else
       return delete_at(index)
@@ -188,8 +188,8 @@ class Array
   # The start and the end of the part to fill, which the array is made long enough for.
   def __prepare_fill(start, count)
     length = Primitive.array_length(self)
-    if Primitive.undefined?(count) && !Primitive.undefined?(start) && Primitive.kind_of?(start, Range)
-      start, count = Ranges.open_span!(start, length)
+    if Primitive.undefined?(count) && !Primitive.undefined?(start) && (range = Ranges.from(start))
+      start, count = Ranges.open_span!(range, length)
     else
       start = Primitive.undefined?(start) ? 0 : Ranges.start_index(start, length)
       start = 0 if start < 0

@@ -11,7 +11,10 @@ class Array
     end
     result
   end
-  alias filter select
+  alias __select select
+
+  def filter(&block) = block_given? ? __select(&block) : __enumerator(:filter)
+  Primitive.mark_as_same_method(self, :filter, :select)
 
   def reject
     return __enumerator(:reject) unless block_given?
@@ -31,7 +34,10 @@ class Array
 
     self if __filter(true, &block)
   end
-  alias filter! select!
+  alias __select! select!
+
+  def filter!(&block) = block_given? ? __select!(&block) : __enumerator(:filter!)
+  Primitive.mark_as_same_method(self, :filter!, :select!)
 
   def keep_if(&block)
     return __enumerator(:keep_if) unless block_given?

@@ -58,7 +58,10 @@ class Array
     end
     result
   end
-  alias collect map
+  alias __map map
+
+  def collect(&block) = block_given? ? __map(&block) : __enumerator(:collect)
+  Primitive.mark_as_same_method(self, :collect, :map)
 
   def map!
     return __enumerator(:map!) unless block_given?
@@ -71,17 +74,20 @@ class Array
     end
     self
   end
-  alias collect! map!
+  alias __map! map!
+
+  def collect!(&block) = block_given? ? __map!(&block) : __enumerator(:collect!)
+  Primitive.mark_as_same_method(self, :collect!, :map!)
 
   def cycle(times = undefined, &block)
-    unless block_given?
-      return Enumerators.optional(self, :cycle, times) { Items.cycle_size(Primitive.array_length(self), times) }
-    end
+    return Enumerators.optional(self, :cycle, times) { __cycle_size(times) } unless block_given?
 
     remaining = Items.optional_count(times)
     __each_element(&block) while !Primitive.array_is_empty(self) && (remaining.nil? || (remaining -= 1) >= 0)
     nil
   end
+
+  def __cycle_size(times) = Primitive.array_is_empty(self) ? 0 : Items.cycle_size(Primitive.array_length(self), times)
 
   def sum(initial = 0, &block)
     total = block_given? ? undefined : __uniform_sum(initial)

@@ -35,6 +35,12 @@ class Array
 
     count = length if count > length
     draws = Array.new(count) { |drawn| Randoms.index(random, length - drawn - 1) }
+    if Primitive.array_length(self) < length
+      length = Primitive.array_length(self)
+      return [] if draws.any? { |draw| draw >= length }
+
+      Primitive.array_truncate(draws, length) if count > length
+    end
     indexes = count <= 10 ? Arrays.nth_unused(draws) : Arrays.partial_shuffle(draws)
     indexes.map! { |index| Primitive.array_at(self, index) }
   end

@@ -84,7 +84,8 @@ class Array
   end
 
   def zip(other = undefined, *more, &block)
-    spreads = Primitive.strict_block?(block) && Items.needs_several?(block)
+    may_spread = Primitive.undefined?(other) ? block_given? : Primitive.strict_block?(block)
+    spreads = may_spread && Items.needs_several?(block)
     length = Primitive.array_length(self)
     other = Arrays.zip_operand(other, length) unless Primitive.undefined?(other)
     more.map! { |source| Arrays.zip_operand(source, length) } unless more.empty?

@@ -34,7 +34,12 @@ class Array
     end
     index if index >= 0
   end
-  alias find_index index
+  alias __index index
+
+  def find_index(value = undefined, &block)
+    block_given? || !Primitive.undefined?(value) ? __index(value, &block) : Enumerators.unsized(self, :find_index)
+  end
+  Primitive.mark_as_same_method(self, :find_index, :index)
 
   def rindex(value = undefined)
     return Enumerators.unsized(self, :rindex) if Primitive.undefined?(value) && !block_given?
@@ -59,7 +64,12 @@ class Array
     end
     Items.not_found(if_none)
   end
-  alias detect find
+  alias __find find
+
+  def detect(if_none = undefined, &block)
+    block_given? ? __find(if_none, &block) : Enumerators.optional(self, :detect, if_none)
+  end
+  Primitive.mark_as_same_method(self, :detect, :find)
 
   def rfind(if_none = undefined)
     return Enumerators.optional(self, :rfind, if_none) unless block_given?

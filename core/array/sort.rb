@@ -12,7 +12,9 @@ class Array
     return __enumerator(:sort_by!) unless block_given?
 
     Primitive.check_frozen(self)
-    Primitive.array_length(self) > 1 ? __replace(Sorting.sort_by(self, &block)) : self
+    return self if Primitive.array_length(self) <= 1
+
+    __replace(Primitive.has_core_method(self, :sort_by) ? Sorting.sort_by(self, &block) : __send__(:sort_by, &block))
   end
 
   def max(count = nil, &block) = Primitive.nil?(count) ? __extreme(1, &block) : __leading(count, 1, &block)
@@ -27,7 +29,7 @@ class Array
 
   def __leading(count, side, &block)
     best = Primitive.fixnum?(count) && !block_given? ? Primitive.array_try_leading(self, count, side) : undefined
-    Primitive.undefined?(best) ? Shortlist.leading(self, count, side, &block) : best
+    Primitive.undefined?(best) ? Shortlist.leading(__copy, count, side, &block) : best
   end
 
   # The first of the greatest items if `side` is 1, and of the least if it is -1.

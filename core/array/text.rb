@@ -7,12 +7,15 @@ class Array
   end
 
   def __join(separator)
+    # CRuby measures the leading Strings first, and so asks the item after them for `to_str` once more.
+    other = Primitive.array_first_other_than_string(self)
+    Convert.try_str(other) unless Primitive.leaf?(other)
     result = Primitive.string_buffer(2 * Primitive.array_length(self) + 22, Encodings::US_ASCII)
     __join_into(result, separator, true)
     result
   end
 
-  # The result takes the encoding of the first piece. Returns whether that is still to come.
+  # The result takes the encoding of the first piece, unless that is nested.
   def __join_into(result, separator, fresh)
     index = 0
     while index < Primitive.array_length(self)
@@ -21,17 +24,16 @@ class Array
       index += 1
       piece = Primitive.string?(item) ? item : Texts.joinable(item)
       if Primitive.array?(piece)
-        fresh = Texts.join_nested(item, piece, result, separator, fresh)
+        Texts.join_nested(item, piece, result, separator)
       else
         if fresh && Primitive.string_is_empty(result)
           Primitive.string_set_encoding(result, Primitive.string_encoding(piece))
         end
         Strings.append(result, piece)
-        fresh = false
         index = Primitive.string_append_items(result, self, index, separator)
       end
+      fresh = false
     end
-    fresh
   end
 
   def inspect
@@ -70,11 +72,11 @@ module Internal
       Convert.try_str(item) || Convert.try_ary(item) || Convert.to_s(item)
     end
 
-    def self.join_nested(item, array, result, separator, fresh)
+    def self.join_nested(item, array, result, separator)
       Recursion.guard(:join, item) do |recursive|
         raise ArgumentError, "recursive array join" if recursive
 
-        array.__join_into(result, separator, fresh)
+        array.__join_into(result, separator, false)
       end
     end
   end

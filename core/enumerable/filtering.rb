@@ -1,17 +1,21 @@
 module Enumerable
   def select(&block)
-    return __enumerator(:select) unless block_given?
+    return __enumerator_with_size(:select) unless block_given?
     return Spreading.call(self, :select, block) if __spreads?(block)
 
     result = []
     __each_item { |item| result << item if yield item }
     result
   end
-  alias filter select
-  alias find_all select
+  alias __select_items select
+
+  def filter(&block) = block_given? ? __select_items(&block) : __enumerator_with_size(:filter)
+  Primitive.mark_as_same_method(self, :filter, :select)
+  def find_all(&block) = block_given? ? __select_items(&block) : __enumerator_with_size(:find_all)
+  Primitive.mark_as_same_method(self, :find_all, :select)
 
   def reject(&block)
-    return __enumerator(:reject) unless block_given?
+    return __enumerator_with_size(:reject) unless block_given?
     return Spreading.call(self, :reject, block) if __spreads?(block)
 
     result = []
@@ -32,12 +36,10 @@ module Enumerable
     return Spreading.call(self, :__grep, block, pattern, wanted) if __spreads?(block)
 
     result = []
-    if !block_given? && !Primitive.module?(pattern) && Items.plain_regexp?(pattern)
-      __each_item { |item| result << item if Items.matches_quietly?(pattern, item) == wanted }
-    else
-      __each_item do |item|
-        result << (block_given? ? yield(item) : item) if Primitive.truthy?(pattern === item) == wanted
-      end
+    # Without a block, `$~` is left alone.
+    holder = block_given? ? PatternTests.holder(pattern) : PatternTests.plain_regexp?(pattern) && nil
+    __each_item do |item|
+      result << (block_given? ? yield(item) : item) if PatternTests.match?(pattern, item, holder) == wanted
     end
     result
   end
@@ -46,6 +48,8 @@ module Enumerable
 
   def __take(count)
     count = Items.count_to("take", count)
+    raise ArgumentError, "array size too big" if count > Arrays::SIZE_LIMIT
+
     result = []
     __each_item { |item| break if (result << item).size == count } if count > 0
     result
@@ -65,17 +69,5 @@ module Enumerable
     result = []
     __each_item { |item| result << item unless result.empty? && yield(item) }
     result
-  end
-end
-
-module Internal
-  module Items
-    def self.plain_regexp?(pattern) = Primitive.kind_of?(pattern, Regexp) && Primitive.has_core_method(pattern, :===)
-
-    # `regexp === item`, leaving $~ alone.
-    def self.matches_quietly?(regexp, item)
-      text = Primitive.symbol?(item) ? Primitive.symbol_name(item) : Convert.try_str(item)
-      text ? regexp.__found?(text, 0) : false
-    end
   end
 end

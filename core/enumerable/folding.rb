@@ -35,10 +35,7 @@ module Enumerable
   end
 
   def sum(initial = 0, &block)
-    if !block_given? && Primitive.integer?(initial) && Primitive.kind_of?(self, Range) && __integers?
-      count = __size
-      return initial + count * (2 * __begin + count - 1) / 2
-    end
+    return __sum_of_integers(initial) if !block_given? && Primitive.kind_of?(self, Range) && __integers?
 
     Sums.add_up(self, initial, &block)
   end
@@ -51,8 +48,10 @@ module Internal
         receiver + operand
       elsif name == :* && Primitive.integer?(receiver) && Primitive.has_core_method(receiver, :*)
         receiver * operand
+      elsif Primitive.method_availability(receiver, name, false)
+        receiver.__send__(name, operand)
       else
-        receiver.public_send(name, operand)
+        Kernel.instance_method(:public_send).bind_call(receiver, name, operand)
       end
     end
 

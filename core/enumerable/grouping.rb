@@ -1,6 +1,6 @@
 module Enumerable
   def partition(&block)
-    return __enumerator(:partition) unless block_given?
+    return __enumerator_with_size(:partition) unless block_given?
     return Spreading.call(self, :partition, block) if __spreads?(block)
 
     accepted = []
@@ -10,7 +10,7 @@ module Enumerable
   end
 
   def group_by(&block)
-    return __enumerator(:group_by) unless block_given?
+    return __enumerator_with_size(:group_by) unless block_given?
     return Spreading.call(self, :group_by, block) if __spreads?(block)
 
     groups = {}
@@ -37,7 +37,8 @@ module Enumerable
 
       count = Primitive.hash_lookup(counts, item)
       count = 0 if Primitive.undefined?(count)
-      raise Errors.wrong_type(count, "Integer") unless Primitive.integer?(count)
+      # CRuby refuses a negative count too, unless it is a bignum.
+      raise Errors.wrong_type(count, "Integer") unless Primitive.fixnum?(count) ? count >= 0 : Primitive.bignum?(count)
 
       counts.__store(item, count + 1)
     end
@@ -57,7 +58,7 @@ module Enumerable
   end
 
   def chunk(&categorize)
-    return __enumerator(:chunk) unless categorize
+    return __enumerator_with_size(:chunk) unless categorize
 
     Enumerator.new do |output|
       current = items = nil
@@ -102,8 +103,9 @@ module Enumerable
 
     Enumerator.new do |output|
       slice = nil
+      holder = PatternTests.holder(pattern[0])
       __each_item do |item|
-        if (block ? block.call(item) : pattern[0] === item) && slice
+        if (Primitive.nil?(pattern[0]) ? block.call(item) : PatternTests.match?(pattern[0], item, holder)) && slice
           output << slice
           slice = nil
         end
@@ -120,9 +122,10 @@ module Enumerable
 
     Enumerator.new do |output|
       slice = nil
+      holder = PatternTests.holder(pattern[0])
       __each_item do |item|
         (slice ||= []) << item
-        next unless block ? block.call(item) : pattern[0] === item
+        next unless block ? block.call(item) : PatternTests.match?(pattern[0], item, holder)
 
         output << slice
         slice = nil

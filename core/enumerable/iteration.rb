@@ -14,19 +14,26 @@ module Enumerable
   end
 
   # Whether it matters to the block how many values `each` yields.
-  def __spreads?(block) = Primitive.strict_block?(block) && !__plain_each? && Items.lambda?(block)
+  def __spreads?(block) = !__plain_each? && (Primitive.has_open_arity(block) || Items.lambda?(block))
 
   # Here it sees what this block returns.
   def __relay_items(&block) = __plain_each? ? each(&block) : each { |*values| yield Items.pack(values) }
 
   def __each_item_with(arguments, &block)
-    arguments.empty? ? __each_item(&block) : each(*arguments) { |*values| yield Items.pack(values) }
+    return __each_item(&block) if arguments.empty?
+
+    each(*arguments) do |*values|
+      yield Items.pack(values)
+      nil
+    end
   end
 
   # What methods shared with Array iterate over. An Array's own methods do not call `each`.
   def __each_element(&block) = __each_item(&block)
 
-  def __enumerator(name) = Enumerators.sized(self, name) { Items.size(self) }
+  # Enumerable's own methods always ask `size`. A class overrides `__enumerator` to measure itself for its methods.
+  def __enumerator_with_size(name) = Enumerators.sized(self, name) { Items.size(self) }
+  alias __enumerator __enumerator_with_size
 
   def __items
     items = []
@@ -38,7 +45,10 @@ module Enumerable
     return __items if arguments.empty? && keywords.empty?
 
     items = []
-    each(*arguments, **keywords) { |*values| items << Items.pack(values) }
+    each(*arguments, **keywords) do |*values|
+      items << Items.pack(values)
+      nil
+    end
     items
   end
   alias entries to_a
@@ -58,7 +68,7 @@ module Enumerable
     if arguments.empty?
       __relay_items { |item| yield item, index += 1 }
     else
-      __each_item_with(arguments) { |item| yield item, index += 1 }
+      each(*arguments) { |*values| yield Items.pack(values), index += 1 }
     end
     self
   end
@@ -86,7 +96,7 @@ module Enumerable
 
     capacity = length < 64 ? length : 64
     slice = Primitive.array_new(capacity)
-    __each_item do |item|
+    __relay_items do |item|
       next unless (slice << item).size == length
 
       full = slice
@@ -103,7 +113,7 @@ module Enumerable
     return Enumerators.sized(self, :each_cons, size) { Items.window_count(self, length) } unless block_given?
 
     window = []
-    __each_item do |item|
+    __relay_items do |item|
       Primitive.array_remove(window, 0, 1) if window.size == length
       yield Primitive.array_slice(window, 0, length) if (window << item).size == length
     end
@@ -131,12 +141,29 @@ end
 
 module Internal
   module Items
+    # The register of a method's block.
+    BLOCK_REGISTER = 1
+
     def self.pack(values) = values.size > 1 ? values : values[0]
 
     def self.needs_several?(function) = function.arity > 1 || function.arity < -2
 
     # Not a Symbol's or a Method's Proc.
     def self.lambda?(block) = Primitive.strict_block?(block) && Primitive.callable_code(block)
+
+    # Given the block that `map` hands to `each`, the user's block, whose arity it must show. Otherwise nil.
+    def self.relayed_block(block)
+      code = Primitive.callable_code(block)
+      return unless code && Primitive.code_is_core(code) && (outer = Primitive.callable_outer(block))
+
+      method = Primitive.environment_method(outer)
+      return unless method && Primitive.same?(Primitive.method_owner(method), Enumerable)
+
+      Primitive.environment_get(outer, BLOCK_REGISTER) if Primitive.method_name(method) == :map
+    end
+
+    # Whether it stands for a lambda that takes a key and a value, to which `each` must not yield them as one pair.
+    def self.relays_pairs?(block) = Primitive.strict_block?(block) && relayed_block(block)
 
     # Nil if it has no `size`.
     def self.size(enumerable)
@@ -158,7 +185,7 @@ module Internal
     end
 
     def self.cycle_size(size, times)
-      times = optional_count(times) unless Primitive.same?(size, 0)
+      times = optional_count(times)
       return size if Primitive.nil?(size) || Primitive.same?(size, 0)
       return Float::INFINITY unless times
 

@@ -1,27 +1,31 @@
 # These give their blocks the values as `each` yielded them, unpacked.
 module Enumerable
   def map(&block)
-    return __enumerator(:map) unless block_given?
+    return __enumerator_with_size(:map) unless block_given?
 
     result = []
-    if !__plain_each?
+    if Primitive.strict_block?(block) && Items.needs_several?(block)
+      each(&lambda do |*values|
+        result << yield(*values)
+        nil
+      end)
+    elsif __plain_each?
+      each { |item| result << yield(item) }
+    else
       each do |*values|
         result << yield(*values)
         nil
       end
-    elsif __takes_pairs?(block)
-      each { |key, value| result << yield(key, value) }
-    else
-      each { |item| result << yield(item) }
     end
     result
   end
-  alias collect map
+  alias __map_items map
 
-  def __takes_pairs?(block) = Primitive.hash?(self) && Primitive.strict_block?(block) && Items.needs_several?(block)
+  def collect(&block) = block_given? ? __map_items(&block) : __enumerator_with_size(:collect)
+  Primitive.mark_as_same_method(self, :collect, :map)
 
   def flat_map
-    return __enumerator(:flat_map) unless block_given?
+    return __enumerator_with_size(:flat_map) unless block_given?
 
     result = []
     if __plain_each?
@@ -31,16 +35,22 @@ module Enumerable
     end
     result
   end
-  alias collect_concat flat_map
+  alias __flat_map flat_map
+
+  def collect_concat(&block) = block_given? ? __flat_map(&block) : __enumerator_with_size(:collect_concat)
+  Primitive.mark_as_same_method(self, :collect_concat, :flat_map)
 
   def filter_map
-    return __enumerator(:filter_map) unless block_given?
+    return __enumerator_with_size(:filter_map) unless block_given?
 
     result = []
     if __plain_each?
       each { |item| (mapped = yield item) && result << mapped }
     else
-      each { |*values| (mapped = yield(*values)) && result << mapped }
+      each do |*values|
+        (mapped = yield(*values)) && result << mapped
+        nil
+      end
     end
     result
   end
@@ -52,7 +62,10 @@ module Enumerable
     elsif arguments.empty? && __plain_each?
       each { |item| Items.store_pair(result, yield(item)) }
     else
-      each(*arguments) { |*values| Items.store_pair(result, yield(*values)) }
+      each(*arguments) do |*values|
+        Items.store_pair(result, yield(*values))
+        nil
+      end
     end
     result
   end
@@ -64,7 +77,10 @@ module Enumerable
     if __plain_each?
       each { |item| yield(item) ? result << item : break }
     else
-      each { |*values| yield(*values) ? result << Items.pack(values) : break }
+      each do |*values|
+        yield(*values) ? result << Items.pack(values) : break
+        nil
+      end
     end
     result
   end
@@ -76,6 +92,7 @@ module Enumerable
       item = Items.pack(values)
       seen[block_given? ? yield(*values) : item] = true
       result << item if seen.size > result.size
+      nil
     end
     result
   end
@@ -86,6 +103,7 @@ module Internal
     def self.append_flat(array, value)
       items = Convert.try_ary(value)
       items ? Primitive.array_append(array, items, 0, Primitive.array_length(items)) : array << value
+      nil
     end
   end
 end

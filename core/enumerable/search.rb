@@ -2,12 +2,17 @@ module Enumerable
   def find(if_none = undefined, &block)
     return Enumerators.optional(self, :find, if_none) unless block_given?
     return Spreading.call(self, :find, block, Primitive.undefined?(if_none) ? nil : if_none) if __spreads?(block)
-    return __find_pair(if_none, &block) if __takes_pairs?(block)
+    return __find_pair(if_none, &block) if Primitive.hash?(self) && Items.lambda?(block) && Items.needs_several?(block)
 
     __each_item { |item| return item if yield item }
     Items.not_found(if_none)
   end
-  alias detect find
+  alias __find_item find
+
+  def detect(if_none = undefined, &block)
+    block_given? ? __find_item(if_none, &block) : Enumerators.optional(self, :detect, if_none)
+  end
+  Primitive.mark_as_same_method(self, :detect, :find)
 
   def __find_pair(if_none)
     each { |key, value| return [key, value] if yield key, value }
@@ -37,7 +42,10 @@ module Enumerable
     elsif __plain_each?
       each { |item| yield(item) ? (return index) : index += 1 }
     else
-      each { |*values| yield(*values) ? (return index) : index += 1 }
+      each do |*values|
+        yield(*values) ? (return index) : index += 1
+        nil
+      end
     end
     nil
   end
@@ -50,7 +58,10 @@ module Enumerable
     elsif __plain_each?
       each { |item| count += 1 if !block_given? || yield(item) }
     else
-      each { |*values| count += 1 if !block_given? || yield(*values) }
+      each do |*values|
+        count += 1 if !block_given? || yield(*values)
+        nil
+      end
     end
     count
   end
@@ -65,7 +76,8 @@ module Enumerable
     count = 0
     if !Primitive.undefined?(pattern)
       Items.warn_unused_block if block_given?
-      __each_item { |item| break if Primitive.truthy?(pattern === item) == wanted && (count += 1) == limit }
+      holder = PatternTests.holder(pattern)
+      __each_item { |item| break if PatternTests.match?(pattern, item, holder) == wanted && (count += 1) == limit }
     elsif !block_given?
       __each_item { |item| break if Primitive.truthy?(item) == wanted && (count += 1) == limit }
     elsif __plain_each?

@@ -1,4 +1,4 @@
-# autoload: Shortlist
+# autoload: Internal::Shortlist
 module Internal
   # The few greatest or least items of a sequence, in memory proportional to their number. Candidates are gathered in
   # batches, and each batch is cut down by quickselect. The details decide which of tied items win, and match CRuby's.

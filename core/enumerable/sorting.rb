@@ -2,7 +2,7 @@ module Enumerable
   def sort(&block) = Sorting.sort(__items, &block)
 
   def sort_by(&block)
-    return __enumerator(:sort_by) unless block_given?
+    return __enumerator_with_size(:sort_by) unless block_given?
 
     __spreads?(block) ? Spreading.call(self, :sort_by, block) : Sorting.sort_by(self, &block)
   end
@@ -27,7 +27,7 @@ module Enumerable
   end
 
   def minmax_by(&block)
-    return __enumerator(:minmax_by) unless block_given?
+    return __enumerator_with_size(:minmax_by) unless block_given?
     return Spreading.call(self, :minmax_by, block) if __spreads?(block)
 
     extremes = Extremes.new

@@ -1,7 +1,7 @@
 # autoload: Internal::Spreading
 module Internal
-  # Stands in for an Enumerable whose method was given a lambda. Where `each` yields several values, the lambda takes
-  # them as a plain block would.
+  # Stands in for an Enumerable whose method was given a block that can count its arguments. Where `each` yields no
+  # value, the block gets none. Where it yields several, a lambda takes them as a plain block would.
   class Spreading
     include Enumerable
 
@@ -32,7 +32,7 @@ module Internal
     end
 
     def each(*arguments)
-      @source.each(*arguments) do |*values|
+      @source.__send__(:each, *arguments) do |*values|
         @count = values.size
         yield Items.pack(values)
       end
@@ -41,7 +41,7 @@ module Internal
     def apply(item)
       return @function.call if @count == 0
 
-      @count == 1 ? @function.call(item) : Spreading.apply(@function, item)
+      @count == 1 || !Primitive.lambda?(@function) ? @function.call(item) : Spreading.apply(@function, item)
     end
   end
 end

@@ -46,7 +46,7 @@ class Enumerator
   end
 
   def each(*extra, &block)
-    return dup.__add_arguments(extra).each(&block) unless extra.empty?
+    return __dup.__add_arguments(extra).__each(&block) unless extra.empty?
     return self unless block_given?
 
     name = __check_initialized
@@ -59,6 +59,8 @@ class Enumerator
       @__receiver.__send__(name, arguments[0], &block)
     end
   end
+  alias __each each
+  alias __dup dup
 
   def __add_arguments(extra)
     @__arguments = [*@__arguments, *([@__keywords] if @__keywords), *extra]
@@ -71,7 +73,7 @@ class Enumerator
     when :times, :upto, :downto, :step, :each_char, :each_byte, :each_index, :each_slice, :each_cons, :each_key,
          :each_value, :combination, :permutation
       Primitive.has_core_method(@__receiver, @__name) && Primitive.has_core_method(self, :each)
-    when :each, :map, :select, :reverse_each
+    when :each, :map, :collect, :select, :filter, :reverse_each
       Primitive.array?(@__receiver) && Primitive.has_core_method(@__receiver, @__name) &&
         Primitive.has_core_method(self, :each)
     else
@@ -85,23 +87,35 @@ class Enumerator
     return Enumerators.optional(self, :with_index, offset) { size } unless block_given?
 
     index = Primitive.undefined?(offset) || Primitive.nil?(offset) ? -1 : Convert.to_int(offset) - 1
-    __relay_items { |item| yield item, index += 1 }
+    __relay_source { |item| yield item, index += 1 }
   end
 
   def each_with_index
     return __enumerator(:each_with_index) unless block_given?
 
     index = -1
-    __relay_items { |item| yield item, index += 1 }
+    __relay_source { |item| yield item, index += 1 }
   end
 
   def with_object(memo)
     return Enumerators.sized(self, :with_object, memo) { size } unless block_given?
 
-    __relay_items { |item| yield item, memo }
+    __relay_source { |item| yield item, memo }
     memo
   end
-  alias each_with_object with_object
+  alias __with_object with_object
+
+  def each_with_object(memo, &block)
+    block_given? ? __with_object(memo, &block) : Enumerators.sized(self, :each_with_object, memo) { size }
+  end
+  Primitive.mark_as_same_method(self, :each_with_object, :with_object)
+
+  # As `__relay_items`, but past a subclass's own `each`.
+  def __relay_source(&block)
+    return __relay_items(&block) if Primitive.has_core_method(self, :each)
+
+    __each { |*values| yield Items.pack(values) }
+  end
 
   def size
     __check_initialized

@@ -56,7 +56,7 @@ module Internal
       @enumerator = enumerator
       @array = enumerator.__plain_array
       @index = 0
-      @fiber = @item = @values = @stop = @fed = nil
+      @fiber = @item = @values = @stop = @first_error = @fed = nil
       @ready = @is_fed = false
     end
 
@@ -72,7 +72,7 @@ module Internal
       return self if @ready
 
       @array ? advance_array : advance_fiber unless @stop
-      raise stop_iteration if @stop
+      stop_iteration if @stop
 
       self
     end
@@ -125,10 +125,13 @@ module Internal
       @is_fed = false
     end
 
+    # The first such error is the cause of all later ones.
     def stop_iteration
       error = StopIteration.new("iteration reached an end")
       Primitive.ivar_set(error, :@__result, @stop[0])
-      error
+      raise error, cause: @first_error if @first_error
+
+      raise @first_error = error
     end
   end
 end

@@ -17,10 +17,10 @@ class Enumerator
       self
     end
 
-    def yield(first = undefined, *rest)
-      return __block.call if Primitive.undefined?(first)
+    def yield(first = undefined, *rest, **keywords)
+      return __block.call(**keywords) if Primitive.undefined?(first)
 
-      rest.empty? ? __block.call(first) : __block.call(first, *rest)
+      rest.empty? && keywords.empty? ? __block.call(first) : __block.call(first, *rest, **keywords)
     end
 
     def <<(value)

@@ -76,9 +76,13 @@ class Enumerator
     def size
       sizes = __factors.map { |factor| Items.size(factor) }
       return 0 if sizes.any? { |size| Primitive.same?(size, 0) }
-      return unless sizes.all? { |size| Primitive.integer?(size) || Primitive.same?(size, Float::INFINITY) }
 
-      sizes.inject(1) { |total, size| total * size }
+      sizes.inject(1) do |total, size|
+        return size if Primitive.same?(size, Float::INFINITY)
+        return unless Primitive.integer?(size)
+
+        total * size
+      end
     end
 
     def rewind

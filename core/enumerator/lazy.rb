@@ -10,7 +10,11 @@ class Enumerator
       raise ArgumentError, "tried to call lazy new without a block" unless block
 
       generator = Generator.new do |output, *arguments|
-        source.each(*arguments) { |*values| block.call(output, *values) }
+        source.each(*arguments) do |*values|
+          block.call(output, *values)
+          nil
+        end
+        nil
       end
       __set_up(generator, :each, [], nil, nil).__label(source, :each, [])
       @__size = size
@@ -81,14 +85,18 @@ class Enumerator
     alias enum_for to_enum
 
     def map(&block) = __with_block(:map, block) { |size| size }
-    alias collect map
+    def collect(&block) = __with_block(:collect, block, :map) { |size| size }
+    Primitive.mark_as_same_method(self, :collect, :map)
 
     def flat_map(&block) = __with_block(:flat_map, block)
-    alias collect_concat flat_map
+    def collect_concat(&block) = __with_block(:collect_concat, block, :flat_map)
+    Primitive.mark_as_same_method(self, :collect_concat, :flat_map)
 
     def select(&block) = __with_block(:select, block)
-    alias filter select
-    alias find_all select
+    def filter(&block) = __with_block(:filter, block, :select)
+    Primitive.mark_as_same_method(self, :filter, :select)
+    def find_all(&block) = __with_block(:find_all, block, :select)
+    Primitive.mark_as_same_method(self, :find_all, :select)
 
     def reject(&block) = __with_block(:reject, block)
     def filter_map(&block) = __with_block(:filter_map, block)
@@ -120,9 +128,9 @@ class Enumerator
       __then(:with_index, [offset], :with_index, [offset, block]) { |size| size }
     end
 
-    def chunk(&block) = super.lazy
-    def chunk_while(&block) = super.lazy
-    def slice_when(&block) = super.lazy
+    def chunk(*arguments, &block) = super.lazy
+    def chunk_while(*arguments, &block) = super.lazy
+    def slice_when(*arguments, &block) = super.lazy
     def slice_before(*pattern, &block) = super.lazy
     def slice_after(*pattern, &block) = super.lazy
   end

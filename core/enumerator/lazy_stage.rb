@@ -9,7 +9,15 @@ module Internal
       @operand = operand
     end
 
-    def each(*arguments) = flow(arguments) { |item, _packed| yield item }
+    # The source's `each` gets back each item as the last stage that saw it left it.
+    def each(*arguments)
+      flow(arguments) do |item, _packed|
+        yield item
+        item
+      end
+      nil
+    end
+
     def flow(arguments, &block) = __send__(@operation, arguments, &block)
 
     private
@@ -17,11 +25,17 @@ module Internal
     def apply(item, packed) = packed ? @operand.call(*item) : @operand.call(item)
 
     def map(arguments) = @upstream.__flow(arguments) { |item, packed| yield apply(item, packed), false }
-    def select(arguments) = @upstream.__flow(arguments) { |item, packed| yield item, packed if @operand.call(item) }
-    def reject(arguments) = @upstream.__flow(arguments) { |item, packed| yield item, packed unless @operand.call(item) }
+
+    def select(arguments)
+      @upstream.__flow(arguments) { |item, packed| @operand.call(item) ? yield(item, packed) : item }
+    end
+
+    def reject(arguments)
+      @upstream.__flow(arguments) { |item, packed| @operand.call(item) ? item : yield(item, packed) }
+    end
 
     def filter_map(arguments)
-      @upstream.__flow(arguments) { |item, packed| (mapped = apply(item, packed)) && yield(mapped, false) }
+      @upstream.__flow(arguments) { |item, packed| (mapped = apply(item, packed)) ? yield(mapped, false) : item }
     end
 
     def flat_map(arguments)
@@ -32,15 +46,17 @@ module Internal
         elsif (array = Convert.try_ary(mapped))
           array.__each_element { |element| yield element, false }
         else
-          yield mapped, false
+          next yield mapped, false
         end
+        item
       end
     end
 
     def grep(arguments)
       pattern, wanted, block = @operand
+      holder = PatternTests.holder(pattern)
       @upstream.__flow(arguments) do |item, packed|
-        next unless Primitive.truthy?(pattern === item) == wanted
+        next item unless PatternTests.match?(pattern, item, holder) == wanted
 
         block ? yield(block.call(item), false) : yield(item, packed)
       end
@@ -56,8 +72,8 @@ module Internal
       return if remaining == 0
 
       @upstream.__flow(arguments) do |item, packed|
-        yield item, packed
-        break if (remaining -= 1) == 0
+        result = yield item, packed
+        (remaining -= 1) == 0 ? break : result
       end
     end
 
@@ -67,12 +83,12 @@ module Internal
 
     def drop(arguments)
       remaining = @operand
-      @upstream.__flow(arguments) { |item, packed| remaining > 0 ? remaining -= 1 : yield(item, packed) }
+      @upstream.__flow(arguments) { |item, packed| (remaining -= 1) >= 0 ? item : yield(item, packed) }
     end
 
     def drop_while(arguments)
       dropping = true
-      @upstream.__flow(arguments) { |item, packed| yield item, packed unless dropping &&= apply(item, packed) }
+      @upstream.__flow(arguments) { |item, packed| (dropping &&= apply(item, packed)) ? item : yield(item, packed) }
     end
 
     def uniq(arguments)
@@ -80,17 +96,17 @@ module Internal
       @upstream.__flow(arguments) do |item, packed|
         count = seen.size
         seen[@operand ? @operand.call(item) : item] = true
-        yield item, packed if seen.size > count
+        seen.size > count ? yield(item, packed) : item
       end
     end
 
     def with_index(arguments)
-      offset, block = @operand
-      index = Convert.to_int(offset)
+      index, block = @operand
       @upstream.__flow(arguments) do |item, _packed|
         block&.call(item, index)
-        block ? yield(item, false) : yield([item, index], true)
-        index += 1
+        pair = [item, index] unless block
+        index = Convert.to_long(index) + 1
+        block ? yield(item, false) : yield(pair, true)
       end
     end
   end

@@ -49,9 +49,9 @@ class Hash
   end
 
   def assoc(wanted)
-    found = Primitive.hash_lookup(self, wanted)
     is_exact = !Primitive.heap?(wanted) || Primitive.hash_is_by_identity(self)
-    return [wanted, found] if is_exact && !Primitive.undefined?(found)
+    found = is_exact ? Primitive.hash_lookup(self, wanted) : undefined
+    return [wanted, found] unless Primitive.undefined?(found)
 
     __each_entry { |key, value| return [key, value] if Compare.equal?(wanted, key) }
     nil

@@ -42,14 +42,8 @@ class Hash
     true
   end
 
-  def hash
-    return __entries_code if Primitive.hash_is_flat(self)
-
-    Recursion.guard_outer(:hash, self) { |recursive| recursive ? 0 : __entries_code }
-  end
-
   # The order of the entries makes no difference.
-  def __entries_code
+  def hash
     code = 0
     __each_entry do |key, value|
       code ^= Primitive.hash_code_combine(Primitive.hash_code(key), Primitive.hash_code(value))

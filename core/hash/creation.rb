@@ -119,7 +119,7 @@ class Hash
 
       __set_default_proc(block)
     end
-    value
+    block
   end
 
   def __set_default_proc(block)

@@ -1,6 +1,7 @@
 class Hash
   def select(&block) = block_given? ? Primitive.hash_copy(self).__keep(true, &block) : __enumerator(:select)
-  alias filter select
+  def filter(&block) = block_given? ? Primitive.hash_copy(self).__keep(true, &block) : __enumerator(:filter)
+  Primitive.mark_as_same_method(self, :filter, :select)
 
   def reject(&block) = block_given? ? Primitive.hash_copy(self).__keep(false, &block) : __enumerator(:reject)
 
@@ -8,7 +9,8 @@ class Hash
   def delete_if(&block) = block_given? ? __keep(false, &block) : __enumerator(:delete_if)
 
   def select!(&block) = block_given? ? __if_shrunk { __keep(true, &block) } : __enumerator(:select!)
-  alias filter! select!
+  def filter!(&block) = block_given? ? __if_shrunk { __keep(true, &block) } : __enumerator(:filter!)
+  Primitive.mark_as_same_method(self, :filter!, :select!)
 
   def reject!(&block) = block_given? ? __if_shrunk { __keep(false, &block) } : __enumerator(:reject!)
 

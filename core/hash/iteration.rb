@@ -1,7 +1,8 @@
 class Hash
   # The same loop as `__each_entry`, written out because it is the hottest.
-  def each
+  def each(&block)
     return __enumerator(:each) unless block_given?
+    return __each_entry { |key, value| yield key, value } if Items.relays_pairs?(block)
 
     position = Primitive.hash_first(self)
     Primitive.hash_enter(self)
@@ -16,7 +17,10 @@ class Hash
     end
     self
   end
-  alias each_pair each
+  alias __each each
+
+  def each_pair(&block) = block_given? ? __each(&block) : __enumerator(:each_pair)
+  Primitive.mark_as_same_method(self, :each_pair, :each)
 
   # Yields each key, value and position. The block may delete entries, but not add any.
   def __each_entry

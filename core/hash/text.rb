@@ -7,7 +7,7 @@ class Hash
 
       text = nil
       __each_entry do |key, value|
-        text = Texts.add_to_list(text, "{", Primitive.symbol?(key) ? Texts.label(key) : Convert.inspect(key))
+        text = Primitive.symbol?(key) ? Texts.add_label(text, key) : Texts.add_to_list(text, "{", Convert.inspect(key))
         Strings.append(text << (Primitive.symbol?(key) ? ": " : " => "), Convert.inspect(value))
       end
       text << "}"
@@ -24,6 +24,15 @@ module Internal
 
       label = Strings.inspect(name)
       Primitive.string_is_ascii(name) ? ascii(label) : label
+    end
+
+    # As `add_to_list`, but the list takes the encoding of the Symbol itself.
+    def self.add_label(text, symbol)
+      name = Primitive.symbol_name(symbol)
+      return add_to_list(text, "{", label(symbol)) if text || Primitive.string_is_ascii(name)
+      return Strings.append(ascii("{"), ascii(label(symbol))) if name.empty?
+
+      Strings.append(Primitive.string_copy_as("{", Primitive.string_encoding(name)), label(symbol))
     end
   end
 end

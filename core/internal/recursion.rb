@@ -5,6 +5,9 @@ module Internal
 
     def catch_tags = @catch_tags ||= []
 
+    # runtime/collection/hash_code.c keeps this list.
+    def hashed_objects = @hashed_objects ||= []
+
     # The kind, the object and the partner of each of the outermost visits in turn.
     def near_visits = @near_visits ||= []
 
@@ -51,16 +54,9 @@ module Internal
         Primitive.hash_delete(visits, object) if partners.empty?
       end
     end
+  end
 
-    # On recursion, abandons the whole visit and yields true for its outermost object.
-    def self.guard_outer(kind, object)
-      visits = LocalState.current.visits(kind)
-      if Primitive.hash_size(visits) > 0 || Primitive.visits_have_kind(LocalState.current.near_visits, kind)
-        return guard(kind, object) { |recursive| recursive ? Primitive.jump_throw(visits, visits) : yield(false) }
-      end
-
-      result = Primitive.jump_catch(visits, ->(_) { guard(kind, object) { yield false } }, nil)
-      Primitive.same?(result, visits) ? yield(true) : result
-    end
+  module Runtime
+    def self.hashed_objects = LocalState.current.hashed_objects
   end
 end

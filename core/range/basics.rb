@@ -4,9 +4,7 @@ class Range
   def initialize(first, last, exclusive = false)
     __check_uninitialized
     Runtime.check_range_ends(first, last) unless Primitive.fixnum?(first) && Primitive.fixnum?(last)
-    @__begin = first
-    @__end = last
-    @__exclusive = exclusive ? true : false
+    __set_ends(first, last, exclusive)
     Primitive.freeze(self) if Primitive.same?(Primitive.class_of(self), Range)
   end
 
@@ -17,6 +15,13 @@ class Range
     @__begin = source.__begin
     @__end = source.__end
     @__exclusive = source.__exclusive
+    self
+  end
+
+  def __set_ends(first, last, exclusive)
+    @__begin = first
+    @__end = last
+    @__exclusive = exclusive ? true : false
     self
   end
 

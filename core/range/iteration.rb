@@ -102,6 +102,15 @@ class Range
 
   def __integers? = Primitive.integer?(@__begin) && Primitive.integer?(@__end)
 
+  # CRuby adds as Integer#+ would, so an initial value of any other class makes the sum a Float.
+  def __sum_of_integers(initial)
+    count = __size
+    total = count * (2 * @__begin + count - 1) / 2
+    return initial + total if Primitive.integer?(initial)
+
+    count == 0 ? initial : total.coerce(initial).inject(:+)
+  end
+
   def to_a
     raise RangeError, "cannot convert endless range to an array" if Primitive.nil?(@__end)
 
@@ -119,8 +128,11 @@ class Range
 
   def first(count = undefined)
     raise RangeError, "cannot get the first element of beginless range" if Primitive.nil?(@__begin)
-    return @__begin if Primitive.undefined?(count)
 
+    Primitive.undefined?(count) ? @__begin : __least_few(count)
+  end
+
+  def __least_few(count)
     count = Convert.to_long(count)
     raise ArgumentError, "negative array size (or size too big)" if count < 0
 
@@ -152,7 +164,7 @@ class Range
 
       return Primitive.undefined?(count) ? super() : super(count)
     end
-    return first(count) unless Primitive.undefined?(count)
+    return __least_few(count) unless Primitive.undefined?(count)
 
     @__begin if Primitive.nil?(@__end) || Compare.order(@__begin, @__end) < (@__exclusive ? 0 : 1)
   end

@@ -1,6 +1,22 @@
 module Internal
   # Turns a Range of indexes into `[start, count]`, for a sequence of `size` items.
   module Ranges
+    # The value if it is a Range, a Range in its image if it has `begin`, `end` and `exclude_end?`, and otherwise nil.
+    def self.from(value)
+      return value if Primitive.kind_of?(value, Range)
+
+      Primitive.leaf?(value) ? nil : from_lookalike(value)
+    end
+
+    def self.from_lookalike(value)
+      return if Primitive.undefined?(first = Convert.check_call(value, :begin))
+      return if Primitive.kind_of?(value, Enumerator::ArithmeticSequence)
+      return if Primitive.undefined?(last = Convert.check_call(value, :end))
+      return if Primitive.undefined?(exclusive = Convert.check_call(value, :exclude_end?))
+
+      Primitive.allocate(Range).__set_ends(first, last, exclusive)
+    end
+
     # Nil if it starts outside the sequence. The count stops at the sequence's end.
     def self.span(range, size)
       start = range.__begin

@@ -18,14 +18,15 @@ module Internal
 
     def self.checked_names(kind, names)
       seen = {}
-      names.map do |name|
+      names = names.map do |name|
         name = Convert.to_sym(name)
         raise ArgumentError, "invalid #{kind} member: #{name}" if writer_name?(name)
-        raise Errors.name("cannot make operator ID :#{name} attrset", nil, name) if kind == "struct" && operator?(name)
         raise ArgumentError, "duplicate member: #{name}" if seen.key?(name)
 
         seen[name] = name
       end
+      operator = kind == "struct" && names.find { |name| operator?(name) }
+      operator ? raise(Errors.name("cannot make operator ID :#{operator} attrset", nil, operator)) : names
     end
 
     def self.operator?(name) = name.empty? || (name.name.delete("-+*/%&|^<>=!~`@").empty? && name.inspect[1] != '"')
@@ -120,14 +121,8 @@ module Internal
       index == count
     end
 
-    def self.hash_code(record)
-      return combined_codes(record) if Primitive.record_is_flat(record)
-
-      Recursion.guard_outer(:hash, record) { |recursive| recursive ? 0 : combined_codes(record) }
-    end
-
     # As in runtime/collection/hash_code.c, which does this itself for records of plain values.
-    def self.combined_codes(record)
+    def self.hash_code(record)
       code = Primitive.identity_hash_code(Primitive.class_of(record))
       index = -1
       while (index += 1) < Primitive.record_size(record)
@@ -168,7 +163,9 @@ module Internal
     # The block turns a key into what the result calls it.
     def deconstruct(record, keys)
       return to_hash_of(record) if Primitive.nil?(keys)
-      raise Errors.wrong_type(keys, "Array or nil") unless Primitive.array?(keys)
+      unless Primitive.array?(keys)
+        raise TypeError, "wrong argument type #{Convert.class_name(keys)} (expected Array or nil)"
+      end
 
       hash = {}
       return hash if Primitive.array_length(keys) > @names.size

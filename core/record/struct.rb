@@ -91,9 +91,8 @@ class Struct
 
   def values_at(*selectors)
     selectors.flat_map do |selector|
-      next Members.values(self).values_at(selector) if Primitive.kind_of?(selector, Range)
-
-      [Primitive.slot_get(self, __position(selector))]
+      range = Ranges.from(selector)
+      range ? Members.values(self).values_at(range) : [Primitive.slot_get(self, __position(selector))]
     end
   end
 
@@ -120,21 +119,28 @@ class Struct
   def __plain_each? = Primitive.has_core_method(self, :each)
   def __enumerator(name) = Enumerators.sized(self, name) { Primitive.record_size(self) }
 
-  def each_pair
+  def each_pair(&block)
     return __enumerator(:each_pair) unless block_given?
+    return Members.of(self).each_member(self, &block) && self if Items.relays_pairs?(block)
 
     Members.of(self).each_member(self) { |name, value| yield [name, value] }
     self
   end
 
-  def select
+  def select(*arguments)
+    raise Errors.arity(arguments.size, 0, 0) unless arguments.empty?
     return __enumerator(:select) unless block_given?
 
     result = []
     __each_member { |value| result << value if yield value }
     result
   end
-  alias filter select
+  alias __select select
+
+  def filter(*arguments, &block)
+    block_given? || !arguments.empty? ? __select(*arguments, &block) : __enumerator(:filter)
+  end
+  Primitive.mark_as_same_method(self, :filter, :select)
 
   def ==(other) = Members.equal?(self, other)
   def eql?(other) = Members.same_key?(self, other)

@@ -1,10 +1,12 @@
 # autoload: Set
 class Set
-  def |(other) = dup.__merge(other)
+  alias __dup dup
+
+  def |(other) = __dup.__merge(other)
   alias + |
   alias union |
 
-  def -(other) = dup.subtract(other)
+  def -(other) = __dup.__subtract(other)
   alias difference -
 
   def &(other)
@@ -17,7 +19,7 @@ class Set
   alias intersection &
 
   def ^(other)
-    result = dup
+    result = __dup
     other = Primitive.allocate(Set).__merge(other) unless Primitive.kind_of?(other, Set)
     other.__each_key { |item| result.__add(item) unless result.__delete?(item) }
     result
@@ -57,7 +59,13 @@ class Set
   def __meets?(other)
     return other.__meets?(self) if Primitive.kind_of?(other, Set) && other.__table.size > __table.size
 
-    Sets.each_of(other) { |item| return true if __table.key?(item) }
+    unless Primitive.kind_of?(other, Set)
+      raise ArgumentError, "value must be enumerable" unless Primitive.kind_of?(other, Enumerable)
+
+      return other.__send__(:any?, self)
+    end
+
+    other.__each_key { |item| return true if __table.key?(item) }
     false
   end
 

@@ -14,7 +14,7 @@ class Set
     @__table ||= {}
     return if Primitive.nil?(source)
 
-    block_given? ? Sets.each_of(source) { |item| __add(yield(item)) } : __merge(source)
+    block_given? ? Sets.each_of(Sets.plain(source)) { |item| __add(yield(item)) } : __merge(source)
   end
 
   def initialize_copy(source)
@@ -112,7 +112,7 @@ class Set
     return self if Primitive.array?(source) && Primitive.hash_try_add_keys(__table, source)
     return self if Primitive.kind_of?(source, Set) && Primitive.hash_try_merge(__table, source.__table)
 
-    Sets.each_of(source) { |item| __add(item) }
+    Sets.each_of(Sets.plain(source)) { |item| __add(item) }
     self
   end
 
@@ -121,6 +121,7 @@ class Set
     Sets.each_of(source) { |item| Primitive.hash_delete(__table, item) }
     self
   end
+  alias __subtract subtract
 
   def compare_by_identity? = Primitive.hash_is_by_identity(__table)
 
@@ -179,7 +180,7 @@ end
 module Internal
   module Sets
     def self.each_of(source, &block)
-      return source.__each_element(&block) if Primitive.array?(source)
+      return source.__each_element(&block) if Primitive.array?(source) && source.__plain_each?
       return source.__each_key(&block) if Primitive.kind_of?(source, Set)
 
       check_enumerable(source)
@@ -187,6 +188,9 @@ module Internal
 
       source.__send__(Convert.responds?(source, :each_entry) ? :each_entry : :each) { |*values| yield values[0] }
     end
+
+    # `new` and `merge` read an Array directly, whatever its `each` does.
+    def self.plain(source) = Primitive.array?(source) && !source.__plain_each? ? source.__copy : source
 
     def self.check_enumerable(source)
       return if Convert.responds?(source, :each_entry) || Convert.responds?(source, :each)

@@ -24,8 +24,8 @@ class Set
     self
   end
 
-  def map!
-    return __enumerator(:map!) unless block_given?
+  def collect!
+    return __enumerator(:collect!) unless block_given?
 
     Primitive.check_frozen(self)
     mapped = {}
@@ -34,7 +34,7 @@ class Set
     Primitive.hash_replace(__table, mapped)
     self
   end
-  alias collect! map!
+  alias map! collect!
 
   def flatten = __flatten_into(Primitive.allocate(Primitive.class_of(self)))
 
@@ -58,11 +58,12 @@ class Set
     __each_key { |item| (classes[yield item] ||= Primitive.allocate(Primitive.class_of(self))).__add(item) }
     classes
   end
+  alias __classify classify
 
   def divide(&block)
     return __enumerator(:divide) unless block
 
-    Set.new(Primitive.hash_values(block.arity == 2 ? __connected_parts(&block) : classify(&block)))
+    Set.new(Primitive.hash_values(block.arity == 2 ? __connected_parts(&block) : __classify(&block)))
   end
 
   # Items that the block relates in both directions are in one part. The result is keyed by one index of each part.
@@ -82,6 +83,6 @@ class Set
       end
     end
     index = -1
-    classify { leader_of.call(index += 1) }
+    __classify { leader_of.call(index += 1) }
   end
 end

@@ -42,6 +42,14 @@ PRIMITIVE(reads) long array_skip_unequal(Array *array, VALUE value, long start) 
   return start;
 }
 
+/* The first item that is not a String, or nil. */
+PRIMITIVE(reads, result = array.elements, result = missing) VALUE array_first_other_than_string(Array *array) {
+  for (long index = 0; index < array->length; index++) {
+    if (!is_string(array->items[index])) return array->items[index];
+  }
+  return NIL;
+}
+
 /* Whether an item is `eql?` to the key. */
 PRIMITIVE(reads, partial) bool array_try_has_key(Array *array, VALUE key, bool *result) {
   const VALUE *items = array->items, *end = items + array->length;
@@ -141,13 +149,6 @@ bool array_try_leading(Array *array, long count, long side, Array **result) {
 PRIMITIVE(reads) bool visits_include(Array *visits, VALUE kind, VALUE object, VALUE partner) {
   for (const VALUE *each = visits->items; each < visits->items + visits->length; each += 3) {
     if (each[1] == object && each[0] == kind && each[2] == partner) return true;
-  }
-  return false;
-}
-
-PRIMITIVE(reads) bool visits_have_kind(Array *visits, VALUE kind) {
-  for (long index = 0; index < visits->length; index += 3) {
-    if (visits->items[index] == kind) return true;
   }
   return false;
 }

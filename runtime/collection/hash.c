@@ -141,10 +141,14 @@ static inline bool can_append(const Hash *hash) {
   return heap_can_allocate(capacity_for(room_to_grow(hash)) * (sizeof(HashEntry) + 2 * sizeof(uint32_t)));
 }
 
+static VALUE interned(String *string) {
+  return (VALUE)string_intern(string->bytes, string->length, string_encoding(string));
+}
+
 static void append(Hash *hash, Key key, VALUE value) {
   if (key.comparison != BY_IDENTITY && is_string(key.value) && !is_frozen(key.value) &&
       class_of(key.value)->id == CLASS_String)
-    key.value = (VALUE)string_frozen_copy((String *)key.value);
+    key.value = interned((String *)key.value);
   if (hash->end == hash->capacity) rebuild(hash, hash, room_to_grow(hash));
   HashEntry *entry = &hash->entries[hash->end];
   entry->code = key.code;
@@ -259,14 +263,14 @@ bool hash_try_store(Hash *hash, VALUE key_value, VALUE value, VALUE *result) {
 }
 
 /* Adds one to a key's count, which starts at zero. A new String key is not copied. False where `hash_try_store` fails,
- * or if the value is no fixnum. */
+ * or if the value is negative or no fixnum. */
 PRIMITIVE(writes, hash.keys = key, hash.values = long) bool hash_try_count(Hash *hash, VALUE key) {
   Key plain = plain_key(hash, key);
   if (plain.comparison == BY_CALLS || is_frozen((VALUE)hash)) return false;
   long position = find(hash, plain);
   VALUE count = position >= 0 ? hash->entries[position].value : box_fixnum(0);
   plain.comparison = BY_IDENTITY; /* which is what spares it the copy */
-  return is_fixnum(count) && count != box_fixnum(FIXNUM_MAX) && store_at(hash, position, plain, count + 2);
+  return is_fixnum(count) && count < box_fixnum(FIXNUM_MAX) && store_at(hash, position, plain, count + 2);
 }
 
 void hash_set_default(Hash *hash, VALUE value) {

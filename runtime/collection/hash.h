@@ -56,7 +56,7 @@ PRIMITIVE(calls, result = hash.values, result = undefined) VALUE hash_delete(Fra
 /* The same as `hash_lookup`, for a Symbol or a fixnum. */
 PRIMITIVE(reads, result = hash.values, result = undefined)
 static inline VALUE hash_lookup_by_identity(Hash *hash, VALUE key) { return table_get(hash, key); }
-/* Stores a frozen copy of a new String key. Raises if the key is new and the hash is being iterated. */
+/* Stores an interned copy of a new String key. Raises if the key is new and the hash is being iterated. */
 PRIMITIVE(calls, hash.keys = key, hash.values = value, result = value)
 VALUE hash_store(Frame *frame, Hash *hash, VALUE key, VALUE value);
 
@@ -67,7 +67,8 @@ PRIMITIVE(reads, partial) bool hash_try_has_key(Hash *hash, VALUE key, bool *res
 PRIMITIVE(writes, partial, hash.keys = key, hash.values = value, result = value)
 bool hash_try_store(Hash *hash, VALUE key, VALUE value, VALUE *result);
 
-/* What the value's `hash` returns, as a fixnum, with no call where the core's own method applies. */
+/* What the value's `hash` returns, as a fixnum, with no call where the core's own method applies. It also ends cycles,
+ * so a `hash` that is built on it needs no guard of its own. */
 PRIMITIVE(calls, result = long) VALUE hash_code(Frame *frame, VALUE value);
 PRIMITIVE(pure) long identity_hash_code(VALUE value);
 PRIMITIVE(pure) long hash_code_combine(long seed, long code);

@@ -165,10 +165,34 @@ bool plain_keys_equal(VALUE key, VALUE other) {
   }
 }
 
+/* The objects whose `hash` this fiber is running, outermost first. */
+static VALUE hashed_objects(Frame *frame) {
+  VALUE objects = context.local_state ? ivar_get(context.local_state, SYMBOL("@hashed_objects")) : UNDEFINED;
+  return objects != UNDEFINED ? objects : CALL_RUNTIME(frame, "hashed_objects");
+}
+
+/* Coming back to an object abandons every call up to the outermost, which gives 0. So two cycles that are equal get the
+ * same code, however far each was unrolled. */
+static VALUE call_hash_method(Frame *frame, VALUE value) {
+  VALUE token = hashed_objects(frame);
+  if (token == UNWIND) return UNWIND;
+  Array *objects = (Array *)token;
+  long depth = objects->length;
+  for (long index = 0; index < depth; index++) {
+    if (array_get(objects, index) == value) return jump_throw(frame, token, NIL);
+  }
+  array_push(objects, value);
+  VALUE result = CALL_METHOD(frame, value, "hash");
+  array_truncate(objects, depth);
+  bool is_abandoned =
+      result == UNWIND && has_type(context.pending, TYPE_JUMP) && ((Jump *)context.pending)->target == token;
+  return is_abandoned && depth == 0 ? box_fixnum(0) : result;
+}
+
 VALUE hash_code(Frame *frame, VALUE value) {
   uint64_t code;
   if (plain_hash_code(value, &code, 0)) return box_fixnum(code);
-  VALUE result = CALL_METHOD(frame, value, "hash");
+  VALUE result = call_hash_method(frame, value);
   if (result != UNWIND && !is_integer(result)) result = CALL_RUNTIME(frame, "to_integer", result);
   return result != UNWIND && is_bignum(result) ? box_fixnum(bignum_hash_code(result)) : result;
 }

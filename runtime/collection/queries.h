@@ -4,7 +4,7 @@
 #include "collection/array.h"
 #include "object/module.h"
 
-/* Whether calling `name` would reach the method that the core defined by that name. */
+/* Whether calling `name` would reach the method that the core defined by that name, and users have not hidden it. */
 PRIMITIVE(reads) bool has_core_method(VALUE value, Symbol name);
 
 /* Whether it is an immediate value, a built-in number or a plain String, which refer to nothing else. */
@@ -18,6 +18,13 @@ PRIMITIVE(reads) static inline bool is_leaf(VALUE value) {
 PRIMITIVE(reads) static inline bool is_strict_block(VALUE block) {
   return block != NIL && (header_of(block)->detail & CALLABLE_STRICT);
 }
+
+/* Whether it has optional or rest parameters, and so can tell no value from nil. False for nil. */
+PRIMITIVE(reads) bool has_open_arity(VALUE block);
+
+/* Makes two of the module's own methods `==`. For a second name that cannot be an alias, since its Enumerator must call
+ * that name. Only while the core loads. */
+PRIMITIVE(writes) void mark_as_same_method(Module *module, Symbol second, Symbol first);
 
 /* Gives the value, and keeps it out of the predictions: for a rare result that would blur the common ones. */
 PRIMITIVE(pure, result = never) static inline VALUE unexpected(VALUE value) { return value; }

@@ -229,6 +229,11 @@ class Heap:
             return block.block.is_lambda
         return True if block.symbol is not None else False if block in self.atoms.nils else None
 
+    def _has_open_arity(self, block: Atom) -> bool | None:
+        if block.block:
+            return bool(block.block.code.optional or block.block.code.rest)
+        return False if block.symbol is not None or block in self.atoms.nils else None
+
     def _special(self, instruction: Instruction, name: str, operands: list[Prediction]) -> Prediction | None:
         """Primitives about classes, which the model can answer."""
         program = self.predictor.program
@@ -246,6 +251,8 @@ class Heap:
                 )
             case "is_strict_block":
                 return self._booleans({self._is_strict(atom) for atom in operands[0]})
+            case "has_open_arity":
+                return self._booleans({self._has_open_arity(atom) for atom in operands[0]})
             case "callable_code" if all(atom.symbol is not None for atom in operands[0]):
                 return frozenset([self.atoms.nil])
             case "class_of":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyrope.abi import image_format
-from pyrope.analysis.program.classes import ClassModel, MethodKind
+from pyrope.analysis.program.classes import ClassModel, MethodKind, Visibility
 from pyrope.analysis.program.observations import Observations
 from pyrope.vm.instructions.reader import Code, Unit
 
@@ -172,6 +172,7 @@ class Program:
             and method.code is not None
             and method.code.unit.is_core
             and method.definition.name == name
+            and (method.definition.visibility is Visibility.PUBLIC or name == "initialize")
         )
 
     @staticmethod

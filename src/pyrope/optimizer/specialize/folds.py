@@ -133,6 +133,14 @@ def _strict(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | N
     return None
 
 
+@_folds("has_open_arity")
+def _open_arity(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
+    block = operands[0]
+    if isinstance(block, Closure):
+        return constants.number(bool(block.code.optional or block.code.rest))
+    return constants.number(False) if isinstance(block, SymbolProc) or block is constants.NIL else None
+
+
 @_folds("callable_code")
 def _code_of(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
     return constants.NIL if isinstance(operands[0], SymbolProc) else None
