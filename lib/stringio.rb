@@ -20,7 +20,10 @@ module Internal
     end
 
     def check_modifiable
-      raise IOError, "not modifiable string" if !@string.nil? && Primitive.frozen?(@string)
+      return if @string.nil?
+      raise IOError, "not modifiable string" if Primitive.frozen?(@string)
+
+      Primitive.check_frozen(@string) # a chilled literal may warn
     end
 
     def write(text)
@@ -33,6 +36,7 @@ module Internal
       return write_anywhere(text) unless is_plain && (@chosen_encoding.nil? || @chosen_encoding == own)
 
       count = text.bytesize
+      Primitive.check_frozen(string) if count > 0
       Primitive.string_append_slice(string, text, 0, count)
       @position += count
       count
@@ -45,6 +49,8 @@ module Internal
 
       check_modifiable
       @position = size if @is_appending
+      raise ArgumentError, "string size too big" if @position > StringIO::MAX_LENGTH - count
+
       resize(@position) if @position > size
       if @position == size
         append(text)
@@ -56,20 +62,40 @@ module Internal
     end
 
     def append(text)
-      is_raw = Primitive.string_encoding(@string) == Encodings::BINARY ||
-               Primitive.string_encoding(text) == Encodings::BINARY
+      is_raw = encoding == Encodings::BINARY || Primitive.string_encoding(text) == Encodings::BINARY
       is_raw ? Primitive.string_append_slice(@string, text, 0, text.bytesize) : Strings.append(@string, text)
     end
 
     def converted(text)
       raw = [Encodings::BINARY, Encodings::US_ASCII]
-      return text if raw.include?(encoding) || raw.include?(Primitive.string_encoding(text))
+      return text if raw.include?(encoding)
 
-      text.encode(Encodings.at(encoding))
+      recoded(text, encoding) || (raw.include?(Primitive.string_encoding(text)) ? text : compatible(text))
+    end
+
+    # nil if the text has no form in that encoding.
+    def recoded(text, target)
+      return if Primitive.string_encoding(text) == Encodings::BINARY && !Primitive.string_is_ascii(text)
+
+      text.encode(Encodings.at(target))
     rescue Encoding::UndefinedConversionError, Encoding::InvalidByteSequenceError, Encoding::ConverterNotFoundError
-      raise Strings.incompatible(@string, text) unless Primitive.string_is_ascii(text)
+      nil
+    end
 
-      text
+    def compatible(text)
+      return text if Encoding.compatible?(Encodings.at(encoding), text)
+
+      raise Strings.incompatible(Primitive.string_buffer(0, encoding), text)
+    end
+
+    def skip_byte_order_mark
+      mark, name = OpenMode::BYTE_ORDER_MARKS.find { |bytes, _| Primitive.string_has_bytes_at(@string, 0, bytes) }
+      @chosen_encoding = name && Encodings.index(name)
+      return if mark.nil?
+
+      @position = mark.bytesize
+      Primitive.string_set_encoding(@string, @chosen_encoding) if @can_write && !Primitive.frozen?(@string)
+      Encodings.at(@chosen_encoding)
     end
 
     def resize(length)
@@ -116,7 +142,9 @@ class StringIO
     end
   end
 
-  def initialize(string = undefined, mode = nil, **options)
+  def initialize(string = undefined, mode = undefined, **options)
+    has_only_string = !Primitive.undefined?(string) && Primitive.undefined?(mode)
+    mode = nil if Primitive.undefined?(mode)
     mode = Convert.try_int(mode) || Convert.to_str(mode) unless mode.nil? || Primitive.string?(mode)
     parsed = OpenMode.parse(mode, options, nil, Posix::O_RDWR) unless mode.nil? && options.empty?
     string = Primitive.undefined?(string) ? Primitive.string_buffer(0, Encodings.external) : string
@@ -124,10 +152,16 @@ class StringIO
     is_frozen = !string.nil? && Primitive.frozen?(string)
     flags = parsed&.given ? parsed.flags : is_frozen ? Posix::O_RDONLY : Posix::O_RDWR
     __open(string, flags, is_frozen)
-    @__stream.chosen_encoding = __encoding_of(mode, options) if parsed
-    set_encoding_by_bom if Primitive.string?(mode) && mode.downcase.include?(":bom|")
+    if has_only_string && string
+      @__stream.chosen_encoding = Primitive.string_encoding(string)
+    elsif (encoding = parsed&.external && (parsed.internal || parsed.external))
+      @__stream.chosen_encoding = Encodings.index(encoding)
+    end
+    @__stream.skip_byte_order_mark if parsed&.by_mark && string
     self
   end
+
+  alias __initialize initialize
 
   def __open(string, flags, is_frozen)
     access = flags & Posix::O_ACCMODE
@@ -146,22 +180,18 @@ class StringIO
     @__writable = stream.can_write = access != Posix::O_RDONLY
   end
 
-  def __encoding_of(mode, options)
-    letters, _, names = (Convert.try_str(mode || options[:mode]) || "").partition(":")
-    name = options[:external_encoding] || options[:encoding] || (names unless names.empty?)
-    return letters.include?("b") || options[:binmode] ? Encodings::BINARY : nil if name.nil?
-
-    Encodings.index(Primitive.string?(name) ? name.partition(":").first.rpartition("|").last : name)
-  end
-
   def __finalize
     __stream.string = nil
     @__readable = @__writable = __stream.can_read = __stream.can_write = false
   end
 
-  def __stream = @__stream || raise(IOError, "not opened")
-  def __reading = @__readable && @__stream.can_read ? @__stream : __stream && raise(IOError, "not opened for reading")
-  def __writing = @__writable && @__stream.can_write ? @__stream : __stream && raise(IOError, "not opened for writing")
+  def __stream
+    Primitive.check_frozen(self)
+    @__stream || raise(IOError, "uninitialized stream")
+  end
+
+  def __reading = __stream.can_read && @__readable ? @__stream : raise(IOError, "not opened for reading")
+  def __writing = __stream.can_write && @__writable ? @__stream : raise(IOError, "not opened for writing")
   def __access = [@__readable, @__writable]
 
   def initialize_copy(other)
@@ -175,12 +205,9 @@ class StringIO
     Primitive.check_frozen(self)
     if arguments.size == 1 && !Primitive.string?(arguments[0])
       initialize_copy(arguments[0])
-      @__stream.position = 0
-    elsif arguments.empty?
-      @__readable = @__writable = __stream.can_read = __stream.can_write = true
-      @__stream.position = @__stream.line_number = 0
     else
-      initialize(*arguments, **options)
+      __stream
+      __initialize(*arguments, **options)
     end
     self
   end
@@ -188,14 +215,12 @@ class StringIO
   def string = __stream.string
 
   def string=(string)
-    Primitive.check_frozen(self)
-    string = Convert.to_str(string) unless string.nil?
-    is_frozen = !string.nil? && Primitive.frozen?(string)
+    string = Convert.to_str(string)
     __stream.string = string
     @__stream.position = @__stream.line_number = 0
     @__stream.is_appending = false
-    @__stream.can_read = !string.nil?
-    @__stream.can_write = !string.nil? && !is_frozen
+    @__stream.can_read = true
+    @__stream.can_write = !Primitive.frozen?(string)
   end
 
   def lineno = __stream.line_number
@@ -256,7 +281,6 @@ class StringIO
   def write(*values)
     return __writing.write(Convert.to_s(values[0])) if values.size == 1
 
-    __writing
     total = index = 0
     while index < values.size
       total += __writing.write(Convert.to_s(values[index]))
@@ -282,6 +306,7 @@ class StringIO
 
   def putc(character)
     stream = __writing
+    stream.check_modifiable
     if Primitive.string?(character)
       stream.write(character[0, 1])
     else
@@ -307,34 +332,30 @@ class StringIO
     external = external.partition(":").first if Primitive.string?(external)
     encoding = __stream.chosen_encoding = external.nil? ? Encodings.external : Encodings.index(external)
     string = @__stream.string
-    Primitive.string_set_encoding(string, encoding) if string && !closed_write? && !Primitive.frozen?(string)
+    is_fixed = string.nil? || closed_write? || Primitive.frozen?(string) || Primitive.string_is_chilled(string)
+    Primitive.string_set_encoding(string, encoding) unless is_fixed
     self
   end
 
-  def binmode = set_encoding(Encoding::BINARY)
-
-  def set_encoding_by_bom
-    Primitive.check_frozen(self)
-    return if closed_read? || (string = @__stream.string).nil? || @__stream.position > 0
-
-    mark, name = OpenMode::BYTE_ORDER_MARKS.find { |bytes, _| Primitive.string_has_bytes_at(string, 0, bytes) }
-    return if mark.nil?
-
-    @__stream.position = mark.bytesize
-    Encodings.at(@__stream.chosen_encoding = Encodings.index(name))
+  def binmode
+    __stream.chosen_encoding = Encodings::BINARY
+    string = @__stream.string
+    Primitive.string_set_encoding(string, Encodings::BINARY) if string && !closed_write? && !Primitive.frozen?(string)
+    self
   end
 
+  def set_encoding_by_bom = __stream.string && @__stream.skip_byte_order_mark
   def inspect = Convert.any_to_s(self)
-  def flush = self
-  def fsync = 0
-  def sync = true
-  def isatty = false
-  def pid = nil
-  def fileno = nil
+  def flush = __stream && self
+  def fsync = __stream && 0
+  def sync = __stream && true
+  def isatty = __stream && false
+  def pid = __stream && nil
+  def fileno = __stream && nil
   def fcntl(*) = raise(NotImplementedError, "fcntl() function is unimplemented on this machine")
   alias tty? isatty
 
   def sync=(flag)
-    flag
+    __stream && flag
   end
 end

@@ -4,16 +4,17 @@ module Internal
   class StringStream
     NEWLINE = 10
     RETURN = 13
+    LONGEST_CHARACTER = 8
 
     def character_length
       text = @string
       return Primitive.string_character_length(text, @position) if Primitive.string_encoding(text) == encoding
 
-      Primitive.string_character_length(Primitive.string_copy_as(text.byteslice(@position, 8), encoding), 0)
+      text = text.byteslice(@position, LONGEST_CHARACTER)
+      Primitive.string_character_length(Primitive.string_copy_as(text, encoding), 0)
     end
 
     def line(separator, limit, chomp)
-      check_separator(separator) if separator && !Primitive.string_is_ascii(separator)
       size = @string ? @string.bytesize : 0
       return if @position >= size
 
@@ -27,18 +28,22 @@ module Internal
       return take(stop - @position, encoding) if found < 0
 
       after = found + separator.bytesize
-      found -= 1 if chomp && separator == "\n" && found > @position && @string.getbyte(found - 1) == RETURN
+      found -= 1 if chomp && separator.bytesize == 1 && found > @position && @string.getbyte(found - 1) == RETURN
       text = Primitive.string_byteslice(@string, @position, (chomp ? found : after) - @position)
       Primitive.string_set_encoding(text, @chosen_encoding) if @chosen_encoding
       @position = after
       text
     end
 
-    def check_separator(separator)
-      own = Primitive.string_encoding(separator)
-      return if own == encoding || separator.empty?
+    # The separator as this stream's text would hold it.
+    def separator_for(separator)
+      return separator if separator.nil? || @string.nil? || Primitive.string_encoding(separator) == encoding
 
-      raise ArgumentError, "encoding mismatch: #{Encodings.at(encoding)} IO with #{Encodings.at(own)} RS"
+      is_ascii = separator.ascii_only?
+      return separator if is_ascii && (separator.empty? || Primitive.encoding_extends_ascii(encoding))
+      return recoded("\n", encoding) || "\n" if Primitive.same?(separator, $/)
+
+      raise ArgumentError, "encoding mismatch: #{Encodings.at(encoding)} IO with #{separator.encoding} RS"
     end
 
     def paragraph(stop, chomp)
@@ -48,14 +53,28 @@ module Internal
 
       @position = start
       @line_number += 1
-      found = find("\n\n", stop)
-      return take(stop - @position, encoding) if found < 0
-
-      after = found
-      after += 1 while after < stop && @string.getbyte(after) == NEWLINE
+      found, after = blank_lines(stop)
       text = take((chomp ? found : after) - @position, encoding)
       @position = after
       text
+    end
+
+    # Where the next run of two or more line breaks starts and ends. Both are `stop` if there is none.
+    def blank_lines(stop)
+      found = @position - 1
+      while (found = Primitive.string_find_byte(@string, NEWLINE, found + 1)) >= 0 && found < stop
+        after = found + 1
+        while (width = line_break_width(after, stop))
+          after += width
+        end
+        return [@string.getbyte(found - 1) == RETURN ? found - 1 : found, after] if after > found + 1
+      end
+      [stop, stop]
+    end
+
+    def line_break_width(offset, stop)
+      width = @string.getbyte(offset) == RETURN ? 2 : 1
+      width if offset + width <= stop && @string.getbyte(offset + width - 1) == NEWLINE
     end
 
     def find(separator, stop)
@@ -72,13 +91,30 @@ module Internal
       found < 0 ? -1 : base + found
     end
 
+    # Characters are counted from the position, which may itself be inside one.
     def whole_characters(offset)
-      text = Primitive.string_encoding(@string) == encoding ? @string : Primitive.string_copy_as(@string, encoding)
-      return offset if Primitive.string_is_boundary(text, offset)
+      count = offset - @position
+      text = Primitive.string_copy_as(@string.byteslice(@position, count + LONGEST_CHARACTER), encoding)
+      start = Primitive.string_character_start(text, count)
+      start == count ? offset : @position + start + Primitive.string_character_length(text, start)
+    end
 
-      stop = @position
-      stop += Primitive.string_character_length(text, stop) while stop < offset
-      stop
+    # Unlike `chr`, it also encodes numbers that are no characters, as far as the encoding's scheme reaches.
+    def bytes_of_code(code)
+      code &= 0xffff_ffff
+      own = @string.encoding
+      case own
+      when Encoding::UTF_8
+        return [code].pack("C") if code >= 0xffff_fffe
+
+        code <= 0x10ffff ? [code].pack("U") : code.chr(own)
+      when Encoding::UTF_16BE, Encoding::UTF_16LE
+        units = code > 0xffff ? [0xd7c0 + (code >> 10), 0xdc00 | (code & 0x3ff)] : [code]
+        units.pack(own == Encoding::UTF_16BE ? "n*" : "v*")
+      when Encoding::UTF_32BE then [code].pack("N")
+      when Encoding::UTF_32LE then [code].pack("V")
+      else code.chr(own)
+      end
     end
   end
 end
@@ -91,15 +127,16 @@ class StringIO
     if length.nil?
       return if stream.string.nil?
 
-      text = left == 0 ? Primitive.string_buffer(0, stream.encoding) : stream.take(left, stream.encoding)
+      encoding = buffer && left > 0 ? Primitive.string_encoding(stream.string) : stream.encoding
+      text = left == 0 ? Primitive.string_buffer(0, encoding) : stream.take(left, encoding)
       return buffer ? buffer.replace(text) : text
     end
     length = Convert.to_long(length)
     raise ArgumentError, "negative length #{length} given" if length < 0
 
     text = left == 0 ? "".b : stream.take(length < left ? length : left, Encodings::BINARY)
-    text = __fill(buffer, text) if buffer
-    text unless left == 0 && length > 0
+    filled = buffer ? __fill(buffer, text) : text
+    left > 0 ? filled : (text if length == 0)
   end
 
   def __fill(buffer, bytes) = buffer.replace(Primitive.string_copy_as(bytes, Primitive.string_encoding(buffer)))
@@ -114,7 +151,7 @@ class StringIO
     raise EOFError, "end of file reached" if offset >= __reading.size
 
     text = @__stream.string.byteslice(offset, length).b
-    buffer.nil? ? text : __fill(Convert.to_str(buffer), text)
+    buffer.nil? ? text : Convert.to_str(buffer).replace(text)
   end
 
   def sysread(length = nil, buffer = nil)
@@ -144,10 +181,14 @@ class StringIO
 
   def ungetc(character)
     stream = __reading
-    return stream.check_modifiable if character.nil?
+    stream.check_modifiable
+    return if character.nil? || stream.string.nil?
+    return stream.unread(stream.bytes_of_code(Convert.to_c_int(character))) if Primitive.integer?(character)
 
-    character = (Convert.to_c_int(character) & 0xffff_ffff).chr(external_encoding) if Primitive.integer?(character)
-    stream.unread(stream.converted(Convert.to_str(character)))
+    text = Convert.to_str(character)
+    own = Primitive.string_encoding(stream.string)
+    is_ready = own == Primitive.string_encoding(text) || own == Encodings::BINARY
+    stream.unread(is_ready ? text : stream.recoded(text, own) || text)
   end
 
   def ungetbyte(byte)
@@ -158,10 +199,11 @@ class StringIO
     stream.unread(Convert.to_str(byte))
   end
 
-  def gets(separator = undefined, limit = undefined, chomp: false, **)
+  def gets(separator = undefined, limit = undefined, chomp: false)
     stream = __reading
     separator, limit = Input.line_arguments(separator, limit)
-    return Primitive.string_buffer(0, stream.encoding) if limit == 0
+    separator = stream.separator_for(separator)
+    return stream.string && Primitive.string_buffer(0, stream.encoding) if limit == 0
 
     line = stream.line(separator, limit, chomp)
     Primitive.set_caller_frame_local(LAST_LINE, line)
@@ -170,22 +212,23 @@ class StringIO
 
   def readline(*arguments, **options) = gets(*arguments, **options) || raise(EOFError, "end of file reached")
 
-  def each_line(*arguments, **options)
-    return to_enum(:each_line, *arguments, **options) unless block_given?
+  def each_line(*arguments, chomp: false)
+    stream = __reading
+    return to_enum(:each_line, *arguments, **(chomp ? { chomp: } : {})) unless block_given?
 
-    chomp = options[:chomp]
-    __reading
     separator, limit = Input.loop_arguments(arguments, "each_line")
-    while (line = __reading.line(separator, limit, chomp))
+    separator = stream.separator_for(separator)
+    while (line = stream.line(separator, limit, chomp))
       yield line
     end
     self
   end
   alias each each_line
 
-  def readlines(*arguments, chomp: false, **)
+  def readlines(*arguments, chomp: false)
     stream = __reading
     separator, limit = Input.loop_arguments(arguments, "readlines")
+    separator = stream.separator_for(separator)
     lines = []
     while (line = stream.line(separator, limit, chomp))
       lines << line
