@@ -41,7 +41,7 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
     return result.stderr
 
 
-@pytest.mark.parametrize("names", ["edges", "crossing", "application", "waiting hot"])
+@pytest.mark.parametrize("names", ["edges", "crossing", "application", "waiting hot", "frames", "hooked hot"])
 def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
     statistics = run_both_ways(tmp_path, ruby, names, "-O3")
     assert re.search(rb"ran in place|after [1-9]\d* calls back", statistics)
@@ -94,6 +94,13 @@ def test_changed_source_wins(tmp_path: Path, ruby: str) -> None:
     result = execute(*command, cwd=tmp_path)
     assert_prints(result, "12\nfalse\n")
     assert "has changed since hot.so was built" in text(result.stderr)
+
+
+def test_coverage_sees_the_source(tmp_path: Path, ruby: str) -> None:
+    (tmp_path / "hot.rb").write_text(SQUARES)
+    make_extension(tmp_path / "hot.rb", tmp_path, ruby)
+    script = 'Coverage.start; require "./hot.so"; squares(3); p Coverage.result.values'
+    assert_prints(execute(ruby, "-rcoverage", "-e", script, cwd=tmp_path), "[[5]]\n")
 
 
 def test_gem_falls_back_on_the_source(tmp_path: Path, ruby: str) -> None:

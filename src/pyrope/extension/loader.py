@@ -43,7 +43,7 @@ def bridge_source(original: bytes, program: Program, snippet_edits: list[Edit], 
         **(recorder.ruby_tables(profile_path, original, source) if recorder else {}),
     }
     parts = [b"%b = %b\n" % each for each in tables.items()]
-    parts += [resource("bridge.rb"), resource("in_place/bridge.rb"), resource("in_place/resolver.rb")]
+    parts += [resource(name) for name in ("bridge.rb", "hooks.rb", "in_place/bridge.rb", "in_place/resolver.rb")]
     if recorder:
         parts.append(resource("in_place/recorder.rb"))
     return b"".join(parts)

@@ -1,4 +1,8 @@
-"""Variables and assignment in all its forms."""
+"""Translates reading and assigning: locals, instance variables, attributes, indexes, `+=`, `||=` and `a, b = list`.
+
+Each target is first turned into a Location (an lvalue), which evaluates its receiver and index once. Every form of
+assignment is then written in terms of a Location's `read` and `write`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,4 +1,8 @@
-"""Finds the test by which a recursive method returns at once, so that its callers can make it without a call."""
+"""Partial inlining of a recursive method's base case.
+
+Given `def fib(n) = n < 2 ? n : ...`, a recursive call `fib(x)` becomes `x < 2 ? x : fib(x)`, which saves the calls at
+the leaves. Only a first test that compares parameters and Integer literals is recognized.
+"""
 
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.tables import Tables

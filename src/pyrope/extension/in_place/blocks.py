@@ -1,4 +1,9 @@
-"""Blocks that are inlined, and `yield`."""
+"""Inlines literal blocks, and translates `yield`.
+
+A block is never made into a Proc. Its body is translated where it is called, in the scope where it was written, and
+`next` and `break` become jumps. A `yield` either inlines such a block, if its method was itself inlined with one, or
+calls the block that CRuby passed.
+"""
 
 from pyrope.extension.in_place import assignments, calls, costs, fragments, own_calls
 from pyrope.extension.in_place.builder import IT, Builder, Closure, Place, Target, Use

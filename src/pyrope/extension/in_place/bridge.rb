@@ -1,15 +1,18 @@
-# CRuby's side of the methods that run in place: it switches them on and off, and defines their thunks.
+# CRuby's side of the compiled methods: it switches them on and off, and defines their thunks.
 
 @scopes, @thunks, @retired, @watched_names = {}, {}, [], {}
+@thunk_blocks = {}.compare_by_identity
 
 def self.prepare_in_place(program)
   @literals = quietly { ::Kernel.eval(HEADER + LITERALS, TOPLEVEL_BINDING, @path, -1) }
   keep_literals(@literals)
-  watched = [*@literals.grep(::Symbol), *NEEDS.flatten(1).map(&:last), *OPERATORS, *HOOKS, :initialize, :==]
+  watched = [*@literals.grep(::Symbol), *NEEDS.flatten(1).map(&:last), *OPERATORS, *CALLBACKS, :initialize, :==]
   @watched_names = watched.to_h { |name| [name, true] }
   @method_indexes = method_indexes(program)
   check_operators
-  listen if IN_PLACE_ENTRIES.any?
+  return if IN_PLACE_ENTRIES.empty?
+
+  can_listen? ? listen : stop_in_place("the core's classes are frozen")
   ::Kernel.at_exit { report_in_place } if reports?
 end
 
@@ -31,16 +34,18 @@ def self.retire(index)
   switch(:"RUNS#{index}", false)
 end
 
-def self.stop_in_place
+def self.stop_in_place(reason)
+  report("everything runs in CRuby, since #{reason}") unless @retired.count(true) == IN_PLACE_ENTRIES.size
   @retired = [true] * IN_PLACE_ENTRIES.size
   @method_indexes.clear
   check_operators
 end
 
-def self.notice_in_place(scope, name)
+# With no name, the scope's ancestors have changed.
+def self.notice(scope, name = nil)
   return if name && !@watched_names.key?(name)
 
-  may_be_operator = (name.nil? || OPERATORS.include?(name)) && IMMEDIATES.any? { |klass| klass <= scope }
+  may_be_operator = (name.nil? || OPERATORS.include?(name)) && IMMEDIATES.any? { |klass| reflect(klass, :<=, scope) }
   may_be_operator ? check_operators : forget_calls
 end
 
@@ -55,15 +60,28 @@ def self.thunk_at(site) = thunk(SITES[site][0])
 
 # It is defined where its method is, under that method's name, and then given a name of its own that any object has.
 def self.thunk(index)
-  @thunks[index] ||= begin
+  @thunks[index] ||= quietly do
     method, line, text = THUNKS[index]
     source = ["#{HEADER}::Module.new { def ", name_of(method).name, text, "\nend }"].map(&:b).join
-    holder = quietly { @scopes[METHODS[method][2]].eval(source.force_encoding(::Encoding::UTF_8), @path, line - 2) }
-    own_name = :"pyrope_#{name[-12..]}_#{index}"
-    quietly { ::BasicObject.define_method(own_name, holder.instance_method(name_of(method))) }
-    ::BasicObject.__send__(:private, own_name)
+    holder = @scopes[METHODS[method][2]].eval(source.force_encoding(::Encoding::UTF_8), @path, line - 2)
+    body, own_name = holder.instance_method(name_of(method)), :"pyrope_#{name[-12..]}_#{index}"
+    each_code_in(::RubyVM::InstructionSequence.of(body)) { |code| @thunk_blocks[code] = true }
+    reflect(::BasicObject, :define_method, own_name, body)
+    reflect(::BasicObject, :private, own_name)
     own_name
   end
+end
+
+def self.define_all_thunks
+  THUNKS.each_with_index { |(method), index| thunk(index) if @scopes.key?(METHODS[method][2]) }
+end
+
+# A block in a thunk sees only copies of the variables that it names, so its Binding would mislead.
+def self.refuse_binding(block)
+  code = ::RubyVM::InstructionSequence.of(block)
+  return unless @thunk_blocks.key?(code)
+
+  raise ::NotImplementedError, "the block at #{@path}:#{code.first_lineno} is in compiled code, and has no Binding"
 end
 
 # The rest is for thunks.
@@ -78,12 +96,6 @@ def self.super_method(receiver, index)
   name = name_of(index)
   after(::Kernel.instance_method(:method).bind_call(receiver, name), index) or
     raise ::NoMethodError.new("super: no superclass method '#{name}'", name, receiver: receiver)
-end
-
-def self.checked_name(name)
-  return name unless FRAME_READERS.include?(::String === name ? name.to_sym : name)
-
-  raise ::NotImplementedError, "compiled code of #{@path} cannot call `#{name}` by a computed name"
 end
 
 def self.raise_again(error) = raise(error, cause: error.cause)

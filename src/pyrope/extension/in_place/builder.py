@@ -1,4 +1,9 @@
-"""Writes the C of one method, with the blocks and methods that are inlined into it."""
+"""The state of code generation for one method: its lines of C, variables, labels, and running cost estimate.
+
+Control flow is emitted as labels and `goto`. Each Ruby local is a C variable, and each expression is evaluated into a
+fresh temporary. Inlining a method or a block only changes the current Place: the scope that names are looked up in, and
+the labels to which `return`, `break` and `next` jump.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -142,6 +147,7 @@ class Builder:
         scope = Scope(node, {name: self.variable("local", node.start, name) for name in names}, outer)
         for variable in scope.variables.values():
             self.store(variable, NIL.as_form(variable.form))
+            variable.keeper = self.temporary("volatile VALUE")
         return scope
 
     def name_of(self, variable: Variable) -> str:
@@ -151,10 +157,25 @@ class Builder:
 
     def store(self, variable: Variable, c: str) -> None:
         if variable in self.function.own:
-            self.emit(f"{variable.name} = {c};")
+            self.emit(f"{variable.name} = {c}{self._keeping(variable)};")
         else:  # an exception may leave this function at any point
             self.function.shared[variable] = True
             self.emit(f"shared->{variable.name} = {variable.name} = {c};")
+
+    def _keeping(self, variable: Variable) -> str:
+        """See KEEP_UNLESS_FIXNUM in c/support.h."""
+        if variable.keeper is None:
+            return ""
+        if variable.form is Form.NUMBER:
+            return f", KEEP_UNLESS_NUMBER({variable.keeper}, {variable.name}.boxed)"
+        if self.tables.hint(variable.key) == Hint.INTEGER:
+            return f", KEEP_UNLESS_FIXNUM({variable.keeper}, {variable.name})"
+        return f", {variable.keeper} = {variable.name}"
+
+    def keep_alive(self, receiver: Value) -> None:
+        """As CRuby's stack does, for the whole of a call on it."""
+        if not receiver.is_self:
+            self.temporary("volatile VALUE", receiver.tag)
 
     def assign(self, variable: Variable, value: Value) -> None:
         self.tables.note(variable.key, value.hint)

@@ -1,7 +1,8 @@
-"""The core methods that have a fast path, as data.
+"""The table of intrinsics: core methods that have a fast path in C. fast_paths.py turns its rows into code.
 
-In `c`, `{0}` is the receiver, `{1}` the first argument, and `{out}` takes the result. It is a condition, and if it is
-false the next row is tried, and at last the real method. `{lent}` tells whether an operand may be borrowed.
+A row's `c` is a C condition that does the work if it can. `{0}` is the receiver, `{1}` the first argument, and `{out}`
+takes the result. If the condition is false it has had no effect, and the next row is tried, and at last the real
+method. `{lent}` is true if an operand may be borrowed, which values.py explains.
 """
 
 from collections import defaultdict

@@ -1,4 +1,9 @@
-"""Calls without a block: by a fast path, directly to one of the file's methods, or through CRuby."""
+"""Translates a call that has no block.
+
+The generated code tries, in this order: an intrinsic from builtins.py; a direct C call of one of the file's own
+methods, or the load of an attribute, each behind an inline cache on the receiver's class; and a dynamic call through
+CRuby.
+"""
 
 import re
 from dataclasses import dataclass, field, replace

@@ -1,14 +1,19 @@
-"""What a part of a method needs from the rest: variables, its block, and places to jump to."""
+"""Free-variable analysis for code that is to be moved into a thunk.
+
+It finds the locals that the code reads and assigns, whether it yields, and which jumps leave it. A thunk works on
+copies of those locals, so this also refuses the blocks that could tell: those that may outlive the call that they are
+given to.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pyrope.extension.edits import Edit
 from pyrope.extension.in_place.builder import IT, Scope
-from pyrope.extension.in_place.definitions import SENDS, uses_block
+from pyrope.extension.in_place.definitions import uses_block
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import UnsupportedError, Variable
-from pyrope.extension.trees import arguments_of, descendants
+from pyrope.extension.trees import descendants
 from pyrope.frontend.syntax import nodes
 
 IS_RUNNING = b"pyrope_is_running"
@@ -20,8 +25,9 @@ _IMMEDIATE = frozenset(
     each_value each_with_index each_with_object fetch fill filter filter! filter_map find find_all find_index flat_map
     foreach group_by gsub gsub! index inject keep_if loop map map! max max_by merge merge! min min_by minmax_by none?
     one? open partition permutation product reduce reject reject! repeated_combination repeated_permutation
-    reverse_each scan select select! sort sort! sort_by sort_by! step sub sub! sum synchronize take_while tap then
-    times to_h transform_keys transform_values transform_values! uniq upto with_index with_object zip""".split()
+    reverse_each rindex scan select select! sort sort! sort_by sort_by! step sub sub! sum synchronize take_while tap
+    then times to_h transform_keys transform_values transform_values! uniq uniq! update upto with_index with_object
+    zip""".split()
 )
 _BLOCKS = (nodes.BlockNode, nodes.LambdaNode)
 _LOOPS = (nodes.WhileNode, nodes.UntilNode, nodes.ForNode)
@@ -48,7 +54,6 @@ class _Where:
     depth: int = 0  # in blocks
     is_in_loop: bool = False
     is_in_rescue: bool = False
-    is_in_lambda: bool = False
 
 
 def find(tables: Tables, parts: list[nodes.Node], scope: Scope, is_immediate: bool) -> Captures:
@@ -71,6 +76,13 @@ def _references(node: nodes.Node, depth: int) -> Iterator[tuple[nodes.Node, byte
         yield node, local[0], local[1] - depth
     for child in node.child_nodes():
         yield from _references(child, depth + isinstance(node, _BLOCKS))
+
+
+def _makes(node: nodes.Node | None, class_name: bytes) -> bool:
+    match node:
+        case nodes.CallNode(name=b"new", receiver=nodes.ConstantReadNode(name=name)):
+            return name == class_name
+    return False
 
 
 def _holds(outer: nodes.Node, inner: nodes.Node) -> bool:
@@ -99,20 +111,21 @@ class _Finder:
         self.scope = scope
         self.found = Captures()
         self.inner_names: set[bytes] = set()
+        self.default_procs: set[int] = set()  # where the blocks of `Hash.new` start
 
     def visit(self, node: nodes.Node, where: _Where, is_immediate: bool = False) -> None:
         found = self.found
+        if _makes(node, b"Hash"):
+            self.default_procs.update(each.start for each in node.child_nodes())
         found.uses_block |= uses_block(node)
         is_free = where.depth == 0 and not where.is_in_loop
         match node:
             case nodes.SuperNode() | nodes.ForwardingSuperNode():
                 raise UnsupportedError("it calls `super`")
-            case nodes.CallNode() if node.name in SENDS:
-                self._check_name(arguments_of(node)[:1])
             case nodes.RetryNode() if not where.is_in_rescue:
                 raise UnsupportedError("it uses `retry`")
             case nodes.ReturnNode():
-                found.returns |= not where.is_in_lambda
+                found.returns = True
             case nodes.NextNode():
                 found.has_next |= is_free
             case nodes.BreakNode():
@@ -131,15 +144,8 @@ class _Finder:
                 isinstance(node, _LOOPS) and child is not getattr(node, "collection", None)
             )
             is_in_rescue = where.is_in_rescue or isinstance(node, nodes.BeginNode | nodes.RescueModifierNode)
-            inner = _Where(where.depth, is_in_loop, is_in_rescue, where.is_in_lambda)
+            inner = _Where(where.depth, is_in_loop, is_in_rescue)
             self.visit(child, inner, isinstance(node, nodes.CallNode) and self._is_immediate(node))
-
-    def _check_name(self, first: list[nodes.Node]) -> None:
-        for name in first:
-            if isinstance(name, nodes.SplatNode | nodes.KeywordHashNode):
-                raise UnsupportedError("it calls a method by a computed name")
-            end = name.start + name.length
-            self.found.edits += [(name.start, name.start, b"%b.checked_name((" % self.tables.bridge), (end, end, b"))")]
 
     def _capture(self, node: nodes.Node, name: bytes, new_name: bytes, depth: int) -> None:
         self.found.variables[new_name] = self.scope.at(depth).variables[name]
@@ -154,26 +160,30 @@ class _Finder:
         own = [each for each in self.tables.definitions.methods if each.node.name == call.name]
         if own and call.name != b"new":
             return all(each.uses_block and not each.block_parameter for each in own)
-        is_array = isinstance(call.receiver, nodes.ConstantReadNode) and call.receiver.name == b"Array"
-        return call.name in _IMMEDIATE or (is_array and call.name == b"new")
+        return call.name in _IMMEDIATE or _makes(call, b"Array")
 
     def _visit_block(self, node: nodes.BlockNode | nodes.LambdaNode, where: _Where, is_immediate: bool) -> None:
-        """The thunk has copies of the variables, so a block that outlives it is right only if they never change."""
+        """A thunk has copies of only the variables that it names.
+
+        A block that may be kept must hold on to all of the method's, for its Binding and for the collector, so the
+        method is left to CRuby. A Hash's default Proc is let through if its variables never change.
+        """
+        line = self.tables.source.line_at(node.start)
+        is_kept = isinstance(node, nodes.LambdaNode) or not is_immediate
+        if is_kept and node.start not in self.default_procs:
+            raise UnsupportedError(f"the block at line {line} may be kept")
         parameters = [getattr(each, "name", None) for each in descendants(node.parameters)] if node.parameters else []
         self.inner_names |= set(node.locals) - set(parameters)
-        is_lambda = isinstance(node, nodes.LambdaNode)
         used = {(name, depth) for _, name, depth in _references(node, where.depth) if depth >= 0}
         changing = [name for name, depth in sorted(used) if _may_change_after(self.scope.at(depth), name, node)]
-        returns = not is_lambda and any(isinstance(each, nodes.ReturnNode) for each in descendants(node))
+        returns = any(isinstance(each, nodes.ReturnNode) for each in descendants(node))
         if changing or returns:
-            if is_lambda or not is_immediate:
+            if is_kept:
                 shared = f"`{changing[0].decode(errors='replace')}`" if changing else "`return`"
-                raise UnsupportedError(
-                    f"the block at line {self.tables.source.line_at(node.start)} may be kept, with {shared}"
-                )
+                raise UnsupportedError(f"the block at line {line} may be kept, with {shared}")
             self._check_at_run_time(node)
         for child in node.child_nodes():
-            self.visit(child, _Where(where.depth + 1, is_in_lambda=where.is_in_lambda or is_lambda))
+            self.visit(child, _Where(where.depth + 1))
 
     def _check_at_run_time(self, node: nodes.BlockNode | nodes.LambdaNode) -> None:
         body = node.body.statements if isinstance(node.body, nodes.BeginNode) else node.body

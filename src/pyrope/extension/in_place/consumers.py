@@ -1,4 +1,8 @@
-"""What Enumerable's methods do with each item. See iterators.py."""
+"""The bodies of inlined Enumerable methods, such as `map`, `sum` and `any?`.
+
+iterators.py writes the loop that produces the items. A Consumer writes the rest: what comes before the loop (`start`),
+what is done with each item (`step`), and the result (`finish`).
+"""
 
 from collections.abc import Callable
 from typing import ClassVar

@@ -1,4 +1,7 @@
-"""Branches, loops, jumps and `rescue`."""
+"""Translates branches, `while` loops, jumps and `rescue` into labels and `goto`.
+
+Each loop polls once a turn, so that CRuby can run its other threads and its signal handlers.
+"""
 
 from dataclasses import replace
 

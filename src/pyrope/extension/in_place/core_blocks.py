@@ -1,4 +1,7 @@
-"""The core's methods that take a block but are not loops over a cursor: `loop`, `tap`, `fetch` and the like."""
+"""Inlines the core methods that take a block but are not indexed loops: `loop`, `tap`, `then`, `fetch`, `Hash#each`.
+
+Each first checks that the call reaches the core's own method. If it does not, a thunk makes the call as written.
+"""
 
 from pyrope.extension.in_place import blocks, calls, costs, fragments, parts
 from pyrope.extension.in_place.builder import Builder, Closure, Target, Use
@@ -75,6 +78,7 @@ def _pass_on(b: Builder, node: nodes.CallNode, written: nodes.Node, block: nodes
     site = calls.site_for(b, calls.Call(node, node.name, receiver, []), [])
     with b.unless(f"is_built_in({site}, {receiver.c})"), b.weighted(costs.NEVER):
         b.jump(done, fragments.around(b, node, [(written, receiver)], [block]))
+    b.keep_alive(receiver)
     is_tap = node.name == b"tap"
     result = blocks.call_block(b, Closure(block, b.place, done), [receiver], Use.NONE if is_tap else use)
     b.jump(done, receiver if is_tap else result)

@@ -1,4 +1,7 @@
-"""Estimates, in nanoseconds, of what compiled code saves over YJIT and of what it loses by calling back."""
+"""The cost model: how many nanoseconds each operation saves over YJIT when compiled, or loses by calling into CRuby.
+
+An operation's figure is weighted by how often it is thought to run. The sum decides whether a method is compiled.
+"""
 
 INTEGER_OPERATION = 0.3
 FLOAT_OPERATION = 3.0

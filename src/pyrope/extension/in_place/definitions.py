@@ -1,5 +1,10 @@
-"""Finds a file's methods, and the class and module bodies that they are written in."""
+"""Finds a file's methods, with the class or module body that each is written in.
 
+Compiled code has no Ruby frame. So a method that needs one, as for `binding` or `$~`, is given an *obstacle*: the
+reason for leaving it to CRuby, which `pyrope ext` prints.
+"""
+
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -11,7 +16,7 @@ from pyrope.frontend.syntax import nodes
 from pyrope.frontend.syntax.parser import ParseResult
 
 # What needs the method's own frame, which compiled code does not have.
-FRAME_READERS = frozenset(
+_FRAME_READERS = frozenset(
     b"""binding eval instance_eval class_eval module_eval local_variables last_match caller caller_locations __callee__
     callcc autoload nesting constants used_modules used_refinements""".split()
 )
@@ -28,6 +33,7 @@ _OBSTACLES: dict[type[nodes.Node], str] = {
     nodes.RedoNode: "it uses `redo`",
 }
 SENDS = (b"send", b"__send__", b"public_send")
+_CALLS_BY_NAME = (*SENDS, b"method", b"public_method")
 _ATTRIBUTE_MAKERS = (b"attr", b"attr_reader", b"attr_writer", b"attr_accessor", b"new", b"define")
 _SPREADS = (nodes.SplatNode, nodes.KeywordHashNode, nodes.ForwardingArgumentsNode)
 _SCOPES = (nodes.ClassNode, nodes.ModuleNode, nodes.SingletonClassNode)
@@ -166,12 +172,14 @@ class _Finder:
                 return "it may print `$_`"
             case nodes.SymbolNode(unescaped=b"block_given?"):
                 return "it calls `block_given?` by name"
+            case nodes.CallNode() if node.name in _CALLS_BY_NAME and _may_name_frame_reader(arguments_of(node)):
+                return f"`{node.name.decode()}` may reach `binding` or the like by a computed name"
             case nodes.YieldNode():
                 is_plain = not any(
                     isinstance(each, _SPREADS) for part in node.child_nodes() for each in part.child_nodes()
                 )
                 return None if is_plain else "it yields a splat or keywords"
-            case nodes.CallNode(name=name) | nodes.SymbolNode(unescaped=name) if name in FRAME_READERS:
+            case nodes.CallNode(name=name) | nodes.SymbolNode(unescaped=name) if name in _FRAME_READERS:
                 return f"it calls `{name.decode()}`"
             case nodes.InterpolatedRegularExpressionNode() if node.is_once():
                 return "it has a Regexp that is made once"
@@ -180,6 +188,21 @@ class _Finder:
         if type(node).__name__.startswith("GlobalVariable") and getattr(node, "name") in _FRAME_GLOBALS:  # noqa: B009
             return "it reads the last match"
         return _OBSTACLES.get(type(node))
+
+
+def _may_name_frame_reader(arguments: list[nodes.Node]) -> bool:
+    """A name such as `"visit_#{kind}"` cannot, whatever is put into it."""
+    match arguments[:1]:
+        case []:
+            return False
+        case [nodes.SymbolNode(unescaped=text) | nodes.StringNode(unescaped=text)]:
+            pattern = re.escape(text)
+        case [nodes.InterpolatedStringNode(parts=parts) | nodes.InterpolatedSymbolNode(parts=parts)]:
+            texts = (re.escape(each.unescaped) if isinstance(each, nodes.StringNode) else b".*" for each in parts)
+            pattern = b"".join(texts)
+        case _:
+            return True
+    return any(re.fullmatch(pattern, name) for name in (*_FRAME_READERS, *SENDS, b"block_given?"))
 
 
 def _may_set_frame_variables(node: nodes.Node) -> bool:

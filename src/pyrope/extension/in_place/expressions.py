@@ -1,4 +1,9 @@
-"""Chooses how each node is translated."""
+"""Dispatches each kind of node to its translation, and falls back on a thunk.
+
+If a translation raises UnsupportedError, its output is discarded and the whole node is moved into a thunk. If that is
+impossible too, the error reaches the enclosing node, which does the same. A node is also moved when one call of a thunk
+is estimated to be cheaper than the calls into CRuby that its translation would make.
+"""
 
 from pyrope.extension.in_place import (
     assignments,

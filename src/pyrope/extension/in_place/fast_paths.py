@@ -1,4 +1,8 @@
-"""Applies the rows of builtins.py: the likeliest where the call is, and all of them in a function behind it."""
+"""Turns the rows of builtins.py into C: it picks those that suit the operands' hints, and adds their guards.
+
+The likeliest rows are emitted inline. All the rows for a name also go into a shared, out-of-line function, which tries
+each before it makes the real call.
+"""
 
 from functools import reduce
 from operator import or_

@@ -1,12 +1,13 @@
-"""Leaves a part of a method to CRuby, as a thunk that holds its source and is given its variables.
+"""Outlining: moves a piece of a method's source into a thunk, a Ruby method that takes its free variables as arguments.
 
     total += list.sort_by { |item| -item * scale }.first
 
-calls, for the part that has a block,
+calls, for the piece that has a block,
 
     def name(pyrope_0, scale) = pyrope_0.sort_by { |item| -item * scale }
 
-A part that assigns variables, or jumps, shares them through an Array, which also tells how it ended.
+A piece that assigns locals, or leaves by `return`, `break` or `next`, is also given an Array, the *cells*. It stores
+there how it ended and the locals' new values, and the C reads them back.
 """
 
 from dataclasses import dataclass, field

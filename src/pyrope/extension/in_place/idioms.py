@@ -1,4 +1,7 @@
-"""Calls whose receiver need not be made: `[a, b].max`, `(a..b).cover?(x)`, and a product that is cut down at once."""
+"""Peephole patterns that avoid an intermediate object.
+
+`[a, b].max` makes no Array, `(a..b).cover?(x)` no Range, and `(a * b + c) % m` no bignum.
+"""
 
 from dataclasses import replace
 

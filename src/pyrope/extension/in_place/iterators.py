@@ -1,6 +1,8 @@
-"""The core's iterators as loops: a source of items, such as `n.times`, and what consumes them, such as `sum`.
+"""Turns the core's iterators into C loops, with the block inlined.
 
-If the receiver turns out to be something else, or one of the methods has been redefined, CRuby runs the whole call.
+A chain such as `n.times.sum { ... }` is split into a source of items (`n.times`), which steps a cursor of c/cursors.h,
+and a consumer (`sum`) from consumers.py. A guard before the loop checks the receiver's class, and that no method of the
+chain has been redefined. If it fails, a thunk makes the whole call.
 """
 
 from collections.abc import Callable

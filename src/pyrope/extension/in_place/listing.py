@@ -1,8 +1,9 @@
-"""Lays a function's C out, twice over if that helps.
+"""Prints a function's C, in two versions if it has speculative arithmetic.
 
-A fast path that rejoins its slow path tells the C compiler nothing about what follows. So the first copy has no slow
-paths for arithmetic: where one is needed it jumps to the same place in the second, which has them all and the same
-variables. The C compiler then keeps the first copy's Floats in registers, and checks each value once.
+Where a fast path and its slow path join again, the C compiler forgets what the fast path had proved. So the function is
+duplicated. The first version has only the fast paths of arithmetic: when a check fails, it takes a side exit to the
+same point in the second, which has the slow paths too and uses the same variables. In the first version the C compiler
+can then keep Floats in registers and check each value's type once. A Hope marks each such speculation.
 """
 
 import re

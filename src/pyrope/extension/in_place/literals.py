@@ -1,4 +1,8 @@
-"""Literals and constants."""
+"""Translates literals, interpolation and constants.
+
+An object that never changes is made once, when the extension loads, and read from the table of literals. A constant is
+read through an inline cache, which is emptied when a constant of that name changes.
+"""
 
 import math
 import struct

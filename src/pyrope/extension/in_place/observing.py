@@ -1,4 +1,8 @@
-"""Counts what a method does, or goes by what a profile has counted."""
+"""Connects the translation to profiles.
+
+With `--record-profile` it emits counters for calls and for the types of their operands. With `--profile` it replaces
+the estimated frequencies and hints by those that were counted. profiles.py has the file format.
+"""
 
 from dataclasses import replace
 

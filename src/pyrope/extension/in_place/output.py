@@ -12,7 +12,7 @@ So CRuby binds the arguments and checks the visibility, and the constant hands t
 from pathlib import Path
 
 from pyrope.extension.edits import Edit
-from pyrope.extension.in_place.definitions import FRAME_READERS, Body, Definition
+from pyrope.extension.in_place.definitions import Body, Definition
 from pyrope.extension.in_place.program import Program, entry_function, signature
 from pyrope.extension.ruby_text import ruby_list, ruby_string, ruby_symbol, ruby_symbols
 from pyrope.frontend.syntax import nodes
@@ -121,6 +121,5 @@ def ruby_tables(program: Program) -> dict[bytes, bytes]:
         b"SITES": ruby_list(sites),
         b"NEEDS": ruby_list(needs),
         b"OPERATORS": ruby_symbols(sorted(name.encode() for name in tables.operators)),
-        b"FRAME_READERS": ruby_symbols(sorted({*FRAME_READERS, b"block_given?"})),
         b"IN_PLACE_ENTRIES": ruby_list(b"%d" % each.index for each in program.entries),
     }

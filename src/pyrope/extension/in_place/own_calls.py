@@ -1,4 +1,7 @@
-"""Calls of the file's own methods: as C functions, or inlined."""
+"""Calls from one of the file's methods to another, once calls.py has emitted the check of the receiver's class.
+
+Arguments are matched to parameters at compile time. A small callee is inlined, and any other is called as a C function.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -122,6 +125,7 @@ def _arguments(b: Builder, call: "Call", method: Definition) -> dict[bytes, Valu
 
 
 def _call_function(b: Builder, call: "Call", method: Definition, receiver: Value) -> Value:
+    b.keep_alive(receiver)
     values, passed = _arguments(b, call, method), [receiver.c]
     for name in method.parameters:
         if name not in values:
@@ -148,6 +152,7 @@ def inline(b: Builder, call: "Call", method: Definition, receiver: Value, done: 
     b.inlined_size += method.size
     values = _arguments(b, call, method)
     frame = Frame(method, b.variable("self"), done, block, b.place.frame.depth + 1)
+    b.keep_alive(receiver)
     b.store(frame.receiver, receiver.c)
     with b.at(Place(frame, b.scope(method.node, None))):
         observing.enter(b)

@@ -1,7 +1,8 @@
-"""Splits a part of a method off as a C function, for CRuby to call: under `rb_rescue2`, or for each pair of a Hash.
+"""Outlines a region of a method as a C function, for those of CRuby's functions that take a callback.
 
-The part gets copies of the variables that it uses, and stores each assignment at once, since an exception may end it
-anywhere. It gives a number for where it jumped to, or zero.
+That is `rb_rescue2`, for a `begin` with `rescue`, and `rb_hash_foreach`. The region, a *part*, gets the variables that
+it uses in a struct. It writes each assignment through to that at once, since an exception may end it anywhere. It
+returns zero, or the number of the outer label that it jumped to.
 """
 
 from collections.abc import Callable

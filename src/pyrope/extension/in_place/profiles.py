@@ -1,4 +1,7 @@
-"""Recorded profiles: what one says about the file's calls, and the counters with which an extension records one."""
+"""Reads a profile into per-call counts and hints, and lays out the counters with which an extension records one.
+
+Calls are identified by name and line, so that a profile of `pyrope run`, which counts bytecode, can be used as well.
+"""
 
 import json
 from collections import defaultdict

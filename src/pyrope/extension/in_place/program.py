@@ -1,4 +1,9 @@
-"""Compiles all of a file's methods, several times over: each pass goes by the hints and estimates of the one before."""
+"""The driver: translates all of a file's methods, and chooses those that CRuby should enter.
+
+Type inference is a by-product of translation. Each pass records the hints and costs that it meets, and the next pass
+starts from them, so they spread across assignments and calls. Only the last pass's C is kept. Hints are never trusted,
+so the passes need not reach a fixed point. The call graph must, since recursive calls check the stack.
+"""
 
 from contextlib import nullcontext
 from dataclasses import dataclass

@@ -19,26 +19,29 @@ SYNONYMS = [
   %i[replace initialize_copy], %i[to_s inspect], %i[to_sym intern], %i[fdiv quo],
   %i[add <<], %i[each each_pair], %i[then yield_self], %i[key? has_key? include? member?]
 ].freeze
-INSTANCE_METHOD = ::Module.instance_method(:instance_method)
 
 # A method is known by its compiled form, since another may come to have the same file, line and name.
 def self.method_indexes(program)
   places = METHODS.each_with_index.to_h { |(name, line), index| [[@literals[name].name.b, line], index] }
-  found, pending = {}.compare_by_identity, [program]
-  while (code = pending.pop)
-    code.each_child { |child| pending << child }
+  found = {}.compare_by_identity
+  each_code_in(program) do |code|
     index = places[[code.label.b, code.first_lineno]]
     found[code] = index if index
   end
   found
 end
 
+def self.each_code_in(outer)
+  pending = [outer]
+  while (code = pending.pop)
+    code.each_child { |child| pending << child }
+    yield code
+  end
+end
+
 def self.index_of(method) = @method_indexes[::RubyVM::InstructionSequence.of(method)]
 def self.name_of(index) = @literals[METHODS[index][0]]
-
-def self.method_in(klass, name)
-  INSTANCE_METHOD.bind_call(klass, name) if klass.method_defined?(name) || klass.private_method_defined?(name)
-end
+def self.public?(klass, name) = reflect(klass, :public_method_defined?, name)
 
 def self.built_in?(method, name)
   return false unless method
@@ -48,15 +51,18 @@ def self.built_in?(method, name)
 end
 
 def self.intact?(klass, name)
-  built_in?(method_in(klass, name), name) && (name.start_with?("initialize") || klass.public_method_defined?(name))
+  built_in?(method_in(klass, name), name) && (name.start_with?("initialize") || public?(klass, name))
 end
 
 # A path that ends in a dot stands for the module's own methods.
 def self.intact_classes
+  IMMEDIATES.each { |klass| hear_from(klass) }
   NEEDS.map do |methods|
     holders = methods.map { |path, _| ::Object.const_get(path.delete_suffix(".")) }
     are_intact = methods.zip(holders).all? do |(path, name), holder|
-      intact?(path.end_with?(".") ? holder.singleton_class : holder, name)
+      klass = path.end_with?(".") ? holder.singleton_class : holder
+      hear_from(klass)
+      intact?(klass, name)
     end
     are_intact && holders[0]
   end
@@ -77,7 +83,7 @@ def self.resolve(site, klass, receiver, sent_name)
   return [name, sent_target(klass, name, sent_name, candidates)] if sent_name
 
   method = kinds.include?(:super) ? after(method_in(klass, name), caller) : method_in(klass, name)
-  return [name, RUBY] if kinds.include?(:symbol) && !klass.public_method_defined?(name)
+  return [name, RUBY] if kinds.include?(:symbol) && !public?(klass, name)
   return [name, RUBY] if method.nil? || (kinds.include?(:public) && !callable?(klass, method, name, caller))
 
   hear_from(klass)
@@ -89,7 +95,7 @@ def self.resolve(site, klass, receiver, sent_name)
 end
 
 def self.sent_target(klass, sender, name, candidates)
-  return RUBY unless intact?(klass, sender) && (sender != :public_send || klass.public_method_defined?(name))
+  return RUBY unless intact?(klass, sender) && (sender != :public_send || public?(klass, name))
 
   hear_from(klass)
   own = candidates.index(callable_index(method_in(klass, name))) if @watched_names.key?(name)
@@ -110,12 +116,12 @@ def self.callable_index(method)
 end
 
 def self.callable?(klass, method, name, caller)
-  return true if klass.public_method_defined?(name)
-  return false unless klass.protected_method_defined?(name)
+  return true if public?(klass, name)
+  return false unless reflect(klass, :protected_method_defined?, name)
 
   around = @scopes[METHODS[caller][2]].receiver
   own = method_in(around, name_of(caller)) if ::Class === around
-  own && index_of(own) == caller && around <= method.owner
+  own && index_of(own) == caller && reflect(around, :<=, method.owner)
 end
 
 def self.foreign_target(klass, method, name, count, has_receiver)
@@ -139,7 +145,7 @@ def self.inherited?(klass, method, name)
 end
 
 def self.members_of(owner)
-  is_record = ::Class === owner && RECORDS.include?(owner.superclass) && intact?(owner.singleton_class, :members)
+  is_record = ::Class === owner && RECORDS.include?(owner.superclass) && intact?(singleton_class_of(owner), :members)
   is_record ? owner.members : []
 end
 

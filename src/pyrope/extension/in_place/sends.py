@@ -1,4 +1,8 @@
-"""`send`, whose name is known only when it runs."""
+"""Translates `send`, `__send__` and `public_send`.
+
+An inline cache on the class and the name selects among direct calls of the file's methods, and otherwise a thunk makes
+the call. definitions.py has already ruled out a name that could be that of a method which reads its caller's frame.
+"""
 
 from dataclasses import replace
 
@@ -25,7 +29,7 @@ def send_by_name(b: Builder, call: calls.Call, use: Use) -> Value:
         and own_calls.bind(each, inner) is not None
     ][:_MOST_CANDIDATES]
     names = [calls.operand_name(index) for index in range(len(arguments) + 2)]
-    listed = b", ".join([b"%b.checked_name(%b)" % (b.tables.bridge, names[1]), *names[2:]])
+    listed = b", ".join(names[1:])
     text = b"%b%b(%b)" % (b"self." if call.kind == "functional" else names[0] + b".", call.name, listed)
     method = b.place.frame.method
     thunk = b.tables.thunk(Thunk(method, b.line_of(call.node), tuple(names), text))

@@ -1,4 +1,9 @@
-"""What the compiled methods of a file share: literals, sites, caches, and what is known of each method."""
+"""The module-level state of one translation pass.
+
+It numbers the things that become static tables in the extension: literals, thunks, call sites with their inline caches,
+and the sets of core methods that fast paths rely on. It also holds what the previous pass inferred, and what this one
+has.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -1,4 +1,11 @@
-"""Values as C holds them, and hints of what they may be."""
+"""Compile-time descriptions of run-time values.
+
+A Value is a C expression with a Form and a Hint. The Form is its representation: a plain VALUE, or a Number, which can
+also hold an unboxed Float. The Hint is a prediction of its type, which is never trusted.
+
+A value may be *borrowed*, to save an allocation: a shared, frozen String then stands in for a literal or for a single
+character. That is safe while it is only compared. Whatever could keep or change it first takes a copy with `owned`.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, IntFlag, auto
@@ -45,6 +52,7 @@ class Variable:
     form: Form
     key: Key
     may_be_lent: bool = False
+    keeper: str | None = None  # for a Ruby local: the slot that keeps its object alive
 
 
 @dataclass(frozen=True)

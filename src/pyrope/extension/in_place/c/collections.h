@@ -121,7 +121,15 @@ INLINE VALUE owned(VALUE value) {
   return is_string(value) && !is_thawed(value) ? own_string(value) : value;
 }
 
-INLINE VALUE string_from_literal(VALUE literal) { return is_thawed(literal) ? rb_str_resurrect(literal) : literal; }
+/* Since 3.4 a literal is "chilled": `+` copies it, and changing it may warn. The template has the flag. */
+#define CHILLED_FLAGS (RUBY_API_VERSION_CODE >= 30400 ? RUBY_FL_USER2 | RUBY_FL_USER3 : 0)
+
+INLINE VALUE string_from_literal(VALUE literal) {
+  if (!is_thawed(literal)) return literal;
+  VALUE string = rb_str_resurrect(literal);
+  RBASIC(string)->flags |= RBASIC(literal)->flags & CHILLED_FLAGS;
+  return string;
+}
 
 INLINE bool strings_equal(VALUE a, VALUE b) {
   if (a == b) return true;

@@ -24,6 +24,12 @@ VALUE characters[3][128];
 static VALUE bridge;
 static long version = 1, connected_at;
 static bool has_caches = true, is_broken; /* the sites are cleared before their first use */
+static bool are_caches_suspect;
+
+void suspect_caches(void) {
+  __atomic_store_n(&are_caches_suspect, true, __ATOMIC_SEQ_CST);
+  stack_window = 0;
+}
 
 static VALUE ask(const char *name, int count, const VALUE *values) {
   Entry *entry = running_entry;
@@ -64,6 +70,7 @@ void attend(bool is_in_compiled_code) {
     rb_thread_check_ints();
     running_entry = entry;
   }
+  if (__atomic_exchange_n(&are_caches_suspect, false, __ATOMIC_SEQ_CST)) ask("check_operators", 0, NULL);
   while (connected_at != version) connect_core();
   if (is_broken) ask("raise_broken", 0, NULL);
   if (is_stack_low()) rb_raise(rb_eSysStackError, "stack level too deep");
@@ -264,21 +271,6 @@ static VALUE keep_literals(VALUE self, VALUE list) {
   return self;
 }
 
-/* `private` without arguments acts on the nearest Ruby frame, so only C can stand in front of it. */
-static VALUE change_visibility(int count, VALUE *names, VALUE self) {
-  VALUE result = rb_call_super(count, names);
-  if (count > 0) rb_funcall(bridge, rb_intern("notice_visibility"), 2, self, rb_ary_new_from_values(count, names));
-  return result;
-}
-
-static VALUE define_visibility_hook(VALUE self, VALUE module, VALUE name, VALUE is_public) {
-  rb_ext_ractor_safe(true);
-  if (RTEST(is_public)) rb_define_method(module, rb_id2name(SYM2ID(name)), change_visibility, -1);
-  else rb_define_private_method(module, rb_id2name(SYM2ID(name)), change_visibility, -1);
-  rb_ext_ractor_safe(false);
-  return self;
-}
-
 /* It counts, since threads may overlap. */
 static VALUE hush(VALUE self, VALUE change) {
   static long depth;
@@ -331,7 +323,7 @@ void define_support(VALUE module) {
   rb_define_singleton_method(module, "calls_back", calls_back, 1);
   rb_define_singleton_method(module, "hush", hush, 1);
   rb_define_singleton_method(module, "tallies", list_tallies, 0);
-  rb_define_singleton_method(module, "define_visibility_hook", define_visibility_hook, 3);
+  define_hooks(module);
   define_fields();
   define_entries(module);
 }

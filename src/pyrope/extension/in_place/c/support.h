@@ -58,6 +58,9 @@ void define_entries(VALUE module);
 
 void define_support(VALUE module);
 void define_fields(void);
+void define_hooks(VALUE module);
+/* From any Ractor: something may have been redefined. */
+void suspect_caches(void);
 
 /* Attention. The stack is known to be safe inside a window, which is closed whenever anything else needs doing. */
 
@@ -84,6 +87,12 @@ INLINE void enter(Entry *entry, long cost) {
   if (cost) entry->balance -= cost;
   resume(entry);
 }
+
+/* The C compiler drops a variable after its last use, but a Ruby local keeps its object until the method ends. So the
+ * object is also stored in a volatile slot of the stack, where the collector finds it. A variable that is expected to
+ * hold numbers skips the store for those, by tests that its arithmetic needs anyway. */
+#define KEEP_UNLESS_FIXNUM(slot, value) (UNLIKELY(!FIXNUM_P(value)) ? (void)(slot = (value)) : (void)0)
+#define KEEP_UNLESS_NUMBER(slot, value) (UNLIKELY((value) != UNBOXED) ? KEEP_UNLESS_FIXNUM(slot, value) : (void)0)
 
 /* For a profile. */
 INLINE void observe(long *counts, VALUE value) {
