@@ -10,36 +10,44 @@ class StringScanner
   def self.must_C_version = self
 
   def initialize(string, options = nil, fixed_anchor: false, **)
-    @__string = Convert.to_str(string)
-    @__position = @__previous = 0
-    @__offsets = @__regexp = nil
-    @__base = fixed_anchor || (Primitive.hash?(options) && options[:fixed_anchor]) ? 0 : Pattern::REBASED
+    __start(string, fixed_anchor || (Primitive.hash?(options) && options[:fixed_anchor]) ? 0 : Pattern::REBASED)
+  end
+
+  # As in CRuby, a copy takes neither the names of the last match's groups nor the fixed anchor.
+  def initialize_copy(original)
+    return self if Primitive.same?(self, original)
+    raise Errors.wrong_type(original, "StringScanner") unless Primitive.kind_of?(original, StringScanner)
+
+    @__string, @__position, @__previous, @__offsets = original.__state
+    @__regexp = nil
+    @__base = Pattern::REBASED
+    self
   end
 
   def fixed_anchor? = @__base == 0
-  def string = @__string
-  def pos = @__position
-  def eos? = @__position >= @__string.bytesize
-  def rest? = !eos?
-  def rest_size = eos? ? 0 : @__string.bytesize - @__position
-  def rest = __slice(@__position, @__string.bytesize) || __slice(0, 0)
-  def reset = __move(0)
-  def terminate = __move(@__string.bytesize)
+  def string = __string
+  def pos = __string && @__position
+  def eos? = __eos?
+  def rest? = !__eos?
+  def rest_size = __eos? ? 0 : __length - @__position
+  def rest = __slice(@__position, __length) || __slice(0, 0)
+  def reset = __string && __move(0)
+  def terminate = __move(__length)
   alias pointer pos
 
   def charpos
-    position = [@__position, @__string.bytesize].min
+    position = __eos? ? __length : @__position
     is_whole = Primitive.string_is_boundary(@__string, position)
     is_whole ? Primitive.string_index_of(@__string, position) : __slice(0, position).length
   end
 
   def string=(string)
-    @__string = Convert.to_str(string)
-    reset
+    __start(string, @__base || Pattern::REBASED)
+    string
   end
 
   def concat(more)
-    Primitive.check_frozen(@__string)
+    Primitive.check_frozen(__string)
     Strings.append(@__string, Convert.to_str(more))
     self
   end
@@ -47,15 +55,15 @@ class StringScanner
 
   def pos=(position)
     position = Convert.to_long(position)
-    position += @__string.bytesize if position < 0
-    raise RangeError, "index out of range" if position < 0 || position > @__string.bytesize
+    position += __length if position < 0
+    raise RangeError, "index out of range" if position < 0 || position > __length
 
     @__position = position
   end
   alias pointer= pos=
 
   def beginning_of_line?
-    @__position == 0 || @__string.getbyte(@__position - 1) == 10 unless @__position > @__string.bytesize
+    @__position == 0 || Primitive.string_byte(@__string, @__position - 1) == 10 unless __length < @__position
   end
   alias bol? beginning_of_line?
 
@@ -73,33 +81,34 @@ class StringScanner
   def getch = __step(true) && Primitive.string_character(@__string, @__previous)
   def get_byte = __step(false) && Primitive.string_byteslice(@__string, @__previous, 1)
   def scan_byte = __step(false) && Primitive.string_byte(@__string, @__previous)
-  def peek_byte = @__string.getbyte(@__position)
+  def peek_byte = __eos? ? nil : Primitive.string_byte(@__string, @__position)
 
   def peek(length)
     length = Convert.to_long(length)
-    raise ArgumentError, "negative string size (or size too big)" if length < 0 && !eos?
+    raise ArgumentError, "negative string size (or size too big)" if length < 0 && !__eos?
 
-    Primitive.string_bytes_at(@__string, @__position, length) || __slice(0, 0)
+    Primitive.string_bytes_at(__string, @__position, length) || __slice(0, 0)
   end
 
   def unscan
-    raise Error, "unscan failed: previous match record not exist" if @__offsets.nil?
+    raise Error, "unscan failed: previous match record not exist" unless __last_match
 
     __move(@__previous)
   end
 
-  def matched? = !@__offsets.nil?
-  def matched = @__offsets && __slice(@__offsets[0], @__offsets[1])
-  def matched_size = @__offsets && @__offsets[1] - @__offsets[0]
-  def pre_match = @__offsets && __slice(0, @__offsets[0])
-  def post_match = @__offsets && __slice(@__offsets[1], @__string.bytesize)
-  def size = @__offsets && @__offsets.size / 2
-  def captures = @__offsets && (1...size).map { |group| self[group] }
-  def values_at(*groups) = @__offsets && groups.map { |group| self[group] }
-  def named_captures = @__regexp ? @__regexp.__pattern.names.to_h { |name, _| [name, self[name]] } : {}
+  def matched? = !__last_match.nil?
+  def matched = __last_match && __slice(@__offsets[0], @__offsets[1])
+  def matched_size = __last_match && @__offsets[1] - @__offsets[0]
+  def pre_match = __last_match && __slice(0, @__offsets[0])
+  def post_match = __last_match && __slice(@__offsets[1], __length)
+  def size = __last_match && @__offsets.size / 2
+  def captures = __last_match && (1...@__offsets.size / 2).map { |group| __group(group) }
+  def values_at(*groups) = __last_match && groups.map { |group| __group(group) }
+  def named_captures = __string && @__regexp ? @__regexp.__pattern.names.to_h { |name, _| [name, __group(name)] } : {}
+  def [](group) = __group(group)
 
-  def [](group)
-    return if (offsets = @__offsets).nil?
+  def __group(group)
+    return if (offsets = __last_match).nil?
 
     unless Primitive.fixnum?(group)
       group = Primitive.symbol?(group) || Primitive.string?(group) ? __named(group.to_s) : Convert.to_long(group)
@@ -110,8 +119,8 @@ class StringScanner
   end
 
   def inspect
-    return "#<#{self.class} >".b if @__string.nil?
-    return "#<#{self.class} fin>".b if eos?
+    return "#<#{self.class} (uninitialized)>".b if @__string.nil?
+    return "#<#{self.class} fin>".b if __eos?
 
     bytes = @__string.b
     after = rest_size > 5 ? "#{bytes[@__position, 5]}..." : bytes[@__position..]
@@ -119,15 +128,26 @@ class StringScanner
     "#<#{self.class} #{@__position}/#{bytes.size} #{"#{before.b.dump} " if @__position > 0}@ #{after.b.dump}>".b
   end
 
+  def __string = @__string || raise(ArgumentError, "uninitialized StringScanner object")
+  def __length = Primitive.string_bytesize(__string)
+  def __eos? = __length <= @__position
+  def __last_match = @__offsets || (__string && nil)
+  def __state = [@__string, @__position, @__previous, @__offsets]
+
+  def __start(string, base)
+    @__string = Convert.to_str(string)
+    @__position = @__previous = 0
+    @__offsets = @__regexp = nil
+    @__base = base
+  end
+
   # Where the match ends, or nil.
   def __match(pattern, anchoring)
     return __match_text(pattern, anchoring) unless Primitive.kind_of?(pattern, Regexp)
 
-    string = @__string
-    program = pattern.__direct_program(anchoring | @__base, Primitive.string_is_ascii(string))
-    offsets = Primitive.regexp_search_directly(program, string, @__position, true)
-    offsets = __search_slowly(pattern, anchoring) if Primitive.fixnum?(offsets)
+    offsets = Primitive.regexp_search_directly(pattern.__programs, __string, @__position, anchoring | @__base, true)
     @__regexp = pattern
+    offsets = __search_slowly(pattern, anchoring) if Primitive.fixnum?(offsets)
     return unless (@__offsets = offsets)
 
     @__previous = @__position
@@ -136,14 +156,14 @@ class StringScanner
 
   def __search_slowly(regexp, anchoring)
     @__offsets = nil
-    return if @__position > @__string.bytesize
+    return @__regexp = nil if __length < @__position
 
     regexp.__search_as(anchoring | @__base, @__string, @__position)
   end
 
   def __match_text(text, anchoring)
     @__offsets = @__regexp = nil
-    return if @__position > @__string.bytesize
+    return if __length < @__position
 
     text = Convert.to_str(text)
     Strings.common_encoding(@__string, text)
@@ -163,7 +183,7 @@ class StringScanner
 
   def __step(by_character)
     @__regexp = @__offsets = nil
-    return if @__position >= @__string.bytesize
+    return if __eos?
 
     length = by_character ? Primitive.string_character_length(@__string, @__position) : 1
     @__offsets = [@__previous = @__position, @__position += length]
@@ -171,7 +191,7 @@ class StringScanner
 
   def __move(position)
     @__position = position
-    @__offsets = nil
+    @__offsets = @__regexp = nil
     self
   end
 
@@ -183,16 +203,16 @@ class StringScanner
   end
 
   def __scan_integer(pattern, base)
-    unless Primitive.encoding_extends_ascii(Primitive.string_encoding(@__string))
+    unless Primitive.encoding_extends_ascii(Primitive.string_encoding(__string))
       raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{@__string.encoding}"
     end
 
     @__offsets = @__regexp = nil
-    return if eos?
+    return if __eos?
 
     match = pattern.__match_at(Primitive.string_is_valid(@__string) ? @__string : @__string.b, @__position) or return
     @__offsets = [@__previous = @__position, @__position = match.__end(0)]
-    matched.to_i(base)
+    __slice(@__previous, @__position).to_i(base)
   end
 
   private

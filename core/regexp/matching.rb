@@ -43,25 +43,28 @@ class Regexp
   def __search(string, from) = (offsets = __offsets(string, from)) && Matches.make(self, string, offsets)
 
   def __offsets(string, from)
-    offsets = Primitive.regexp_search_directly(@__program, string, from, true)
+    offsets = Primitive.regexp_search_directly(@__programs, string, from, 0, true)
     Primitive.fixnum?(offsets) ? __pattern.search(string, from, 0, @__timeout, true) : offsets
   end
 
   def __found?(string, from)
-    found = Primitive.regexp_search_directly(@__program, string, from, false)
-    (Primitive.fixnum?(found) ? __pattern.search(string, from, 0, @__timeout, false) : found) || false
+    found = Primitive.regexp_search_directly(@__programs, string, from, 0, false)
+    (Primitive.fixnum?(found) ? __pattern.search(string, from, 0, @__timeout, false) : found) ? true : false
   end
 
-  def __match_at(string, from) = __match(string, from, Pattern::ANCHORED)
-  def __search_backward(string, from) = __match(string, from, Pattern::BACKWARD)
-
-  def __match(string, from, variant)
-    offsets = __search_as(variant, string, from)
+  def __match_at(string, from)
+    offsets = Primitive.regexp_search_directly(@__programs, string, from, Pattern::ANCHORED, true)
+    offsets = __search_as(Pattern::ANCHORED, string, from) if Primitive.fixnum?(offsets)
     offsets && Matches.make(self, string, offsets)
   end
 
-  def __search_as(variant, string, from) = __pattern.search(string, from, variant, @__timeout, true)
-  def __direct_program(variant, is_ascii) = @__timeout ? nil : __pattern.compiled_program(variant, is_ascii)
+  def __search_backward(string, from)
+    offsets = __search_as(Pattern::BACKWARD, string, from)
+    offsets && Matches.make(self, string, offsets)
+  end
+
+  def __search_as(manner, string, from) = __pattern.search(string, from, manner, @__timeout, true)
+  def __programs = @__programs
 end
 
 module Internal
@@ -107,7 +110,8 @@ module Internal
     def self.regexp(source, options)
       encoding = options > 0xff ? Primitive.encoding_find(LITERAL_ENCODINGS[(options >> 8) - 1]) : nil
       source = Primitive.string_copy_as(source, encoding) if encoding
-      Primitive.freeze(Regexps.make(source, options & Regexps::KNOWN_OPTIONS))
+      pattern = Pattern.for(source, options & Regexps::KNOWN_OPTIONS, options & STATIC_LITERAL == 0)
+      Primitive.freeze(Primitive.allocate(Regexp).__define(pattern, nil))
     rescue RegexpError => error
       raise if options & STATIC_LITERAL == 0
 
@@ -129,7 +133,7 @@ module Internal
     end
 
     def self.match_group(match, group) = match && match.__group(group)
-    def self.match_named(match, name) = match && match.__group(match.__index(name))
+    def self.match_named(match, name) = match && match.__send__(:[], name)
     def self.match_before(match) = match && match.__before
     def self.match_after(match) = match && match.__after
     def self.match_last_group(match) = match && match.__last_group

@@ -19,7 +19,8 @@ module Internal
     def self.group(source, options)
       encoding = Primitive.string_encoding(source)
       if Primitive.encoding_unit(encoding) > 1
-        return Transcode.convert(group(WideSubject.for(source).text, options), Encodings::UTF_8, encoding, nil)
+        text = group(source.codepoints.pack("U*"), options)
+        return text.codepoints.inject(Primitive.string_buffer(0, encoding)) { |wide, code| wide << code }
       end
 
       source, options = unwrapped(source, options) if source.start_with?("(?")
@@ -49,7 +50,7 @@ module Internal
     def self.read_options(source, options)
       offset = 2
       enabling = true
-      letters = RegexpTranslator::OPTION_LETTERS
+      letters = Regexps::OPTION_LETTERS
       while (option = letters[letter = source.byteslice(offset, 1)]) || (enabling && letter == "-")
         options = enabling ? options | option : options & ~option if option
         enabling = false unless option
@@ -59,9 +60,9 @@ module Internal
     end
 
     def self.whole(source, options)
-      RegexpTranslator.translate(source, Primitive.string_encoding(source), options, Pattern::UTF8, false)
+      RegexpParser.new(source, Primitive.string_encoding(source), options)
       [source, options]
-    rescue RegexpTranslator::Error
+    rescue RegexpParser::Error
       nil
     end
 

@@ -25,15 +25,14 @@ class Regexp
     Primitive.undefined?(group) || match.nil? ? match : match.__group(match.__index(group))
   end
 
-  def self.timeout = Primitive.regexp_default_timeout
+  def self.timeout = Regexps.timeout
 
   def self.timeout=(seconds)
-    Primitive.regexp_set_default_timeout(Regexps.seconds(seconds))
+    Regexps.timeout = Regexps.seconds(seconds)
     seconds
   end
 
-  # Matching backtracks, so only a pattern with no choices in it is sure to take linear time.
-  def self.linear_time?(source, options = undefined, timeout: nil) = Regexps.pattern(source, options).straight?
+  def self.linear_time?(source, options = undefined, timeout: nil) = Regexps.pattern(source, options).linear_time?
 
   def initialize(source, options = undefined, timeout: nil)
     __define(Regexps.pattern(source, options), Regexps.seconds(timeout))
@@ -43,8 +42,8 @@ class Regexp
     return self if Primitive.same?(self, original)
 
     super
-    @__pattern = nil
-    __define(original.__pattern, original.timeout)
+    __define(original.__pattern, original.timeout) unless Primitive.same?(@__pattern, original.__pattern)
+    self
   end
 
   def source = Primitive.string_copy(__pattern.source)
@@ -80,7 +79,7 @@ class Regexp
 
     @__pattern = pattern
     @__timeout = timeout
-    @__program = timeout ? nil : pattern.direct_program
+    @__programs = pattern.programs
     self
   end
 end
@@ -89,7 +88,16 @@ module Internal
   module Regexps
     # The bits of an Integer that count as options.
     KNOWN_OPTIONS = 0x37
+    OPTION_LETTERS = { "i" => Regexp::IGNORECASE, "x" => Regexp::EXTENDED, "m" => Regexp::MULTILINE }
     LONGEST_TIMEOUT = 18_446_744_073.709553
+
+    @timeout = nil
+
+    def self.timeout = @timeout
+
+    def self.timeout=(seconds)
+      @timeout = seconds
+    end
 
     def self.make(source, options) = Primitive.allocate(Regexp).__define(Pattern.for(source, options), nil)
 
@@ -136,7 +144,7 @@ module Internal
 
     def self.lettered_options(letters)
       letters.each_char.inject(0) do |options, letter|
-        option = RegexpTranslator::OPTION_LETTERS[letter]
+        option = OPTION_LETTERS[letter]
         option ? options | option : raise(ArgumentError, "unknown regexp option: #{letters}")
       end
     end

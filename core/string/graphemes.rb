@@ -1,7 +1,8 @@
 # autoload: Internal::Graphemes
 module Internal
   module Graphemes
-    CLUSTER = /\X/
+    # /\X/, by encoding.
+    REGEXPS = []
 
     # Invalid bytes stand alone, and so does each character of an encoding that is not Unicode's.
     def self.list(string)
@@ -24,16 +25,13 @@ module Internal
     end
 
     def self.add_valid(clusters, string)
-      text = Primitive.string_buffer(0, Encodings::UTF_8)
-      Primitive.string_append_converted(text, string, 0)
-      Primitive.freeze(text)
-      text_offset = offset = 0
-      while text_offset < Primitive.string_bytesize(text)
-        cluster = CLUSTER.__match_at(text, text_offset).__group(0)
-        text_offset += Primitive.string_bytesize(cluster)
-        stop = Primitive.string_advance(string, offset, Primitive.string_length(cluster))
-        clusters << Strings.between(string, offset, stop)
-        offset = stop
+      encoding = Primitive.string_encoding(string)
+      regexp = REGEXPS[encoding] ||= Regexps.make(Primitive.string_buffer(8, encoding) << "\\".ord << "X".ord, 0)
+      start = 0
+      while start < Primitive.string_bytesize(string)
+        stop = regexp.__search_as(Pattern::ANCHORED, string, start)[1]
+        clusters << Strings.between(string, start, stop)
+        start = stop
       end
     end
   end

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-typedef enum Timer { TIMER_SLICE, TIMER_SAMPLER, TIMER_STRESS, TIMER_COUNT } Timer;
+typedef enum Timer { TIMER_SLICE, TIMER_SAMPLER, TIMER_REGEXP, TIMER_STRESS, TIMER_COUNT } Timer;
 
 /* Runs in a signal handler. `ticks` counts the periods since it last ran, and `place` is the interrupted instruction. */
 typedef void (*TimerHandler)(long ticks, const void *place);

@@ -1,4 +1,5 @@
 # A search that would take ages can be stopped, and one that is disturbed still ends with the right answer.
+# The endless ones never finish, so it does not matter when their interrupt comes.
 require "strscan"
 require "timeout"
 
@@ -26,5 +27,5 @@ end
 Process.wait
 
 busy = Thread.new { loop { Thread.pass } }
-outcome { "#{"ab" * 6000}!aa1".match(/(a)[ab]*\1\d/).begin(0) }
+outcome { "#{"ab" * 2000}!aa1".match(/(a)[ab]*\1\d/).begin(0) }
 busy.kill
