@@ -38,7 +38,8 @@ module Internal
 
     # Inline C needs the job itself, and a binary keeps no cache.
     def self.cached(source, path, role)
-      is_worthwhile = source.bytesize >= SHORTEST_CACHED && !Embedded.any?
+      is_file = path != "-e" && path != "-" # what is typed or piped in may hold secrets
+      is_worthwhile = is_file && source.bytesize >= SHORTEST_CACHED && !Embedded.any?
       return run(yield, source, path) unless is_worthwhile && Primitive.string_find(bytes(source), "primitives", 0) < 0
 
       settings = "#{role} #{@frozen_string_literal} #{@joke}"

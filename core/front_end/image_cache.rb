@@ -6,7 +6,7 @@ module Internal
   module ImageCache
     # Bounds the cache. Paths that share a slot only displace each other.
     SLOTS = 1 << 16
-    LENGTH_SIZE = 4
+    CHECKSUM_SIZE = 8
 
     # Yields for a new image. `settings` are the compiler's.
     def self.fetch(source, path, settings)
@@ -19,29 +19,29 @@ module Internal
 
     def self.folder = "#{CacheFolder.path}/images"
 
-    # An entry is the key, the image and the image's length.
+    # An entry is the key, the image and the image's checksum.
     def self.read(file, key)
       entry = CacheFolder.read(file)
       return unless entry && Primitive.string_has_bytes_at(entry, 0, key)
 
-      length = entry.bytesize - key.bytesize - LENGTH_SIZE
-      is_whole = length > 0 && Primitive.string_has_bytes_at(entry, key.bytesize + length, encoded(length))
-      Primitive.string_byteslice(entry, key.bytesize, length) if is_whole
+      length = entry.bytesize - key.bytesize - CHECKSUM_SIZE
+      image = Primitive.string_byteslice(entry, key.bytesize, length) if length > 0
+      image if image && Primitive.string_has_bytes_at(entry, key.bytesize + length, checksum(image))
     end
 
     def self.write(file, key, image)
-      return unless @has_folder ||= CacheFolder.make(folder)
+      entry = Primitive.bytes_join("", [key, image, checksum(image)])
+      return unless Primitive.file_size_allowed?(entry.bytesize) && (@has_folder ||= CacheFolder.make(folder))
 
       draft = "#{file}.#{$$}"
       descriptor = Primitive.sys_open(draft, Posix::O_WRONLY | Posix::O_CREAT | Posix::O_EXCL, 0o600)
       return if descriptor < 0
 
-      entry = Primitive.bytes_join("", [key, image, encoded(image.bytesize)])
       is_whole = Primitive.sys_write(descriptor, entry, 0) == entry.bytesize
       is_whole = false if Primitive.sys_close(descriptor) < 0
       Primitive.sys_unlink(draft) unless is_whole && Primitive.sys_rename(draft, file) == 0
     end
 
-    def self.encoded(length) = Primitive.bytes_from_word(length, LENGTH_SIZE)
+    def self.checksum(image) = Primitive.bytes_from_word(Primitive.string_checksum(image), CHECKSUM_SIZE)
   end
 end

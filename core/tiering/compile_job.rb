@@ -53,6 +53,7 @@ module Internal
     end
 
     def self.become_compiler(program)
+      Primitive.surroundings_restore
       spare_numbers = yield
       Primitive.sys_ftruncate(PLACE, 0)
       Primitive.sys_lseek(PLACE, 0, 0)
@@ -62,8 +63,8 @@ module Internal
       Primitive.sys_dup2(request, 0)
       environment, *command = Installation.python_module("pyrope.commands.tiering")
       command << "#{NativeCache.folder}/compiler.lock"
-      variables = ENV.to_h.merge(environment).map { it.join("=") }
-      Primitive.sys_execve("/usr/bin/env", ["env", *command], variables)
+      command.unshift("env", *environment.map { it.join("=") })
+      Primitive.sys_execve("/usr/bin/env", command, Primitive.sys_environment.map { it.join("=") })
     rescue Exception => error
       Primitive.sys_write(2, error.full_message, -1)
     ensure

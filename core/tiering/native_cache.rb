@@ -10,6 +10,7 @@ module Internal
       return if CacheFolder.path.nil?
 
       @key = "#{Primitive.string_checksum(Primitive.bytes_join("\0", [CacheFolder.interpreter, *options, source]))}"
+      Primitive.surroundings_save
       Origins.track(false)
       load_newest(false)
       # Time in the core counts too, as native code inlines much of that. With native code only the VM's does.

@@ -50,6 +50,7 @@ typedef struct AwaitedUnit {
   int32_t number;
   uint32_t size;
   const uint8_t *image;
+  const int32_t *hidden_strings; /* blank in the image, and free to differ; ascending, and ended by -1 */
 } AwaitedUnit;
 
 typedef enum AssumptionKind {

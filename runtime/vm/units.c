@@ -38,7 +38,13 @@ static bool is_same_but_for_path(const Unit *unit, const AwaitedUnit *awaited) {
   for (uint32_t index = 1; index <= image_word(own, IMAGE_STRING_COUNT) + image_word(own, IMAGE_CODE_COUNT); index++) {
     if (image_word(own, IMAGE_OFFSETS + index) - own_start != image_word(other, IMAGE_OFFSETS + index) - other_start) return false;
   }
-  return memcmp(own + own_start, other + other_start, unit->size - own_start) == 0;
+  uint32_t from = own_start;
+  for (const int32_t *hidden = awaited->hidden_strings;; hidden++) {
+    uint32_t to = *hidden < 0 ? unit->size : image_word(own, IMAGE_OFFSETS + *hidden);
+    if (memcmp(own + from, other + other_start + (from - own_start), to - from) != 0) return false;
+    if (*hidden < 0) return true;
+    from = image_word(own, IMAGE_OFFSETS + *hidden + 1);
+  }
 }
 
 /* Native code knows nothing of refinements, and only a file shows its own `using`. */

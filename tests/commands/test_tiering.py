@@ -119,6 +119,58 @@ def test_a_damaged_library_is_passed_over_and_made_again(app):
     assert has_loaded(run(app, "app.rb", stress="tiers"))
 
 
+def test_a_flipped_bit_in_any_entry_changes_no_result(app):
+    (app / "library.rb").write_text(f"# {'padding ' * 80}\n{LIBRARY}")
+    run(app, "app.rb", stress="tiers")
+    entries = [each for each in (app / "cache").rglob("*") if each.is_file() and each.suffix != ".lock"]
+    assert {each.parent.name for each in entries} == {"images", "native"}
+    for entry in entries:
+        whole = entry.read_bytes()
+        for distance in range(1, 120, 3):
+            damaged = bytearray(whole)
+            damaged[-distance] ^= 4
+            entry.write_bytes(damaged)
+            assert_prints(run(app, "app.rb"), SUM)
+
+
+SECRETS = {"text": "hunter2correct", "symbol": "xyzzyplugh", "number": "4111111111111111", "name": "qwertyuiop"}
+
+
+@pytest.mark.parametrize(
+    ("body", "is_compiled"),
+    [
+        ('"%<text>s".size + number # %<symbol>s', True),
+        (":%<symbol>s.size + 4 + number", False),
+        ("%<number>s %% 100 + 3 + number", False),
+        ("(@%<name>s = 14) + number", False),
+    ],
+)
+def test_evaluated_text_stays_out_of_the_cache(app, body, is_compiled):
+    (app / "app.rb").write_text(
+        "values = ENV.filter_map { |name, value| [name.to_sym, value] if name.match?(/\\A[a-z]+\\z/) }.to_h\n"
+        'eval format("def weigh(number) = number < 0 ? raise(ArgumentError) : #{ENV["BODY"]}\\n", values)\n'
+        "p (1..20_000).sum { weigh(it) }\n"
+        "weigh(-1) rescue p $!.class\n"
+    )
+    assert_prints(run(app, "app.rb", stress="tiers", BODY=body, **SECRETS), "200290000\nArgumentError\n")
+    stored = b"".join(each.read_bytes() for each in (app / "cache").rglob("*") if each.is_file())
+    number = int(SECRETS["number"])
+    patterns = [*map(str.encode, SECRETS.values()), *(each.to_bytes(7, "little") for each in (number, 2 * number + 1))]
+    assert [each for each in patterns if each in stored] == []
+    warm = run(app, "app.rb", BODY=body, **SECRETS | {"text": "another secret"})
+    assert_prints(warm, "200290000\nArgumentError\n")
+    assert ("(eval at" in text(warm.stderr)) == is_compiled
+
+
+def test_the_compiler_gets_the_surroundings_that_the_program_started_with(app):
+    changes = 'ENV.clear\nENV["CC"] = "/bin/false"\nFile.umask(0o777)\nProcess.setrlimit(:FSIZE, 0, 1 << 40)\n'
+    (app / "library.rb").write_text(f"# {'padding ' * 80}\n{LIBRARY}")
+    (app / "app.rb").write_text(changes + APP)
+    result = run(app, "app.rb", stress="tiers")
+    assert_prints(result, SUM)
+    assert has_loaded(result)
+
+
 @pytest.mark.parametrize("environment", [{"CC": "/no/such/compiler"}, {"XDG_CACHE_HOME": "/proc/no/such/folder"}])
 def test_it_stays_on_the_vm_when_it_cannot_compile(app, environment):
     result = run(app, "app.rb", stress="tiers", PYROPE_STATS="0", **environment)

@@ -70,10 +70,23 @@ def test_builds_at_once_and_then_a_damaged_cache(folder: Path) -> None:
 
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(build_and_run, range(3)))
-    for entry in (folder / "cache/pyrope/objects").iterdir():
-        entry.write_bytes(b"")
+    for entry in (folder / "cache/pyrope").glob("*/*"):
+        content = entry.read_bytes()
+        entry.write_bytes(content[:64] + bytes(each ^ 1 for each in content[64:-64]) + content[-64:])
     build_and_run(3)
     assert {path.name for path in folder.iterdir()} == {"app.rb", "app", "cache"}
+
+
+@pytest.mark.parametrize("is_foreign", [True, False], ids=["another user's", "writable by all"])
+def test_a_cache_that_others_control_is_not_used(folder: Path, is_foreign: bool) -> None:
+    if is_foreign and os.geteuid() != 0:
+        pytest.skip("only root can give a folder away")
+    cache = folder / "cache/pyrope"
+    cache.mkdir(parents=True)
+    os.chown(cache, 12345, 12345) if is_foreign else cache.chmod(0o777)
+    assert_prints(pyrope("build", "app.rb", cwd=folder, XDG_CACHE_HOME=str(folder / "cache")), "")
+    assert_prints(execute(folder / "app", cwd=folder), "75025\n")
+    assert list(cache.iterdir()) == []
 
 
 # Each is the body of a hot method, and what it gives for 7.

@@ -16,11 +16,12 @@ from pyrope.vm.instructions.fast_paths import groups
 _VISIBILITIES = [Visibility.PUBLIC, Visibility.PROTECTED, Visibility.PRIVATE]
 
 
+def _listed(numbers: Iterable[int]) -> str:
+    return f"(const int32_t[]){{{', '.join(map(str, [*sorted(numbers), -1]))}}}"
+
+
 def _function_rows(numbering: Numbering, name: str) -> list[str]:
     """A function is valid only while all that it calls directly is."""
-
-    def listed(numbers: Iterable[int]) -> str:
-        return f"(const int32_t[]){{{', '.join(map(str, [*sorted(numbers), -1]))}}}"
 
     callees = {function: direct_callees(function) for function in numbering.functions}
     own = {function: {numbering.assumption(each) for each in function.assumptions} for function in callees}
@@ -32,8 +33,8 @@ def _function_rows(numbering: Numbering, name: str) -> list[str]:
             reached.update(fresh)
             pending += fresh
         assumed, called = (
-            listed(set().union(*(own[each] for each in reached))),
-            listed(map(numbering.function, reached)),
+            _listed(set().union(*(own[each] for each in reached))),
+            _listed(map(numbering.function, reached)),
         )
         rows.append(f"  {{.program = &{name}, .assumptions = {assumed}, .callees = {called}}},")
     return rows
@@ -116,8 +117,9 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
         text.zigzag(number) + text.zigzag(len(text.encoded(each))) + text.encoded(each) for each, number in own_symbols
     ]
     awaited = [
-        f"  {{{unit.number}, {len(unit.image)}, (const uint8_t *){text.string_literal(unit.image)}}},"
-        for unit in numbering.program.awaited
+        f"  {{{unit.number}, {len(unit.image)}, (const uint8_t *){text.string_literal(unit.image)},"
+        f" {_listed(hidden)}}},"
+        for unit, hidden in numbering.program.awaited.items()
     ]
     return "\n".join(
         [

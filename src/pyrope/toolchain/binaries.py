@@ -4,8 +4,7 @@ import contextlib
 from collections.abc import Callable
 
 from pyrope.errors import PyropeError
-from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, trim
-from pyrope.toolchain.files import write_atomically
+from pyrope.toolchain.cache import cache_folder, digest, file_identity, read_entry, trim, write_entry
 from pyrope.toolchain.static_libraries import Library, archive_of
 
 _SIZE_LIMIT = 64 << 20
@@ -20,10 +19,10 @@ def linked(inputs: list[str | bytes], link: Callable[[], bytes]) -> bytes:
         return link()  # which says what is wrong with the C compiler
     name = digest(file_identity(gmp) if gmp else "", *inputs)
     with contextlib.suppress(OSError):
-        if is_cached(entry := cache_folder("binaries") / name):
-            return entry.read_bytes()
+        if cached := read_entry(cache_folder("binaries") / name):
+            return cached
     content = link()
     with contextlib.suppress(OSError):
-        write_atomically(cache_folder("binaries") / name, content)
+        write_entry(cache_folder("binaries") / name, content)
         trim(cache_folder("binaries"), _SIZE_LIMIT)
     return content

@@ -16,9 +16,8 @@ from pathlib import Path
 from pyrope.abi import artifacts
 from pyrope.errors import PyropeError
 from pyrope.toolchain import c_compiler
-from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune
+from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune, write_entry
 from pyrope.toolchain.embedding import Embedded, pack_images, program_source
-from pyrope.toolchain.files import write_atomically
 
 PROGRAM_FLAGS = ["-fno-pie", "-fwrapv", "-fno-stack-protector", "-fcf-protection=none", "-pipe"]
 NATIVE_FLAGS = ("-fstrict-aliasing",)
@@ -66,7 +65,7 @@ class CBuilder:
         content = self._translate(file, "-E").read_bytes() if file.has_own_headers else file.text
         cached = self.cache / f"{digest(self.identity, file.name, *file.flags, content)}.o"
         if not is_cached(cached):
-            write_atomically(cached, self._translate(file, "-c").read_bytes())
+            write_entry(cached, self._translate(file, "-c").read_bytes())
         return cached
 
     def embed(self, images: list[bytes], has_native_code: bool, joke: bool) -> Path:
@@ -92,7 +91,7 @@ class CBuilder:
         cached = self.cache / f"{digest(*map(str, objects), *own_flags)}.so"
         if not is_cached(cached):
             self._run(["-shared", *map(str, objects), "-o", "library", *own_flags], "linking")
-            write_atomically(cached, (self.folder / "library").read_bytes())
+            write_entry(cached, (self.folder / "library").read_bytes())
         return cached
 
     def _translate(self, file: CFile, stage: str) -> Path:

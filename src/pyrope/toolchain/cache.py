@@ -1,16 +1,23 @@
-"""The user's cache. Everything in it is named by a digest of what it was made from, so deleting it is safe."""
+"""The user's cache. Everything in it is named by a digest of what it was made from, so deleting it is safe.
+
+An entry ends in a digest of its name and content, and one that does not match counts as missing. The linker and the
+loader ignore those bytes, so objects and libraries are used where they lie.
+"""
 
 import contextlib
+import errno
 import hashlib
 import os
 import time
 from pathlib import Path
 
 from pyrope.abi import artifacts
+from pyrope.toolchain.files import write_atomically
 
 DAY = 24 * 60 * 60
 DAYS_KEPT = 14
 PRIVATE = 0o700
+_SEAL_SIZE = hashlib.sha256().digest_size
 
 
 def cache_root() -> Path:
@@ -19,11 +26,47 @@ def cache_root() -> Path:
 
 
 def cache_folder(name: str) -> Path:
-    """Raises OSError if it cannot be made."""
+    """Raises OSError if it cannot be made, or if another user could put code there for us to link."""
     folder = cache_root() / name
+    # Checking before making also keeps `sudo` from leaving root's files in someone's home.
+    _require_own(next(each for each in [folder, *folder.parents] if each.exists()))
     for each in (folder.parent, folder):
         each.mkdir(PRIVATE, parents=True, exist_ok=True)
+        if _require_own(each).st_mode & 0o022:
+            raise PermissionError(errno.EACCES, "other users can write to it", str(each))
     return folder
+
+
+def _require_own(path: Path) -> os.stat_result:
+    status = path.stat()
+    if status.st_uid != os.geteuid():
+        raise PermissionError(errno.EACCES, "it belongs to another user", str(path))
+    return status
+
+
+def _seal(entry: Path, content: bytes) -> bytes:
+    return hashlib.sha256(os.fsencode(entry.name) + content).digest()
+
+
+def write_entry(entry: Path, content: bytes) -> None:
+    write_atomically(entry, content + _seal(entry, content), 0o600)
+
+
+def read_entry(entry: Path) -> bytes | None:
+    """None unless it is whole and ours. Marks it as used, so that another build does not prune it."""
+    try:
+        _require_own(entry)
+        sealed = entry.read_bytes()
+    except OSError:
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(entry)
+    content = sealed[:-_SEAL_SIZE]
+    return content if sealed[-_SEAL_SIZE:] == _seal(entry, content) else None
+
+
+def is_cached(entry: Path) -> bool:
+    return read_entry(entry) is not None
 
 
 def trim(folder: Path, size_limit: int) -> None:
@@ -47,13 +90,6 @@ def prune(folder: Path) -> None:
             status = entry.stat()
             if max(status.st_mtime, status.st_atime) < now - DAYS_KEPT * DAY:
                 entry.unlink()
-
-
-def is_cached(entry: Path) -> bool:
-    """Marks it as used, so that another build does not prune it. A power cut can leave a new file empty."""
-    with contextlib.suppress(OSError):
-        os.utime(entry)
-    return entry.exists() and entry.stat().st_size > 0
 
 
 def digest(*parts: bytes | str) -> str:

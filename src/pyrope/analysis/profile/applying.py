@@ -58,7 +58,7 @@ def load_guided(core: list[tuple[Unit, bool]], units: list[Unit], guidance: Guid
     numbered = enumerate(guidance.awaited, len(core) + len(units))
     awaited = [Unit(each.image, number if each.number is None else each.number) for number, each in numbered]
     program = loading.load(core, units + awaited, _undefined_methods(units + awaited, guidance.pairings))
-    program.awaited = awaited
+    program.awaited = {unit: each.hidden_strings for unit, each in zip(awaited, guidance.awaited, strict=True)}
     if guidance.process:
         program.live_layouts, program.observations.is_running = guidance.process.layouts, True
     for pairing in guidance.pairings:

@@ -17,6 +17,7 @@ class Awaited:
     image: bytes
     number: int | None = None  # if the process has given it one already
     text: Evaluated | None = field(default=None, compare=False)
+    hidden_strings: tuple[int, ...] = ()  # blanked in the image, so they match any string of their length
 
 
 @dataclass(frozen=True)

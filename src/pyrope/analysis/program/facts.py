@@ -13,7 +13,7 @@ from pyrope.analysis.program import introspection
 from pyrope.vm.instructions.definition import Flow
 from pyrope.vm.instructions.reader import Code, Handler, Instruction
 
-_READS_FRAME_LOCALS = frozenset(["last_match", "~"])
+_READS_FRAME_LOCALS = frozenset(["last_match", "~", "global_variables"])
 _RAISING_CALLS = frozenset(["raise", "%raise", "fail"])
 _RAISING_RUNTIME_CALLS = frozenset(
     ["no_matching_pattern", "pattern_mismatch", "bad_deconstruct", "bad_deconstruct_keys"]

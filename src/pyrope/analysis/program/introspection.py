@@ -45,7 +45,8 @@ def _literal_name(code: Code, call: Instruction) -> str | None:
     ):
         return None
     if source.op in ("load_string", "load_frozen_string"):
-        return source.text.data.decode(errors="replace")
+        is_blanked = b"\0" in source.text.data  # as `run` does to evaluated strings
+        return None if is_blanked else source.text.data.decode(errors="replace")
     return source.name if source.op == "load_symbol" else None
 
 

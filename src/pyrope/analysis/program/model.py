@@ -45,7 +45,8 @@ class Program:
         self.core = core
         self.units = units
         self.files = [unit for unit in units if unit.code(0).kind != image_format.KIND_EVAL]
-        self.awaited: list[Unit] = []  # those of the units that are compiled at run time
+        # The units that are compiled at run time, each with the indexes of the strings that its image leaves blank.
+        self.awaited: dict[Unit, tuple[int, ...]] = {}
         self.builtin: dict[str, ClassModel] = {}
         self.classes: list[ClassModel] = []
         self.bodies: dict[Code, ClassModel] = {}  # class bodies and the blocks that act as one, in order of loading

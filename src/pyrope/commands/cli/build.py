@@ -13,8 +13,7 @@ from pyrope.commands.cli.progress import progress
 from pyrope.errors import PyropeError
 from pyrope.toolchain import binaries, static_libraries
 from pyrope.toolchain.c_builder import NATIVE_FLAGS, CBuilder, CFile, open_c_builder
-from pyrope.toolchain.cache import digest, is_cached, package_fingerprint
-from pyrope.toolchain.files import write_atomically
+from pyrope.toolchain.cache import digest, is_cached, package_fingerprint, read_entry, write_entry
 from pyrope.toolchain.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
 from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
 from pyrope.vm.primitives import table
@@ -156,8 +155,8 @@ def native_objects(
     """A program that was built before skips the optimizer as well as the C compiler."""
     inputs: list[str | bytes] = [str(level), *flags, *images, *(guidance.contents if guidance else [])]
     record = c_builder.cache / f"{digest(package_fingerprint(), c_builder.identity, *inputs)}.json"
-    if is_cached(record):
-        objects = [c_builder.cache / name for name in json.loads(record.read_bytes())]
+    if names := read_entry(record):
+        objects = [c_builder.cache / name for name in json.loads(names)]
         if all(map(is_cached, objects)):
             return objects
     from pyrope.backend.debug_lines import pin_lines
@@ -173,5 +172,5 @@ def native_objects(
             for each in optimize(images, level, guidance).sources
         ]
         objects = c_builder.compile_all(files, lambda done: show(f"Compiling C: {done} of {len(files)} files"))
-    write_atomically(record, json.dumps([path.name for path in objects]).encode())
+    write_entry(record, json.dumps([path.name for path in objects]).encode())
     return objects

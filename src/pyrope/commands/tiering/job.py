@@ -10,10 +10,11 @@ from pyrope.analysis.profile.format import Profile
 from pyrope.analysis.profile.guidance import Awaited, Guidance, Pairing, pair_by_checksum
 from pyrope.analysis.program.observations import MANY_EXITS
 from pyrope.backend.native_program import optimize
-from pyrope.commands.tiering import addresses, store
+from pyrope.commands.tiering import addresses, secrets, store
 from pyrope.commands.tiering.snapshot import Snapshot
 from pyrope.toolchain.c_builder import NATIVE_FLAGS, CFile, open_c_builder
 from pyrope.toolchain.inline_c.snippets import read_snippets
+from pyrope.vm.instructions.reader import Unit
 
 _LEVEL = 2
 _LIBRARY_FLAGS = ("-fPIC", "-fno-plt")
@@ -29,11 +30,12 @@ __attribute__((visibility("default"))) const NativeProgram *loaded_program(Entry
 def compile_snapshot(snapshot: Snapshot) -> None:
     folder = Path(snapshot.folder)
     earlier = store.profiles_behind(folder, snapshot.loaded)
-    if not _is_installed(snapshot) or not _findings(snapshot.profile).difference(*map(_findings, earlier)):
+    profile, awaited = _without_secrets(snapshot)
+    if not _is_installed(snapshot) or not _findings(profile).difference(*map(_findings, earlier)):
         return
-    profiles = [*earlier, snapshot.profile]
+    profiles = [*earlier, profile]
     with open_c_builder(debug=False, keeps_objects=False) as c_builder:
-        native = optimize([], _LEVEL, _guidance(snapshot, profiles))
+        native = optimize([], _LEVEL, _guidance(snapshot, awaited, profiles))
         if not native.sources:
             return
         flags = (*NATIVE_FLAGS, *_LIBRARY_FLAGS)
@@ -62,13 +64,26 @@ def _findings(profile: Profile) -> set[object]:
     return findings
 
 
-def _guidance(snapshot: Snapshot, profiles: list[Profile]) -> Guidance:
-    guidance, spare = Guidance(process=snapshot.numbers()), count(snapshot.spare_unit)
-    checksums = []
-    for (number, digits), unit in zip(snapshot.units, snapshot.profile.units, strict=True):
-        image = bytes.fromhex(digits)
-        if not read_snippets(image):  # inline C is in a library of its own, which only the VM calls
-            guidance.awaited.append(Awaited(image, next(spare) if number < 0 else number))
-            checksums.append(unit.checksum)
-    guidance.pairings = [Pairing(profile, pair_by_checksum(profile, checksums)) for profile in profiles]
-    return guidance
+def _without_secrets(snapshot: Snapshot) -> tuple[Profile, dict[int, Awaited]]:
+    """The profile that may be stored, and the units that may be compiled, by their indexes in it."""
+    units = [Unit(bytes.fromhex(digits), number) for number, digits in snapshot.units]
+    evaluated = {index for index, seen in enumerate(snapshot.profile.units) if seen.scopes is not None}
+    typed = {index for index, unit in enumerate(units) if unit.path in ("-e", "-")} - evaluated
+    unsaved = evaluated | typed
+    vocabulary = secrets.Vocabulary([unit for index, unit in enumerate(units) if index not in unsaved])
+    for index in typed:
+        vocabulary.add_names(units[index])
+    withheld = {index for index in evaluated if not vocabulary.admits(units[index])}
+    awaited, spare = {}, count(snapshot.spare_unit)
+    for index, unit in enumerate(units):
+        # Inline C is in a library of its own, which only the VM calls.
+        if index not in withheld and not read_snippets(unit.image):
+            image, hidden = vocabulary.blanked(unit) if index in unsaved else (unit.image, ())
+            awaited[index] = Awaited(image, next(spare) if unit.number < 0 else unit.number, hidden_strings=hidden)
+    return secrets.redacted(snapshot.profile, withheld, vocabulary), awaited
+
+
+def _guidance(snapshot: Snapshot, awaited: dict[int, Awaited], profiles: list[Profile]) -> Guidance:
+    checksums = [profiles[-1].units[index].checksum for index in awaited]
+    pairings = [Pairing(profile, pair_by_checksum(profile, checksums)) for profile in profiles]
+    return Guidance(list(awaited.values()), pairings, snapshot.numbers())

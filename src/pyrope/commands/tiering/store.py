@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from pyrope.analysis.profile.format import Profile, ProfileError, checksum, decode
-from pyrope.toolchain.cache import trim
+from pyrope.analysis.profile.format import Profile, checksum, decode
+from pyrope.toolchain.cache import read_entry, trim, write_entry
 from pyrope.toolchain.files import write_atomically
 
 _SIZE_LIMIT = 256 << 20
@@ -18,16 +18,14 @@ _PRIVATE = 0o600
 
 
 def profiles_behind(folder: Path, library: str | None) -> list[Profile]:
-    try:
-        return decode((folder / library).with_suffix(".json").read_bytes(), list[Profile]) if library else []
-    except (OSError, ProfileError):
-        return []
+    stored = read_entry((folder / library).with_suffix(".json")) if library else None
+    return decode(stored, list[Profile]) if stored else []
 
 
 def publish(folder: Path, key: str, library: bytes, profiles: list[Profile]) -> None:
     path = folder / f"{key}-{checksum(library)}.so"
     kept = [*profiles[:1], *profiles[1:][1 - _PROFILES_KEPT :]]  # the first is the only one that saw everything
-    write_atomically(path.with_suffix(".json"), json.dumps(msgspec.to_builtins(kept)).encode(), _PRIVATE)
+    write_entry(path.with_suffix(".json"), json.dumps(msgspec.to_builtins(kept)).encode())
     write_atomically(path, library, _PRIVATE)
     draft = folder / "link"
     draft.unlink(missing_ok=True)

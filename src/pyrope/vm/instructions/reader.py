@@ -181,6 +181,9 @@ class Unit:
         """Then it may have names that are not UTF-8, which native code's tables cannot hold."""
         return not self.is_utf8 and not all(name.isascii() for name in self.names()[1:])
 
+    def string_offset(self, index: int) -> int:
+        return self._string_offsets[index]
+
     def string(self, index: int) -> bytes:
         return self.image[self._string_offsets[index] : self._string_offsets[index + 1]]
 
