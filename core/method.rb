@@ -44,6 +44,7 @@ module Internal
 
     # The entry that `define_method` stores.
     def __copy_for(mod, name, level)
+      Runtime.note_method_taken(@__entry)
       if Primitive.class?(@__owner) && !Primitive.module_inherits(mod, @__owner)
         raise TypeError, "can't bind singleton method to a different class" if Primitive.singleton_class?(@__owner)
 
@@ -132,6 +133,7 @@ module Internal
     end
 
     def self.build(receiver, entry, name, start, owner)
+      Runtime.note_method_taken(entry)
       Primitive.allocate(Method).__set(entry, name, start, owner).__bind(receiver)
     end
 
@@ -195,6 +197,7 @@ class UnboundMethod
   end
 
   def bind_call(receiver, *arguments, **keywords, &block)
+    Runtime.note_method_taken(@__entry)
     Primitive.method_call(__entry_for(receiver), receiver, arguments, keywords, block)
   end
 

@@ -8,8 +8,8 @@ module RbConfig
   cpu = RUBY_PLATFORM.partition("-").first
   machine = { "cpu" => cpu, "vendor" => "pc", "os" => "linux" }
   # A built program is no interpreter. Started as one, it would start itself again without end.
-  @interpreter = Primitive.program_codes.empty? ? Installation.executable : "ruby"
-  name = File.basename(@interpreter)
+  @__interpreter = Primitive.program_codes.empty? ? Installation.executable : "ruby"
+  name = File.basename(@__interpreter)
   CONFIG = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "ruby_version" => "#{major}.#{minor}.0", "RUBY_PROGRAM_VERSION" => RUBY_VERSION,
@@ -36,7 +36,7 @@ module RbConfig
   }.transform_values(&:dup)
   MAKEFILE_CONFIG = CONFIG.transform_values(&:dup)
 
-  def self.ruby = @interpreter.dup
+  def self.ruby = @__interpreter.dup
 
   def self.expand(value, config = CONFIG)
     value.replace(value.gsub(/\$[({](\w+)[)}]/) { |reference| config.fetch(reference[2..-2], reference) })

@@ -60,7 +60,7 @@ module Internal
     def self.once(path, real_path)
       while (owner = @loading[real_path])
         if Primitive.same?(owner, Thread.current)
-          Warnings.verbose("loading in progress, circular require considered harmful - #{path}")
+          warn_of_circle(path) if $VERBOSE
           return false
         end
         (@waiters[real_path] ||= Thread::Queue.new).pop
@@ -96,6 +96,11 @@ module Internal
       error = LoadError.new("cannot load such file -- #{feature}")
       Primitive.ivar_set(error, :@path, feature)
       error
+    end
+
+    def self.warn_of_circle(path)
+      frames = Backtrace.strings(Primitive.backtrace_capture(-1)).reverse.map { "\n\tfrom #{it}" }
+      Warnings.verbose("loading in progress, circular require considered harmful - #{path}#{frames.join}\n")
     end
 
     def self.caller_code = Program.caller_place&.first

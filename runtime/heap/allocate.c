@@ -10,7 +10,7 @@
 #define POISON 0xf8
 
 Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
-size_t heap_young_bytes, heap_old_bytes, heap_old_inert_bytes;
+size_t heap_young_bytes, heap_old_bytes, heap_old_inert_bytes, heap_objects_taken;
 
 /* For each kind of cell, the page being allocated in and then others with room. */
 static Page *open_pages[CONTENTS_COUNT][SIZE_CLASS_COUNT];
@@ -100,14 +100,16 @@ static bool take_from_page(Page *page, Reserve *reserve, Run *run) {
     if (UNLIKELY(settings.stress_gc)) cells &= STRESSED_CELLS << __builtin_ctzl(cells);
     page->live[first / 64] |= cells;
     *reserve = (Reserve){cells, page_memory(page) + first * page->cell_size, page->cell_size};
-    heap_young_bytes += __builtin_popcountl(cells) * page->cell_size;
+    size_t taken = __builtin_popcountl(cells);
     take_from_reserve(reserve, run);
     while (cells == UINT64_MAX && page->cursor + 64 <= page->cell_count && !page->live[page->cursor / 64]) {
       page->live[page->cursor / 64] = UINT64_MAX;
       page->cursor += 64;
       run->end += 64 * page->cell_size;
-      heap_young_bytes += 64 * page->cell_size;
+      taken += 64;
     }
+    heap_young_bytes += taken * page->cell_size;
+    if (page->contents == CONTENTS_OBJECTS) heap_objects_taken += taken;
     return true;
   }
   return false;
@@ -153,6 +155,7 @@ void *heap_allocate_large(Contents contents, size_t size) {
   page->live[0] = 1;
   vector_push(&young_pages, (VALUE)page);
   heap_young_bytes += size;
+  heap_objects_taken += contents == CONTENTS_OBJECTS;
   return page_memory(page);
 }
 
@@ -187,7 +190,9 @@ size_t heap_extend(void *buffer, size_t needed, size_t wanted) {
 static void give_back(Page *page, Run *run) {
   if (run->next != run->end) {
     size_t first = cell_at(run->next - heap_base).index;
-    flip_bits(page->live, first, first + (run->end - run->next) / page->cell_size);
+    size_t count = (run->end - run->next) / page->cell_size;
+    flip_bits(page->live, first, first + count);
+    if (page->contents == CONTENTS_OBJECTS) heap_objects_taken -= count;
     heap_young_bytes -= run->end - run->next;
   }
   *run = (Run){0};
@@ -205,6 +210,16 @@ void allocator_give_back_runs(void) {
       if (*open && (*open)->cursor > 0) *open = (*open)->next;
     }
   }
+}
+
+size_t allocator_unused_objects(void) {
+  size_t count = 0;
+  for (int size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++) {
+    const Run *run = &heap_runs[CONTENTS_OBJECTS][size_class];
+    const Reserve *reserve = &reserves[CONTENTS_OBJECTS][size_class];
+    if (reserve->cell_size) count += (run->end - run->next) / reserve->cell_size + __builtin_popcountl(reserve->cells);
+  }
+  return count;
 }
 
 static void poison_dead_cells(const Page *page) {

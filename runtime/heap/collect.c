@@ -1,10 +1,9 @@
 /* When to collect, and from which roots. */
-#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "heap/mark.h"
 #include "heap/pages.h"
+#include "heap/statistics.h"
 #include "heap/vector.h"
 #include "object/symbol_collection.h"
 #include "pyrope.h"
@@ -21,13 +20,9 @@ size_t heap_young_limit = SMALLEST_YOUNG_LIMIT;
 
 static size_t full_limit = SMALLEST_FULL_LIMIT;
 static size_t external_bytes; /* counted since the last full collection */
-static bool is_disabled;
+static bool is_disabled, allows_full = true;
 static Vector roots, weak_tables, finalizable;
 static size_t old_finalizable;
-
-static struct {
-  long young, full, allocated_bytes, nanoseconds;
-} totals;
 
 void heap_add_root(void *variable) { vector_push(&roots, (VALUE)variable); }
 void heap_add_weak_table(void (*sweep)(bool full)) { vector_push(&weak_tables, (VALUE)sweep); }
@@ -75,12 +70,6 @@ static void mark_roots(bool full) {
   symbols_mark(full);
 }
 
-static long now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec * 1000000000L + time.tv_nsec;
-}
-
 static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
 static void set_limits(bool full, size_t young_bytes, size_t promoted_bytes) {
@@ -100,14 +89,15 @@ static void set_limits(bool full, size_t young_bytes, size_t promoted_bytes) {
   if (settings.stress_gc) heap_young_limit = STRESSED_YOUNG_LIMIT + heap_old_bytes / 256;
 }
 
-void heap_collect(bool full) {
-  long started = now();
+static void collect(bool full, bool is_requested) {
+  long started_at = statistics_clock();
   allocator_give_back_runs();
   size_t young_bytes = heap_young_bytes, old_bytes = heap_old_bytes;
   symbols_need_marks = full && symbols_are_due();
   marking_begin(full);
   mark_roots(full);
   marking_drain();
+  long marked_at = statistics_clock();
   for (size_t index = 0; index < weak_tables.length; index++) ((void (*)(bool))weak_tables.items[index])(full);
   finalize_dead_foreigns(full);
   if (symbols_need_marks) symbols_sweep();
@@ -116,23 +106,17 @@ void heap_collect(bool full) {
   heap_young_bytes = 0;
   if (full) constant_epoch++;
   set_limits(full, young_bytes, heap_old_bytes - old_bytes);
-  ++*(full ? &totals.full : &totals.young);
-  totals.allocated_bytes += young_bytes;
-  totals.nanoseconds += now() - started;
+  statistics_note((Collection){full, is_requested, young_bytes, started_at, marked_at, statistics_clock()});
 }
+
+void heap_collect(bool full) { collect(full, true); }
+
+PRIMITIVE(writes) void heap_allow_full_collections(bool is_allowed) { allows_full = is_allowed; }
 
 void heap_collect_when_due(void) {
   if (is_disabled) return;
-  bool is_stress_due = settings.stress_gc && (totals.young + totals.full) % 64 == 63;
-  heap_collect(is_stress_due || symbols_are_due() || heap_old_bytes + external_bytes >= full_limit);
-}
-
-Array *heap_totals(void) {
-  const VALUE figures[] = {
-    box_fixnum(totals.young), box_fixnum(totals.full), box_fixnum(totals.allocated_bytes + heap_young_bytes),
-    box_fixnum(heap_old_bytes), box_fixnum(totals.nanoseconds),
-  };
-  return array_from(figures, sizeof figures / sizeof(VALUE));
+  bool is_stress_due = settings.stress_gc && collection_count() % 64 == 63;
+  collect(allows_full && (is_stress_due || symbols_are_due() || heap_old_bytes + external_bytes >= full_limit), false);
 }
 
 void heap_each_object(void (*visit)(VALUE object, void *state), void *state) {
@@ -157,15 +141,9 @@ Array *heap_objects(void) {
   return objects;
 }
 
-static void print_totals(void) {
-  fprintf(stderr, "collector: %ld young and %ld full collections in %.1f ms; %.1f MB allocated, %.1f MB old\n",
-          totals.young, totals.full, totals.nanoseconds / 1e6,
-          (totals.allocated_bytes + heap_young_bytes) / 1e6, heap_old_bytes / 1e6);
-}
-
 void heap_boot(void *stack_top) {
   context.stack_top = stack_top;
   pages_boot();
   if (settings.stress_gc) heap_young_limit = STRESSED_YOUNG_LIMIT;
-  if (settings.stats) atexit(print_totals);
+  if (settings.stats) atexit(statistics_print);
 }

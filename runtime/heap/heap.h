@@ -140,9 +140,6 @@ PRIMITIVE(writes) void heap_collect(bool full);
 /* Turns the automatic collections off or on, and returns whether they were off. */
 PRIMITIVE(writes) bool heap_disable(bool disabled);
 
-/* [young collections, full collections, bytes allocated, bytes that are old, nanoseconds spent collecting] */
-PRIMITIVE(allocates, result.elements = long) Array *heap_totals(void);
-
 /* Every object that the last collection left, or that was made since; the runtime's own included. */
 PRIMITIVE(allocates) Array *heap_objects(void);
 void heap_each_object(void (*visit)(VALUE object, void *state), void *state);

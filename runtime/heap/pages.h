@@ -75,6 +75,8 @@ void heap_report_exhaustion(void) COLD;
 /* Between the allocator and the collector. */
 extern size_t heap_young_bytes, heap_old_bytes, heap_young_limit;
 extern size_t heap_old_inert_bytes; /* the old bytes that cost nothing to mark */
+extern size_t heap_objects_taken;   /* cells for objects that were ever put in runs, and not given back */
+size_t allocator_unused_objects(void); /* those of them that are still waiting there */
 void heap_collect_when_due(void);
 void allocator_give_back_runs(void);
 void allocator_sweep(bool full);

@@ -38,3 +38,15 @@ results = nil
              either(true) {}, of_own_block(round)]
 end
 results.each { p it }
+
+def through_method(number)
+  unused = number + 1
+  [method(name_of("block_", "given?")).call, method(name_of("bind", "ing")).call.local_variable_get(:unused)]
+end
+
+def through_alias = called_as
+2_000.times do |round|
+  Object.alias_method(:called_as, name_of("__call", "ee__")) if round == 1_000
+  results = [through_alias, through_method(round) {}] if round >= 1_000
+end
+p results

@@ -4,6 +4,7 @@ import os
 from itertools import count
 from pathlib import Path
 
+from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.abi import artifacts
 from pyrope.analysis.profile.applying import hot_codes
 from pyrope.analysis.profile.format import Profile
@@ -30,12 +31,12 @@ __attribute__((visibility("default"))) const NativeProgram *loaded_program(Entry
 def compile_snapshot(snapshot: Snapshot) -> None:
     folder = Path(snapshot.folder)
     earlier = store.profiles_behind(folder, snapshot.loaded)
-    profile, awaited = _without_secrets(snapshot)
+    profile, awaited, numbers = _without_secrets(snapshot)
     if not _is_installed(snapshot) or not _findings(profile).difference(*map(_findings, earlier)):
         return
     profiles = [*earlier, profile]
     with open_c_builder(debug=False, keeps_objects=False) as c_builder:
-        native = optimize([], _LEVEL, _guidance(snapshot, awaited, profiles))
+        native = optimize([], _LEVEL, _guidance(numbers, awaited, profiles))
         if not native.sources:
             return
         flags = (*NATIVE_FLAGS, *_LIBRARY_FLAGS)
@@ -64,8 +65,8 @@ def _findings(profile: Profile) -> set[object]:
     return findings
 
 
-def _without_secrets(snapshot: Snapshot) -> tuple[Profile, dict[int, Awaited]]:
-    """The profile that may be stored, and the units that may be compiled, by their indexes in it."""
+def _without_secrets(snapshot: Snapshot) -> tuple[Profile, dict[int, Awaited], ProcessNumbers]:
+    """What may be stored: the profile, the units to compile by their indexes in it, and the process's numbers."""
     units = [Unit(bytes.fromhex(digits), number) for number, digits in snapshot.units]
     evaluated = {index for index, seen in enumerate(snapshot.profile.units) if seen.scopes is not None}
     typed = {index for index, unit in enumerate(units) if unit.path in ("-e", "-")} - evaluated
@@ -80,10 +81,10 @@ def _without_secrets(snapshot: Snapshot) -> tuple[Profile, dict[int, Awaited]]:
         if index not in withheld and not read_snippets(unit.image):
             image, hidden = vocabulary.blanked(unit) if index in unsaved else (unit.image, ())
             awaited[index] = Awaited(image, next(spare) if unit.number < 0 else unit.number, hidden_strings=hidden)
-    return secrets.redacted(snapshot.profile, withheld, vocabulary), awaited
+    return secrets.redacted(snapshot.profile, withheld, vocabulary), awaited, snapshot.numbers(vocabulary.has_name)
 
 
-def _guidance(snapshot: Snapshot, awaited: dict[int, Awaited], profiles: list[Profile]) -> Guidance:
+def _guidance(numbers: ProcessNumbers, awaited: dict[int, Awaited], profiles: list[Profile]) -> Guidance:
     checksums = [profiles[-1].units[index].checksum for index in awaited]
     pairings = [Pairing(profile, pair_by_checksum(profile, checksums)) for profile in profiles]
-    return Guidance(list(awaited.values()), pairings, snapshot.numbers())
+    return Guidance(list(awaited.values()), pairings, numbers)

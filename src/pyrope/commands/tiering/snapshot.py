@@ -1,5 +1,7 @@
 """What a running interpreter says of itself. Only this build of Pyrope ever reads it."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from pyrope.abi.process_numbers import ProcessNumbers
@@ -21,11 +23,16 @@ class Snapshot(Struct):
     spare_class: int
     redefined: int  # a bit for each group of fast paths
 
-    def numbers(self) -> ProcessNumbers:
+    def numbers(self, is_public: Callable[[str], bool]) -> ProcessNumbers:
+        """A slot whose name must not be stored gets another, so its class's layout is not relied on."""
+
+        def shown(slots: list[str]) -> list[str]:
+            return [name if is_public(name) else f"@%withheld_{slot}" for slot, name in enumerate(slots)]
+
         return ProcessNumbers(
             symbols={name: number for number, name in enumerate(self.symbols) if name is not None},
             classes={name: number for name, number, _ in reversed(self.classes)},
-            layouts={name: layout for name, _, layout in reversed(self.classes) if layout},
+            layouts={name: (shown(layout[0]), layout[1]) for name, _, layout in reversed(self.classes) if layout},
             spare_symbol=self.spare_symbol,
             spare_class=self.spare_class,
             redefined=tuple(name for bit, name in enumerate(groups()) if self.redefined >> bit & 1),
