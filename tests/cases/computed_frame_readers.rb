@@ -41,7 +41,7 @@ results.each { p it }
 
 def through_method(number)
   unused = number + 1
-  [method(name_of("block_", "given?")).call, method(name_of("bind", "ing")).call.local_variable_get(:unused)]
+  [method(name_of("block_", "given?")).call, method(name_of("ev", "al")).call("unused")]
 end
 
 def through_alias = called_as

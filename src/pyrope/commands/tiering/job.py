@@ -4,8 +4,8 @@ import os
 from itertools import count
 from pathlib import Path
 
-from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.abi import artifacts
+from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.analysis.profile.applying import hot_codes
 from pyrope.analysis.profile.format import Profile
 from pyrope.analysis.profile.guidance import Awaited, Guidance, Pairing, pair_by_checksum
