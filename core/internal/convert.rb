@@ -145,6 +145,7 @@ module Internal
       arity = Parameters.method_arity(method)
       raise ArgumentError, "respond_to? must accept 1 or 2 arguments (requires #{arity})" if arity > 2
 
+      Redefinitions.warn_of_old_respond_to(value, name, method) if arity == 1 && Warnings.enabled?(:deprecated)
       arguments = include_private && arity != 1 ? [name, true] : [name]
       Primitive.method_call(method, value, arguments, nil, nil) ? true : false
     end

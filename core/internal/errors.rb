@@ -35,7 +35,8 @@ module Internal
     end
 
     def self.literal_or_class(value)
-      Primitive.heap?(value) && !Primitive.float?(value) ? Convert.to_s(Primitive.class_of(value)) : Convert.inspect(value)
+      is_literal = !Primitive.heap?(value) || Primitive.float?(value)
+      is_literal ? Convert.inspect(value) : Convert.to_s(Primitive.class_of(value))
     end
 
     # A negative `max` means no limit.

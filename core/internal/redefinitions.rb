@@ -32,6 +32,15 @@ module Internal
       Warnings.warn("redefining Object##{name} may cause infinite loop") if Methods.pervasive?(name)
     end
 
+    def self.warn_of_old_respond_to(receiver, name, method)
+      is_singleton = Primitive.singleton_class?(Primitive.dispatch_class(receiver))
+      owner = is_singleton ? "#{Convert.to_s(receiver)}." : "#{Convert.class_name(receiver)}#"
+      call = "#{owner}respond_to?(:#{name})"
+      Warnings.deprecated("#{call} uses the deprecated method signature, which takes one parameter")
+      position = Parameters.location(method)
+      Warnings.warn_at(position, "respond_to? is defined here") if position
+    end
+
     def self.warn_of_slowing(mod, name)
       return unless Warnings.enabled?(:performance)
 

@@ -1,6 +1,8 @@
 #include "object/originals.h"
 
+#include "native/native.h"
 #include "pyrope.h"
+#include "vm/units.h"
 
 /* CRuby's C calls these by name on any object, in order to reach users' code. */
 static const char general_protocol[] =
@@ -12,7 +14,7 @@ static const char stand_in_protocol[] =
     " call each each_entry reverse_each next rewind dig deconstruct deconstruct_keys"
     " << write puts flush read getbyte gets close to_io to_path exception message backtrace ";
 
-/* And these on an instance of a user's class that stands in for a number. */
+/* And these on an object that stands in for a number, such as a Time in a Range. */
 static const char numeric_protocol[] = " + - * / % ** -@ < <= > >= div divmod abs succ zero? to_i to_f to_r to_c ";
 
 /* The core's Methods that users have replaced or removed. */
@@ -65,17 +67,32 @@ static bool is_patch(const Module *klass, const Method *found) {
 
 static bool is_dispatched(const CallSite *site, const Module *klass, const Method *found) {
   bool is_on_self = site->flags & CALL_FUNCTIONAL;
+  if (is_value_class(klass) && site->name == SYMBOL("to_s")) return false; /* `Convert.to_s` is for users' values */
   if (is_listed(general_protocol, site->name) || (is_on_self && site->name == SYMBOL("each"))) return true;
   if (is_value_class(klass) || (is_on_self && has_builtin_storage(klass))) return false;
   bool is_global = found && found->holder && found->holder->id == CLASS_Object;
   if (is_global || klass->instance_type == TYPE_MODULE) return false;
-  return is_listed(stand_in_protocol, site->name) || (!klass->is_core && is_listed(numeric_protocol, site->name));
+  bool is_core_number = klass->is_core && klass->superclass == (VALUE)class_table[CLASS_Numeric];
+  return is_listed(stand_in_protocol, site->name) || (!is_core_number && is_listed(numeric_protocol, site->name));
 }
 
 Method *method_for_core(const CallSite *site, Module *klass, Method *found) {
   bool is_shielded = is_value_class(klass) || has_builtin_storage(klass) || is_patch(klass, found);
   if (!is_shielded || is_dispatched(site, klass, found)) return found;
-  return method_lookup_original(klass, site->name) ?: found;
+  /* A private one, such as Kernel#print, cannot be what a call with a receiver means. */
+  Method *original = method_lookup_original(klass, site->name);
+  return original && (original->visibility != VISIBILITY_PRIVATE || (site->flags & CALL_FUNCTIONAL)) ? original : found;
+}
+
+static bool runs_core(const Frame *frame) {
+  if (is_native_frame(frame)) return numbered_unit(frame_site(frame)->code.unit)->flags & UNIT_CORE;
+  return frame->environment && code_is_core(frame->environment->callee->code);
+}
+
+Method *method_for_conversion(const Frame *frame, VALUE value, Symbol name) {
+  Method *found = method_lookup(dispatch_class(value), name);
+  bool is_shielded = !(found && found->is_core) && !is_heap(value) && runs_core(frame);
+  return is_shielded ? method_lookup_original(dispatch_class(value), name) : found;
 }
 
 static Module *displaced;

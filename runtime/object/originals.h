@@ -14,6 +14,10 @@ Method *method_lookup_original(Module *klass, Symbol name);
 /* Where the core's call goes, when an ordinary lookup has `found` one of users' methods or nothing. */
 Method *method_for_core(const CallSite *site, Module *klass, Method *found);
 
+/* The `to_s` of an interpolation, or the `to_proc` of `&`. The core's get the original for a small Integer, a Symbol and
+ * their like. */
+Method *method_for_conversion(const Frame *frame, VALUE value, Symbol name);
+
 /* Whether CRuby's C calls methods of this name as a user's code would, and so with a frame in backtraces. */
 PRIMITIVE(pure) bool is_protocol_name(Symbol name);
 

@@ -20,3 +20,10 @@ def File.expand_path(*) = raise("called")
 def Time.new(*) = raise("called")
 def Process.clock_gettime(*) = raise("called")
 p Time.now.class, Time.at(0).utc.year, File.absolute_path("/a/../b"), sleep(0.001)
+
+# But arithmetic on a Time is a call by name.
+class Time
+  alias plus +
+  def +(other) = plus(other == :minute ? 60 : other)
+end
+p [:minute, :minute].sum(Time.at(0)).to_i, (Time.at(0)..Time.at(120)).step(:minute).map(&:to_i)
