@@ -22,9 +22,19 @@ class Binding
   end
 
   def __evaluate(source, file, line)
-    environment = Evaluation.prepare(source, @__environment, receiver, Evaluation.lexical_of(@__home), file, line)
+    lexical = @__refined_lexical || Evaluation.lexical_of(@__home)
+    environment = Evaluation.prepare(source, @__environment, receiver, lexical, file, line)
     @__environment = environment unless Evaluation.names_in(environment).empty?
-    Primitive.environment_run(environment)
+    result = Primitive.environment_run(environment)
+    __keep_refinements(lexical, Evaluation.lexical_of(environment))
+    result
+  end
+
+  # A `using` in evaluated text holds for later texts too.
+  def __keep_refinements(before, after)
+    return if Primitive.same?(Primitive.lexical_refinements(before), Primitive.lexical_refinements(after))
+
+    @__refined_lexical = after
   end
 
   def eval(source, file = nil, line = nil) = __evaluate(Convert.to_str(source), file, line)

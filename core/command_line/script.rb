@@ -52,7 +52,8 @@ module Internal
     def compile(parser_flags, encoding)
       Compiler.script(@text, @path, parser_flags, encoding)
     rescue ScriptError, ArgumentError => error
-      abort("#{@path}: #{error.message.chomp} (#{error.class})")
+      error.set_backtrace([])
+      raise
     end
   end
 end

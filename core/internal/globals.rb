@@ -39,6 +39,6 @@ Globals.virtual(
 Globals.read_only(:$!) { Primitive.error_info }
 Globals.virtual(
   :$@,
-  -> { Primitive.error_info&.backtrace },
+  -> { Backtrace.check(Primitive.error_info&.backtrace) },
   ->(backtrace, _name) { (Primitive.error_info || raise(ArgumentError, "$! not set")).set_backtrace(backtrace) }
 )

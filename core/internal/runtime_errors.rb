@@ -26,7 +26,16 @@ module Internal
       raise Errors.local_jump(reason == :break ? +"break from proc-closure" : +"unexpected return", reason, value)
     end
 
-    def self.missing_method(receiver, name, arguments) = raise(MissingMethods.error(receiver, name, arguments))
+    def self.missing_method(receiver, name, arguments)
+      raise ArgumentError, "no method name given" if name == :method_missing && arguments.empty?
+
+      raise MissingMethods.error(receiver, name, arguments)
+    end
+
+    def self.foreign_self(object, expected)
+      given = Convert.to_s(Primitive.class_of(object))
+      raise TypeError, "self has wrong type to call super in this context: #{given} (expected #{Convert.to_s(expected)})"
+    end
   end
 
   module MissingMethods

@@ -33,6 +33,9 @@ module Internal
 
     def self.destructure(value) = Convert.try_ary(value) || [value]
 
+    # A user's `method_missing` must not hear of the core's `a, b = nil`.
+    def self.destructure_in_core(value) = Primitive.nil?(value) ? [nil] : destructure(value)
+
     # What `*` takes, with `before` targets to its left and `after` to its right.
     def self.middle_elements(array, before, after)
       count = Primitive.array_length(array) - before - after

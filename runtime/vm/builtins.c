@@ -15,6 +15,8 @@ static ALWAYS_INLINE VALUE dispatch_refined(Frame *frame, Dispatch dispatch, VAL
   if (UNLIKELY(needs_attention()) && pay_attention(frame) == UNWIND) return UNWIND;
   VALUE refined = UNLIKELY(symbol_entry(name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, name) : NIL;
   if (refined == NIL) return dispatch(frame, receiver, name, arguments, argv, block);
+  if (refined != UNWIND && dispatch == call_public_method && ((Method *)refined)->visibility != VISIBILITY_PUBLIC)
+    refined = (VALUE)method_new_missing(dispatch_class(receiver), name);
   return refined == UNWIND ? UNWIND : call_entry(frame, (Method *)refined, receiver, arguments, argv, block);
 }
 
@@ -71,12 +73,16 @@ static Proc *symbol_proc_new(Symbol name, Environment *outer) {
   return proc;
 }
 
+/* The table keeps its Symbols alive, so it must not grow for ever. */
+#define MOST_SYMBOL_PROCS 4096
+
 Proc *symbol_proc(Symbol name) {
   static Hash *procs;
   if (!procs) {
     heap_add_root(&procs);
     procs = table_new();
   }
+  if (procs->size >= MOST_SYMBOL_PROCS) procs = table_new();
   if (table_get(procs, name) == UNDEFINED) table_set(procs, name, (VALUE)symbol_proc_new(name, NULL));
   return (Proc *)table_get(procs, name);
 }

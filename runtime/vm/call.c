@@ -128,7 +128,9 @@ static bool is_reachable(const CallSite *site, const Method *method) {
 
 /* `self` is `undefined` for a call that only public methods answer. */
 static bool is_within_protection(const Method *method, VALUE self) {
-  return method && method->visibility == VISIBILITY_PROTECTED && self != UNDEFINED && is_kind_of(self, method->owner);
+  if (!method || method->visibility != VISIBILITY_PROTECTED || self == UNDEFINED) return false;
+  VALUE refined = ivar_get((VALUE)method->owner, SYMBOL("@%refined"));
+  return is_kind_of(self, refined == UNDEFINED ? method->owner : (Module *)refined);
 }
 
 static inline Method *site_lookup(const CallSite *site, VALUE receiver) {
@@ -229,9 +231,17 @@ static bool lacks_implicit_arguments(const Method *current, const CallSite *site
   return current->kind == METHOD_BLOCK && (site->flags & CALL_IMPLICIT_SUPER);
 }
 
+/* Within `instance_eval`, `self` may have nothing to do with the method around the block. */
+static bool has_foreign_self(const Environment *environment, const Method *current) {
+  VALUE self = environment->registers[SELF_REGISTER];
+  while (environment->callee != &current->callable) environment = environment->callee->outer;
+  return self != environment->registers[SELF_REGISTER] && current->holder && !is_kind_of(self, current->holder);
+}
+
 Method *super_method(Environment *environment, const CallSite *site) {
   VALUE running = environment_method(environment);
   if (running == NIL || (site->flags & CALL_COMPLEX) || lacks_implicit_arguments((Method *)running, site)) return NULL;
+  if (has_foreign_self(environment, (Method *)running)) return NULL;
   return method_lookup_super(dispatch_class(environment->registers[SELF_REGISTER]), (Method *)running);
 }
 
@@ -241,6 +251,7 @@ VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Argumen
   const Method *current = (Method *)running;
   if (lacks_implicit_arguments(current, site))
     return raise_error(frame, "RuntimeError", "implicit argument passing of super from method defined by define_method() is not supported. Specify all arguments explicitly.");
+  if (has_foreign_self(environment, current)) return CALL_RUNTIME(frame, "foreign_self", self, (VALUE)current->holder);
   Method *method = method_lookup_super(dispatch_class(self), current);
   if (method) return call_rearranged(frame, site, &method->callable, self, count, argv, block);
   return site_missing(frame, site, self, current->name, SYMBOL("super"), count, argv, block);

@@ -35,6 +35,10 @@ end
 using Extra
 p Secretive.new.answers, defined?(1.extra), 1.instance_eval { defined?(extra) }
 
+scope = binding
+scope.eval("using Module.new { refine(Integer) { def doubled = self * 2 } }")
+p scope.eval("4.doubled")
+
 # A thread has flip-flops of its own.
 inside = proc { |number| true if (number == 2)..(number == 4) }
 p [inside[2], Thread.new { inside[3] }.value, inside[3], inside[4], inside[5]]

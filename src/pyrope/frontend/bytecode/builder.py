@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyrope.abi.image_format import BLOCK_REGISTER, CODE_HIDDEN, NO_REGISTER, SPECIAL_NIL
+from pyrope.abi.image_format import BLOCK_REGISTER, CALL_FROM_CORE, CODE_HIDDEN, NO_REGISTER, SPECIAL_NIL
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.opcodes import OPCODE_JUMP, OPCODE_LOOP, Opcodes
 from pyrope.frontend.bytecode.scope import Variable
@@ -138,6 +138,7 @@ class Builder(Opcodes):
         return register
 
     def call(self, dst: int, receiver: int, name: bytes, arguments: list[int], flags: int = 0) -> None:
+        flags |= CALL_FROM_CORE if self.unit.core else 0
         self.emit_send(dst, receiver, name, NO_REGISTER, flags, arguments, [])
 
     def send(self, receiver: int, name: bytes, arguments: list[int]) -> int:

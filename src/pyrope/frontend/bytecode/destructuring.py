@@ -44,7 +44,7 @@ def spread(code: Builder, targets: places.Nested, source: int) -> None:
     converted = Label()
     code.emit_move(array, source)
     code.emit_branch_if(code.primitive(b"array?", [array]), converted)
-    code.emit_runtime_call(array, b"destructure", [array])
+    code.emit_runtime_call(array, b"destructure_in_core" if code.unit.core else b"destructure", [array])
     code.land(converted)
     code.top = top
     ordered = _in_order(targets)
