@@ -1,4 +1,4 @@
-"""Turning source text into unit images."""
+"""Compiles a source text to a unit image, for the Python commands. A syntax error becomes a SourceError."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The core library's unit images, as the package's build left them."""
+"""Reads the core library's compiled bytecode, which the package's build stores beside the runtime."""
 
 import json
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""The arguments and the block of a call, a `super` or a `yield`."""
+"""Lowers the arguments and the block of a call, a `super` or a `yield`.
+
+Plain arguments and keywords with literal names each get a register. With a `*`, all the positional arguments are
+gathered in one Array, and with a `**` all the keywords in one Hash. The instruction's flags say which form it has.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +21,7 @@ from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
 class Arguments:
@@ -30,14 +34,14 @@ class Arguments:
         self.block = NO_REGISTER
         self.block_breaks = False
 
-    def followed_by(self, code: Builder, value: int) -> list[int]:
+    def followed_by(self, code: CodeBuilder, value: int) -> list[int]:
         """The registers, with the value of an assignment as one more argument. A splatted Array is extended."""
         if self.flags & CALL_SPLAT == 0:
             return [*self.registers, value]
         code.primitive(b"array_push", [self.registers[0], value])
         return self.registers
 
-    def attach(self, code: Builder, block: Builder) -> None:
+    def attach(self, code: CodeBuilder, block: CodeBuilder) -> None:
         self.block = code.temporary()
         self.block_breaks = block.has_break
         code.emit_make_block(self.block, block.index, 0)
@@ -47,18 +51,18 @@ def items_of(node: nodes.ArgumentsNode | None) -> list[nodes.Node]:
     return [] if node is None else node.arguments
 
 
-def is_inert_block(block: nodes.Node | None) -> bool:
+def is_effect_free_block(block: nodes.Node | None) -> bool:
     return not isinstance(block, nodes.BlockArgumentNode) or block.expression is None
 
 
-def lower(code: Builder, items: list[nodes.Node], block: nodes.Node | None, used_at_once: bool = True) -> Arguments:
+def lower(code: CodeBuilder, items: list[nodes.Node], block: nodes.Node | None, used_at_once: bool = True) -> Arguments:
     """Without `used_at_once` other code may run before the call, so the registers and a splatted Array are copies."""
     result = Arguments()
-    in_place = used_at_once and is_inert_block(block)
+    in_place = used_at_once and is_effect_free_block(block)
     last = items[-1] if len(items) > 0 else None
     if isinstance(last, nodes.KeywordHashNode):
         shared = used_at_once and _only_reads(block) and _only_reads(last)
-        _lower_positionals(code, result, items[:-1], in_place and expressions.is_inert(last), shared)
+        _lower_positionals(code, result, items[:-1], in_place and expressions.is_effect_free(last), shared)
         _lower_keywords(code, result, last.elements, in_place, _only_reads(block))
     else:
         _lower_positionals(code, result, items, in_place, used_at_once and _only_reads(block))
@@ -76,16 +80,18 @@ def lower(code: Builder, items: list[nodes.Node], block: nodes.Node | None, used
 def _only_reads(node: nodes.Node | None) -> bool:
     """Whether a later argument leaves alone an Array or a Hash that was splatted before it."""
     if isinstance(node, nodes.BlockArgumentNode):
-        return node.expression is None or expressions.is_inert(node.expression)
+        return node.expression is None or expressions.is_effect_free(node.expression)
     if isinstance(node, nodes.KeywordHashNode):
         first = node.elements[0]
         if len(node.elements) == 1 and isinstance(first, nodes.AssocSplatNode):
-            return first.value is None or expressions.is_inert(first.value)
-        return expressions.is_inert(node)
+            return first.value is None or expressions.is_effect_free(first.value)
+        return expressions.is_effect_free(node)
     return True
 
 
-def _lower_positionals(code: Builder, result: Arguments, items: list[nodes.Node], in_place: bool, shared: bool) -> None:
+def _lower_positionals(
+    code: CodeBuilder, result: Arguments, items: list[nodes.Node], in_place: bool, shared: bool
+) -> None:
     if not containers.has_splat(items):
         result.registers = expressions.operands(code, items, in_place)
         return
@@ -99,7 +105,7 @@ def _lower_positionals(code: Builder, result: Arguments, items: list[nodes.Node]
     result.registers.append(array)
 
 
-def _convert(code: Builder, dst: int, source: int, test: bytes, helper: bytes) -> None:
+def _convert(code: CodeBuilder, dst: int, source: int, test: bytes, helper: bytes) -> None:
     done = Label()
     code.emit_move(dst, source)
     code.emit_branch_if(code.primitive(test, [dst]), done)
@@ -107,7 +113,9 @@ def _convert(code: Builder, dst: int, source: int, test: bytes, helper: bytes) -
     code.land(done)
 
 
-def _lower_keywords(code: Builder, result: Arguments, elements: list[nodes.Node], in_place: bool, shared: bool) -> None:
+def _lower_keywords(
+    code: CodeBuilder, result: Arguments, elements: list[nodes.Node], in_place: bool, shared: bool
+) -> None:
     # Of a repeated name the last counts.
     positions: dict[bytes, int] = {}
     names: list[bytes] = []
@@ -135,7 +143,7 @@ def _lower_keywords(code: Builder, result: Arguments, elements: list[nodes.Node]
     result.registers.append(table)
 
 
-def _lower_block_argument(code: Builder, node: nodes.BlockArgumentNode) -> int:
+def _lower_block_argument(code: CodeBuilder, node: nodes.BlockArgumentNode) -> int:
     if node.expression is None:
         return code.read(code.variable(node, b"&", 0))
     top = code.top
@@ -146,7 +154,7 @@ def _lower_block_argument(code: Builder, node: nodes.BlockArgumentNode) -> int:
     return block
 
 
-def of_implicit_super(code: Builder) -> Arguments:
+def of_implicit_super(code: CodeBuilder) -> Arguments:
     """The present values of the method's parameters."""
     result = Arguments()
     result.flags = CALL_IMPLICIT_SUPER
@@ -175,7 +183,7 @@ def of_implicit_super(code: Builder) -> Arguments:
     return result
 
 
-def _join(code: Builder, leading: list[int], rest: int, trailing: list[int]) -> int:
+def _join(code: CodeBuilder, leading: list[int], rest: int, trailing: list[int]) -> int:
     array = code.temporary()
     if len(leading) + len(trailing) == 0:
         _convert(code, array, rest, b"array?", b"splat")
@@ -187,7 +195,7 @@ def _join(code: Builder, leading: list[int], rest: int, trailing: list[int]) -> 
     return array
 
 
-def _merge(code: Builder, rest: int, names: list[bytes], values: list[int]) -> int:
+def _merge(code: CodeBuilder, rest: int, names: list[bytes], values: list[int]) -> int:
     table = code.temporary()
     if len(names) == 0:
         _convert(code, table, rest, b"hash?", b"double_splat")

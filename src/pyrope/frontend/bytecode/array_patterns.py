@@ -1,4 +1,4 @@
-"""The patterns `[a, *b, c]` and `[*a, b, *c]`.
+"""Lowers the patterns `[a, *b, c]` and `[*a, b, *c]`.
 
 They read the Array through `length` and `[]`, in CRuby's order, since a subclass may override those.
 """
@@ -13,7 +13,7 @@ from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
     from pyrope.frontend.bytecode.patterns import Matcher
 
 
@@ -72,11 +72,11 @@ def _target(splat: nodes.Node | None) -> nodes.Node | None:
     return splat.expression if isinstance(splat, nodes.SplatNode) else None
 
 
-def _sum(code: Builder, index: int, offset: int) -> int:
+def _sum(code: CodeBuilder, index: int, offset: int) -> int:
     return index if offset == 0 else code.send(index, b"+", [code.integer(offset)])
 
 
-def _surplus(code: Builder, array: int, count: int) -> int:
+def _surplus(code: CodeBuilder, array: int, count: int) -> int:
     """How many elements are left for the splats, once `count` have been matched."""
     length = code.send(array, b"length", [])
     return code.send(length, b"-", [code.integer(count)])

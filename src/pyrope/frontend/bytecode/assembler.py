@@ -1,4 +1,7 @@
-"""A growing list of instructions, with the labels and handlers that point into it."""
+"""Collects one code's instructions, with the labels and exception handlers that refer to them.
+
+Labels and handlers hold positions in the list of instructions. `encoder.py` turns those into final indexes.
+"""
 
 from __future__ import annotations
 

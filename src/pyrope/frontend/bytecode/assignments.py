@@ -1,4 +1,7 @@
-"""`=`, `||=`, `&&=` and `+=` and its like, for each kind of place."""
+"""Lowers assignments to one target: `=`, `||=`, `&&=` and operators such as `+=`.
+
+Each form is written once, in terms of reading and writing a `Place` (see `places.py`).
+"""
 
 from __future__ import annotations
 
@@ -11,11 +14,11 @@ from pyrope.frontend.bytecode.builder import DISCARD
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
     from pyrope.frontend.bytecode.scope import Variable
 
 
-def lower(code: Builder, node: nodes.Node, dst: int) -> bool:
+def lower(code: CodeBuilder, node: nodes.Node, dst: int) -> bool:
     """False if `node` is not an assignment to one place."""
     value = assigned_value(node)
     if value is None:
@@ -32,7 +35,7 @@ def lower(code: Builder, node: nodes.Node, dst: int) -> bool:
     return True
 
 
-def assign_local(code: Builder, variable: Variable, value: nodes.Node, dst: int) -> None:
+def assign_local(code: CodeBuilder, variable: Variable, value: nodes.Node, dst: int) -> None:
     if variable.depth == 0:
         expressions.lower(code, value, variable.register)
         code.copy(dst, variable.register)
@@ -40,16 +43,16 @@ def assign_local(code: Builder, variable: Variable, value: nodes.Node, dst: int)
         _assign(code, places.Local(variable), value, dst)
 
 
-def _assign(code: Builder, place: places.Place, value: nodes.Node, dst: int) -> None:
+def _assign(code: CodeBuilder, place: places.Place, value: nodes.Node, dst: int) -> None:
     is_plain = isinstance(place, places.InstanceVariable | places.Local)
     if is_plain:
-        code.lend(dst)
+        code.reuse_for_operands(dst)
     source = expressions.operand(code, value, is_plain or dst == DISCARD)
     place.write(code, source)
     code.copy(dst, source)
 
 
-def _update(code: Builder, place: places.Place, operator: bytes, value: nodes.Node, dst: int) -> None:
+def _update(code: CodeBuilder, place: places.Place, operator: bytes, value: nodes.Node, dst: int) -> None:
     if isinstance(place, places.Local) and place.variable.depth == 0:
         _update_register(code, place.variable.register, operator, value)
         code.copy(dst, place.variable.register)
@@ -72,7 +75,7 @@ def _update(code: Builder, place: places.Place, operator: bytes, value: nodes.No
     code.copy(dst, current)
 
 
-def _update_register(code: Builder, register: int, operator: bytes, value: nodes.Node) -> None:
+def _update_register(code: CodeBuilder, register: int, operator: bytes, value: nodes.Node) -> None:
     if operator in (b"||", b"&&"):
         done = Label()
         code.branch(register, operator == b"||", done)
@@ -80,14 +83,14 @@ def _update_register(code: Builder, register: int, operator: bytes, value: nodes
         code.land(done)
         return
     left = register
-    if not expressions.is_inert(value):
+    if not expressions.is_effect_free(value):
         left = code.temporary()
         code.emit_move(left, register)
     code.call(register, left, operator, [expressions.operand(code, value)])
 
 
 def _update_attribute(
-    code: Builder,
+    code: CodeBuilder,
     node: nodes.CallOperatorWriteNode | nodes.CallOrWriteNode | nodes.CallAndWriteNode,
     operator: bytes,
     dst: int,
@@ -103,7 +106,7 @@ def _update_attribute(
         node.value,
         dst,
     )
-    code.otherwise(absent, dst, SPECIAL_NIL)
+    code.join_with_special(absent, dst, SPECIAL_NIL)
 
 
 def assigned_value(node: nodes.Node) -> nodes.Node | None:
@@ -186,7 +189,7 @@ def _operator(node: nodes.Node) -> bytes:
             return b""
 
 
-def _place(code: Builder, node: nodes.Node) -> places.Place:
+def _place(code: CodeBuilder, node: nodes.Node) -> places.Place:
     match node:
         case (
             nodes.LocalVariableOperatorWriteNode()

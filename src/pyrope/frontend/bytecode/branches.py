@@ -1,4 +1,7 @@
-"""Conditions, and what chooses by them: `if`, `unless`, `&&`, `||` and `case`/`when`."""
+"""Lowers `if`, `unless`, `&&`, `||` and `case`/`when`.
+
+A condition is lowered to jumps, not to a value: `if a && b` branches after each operand and computes no boolean.
+"""
 
 from __future__ import annotations
 
@@ -11,12 +14,12 @@ from pyrope.frontend.bytecode.builder import DISCARD, RETURN
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 _FEWEST_FOR_SWITCH: Final = 4
 
 
-def branch(code: Builder, node: nodes.Node, sense: bool, target: Label) -> None:
+def branch(code: CodeBuilder, node: nodes.Node, sense: bool, target: Label) -> None:
     """Jumps to `target` if the truth of `node` is `sense`, and goes on if not."""
     top = code.top
     line = code.line
@@ -30,7 +33,7 @@ def branch(code: Builder, node: nodes.Node, sense: bool, target: Label) -> None:
     code.top = top
 
 
-def _branch_directly(code: Builder, node: nodes.Node, sense: bool, target: Label) -> bool:
+def _branch_directly(code: CodeBuilder, node: nodes.Node, sense: bool, target: Label) -> bool:
     """False if the condition has to be computed as a value."""
     match node:
         case nodes.CallNode():
@@ -53,14 +56,14 @@ def _branch_directly(code: Builder, node: nodes.Node, sense: bool, target: Label
     return True
 
 
-def _finish_test(code: Builder, failed: Label, target: Label) -> None:
+def _finish_test(code: CodeBuilder, failed: Label, target: Label) -> None:
     """Turns a test that jumps when it fails into one that jumps when it succeeds, if that is what was asked for."""
     if failed is not target:
         code.emit_jump(target)
         code.land(failed)
 
 
-def _branch_on_call(code: Builder, node: nodes.CallNode, sense: bool, target: Label) -> bool:
+def _branch_on_call(code: CodeBuilder, node: nodes.CallNode, sense: bool, target: Label) -> bool:
     if calls.is_block_test(code, node):
         code.branch(code.method_block(), sense, target)
         return True
@@ -93,7 +96,7 @@ def _terms(node: nodes.Node) -> list[nodes.Node]:
     return terms
 
 
-def _branch_on_chain(code: Builder, node: nodes.Node, sense: bool, target: Label) -> None:
+def _branch_on_chain(code: CodeBuilder, node: nodes.Node, sense: bool, target: Label) -> None:
     deciding = isinstance(node, nodes.OrNode)
     terms = _terms(node)
     last = terms.pop()
@@ -105,15 +108,15 @@ def _branch_on_chain(code: Builder, node: nodes.Node, sense: bool, target: Label
         code.land(decided)
 
 
-def lower_test(code: Builder, node: nodes.Node, dst: int) -> None:
+def lower_test(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
     """`true` or `false`, for a node that `branch` handles directly."""
     failed = Label()
     branch(code, node, False, failed)
     code.load(dst, SPECIAL_TRUE)
-    code.otherwise(failed, dst, SPECIAL_FALSE)
+    code.join_with_special(failed, dst, SPECIAL_FALSE)
 
 
-def lower_logical(code: Builder, node: nodes.Node, dst: int) -> None:
+def lower_logical(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
     deciding = isinstance(node, nodes.OrNode)
     terms = _terms(node)
     last = terms.pop()
@@ -130,7 +133,7 @@ def lower_logical(code: Builder, node: nodes.Node, dst: int) -> None:
     code.copy(dst, value)
 
 
-def lower_if(code: Builder, node: nodes.IfNode, dst: int) -> None:
+def lower_if(code: CodeBuilder, node: nodes.IfNode, dst: int) -> None:
     done = Label()
     clause: nodes.Node | None = node
     while isinstance(clause, nodes.IfNode):
@@ -140,14 +143,16 @@ def lower_if(code: Builder, node: nodes.IfNode, dst: int) -> None:
     code.land(done)
 
 
-def lower_unless(code: Builder, node: nodes.UnlessNode, dst: int) -> None:
+def lower_unless(code: CodeBuilder, node: nodes.UnlessNode, dst: int) -> None:
     done = Label()
     _lower_clause(code, node, True, dst, done)
     expressions.lower(code, node.else_clause, dst)
     code.land(done)
 
 
-def _lower_clause(code: Builder, node: nodes.IfNode | nodes.UnlessNode, skip_on: bool, dst: int, done: Label) -> None:
+def _lower_clause(
+    code: CodeBuilder, node: nodes.IfNode | nodes.UnlessNode, skip_on: bool, dst: int, done: Label
+) -> None:
     skip = Label()
     branch(code, node.predicate, skip_on, skip)
     expressions.lower(code, node.statements, dst)
@@ -155,7 +160,7 @@ def _lower_clause(code: Builder, node: nodes.IfNode | nodes.UnlessNode, skip_on:
     code.land(skip)
 
 
-def lower_case(code: Builder, node: nodes.CaseNode, dst: int) -> None:
+def lower_case(code: CodeBuilder, node: nodes.CaseNode, dst: int) -> None:
     subject = NO_REGISTER if node.predicate is None else expressions.operand(code, node.predicate, False)
     count = _count_leading_literals(code, node)
     if subject != NO_REGISTER and count >= _FEWEST_FOR_SWITCH:
@@ -176,7 +181,7 @@ def lower_case(code: Builder, node: nodes.CaseNode, dst: int) -> None:
     code.land(done)
 
 
-def _count_leading_literals(code: Builder, node: nodes.CaseNode) -> int:
+def _count_leading_literals(code: CodeBuilder, node: nodes.CaseNode) -> int:
     count = 0
     for clause in node.conditions:
         assert isinstance(clause, nodes.WhenNode)
@@ -187,7 +192,7 @@ def _count_leading_literals(code: Builder, node: nodes.CaseNode) -> int:
     return count
 
 
-def _branch_on_when(code: Builder, condition: nodes.Node, subject: int, sense: bool, target: Label) -> None:
+def _branch_on_when(code: CodeBuilder, condition: nodes.Node, subject: int, sense: bool, target: Label) -> None:
     top = code.top
     code.locate(condition.start)
     if isinstance(condition, nodes.SplatNode):
@@ -203,13 +208,13 @@ def _branch_on_when(code: Builder, condition: nodes.Node, subject: int, sense: b
     code.top = top
 
 
-def pattern_operand(code: Builder, node: nodes.Node) -> int:
+def pattern_operand(code: CodeBuilder, node: nodes.Node) -> int:
     if isinstance(node, nodes.StringNode):
         return literals.frozen_string(code, node)
-    return containers.passing_operand(code, node, True)
+    return containers.uncached_operand(code, node, True)
 
 
-def case_equal(code: Builder, pattern: int, subject: int) -> int:
+def case_equal(code: CodeBuilder, pattern: int, subject: int) -> int:
     test = code.temporary()
     code.call(test, pattern, b"===", [subject], CALL_FUNCTIONAL)
     return test

@@ -1,4 +1,8 @@
-"""One code under construction: its registers, and short ways to emit what every theme needs."""
+"""The state of one code while it is being lowered, and helpers for common sequences of instructions.
+
+Register allocation is a stack. Locals have fixed registers, `temporary()` takes the next free one above them, and
+setting `top` back frees them.
+"""
 
 from __future__ import annotations
 
@@ -6,13 +10,13 @@ from typing import TYPE_CHECKING, Final
 
 from pyrope.abi.image_format import BLOCK_REGISTER, CALL_FROM_CORE, CODE_HIDDEN, NO_REGISTER, SPECIAL_NIL
 from pyrope.frontend.bytecode.assembler import Label
-from pyrope.frontend.bytecode.opcodes import OPCODE_JUMP, OPCODE_LOOP, Opcodes
+from pyrope.frontend.bytecode.opcodes import OPCODE_JUMP, OPCODE_LOOP, InstructionEmitter
 from pyrope.frontend.bytecode.scope import Variable
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.regions import Region
+    from pyrope.frontend.bytecode.control_stack import Control
     from pyrope.frontend.bytecode.scope import Scope
-    from pyrope.frontend.bytecode.unit import Unit
+    from pyrope.frontend.bytecode.unit import UnitBuilder
     from pyrope.frontend.syntax.nodes import Node
 
 # Besides a register, a value's destination can be nowhere, or the code's caller.
@@ -20,8 +24,8 @@ DISCARD: Final = -1
 RETURN: Final = -2
 
 
-class Builder(Opcodes):
-    def __init__(self, unit: Unit, scope: Scope, name: bytes, line: int, parent: Builder | None) -> None:
+class CodeBuilder(InstructionEmitter):
+    def __init__(self, unit: UnitBuilder, scope: Scope, name: bytes, line: int, parent: CodeBuilder | None) -> None:
         super().__init__(unit.strings, line)
         self.unit = unit
         self.scope = scope
@@ -37,7 +41,7 @@ class Builder(Opcodes):
         self.top = 0
         self.register_count = 0
         self.cache_slots = 0
-        self.region: Region | None = None
+        self.control: Control | None = None
         # Where `redo` goes in a block.
         self.redo: Label | None = None
         # Where each `__label__` stands in the source.
@@ -71,7 +75,7 @@ class Builder(Opcodes):
         """A register that may be written before the expression is finished, which a variable may not."""
         return dst if dst >= self.first_temporary else self.temporary()
 
-    def lend(self, dst: int) -> None:
+    def reuse_for_operands(self, dst: int) -> None:
         """Lets the operands of the one instruction that writes `dst` use it too."""
         if dst == self.top - 1 and dst >= self.first_temporary:
             self.top = dst
@@ -88,7 +92,7 @@ class Builder(Opcodes):
         elif dst != DISCARD:
             self.emit_load_special(dst, special)
 
-    def otherwise(self, label: Label, dst: int, special: int) -> None:
+    def join_with_special(self, label: Label, dst: int, special: int) -> None:
         """Joins the code that jumps to `label` with the code that gets here. For the former, the value is `special`."""
         if label.is_used and dst != DISCARD:
             done = Label()

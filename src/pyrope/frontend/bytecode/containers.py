@@ -1,4 +1,4 @@
-"""Arrays, hashes and ranges, with the splats in them."""
+"""Lowers Array, Hash and Range literals, including `*` and `**` inside them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pyrope.frontend.bytecode import expressions, literals
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 # A long literal is built this many elements at a time, to keep its frame small.
 _CHUNK: Final = 64
@@ -22,14 +22,14 @@ def has_splat(items: list[nodes.Node]) -> bool:
     return len([item for item in items if is_splat(item)]) > 0
 
 
-def splatted(code: Builder, node: nodes.Node) -> int:
+def splatted(code: CodeBuilder, node: nodes.Node) -> int:
     """The operand of `*`, which may be the anonymous parameter."""
     if isinstance(node, nodes.SplatNode) and node.expression is not None:
         return expressions.operand(code, node.expression)
     return code.read(code.variable(node, b"*", 0))
 
 
-def double_splatted(code: Builder, node: nodes.Node) -> int:
+def double_splatted(code: CodeBuilder, node: nodes.Node) -> int:
     if isinstance(node, nodes.AssocSplatNode) and node.value is not None:
         return expressions.operand(code, node.value)
     return code.read(code.variable(node, b"**", 0))
@@ -44,7 +44,7 @@ def _end_of_run(items: list[nodes.Node], start: int) -> int:
     return end
 
 
-def lower_array(code: Builder, items: list[nodes.Node], dst: int) -> None:
+def lower_array(code: CodeBuilder, items: list[nodes.Node], dst: int) -> None:
     if len(items) > 0 and _may_be_no_keywords(items[-1]):
         array = code.scratch(dst)
         top = code.top
@@ -64,10 +64,10 @@ def has_fixed_length(items: list[nodes.Node]) -> bool:
     return not has_splat(items) and not (len(items) > 0 and _may_be_no_keywords(items[-1]))
 
 
-def _lower_elements(code: Builder, items: list[nodes.Node], dst: int) -> None:
+def _lower_elements(code: CodeBuilder, items: list[nodes.Node], dst: int) -> None:
     start = _end_of_run(items, 0)
     if start == len(items):
-        code.lend(dst)
+        code.reuse_for_operands(dst)
         registers = expressions.operands(code, items)
         code.emit_new_array(code.result(dst), registers)
         return
@@ -90,10 +90,10 @@ def _lower_elements(code: Builder, items: list[nodes.Node], dst: int) -> None:
     code.copy(dst, array)
 
 
-def lower_hash(code: Builder, elements: list[nodes.Node], dst: int) -> None:
+def lower_hash(code: CodeBuilder, elements: list[nodes.Node], dst: int) -> None:
     start = _end_of_run(elements, 0)
     if start == len(elements):
-        code.lend(dst)
+        code.reuse_for_operands(dst)
         registers = _pairs(code, elements)
         code.emit_new_hash(code.result(dst), registers)
         return
@@ -114,12 +114,12 @@ def lower_hash(code: Builder, elements: list[nodes.Node], dst: int) -> None:
     code.copy(dst, table)
 
 
-def _pairs(code: Builder, elements: list[nodes.Node]) -> list[int]:
+def _pairs(code: CodeBuilder, elements: list[nodes.Node]) -> list[int]:
     items: list[nodes.Node] = []
     for element in elements:
         assert isinstance(element, nodes.AssocNode)
         items.extend([element.key, element.value])
-    in_place = expressions.are_inert(items)
+    in_place = expressions.are_effect_free(items)
     # A Hash would copy and freeze a String key anyway.
     return [
         literals.frozen_string(code, item)
@@ -129,14 +129,14 @@ def _pairs(code: Builder, elements: list[nodes.Node]) -> list[int]:
     ]
 
 
-def lower_range(code: Builder, node: nodes.RangeNode, dst: int) -> None:
+def lower_range(code: CodeBuilder, node: nodes.RangeNode, dst: int) -> None:
     if _is_fixed_end(node.left) and _is_fixed_end(node.right):
         literals.once(code, dst, lambda register: _new_range(code, node, register))
     else:
         _new_range(code, node, dst)
 
 
-def passing_operand(code: Builder, node: nodes.Node | None, in_place: bool) -> int:
+def uncached_operand(code: CodeBuilder, node: nodes.Node | None, in_place: bool) -> int:
     """A receiver or a pattern. A Range there is not cached, so that the optimizer sees its ends."""
     node = expressions.unwrap(node)
     if not isinstance(node, nodes.RangeNode):
@@ -151,12 +151,12 @@ def _is_fixed_end(node: nodes.Node | None) -> bool:
     return node is None or isinstance(node, nodes.IntegerNode | nodes.NilNode)
 
 
-def _new_range(code: Builder, node: nodes.RangeNode, dst: int) -> None:
-    code.lend(dst)
+def _new_range(code: CodeBuilder, node: nodes.RangeNode, dst: int) -> None:
+    code.reuse_for_operands(dst)
     if isinstance(node.left, nodes.StringNode) and isinstance(node.right, nodes.StringNode):
         first = literals.frozen_string(code, node.left)
         last = literals.frozen_string(code, node.right)
     else:
-        first = expressions.operand(code, node.left, node.right is None or expressions.is_inert(node.right))
+        first = expressions.operand(code, node.left, node.right is None or expressions.is_effect_free(node.right))
         last = expressions.operand(code, node.right)
     code.emit_new_range(code.result(dst), first, last, 1 if node.is_exclude_end() else 0)

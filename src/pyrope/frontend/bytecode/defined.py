@@ -1,4 +1,7 @@
-"""`defined?`. It evaluates only receivers and scopes, and takes any exception from them for "no"."""
+"""Lowers `defined?(expression)` to a series of checks.
+
+Only receivers and constant scopes are evaluated. If one raises, the result is `nil`.
+"""
 
 from __future__ import annotations
 
@@ -11,10 +14,10 @@ from pyrope.frontend.bytecode.builder import DISCARD
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def lower_defined(code: Builder, node: nodes.Node, dst: int) -> None:
+def lower_defined(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
     if dst == DISCARD:
         return
     missing = Label()
@@ -26,21 +29,21 @@ def lower_defined(code: Builder, node: nodes.Node, dst: int) -> None:
         description = _check(code, node, missing)
         code.close_handler(handler)
     code.emit_load_frozen_string(dst, description, literals.US_ASCII)
-    code.otherwise(missing, dst, SPECIAL_NIL)
+    code.join_with_special(missing, dst, SPECIAL_NIL)
 
 
-def _require(code: Builder, helper: bytes, operands: list[int], missing: Label) -> None:
+def _require(code: CodeBuilder, helper: bytes, operands: list[int], missing: Label) -> None:
     code.emit_branch_unless(code.runtime(helper, operands), missing)
 
 
-def _check_all(code: Builder, items: list[nodes.Node], missing: Label) -> None:
+def _check_all(code: CodeBuilder, items: list[nodes.Node], missing: Label) -> None:
     top = code.top
     for item in items:
         _check(code, item, missing)
         code.top = top
 
 
-def _check(code: Builder, node: nodes.Node, missing: Label) -> bytes:
+def _check(code: CodeBuilder, node: nodes.Node, missing: Label) -> bytes:
     """Jumps to `missing` if `node` is not defined, and returns what it is if it is."""
     inner = expressions.only_statement(node)
     if inner is not None:
@@ -84,10 +87,10 @@ def _check(code: Builder, node: nodes.Node, missing: Label) -> bytes:
             return _check_variable(code, node, missing)
 
 
-def _check_variable(code: Builder, node: nodes.Node, missing: Label) -> bytes:
+def _check_variable(code: CodeBuilder, node: nodes.Node, missing: Label) -> bytes:
     match node:
         case nodes.InstanceVariableReadNode():
-            value = code.primitive(b"ivar_get", [SELF_REGISTER, code.symbol(code.unit.spell(node.name))])
+            value = code.primitive(b"ivar_get", [SELF_REGISTER, code.symbol(code.unit.mangle(node.name))])
             code.emit_branch_if(code.primitive(b"undefined?", [value]), missing)
             return b"instance-variable"
         case nodes.ClassVariableReadNode():
@@ -122,25 +125,25 @@ def _describe(node: nodes.Node) -> bytes:
             return b"expression" if assignments.assigned_value(node) is None else b"assignment"
 
 
-def _check_call(code: Builder, node: nodes.CallNode, missing: Label) -> int:
+def _check_call(code: CodeBuilder, node: nodes.CallNode, missing: Label) -> int:
     """Returns the receiver's register."""
     _check_all(code, arguments.items_of(node.arguments), missing)
     if node.receiver is None:
-        _require(code, b"function_defined?", [SELF_REGISTER, code.symbol(code.unit.spell(node.name))], missing)
+        _require(code, b"function_defined?", [SELF_REGISTER, code.symbol(code.unit.mangle(node.name))], missing)
         return SELF_REGISTER
     receiver = _checked_value(code, node.receiver, missing)
-    _require(code, b"callable?", [receiver, code.symbol(code.unit.spell(node.name)), SELF_REGISTER], missing)
+    _require(code, b"callable?", [receiver, code.symbol(code.unit.mangle(node.name)), SELF_REGISTER], missing)
     return receiver
 
 
-def _check_constant_path(code: Builder, node: nodes.ConstantPathNode, missing: Label) -> places.Constant:
+def _check_constant_path(code: CodeBuilder, node: nodes.ConstantPathNode, missing: Label) -> places.Constant:
     scope = variables.constant_scope(code, None) if node.parent is None else _checked_value(code, node.parent, missing)
     place = places.Constant(scope, variables.constant_name(code, node))
     place.jump_if_undefined(code, missing)
     return place
 
 
-def _checked_value(code: Builder, node: nodes.Node, missing: Label) -> int:
+def _checked_value(code: CodeBuilder, node: nodes.Node, missing: Label) -> int:
     """Checks `node` and evaluates it, so that each link of a chain is evaluated once."""
     value = code.temporary()
     if isinstance(node, nodes.CallNode):

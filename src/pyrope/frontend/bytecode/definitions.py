@@ -1,4 +1,4 @@
-"""`def`, `class`, `module`, `alias` and `undef`."""
+"""Lowers `def`, `class`, `module`, `alias` and `undef`. Each method and each class body becomes a code of its own."""
 
 from __future__ import annotations
 
@@ -15,15 +15,15 @@ from pyrope.abi.image_format import (
 )
 from pyrope.frontend.bytecode import expressions, jumps, parameters, variables
 from pyrope.frontend.bytecode.assembler import Label
-from pyrope.frontend.bytecode.builder import RETURN, Builder
+from pyrope.frontend.bytecode.builder import RETURN, CodeBuilder
 from pyrope.frontend.bytecode.scope import Scope
 from pyrope.frontend.syntax import nodes
 
 
-def lower_def(code: Builder, node: nodes.DefNode, dst: int) -> None:
+def lower_def(code: CodeBuilder, node: nodes.DefNode, dst: int) -> None:
     owner = NO_REGISTER if node.receiver is None else expressions.operand(code, node.receiver)
-    name = code.unit.spell(node.name)
-    method = Builder(
+    name = code.unit.mangle(node.name)
+    method = CodeBuilder(
         code.unit, Scope(KIND_METHOD, 0 if name == node.name else CODE_HIDDEN, None), name, code.line, code
     )
     parameters.lower(method, node.parameters, node.locals)
@@ -33,13 +33,13 @@ def lower_def(code: Builder, node: nodes.DefNode, dst: int) -> None:
     code.emit_define_method(code.result(dst), owner, name, method.index)
 
 
-def _ignores_block(method: Builder) -> bool:
+def _ignores_block(method: CodeBuilder) -> bool:
     if method.unit.core or method.unit.has_inline_c or method.name == b"initialize":
         return False
     return not method.scope.uses_block and method.scope.block_register == NO_REGISTER
 
 
-def lower_module(code: Builder, node: nodes.ClassNode | nodes.ModuleNode, dst: int) -> None:
+def lower_module(code: CodeBuilder, node: nodes.ClassNode | nodes.ModuleNode, dst: int) -> None:
     path = node.constant_path
     scope = variables.constant_scope(code, path.parent) if isinstance(path, nodes.ConstantPathNode) else NO_REGISTER
     superclass = NO_REGISTER
@@ -59,7 +59,7 @@ def _is_internal(path: nodes.Node | None) -> bool:
     return isinstance(path, nodes.ConstantReadNode) and path.name == b"Internal"
 
 
-def lower_singleton_class(code: Builder, node: nodes.SingletonClassNode, dst: int) -> None:
+def lower_singleton_class(code: CodeBuilder, node: nodes.SingletonClassNode, dst: int) -> None:
     module = code.scratch(dst)
     code.emit_open_module(module, OPEN_SINGLETON_CLASS, expressions.operand(code, node.expression), b"", NO_REGISTER)
     _run_body(code, node, b"singleton class", 0, module)
@@ -67,13 +67,13 @@ def lower_singleton_class(code: Builder, node: nodes.SingletonClassNode, dst: in
 
 
 def _run_body(
-    code: Builder,
+    code: CodeBuilder,
     node: nodes.ClassNode | nodes.ModuleNode | nodes.SingletonClassNode,
     label: bytes,
     flags: int,
     module: int,
 ) -> None:
-    body = Builder(code.unit, Scope(KIND_CLASS_BODY, flags, None), label, code.line, code)
+    body = CodeBuilder(code.unit, Scope(KIND_CLASS_BODY, flags, None), label, code.line, code)
     parameters.lower(body, None, node.locals)
     expressions.lower(body, node.body, RETURN)
     code.emit_run_body(module, module, body.index)
@@ -84,7 +84,7 @@ def _run_body(
         code.land(finished)
 
 
-def lower_alias(code: Builder, node: nodes.AliasMethodNode, dst: int) -> None:
+def lower_alias(code: CodeBuilder, node: nodes.AliasMethodNode, dst: int) -> None:
     operands = [code.lexical_scope(), *expressions.operands(code, [node.new_name, node.old_name])]
     if code.unit.core:  # It must work before the helper has been loaded.
         code.primitive(b"alias_in_scope", operands)
@@ -93,7 +93,7 @@ def lower_alias(code: Builder, node: nodes.AliasMethodNode, dst: int) -> None:
     code.load(dst, SPECIAL_NIL)
 
 
-def lower_undef(code: Builder, node: nodes.UndefNode, dst: int) -> None:
+def lower_undef(code: CodeBuilder, node: nodes.UndefNode, dst: int) -> None:
     scope = code.lexical_scope()
     for name in node.names:
         code.runtime(b"undef_in_scope", [scope, expressions.operand(code, name)])

@@ -1,4 +1,8 @@
-"""Multiple assignment. The targets' receivers are evaluated first, then the values, and then all are assigned."""
+"""Lowers multiple assignment, such as `a, (b, *c) = values`.
+
+The targets' receivers are evaluated first, then the values, and then the targets are assigned from left to right.
+`a, b = b, a` makes no Array unless its result is used.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +14,10 @@ from pyrope.frontend.bytecode.builder import DISCARD
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def lower_multiple_assignment(code: Builder, node: nodes.MultiWriteNode, dst: int) -> None:
+def lower_multiple_assignment(code: CodeBuilder, node: nodes.MultiWriteNode, dst: int) -> None:
     targets = places.nested(code, node)
     value = node.value
     if dst == DISCARD and isinstance(value, nodes.ArrayNode) and containers.has_fixed_length(value.elements):
@@ -24,7 +28,7 @@ def lower_multiple_assignment(code: Builder, node: nodes.MultiWriteNode, dst: in
         code.copy(dst, source)
 
 
-def _distribute(code: Builder, targets: places.Nested, values: list[int]) -> None:
+def _distribute(code: CodeBuilder, targets: places.Nested, values: list[int]) -> None:
     """Assigns values that are in registers already, with no Array."""
     while len(values) < len(targets.lefts) + len(targets.rights):
         values.append(code.nil())
@@ -38,7 +42,7 @@ def _distribute(code: Builder, targets: places.Nested, values: list[int]) -> Non
     _write_all(code, _in_order(targets), arranged + values[end:])
 
 
-def spread(code: Builder, targets: places.Nested, source: int) -> None:
+def spread(code: CodeBuilder, targets: places.Nested, source: int) -> None:
     array = code.temporary()
     top = code.top
     converted = Label()
@@ -55,7 +59,7 @@ def spread(code: Builder, targets: places.Nested, source: int) -> None:
     _write_all(code, ordered, values)
 
 
-def _read_elements(code: Builder, targets: places.Nested, array: int, values: list[int]) -> None:
+def _read_elements(code: CodeBuilder, targets: places.Nested, array: int, values: list[int]) -> None:
     before = len(targets.lefts)
     after = len(targets.rights)
     index = code.temporary()
@@ -80,7 +84,7 @@ def _in_order(targets: places.Nested) -> list[places.Place]:
     return targets.lefts + ([] if targets.rest is None else [targets.rest]) + targets.rights
 
 
-def _write_all(code: Builder, targets: list[places.Place], values: list[int]) -> None:
+def _write_all(code: CodeBuilder, targets: list[places.Place], values: list[int]) -> None:
     top = code.top
     for position, place in enumerate(targets):
         place.write(code, values[position])

@@ -1,4 +1,4 @@
-"""Lays a lowered unit out as the image of docs/bytecode.md."""
+"""Serializes a lowered unit as an image, in the format of docs/bytecode.md."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Final
 from pyrope.abi.image_format import UNIT_CORE, UNIT_ENCODING_SHIFT
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
-    from pyrope.frontend.bytecode.unit import Unit
+    from pyrope.frontend.bytecode.builder import CodeBuilder
+    from pyrope.frontend.bytecode.unit import UnitBuilder
 
 _WORD_SIZE: Final = 4
 
 
-def encode(unit: Unit) -> bytes:
+def encode(unit: UnitBuilder) -> bytes:
     records = [_pack(_record(code)) for code in unit.codes]
     encoding = 0 if unit.encoding == b"UTF-8" else unit.strings.index_of(unit.encoding)
     strings = unit.strings.items
@@ -29,7 +29,7 @@ def encode(unit: Unit) -> bytes:
     return b"".join([word.to_bytes(_WORD_SIZE, "little") for word in header] + strings + records)
 
 
-def _record(code: Builder) -> list[int]:
+def _record(code: CodeBuilder) -> list[int]:
     scope = code.scope
     parent = -1 if code.parent is None else code.parent.index
     numbers = [scope.kind, code.strings.index_of(code.name), code.first_line, parent, scope.flags]
@@ -45,7 +45,7 @@ def _record(code: Builder) -> list[int]:
     return numbers
 
 
-def _final_indexes(code: Builder) -> list[int]:
+def _final_indexes(code: CodeBuilder) -> list[int]:
     """Where each instruction, and the end, is once the empty ones are left out."""
     indexes = [0]
     count = 0
@@ -56,7 +56,7 @@ def _final_indexes(code: Builder) -> list[int]:
     return indexes
 
 
-def _add_instructions(numbers: list[int], code: Builder, indexes: list[int]) -> None:
+def _add_instructions(numbers: list[int], code: CodeBuilder, indexes: list[int]) -> None:
     numbers.append(indexes[-1])
     previous_line = code.first_line
     for position, words in enumerate(code.instructions):
@@ -71,7 +71,7 @@ def _add_instructions(numbers: list[int], code: Builder, indexes: list[int]) -> 
             numbers.append(indexes[target.position])
 
 
-def _add_handlers(numbers: list[int], code: Builder, indexes: list[int]) -> None:
+def _add_handlers(numbers: list[int], code: CodeBuilder, indexes: list[int]) -> None:
     count_position = len(numbers)
     numbers.append(0)
     for handler in code.handlers:

@@ -1,11 +1,15 @@
-"""`rescue` and `ensure`. A handler's code sets `$!`, and restores it on every way out."""
+"""Lowers `rescue` and `ensure` to entries in the code's table of handlers.
+
+Entering a protected body costs nothing. A handler's own code saves `$!`, sets it, and restores it on every way out.
+An `ensure` clause is emitted several times: after the body, before each jump that leaves it, and once for unwinding.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import HANDLER_ENSURE, HANDLER_RESCUE
-from pyrope.frontend.bytecode import containers, expressions, places, regions
+from pyrope.frontend.bytecode import containers, control_stack, expressions, places
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import DISCARD
 from pyrope.frontend.syntax import nodes
@@ -13,10 +17,10 @@ from pyrope.frontend.syntax import nodes
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def lower_begin(code: Builder, node: nodes.BeginNode, dst: int) -> None:
+def lower_begin(code: CodeBuilder, node: nodes.BeginNode, dst: int) -> None:
     if node.ensure_clause is None and node.rescue_clause is None:
         expressions.lower(code, node.statements, dst)
         return
@@ -35,15 +39,15 @@ def lower_begin(code: Builder, node: nodes.BeginNode, dst: int) -> None:
 
 
 def _protect(
-    code: Builder, body: Callable[[], None], cleanup: Callable[[], None], on_unwind: Callable[[int], None]
+    code: CodeBuilder, body: Callable[[], None], cleanup: Callable[[], None], on_unwind: Callable[[int], None]
 ) -> None:
     """Emits `body`, with `cleanup` after it and before each jump out of it, and `on_unwind` for all else."""
     thrown = code.temporary()
-    region = regions.Cleanup(code, cleanup)
+    control = control_stack.Cleanup(code, cleanup)
     handler = code.open_handler(HANDLER_ENSURE, thrown)
     body()
     code.close_handler(handler)
-    code.region = region.outer
+    code.control = control.outer
     code.top = thrown + 1
     cleanup()
     done = Label()
@@ -55,7 +59,7 @@ def _protect(
     code.top = thrown
 
 
-def _keeping_error_info(code: Builder, body: Callable[[], None]) -> None:
+def _keeping_error_info(code: CodeBuilder, body: Callable[[], None]) -> None:
     saved = code.primitive(b"error_info", [])
 
     def restore() -> None:
@@ -64,7 +68,7 @@ def _keeping_error_info(code: Builder, body: Callable[[], None]) -> None:
     _protect(code, body, restore, lambda _thrown: restore())
 
 
-def _ensure_while_unwinding(code: Builder, cleanup: nodes.Node, thrown: int) -> None:
+def _ensure_while_unwinding(code: CodeBuilder, cleanup: nodes.Node, thrown: int) -> None:
     def body() -> None:
         code.top = code.runtime(b"enter_ensure", [thrown])
         expressions.lower(code, cleanup, DISCARD)
@@ -72,7 +76,7 @@ def _ensure_while_unwinding(code: Builder, cleanup: nodes.Node, thrown: int) -> 
     _keeping_error_info(code, body)
 
 
-def _lower_rescued(code: Builder, node: nodes.BeginNode, dst: int) -> None:
+def _lower_rescued(code: CodeBuilder, node: nodes.BeginNode, dst: int) -> None:
     clauses = node.rescue_clause
     if clauses is None:
         expressions.lower(code, node.statements, dst)
@@ -80,7 +84,7 @@ def _lower_rescued(code: Builder, node: nodes.BeginNode, dst: int) -> None:
         _rescue(code, node.statements, node.else_clause, dst, lambda error: _lower_clauses(code, clauses, error, dst))
 
 
-def lower_rescue_modifier(code: Builder, node: nodes.RescueModifierNode, dst: int) -> None:
+def lower_rescue_modifier(code: CodeBuilder, node: nodes.RescueModifierNode, dst: int) -> None:
     value = DISCARD if dst == DISCARD else code.scratch(dst)
 
     def recover(error: int) -> None:
@@ -95,7 +99,7 @@ def lower_rescue_modifier(code: Builder, node: nodes.RescueModifierNode, dst: in
 
 
 def _rescue(
-    code: Builder, body: nodes.Node | None, otherwise: nodes.Node | None, dst: int, recover: Callable[[int], None]
+    code: CodeBuilder, body: nodes.Node | None, otherwise: nodes.Node | None, dst: int, recover: Callable[[int], None]
 ) -> None:
     error = code.temporary()
     start = code.loop_head()
@@ -112,14 +116,14 @@ def _rescue(
         code.top = code.primitive(b"set_error_info", [error])
         recover(error)
 
-    region = regions.Retry(code, start)
+    control = control_stack.Retry(code, start)
     _keeping_error_info(code, clauses)
-    code.region = region.outer
+    code.control = control.outer
     code.land(done)
     code.top = error
 
 
-def _lower_clauses(code: Builder, first: nodes.RescueNode, error: int, dst: int) -> None:
+def _lower_clauses(code: CodeBuilder, first: nodes.RescueNode, error: int, dst: int) -> None:
     done = Label()
     line = code.line
     clause: nodes.RescueNode | None = first
@@ -138,7 +142,7 @@ def _lower_clauses(code: Builder, first: nodes.RescueNode, error: int, dst: int)
     code.line = line
 
 
-def _jump_unless_rescued(code: Builder, classes: list[nodes.Node], error: int, skip: Label) -> None:
+def _jump_unless_rescued(code: CodeBuilder, classes: list[nodes.Node], error: int, skip: Label) -> None:
     top = code.top
     matched = Label()
     if len(classes) == 0:

@@ -1,7 +1,10 @@
-"""Hands each node to the module of its theme.
+"""Lowers any node, by dispatching to the module for its kind.
 
-A value goes to a destination: a register, DISCARD or RETURN. A destination that is a variable is written last, when
-nothing that could read it or unwind remains. A node's temporaries are freed when it is done.
+Lowering is destination-driven: the caller says where the value should go, which is a register, DISCARD (it is unused)
+or RETURN. So `x = a + b` is one instruction that writes `x`, with no temporary and no move.
+
+If the destination is a local variable, it is written last, after anything that could read it or raise. A node's
+temporaries are freed once it is lowered.
 """
 
 from __future__ import annotations
@@ -31,10 +34,10 @@ from pyrope.frontend.bytecode.builder import DISCARD, RETURN
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def lower(code: Builder, node: nodes.Node | None, dst: int) -> None:
+def lower(code: CodeBuilder, node: nodes.Node | None, dst: int) -> None:
     """Evaluates `node`, which is `nil` if it is absent, into `dst`."""
     top = code.top
     if node is None:
@@ -45,13 +48,13 @@ def lower(code: Builder, node: nodes.Node | None, dst: int) -> None:
         if not _lower_compound(code, node, dst):
             if dst == RETURN:
                 code.emit_return(operand(code, node))
-            elif dst != DISCARD or not is_inert(node):
+            elif dst != DISCARD or not is_effect_free(node):
                 _lower_value(code, node, dst)
         code.line = line
     code.top = top
 
 
-def operand(code: Builder, node: nodes.Node | None, in_place: bool = True) -> int:
+def operand(code: CodeBuilder, node: nodes.Node | None, in_place: bool = True) -> int:
     """A register with the value of `node`. With `in_place` it may be a variable, so use it before other code runs."""
     node = unwrap(node)
     if isinstance(node, nodes.SelfNode):
@@ -59,7 +62,7 @@ def operand(code: Builder, node: nodes.Node | None, in_place: bool = True) -> in
     if in_place and node is not None:
         variable = variables.local_of(code, node)
         if variable is not None and variable.depth == 0:
-            if not is_inert(node):
+            if not is_effect_free(node):
                 lower(code, node, DISCARD)
             return variable.register
     register = code.temporary()
@@ -67,12 +70,12 @@ def operand(code: Builder, node: nodes.Node | None, in_place: bool = True) -> in
     return register
 
 
-def operands(code: Builder, items: list[nodes.Node], in_place: bool = True) -> list[int]:
+def operands(code: CodeBuilder, items: list[nodes.Node], in_place: bool = True) -> list[int]:
     """Registers with the values of `items`. Without `in_place`, other code may run before they are used."""
     last_active = len(items)
     if in_place:
         last_active -= 1
-        while last_active > 0 and is_inert(items[last_active]):
+        while last_active > 0 and is_effect_free(items[last_active]):
             last_active -= 1
     return [operand(code, item, index >= last_active) for index, item in enumerate(items)]
 
@@ -95,7 +98,7 @@ def only_statement(node: nodes.Node) -> nodes.Node | None:
     return None
 
 
-def is_inert(node: nodes.Node) -> bool:
+def is_effect_free(node: nodes.Node) -> bool:
     """Whether evaluating `node` is sure to run no Ruby code and to assign nothing."""
     match node:
         case (
@@ -116,21 +119,21 @@ def is_inert(node: nodes.Node) -> bool:
             for element in node.elements:
                 if not isinstance(element, nodes.AssocNode) or not isinstance(element.key, nodes.SymbolNode):
                     return False
-                if not is_inert(element.value):
+                if not is_effect_free(element.value):
                     return False
             return True
         case _:
             return False
 
 
-def are_inert(items: list[nodes.Node]) -> bool:
+def are_effect_free(items: list[nodes.Node]) -> bool:
     index = 0
-    while index < len(items) and is_inert(items[index]):
+    while index < len(items) and is_effect_free(items[index]):
         index += 1
     return index == len(items)
 
 
-def _lower_compound(code: Builder, node: nodes.Node, dst: int) -> bool:
+def _lower_compound(code: CodeBuilder, node: nodes.Node, dst: int) -> bool:
     """Lowers a node that passes its destination on to others, RETURN included. False if it is not one."""
     match node:
         case nodes.StatementsNode():
@@ -156,18 +159,18 @@ def _lower_compound(code: Builder, node: nodes.Node, dst: int) -> bool:
     return True
 
 
-def _lower_statements(code: Builder, node: nodes.StatementsNode, dst: int) -> None:
-    region = code.region
+def _lower_statements(code: CodeBuilder, node: nodes.StatementsNode, dst: int) -> None:
+    control = code.control
     if code.unit.options.joke:
         jokes.declare_labels(code, node)
     body = node.body
     for index in range(len(body) - 1):
         lower(code, body[index], DISCARD)
     lower(code, body[-1] if len(body) > 0 else None, dst)
-    code.region = region
+    code.control = control
 
 
-def _lower_value(code: Builder, node: nodes.Node, dst: int) -> None:
+def _lower_value(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
     """The commonest nodes come first, as Python tries the cases in order."""
     match node:
         case nodes.CallNode():
@@ -185,7 +188,7 @@ def _lower_value(code: Builder, node: nodes.Node, dst: int) -> None:
         case nodes.SymbolNode():
             literals.lower_symbol(code, node, dst)
         case nodes.InstanceVariableReadNode():
-            code.emit_get_ivar(dst, code.unit.spell(node.name))
+            code.emit_get_ivar(dst, code.unit.mangle(node.name))
         case nodes.DefNode():
             definitions.lower_def(code, node, dst)
         case nodes.NilNode() | nodes.PreExecutionNode():
@@ -217,7 +220,7 @@ def _lower_value(code: Builder, node: nodes.Node, dst: int) -> None:
                 _lower_rare_value(code, node, dst)
 
 
-def _lower_statement(code: Builder, node: nodes.Node, dst: int) -> bool:
+def _lower_statement(code: CodeBuilder, node: nodes.Node, dst: int) -> bool:
     match node:
         case nodes.MultiWriteNode():
             destructuring.lower_multiple_assignment(code, node, dst)
@@ -252,7 +255,7 @@ def _lower_statement(code: Builder, node: nodes.Node, dst: int) -> bool:
     return True
 
 
-def _lower_rare_value(code: Builder, node: nodes.Node, dst: int) -> None:
+def _lower_rare_value(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
     match node:
         case nodes.RangeNode():
             containers.lower_range(code, node, dst)

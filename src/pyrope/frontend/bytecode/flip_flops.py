@@ -1,7 +1,7 @@
-"""Flip-flops: a range as a condition, as in `if a..b`.
+"""Lowers flip-flops: a range as a condition, as in `if a..b`.
 
-Their states are kept beside `$~`, so that a method's blocks share them and its threads do not. That frame local is a
-Hash, keyed by an object that stands for the place in the code.
+Their on/off states are stored with the method's `$~`, so that its blocks share them and each thread has its own. They
+form a Hash, keyed by an object that is made once for each flip-flop in the source.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def test(code: Builder, node: nodes.FlipFlopNode, failed: Label) -> None:
+def test(code: CodeBuilder, node: nodes.FlipFlopNode, failed: Label) -> None:
     site = code.temporary()
     literals.once(code, site, lambda register: code.emit_new_array(register, []))
     is_on = Label()
@@ -33,18 +33,18 @@ def test(code: Builder, node: nodes.FlipFlopNode, failed: Label) -> None:
     code.land(done)
 
 
-def _states(code: Builder) -> int:
+def _states(code: CodeBuilder) -> int:
     register = code.temporary()
     code.emit_get_frame_local(register, FRAME_FLIP_FLOPS)
     return register
 
 
-def _switch(code: Builder, site: int, state: int) -> None:
+def _switch(code: CodeBuilder, site: int, state: int) -> None:
     states = code.runtime(b"switch_flip_flop", [_states(code), site, code.special(state)])
     code.emit_set_frame_local(FRAME_FLIP_FLOPS, states)
 
 
-def _jump_unless(code: Builder, node: nodes.Node | None, target: Label) -> None:
+def _jump_unless(code: CodeBuilder, node: nodes.Node | None, target: Label) -> None:
     if node is None:
         code.emit_jump(target)
     elif isinstance(node, nodes.IntegerNode):

@@ -1,4 +1,4 @@
-"""The pattern `{a: 1, b:, **rest}`.
+"""Lowers the pattern `{a: 1, b:, **rest}`.
 
 It reads the Hash through `key?` and `[]`, in CRuby's order, since a subclass may override those. With `**rest` or
 `**nil` it deletes each key from a `dup` instead, and what remains is the rest.

@@ -1,4 +1,4 @@
-"""Inline C, in a file that starts with `# primitives: true`.
+"""Lowers inline C, which a file that starts with `# primitives: true` may contain.
 
 Each snippet becomes a `primitive` instruction whose name holds the C, so that an image needs nothing beside it:
 
@@ -18,12 +18,12 @@ from pyrope.frontend.bytecode import arguments, branches, containers, expression
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 _PREFIX: Final = b"__builtin_"
 
 
-def applies(code: Builder, node: nodes.CallNode) -> bool:
+def applies(code: CodeBuilder, node: nodes.CallNode) -> bool:
     return code.unit.has_inline_c and form_of(node) is not None
 
 
@@ -39,7 +39,7 @@ def form_of(node: nodes.CallNode) -> bytes | None:
     return None
 
 
-def lower(code: Builder, node: nodes.CallNode, dst: int) -> None:
+def lower(code: CodeBuilder, node: nodes.CallNode, dst: int) -> None:
     name = form_of(node)
     assert name is not None
     items = arguments.items_of(node.arguments)
@@ -67,12 +67,12 @@ def lower(code: Builder, node: nodes.CallNode, dst: int) -> None:
         raise code.unit.error(node, b"`%b` is neither a form of inline C nor the name of a C function" % name)
 
 
-def is_block_test(code: Builder, node: nodes.CallNode) -> bool:
+def is_block_test(code: CodeBuilder, node: nodes.CallNode) -> bool:
     is_named = node.name in (b"block_given_p", b"__builtin_block_given_p")
     return is_named and node.arguments is None and applies(code, node)
 
 
-def _set_attributes(code: Builder, node: nodes.CallNode, items: list[nodes.Node]) -> None:
+def _set_attributes(code: CodeBuilder, node: nodes.CallNode, items: list[nodes.Node]) -> None:
     if len(items) == 0:
         raise code.unit.error(node, b"`attr!` takes :inline or :leaf")
     for item in items:
@@ -83,11 +83,11 @@ def _set_attributes(code: Builder, node: nodes.CallNode, items: list[nodes.Node]
         code.scope.home.flags |= CODE_INLINE if item.unescaped == b"inline" else CODE_LEAF
 
 
-def _is_leaf(code: Builder) -> int:
+def _is_leaf(code: CodeBuilder) -> int:
     return 1 if code.scope.home.flags & CODE_LEAF != 0 else 0
 
 
-def _lower_snippet(code: Builder, kind: bytes, literal: nodes.Node, dst: int) -> None:
+def _lower_snippet(code: CodeBuilder, kind: bytes, literal: nodes.Node, dst: int) -> None:
     source = code.unit.source
     parts = _literal_parts(code, literal)
     text = b"".join([part.unescaped for part in parts])
@@ -107,11 +107,11 @@ def _lower_snippet(code: Builder, kind: bytes, literal: nodes.Node, dst: int) ->
     _emit(code, b" ".join(heading), text, registers, dst)
 
 
-def _emit(code: Builder, heading: bytes, text: bytes, registers: list[int], dst: int) -> None:
+def _emit(code: CodeBuilder, heading: bytes, text: bytes, registers: list[int], dst: int) -> None:
     code.emit_primitive(code.result(dst), b"%b\n%b\n%b" % (heading, text, code.unit.source.path), registers)
 
 
-def _literal_parts(code: Builder, node: nodes.Node) -> list[nodes.StringNode]:
+def _literal_parts(code: CodeBuilder, node: nodes.Node) -> list[nodes.StringNode]:
     """The parser gives a heredoc's lines, and adjacent literals, as the parts of an interpolation."""
     if isinstance(node, nodes.StringNode):
         return [node]

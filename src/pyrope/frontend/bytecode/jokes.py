@@ -1,19 +1,19 @@
-"""The calls that `--joke` turns into instructions: two constants, `__label__` and `__goto__`."""
+"""Lowers the calls that `--joke` enables: two that give a fixed value, and `__label__` and `__goto__`."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import SPECIAL_NIL
-from pyrope.frontend.bytecode import arguments, jumps, regions
+from pyrope.frontend.bytecode import arguments, control_stack, jumps
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def lower(code: Builder, node: nodes.CallNode, dst: int) -> bool:
+def lower(code: CodeBuilder, node: nodes.CallNode, dst: int) -> bool:
     """False if the call, which has no receiver, is an ordinary one."""
     is_bare = node.arguments is None and node.block is None
     if node.name == b"the_answer_to_life_the_universe_and_everything" and is_bare:
@@ -30,18 +30,18 @@ def lower(code: Builder, node: nodes.CallNode, dst: int) -> bool:
     return True
 
 
-def declare_labels(code: Builder, statements: nodes.StatementsNode) -> None:
-    """Enters a region with the labels that can be reached from anywhere in `statements`, unless one has them."""
+def declare_labels(code: CodeBuilder, statements: nodes.StatementsNode) -> None:
+    """Pushes the labels that can be reached from anywhere in `statements`, unless they are on the stack already."""
     labels: dict[bytes, Label] = {}
     for node in _reachable_labels(statements):
         name = _name_of(code, node)
         if code.label_offsets.get(name, node.start) != node.start:
             raise code.unit.error(node, b"the label :%b is already defined" % name)
         code.label_offsets[name] = node.start
-        if _region_with(code, name) is None:
+        if _labels_with(code, name) is None:
             labels[name] = Label()
     if len(labels) > 0:
-        regions.Labels(code, labels)
+        control_stack.Labels(code, labels)
 
 
 def _reachable_labels(statements: nodes.StatementsNode) -> list[nodes.CallNode]:
@@ -70,34 +70,34 @@ def _reachable_labels(statements: nodes.StatementsNode) -> list[nodes.CallNode]:
     return found
 
 
-def _name_of(code: Builder, node: nodes.CallNode) -> bytes:
+def _name_of(code: CodeBuilder, node: nodes.CallNode) -> bytes:
     items = arguments.items_of(node.arguments)
     if len(items) != 1 or not isinstance(items[0], nodes.SymbolNode) or node.block is not None:
         raise code.unit.error(node, b"`%b` takes one symbol literal" % node.name)
     return items[0].unescaped
 
 
-def _region_with(code: Builder, name: bytes) -> regions.Labels | None:
-    region = code.region
-    while region is not None:
-        if isinstance(region, regions.Labels) and name in region.labels:
-            return region
-        region = region.outer
+def _labels_with(code: CodeBuilder, name: bytes) -> control_stack.Labels | None:
+    control = code.control
+    while control is not None:
+        if isinstance(control, control_stack.Labels) and name in control.labels:
+            return control
+        control = control.outer
     return None
 
 
-def _place_label(code: Builder, node: nodes.CallNode) -> None:
+def _place_label(code: CodeBuilder, node: nodes.CallNode) -> None:
     name = _name_of(code, node)
-    region = _region_with(code, name)
-    if region is None or code.label_offsets[name] != node.start:
+    control = _labels_with(code, name)
+    if control is None or code.label_offsets[name] != node.start:
         raise code.unit.error(node, b"`__label__` must be a statement of its own")
-    code.place_loop_head(region.labels[name])
+    code.place_loop_head(control.labels[name])
 
 
-def _lower_goto(code: Builder, node: nodes.CallNode) -> None:
+def _lower_goto(code: CodeBuilder, node: nodes.CallNode) -> None:
     name = _name_of(code, node)
-    region = _region_with(code, name)
-    if region is None:
+    control = _labels_with(code, name)
+    if control is None:
         reason = b"a jump cannot enter a `begin` or an expression, or cross a block"
         raise code.unit.error(node, b"no label :%b can be reached from here: %b" % (name, reason))
-    jumps.go_to(code, region, region.labels[name])
+    jumps.go_to(code, control, control.labels[name])

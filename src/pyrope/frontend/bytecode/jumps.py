@@ -1,20 +1,24 @@
-"""`return`, `break`, `next`, `redo` and `retry`."""
+"""Lowers `return`, `break`, `next`, `redo` and `retry`.
+
+Within one code they are plain jumps (see `control_stack.py`). `break` and `return` in a block leave other frames too,
+so they become instructions that unwind the stack.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import KIND_BLOCK, KIND_CLASS_BODY, KIND_EVAL, KIND_FILE, KIND_METHOD
-from pyrope.frontend.bytecode import arguments, containers, expressions, regions
+from pyrope.frontend.bytecode import arguments, containers, control_stack, expressions
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
     from pyrope.frontend.bytecode.assembler import Label
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def _lower_value(code: Builder, node: nodes.ArgumentsNode | None, dst: int) -> None:
+def _lower_value(code: CodeBuilder, node: nodes.ArgumentsNode | None, dst: int) -> None:
     items = arguments.items_of(node)
     if len(items) > 1:
         top = code.top
@@ -26,39 +30,39 @@ def _lower_value(code: Builder, node: nodes.ArgumentsNode | None, dst: int) -> N
         expressions.lower(code, items[0] if len(items) == 1 else None, dst)
 
 
-def _value(code: Builder, node: nodes.ArgumentsNode | None) -> int:
+def _value(code: CodeBuilder, node: nodes.ArgumentsNode | None) -> int:
     register = code.temporary()
     _lower_value(code, node, register)
     return register
 
 
-def _leave_code(code: Builder, node: nodes.ArgumentsNode | None) -> None:
-    if regions.has_cleanup(code):
+def _leave_code(code: CodeBuilder, node: nodes.ArgumentsNode | None) -> None:
+    if control_stack.has_cleanup(code):
         value = _value(code, node)
-        regions.leave(code, None, lambda: code.emit_return(value))
+        control_stack.leave(code, None, lambda: code.emit_return(value))
     else:
         _lower_value(code, node, RETURN)
 
 
-def go_to(code: Builder, destination: regions.Region | None, target: Label) -> None:
+def go_to(code: CodeBuilder, destination: control_stack.Control | None, target: Label) -> None:
     if target.position < 0:
-        regions.leave(code, destination, lambda: code.emit_jump(target))
+        control_stack.leave(code, destination, lambda: code.emit_jump(target))
     else:
-        regions.leave(code, destination, lambda: code.jump_back(target))
+        control_stack.leave(code, destination, lambda: code.jump_back(target))
 
 
-def _innermost_loop(code: Builder, node: nodes.Node, keyword: bytes) -> regions.Loop | None:
+def _innermost_loop(code: CodeBuilder, node: nodes.Node, keyword: bytes) -> control_stack.Loop | None:
     """None if the jump concerns the block itself."""
-    region = code.region
-    while region is not None and not isinstance(region, regions.Loop):
-        region = region.outer
-    if region is None and code.scope.kind != KIND_BLOCK:
+    control = code.control
+    while control is not None and not isinstance(control, control_stack.Loop):
+        control = control.outer
+    if control is None and code.scope.kind != KIND_BLOCK:
         reason = b"Can't escape from eval with %b" if code.scope.kind == KIND_EVAL else b"Invalid %b"
         raise code.unit.error(node, reason % keyword)
-    return region
+    return control
 
 
-def lower_return(code: Builder, node: nodes.ReturnNode) -> None:
+def lower_return(code: CodeBuilder, node: nodes.ReturnNode) -> None:
     if code.scope.kind == KIND_FILE and node.arguments is not None:
         path = code.text(code.unit.source.path, code.unit.encoding)
         message = code.text(b": warning: argument of top-level return is ignored\n", code.unit.encoding)
@@ -69,11 +73,11 @@ def lower_return(code: Builder, node: nodes.ReturnNode) -> None:
         return_value(code, _value(code, node.arguments))
 
 
-def _returns_itself(code: Builder) -> bool:
+def _returns_itself(code: CodeBuilder) -> bool:
     return code.is_lambda or code.scope.kind in (KIND_METHOD, KIND_FILE)
 
 
-def return_value(code: Builder, value: int) -> None:
+def return_value(code: CodeBuilder, value: int) -> None:
     """`class << x` may return from the method around it. Its result is then wrapped, for that method to pass on."""
     if code.scope.kind == KIND_CLASS_BODY:
         code.has_return = True
@@ -81,10 +85,10 @@ def return_value(code: Builder, value: int) -> None:
     elif not _returns_itself(code):
         code.emit_return_from_block(value)
         return
-    regions.leave(code, None, lambda: code.emit_return(value))
+    control_stack.leave(code, None, lambda: code.emit_return(value))
 
 
-def lower_break(code: Builder, node: nodes.BreakNode) -> None:
+def lower_break(code: CodeBuilder, node: nodes.BreakNode) -> None:
     loop = _innermost_loop(code, node, b"break")
     if loop is not None:
         _lower_value(code, node.arguments, loop.dst)
@@ -96,7 +100,7 @@ def lower_break(code: Builder, node: nodes.BreakNode) -> None:
         code.emit_break(_value(code, node.arguments))
 
 
-def lower_next(code: Builder, node: nodes.NextNode) -> None:
+def lower_next(code: CodeBuilder, node: nodes.NextNode) -> None:
     loop = _innermost_loop(code, node, b"next")
     if loop is None:
         _leave_code(code, node.arguments)
@@ -105,7 +109,7 @@ def lower_next(code: Builder, node: nodes.NextNode) -> None:
         go_to(code, loop, loop.next)
 
 
-def lower_redo(code: Builder, node: nodes.RedoNode) -> None:
+def lower_redo(code: CodeBuilder, node: nodes.RedoNode) -> None:
     loop = _innermost_loop(code, node, b"redo")
     target = code.redo if loop is None else loop.redo
     if target is None:
@@ -113,10 +117,10 @@ def lower_redo(code: Builder, node: nodes.RedoNode) -> None:
     go_to(code, loop, target)
 
 
-def lower_retry(code: Builder, node: nodes.RetryNode) -> None:
-    region = code.region
-    while region is not None and not isinstance(region, regions.Retry):
-        region = region.outer
-    if region is None:
+def lower_retry(code: CodeBuilder, node: nodes.RetryNode) -> None:
+    control = code.control
+    while control is not None and not isinstance(control, control_stack.Retry):
+        control = control.outer
+    if control is None:
         raise code.unit.error(node, b"Invalid retry")
-    go_to(code, region, region.start)
+    go_to(code, control, control.start)

@@ -1,4 +1,4 @@
-"""Numbers, strings and symbols."""
+"""Lowers number, String and Symbol literals, with interpolation, and `__FILE__` and its like."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pyrope.frontend.syntax import nodes
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 UTF_8: Final = b"UTF-8"
 BINARY: Final = b"ASCII-8BIT"
@@ -25,21 +25,21 @@ def _is_fixnum(value: int) -> bool:
     return -_FIXNUM_MAX - 1 <= value <= _FIXNUM_MAX
 
 
-def is_immediate(code: Builder, node: nodes.Node) -> bool:
+def is_immediate(code: CodeBuilder, node: nodes.Node) -> bool:
     """Whether it is lowered to one `load_integer` or `load_symbol`."""
     if isinstance(node, nodes.IntegerNode):
         return _is_fixnum(node.value)
     return isinstance(node, nodes.SymbolNode) and is_plain_symbol(code, node)
 
 
-def load_integer(code: Builder, value: int, dst: int) -> None:
+def load_integer(code: CodeBuilder, value: int, dst: int) -> None:
     if _is_fixnum(value):
         code.emit_load_integer(dst, value)
     else:
         code.emit_load_bignum(dst, b"%x" % value if value > 0 else b"-%x" % -value)
 
 
-def once(code: Builder, dst: int, compute: Callable[[int], None]) -> None:
+def once(code: CodeBuilder, dst: int, compute: Callable[[int], None]) -> None:
     """Keeps the value that `compute` puts in the register it is given, for every later run of this place."""
     register = code.scratch(dst)
     slot = code.cache_slot()
@@ -55,43 +55,43 @@ def is_ascii(text: bytes) -> bool:
     return len(text) == 0 or max(text) < 128
 
 
-def encoding_of(code: Builder, node: nodes.StringNode | nodes.XStringNode | nodes.SymbolNode) -> bytes:
+def encoding_of(code: CodeBuilder, node: nodes.StringNode | nodes.XStringNode | nodes.SymbolNode) -> bytes:
     if node.is_forced_utf8_encoding():
         return UTF_8
     return BINARY if node.is_forced_binary_encoding() else code.unit.encoding
 
 
-def frozen_string(code: Builder, node: nodes.StringNode | nodes.XStringNode) -> int:
+def frozen_string(code: CodeBuilder, node: nodes.StringNode | nodes.XStringNode) -> int:
     return code.text(node.unescaped, encoding_of(code, node))
 
 
-def lower_string(code: Builder, node: nodes.StringNode, dst: int) -> None:
+def lower_string(code: CodeBuilder, node: nodes.StringNode, dst: int) -> None:
     if node.is_frozen():
         code.emit_load_frozen_string(dst, node.unescaped, encoding_of(code, node))
     else:
         code.emit_load_string(dst, node.unescaped, encoding_of(code, node), 0 if node.is_mutable() else 1)
 
 
-def unchilled_string(code: Builder, node: nodes.StringNode) -> int:
+def unchilled_string(code: CodeBuilder, node: nodes.StringNode) -> int:
     """The receiver in `+"text"`, which nothing else can refer to, so `+@` need not copy it again."""
     register = code.temporary()
     code.emit_load_string(register, node.unescaped, encoding_of(code, node), 0)
     return register
 
 
-def is_plain_symbol(code: Builder, node: nodes.SymbolNode) -> bool:
+def is_plain_symbol(code: CodeBuilder, node: nodes.SymbolNode) -> bool:
     """Whether its bytes alone name it, as a unit's names do: those are in the source's encoding."""
     return encoding_of(code, node) == code.unit.encoding or is_ascii(node.unescaped)
 
 
-def lower_symbol(code: Builder, node: nodes.SymbolNode, dst: int) -> None:
+def lower_symbol(code: CodeBuilder, node: nodes.SymbolNode, dst: int) -> None:
     if is_plain_symbol(code, node):
-        code.emit_load_symbol(dst, code.unit.spell(node.unescaped))
+        code.emit_load_symbol(dst, code.unit.mangle(node.unescaped))
     else:
         code.emit_runtime_call(dst, b"symbol", [code.text(node.unescaped, encoding_of(code, node))])
 
 
-def lower_interpolated_string(code: Builder, node: nodes.InterpolatedStringNode, dst: int) -> None:
+def lower_interpolated_string(code: CodeBuilder, node: nodes.InterpolatedStringNode, dst: int) -> None:
     parts = _flatten(node.parts)
     texts = [
         part.unescaped
@@ -106,12 +106,12 @@ def lower_interpolated_string(code: Builder, node: nodes.InterpolatedStringNode,
         code.emit_load_string(code.result(dst), b"".join(texts), code.unit.encoding, 0 if node.is_mutable() else 1)
 
 
-def interpolate(code: Builder, parts: list[nodes.Node], dst: int) -> None:
-    code.lend(dst)
+def interpolate(code: CodeBuilder, parts: list[nodes.Node], dst: int) -> None:
+    code.reuse_for_operands(dst)
     code.emit_interpolate(dst, code.unit.encoding, _lower_parts(code, _flatten(parts)))
 
 
-def list_parts(code: Builder, parts: list[nodes.Node]) -> int:
+def list_parts(code: CodeBuilder, parts: list[nodes.Node]) -> int:
     """An Array of what `interpolate` would join."""
     register = code.temporary()
     code.emit_new_array(register, _lower_parts(code, _flatten(parts)))
@@ -119,7 +119,7 @@ def list_parts(code: Builder, parts: list[nodes.Node]) -> int:
     return register
 
 
-def _lower_parts(code: Builder, parts: list[nodes.Node]) -> list[int]:
+def _lower_parts(code: CodeBuilder, parts: list[nodes.Node]) -> list[int]:
     registers: list[int] = []
     line = code.line
     for part in parts:
@@ -147,25 +147,25 @@ def _flatten(parts: list[nodes.Node]) -> list[nodes.Node]:
     return flat
 
 
-def interpolated(code: Builder, parts: list[nodes.Node]) -> int:
+def interpolated(code: CodeBuilder, parts: list[nodes.Node]) -> int:
     register = code.temporary()
     interpolate(code, parts, register)
     code.top = register + 1
     return register
 
 
-def _lower_rational(code: Builder, node: nodes.RationalNode, dst: int) -> None:
+def _lower_rational(code: CodeBuilder, node: nodes.RationalNode, dst: int) -> None:
     denominator = code.temporary()
     load_integer(code, node.numerator, dst)
     load_integer(code, node.denominator, denominator)
     code.emit_runtime_call(dst, b"rational", [dst, denominator])
 
 
-def _lower_imaginary(code: Builder, node: nodes.ImaginaryNode, dst: int) -> None:
+def _lower_imaginary(code: CodeBuilder, node: nodes.ImaginaryNode, dst: int) -> None:
     code.emit_runtime_call(dst, b"imaginary", [expressions.operand(code, node.numeric)])
 
 
-def lower_rare(code: Builder, node: nodes.Node, dst: int) -> None:
+def lower_rare(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
     match node:
         case nodes.InterpolatedSymbolNode():
             code.emit_runtime_call(dst, b"symbol", [interpolated(code, node.parts)])

@@ -1,22 +1,22 @@
-"""`while`, `until` and `for`."""
+"""Lowers `while` and `until` to jumps, and `for` to a call of `each` with a block."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import CODE_SHOWN_AS_REST, CODE_SPREADS_ARRAY, SPECIAL_NIL
-from pyrope.frontend.bytecode import arguments, blocks, branches, calls, expressions, places, regions
+from pyrope.frontend.bytecode import arguments, blocks, branches, calls, control_stack, expressions, places
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import DISCARD
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
-def lower_while(code: Builder, node: nodes.WhileNode | nodes.UntilNode, dst: int) -> None:
+def lower_while(code: CodeBuilder, node: nodes.WhileNode | nodes.UntilNode, dst: int) -> None:
     ends_on = isinstance(node, nodes.UntilNode)
-    loop = regions.Loop(code, DISCARD if dst == DISCARD else code.scratch(dst))
+    loop = control_stack.Loop(code, DISCARD if dst == DISCARD else code.scratch(dst))
     ended = Label()
     head = code.loop_head()
     if not node.is_begin_modifier():
@@ -28,16 +28,16 @@ def lower_while(code: Builder, node: nodes.WhileNode | nodes.UntilNode, dst: int
         loop.next = head
         branches.branch(code, node.predicate, ends_on, ended)
     code.jump_back(head)
-    code.region = loop.outer
+    code.control = loop.outer
     code.land(ended)
     code.load(loop.dst, SPECIAL_NIL)
     code.land(loop.finished)
     code.copy(dst, loop.dst)
 
 
-def lower_for(code: Builder, node: nodes.ForNode, dst: int) -> None:
+def lower_for(code: CodeBuilder, node: nodes.ForNode, dst: int) -> None:
     collection = calls.receiver_of(code, node.collection, True)
-    block = blocks.open_transparent(code)
+    block = blocks.open_implicit_block(code)
     targets = _declare_targets(block, node.index)
     registers = [block.scope.declare(b"") for _ in targets]
     block.finish_locals()
@@ -50,7 +50,7 @@ def lower_for(code: Builder, node: nodes.ForNode, dst: int) -> None:
     calls.invoke(code, collection, b"each", given, dst)
 
 
-def _declare_targets(block: Builder, index: nodes.Node) -> list[nodes.Node | None]:
+def _declare_targets(block: CodeBuilder, index: nodes.Node) -> list[nodes.Node | None]:
     """Gives the block one parameter for each target, and returns those."""
     scope = block.scope
     if not isinstance(index, nodes.LocalVariableTargetNode):

@@ -1,4 +1,4 @@
-"""The front end's entry: Ruby source in, unit image out."""
+"""The entry point of lowering: takes a source text or its syntax tree, and returns a unit image."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import KIND_EVAL, KIND_FILE
 from pyrope.frontend.bytecode import encoder, expressions
-from pyrope.frontend.bytecode.builder import DISCARD, RETURN, Builder
+from pyrope.frontend.bytecode.builder import DISCARD, RETURN, CodeBuilder
 from pyrope.frontend.bytecode.scope import Scope
-from pyrope.frontend.bytecode.unit import CompileError, Unit
+from pyrope.frontend.bytecode.unit import CompileError, UnitBuilder
 from pyrope.frontend.syntax import nodes
 from pyrope.frontend.syntax.options import ParseOptions
 from pyrope.frontend.syntax.parser import parse
@@ -31,16 +31,16 @@ def lower_parsed(parsed: ParseResult, options: Options) -> bytes:
     program = parsed.program
     if program is None:
         raise CompileError(parsed.source, parsed.errors)
-    unit = Unit(parsed, options)
+    unit = UnitBuilder(parsed, options)
     _lower_program(unit, parsed, program)
     return encoder.encode(unit)
 
 
-def _lower_program(unit: Unit, parsed: ParseResult, program: nodes.ProgramNode) -> None:
+def _lower_program(unit: UnitBuilder, parsed: ParseResult, program: nodes.ProgramNode) -> None:
     options = unit.options
     scope = Scope(KIND_FILE if options.outer is None else KIND_EVAL, 0, options.outer)
     scope.declare_missing(program.locals)
-    code = Builder(unit, scope, _label(options), parsed.source.first_line, None)
+    code = CodeBuilder(unit, scope, _label(options), parsed.source.first_line, None)
     code.finish_locals()
     if not options.core:
         _report_warnings(code, parsed)
@@ -53,7 +53,7 @@ def _lower_program(unit: Unit, parsed: ParseResult, program: nodes.ProgramNode) 
     expressions.lower(code, program.statements, RETURN)
 
 
-def _lower_begin_blocks(code: Builder, statements: nodes.StatementsNode | None) -> None:
+def _lower_begin_blocks(code: CodeBuilder, statements: nodes.StatementsNode | None) -> None:
     for statement in [] if statements is None else statements.body:
         if isinstance(statement, nodes.PreExecutionNode):
             _lower_begin_blocks(code, statement.statements)
@@ -68,7 +68,7 @@ def _label(options: Options) -> bytes:
     return b"<main>" if options.main_script else b"<top (required)>"
 
 
-def _report_warnings(code: Builder, parsed: ParseResult) -> None:
+def _report_warnings(code: CodeBuilder, parsed: ParseResult) -> None:
     """Whether the parser's warnings show depends on `$VERBOSE` at the time the unit runs.
 
     The path stays a string of its own, so that images of one text differ in nothing else.

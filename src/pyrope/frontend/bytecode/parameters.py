@@ -1,4 +1,8 @@
-"""Declares a code's parameters, and emits the prologue that computes their defaults and takes them apart."""
+"""Lowers a parameter list.
+
+The VM binds arguments to the first registers before a code starts. This module records the counts that it needs, and
+emits a prologue that computes default values and destructures parameters such as `(a, b)`.
+"""
 
 from __future__ import annotations
 
@@ -19,11 +23,11 @@ from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
     from pyrope.frontend.bytecode.scope import Scope
 
 
-def lower(code: Builder, node: nodes.Node | None, local_names: list[bytes]) -> None:
+def lower(code: CodeBuilder, node: nodes.Node | None, local_names: list[bytes]) -> None:
     scope = code.scope
     if isinstance(node, nodes.BlockParametersNode):
         node = node.parameters
@@ -105,7 +109,7 @@ def _declare_keywords(scope: Scope, node: nodes.ParametersNode) -> None:
         scope.block_register = scope.declare(_name_of(node.block))
 
 
-def _lower_prologue(code: Builder, node: nodes.ParametersNode) -> None:
+def _lower_prologue(code: CodeBuilder, node: nodes.ParametersNode) -> None:
     scope = code.scope
     if scope.block_register != NO_REGISTER:
         code.emit_move(scope.block_register, BLOCK_REGISTER)
@@ -116,25 +120,25 @@ def _lower_prologue(code: Builder, node: nodes.ParametersNode) -> None:
     _destructure(code, node.posts, first_post)
 
 
-def _lower_defaults(code: Builder, parameters: list[nodes.Node], first_register: int) -> None:
+def _lower_defaults(code: CodeBuilder, parameters: list[nodes.Node], first_register: int) -> None:
     for position, parameter in enumerate(parameters):
         if isinstance(parameter, nodes.OptionalParameterNode | nodes.OptionalKeywordParameterNode):
             _lower_default(code, parameter.name, parameter.value, first_register + position)
 
 
-def _lower_default(code: Builder, name: bytes, value: nodes.Node, register: int) -> None:
+def _lower_default(code: CodeBuilder, name: bytes, value: nodes.Node, register: int) -> None:
     if code.unit.core and isinstance(value, nodes.CallNode) and value.name == b"undefined":
         return
     given = Label()
     code.emit_branch_defined(register, given)
     # The default may read the parameter itself, which is then `nil`.
-    if value.name == name if isinstance(value, nodes.LocalVariableReadNode) else not expressions.is_inert(value):
+    if value.name == name if isinstance(value, nodes.LocalVariableReadNode) else not expressions.is_effect_free(value):
         code.load(register, SPECIAL_NIL)
     expressions.lower(code, value, register)
     code.land(given)
 
 
-def _destructure(code: Builder, parameters: list[nodes.Node], first_register: int) -> None:
+def _destructure(code: CodeBuilder, parameters: list[nodes.Node], first_register: int) -> None:
     for position, parameter in enumerate(parameters):
         if isinstance(parameter, nodes.MultiTargetNode):
             places.assign(code, parameter, first_register + position)

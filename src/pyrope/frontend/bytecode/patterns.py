@@ -1,4 +1,8 @@
-"""Pattern matching: `case`/`in`, `=>` and `in`."""
+"""Lowers pattern matching: `case`/`in`, `value => pattern` and `value in pattern`.
+
+A pattern becomes a sequence of tests, each of which jumps to a failure label. Array and Hash patterns have modules of
+their own.
+"""
 
 from __future__ import annotations
 
@@ -10,13 +14,13 @@ from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
 
 class Matcher:
     """The state of one pattern-matching expression."""
 
-    def __init__(self, code: Builder, subject: nodes.Node | None, explains: bool) -> None:
+    def __init__(self, code: CodeBuilder, subject: nodes.Node | None, explains: bool) -> None:
         self.code = code
         self.subject = expressions.operand(code, subject, False)
         # The subject as an Array, for all clauses: `nil` until one asks, and `false` if it cannot be one.
@@ -121,7 +125,7 @@ class Matcher:
         branches.branch(code, pattern.predicate, isinstance(pattern, nodes.UnlessNode), failed)
 
 
-def lower_case(code: Builder, node: nodes.CaseMatchNode, dst: int) -> None:
+def lower_case(code: CodeBuilder, node: nodes.CaseMatchNode, dst: int) -> None:
     matcher = Matcher(code, node.predicate, len(node.conditions) == 1 and node.else_clause is None)
     if len(node.conditions) > 1:
         matcher.deconstructed = code.nil()
@@ -139,7 +143,7 @@ def lower_case(code: Builder, node: nodes.CaseMatchNode, dst: int) -> None:
     code.land(done)
 
 
-def lower_required(code: Builder, node: nodes.MatchRequiredNode, dst: int) -> None:
+def lower_required(code: CodeBuilder, node: nodes.MatchRequiredNode, dst: int) -> None:
     matcher = Matcher(code, node.value, True)
     failed = Label()
     done = Label()
@@ -151,6 +155,6 @@ def lower_required(code: Builder, node: nodes.MatchRequiredNode, dst: int) -> No
     code.load(dst, SPECIAL_NIL)
 
 
-def match_predicate(code: Builder, node: nodes.MatchPredicateNode, failed: Label) -> None:
+def match_predicate(code: CodeBuilder, node: nodes.MatchPredicateNode, failed: Label) -> None:
     matcher = Matcher(code, node.value, False)
     matcher.test(node.pattern, matcher.subject, failed)

@@ -1,4 +1,7 @@
-"""What can be assigned. Making a place evaluates its receiver and its indexes, once."""
+"""Assignment targets (lvalues), such as a local, `object.name` or `list[index]`, behind one interface.
+
+Making a `Place` evaluates its receiver and its indexes, so `next_row[0] += 1` calls `next_row` only once.
+"""
 
 from __future__ import annotations
 
@@ -10,18 +13,18 @@ from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
     from pyrope.frontend.bytecode.scope import Variable
 
 
 class Place:
-    def read(self, code: Builder, dst: int) -> None:
+    def read(self, code: CodeBuilder, dst: int) -> None:
         raise NotImplementedError
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         raise NotImplementedError
 
-    def jump_if_undefined(self, code: Builder, target: Label) -> None:
+    def jump_if_undefined(self, code: CodeBuilder, target: Label) -> None:
         """For `||=` on a place that it would be an error to read."""
 
 
@@ -29,10 +32,10 @@ class Local(Place):
     def __init__(self, variable: Variable) -> None:
         self.variable = variable
 
-    def read(self, code: Builder, dst: int) -> None:
+    def read(self, code: CodeBuilder, dst: int) -> None:
         variables.read_local(code, self.variable, dst)
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         code.write(self.variable, source)
 
 
@@ -40,24 +43,24 @@ class InstanceVariable(Place):
     def __init__(self, name: bytes) -> None:
         self.name = name
 
-    def read(self, code: Builder, dst: int) -> None:
-        code.emit_get_ivar(dst, code.unit.spell(self.name))
+    def read(self, code: CodeBuilder, dst: int) -> None:
+        code.emit_get_ivar(dst, code.unit.mangle(self.name))
 
-    def write(self, code: Builder, source: int) -> None:
-        code.emit_set_ivar(code.unit.spell(self.name), source)
+    def write(self, code: CodeBuilder, source: int) -> None:
+        code.emit_set_ivar(code.unit.mangle(self.name), source)
 
 
 class Global(Place):
     def __init__(self, name: bytes) -> None:
         self.name = name
 
-    def read(self, code: Builder, dst: int) -> None:
+    def read(self, code: CodeBuilder, dst: int) -> None:
         variables.read_global(code, self.name, dst)
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         variables.write_global(code, self.name, source)
 
-    def jump_if_undefined(self, code: Builder, target: Label) -> None:
+    def jump_if_undefined(self, code: CodeBuilder, target: Label) -> None:
         if self.name not in (b"$~", b"$_"):
             code.emit_branch_unless(code.primitive(b"global_defined?", [code.symbol(self.name)]), target)
 
@@ -66,13 +69,13 @@ class ClassVariable(Place):
     def __init__(self, name: bytes) -> None:
         self.name = name
 
-    def read(self, code: Builder, dst: int) -> None:
+    def read(self, code: CodeBuilder, dst: int) -> None:
         variables.read_class_variable(code, self.name, dst)
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         code.runtime(b"write_class_variable", [code.lexical_scope(), code.symbol(self.name), source])
 
-    def jump_if_undefined(self, code: Builder, target: Label) -> None:
+    def jump_if_undefined(self, code: CodeBuilder, target: Label) -> None:
         test = code.runtime(b"class_variable_in_scope?", [code.lexical_scope(), code.symbol(self.name)])
         code.emit_branch_unless(test, target)
 
@@ -82,16 +85,16 @@ class Constant(Place):
         self.scope = scope
         self.name = name
 
-    def read(self, code: Builder, dst: int) -> None:
+    def read(self, code: CodeBuilder, dst: int) -> None:
         if self.scope == NO_REGISTER:
             code.emit_get_constant(dst, self.name)
         else:
             code.emit_get_scoped_constant(dst, self.scope, self.name)
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         code.emit_set_constant(self.scope, self.name, source)
 
-    def jump_if_undefined(self, code: Builder, target: Label) -> None:
+    def jump_if_undefined(self, code: CodeBuilder, target: Label) -> None:
         if self.scope == NO_REGISTER:
             test = code.runtime(b"constant_in_scope?", [code.lexical_scope(), code.symbol(self.name)])
         else:
@@ -109,18 +112,18 @@ class Attribute(Place):
         self.indexes = indexes
         self.flags = indexes.flags | (CALL_FUNCTIONAL if receiver == SELF_REGISTER else 0)
 
-    def read(self, code: Builder, dst: int) -> None:
-        code.call(dst, self.receiver, code.unit.spell(self.reader), self.indexes.registers, self.flags)
+    def read(self, code: CodeBuilder, dst: int) -> None:
+        code.call(dst, self.receiver, code.unit.mangle(self.reader), self.indexes.registers, self.flags)
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         registers = self.indexes.followed_by(code, source)
-        code.call(code.temporary(), self.receiver, code.unit.spell(self.writer), registers, self.flags)
+        code.call(code.temporary(), self.receiver, code.unit.mangle(self.writer), registers, self.flags)
 
 
 class SafeAttribute(Attribute):
     """`receiver&.name` as the target of `rescue` or `for`."""
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         done = Label()
         code.emit_branch_nil(self.receiver, done)
         super().write(code, source)
@@ -135,20 +138,20 @@ class Nested(Place):
         self.rest = rest
         self.rights = rights
 
-    def write(self, code: Builder, source: int) -> None:
+    def write(self, code: CodeBuilder, source: int) -> None:
         destructuring.spread(code, self, source)
 
 
-def indexed(code: Builder, receiver: nodes.Node | None, indexes: nodes.ArgumentsNode | None) -> Attribute:
+def indexed(code: CodeBuilder, receiver: nodes.Node | None, indexes: nodes.ArgumentsNode | None) -> Attribute:
     register = calls.receiver_of(code, receiver, False)
     return Attribute(register, b"[]", b"[]=", arguments.lower(code, arguments.items_of(indexes), None, False))
 
 
-def constant_path(code: Builder, node: nodes.ConstantPathNode | nodes.ConstantPathTargetNode) -> Constant:
+def constant_path(code: CodeBuilder, node: nodes.ConstantPathNode | nodes.ConstantPathTargetNode) -> Constant:
     return Constant(variables.constant_scope(code, node.parent), variables.constant_name(code, node))
 
 
-def nested(code: Builder, node: nodes.MultiTargetNode | nodes.MultiWriteNode) -> Nested:
+def nested(code: CodeBuilder, node: nodes.MultiTargetNode | nodes.MultiWriteNode) -> Nested:
     lefts = [of_target(code, target) for target in node.lefts]
     rest: Place | None = None
     if isinstance(node.rest, nodes.SplatNode) and node.rest.expression is not None:
@@ -156,7 +159,7 @@ def nested(code: Builder, node: nodes.MultiTargetNode | nodes.MultiWriteNode) ->
     return Nested(lefts, rest, [of_target(code, target) for target in node.rights])
 
 
-def of_target(code: Builder, node: nodes.Node) -> Place:
+def of_target(code: CodeBuilder, node: nodes.Node) -> Place:
     match node:
         case nodes.LocalVariableTargetNode():
             return Local(code.variable(node, node.name, node.depth))
@@ -185,7 +188,7 @@ def of_target(code: Builder, node: nodes.Node) -> Place:
             raise code.unit.error(node, b"unexpected write target")
 
 
-def assign(code: Builder, target: nodes.Node, source: int) -> None:
+def assign(code: CodeBuilder, target: nodes.Node, source: int) -> None:
     top = code.top
     of_target(code, target).write(code, source)
     code.top = top

@@ -1,4 +1,7 @@
-"""Regexp literals, and the two ways in which one matches by itself."""
+"""Lowers Regexp literals, `if /x/` (which matches `$_`) and `/(?<name>.)/ =~ text` (which assigns `name`).
+
+A pattern is compiled when its literal is first evaluated, so that is when an invalid one raises SyntaxError.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from pyrope.frontend.syntax import nodes
 if TYPE_CHECKING:
     from typing import TypeAlias
 
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
 
     _Literal: TypeAlias = (
         nodes.RegularExpressionNode
@@ -34,14 +37,14 @@ _EUC_JP: Final = 0x200
 _WINDOWS_31J: Final = 0x300
 
 
-def lower_regexp(code: Builder, node: _Literal, dst: int) -> None:
+def lower_regexp(code: CodeBuilder, node: _Literal, dst: int) -> None:
     if isinstance(node, nodes.RegularExpressionNode | nodes.MatchLastLineNode) or node.is_once():
         literals.once(code, dst, lambda register: _compile(code, node, register))
     else:
         _compile(code, node, code.result(dst))
 
 
-def _compile(code: Builder, node: _Literal, dst: int) -> None:
+def _compile(code: CodeBuilder, node: _Literal, dst: int) -> None:
     options = _options(node) | _encoding_option(node)
     if isinstance(node, nodes.RegularExpressionNode | nodes.MatchLastLineNode):
         options |= _NOT_INTERPOLATED
@@ -69,7 +72,7 @@ def _options(node: _Literal) -> int:
     )
 
 
-def lower_last_line_match(code: Builder, node: _Literal, dst: int) -> None:
+def lower_last_line_match(code: CodeBuilder, node: _Literal, dst: int) -> None:
     """`if /x/` matches `$_`."""
     regexp = code.temporary()
     lower_regexp(code, node, regexp)
@@ -78,7 +81,7 @@ def lower_last_line_match(code: Builder, node: _Literal, dst: int) -> None:
     code.call(code.result(dst), regexp, b"=~", [line])
 
 
-def lower_named_captures(code: Builder, node: nodes.MatchWriteNode, dst: int) -> None:
+def lower_named_captures(code: CodeBuilder, node: nodes.MatchWriteNode, dst: int) -> None:
     """`/(?<name>.)/ =~ text` assigns `name`."""
     position = code.scratch(dst)
     expressions.lower(code, node.call, position)

@@ -1,4 +1,4 @@
-"""The parameters and local variables of one code."""
+"""The symbol table of one code: its parameters and local variables, and the register of each."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Scope:
         # The method, class body or file that this scope is part of.
         self.home: Scope = self if outer is None else outer.home
         # The parser does not count the body of a `for` or an `END` as a scope.
-        self.is_transparent = False
+        self.shares_outer_locals = False
         self.uses_block = False
         self.names: list[bytes] = []
         self.registers: dict[bytes, int] = {}
@@ -56,7 +56,7 @@ class Scope:
         """The nearest variable of that name that is at least `skipped` of the parser's scopes away."""
         scope: Scope | None = self
         while scope is not None:
-            if not scope.is_transparent:
+            if not scope.shares_outer_locals:
                 register = scope.registers.get(name)
                 if skipped <= 0 and register is not None:
                     return Variable(self.depth - scope.depth, register)

@@ -1,4 +1,4 @@
-"""What the codes of one source file share while it is lowered."""
+"""The state shared by all the codes of one source file while it is lowered: options, strings and the list of codes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pyrope.frontend.bytecode.assembler import StringTable
 from pyrope.frontend.syntax.source import ERROR_SYNTAX, Diagnostic
 
 if TYPE_CHECKING:
-    from pyrope.frontend.bytecode.builder import Builder
+    from pyrope.frontend.bytecode.builder import CodeBuilder
     from pyrope.frontend.bytecode.scope import Scope
     from pyrope.frontend.syntax.nodes import Node
     from pyrope.frontend.syntax.parser import ParseResult
@@ -36,7 +36,7 @@ class CompileError(Exception):
         self.diagnostics = diagnostics
 
 
-class Unit:
+class UnitBuilder:
     def __init__(self, parsed: ParseResult, options: Options) -> None:
         self.source = parsed.source
         self.encoding = parsed.encoding
@@ -45,12 +45,12 @@ class Unit:
         self.has_inline_c = not options.core and parsed.magic_comment(b"primitives") == b"true"
         self.strings = StringTable()
         self.strings.index_of(parsed.source.path)
-        self.codes: list[Builder] = []
+        self.codes: list[CodeBuilder] = []
 
     def error(self, node: Node, message: bytes) -> CompileError:
         return CompileError(self.source, [Diagnostic(message, node.start, node.length, ERROR_SYNTAX)])
 
-    def spell(self, name: bytes) -> bytes:
+    def mangle(self, name: bytes) -> bytes:
         """The name of a method, an instance variable or a Symbol: in the core, `__name` is the hidden `%name`."""
         if not self.core or name.endswith(b"__"):
             return name

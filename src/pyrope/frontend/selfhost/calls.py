@@ -1,4 +1,4 @@
-"""Python calls as Ruby. Keyword arguments are put in their parameters' positions."""
+"""Translates Python calls to Ruby. Keyword arguments become positional ones."""
 
 from __future__ import annotations
 
@@ -6,20 +6,20 @@ import ast
 from typing import TYPE_CHECKING
 
 from pyrope.frontend.selfhost import library
+from pyrope.frontend.selfhost.namespace import Namespace
 from pyrope.frontend.selfhost.program import Class, Function
-from pyrope.frontend.selfhost.scope import Scope
 
 if TYPE_CHECKING:
     from pyrope.frontend.selfhost.expressions import Expressions
 
 
 def translate_call(writer: Expressions, node: ast.Call) -> str:
-    scope = writer.scope
-    if (name := scope.builtin_name(node.func)) is not None:
+    namespace = writer.namespace
+    if (name := namespace.builtin_name(node.func)) is not None:
         return _builtin_function(writer, node, name)
-    symbol = scope.symbol(node.func)
+    symbol = namespace.symbol(node.func)
     if isinstance(symbol, Function):
-        receiver = "FrontEnd." if scope.owner else ""
+        receiver = "FrontEnd." if namespace.owner else ""
         return f"{receiver}{symbol.ruby_name}({_arguments(writer, node, [symbol])})"
     if isinstance(symbol, Class):
         initializer = symbol.find_method("__init__")
@@ -51,7 +51,7 @@ def _builtin_function(writer: Expressions, node: ast.Call, name: str) -> str:
         return test if first == again else f"({first}; {test})"
     if key not in library.FUNCTIONS or node.keywords:
         raise writer.refuse(node, f"this call of {name}")
-    if key == ("len", 1) and (kind := writer.scope.type_of(node.args[0]).name) != "unknown":
+    if key == ("len", 1) and (kind := writer.namespace.type_of(node.args[0]).name) != "unknown":
         return f"{writer.translate(node.args[0])}.{'bytesize' if kind == 'bytes' else 'size'}"
     convert = writer.as_list if key in library.ITERATING else writer.translate
     return library.FUNCTIONS[key].ruby.format(*map(convert, node.args))
@@ -59,14 +59,14 @@ def _builtin_function(writer: Expressions, node: ast.Call, name: str) -> str:
 
 def _method_call(writer: Expressions, node: ast.Call, callee: ast.Attribute) -> str | None:
     """None if the callee is an attribute that holds a function."""
-    scope, name = writer.scope, callee.attr
-    if ast.unparse(callee.value) == "super()" and scope.owner:
-        inherited = scope.owner.base and scope.owner.base.find_method(name)
+    namespace, name = writer.namespace, callee.attr
+    if ast.unparse(callee.value) == "super()" and namespace.owner:
+        inherited = namespace.owner.base and namespace.owner.base.find_method(name)
         return f"super({_arguments(writer, node, [inherited])})" if inherited else "nil"
     if name in ("to_bytes", "from_bytes"):
         return _byte_conversion(writer, node, callee)
-    receiver = scope.type_of(callee.value)
-    methods = scope.methods_named(receiver, name)
+    receiver = namespace.type_of(callee.value)
+    methods = namespace.methods_named(receiver, name)
     builtin = library.METHODS.get((name, len(node.args) + 1))
     if builtin and receiver.name in ("unknown", library.RECEIVERS[name]) and not node.keywords:
         if methods:
@@ -77,7 +77,7 @@ def _method_call(writer: Expressions, node: ast.Call, callee: ast.Attribute) -> 
         return builtin.ruby.format(writer.translate(callee.value), *operands)
     if methods:
         return f"{writer.translate(callee.value)}.{name}({_arguments(writer, node, methods)})"
-    if scope.classes_with_attribute(receiver, name):
+    if namespace.classes_with_attribute(receiver, name):
         return None
     raise writer.refuse(node, f"this call of the method {name} on {receiver.name}")
 
@@ -102,7 +102,7 @@ def _arguments(writer: Expressions, node: ast.Call, callees: list[Function]) -> 
         if pending and pending[0].arg == parameter.arg:
             parts.append(writer.translate(pending.pop(0).value))
         elif pending and default:
-            parts.append(writer.within(Scope(writer.scope.program, callees[0].module)).translate(default))
+            parts.append(writer.within(Namespace(writer.namespace.program, callees[0].module)).translate(default))
     if pending:
         raise writer.refuse(node, "keyword arguments that are not in the order of their parameters")
     return ", ".join(parts)

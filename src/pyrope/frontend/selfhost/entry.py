@@ -1,4 +1,7 @@
-"""What the runtime calls in the translated front end. This module is translated, with all that it imports."""
+"""The interface that core/front_end/compiler.rb calls to compile a text at run time.
+
+It is the root of the translation: this module and all that it imports become Ruby.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ from pyrope.frontend.bytecode.lower import lower_parsed
 from pyrope.frontend.bytecode.scope import Scope
 from pyrope.frontend.bytecode.unit import CompileError, Options
 from pyrope.frontend.syntax import options
-from pyrope.frontend.syntax.options import OuterScope, ParseOptions
+from pyrope.frontend.syntax.options import ParseOptions, VisibleLocals
 from pyrope.frontend.syntax.parser import ParseResult, parse
 from pyrope.frontend.syntax.source import WARNING_VERBOSE
 
@@ -96,17 +99,19 @@ class RunningScope:
         for name in names:
             scope.declare(name)
         self.scope: Scope = scope
-        self.for_parser: list[OuterScope] = [] if outer is None else outer.for_parser.copy()
+        self.for_parser: list[VisibleLocals] = [] if outer is None else outer.for_parser.copy()
         self.for_parser.append(_for_parser(scope))
 
 
-def _for_parser(scope: Scope) -> OuterScope:
+def _for_parser(scope: Scope) -> VisibleLocals:
     forwarding = options.FORWARDS_POSITIONALS if b"*" in scope.registers else 0
     forwarding += options.FORWARDS_KEYWORDS if b"**" in scope.registers else 0
     forwarding += options.FORWARDS_BLOCK if b"&" in scope.registers else 0
     if forwarding == options.FORWARDS_POSITIONALS + options.FORWARDS_KEYWORDS + options.FORWARDS_BLOCK:
         forwarding += options.FORWARDS_ALL
-    return OuterScope([name for name in scope.names if len(name) > 0 and not _is_numbered_parameter(name)], forwarding)
+    return VisibleLocals(
+        [name for name in scope.names if len(name) > 0 and not _is_numbered_parameter(name)], forwarding
+    )
 
 
 def _is_numbered_parameter(name: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Python expressions as Ruby. Every result binds tightly enough to be a receiver or an operand."""
+"""Translates Python expressions to Ruby. Each result can be used as a receiver or an operand with no parentheses."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from itertools import count, pairwise
 from typing import TYPE_CHECKING
 
 from pyrope.frontend.selfhost import calls
+from pyrope.frontend.selfhost.namespace import Comprehension, Namespace, operation_type
 from pyrope.frontend.selfhost.program import Class, Constant, Function, parameters_of
-from pyrope.frontend.selfhost.scope import Comprehension, Scope, operation_type
 from pyrope.frontend.selfhost.types import BOOL, BYTES, INT, UNKNOWN
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ _CONDITION_TYPES = ("bool", "unknown", "instance", "callable")
 
 
 @dataclass
-class Needs:
+class SharedDefinitions:
     """What the translated code expects the rest of its file to define."""
 
     readers: set[str] = field(default_factory=set)
@@ -64,14 +64,14 @@ def _escape(text: bytes) -> str:
 
 
 class Expressions:
-    def __init__(self, scope: Scope, needs: Needs, numbers: Iterator[int] | None = None) -> None:
-        self.scope = scope
-        self.needs = needs
+    def __init__(self, namespace: Namespace, shared: SharedDefinitions, numbers: Iterator[int] | None = None) -> None:
+        self.namespace = namespace
+        self.shared = shared
         self._numbers = numbers or count(1)
-        self.refuse = scope.module.refuse
+        self.refuse = namespace.module.refuse
 
-    def within(self, scope: Scope) -> Expressions:
-        return Expressions(scope, self.needs, self._numbers)
+    def within(self, namespace: Namespace) -> Expressions:
+        return Expressions(namespace, self.shared, self._numbers)
 
     def temporary(self) -> str:
         return f"t_{next(self._numbers)}"
@@ -79,29 +79,29 @@ class Expressions:
     def saved(self, node: ast.expr) -> tuple[str, str]:
         """Ruby that evaluates the expression, and Ruby that gives the same value again."""
         ruby = self.translate(node)
-        if isinstance(node, ast.Name) or self.scope.constant_value(node) is not None:
+        if isinstance(node, ast.Name) or self.namespace.constant_value(node) is not None:
             return ruby, ruby
         name = self.temporary()
         return f"({name} = {ruby})", name
 
     def condition(self, node: ast.expr) -> str:
-        found = self.scope.type_of(node).name
+        found = self.namespace.type_of(node).name
         if found not in _CONDITION_TYPES:
             raise self.refuse(node, f"a condition of type {found}: compare it")
         return self.translate(node)
 
     def translate(self, node: ast.expr) -> str:
-        if (known := self.scope.constant_value(node)) is not None:
+        if (known := self.namespace.constant_value(node)) is not None:
             return literal(known)
         match node:
             case ast.Constant(None):
                 return "nil"
-            case ast.Name(name) if self.scope.holder(name):
-                return self.scope.ruby_local(name)
+            case ast.Name(name) if self.namespace.holder(name):
+                return self.namespace.ruby_local(name)
             case ast.Name() | ast.Attribute():
                 return self._reference(node)
             case ast.NamedExpr(ast.Name(name), value):
-                return f"({self.scope.ruby_local(name)} = {self.translate(value)})"
+                return f"({self.namespace.ruby_local(name)} = {self.translate(value)})"
             case ast.BoolOp(operation, values):
                 joiner = " && " if isinstance(operation, ast.And) else " || "
                 return f"({joiner.join(self.condition(value) for value in values)})"
@@ -120,7 +120,7 @@ class Expressions:
             case ast.Call():
                 return calls.translate_call(self, node)
             case ast.Lambda():
-                inner = self.within(self.scope.enter(node))
+                inner = self.within(self.namespace.enter(node))
                 return f"->({inner.parameters(node.args)}) {{ {inner.translate(node.body)} }}"
         return self._display(node)
 
@@ -133,23 +133,25 @@ class Expressions:
                 continue
             if default is None and parts and "=" in parts[-1]:
                 raise self.refuse(parameter, "a required parameter after an optional one")
-            if default and self.scope.constant_value(default) is None and ast.unparse(default) != "None":
+            if default and self.namespace.constant_value(default) is None and ast.unparse(default) != "None":
                 raise self.refuse(default, "a default that is not a constant")
-            parts.append(self.scope.ruby_local(parameter.arg) + (f" = {self.translate(default)}" if default else ""))
+            parts.append(
+                self.namespace.ruby_local(parameter.arg) + (f" = {self.translate(default)}" if default else "")
+            )
         return ", ".join(parts)
 
     def _reference(self, node: ast.Name | ast.Attribute) -> str:
-        symbol = self.scope.symbol(node)
+        symbol = self.namespace.symbol(node)
         if isinstance(symbol, Constant):
             return symbol.ruby_name
         if isinstance(symbol, Function):
             return _forwarder(f"FrontEnd.{symbol.ruby_name}", symbol)
         if symbol is not None or isinstance(node, ast.Name):
             raise self.refuse(node, f"{ast.unparse(node)} as a value")
-        receiver = self.scope.type_of(node.value)
-        if self.scope.classes_with_attribute(receiver, node.attr):
+        receiver = self.namespace.type_of(node.value)
+        if self.namespace.classes_with_attribute(receiver, node.attr):
             return self.attribute(self.translate(node.value), node.attr)
-        methods = self.scope.methods_named(receiver, node.attr)
+        methods = self.namespace.methods_named(receiver, node.attr)
         if methods and ast.unparse(node.value) == "self":
             return _forwarder(f"self.{node.attr}", methods[0])
         raise self.refuse(node, f"the attribute {node.attr}")
@@ -157,7 +159,7 @@ class Expressions:
     def attribute(self, receiver: str, name: str) -> str:
         if receiver == "self":
             return f"@{name}"
-        self.needs.readers.add(name)
+        self.shared.readers.add(name)
         return f"{receiver}.{name}"
 
     def subscript(self, container: ast.expr, ruby: str, index: ast.expr) -> str:
@@ -167,12 +169,12 @@ class Expressions:
             lower = self.translate(index.lower) if index.lower else "0"
             upper = self.translate(index.upper) if index.upper else "nil"
             return f"Python.slice({ruby}, {lower}, {upper})"
-        kind = self.scope.type_of(container).name
+        kind = self.namespace.type_of(container).name
         template = {"bytes": "{}.getbyte({})", "unknown": "Python.at({}, {})"}.get(kind, "{}[{}]")
         return template.format(ruby, self.translate(index))
 
     def operation(self, left: ast.expr, ruby: str, operation: ast.operator, right: ast.expr) -> str:
-        left_type, right_type = self.scope.type_of(left), self.scope.type_of(right)
+        left_type, right_type = self.namespace.type_of(left), self.namespace.type_of(right)
         result = operation_type(left_type, operation, right_type)
         if isinstance(operation, ast.Mod) and result == BYTES:
             return self._format(left, right)
@@ -186,7 +188,7 @@ class Expressions:
         return f"({ruby} {_OPERATORS[type(operation)]} {self.translate(right)})"
 
     def _format(self, template: ast.expr, operand: ast.expr) -> str:
-        text = self.scope.constant_value(template)
+        text = self.namespace.constant_value(template)
         values = list(operand.elts) if isinstance(operand, ast.Tuple) else [operand]
         if not isinstance(text, bytes) or not text.isascii():
             return f"Python.format({self.translate(template)}, [{', '.join(map(self.translate, values))}])"
@@ -216,7 +218,7 @@ class Expressions:
         return tests[0] if len(tests) == 1 else f"({' && '.join(tests)})"
 
     def _compare(self, first: ast.expr, left: str, operation: ast.cmpop, second: ast.expr, right: str) -> str:
-        types = {self.scope.type_of(first), self.scope.type_of(second)}
+        types = {self.namespace.type_of(first), self.namespace.type_of(second)}
         if isinstance(operation, ast.Is | ast.IsNot):
             return f"{left}.nil?" if right == "nil" else f"Primitive.same?({left}, {right})"
         if isinstance(operation, ast.Eq | ast.NotEq):
@@ -234,13 +236,15 @@ class Expressions:
             name = self.temporary()
             tests = [self._compare(item, name, ast.Eq(), each, self.translate(each)) for each in container.elts]
             return f"({name} = {ruby}; {' || '.join(tests)})"
-        if self.scope.type_of(container).name in ("dict", "set") and isinstance(container, ast.Name | ast.Attribute):
+        if self.namespace.type_of(container).name in ("dict", "set") and isinstance(
+            container, ast.Name | ast.Attribute
+        ):
             return f"{self.translate(container)}.key?({ruby})"
         return f"Python.within?({ruby}, {self.translate(container)})"
 
     def as_list(self, node: ast.expr) -> str:
         ruby = self.translate(node)
-        return ruby if self.scope.type_of(node).name in ("list", "tuple") else f"Python.elements({ruby})"
+        return ruby if self.namespace.type_of(node).name in ("list", "tuple") else f"Python.elements({ruby})"
 
     def _display(self, node: ast.expr) -> str:
         match node:
@@ -261,7 +265,7 @@ class Expressions:
         raise self.refuse(node, f"a {type(node).__name__} expression")
 
     def _comprehension(self, node: Comprehension) -> str:
-        inner = self.within(self.scope.enter_comprehension(node))
+        inner = self.within(self.namespace.enter_comprehension(node))
         result = self.temporary()
         lines = [f"{result} = {'[]' if isinstance(node, ast.ListComp | ast.GeneratorExp) else '{}'}"]
         for index, loop in enumerate(node.generators):
@@ -279,9 +283,9 @@ class Expressions:
         """Opens a `while` that steps before its test, so that `next` works in it."""
         index, limit = self.temporary(), self.temporary()
         variable = inner.target(target)
-        name = self.scope.builtin_name(iterable.func) if isinstance(iterable, ast.Call) else None
+        name = self.namespace.builtin_name(iterable.func) if isinstance(iterable, ast.Call) else None
         if name == "range" and isinstance(iterable, ast.Call):
-            step = self.scope.constant_value(iterable.args[2]) if len(iterable.args) == 3 else 1
+            step = self.namespace.constant_value(iterable.args[2]) if len(iterable.args) == 3 else 1
             if not isinstance(step, int):
                 raise self.refuse(iterable, "a range whose step is not a constant")
             start, stop = ["0", *(self.translate(bound) for bound in iterable.args[:2])][-2:]
@@ -297,11 +301,11 @@ class Expressions:
     def target(self, node: ast.expr) -> str:
         match node:
             case ast.Name(name):
-                return self.scope.ruby_local(name)
+                return self.namespace.ruby_local(name)
             case ast.Attribute(ast.Name("self"), name):
                 return f"@{name}"
-            case ast.Attribute(value, name) if self.scope.symbol(node) is None:
-                self.needs.writers.add(name)
+            case ast.Attribute(value, name) if self.namespace.symbol(node) is None:
+                self.shared.writers.add(name)
                 return f"{self.translate(value)}.{name}"
             case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
                 return f"{self.translate(value)}[{self.translate(index)}]"
@@ -310,7 +314,7 @@ class Expressions:
         raise self.refuse(node, "this target of an assignment")
 
     def class_named(self, node: ast.expr) -> Class:
-        symbol = self.scope.symbol(node)
+        symbol = self.namespace.symbol(node)
         if not isinstance(symbol, Class):
             raise self.refuse(node, f"{ast.unparse(node)} as a class")
         return symbol

@@ -1,4 +1,7 @@
-"""The built-in functions and methods of the subset, and the Ruby for each. `Python` is core/front_end/python.rb."""
+"""The table of supported Python built-ins, with the Ruby text and the result type of each.
+
+`Python` in that text is the module of core/front_end/python.rb.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""`match` as Ruby. A long one looks its case's number up in a table, for a `case` that the VM jumps through."""
+"""Translates `match` statements to Ruby.
+
+A short one becomes an `if` chain. A long one looks the subject up in a Hash to get its case's number, and then uses a
+`case` on Integers, which the VM runs as a jump table.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pyrope.frontend.selfhost.calls import type_test
 from pyrope.frontend.selfhost.expressions import literal
-from pyrope.frontend.selfhost.scope import Scope
+from pyrope.frontend.selfhost.namespace import Namespace
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -47,7 +51,7 @@ def _is_wildcard(pattern: ast.pattern) -> bool:
 
 def _capture(writer: Expressions, pattern: ast.pattern, subject: str) -> list[str]:
     name = pattern.name if isinstance(pattern, ast.MatchAs) else None
-    return [f"{writer.scope.ruby_local(name)} = {subject}"] if name else []
+    return [f"{writer.namespace.ruby_local(name)} = {subject}"] if name else []
 
 
 def _test(writer: Expressions, pattern: ast.pattern, subject: str) -> str:
@@ -84,8 +88,8 @@ def _table_lookup(writer: Expressions, cases: list[ast.match_case], subject: str
         for pattern in [] if _is_wildcard(case.pattern) else _alternatives(case.pattern):
             match pattern:
                 case ast.MatchValue(value):
-                    key, root = writer.scope.constant_value(value), None
-                case ast.MatchClass(ast.Name() | ast.Attribute() as name, [], []) if writer.scope.symbol(name):
+                    key, root = writer.namespace.constant_value(value), None
+                case ast.MatchClass(ast.Name() | ast.Attribute() as name, [], []) if writer.namespace.symbol(name):
                     owner = writer.class_named(name)
                     key, root = _kind(writer, owner), owner.ancestors()[-1]
                 case _:
@@ -96,12 +100,12 @@ def _table_lookup(writer: Expressions, cases: list[ast.match_case], subject: str
             roots.add(root)
     if len(numbers) < _FEWEST_KEYS_FOR_A_TABLE or len(roots) != 1:
         return None
-    table = f"CASES_{len(writer.needs.tables)}"
+    table = f"CASES_{len(writer.shared.tables)}"
     if root := roots.pop():
         entries = ", ".join(str(numbers.get(kind, "nil")) for kind in range(max(map(int, numbers)) + 1))
-        writer.needs.tables.append(f"{table} = [{entries}]")
+        writer.shared.tables.append(f"{table} = [{entries}]")
         return f"(Primitive.kind_of?({subject}, {root.ruby_name}) && {table}[{writer.attribute(subject, 'kind')}])"
-    writer.needs.tables.append(f"{table} = {{{', '.join(f'{literal(k)} => {n}' for k, n in numbers.items())}}}")
+    writer.shared.tables.append(f"{table} = {{{', '.join(f'{literal(k)} => {n}' for k, n in numbers.items())}}}")
     return f"{table}[{subject}]"
 
 
@@ -110,6 +114,6 @@ def _kind(writer: Expressions, owner: Class) -> int | None:
     initializer = owner.methods.get("__init__")
     match initializer and initializer.node.body[0]:
         case ast.Assign([ast.Attribute(ast.Name("self"), "kind")], value) if not owner.subclasses:
-            kind = Scope(writer.scope.program, owner.module).constant_value(value)
+            kind = Namespace(writer.namespace.program, owner.module).constant_value(value)
             return kind if isinstance(kind, int) else None
     return None

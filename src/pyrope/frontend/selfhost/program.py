@@ -1,4 +1,4 @@
-"""The Python modules to translate, and what their top-level names mean."""
+"""Loads the Python modules to translate by following their imports, and resolves their top-level names."""
 
 from __future__ import annotations
 

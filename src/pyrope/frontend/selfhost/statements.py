@@ -1,4 +1,4 @@
-"""Python functions and statements as lines of Ruby."""
+"""Translates Python functions and statements to lines of Ruby."""
 
 import ast
 
@@ -12,8 +12,8 @@ class Statements:
         if node.decorator_list:
             raise outer.refuse(node, "a decorator")
         self.node = node
-        self.writer = outer.within(outer.scope.enter(node))
-        self.scope = self.writer.scope
+        self.writer = outer.within(outer.namespace.enter(node))
+        self.namespace = self.writer.namespace
 
     def method(self, name: str) -> list[str]:
         has_closures = any(isinstance(each, ast.Lambda | ast.FunctionDef) for each in list(ast.walk(self.node))[1:])
@@ -24,11 +24,11 @@ class Statements:
     def _closure(self) -> list[str]:
         own = f"; {', '.join(names)}" if (names := self._locals()) else ""
         parameters = self.writer.parameters(self.node.args)
-        return [f"{self.scope.ruby_local(self.node.name)} = ->({parameters}{own}) do", *self._body(), "end"]
+        return [f"{self.namespace.ruby_local(self.node.name)} = ->({parameters}{own}) do", *self._body(), "end"]
 
     def _locals(self) -> list[str]:
         parameters = {parameter.arg for parameter, _ in parameters_of(self.node.args)}
-        return [self.scope.ruby_local(name) for name in self.scope.bindings if name not in parameters]
+        return [self.namespace.ruby_local(name) for name in self.namespace.bindings if name not in parameters]
 
     def _body(self) -> list[str]:
         returns_value = self.node.returns is None or ast.unparse(self.node.returns) != "None"
@@ -78,7 +78,7 @@ class Statements:
         raise writer.refuse(node, f"this {type(node).__name__} statement")
 
     def _place(self, node: ast.stmt) -> str:
-        return f'"{self.scope.module.name}:{node.lineno}"'
+        return f'"{self.namespace.module.name}:{node.lineno}"'
 
     def _assignment(self, target: ast.expr, value: ast.expr) -> list[str]:
         # Python evaluates the value before the target's parts, and Ruby after them.
@@ -96,7 +96,7 @@ class Statements:
         if any(isinstance(each, ast.Call) for each in ast.walk(node.target)):
             raise writer.refuse(node, "an augmented assignment whose target holds a call")
         current = writer.translate(node.target)
-        kinds = {self.scope.type_of(node.target).name, self.scope.type_of(node.value).name}
+        kinds = {self.namespace.type_of(node.target).name, self.namespace.type_of(node.value).name}
         if "list" in kinds and isinstance(node.op, ast.Add):
             return [f"Python.extend_list({current}, {writer.as_list(node.value)})"]
         if "list" in kinds or kinds == {"unknown"}:
@@ -117,6 +117,6 @@ class Statements:
         for handler in node.handlers:
             if handler.type is None:
                 raise self.writer.refuse(handler, "an `except` without a class")
-            variable = f" => {self.scope.ruby_local(handler.name)}" if handler.name else ""
+            variable = f" => {self.namespace.ruby_local(handler.name)}" if handler.name else ""
             lines += [f"rescue {self.writer.class_named(handler.type).ruby_name}{variable}", *self.block(handler.body)]
         return [*lines, *(["ensure", *self.block(node.finalbody)] if node.finalbody else []), "end"]

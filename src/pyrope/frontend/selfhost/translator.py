@@ -10,9 +10,9 @@ with that of its Python module.
 
 from collections import Counter
 
-from pyrope.frontend.selfhost.expressions import Expressions, Needs
+from pyrope.frontend.selfhost.expressions import Expressions, SharedDefinitions
+from pyrope.frontend.selfhost.namespace import Namespace
 from pyrope.frontend.selfhost.program import Class, Function, Program, UntranslatableError
-from pyrope.frontend.selfhost.scope import Scope
 from pyrope.frontend.selfhost.statements import Statements
 
 _HEADER = [
@@ -25,15 +25,15 @@ _CONTINUERS = ("else", "elsif ", "when ", "rescue ", "ensure")
 
 def translate(program: Program) -> str:
     _check_names(program)
-    needs = Needs()
-    classes = [line for each in program.classes for line in _class(program, each, needs)]
-    functions = [line for each in program.functions for line in _function(program, each, needs)]
+    shared = SharedDefinitions()
+    classes = [line for each in program.classes for line in _class(program, each, shared)]
+    functions = [line for each in program.functions for line in _function(program, each, shared)]
     constants = []
     for constant in program.constants:
-        writer = Expressions(Scope(program, constant.module), needs)
-        if writer.scope.constant_value(constant.value) is None:
+        writer = Expressions(Namespace(program, constant.module), shared)
+        if writer.namespace.constant_value(constant.value) is None:
             constants.append(f"{constant.ruby_name} = {writer.translate(constant.value)}")
-    body = [*_base_classes(program, needs), *classes, *functions, *needs.tables, *constants]
+    body = [*_base_classes(program, shared), *classes, *functions, *shared.tables, *constants]
     return "\n".join([*_HEADER, *_indent(["module Internal", "module FrontEnd", *body, "end", "end"])]) + "\n"
 
 
@@ -44,11 +44,11 @@ def _check_names(program: Program) -> None:
                 raise UntranslatableError(f"two definitions would both be named {name}")
 
 
-def _base_classes(program: Program, needs: Needs) -> list[str]:
+def _base_classes(program: Program, shared: SharedDefinitions) -> list[str]:
     """Accessors are defined once for all classes, which keeps loading quick."""
     errors = {name for each in program.classes if each.is_exception for name in each.attributes}
     return [
-        f"Python.define_accessors(Record, {_accessors(needs.readers, '')}, {_accessors(needs.writers, '=')})",
+        f"Python.define_accessors(Record, {_accessors(shared.readers, '')}, {_accessors(shared.writers, '=')})",
         f"Python.define_accessors(Error, {_accessors(errors, '')}, {_accessors(errors, '=')})",
     ]
 
@@ -57,17 +57,17 @@ def _accessors(names: set[str], suffix: str) -> str:
     return f"%i[{' '.join(f'{name}{suffix} @{name}' for name in sorted(names))}]"
 
 
-def _methods(program: Program, owner: Class, needs: Needs) -> list[str]:
-    return [line for method in owner.methods.values() for line in _function(program, method, needs)]
+def _methods(program: Program, owner: Class, shared: SharedDefinitions) -> list[str]:
+    return [line for method in owner.methods.values() for line in _function(program, method, shared)]
 
 
-def _class(program: Program, owner: Class, needs: Needs) -> list[str]:
+def _class(program: Program, owner: Class, shared: SharedDefinitions) -> list[str]:
     base = owner.base.ruby_name if owner.base else "Error" if owner.is_exception else "Record"
-    return [f"class {owner.ruby_name} < {base}", *_methods(program, owner, needs), "end"]
+    return [f"class {owner.ruby_name} < {base}", *_methods(program, owner, shared), "end"]
 
 
-def _function(program: Program, function: Function, needs: Needs) -> list[str]:
-    writer = Expressions(Scope(program, function.module, function.owner), needs)
+def _function(program: Program, function: Function, shared: SharedDefinitions) -> list[str]:
+    writer = Expressions(Namespace(program, function.module, function.owner), shared)
     return Statements(writer, function.node).method(("" if function.owner else "self.") + function.ruby_name)
 
 

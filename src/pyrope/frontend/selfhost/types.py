@@ -1,4 +1,4 @@
-"""Just enough of Python's types to choose between the Ruby for bytes, lists and dicts."""
+"""The translator's model of Python types: just enough to tell bytes, lists, dicts and classes apart."""
 
 from __future__ import annotations
 

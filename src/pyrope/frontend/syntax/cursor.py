@@ -1,4 +1,4 @@
-"""Reads the fields of Prism's serialization format."""
+"""A read position in Prism's serialized output, with a method to decode each type of field."""
 
 from __future__ import annotations
 

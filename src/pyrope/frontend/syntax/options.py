@@ -1,4 +1,4 @@
-"""What Prism needs to know besides the source."""
+"""Prism's options, such as the file's name and the locals that an `eval` can see, packed as Prism reads them."""
 
 from typing import Final
 
@@ -17,7 +17,7 @@ RUBY_4_0: Final = 3
 _EMPTY_SCOPE: Final = b"\0\0\0\0\0"
 
 
-class OuterScope:
+class VisibleLocals:
     """A scope around the text of an `eval`."""
 
     def __init__(self, names: list[bytes], forwarding: int) -> None:
@@ -39,7 +39,7 @@ class ParseOptions:
         # The program itself, whose `#!` line counts.
         self.is_main_script = False
         # Outermost first. The text's own scope is not among them.
-        self.scopes: list[OuterScope] = []
+        self.scopes: list[VisibleLocals] = []
 
     def serialize(self, version: int) -> bytes:
         switches = [

@@ -1,4 +1,7 @@
-"""Calls Prism. This module is not translated: core/front_end/python.rb stands in for it."""
+"""Calls the Prism library through ctypes.
+
+This module is not translated to Ruby. In a binary, core/front_end/python.rb makes the same call through a primitive.
+"""
 
 import ctypes
 import sys

@@ -1,4 +1,4 @@
-"""A source text, its lines, and messages that point into it."""
+"""A source text: maps byte offsets to line numbers, and formats errors and warnings with an excerpt."""
 
 from typing import Final
 

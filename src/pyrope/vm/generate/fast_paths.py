@@ -1,7 +1,7 @@
-"""The VM's handlers for the `send`s that have a fast path and for the commonest primitives.
+"""Generates the VM's specialized handlers: for `send`s that have a fast path, and for the commonest primitives.
 
-Some also do the work of the `load_integer` before them or of the branch after them. Those instructions stay in place,
-so a jump, a side exit or a slow path can still arrive between the two.
+Some are superinstructions, which also do the work of the `load_integer` before them or of the branch after them. Those
+instructions stay in place, so a jump, a side exit or a slow path can still arrive between the two.
 """
 
 from typing import NamedTuple

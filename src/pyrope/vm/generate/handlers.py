@@ -1,8 +1,11 @@
-"""Writes the C of the VM from the instruction table: `python -m pyrope.vm.generate.handlers FOLDER`.
+"""Generates the VM's C from the instruction table: `python -m pyrope.vm.generate.handlers FOLDER`.
 
-format.h has the image's and the exit scripts' numbers, instructions.h each instruction's linked form, handlers.inc the
-body of the VM's loop, linker.inc what fills the linked forms in, decoding.inc the operands as an image has them, and
-fast_paths.inc the names that are watched for redefinition.
+format.h         the constants of the image format and of side exits
+instructions.h   a struct for each instruction, in the decoded ("linked") form that the VM runs
+handlers.inc     the body of the interpreter loop: a labelled handler for each instruction
+linker.inc       the code that fills those structs in from an image
+decoding.inc     each instruction's operands as an image has them, for code that scans one
+fast_paths.inc   the method names whose redefinition turns a fast path off
 """
 
 import sys

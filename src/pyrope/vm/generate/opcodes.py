@@ -1,4 +1,4 @@
-"""Writes bytecode/opcodes.py: a typed `emit_` method for each instruction of the table.
+"""Generates frontend/bytecode/opcodes.py, which has a typed `emit_` method for each instruction.
 
 Usage: python -m pyrope.vm.generate.opcodes OUTPUT
 """
@@ -17,7 +17,7 @@ from pyrope.frontend.bytecode.assembler import Assembler
 from pyrope.frontend.bytecode.assembler import Label
 
 
-class Opcodes(Assembler):'''
+class InstructionEmitter(Assembler):'''
 
 _STRINGS = (Kind.NAME, Kind.TEXT, Kind.ENCODING, Kind.PRIMITIVE)
 _TYPES = {Kind.INS: "list[int]", Kind.NAMES: "list[bytes]", Kind.LABEL: "Label"} | dict.fromkeys(_STRINGS, "bytes")

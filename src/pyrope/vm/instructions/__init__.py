@@ -1,1 +1,1 @@
-"""The instruction set, from which the VM, the encoder, the listing and the optimizer all work."""
+"""The instruction set, defined once for the front end, the VM, the disassembler and the optimizer."""

@@ -1,4 +1,4 @@
-"""What an entry of the instruction table is made of."""
+"""The schema of the instruction table: an instruction's operands, control flow and meaning in C."""
 
 from dataclasses import dataclass
 from enum import Enum, auto

@@ -1,7 +1,8 @@
-"""Calls that are one primitive, as long as nobody has redefined the method.
+"""Fast paths: calls such as `Integer#+` and `Array#[]` that run as one primitive, unless the method is redefined.
 
-The VM gets a handler for each name and argument count, which tries that group's entries in order. The optimizer picks
-the entry that fits the operands' types. Either way a failed `partial` primitive leads to the method itself.
+The VM gets a handler for each name and argument count, which tests the operands against that name's entries in order.
+The optimizer picks the entry that fits the operands' types. In both, a primitive that cannot give the result, as on
+overflow, falls back to calling the method.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The listing of `--dump=insns`.
+"""The disassembler, for `--dump=insns`. A number in parentheses is a source line.
 
 == fib (fib.rb:1) r2=n
    0  load_integer r3, 2                   (2)

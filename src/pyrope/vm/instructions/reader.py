@@ -1,4 +1,4 @@
-"""Reads a unit image into objects. A code's instructions are decoded when they are first asked for."""
+"""Decodes a unit image into Python objects, for the optimizer and the disassembler. Each code is decoded on demand."""
 
 import struct
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
-"""Every instruction, once. An opcode is a position in INSTRUCTIONS.
+"""The instruction table. An instruction's opcode is its position in INSTRUCTIONS.
 
-What is rare or slow anyway is not an instruction: the front end lowers it to `runtime_call` or `primitive`.
-Operators are ordinary `send`s, for which `fast_paths.py` lists the shortcuts.
+The set is small. A construct that is rare, or slow in any case, is lowered to a `runtime_call` of Ruby in core/runtime
+or to a `primitive`, which calls C. Operators are ordinary `send`s, which `fast_paths.py` speeds up.
 """
 
 from pyrope.vm.instructions.definition import Definition, Flow, Kind

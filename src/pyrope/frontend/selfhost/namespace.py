@@ -1,7 +1,8 @@
-"""The variables of a function, and the types of the expressions in it.
+"""Name resolution and type inference within a Python function.
 
-The sources pass strict mypy, so a variable's first binding gives its type. Narrowing is not followed: an attribute
-that a class lacks has the type that its subclasses agree on. Where that leaves a type unknown, the Ruby tests it.
+Types choose between translations: `x[0]` is `x.getbyte(0)` for bytes and `x[0]` for a list. The sources pass strict
+mypy, so a variable's first binding gives its type. `isinstance` does not narrow it: an attribute that a class lacks
+has the type that its subclasses agree on. Where a type stays unknown, the Ruby tests the value at run time.
 """
 
 from __future__ import annotations
@@ -44,11 +45,11 @@ _RESERVED_WORDS = (
 _RESERVED = set(_RESERVED_WORDS.split())
 
 
-class Scope:
+class Namespace:
     """A module's top level, a function, a lambda or a comprehension."""
 
     def __init__(
-        self, program: Program, module: Module, owner: Class | None = None, parent: Scope | None = None
+        self, program: Program, module: Module, owner: Class | None = None, parent: Namespace | None = None
     ) -> None:
         self.program = program
         self.module = module
@@ -59,8 +60,8 @@ class Scope:
         self.bindings: dict[str, Callable[[], Type]] = {}
         self._types: dict[str, Type] = {}
 
-    def enter(self, node: ast.FunctionDef | ast.Lambda) -> Scope:
-        inner = Scope(self.program, self.module, self.owner, self)
+    def enter(self, node: ast.FunctionDef | ast.Lambda) -> Namespace:
+        inner = Namespace(self.program, self.module, self.owner, self)
         for parameter, _ in parameters_of(node.args):
             inner.bindings[parameter.arg] = partial(from_annotation, self.module, parameter.annotation)
         if "self" in inner.bindings:
@@ -72,8 +73,8 @@ class Scope:
             inner.bindings.pop(name, None)
         return inner
 
-    def enter_comprehension(self, node: Comprehension) -> Scope:
-        inner = Scope(self.program, self.module, self.owner, self)
+    def enter_comprehension(self, node: Comprehension) -> Namespace:
+        inner = Namespace(self.program, self.module, self.owner, self)
         inner.suffix = f"_{node.lineno}_{node.col_offset}"
         for index, loop in enumerate(node.generators):
             inner._bind(loop.target, partial((inner if index else self).element_type, loop.iter))
@@ -99,7 +100,7 @@ class Scope:
             for index, item in enumerate(target.elts):
                 self._bind(item, partial(lambda at: _subscript_type(find_type(), at), index))
 
-    def holder(self, name: str) -> Scope | None:
+    def holder(self, name: str) -> Namespace | None:
         return self if name in self.bindings else self.parent and self.parent.holder(name)
 
     def ruby_local(self, name: str) -> str:
@@ -132,7 +133,11 @@ class Scope:
             case ast.UnaryOp(ast.USub(), operand) if isinstance(number := self.constant_value(operand), int):
                 return -number
         symbol = self.symbol(node)
-        return Scope(self.program, symbol.module).constant_value(symbol.value) if isinstance(symbol, Constant) else None
+        return (
+            Namespace(self.program, symbol.module).constant_value(symbol.value)
+            if isinstance(symbol, Constant)
+            else None
+        )
 
     def methods_named(self, receiver: Type, name: str) -> list[Function]:
         return [owner.methods[name] for owner in self._classes(receiver) if name in owner.methods]
@@ -218,7 +223,7 @@ class Scope:
             return UNKNOWN
         if symbol.annotation:
             return from_annotation(symbol.module, symbol.annotation)
-        return Scope(self.program, symbol.module).type_of(symbol.value)
+        return Namespace(self.program, symbol.module).type_of(symbol.value)
 
     def _attribute_type(self, owner: Class, name: str) -> Type:
         source = owner.attributes[name]
@@ -228,7 +233,7 @@ class Scope:
         if (owner, name) not in known:
             value, method = source
             known[owner, name] = UNKNOWN
-            known[owner, name] = join([Scope(self.program, owner.module, owner).enter(method.node).type_of(value)])
+            known[owner, name] = join([Namespace(self.program, owner.module, owner).enter(method.node).type_of(value)])
         return known[owner, name]
 
     def _call_type(self, node: ast.Call) -> Type:
