@@ -107,7 +107,7 @@ class Complex < Numeric
   # The inverse of an infinite number is zero, whose powers keep the sign of its imaginary part.
   def __inverse_power(count)
     inverse = __with(Rationals.make(1, 1), 0) / self
-    inverse == 0 ? __with(inverse.__real**count, inverse.__imaginary) : inverse.__repeated_product(count)
+    inverse == 0 ? __with(inverse.__real**count, inverse.__imaginary) : inverse**count
   end
 
   def __squared = __with(@__real * @__real - @__imaginary * @__imaginary, 2 * @__real * @__imaginary)

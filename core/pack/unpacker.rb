@@ -35,7 +35,7 @@ module Internal
       directives = PackTemplate.for(template).directives
       position = 0
       while (directive = directives[position])
-        directive.kind == :integer ? numbers(directive) : perform(directive, template)
+        directive.kind == :integer ? numbers(directive) : perform(directive, template) { yield @items }
         yield @items
         raise "string modified during unpack" if @offset > Primitive.string_bytesize(@string)
 
@@ -54,7 +54,7 @@ module Internal
       count = directive.count || rest
       case (kind = directive.kind)
       when :float then numbers(directive)
-      when :U then codepoints(count)
+      when :U then codepoints(count) { yield }
       when :a, :A, :Z then @items << text(directive, count < rest ? count : rest)
       when :b, :B then @items << digits(directive.count, 1, kind == :B)
       when :h, :H then @items << digits(directive.count, 4, kind == :H)
@@ -91,11 +91,14 @@ module Internal
       @items.concat(Array.new(wanted - count)) if @pads && wanted && wanted > count
     end
 
+    # Yields before each character that may be malformed, so that those before it are not lost.
     def codepoints(count)
-      wanted = @items.size + count
       while true
-        @offset = Primitive.unpack_utf8(@items, @string, @offset, wanted - @items.size)
-        return if rest == 0 || @items.size == wanted
+        known = @items.size
+        @offset = Primitive.unpack_utf8(@items, @string, @offset, count)
+        count -= @items.size - known + 1
+        yield
+        return if rest <= 0 || count < 0
 
         @items << loose_utf8
       end

@@ -1,27 +1,29 @@
 # autoload: Internal::TimeFields
 module Internal
-  # The arguments of Time.new, Time.utc and Time.local. The results are wall times in nanoseconds.
+  # The arguments of Time.new, Time.utc and Time.local. The results are fields, from the year to the second.
   module TimeFields
     BILLION = Moment::BILLION
     MONTHS = %w[jan feb mar apr may jun jul aug sep oct nov dec]
 
     # With ten arguments, in the order of Time#to_a.
     def self.from_list(arguments)
-      return wall(*arguments) if arguments.size > 0 && arguments.size <= 6
-      return wall(*arguments.first(6).reverse) if arguments.size == 10
+      return fields(*arguments) if arguments.size > 0 && arguments.size <= 6
+      return fields(*arguments.first(6).reverse) if arguments.size == 10
       raise Errors.arity(arguments.size, 1, 8) unless arguments.size.between?(1, 8)
 
       microseconds = arguments[6] if arguments.size == 7
-      return wall(*arguments.first(6)) if microseconds.nil?
+      return fields(*arguments.first(6)) if microseconds.nil?
 
       fraction = Moments.simplify(number(microseconds) * 1000)
       raise ArgumentError, "subsecx out of range" unless fraction >= 0 && fraction < BILLION
 
-      wall(*arguments.first(5), arguments[5] && integer(arguments[5])) + fraction
+      whole = fields(*arguments.first(5), arguments[5] && integer(arguments[5]))
+      whole[5] += Moments.in_seconds(fraction)
+      whole
     end
 
-    def self.wall(*arguments) = nanoseconds(*fields(*arguments))
-    def self.nanoseconds(*fields) = Moments.simplify(Calendar.seconds(*fields) * BILLION)
+    # In nanoseconds, as if the zone were UTC.
+    def self.wall(fields) = Moments.simplify(Calendar.seconds(*fields) * BILLION)
 
     # Converted and checked. The seconds may have a fraction.
     def self.fields(year, month = nil, day = nil, hour = nil, minute = nil, second = nil)

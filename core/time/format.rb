@@ -38,19 +38,22 @@ module Internal
     def directive
       read_flags
       letter = @format.getbyte(@place)
-      return unfinished unless letter || @colons > 0
+      return @colons > 0 ? nil : unfinished unless letter
 
       if letter == 69 || letter == 79 # E, O
         allowed = MODIFIABLE[letter.chr]
         letter = @format.getbyte(@place += 1)
         return unless letter && allowed.include?(letter.chr)
       end
-      return if @colons > 0 && (letter != 122 || @colons > 3)
+      return if letter == 122 ? @colons > 3 : stray_colons?
 
       @place += 1
       date_field(letter) || clock_field(letter) || other_field(letter.chr)
     end
 
+    # Only %z takes colons, but CRuby passes over each run of four.
+    def stray_colons? = @colons % 4 != 0
+    def widest = WIDEST
     def unfinished = raise(ArgumentError, "invalid format: #{@format}")
 
     def read_flags
@@ -71,7 +74,7 @@ module Internal
         end
         @place += 1
       end
-      raise Posix.error(-Posix::ERANGE, @format) if @width && @width > WIDEST
+      raise Posix.error(-Posix::ERANGE, @format) if @width && @width > widest
     end
 
     def drop_padding

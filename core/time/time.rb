@@ -28,11 +28,11 @@ class Time
       end
     end
 
-    def utc(*fields) = __new(Moment.utc(TimeFields.from_list(fields)))
+    def utc(*fields) = __new(Moment.utc(TimeFields.wall(TimeFields.from_list(fields))))
     alias gm utc
 
     def local(*fields)
-      __new(Zones.from_local_wall(TimeFields.from_list(fields), fields.size == 10 && fields[8]))
+      __new(Zones.from_local_fields(TimeFields.from_list(fields), fields.size == 10 && fields[8]))
     end
     alias mktime local
 
@@ -59,11 +59,10 @@ class Time
     else
       fields = TimeFields.fields(year, Primitive.undefined?(month) ? nil : month, day, hour, minute, second)
     end
-    wall = TimeFields.nanoseconds(*fields)
     is_summer = Primitive.same?(zone, :dst)
-    return __set(Zones.from_local_wall(wall, is_summer)) if zone.nil? || is_summer || Primitive.same?(zone, :std)
+    return __set(Zones.from_local_fields(fields, is_summer)) if zone.nil? || is_summer || Primitive.same?(zone, :std)
 
-    moment = Zones.at_wall(wall, zone, Primitive.class_of(self))
+    moment = Zones.at_wall(TimeFields.wall(fields), zone, Primitive.class_of(self))
     __set(moment.utc? ? TimeFields.as_written(moment, fields) : moment)
   end
 

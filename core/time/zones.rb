@@ -16,11 +16,13 @@ module Internal
     end
 
     # A wall time that occurs twice means the second, unless `summer`; one that is skipped moves forward.
-    def self.from_local_wall(wall, summer)
-      seconds = wall.div(BILLION)
+    # A 60th second has the offset that the 59th has without `summer`.
+    def self.from_local_fields(fields, summer)
+      wall = TimeFields.wall(fields)
+      seconds = wall.div(BILLION) - (fields[5] >= 60 ? 1 : 0)
       before, after = local_at(seconds - Calendar::DAY)[0], local_at(seconds + Calendar::DAY)[0]
       offsets = [before, after].select { |offset| local_at(seconds - offset)[0] == offset }
-      offset = (summer ? offsets.first : offsets.last) || before
+      offset = (summer && fields[5] < 60 ? offsets.first : offsets.last) || before
       Moment.new(wall - (offset * BILLION)).settle
     end
 

@@ -4,8 +4,6 @@ module Internal
   # Arithmetic on BigDecimals. Results are exact where `digits` is 0, and otherwise correctly rounded to that many.
   module Decimals
     FLOAT_DIGITS = 16
-    # The gem stores this many digits to a word.
-    WORD_DIGITS = 9
     # Outside these a number overflows or underflows.
     LARGEST_EXPONENT = 9_223_372_036_854_775_800
     SMALLEST_EXPONENT = -9_223_372_036_854_775_808
@@ -55,7 +53,7 @@ module Internal
       return number if count <= 0 || number.__coefficient == 0
 
       # The gem rounds away from zero only at a place that lies within the number's words.
-      mode = :truncate if mode == :away && -places > (number.__exponent + WORD_DIGITS - 1) / WORD_DIGITS * WORD_DIGITS
+      mode = :truncate if mode == :away && -places > DecimalWords.whole_digits(number)
       rounded = round(number.__coefficient, count, mode)
       rounded == 0 ? special(number.sign <=> 0) : make(rounded, -places)
     end
@@ -103,6 +101,9 @@ module Internal
         DecimalSettings.signal(BigDecimal::EXCEPTION_ZERODIVIDE, "divided by 0") if is_pole
         return from_stand_in(stand_in(left) / stand_in(right))
       end
+
+      mode = DecimalSettings.current.rounding
+      return DecimalWords.divide(left, right, digits) unless mode == :up || mode == :truncate
 
       shift = [digits + 1 + right.__length - left.__length, 0].max
       quotient, rest = (left.__coefficient.abs * 10**shift).divmod(right.__coefficient.abs)

@@ -42,9 +42,7 @@ class BigDecimal < Numeric
   def __copy = Primitive.allocate(BigDecimal).__describe(@__sign, @__coefficient, @__scale)
   def __text = DecimalText.write(self, nil)
   def __length = Primitive.integer_decimal_length(@__coefficient)
-
-  # The digits that it would take in words of nine, counted from the decimal point.
-  def __stored_length = 9 * [(exponent + 8) / 9 - @__scale / 9, 1].max
+  def __stored_length = DecimalWords.stored_digits(self)
 
   INFINITY = Decimals.special(SIGN_POSITIVE_INFINITE)
   NAN = Decimals.special(SIGN_NaN)

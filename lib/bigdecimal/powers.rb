@@ -19,14 +19,14 @@ module Internal
       is_vanishing = base.infinite? && exponent.finite? && exponent < 0
       check_negative_base(base, exponent) if base < 0 && !is_whole && !is_vanishing
       return limit(base, exponent) if base.__coefficient == 0 || exponent.infinite?
-      return base < 0 && odd?(exponent) ? base : base.abs if base.abs == 1
+      return odd?(exponent) ? -power(-base, exponent, digits) : power(-base, exponent, digits) if base < 0
+      return base if base == 1
 
       is_exact = is_whole && Decimals.limited(digits) == 0
       digits = default_digits(base, exponent) if digits == 0
       return whole_power(base, exponent.__integer, is_exact ? 0 : digits) if is_whole && exponent.exponent < 20
 
-      magnitude = DecimalFunctions.approximate(digits) { |more| real_power(base.abs, exponent, more) }
-      Decimals.to_digits(base < 0 && odd?(exponent) ? -magnitude : magnitude, digits)
+      Decimals.to_digits(DecimalFunctions.approximate(digits) { |more| real_power(base, exponent, more) }, digits)
     end
 
     def self.default_digits(base, exponent)

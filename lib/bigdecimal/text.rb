@@ -16,6 +16,7 @@ module Internal
         raise ArgumentError, "invalid value for BigDecimal(): \"#{text}\"" if strict
 
         power = nil
+        sign = nil if !whole && text.b.lstrip.start_with?("-_")
       end
 
       fraction = fraction ? fraction.delete("_") : ""

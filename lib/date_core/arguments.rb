@@ -68,6 +68,8 @@ module Internal
 
     # Splits off one unit after another in floating point, as CRuby does. There, whole periods always count forwards.
     def self.float_nanoseconds(days)
+      return Numbers.truncate(days.abs) unless days.finite?
+
       fraction = days.abs % 1.0
       whole = days.abs - fraction
       seconds = fraction * DAY

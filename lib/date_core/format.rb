@@ -29,16 +29,16 @@ module Internal
 
     def self.render(date, format)
       text = new(Fields.new(date)).render(format)
-      if text.bytesize >= SMALLEST_BUFFER && 1 << (text.bytesize.bit_length - 1) >= SMALLEST_BUFFER * format.bytesize
-        raise Posix.error(-Posix::ERANGE, format)
-      end
-
-      text
+      text.bytesize > longest(format) ? raise(Posix.error(-Posix::ERANGE, format)) : text
     end
+
+    def self.longest(format) = (SMALLEST_BUFFER << (format.bytesize - 1).bit_length) - 1
 
     private
 
     def unfinished = nil
+    def stray_colons? = @colons > 0
+    def widest = DateFormat.longest(@format)
     def drop_padding = @unpadded = true
     def trims_offset? = @unpadded
     def thursday = Fields.new(@moment.date.__plus(3 - @moment.date.__number % 7))

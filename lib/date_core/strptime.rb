@@ -11,7 +11,7 @@ module Internal
       U: [:wnum0, 2, 0, 53], W: [:wnum1, 2, 0, 53], u: [:cwday, 1, 1, 7], V: [:cweek, 2, 1, 53], w: [:wday, 1, 0, 6],
       y: [:year, 2, 0, 99], g: [:cwyear, 2, 0, 99]
     }
-    SPACE_PADDED = %i[d e H k I l U W]
+    SPACE_PADDED = %i[d e H k I l]
     OTHER_DIRECTIVES = %i[Y G C A a B b h L N P p s Q Z z]
     NUMERIC_DIRECTIVES = NUMBERS.keys + %i[Y G C L N s Q]
     STEPS = {}
@@ -135,6 +135,8 @@ module Internal
     end
 
     def zone
+      raise ArgumentError, "invalid byte sequence in US-ASCII" unless @text.byteslice(@offset..).ascii_only?
+
       @fields[:zone] = take(/#{DateParsing::ZONE}/io) || (return nil)
       @fields[:offset] = DateZones.offset(@fields[:zone])
       true

@@ -42,10 +42,9 @@ static double read_any(const char *at, const char *end) {
 VALUE float_parse(String *text, bool strict) {
   const char *end = text->bytes + text->length, *sign = skip_spaces(text->bytes, end), *start = skip_sign(sign, end);
   /* CRuby's lenient read takes hexadecimal only after a sign. */
-  bool is_hex = (strict || start > sign) && end - start > 2 && start[0] == '0' && (start[1] | 0x20) == 'x' &&
-                skip_significand(start + 2, end, 16) > start + 2;
+  bool is_hex = (strict || start > sign) && end - start >= 2 && start[0] == '0' && (start[1] | 0x20) == 'x';
   const char *significand_end = is_hex ? skip_significand(start + 2, end, 16) : skip_significand(start, end, 10);
-  if (significand_end == start) return strict ? NIL : box_float(0.0);
+  if (significand_end == start + (is_hex ? 2 : 0)) return strict ? NIL : box_float(0.0);
   const char *stop = skip_exponent(significand_end, end, is_hex ? 'p' : 'e');
   if (strict && skip_spaces(stop, end) != end) return NIL;
   bool is_short = !is_hex && stop == significand_end && stop - start <= EXACT_DIGITS;

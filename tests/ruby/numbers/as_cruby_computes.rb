@@ -13,7 +13,7 @@ p (1..).step(1.0i).take(3), attempt { 1.step(Float::NAN).size }
 puts "text that is almost a number"
 p ["3/4", "x", "3/0", "1e+", "1e-99999999999999999999"].map { Rational(it, exception: false) }
 p attempt { Rational(3, 0, exception: false) }, attempt { Rational("1e99999999999999999999") }
-p "1e+".to_c, "5@i".to_c, "-".to_i(1)
+p "1e+".to_c, "5@i".to_c, "-".to_i(1), "-0x".to_f
 text = Object.new
 def text.to_str = "1.5"
 p attempt { Float(text) }, attempt { Rational(text) }
@@ -28,6 +28,7 @@ p format("%.1s!", "aé".b).encoding, format("%c".b, "aé").encoding
 
 puts "pack"
 p attempt { [1].pack("a_") }, attempt { [1].pack("aC><") }, attempt { "".unpack("@") }
+p "_\xD8".unpack1("U*")
 buffer = String.new("abc", capacity: 100)
 pointer = [buffer].pack("p")
 p pointer == [buffer << "d"].pack("p"), pointer.unpack("P2")
@@ -35,6 +36,8 @@ p pointer == [buffer << "d"].pack("p"), pointer.unpack("P2")
 puts "a day that the month lacks"
 time = Time.new(2023, 2, 31, in: "UTC")
 p time, time.day, time.yday, time.day, Time.new(2023, 2, 31, in: "+00:00")
+ENV["TZ"] = "EST5EDT,M3.2.0,M11.1.0"
+p Time.local(2024, 11, 3, 0, 59, 60), Time.local(2024, 3, 10, 2, 59, 60)
 
 puts "a generator with its own bytes"
 source = Random.new(5)

@@ -16,3 +16,9 @@ puts "exact results under any rounding mode"
   BigDecimal.mode(BigDecimal::ROUND_MODE, mode)
   p (1..12).map { BigMath.log10(BigDecimal(10**it), 20) } == [*1..12], BigMath.log2(BigDecimal(2**123), 20)
 end
+
+puts "the gem's division, which can miss a remainder"
+BigDecimal.mode(BigDecimal::ROUND_MODE, :up)
+p (7..10).map { BigDecimal("3694950813.1588873").div(BigDecimal("0.7355280467979025627896324"), it) }
+BigDecimal.mode(BigDecimal::ROUND_MODE, :floor)
+p BigDecimal("-1.11").power(3, 3)
