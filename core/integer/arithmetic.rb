@@ -191,6 +191,7 @@ module Internal
       unless Primitive.integer?(modulus)
         raise TypeError, "Integer#pow() 2nd argument not allowed unless all arguments are integers"
       end
+      return 0 if base == 0 && exponent != 0
       raise Numbers.divided_by_zero if modulus == 0
 
       Primitive.integer_power_modulo(base, exponent, modulus.abs) % modulus

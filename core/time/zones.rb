@@ -54,7 +54,7 @@ module Internal
 
       object = find(klass, text)
       (object && yield(object)) or
-        raise ArgumentError, %("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: #{text.b})
+        raise ArgumentError, %("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: #{Convert.to_s(zone).b})
     end
 
     def self.find(klass, name)

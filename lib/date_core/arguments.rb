@@ -72,9 +72,11 @@ module Internal
 
       fraction = days.abs % 1.0
       whole = days.abs - fraction
+      periods = whole / DayNumbers::PERIOD
+      whole = periods % 1.0 * DayNumbers::PERIOD if periods >= 1.0
       seconds = fraction * DAY
-      rest = ((whole % DayNumbers::PERIOD).to_i * DAY + seconds.floor) * Moment::BILLION + (seconds % 1.0 * 1e9).round
-      (whole / DayNumbers::PERIOD).floor * DayNumbers::PERIOD * DAY * Moment::BILLION + (days < 0.0 ? -rest : rest)
+      rest = (whole.to_i * DAY + seconds.floor) * Moment::BILLION + (seconds % 1.0 * 1e9).round
+      periods.floor * DayNumbers::PERIOD * DAY * Moment::BILLION + (days < 0.0 ? -rest : rest)
     end
 
     # In seconds, from a zone's name or a fraction of a day.
