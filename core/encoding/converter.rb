@@ -7,130 +7,153 @@ class Encoding
       Primitive.constant_store(self, name, Primitive.constant_read(Transcode, name))
     end
 
-    def self.search_convpath(source, destination, flags = nil, **) = new(source, destination, flags, **).convpath
+    def self.search_convpath(source, destination, flags = nil, **options)
+      from = Transcode.resolve(source)
+      to = Transcode.resolve(destination)
+      flags = __flags(flags, options)
+      raise Route.not_found(from, to, flags) unless Route.between(from, to)
+
+      Route.show(Route.decorated(from, to, flags))
+    end
 
     def self.asciicompat_encoding(encoding)
       index = Transcode.resolve(encoding)
-      Encodings.at(Route.ascii_compatible(index)) if Route.supported?(index) && !Primitive.encoding_extends_ascii(index)
+      index = Primitive.fixnum?(index) && Route.ascii_compatible(index)
+      Encodings.at(index) if index
+    end
+
+    def self.__flags(flags, options)
+      raise Errors.arity(4, 2, 3) unless flags.nil? || options.empty?
+
+      flags.nil? ? Transcode.flags(options) : Convert.to_c_int(flags)
     end
 
     def initialize(source, destination = undefined, flags = nil, **options)
-      source, destination, flags = __read_path(Convert.to_ary(source)) if Primitive.undefined?(destination)
-      raise Errors.arity(4, 2, 3) unless flags.nil? || options.empty?
+      raise TypeError, "already initialized" if @__conversion
 
-      flags = flags.nil? ? Transcode.flags(options) : Convert.to_c_int(flags)
-      from = Transcode.resolve(source)
-      to = Transcode.resolve(destination)
-      @__converts = from != "" || to != ""
-      from = to = Encodings::BINARY unless @__converts
-      @__conversion = @__converts ? Conversion.between(from, to, flags) : Conversion.new(from, to, flags)
-      replacement = Transcode.replacement(options)
-      @__conversion.replace_with(replacement) if replacement
-      @__status = :source_buffer_empty
-      @__again = 0
-    end
-
-    def __read_path(path)
-      steps, decorators = path.partition { |step| Convert.try_ary(step) }
-      flags = decorators.sum do |name|
-        Route::DECORATOR_NAMES.key(name) or raise ArgumentError, "decoration failed: #{name}"
+      if Primitive.undefined?(destination)
+        @__conversion = __along(Convert.try_ary(source) || raise(Errors.arity(1, 2, 3)))
+      else
+        flags = Converter.__flags(flags, options)
+        replacement = Transcode.replacement(options)
+        @__conversion = Conversion.open(Transcode.resolve(source), Transcode.resolve(destination), flags, replacement)
       end
-      steps.empty? ? ["", "", flags] : [steps.first[0], steps.last[1], flags]
     end
 
-    def source_encoding = @__converts ? Encodings.at(@__conversion.from) : nil
-    def destination_encoding = @__converts ? Encodings.at(@__conversion.to) : nil
-    def replacement = Primitive.string_copy(@__conversion.replacement)
+    def __along(path)
+      ends = []
+      steps = path.flat_map do |part|
+        pair = Convert.try_ary(part)
+        next Route.decorator(Strings.c_string(part)) || raise(ArgumentError, "decoration failed: #{part}") unless pair
+        raise ArgumentError, "not a 2-element array" unless pair.size == 2
+
+        from, to = pair.map { |encoding| Transcode.resolve(encoding) }
+        ends << from << to
+        Route.between(from, to) or
+          raise ArgumentError, "conversion add failed: from #{Route.name(from)} to #{Route.name(to)}"
+      end
+      Conversion.new(ends.first || "", ends.last || "", 0, steps)
+    end
+
+    def __conversion = @__conversion || raise(TypeError, "uninitialized encoding converter")
+    def __encoding(encoding) = Primitive.fixnum?(encoding) ? Encodings.at(encoding) : nil
+
+    def source_encoding = __encoding(__conversion.from)
+    def destination_encoding = __encoding(__conversion.to)
+    def convpath = Route.show(__conversion.steps)
+    def replacement = Primitive.string_copy(__conversion.replacement)
 
     def replacement=(text)
-      text = Transcode.valid_replacement(text)
-      raise UndefinedConversionError, "replacement character setup failed" unless @__conversion.representable(text)
+      is_replaced = __conversion.replace_with(Transcode.valid_replacement(text))
+      raise UndefinedConversionError, "replacement character setup failed" unless is_replaced
 
-      @__conversion.replace_with(text)
-    end
-
-    def convpath
-      stops = @__converts ? Route.stops(@__conversion.from, @__conversion.to) : []
-      path = stops.map { Encodings.at(it) }.each_cons(2).to_a
-      decorators = Route.names(Route::DECORATOR_NAMES, @__conversion.flags)
-      path.insert(@__conversion.inner == @__conversion.to ? -1 : -2, *decorators)
+      text
     end
 
     def inspect
-      from, to = @__converts ? [@__conversion.from, @__conversion.to] : ["", ""]
-      "#<#{Convert.class_name(self)}: #{Route.description(from, to, @__conversion.flags)}>"
+      description = @__conversion && Route.description(@__conversion.from, @__conversion.to, @__conversion.flags)
+      "#<#{Convert.class_name(self)}: #{description || "uninitialized"}>".b
     end
 
-    def ==(other) = Primitive.kind_of?(other, Converter) ? __settings == other.__settings : nil
-    def __settings = [source_encoding, destination_encoding, @__conversion.flags, @__conversion.replacement]
+    def ==(other)
+      settings = __settings
+      settings == other.__settings if Primitive.kind_of?(other, Converter)
+    end
+
+    def __settings = [__conversion.from, @__conversion.to, @__conversion.flags, @__conversion.steps, replacement]
 
     def primitive_convert(source, destination, offset = nil, limit = nil, flags = nil, **options)
-      offset &&= Convert.to_long(offset)
-      limit &&= Convert.to_long(limit)
-      options = Convert.try_hash(flags) || options
-      is_partial = options[:partial_input]
-      is_partial = Convert.to_c_int(flags) & PARTIAL_INPUT != 0 unless flags.nil? || Primitive.hash?(flags)
+      conversion = __conversion
+      offset = Convert.to_long(offset) unless offset.nil?
+      limit = Convert.to_long(limit) unless limit.nil?
+      raise Errors.arity(6, 2, 5) unless flags.nil? || options.empty?
+
+      flags = flags.nil? ? __run_flags(options) : Convert.to_c_int(flags)
       destination = Convert.to_str(destination)
-      source &&= Convert.to_str(source)
+      source = Convert.to_str(source) unless source.nil?
       Primitive.check_frozen(destination)
       raise ArgumentError, "negative output_byteoffset" if offset && offset < 0
-      raise ArgumentError, "output_byteoffset too big" if offset && offset > destination.bytesize
+      raise ArgumentError, "output_byteoffset too big" if offset && offset > Primitive.string_bytesize(destination)
       raise ArgumentError, "negative output_bytesize" if limit && limit < 0
 
+      input = source ? Primitive.string_copy_as(source, Encodings::BINARY) : Recoder.bytes
+      size = Primitive.string_bytesize(input)
+      output = Recoder.bytes
+      capacity = limit && limit < Strings::LONGEST ? limit : Strings::LONGEST
+      status = conversion.run(input, output, capacity, flags & PARTIAL_INPUT != 0, flags & AFTER_OUTPUT != 0)
       Primitive.string_resize(destination, offset) if offset
-      output = __convert(source, limit, is_partial)
-      Primitive.string_append_slice(destination, output, 0, output.bytesize)
-      Primitive.string_set_encoding(destination, @__conversion.to) if @__converts
-      @__status
+      Primitive.string_append_slice(destination, output, 0, Primitive.string_bytesize(output))
+      __consume(source, size - Primitive.string_bytesize(input)) if source
+      __label(destination, conversion.to)
+      status
     end
 
-    # Takes what it converts off the front of the source, and returns the output.
-    def __convert(source, limit, is_partial)
-      conversion = @__conversion
-      conversion.feed(source) if source
-      # A failure waits until there has been room for the output before it.
-      is_waiting = @__status == :destination_buffer_full && conversion.failure
-      status = is_waiting ? conversion.failure[0] : conversion.run(is_partial)
-      @__again = conversion.failure ? conversion.failure[4].bytesize : 0
-      rest = conversion.failure ? conversion.release_input(@__again) : ""
-      Primitive.string_splice(source, 0, source.bytesize, rest) if source && !Primitive.frozen?(source)
-      @__status = limit && conversion.output_size > limit ? :destination_buffer_full : status
-      conversion.take_output(limit)
+    def __run_flags(options)
+      (options[:partial_input] ? PARTIAL_INPUT : 0) | (options[:after_output] ? AFTER_OUTPUT : 0)
     end
 
-    def convert(source) = __convert_or_raise(Primitive.string_copy(Convert.to_str(source)), true)
-    def finish = __convert_or_raise(nil, false)
+    def __consume(source, count)
+      Primitive.check_frozen(source)
+      Recoder.drop(source, [count, Primitive.string_bytesize(source)].min)
+    end
 
-    def __convert_or_raise(source, is_partial)
-      raise ArgumentError, "converter already finished" if is_partial && @__status == :finished
+    def __label(bytes, encoding)
+      Primitive.string_set_encoding(bytes, encoding) if Primitive.fixnum?(encoding)
+      bytes
+    end
 
-      output = __convert(source, nil, is_partial)
-      raise @__conversion.error if @__conversion.failure
+    def convert(source)
+      output = __convert_or_raise(Primitive.string_copy_as(Convert.to_str(source), Encodings::BINARY), true)
+      raise ArgumentError, "converter already finished" if @__conversion.status == :finished
 
       output
     end
 
-    def __failure = @__status == :destination_buffer_full ? nil : @__conversion.failure
-    def last_error = __failure && @__conversion.error
+    def finish = __convert_or_raise(Recoder.bytes, false)
 
-    def primitive_errinfo
-      _, from, to, bytes, again = __failure
-      [@__status, from && Route.step_name(from).b, to && Route.step_name(to).b, bytes&.b, again&.b]
+    def __convert_or_raise(input, is_partial)
+      output = Recoder.bytes
+      __conversion.run(input, output, Strings::LONGEST, is_partial, false)
+      raise @__conversion.failure.error if @__conversion.failure
+
+      __label(output, @__conversion.to)
     end
+
+    def last_error = __conversion.failure&.error
+    def primitive_errinfo = [__conversion.status, *(@__conversion.failure&.details || [nil, nil, nil, nil])]
 
     def insert_output(text)
       text = Convert.to_str(text)
-      converted = @__conversion.representable(text)
-      converted ||= Transcode.convert(text, Primitive.string_encoding(text), @__conversion.inner, nil)
-      @__conversion.insert(converted)
+      encoding = __conversion.insertion_encoding || Encodings::BINARY
+      @__conversion.insert(Transcode.convert(text, Primitive.string_encoding(text), encoding, nil))
       nil
     end
 
     def putback(limit = nil)
-      count = limit.nil? ? @__again : [Convert.to_c_int(limit), @__again].min
-      raise ArgumentError, "negative string size (or size too big)" if count < 0
+      limit = Convert.to_c_int(limit) unless limit.nil?
+      raise ArgumentError, "negative string size (or size too big)" if limit && limit < 0
 
-      Primitive.string_copy_as(@__conversion.release_input(@__again -= count), @__conversion.from)
+      __label(__conversion.put_back(limit), @__conversion.from)
     end
   end
 end

@@ -30,53 +30,76 @@ module Internal
 
     def self.encode(string, to, from, options)
       own = Primitive.string_encoding(string)
-      from = Primitive.undefined?(from) ? own : resolve(from)
-      return convert(string, from, resolve(to), options) unless Primitive.undefined?(to)
-      return convert(string, own, own, options) unless Encodings.internal
+      unless Primitive.undefined?(to)
+        to = resolve(to)
+        return convert(string, Primitive.undefined?(from) || from.nil? ? own : resolve(from), to, options)
+      end
 
-      is_scrubbed = options[:invalid] || own != Encodings.internal
-      convert(string, own, Encodings.internal, { undef: :replace, invalid: is_scrubbed ? :replace : nil, **options })
+      to = Encodings.internal || own
+      convert(string, own, to, to == own ? options : { **options, undef: :replace, invalid: :replace })
     end
 
     # An encoding's number, or else the unknown name.
     def self.resolve(encoding)
       return encoding.__index if Primitive.kind_of?(encoding, Encoding)
 
-      name = Convert.to_str(encoding)
+      name = Strings.c_string(encoding)
       Encodings.named(name) || name
     end
 
-    # A new String. `from` and `to` are results of `resolve`.
+    # A new String. `from` and `to` are results of `resolve`, and the options may be nil.
     def self.convert(string, from, to, options)
       flags = options ? flags(options) : 0
       replacement = options && replacement(options)
-      if from == to && Primitive.fixnum?(to)
-        string = Primitive.string_copy_as(string, to)
-        string = Scrubbing.scrub(string, replacement) || string if flags & INVALID_MASK != 0
-        return flags & DECORATORS == 0 ? string : Conversion.new(to, to, flags).decorate_all(string)
-      end
+      return decorate(string, from, to, flags, replacement, options) if flags & DECORATORS != 0
+      return relabel(string, to, flags, replacement) if from == to
+      return Primitive.string_copy_as(string, to) if shares_ascii?(from, to) && Primitive.string_is_ascii(string)
 
-      if shares_ascii?(from, to) && Primitive.string_is_ascii(string)
-        string = Primitive.string_copy_as(string, to)
-        return flags & DECORATORS == 0 ? string : Conversion.new(to, to, flags).decorate_all(string)
-      end
-      return Primitive.string_copy(string) if from == to
-
-      converted = flags & DECORATORS == 0 && replacement.nil? && without_trouble(string, from, to)
-      return converted if converted
-
-      conversion = Conversion.between(from, to, flags)
-      conversion.replace_with(replacement) if replacement
-      run(conversion, string, options && options[:fallback])
+      converted = replacement.nil? && by_tables(string, from, to)
+      converted || run(Conversion.open(from, to, flags, replacement), string, to, options)
     end
 
-    # nil unless every character simply has its counterpart.
-    def self.without_trouble(string, from, to)
-      return unless Route.stateless?(from) && Route.stateless?(to)
+    # nil unless every character has its counterpart.
+    def self.exactly(string, from, to)
+      return if Route.between(from, to).nil?
 
-      size = Primitive.string_bytesize(string)
-      result = Primitive.string_buffer(size * Primitive.encoding_unit(to), to)
-      result if Primitive.string_append_converted(result, Primitive.string_copy_as(string, from), 0) == size
+      conversion = Conversion.open(from, to, 0, nil)
+      input = Primitive.string_copy_as(string, Encodings::BINARY)
+      output = Recoder.bytes
+      Primitive.string_copy_as(output, to) if conversion.run(input, output, Strings::LONGEST, false, false) == :finished
+    end
+
+    def self.relabel(string, encoding, flags, replacement)
+      return Primitive.string_copy(string) unless Primitive.fixnum?(encoding)
+
+      string = Primitive.string_copy_as(string, encoding)
+      (flags & INVALID_MASK != 0 && Scrubbing.scrub(string, replacement)) || string
+    end
+
+    # Decorators need ASCII-compatible text, so any other goes by way of UTF-8.
+    def self.decorate(string, from, to, flags, replacement, options)
+      if [from, to].all? { |encoding| Primitive.fixnum?(encoding) && !Primitive.encoding_extends_ascii(encoding) }
+        string = exactly(string, from, Encodings::UTF_8) || string
+        from = Encodings::UTF_8
+      end
+      ends = from == to ? ["", ""] : [from, to]
+      run(Conversion.open(*ends, flags, replacement), string, to, options)
+    end
+
+    # The quick way, for when nothing is stateful and nothing goes wrong. Otherwise nil.
+    def self.by_tables(string, from, to)
+      steps = Primitive.fixnum?(to) && Route.between(from, to) or return
+      steps.each do |step|
+        return if Primitive.conversion_is_stateful(step)
+
+        size = Primitive.string_bytesize(string)
+        target = Primitive.conversion_target(step)
+        output = Primitive.string_buffer(size * Primitive.encoding_unit(target), target)
+        return if Primitive.conversion_append(step, output, string, Strings::LONGEST) < size
+
+        string = output
+      end
+      string
     end
 
     def self.shares_ascii?(from, to)
@@ -85,17 +108,19 @@ module Internal
       Primitive.encoding_extends_ascii(from) && Primitive.encoding_extends_ascii(to)
     end
 
-    def self.run(conversion, string, fallback)
-      conversion.feed(string)
-      until (status = conversion.run(false)) == :finished
-        error = conversion.error
-        text = status == :undefined_conversion && fallback ? substitute(fallback, error.error_char) : nil
-        raise error if text.nil?
+    def self.run(conversion, string, to, options)
+      input = Primitive.string_copy_as(string, Encodings::BINARY)
+      output = Primitive.string_buffer(Primitive.string_bytesize(input), Encodings::BINARY)
+      fallback = options && options[:fallback]
+      conversion.reads_ahead = true
+      until (status = conversion.run(input, output, Strings::LONGEST, false, false)) == :finished
+        text = status == :undefined_conversion && fallback ? substitute(fallback, conversion.failure.character) : nil
+        raise conversion.failure.error if text.nil?
 
-        text = conversion.representable(Convert.to_str(text)) or raise ArgumentError, "too big fallback string"
-        conversion.insert(text)
+        conversion.insert(conversion.fit(Convert.to_str(text)) || raise(ArgumentError, "too big fallback string"))
       end
-      conversion.take_output(nil)
+      Primitive.string_set_encoding(output, to) if Primitive.fixnum?(to)
+      output
     end
 
     def self.substitute(fallback, character)
@@ -110,13 +135,19 @@ module Internal
       flags = replaces?(options[:invalid], "invalid") ? INVALID_REPLACE : 0
       flags |= UNDEF_REPLACE if replaces?(options[:undef], "undefined") || (flags == 0 && !options[:replace].nil?)
       flags |= choice(XML_STYLES, options[:xml], "xml") unless options[:xml].nil?
-      return flags | choice(NEWLINES, options[:newline], "newline") unless options[:newline].nil?
+      flags | newline_flags(options)
+    end
 
-      flags |= UNIVERSAL_NEWLINE_DECORATOR if options[:universal_newline]
+    def self.newline_flags(options)
+      flags = options[:universal_newline] ? UNIVERSAL_NEWLINE_DECORATOR : 0
       flags |= CRLF_NEWLINE_DECORATOR if options[:crlf_newline]
       flags |= CR_NEWLINE_DECORATOR if options[:cr_newline]
       flags |= LF_NEWLINE_DECORATOR if options[:lf_newline]
-      flags
+      return flags if options[:newline].nil?
+
+      chosen = choice(NEWLINES, options[:newline], "newline")
+      Warnings.verbose(":newline option precedes others") if flags != 0
+      chosen
     end
 
     def self.replaces?(value, problem)

@@ -4,6 +4,7 @@ module Internal
     QUOTE = 34
     HASH = 35
     BACKSLASH = 92
+    NEXT_LINE = 0x85
 
     def self.inspect(string)
       encoding = Primitive.string_encoding(string)
@@ -34,12 +35,16 @@ module Internal
         result << escape
       elsif code == HASH && stop < string.bytesize && interpolates?(Primitive.string_codepoint(string, stop))
         result << "\\#"
-      elsif (is_native || code < 0x80) && Primitive.encoding_can_print(encoding, code)
+      elsif (is_native || code < 0x80) && shows?(encoding, code)
         Primitive.string_append_codepoint(result, code)
       else
         result << code_escape(code, Primitive.encoding_is_unicode(encoding))
       end
       stop
+    end
+
+    def self.shows?(encoding, code)
+      Primitive.encoding_can_print(encoding, code) && !(code == NEXT_LINE && Primitive.encoding_is_unicode(encoding))
     end
 
     # After a "#": "$", "@" and "{".

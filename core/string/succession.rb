@@ -73,12 +73,9 @@ module Internal
     end
 
     def self.other_kind_of(encoding, code)
-      return unless Primitive.encoding_is_unicode(encoding) || Primitive.encoding_is_single_byte(encoding)
+      return (:letter if Primitive.encoding_has_letter(encoding, code)) unless Primitive.encoding_is_unicode(encoding)
 
-      unicode = Primitive.encoding_to_unicode(encoding, code)
-      return if unicode < 0
-
-      character = Strings.append_code(Primitive.string_buffer(0, Encodings::UTF_8), unicode)
+      character = Strings.append_code(Primitive.string_buffer(0, Encodings::UTF_8), code)
       return :digit if /[[:digit:]]/.__found?(character, 0)
 
       :letter if /[[:alpha:]]/.__found?(character, 0)

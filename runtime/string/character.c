@@ -65,69 +65,12 @@ static int measure_utf32(Bytes at, long available, bool big_endian) {
   return code > 0x10ffff || is_surrogate(code) ? CHARACTER_INVALID : 4;
 }
 
-static bool is_trail_byte(Scheme scheme, uint8_t byte) {
-  switch (scheme) {
-    case SCHEME_SHIFT_JIS: return between(byte, 0x40, 0xfc) && byte != 0x7f;
-    case SCHEME_BIG5: return between(byte, 0x40, 0x7e) || between(byte, 0xa1, 0xfe);
-    case SCHEME_CP949: return between(byte | 0x20, 'a', 'z') || between(byte, 0x81, 0xfe);
-    default: return between(byte, 0x40, 0xfe) && byte != 0x7f;
+int grammar_measure(const ByteRange *state, const char *start, const char *end) {
+  for (const char *at = start; at < end; at++, state += state->next) {
+    while ((uint8_t)*at > state->last) state++;
+    if (state->next >= 0) return state->next == BYTE_ACCEPT ? at + 1 - start : CHARACTER_INVALID;
   }
-}
-
-static int measure_pair(Scheme scheme, Bytes at, long available) {
-  if (at[0] == 0x80 || at[0] == 0xff) return CHARACTER_INVALID;
-  return available < 2 ? CHARACTER_TRUNCATED : is_trail_byte(scheme, at[1]) ? 2 : CHARACTER_INVALID;
-}
-
-static int measure_gb18030(Bytes at, long available) {
-  if (available < 2 || !between(at[1], '0', '9')) return measure_pair(SCHEME_GB18030, at, available);
-  if (!between(at[0], 0x81, 0x84) && !between(at[0], 0x90, 0xe3)) return CHARACTER_INVALID;
-  if (available > 2 && !between(at[2], 0x81, 0xfe)) return CHARACTER_INVALID;
-  if (available < 4) return CHARACTER_TRUNCATED;
-  uint32_t code = read_unit(at, 4, true);
-  bool is_assigned = code <= 0x8431a439 || between(code, 0x90308130, 0xe3329a35);
-  return between(at[3], '0', '9') && is_assigned ? 4 : CHARACTER_INVALID;
-}
-
-static int measure_emacs_mule(Bytes at, long available) {
-  uint8_t lead = at[0];
-  if (!between(lead, 0x81, 0x9d)) return CHARACTER_INVALID;
-  if (lead >= 0x9a && available > 1) {
-    static const uint8_t private_sets[][2] = {{0xe0, 0xef}, {0xe0, 0xef}, {0xf0, 0xf4}, {0xf5, 0xfe}};
-    if (!between(at[1], private_sets[lead - 0x9a][0], private_sets[lead - 0x9a][1])) return CHARACTER_INVALID;
-  }
-  return measure_tail(at, available, 1, lead < 0x90 ? 2 : lead < 0x9c ? 3 : 4, 0xa0, 0xff);
-}
-
-static int measure_euc(Scheme scheme, Bytes at, long available) {
-  uint8_t lead = at[0];
-  if (scheme == SCHEME_EUC_TW && lead == 0x8e) {
-    if (available > 1 && !between(at[1], 0xa1, 0xb0)) return CHARACTER_INVALID;
-    return measure_tail(at, available, 1, 4, 0xa1, 0xfe);
-  }
-  if (scheme == SCHEME_EUC_JP && between(lead, 0x8e, 0x8f)) {
-    return measure_tail(at, available, 1, lead - 0x8c, 0xa1, 0xfe);
-  }
-  return measure_tail(at, available, 0, 2, 0xa1, 0xfe);
-}
-
-/* For the schemes that are not Unicode's, at a byte beyond ASCII. */
-static int measure_legacy(Scheme scheme, Bytes at, long available) {
-  switch (scheme) {
-    case SCHEME_ASCII: return CHARACTER_INVALID;
-    case SCHEME_EUC_JP:
-    case SCHEME_EUC_KR:
-    case SCHEME_EUC_TW: return measure_euc(scheme, at, available);
-    case SCHEME_SHIFT_JIS:
-      if (between(at[0], 0xa1, 0xdf)) return 1;
-      return at[0] == 0xa0 || at[0] > 0xfc ? CHARACTER_INVALID : measure_pair(scheme, at, available);
-    case SCHEME_BIG5: return at[0] < 0xa1 ? CHARACTER_INVALID : measure_pair(scheme, at, available);
-    case SCHEME_CP949:
-    case SCHEME_GBK: return at[0] == 0x80 ? 1 : measure_pair(scheme, at, available);
-    case SCHEME_GB18030: return measure_gb18030(at, available);
-    case SCHEME_EMACS_MULE: return measure_emacs_mule(at, available);
-    default: return 1;
-  }
+  return CHARACTER_TRUNCATED;
 }
 
 int character_measure(int encoding, const char *start, const char *end) {
@@ -141,7 +84,8 @@ int character_measure(int encoding, const char *start, const char *end) {
     case SCHEME_UTF16LE: return measure_utf16(at, available, scheme == SCHEME_UTF16LE);
     case SCHEME_UTF32BE:
     case SCHEME_UTF32LE: return measure_utf32(at, available, scheme == SCHEME_UTF32BE);
-    default: return at[0] < 0x80 ? 1 : measure_legacy(scheme, at, available);
+    case SCHEME_MULTIBYTE: return grammar_measure(encoding_table[encoding].grammar, start, end);
+    default: return scheme == SCHEME_ASCII && at[0] >= 0x80 ? CHARACTER_INVALID : 1;
   }
 }
 
@@ -208,8 +152,9 @@ int character_encode(int encoding, long code, char *bytes) {
     return code > 0x10ffff || is_surrogate(code) ? CHARACTER_INVALID : encode_unicode(scheme, code, bytes);
   }
   int length = code <= 0xff ? 1 : code <= 0xffff ? 2 : code <= 0xffffff ? 3 : 4;
-  if (encoding_is_single_byte(encoding) && code > (scheme == SCHEME_ASCII ? 0x7f : 0xff)) return CHARACTER_TRUNCATED;
-  if (length > (scheme == SCHEME_EUC_JP ? 3 : scheme == SCHEME_SHIFT_JIS ? 2 : 4)) return CHARACTER_TRUNCATED;
+  if (length > encoding_table[encoding].widest_code || (scheme == SCHEME_ASCII && code > 0x7f)) {
+    return CHARACTER_TRUNCATED;
+  }
   write_unit(bytes, code, length, true);
   return character_measure(encoding, bytes, bytes + length) == length ? length : CHARACTER_INVALID;
 }

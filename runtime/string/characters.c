@@ -164,3 +164,25 @@ VALUE string_substring(String *string, Word index, Word count) {
   long start = count < 0 ? -1 : string_offset_of(string, index);
   return start < 0 ? NIL : (VALUE)string_byteslice(string, start, string_advance(string, start, count) - start);
 }
+
+/* The first offset, from this one on, where no valid character starts; or the length. */
+PRIMITIVE(reads) long string_skip_valid(String *string, long offset) {
+  return skip_valid(string_encoding(string), string->bytes + offset, string_end(string)) - string->bytes;
+}
+
+/* How many bytes at this offset are the beginning of some character, though not a whole one. */
+PRIMITIVE(reads) long string_truncated_length(String *string, long offset) {
+  const char *at = string->bytes + offset;
+  long length = 0;
+  while (offset + length < string->length &&
+         character_measure(string_encoding(string), at, at + length + 1) == CHARACTER_TRUNCATED) {
+    length++;
+  }
+  return length;
+}
+
+/* The length of the character with this code point, or CHARACTER_INVALID or CHARACTER_TRUNCATED. */
+PRIMITIVE(pure) long encoding_code_length(long encoding, long code) {
+  char bytes[MAX_CHARACTER_LENGTH];
+  return character_encode(encoding, code, bytes);
+}

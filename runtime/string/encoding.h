@@ -26,20 +26,26 @@ typedef enum Scheme {
   SCHEME_UTF16LE,
   SCHEME_UTF32BE,
   SCHEME_UTF32LE,
-  SCHEME_EUC_JP,
-  SCHEME_EUC_KR,
-  SCHEME_EUC_TW,
-  SCHEME_SHIFT_JIS,
-  SCHEME_BIG5,
-  SCHEME_CP949,
-  SCHEME_GBK,
-  SCHEME_GB18030,
-  SCHEME_EMACS_MULE,
+  SCHEME_MULTIBYTE,
 } Scheme;
 
+/* An automaton that recognizes characters. A state is a list of ranges that covers all bytes, each beginning where the
+ * one before it ends. */
+typedef struct ByteRange {
+  uint8_t last;
+  int16_t next; /* the distance from here to the next state, which is negative; or one of these: */
+} ByteRange;
+
+enum { BYTE_ACCEPT, BYTE_REJECT };
+
+/* tables/encodings.c.rb generates these. */
 typedef struct EncodingEntry {
   uint8_t scheme;
-  const char *names; /* the name and then its aliases, with spaces between */
+  uint8_t widest_code;                /* in bytes, where that is not a matter of Unicode */
+  uint16_t first_case, case_count;    /* its part of `case_rows` */
+  const char *names;                  /* the name and then its aliases, with spaces between */
+  const ByteRange *grammar;           /* for SCHEME_MULTIBYTE */
+  uint8_t printable[16], letters[16]; /* a bit for each one-byte character from 128 up */
 } EncodingEntry;
 
 extern const EncodingEntry encoding_table[ENCODING_COUNT];
@@ -80,6 +86,9 @@ enum { CHARACTER_INVALID = -1, CHARACTER_TRUNCATED = -2 };
 
 /* The length of the character at `at`, which is before `end`; or one of the above. */
 int character_measure(int encoding, const char *at, const char *end);
+
+/* The same, by an automaton. */
+int grammar_measure(const ByteRange *state, const char *at, const char *end);
 
 /* How far to move on from `at`. Each unit of an invalid character counts as a character. */
 static inline int character_step(int encoding, const char *at, const char *end) {

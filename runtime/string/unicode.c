@@ -1,14 +1,10 @@
 /* Printability and case. */
 #include "string/unicode.h"
 
-#include "unicode_tables.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-PRIMITIVE(allocates) String *unicode_version(void) { return string_from_c(UNICODE_VERSION, ENCODING_US_ASCII); }
+PRIMITIVE(allocates) String *unicode_version(void) { return string_from_c(unicode_version_text, ENCODING_US_ASCII); }
 
 static bool is_printable(uint32_t unicode) {
-  size_t low = 0, high = COUNT(printable_edges);
+  size_t low = 0, high = printable_edge_count;
   while (low < high) {
     size_t middle = (low + high) / 2;
     if (printable_edges[middle] <= unicode) low = middle + 1;
@@ -17,11 +13,16 @@ static bool is_printable(uint32_t unicode) {
   return low & 1;
 }
 
+static bool has_byte(const uint8_t *upper_half, long byte) { return upper_half[(byte - 0x80) / 8] >> byte % 8 & 1; }
+
 bool encoding_can_print(long encoding, long code) {
   if (code < 0x80 || encoding_is_unicode(encoding)) return is_printable(code);
-  if (!encoding_is_single_byte(encoding)) return true;
-  long unicode = encoding_to_unicode(encoding, code);
-  return unicode >= 0 && is_printable(unicode);
+  return code > 0xff || has_byte(encoding_table[encoding].printable, code);
+}
+
+/* For a character beyond ASCII, in an encoding that is not one of Unicode's. */
+PRIMITIVE(reads) bool encoding_has_letter(long encoding, long code) {
+  return code >= 0x80 && code <= 0xff && has_byte(encoding_table[encoding].letters, code);
 }
 
 typedef enum CaseForm { FORM_UPPER, FORM_LOWER, FORM_TITLE, FORM_FOLDED, FORM_SWAPPED } CaseForm;
@@ -29,7 +30,8 @@ typedef enum CaseForm { FORM_UPPER, FORM_LOWER, FORM_TITLE, FORM_FOLDED, FORM_SW
 /* As in core/string/case.rb. */
 enum { CASE_UP, CASE_DOWN, CASE_CAPITALIZE, CASE_FOLD, CASE_SWAP, CASE_CHANGE = 7, CASE_ASCII = 8, CASE_TURKIC = 16 };
 
-enum { CAPITAL_DOTTED_I = 0x130, SMALL_DOTLESS_I = 0x131 };
+/* It counts as printable, but `inspect` escapes it. */
+enum { NEXT_LINE = 0x85 };
 
 static inline bool is_ascii_upper(uint32_t code) { return code - 'A' < 26; }
 static inline bool is_ascii_lower(uint32_t code) { return code - 'a' < 26; }
@@ -40,49 +42,32 @@ static inline uint32_t change_ascii(uint32_t code, long change, bool is_first) {
   return code ^ ((raises & is_ascii_lower(code)) | (lowers & is_ascii_upper(code))) << 5;
 }
 
-/* A code point, or CASE_SEQUENCE plus an index. */
-static uint32_t form_of(uint32_t unicode, CaseForm form) {
-  size_t low = 0, high = COUNT(case_table);
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (case_table[middle].code == unicode) return case_table[middle].forms[form];
-    if (case_table[middle].code < unicode) low = middle + 1;
+static const CaseRow *find_case_row(int encoding, uint32_t code) {
+  const CaseRow *low = case_rows + encoding_table[encoding].first_case;
+  for (const CaseRow *high = low + encoding_table[encoding].case_count; low < high;) {
+    const CaseRow *middle = low + (high - low) / 2;
+    if (middle->code == code) return middle;
+    if (middle->code < code) low = middle + 1;
     else high = middle;
   }
-  return unicode;
+  return NULL;
 }
 
-/* Writes up to three code points, and returns their count. */
-static int change_unicode(uint32_t unicode, long mode, bool is_first, uint32_t *changed) {
-  long change = mode & CASE_CHANGE;
-  CaseForm form = change == CASE_CAPITALIZE && !is_first ? FORM_LOWER : (CaseForm)change;
-  uint32_t mapped = form_of(unicode, form);
-  if ((mode & CASE_TURKIC) && mapped != unicode) {
-    if (unicode == 'I') mapped = SMALL_DOTLESS_I;
-    else if (unicode == 'i') mapped = CAPITAL_DOTTED_I;
-    else if (unicode == CAPITAL_DOTTED_I) mapped = 'i';
-  }
-  changed[0] = mapped;
-  if (mapped < CASE_SEQUENCE) return 1;
-  int count = 0;
-  for (const uint16_t *sequence = case_sequences[mapped - CASE_SEQUENCE]; count < 3 && sequence[count]; count++) {
-    changed[count] = sequence[count];
-  }
-  return count;
-}
-
-/* Appends nothing, and fails, if the encoding lacks the changed character. */
-static bool append_changed(String *result, uint32_t code, long mode, bool is_first) {
+static void append_changed(String *result, uint32_t code, long mode, bool is_first) {
   int encoding = string_encoding(result);
-  long unicode = encoding_to_unicode(encoding, code), codes[3];
-  if (unicode < 0) return false;
-  uint32_t changed[3];
-  int count = change_unicode(unicode, mode, is_first, changed);
-  for (int index = 0; index < count; index++) {
-    if ((codes[index] = encoding_from_unicode(encoding, changed[index])) < 0) return false;
+  long change = mode & CASE_CHANGE;
+  const CaseRow *row = mode & CASE_TURKIC ? find_case_row(encoding, CASE_TURKIC_ROW + code) : NULL;
+  if (!row && code >= 0x80 && !(mode & CASE_ASCII)) row = find_case_row(encoding, code);
+  CaseForm form = change == CASE_CAPITALIZE && !is_first ? FORM_LOWER : (CaseForm)change;
+  int32_t distance = row ? case_distances[row->distances][form] : 0;
+  if (distance < CASE_SEQUENCE) {
+    string_append_codepoint(result, row ? code + distance : change_ascii(code, change, is_first));
+    return;
   }
-  for (int index = 0; index < count; index++) string_append_codepoint(result, codes[index]);
-  return true;
+  const uint16_t *sequence = case_sequences[distance - CASE_SEQUENCE];
+  for (int index = 0; index < LONGEST_CASE_SEQUENCE && sequence[index]; index++) {
+    string_append_codepoint(result, sequence[index]);
+  }
 }
 
 typedef uint8_t ByteVector __attribute__((vector_size(16)));
@@ -118,13 +103,9 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE string_change_case(Str
   }
   if (!string_is_valid(string)) return NIL;
 
-  if (!encoding_is_unicode(encoding) && !encoding_is_single_byte(encoding)) mode |= CASE_ASCII;
   String *result = string_buffer(string->length, encoding);
   for (long offset = 0; offset < string->length; offset += string_character_length(string, offset)) {
-    uint32_t code = string_decode(string, offset);
-    bool is_mapped = !(mode & CASE_ASCII) && (code >= 0x80 || (mode & CASE_TURKIC));
-    if (is_mapped && append_changed(result, code, mode, offset == 0)) continue;
-    string_append_codepoint(result, change_ascii(code, change, offset == 0));
+    append_changed(result, string_decode(string, offset), mode, offset == 0);
   }
   return (VALUE)result;
 }
@@ -154,20 +135,9 @@ PRIMITIVE(reads) long string_skip_plain(String *string, long offset, bool allows
     if (byte < ' ' || byte == '"' || byte == '\\' || byte == '#' || byte == 0x7f) break;
     if (byte >= 0x80) {
       long code = allows_utf8 ? string_decode(string, offset) : -1;
-      if (code < 0 || !is_printable(code)) break;
+      if (code < 0 || code == NEXT_LINE || !is_printable(code)) break;
     }
     offset += byte < 0x80 ? 1 : string_character_length(string, offset);
   }
   return offset;
-}
-
-const uint16_t *encoding_upper_half(int encoding) {
-  static const uint16_t *halves[ENCODING_COUNT];
-  static bool is_known[ENCODING_COUNT];
-  for (size_t index = 0; !is_known[encoding] && index < COUNT(upper_halves); index++) {
-    const char *name = upper_halves[index].name;
-    if (encoding_named(name, strlen(name)) == encoding) halves[encoding] = upper_halves[index].codes;
-  }
-  is_known[encoding] = true;
-  return halves[encoding];
 }

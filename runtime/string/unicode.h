@@ -1,16 +1,25 @@
-/* What characters mean: their Unicode values, case and printability. */
+/* What characters mean: their case and printability. tables/encodings.c.rb generates the tables. */
 #pragma once
 
 #include "string/characters.h"
 
-/* Whether there is a mapping between its characters and Unicode's. */
-PRIMITIVE(reads) bool encoding_is_convertible(long encoding);
-
-/* These give -1 where there is no such character. */
-PRIMITIVE(reads) long encoding_to_unicode(long encoding, long code);
-PRIMITIVE(reads) long encoding_from_unicode(long encoding, long unicode);
-
 PRIMITIVE(reads) bool encoding_can_print(long encoding, long code);
 
-/* For a single-byte encoding, the code point of each byte from 128 up, or 0 where there is none. NULL for others. */
-const uint16_t *encoding_upper_half(int encoding);
+extern const char unicode_version_text[];
+
+/* The code points at which printability changes, starting from unprintable. */
+extern const uint32_t printable_edges[];
+extern const int printable_edge_count;
+
+/* A character beyond ASCII that has other cases. Each encoding's rows are in order of their codes. */
+typedef struct CaseRow {
+  uint32_t code;      /* plus CASE_TURKIC_ROW if the row is for the option :turkic */
+  uint16_t distances; /* an index into `case_distances` */
+} __attribute__((packed, aligned(2))) CaseRow;
+
+enum { CASE_TURKIC_ROW = 1 << 21, CASE_SEQUENCE = 1 << 22, LONGEST_CASE_SEQUENCE = 3 };
+
+extern const CaseRow case_rows[];
+/* For each CaseForm, what to add to the code; or CASE_SEQUENCE plus an index into `case_sequences`. */
+extern const int32_t case_distances[][5];
+extern const uint16_t case_sequences[][LONGEST_CASE_SEQUENCE];

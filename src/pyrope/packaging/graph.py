@@ -23,7 +23,6 @@ VM_FILES = [
     GENERATED / name
     for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc", "decoding.inc", "fast_paths.inc")
 ]
-UNICODE_TABLES = GENERATED / "unicode_tables.h"
 RUBY_WASM = third_party.RUBY_PACKAGE / "ruby+stdlib.wasm"
 PRISM_SOURCE = GENERATED / "prism_wasm.c"
 PRISM_HEADER = GENERATED / "prism_wasm.h"
@@ -173,8 +172,6 @@ class Graph:
             "Generating the VM", "pyrope.vm.generate.handlers", [GENERATED], VM_FILES, [relative(artifacts.PRIMITIVES)]
         )
         self.generated_headers += VM_FILES
-        self.run("Generating Unicode tables", "pyrope.packaging.unicode_tables", [GENERATED], [UNICODE_TABLES])
-        self.generated_headers.append(UNICODE_TABLES)
         self.edge("phony", [Path("headers")], self.generated_headers)
 
     def build_prism(self) -> list[Path]:

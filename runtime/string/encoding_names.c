@@ -1,0 +1,45 @@
+/* Encodings' names. */
+#include "string/bytes.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <strings.h>
+
+int encoding_named(const char *name, long length) {
+  for (int encoding = 0; encoding < ENCODING_COUNT; encoding++) {
+    for (const char *known = encoding_table[encoding].names; *known;) {
+      long known_length = strcspn(known, " ");
+      if (known_length == length && strncasecmp(known, name, length) == 0) return encoding;
+      known += known_length + (known[known_length] == ' ');
+    }
+  }
+  return -1;
+}
+
+long encoding_find(String *name) { return encoding_named(name->bytes, name->length); }
+
+bool encoding_is_ascii_compatible(int encoding) { return encoding_extends_ascii(encoding); }
+
+String *encoding_name(long encoding) {
+  const char *names = encoding_table[encoding].names;
+  return string_new(names, strcspn(names, " "), ENCODING_US_ASCII);
+}
+
+String *encoding_label(long encoding) {
+  static const char binary[] = "BINARY (ASCII-8BIT)";
+  return encoding == ENCODING_BINARY ? string_new(binary, sizeof binary - 1, ENCODING_US_ASCII)
+                                     : encoding_name(encoding);
+}
+
+String *encoding_names(long encoding) {
+  const char *names = encoding_table[encoding].names;
+  return string_new(names, strlen(names), ENCODING_US_ASCII);
+}
+
+/* The name of the environment's character set. */
+PRIMITIVE(allocates) String *locale_charmap(void) {
+  locale_t locale = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
+  String *name = string_from_c(locale ? nl_langinfo_l(CODESET, locale) : nl_langinfo(CODESET), ENCODING_US_ASCII);
+  if (locale) freelocale(locale);
+  return name;
+}
