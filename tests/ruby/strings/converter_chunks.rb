@@ -1,4 +1,4 @@
-# Encoding::Converter, given its input and its room a little at a time.
+# A converter, given its input and its room a little at a time.
 def drive(from, to, text, chunk:, room: nil, after_output: false, **options)
   converter = Encoding::Converter.new(from, to, **options)
   rest = text.b

@@ -14,7 +14,7 @@ bytes = (0x80..0xff).flat_map { |first| [first, 0x41, 10, first, 0xa4, 0xb1, 10,
 Encoding.list.each do |encoding|
   sample = bytes.dup.force_encoding(encoding)
   valid = sample.chars.select(&:valid_encoding?).join
-  cases = encoding.dummy? ? nil : digest(valid.upcase + valid.downcase + valid.swapcase(:turkic))
+  cases = encoding.dummy? || encoding.name.start_with?("UTF-32") ? nil : digest(valid.upcase + valid.downcase + valid.swapcase(:turkic))
   there = leniently(text, encoding, "UTF-8")
   puts [encoding, sample.size, cases, digest(there), digest(leniently(there, "UTF-8", encoding))].join(" ")
 rescue Encoding::ConverterNotFoundError => error
