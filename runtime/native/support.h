@@ -83,7 +83,7 @@ static ALWAYS_INLINE Environment *environment_without(Callable *callee, VALUE se
   return environment;
 }
 
-static ALWAYS_INLINE bool is_heir(VALUE value, Module *klass) {
+static ALWAYS_INLINE bool is_subclass_instance(VALUE value, Module *klass) {
   return UNLIKELY(klass->has_heirs) && module_inherits(dispatch_class(value), klass);
 }
 

@@ -1,4 +1,4 @@
-"""Where the package's build leaves its products."""
+"""The paths of the files that building Pyrope produces, and that the installed package uses."""
 
 from pathlib import Path
 

@@ -1,7 +1,7 @@
-"""The numbers in an exit's script. The runtime gets them in the same generated header as the image's.
+"""The format of a side exit's script, which tells the runtime how to rebuild the VM's frames.
 
-A script is a resumption, the number of its reason, the count of its frames, and then steps up to STEP_END.
-A value in it is a VALUE_ tag and one integer.
+A script starts with a RESUME_ code, the index of the exit's reason and the number of frames. Steps follow, up to
+STEP_END. Each value in a step is a VALUE_ tag and one integer.
 """
 
 from typing import Final

@@ -1,4 +1,7 @@
-"""The numbers that the core's native code has settled, which each program's native code must go on from."""
+"""The symbol numbers, class ids and object layouts that the core library's native code was compiled with.
+
+Native code holds these as constants, so a program's own native code must agree with them and continue their numbering.
+"""
 
 import json
 from dataclasses import asdict, dataclass, field

@@ -1,4 +1,4 @@
-"""Exact line numbers for debuggers and profilers."""
+"""Rewrites `#line` directives so that every line of C maps to its Ruby line, for debuggers and profilers."""
 
 
 def pin_lines(source: str) -> str:

@@ -1,4 +1,8 @@
-"""The Entry through which the VM and dynamic calls reach a code's native functions. If none fits, the VM runs it."""
+"""Entry stubs, through which the VM and dynamic calls reach native functions.
+
+A stub binds the arguments, picks the function that was specialized for their types, and falls back to the VM if there
+is none.
+"""
 
 from pyrope.abi import image_format
 from pyrope.analysis.program.classes import ClassModel
@@ -49,11 +53,11 @@ def _attempt(numbering: Numbering, function: Function, has_rivals: bool) -> list
     """A block of a method that several classes inherit has a function for each."""
     method = function.context.method
     tests, operands = [], ["caller"]
-    if function.role is Role.OPEN:
+    if function.role is Role.GENERIC:
         operands.append("(VALUE)callee")
     elif method:
         tests.append(_self_test(numbering, method.receiver))
-    if function.role is Role.OPEN and has_rivals and (klass := _predicted_self(function)):
+    if function.role is Role.GENERIC and has_rivals and (klass := _predicted_self(function)):
         tests.append(_self_test(numbering, klass))
     sources = ["self", "block", *(f"argv[{index}]" for index in range(function.code.parameter_count))]
     for source, wanted in zip(sources, function.parameter_types, strict=True):
@@ -119,7 +123,7 @@ def write_entry(numbering: Numbering, code: Code, functions: list[Function]) -> 
             each is not None and each.representation is not Representation.BOXED for each in function.parameter_types
         )
 
-    ordered = sorted(functions, key=lambda function: (function.role is Role.OPEN, specificity(function)))
+    ordered = sorted(functions, key=lambda function: (function.role is Role.GENERIC, specificity(function)))
     return "\n".join(
         [
             f"{entry_prototype(numbering, code)} {{",

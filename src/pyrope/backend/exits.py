@@ -1,6 +1,6 @@
-"""The cold end of a function, where each exit stores its live values and all of them share one call.
+"""The C for a function's side exits. Each stores its live values in an array, and all share one call of the runtime.
 
-The values are stored from the newest to the oldest, so exits that have the same old values share that much of the way.
+Values are stored from the newest to the oldest, so exits with the same older values share a tail of stores.
 """
 
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""One function's C, with Ruby's names for its variables and `#line` back to the source."""
+"""Writes one SSA function as C, with Ruby's names for its variables and `#line` directives back to the source."""
 
 from pyrope.backend import text
 from pyrope.backend.exits import Exits
@@ -153,7 +153,7 @@ class FunctionWriter:
             statements = [f"{name} = {expression};" if name else f"{expression};"]
             alarms += [f"{name} == UNWIND"] * (representation is Representation.BOXED)
         test = "UNLIKELY"
-        if op.operation.failure is not Failure.RAISES and op.operation is not operations.CALL_QUIET:
+        if op.operation.failure is not Failure.RAISES and op.operation is not operations.CALL_RUNNING_NO_RUBY:
             alarms.append(f"!{self.numbering.record(self.function)}.is_valid")
             test = "FAILS"
         if alarms:

@@ -1,4 +1,4 @@
-"""The numbers that native code and the runtime agree on: of symbols, classes, assumptions and functions."""
+"""Assigns the numbers that native code and the runtime share: of symbols, classes, assumptions and functions."""
 
 from itertools import count
 

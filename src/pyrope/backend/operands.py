@@ -1,6 +1,6 @@
-"""Values as C expressions, and the static data that they refer to.
+"""Writes SSA values as C expressions, and declares the static data, such as inline caches, that they refer to.
 
-A variable is in lower case and ends in `_` and a number, as no keyword, macro or other name in the emitted C does.
+Variable names are in lower case and end in `_` and a number, so they cannot collide with any other name in the C.
 """
 
 import math
@@ -11,7 +11,7 @@ from pyrope.backend import text
 from pyrope.backend.numbering import Numbering
 from pyrope.optimizer.ssa import constants
 from pyrope.optimizer.ssa.assumptions import Assumption
-from pyrope.optimizer.ssa.constants import Cache, CallSite, ClassId, Constant, Likeness, Special
+from pyrope.optimizer.ssa.constants import Cache, CallSite, ClassId, Constant, Special, StandIn
 from pyrope.optimizer.ssa.graph import Op, Value
 from pyrope.optimizer.ssa.types import Representation
 
@@ -55,7 +55,7 @@ class Operands:
                 return f"(VALUE)class_table[{self._class_id(known)}]"
             case ClassId():
                 return self._class_id(known.klass)
-            case Likeness():
+            case StandIn():
                 header = f" = {{.class_id = {self._class_id(known.klass)}}}"
                 return f"(VALUE)&{self._static(known, 'const _Alignas(8) Header', header)}"
             case Assumption():

@@ -1,4 +1,4 @@
-"""Divides functions among C files, so that several compilers can work at once."""
+"""Divides the functions among several C files, so that they can be compiled in parallel."""
 
 from dataclasses import dataclass
 
@@ -60,7 +60,7 @@ def _divide(codes: dict[Code, list[Function]], file_count: int | None) -> list[d
 
 def _is_compiled_quickly(group: list[Function]) -> bool:
     longest = max(len(block.ops) for each in group for block in each.blocks)
-    return longest > _LONGEST_BLOCK or all(each.is_lukewarm for each in group)
+    return longest > _LONGEST_BLOCK or all(each.is_low_priority for each in group)
 
 
 def write_sources(
@@ -71,8 +71,8 @@ def write_sources(
         numbering.function(function)
         by_code.setdefault(function.code, []).append(function)
     sources: list[CSource] = []
-    for is_lukewarm, optimization in ((False, "-O2"), (True, "-O1")):
-        codes = {code: group for code, group in by_code.items() if _is_compiled_quickly(group) == is_lukewarm}
+    for is_low_priority, optimization in ((False, "-O2"), (True, "-O1")):
+        codes = {code: group for code, group in by_code.items() if _is_compiled_quickly(group) == is_low_priority}
         for share in _divide(codes, file_count):
             sources.append(CSource(f"native_{len(sources)}.c", _file(numbering, share), optimization))
     declarations = [f"{prototype(numbering, each)};" for each in functions if each.role is Role.REGION]

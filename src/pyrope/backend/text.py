@@ -1,4 +1,4 @@
-"""Putting Ruby's names and bytes into C, where they must stay text."""
+"""Escapes Ruby's names and bytes for C identifiers, comments and string literals."""
 
 import re
 

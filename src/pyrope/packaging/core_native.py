@@ -1,4 +1,4 @@
-"""The optimizer, run over the core library itself. Nothing is known of the arguments, and so nothing is guessed."""
+"""Compiles the core library's hot methods to native code that serves every program, whatever its arguments are."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The last few binaries that were linked, since linking is half of a build in which nothing has changed."""
+"""A cache of linked binaries, since linking is half the time of a build in which nothing has changed."""
 
 import contextlib
 from collections.abc import Callable

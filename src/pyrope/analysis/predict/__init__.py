@@ -1,1 +1,5 @@
-"""Whole-program prediction of the classes of values. It is quick and unsound: a wrong answer only costs an exit."""
+"""Type prediction: a whole-program, context-sensitive flow analysis of the classes that each value may have.
+
+It is unsound on purpose, and gives up when its budgets run out. Native code guards every prediction that it uses, so
+a wrong one costs a side exit and never changes a result.
+"""

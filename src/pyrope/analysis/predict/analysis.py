@@ -1,4 +1,7 @@
-"""One pass over a context's instructions, to a fixed point of its own registers."""
+"""Abstract interpretation of one context's bytecode, until the predictions for its registers reach a fixed point.
+
+Branches narrow the predictions of the values that they test. The transfer functions are in `transfer.py`.
+"""
 
 from collections.abc import Callable
 from heapq import heappop, heappush
@@ -7,9 +10,9 @@ from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Cell, Prediction, union
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heap import Heap
-from pyrope.analysis.predict.meanings import Meanings
 from pyrope.analysis.predict.observed import atoms_of, refined
 from pyrope.analysis.predict.predictor import Predictor
+from pyrope.analysis.predict.transfer import Transfer
 from pyrope.analysis.program.facts import registers_in
 from pyrope.analysis.program.folding import fold
 from pyrope.vm.instructions.reader import Instruction
@@ -32,7 +35,7 @@ class Analysis:
         self.context = context
         self.facts = context.facts
         self.heap = Heap(predictor, context)
-        self.meanings = Meanings(self)
+        self.transfer = Transfer(self)
         self.sites = predictor.program.observations.of(context.code).sites
         self.is_pruned = predictor.program.observations.prunes(context.code)
         self.observed: dict[int, Prediction] = {}  # for one instruction
@@ -101,7 +104,7 @@ class Analysis:
     def _observed(self, instruction: Instruction) -> dict[int, Prediction]:
         """The operands, as a profile corrects them."""
         site, self.observed = self.sites[instruction.position], {}
-        surprises = self.predictor.surprises.get((self.context.code, instruction.position), {})
+        unpredicted = self.predictor.unpredicted.get((self.context.code, instruction.position), {})
         corrected = {}
         for operand, (register, seen) in enumerate(zip(instruction.reads, site.operands, strict=False)):
             types = (
@@ -110,7 +113,7 @@ class Analysis:
                 else refined(self.atoms, self.read(register), seen, self.is_pruned)
             )
             types |= ANYTHING if site.keeps_exiting else NOTHING
-            corrected[register] = types.union(*(atoms_of(self.atoms, kind) for kind in surprises.get(operand, [])))
+            corrected[register] = types.union(*(atoms_of(self.atoms, kind) for kind in unpredicted.get(operand, [])))
             self.registers[register] = corrected[register]
         return corrected
 
@@ -139,7 +142,7 @@ class Analysis:
             if isinstance(number, bool):
                 self.write(instruction.dst, frozenset([self.atoms.true if number else self.atoms.false]))
                 return True
-            self.context.results[instruction.position] = self.meanings.value(instruction, operands)
+            self.context.results[instruction.position] = self.transfer.value(instruction, operands)
             self.write(instruction.dst, self.context.results[instruction.position])
             if number is not None:
                 self.numbers[instruction.dst] = number
@@ -150,7 +153,7 @@ class Analysis:
             return True
         if instruction.labels:
             return self._branch(instruction, operands)
-        self.meanings.effect(instruction, operands)
+        self.transfer.effect(instruction, operands)
         return bool(instruction.successors)
 
     def _branch(self, instruction: Instruction, operands: list[Prediction]) -> bool:

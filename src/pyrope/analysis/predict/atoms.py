@@ -1,4 +1,8 @@
-"""A prediction is a set of atoms, each of which stands for some of the program's values."""
+"""The abstract domain. An atom is an abstract value, and a prediction is a set of atoms.
+
+Most atoms stand for all the instances of one class. Containers get an atom for each allocation site, and Symbols and
+blocks one each, so that what is stored in them or called through them can be told apart.
+"""
 
 from collections.abc import Callable, Iterable
 from itertools import count

@@ -1,4 +1,7 @@
-"""Finds the part of a recursive method that can return with no effect and no call: its base case."""
+"""Finds a recursive method's base case: the paths that return with no call and no side effect.
+
+The optimizer inlines only those paths at a recursive call, which removes the calls at the leaves of the recursion.
+"""
 
 from pyrope.analysis.predict.atoms import UNKNOWN
 from pyrope.analysis.predict.context import Context

@@ -1,4 +1,4 @@
-"""Following calls into contexts.
+"""Predicts the result of a call, by choosing the callee's context and passing the arguments to it.
 
 A user's method has a context for each receiver class, each pattern of Integer and Float arguments, and each block.
 A core method has one for each call site when containers or blocks pass through it, and otherwise one for each set of
@@ -29,7 +29,7 @@ _ITERATOR_DEPTH = 16
 _PREDICATE_DEPTH = 2
 _SMALL = 16
 
-# An operand with more classes than this is not followed into each one's operator, which would only spread the blur.
+# An operand with more classes than this is not followed into each one's operator, which would add no precision.
 _MIXTURE = 2
 
 # With an unknown receiver, a name that this few of the user's classes define is taken to mean one of them.

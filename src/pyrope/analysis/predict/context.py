@@ -1,4 +1,7 @@
-"""A context is one code, analyzed for one family of calls."""
+"""A context: one method or block, analyzed for one group of similar calls, with all that was predicted inside it.
+
+The optimizer compiles contexts, so one method may become several specialized functions.
+"""
 
 from dataclasses import dataclass, field
 

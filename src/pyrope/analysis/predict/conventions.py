@@ -1,4 +1,7 @@
-"""What a call is taken to give where following it says "unknown". One such result blurs all that comes of it."""
+"""Default results for everyday calls, such as Integer for `size`, where the analysis would say "unknown".
+
+An unknown result makes everything that is computed from it unknown, so a guess that is usually right pays well.
+"""
 
 from pyrope.analysis.predict.atoms import ANYTHING, UNKNOWN, Atoms, Prediction
 from pyrope.analysis.program.classes import Method

@@ -1,4 +1,4 @@
-"""Which fast paths a call is expected to take."""
+"""Chooses which of an operator's built-in fast paths, such as fixnum or Float addition, a call is predicted to take."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,7 @@
-"""Predictions for what is inside objects, and the flows that primitives declare."""
+"""The abstract heap: predictions for instance variables and for the contents of Arrays and Hashes.
+
+Primitives are not analyzed. Their declarations say where values flow, as in `result = array.elements`.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Estimates how often each context runs, as the depth of the loops around it. Recursion counts as two."""
+"""Static estimation of how often each context runs.
+
+A context's heat is the number of loops around its calls, counted through its callers. Recursion counts as two loops.
+"""
 
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program.observations import Observations

@@ -1,7 +1,7 @@
-"""How what a profile saw changes the predictions.
+"""Merges the classes that a profile recorded into the static predictions.
 
-Where the source says enough, it mostly wins: it knows of inputs that the run did not have, and it tells one caller from
-another. The profile fills in what is unknown, and adds the classes that no context expected.
+A precise static prediction usually wins, because it covers inputs that the profiled run did not have and tells one
+caller from another. The profile replaces "unknown", and adds classes that were seen where none was predicted.
 """
 
 from typing import TYPE_CHECKING
@@ -47,7 +47,7 @@ def refined(atoms: Atoms, predicted: Prediction, seen: Seen, is_pruned: bool) ->
     return found | (kept - ANYTHING if is_closed else kept | ANYTHING)
 
 
-def find_surprises(predictor: "Predictor") -> None:
+def add_unpredicted_classes(predictor: "Predictor") -> None:
     """Notes the classes that were seen where no context expects them, and analyzes those contexts again."""
     atoms = predictor.atoms
     for code, counts in predictor.program.observations.codes.items():
@@ -55,15 +55,15 @@ def find_surprises(predictor: "Predictor") -> None:
             reaching = [each for each in predictor.contexts_of.get(code, []) if position in each.operands]
             for operand, seen in enumerate(site.operands[: len(code.instructions[position].reads)]):
                 predicted = union(each.operands[position][operand] for each in reaching)
-                kinds = [kind for kind in seen if reaching and _is_surprise(atoms, kind, predicted)]
+                kinds = [kind for kind in seen if reaching and _is_unpredicted(atoms, kind, predicted)]
                 if kinds:
-                    predictor.surprises.setdefault((code, position), {}).setdefault(operand, []).extend(kinds)
+                    predictor.unpredicted.setdefault((code, position), {}).setdefault(operand, []).extend(kinds)
                     for context in reaching:
                         predictor.enqueue(context)
     predictor.solve()
 
 
-def _is_surprise(atoms: Atoms, kind: ClassModel | str, predicted: Prediction) -> bool:
+def _is_unpredicted(atoms: Atoms, kind: ClassModel | str, predicted: Prediction) -> bool:
     if UNKNOWN in predicted or kind == WIDE:  # native code keeps most wide values in registers
         return False
     if kind == BIGNUM:

@@ -1,4 +1,8 @@
-"""Runs contexts until nothing grows."""
+"""The worklist solver: analyzes each context again whenever a prediction that it has read grows.
+
+It starts from the program's files. Methods and blocks that no analyzed call reaches are then entered with unknown
+arguments, since reflection may call them.
+"""
 
 from heapq import heappop, heappush
 from itertools import count
@@ -36,7 +40,7 @@ class Predictor:
         self.atoms = Atoms(program)
         self.contexts: dict[object, Context] = {}
         self.contexts_of: dict[Code, list[Context]] = {}
-        self.surprises: dict[tuple[Code, int], dict[int, list[ClassModel | str]]] = {}  # by instruction and operand
+        self.unpredicted: dict[tuple[Code, int], dict[int, list[ClassModel | str]]] = {}  # by instruction and operand
         self.roots: list[Context] = []
         self.blocks: list[Atom] = []
         self.cells: dict[object, Cell] = {}  # constants and globals
@@ -61,10 +65,10 @@ class Predictor:
         for context in self.postponed:
             self.enqueue(context)
         self.solve()
-        observed.find_surprises(self)
+        observed.add_unpredicted_classes(self)
         observed.reach_hot_codes(self)
         self._guess_the_rest(guesses_everything)
-        observed.find_surprises(self)
+        observed.add_unpredicted_classes(self)
 
     def body(self, code: Code, receiver: ClassModel | Prediction) -> Context:
         context = self.context(code, code, None, None, 0)

@@ -1,4 +1,4 @@
-"""Puts what a profile saw into the program's model and its observations."""
+"""Loads a program together with its profiles, and attaches the recorded counts and classes to its instructions."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -115,4 +115,4 @@ def _apply(program: Program, pairing: Pairing) -> None:
             if sites:
                 observations.add(code, recorded.calls, seen(recorded.receivers), sites)
             if sites and (index, recorded.key) in hot:
-                observations.note_hot(code, is_stranded=profile.beside_native_code)
+                observations.note_hot(code, was_left_on_vm=profile.beside_native_code)

@@ -1,4 +1,7 @@
-"""Pairs the units that profiles speak of with those of the program that is being compiled."""
+"""Matches the files and evaluated texts in profiles to the units of the program that is being compiled.
+
+Files match by the checksum of their source, so a profile's data for a file that has changed is ignored.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath

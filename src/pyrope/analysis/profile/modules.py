@@ -1,6 +1,6 @@
-"""Adds to the model the classes and methods that a run had, which reading the source may have missed.
+"""Adds to the model the classes and methods that a profiled run had, and that reading the source missed.
 
-Like the rest of the model they are predictions, which the runtime verifies.
+Like the rest of the model these are predictions, which the runtime verifies.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Which argument each parameter gets, when a call's shape is known. The runtime's twin is vm/arguments.c."""
+"""Binds arguments to parameters at compile time, for a call whose argument count and keywords are known.
+
+It must agree with runtime/vm/arguments.c, which does the same at run time.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""The model of classes and methods. It is a prediction: native code has the runtime verify what it takes from here."""
+"""The static model of classes, modules and method lookup.
+
+The model may be wrong. Whatever native code takes from it becomes an assumption that the runtime verifies.
+"""
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum, auto

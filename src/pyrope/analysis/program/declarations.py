@@ -1,4 +1,4 @@
-"""What `def`, `attr_reader`, `include`, `private`, `Struct.new` and their like do to the model."""
+"""Applies declarations such as `def`, `attr_reader`, `include`, `private` and `Struct.new` to the model."""
 
 from dataclasses import dataclass, replace
 
@@ -10,12 +10,12 @@ _ALWAYS_PRIVATE = ("initialize", "initialize_copy", "initialize_clone", "initial
 
 
 @dataclass
-class Scope:
+class DefinitionTarget:
     module: ClassModel
     visibility: Visibility = Visibility.PUBLIC
 
 
-def define(scope: Scope, name: str, code: Code, kind: MethodKind = MethodKind.RUBY) -> None:
+def define(scope: DefinitionTarget, name: str, code: Code, kind: MethodKind = MethodKind.RUBY) -> None:
     is_private = scope.visibility is Visibility.MODULE_FUNCTION or (
         name in _ALWAYS_PRIVATE and not scope.module.attached
     )
@@ -40,7 +40,7 @@ def _alias(module: ClassModel, name: str, original: str) -> None:
         module.methods[name] = found[0]
 
 
-def _add_accessors(scope: Scope, name: str, ivar: str, reads: bool, writes: bool) -> None:
+def _add_accessors(scope: DefinitionTarget, name: str, ivar: str, reads: bool, writes: bool) -> None:
     visibility = Visibility.PRIVATE if scope.visibility is Visibility.MODULE_FUNCTION else scope.visibility
     for kind, method in [(MethodKind.READER, name)] * reads + [(MethodKind.WRITER, f"{name}=")] * writes:
         scope.module.methods[method] = Definition(kind, method, scope.module, visibility, data=ivar)
@@ -57,7 +57,7 @@ def _names(arguments: list[object]) -> list[str]:
     return [each.name if isinstance(each, Symbol) else each for each in flat if isinstance(each, Symbol | str)]
 
 
-def declare(scope: Scope, method: str, arguments: list[object], block: object) -> object:
+def declare(scope: DefinitionTarget, method: str, arguments: list[object], block: object) -> object:
     """A call on `scope.module` at load time. Returns the names that it gives back, if it is one that does."""
     module, names = scope.module, _names(arguments)
     match method:
@@ -94,7 +94,7 @@ def declare(scope: Scope, method: str, arguments: list[object], block: object) -
     return None
 
 
-def internal_call(scope: Scope, name: str, arguments: list[object]) -> None:
+def internal_call(scope: DefinitionTarget, name: str, arguments: list[object]) -> None:
     """A `primitive` or a `runtime_call` at load time."""
     names = _names(arguments)
     if name == "alias_in_scope" and len(names) == 2:
@@ -137,7 +137,7 @@ def record_class(
     klass.metaclass.methods = {name: replace(each, owner=klass.metaclass) for name, each in template.methods.items()}
     for member in _names(arguments):
         klass.declared_slots.append(f"@%{member}")
-        _add_accessors(Scope(klass), member, f"@%{member}", True, maker.name == "Struct")
+        _add_accessors(DefinitionTarget(klass), member, f"@%{member}", True, maker.name == "Struct")
     if maker.name == "Struct":
         for name in ("new", "[]"):
             klass.metaclass.methods[name] = Definition(MethodKind.BUILTIN, name, klass.metaclass, data="new")

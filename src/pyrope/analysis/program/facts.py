@@ -1,6 +1,6 @@
-"""What can be seen in one code's instructions: loops, liveness and captured variables.
+"""Local analyses of one method's or block's bytecode: loops, register liveness, and the variables that blocks capture.
 
-Sets of registers are integers, with a bit for each.
+Sets of registers are integers, with a bit for each register.
 """
 
 from collections.abc import Iterable, Iterator

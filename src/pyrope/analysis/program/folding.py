@@ -1,4 +1,4 @@
-"""The results of arithmetic primitives on constants, for the model and for the optimizer."""
+"""Constant folding of the arithmetic primitives, shared by the analysis and the optimizer."""
 
 import math
 import operator

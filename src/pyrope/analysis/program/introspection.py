@@ -1,4 +1,7 @@
-"""The calls that look at their caller's frame, which native code may not have."""
+"""Recognizes calls that inspect their caller's frame, such as `binding`, `block_given?` and `private`.
+
+Native code has no frame for them to look at, so it either exits to the VM before such a call or is not compiled.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Fills in the model by reading load-time code: files and class bodies, from top to bottom and ignoring branches."""
+"""Builds the model by reading files and class bodies in the order that they would run, ignoring their branches."""
 
 import struct
 from collections.abc import Container
@@ -23,7 +23,7 @@ class Body:
     """A body that is being read. Registers hold a ClassModel, Symbol, Code, str, int, float, list or UNKNOWN."""
 
     code: Code
-    scope: declarations.Scope
+    scope: declarations.DefinitionTarget
     registers: dict[int, object] = field(default_factory=dict)
 
     def read(self, register: int) -> object:
@@ -61,7 +61,7 @@ class Reader:
 
     def read_body(self, code: Code, module: ClassModel, visibility: Visibility = Visibility.PUBLIC) -> None:
         self.program.bodies[code] = module
-        body = Body(code, declarations.Scope(module, visibility))
+        body = Body(code, declarations.DefinitionTarget(module, visibility))
         body.registers[image_format.SELF_REGISTER] = module
         self._read(body)
 
@@ -72,7 +72,7 @@ class Reader:
         if code and not code.unit.is_core and (code, base) not in self.hooks_read:
             self.hooks_read.add((code, base))
             given: dict[int, object] = {image_format.SELF_REGISTER: mixin, image_format.FIRST_LOCAL_REGISTER: base}
-            self._read(Body(code, declarations.Scope(mixin), given))
+            self._read(Body(code, declarations.DefinitionTarget(mixin), given))
 
     def _read(self, body: Body) -> None:
         facts = facts_of(body.code)
@@ -126,9 +126,9 @@ class Reader:
         if owner is None:
             declarations.define(body.scope, instruction.name, instruction.code)
         elif body.code.kind == image_format.KIND_FILE and instruction.owner == image_format.SELF_REGISTER:
-            declarations.define(declarations.Scope(self.program.main), instruction.name, instruction.code)
+            declarations.define(declarations.DefinitionTarget(self.program.main), instruction.name, instruction.code)
         elif isinstance(owner, ClassModel) and owner.metaclass:
-            declarations.define(declarations.Scope(owner.metaclass), instruction.name, instruction.code)
+            declarations.define(declarations.DefinitionTarget(owner.metaclass), instruction.name, instruction.code)
 
     def _named_scope(self, body: Body, register: int) -> object:
         if register != image_format.NO_REGISTER:
@@ -201,14 +201,14 @@ class Reader:
         elif isinstance(receiver, ClassModel) and receiver.name == "Internal::Mixins":
             # The core includes Kernel before Module#include exists.
             if isinstance(arguments[0], ClassModel):
-                declarations.declare(declarations.Scope(arguments[0]), instruction.name, arguments[1:], None)
+                declarations.declare(declarations.DefinitionTarget(arguments[0]), instruction.name, arguments[1:], None)
         elif isinstance(receiver, ClassModel):
             if made := declarations.new_class(self.program, receiver, instruction.name, arguments):
                 made.is_core = body.code.unit.is_core
                 if isinstance(block, Code):
                     self.read_body(block, made)
                 return made
-            scope = body.scope if receiver is body.scope.module else declarations.Scope(receiver)
+            scope = body.scope if receiver is body.scope.module else declarations.DefinitionTarget(receiver)
             names = declarations.declare(scope, instruction.name, arguments, block)
             for mixin in reversed(arguments) if instruction.name in _HOOKS else []:
                 if isinstance(mixin, ClassModel):

@@ -1,4 +1,4 @@
-"""A whole program: the core's units and the user's, and the classes that they define."""
+"""The model of a whole program: its units and the core library's, their classes and constants, and object layouts."""
 
 from collections.abc import Iterator
 

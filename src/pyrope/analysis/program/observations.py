@@ -1,4 +1,4 @@
-"""What profiles have seen of the program's codes. Without a profile it is empty."""
+"""The counts and classes that profiles recorded, by method and instruction. Without a profile there are none."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -55,7 +55,7 @@ class Observations:
         self.codes: dict[Code, CodeCounts] = {}
         self.hot: dict[Code, None] = {}
         self.is_running = False  # the code is for a process that is in the middle of its work
-        self.stranded: set[Code] = set()  # hot on the VM, though there was native code
+        self.left_on_vm: set[Code] = set()  # hot on the VM, though there was native code
 
     def of(self, code: Code) -> CodeCounts:
         return self.codes.get(code, _UNSEEN)
@@ -67,10 +67,10 @@ class Observations:
         for position, site in sites.items():
             counts.sites[position] = counts.sites[position] + site if position in counts.sites else site
 
-    def note_hot(self, code: Code, is_stranded: bool) -> None:
+    def note_hot(self, code: Code, was_left_on_vm: bool) -> None:
         self.hot[code] = None
-        if is_stranded:
-            self.stranded.add(code)
+        if was_left_on_vm:
+            self.left_on_vm.add(code)
 
     def hottest_first(self) -> list[Code]:
         return sorted(self.hot, key=lambda code: -self.of(code).weight)

@@ -1,4 +1,4 @@
-"""Struct and Data. Making one or taking it apart is a call whose whole effect the model knows."""
+"""Recognizes calls that construct, copy or destructure a Struct or a Data, whose effect follows from its members."""
 
 from dataclasses import dataclass
 from enum import Enum, auto

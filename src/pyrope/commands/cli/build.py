@@ -41,7 +41,7 @@ class BuildOptions:
 
 
 @dataclass(frozen=True)
-class Program:
+class BuildInput:
     images: list[bytes]
     sources: list[Path]
     data_files: list[Path]
@@ -67,7 +67,7 @@ def build_program(options: BuildOptions) -> None:
     write_output(output, content, executable=not is_listing)
 
 
-def read_program(options: BuildOptions) -> Program:
+def read_program(options: BuildOptions) -> BuildInput:
     require_runtime()
     load_path = [Path(folder) for folder in options.load_path]
     settings = requires.Settings(load_path, list(options.includes), list(options.embeds), options.joke)
@@ -83,7 +83,7 @@ def read_program(options: BuildOptions) -> Program:
     inline_files = [file for file in files if file.snippets]
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
-    return Program(graph.images, sources, graph.data_files, inline_files, graph.built_in, guidance)
+    return BuildInput(graph.images, sources, graph.data_files, inline_files, graph.built_in, guidance)
 
 
 def read_profiles(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> "Guidance | None":
@@ -98,7 +98,7 @@ def _shortened(path: Path) -> Path:
     return Path(os.path.relpath(path))
 
 
-def make_listing(program: Program, options: BuildOptions) -> bytes:
+def make_listing(program: BuildInput, options: BuildOptions) -> bytes:
     if options.print_c and options.dump is not None:
         raise PyropeError("-S and --dump each choose what is printed; give one of them")
     if options.dump == "insns":
@@ -115,7 +115,7 @@ def make_listing(program: Program, options: BuildOptions) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def make_binary(program: Program, options: BuildOptions) -> bytes:
+def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
     with open_c_builder(options.debug) as c_builder:
         is_optimized = options.level > 0
         # First, so that a mistake in the user's C is reported at once.

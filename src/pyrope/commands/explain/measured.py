@@ -26,7 +26,7 @@ def notes(predictor: Predictor, code: Code, total: int) -> Iterator[tuple[int, N
         by_line.setdefault(line, []).append(site.runs)
         if site.exits:
             yield line, Note(Topic.FIRED, f"native code left for the VM here {_times(site.exits)}"), site.exits
-        for operand, kinds in predictor.surprises.get((code, position), {}).items():
+        for operand, kinds in predictor.unpredicted.get((code, position), {}).items():
             if code.instructions[position].op == "send":
                 count = sum(site.operands[operand][kind] for kind in set(kinds))
                 classes = describe(union(atoms_of(predictor.atoms, kind) for kind in kinds))

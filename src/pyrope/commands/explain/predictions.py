@@ -1,4 +1,4 @@
-"""Predictions in a user's words."""
+"""Describes a prediction in a user's words, such as "Array of Float"."""
 
 from collections.abc import Iterator
 

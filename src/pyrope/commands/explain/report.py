@@ -1,4 +1,4 @@
-"""What there is to tell, before it is laid out as text or as a page."""
+"""The content of an `explain` report, before it is laid out as text or as HTML."""
 
 from dataclasses import dataclass, field
 from enum import Enum

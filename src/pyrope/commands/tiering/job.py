@@ -1,4 +1,4 @@
-"""One background compile: from a snapshot, and the profiles behind the code that it has, to a shared library."""
+"""One background compile: from a running program's snapshot and earlier profiles to a cached shared library."""
 
 import os
 from itertools import count

@@ -1,4 +1,4 @@
-"""What a running interpreter says of itself. Only this build of Pyrope ever reads it."""
+"""The state of a running interpreter, as it describes itself to the background compiler. It is never stored."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Removes blocks that cannot be reached, and operations whose results nothing needs.
+"""Dead code elimination: removes unreachable blocks, and operations whose results are unused and that have no effect.
 
 v1 = new_array a_0
 return a_0             =>   return a_0

@@ -1,8 +1,9 @@
-"""Works out which functions may run unknown Ruby, through all the functions that they call directly.
+"""Interprocedural effect analysis: finds the functions that can never run unknown Ruby code.
 
-A call of one that runs no unknown Ruby keeps its caller's class checks valid, and needs no check of the assumptions
-afterwards: if it exits, and the VM changes a class, it does not return normally. A function that calls nothing at all
-need not check the stack.
+Unknown code could redefine a method or change an object's class. After a direct call of a function that runs none,
+the caller keeps its class checks and need not test its assumptions again. If the callee takes a side exit and the VM
+changes a class, it reports an abnormal return and the caller exits too. A function that calls nothing skips its stack
+check.
 """
 
 from pyrope.optimizer.ssa import operations
@@ -26,7 +27,7 @@ def find_effects(functions: list[Function]) -> None:
     for function in functions:
         for op in calls[function]:
             if not callee_of(op).runs_ruby:
-                op.operation = operations.CALL_QUIET
+                op.operation = operations.CALL_RUNNING_NO_RUBY
         if not calls[function] and not function.runs_ruby:
             entry = function.blocks[0]
             entry.ops = [op for op in entry.ops if op.operation is not operations.POLL_AT_ENTRY]

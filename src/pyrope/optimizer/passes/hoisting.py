@@ -1,19 +1,19 @@
-"""Moves what does not change in a loop to before it.
+"""Loop-invariant code motion, for guards as well as for loads and arithmetic.
 
     b1:                                         v1 = load @size self_0, 0
       v1 = load @size self_0, 0                 guard is_fixnum v1  else exit to the loop's start
       guard is_fixnum v1  else exit     =>    b1:
       ...                                       ...
 
-Only what runs in every complete iteration moves, so a check that is hoisted fails no sooner than it would have, but
-for a loop that runs zero times.
+Only operations that run in every complete iteration are moved. So a hoisted guard fails only if the original would
+have, or if the loop runs zero times; it then exits to the start of the loop, and the VM runs that.
 """
 
 from pyrope.optimizer.ssa import operations
 from pyrope.optimizer.ssa.constants import Constant
+from pyrope.optimizer.ssa.control_flow import ControlFlow, Loop
 from pyrope.optimizer.ssa.graph import Ending, Exit, Function, Op, Value
-from pyrope.optimizer.ssa.operations import Failure, Regions
-from pyrope.optimizer.ssa.shape import Loop, Shape
+from pyrope.optimizer.ssa.operations import Failure, Locations
 from pyrope.optimizer.ssa.types import Representation
 
 # Other primitives may be safe only for the operands that an earlier comparison let through.
@@ -21,10 +21,10 @@ _ALWAYS_SAFE = ("word_", "float_", "is_", "array_at", "array_length", "array_is_
 
 
 def hoist_invariants(function: Function) -> None:
-    shape = Shape(function)
-    for loop in shape.loops():
+    flow = ControlFlow(function)
+    for loop in flow.loops():
         if loop.header.loop_exit:
-            _hoist(shape, loop, loop.header.loop_exit)
+            _hoist(flow, loop, loop.header.loop_exit)
 
 
 def _tested_by(condition: Value) -> list[Value]:
@@ -39,15 +39,15 @@ def _tested_by(condition: Value) -> list[Value]:
     return [each for each in [*condition.operands, *inner] if not isinstance(each, Constant)]
 
 
-def _hoist(shape: Shape, loop: Loop, loop_exit: Exit) -> None:
+def _hoist(flow: ControlFlow, loop: Loop, loop_exit: Exit) -> None:
     before = loop.header.predecessors[0]
     entering = {phi: phi.operands[0] for phi in loop.header.phis}
     loop_exit.values = [entering.get(each, each) if isinstance(each, Op) else each for each in loop_exit.values]
     varying: set[Value] = {op for block in loop.blocks for op in block.all_ops()}
-    written: Regions = frozenset().union(*(op.operation.writes for block in loop.blocks for op in block.ops))
+    written: Locations = frozenset().union(*(op.operation.writes for block in loop.blocks for op in block.ops))
     pinned: set[Value] = set()  # tested by something that stays
     for block in loop.blocks:
-        always_runs = all(shape.dominates(block, latch) for latch in loop.latches)
+        always_runs = all(flow.dominates(block, latch) for latch in loop.latches)
         kept = []
         for op in block.ops:
             if always_runs and _can_move(op, varying, pinned, written):
@@ -63,7 +63,7 @@ def _hoist(shape: Shape, loop: Loop, loop_exit: Exit) -> None:
             pinned.update(_tested_by(block.last.operands[0]))
 
 
-def _can_move(op: Op, varying: set[Value], pinned: set[Value], written: Regions) -> bool:
+def _can_move(op: Op, varying: set[Value], pinned: set[Value], written: Locations) -> bool:
     operation = op.operation
     if (
         not operation.is_repeatable

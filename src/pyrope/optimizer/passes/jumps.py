@@ -1,4 +1,4 @@
-"""Joins a block to its only predecessor, where that does nothing but jump to it.
+"""Block merging: appends a block to its only predecessor, if that ends in an unconditional jump to it.
 
 b0: v1 = ...; jump b1
 b1: return v1           =>   b0: v1 = ...; return v1

@@ -1,7 +1,7 @@
-"""Removes the phis that have only one value.
+"""Removes trivial phis: those whose operands are all one value, or the phi itself.
 
-x_1 = phi x_0, x_1          v3 = word_add x_0, 1
-v3 = word_add x_1, 1   =>
+x_1 = phi x_0, x_1
+v3 = word_add x_1, 1   =>   v3 = word_add x_0, 1
 """
 
 from pyrope.optimizer.ssa.graph import Function, Value

@@ -1,10 +1,10 @@
-"""Bounds each word, and drops the checks that the bounds rule out.
+"""Integer range analysis, which removes the overflow checks and comparisons whose outcome the ranges decide.
 
-    v1 = word_and x_0, 255                     v1 = word_and x_0, 255
+    v1 = word_and x_0, 255                         v1 = word_and x_0, 255
     v2 = word_add v1, 1  else exit "overflow"  =>  v2 = unchecked_add v1, 1
 
-A comparison narrows its operands in the blocks that it dominates. A loop's phi that only ever grows, or only ever
-shrinks, keeps the bound that it started with on the other side.
+A comparison narrows its operands' ranges in the blocks that it dominates. Loop phis are widened one bound at a time,
+so a counter that only grows keeps its lower bound.
 """
 
 from collections.abc import Callable
@@ -12,9 +12,9 @@ from itertools import product
 
 from pyrope.optimizer.ssa import constants, operations
 from pyrope.optimizer.ssa.constants import Constant
+from pyrope.optimizer.ssa.control_flow import ControlFlow
 from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure
-from pyrope.optimizer.ssa.shape import Shape
 from pyrope.optimizer.ssa.types import Representation
 
 Range = tuple[int, int]
@@ -102,7 +102,7 @@ def _meet(a: Range, b: Range) -> Range:
 class Ranges:
     def __init__(self, function: Function) -> None:
         self.function = function
-        self.shape = Shape(function)
+        self.flow = ControlFlow(function)
         self.defined: dict[Value, Range] = {}
         self.at_end: dict[Block, dict[Value, Range]] = {}
         self.narrowed: dict[Value, Range] = {}
@@ -145,7 +145,7 @@ class Ranges:
                 self.narrowed = self.at_end[predecessor]
                 arriving.append(self.of(value))
         low, high = min(each[0] for each in arriving), max(each[1] for each in arriving)
-        is_header = len(self.shape.forward_predecessors(block)) < len(block.predecessors)
+        is_header = len(self.flow.forward_predecessors(block)) < len(block.predecessors)
         if is_header and (old := self.defined.get(phi)):
             gives_up = self.round >= _PATIENCE
             low = old[0] if low >= old[0] else _outward(low, 0) if gives_up else low
@@ -154,7 +154,7 @@ class Ranges:
         self.defined[phi] = (low, high)
 
     def _enter(self, block: Block) -> None:
-        dominator = self.shape.dominator.get(block)
+        dominator = self.flow.dominator.get(block)
         self.narrowed = self.at_end[dominator].copy() if dominator else {}
         if dominator and block.predecessors == [dominator] and dominator.ending is Ending.BRANCH:
             self._narrow(dominator.last.operands[0], block is dominator.successors[0])

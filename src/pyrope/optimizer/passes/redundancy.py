@@ -1,4 +1,4 @@
-"""Reuses what is already computed, loaded or checked, and simplifies what then becomes plain.
+"""Value numbering: removes repeated computations, loads and guards, forwards stores to loads, and folds constants.
 
     store @x self_0, 0, v1          store @x self_0, 0, v1      (v1 = box_float v0)
     v2 = load @x self_0, 0     =>   v4 = float_add v0, v0
@@ -6,16 +6,16 @@
     v3 = unbox_float v2
     v4 = float_add v3, v3
 
-A fact is available in a block if it is at the end of every predecessor. At a loop's header, what the loop writes is
-forgotten.
+A value is available in a block if it is available at the end of every predecessor. At a loop's header, the loads that
+a store in the loop may alias are no longer available.
 """
 
 from pyrope.analysis.program.folding import fold
 from pyrope.optimizer.ssa import constants, operations
 from pyrope.optimizer.ssa.constants import Constant
+from pyrope.optimizer.ssa.control_flow import ControlFlow
 from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
-from pyrope.optimizer.ssa.operations import Failure, Operation, Regions
-from pyrope.optimizer.ssa.shape import Shape
+from pyrope.optimizer.ssa.operations import Failure, Locations, Operation
 
 Key = tuple[Operation, *tuple[Value, ...]]
 
@@ -36,7 +36,7 @@ class _Available:
     def table(self, key: Key) -> dict[Key, Value]:
         return self.loaded if key[0].reads else self.lasting
 
-    def forget(self, written: Regions) -> None:
+    def forget(self, written: Locations) -> None:
         self.loaded = {
             key: value for key, value in self.loaded.items() if not operations.overlap(key[0].reads, written)
         }
@@ -63,15 +63,15 @@ def _common(tables: list[dict[Key, Value]]) -> dict[Key, Value]:
 
 
 def remove_redundancy(function: Function) -> None:
-    shape = Shape(function)
+    flow = ControlFlow(function)
     written = {
         loop.header: frozenset().union(*(op.operation.writes for block in loop.blocks for op in block.ops))
-        for loop in shape.loops()
+        for loop in flow.loops()
     }
     replacements: dict[Value, Value] = {}
     at_end: dict[Block, _Available] = {}
     for block in function.blocks:
-        available = _at_start(block, shape, at_end)
+        available = _at_start(block, flow, at_end)
         available.forget(written.get(block, operations.NOWHERE))
         kept = []
         for op in block.ops:
@@ -88,10 +88,10 @@ def remove_redundancy(function: Function) -> None:
     function.replace_uses(replacements)
 
 
-def _at_start(block: Block, shape: Shape, at_end: dict[Block, _Available]) -> _Available:
-    before = shape.forward_predecessors(block)
+def _at_start(block: Block, flow: ControlFlow, at_end: dict[Block, _Available]) -> _Available:
+    before = flow.forward_predecessors(block)
     if len(before) != 1:
-        lasting = at_end[shape.dominator[block]].lasting.copy() if before else {}
+        lasting = at_end[flow.dominator[block]].lasting.copy() if before else {}
         return _Available(lasting, _common([at_end[each].loaded for each in before]) if before else {})
     available = at_end[before[0]].copy()
     if before[0].ending is Ending.BRANCH:
@@ -127,7 +127,7 @@ def _note_stored(op: Op, available: _Available) -> None:
             op.operands[-1] is not constants.UNDEFINED
         )
     elif op.operation is operations.NEW_OBJECT:
-        available.loaded[operations.IS_THAWED, op] = constants.number(op.operands[2] is constants.FALSE)
+        available.loaded[operations.IS_UNFROZEN, op] = constants.number(op.operands[2] is constants.FALSE)
         available.loaded[operations.HAS_CLASS, op, op.operands[0]] = constants.TRUE
 
 

@@ -1,11 +1,11 @@
-"""Computes a product that is at once reduced or masked without the bignum in between, as hashes and generators need.
+"""Fuses a multiplication with the modulo or mask that follows it, so that an overflowing product needs no bignum.
 
     v1 = word_multiply x_0, k_1  else exit "overflow"
     v2 = word_add v1, 12345      else exit "overflow"   =>   v3 = multiply_modulo x_0, k_1, 12345, m_2
     v3 = word_modulo v2, m_2     else exit
 
-Exits in between would need the product, so they go back to where it was computed.
-Nothing with an effect may lie between.
+Hash functions and random number generators are written this way. A side exit between the two would need the full
+product, so it resumes at the multiplication instead. That is right only if nothing in between has a side effect.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A call's operands, and binding them to a callee's parameters at build time."""
+"""Reads a call's operands, expands splats of known length, and binds arguments to parameters at compile time."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,7 @@
-"""The builder's basic moves: emitting operations, guards and branches, converting values, and reading registers."""
+"""The SSA builder: emits operations, guards and branches, boxes and unboxes values, and tracks registers.
+
+It builds one path at a time. A path ends by raising `PathEndedError`, which `Builder.path` catches.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +14,7 @@ from pyrope.analysis.program.folding import fold
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import reflection, virtuals
 from pyrope.optimizer.specialize.exits import Snapshot
-from pyrope.optimizer.specialize.state import Edge, Frame, Scope, Slot, State, Virtual
+from pyrope.optimizer.specialize.state import Edge, Environment, Frame, Slot, State, Virtual
 from pyrope.optimizer.ssa import constants, operations, types
 from pyrope.optimizer.ssa.assumptions import Assumption
 from pyrope.optimizer.ssa.constants import Constant
@@ -20,7 +23,7 @@ from pyrope.optimizer.ssa.operations import Failure, Operation
 from pyrope.optimizer.ssa.types import Representation, Type
 
 if TYPE_CHECKING:
-    from pyrope.optimizer.specialize.loops import Header, Lessons
+    from pyrope.optimizer.specialize.loops import ConstraintsByLoop, Header
     from pyrope.optimizer.specialize.policy import Policy
 
 # As in runtime/native/native.h.
@@ -45,7 +48,7 @@ class Builder:
         predictor: Predictor,
         function: Function,
         policy: "Policy",
-        lessons: "Lessons",
+        loop_constraints: "ConstraintsByLoop",
         translate: Callable[["Builder", Frame], None],
     ) -> None:
         self.predictor = predictor
@@ -53,7 +56,7 @@ class Builder:
         self.atoms = predictor.atoms
         self.function = function
         self.policy = policy
-        self.lessons = lessons
+        self.loop_constraints = loop_constraints
         self.translate = translate
         self.state = State()
         self.block = self.new_block()
@@ -93,7 +96,7 @@ class Builder:
         if not self.function.context.is_core:
             self.assume(reflection.is_unused(self.program, feature))
 
-    def hide_variables(self, scope: Scope) -> None:
+    def hide_variables(self, scope: Environment) -> None:
         """Call this where memory holds only some of its variables, or a call is taken not to change them."""
         if not scope.code.unit.is_core and (scope.facts.named & ~scope.volatile) >> image_format.FIRST_LOCAL_REGISTER:
             self.assume_unused(reflection.BLOCK_BINDING)
@@ -283,7 +286,7 @@ class Builder:
             if slot.owner not in self.state.real:
                 return constants.NIL
             loaded = self.emit(operations.LOAD_VARIABLE, self.state.real[slot.owner], constants.number(slot.index))
-            assert isinstance(slot.owner, Scope)
+            assert isinstance(slot.owner, Environment)
             loaded.name = slot.owner.code.register_name(slot.index) or ""
             self.state.slots[slot] = loaded
             self.hide_variables(slot.owner)
@@ -291,7 +294,7 @@ class Builder:
                 header.note_load(self, slot)
         return self.state.slots[slot]
 
-    def write(self, scope: Scope, register: int, value: Value) -> None:
+    def write(self, scope: Environment, register: int, value: Value) -> None:
         slot = scope.slots[register]
         self.state.slots[slot] = value
         if isinstance(value, Op) and not value.name and register > 0:
@@ -310,18 +313,18 @@ class Builder:
         if operation.failure is not Failure.RAISES:
             shows = self._show_environment(is_direct=operation is operations.CALL_DIRECT)
             virtuals.flush(self)
-            self.forget()
+            self.forget_across_call()
         op = self.emit(operation, *operands, type_=type_)
         op.shows_environment = shows
         op.exit = self.exit("changed during a call", exit_format.RESUME_AFTER)
         return op
 
-    def forget(self) -> None:
+    def forget_across_call(self) -> None:
         """Whatever a call could change."""
         state = self.state
-        state.classes, state.era = {}, object()
-        for slot in [slot for slot in state.slots if isinstance(slot.owner, Scope) and slot.owner in state.real]:
-            assert isinstance(slot.owner, Scope)
+        state.classes, state.call_epoch = {}, object()
+        for slot in [slot for slot in state.slots if isinstance(slot.owner, Environment) and slot.owner in state.real]:
+            assert isinstance(slot.owner, Environment)
             if slot.owner.volatile >> slot.index & 1:
                 del state.slots[slot]
 

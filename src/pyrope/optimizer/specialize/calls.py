@@ -1,6 +1,7 @@
-"""Calls. For each predicted class a check leads to an inlined body or a direct call; the rest is a cached dynamic call.
+"""Method dispatch. Each predicted receiver class gets a class check and then an inlined body or a direct call.
 
-Every function here ends the path that it is given.
+Other receivers go through an inline cache, or take a side exit if none is predicted. Every function here ends the path
+that it is given.
 """
 
 from dataclasses import replace
@@ -18,7 +19,7 @@ from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Closure, Edge, SymbolProc
 from pyrope.optimizer.ssa import assumptions, constants, operations, types
-from pyrope.optimizer.ssa.constants import CallSite, Constant, Likeness
+from pyrope.optimizer.ssa.constants import CallSite, Constant, StandIn
 from pyrope.optimizer.ssa.graph import Function, Value
 
 _CASE_LIMIT = 16
@@ -27,7 +28,7 @@ _SYMBOL_CASE_LIMIT = 40
 
 def dispatch(b: Builder, call: Call) -> NoReturn:
     if b.frame.only is not None:
-        control.stray(b)
+        control.leave_base_case(b)
     predicted = classes.refined(b, call.receiver, call.predicted[0])
     groups = by_class(predicted)
     is_open = UNKNOWN in predicted or b.atoms.bignum in predicted
@@ -148,10 +149,10 @@ def call_method(
         instruction.op == "send" and instruction.name == method.called_as and not replacement and not call.has_splat
     )
     if is_plain and context.is_recursive and (only := base_case(context)):
-        strays = inlining.inline_base_case(b, method, context, call, only)
-        if not strays:
+        recursive_paths = inlining.inline_base_case(b, method, context, call, only)
+        if not recursive_paths:
             control.end_path()
-        call = resume_misses(b, strays)
+        call = resume_misses(b, recursive_paths)
     _call_directly(b, b.policy.function_for(context), call, replacement)
 
 
@@ -240,7 +241,7 @@ def send_dynamically(b: Builder, call: Call) -> NoReturn:
     elif call.flags & image_format.CALL_FUNCTIONAL or is_immediate_in_core:
         own = constants.NIL
     elif klass and b.state.is_virtual(own):
-        own = constants.constant(Likeness(klass), types.ANY)
+        own = constants.constant(StandIn(klass), types.ANY)
     operands = [b.box(each) for each in (call.receiver, call.block, own, *call.arguments)]
     control.finish(b, b.call(operations.SEND, _site(call), *operands))
 

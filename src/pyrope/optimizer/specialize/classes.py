@@ -1,4 +1,4 @@
-"""Checking a value's class, and using its instance variables."""
+"""Class guards, object layouts, and loads and stores of instance variables."""
 
 from typing import NoReturn
 
@@ -185,13 +185,13 @@ def set_ivar(b: Builder, holder: Value, name: str, value: Value, predicted: Pred
         b.state.slots[holder.slots[slot]] = value
     elif _is_raw(b, holder, slot):
         address, stored, index = b.box(holder), virtuals.for_raw_slot(b, value), constants.number(slot)
-        b.guard(b.emit(operations.IS_THAWED, address), "frozen")
+        b.guard(b.emit(operations.IS_UNFROZEN, address), "frozen")
         content = b.emit(operations.load_raw_slot(name), address, index)
         b.emit(operations.PREPARE_RAW_SLOT, address, index, _is_number(b, content))
         b.emit(operations.store_raw_slot(name, stored.type.representation), address, index, stored)
     else:
         address, stored, index = b.box(holder), b.box(value), constants.number(slot)
-        b.guard(b.emit(operations.IS_THAWED, address), "frozen")
+        b.guard(b.emit(operations.IS_UNFROZEN, address), "frozen")
         b.emit(operations.PREPARE_SLOT, address, index, b.emit(operations.load_slot(name), address, index))
         b.emit(operations.store_slot(name), address, index, stored)
     control.finish(b, value)

@@ -1,11 +1,11 @@
-"""Going from one instruction to another: jumps, returns, and `break` and `return` across inlined frames."""
+"""Control flow: jumps, returns, and the `break` and `return` that unwind through inlined frames."""
 
 from typing import NoReturn
 
 from pyrope.abi import image_format
 from pyrope.optimizer.specialize import loops, retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder, PathEndedError
-from pyrope.optimizer.specialize.state import Closure, Frame, Scope, VirtualJump
+from pyrope.optimizer.specialize.state import Closure, Environment, Frame, VirtualJump
 from pyrope.optimizer.ssa import constants, operations
 from pyrope.optimizer.ssa.graph import END_OF_REGION, Ending, Role, Value
 
@@ -55,11 +55,11 @@ def _pop_frame(b: Builder) -> None:
     b.frame = frame.caller
 
 
-def stray(b: Builder) -> NoReturn:
+def leave_base_case(b: Builder) -> NoReturn:
     """Leaves an inlined base case, which has had no effect, for the caller to make the call."""
     frame = b.frame
     _pop_frame(b)
-    frame.strays.append(b.edge)
+    frame.recursive_paths.append(b.edge)
     raise PathEndedError
 
 
@@ -130,7 +130,7 @@ def _leave_root_block(b: Builder, value: Value) -> NoReturn:
     b.leave_as_planned("jump out of a block")
 
 
-def _start_jump(b: Builder, target: Closure | Scope, value: Value) -> NoReturn:
+def _start_jump(b: Builder, target: Closure | Environment, value: Value) -> NoReturn:
     if target is b.frame.chain()[0].scope and b.function.result.kind and b.frame.caller:
         value = b.convert(value, b.function.result, "a result of another type")
     jump = VirtualJump(b.key(), target)

@@ -1,7 +1,7 @@
-"""Whether the functions that are planned so far would have done the work that a profile saw.
+"""Tracks whether the functions planned so far cover the work that a profile recorded.
 
-A hot code needs a function of its own if it is called from places where it was not inlined. That includes a call that
-was under way on the VM when the profile began.
+A hot method needs a function of its own if it is called from places where it was not inlined. That includes a call
+that was already running on the VM when the profile began.
 """
 
 from collections import Counter
@@ -40,7 +40,7 @@ class Coverage:
         self.inlined_blocks.update(each.code for each in function.inlined if each.outer)
 
     def covers(self, code: Code) -> bool:
-        if code in self.observations.stranded:
+        if code in self.observations.left_on_vm:
             return False
         if code.kind == image_format.KIND_BLOCK:
             return code in self.inlined_blocks
@@ -57,6 +57,6 @@ class Coverage:
             around = [counts.runs(each.header) for each in loops if each.header < loop.header <= each.end]
             entries = around[-1] if around else counts.calls
             is_long = counts.runs(loop.header) > entries * _LONG_LOOP and self.observations.is_running
-            if is_long or (counts.runs(loop.header) and not around and code in self.observations.stranded):
+            if is_long or (counts.runs(loop.header) and not around and code in self.observations.left_on_vm):
                 headers.append(loop.header)
         return headers

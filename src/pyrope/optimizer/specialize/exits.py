@@ -1,4 +1,7 @@
-"""Writes the steps that rebuild the VM's state at an exit."""
+"""Deoptimization metadata: turns the builder's state at a side exit into the steps that rebuild the VM's frames.
+
+The steps allocate each virtual object that is still needed, store the live values, and list the inlined frames.
+"""
 
 from dataclasses import dataclass
 
@@ -8,8 +11,8 @@ from pyrope.optimizer.specialize import retention
 from pyrope.optimizer.specialize.reachability import frame_slots, parts
 from pyrope.optimizer.specialize.state import (
     Closure,
+    Environment,
     Frame,
-    Scope,
     Slot,
     State,
     SymbolProc,
@@ -76,7 +79,7 @@ class _Writer:
             self.needed += self._retained(frame.scope)
         self._store_needed()
         for virtual in self.made:  # which grows meanwhile
-            self.needed += self._retained(virtual) if isinstance(virtual, Scope) else []
+            self.needed += self._retained(virtual) if isinstance(virtual, Environment) else []
             self._store_needed()
         sites = [frame.call_site for frame in frames[1:] if frame.call_site]
         has_handler = facts.handlers_at(snapshot.position) or any(
@@ -88,10 +91,10 @@ class _Writer:
         self.steps += [
             (exit_format.STEP_CLOSE, self.refer(each))
             for each in self.made
-            if isinstance(each, Scope) and each not in running
+            if isinstance(each, Environment) and each not in running
         ]
 
-    def _retained(self, scope: Scope) -> list[Slot]:
+    def _retained(self, scope: Environment) -> list[Slot]:
         """The dead locals that hold an object, or a virtual one that the VM goes on using."""
         state, frame = self.snapshot.state, self.snapshot.frame
         return [
@@ -114,7 +117,7 @@ class _Writer:
             return False
         if isinstance(owner, VirtualObject):
             return slot is not owner.frozen
-        if not isinstance(owner, Scope):
+        if not isinstance(owner, Environment):
             return True
         if slot is owner.replacement or slot is owner.self_slot:
             return False
@@ -150,7 +153,7 @@ class _Writer:
                 step = (exit_format.STEP_STRING, self.refer(virtual.literal), int(virtual.is_chilled))
             case SymbolProc():
                 step = (exit_format.STEP_SYMBOL_PROC, self.refer(constants.symbol(virtual.name)))
-            case Scope():
+            case Environment():
                 step = (exit_format.STEP_ENVIRONMENT, self.refer(virtual.callee), self.refer(slots[virtual.self_slot]))
             case Closure():
                 step = (

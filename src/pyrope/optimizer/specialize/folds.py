@@ -1,4 +1,4 @@
-"""The primitives that come to less when their operands are constant, virtual or of a known class."""
+"""Simplifies primitives whose operands are constants, virtual objects or values of a known class."""
 
 from collections.abc import Callable
 
@@ -95,7 +95,7 @@ def _frozen(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | N
     if b.state.is_virtual(value):
         return constants.number(isinstance(value, VirtualObject) and value.frozen in b.state.slots)
     return (
-        b.negation(b.emit(operations.IS_THAWED, b.box(value)))
+        b.negation(b.emit(operations.IS_UNFROZEN, b.box(value)))
         if known.is_heap
         else None
         if known.is_open
@@ -176,7 +176,7 @@ def _is_instance(b: Builder, value: Value, klass: ClassModel) -> Value | None:
         return None
     is_exact = classes.has_class(b, value, klass)
     operands = is_exact, b.box(value), constants.module(klass)
-    b.guard(b.emit(operations.IS_NO_HEIR, *operands), f"an instance of a subclass of {klass}")
+    b.guard(b.emit(operations.IS_NOT_SUBCLASS_INSTANCE, *operands), f"an instance of a subclass of {klass}")
     return is_exact
 
 

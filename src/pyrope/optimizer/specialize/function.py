@@ -1,4 +1,4 @@
-"""Builds one function's SSA: sets up its first frame, and translates it until its loops have nothing more to teach."""
+"""Builds one function's SSA: sets up its entry state, and repeats the translation until its loop headers are right."""
 
 from pyrope.abi import exit_format, image_format
 from pyrope.analysis.program.facts import registers_in
@@ -6,9 +6,9 @@ from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import inlining, instructions, merging, reflection
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.exits import write_steps
-from pyrope.optimizer.specialize.loops import Lessons
+from pyrope.optimizer.specialize.loops import ConstraintsByLoop
 from pyrope.optimizer.specialize.policy import Policy
-from pyrope.optimizer.specialize.state import Frame, Scope
+from pyrope.optimizer.specialize.state import Environment, Frame
 from pyrope.optimizer.ssa import assumptions, constants, operations, types
 from pyrope.optimizer.ssa.constants import Special
 from pyrope.optimizer.ssa.graph import Function, Op, Role, Value
@@ -17,11 +17,11 @@ _ATTEMPT_LIMIT = 16
 
 
 def build(policy: Policy, function: Function) -> None:
-    lessons: Lessons = {}
+    loop_constraints: ConstraintsByLoop = {}
     for attempt in range(_ATTEMPT_LIMIT + 1):
         function.blocks, function.parameters = [], []
         function.assumptions, function.reached, function.inlined = {}, {}, {}
-        b = Builder(policy.predictor, function, policy, lessons, instructions.translate)
+        b = Builder(policy.predictor, function, policy, loop_constraints, instructions.translate)
         frame = _enter_region(b) if function.role is Role.REGION else _enter(b)
         if not usage_of(b.program).calls_reflection_indirectly:
             b.assume_unused(reflection.FRAME_READER)
@@ -43,19 +43,19 @@ def _parameter(b: Builder, type_: types.Type, name: str) -> Op:
     return parameter
 
 
-def _begin(b: Builder, scope: Scope) -> Frame:
+def _begin(b: Builder, scope: Environment) -> Frame:
     method = b.function.context.method
     b.frame = Frame(scope, None, method, is_strict=scope.code.kind == image_format.KIND_METHOD)
     b.frame.position = b.function.start
     return b.frame
 
 
-def _add_outer_scopes(b: Builder, scope: Scope) -> None:
+def _add_outer_scopes(b: Builder, scope: Environment) -> None:
     """Those of a block that runs on its own are already on the heap."""
     while scope.code.kind == image_format.KIND_BLOCK and (code := scope.code.parent):
         address = b.emit(operations.OUTER_OF, scope.callee)
         callee = b.emit(operations.CALLEE_OF, address)
-        outer = Scope(("outer", code), code, scope.context.outer if scope.context else None, callee, None)
+        outer = Environment(("outer", code), code, scope.context.outer if scope.context else None, callee, None)
         outer.is_method_known = False
         outer.shared = outer.facts.named
         outer.volatile = (
@@ -66,7 +66,7 @@ def _add_outer_scopes(b: Builder, scope: Scope) -> None:
         scope.outer, scope = outer, outer
 
 
-def _may_have_binding(b: Builder, scope: Scope) -> bool:
+def _may_have_binding(b: Builder, scope: Environment) -> bool:
     """TOPLEVEL_BINDING reaches a file's variables unasked, and a Binding keeps those of an `eval`."""
     is_outermost = scope.code.kind in (image_format.KIND_FILE, image_format.KIND_EVAL)
     return usage_of(b.program).keeps_all_locals or scope.facts.is_reflective or is_outermost
@@ -80,7 +80,7 @@ def _enter(b: Builder) -> Frame:
         callee: Value = constants.link(b.assume(assumptions.method(method)), types.boxed("Callable"))
     else:
         callee = _parameter(b, types.boxed("Callable"), "callee")
-    scope = Scope("root", code, function.context, callee, None)
+    scope = Environment("root", code, function.context, callee, None)
     scope.is_method_known = function.role is Role.METHOD
     frame = _begin(b, scope)
     registers: list[Value | None] = [
@@ -107,7 +107,7 @@ def _enter(b: Builder) -> Frame:
 
 def _enter_region(b: Builder) -> Frame:
     function = b.function
-    scope = Scope("root", function.code, function.context, constants.NIL, None)
+    scope = Environment("root", function.code, function.context, constants.NIL, None)
     scope.is_method_known = False
     frame = _begin(b, scope)
     b.register_virtual(scope)

@@ -1,4 +1,4 @@
-"""Translating a method's or a block's bytecode in place of its call."""
+"""Inlines a method or a block, by translating its bytecode in a new frame at the call site."""
 
 from typing import NoReturn
 
@@ -9,12 +9,12 @@ from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import arguments, classes, control
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
-from pyrope.optimizer.specialize.state import Closure, Edge, Frame, Scope
+from pyrope.optimizer.specialize.state import Closure, Edge, Environment, Frame
 from pyrope.optimizer.ssa import assumptions, constants, types
 from pyrope.optimizer.ssa.graph import Value
 
 
-def start_scope(b: Builder, scope: Scope, registers: list[Value | None]) -> None:
+def start_scope(b: Builder, scope: Environment, registers: list[Value | None]) -> None:
     """`registers` are `self`, the block and the parameters."""
     b.register_virtual(scope)
     if usage_of(b.program).keeps_all_locals and not scope.code.unit.is_core:
@@ -25,7 +25,7 @@ def start_scope(b: Builder, scope: Scope, registers: list[Value | None]) -> None
             b.write(scope, register, value)
 
 
-def _run(b: Builder, scope: Scope, method: Method | None, is_strict: bool) -> NoReturn:
+def _run(b: Builder, scope: Environment, method: Method | None, is_strict: bool) -> NoReturn:
     if scope.context:
         b.function.inlined[scope.context] = None
     b.inlined_size += b.policy.size(scope.context, scope.code)
@@ -35,11 +35,11 @@ def _run(b: Builder, scope: Scope, method: Method | None, is_strict: bool) -> No
     control.end_path()
 
 
-def _method_scope(b: Builder, method: Method, context: Context | None, call: Call) -> Scope:
+def _method_scope(b: Builder, method: Method, context: Context | None, call: Call) -> Environment:
     assert method.code
     parameters = arguments.bind(b, method.code, call, is_strict=True)
     callee = constants.link(b.assume(assumptions.method(method)), types.boxed("Callable"))
-    scope = Scope(b.key(method), method.code, context, callee, None)
+    scope = Environment(b.key(method), method.code, context, callee, None)
     start_scope(b, scope, [classes.as_constant(b, call.receiver), call.block, *parameters])
     return scope
 
@@ -61,7 +61,7 @@ def inline_base_case(b: Builder, method: Method, context: Context, call: Call, o
     b.translate(b, frame)
     assert frame.caller
     b.frame = frame.caller
-    return frame.strays
+    return frame.recursive_paths
 
 
 def block_context(closure: Closure) -> Context | None:
@@ -72,6 +72,6 @@ def block_context(closure: Closure) -> Context | None:
 
 def inline_block(b: Builder, closure: Closure, call: Call) -> NoReturn:
     parameters = arguments.bind(b, closure.code, call, closure.is_lambda)
-    scope = Scope(b.key(closure.key), closure.code, block_context(closure), closure, closure.scope)
+    scope = Environment(b.key(closure.key), closure.code, block_context(closure), closure, closure.scope)
     start_scope(b, scope, [b.read(closure.scope.slots[image_format.SELF_REGISTER]), call.block, *parameters])
     _run(b, scope, closure.creator.method, closure.is_lambda)

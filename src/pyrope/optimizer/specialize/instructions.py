@@ -1,4 +1,4 @@
-"""Translates a frame's instructions, in order, each once."""
+"""Translates the instructions of one frame to SSA, in order and each once, merging paths where they meet."""
 
 import struct
 from typing import NoReturn
@@ -55,7 +55,7 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
     while True:
         instruction = frame.instruction
         if frame.only is not None and frame.position not in frame.only:
-            control.stray(b)
+            control.leave_base_case(b)
         if frame.position in frame.facts.raising:
             b.leave_as_planned("raise")
         if needs_vm(frame.code, instruction):

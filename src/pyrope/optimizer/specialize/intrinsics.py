@@ -1,4 +1,4 @@
-"""Calls of core methods whose whole effect the model knows, once the receiver's class is known."""
+"""Intrinsics: core methods, such as `Struct#to_a` and `respond_to?`, that are compiled from the model alone."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,8 +1,8 @@
-"""Loop headers and back edges.
+"""Optimistic construction of loops.
 
-A header is built on hopes: that most slots do not change, that the rest keep their types, that virtual objects stay
-virtual, and that nothing is called. A back edge that dashes one records a lesson, and the function is built again.
-Lessons only accumulate, so that ends.
+A loop's header assumes that most variables do not change in the loop, that the others keep their types, that virtual
+objects do not escape, and that the body makes no calls. If a back edge proves one of those wrong, we record a
+constraint and build the function again. Constraints only accumulate, so this terminates.
 """
 
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from pyrope.abi import exit_format
 from pyrope.analysis.program.facts import facts_of, registers_in
 from pyrope.optimizer.specialize import merging, retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder
-from pyrope.optimizer.specialize.state import Closure, Edge, Frame, Scope, Slot, State, Virtual, VirtualObject
+from pyrope.optimizer.specialize.state import Closure, Edge, Environment, Frame, Slot, State, Virtual, VirtualObject
 from pyrope.optimizer.ssa import constants, operations, types
 from pyrope.optimizer.ssa.graph import Block, Ending, Op
 from pyrope.optimizer.ssa.types import Representation, Type
@@ -20,7 +20,7 @@ SlotKey = tuple[object, int]
 
 
 @dataclass
-class Lesson:
+class LoopConstraints:
     has_calls: bool = False
     varying: dict[SlotKey, Type | None] = field(default_factory=dict)  # with a type that the back edges need
     escaping: dict[object, None] = field(default_factory=dict)
@@ -28,33 +28,33 @@ class Lesson:
     retained: set[SlotKey] = field(default_factory=set)  # dead locals that carry an object to the next iteration
 
 
-Lessons = dict[object, Lesson]
+ConstraintsByLoop = dict[object, LoopConstraints]
 
 
 @dataclass
 class Header:
     frame: Frame
     position: int
-    lesson: Lesson
+    constraints: LoopConstraints
     block: Block
     state: State
     phis: dict[Slot, Op]
-    hoped_virtual: list[Virtual]
-    needs: merging.Needs
+    assumed_virtual: list[Virtual]
+    needs: merging.LiveState
 
     def note_load(self, b: Builder, slot: Slot) -> None:
         if (
-            b.state.era is self.state.era
-            and not self.lesson.has_calls
+            b.state.call_epoch is self.state.call_epoch
+            and not self.constraints.has_calls
             and slot.owner in self.state.real
-            and slot.key not in self.lesson.loaded
+            and slot.key not in self.constraints.loaded
         ):
-            self.lesson.loaded[slot.key] = None
+            self.constraints.loaded[slot.key] = None
             b.must_retry = True
 
 
-def _likely_varying(b: Builder, needs: merging.Needs) -> set[Slot]:
-    """A head start on the lessons: what the loop assigns, and what the blocks that it may call assign."""
+def _likely_varying(b: Builder, needs: merging.LiveState) -> set[Slot]:
+    """A first guess, which saves an attempt: what the loop assigns, and what the blocks that it may call assign."""
     frame = b.frame
     slots = {frame.scope.slots[register] for register in registers_in(frame.facts.loops[frame.position].assigned)}
     own_blocks = [
@@ -69,40 +69,42 @@ def _likely_varying(b: Builder, needs: merging.Needs) -> set[Slot]:
     return slots
 
 
-def _prepare(b: Builder, lesson: Lesson) -> tuple[merging.Needs, list[Slot]]:
+def _prepare(b: Builder, constraints: LoopConstraints) -> tuple[merging.LiveState, list[Slot]]:
     """Allocates what must be real in the loop. Returns the slots that need a phi."""
-    for owner_key, index in [] if lesson.has_calls else list(lesson.loaded):
+    for owner_key, index in [] if constraints.has_calls else list(constraints.loaded):
         if b.virtuals.get(owner_key) in b.state.real:
             b.read(b.virtuals[owner_key].slots[index])
     while True:
-        needs = merging.reconcile(b, [b.edge], lesson.retained)
-        likely = _likely_varying(b, needs) | {slot for slot in needs.dead if slot.key in lesson.retained}
+        needs = merging.reconcile(b, [b.edge], constraints.retained)
+        likely = _likely_varying(b, needs) | {slot for slot in needs.dead if slot.key in constraints.retained}
         for slot in needs.dead:
-            is_varying = slot in likely or slot.key in lesson.varying
+            is_varying = slot in likely or slot.key in constraints.varying
             if is_varying and not retention.holds_object(b.state, b.frame, b.state.slots[slot]):
                 b.state.slots[slot] = constants.UNDEFINED
         varying = [
-            slot for slot in needs.slots if slot in b.state.slots and (slot in likely or slot.key in lesson.varying)
+            slot
+            for slot in needs.slots
+            if slot in b.state.slots and (slot in likely or slot.key in constraints.varying)
         ]
-        escaping = [each for each in needs.objects if each.key in lesson.escaping]
+        escaping = [each for each in needs.objects if each.key in constraints.escaping]
         escaping += [value for slot in varying if isinstance(value := b.state.slots[slot], Virtual)]
-        is_settled = all(each in b.state.real for each in escaping) and not (lesson.has_calls and b.state.dirty)
+        is_settled = all(each in b.state.real for each in escaping) and not (constraints.has_calls and b.state.dirty)
         for virtual in escaping:
             virtuals.materialize(b, virtual)
-        if lesson.has_calls:
+        if constraints.has_calls:
             virtuals.flush(b)
-            b.forget()
+            b.forget_across_call()
         if is_settled:
             return needs, [slot for slot in varying if slot in b.state.slots]
 
 
-def _phi_type(b: Builder, slot: Slot, lesson: Lesson) -> Type:
+def _phi_type(b: Builder, slot: Slot, constraints: LoopConstraints) -> Type:
     given = merging.natural_type(b, b.state.slots[slot])
-    hoped = types.WORD if given.representation is Representation.WORD else given
+    assumed = types.WORD if given.representation is Representation.WORD else given
     if given.kind == "":
-        hoped = merging.predicted_representation(b, slot, trusts_missing=True) or given
-    needed = lesson.varying.get(slot.key)
-    return hoped.join(needed) if needed and not _accepts(b, slot, hoped, needed) else hoped
+        assumed = merging.predicted_representation(b, slot, trusts_missing=True) or given
+    needed = constraints.varying.get(slot.key)
+    return assumed.join(needed) if needed and not _accepts(b, slot, assumed, needed) else assumed
 
 
 def _accepts(b: Builder, slot: Slot, phi_type: Type, given: Type) -> bool:
@@ -115,19 +117,19 @@ def open_loop(b: Builder) -> None:
     frame = b.frame
     if frame.position not in frame.facts.loops:
         return
-    lesson = b.lessons.setdefault(b.key(), Lesson())
-    needs, varying = _prepare(b, lesson)
-    wanted = {slot: types.NILABLE if slot in needs.dead else _phi_type(b, slot, lesson) for slot in varying}
+    constraints = b.loop_constraints.setdefault(b.key(), LoopConstraints())
+    needs, varying = _prepare(b, constraints)
+    wanted = {slot: types.NILABLE if slot in needs.dead else _phi_type(b, slot, constraints) for slot in varying}
     entering = {slot: merging.phi_operand(b, b.state.slots[slot], wanted[slot]) for slot in varying}
     block, state = b.new_block(), b.state
     b.block.end(Ending.JUMP, [], [block], None)
     phis = {slot: merging.add_phi(block, [entering[slot]], wanted[slot], slot) for slot in varying}
     state.slots = {slot: phis.get(slot, state.slots[slot]) for slot in needs.slots if slot in state.slots}
-    if not lesson.has_calls:
+    if not constraints.has_calls:
         state.dirty |= {slot: None for slot in phis if needs.is_in_memory(slot)}
     b.resume(Edge(block, state))
-    hoped_virtual = [each for each in needs.objects if each not in state.real]
-    b.open_loops.append(Header(frame, frame.position, lesson, block, state.copy(), phis, hoped_virtual, needs))
+    assumed_virtual = [each for each in needs.objects if each not in state.real]
+    b.open_loops.append(Header(frame, frame.position, constraints, block, state.copy(), phis, assumed_virtual, needs))
     block.loop_exit = b.exit("loop")
     b.emit(operations.POLL).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
 
@@ -138,32 +140,34 @@ def _retain_dead_locals(b: Builder, header: Header) -> None:
         value = state.slots.get(slot)
         if value is not header.state.slots[slot] and not retention.holds_object(state, b.frame, value):
             state.slots[slot] = constants.UNDEFINED
-    for scope in (each for each in header.needs.objects if isinstance(each, Scope)):
+    for scope in (each for each in header.needs.objects if isinstance(each, Environment)):
         for slot in retention.holding_locals(state, b.frame, scope):
-            if slot not in header.state.slots and slot.key not in header.lesson.retained:
-                header.lesson.retained.add(slot.key)
+            if slot not in header.state.slots and slot.key not in header.constraints.retained:
+                header.constraints.retained.add(slot.key)
                 b.must_retry = True
 
 
 def close_loop(b: Builder) -> None:
     """The frame's position is already the header's."""
     header = next(each for each in b.open_loops if each.frame is b.frame and each.position == b.frame.position)
-    lesson, state = header.lesson, b.state
-    if state.era is not header.state.era and not lesson.has_calls:
-        lesson.has_calls = b.must_retry = True
+    constraints, state = header.constraints, b.state
+    if state.call_epoch is not header.state.call_epoch and not constraints.has_calls:
+        constraints.has_calls = b.must_retry = True
     _retain_dead_locals(b, header)
-    values = {slot: b.read(slot) for slot in header.state.slots if slot in state.slots or isinstance(slot.owner, Scope)}
+    values = {
+        slot: b.read(slot) for slot in header.state.slots if slot in state.slots or isinstance(slot.owner, Environment)
+    }
     for slot in header.phis:
         if isinstance(value := values.get(slot), Virtual):
             virtuals.materialize(b, value)
     while unstored := [slot for slot in state.dirty if slot not in header.state.dirty]:
         virtuals.store_variable(b, unstored[0])
-    for virtual in header.hoped_virtual:
+    for virtual in header.assumed_virtual:
         has_grown = isinstance(virtual, VirtualObject) and any(
             (slot in state.slots) != (slot in header.state.slots) for slot in virtual.slots
         )
         if virtual in state.real or has_grown:
-            lesson.escaping[virtual.key] = None
+            constraints.escaping[virtual.key] = None
             b.must_retry = True
     for slot, value in values.items():
         given = merging.natural_type(b, value)
@@ -172,8 +176,8 @@ def close_loop(b: Builder) -> None:
             if slot in header.phis
             else value is header.state.slots[slot]
         ):
-            earlier = lesson.varying.get(slot.key)
-            lesson.varying[slot.key] = earlier.join(given) if earlier else given
+            earlier = constraints.varying.get(slot.key)
+            constraints.varying[slot.key] = earlier.join(given) if earlier else given
             b.must_retry = True
     if not b.must_retry:
         operands = [

@@ -1,4 +1,7 @@
-"""Joining paths. An object stays virtual if it is the same one on every path; whatever differs gets a phi."""
+"""Merges the builder's states where control flow joins.
+
+Variables that differ between the paths get phis. An object stays virtual only if it is the same one on every path.
+"""
 
 from collections.abc import Container
 
@@ -7,13 +10,13 @@ from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.reachability import frame_slots, parts
-from pyrope.optimizer.specialize.state import Closure, Edge, Frame, Scope, Slot, State, Virtual, VirtualObject
+from pyrope.optimizer.specialize.state import Closure, Edge, Environment, Frame, Slot, State, Virtual, VirtualObject
 from pyrope.optimizer.ssa import constants, operations, types
 from pyrope.optimizer.ssa.graph import Block, Ending, Op, Value
 from pyrope.optimizer.ssa.types import Representation, Type
 
 
-class Needs:
+class LiveState:
     """The slots and objects that are needed at the frame's position, on any of these edges."""
 
     def __init__(self, b: Builder, edges: list[Edge], retained: Container[object]) -> None:
@@ -29,7 +32,7 @@ class Needs:
             self._add_slot(slot)
         self.dead: set[Slot] = set()  # needed only to keep an object alive
         searched: set[Virtual] = set()
-        while scopes := [each for each in self.objects if isinstance(each, Scope) and each not in searched]:
+        while scopes := [each for each in self.objects if isinstance(each, Environment) and each not in searched]:
             searched.update(scopes)
             for slot in (slot for scope in scopes for slot in retention.unshared_locals(self.states[0], scope)):
                 if slot not in self.slots:
@@ -54,7 +57,7 @@ class Needs:
 
     def is_in_memory(self, slot: Slot) -> bool:
         owner = slot.owner
-        return isinstance(owner, Scope) and bool(owner.shared >> slot.index & 1) and owner in self.states[0].real
+        return isinstance(owner, Environment) and bool(owner.shared >> slot.index & 1) and owner in self.states[0].real
 
     def _add_slot(self, slot: Slot) -> None:
         if slot in self.slots:
@@ -82,7 +85,7 @@ class Needs:
         if 0 < real_count < len(self.states):
             self.escaping[virtual] = None
         slots, others = parts(virtual) if real_count == 0 else ([], [])
-        if isinstance(virtual, Scope):
+        if isinstance(virtual, Environment):
             others = [*others, *virtual.outwards()[1:2]]
             if real_count:
                 slots = [
@@ -101,10 +104,10 @@ class Needs:
                 self._add_object(other)
 
 
-def reconcile(b: Builder, edges: list[Edge], retained: Container[object] = ()) -> Needs:
+def reconcile(b: Builder, edges: list[Edge], retained: Container[object] = ()) -> LiveState:
     """Allocates and stores on each edge until they all agree on what is virtual and what is cached."""
     while True:
-        needs = Needs(b, edges, retained)
+        needs = LiveState(b, edges, retained)
         is_settled = True
         for edge, unmatched in zip(edges, needs.unmatched, strict=True):
             b.resume(edge)
@@ -126,7 +129,7 @@ def predicted(b: Builder, slot: Slot) -> Prediction:
     owner, frame = slot.owner, b.frame
     if isinstance(owner, VirtualObject) and slot is not owner.frozen:
         return b.atoms.instance(owner.klass).field(owner.names[slot.index]).types
-    if not isinstance(owner, Scope) or not owner.context:
+    if not isinstance(owner, Environment) or not owner.context:
         return NOTHING
     context = owner.context
     if owner is frame.scope and frame.position in context.states and slot is not owner.replacement:
@@ -139,7 +142,7 @@ def predicted(b: Builder, slot: Slot) -> Prediction:
 def predicted_representation(b: Builder, slot: Slot, trusts_missing: bool) -> Type | None:
     """The unboxed type to guard this slot for."""
     expected = predicted(b, slot)
-    is_tested = isinstance(slot.owner, Scope) and slot.owner.is_tested_for_nil(slot.index)
+    is_tested = isinstance(slot.owner, Environment) and slot.owner.is_tested_for_nil(slot.index)
     if trusts_missing and not is_tested:
         expected = b.atoms.expected(expected)
     return {frozenset([b.atoms.word]): types.WORD, frozenset([b.atoms.float]): types.FLOAT}.get(expected)
@@ -183,7 +186,7 @@ def phi_operand(b: Builder, value: Value, wanted: Type) -> Value:
 
 def add_phi(block: Block, operands: list[Value], type_: Type, slot: Slot | None) -> Op:
     phi = Op(operations.PHI, operands, type_)
-    if slot and isinstance(slot.owner, Scope):
+    if slot and isinstance(slot.owner, Environment):
         phi.name = slot.owner.code.register_name(slot.index) or ""
     block.phis.append(phi)
     return phi
@@ -196,7 +199,9 @@ def merge(b: Builder, edges: list[Edge]) -> None:
         return
     needs = reconcile(b, edges)
     first, others = edges[0].state, [edge.state for edge in edges[1:]]
-    merged = State(era=first.era if all(state.era is first.era for state in others) else object())
+    merged = State(
+        call_epoch=first.call_epoch if all(state.call_epoch is first.call_epoch for state in others) else object()
+    )
     varying: dict[Slot, Type] = {}
     for slot in needs.slots:
         values = [edge.state.slots.get(slot) for edge in edges]

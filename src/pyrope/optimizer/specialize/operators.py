@@ -1,4 +1,4 @@
-"""A `send` with fast paths: each predicted path in turn, then the method for whatever else is expected."""
+"""Operators with built-in fast paths: tries each predicted fast path in turn, and then calls the method."""
 
 from dataclasses import replace
 from typing import NoReturn

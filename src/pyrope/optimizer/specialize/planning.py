@@ -1,8 +1,8 @@
-"""Chooses the functions to compile, and builds them.
+"""Chooses which functions to compile, within size budgets, and builds them.
 
-Files and class bodies run once, so they stay on the VM but for their loops and their calls with blocks. From those
-places the plan follows every call that was not inlined. What was only ever inlined is then compiled again on its own,
-as lukewarm code, for the VM to call after an exit.
+Files and class bodies run once, so only their loops and their calls with blocks are compiled, as regions. From those
+the plan follows every call that was not inlined. Code that was only inlined is then compiled again on its own, with
+less effort, for the VM to call after a side exit.
 """
 
 from collections import deque
@@ -29,7 +29,7 @@ _HOT_BUDGET = 60_000
 _BUDGET = 70_000
 _OBSERVED_BUDGET = 120_000  # for what a profile saw to be hot
 _RUNNING_BUDGET = 8_000  # for the rest, if the program is waiting and can be compiled again
-_LUKEWARM_BUDGET = 1_500
+_LOW_PRIORITY_BUDGET = 1_500
 _LIBRARY_BUDGET = 5_000
 
 # An exit leaves the rest of its loop to the VM. For the blocks of loops this far out, that may be the rest of the run.
@@ -65,7 +65,7 @@ class Planner:
         self.regions: dict[Code, set[int]] = {}  # where they start
         self.pending: deque[Context] = deque()
         self.size = self.library_size = 0
-        self.is_lukewarm = False
+        self.is_low_priority = False
 
     def plan_program(self, compiles_everything: bool) -> list[Function]:
         self.pending += self.predictor.roots
@@ -74,7 +74,7 @@ class Planner:
         if compiles_everything:
             for context in self._user_contexts():
                 self._enter(context)
-        self.is_lukewarm, limit = True, self.size + _LUKEWARM_BUDGET
+        self.is_low_priority, limit = True, self.size + _LOW_PRIORITY_BUDGET
         for context in sorted(self._user_contexts(), key=lambda each: each.heat):
             if self.size < limit and context.heat >= 0 and self.policy.has_loop(context):
                 self._add_regions(context, loops_only=True)
@@ -167,7 +167,7 @@ class Planner:
                     self.regions.setdefault(function.code, set()).add(function.start)
                 is_surplus = self.size > _HOT_BUDGET and function.code not in self.program.observations.hot
                 is_plentiful = is_surplus or _is_bound_by_calls(function)
-                function.is_lukewarm = self.is_lukewarm or (is_plentiful and not function.context.is_core)
+                function.is_low_priority = self.is_low_priority or (is_plentiful and not function.context.is_core)
                 self.size += size(function)
                 self.library_size += size(function) * eligibility.is_cold_library_code(self.program, function.code)
                 self.pending += function.reached

@@ -1,4 +1,4 @@
-"""What to inline, and what to call directly. Sizes are in reached bytecode instructions."""
+"""The heuristics for inlining and for direct calls. Sizes count the bytecode instructions that are predicted to run."""
 
 from typing import TYPE_CHECKING
 

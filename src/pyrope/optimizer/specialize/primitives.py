@@ -1,4 +1,4 @@
-"""Primitives, emitted with their operands unboxed unless `folds.py` has something better."""
+"""Emits a call of a primitive, with its operands guarded and unboxed, unless `folds.py` can simplify it."""
 
 from typing import NoReturn
 

@@ -1,9 +1,9 @@
-"""Which slots and virtual objects are still needed at a point: what a merge has to join, and an exit to rebuild."""
+"""Liveness of the builder's state: the slots and virtual objects that a merge must join, or a side exit rebuild."""
 
 from collections.abc import Iterator
 
 from pyrope.analysis.program.facts import facts_of, registers_in
-from pyrope.optimizer.specialize.state import Closure, Frame, Scope, Slot, Virtual, VirtualJump
+from pyrope.optimizer.specialize.state import Closure, Environment, Frame, Slot, Virtual, VirtualJump
 from pyrope.optimizer.ssa.graph import Value
 
 
@@ -17,7 +17,7 @@ def frame_slots(frame: Frame, live: int, keeps_all_locals: bool) -> Iterator[Slo
         if frame.caller is None or frame.call_site is None:
             return
         facts, position = frame.caller.facts, frame.call_site.position
-        # What strays from an inlined base case still has the call to make.
+        # A path that leaves an inlined base case still has the call to make.
         live = facts.live_during(position) if frame.only is None else facts.live_before[position]
         frame = frame.caller
 
@@ -29,6 +29,6 @@ def parts(virtual: Virtual) -> tuple[list[Slot], list[Value]]:
         for depth, scope in enumerate(virtual.scope.outwards(), 1):
             slots += [scope.slots[register] for register in registers_in(facts_of(virtual.code).outer_used(depth))]
         return slots, [virtual.scope]
-    if isinstance(virtual, Scope):
+    if isinstance(virtual, Environment):
         return [virtual.self_slot], [virtual.callee]
     return virtual.slots, [virtual.target] if isinstance(virtual, VirtualJump) else []

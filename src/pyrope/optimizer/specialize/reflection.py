@@ -1,4 +1,7 @@
-"""What native code must leave within reach of callees that look at their caller, and what it may hide from them."""
+"""Decides when native code must keep `$~` and `$_` where a callee can find them.
+
+It also names the rare features that native code assumes are unused, until the runtime reports their first use.
+"""
 
 from functools import cache
 
@@ -10,7 +13,7 @@ from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.vm.instructions.reader import Code
 
-# As in core/runtime/surprises.rb.
+# As in core/runtime/first_uses.rb.
 BLOCK_BINDING = "block_binding_was_made"
 FRAME_READER = "frame_reader_was_taken"
 RUBY2_KEYWORDS = "ruby2_keywords_was_used"

@@ -13,20 +13,20 @@ number, or a virtual object made of numbers, is still dropped.
 from collections.abc import Iterator
 
 from pyrope.analysis.program.facts import registers_in
-from pyrope.optimizer.specialize.state import Closure, Frame, Scope, Slot, State, Virtual
+from pyrope.optimizer.specialize.state import Closure, Environment, Frame, Slot, State, Virtual
 from pyrope.optimizer.ssa import operations
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Op, Value
 from pyrope.optimizer.ssa.types import Representation
 
 
-def unshared_locals(state: State, scope: Scope) -> Iterator[Slot]:
+def unshared_locals(state: State, scope: Environment) -> Iterator[Slot]:
     """The locals that retain their objects, less those that an allocated Environment holds already."""
     in_memory = scope.shared if scope in state.real else 0
     return (scope.slots[register] for register in registers_in(scope.facts.retaining & ~in_memory))
 
 
-def holding_locals(state: State, frame: Frame, scope: Scope) -> list[Slot]:
+def holding_locals(state: State, frame: Frame, scope: Environment) -> list[Slot]:
     return [slot for slot in unshared_locals(state, scope) if holds_object(state, frame, state.slots.get(slot))]
 
 
@@ -59,7 +59,7 @@ def _contains_object(state: State, frame: Frame, virtual: Virtual) -> bool:
     return False
 
 
-def leave_to_environment(state: State, frame: Frame, scope: Scope) -> None:
+def leave_to_environment(state: State, frame: Frame, scope: Environment) -> None:
     """Marks for storing what an Environment must hold after its frame ends, since a block may outlive the frame."""
     if scope.facts.blocks:
         state.dirty |= dict.fromkeys(holding_locals(state, frame, scope))

@@ -1,4 +1,4 @@
-"""How a context's function takes its parameters and gives its result."""
+"""The calling convention of a context's function: which parameters it takes, and which of them are unboxed."""
 
 from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import Prediction
@@ -18,7 +18,7 @@ def _unboxed(predictor: Predictor, predicted: Prediction) -> Type:
 def function_for(predictor: Predictor, context: Context) -> Function:
     code, facts, method = context.code, context.facts, context.method
     knows_receiver = method is not None and context.outer is None and not context.has_open_self
-    function = Function(context, Role.METHOD if knows_receiver else Role.OPEN, 0, len(code.instructions))
+    function = Function(context, Role.METHOD if knows_receiver else Role.GENERIC, 0, len(code.instructions))
     self_type: Type | None = types.ANY
     if method and knows_receiver:
         klass = method.receiver

@@ -1,4 +1,7 @@
-"""What the builder knows at one point of a function: frames, virtual objects, and facts about values."""
+"""The builder's abstract state: the inlined frames, the virtual objects, and what is proven about each value.
+
+A virtual object is one whose allocation has been put off by escape analysis. Its fields are slots in the state.
+"""
 
 from dataclasses import dataclass, field
 
@@ -72,13 +75,15 @@ class SymbolProc(Virtual):
         self.name = name
 
 
-class Scope(Virtual):
+class Environment(Virtual):
     """One activation's Environment. The extra last slot holds the object that an `initialize` is for.
 
     Once it is real, its `shared` registers are in memory where blocks can reach them, and the state only caches them.
     """
 
-    def __init__(self, key: object, code: Code, context: Context | None, callee: Value, outer: "Scope | None") -> None:
+    def __init__(
+        self, key: object, code: Code, context: Context | None, callee: Value, outer: "Environment | None"
+    ) -> None:
         super().__init__(key, types.boxed("Environment"), code.register_count + 1)
         self.code = code
         self.facts = facts_of(code)
@@ -97,7 +102,7 @@ class Scope(Virtual):
     def is_tested_for_nil(self, register: int) -> bool:
         return bool(self.facts.tested_for_nil >> register & 1)
 
-    def outwards(self) -> "list[Scope]":
+    def outwards(self) -> "list[Environment]":
         """Itself, then those around it."""
         return [self, *self.outer.outwards()] if self.outer else [self]
 
@@ -117,7 +122,7 @@ class Closure(Virtual):
 class VirtualJump(Virtual):
     """A `break` or a `return` that is passing through an `ensure`. Its one slot holds the value."""
 
-    def __init__(self, key: object, target: Closure | Scope) -> None:
+    def __init__(self, key: object, target: Closure | Environment) -> None:
         super().__init__(key, types.boxed("Jump"), 1)
         self.target = target
 
@@ -130,11 +135,11 @@ class State:
     types: dict[Value, Type] = field(default_factory=dict)  # what tests have added to a value's own type
     unboxed: dict[Value, Value] = field(default_factory=dict)
     classes: dict[Value, ClassModel] = field(default_factory=dict)  # checked since the last call
-    era: object = None  # changes at each call
+    call_epoch: object = None  # changes at each call
 
     def copy(self) -> "State":
         dicts = (self.slots.copy(), self.real.copy(), self.dirty.copy())
-        return State(*dicts, self.types.copy(), self.unboxed.copy(), self.classes.copy(), self.era)
+        return State(*dicts, self.types.copy(), self.unboxed.copy(), self.classes.copy(), self.call_epoch)
 
     def is_virtual(self, value: Value) -> bool:
         return isinstance(value, Virtual) and value not in self.real
@@ -151,7 +156,7 @@ class Edge:
 class Frame:
     """A code that is being translated: the function's own, or one that is inlined into it."""
 
-    def __init__(self, scope: Scope, caller: "Frame | None", method: Method | None, is_strict: bool) -> None:
+    def __init__(self, scope: Environment, caller: "Frame | None", method: Method | None, is_strict: bool) -> None:
         self.scope = scope
         self.code = scope.code
         self.facts = scope.facts
@@ -164,7 +169,7 @@ class Frame:
         self.variant = ""  # tells apart the cases of one instruction
         # When only a base case is inlined: its instructions, and the paths that leave them to make the call after all.
         self.only: frozenset[int] | None = None
-        self.strays: list[Edge] = []
+        self.recursive_paths: list[Edge] = []
         self.pending: dict[int, list[Edge]] = {}
         self.outer_loop_depth: int = caller.loop_depth if caller else 0
 

@@ -1,4 +1,4 @@
-"""Constants and global variables."""
+"""Reads of constants, and reads and writes of global variables."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Allocating a virtual object at the point where it escapes."""
+"""Materialization: allocates a virtual object at the point where it escapes, and stores captured variables."""
 
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,7 @@ from pyrope.optimizer.specialize import retention
 from pyrope.optimizer.specialize.exits import jump_kind
 from pyrope.optimizer.specialize.state import (
     Closure,
-    Scope,
+    Environment,
     Slot,
     SymbolProc,
     Virtual,
@@ -37,7 +37,7 @@ def materialize(b: "Builder", virtual: Virtual) -> Value:
         address.type = virtual.type
         if virtual.type.klass:
             b.state.classes[address] = virtual.type.klass
-        if isinstance(virtual, Scope):
+        if isinstance(virtual, Environment):
             _share_variables(b, virtual)
         else:
             for slot in virtual.slots:
@@ -63,7 +63,7 @@ def _allocate(b: "Builder", virtual: Virtual) -> Value:
             )
         case SymbolProc():
             return b.emit(operations.of_primitive("symbol_proc"), constants.symbol(virtual.name))
-        case Scope():
+        case Environment():
             return _allocate_scope(b, virtual)
         case Closure():
             code = constants.link(b.assume(Assumption(Kind.LINK_CODE, code=virtual.code)))
@@ -92,7 +92,7 @@ def _allocate_object(b: "Builder", virtual: VirtualObject) -> Value:
     return b.emit(operations.NEW_OBJECT, constants.data(ClassId(virtual.klass)), *numbers, *fields)
 
 
-def _allocate_scope(b: "Builder", scope: Scope) -> Value:
+def _allocate_scope(b: "Builder", scope: Environment) -> Value:
     """The locals that will not be stored are `undefined`, which a Binding refuses where nil would be a wrong answer."""
     kept = sum(1 << each for each in registers_in(scope.shared) if scope.slots[each] in b.state.slots)
     locals_ = scope.facts.named >> image_format.FIRST_LOCAL_REGISTER << image_format.FIRST_LOCAL_REGISTER
@@ -105,7 +105,7 @@ def _allocate_scope(b: "Builder", scope: Scope) -> Value:
     return address
 
 
-def _share_variables(b: "Builder", scope: Scope) -> None:
+def _share_variables(b: "Builder", scope: Environment) -> None:
     state = b.state
     for register in registers_in(scope.shared):
         if state.slots.get(scope.slots[register], constants.NIL) is not constants.NIL:
@@ -131,7 +131,7 @@ def would_contain(b: "Builder", value: Value, holder: Virtual) -> bool:
     """Whether allocating `value` needs the address of `holder`."""
     if not isinstance(value, Virtual) or value in b.state.real:
         return False
-    if isinstance(value, Closure | Scope):
+    if isinstance(value, Closure | Environment):
         scopes = (value.scope if isinstance(value, Closure) else value).outwards()
         inside = [b.state.slots.get(scope.self_slot) for scope in scopes]
     else:

@@ -1,4 +1,8 @@
-"""What native code relies on, by name. runtime/native/native.h says what each means, and the runtime verifies them."""
+"""Assumptions: facts that native code relies on without checking, such as which method a call reaches.
+
+The runtime verifies them before a function first runs, and invalidates the function when one stops holding.
+runtime/native/native.h says what each kind means.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto

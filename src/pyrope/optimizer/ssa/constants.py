@@ -29,7 +29,7 @@ class ClassId:
 
 
 @dataclass(frozen=True, slots=True)
-class Likeness:
+class StandIn:
     """Stands for an object of this class, where only the class is looked at."""
 
     klass: ClassModel

@@ -1,4 +1,4 @@
-"""Functions, blocks, operations and exits."""
+"""The SSA graph: functions, basic blocks, operations and side exits."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -60,7 +60,7 @@ Step = tuple[int | Live | Made | Code | object, ...]
 
 @dataclass(eq=False, slots=True)
 class Exit:
-    """How the VM takes over. The steps are those of emit/exit_format.py."""
+    """How the VM takes over. The steps are those of abi/exit_format.py."""
 
     reason: str
     resumption: int
@@ -143,7 +143,7 @@ class Block:
 
 class Role(Enum):
     METHOD = auto()  # for one receiver class; callers bind its parameters and know its Method
-    OPEN = auto()  # a block, or a method for any receiver; it is passed its Callable
+    GENERIC = auto()  # a block, or a method for any receiver; it is passed its Callable
     REGION = auto()  # takes a VM frame over, for one loop or one call with a block
 
 
@@ -163,7 +163,7 @@ class Function:
     inlined: dict[Context, None] = field(default_factory=dict)
     runs_ruby: bool = True  # whether anything can change while it is called, short of an exit
     has_entry: bool = False
-    is_lukewarm: bool = False
+    is_low_priority: bool = False
 
     @property
     def code(self) -> Code:

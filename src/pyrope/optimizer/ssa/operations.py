@@ -1,7 +1,6 @@
-"""Every operation of the SSA, as data: its C, its types, and what it reads and writes.
+"""Every SSA operation as data: its C template, its operand types, its effects and how it can fail.
 
-Primitives are operations too, derived from their declarations. No pass needs to know an operation by name in order
-to be correct.
+Primitives are operations too, derived from their declarations. Passes decide what is safe from these properties.
 """
 
 from dataclasses import dataclass, replace
@@ -25,18 +24,18 @@ class Failure(Enum):
 
 
 # Parts of the heap. The slots of one name, such as "@x", are a part too.
-Regions = frozenset[str]
-NOWHERE: Regions = frozenset()
-CLASSES: Regions = frozenset(["class"])
-ALL_DATA: Regions = frozenset(["*"])  # everything but the classes
-EVERYWHERE: Regions = ALL_DATA | CLASSES
-FROZEN: Regions = frozenset(["frozen"])
-CHILLED: Regions = frozenset(["chilled"])
-VARIABLES: Regions = frozenset(["variables"])
-GLOBALS: Regions = frozenset(["globals"])
+Locations = frozenset[str]
+NOWHERE: Locations = frozenset()
+CLASSES: Locations = frozenset(["class"])
+ALL_DATA: Locations = frozenset(["*"])  # everything but the classes
+EVERYWHERE: Locations = ALL_DATA | CLASSES
+FROZEN: Locations = frozenset(["frozen"])
+CHILLED: Locations = frozenset(["chilled"])
+VARIABLES: Locations = frozenset(["variables"])
+GLOBALS: Locations = frozenset(["globals"])
 
 
-def overlap(a: Regions, b: Regions) -> bool:
+def overlap(a: Locations, b: Locations) -> bool:
     return not a.isdisjoint(b) or ("*" in a and not b <= CLASSES) or ("*" in b and not a <= CLASSES)
 
 
@@ -48,8 +47,8 @@ class Operation:
     c: str
     operands: tuple[Representation, ...]
     result: Type = NOTHING
-    reads: Regions = NOWHERE
-    writes: Regions = NOWHERE
+    reads: Locations = NOWHERE
+    writes: Locations = NOWHERE
     failure: Failure = Failure.NONE
     allocates: bool = False
     is_volatile: bool = False
@@ -117,8 +116,10 @@ STILL_HAS_CLASS = Operation("has_class", "header_of({0})->class_id == {1}", (_V,
 # An instance's singleton class has its class's metaclass in its header too, so only identity tells a class.
 IS_MODULE = Operation("is_the_module_of", "{0} == (VALUE)class_table[{1} - 1]", (_V, _DATA), BOOL)
 # Given whether it is a direct instance of a class, and then the value and that class.
-IS_NO_HEIR = Operation("is_no_heir", "{0} || !is_heir({1}, (Module *){2})", (_B, _V, _V), BOOL, reads=CLASSES)
-IS_THAWED = Operation("is_thawed", "!(header_of({0})->flags & FLAG_FROZEN)", (_V,), BOOL, reads=FROZEN)
+IS_NOT_SUBCLASS_INSTANCE = Operation(
+    "is_not_subclass_instance", "{0} || !is_subclass_instance({1}, (Module *){2})", (_B, _V, _V), BOOL, reads=CLASSES
+)
+IS_UNFROZEN = Operation("is_unfrozen", "!(header_of({0})->flags & FLAG_FROZEN)", (_V,), BOOL, reads=FROZEN)
 # Clears the flag of a chilled String. False if that needs a warning.
 ALLOW_CHANGE = Operation("allow_change", "try_allow_change(header_of({0}))", (_V,), BOOL, reads=FROZEN, writes=CHILLED)
 IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
@@ -200,7 +201,7 @@ GET_GLOBAL = _call("get_global", "global_get({frame}, (Global *){0})", _V)
 SET_GLOBAL = _call("set_global", "global_set({frame}, (Global *){0}, {1})", _V, _V)
 GET_SCOPED_CONSTANT = _call("get_scoped_constant", "scoped_constant_get_cached({frame}, {0}, {1}, {2})", _V, _V, _DATA)
 CALL_DIRECT = Operation("call", "", (_DATA,), ANY, EVERYWHERE, EVERYWHERE, Failure.DIRECT)
-CALL_QUIET = Operation("call", "", (_DATA,), ANY, EVERYWHERE, ALL_DATA, Failure.DIRECT)
+CALL_RUNNING_NO_RUBY = Operation("call", "", (_DATA,), ANY, EVERYWHERE, ALL_DATA, Failure.DIRECT)
 
 
 @cache
@@ -265,13 +266,13 @@ _CONTAINERS = ("Array *", "String *", "Hash *")
 _NUMBERS = ("long", "Word", "double", "bool")
 # With one of these a primitive may change what assumptions rest on, or a frame's variables.
 _SENSITIVE = ("Module *", "Method *", "Code *", "Lexical *", "Environment *")
-_OWN_REGIONS = {"is_frozen": FROZEN, "freeze": FROZEN, "error_info": GLOBALS, "set_error_info": GLOBALS}
-_OWN_REGIONS["string_is_chilled"] = EVERYWHERE
+_OWN_LOCATIONS = {"is_frozen": FROZEN, "freeze": FROZEN, "error_info": GLOBALS, "set_error_info": GLOBALS}
+_OWN_LOCATIONS["string_is_chilled"] = EVERYWHERE
 
 
-def _regions(primitive: Primitive) -> Regions:
-    if primitive.c_name in _OWN_REGIONS:
-        return _OWN_REGIONS[primitive.c_name]
+def _locations(primitive: Primitive) -> Locations:
+    if primitive.c_name in _OWN_LOCATIONS:
+        return _OWN_LOCATIONS[primitive.c_name]
     given = [parameter.type for parameter in primitive.parameters]
     containers = frozenset(each.removesuffix(" *") for each in given if each in _CONTAINERS)
     if primitive.effect is Effect.WRITES:
@@ -308,7 +309,7 @@ def of_primitive(c_name: str) -> Operation:
         return Operation(c_name, c, operands, result, EVERYWHERE, ALL_DATA, Failure.RAISES, primitive=primitive)
     if effect is Effect.CALLS or is_sensitive:
         return Operation(c_name, c, operands, result, EVERYWHERE, EVERYWHERE, Failure.CALL, primitive=primitive)
-    regions = NOWHERE if effect is Effect.PURE else _regions(primitive)
+    locations = NOWHERE if effect is Effect.PURE else _locations(primitive)
     tested = primitive.tests and {"long": "fixnum", "double": "Float", "Bignum": "Integer"}.get(
         primitive.tests, primitive.tests
     )
@@ -317,8 +318,8 @@ def of_primitive(c_name: str) -> Operation:
         c,
         operands,
         result,
-        reads=regions,
-        writes=regions if effect is Effect.WRITES else NOWHERE,
+        reads=locations,
+        writes=locations if effect is Effect.WRITES else NOWHERE,
         failure=Failure.PARTIAL if primitive.is_partial else Failure.NONE,
         allocates=effect is Effect.ALLOCATES,
         proves=types.boxed(tested) if tested else None,

@@ -8,7 +8,7 @@ b0:
 
 from pyrope.analysis.program.classes import Symbol
 from pyrope.optimizer.ssa.assumptions import Assumption
-from pyrope.optimizer.ssa.constants import Cache, CallSite, ClassId, Constant, Likeness, Special
+from pyrope.optimizer.ssa.constants import Cache, CallSite, ClassId, Constant, Special, StandIn
 from pyrope.optimizer.ssa.graph import Function, Op, Value
 from pyrope.optimizer.ssa.types import Representation
 
@@ -21,7 +21,7 @@ def _constant(value: object) -> str:
             return value.name.lower()
         case Symbol() | CallSite():
             return f":{value.name}"
-        case ClassId() | Likeness():
+        case ClassId() | StandIn():
             return value.klass.name
         case Function():
             return value.label

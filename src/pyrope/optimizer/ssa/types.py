@@ -1,4 +1,4 @@
-"""What is proven of a value, and how it is held in C."""
+"""The types of SSA values: what is proven about a value, and whether C holds it boxed or unboxed."""
 
 from dataclasses import dataclass
 from enum import Enum

@@ -2,9 +2,9 @@
 
 from pyrope.optimizer.ssa import operations
 from pyrope.optimizer.ssa.constants import Constant
+from pyrope.optimizer.ssa.control_flow import ControlFlow
 from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure
-from pyrope.optimizer.ssa.shape import Shape
 from pyrope.optimizer.ssa.types import Representation
 
 _SUCCESSOR_COUNTS = {Ending.JUMP: 1, Ending.BRANCH: 2, Ending.RETURN: 0, Ending.EXIT: 0}
@@ -20,11 +20,11 @@ def verify(function: Function) -> None:
             place = f" ({op.site.code.unit.path}:{op.site.line})" if op.site else ""
             raise MalformedError(f"in {function.label}: `{op.operation.name}`{place} {problem}")
 
-    shape = Shape(function)
+    flow = ControlFlow(function)
     homes: dict[Value, Block] = dict.fromkeys(function.parameters, function.blocks[0])
 
     def require_available(value: Value, block: Block, op: Op) -> None:
-        is_available = isinstance(value, Constant) or (value in homes and shape.dominates(homes[value], block))
+        is_available = isinstance(value, Constant) or (value in homes and flow.dominates(homes[value], block))
         require(is_available, "uses a value that does not dominate it", op)
 
     for block in function.blocks:

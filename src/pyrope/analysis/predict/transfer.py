@@ -1,4 +1,4 @@
-"""What each instruction that does not branch is predicted to give, and to store."""
+"""The transfer functions: what each instruction other than a branch is predicted to return and to store."""
 
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pyrope.analysis.predict.analysis import Analysis
 
 
-class Meanings:
+class Transfer:
     def __init__(self, analysis: "Analysis") -> None:
         self.analysis = analysis
         self.predictor = analysis.predictor

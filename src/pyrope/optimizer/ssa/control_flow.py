@@ -12,7 +12,7 @@ class Loop:
     blocks: list[Block]
 
 
-class Shape:
+class ControlFlow:
     def __init__(self, function: Function) -> None:
         self.blocks = function.blocks
         self.order = {block: index for index, block in enumerate(self.blocks)}
