@@ -152,8 +152,6 @@ module Internal
       end
     end
 
-    def external? = @arrays.nil?
-
     def tuple(item)
       tuple = [item]
       if @arrays

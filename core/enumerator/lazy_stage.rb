@@ -64,7 +64,7 @@ module Internal
 
     def zip(arguments)
       zipper = Zipper.new(@operand)
-      @upstream.__flow(arguments) { |item, packed| yield zipper.tuple(item), packed && zipper.external? }
+      @upstream.__flow(arguments) { |item, packed| yield zipper.tuple(item), packed }
     end
 
     def take(arguments)
