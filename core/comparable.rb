@@ -37,9 +37,12 @@ end
 module Internal
   # How the core compares values.
   module Compare
-    # `a <=> b`. A plain call would ignore a redefinition in Integer.
-    def self.spaceship(a, b)
-      Primitive.fixnum?(a) && !Primitive.has_core_method(a, :<=>) ? a.__send__(:<=>, b) : a <=> b
+    # `a <=> b`. The core's own operators would ignore a redefinition in Integer, String and their like.
+    def self.spaceship(a, b) = Primitive.leaf?(a) && !Primitive.has_core_method(a, :<=>) ? a.__send__(:<=>, b) : a <=> b
+
+    # `pattern === item`, likewise.
+    def self.match?(pattern, item)
+      Primitive.truthy?(Primitive.leaf?(pattern) ? pattern.__send__(:===, item) : pattern === item)
     end
 
     # -1, 0 or 1.

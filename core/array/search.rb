@@ -90,7 +90,7 @@ class Array
   def __meets?(wanted, pattern, &block)
     if !Primitive.undefined?(pattern)
       Items.warn_unused_block if block_given? && !Primitive.array_is_empty(self)
-      __index_where(wanted) { |item| pattern === item } >= 0
+      __index_where(wanted) { |item| Compare.match?(pattern, item) } >= 0
     elsif block_given?
       __index_where(wanted, &block) >= 0
     else
@@ -102,7 +102,7 @@ class Array
     Items.warn_unused_block if block_given? && !Primitive.undefined?(pattern)
     count = 0
     __index_where(true) do |item|
-      item = pattern === item unless Primitive.undefined?(pattern)
+      item = Compare.match?(pattern, item) unless Primitive.undefined?(pattern)
       item = yield item if block_given? && Primitive.undefined?(pattern)
       item && (count += 1) > 1
     end

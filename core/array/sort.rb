@@ -29,7 +29,7 @@ class Array
 
   def __leading(count, side, &block)
     best = Primitive.fixnum?(count) && !block_given? ? Primitive.array_try_leading(self, count, side) : undefined
-    Primitive.undefined?(best) ? Shortlist.leading(__copy, count, side, &block) : best
+    Primitive.undefined?(best) ? Shortlist.leading(self, count, side, &block) : best
   end
 
   # The first of the greatest items if `side` is 1, and of the least if it is -1.

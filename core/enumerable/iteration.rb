@@ -94,6 +94,7 @@ module Enumerable
     raise ArgumentError, "invalid slice size" if length <= 0
     return Enumerators.sized(self, :each_slice, size) { Items.slice_count(self, length) } unless block_given?
 
+    length = __at_most_size(length)
     capacity = length < 64 ? length : 64
     slice = Primitive.array_new(capacity)
     __relay_items do |item|
@@ -111,6 +112,7 @@ module Enumerable
     length = Convert.to_long(size)
     raise ArgumentError, "invalid size" if length <= 0
     return Enumerators.sized(self, :each_cons, size) { Items.window_count(self, length) } unless block_given?
+    return self if __at_most_size(length) < length
 
     window = []
     __relay_items do |item|
@@ -118,6 +120,14 @@ module Enumerable
       yield Primitive.array_slice(window, 0, length) if (window << item).size == length
     end
     self
+  end
+
+  # CRuby trusts a collection's own `size` here.
+  def __at_most_size(count)
+    return count if __plain_each? && Primitive.has_core_method(self, :size)
+
+    size = Items.size(self)
+    Primitive.fixnum?(size) && size >= 0 && size < count ? size : count
   end
 
   def cycle(times = undefined, &block)

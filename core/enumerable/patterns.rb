@@ -1,6 +1,6 @@
 module Internal
-  # `pattern === item` inside a block of the core's. A Regexp would set `$~` in the nearest user's frame, which there may
-  # be that of a user's `each`. So the caller's frame is noted before the iteration starts.
+  # `pattern === item` inside a block of the core's. A Regexp would set `$~` in the nearest user's frame, which
+  # may be that of a user's `each`. So the caller's frame is noted before the iteration starts.
   module PatternTests
     # Where to set `$~`: an Environment, or nil for nowhere. False if the pattern is not a plain Regexp.
     def self.holder(pattern) = plain_regexp?(pattern) && Primitive.caller_frame_locals_holder
@@ -11,7 +11,7 @@ module Internal
     end
 
     def self.match?(pattern, item, holder)
-      Primitive.same?(holder, false) ? Primitive.truthy?(pattern === item) : regexp_match?(pattern, item, holder)
+      Primitive.same?(holder, false) ? Compare.match?(pattern, item) : regexp_match?(pattern, item, holder)
     end
 
     def self.regexp_match?(regexp, item, holder)

@@ -6,7 +6,7 @@ module Internal
     # `side` is 1 for the greatest and -1 for the least.
     def self.leading(source, count, side, &comparison)
       shortlist = new(count, side, comparison)
-      source.__each_item { |item| shortlist.offer(item, item) } unless shortlist.full?
+      source.__each_element { |item| shortlist.offer(item, item) } unless shortlist.full?
       shortlist.result
     end
 

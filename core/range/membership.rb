@@ -35,7 +35,8 @@ class Range
   def __covers?(value)
     first = @__begin
     last = @__end
-    if Primitive.fixnum?(value) && Primitive.fixnum?(first) && Primitive.fixnum?(last)
+    if Primitive.fixnum?(value) && Primitive.fixnum?(first) && Primitive.fixnum?(last) &&
+       Primitive.has_core_method(value, :<=>)
       return first <= value && (@__exclusive ? value < last : value <= last)
     end
 
@@ -87,7 +88,7 @@ module Internal
 
     # -1, 0, 1 or UNORDERED.
     def self.order(a, b)
-      result = a <=> b
+      result = Compare.spaceship(a, b)
       Primitive.nil?(result) ? UNORDERED : Compare.sign(result, a, b)
     end
 

@@ -133,8 +133,8 @@ module Internal
       return (step > 0.0 ? first <= last : first >= last) ? 1.0 : 0.0 if step.abs == Float::INFINITY
 
       steps = (last - first) / step
-      return 0.0 unless exclusive ? steps > 0.0 : steps >= 0.0
-      return steps if steps == Float::INFINITY
+      return 0.0 if exclusive ? steps <= 0.0 : steps < 0.0
+      return steps unless steps < Float::INFINITY # or it is NaN, which no index is below
 
       error = (first.abs + last.abs + (last - first).abs) / step.abs * Float::EPSILON
       error = 0.5 if error > 0.5

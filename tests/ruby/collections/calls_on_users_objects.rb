@@ -68,6 +68,11 @@ end
 Hash.prepend(StringKeys)
 p Set[1, 2].to_a, (Set[1] << 2.5).to_a, [1, 1].uniq, [1].group_by(&:itself)
 
+class String
+  def <=>(other) = size <=> other.size
+  def ===(other) = size == other.size
+end
+p %w[b aaa cc].sort, %w[b aaa].max, ("z".."aaa").cover?("aa"), %w[b aaa].grep("x"), %w[b].all?("x")
 Integer.class_eval { private :+ }
 attempt { [1, 2].inject(:+) }
 Integer.class_eval { public :+ }

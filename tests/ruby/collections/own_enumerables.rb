@@ -37,6 +37,14 @@ end
 end
 p Ticks.new.grep(nil) { |value = :none| value }
 
+# A `size` that is not the number of items.
+class Grid
+  include Enumerable
+  def size = 2
+  def each(&block) = (1..4).each(&block)
+end
+p Grid.new.each_slice(3).to_a, Grid.new.each_cons(3).to_a, Grid.new.each_cons(2).to_a
+
 # Keywords pass through a yielder.
 events = Enumerator.new { |y| y.yield("save", level: 2); y.yield(level: 3); y.yield({level: 4}) }
 events.each { |name = "none", level: 0| p [name, level] }
