@@ -12,7 +12,7 @@ from pyrope.errors import PyropeError
 from pyrope.extension import gem, loader
 from pyrope.extension.in_place.output import C_FLAGS, C_FOLDER, c_source
 from pyrope.extension.in_place.profiles import read_observations
-from pyrope.extension.in_place.program import BuildInput, compile_in_place
+from pyrope.extension.in_place.program import Program, compile_in_place
 from pyrope.extension.in_place.tables import Job
 from pyrope.extension.jokes import without_jokes
 from pyrope.extension.ruby_text import bridge_reference
@@ -117,7 +117,7 @@ def _parse(text: bytes, path: Path) -> ParseResult:
     return parse(text, ParseOptions(os.fsencode(path.name)))
 
 
-def _report(program: BuildInput, path: Path) -> list[str]:
+def _report(program: Program, path: Path) -> list[str]:
     return [
         f"{path}:{program.tables.source.line_at(each.node.start)}: {each.title} {program.verdict(each)}"
         for each in sorted(program.tables.definitions.methods, key=lambda each: each.node.start)
