@@ -29,6 +29,14 @@ module Internal
       !Primitive.integer?(value) && Primitive.kind_of?(value, Numeric) && Primitive.kind_of?(value, Rational)
     end
 
+    # For `eql?`. CRuby compares representations, and all of a program's own classes have the same one.
+    def self.same_kind?(number, other)
+      return true if Primitive.same?(Primitive.class_of(number), Primitive.class_of(other))
+      return false unless Primitive.object?(number) && Primitive.object?(other)
+
+      rational?(number) == rational?(other) && !Primitive.kind_of?(other, Complex)
+    end
+
     # What a Rational converts to, other than by `to_f`: CRuby rounds each part first. nil for any other value.
     def self.quotient_of_parts(value)
       return unless rational?(value) && Primitive.has_core_method(value, :to_f)

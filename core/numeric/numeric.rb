@@ -24,9 +24,7 @@ class Numeric
 
   def <=>(other) = Compare.equal?(self, other) ? 0 : nil
 
-  def eql?(other)
-    Primitive.same?(Primitive.class_of(self), Primitive.class_of(other)) && Compare.equal?(self, other)
-  end
+  def eql?(other) = Numbers.same_kind?(self, other) && Compare.equal?(self, other)
 
   def integer? = false
   def real? = true

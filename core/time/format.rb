@@ -141,7 +141,10 @@ module Internal
     end
 
     # An ISO week belongs to the year of its Thursday.
-    def thursday = Moment.utc((@moment.days + 3 - ((@moment.weekday + 6) % 7)) * Calendar::DAY * Moment::BILLION)
+    def thursday
+      day = @moment.days + 3 - ((@moment.weekday + 6) % 7)
+      Moment.utc(((day * Calendar::DAY) + (Calendar::DAY / 2)) * Moment::BILLION)
+    end
 
     def year(value) = number(value, value < 0 ? 5 : 4)
 

@@ -46,6 +46,7 @@ module Internal
       year, month = (load_year(string, date[14, 16]) * 12 + date[10, 4]).divmod(12)
       seconds = Calendar.seconds(year, month + 1, date[5, 5], date[0, 5], clock[26, 6], clock[20, 6])
       nanoseconds = (seconds * Moment::BILLION) + (clock[0, 20] * 1000) + load_fraction(string)
+      nanoseconds = Moments.with_leap_seconds(nanoseconds, clock[20, 6])
       date[30] == 1 ? Moment.utc(nanoseconds) : in_zone(nanoseconds, string, klass)
     end
 

@@ -64,7 +64,7 @@ module Internal
     def day = @day || split.day
     def hour = clock / 3600
     def minute = clock / 60 % 60
-    def second = clock % 60
+    def second = clock % 60 + (@is_leap ? 1 : 0)
     def days = @days || split.days
     def clock = @clock || split.clock
     def weekday = (days + 4) % 7
@@ -86,6 +86,10 @@ module Internal
 
     def split
       wall = Primitive.integer?(offset) ? seconds + offset : (@nanoseconds + (offset * BILLION)).div(BILLION)
+      if Primitive.zone_counts_leap_seconds
+        wall -= LeapSeconds.count(seconds)
+        @is_leap = LeapSeconds.at?(seconds)
+      end
       @days = wall / Calendar::DAY
       @clock = wall % Calendar::DAY
       Calendar.date(@days) { |year, month, day| @year, @month, @day = year, month, day }
@@ -140,6 +144,11 @@ module Internal
       return Convert.check_call(value, :to_int) if Primitive.undefined?(number)
 
       number if Convert.responds?(value, :to_int)
+    end
+
+    # For the instant that some fields name, one of which was this second.
+    def self.with_leap_seconds(nanoseconds, second)
+      Primitive.zone_counts_leap_seconds ? LeapSeconds.add(nanoseconds, second) : nanoseconds
     end
 
     def self.in_seconds(nanoseconds) = Rationals.reduced(nanoseconds.numerator, nanoseconds.denominator * BILLION)

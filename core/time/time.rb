@@ -28,7 +28,10 @@ class Time
       end
     end
 
-    def utc(*fields) = __new(Moment.utc(TimeFields.wall(TimeFields.from_list(fields))))
+    def utc(*arguments)
+      fields = TimeFields.from_list(arguments)
+      __new(Moment.utc(Moments.with_leap_seconds(TimeFields.wall(fields), fields[5])))
+    end
     alias gm utc
 
     def local(*fields)
@@ -62,7 +65,7 @@ class Time
     is_summer = Primitive.same?(zone, :dst)
     return __set(Zones.from_local_fields(fields, is_summer)) if zone.nil? || is_summer || Primitive.same?(zone, :std)
 
-    moment = Zones.at_wall(TimeFields.wall(fields), zone, Primitive.class_of(self))
+    moment = Zones.at_fields(fields, zone, Primitive.class_of(self))
     __set(moment.utc? ? TimeFields.as_written(moment, fields) : moment)
   end
 

@@ -20,10 +20,11 @@ module Internal
     def self.from_local_fields(fields, summer)
       wall = TimeFields.wall(fields)
       seconds = wall.div(BILLION) - (fields[5] >= 60 ? 1 : 0)
+      seconds += LeapSeconds.count(seconds) if Primitive.zone_counts_leap_seconds
       before, after = local_at(seconds - Calendar::DAY)[0], local_at(seconds + Calendar::DAY)[0]
       offsets = [before, after].select { |offset| local_at(seconds - offset)[0] == offset }
       offset = (summer && fields[5] < 60 ? offsets.first : offsets.last) || before
-      Moment.new(wall - (offset * BILLION)).settle
+      Moment.new(Moments.with_leap_seconds(wall - (offset * BILLION), fields[5])).settle
     end
 
     def self.at_instant(nanoseconds, zone, klass)
@@ -32,11 +33,13 @@ module Internal
       end
     end
 
-    def self.at_wall(wall, zone, klass)
+    def self.at_fields(fields, zone, klass)
+      wall = TimeFields.wall(fields)
       found = resolve(zone, klass) { |object| from_object_wall(wall, object) }
       return found if Primitive.kind_of?(found, Moment)
 
-      with_offset(found == :utc ? wall : Moments.simplify(wall - (found * BILLION)), found)
+      instant = found == :utc ? wall : Moments.simplify(wall - (found * BILLION))
+      with_offset(Moments.with_leap_seconds(instant, fields[5]), found)
     end
 
     def self.with_offset(nanoseconds, offset)
