@@ -32,9 +32,10 @@ module Internal
     # For `eql?`. CRuby compares representations, and all of a program's own classes have the same one.
     def self.same_kind?(number, other)
       return true if Primitive.same?(Primitive.class_of(number), Primitive.class_of(other))
-      return false unless Primitive.object?(number) && Primitive.object?(other)
+      return false if Primitive.integer?(number) || Primitive.integer?(other) || Primitive.float?(other)
+      return rational?(other) if rational?(number)
 
-      rational?(number) == rational?(other) && !Primitive.kind_of?(other, Complex)
+      Primitive.kind_of?(other, Numeric) && !Primitive.core_module?(Primitive.class_of(other))
     end
 
     # What a Rational converts to, other than by `to_f`: CRuby rounds each part first. nil for any other value.
