@@ -28,7 +28,7 @@ static const struct Mark {
   Openness openness;
 } marks[] = {
 #define ENDLESS_CODE(path, name) {path, name, ENDLESS},
-#include "vm/endless.h"
+#include "endless_code.inc" /* from src/pyrope/abi/endless_code.py */
   {"core/enumerable/", NULL, TRANSPARENT},
   {"core/fiber/", "%run", TRANSPARENT},
   {"core/array/", NULL, ITERATING},

@@ -172,6 +172,9 @@ class Graph:
             "Generating the VM", "pyrope.vm.generate.handlers", [GENERATED], VM_FILES, [relative(artifacts.PRIMITIVES)]
         )
         self.generated_headers += VM_FILES
+        endless_code = GENERATED / "endless_code.inc"
+        self.run("Listing the core's endless code", "pyrope.vm.generate.endless_code", [endless_code], [endless_code])
+        self.generated_headers.append(endless_code)
         self.edge("phony", [Path("headers")], self.generated_headers)
 
     def build_prism(self) -> list[Path]:

@@ -7,7 +7,7 @@ check.
 """
 
 from pyrope.optimizer.ssa import operations
-from pyrope.optimizer.ssa.graph import Function
+from pyrope.optimizer.ssa.graph import Function, Role
 from pyrope.optimizer.ssa.operations import Failure
 from pyrope.optimizer.ssa.verifier import callee_of
 
@@ -29,5 +29,11 @@ def find_effects(functions: list[Function]) -> None:
             if not callee_of(op).runs_ruby:
                 op.operation = operations.CALL_RUNNING_NO_RUBY
         if not calls[function] and not function.runs_ruby:
-            entry = function.blocks[0]
-            entry.ops = [op for op in entry.ops if op.operation is not operations.POLL_AT_ENTRY]
+            _drop_entry_poll(function)
+
+
+def _drop_entry_poll(function: Function) -> None:
+    """A function that calls nothing cannot overflow the stack. But a user's block may be a loop's only safe point."""
+    needless = [operations.URGENT_POLL_AT_ENTRY] + [operations.POLL_AT_ENTRY] * (function.role is Role.METHOD)
+    entry = function.blocks[0]
+    entry.ops = [op for op in entry.ops if op.operation not in needless]

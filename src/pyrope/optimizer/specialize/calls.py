@@ -14,7 +14,17 @@ from pyrope.analysis.predict.calls import by_class, guessed_classes
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program import introspection
 from pyrope.analysis.program.classes import ClassModel, Method, MethodKind, Symbol, Visibility
-from pyrope.optimizer.specialize import arguments, classes, control, folds, inlining, intrinsics, merging, primitives
+from pyrope.optimizer.specialize import (
+    arguments,
+    classes,
+    control,
+    folds,
+    inlining,
+    intrinsics,
+    merging,
+    polls,
+    primitives,
+)
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Closure, Edge, SymbolProc
@@ -250,6 +260,7 @@ def call_block(b: Builder, call: Call) -> NoReturn:
     """`yield`, or `call` on a Proc. The block is the receiver."""
     block = call.receiver
     if isinstance(block, SymbolProc) and call.count > 0 and not call.flags & image_format.CALL_SPLAT:
+        polls.note_safe_point(b)
         dispatch(
             b,
             call.shifted(

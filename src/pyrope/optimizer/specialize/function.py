@@ -101,7 +101,8 @@ def _enter(b: Builder) -> Frame:
             b.state.classes[registers[0]] = klass
     inlining.start_scope(b, scope, registers)
     _add_outer_scopes(b, scope)
-    b.emit(operations.POLL_AT_ENTRY).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
+    poll = operations.URGENT_POLL_AT_ENTRY if code.unit.is_core else operations.POLL_AT_ENTRY
+    b.emit(poll).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
     return frame
 
 

@@ -6,7 +6,7 @@ from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program.classes import Method
 from pyrope.analysis.program.usage import usage_of
-from pyrope.optimizer.specialize import arguments, classes, control
+from pyrope.optimizer.specialize import arguments, classes, control, polls
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Closure, Edge, Environment, Frame
@@ -28,6 +28,8 @@ def start_scope(b: Builder, scope: Environment, registers: list[Value | None]) -
 def _run(b: Builder, scope: Environment, method: Method | None, is_strict: bool) -> NoReturn:
     if scope.context:
         b.function.inlined[scope.context] = None
+    if not scope.code.unit.is_core:
+        polls.note_safe_point(b)
     b.inlined_size += b.policy.size(scope.context, scope.code)
     caller = b.frame
     b.translate(b, Frame(scope, caller, method, is_strict))

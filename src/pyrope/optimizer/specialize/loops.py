@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 
 from pyrope.abi import exit_format
 from pyrope.analysis.program.facts import facts_of, registers_in
-from pyrope.optimizer.specialize import merging, retention, virtuals
+from pyrope.optimizer.specialize import merging, polls, retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Closure, Edge, Environment, Frame, Slot, State, Virtual, VirtualObject
-from pyrope.optimizer.ssa import constants, operations, types
+from pyrope.optimizer.ssa import constants, types
 from pyrope.optimizer.ssa.graph import Block, Ending, Op
 from pyrope.optimizer.ssa.types import Representation, Type
 
@@ -41,6 +41,7 @@ class Header:
     phis: dict[Slot, Op]
     assumed_virtual: list[Virtual]
     needs: merging.LiveState
+    poll: Op = field(init=False)
 
     def note_load(self, b: Builder, slot: Slot) -> None:
         if (
@@ -131,7 +132,8 @@ def open_loop(b: Builder) -> None:
     assumed_virtual = [each for each in needs.objects if each not in state.real]
     b.open_loops.append(Header(frame, frame.position, constraints, block, state.copy(), phis, assumed_virtual, needs))
     block.loop_exit = b.exit("loop")
-    b.emit(operations.POLL).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
+    poll = b.open_loops[-1].poll = b.emit(polls.for_header(b))
+    poll.exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
 
 
 def _retain_dead_locals(b: Builder, header: Header) -> None:

@@ -91,7 +91,10 @@ PARAMETER = Operation("parameter", "", ())
 PHI = Operation("phi", "", ())
 GUARD = Operation("guard", "{0}", (_B,), failure=Failure.GUARD)
 POLL = Operation("poll", "!must_attend()", (), failure=Failure.GUARD, is_volatile=True)
+# Where the core is atomic. It fails only for a full stack or heap, so other interrupts wait at no cost.
+URGENT_POLL = Operation("urgent_poll", "!must_attend_urgently()", (), failure=Failure.GUARD, is_volatile=True)
 POLL_AT_ENTRY = Operation("poll_at_entry", POLL.c, (), failure=Failure.GUARD, is_volatile=True)
+URGENT_POLL_AT_ENTRY = Operation("urgent_poll_at_entry", URGENT_POLL.c, (), failure=Failure.GUARD, is_volatile=True)
 SUCCEEDED = Operation("succeeded", "", (), BOOL)
 NOT = Operation("not", "!{0}", (_B,), BOOL)
 
