@@ -1,4 +1,4 @@
-# autoload: Internal::Library_monitor, Monitor
+# autoload: Internal::Library_monitor, Monitor, MonitorMixin
 
 class Monitor
   # A subclass's `initialize` need not call `super`.
@@ -54,6 +54,18 @@ class Monitor
   ensure
     @__count = count
   end
+
+  # CRuby has loaded monitor.rb before any program starts. Here that waits until MonitorMixin is used. It defines these
+  # again, which draws no warning for a method that has an alias.
+  def new_cond = ::MonitorMixin::ConditionVariable.new(self)
+  alias new_cond new_cond
+  alias try_mon_enter try_enter
+  alias mon_try_enter try_enter
+  alias mon_enter enter
+  alias mon_exit exit
+  alias mon_synchronize synchronize
 end
+
+Internal::Autoload.register(Object, :MonitorMixin, "monitor")
 
 Internal::Library_monitor = true

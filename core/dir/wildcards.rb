@@ -5,11 +5,11 @@ module Internal
     include FileConstants
 
     def self.match?(pattern, path, flags)
-      return false if Primitive.string_common_encoding(pattern, path) < 0
-
       matcher = new(flags)
       patterns = flags & FNM_EXTGLOB == 0 ? [pattern] : matcher.expand_braces(pattern)
-      patterns.any? { |choice| matcher.path_matches?(choice.chars, path.chars) }
+      patterns.any? do |choice|
+        Primitive.string_common_encoding(choice, path) >= 0 && matcher.path_matches?(choice.chars, path.chars)
+      end
     end
 
     def initialize(flags)

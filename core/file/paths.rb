@@ -65,6 +65,8 @@ module Internal
     end
 
     def self.directory(path, levels = 1)
+      return Primitive.string_from_byte(DOT, Primitive.string_encoding(path)) if path.empty?
+
       start = absolute?(path) ? after_slashes(path, 0) - 1 : 0
       stop = path.bytesize
       while levels > 0

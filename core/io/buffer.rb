@@ -114,7 +114,7 @@ class IO
       raise LockedError, "Buffer already locked!" if locked?
 
       begin
-        @__flags |= LOCKED
+        @__flags = (@__flags || 0) | LOCKED
         yield self
       ensure
         @__flags &= ~LOCKED

@@ -113,6 +113,9 @@ class IO
     def pwrite(io, from, length = nil, offset = nil) = __write(io, Buffers.amount(from, "Offset"), length, offset)
 
     def __read(io, from, length, offset)
+      hooks = Scheduler.hook(from ? :io_pread : :io_read)
+      return __delegate(hooks, from ? :io_pread : :io_read, io, from, length, offset) if hooks
+
       __check_writable
       __exchange(Opening.to_io(io).__stream, false, from, length, offset) do |descriptor, place, position|
         bytes = Primitive.sys_read(descriptor, size - place, position)
@@ -121,16 +124,24 @@ class IO
     end
 
     def __write(io, from, length, offset)
+      hooks = Scheduler.hook(from ? :io_pwrite : :io_write)
+      return __delegate(hooks, from ? :io_pwrite : :io_write, io, from, length, offset) if hooks
+
       __exchange(Opening.to_io(io).__write_stream, true, from, length, offset) do |descriptor, place, position|
         Primitive.sys_write(descriptor, __get(place, nil), position)
       end
+    end
+
+    def __delegate(hooks, name, io, from, length, offset)
+      hooks.__send__(name, Opening.to_io(io), self, *from, *__span(offset, length).reverse)
     end
 
     def __exchange(stream, writing, from, length, offset)
       offset, length = __span(offset, length)
       total = 0
       while true
-        count = stream.blocking(writing) { yield stream.descriptor, offset + total, from ? from + total : -1 }
+        position = from ? from + total : -1
+        count = stream.ready(writing) { yield stream.descriptor, offset + total, position }
         return count if count < 0
 
         total += count

@@ -62,7 +62,7 @@ class IO
   end
 
   def close
-    stream = __stream
+    stream = @__stream || __stream
     begin
       stream.writer&.__stream&.close
     ensure

@@ -139,13 +139,13 @@ class IO
 
   def external_encoding
     stream = __stream
-    stream.writable ? stream.external : stream.source_encoding
+    stream.writable && !stream.closed? ? stream.external : stream.source_encoding
   end
 
   def internal_encoding = __stream.internal
 
   def set_encoding(external, internal = nil, **options)
-    OpenMode.new.change_encodings(__stream, external, internal, options)
+    OpenMode.new.change_encodings(__open_stream, external, internal, options)
     self
   end
 

@@ -5,19 +5,26 @@ class IO
     stream
   end
 
+  def __byte_stream
+    stream = __stream
+    stream.check_bytes_readable
+    stream
+  end
+
   def read(length = nil, buffer = nil)
     return Input.deliver(__read_stream.read_all, Input.buffer(buffer), true) if Primitive.nil?(length)
 
     length = Input.length(length)
     buffer = Input.buffer(buffer)
-    bytes = Input.deliver(__read_stream.read_bytes(length), buffer)
+    Strings.check_size(length) if length > Stream::LARGEST_READ
+    bytes = Input.deliver(__byte_stream.read_bytes(length), buffer)
     bytes unless length > 0 && bytes.empty?
   end
 
   def readpartial(length, buffer = nil)
     length = Input.length(length)
     buffer = Input.buffer(buffer)
-    stream = __read_stream
+    stream = __byte_stream
     bytes = length == 0 || stream.unread > 0 ? stream.take_bytes(length) : Input.read_directly(stream, length)
     Input.require_some(Input.deliver(bytes, buffer), length)
   end
@@ -82,14 +89,14 @@ class IO
   def each_codepoint
     return Enumerators.unsized(self, :each_codepoint) unless block_given?
 
-    while (character = __stream.read_character)
-      yield character.ord
+    while (code = __stream.read_codepoint)
+      yield code
     end
     self
   end
 
   def ungetbyte(value)
-    stream = __read_stream
+    stream = __byte_stream
     return if Primitive.nil?(value)
 
     stream.push_back(Primitive.integer?(value) ? (value & 0xff).chr : Convert.to_str(value))
@@ -98,12 +105,13 @@ class IO
 
   def ungetc(value)
     stream = __read_stream
-    string = Primitive.integer?(value) ? value.chr(stream.read_encoding) : Convert.to_str(value)
-    stream.push_back(stream.internal ? string.encode(stream.external) : string)
+    string = Primitive.integer?(value) ? Input.character(value, stream.read_encoding) : Convert.to_str(value)
+    stream.push_back_text(string)
+    @__channel = nil if stream.pushed # shortcuts would take the bytes that follow it
     nil
   end
 
-  def eof? = !__read_stream.available?(1)
+  def eof? = !(__read_stream.pushed || __stream.available?(1))
   alias eof eof?
 
   def lineno = __read_stream.lineno
@@ -150,6 +158,10 @@ module Internal
       length
     end
 
+    def self.character(code, encoding)
+      code == -1 || code == -2 ? (code & 0xff).chr : code.chr(encoding)
+    end
+
     def self.whence(value)
       case value
       when :SET then IO::SEEK_SET
@@ -184,7 +196,7 @@ module Internal
 
     def self.read_directly(stream, length, function = "io_getpartial", position = -1)
       Strings.check_size(length)
-      stream.check(stream.blocking(false) { Primitive.sys_read(stream.descriptor, length, position) }, function)
+      stream.check(stream.blocking(false) { stream.read_once(length, position) }, function)
     end
 
     def self.line(stream, separator, limit, chomp)

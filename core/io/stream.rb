@@ -7,6 +7,9 @@ module Internal
     # The IO that takes the writes of a two-way pipe.
     attr_accessor :writer
 
+    # The fibers that a fiber scheduler keeps waiting on it, each with that scheduler, and whoever waits for them to leave.
+    attr_accessor :scheduled_fibers, :closers
+
     # Whether a call that blocks would hold up other threads or fibers.
     def self.shared? = @shared
 
@@ -82,6 +85,21 @@ module Internal
       raise error
     end
 
+    # The fiber scheduler, if it has this hook and the Stream is a program's IO.
+    def hook(name) = (Scheduler.hook(name) if Stream.shared? && @io)
+
+    # One system call each, or a fiber scheduler's hook in its place. A negative position is the file's own.
+
+    def read_once(length, position = -1)
+      hooks = hook(position < 0 ? :io_read : :io_pread)
+      hooks ? StreamHooks.read(hooks, self, length, position) : Primitive.sys_read(descriptor, length, position)
+    end
+
+    def write_once(string, position = -1)
+      hooks = hook(position < 0 ? :io_write : :io_pwrite)
+      hooks ? StreamHooks.write(hooks, self, string, position) : Primitive.sys_write(descriptor, string, position)
+    end
+
     # Lets other threads run until the descriptor is ready, or raises IO::TimeoutError.
     def await(events)
       return if Scheduler.wait_for_stream(self, events, @timeout)
@@ -92,7 +110,7 @@ module Internal
     # Makes a call that may block, and repeats it until it has neither blocked nor been interrupted.
     def blocking(writing)
       attend if Primitive.signals_want_attention
-      await_readiness(writing ? Posix::POLLOUT : Posix::POLLIN) if must_not_block?
+      await_readiness(writing) if must_not_block?
       while true
         result = yield
         return result unless Primitive.fixnum?(result) && result < 0
@@ -105,6 +123,12 @@ module Internal
           return result
         end
       end
+    end
+
+    # As `blocking`, but a descriptor that does not block gives EAGAIN.
+    def ready(writing, &)
+      await_readiness(writing) if may_stall?
+      Posix.restarting(&)
     end
 
     # The answer of the call that the block starts on the descriptor. Closing the Stream stops it.
@@ -147,8 +171,9 @@ module Internal
       !@is_file
     end
 
-    def await_readiness(events)
-      await(events) unless Primitive.sys_poll([descriptor, events], 0, false) > 0
+    def await_readiness(writing)
+      events = writing ? Posix::POLLOUT : Posix::POLLIN
+      await(events) unless Primitive.sys_poll([descriptor, events], 0, false) > 0 || hook(writing ? :io_write : :io_read)
     end
 
     def leave_shortcut = Primitive.channel_set_shortcut(@channel, NO_SHORTCUT)
@@ -160,7 +185,9 @@ module Internal
       @background_calls&.each { |call| Primitive.background_stop(call) }
       Primitive.channel_reset(@channel, -1)
       Scheduler.stream_closed(self) if Stream.shared?
-      result = descriptor > 2 && Primitive.channel_autoclose(@channel) ? Primitive.sys_close(descriptor) : 0
+      StreamHooks.evict(self) if @scheduled_fibers
+      is_ours = descriptor > 2 && Primitive.channel_autoclose(@channel)
+      result = is_ours && !hook(:io_close)&.io_close(descriptor) ? Primitive.sys_close(descriptor) : 0
       Children.reap(@pid) if @pid
       @pid = nil
       check(result, "fptr_finalize_flush")

@@ -17,6 +17,14 @@ module Internal
       @writer&.__stream&.drain
     end
 
+    # What `ungetc` has put back after conversion, or nil. It comes before the unread bytes.
+    attr_reader :pushed
+
+    def check_bytes_readable
+      check_readable
+      raise IOError, "byte oriented read for character buffered IO" if @pushed
+    end
+
     def unread = Primitive.channel_unread(@channel)
 
     # The encoding of the bytes in the file, and that of the strings that reading returns.
@@ -26,7 +34,10 @@ module Internal
 
     # Reads `count` bytes at most. False at the end of the file.
     def fill(count = BUFFER_SIZE, function = nil)
-      result = blocking(false) { descriptor && Primitive.channel_fill(@channel, count) }
+      result = blocking(false) do
+        descriptor
+        hook(:io_read) ? fill_by_hook(count) : Primitive.channel_fill(@channel, count)
+      end
       return result > 0 if result >= 0
       raise Errors.no_memory if result == -Posix::ENOMEM
 
@@ -51,7 +62,7 @@ module Internal
     def take_bytes(count) = Primitive.channel_take(@channel, count, Encodings::BINARY)
 
     def read_byte
-      check_readable
+      check_bytes_readable
       Primitive.channel_try_byte(@channel) if available?(1)
     end
 
@@ -61,7 +72,7 @@ module Internal
 
     def read_all
       fill_completely
-      take_text(unread)
+      @pushed ? take_pushed(@pushed.size) << take_text(unread) : take_text(unread)
     end
 
     def read_character
@@ -69,12 +80,20 @@ module Internal
       return character if character
 
       check_readable
+      return take_pushed(1) if @pushed
       return unless available?(1)
 
       byte = Primitive.channel_byte(@channel, 0)
       return take_text(character_size) if byte >= 0x80 || !Primitive.encoding_extends_ascii(source_index)
 
       take_text(byte == 13 && universal_newline? ? carriage_return_size(0) : 1)
+    end
+
+    # An invalid character raises, and stays unread.
+    def read_codepoint
+      character = read_character or return
+      push_back_text(character) unless character.valid_encoding?
+      character.ord
     end
 
     # As `read_line`, and sets `$.`.
@@ -90,13 +109,15 @@ module Internal
 
     # A nil `separator` reads to the end, and an empty one a paragraph. A negative `limit` is none.
     def read_line(separator, limit, chomp)
+      descriptor
+      check_separator(separator) if separator
       check_readable
       return String.new(encoding: read_encoding) if limit == 0
 
       paragraphs = separator && Primitive.string_bytesize(separator) == 0
       skip_newlines if paragraphs
       separator = "\n\n" if paragraphs
-      is_stepwise = @decodes && (limit > 0 || (paragraphs && universal_newline?))
+      is_stepwise = @decodes && (limit > 0 || @pushed || (paragraphs && universal_newline?) || unwritable?(separator))
       line, complete = is_stepwise ? decode_line(separator, limit) : take_line(separator, limit)
       return if Primitive.string_is_empty(line)
 
@@ -106,6 +127,13 @@ module Internal
     end
 
     def push_back(bytes) = check(Primitive.channel_insert(@channel, bytes, false))
+
+    def push_back_text(text)
+      return push_back(text) unless @internal || universal_newline?
+
+      text = Primitive.string_copy_as(text.b << (@pushed || "").b, read_encoding.__index)
+      @pushed = text unless text.empty?
+    end
 
     def discard_input = Primitive.channel_skip(@channel, unread)
 
@@ -117,10 +145,22 @@ module Internal
     def seek(offset, whence, function)
       flush
       check(Primitive.sys_lseek(descriptor, offset, whence), function)
+      @pushed = nil
       discard_input
     end
 
     private
+
+    def fill_by_hook(count)
+      bytes = read_once(count)
+      Posix.failed?(bytes) ? bytes : Primitive.channel_insert(@channel, bytes, true).nonzero? || bytes.bytesize
+    end
+
+    def take_pushed(count)
+      text = @pushed.slice!(0, count)
+      @pushed = nil if @pushed.empty?
+      text
+    end
 
     # These two give a line, and whether it ends with the separator.
     def take_line(separator, limit)
@@ -134,7 +174,7 @@ module Internal
       ending = separator && (separator.encoding == line.encoding ? separator : separator.encode(line.encoding))
       while limit < 0 || line.bytesize < limit
         stretch = (limit - line.bytesize) / WIDEST_GROWTH - LIMIT_SLACK
-        is_bulk = stretch > 0 && !needs_stepping?(ending, piece)
+        is_bulk = stretch > 0 && !@pushed && !unwritable?(separator) && !needs_stepping?(ending, piece)
         piece = is_bulk ? take_line(separator, stretch)[0] : read_character
         break if piece.nil? || piece.empty?
 
@@ -167,10 +207,24 @@ module Internal
 
     def character_size
       encoding = source_encoding
+      return size_across_reads if !@decodes && Primitive.same?(encoding, Encoding::UTF_8) && unfinished?(unread)
+
       while true
         character = Primitive.channel_peek(@channel, 8, encoding.__index)[0]
         return character.bytesize if character.valid_encoding? || unread >= longest_character(encoding) || !fill
       end
+    end
+
+    # As in CRuby, a character that the buffer ends in takes the bytes that follow, even one that turns out not to fit.
+    def size_across_reads
+      size = unread
+      size += 1 while unfinished?(size) && available?(size + 1)
+      size
+    end
+
+    def unfinished?(size)
+      size < promised_size(Primitive.channel_byte(@channel, 0)) &&
+        (1...size).all? { |offset| Primitive.channel_byte(@channel, offset) & 0xc0 == 0x80 }
     end
 
     def longest_character(encoding)
@@ -187,15 +241,27 @@ module Internal
       end
     end
 
+    def check_separator(separator)
+      encoding = read_encoding
+      return if Primitive.same?(separator, $/) || Primitive.string_encoding(separator) == encoding.__index
+      return if Primitive.string_is_ascii(separator) && (separator.empty? || encoding.ascii_compatible?)
+
+      raise ArgumentError, "encoding mismatch: #{encoding} IO with #{separator.encoding} RS"
+    end
+
+    # Whether the file's encoding lacks some of the separator's characters.
+    def unwritable?(separator)
+      separator_bytes(separator) if separator
+      false
+    rescue EncodingError
+      true
+    end
+
     def separator_bytes(separator)
       index = source_index
       return separator if Primitive.string_is_ascii(separator) && Primitive.encoding_extends_ascii(index)
-      return separator if Primitive.string_encoding(separator) == index
 
-      encoding = source_encoding
-      return separator.encode(encoding) if @internal || separator == "\n" || separator == "\n\n"
-
-      raise ArgumentError, "encoding mismatch: #{encoding} IO with #{separator.encoding} RS"
+      Primitive.string_encoding(separator) == index ? separator : separator.encode(source_encoding)
     end
 
     # The size of the next line with its separator, or -1 if the limit or the end of the file comes first.
@@ -253,6 +319,9 @@ module Internal
     end
 
     def skip_newlines
+      take_pushed(1) while @pushed&.start_with?("\n".encode(@pushed.encoding))
+      return if @pushed
+
       while available?(1) && ((byte = Primitive.channel_byte(@channel, 0)) == 10 || (byte == 13 && universal_newline?))
         Primitive.channel_skip(@channel, 1)
       end

@@ -54,7 +54,7 @@ module Internal
     end
 
     def forget_device
-      @terminal = @is_file = nil
+      @terminal = @is_file = @pushed = nil
       leave_shortcut
     end
 
@@ -79,6 +79,8 @@ module Internal
 
     # The new offset. A blocking pipe that is ready is only sure to take PIPE_BUF at once.
     def write_some(string, offset)
+      return write_by_hook(string, offset) if hook(:io_write)
+
       limit = may_stall? ? Posix::PIPE_BUF : UNLIMITED
       is_long = limit < UNLIMITED && Primitive.string_bytesize(string) - offset > limit
       if is_long && !@timeout && Primitive.channel_unwritten(@channel) == 0
@@ -87,6 +89,15 @@ module Internal
       end
 
       blocking(true) { Primitive.channel_write(@channel, string, offset, limit) }
+    end
+
+    def write_by_hook(string, offset)
+      buffered = Primitive.channel_output(@channel)
+      count = blocking(true) { write_once(buffered + string.byteslice(offset, LARGEST_READ).b) }
+      return count if count < 0
+
+      Primitive.channel_drop_output(@channel, count)
+      offset + [count - buffered.bytesize, 0].max
     end
   end
 end

@@ -55,7 +55,7 @@ module Internal
       buffer = Input.buffer(buffer)
       return buffer || "".b if length == 0
 
-      stream = io.__read_stream
+      stream = io.__byte_stream
       raise IOError, "sysread for buffered IO" if stream.unread > 0
 
       Input.require_some(Input.deliver(Input.read_directly(stream, length, "rb_io_sysread"), buffer), length)
@@ -68,7 +68,7 @@ module Internal
       buffer = Input.buffer(buffer)
       return buffer || "".b if length == 0
 
-      stream = io.__read_stream
+      stream = io.__byte_stream
       stream.check(-Posix::EINVAL, "rb_io_pread") if offset < 0
       Input.deliver(Input.require_some(Input.read_directly(stream, length, "rb_io_pread", offset), length), buffer)
     end
@@ -86,16 +86,16 @@ module Internal
     end
 
     def self.write_once(stream, string, position)
-      if position < 0 && string.bytesize > Posix::PIPE_BUF && stream.may_stall?
+      if position < 0 && string.bytesize > Posix::PIPE_BUF && stream.may_stall? && !stream.hook(:io_write)
         return stream.check(stream.in_background { |target| Primitive.background_write(target, string) })
       end
 
-      stream.check(stream.blocking(true) { Primitive.sys_write(stream.descriptor, string, position) })
+      stream.check(stream.blocking(true) { stream.write_once(string, position) })
     end
 
     def self.seek(stream, offset, whence)
       descriptor = stream.descriptor
-      raise IOError, "sysseek for buffered IO" if stream.unread > 0
+      raise IOError, "sysseek for buffered IO" if stream.unread > 0 || stream.pushed
 
       Warnings.warn("sysseek for buffered IO") if Primitive.channel_unwritten(stream.channel) > 0
       stream.check(Primitive.sys_lseek(descriptor, offset, whence), "rb_io_sysseek")
@@ -106,11 +106,11 @@ module Internal
     end
 
     def self.try_read(io, length, buffer, raising)
-      stream = io.__read_stream
+      stream = io.__byte_stream
       return Input.deliver(stream.take_bytes(length), buffer) if length == 0 || stream.unread > 0
 
       stop_blocking(stream)
-      bytes = Primitive.sys_read(stream.descriptor, length, -1)
+      bytes = stream.read_once(length)
       if Primitive.same?(bytes, -Posix::EAGAIN)
         return raising ? raise(IO::EAGAINWaitReadable, "read would block") : :wait_readable
       end

@@ -18,6 +18,8 @@ class Pathname
     self
   end
 
+  protected attr_reader :path
+
   def to_s = @path.dup
   def ==(other) = Primitive.kind_of?(other, Pathname) && other.to_s == @path
   def <=>(other) = (@path.tr("/", "\0") <=> other.to_s.tr("/", "\0") if Primitive.kind_of?(other, Pathname))
@@ -35,7 +37,12 @@ class Pathname
   def __like(path) = self.class.new(path)
 
   def sub(*arguments, &block) = __like(@path.sub(*arguments, &block))
-  def sub_ext(replacement) = __like(@path.delete_suffix(File.extname(@path)) + replacement)
+
+  def sub_ext(replacement)
+    extension = File.extname(@path)
+    stop = extension.empty? ? @path.bytesize : Paths.before_slashes(@path, @path.bytesize) - extension.bytesize
+    __like(@path.byteslice(0, stop) + replacement)
+  end
 
   def each_filename(&block)
     return to_enum(:each_filename) unless block
@@ -51,7 +58,7 @@ class Pathname
     stop = Paths.before_slashes(@path, @path.bytesize)
     while stop > 0 && (start = Paths.before_name(@path, stop)) > 0
       stop = Paths.before_slashes(@path, start)
-      yield __like(@path.byteslice(0, stop == 0 ? start : stop))
+      yield __like(@path.byteslice(0, stop == 0 ? 1 : stop))
     end
   end
 
@@ -95,7 +102,7 @@ class Pathname
       rest = __after_first(rest) unless last == "."
       stop = start
     end
-    base = stop == 0 && absolute? ? "/" : @path.byteslice(0, stop)
+    base = @path.byteslice(0, stop == 0 ? Paths.after_slashes(@path, 0) : stop)
     Pathname.new(base.empty? ? (rest.empty? ? "." : rest) : rest.empty? ? base : File.join(base, rest))
   end
   alias / +

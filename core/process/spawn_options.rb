@@ -7,6 +7,9 @@ module Internal
 
     attr_reader :clears_environment
 
+    # The descriptor of a terminal that is to control the process, and be its standard streams.
+    attr_writer :terminal
+
     def initialize(options)
       @redirections = {} # child's descriptor => [:parent or :child, descriptor], [:file, index] or [:close]
       @files = []
@@ -41,6 +44,10 @@ module Internal
     # Changes this process. A failure goes to the block, or else is raised.
     def apply(kept, &on_failure)
       @on_failure = on_failure
+      if @terminal
+        check(Primitive.terminal_adopt(@terminal), "setsid")
+        3.times { |descriptor| check(Primitive.sys_dup2(@terminal, descriptor), "dup2") }
+      end
       check(Primitive.sys_setpgid(0, @group)) if @group
       @limits.each { |resource, soft, hard| check(Primitive.sys_setrlimit(resource, soft, hard), "setrlimit") }
       Primitive.sys_umask(@umask) if @umask

@@ -114,10 +114,12 @@ module Signal
 end
 
 class SignalException < Exception
-  def initialize(signal = undefined, name = undefined)
+  def initialize(signal = undefined, name = undefined, *surplus)
     raise Errors.arity(0, 1, 1) if Primitive.undefined?(signal)
 
     number = Convert.try_int(signal)
+    raise Errors.arity(2 + surplus.size, 1, number ? 2 : 1) unless surplus.empty?
+
     if number
       number = Convert.to_c_int(number)
       raise ArgumentError, "invalid signal number (#{number})" unless number.between?(0, Signals::LIMIT)
@@ -141,5 +143,5 @@ class SignalException < Exception
 end
 
 class Interrupt < SignalException
-  def initialize(name = +"Interrupt") = super(Posix::SIGINT, name)
+  def initialize(name = nil) = super(Posix::SIGINT, name)
 end

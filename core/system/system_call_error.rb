@@ -25,7 +25,9 @@ class SystemCallError < StandardError
     message = Primitive.nil?(number) ? +"unknown error" : Primitive.sys_strerror(Convert.to_c_int(number))
     unless Primitive.nil?(detail)
       message << " @ #{function}" unless Primitive.nil?(function)
-      message << " - " << Convert.to_str(detail)
+      detail = Convert.to_str(detail)
+      detail = detail.encode(Encoding::UTF_8) unless detail.encoding.ascii_compatible?
+      message << " - " << Posix.without_nul(detail)
     end
     super(message)
     @__errno = number

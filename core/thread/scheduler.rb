@@ -38,6 +38,9 @@ module Internal
         %i[block unblock io_wait kernel_sleep].each do |name|
           raise ArgumentError, "Scheduler must implement ##{name}" unless hooks.nil? || Convert.responds?(hooks, name)
         end
+        unless hooks.nil? || Convert.responds?(hooks, :fiber_interrupt)
+          Warnings.warn("Scheduler should implement #fiber_interrupt")
+        end
         current.close_hooks
         share_process if hooks
         current.hooks = hooks
@@ -141,7 +144,7 @@ module Internal
       # The events that occurred, or nil after the timeout.
       def wait_for_stream(stream, events, timeout)
         hooks = self.hooks
-        return hooks.io_wait(stream.io, events, timeout) || nil if hooks
+        return StreamHooks.wait(hooks, stream, events, timeout) if hooks && stream.io
 
         occurred = wait_for_streams([stream], [events], Intervals.deadline(timeout))[0]
         return if occurred == 0

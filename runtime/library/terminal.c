@@ -1,7 +1,10 @@
-/* Terminal modes and sizes, for io/console. A mode is a `struct termios` in a String. Failure is minus errno. */
+/* Terminal modes and sizes, for io/console and pty. A mode is a `struct termios` in a String. Failure is minus errno. */
 #include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <termios.h>
+#include <unistd.h>
 
 #include "collection/array.h"
 #include "string/bytes.h"
@@ -67,3 +70,17 @@ PRIMITIVE(writes) long terminal_set_size(long descriptor, long rows, long column
 PRIMITIVE(writes) long terminal_discard(long descriptor, bool input, bool output) {
   return tcflush(descriptor, !output ? TCIFLUSH : input ? TCIOFLUSH : TCOFLUSH) < 0 ? -errno : 0;
 }
+
+/* [the master's descriptor, the slave's path] of a new pseudoterminal */
+PRIMITIVE(writes) VALUE terminal_create(void) {
+  int master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+  if (master < 0) return box_fixnum(-errno);
+  const char *path = grantpt(master) == 0 && unlockpt(master) == 0 ? ptsname(master) : NULL;
+  if (path) return (VALUE)array_from((VALUE[]){box_fixnum(master), (VALUE)string_from_c(path, ENCODING_BINARY)}, 2);
+  int error = errno;
+  close(master);
+  return box_fixnum(-error);
+}
+
+/* Starts a session that this terminal controls. */
+PRIMITIVE(writes) long terminal_adopt(long descriptor) { return setsid() < 0 || ioctl(descriptor, TIOCSCTTY, 0) < 0 ? -errno : 0; }

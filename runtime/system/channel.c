@@ -107,6 +107,16 @@ PRIMITIVE(writes) long channel_write(Foreign *foreign, String *string, long offs
   return written < buffered ? offset : offset + written - buffered;
 }
 
+/* For a fiber scheduler, which writes it out itself and then has `count` bytes dropped. */
+PRIMITIVE(writes) String *channel_output(Foreign *foreign) {
+  return string_new(as_channel(foreign)->output ?: "", as_channel(foreign)->output_length, ENCODING_BINARY);
+}
+
+PRIMITIVE(writes) void channel_drop_output(Foreign *foreign, long count) {
+  Channel *channel = as_channel(foreign);
+  consume_output(channel, count < channel->output_length ? count : channel->output_length);
+}
+
 static bool is_core_method(Module *klass, Symbol name) {
   Method *method = method_lookup(klass, name);
   return method && method->kind == METHOD_RUBY && method->name == name && code_is_core(method->callable.code);

@@ -66,7 +66,7 @@ static VALUE take_allocated(char *text) {
 PRIMITIVE(writes) VALUE sys_realpath(String *path) { return take_allocated(realpath(C_PATH(path), NULL)); }
 PRIMITIVE(writes) VALUE sys_getcwd(void) { return take_allocated(getcwd(NULL, 0)); }
 
-/* An absolute path without its empty, "." and ".." components. Leading slashes stay, unless ".." reaches them. */
+/* An absolute path without its empty, "." and ".." components. Leading slashes stay, unless ".." climbs back to them. */
 PRIMITIVE(allocates) String *path_normalize(String *path) {
   char *result = allocate_bytes(path->length);
   const char *next = path->bytes, *end = next + path->length;
@@ -77,6 +77,7 @@ PRIMITIVE(allocates) String *path_normalize(String *path) {
     const char *name = next, *stop = memchr(next, '/', end - next) ?: end;
     next = stop + 1;
     if (stop - name == 2 && name[0] == '.' && name[1] == '.') {
+      if (length == root) continue;
       while (length > root && result[--length] != '/') continue;
       if (length == root && root > 0) length = root = 1;
     } else if (stop > name && !(stop - name == 1 && *name == '.')) {

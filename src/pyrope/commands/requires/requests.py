@@ -21,10 +21,11 @@ from pyrope.frontend.syntax.source import Source
 _LOADERS = {b"require": 0, b"require_relative": 0, b"load": 0, b"autoload": 1}
 _NEEDED_BY_METHOD = {
     **dict.fromkeys([b"pp", b"pretty_inspect"], "pp"),
+    b"new_cond": "monitor",
     **{b"unicode_normalize%b" % ending: "unicode_normalize/normalize" for ending in (b"", b"!", b"d?")},
 }
 _MENTION = re.compile(
-    rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|gem |Bundler|[<(] *(::)?Set\b"
+    rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|gem |Bundler|MonitorMixin|[<(] *(::)?Set\b"
     + b"".join(rb"|\b%b(?!\w)" % re.escape(name) for name in _NEEDED_BY_METHOD)
 )
 _PATH_MAKERS = {b"dirname", b"expand_path", b"absolute_path", b"realpath", b"join", b"new", b"Pathname"}
@@ -97,6 +98,8 @@ def _implied_features(node: Node) -> list[str]:
     )
     if name in _NEEDED_BY_METHOD:
         return [_NEEDED_BY_METHOD[name]]
+    if isinstance(node, nodes.ConstantReadNode | nodes.ConstantPathNode) and node.name == b"MonitorMixin":
+        return ["monitor"]
     if isinstance(node, nodes.ClassNode) and constant_name(node.superclass) == b"Set":
         return ["set/subclass_compatible"]
     if isinstance(node, nodes.CallNode) and constant_name(node.receiver) == b"Class":
