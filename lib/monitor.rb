@@ -5,6 +5,11 @@ class Monitor
   def __mutex = @__mutex ||= Thread::Mutex.new
   def __lock = @__lock ||= __mutex.__lock
 
+  def initialize_copy(_)
+    @__mutex = @__lock = nil
+    super
+  end
+
   def enter
     if (@__lock || __lock).held?
       @__count += 1
@@ -58,7 +63,7 @@ class Monitor
   # CRuby has loaded monitor.rb before any program starts. Here that waits until MonitorMixin is used. It defines these
   # again, which draws no warning for a method that has an alias.
   def new_cond = ::MonitorMixin::ConditionVariable.new(self)
-  alias new_cond new_cond
+  Primitive.method_note_alias(Primitive.module_methods(self)[:new_cond])
   alias try_mon_enter try_enter
   alias mon_try_enter try_enter
   alias mon_enter enter

@@ -97,6 +97,11 @@ class Dir
     __open(path, encoding)
   end
 
+  def initialize_copy(_)
+    @__handle = @__path = @__closed = nil
+    super
+  end
+
   def __open(path, encoding)
     @__encoding = Encodings.index(encoding) if encoding
     @__path = path = Paths.retain(Paths.coerce(path))
@@ -122,7 +127,7 @@ class Dir
   def chdir(&) = Dir.fchdir(fileno, &)
 
   def close
-    return if @__closed
+    return unless @__handle
 
     handle = __handle
     @__handle = nil

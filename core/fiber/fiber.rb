@@ -55,6 +55,11 @@ class Fiber
     @__coroutine = Primitive.coroutine_for_fiber(self)
   end
 
+  def initialize_copy(_)
+    @__coroutine = @__body = @__storage = @__locals = nil
+    super
+  end
+
   def __adopt(coroutine)
     @__blocking = true
     @__coroutine = coroutine

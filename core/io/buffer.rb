@@ -89,7 +89,7 @@ class IO
     end
 
     def __region = @__region
-    def __start = @__start
+    def __start = @__start || 0
     def __flag?(flag) = (@__flags || 0) & flag != 0
 
     def size = @__size || 0
@@ -150,7 +150,8 @@ class IO
 
     def slice(offset = nil, length = nil)
       offset, length = __span(offset, length)
-      Primitive.class_of(self).__over(@__region, @__start + offset, length, @__flags & READONLY, @__source || self)
+      flags = readonly? ? READONLY : 0
+      Primitive.class_of(self).__over(@__region, __start + offset, length, flags, @__source || self)
     end
 
     # The checked offset and length. The length defaults to all that follows.

@@ -92,7 +92,7 @@ class IO
       pattern = Buffers.checked(mask).__get(nil, nil)
       raise MaskError, "Zero-length mask given!" if pattern.empty?
 
-      distance = mask.__start - @__start
+      distance = mask.__start - __start
       if Primitive.same?(mask.__region, @__region) && distance < size && -distance < mask.size
         raise MaskError, "Mask overlaps source buffer!"
       end

@@ -51,6 +51,11 @@ module ObjectSpace
       "#<#{Convert.class_name(self)}:#{Convert.address(self)}#{": #{pairs.join(", ")}" unless pairs.empty?}>"
     end
 
+    def initialize_copy(_)
+      @__entries = nil
+      super
+    end
+
     def __describe(object) = Copying.special?(object) ? Convert.inspect(object) : Convert.any_to_s(object)
     def __entries = @__entries ||= {}
     def __pair(key) = __resolve(__entries[Primitive.identity_of(key)])
@@ -103,6 +108,11 @@ module ObjectSpace
     def inspect
       __prune
       "#<#{Convert.class_name(self)}:#{Convert.address(self)} size=#{__buckets.sum { |_code, bucket| bucket.size }}>"
+    end
+
+    def initialize_copy(_)
+      @__buckets = nil
+      super
     end
 
     def __buckets = @__buckets ||= {}

@@ -9,6 +9,11 @@ class Thread
       @__lock = Lock.new
     end
 
+    def initialize_copy(_)
+      @__lock = nil
+      super
+    end
+
     def locked? = __lock.locked?
     def owned? = __lock.held?
     def try_lock = __lock.try_acquire
@@ -63,15 +68,15 @@ class Thread
       @__waiters = WaitList.new
     end
 
-    def wait(mutex, timeout = nil) = @__waiters.enlist(mutex) { mutex.__send__(:sleep, timeout) }
+    def wait(mutex, timeout = nil) = (@__waiters ||= WaitList.new).enlist(mutex) { mutex.__send__(:sleep, timeout) }
 
     def signal
-      @__waiters.wake_one
+      @__waiters&.wake_one
       self
     end
 
     def broadcast
-      @__waiters.wake_all
+      @__waiters&.wake_all
       self
     end
 

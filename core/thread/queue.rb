@@ -63,7 +63,7 @@ class Thread
 
     def close
       @__closed = true
-      @__takers.wake_all
+      @__takers&.wake_all
       @__givers&.wake_all
       self
     end
@@ -85,11 +85,11 @@ class Thread
       max > 0 ? max : raise(ArgumentError, "queue size must be positive")
     end
 
-    def max = @__max
+    def max = @__max || 0
 
     def max=(max)
       @__max = __checked_size(max)
-      @__givers.wake_all
+      @__givers&.wake_all
     end
 
     def push(item, non_block = false, timeout: nil)

@@ -102,7 +102,7 @@ module Internal
       end
 
       # Acts on signals and on the end of the time slice. A core method that is not atomic may call it as it goes.
-      def preempt(_ = nil)
+      def preempt
         is_signalled = main.signalled? && !current.main?
         wake(@main) if is_signalled
         return check_interrupts(false) unless Primitive.slice_take_expiry || is_signalled

@@ -81,6 +81,8 @@ class Thread
     __start(body, arguments)
   end
 
+  def initialize_copy(_) = Thread.allocate
+
   def __start(body, arguments)
     __attach(Task.new).__task.start(body, arguments)
     self

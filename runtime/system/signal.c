@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "platform/timers.h"
-#include "system/escape.h"
 #include "system/system.h"
 #include "vm/context.h"
 
@@ -14,23 +13,10 @@ enum { DISPOSITION_SYSTEM, DISPOSITION_IGNORE, DISPOSITION_CATCH, DISPOSITION_DI
 static volatile sig_atomic_t arrivals[NSIG];
 volatile sig_atomic_t has_arrivals, slice_expired;
 
-Escape signal_escape;
-
-static void interrupt_or_escape(void) {
-  request_interrupt();
-  if (!signal_escape.is_armed || signal_escape.signals_to_ignore-- > 0) return;
-  signal_escape.is_armed = false;
-  /* No handler returns to unblock its signal, and this one may have interrupted others. */
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, NULL);
-  __builtin_longjmp(signal_escape.place, 1);
-}
-
 static void note_arrival(int number) {
   arrivals[number]++;
   has_arrivals = true;
-  interrupt_or_escape();
+  request_interrupt();
 }
 
 /* Unlike SIG_IGN, a handler is not passed on to other programs. */
@@ -39,7 +25,7 @@ static void discard(int number) { (void)number; }
 static void note_slice(long ticks, const void *place) {
   (void)ticks, (void)place;
   slice_expired = true;
-  interrupt_or_escape();
+  request_interrupt();
 }
 
 static void (*const handlers[])(int) = {SIG_DFL, SIG_IGN, note_arrival, discard};

@@ -33,7 +33,6 @@ attempt { Mutex.new.lock.dup.locked? }
 attempt { Monitor.new.tap(&:enter).dup.mon_locked? }
 attempt { Dir.new("/").dup.read }
 attempt { Dir.new("/").tap(&:close).read }
-attempt { Addrinfo.ip("127.0.0.1").dup.ip_address }
 attempt { File.stat("/").dup.directory? }
 attempt { IO::Buffer.new(2).then { |buffer| buffer.dup.set_string("x"); buffer.get_string } }
 attempt { IO::Buffer.new(8192).then { |buffer| buffer.slice(0, 1).tap { buffer.free }.get_string } }

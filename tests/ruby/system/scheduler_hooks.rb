@@ -4,6 +4,8 @@ require "tempfile"
 require "timeout"
 Warning[:experimental] = false
 
+Interruption = Struct.new(:fiber, :error) { def resume = fiber.raise(error) }
+
 class Recorder
   attr_reader :log
 
@@ -12,7 +14,7 @@ class Recorder
   def block(*) = Fiber.yield
   def unblock(_, fiber) = @waiting << fiber
   def kernel_sleep(*) = nil
-  def fiber_interrupt(fiber, error) = fiber.raise(error)
+  def fiber_interrupt(fiber, error) = @waiting.replace([Interruption.new(fiber, error)])
   def wake = @waiting.shift.resume
 
   def io_wait(io, events, _timeout)
@@ -67,7 +69,8 @@ scheduled(Recorder.new) do |hooks|
   rescue IOError => error
     hooks.log << error
   end
-  reader.close
+  Fiber.schedule { hooks.log << reader.close }
+  2.times { hooks.wake }
 end
 
 file = Tempfile.create(anonymous: true)
