@@ -13,7 +13,7 @@ class Recorder
   def fiber(&) = Fiber.new(&).tap(&:resume)
   def block(*) = Fiber.yield
   def unblock(_, fiber) = @waiting << fiber
-  def kernel_sleep(*) = nil
+  def kernel_sleep(*) = Fiber.yield
   def fiber_interrupt(fiber, error) = @waiting.replace([Interruption.new(fiber, error)])
   def wake = @waiting.shift.resume
 
