@@ -1,6 +1,6 @@
 # autoload: Internal::Background
 module Internal
-  # Waiting for a call that runs on a system thread: see runtime/system/background.h.
+  # Waiting for a call that runs on a system thread: see runtime/platform/background.h.
   module Background
     # The call's answer, or nil if the deadline comes first. An interrupt stops the call.
     def self.await(call, deadline = nil)

@@ -1,14 +1,14 @@
 /* All that switching stacks needs to know of the processor. */
 #pragma once
 
-#include "value.h"
+#include <stddef.h>
 
 #if defined(__x86_64__)
 
 /* Leaves this stack, noting its pointer in `*from`, and goes on where `to` left off. Every register is declared
  * clobbered, so the compiler has put what is live on the stack, where the collector finds it. A jump, unlike a `ret`,
  * leaves the processor's prediction of returns in step. */
-static ALWAYS_INLINE void stack_switch(void **from, void *to) {
+static inline __attribute__((always_inline)) void stack_switch(void **from, void *to) {
   __asm__ volatile("sub $128, %%rsp\n\t" /* the red zone */
                    "push %%rbp\n\t"
                    "lea 1f(%%rip), %%rax\n\t"

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <ucontext.h>
 
+#include "platform/stack_switch.h"
 #include "prism_wasm.h"
 
 enum {
@@ -21,19 +21,24 @@ static w2c_prism instance;
 static bool is_instantiated;
 static u32 result_buffer;
 
-static ucontext_t caller_context, parser_context;
-static void *c_stack;
+static char *c_stack;
+static void *caller_stack_pointer;
 
 static struct {
   const char *source, *options, *result;
   size_t source_length, options_length, result_length;
 } job;
 
+static void leave_c_stack(void) {
+  void *abandoned;
+  stack_switch(&abandoned, caller_stack_pointer);
+}
+
 // The instance's state is unknown after a trap, so the next parse starts a new one.
 void prism_trap(wasm_rt_trap_t code) {
   (void)code;
   job.result = NULL;
-  setcontext(&caller_context);
+  leave_c_stack();
 }
 
 // These three stand in for wasm2c's, which would reserve 4 GB whatever the process is allowed.
@@ -98,31 +103,24 @@ static void run_job(void) {
   w2c_prism_free(&instance, options);
   job.result_length = w2c_prism_pm_buffer_length(&instance, result_buffer);
   job.result = (const char *)instance.w2c_memory.data + w2c_prism_pm_buffer_value(&instance, result_buffer);
+  leave_c_stack();
 }
 
-static bool prepare_context(void) {
-  if (c_stack == NULL) {
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-    void *mapping = mmap(NULL, C_STACK_SIZE, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (mapping == MAP_FAILED) return false;
-    c_stack = mapping;
-    getcontext(&parser_context);
-  }
-  parser_context.uc_stack.ss_sp = c_stack;
-  parser_context.uc_stack.ss_size = C_STACK_SIZE;
-  parser_context.uc_link = &caller_context;
-  makecontext(&parser_context, run_job, 0);
-  return true;
+static bool prepare_c_stack(void) {
+  if (c_stack != NULL) return true;
+  void *mapping = mmap(NULL, C_STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapping != MAP_FAILED) c_stack = mapping;
+  return c_stack != NULL;
 }
 
 const char *prism_parse(const char *source, size_t source_length, const char *options, size_t options_length,
                         size_t *result_length) {
-  if (!prepare_context()) return NULL;
+  if (!prepare_c_stack()) return NULL;
   job.source = source;
   job.source_length = source_length;
   job.options = options;
   job.options_length = options_length;
-  swapcontext(&caller_context, &parser_context);
+  stack_switch(&caller_stack_pointer, stack_prepare(c_stack + C_STACK_SIZE, run_job));
   if (job.result == NULL) {
     if (is_instantiated) wasm2c_prism_free(&instance);
     is_instantiated = false;

@@ -2,7 +2,7 @@
 #include <netdb.h>
 #include <stdlib.h>
 
-#include "system/background.h"
+#include "platform/background.h"
 
 enum { FAMILY, TYPE, PROTOCOL, FLAGS, HOST_PLACE, SERVICE_PLACE };
 

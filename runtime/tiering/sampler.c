@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "platform/background.h"
 #include "platform/timers.h"
 #include "profile/observations.h"
-#include "system/background.h"
 #include "vm/call.h"
 #include "vm/settings.h"
 

@@ -78,7 +78,7 @@ scheduled(Transferring.new) do |hooks|
   Fiber.schedule do
     reader, writer = IO.pipe
     writer.write("ab\ncd")
-    hooks.log << reader.gets << writer.syswrite("efg") << reader.read(3) << reader.readpartial(1) << reader.sysread(1)
+    hooks.log << reader.gets << writer.syswrite("efg") << reader.read(2) << reader.read(1) << reader.readpartial(1) << reader.sysread(1)
     writer.close
     file.write("abc")
     file.flush
