@@ -90,7 +90,7 @@ module Internal
 
     def self.readable(message, source)
       encoding = Primitive.string_encoding(source)
-      Primitive.string_copy_as(message, encoding == Encodings::BINARY ? Encodings::UTF_8 : encoding)
+      Primitive.string_copy_as(message, encoding == Encodings::BINARY ? Encodings::UTF_8 : encoding).scrub
     end
 
     def self.bytes(string) = Primitive.string_copy_as(string, Encodings::BINARY)

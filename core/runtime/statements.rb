@@ -20,6 +20,9 @@ module Internal
     def self.wrapped_return?(result) = Primitive.kind_of?(result, WrappedReturn)
     def self.unwrap_return(result) = result.value
     def self.run_at_exit(block) = Termination.at_exit(block)
+    def self.make_shareable(value) = Shareable.freeze_deeply(value)
+    def self.shareable_copy(value) = Shareable.frozen_copy(value)
+    def self.check_shareable(value) = Shareable.check(value)
 
     def self.block_ignored(method)
       is_strict = Warnings.enabled?(:strict_unused_block)

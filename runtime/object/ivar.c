@@ -115,7 +115,7 @@ VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache) {
 }
 
 VALUE ivar_set_slowly(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache) {
-  if (is_frozen(object)) return raise_frozen(frame, object);
+  if (check_frozen(frame, object) == UNWIND) return UNWIND;
   long slot = cache->key == dispatch_key(object) + RAW_KEY ? cache->slot : slot_for_writing(object, name);
   if (slot < 0) {
     ivar_set(object, name, value);

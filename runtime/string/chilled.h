@@ -11,10 +11,13 @@ extern bool is_chilled_warning_on;
 
 PRIMITIVE(writes) void set_chilled_warning(bool is_on);
 
-/* A singleton class or an instance variable counts as a change. */
+/* Gaining a singleton class counts as a change. */
 PRIMITIVE(reads) static inline bool string_is_chilled(String *string) {
-  return (string->header.flags & (FLAG_CHILLED | FLAG_EXTRAS)) == FLAG_CHILLED && string->header.class_id == CLASS_String;
+  return (string->header.flags & FLAG_CHILLED) && string->header.class_id == CLASS_String;
 }
+
+/* For a String that was just made. */
+PRIMITIVE(writes) static inline void string_chill(String *string) { string->header.flags |= FLAG_CHILLED; }
 
 /* Prepares a heap object for a change. False if that takes `check_frozen`, to raise or to warn. */
 static inline bool try_allow_change(Header *header) {

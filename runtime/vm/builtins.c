@@ -1,4 +1,5 @@
 /* Callables that hand their arguments on as they are, with no Ruby in between. */
+#include "object/originals.h"
 #include "pyrope.h"
 #include "vm/shortcut.h"
 
@@ -90,7 +91,7 @@ Proc *symbol_proc(Symbol name) {
 VALUE to_block(Frame *frame, VALUE value) {
   if (is_symbol(value)) {
     if (UNLIKELY(symbol_entry(value)->flags & SYMBOL_REFINED) && !is_native_frame(frame)) return (VALUE)symbol_proc_new(value, frame_capture(frame));
-    const Method *converter = method_lookup(class_table[CLASS_Symbol], SYMBOL("to_proc"));
+    const Method *converter = method_for_conversion(frame, value, SYMBOL("to_proc"));
     if (converter && converter->callable.code && code_is_core(converter->callable.code)) return (VALUE)symbol_proc(value);
   }
   if (value != NIL && !is_proc(value)) value = CALL_RUNTIME(frame, "to_proc", value);

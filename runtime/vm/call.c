@@ -247,7 +247,7 @@ Method *super_method(Environment *environment, const CallSite *site) {
 
 VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block) {
   VALUE self = environment->registers[SELF_REGISTER], running = environment_method(environment);
-  if (running == NIL) return raise_error(frame, "RuntimeError", "super called outside of method");
+  if (running == NIL) return raise_error(frame, "NoMethodError", "super called outside of method");
   const Method *current = (Method *)running;
   if (lacks_implicit_arguments(current, site))
     return raise_error(frame, "RuntimeError", "implicit argument passing of super from method defined by define_method() is not supported. Specify all arguments explicitly.");
@@ -291,7 +291,7 @@ VALUE stringify(Frame *frame, VALUE value, CallCache *cache) {
     if (refined == UNWIND) return UNWIND;
     *cache = (CallCache){0, refined == NIL ? method_lookup(dispatch_class(value), SYMBOL("to_s")) : (Method *)refined};
   } else if (cache->key != dispatch_key(value)) {
-    *cache = (CallCache){dispatch_key(value), method_lookup(dispatch_class(value), SYMBOL("to_s"))};
+    *cache = (CallCache){dispatch_key(value), method_for_conversion(frame, value, SYMBOL("to_s"))};
   }
   if (is_fixnum(value) ? is_core_method(cache->method, CLASS_Integer) : is_symbol(value) && is_core_method(cache->method, CLASS_Symbol)) return value;
   VALUE text = cache->method ? call_entry(frame, cache->method, value, 0, NULL, NIL) : CALL_METHOD(frame, value, "to_s");

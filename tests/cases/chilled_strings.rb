@@ -30,6 +30,7 @@ p 1000.times.map { with_suffix(name) }.uniq, name
 p 1000.times.map { local(it) }.uniq, 1000.times.map { changed(it) }.uniq
 p [copied?("a"), copied?("a" "b"), copied?(+"a"), copied?("a".dup), copied?("a#{1}"), copied?(%w[a][0]), copied?(:a.id2name)]
 p eval("# frozen_string_literal: false\ncopied?('a')"), "a".frozen?
+p [copied?("a".clone), copied?(__FILE__), copied?("a".tap(&:object_id)), copied?("a".tap { it.instance_eval { @a = 1 } })]
 text = "a"
 def text.own = 1
 p copied?(text)

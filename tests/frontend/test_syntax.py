@@ -1,11 +1,11 @@
 from pyrope.frontend.syntax import nodes
-from pyrope.frontend.syntax.options import OuterScope, ParseOptions
+from pyrope.frontend.syntax.options import ParseOptions, VisibleLocals
 from pyrope.frontend.syntax.parser import parse
 
 
 def test_outer_scopes_make_variables() -> None:
     options = ParseOptions(b"app.rb")
-    options.scopes = [OuterScope([b"far"], 0), OuterScope([b"near"], 0)]
+    options.scopes = [VisibleLocals([b"far"], 0), VisibleLocals([b"near"], 0)]
     program = parse(b"far; near; other", options).program
     assert program is not None
     far, near, other = program.statements.body

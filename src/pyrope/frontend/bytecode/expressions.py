@@ -28,6 +28,7 @@ from pyrope.frontend.bytecode import (
     loops,
     patterns,
     regexps,
+    shareable,
     variables,
 )
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN
@@ -249,7 +250,7 @@ def _lower_statement(code: CodeBuilder, node: nodes.Node, dst: int) -> bool:
         case nodes.MatchRequiredNode():
             patterns.lower_required(code, node, dst)
         case nodes.ShareableConstantNode():
-            lower(code, node.write, dst)
+            shareable.lower(code, node, dst)
         case _:
             return False
     return True

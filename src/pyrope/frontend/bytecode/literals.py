@@ -183,6 +183,8 @@ def lower_rare(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
             code.emit_runtime_call(dst, b"source_file", [code.text(code.unit.source.path, UTF_8)])
             if node.is_frozen():
                 code.primitive(b"freeze", [dst])
+            elif not node.is_mutable():
+                code.primitive(b"string_chill", [dst])
         case nodes.SourceLineNode():
             code.emit_load_integer(dst, code.line)
         case nodes.SourceEncodingNode():
