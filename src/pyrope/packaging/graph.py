@@ -137,12 +137,15 @@ class Graph:
         module = "pyrope.packaging.third_party"
         headers = [third_party.VENDOR / "pcre2.h", third_party.VENDOR / "wasm-rt.h"]
         outputs = [*headers, *third_party.WASM_RUNTIME, *third_party.PCRE2_SOURCES]
-        self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs, third_party.OWN_LICENCES)
+        self.run("Gathering PCRE2 and wasm2c's runtime", module, ["python"], outputs)
+        texts = [Path("LICENSE"), *sorted(Path("licences").iterdir())]
+        copies = [relative(artifacts.LICENCES / text.name) for text in texts]
+        self.run("Installing the licences", module, ["licences", *texts], copies, texts)
         wasm = third_party.PRISM_WASM
         self.run("Fetching Prism and CRuby", module, ["npm"], [wasm, RUBY_WASM], third_party.NPM_FILES)
         translator = "pyrope.packaging.prism_source"
         self.run("Translating Prism to C", translator, [wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
-        library = [BUILD / "stdlib.stamp", relative(artifacts.LICENCES / "ruby.txt")]
+        library = [BUILD / "stdlib.stamp"]
         inputs = [third_party.EXTRACTOR, *third_party.NPM_FILES]
         self.run("Extracting the standard library", module, ["stdlib"], library, inputs, after=[wasm])
         self.generated_headers += [*headers, PRISM_HEADER]
