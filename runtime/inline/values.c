@@ -61,7 +61,7 @@ PYROPE_HOT VALUE pyrope_to_double(Frame *frame, VALUE value, double *result) {
 
 PYROPE_HOT VALUE pyrope_string_bytes(Frame *frame, VALUE string, char **result) {
   REQUIRE(String, is_string, string);
-  *result = ((String *)string)->bytes;
+  *result = string_to_c((String *)string);
   return Qnil;
 }
 

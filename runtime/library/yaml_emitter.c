@@ -64,7 +64,7 @@ PRIMITIVE(calls, result = nil) VALUE yaml_emit_stream(Frame *frame, Foreign *emi
 /* `major` is negative for no version, and `tags` has handles and prefixes in turn. */
 PRIMITIVE(calls, result = nil)
 VALUE yaml_emit_document(Frame *frame, Foreign *emitter, long major, long minor, Array *tags, bool is_implicit) {
-  const char **names = (const char **)allocate_values(tags->length + 1);
+  const char **names = allocate_bytes((tags->length + 1) * sizeof *names); /* `tags` keeps the text alive */
   for (long index = 0; index < tags->length; index++) names[index] = name_of(array_get(tags, index));
   YamlTag *first = (YamlTag *)names;
   YamlVersion *version = major < 0 ? NULL : &(YamlVersion){major, minor};

@@ -59,13 +59,6 @@ String *string_new(const char *bytes, long length, int encoding) {
 
 String *string_from_c(const char *text, int encoding) { return string_new(text, strlen(text), encoding); }
 
-char *string_to_c(String *string) {
-  char *text = allocate_bytes(string->length + 1);
-  memcpy(text, string->bytes, string->length);
-  text[string->length] = '\0';
-  return text;
-}
-
 static bool splits_utf8(const char *at, const char *end) { return at < end && is_utf8_continuation(*at); }
 
 static Validity slice_validity(String *string, long start, long count) {
@@ -115,6 +108,19 @@ void string_set_encoding(String *string, long encoding) {
   string_describe(string, encoding, stays_ascii ? VALIDITY_ASCII : VALIDITY_UNKNOWN);
 }
 
+static void move_to_buffer(String *string, long capacity) {
+  string->bytes = memcpy(allocate_bytes(capacity), string->bytes, string->length);
+  string->capacity = capacity;
+  write_barrier_all(string);
+}
+
+char *string_to_c(String *string) {
+  long length = string->length, width = encoding_unit(string_encoding(string));
+  if (length + width > labs(string->capacity)) move_to_buffer(string, heap_rounded_size(length + width));
+  for (long index = 0; index < width; index++) string->bytes[length + index] = '\0';
+  return string->bytes;
+}
+
 static bool grow(String *string, long capacity, bool may_fail) {
   long length = string->length, needed = capacity, extended;
   if (may_fail && heap_is_exhausted && length >= (long)SURELY_ALLOCATED) return false;
@@ -126,11 +132,7 @@ static bool grow(String *string, long capacity, bool may_fail) {
     return true;
   }
   if (may_fail && !heap_can_allocate(capacity)) return false;
-  char *bytes = allocate_bytes(capacity);
-  memcpy(bytes, string->bytes, length);
-  string->bytes = bytes;
-  string->capacity = capacity;
-  write_barrier_all(string);
+  move_to_buffer(string, capacity);
   return true;
 }
 

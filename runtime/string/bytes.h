@@ -80,7 +80,9 @@ PRIMITIVE(allocates) static inline String *string_from_byte(long byte, long enco
 
 String *string_from_c(const char *text, int encoding);
 
-/* A NUL-terminated copy, which the collector frees. */
+/* The string's own bytes, followed by a NUL character of its encoding's width. Both last until the string changes, and
+ * the pointer keeps them alive. Only a string that has no room of its own after its bytes is copied, and only once.
+ * To write through the pointer, call `string_modify` first. */
 char *string_to_c(String *string);
 
 /* A mutable, plain String with the same bytes and encoding. Long ones share their bytes until either changes. */

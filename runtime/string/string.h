@@ -1,4 +1,5 @@
-/* Strings: bytes, an encoding, and what is known of their validity. The bytes are not NUL-terminated.
+/* Strings: bytes, an encoding, and what is known of their validity. The bytes have a NUL after them only
+ * once `string_to_c` has asked for one.
  *
  * `bytes` points inside the object, into a buffer, or at a literal in the binary. With no capacity they are shared,
  * and must be copied before they are changed. A negative capacity says the same, but that the room after the bytes is

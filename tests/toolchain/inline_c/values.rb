@@ -7,6 +7,8 @@ def truth(value) = Primitive.cexpr!("RBOOL(RTEST(value))")
 def kinds(value) = Primitive.cexpr!("INT2FIX(FIXNUM_P(value) + 2 * RB_FLOAT_TYPE_P(value) + 4 * SYMBOL_P(value))")
 def tail(text) = Primitive.cexpr!("rb_str_new(RSTRING_PTR(text) + 1, RSTRING_LEN(text) - 1)")
 def c_length(text) = Primitive.cexpr!("LONG2NUM(strlen(StringValueCStr(text)))")
+def terminated?(text) = Primitive.cexpr!("RBOOL(!RSTRING_PTR(text)[RSTRING_LEN(text)])")
+def uncopied?(text) = Primitive.cexpr!("RBOOL(StringValueCStr(text) == RSTRING_PTR(text))")
 def capitalize(text) = Primitive.cstmt!("rb_str_modify(text); RSTRING_PTR(text)[0] &= ~32; return text;")
 def store(list, index) = Primitive.cstmt!("rb_ary_store(list, NUM2LONG(index), Qfalse); return list;")
 def between(value) = Primitive.cexpr!('rb_funcall(value, rb_intern("between?"), 2, INT2FIX(1), INT2FIX(3))')
@@ -49,3 +51,6 @@ show(2, 4, nil) { between(it) }
 show([1, false, nil], "list") { reversed(it) }
 p nothing, scaled([1.5, 2], 3)
 p Primitive.cconst!('rb_utf8_str_new_cstr("é??/\\\\")'), Primitive.cconst!('ID2SYM(rb_intern("name"))')
+long_text = "x" * 200
+show("", "8 bytes!", long_text[0, 150], long_text.dup.freeze) { terminated?(it) && uncopied?(it) }
+p long_text.count("x")
