@@ -103,16 +103,6 @@ class String
     block_given? ? __each_byte { |byte| yield byte } : Primitive.string_bytes(self)
   end
 
-  def unpack(template, offset: 0, &)
-    items = Unpacker.unpack(self, template, offset, false)
-    return items unless block_given?
-
-    items.each(&)
-    nil
-  end
-
-  def unpack1(template, offset: 0) = Unpacker.unpack(self, template, offset, true)[0]
-
   def crypt(salt)
     salt = Convert.to_str(salt)
     Strings.check_extends_ascii(self, ArgumentError)
@@ -126,8 +116,4 @@ class String
 
     hash or raise NotImplementedError, "String#crypt needs the system's libcrypt"
   end
-end
-
-class Array
-  def pack(template, buffer: nil) = Packer.pack(self, template, buffer)
 end
