@@ -76,8 +76,6 @@ class Encoding
     end
 
     def compatible?(first, second)
-      first = Primitive.symbol_name(first) if Primitive.symbol?(first)
-      second = Primitive.symbol_name(second) if Primitive.symbol?(second)
       first_index = __index_of(first) or return
       second_index = __index_of(second) or return
       index = __common_index(first, first_index, second, second_index)
@@ -86,6 +84,7 @@ class Encoding
 
     def __index_of(value)
       return Primitive.string_encoding(value) if Primitive.string?(value)
+      return Primitive.string_encoding(Primitive.symbol_name(value)) if Primitive.symbol?(value)
       return value.__index if Primitive.kind_of?(value, Encoding)
       return value.encoding.__index if Primitive.kind_of?(value, Regexp)
 

@@ -44,7 +44,7 @@ module Internal
       return encoding.__index if Primitive.kind_of?(encoding, Encoding)
 
       name = Strings.c_string(encoding)
-      Encodings.named(name) || name
+      Encodings.named(name) || Strings.plain(name)
     end
 
     # A new String. `from` and `to` are results of `resolve`, and the options may be nil.
@@ -151,13 +151,14 @@ module Internal
     end
 
     def self.replaces?(value, problem)
-      raise ArgumentError, "unknown value for #{problem} character option" unless value.nil? || value == :replace
+      return true if Primitive.same?(value, :replace)
+      raise ArgumentError, "unknown value for #{problem} character option" unless value.nil?
 
-      !value.nil?
+      false
     end
 
     def self.choice(choices, value, name)
-      return choices[value] if choices.key?(value)
+      return choices[value] if Primitive.symbol?(value) && choices.key?(value)
 
       raise ArgumentError, "unexpected value for #{name} option#{": #{value}" if Primitive.symbol?(value)}"
     end

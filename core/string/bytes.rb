@@ -7,7 +7,7 @@ class String
     size = Primitive.string_bytesize(self)
     raise IndexError, "index #{index} out of string" if index < -size || index >= size
 
-    Primitive.check_frozen(self)
+    Strings.allow_change(self, size)
     Primitive.string_set_byte(self, index < 0 ? index + size : index, byte)
     value
   end
@@ -17,8 +17,8 @@ class String
       return Primitive.string_bytes_at(self, Convert.to_long(start), Convert.to_long(count))
     end
 
-    if Primitive.kind_of?(start, Range)
-      span = Ranges.span(start, Primitive.string_bytesize(self))
+    if !Primitive.fixnum?(start) && (range = Ranges.from(start))
+      span = Ranges.span(range, Primitive.string_bytesize(self))
       return span && Primitive.string_bytes_at(self, span[0], span[1])
     end
 
@@ -44,17 +44,15 @@ class String
     start, stop = __byte_span(start, length)
     source_start, source_stop = source.__byte_span(source_start, source_length)
     encoding = Strings.common_encoding(self, source)
-    Primitive.check_frozen(self)
-    Primitive.string_splice(self, start, stop - start, Strings.between(source, source_start, source_stop))
+    text = Strings.between(source, source_start, source_stop)
+    Strings.allow_change(self, stop)
+    Primitive.string_splice(self, start, stop - start, text)
     Primitive.string_set_encoding(self, encoding)
     self
   end
 
-  def __byte_range(range)
-    unless Primitive.kind_of?(range, Range)
-      raise TypeError, "wrong argument type #{Convert.class_name(range)} (expected Range)"
-    end
-
+  def __byte_range(value)
+    range = Ranges.from(value) or raise TypeError, "wrong argument type #{Convert.class_name(value)} (expected Range)"
     Ranges.span!(range, Primitive.string_bytesize(self))
   end
 
@@ -105,8 +103,9 @@ class String
 
   def crypt(salt)
     salt = Convert.to_str(salt)
-    Strings.check_extends_ascii(self, ArgumentError)
-    Strings.check_extends_ascii(salt, ArgumentError)
+    [self, salt].each do |text|
+      Strings.check_extends_ascii(text, ArgumentError) if Primitive.encoding_unit(Primitive.string_encoding(text)) > 1
+    end
     if Primitive.string_bytesize(salt) < 2 || Primitive.string_byte(salt, 0) == 0 || Primitive.string_byte(salt, 1) == 0
       raise ArgumentError, "salt too short (need >=2 bytes)"
     end

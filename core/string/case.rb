@@ -36,7 +36,16 @@ module Internal
     def self.change!(string, change, options)
       change = mode(change, options) unless options.empty?
       Primitive.check_frozen(string)
+      change_valid_start(string, change) if change & ASCII != 0 && !Primitive.string_is_valid(string)
       Strings.change(string, convert(string, change))
+    end
+
+    # CRuby works in place, so what comes before the first invalid character has changed when it raises.
+    def self.change_valid_start(string, mode)
+      return if Primitive.string_change_case(string, mode)
+
+      stop = Primitive.string_skip_valid(string, 0)
+      Primitive.string_splice(string, 0, stop, convert(Strings.between(string, 0, stop), mode))
     end
 
     def self.convert(string, mode)
@@ -55,7 +64,7 @@ module Internal
     end
 
     def self.mode(change, options)
-      first, second = options
+      first, second = options.map { |option| option if Primitive.symbol?(option) }
       is_language = first == :turkic || first == :lithuanian
       raise ArgumentError, "too many options" if options.size > (is_language ? 2 : 1)
 

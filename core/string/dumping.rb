@@ -114,11 +114,12 @@ module Internal
     end
 
     def read_encoding
+      skip?(".dup")
+      raise MALFORMED unless skip?(".force_encoding(\"")
       raise "dumped string contained Unicode escape but used force_encoding" if @has_unicode
 
-      skip?(".dup")
-      stop = skip?(".force_encoding(\"") ? Primitive.string_find(@string, "\"", @offset) : -1
-      raise MALFORMED unless stop >= 0 && Strings.from(@string, stop) == "\")"
+      stop = Primitive.string_find(@string, "\"", @offset)
+      raise MALFORMED unless stop >= 0 && Primitive.string_equal(Strings.from(@string, stop), "\")")
 
       encoding = Encodings.named(Strings.between(@string, @offset, stop))
       raise "dumped string has unknown encoding name" unless encoding

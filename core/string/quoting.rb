@@ -29,7 +29,7 @@ module Internal
       encoding = Primitive.string_encoding(string)
       code = Primitive.string_codepoint(string, offset)
       stop = offset + Primitive.string_character_length(string, offset)
-      if code < 0 || Primitive.encoding_is_dummy(encoding)
+      if code < 0 || (Primitive.encoding_is_dummy(encoding) && (code >= 32 || !short_escape(code)))
         offset.upto(stop - 1) { |at| result << byte_escape(Primitive.string_byte(string, at)) }
       elsif (escape = short_escape(code))
         result << escape

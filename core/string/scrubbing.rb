@@ -4,9 +4,11 @@ module Internal
     # nil if there is nothing to replace.
     def self.scrub(string, replacement)
       raise ArgumentError, "both of block and replacement given" if block_given? && !replacement.nil?
-      return if Primitive.string_is_valid(string)
+      return if Primitive.string_is_known_valid(string)
 
       replacement = checked(string, replacement) unless replacement.nil?
+      return if Primitive.string_is_valid(string)
+
       replacement ||= default_replacement(Primitive.string_encoding(string))
       source = Strings.snapshot(string)
       size = Primitive.string_bytesize(source)
@@ -35,7 +37,8 @@ module Internal
     end
 
     def self.default_replacement(encoding)
-      Strings.append_code(Primitive.string_buffer(0, encoding), Primitive.encoding_is_unicode(encoding) ? 0xfffd : 63)
+      code = encoding == Encodings::UTF_8 || Primitive.encoding_unit(encoding) > 1 ? 0xfffd : 63
+      Strings.append_code(Primitive.string_buffer(0, encoding), code)
     end
 
     def self.checked(string, replacement)

@@ -131,15 +131,15 @@ class String
   end
   alias __match_index =~
 
-  def match(pattern, start = undefined)
-    regexp = Regexps.from(pattern)
-    match = Primitive.undefined?(start) ? regexp.match(self) : regexp.match(self, start)
+  def match(pattern, start = undefined, *others)
+    regexp = Regexps.from(Strings.plain(pattern))
+    match = Primitive.undefined?(start) ? regexp.__send__(:match, self) : regexp.__send__(:match, self, start, *others)
     match && block_given? ? yield(match) : match
   end
   alias __match match
 
   def match?(pattern, start = 0)
-    regexp = Regexps.from(pattern)
+    regexp = Regexps.from(Strings.plain(pattern))
     from = Primitive.string_offset_of(self, Convert.to_long(start))
     from >= 0 && regexp.__found?(self, from)
   end

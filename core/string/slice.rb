@@ -24,9 +24,9 @@ class String
       Primitive.string_copy(index) if __find(Strings.compatible(self, index), 0) >= 0
     elsif Primitive.kind_of?(index, Regexp)
       match = Matches.remember(index.__search(self, 0))
-      match&.__group(Primitive.undefined?(count) ? 0 : match.__index(count))
+      match&.__group(Primitive.undefined?(count) ? 0 : match.__index(Strings.plain(count)))
     elsif Primitive.undefined?(count)
-      Primitive.string_at(self, Convert.to_long(index))
+      (range = Ranges.from(index)) ? __slice_range(range) : Primitive.string_at(self, Convert.to_long(index))
     else
       Primitive.string_substring(self, Convert.to_long(index), Convert.to_long(count))
     end
@@ -62,11 +62,11 @@ class String
       raise IndexError, "string not matched" if start < 0
 
       __store(Primitive.string_index_of(self, start), Primitive.string_length(index), value)
-    elsif Primitive.kind_of?(index, Range)
-      start, count = Ranges.span!(index, Primitive.string_length(self))
-      __store(start, count, value)
     elsif Primitive.kind_of?(index, Regexp)
       __store_group(index, 0, value)
+    elsif (range = Ranges.from(index))
+      start, count = Ranges.span!(range, Primitive.string_length(self))
+      __store(start, count, value)
     else
       __store(Convert.to_long(index), 1, value)
     end
@@ -74,7 +74,7 @@ class String
 
   def __store_group(regexp, group, value)
     match = Matches.remember(regexp.__search(self, 0)) or raise IndexError, "regexp not matched"
-    group = match.__index(group)
+    group = match.__index(Strings.plain(group))
     raise IndexError, "index #{group} out of regexp" if group >= match.__size || -group >= match.__size
 
     group += match.__size if group < 0
@@ -99,6 +99,7 @@ class String
     return unless start
 
     removed = Primitive.string?(index) ? Primitive.string_copy(index) : Strings.between(self, start, stop)
+    Strings.allow_change(self, stop)
     Primitive.string_splice(self, start, stop - start, "")
     removed
   end
@@ -109,11 +110,11 @@ class String
       if Primitive.undefined?(count) && Primitive.string?(index)
         start = __find(Strings.compatible(self, index), 0)
         return start < 0 ? nil : [start, start + Primitive.string_bytesize(index)]
-      elsif Primitive.undefined?(count) && Primitive.kind_of?(index, Range)
-        span = Ranges.span(index, Primitive.string_length(self))
-        return span && __locate(span[0], span[1])
       elsif Primitive.kind_of?(index, Regexp)
         return __locate_group(index, Primitive.undefined?(count) ? 0 : count)
+      elsif Primitive.undefined?(count) && (range = Ranges.from(index))
+        span = Ranges.span(range, Primitive.string_length(self))
+        return span && __locate(span[0], span[1])
       end
     end
 
@@ -127,7 +128,7 @@ class String
 
   def __locate_group(regexp, group)
     match = Matches.remember(regexp.__search(self, 0)) or return
-    group = match.__index(group)
+    group = match.__index(Strings.plain(group))
     return if group >= match.__size || -group >= match.__size
 
     group += match.__size if group < 0

@@ -1,13 +1,14 @@
 class String
   def split(pattern = nil, limit = 0)
     limit = Convert.to_c_int(limit)
-    pieces = limit == 1 ? [Primitive.string_copy(self)] : Splitting.pieces(self, pattern, limit)
+    matches = block_given? ? [] : nil
+    pieces = limit == 1 ? [Primitive.string_copy(self)] : Splitting.pieces(self, pattern, limit, matches)
     count = Primitive.string_is_empty(self) ? 0 : pieces.size
     count -= 1 while limit == 0 && count > 0 && Primitive.string_is_empty(pieces[count - 1])
     Primitive.array_resize(pieces, count) if count < pieces.size
     return pieces unless block_given?
 
-    pieces.each { |piece| yield piece }
+    Splitting.each_piece(pieces, matches) { |piece| yield piece }
     self
   end
 
@@ -109,14 +110,14 @@ module Internal
     end
     alias $-F $;
 
-    # With the empty pieces at the end.
-    def self.pieces(string, pattern, limit)
+    # With the empty pieces at the end. `matches`, unless it is nil, gets the value of `$~` for each of a Regexp's.
+    def self.pieces(string, pattern, limit, matches)
       if pattern.nil?
         pattern = $;
         Warnings.deprecated("$; is set to non-nil value") if pattern
       end
       pattern = Patterns.coerce(pattern) unless pattern.nil?
-      return by_regexp(string, pattern, limit) if Patterns.regexp?(pattern)
+      return by_regexp(string, pattern, limit, matches) if Patterns.regexp?(pattern)
       return words(string, limit) if pattern.nil?
       raise Strings.broken(pattern) unless Primitive.string_is_valid(pattern)
 
@@ -141,7 +142,7 @@ module Internal
       Primitive.string_split_words(string, limit)
     end
 
-    def self.by_regexp(string, regexp, limit)
+    def self.by_regexp(string, regexp, limit, matches)
       pieces = []
       string = Strings.snapshot(string)
       start = 0
@@ -155,19 +156,32 @@ module Internal
         pieces << Strings.between(string, start, Primitive.array_get(offsets, 0))
         pieces.concat(Patterns.scanned(string, offsets).compact) if Primitive.array_length(offsets) > 2
         start = Primitive.array_get(offsets, 1)
-        offsets = (limit -= 1) == 1 ? nil : regexp.__offsets(string, start)
+        matches << Matches.make(regexp, string, offsets) while matches && matches.size < pieces.size
+        break if (limit -= 1) == 1
+
+        offsets = regexp.__offsets(string, start)
       end
+      last_match = Patterns.remember(regexp, string, offsets)
+      matches << last_match if matches
       pieces << Strings.from(string, start)
+    end
+
+    def self.each_piece(pieces, matches)
+      pieces.each_with_index do |piece, index|
+        Matches.remember(matches[index]) unless matches.empty?
+        yield piece
+      end
+      Matches.remember(matches.last) unless matches.empty?
     end
 
     def self.each_line(string, separator, chomp, &)
       return yield string if separator.nil?
 
-      separator = Convert.to_str(separator)
+      separator = Strings.snapshot(Convert.to_str(separator))
       string = Strings.snapshot(string)
       return each_paragraph(string, chomp, &) if Primitive.string_is_empty(separator)
 
-      separator = newline_for(string) if separator == "\n"
+      separator = newline_for(string) if Primitive.string_equal(separator, "\n")
       Strings.common_encoding(string, separator)
       is_newline = Primitive.string_equal(separator, Strings.ascii_like(string, "\n"))
       size = Primitive.string_bytesize(string)

@@ -51,12 +51,7 @@ class String
   alias to_str to_s
 
   def to_sym
-    unless Primitive.string_is_valid(self)
-      encoding = Encodings.name(Primitive.string_encoding(self))
-      raise EncodingError, "invalid symbol in encoding #{encoding} :#{Quoting.inspect(self)}"
-    end
-
-    Primitive.symbol_from_string(self)
+    Primitive.string_is_ascii(self) ? Primitive.symbol_from_string(self) : Symbols.from_text(self)
   end
   alias intern to_sym
 

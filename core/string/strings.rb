@@ -29,6 +29,11 @@ module Internal
     def self.empty_like(string) = Primitive.string_buffer(0, Primitive.string_encoding(string))
     def self.snapshot(string) = Primitive.frozen?(string) ? string : Primitive.freeze(Primitive.string_copy(string))
 
+    # For use as a key, where a subclass's `hash` and `==` must not be called. Anything but a String is left alone.
+    def self.plain(value)
+      Primitive.string?(value) && !Primitive.string_is_bare(value) ? Primitive.string_copy(value) : value
+    end
+
     # ASCII text, in a form that can be compared with this string's, even if that is UTF-16.
     def self.ascii_like(string, text)
       encoding = Primitive.string_encoding(string)
@@ -43,14 +48,22 @@ module Internal
     def self.change(string, changed)
       return if Primitive.string_equal(string, changed)
 
+      Primitive.check_frozen(string)
       Primitive.string_replace(string, changed)
       string
+    end
+
+    # For a change up to this offset. The warning about a chilled String runs users' code, which could shorten it.
+    def self.allow_change(string, stop)
+      Primitive.check_frozen(string)
+      raise "string modified" if stop > Primitive.string_bytesize(string)
     end
 
     # Leaves only a part; nil if that is all of it.
     def self.trim(string, start, stop)
       return if stop - start == Primitive.string_bytesize(string)
 
+      allow_change(string, stop)
       Primitive.string_keep(string, start, stop - start)
       string
     end
@@ -58,7 +71,7 @@ module Internal
     # Replaces bytes by text.
     def self.splice(string, start, stop, other)
       encoding = common_encoding(string, other)
-      Primitive.check_frozen(string)
+      allow_change(string, stop)
       Primitive.string_set_encoding(string, encoding)
       Primitive.string_splice(string, start, stop - start, other)
       string
@@ -80,7 +93,7 @@ module Internal
     end
 
     def self.check_boundary(string, offset)
-      return if Primitive.string_is_boundary(string, offset)
+      return if Primitive.string_is_left_boundary(string, offset)
 
       raise IndexError, "offset #{offset} does not land on character boundary"
     end
@@ -91,6 +104,8 @@ module Internal
 
       raise Encoding::CompatibilityError, "incompatible encoding with this operation: #{Encodings.name(encoding)}"
     end
+
+    def self.extends_ascii?(string) = Primitive.encoding_extends_ascii(Primitive.string_encoding(string))
 
     def self.check_extends_ascii(string, type = nil)
       encoding = Primitive.string_encoding(string)

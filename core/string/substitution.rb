@@ -37,7 +37,7 @@ module Internal
       offsets = Patterns.first(string, pattern)
       match = Patterns.remember(pattern, string, offsets) or return
       source = match.__string
-      text = literal?(replacement) ? replacement : text_for(string, match, replacement, &)
+      text = literal?(replacement) ? replacement : text_for(string, pattern, match, replacement, &)
       size = Primitive.string_bytesize(source)
       result = Primitive.string_buffer(size + Primitive.string_bytesize(text), Primitive.string_encoding(source))
       Primitive.string_append_replacing(result, source, 0, Primitive.array_get(offsets, 0), text)
@@ -64,7 +64,7 @@ module Internal
         last = offsets
         text = if is_literal then replacement
                elsif is_table then Convert.to_s(replacement[Patterns.group(source, offsets, 0)])
-               else text_for(string, Patterns.remember(pattern, source, offsets), replacement, &)
+               else text_for(string, pattern, Patterns.remember(pattern, source, offsets), replacement, &)
                end
         Primitive.string_append_replacing(result, source, copied, Primitive.array_get(offsets, 0), text)
         copied = Primitive.array_get(offsets, 1)
@@ -85,10 +85,11 @@ module Internal
       Convert.try_hash(replacement) || Convert.to_str(replacement)
     end
 
-    def self.text_for(string, match, replacement)
+    def self.text_for(string, pattern, match, replacement)
       return match.__expand(replacement) if Primitive.string?(replacement)
 
-      text = Convert.to_s(Primitive.undefined?(replacement) ? yield(match.__group(0)) : replacement[match.__group(0)])
+      found = Primitive.string?(pattern) && Primitive.undefined?(replacement) ? pattern : match.__group(0)
+      text = Convert.to_s(Primitive.undefined?(replacement) ? yield(found) : replacement[found])
       Patterns.check_unchanged(string, Primitive.string_bytesize(match.__string))
       text
     end

@@ -158,10 +158,10 @@ module Internal
       order = Primitive.string_compare(first, last)
       return if order > 0 || (exclusive && order == 0)
 
-      after_last = last.succ
+      after_last = Convert.to_str(last.__send__(:succ))
       current = Primitive.string_copy(first)
       until Primitive.string_equal(current, after_last)
-        following = exclusive || !Primitive.string_equal(current, last) ? current.succ : nil
+        following = exclusive || !Primitive.string_equal(current, last) ? current.__send__(:succ) : nil
         yield current
         break if following.nil?
 
@@ -179,7 +179,7 @@ module Internal
 
       current = Primitive.string_copy(first)
       while true
-        following = current.succ
+        following = current.__send__(:succ)
         yield current
         current = Convert.to_str(following)
         return first if Primitive.string_is_empty(current)

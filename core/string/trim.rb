@@ -109,13 +109,19 @@ class String
   end
 
   def __prefix_stop(prefix)
-    prefix = Strings.compatible(self, prefix)
-    __prefix?(prefix) ? Primitive.string_bytesize(prefix) : 0
+    prefix = Convert.to_str(prefix)
+    size = Primitive.string_bytesize(prefix)
+    return __prefix?(Strings.compatible(self, prefix)) ? size : 0 if Primitive.string_is_valid(prefix)
+
+    Strings.common_encoding(self, prefix) unless [self, prefix].all? { Strings.extends_ascii?(it) }
+    is_found = !Primitive.string_is_valid(self) && Primitive.string_has_bytes_at(self, 0, prefix)
+    is_found && Primitive.string_is_left_boundary(self, size) ? size : 0
   end
 
   def __suffix_start(suffix)
     suffix = Convert.to_str(suffix)
-    Primitive.string_bytesize(self) - (__removable_suffix?(suffix) ? Primitive.string_bytesize(suffix) : 0)
+    is_found = Primitive.string_is_valid(suffix) && __removable_suffix?(suffix)
+    Primitive.string_bytesize(self) - (is_found ? Primitive.string_bytesize(suffix) : 0)
   end
 
   def __removable_suffix?(suffix) = __suffix?(Strings.compatible(self, suffix)) && Primitive.string_is_valid(suffix)

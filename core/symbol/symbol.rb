@@ -37,7 +37,7 @@ class Symbol
   alias slice []
 
   def =~(pattern) = Primitive.symbol_name(self).__match_index(pattern)
-  def match(pattern, start = undefined, &) = Primitive.symbol_name(self).__match(pattern, start, &)
+  def match(pattern, start = undefined, *others, &) = Primitive.symbol_name(self).__match(pattern, start, *others, &)
   def match?(pattern, start = 0) = Primitive.symbol_name(self).__match?(pattern, start)
   def start_with?(*prefixes) = Primitive.symbol_name(self).__start_with?(*prefixes)
   def end_with?(*suffixes) = Primitive.symbol_name(self).__end_with?(*suffixes)

@@ -8,6 +8,18 @@ module Internal
 
     def self.to_proc(symbol) = @procs[symbol] ||= Primitive.symbol_proc(symbol)
 
+    # For a name that is not ASCII. CRuby checks only some encodings.
+    def self.from_text(name)
+      return :"" if Primitive.string_is_empty(name)
+
+      encoding = Primitive.string_encoding(name)
+      if Primitive.string_is_valid(name) || encoding == Encodings::US_ASCII || !Strings.extends_ascii?(name)
+        return Primitive.symbol_from_string(name)
+      end
+
+      raise EncodingError, "invalid symbol in encoding #{Encodings.name(encoding)} :#{Quoting.inspect(name)}"
+    end
+
     def self.inspect(symbol)
       name = Primitive.symbol_name(symbol)
       text = literal?(symbol, name) ? name : Quoting.inspect(name)

@@ -50,6 +50,8 @@ VALUE pyrope_to_string(Frame *frame, VALUE value) {
   return is_string(from_user(value)) ? value : result_to_user(inline_c_helper(frame, "to_string", 1, value, Qnil));
 }
 
+char *pyrope_terminate(VALUE string) { return string_to_c((String *)string); }
+
 VALUE pyrope_c_string(Frame *frame, VALUE value, char **result) {
   VALUE string = inline_c_helper(frame, "to_c_string", 1, value, Qnil);
   if (string == UNWIND) return PYROPE_FAILED;

@@ -61,6 +61,7 @@ VALUE pyrope_to_string(rb_execution_context_t *ec, VALUE value);
 VALUE pyrope_c_string(rb_execution_context_t *ec, VALUE value, char **result);
 VALUE pyrope_string_new(rb_execution_context_t *ec, const char *bytes, long length, bool is_utf8);
 VALUE pyrope_string_from_c(rb_execution_context_t *ec, const char *text, bool is_utf8);
+char *pyrope_terminate(VALUE string);
 VALUE pyrope_string_bytes(rb_execution_context_t *ec, VALUE string, char **result);
 VALUE pyrope_string_length(rb_execution_context_t *ec, VALUE string, long *result);
 VALUE pyrope_string_modify(rb_execution_context_t *ec, VALUE string);

@@ -61,7 +61,10 @@ PYROPE_HOT VALUE pyrope_to_double(Frame *frame, VALUE value, double *result) {
 
 PYROPE_HOT VALUE pyrope_string_bytes(Frame *frame, VALUE string, char **result) {
   REQUIRE(String, is_string, string);
-  *result = string_to_c((String *)string);
+  String *text = (String *)string;
+  bool is_terminated =
+      text->length < text->capacity && string_encoding(text) <= ENCODING_US_ASCII && text->bytes[text->length] == '\0';
+  *result = LIKELY(is_terminated) ? text->bytes : pyrope_terminate(string);
   return Qnil;
 }
 

@@ -160,9 +160,27 @@ long string_decode(String *string, long offset) {
   return length < 0 ? -1L : character_decode(string_encoding(string), at, length);
 }
 
+bool string_seems_to_start_character(String *string, long offset) {
+  int encoding = string_encoding(string);
+  if (offset == 0 || offset % encoding_unit(encoding) != 0) return offset == 0;
+  if (offset == string->length) return true;
+  const char *at = string->bytes + offset;
+  switch (encoding_scheme(encoding)) {
+    case SCHEME_UTF8: return !is_utf8_continuation(*at);
+    case SCHEME_UTF16BE: return (at[0] & 0xfc) != 0xdc;
+    case SCHEME_UTF16LE: return offset + 1 == string->length || (at[1] & 0xfc) != 0xdc;
+    case SCHEME_CESU8: return !is_utf8_continuation(*at) && string_is_boundary(string, offset);
+    default: return string_is_boundary(string, offset);
+  }
+}
+
 VALUE string_substring(String *string, Word index, Word count) {
   long start = count < 0 ? -1 : string_offset_of(string, index);
   return start < 0 ? NIL : (VALUE)string_byteslice(string, start, string_advance(string, start, count) - start);
+}
+
+PRIMITIVE(reads) bool string_is_known_valid(String *string) {
+  return string_known_validity(string) == VALIDITY_ASCII || string_known_validity(string) == VALIDITY_VALID;
 }
 
 /* The first offset, from this one on, where no valid character starts; or the length. */

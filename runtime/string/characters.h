@@ -41,6 +41,13 @@ PRIMITIVE(reads) static inline bool string_is_boundary(String *string, long offs
   return string_character_start(string, offset) == offset;
 }
 
+bool string_seems_to_start_character(String *string, long offset);
+
+/* The same by looking only backwards, as CRuby does for suffixes and byte offsets. It differs in broken text. */
+PRIMITIVE(reads) static inline bool string_is_left_boundary(String *string, long offset) {
+  return LIKELY(string_known_validity(string) == VALIDITY_ASCII) || string_seems_to_start_character(string, offset);
+}
+
 long string_decode(String *string, long offset);
 
 /* The code point at an offset before the end, or -1 if the character is invalid. */

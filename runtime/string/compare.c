@@ -20,4 +20,10 @@ long string_compare(String *string, String *other) {
   return (order > 0) - (order < 0);
 }
 
-long string_hash_code(String *string) { return (long)hash_bytes(string->bytes, string->length) >> 1; }
+long string_hash_code(String *string) {
+  uint64_t hash = hash_bytes(string->bytes, string->length);
+  if (UNLIKELY(string_encoding(string) != ENCODING_UTF8) && string->length > 0 && !string_is_ascii(string)) {
+    hash *= 2 * string_encoding(string) + 3;
+  }
+  return (long)hash >> 1;
+}

@@ -140,7 +140,7 @@ PRIMITIVE(calls) String *string_remove_selected(Frame *frame, String *string, Ar
   CharacterSet set;
   if (!parse_set(frame, selectors, &set)) return NULL;
   bool is_single_byte = string_is_single_byte(string);
-  if (!string_is_valid(string)) return (String *)raise_broken(frame, string);
+  if (!(is_single_byte && only_repeats) && !string_is_valid(string)) return (String *)raise_broken(frame, string);
   String *result = string_allocate(string->length);
   char *to = result->bytes;
   long offset = 0;
@@ -217,7 +217,7 @@ VALUE string_translate(Frame *frame, String *string, String *sources, String *ta
     return UNWIND;
   }
   bool is_single_byte = string_is_single_byte(string);
-  if (!string_is_valid(string)) return raise_broken(frame, string);
+  if ((!is_single_byte || squeezes) && !string_is_valid(string)) return raise_broken(frame, string);
 
   /* Filled on demand, since most strings are shorter than the table. Each entry is the translation plus two. */
   uint32_t known[TABLE_SIZE] = {0};

@@ -32,7 +32,7 @@ PRIMITIVE(reads, partial) static inline bool string_try_starts_with(String *stri
 
 PRIMITIVE(reads, partial) static inline bool string_try_ends_with(String *string, String *suffix, bool *result) {
   long start = string->length - suffix->length;
-  *result = string_has_bytes_at(string, start, suffix) && string_is_boundary(string, start);
+  *result = string_has_bytes_at(string, start, suffix) && string_is_left_boundary(string, start);
   return string_is_compatible(string, suffix);
 }
 
