@@ -143,10 +143,10 @@ class StringIO
 
   def pread(length, offset, buffer = nil)
     length = Convert.to_long(length)
+    offset = Convert.to_long(offset)
     raise ArgumentError, "negative string size (or size too big): #{length}" if length < 0
     return buffer || "".b if length == 0
 
-    offset = Convert.to_long(offset)
     raise Errno::EINVAL, "pread: Invalid offset argument: #{offset}" if offset < 0
     raise EOFError, "end of file reached" if offset >= __reading.size
 

@@ -73,6 +73,7 @@ module Internal
       # CRuby gives a last line that is shorter than the separator no encoding.
       return take(waiting) if separator && waiting < separator.bytesize
 
+      limit = -1 if separator && limit < separator.bytesize - 1 # which CRuby ignores
       bytes = take(line_length(separator, limit))
       skip_newlines if is_paragraph
       imported(chomp && separator ? bytes.chomp(separator) : bytes)
