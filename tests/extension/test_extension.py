@@ -44,7 +44,7 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
 @pytest.mark.parametrize("names", ["edges", "crossing", "application", "waiting hot", "frames", "hooked hot"])
 def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
     statistics = run_both_ways(tmp_path, ruby, names, "-O3")
-    assert re.search(rb"ran in place|after [1-9]\d* calls back", statistics)
+    assert re.search(rb"ran compiled|after [1-9]\d* calls back", statistics)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ ACTIONS = {
   MAIN.singleton_class => %i[public private],
   ::TracePoint.singleton_class => %i[new trace],
   ::Kernel => %i[set_trace_func],
+  ::Thread => %i[set_trace_func add_trace_func],
   ::Proc => %i[binding]
 }.compare_by_identity.freeze
 
@@ -51,8 +52,9 @@ def self.listen
 end
 
 def self.watch_action(scope, name)
+  prepended = reflect(scope, :ancestors).take_while { |ancestor| !scope.equal?(ancestor) }
   original = method_in(scope, name)
-  original = original.super_method while original && !original.owner.equal?(scope)
+  original = original.super_method while original && prepended.include?(original.owner)
   quietly { replace_action(scope, name, original, reflect(scope, :public_method_defined?, name)) } if original
 end
 
@@ -162,7 +164,7 @@ def self.notice_action(action, receiver, arguments, result)
   when :initialize_copy then notice_copy(arguments[0])
   when :new, :trace then notice_trace(result)
   when :binding then refuse_binding(receiver)
-  when :set_trace_func then stop_in_place("the application traces calls") if arguments[0]
+  when :set_trace_func, :add_trace_func then stop_in_place("the application traces calls") if arguments[0]
   else notice_names(::Module === receiver ? [receiver, singleton_class_of(receiver)] : [::Object], arguments)
   end
 end

@@ -2,6 +2,7 @@
 class Guard
   def initialize = ObjectSpace.define_finalizer(self, Guard.reporter)
   def self.reporter = proc { $released += 1 }
+  def +(_) = 0
   def work(rounds) = Frames.collect(rounds)
 
   def self.holding
@@ -25,6 +26,10 @@ module Frames
     whole, real = rounds + 1, rounds * 0.5
     whole, real = Guard.new, Guard.new
     collect(rounds)
+  end
+
+  def self.in_failed_arithmetic(rounds)
+    (1..1).sum { guard = [Guard.new].pop; sum = rounds * 2 + 1; sum + (guard + rounds) + collect(rounds) - 7 }
   end
 
   def self.in_parameter(guard, rounds) = collect(rounds)

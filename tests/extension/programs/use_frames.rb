@@ -8,7 +8,8 @@ end
 
 # A guard of an earlier case may go at any time, so each case runs in a process of its own.
 %i[
-  in_local in_numeric_local in_inlined_method in_receiver in_iterator in_block in_then in_rescued_part in_endless_loop
+  in_local in_numeric_local in_failed_arithmetic in_inlined_method in_receiver in_iterator in_block in_then
+  in_rescued_part in_endless_loop
 ].each do |name|
   Process.wait(fork { p [name, released { catch(:done) { Frames.public_send(name, 3) } }] })
 end

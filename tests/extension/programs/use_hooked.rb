@@ -87,6 +87,14 @@ alone do
   p Meter.new.described(2)
 end
 
+%i[dup clone].each do |copying|
+  alone do
+    copy = Meter.public_send(copying)
+    copy.const_set(:FACTOR, 10)
+    p [Meter.new.total(3), copy.new.total(3), copy.new.step, Meter.new.step]
+  end
+end
+
 alone do
   calls = []
   TracePoint.new(:call) { |point| calls << point.method_id }.enable { Meter.total(2) }

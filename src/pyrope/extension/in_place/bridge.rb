@@ -51,7 +51,7 @@ end
 
 def self.report_in_place
   IN_PLACE_ENTRIES.each_with_index do |method, index|
-    state = @retired[index] ? "was handed back to CRuby after" : "ran in place with"
+    state = @retired[index] ? "was handed back to CRuby after" : "ran compiled with"
     report("line #{METHODS[method][1]}, #{name_of(method)}: #{state} #{calls_back(index)} calls back")
   end
 end

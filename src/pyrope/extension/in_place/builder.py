@@ -5,7 +5,7 @@ fresh temporary. Inlining a method or a block only changes the current Place: th
 the labels to which `return`, `break` and `next` jump.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -13,7 +13,7 @@ from typing import Any
 
 from pyrope.extension.in_place import costs
 from pyrope.extension.in_place.definitions import Definition
-from pyrope.extension.in_place.listing import EndOfHope, Hope, Line
+from pyrope.extension.in_place.listing import EndOfHope, Hope, Keep, Line
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import NIL, Form, Hint, Key, Value, Variable, form_for
 from pyrope.frontend.syntax import nodes
@@ -157,31 +157,40 @@ class Builder:
 
     def store(self, variable: Variable, c: str) -> None:
         if variable in self.function.own:
-            self.emit(f"{variable.name} = {c}{self._keeping(variable)};")
+            self.emit(f"{variable.name} = {c};")
         else:  # an exception may leave this function at any point
             self.function.shared[variable] = True
             self.emit(f"shared->{variable.name} = {variable.name} = {c};")
 
-    def _keeping(self, variable: Variable) -> str:
-        """See KEEP_UNLESS_FIXNUM in c/support.h."""
-        if variable.keeper is None:
-            return ""
-        if variable.form is Form.NUMBER:
-            return f", KEEP_UNLESS_NUMBER({variable.keeper}, {variable.name}.boxed)"
-        if self.tables.hint(variable.key) == Hint.INTEGER:
-            return f", KEEP_UNLESS_FIXNUM({variable.keeper}, {variable.name})"
-        return f", {variable.keeper} = {variable.name}"
-
-    def keep_alive(self, receiver: Value) -> None:
-        """As CRuby's stack does, for the whole of a call on it."""
-        if not receiver.is_self:
-            self.temporary("volatile VALUE", receiver.tag)
-
-    def assign(self, variable: Variable, value: Value) -> None:
+    def assign(self, variable: Variable, value: Value, is_kept: bool = False) -> None:
+        """With `is_kept`, something else holds the object for as long as the variable exists."""
         self.tables.note(variable.key, value.hint)
         if value.is_template or not variable.may_be_lent or value.variable:
             value = self.owned(value)
         self.store(variable, self.copied(value).as_form(variable.form))
+        if not is_kept:
+            self.keep_local(variable, value.c)
+
+    # Keeping objects alive, which c/support.h explains
+
+    def keep_local(self, variable: Variable, *copies: str) -> None:
+        """A part's assignments to the variables of the function around it are in that function's frame already."""
+        if variable.keeper and variable in self.function.own:
+            self._keep(variable.keeper, Value(variable.name, self.tables.hint(variable.key), variable.form), *copies)
+
+    def keep_receiver(self, value: Value) -> None:
+        """For a receiver, which CRuby's stack holds for the whole of the call."""
+        if not (value.is_self):
+            self._keep(self.temporary("volatile VALUE"), value)
+
+    def _keep(self, slot: str, value: Value, *copies: str) -> None:
+        if value.form is Form.NUMBER:
+            statement = f"KEEP_UNLESS_NUMBER({slot}, {value.tag});"
+        else:
+            statement = (
+                f"KEEP_UNLESS_FIXNUM({slot}, {value.c});" if value.hint == Hint.INTEGER else f"{slot} = {value.c};"
+            )
+        self.emit(Keep(statement, frozenset([value.c, *copies])))
 
     def copied(self, value: Value) -> Value:
         """A variable's value, for a second place to hold."""
@@ -256,15 +265,15 @@ class Builder:
         yield
         self.emit("}")
 
-    def hope(self, test: str) -> None:
-        self.emit(Hope(test))
+    def hope(self, test: str, numbers: Iterable[str] = ()) -> None:
+        self.emit(Hope(test, frozenset(numbers)))
         self.emit(EndOfHope())
 
     @contextmanager
-    def unless(self, test: str, hope: str | None = None) -> Iterator[None]:
+    def unless(self, test: str, hope: Hope | None = None) -> Iterator[None]:
         """For the slow path behind a fast one. See listing.py for `hope`."""
         if hope:
-            self.emit(Hope(hope))
+            self.emit(hope)
         with self.guarded(f"if (UNLIKELY(!({test})))" if test else ""):
             yield
         if hope:

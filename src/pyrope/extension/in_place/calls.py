@@ -12,6 +12,7 @@ from pyrope.extension.in_place import costs, fast_paths, observing, own_calls
 from pyrope.extension.in_place.builder import Builder, Use
 from pyrope.extension.in_place.builtins import Row
 from pyrope.extension.in_place.definitions import Definition
+from pyrope.extension.in_place.listing import Hope
 from pyrope.extension.in_place.tables import Site, Thunk
 from pyrope.extension.in_place.values import Form, Hint, UnsupportedError, Value, fixnum, form_for
 from pyrope.extension.ruby_text import ruby_symbol
@@ -141,7 +142,7 @@ def send(b: Builder, call: Call, use: Use) -> Value:
     return out
 
 
-def _hope(call: Call, likely: list[Row], test: str, out: Value) -> str | None:
+def _hope(call: Call, likely: list[Row], test: str, out: Value) -> Hope | None:
     operands = [call.receiver, *call.arguments]
     if not likely or any(row.owner not in fast_paths.NUMBER_OWNERS for row in likely):
         return None
@@ -149,7 +150,10 @@ def _hope(call: Call, likely: list[Row], test: str, out: Value) -> str | None:
         return None
     if call.name in (b"==", b"!=", b"===") and any(not each.hint or each.hint & Hint.UNKNOWN for each in operands):
         return None
-    return f"({test}) && is_real({out.c})" if out.hint == Hint.FLOAT and out.form is Form.NUMBER else test
+    if out.hint == Hint.FLOAT and out.form is Form.NUMBER:
+        test = f"({test}) && is_real({out.c})"
+    is_equality = call.name in (b"==", b"!=", b"===")
+    return Hope(test, frozenset(each.c for each in operands if not is_equality), out.c)
 
 
 def _likely_divisor(b: Builder, call: Call, rows: list[Row], out: Value, site: str) -> list[str]:

@@ -78,7 +78,7 @@ def _pass_on(b: Builder, node: nodes.CallNode, written: nodes.Node, block: nodes
     site = calls.site_for(b, calls.Call(node, node.name, receiver, []), [])
     with b.unless(f"is_built_in({site}, {receiver.c})"), b.weighted(costs.NEVER):
         b.jump(done, fragments.around(b, node, [(written, receiver)], [block]))
-    b.keep_alive(receiver)
+    b.keep_receiver(receiver)
     is_tap = node.name == b"tap"
     result = blocks.call_block(b, Closure(block, b.place, done), [receiver], Use.NONE if is_tap else use)
     b.jump(done, receiver if is_tap else result)

@@ -103,6 +103,7 @@ def run(b: Builder, fragment: Fragment) -> Value:
     for layer in layers:
         for index, variable in enumerate(layer.shared, 1):
             b.store(variable, Value(f"RARRAY_AREF({layer.cells}, {index})").as_form(variable.form))
+            b.keep_local(variable)
             b.tables.note(variable.key, Hint.UNKNOWN)
     b.emit(f"if ({unwinding}) rb_jump_tag({unwinding});")
     for layer in reversed(layers):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pyrope.extension.in_place import calls, costs, fast_paths, fragments
 from pyrope.extension.in_place.builder import Builder
+from pyrope.extension.in_place.listing import Hope
 from pyrope.extension.in_place.values import Form, Hint, Value, fixnum
 from pyrope.extension.trees import arguments_of
 from pyrope.frontend.syntax import nodes
@@ -40,7 +41,10 @@ def _or_in_cruby(
     b: Builder, node: nodes.Node, test: str, evaluated: list[tuple[nodes.Node, Value]], out: Value
 ) -> Value:
     b.earn(costs.FLOAT_OPERATION)
-    with b.unless(test, None if any(each.hint & Hint.OBJECT for _, each in evaluated) else test), b.weighted(0):
+    with (
+        b.unless(test, None if any(each.hint & Hint.OBJECT for _, each in evaluated) else Hope(test, result=out.c)),
+        b.weighted(0),
+    ):
         b.emit(f"{out.c} = {fragments.around(b, node, evaluated, []).as_form(out.form)};")
     return out
 
@@ -104,7 +108,7 @@ def _wide(b: Builder, node: nodes.CallNode, receiver: nodes.Node | None, divisor
         tests.insert(0, f"(LIKELY({modulus.c} == {likely}) && {function}({operands}, {likely}, &{out.c}))")
     b.earn(costs.FLOAT_OPERATION)
     test = " || ".join(tests)
-    with b.unless(test, test), b.weighted(0):
+    with b.unless(test, Hope(test, result=out.c)), b.weighted(0):
         value = calls.call_on(b, product[0], left, b"*", right)
         value = calls.call_on(b, total[0], value, b"+", added[0]) if total else value
         b.emit(f"{out.c} = {b.box(calls.call_on(b, node, value, node.name, replace(modulus, likely=None)))};")

@@ -11,6 +11,7 @@ from pyrope.extension.in_place.builder import Builder, Closure, Frame, Place, Ta
 from pyrope.extension.in_place.definitions import Definition
 from pyrope.extension.in_place.tables import Tables
 from pyrope.extension.in_place.values import Form, Hint, Key, Value, c_list, form_for
+from pyrope.extension.trees import descendants
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
@@ -124,9 +125,16 @@ def _arguments(b: Builder, call: "Call", method: Definition) -> dict[bytes, Valu
     return values
 
 
+def _is_in_local(argument: Value, call: "Call") -> bool:
+    """Whether a local of the caller holds it throughout the call, so that the callee need not keep it alive."""
+    kinds = (type(each).__name__ for each in descendants(call.node))
+    assigns = any(kind.startswith("LocalVariable") and kind != "LocalVariableReadNode" for kind in kinds)
+    return not assigns and argument.variable is not None and argument.variable.keeper is not None
+
+
 def _call_function(b: Builder, call: "Call", method: Definition, receiver: Value) -> Value:
-    b.keep_alive(receiver)
     values, passed = _arguments(b, call, method), [receiver.c]
+    b.keep_receiver(receiver)
     for name in method.parameters:
         if name not in values:
             passed.append("Qundef")
@@ -152,13 +160,13 @@ def inline(b: Builder, call: "Call", method: Definition, receiver: Value, done: 
     b.inlined_size += method.size
     values = _arguments(b, call, method)
     frame = Frame(method, b.variable("self"), done, block, b.place.frame.depth + 1)
-    b.keep_alive(receiver)
+    b.keep_receiver(receiver)
     b.store(frame.receiver, receiver.c)
     with b.at(Place(frame, b.scope(method.node, None))):
         observing.enter(b)
         variables = b.place.scope.variables
         for name, value in values.items():
-            b.assign(variables[name], value)
+            b.assign(variables[name], value, is_kept=_is_in_local(value, call))
         for name, default in defaults_of(method).items():
             if name not in values:
                 b.assign(variables[name], b.expression(default))

@@ -31,6 +31,7 @@ def run(b: Builder, write_body: Callable[[], object], hash_value: Value | None =
     error = b.compute(f"run_part(&{part})", Hint.OBJECT)
     for variable in (each for each, is_assigned in inner.shared.items() if is_assigned):
         b.store(variable, f"{shared}.{variable.name}")
+        b.keep_local(variable)
     for number, target in enumerate(inner.exits, 1):
         b.emit(f"if ({part}.ending == {number})")
         b.go(target)

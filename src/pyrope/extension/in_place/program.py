@@ -118,13 +118,15 @@ def _compile(tables: Tables, method: Definition) -> str:
         variable = b.place.scope.variables[name]
         with b.guarded(f"if ({value.c} != Qundef)") if name in defaults else nullcontext():
             b.store(variable, value.as_form(variable.form))
+    for name, value in given.items():
+        b.keep_local(b.place.scope.variables[name], value.c)
     integers = [
-        f"FIXNUM_P({value.tag})"
+        value
         for name, value in given.items()
         if name not in defaults and tables.hint(own_calls.parameter_key(method, name)) == Hint.INTEGER
     ]
     if integers:
-        b.hope(" && ".join(integers))
+        b.hope(" && ".join(f"FIXNUM_P({each.tag})" for each in integers), [each.c for each in integers])
     for name, default in defaults.items():
         with b.guarded(f"if ({given[name].c} == Qundef)"), b.weighted(costs.BRANCH):
             b.assign(b.place.scope.variables[name], b.expression(default))

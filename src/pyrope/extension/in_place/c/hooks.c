@@ -2,8 +2,9 @@
 #include "support.h"
 
 static VALUE bridge, originals;
-/* The numbers of the originals by name. Module's are apart, since the main object has a `private` too. */
-static VALUE numbers[2];
+/* The numbers of the originals, by name. A few names occur twice, so Module's and Thread's are kept apart. */
+enum { ON_MODULE, ON_THREAD, ON_OTHER, PLACE_COUNT };
+static VALUE numbers[PLACE_COUNT];
 
 static VALUE keep_original(VALUE self, VALUE method) {
   rb_ary_push(originals, method);
@@ -19,24 +20,26 @@ static VALUE call_original(int count, VALUE *values, VALUE self) {
 }
 
 /* `private` without arguments acts on the nearest Ruby frame, so only C can stand in for it. */
-static VALUE perform_action(bool is_on_modules, int count, VALUE *values, VALUE self) {
+static VALUE perform_action(int place, int count, VALUE *values, VALUE self) {
   VALUE name = ID2SYM(rb_frame_this_func()), arguments = rb_ary_new_from_values(count, values);
   bool is_freezing = name == ID2SYM(rb_intern("freeze"));
   if (is_freezing) rb_funcall(bridge, rb_intern("before_freezing"), 1, self);
-  VALUE call = rb_ary_cat(rb_assoc_new(rb_hash_aref(numbers[is_on_modules], name), self), values, count);
+  VALUE call = rb_ary_cat(rb_assoc_new(rb_hash_aref(numbers[place], name), self), values, count);
   VALUE result = call_original(count + 2, RARRAY_PTR(call), bridge);
   RB_GC_GUARD(call);
   if (!is_freezing) rb_funcall(bridge, rb_intern("notice_action"), 4, name, self, arguments, result);
   return result;
 }
 
-static VALUE act_on_module(int count, VALUE *values, VALUE self) { return perform_action(true, count, values, self); }
-static VALUE act_on_other(int count, VALUE *values, VALUE self) { return perform_action(false, count, values, self); }
+static VALUE on_module(int count, VALUE *values, VALUE self) { return perform_action(ON_MODULE, count, values, self); }
+static VALUE on_thread(int count, VALUE *values, VALUE self) { return perform_action(ON_THREAD, count, values, self); }
+static VALUE on_other(int count, VALUE *values, VALUE self) { return perform_action(ON_OTHER, count, values, self); }
 
 static VALUE replace_action(VALUE self, VALUE scope, VALUE name, VALUE original, VALUE is_public) {
-  bool is_on_modules = scope == rb_cModule;
-  rb_hash_aset(numbers[is_on_modules], name, keep_original(self, original));
-  VALUE (*action)(int, VALUE *, VALUE) = is_on_modules ? act_on_module : act_on_other;
+  static VALUE (*const actions[PLACE_COUNT])(int, VALUE *, VALUE) = {on_module, on_thread, on_other};
+  int place = scope == rb_cModule ? ON_MODULE : scope == rb_cThread ? ON_THREAD : ON_OTHER;
+  rb_hash_aset(numbers[place], name, keep_original(self, original));
+  VALUE (*action)(int, VALUE *, VALUE) = actions[place];
   rb_ext_ractor_safe(true);
   if (RTEST(is_public)) rb_define_method(scope, rb_id2name(SYM2ID(name)), action, -1);
   else rb_define_private_method(scope, rb_id2name(SYM2ID(name)), action, -1);
@@ -65,7 +68,7 @@ static VALUE notice_from_ractor(VALUE self) { return (void)self, suspect_caches(
 void define_hooks(VALUE module) {
   bridge = module;
   rb_gc_register_mark_object(originals = rb_ary_new());
-  for (int index = 0; index < 2; index++) rb_gc_register_mark_object(numbers[index] = rb_hash_new());
+  for (int place = 0; place < PLACE_COUNT; place++) rb_gc_register_mark_object(numbers[place] = rb_hash_new());
   rb_define_singleton_method(module, "keep_original", keep_original, 1);
   rb_define_singleton_method(module, "replace_action", replace_action, 4);
   rb_define_singleton_method(module, "sees_inside_methods?", sees_inside_methods, 1);

@@ -89,8 +89,9 @@ INLINE void enter(Entry *entry, long cost) {
 }
 
 /* The C compiler drops a variable after its last use, but a Ruby local keeps its object until the method ends. So the
- * object is also stored in a volatile slot of the stack, where the collector finds it. A variable that is expected to
- * hold numbers skips the store for those, by tests that its arithmetic needs anyway. */
+ * object is also stored in a volatile slot of the stack, where the collector finds it. A method's receiver is
+ * kept in that way by its caller. A value that is expected to be a number is tested first, which is often free,
+ * and listing.py drops the statement where the value is known to be one. */
 #define KEEP_UNLESS_FIXNUM(slot, value) (UNLIKELY(!FIXNUM_P(value)) ? (void)(slot = (value)) : (void)0)
 #define KEEP_UNLESS_NUMBER(slot, value) (UNLIKELY((value) != UNBOXED) ? KEEP_UNLESS_FIXNUM(slot, value) : (void)0)
 
