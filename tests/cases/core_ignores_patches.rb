@@ -6,7 +6,7 @@ module StringKeys
 end
 Hash.prepend(StringKeys)
 sets = Array.new(2000) { |n| Set[n, n + 1] }
-p sets.last.to_a, [1, 2, 1].tally.keys, [3, 4].group_by(&:odd?).keys
+p sets.last.to_a, Array.new(2000) { |n| Set[1] << n + 0.5 }.last.to_a, [1, 2, 1].tally.keys, [3, 4].group_by(&:odd?).keys
 
 class Liar < String
   def empty? = raise("called")
