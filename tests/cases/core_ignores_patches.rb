@@ -27,3 +27,12 @@ class Time
   def +(other) = plus(other == :minute ? 60 : other)
 end
 p [:minute, :minute].sum(Time.at(0)).to_i, (Time.at(0)..Time.at(120)).step(:minute).map(&:to_i)
+
+class Integer
+  def to_s(*) = "number"
+end
+
+class NilClass
+  def to_s = "nothing"
+end
+puts Array.new(2000) { Time.at(0).utc.iso8601 }.last, /a/i.inspect, [1, nil].join(" "), "#{1}"

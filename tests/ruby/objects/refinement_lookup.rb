@@ -24,3 +24,18 @@ end
 
 puts Circle.new.label, Square.new.label, Shape.new.secret
 p((Shape.new.area rescue $!.class))
+
+module Guarded
+  refine(Shape) do
+    def same_as?(other) = other.key == key
+    protected def key = 1
+  end
+end
+
+using Guarded
+p Shape.new.same_as?(Circle.new), (Shape.new.public_send(:key) rescue $!.class)
+
+class Triangle < Shape
+  def label = Object.new.instance_eval { super() }
+end
+p((Triangle.new.label rescue $!.message))
