@@ -1,6 +1,7 @@
 # One case for each argument. test_resources.py sets the scene.
 def spin(number) = loop { number = (number * 3 + 1) & 0xffff }
 def recurse(depth) = depth < 2 ? depth : recurse(depth - 1) + recurse(depth - 2)
+def descend(depth) = depth == 0 ? 0 : 1 + descend(depth - 1)
 
 def interrupted
   puts "before"
@@ -21,6 +22,19 @@ when "fibers"
     fibers.pop(100).each(&:resume)
   end
   p Fiber.new { eval("1 + 1") }.resume
+when "recursion after fibers"
+  fibers = []
+  begin
+    loop { fibers << Fiber.new { Fiber.yield }.tap(&:resume) }
+  rescue FiberError
+    p descend(9000)
+  end
+  begin
+    descend(-1)
+  rescue SystemStackError => error
+    p error.class
+  end
+when "core" then interrupted { (1..20_000).map(&:to_s).then { |names| loop { names.sort } } }
 when "copy"
   puts "before"
   text = "x" * 100_000_000

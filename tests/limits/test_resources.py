@@ -48,11 +48,16 @@ def test_full_disk(command: list[Path]) -> None:
     assert "(Errno::ENOSPC)" in text(result.stderr)
 
 
-@pytest.mark.parametrize("case", ["loop", "recursion"])
+@pytest.mark.parametrize("case", ["loop", "recursion", "core"])
 def test_interrupt(command: list[Path], case: str) -> None:
     result = execute(*command, case, cwd=HERE)
     assert (result.returncode, result.stdout) == (-signal.SIGINT, b"before\n")
     assert "Interrupt" in text(result.stderr)
+
+
+def test_recursion_once_fibers_have_taken_all_addresses(command: list[Path]) -> None:
+    result = execute("prlimit", f"--as={4 << 30}", *command, "recursion after fibers", cwd=HERE)
+    assert_prints(result, "9000\nSystemStackError\n")
 
 
 def test_more_fibers_than_there_is_room_for(command: list[Path]) -> None:

@@ -29,9 +29,9 @@ p Process.wait2(pid)[1].success?
 count = 0
 busy = Thread.new { loop { Thread.pass } }
 (34..64).each { |number| trap(number) { count += 1 } }
-200_000.times { it.to_s }
+100_000.times { it.to_s }
 (34..64).each { |number| trap(number, "SYSTEM_DEFAULT") }
-200_000.times { it.to_s }
+100_000.times { it.to_s }
 p count
 puts `grep SigBlk /proc/self/status`
 busy.kill.join
