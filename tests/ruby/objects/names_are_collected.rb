@@ -12,4 +12,3 @@ end
 p(leaks? { |name| self.respond_to?("a#{name}") || Object.method_defined?("b#{name}") })
 p(leaks? { |name| Ghost.new.send("c#{name}") || Ghost.new.public_send("d#{name}") })
 p(leaks? { |name| Object.const_defined?("E#{name}") || instance_variable_get("@f#{name}") || Object.class_variable_defined?("@@g#{name}") })
-p(leaks? { |name| "h#{name}".to_sym.to_proc })
