@@ -93,7 +93,7 @@ class Complex < Numeric
     Complexes.polar(abs**other, arg * other, Primitive.class_of(self))
   end
 
-  # nil for a bignum, unless the answer is easy.
+  # nil if the exponent is a bignum and the number lies on neither an axis nor a diagonal.
   def __integer_power(exponent)
     return __octant_power(@__real, 0, exponent) if @__imaginary == 0
     return __octant_power(@__imaginary, 2, exponent) if @__real == 0
@@ -124,7 +124,8 @@ class Complex < Numeric
     product
   end
 
-  # The power of a number that lies on an axis or a diagonal: `octant` eighths of a turn round, with parts of this size.
+  # The power of a number that lies on an axis or a diagonal. Its angle is `octant` times 45 degrees, and each part that
+  # is not zero has the magnitude `size`.
   def __octant_power(size, octant, exponent)
     return __octant_power(-size, octant + 4, exponent) if size < 0
 

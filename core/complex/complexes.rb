@@ -16,7 +16,7 @@ module Internal
       make(magnitude * Math.cos(angle), magnitude * Math.sin(angle), type)
     end
 
-    # Exact where the angle is a right one.
+    # The angle is `half_turns` times pi. A right angle gives a real part of exactly zero.
     def self.from_half_turns(magnitude, half_turns)
       turned = Primitive.float_modulo(half_turns, 2.0)
       return make(0.0, turned == 0.5 ? magnitude : -magnitude) if turned == 0.5 || turned == 1.5
@@ -62,7 +62,7 @@ module Internal
       make(Primitive.math_sqrt((size + real) / 2.0), Primitive.float_has_sign_bit(imaginary) ? -height : height)
     end
 
-    # Here an infinity times zero is zero.
+    # A product of two parts. An infinity times zero is zero here, not NaN.
     def self.product(left, right)
       product = times(left, right)
       return product unless Primitive.float?(product) && Primitive.float_is_nan(product)

@@ -34,12 +34,23 @@ class Enumerator
     end
 
     def __each_sum
+      return __each_without_end { yield it } if Primitive.nil?(@__last)
+
       value = @__first
-      remaining = Primitive.nil?(@__last) && !Primitive.nil?(@__first) ? Float::INFINITY : __size
+      remaining = __size
       while remaining > 0
         yield value
-        value += @__step
+        value += @__step unless @__step == 0
         remaining -= 1
+      end
+    end
+
+    # CRuby lets the step coerce any value but an Integer, so an Integer step turns a Rational into a Float.
+    def __each_without_end
+      value = @__first
+      while true
+        yield value
+        value = Primitive.integer?(value) ? value + @__step : Coercion.operate(value, :+, @__step)
       end
     end
 
@@ -48,16 +59,35 @@ class Enumerator
     def size = __size
 
     def __size
-      raise Errors.coercion(nil, @__last) if Primitive.nil?(@__first)
-
+      unless Steps.floating?(@__first, @__last, @__step)
+        return Float::INFINITY if @__step == 0
+        raise Errors.coercion(nil, @__last) if Primitive.nil?(@__first)
+      end
       NumericSteps.count(@__first, @__last, @__step, @__exclusive)
     end
 
     def first(count = undefined)
-      return __take(count) unless Primitive.undefined?(count)
+      return __first_of(count) unless Primitive.undefined?(count)
       return @__first if Primitive.nil?(@__first) || Primitive.nil?(@__last)
 
-      @__first unless Compare.order(@__step, 0) * Compare.order(@__first, @__last) > 0
+      direction = Compare.order(@__step, 0)
+      @__first unless direction > 0 ? @__first > @__last : direction < 0 && @__first < @__last
+    end
+
+    # A sequence whose size is NaN yields nothing, but has as many first values as are asked for.
+    def __first_of(count)
+      count = Convert.to_long(count)
+      return __take(count) unless count > 0 && __unmeasurable?
+
+      first, step = Convert.to_double(@__first), Convert.to_double(@__step)
+      Array.new(count) { |index| index * step + first }
+    end
+
+    def __unmeasurable?
+      return false unless Steps.floating?(@__first, @__last, @__step) && !Primitive.kind_of?(@__step, Complex)
+
+      step = Convert.to_double(@__step)
+      step != 0.0 && !step.infinite? && ((Steps.float_limit(@__last, step) - Convert.to_double(@__first)) / step).nan?
     end
 
     def last(count = undefined)
@@ -90,7 +120,6 @@ class Enumerator
       receiver = Primitive.kind_of?(@__receiver, Range) ? "(#{@__receiver})" : @__receiver
       Convert.binary_if_ascii("(#{receiver}.#{__describe_call(@__name, @__arguments, @__keywords)})")
     end
-    alias to_s inspect
 
     # `array[self]`
     def __pick_from(array)

@@ -124,7 +124,7 @@ module Internal
 
     def self.check(value) = Primitive.integer?(value) ? value : raise(TypeError, "not an integer")
 
-    # The quotient as a Float. Programs print it, so beyond 53 bits it rounds at the same steps as CRuby's.
+    # The quotient as a Float. An operand of over 53 bits is rounded where CRuby rounds it, to give the same last digit.
     def self.ratio(dividend, divisor)
       is_exact = dividend.bit_length <= 53 && divisor.bit_length <= 53
       is_exact ? Primitive.float_divide(dividend.to_f, divisor.to_f) : wide_ratio(dividend, divisor)
@@ -141,7 +141,7 @@ module Internal
       is_narrow && rounded.finite? ? rounded / divisor.to_f : ratio_of_leading_bits(dividend, divisor)
     end
 
-    # Divides 128 to 160 bits by 64.
+    # Divides the top 128 to 160 bits of the dividend by the top 64 of the divisor, and scales the result back.
     def self.ratio_of_leading_bits(dividend, divisor)
       width = dividend.abs.bit_length
       dividend_shift = width - width.clamp(128, 160)

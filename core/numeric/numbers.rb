@@ -38,7 +38,8 @@ module Internal
       Primitive.kind_of?(other, Numeric) && !Primitive.core_module?(Primitive.class_of(other))
     end
 
-    # What a Rational converts to, other than by `to_f`: CRuby rounds each part first. nil for any other value.
+    # The Float for a Rational that is converted implicitly, or nil for any other value. Unlike `to_f`, this rounds the
+    # numerator and the denominator before it divides, as CRuby does.
     def self.quotient_of_parts(value)
       return unless rational?(value) && Primitive.has_core_method(value, :to_f)
 

@@ -50,7 +50,10 @@ module Internal
       Primitive.nil?(limit) || (Primitive.float?(limit) && limit == (step > 0 ? Float::INFINITY : -Float::INFINITY))
     end
 
-    def self.descending?(step) = !Numbers.positive?(step)
+    def self.descending?(step)
+      is_positive = Primitive.kind_of?(step, Numeric) ? Numbers.positive?(step) : Convert.check_call(step, :>, 0)
+      Primitive.undefined?(is_positive) ? raise(Errors.coercion(0, step)) : !is_positive
+    end
 
     # An enumerator's size.
     def self.count(first, limit, step, exclusive)

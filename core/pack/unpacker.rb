@@ -7,26 +7,22 @@ module Internal
     def self.unpack(string, template, offset, is_first_enough)
       record = Primitive.string?(template) && Primitive.fixnum?(offset) && PackTemplate.for(template).record
       items = record && Primitive.unpack_record(string, offset, record)
-      return items if items
-      return new(string, offset, true).unpack(template) {} unless is_first_enough
-
-      new(string, offset, false).unpack(template) { |found| return found unless found.empty? }
+      items || new(string, offset, is_first_enough, nil).unpack(template)
     end
 
-    def self.each(string, template, offset)
-      new(string, offset, false).unpack(template) { |found| yield found.shift until found.empty? }
+    def self.each(string, template, offset, &block)
+      new(string, offset, false, block).unpack(template)
       nil
     end
 
-    # If it `pads`, a number that the data is too short for gives nil.
-    def initialize(string, offset, pads)
-      @pads = pads
+    def initialize(string, offset, is_first_enough, block)
       @string = string
       @offset = Convert.to_long(offset)
+      @is_first_enough = is_first_enough
+      @block = block
       @items = []
     end
 
-    # Yields the items so far after each directive.
     def unpack(template)
       template = Convert.to_str(template)
       raise ArgumentError, "offset can't be negative" if @offset < 0
@@ -34,17 +30,22 @@ module Internal
 
       directives = PackTemplate.for(template).directives
       position = 0
-      while (directive = directives[position])
-        directive.kind == :integer ? numbers(directive) : perform(directive, template) { yield @items }
-        yield @items
-        raise "string modified during unpack" if @offset > Primitive.string_bytesize(@string)
-
+      while (directive = directives[position]) && !enough?
+        directive.kind == :integer ? numbers(directive) : perform(directive, template)
+        deliver if @block
         position += 1
       end
       @items
     end
 
     private
+
+    def enough? = @is_first_enough && !@items.empty?
+
+    def deliver
+      @block.yield(@items.shift) until @items.empty?
+      raise "string modified during unpack" if rest < 0
+    end
 
     def rest = Primitive.string_bytesize(@string) - @offset
     def peek(distance = 0) = Primitive.string_byte_at(@string, @offset + distance)
@@ -54,7 +55,7 @@ module Internal
       count = directive.count || rest
       case (kind = directive.kind)
       when :float then numbers(directive)
-      when :U then codepoints(count) { yield }
+      when :U then codepoints(count)
       when :a, :A, :Z then @items << text(directive, count < rest ? count : rest)
       when :b, :B then @items << digits(directive.count, 1, kind == :B)
       when :h, :H then @items << digits(directive.count, 4, kind == :H)
@@ -88,17 +89,17 @@ module Internal
         Primitive.unpack_floats(@items, @string, @offset, count, size, directive.is_big_endian)
       end
       @offset += count * size
-      @items.concat(Array.new(wanted - count)) if @pads && wanted && wanted > count
+      # Only the Array that `unpack` returns has nil for a number that the data is too short for.
+      @items.concat(Array.new(wanted - count)) if wanted && wanted > count && !@is_first_enough && !@block
     end
 
-    # Yields before each character that may be malformed, so that those before it are not lost.
     def codepoints(count)
       while true
         known = @items.size
         @offset = Primitive.unpack_utf8(@items, @string, @offset, count)
         count -= @items.size - known + 1
-        yield
-        return if rest <= 0 || count < 0
+        deliver if @block
+        return if rest == 0 || count < 0 || enough?
 
         @items << loose_utf8
       end

@@ -43,7 +43,7 @@ module Internal
       offset && first + offset
     end
 
-    # Words are drawn from the top, and the draw starts again as soon as it is over the limit.
+    # From 0 to `limit`. The most significant 32 bits come first, and the draw restarts as soon as it exceeds the limit.
     def up_to(limit)
       return nil if limit < 0
       return up_to_from_bytes(limit) unless @twister

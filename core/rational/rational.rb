@@ -109,7 +109,10 @@ class Rational < Numeric
     Primitive.undefined?(tolerance) ? self : Rationals.simplest_near(self, tolerance)
   end
 
-  def to_s = Primitive.integer_to_string(@__numerator, 10) << "/" << Primitive.integer_to_string(@__denominator, 10)
+  def to_s
+    Primitive.string_buffer(8, Encodings::US_ASCII) << Convert.to_s(@__numerator) << "/" << Convert.to_s(@__denominator)
+  end
+
   def inspect = Primitive.string_copy_as("(#{@__numerator}/#{@__denominator})", Encodings::US_ASCII)
 
   def __describe(numerator, denominator)

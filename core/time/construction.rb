@@ -52,7 +52,7 @@ module Internal
       WrittenMoment.new(moment.nanoseconds, [year, month, day, hour, minute, second.floor])
     end
 
-    # CRuby names the field only if the value fits the bits that it keeps for it.
+    # CRuby keeps each field in a few bits. If a value does not fit them, its message does not name the field.
     def self.storable(value, largest)
       return value if value >= 0 && value <= largest
 

@@ -237,13 +237,16 @@ class Time
 
   def xmlschema(digits = 0)
     digits = Convert.to_long(digits)
-    Strings.check_size(digits) if digits > 0
-    # The fraction is that of the wall clock, which an offset with a fraction of its own moves.
-    fraction = (__moment.nanoseconds + __moment.offset * Moment::BILLION) % Moment::BILLION
-    decimals = ".#{(fraction * 10**digits).div(Moment::BILLION).to_s.rjust(digits, "0")}" if digits > 0
-    __text("%Y-%m-%dT%H:%M:%S#{decimals}#{__moment.utc? ? "Z" : "%:z"}")
+    __text("%Y-%m-%dT%H:%M:%S#{__decimals(digits) if digits > 0}#{__moment.utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
+
+  # Those of the wall clock, which an offset with a fraction of its own moves.
+  def __decimals(digits)
+    Strings.check_size(digits)
+    fraction = (__moment.nanoseconds + __moment.offset * Moment::BILLION) % Moment::BILLION
+    ".#{(fraction * 10**digits).div(Moment::BILLION).to_s.rjust(digits, "0")}"
+  end
 
   def __text(format) = TimeFormat.new(__moment).render(Primitive.string_copy_as(format, Encodings::US_ASCII))
 

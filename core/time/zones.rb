@@ -15,8 +15,8 @@ module Internal
       Posix.check(Primitive.local_zone_at(seconds))
     end
 
-    # A wall time that occurs twice means the second, unless `summer`; one that is skipped moves forward.
-    # A 60th second has the offset that the 59th has without `summer`.
+    # When the clocks go back, a time that occurs twice means the later one, or the earlier if `summer`. When they go
+    # forward, a time that is skipped moves forward too. Second 60 takes the offset of the later second 59.
     def self.from_local_fields(fields, summer)
       wall = TimeFields.wall(fields)
       seconds = wall.div(BILLION) - (fields[5] >= 60 ? 1 : 0)
@@ -87,7 +87,7 @@ module Internal
       offset == 0 ? :utc : -offset
     end
 
-    # These two give nil if the object lacks the method.
+    # These two ask a timezone object, and give nil if it lacks the method that they need.
 
     def self.through_object(nanoseconds, zone)
       seconds = nanoseconds.div(BILLION)

@@ -24,7 +24,7 @@ module Internal
       Primitive.allocate(BigDecimal).__describe(coefficient < 0 ? -2 : 2, coefficient, scale + zeros)
     end
 
-    # For a number that was cut short after more than `digits` digits: a last 1 keeps it from looking like a tie.
+    # Rounds a truncated result of more than `digits` digits. If it is inexact, a sticky 1 is appended to break ties.
     def self.make_cut(magnitude, is_exact, sign, scale, digits)
       make(sign * (magnitude * 10 + (is_exact ? 0 : 1)), scale - 1, digits)
     end
@@ -62,7 +62,7 @@ module Internal
       number.__coefficient == 0 || digits == 0 ? number : make(number.__coefficient, number.__scale, digits)
     end
 
-    # What is not a nonzero finite number behaves as a Float of the same kind does.
+    # Zeros, infinities and NaN follow IEEE 754, so an operation on one is done on Floats. Other numbers become 1 or -1.
     def self.stand_in(number) = number.finite? && !number.zero? ? number.sign / 2.0 : number.to_f
 
     def self.from_stand_in(float)

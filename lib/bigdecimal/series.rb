@@ -85,12 +85,12 @@ module Internal
     end
 
     def self.digits(value, function)
-      digits = Convert.to_int(value)
+      digits = Convert.to_word(Convert.to_int(value))
       digits > 0 ? digits : raise(ArgumentError, "Zero or negative precision for #{function}")
     end
 
     def self.digits_or_zero(value, function)
-      digits = Convert.to_int(value)
+      digits = Convert.to_word(Convert.to_int(value))
       digits >= 0 ? digits : raise(ArgumentError, "Negative precision for #{function}")
     end
 

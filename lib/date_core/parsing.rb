@@ -26,7 +26,7 @@ module Internal
       *(3..6).map { |count| { year: 4, mon: 2, mday: 2, hour: 2, min: 2, sec: 2 }.first(count).to_h }
     ].to_h { |widths| [widths.values.sum, widths] }
 
-    # The core's matches set their user's `$~`.
+    # Keeps the caller's `$~`, which the matches in the block would otherwise set.
     def self.quietly
       saved = Matches.last
       yield
@@ -168,7 +168,7 @@ module Internal
       DIGIT_RUNS[run.size]&.each { |key, width| set(key => run.slice!(0, width)) }
     end
 
-    # These end with the seconds.
+    # Digits that a fraction follows are read from the right, starting with the seconds.
     def digits_before_fraction(run)
       return if run.size > 8 && run.size.odd?
 

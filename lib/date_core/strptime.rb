@@ -27,7 +27,7 @@ module Internal
       return piece.match?(/\A\s/) ? :spaces : piece unless piece.start_with?("%") && piece.size > 1
       return %i[more spaces] if piece.end_with?("n", "t")
       return :invalid if piece == "%:"
-      # The empty text keeps a composite's last number from seeing that another follows.
+      # The empty literal hides the next directive from `width`, so that a composite's last number takes all its digits.
       return [*steps(COMPOSITES[piece[-1]]), ""] if COMPOSITES.key?(piece[-1])
 
       letter = piece[-1].to_sym

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "collection/array.h"
+#include "collection/queries.h"
 #include "number/integer.h"
 #include "number/text.h"
 #include "string/characters.h"
@@ -190,6 +191,8 @@ static VALUE format_value(Frame *frame, String *result, Directive directive, VAL
       format_float(result, unbox_float(value), 'f', flags, width, precision);
       return TRUE_VALUE;
     case 's':
+      /* For the core's own use, `stringify` ignores a program's `to_s` on such a value. */
+      if (!is_heap(value) && !has_core_method(value, SYMBOL("to_s"))) return FALSE_VALUE;
       if ((value = stringify(frame, value, &to_s)) == UNWIND) return UNWIND;
       if (is_fixnum(value)) value = (VALUE)integer_to_string(value, 10);
       String *text = is_symbol(value) ? symbol_name(value) : (String *)value;

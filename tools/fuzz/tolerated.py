@@ -13,7 +13,6 @@ _FAULTS_OF_CRUBY = [
 
 # The outcome depends on how much memory there is, or differs only in wording.
 _KNOWN_LIMITS = [
-    r":(filter|collect)!?> of ",
     r'_message.* => (?P<text>".*")(US-ASCII|ASCII-8BIT) <> (?P=text)[\w-]*$',
     r"(2(\.0)?\*\*6\d|1e15|1e16|1e23).*( => !(Range|Index|NoMemory)Error| => .*array size too big| <> !NoMemoryError)",
 ]

@@ -9,6 +9,7 @@ puts "the last values of a sequence"
 p (1...2).step(0.1).last(3), (1...3).step(0.1).last(2), (0r..1r).step(1/2r).last(2), (0..10).step(3).last(2)
 p (1..).step(1.0i).take(3), attempt { 1.step(Float::NAN).size }
 1r.step { |number| break p(number) }
+p (0r..).step.first(3), Float::INFINITY.step(by: 2).first(2), ((nil..6) % 0).first(2)
 
 puts "text that is almost a number"
 p ["3/4", "x", "3/0", "1e+", "1e-99999999999999999999"].map { Rational(it, exception: false) }
@@ -55,3 +56,5 @@ class Float
   def *(_other) = 42.0
 end
 p Complex(2.0, 0.0) * Complex(1, 2)
+Integer.prepend(Module.new { def to_s = "integer" })
+p format("%s %d", 1, 1), 1r.to_s
