@@ -36,7 +36,8 @@ module Internal
       end
 
       to = Encodings.internal || own
-      convert(string, own, to, to == own ? options : { **options, undef: :replace, invalid: :replace })
+      is_lenient = flags(options) & DECORATORS != 0 || to != own
+      convert(string, own, to, is_lenient ? { **options, undef: :replace, invalid: :replace } : options)
     end
 
     # An encoding's number, or else the unknown name.

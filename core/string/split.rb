@@ -120,9 +120,9 @@ module Internal
       return by_regexp(string, pattern, limit, matches) if Patterns.regexp?(pattern)
       return words(string, limit) if pattern.nil?
       raise Strings.broken(pattern) unless Primitive.string_is_valid(pattern)
+      return words(string, limit) if space?(pattern)
 
       Strings.common_encoding(string, pattern)
-      return words(string, limit) if space?(pattern)
       raise Strings.broken(string) unless Primitive.string_is_valid(string)
       return Primitive.string_split(string, pattern, limit) unless Primitive.string_is_empty(pattern)
 
@@ -176,6 +176,7 @@ module Internal
 
     def self.each_line(string, separator, chomp, &)
       return yield string if separator.nil?
+      return if Primitive.string_is_empty(string)
 
       separator = Strings.snapshot(Convert.to_str(separator))
       string = Strings.snapshot(string)

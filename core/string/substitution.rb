@@ -38,10 +38,27 @@ module Internal
       match = Patterns.remember(pattern, string, offsets) or return
       source = match.__string
       text = literal?(replacement) ? replacement : text_for(string, pattern, match, replacement, &)
+      return mix(source, offsets, text) if Primitive.string_encoding(text) != Primitive.string_encoding(source)
+
       size = Primitive.string_bytesize(source)
       result = Primitive.string_buffer(size + Primitive.string_bytesize(text), Primitive.string_encoding(source))
       Primitive.string_append_replacing(result, source, 0, Primitive.array_get(offsets, 0), text)
       Primitive.string_append_replacing(result, source, Primitive.array_get(offsets, 1), size, "")
+      result
+    end
+
+    # If the two are incompatible, the text's encoding will do as long as the rest of the source is ASCII.
+    def self.mix(source, offsets, text)
+      start, stop = offsets
+      encoding = Primitive.string_common_encoding(source, text)
+      if encoding < 0
+        rest = [Strings.between(source, 0, start), Strings.from(source, stop)]
+        raise Strings.incompatible(source, text) unless rest.all? { |part| Primitive.string_is_ascii(part) }
+
+        encoding = Primitive.string_encoding(text)
+      end
+      result = Primitive.string_copy_as(source, encoding)
+      Primitive.string_splice(result, start, stop - start, text)
       result
     end
 
@@ -51,7 +68,8 @@ module Internal
       offsets = Patterns.first(string, pattern) or return Matches.remember(nil)
       source = Strings.snapshot(string)
       size = Primitive.string_bytesize(source)
-      result = Primitive.string_buffer(size + 16, Primitive.string_encoding(source))
+      encoding = Primitive.string_encoding(source)
+      result = Primitive.string_buffer(size + 16, encoding)
       is_literal = literal?(replacement)
       is_table = Primitive.hash?(replacement) && !Primitive.hash_default_proc(replacement)
       copied = 0
@@ -68,11 +86,20 @@ module Internal
                end
         Primitive.string_append_replacing(result, source, copied, Primitive.array_get(offsets, 0), text)
         copied = Primitive.array_get(offsets, 1)
+        copied = copy_skipped(result, source, offsets) if Primitive.string_encoding(result) != encoding
         offsets = Patterns.following(source, pattern, offsets)
       end
       Primitive.string_append_replacing(result, source, copied, size, "")
       Patterns.remember(pattern, source, last)
       result
+    end
+
+    # The character after an empty match may be incompatible, which must raise before the block runs again.
+    def self.copy_skipped(result, source, offsets)
+      start, stop = offsets
+      resume = [Primitive.string_resume_after(source, start, stop), Primitive.string_bytesize(source)].min
+      Primitive.string_append_replacing(result, source, stop, resume, "")
+      resume
     end
 
     def self.literal?(replacement)

@@ -20,7 +20,8 @@ PRIMITIVE(allocates) String *string_repeat(String *string, long times) {
     }
   }
   result->length = length;
-  string_describe(result, string_encoding(string), string_is_ascii(string) ? VALIDITY_ASCII : VALIDITY_UNKNOWN);
+  bool keeps_validity = length > 0 ? string_is_valid(string) : string_is_ascii(string);
+  string_describe(result, string_encoding(string), keeps_validity ? string_validity(string) : VALIDITY_UNKNOWN);
   return result;
 }
 

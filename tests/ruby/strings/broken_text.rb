@@ -22,3 +22,9 @@ attempt { [text("\x95\x5c", "Shift_JIS").delete_prefix("\x95"), "\xff\xfe".delet
 attempt { text("\xa4", "BINARY").scrub(1) }
 attempt { [Encoding.compatible?(:a, text("A", "Shift_JIS")), Encoding.compatible?("a", :é)] }
 attempt { '"\u00e9".other'.undump rescue $!.message }
+attempt { text("a\0 \0b\0", "UTF-16LE").split(" ") }
+attempt { "aé".sub("é", text("\xa4\xa2", "EUC-JP")).then { [it.b, it.encoding] } }
+attempt { "éé".sub("é", text("\xa4\xa2", "EUC-JP")) rescue $!.message }
+attempt { "a".sub("a", "b".b).encoding }
+attempt { "\xff\r\n".encode(universal_newline: true) }
+attempt { [("é" * 9).scrub(1), "".lines(1)] }
