@@ -154,6 +154,7 @@ module Internal
     end
 
     def entries(prefix)
+      Scheduler.preempt if Primitive.signals_want_attention
       directory = Files.freeing_descriptors { Primitive.directory_open(locate(prefix)) }
       return [] if Primitive.fixnum?(directory)
 

@@ -33,7 +33,7 @@ class IO
         return buffer unless block_given?
 
         begin
-          yield buffer
+          Buffers.lending(string) { yield buffer }
         ensure
           buffer.__set(nil, 0, 0, 0, nil)
         end
@@ -180,7 +180,12 @@ class IO
     def __put(offset, bytes)
       __check_writable
       __span(offset, bytes.bytesize)
-      Primitive.region_write(@__region, @__start + offset, bytes) unless bytes.empty?
+      return 0 if bytes.empty?
+
+      expected = Buffers::LENT[@__region]
+      Buffers.check_unchanged(expected.bytesize == @__region.bytesize) if expected
+      Primitive.region_write(expected, @__start + offset, bytes) if expected
+      Primitive.region_write(@__region, @__start + offset, bytes)
       bytes.bytesize
     end
 

@@ -166,6 +166,25 @@ module Internal
     INTEGERS = %i[U8 S8 u16 U16 s16 S16 u32 U32 s32 S32 u64 U64 s64 S64 u128 U128 s128 S128]
     SIZES = (INTEGERS + FLOATS.keys).to_h { |type| [type, type[1..].to_i / 8] }
 
+    # Each String that `IO::Buffer.for` has lent to a block, with the bytes that it should hold.
+    LENT = {}.compare_by_identity
+
+    # A String cannot be locked, so a change that did not go through the buffer raises once the block is over.
+    def self.lending(string)
+      raise "temporal locking already locked string" if LENT.key?(string)
+
+      begin
+        expected = LENT[string] = string.b unless Primitive.frozen?(string)
+        result = yield
+        check_unchanged(expected.nil? || expected == string.b)
+        result
+      ensure
+        LENT.delete(string)
+      end
+    end
+
+    def self.check_unchanged(is_unchanged) = is_unchanged || raise("can't modify string; temporarily locked")
+
     def self.warn_once
       return if @warned
 

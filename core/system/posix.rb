@@ -21,8 +21,9 @@ module Internal
       result
     end
 
-    # Repeats a call that a signal cut short, once the signal has been handled.
+    # Repeats a call that a signal cut short, once the signal has been handled. One that came earlier would not.
     def self.restarting
+      Scheduler.check_interrupts if Primitive.signal_pending?
       while Primitive.same?(result = yield, -EINTR)
         Scheduler.check_interrupts
       end

@@ -27,13 +27,13 @@ stops(:produce) { Enumerator.produce(1, &:succ).include?(0) }
 stops(:permutation) { (1..20).to_a.permutation.include?([]) }
 stops(:strings) { "a".upto("z" * 12).include?("") }
 
-pid = spawn("sleep 0.05; kill -TERM #{$$}")
 begin
+  spawn("sleep 0.05; kill -TERM #{$$}")
   loop { names.sort }
 rescue SignalException => error
   p error
 end
-Process.wait(pid)
+Process.waitall
 
 visitors = (1..100_000).to_h { [it, it] }
 writer = Thread.new { 3.times { |n| sleep 0.001; visitors[-n - 1] = n } }

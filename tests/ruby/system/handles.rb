@@ -51,3 +51,6 @@ Tempfile.create do |file|
     p io.getc, io.eof?, io.gets, io.gets("Σ")
   end
 end
+
+attempt { (+"lent").tap { |text| IO::Buffer.for(text) { it.slice(1, 2).set_string("i") } } }
+attempt { (+"lent").tap { |text| IO::Buffer.for(text) { text.upcase! } } }
