@@ -104,7 +104,7 @@ class StringScanner
   def size = __last_match && @__offsets.size / 2
   def captures = __last_match && (1...@__offsets.size / 2).map { |group| __group(group) }
   def values_at(*groups) = __last_match && groups.map { |group| __group(group) }
-  def named_captures = __string && @__regexp ? @__regexp.__pattern.names.to_h { |name, _| [name, __group(name)] } : {}
+  def named_captures = __string && @__regexp ? @__regexp.__pattern.names.to_h { |name, _| [name.b, __group(name)] } : {}
   def [](group) = __group(group)
 
   def __group(group)

@@ -30,7 +30,7 @@ module Internal
       @written_options = options
       @was_verbose = Warnings.verbose?
       @tree = parse(is_interpolated)
-      @tree.warnings&.each { |message| Warnings.warn("#{message}: #{RegexpPrinting.literal(text, 0)}") }
+      @tree.warnings&.each { |message| Warnings.warn("#{message}: #{RegexpPrinting.quoted(text)}") }
       @source = Primitive.freeze(Primitive.string_copy_as(text, @encoding))
       @names = @tree.names
       @names = @names.transform_keys { |name| Primitive.string_copy_as(name, @encoding) } unless fixed? || @names.empty?

@@ -11,15 +11,20 @@ module Internal
       encoding = Primitive.string_encoding(source)
       text = Primitive.string_buffer(0, Primitive.encoding_extends_ascii(encoding) ? encoding : Encodings::US_ASCII)
       is_shown = encoding == (Encodings.internal || Encodings.external) && Primitive.string_is_valid(source)
-      append_source(text << "/", source, is_shown)
+      append_source(text << "/", source, is_shown, "\\/")
       text << "/" << letters(options)
       options & Regexp::NOENCODING == 0 ? text : text << "n"
     end
 
-    def self.group(source, options)
+    # As a warning shows it, on one line.
+    def self.quoted(source)
+      literal(source, 0).each_char.map { |character| "\t\n\v\f\r".include?(character) ? hex(character.ord).downcase : character }.join
+    end
+
+    def self.group(source, options, slash = "\\/")
       encoding = Primitive.string_encoding(source)
       if Primitive.encoding_unit(encoding) > 1
-        text = group(source.codepoints.pack("U*"), options)
+        text = group(source.codepoints.pack("U*"), options, slash)
         return text.codepoints.inject(Primitive.string_buffer(0, encoding)) { |wide, code| wide << code }
       end
 
@@ -27,7 +32,7 @@ module Internal
       disabled = letters(~options)
       text = Primitive.string_buffer(source.bytesize + 8, encoding)
       text << "(?" << letters(options) << (disabled.empty? ? ":" : "-#{disabled}:")
-      append_source(text, source, true) << ")"
+      append_source(text, source, true, slash) << ")"
     end
 
     # A source that is all one option group gives its options to the group that is printed.
@@ -66,7 +71,7 @@ module Internal
       nil
     end
 
-    def self.append_source(text, source, keeps_non_ascii)
+    def self.append_source(text, source, keeps_non_ascii, slash)
       offset = 0
       escaped = false
       while offset < source.bytesize
@@ -75,7 +80,7 @@ module Internal
         if code < 0
           text << hex(Primitive.string_byte(source, offset))
         elsif code < 0x80
-          append_ascii(text, code, escaped)
+          append_ascii(text, code, escaped, slash)
         elsif keeps_non_ascii
           Primitive.string_append_slice(text, source, offset, length)
         else
@@ -87,9 +92,9 @@ module Internal
       text
     end
 
-    def self.append_ascii(text, code, escaped)
+    def self.append_ascii(text, code, escaped, slash)
       return text << code if escaped
-      return text << "\\/" if code == 0x2f
+      return text << slash if code == 0x2f
 
       text << ((code >= 0x20 && code < 0x7f) || (code >= 0x09 && code <= 0x0d) ? code : hex(code))
     end

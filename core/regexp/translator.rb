@@ -18,6 +18,7 @@ module Internal
     WORD_BOUNDARY = "(?!(?#{AMID_ASCII}\\B|(?C2)))"
     NOT_WORD_BOUNDARY = "(?!(?#{AMID_ASCII}\\b|(?C1)))"
 
+    UNBOUNDED_REPEATS = ["*", "+"]
     NO_AUTO_POSSESS = "(*NO_AUTO_POSSESS)"
 
     # A program for subjects in an encoding of CODE_LIMITS, or false if PCRE2 refuses the pattern or would match it otherwise.
@@ -33,9 +34,8 @@ module Internal
       @limit = CODE_LIMITS[encoding]
       @repertoire = Repertoire.for(tree.required_encoding || encoding)
       @has_ascii_cases = !tree.required_encoding && encoding != Encodings::UTF_8
-      @called = Lists.select(tree.groups) { |group| group.is_called && group.number > 0 }
-      @has_calls = @called.size > 0 || tree.groups[0].is_called
-      @is_faithful = !(@has_calls && (tree.keep? || !tree.references.all?(Call)))
+      @called = tree.references.empty? ? [] : Lists.select(tree.groups) { |group| group.is_called && group.number > 0 }
+      @is_faithful = true
       @open_groups = []
       @is_behind = false
       @text = Primitive.string_buffer(64, Encodings::US_ASCII)
@@ -79,10 +79,11 @@ module Internal
     end
 
     def alternatives(nodes)
-      nodes.each_with_index do |node, index|
-        @text << "|" if index > 0
+      Lists.each(nodes) do |node|
         write(node)
+        @text << "|"
       end
+      @text.chop!
     end
 
     def resolved(node)
@@ -117,7 +118,7 @@ module Internal
       end
     end
 
-    def repeat(node, manner = node.is_lazy ? "?" : "")
+    def repeat(node, manner = node.is_lazy && "?")
       body = node.body
       if single?(body)
         write(body)
@@ -125,7 +126,8 @@ module Internal
         @is_faithful = false if node.max > 1 && body.nullable? && ends_otherwise?(node)
         Primitive.kind_of?(body, Capture) ? write(body) : enclose("(?:", body)
       end
-      @text << "{#{node.min},#{node.max unless node.max == UNBOUNDED}}#{manner}"
+      @text << (node.max == UNBOUNDED ? UNBOUNDED_REPEATS[node.min] || "{#{node.min},}" : "{#{node.min},#{node.max}}")
+      @text << manner if manner
     end
 
     # PCRE2 ends only an unbounded loop at an empty turn, and does so whatever the turn has captured.
@@ -165,6 +167,7 @@ module Internal
 
     # What the call captures stays captured afterwards.
     def call(group)
+      @is_faithful = false if @tree.keep? || !@tree.references.all?(Call)
       kept = Lists.map(@tree.groups.drop(1)) { |each| number_of(each) }
       @text << "(?#{group.number == 0 ? 0 : number_of(group) - 1}#{"(#{kept.join(",")})" unless kept.empty?})"
     end

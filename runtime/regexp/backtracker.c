@@ -59,6 +59,7 @@ typedef struct Search {
   long manner, base, from, length;
   long start, position, next; /* the current attempt, and its next instruction */
   long steps;
+  long last_read; /* where a recent character began */
   long *registers, register_capacity;
   Entry *stack;
   long height, stack_capacity;
@@ -104,23 +105,30 @@ Foreign *backtracker_new(Array *code, Array *tables, long groups, long locals, b
 /* The subject */
 
 /* Moves past the character at `*position`, and returns its code. */
-static inline long read_character(const Search *search, long *position) {
+static inline long read_character(Search *search, long *position) {
   const char *at = search->bytes + *position;
   if (search->is_single_byte || (search->encoding == ENCODING_UTF8 && (int8_t)*at >= 0)) return ++*position, (uint8_t)*at;
   int length = character_step(search->encoding, at, search->bytes + search->length);
+  search->last_read = *position;
   *position += length;
   return character_decode(search->encoding, at, length);
 }
 
-static inline long code_at(const Search *search, long position) { return read_character(search, &position); }
+static inline long code_at(Search *search, long position) { return read_character(search, &position); }
 
-static inline long previous(const Search *search, long position) {
+/* Some encodings can only be read forwards, from a known start of a character such as `earlier`. */
+static inline long previous_after(const Search *search, long earlier, long position) {
   if (search->is_single_byte) return position - 1;
+  if (search->last_read > earlier && search->last_read < position) earlier = search->last_read;
   const char *bytes = search->bytes;
-  return character_start(search->encoding, bytes + search->base, bytes + position - 1, bytes + search->length) - bytes;
+  return character_start(search->encoding, bytes + earlier, bytes + position - 1, bytes + search->length) - bytes;
 }
 
-static bool is_boundary(const Search *search, long position, const Numbers *word) {
+static inline long previous(const Search *search, long position) {
+  return previous_after(search, search->base, position);
+}
+
+static bool is_boundary(Search *search, long position, const Numbers *word) {
   bool follows_word = position > search->base && code_set_has(word, code_at(search, previous(search, position)));
   return follows_word != (position < search->registers[LIMIT] && code_set_has(word, code_at(search, position)));
 }
@@ -207,7 +215,7 @@ static inline bool backtrack(Search *search, long *next, long *position) {
   while (search->height > 0) {
     Entry *entry = &search->stack[--search->height];
     if (entry->kind == ENTRY_RUN) {
-      entry->position = previous(search, entry->position);
+      entry->position = previous_after(search, entry->other, entry->position);
       search->height += entry->position > entry->other;
     }
     if (entry->kind <= ENTRY_LOOK) {

@@ -214,6 +214,8 @@ static Array *found_offsets(const Program *program, long pairs_set, long base) {
 
 static ALWAYS_INLINE VALUE run(Program *program, String *subject, long from, long manner, bool capture, long ticks) {
   if ((from = search_start(subject, from, manner)) < 0) return NIL;
+  if (UNLIKELY(program->reads_utf8 && from < subject->length && is_utf8_continuation(subject->bytes[from])))
+    return UNANSWERED;
   long base = manner & SEARCH_REBASED ? from : 0;
   Search search = {(PCRE2_SPTR)(subject->length ? subject->bytes + base : ""), subject->length - base, from - base, manner};
   long span = manner & SEARCH_BACKWARD ? subject->length : subject->length - from;

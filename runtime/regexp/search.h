@@ -10,12 +10,9 @@ enum {
   SEARCH_REBASED = 4,  /* the subject seems to begin where the search does */
 };
 
-/* The first offset at which to try a match, or -1 if there is none. */
+/* The first offset at which to try a match, or -1 if there is none. A StringScanner may stand inside a character, and
+ * then each of the remaining bytes counts as one. */
 static inline long search_start(String *subject, long from, long manner) {
   if (UNLIKELY((unsigned long)from > (unsigned long)subject->length)) return -1;
-  if (LIKELY(string_known_validity(subject) == VALIDITY_ASCII) || from == 0 || from == subject->length) return from;
-  if (string_encoding(subject) == ENCODING_UTF8 && !is_utf8_continuation(subject->bytes[from])) return from;
-  long start = string_character_start(subject, from);
-  if (start == from || (manner & SEARCH_BACKWARD)) return start;
-  return manner & SEARCH_ANCHORED ? -1 : start + string_character_length(subject, start);
+  return UNLIKELY(manner & SEARCH_BACKWARD) ? string_character_start(subject, from) : from;
 }

@@ -130,7 +130,7 @@ module Internal
       name_start = @position
       @position += 1 until peek == :":" || peek == :"]" || @position - name_start > LONGEST_POSIX_NAME
       name = "[#{text_between(name_start, @position)}]"
-      if accept(:":") && accept(:"]")
+      if @position - name_start <= LONGEST_POSIX_NAME && accept(:":") && accept(:"]")
         fail!("invalid POSIX bracket type") unless Repertoire.for(Encodings::US_ASCII).knows?(name)
         return NamedSet.new(name, is_negated, option?(ASCII_RANGE))
       end
