@@ -18,7 +18,7 @@ class StringScanner
     return self if Primitive.same?(self, original)
     raise Errors.wrong_type(original, "StringScanner") unless Primitive.kind_of?(original, StringScanner)
 
-    @__string, @__position, @__previous, @__offsets = original.__state
+    @__string, @__position, @__previous, @__offsets, @__last_regexp = original.__state
     @__regexp = nil
     @__base = Pattern::REBASED
     self
@@ -101,8 +101,8 @@ class StringScanner
   def matched_size = __last_match && @__offsets[1] - @__offsets[0]
   def pre_match = __last_match && __slice(0, @__offsets[0])
   def post_match = __last_match && __slice(@__offsets[1], __length)
-  def size = __last_match && @__offsets.size / 2
-  def captures = __last_match && (1...@__offsets.size / 2).map { |group| __group(group) }
+  def size = __last_match && __size
+  def captures = __last_match && (1...__size).map { |group| __group(group) }
   def values_at(*groups) = __last_match && groups.map { |group| __group(group) }
   def named_captures = __string && @__regexp ? @__regexp.__pattern.names.to_h { |name, _| [name.b, __group(name)] } : {}
   def [](group) = __group(group)
@@ -113,7 +113,7 @@ class StringScanner
     unless Primitive.fixnum?(group)
       group = Primitive.symbol?(group) || Primitive.string?(group) ? __named(group.to_s) : Convert.to_long(group)
     end
-    group += offsets.size / 2 if group < 0
+    group += __size if group < 0
     start = offsets[group * 2] if group >= 0 && group < offsets.size
     __slice(start, offsets[group * 2 + 1]) if start && start >= 0
   end
@@ -132,7 +132,10 @@ class StringScanner
   def __length = Primitive.string_bytesize(__string)
   def __eos? = __length <= @__position
   def __last_match = @__offsets || (__string && nil)
-  def __state = [@__string, @__position, @__previous, @__offsets]
+  def __state = [@__string, @__position, @__previous, @__offsets, @__last_regexp]
+
+  # As in CRuby, a match of anything but a Regexp has the groups of the last one, all unset, unless that failed.
+  def __size = @__regexp || !@__last_regexp ? @__offsets.size / 2 : @__last_regexp.__pattern.group_count
 
   def __start(string, base)
     @__string = Convert.to_str(string)
@@ -148,8 +151,9 @@ class StringScanner
     offsets = Primitive.regexp_search_directly(pattern.__programs, __string, @__position, anchoring | @__base, true)
     @__regexp = pattern
     offsets = __search_slowly(pattern, anchoring) if Primitive.fixnum?(offsets)
-    return unless (@__offsets = offsets)
+    return @__last_regexp = nil unless (@__offsets = offsets)
 
+    @__last_regexp = pattern
     @__previous = @__position
     Primitive.array_get(offsets, 1)
   end
@@ -203,11 +207,11 @@ class StringScanner
   end
 
   def __scan_integer(pattern, base)
+    @__offsets = @__regexp = nil
     unless Primitive.encoding_extends_ascii(Primitive.string_encoding(__string))
       raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{@__string.encoding}"
     end
 
-    @__offsets = @__regexp = nil
     return if __eos?
 
     match = pattern.__match_at(Primitive.string_is_valid(@__string) ? @__string : @__string.b, @__position) or return

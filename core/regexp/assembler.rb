@@ -37,10 +37,12 @@ module Internal
       @subroutines = Lists.map(tree.groups) { |group| Label.new if group.is_called }
       @scope = Scope.new(0, -1, [])
       @is_behind = false
+      @lasting_groups = lasting_groups(tree.root, false)
       @may_memoize = tree.references.empty?
     end
 
     def program
+      Lists.each(@lasting_groups) { |group| emit(:open, group.number, new_local, 0) }
       write(@tree.groups[0])
       emit(:match)
       @tree.groups.each { |group| subroutine(group) if group.is_called }
@@ -120,9 +122,23 @@ module Internal
     def capture(node)
       return write(node.body) if node.number.nil? || node.number == 0
 
-      emit(:open, node.number, local = new_local)
+      is_undone = @lasting_groups.include?(node) ? 0 : 1
+      emit(:open, node.number, local = new_local, is_undone)
       write(node.body)
-      emit(:close, node.number, local)
+      emit(:close, node.number, local, is_undone)
+    end
+
+    # CRuby does not undo the capture of a group that every match must pass through. That shows only inside `(?~...)`.
+    def lasting_groups(node, is_absent)
+      case node
+      when Alternation, Condition then return []
+      when Repeat then return [] if node.min != node.max
+      when Lookaround then return [] if node.is_negated
+      when Capture then return [] if node.is_called
+      end
+      inner = node.children.flat_map { |child| lasting_groups(child, is_absent || Primitive.kind_of?(node, Absence)) }
+      is_lasting = is_absent && Primitive.kind_of?(node, Capture) && node.number
+      is_lasting && @tree.references.none? { |reference| reference.groups.include?(node) } ? inner << node : inner
     end
 
     def subroutine(group)

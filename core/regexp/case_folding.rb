@@ -37,14 +37,14 @@ module Internal
       Sequence.new(parts)
     end
 
-    # The set with its members' other cases. The block gives those members that may bring one from across the end of ASCII.
+    # The set with its members' other cases. The block gives the members that may reach across the end of ASCII.
     def closure(set)
       added = []
       crossing = nil
       CodeSets.each(CodeSets.intersection(set, @cased)) do |code|
         Lists.each(alike(code)) do |other|
-          is_added = (code < 0x80) == (other < 0x80) || !CodeSets.intersection(crossing ||= yield, [code, code + 1]).empty?
-          added.push(other, other) if is_added
+          crosses = (code < 0x80) != (other < 0x80)
+          added.push(other, other) unless crosses && CodeSets.intersection(crossing ||= yield, [code, code + 1]).empty?
         end
       end
       CodeSets.union(set, Primitive.code_set_of_ranges(added))
@@ -72,8 +72,8 @@ module Internal
       stop = start + 1
       index = start
       while index < stop && index < start + LONGEST_OVERLAP
-        2.upto(LONGEST_FOLD) do |length|
-          stop = index + length if index + length > stop && index + length <= folded.size && @sources.key?(folded[index, length])
+        2.upto([LONGEST_FOLD, folded.size - index].min) do |length|
+          stop = index + length if index + length > stop && @sources.key?(folded[index, length])
         end
         index += 1
       end

@@ -3,6 +3,11 @@ class MatchData
     undef_method :new, :allocate
   end
 
+  def initialize_copy(original)
+    super
+    __describe(original.__regexp, original.__string, original.__offsets)
+  end
+
   def string = @__string
   def regexp = @__regexp ||= Regexps.make(Primitive.regexp_escape(__group(0)), 0)
   def names = @__regexp ? @__regexp.names : []
@@ -81,6 +86,9 @@ class MatchData
   def hash = [@__string, regexp, @__offsets].hash
 
   def inspect
+    return Convert.any_to_s(self) unless @__offsets
+    return "#<#{Convert.class_name(self)}: #{__group(0)}>" unless @__regexp
+
     labels = []
     __names.each { |name, groups| groups.each { |group| labels[group] = name } }
     groups = (1...__size).map { |group| " #{labels[group] || group}:#{__group(group).inspect}" }
@@ -95,11 +103,12 @@ class MatchData
     self
   end
 
+  def __regexp = @__regexp
   def __string = @__string
   def __offsets = @__offsets
   def __names = @__regexp ? @__regexp.__pattern.names : {}
   def __named? = @__regexp ? @__regexp.__pattern.names.size > 0 : false
-  def __size = Primitive.array_length(@__offsets) >> 1
+  def __size = Primitive.array_length(@__offsets || raise(TypeError, "uninitialized MatchData")) >> 1
   def __begin(group) = @__offsets[group * 2]
   def __end(group) = @__offsets[group * 2 + 1]
   def __captures = __groups_from(1)

@@ -102,36 +102,6 @@ module Internal
   end
 
   module Runtime
-    # Above the options' low byte, these number the encodings of `/u`, `/e` and `/s` from one.
-    LITERAL_ENCODINGS = %w[UTF-8 EUC-JP Windows-31J]
-    # In the options of a literal with no interpolation.
-    STATIC_LITERAL = 0x80
-
-    def self.regexp(source, options)
-      encoding = options > 0xff ? Primitive.encoding_find(LITERAL_ENCODINGS[(options >> 8) - 1]) : nil
-      source = Primitive.string_copy_as(source, encoding) if encoding
-      pattern = Pattern.for(source, options & Regexps::KNOWN_OPTIONS, options & STATIC_LITERAL == 0)
-      Primitive.freeze(Primitive.allocate(Regexp).__define(pattern, nil))
-    rescue RegexpError => error
-      raise if options & STATIC_LITERAL == 0
-
-      location = Backtrace.caller_location
-      raise SyntaxError, "#{location.path}:#{location.lineno}: #{error.message}", cause: nil
-    end
-
-    # As a String literal joins them, but a part whose escapes tie it to another encoding, like /\xff/n, ties the whole.
-    def self.regexp_source(empty, parts)
-      source = Primitive.string_copy(empty)
-      tie = nil
-      Lists.each(parts) do |part|
-        part = "#{part}" unless Primitive.string?(part)
-        Strings.append(source, part)
-        tie = Primitive.string_encoding(part) if Regexps.tied_by_escapes?(part, Primitive.string_encoding(empty))
-      end
-      Primitive.string_set_encoding(source, tie) if tie && Primitive.string_is_ascii(source)
-      source
-    end
-
     def self.match_group(match, group) = match && match.__group(group)
     def self.match_named(match, name) = match && match.__send__(:[], name)
     def self.match_before(match) = match && match.__before

@@ -11,8 +11,8 @@ module Internal
     CACHE_LIMIT = 500
     CACHE = {}
 
-    # `programs` has two of PCRE2's for binary, UTF-8 and ASCII subjects in turn, of which the second is anchored. One is
-    # nil until it has been needed, and false if there is none.
+    # `programs` has two of PCRE2's for binary, UTF-8 and ASCII subjects in turn, of which the second is anchored.
+    # One is nil until it has been needed, and false if there is none.
     attr_reader :source, :options, :encoding, :names, :programs
 
     # Interpolated literals make the same Regexp again and again.
@@ -44,12 +44,15 @@ module Internal
     end
 
     def fixed? = @options & Regexp::FIXEDENCODING != 0
+    def group_count = @tree.groups.size
     def may_keep? = @tree.keep?
     def linear_time? = LinearTime.new(Repertoire.for(@encoding)).promised?(@tree.groups[0], nil, false)
     def as_group = @as_group ||= RegexpPrinting.group(@source, @options)
 
     # The byte offsets of the groups, or with `capture` false something true; nil if there is no match.
     def search(string, from, manner, timeout, capture)
+      return nil if from < 0 || from > Primitive.string_bytesize(string)
+
       encoding = subject_encoding(string)
       timeout ||= Regexps.timeout
       program = program(encoding, manner)
@@ -65,7 +68,8 @@ module Internal
 
     # Once it is in `programs`, searches use it with no further check.
     def program(encoding, manner)
-      return false if encoding > Encodings::US_ASCII || (manner & BACKWARD != 0 && @tree.search_start?) || warns_of?(encoding)
+      return false if encoding > Encodings::US_ASCII || warns_of?(encoding)
+      return false if manner & BACKWARD != 0 && @tree.search_start?
 
       is_anchored = manner & (ANCHORED | BACKWARD) != 0
       index = 2 * encoding + (is_anchored ? 1 : 0)

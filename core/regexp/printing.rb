@@ -18,7 +18,7 @@ module Internal
 
     # As a warning shows it, on one line.
     def self.quoted(source)
-      literal(source, 0).each_char.map { |character| "\t\n\v\f\r".include?(character) ? hex(character.ord).downcase : character }.join
+      literal(source, 0).chars.map { |each| "\t\n\v\f\r".include?(each) ? hex(each.ord).downcase : each }.join
     end
 
     def self.group(source, options, slash = "\\/")

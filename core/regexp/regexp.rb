@@ -101,13 +101,6 @@ module Internal
 
     def self.make(source, options) = Primitive.allocate(Regexp).__define(Pattern.for(source, options), nil)
 
-    def self.tied_by_escapes?(text, usual_encoding)
-      encoding = Primitive.string_encoding(text)
-      return false if encoding == usual_encoding || encoding == Encodings::US_ASCII || !Primitive.string_is_ascii(text)
-
-      /(?<!\\)(?:\\\\)*\\(?:x[89a-fA-F]\h|[23][0-7][0-7]|M-)/.__found?(text, 0)
-    end
-
     # A Regexp itself, or a String read as one.
     def self.from(value)
       return value if Primitive.kind_of?(value, Regexp)

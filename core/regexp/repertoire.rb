@@ -19,18 +19,11 @@ module Internal
     include RegexpNodes
 
     REPERTOIRES = []
+    # Outside Unicode, CRuby limits only these to ASCII when asked to. So `\s` takes a no-break space in ISO-8859-1.
+    ALWAYS_CUT_SETS = ["\\w", "[word]", "[graph]", "[print]"]
+    DIVIDING_SETS = ["\\w", "[word]", "[ascii]", "ascii"]
+    CASELESS_SHORTHANDS = ["[digit]", "[space]", "[xdigit]"]
 
-    # An extended grapheme cluster, as Unicode's annex 29 defines it. `<name>` is a Grapheme_Cluster_Break value.
-    GRAPHEME = <<~'PATTERN'
-      (?> \r\n | [<control>\r\n] |
-        <prepend>*
-        (?: <l>* (?: <v>+ | <lv> <v>* | <lvt> ) <t>* | <l>+ | <t>+
-          | <regionalindicator>{2}
-          | \p{Extended_Pictographic} (?: <extend>* \u200d \p{Extended_Pictographic} )*
-          | \p{InCB=Consonant} (?: [\p{InCB=Extend}]* \p{InCB=Linker} [\p{InCB=Extend}\p{InCB=Linker}]* \p{InCB=Consonant} )+
-          | [^<control>\r\n] )
-        [<extend><spacingmark>\u200d]* )
-    PATTERN
     SIMPLE_GRAPHEME = Atomic.new(Alternation.new([CRLF, ANY_CHARACTER]))
 
     def self.for(encoding)
@@ -76,17 +69,35 @@ module Internal
     def grapheme
       return SIMPLE_GRAPHEME unless @is_unicode
 
-      @grapheme ||= begin
-        source = GRAPHEME.split("<").inject { |done, rest| "#{done}\\p{Grapheme_Cluster_Break=#{rest.sub(">", "}")}" }
-        RegexpParser.new(source, Encodings::UTF_8, Regexp::EXTENDED).root
-      end
+      @grapheme ||= RegexpParser.new(grapheme_source, Encodings::UTF_8, Regexp::EXTENDED).root
+    end
+
+    # An extended grapheme cluster, as Unicode's annex 29 defines it.
+    def grapheme_source
+      control, prepend, extend, mark, flag, l, v, t, lv, lvt =
+        Lists.map(%w[Control Prepend Extend SpacingMark Regional_Indicator L V T LV LVT]) do |name|
+          "\\p{Grapheme_Cluster_Break=#{name}}"
+        end
+      consonant, linker, sign = Lists.map(%w[Consonant Linker Extend]) { |name| "\\p{InCB=#{name}}" }
+      picture = "\\p{Extended_Pictographic}"
+      <<~PATTERN
+        (?> \\r\\n | [#{control}\\r\\n] |
+          #{prepend}*
+          (?: #{l}* (?: #{v}+ | #{lv} #{v}* | #{lvt} ) #{t}* | #{l}+ | #{t}+
+            | #{flag}{2}
+            | #{picture} (?: #{extend}* \\u200d #{picture} )*
+            | #{consonant} (?: #{sign}* #{linker} [#{sign}#{linker}]* #{consonant} )+
+            | [^#{control}\\r\\n] )
+          [#{extend}#{mark}\\u200d]* )
+      PATTERN
     end
 
     # Before any negation.
     def members(set)
       return class_members(set) { |part| part_edges(part) } unless Primitive.kind_of?(set, NamedSet)
 
-      set.is_ascii ? CodeSets.intersection(table(set.name), CodeSets::ASCII) : table(set.name)
+      is_cut = set.is_ascii && (@is_unicode || ALWAYS_CUT_SETS.include?(set.name))
+      is_cut ? CodeSets.intersection(table(set.name), CodeSets::ASCII) : table(set.name)
     end
 
     def class_members(node, &)
@@ -118,7 +129,7 @@ module Internal
         return set.is_negated ? CodeSets.complement(members) : members
       end
 
-      divides = ["\\w", "[word]", "[ascii]", "ascii"].include?(set.name) || (set.is_ascii && !%w[[digit] [space] [xdigit]].include?(set.name))
+      divides = DIVIDING_SETS.include?(set.name) || (set.is_ascii && !CASELESS_SHORTHANDS.include?(set.name))
       divides ? [] : edges(set)
     end
   end

@@ -1,7 +1,7 @@
 # autoload: Internal::RegexpTranslator
 module Internal
-  # Writes a parsed pattern in PCRE2's syntax, for compiling with MULTILINE and DOTALL. Groups lose their names, and sets
-  # are spelled out, so that PCRE2's own tables of Unicode play no part.
+  # Writes a parsed pattern in PCRE2's syntax, for compiling with MULTILINE and DOTALL. Groups lose their names, and
+  # sets are spelled out, so that PCRE2's own tables of Unicode play no part.
   #
   #   (?<year>\h+) (.)\k<year>   becomes   ([0-9A-Fa-f]+)\x{20}\N\g{1}
   class RegexpTranslator
@@ -9,7 +9,10 @@ module Internal
 
     # By the subject's encoding, the first code that cannot occur.
     CODE_LIMITS = { Encodings::BINARY => 0x100, Encodings::UTF_8 => 0x110000, Encodings::US_ASCII => 0x80 }
-    ANCHORS = { line_start: "^", line_end: "$", text_start: "\\A", text_end: "\\z", last_line_end: "\\Z", search_start: "\\G", keep: "\\K" }
+    ANCHORS = {
+      line_start: "^", line_end: "$", text_start: "\\A", text_end: "\\z", last_line_end: "\\Z",
+      search_start: "\\G", keep: "\\K"
+    }
     SHORTHANDS = { "[digit]" => %w[\\d \\D], "[space]" => %w[\\s \\S], "\\w" => %w[\\w \\W] }
 
     # PCRE2 knows boundaries only in ASCII, and calls out for the others. It looks past a negative assertion for the
@@ -21,10 +24,12 @@ module Internal
     UNBOUNDED_REPEATS = ["*", "+"]
     NO_AUTO_POSSESS = "(*NO_AUTO_POSSESS)"
 
-    # A program for subjects in an encoding of CODE_LIMITS, or false if PCRE2 refuses the pattern or would match it otherwise.
+    # A program for subjects in an encoding of CODE_LIMITS. False if PCRE2 refuses it, or would match otherwise.
     def self.compile(tree, encoding, is_anchored)
       translator = new(tree, encoding)
-      translator.faithful? && Primitive.regexp_compile(translator.text, encoding == Encodings::UTF_8, is_anchored, translator.visible_groups)
+      return false unless translator.faithful?
+
+      Primitive.regexp_compile(translator.text, encoding == Encodings::UTF_8, is_anchored, translator.visible_groups)
     end
 
     attr_reader :text
@@ -52,7 +57,7 @@ module Internal
     def write(node)
       case node
       when Text then node.ignores_case ? caseless_text(node) : Primitive.regexp_write_codes(@text, node.codes, @limit)
-      when Sequence then Lists.each(node.children) { |child| Primitive.kind_of?(child, Alternation) ? enclose("(?:", child) : write(child) }
+      when Sequence then sequence(node.children)
       when Repeat then repeat(node)
       when OneOf then node.equal?(NOT_NEWLINE) ? @text << "\\N" : Primitive.regexp_write_set(@text, node.edges, @limit)
       when NamedSet then named_set(node)
@@ -76,6 +81,10 @@ module Internal
       @text << opening
       write(node)
       @text << ")"
+    end
+
+    def sequence(nodes)
+      Lists.each(nodes) { |node| Primitive.kind_of?(node, Alternation) ? enclose("(?:", node) : write(node) }
     end
 
     def alternatives(nodes)

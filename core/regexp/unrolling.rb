@@ -41,7 +41,7 @@ module Internal
         when NamedSet then node.name == "\\w" ? 1 : CLASS
         when CharacterClass then node.sets.empty? && node.ranges.uniq.size == 1 && !node.is_negated ? 2 : CLASS
         when Grapheme then LARGEST_UNROLLED
-        when Repeat then repeat_size(node)
+        when Repeat then node.bytecode_size ||= repeat_size(node)
         else overhead(node) + node.children.sum { |child| size(child) }
         end
       end

@@ -1,4 +1,4 @@
-/* The matcher for what PCRE2 cannot do, or cannot do quickly. It reads any encoding, and pauses every millisecond or so.
+/* The matcher for what PCRE2 cannot do, or cannot do quickly. It reads any encoding, and pauses often.
  *
  * A search that has taken many steps starts to memoize: it remembers what became of each state at a memo point, and
  * does not explore one twice. That makes it linear in the length of the subject. A state may have
@@ -107,7 +107,8 @@ Foreign *backtracker_new(Array *code, Array *tables, long groups, long locals, b
 /* Moves past the character at `*position`, and returns its code. */
 static inline long read_character(Search *search, long *position) {
   const char *at = search->bytes + *position;
-  if (search->is_single_byte || (search->encoding == ENCODING_UTF8 && (int8_t)*at >= 0)) return ++*position, (uint8_t)*at;
+  if (search->is_single_byte || (search->encoding == ENCODING_UTF8 && (int8_t)*at >= 0))
+    return (uint8_t)search->bytes[(*position)++];
   int length = character_step(search->encoding, at, search->bytes + search->length);
   search->last_read = *position;
   *position += length;
@@ -185,7 +186,8 @@ static inline void undo(Search *search, const Entry *entry) {
 }
 
 static void remember(Search *search, const Entry *entry, uint32_t outcome) {
-  if (!memo_add(&search->memo, (MemoKey){entry->index, outcome, entry->other}, entry->position)) search->lacks_memory = true;
+  MemoKey key = {entry->index, outcome, entry->other};
+  if (!memo_add(&search->memo, key, entry->position)) search->lacks_memory = true;
 }
 
 static const Numbers *scope_at(const Program *program, long memo_point) {
@@ -200,7 +202,8 @@ static long cut(Search *search, EntryKind barrier) {
   for (long index = kept + 1; index < search->height; index++) {
     Entry entry = search->stack[index];
     if (entry.kind == ENTRY_MEMO && barrier == ENTRY_LOOK) {
-      if (scope_at(search->program, entry.index)->items[SCOPE_LOOK_END] >= 0) remember(search, &entry, OUTCOME_LOOK_END);
+      bool may_be_skipped = scope_at(search->program, entry.index)->items[SCOPE_LOOK_END] >= 0;
+      if (may_be_skipped) remember(search, &entry, OUTCOME_LOOK_END);
     } else if (entry.kind >= ENTRY_MEMO) {
       entry.level += entry.kind == ENTRY_MEMO;
       search->stack[kept++] = entry;
@@ -303,7 +306,8 @@ static long skip_level_reference(Search *search, long position, const Numbers *g
 static bool enter_call(Search *search, long return_address) {
   long locals = search->registers[LOCALS_END] + CALL_OVERHEAD, end = locals + search->program->local_count;
   if (end > INT32_MAX) return false;
-  if (end > search->register_capacity && !grow(&search->registers, &search->register_capacity, end, sizeof(long))) return false;
+  if (end > search->register_capacity && !grow(&search->registers, &search->register_capacity, end, sizeof(long)))
+    return false;
   memset(&search->registers[locals], 0, (end - locals) * sizeof(long));
   search->registers[locals + RETURN_ADDRESS] = return_address;
   search->registers[locals + CALLER_LOCALS] = search->registers[LOCALS];
@@ -360,7 +364,9 @@ static Status execute(Search *search, long step_limit) {
 
     case REGEXP_character: GO_ON_IF(!is_at_end && read_character(search, &position) == OPERAND(1), 1)
     case REGEXP_member: GO_ON_IF(!is_at_end && code_set_has(TABLE(1), read_character(search, &position)), 1)
-    case REGEXP_run: GO_ON_IF((position = take_run(search, position, TABLE(1), OPERAND(2), OPERAND(3), next + 4)) >= 0, 3)
+    case REGEXP_run:
+      position = take_run(search, position, TABLE(1), OPERAND(2), OPERAND(3), next + 4);
+      GO_ON_IF(position >= 0, 3)
     case REGEXP_star:
       if (search->is_memoizing) GO_ON(2)
       position = take_run(search, position, TABLE(1), 0, INT64_MAX, OPERAND(2));
@@ -383,19 +389,24 @@ static Status execute(Search *search, long step_limit) {
       GO_ON(0)
     case REGEXP_open: {
       long *offsets = capture(search, OPERAND(1));
-      push(search, ENTRY_OPENED, OPERAND(1), offsets[0], offsets[1]);
+      if (OPERAND(3)) push(search, ENTRY_OPENED, OPERAND(1), offsets[0], offsets[1]);
       offsets[0] = offsets[1] = -1;
       set_register(search, LOCAL_INDEX(2), position);
-      GO_ON(2)
+      GO_ON(3)
     }
     case REGEXP_close:
+      if (!OPERAND(3)) {
+        capture(search, OPERAND(1))[0] = LOCAL(2);
+        capture(search, OPERAND(1))[1] = position;
+        GO_ON(3)
+      }
       set_register(search, CAPTURES + 2 * OPERAND(1), LOCAL(2));
       set_register(search, CAPTURES + 2 * OPERAND(1) + 1, position);
       if (program->has_levels) {
         push(search, ENTRY_CLOSED, OPERAND(1), LOCAL(2), position);
         search->stack[search->height - 1].level = REGISTER(DEPTH);
       }
-      GO_ON(2)
+      GO_ON(3)
 
     case REGEXP_atomic:
       push(search, ENTRY_ATOMIC, 0, position, 0);
@@ -495,7 +506,7 @@ PRIMITIVE(writes) void backtracker_finish(Foreign *foreign) {
   search->memo.entries = NULL;
 }
 
-static const ForeignType search_type = {.name = "backtracker search", .mark = search_mark, .finalize = backtracker_finish};
+static const ForeignType search_type = {.name = "search", .mark = search_mark, .finalize = backtracker_finish};
 
 /* A search that has yet to be run, or nil if there is nowhere to start. The program can read the subject. */
 PRIMITIVE(allocates) VALUE backtracker_start(Foreign *foreign, String *subject, long from, long manner) {
@@ -526,7 +537,8 @@ VALUE backtracker_resume(Foreign *foreign, String *subject) {
   Search *search = (Search *)foreign;
   search->bytes = subject->length ? subject->bytes : "";
   long span = search->manner & SEARCH_BACKWARD ? search->length : search->length - search->from;
-  long memo_steps = STEPS_BEFORE_MEMO + STEPS_PER_BYTE_BEFORE_MEMO * span, pause_steps = search->steps + STEPS_PER_PAUSE;
+  long memo_steps = STEPS_BEFORE_MEMO + STEPS_PER_BYTE_BEFORE_MEMO * span;
+  long pause_steps = search->steps + STEPS_PER_PAUSE;
   Status status = execute(search, memo_steps < pause_steps ? memo_steps : pause_steps);
   if (status == PAUSED && search->steps >= memo_steps) {
     search->is_memoizing = search->program->may_memoize;

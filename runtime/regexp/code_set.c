@@ -17,9 +17,9 @@ Numbers *numbers_copy(Array *array) {
   Numbers *numbers = checked_calloc(1, sizeof *numbers + count * sizeof(long));
   numbers->count = count;
   for (long index = 0; index < count; index++) numbers->items[index] = edge_at(array, index);
-  for (long index = 0; index < count; index += 2) {
-    for (unsigned long code = numbers->items[index]; code < 256 && (long)code < edge_at(array, index + 1); code++)
-      numbers->first_members[code / 8] |= 1 << code % 8;
+  for (long code = 0, passed = 0; code < 256; code++) {
+    passed += edge_at(array, passed) == code;
+    numbers->first_members[code / 8] |= (passed & 1) << code % 8;
   }
   return numbers;
 }

@@ -22,8 +22,8 @@
   X(search_start)                                                                                                      \
   X(boundary)        /* set, 1 if it is wanted and 0 if not */                                                         \
   X(keep)                                                                                                              \
-  X(open)            /* group, local */                                                                                \
-  X(close)           /* group, local */                                                                                \
+  X(open)            /* group, local, 1 to be undone */                                                                \
+  X(close)           /* group, local, 1 to be undone */                                                                \
   X(atomic)                                                                                                            \
   X(end_atomic)                                                                                                        \
   X(look)            /* where to go if its body fails */                                                               \

@@ -7,7 +7,8 @@
 
 /* The entry, or the unused one where it belongs. */
 static MemoEntry *find(const Memo *memo, MemoKey key, uint64_t block) {
-  uint64_t hash = ((key.context * GOLDEN_RATIO + key.instruction + ((uint64_t)key.outcome << 24)) * GOLDEN_RATIO + block);
+  uint64_t hash = key.context * GOLDEN_RATIO + key.instruction + ((uint64_t)key.outcome << 24);
+  hash = hash * GOLDEN_RATIO + block;
   for (uint64_t index = hash * GOLDEN_RATIO >> (64 - __builtin_ctzl(memo->capacity));; index++) {
     MemoEntry *entry = &memo->entries[index & (memo->capacity - 1)];
     if (!entry->positions) return entry;

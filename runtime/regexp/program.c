@@ -34,6 +34,9 @@ enum { CALLOUT_WORD_BOUNDARY = 1, CALLOUT_NOT_WORD_BOUNDARY };
 #define LARGEST_JIT_STACK (64UL << 20)
 #define NESTING_LIMIT 400
 
+/* PCRE2 copies a counted group for each turn, which the backtracker need not. */
+#define LARGEST_CODE (16UL << 20)
+
 typedef struct Program {
   Foreign foreign;
   pcre2_code *code;
@@ -100,17 +103,20 @@ static void program_finalize(Foreign *foreign) {
 
 static const ForeignType program_type = {.name = "regexp", .finalize = program_finalize};
 
+static PCRE2_SPTR bytes_of(const String *string) { return (PCRE2_SPTR)(string->length ? string->bytes : ""); }
+
 static pcre2_code *compile(String *text, bool reads_utf8, bool is_anchored) {
   static pcre2_compile_context *settings;
   if (!settings) {
     if (!(settings = pcre2_compile_context_create(NULL))) out_of_memory();
     pcre2_set_newline(settings, PCRE2_NEWLINE_LF);
     pcre2_set_parens_nest_limit(settings, NESTING_LIMIT);
+    pcre2_set_max_pattern_compiled_length(settings, LARGEST_CODE);
   }
   uint32_t options = PCRE2_MULTILINE | PCRE2_DOTALL | (reads_utf8 ? PCRE2_UTF : 0) | (is_anchored ? PCRE2_ANCHORED : 0);
   int error;
   PCRE2_SIZE position;
-  return pcre2_compile((PCRE2_SPTR)(text->length ? text->bytes : ""), text->length, options, &error, &position, settings);
+  return pcre2_compile(bytes_of(text), text->length, options, &error, &position, settings);
 }
 
 /* A Foreign, or false if PCRE2 refuses the pattern. `groups` is an Array or nil. */
@@ -154,7 +160,8 @@ static COLD bool grow_jit_stack(void) {
 static ALWAYS_INLINE int match_from(const Program *program, const Search *search, long from) {
   if (LIKELY(program->is_native))
     return pcre2_jit_match(program->code, search->bytes, search->length, from, 0, shared.data, shared.context);
-  return pcre2_match(program->code, search->bytes, search->length, from, PCRE2_NO_UTF_CHECK, shared.data, shared.context);
+  uint32_t options = PCRE2_NO_UTF_CHECK;
+  return pcre2_match(program->code, search->bytes, search->length, from, options, shared.data, shared.context);
 }
 
 static int match_backward(const Program *program, const Search *search) {
@@ -217,7 +224,7 @@ static ALWAYS_INLINE VALUE run(Program *program, String *subject, long from, lon
   if (UNLIKELY(program->reads_utf8 && from < subject->length && is_utf8_continuation(subject->bytes[from])))
     return UNANSWERED;
   long base = manner & SEARCH_REBASED ? from : 0;
-  Search search = {(PCRE2_SPTR)(subject->length ? subject->bytes + base : ""), subject->length - base, from - base, manner};
+  Search search = {bytes_of(subject) + base, subject->length - base, from - base, manner};
   long span = manner & SEARCH_BACKWARD ? subject->length : subject->length - from;
   int status = LIKELY(program->is_native) ? match_natively(program, &search, span, ticks)
                                           : match_cold(program, &search, span, ticks);
@@ -236,9 +243,8 @@ VALUE regexp_search(Foreign *program, String *subject, long from, long manner, b
 /* The same for the usual search, which is forward and soon over. `programs` is a Pattern's, or nil. */
 PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
 VALUE regexp_search_directly(VALUE programs, String *subject, long from, long manner, bool capture) {
-  int encoding = LIKELY(string_is_ascii(subject)) ? ENCODING_US_ASCII
-                 : string_encoding(subject) < ENCODING_US_ASCII && string_is_valid(subject) ? string_encoding(subject) : -1;
-  if (UNLIKELY(programs == NIL || encoding < 0)) return UNANSWERED;
+  int encoding = LIKELY(string_is_ascii(subject)) ? ENCODING_US_ASCII : string_encoding(subject);
+  if (UNLIKELY(programs == NIL || encoding > ENCODING_US_ASCII || !string_is_valid(subject))) return UNANSWERED;
   manner &= SEARCH_ANCHORED | SEARCH_REBASED;
   VALUE program = array_get((Array *)programs, 2 * encoding + (manner & SEARCH_ANCHORED));
   if (UNLIKELY(!has_type(program, TYPE_FOREIGN))) return UNANSWERED;

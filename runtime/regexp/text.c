@@ -1,6 +1,9 @@
 /* Loops over the bytes of a pattern's text. */
 #include "string/characters.h"
 
+/* As in `\u{10ffff`. */
+#define LONGEST_ESCAPE 9
+
 /* What follows the backslash, for the characters that need one. */
 static const char escape_letters[0x80] = {
     ['\t'] = 't', ['\n'] = 'n', ['\v'] = 'v', ['\f'] = 'f', ['\r'] = 'r', [' '] = ' ', ['#'] = '#',
@@ -27,4 +30,12 @@ PRIMITIVE(allocates) String *regexp_escape(String *text) {
 /* Whether more bytes could make a character of these, for a pattern that spells one in escapes. */
 PRIMITIVE(reads) bool regexp_is_partial_character(String *bytes) {
   return character_measure(string_encoding(bytes), bytes->bytes, string_end(bytes)) == CHARACTER_TRUNCATED;
+}
+
+/* Whether the text may stop in the middle of an escape, such as `\x` or the first byte of `\xc3\xa9`. */
+PRIMITIVE(reads) bool regexp_may_end_in_escape(String *text) {
+  long backslash = text->length - 1;
+  while (backslash >= 0 && text->length - backslash <= LONGEST_ESCAPE && text->bytes[backslash] != '\\') backslash--;
+  if (backslash < 0 || text->bytes[backslash] != '\\') return false;
+  return backslash == text->length - 1 || strchr("xucCM23", text->bytes[backslash + 1]);
 }

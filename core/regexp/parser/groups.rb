@@ -113,8 +113,14 @@ module Internal
       when Capture then lookbehind.is_negated && node.number
       when Lookaround then !node.is_behind
       when Anchor then node.kind == :text_end || node.kind == :last_line_end
+      when CharacterClass then !node.equal?(lookbehind.body) && may_match_several?(node)
       else Primitive.kind_of?(node, Atomic)
       end
+    end
+
+    # As /[ß]/i does.
+    def may_match_several?(set)
+      set.ignores_case && @required_encoding && Repertoire.for(@required_encoding).resolve(set, false).width != 1
     end
   end
 end

@@ -119,7 +119,7 @@ module Internal
 
     class Atomic < Group; end
 
-    # `number` is nil for a plain group in a pattern with named ones, which captures nothing, and 0 for the whole pattern.
+    # `number` is 0 for the whole pattern, and nil for a plain group among named ones, which captures nothing.
     class Capture < Group
       attr_accessor :number, :is_called
       attr_writer :body
@@ -142,6 +142,7 @@ module Internal
 
     class Repeat < Group
       attr_reader :min, :max, :is_lazy
+      attr_accessor :bytecode_size # as Unrolling estimates it
 
       def initialize(body, min, max, is_lazy)
         @body = body

@@ -104,7 +104,8 @@ module Internal
 
     def require_encoding(encoding)
       if @required_encoding && @required_encoding != encoding
-        misspelled!(encoding == Encodings::UTF_8 ? "UTF-8 character in non UTF-8 regexp" : "escaped non ASCII character in UTF-8 regexp")
+        misspelled!("UTF-8 character in non UTF-8 regexp") if encoding == Encodings::UTF_8
+        misspelled!("escaped non ASCII character in UTF-8 regexp")
       end
       @required_encoding = encoding
     end

@@ -55,7 +55,8 @@ module Internal
     end
 
     def text_between(start, stop)
-      text = Primitive.string_buffer(stop - start, Primitive.encoding_extends_ascii(@encoding) ? @encoding : Encodings::UTF_8)
+      encoding = Primitive.encoding_extends_ascii(@encoding) ? @encoding : Encodings::UTF_8
+      text = Primitive.string_buffer(stop - start, encoding)
       start.upto(stop - 1) { |index| Primitive.string_append_codepoint(text, @codes[index]) }
       text
     end

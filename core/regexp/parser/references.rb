@@ -11,9 +11,12 @@ module Internal
 
     # `\k<name+1>` means what the group captured one call deeper.
     def named_back_reference(closer)
+      start = @position
       name = name_until(closer)
-      sign = [name.index("+", 1), name.index("-", 1)].compact.min || (return back_reference(referenced_groups(name), nil))
-      level = signed_number(name[sign..]) || fail!("invalid group name <#{text_between(@position - name.size - 1, @codes.size)}>")
+      sign = [name.index("+", 1), name.index("-", 1)].compact.min
+      return back_reference(referenced_groups(name), nil) unless sign
+
+      level = signed_number(name[sign..]) || fail!("invalid group name <#{text_between(start, @codes.size)}>")
       fail!("too big number") if level.abs >= 2**31
       back_reference(referenced_groups(name[0, sign]), level)
     end
@@ -32,7 +35,7 @@ module Internal
     end
 
     def numbered_reference(number)
-      fail!("invalid backref number/name") if number <= 0
+      fail!("invalid backref number/name") if number <= 0 || number > GROUP_LIMIT
       @has_numbered_references = true
       number
     end
@@ -56,9 +59,12 @@ module Internal
     def resolve_references
       fail!("numbered backref/call is not allowed. (use name)") if @has_numbered_references && @names.size > 0
       @references.each do |node|
-        next (node.groups = [called_group(node.targets[0])])[0].is_called = true if Primitive.kind_of?(node, Call)
-
-        node.groups = Lists.map(node.targets) { |number| (number < @groups.size && @groups[number]) || fail!("invalid backref number/name") }
+        if Primitive.kind_of?(node, Call)
+          node.groups = [called_group(node.targets[0])]
+          node.group.is_called = true
+        else
+          node.groups = Lists.map(node.targets) { |number| @groups[number] || fail!("invalid backref number/name") }
+        end
       end
       fail!("never ending recursion") if @groups.any? { |group| group.is_called && endless?(group) }
     end

@@ -70,15 +70,19 @@ module Internal
       Sequence.new([first, Repeat.new(text, repeat.min - count, max, repeat.is_lazy)])
     end
 
+    def simple_name(repeat) = SIMPLE_REPEATS.key([repeat.min, repeat.max, repeat.is_lazy])
+
     def nested(inner, outer)
-      inner_name, outer_name = Lists.map([inner, outer]) { |repeat| SIMPLE_REPEATS.key([repeat.min, repeat.max, repeat.is_lazy]) }
+      inner_name = simple_name(inner)
+      outer_name = simple_name(outer)
       return fewest_turns(outer) if !outer_name && (inner_name == "*" || inner_name == "+")
 
       result = (inner_name && NESTED_REPEATS[inner_name][outer_name]) || (return outer)
       if result == inner_name
         warn("regular expression has redundant nested repeat operator '#{inner_name}'")
       else
-        warn("nested repeat operator '#{inner_name}' and '#{outer_name}' was replaced with '#{result}' in regular expression")
+        warn("nested repeat operator '#{inner_name}' and '#{outer_name}' " \
+             "was replaced with '#{result}' in regular expression")
       end
       result.split(" and ").inject(inner.body) { |body, name| Repeat.new(body, *SIMPLE_REPEATS[name]) }
     end

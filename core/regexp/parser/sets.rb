@@ -154,7 +154,9 @@ module Internal
 
     def warn_of_duplicates(node)
       message = "character class has duplicated range"
-      warn(message) if !@warnings&.include?(message) && Repertoire.for(@required_encoding || Encodings::US_ASCII).repeats_members?(node)
+      return if @warnings&.include?(message)
+
+      warn(message) if Repertoire.for(@required_encoding || Encodings::US_ASCII).repeats_members?(node)
     end
   end
 end

@@ -18,3 +18,7 @@ p "Éé".match?(/(é)\1/i), "\u00e9\u3042".match?(Regexp.new('\u00e9\p{Hiragana}
   sources += ["\\p{Katakana}", "(?i)ａ"] if text.bytesize > text.size
   p sources.map { |source| text.scan(Regexp.new(source.encode(name))).join.encode("UTF-8") }
 end
+
+"ab".scan("b")
+"é".grapheme_clusters
+p $~

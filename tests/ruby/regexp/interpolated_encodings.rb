@@ -6,3 +6,20 @@ regexps.each do |regexp|
   p [regexp.source, regexp.encoding, regexp.fixed_encoding?]
 end
 p "a\xFEx".b =~ /#{high}x/
+
+def attempt
+  p yield
+rescue ArgumentError, RegexpError, SyntaxError => error
+  p error.class
+end
+
+first, second = '\xc3', '\xa9'
+attempt { /#{first}#{second}/ }
+attempt { eval('/\xc3#{}\xa9/') }
+attempt { /\xc2\xa1#{euc}/s }
+attempt { /#{euc}/u.encoding }
+attempt { /#{1}/e.encoding }
+attempt { /\x00#{1}\\#{2}/.match?("\x001\\2") }
+
+once = ->(part) { /#{part.call}/o }
+p once.call(-> { once.call(-> { "inner" }).source }), once.call(-> { "later" })

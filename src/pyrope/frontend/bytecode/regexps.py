@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 from pyrope.abi.image_format import FRAME_LAST_LINE
 from pyrope.frontend.bytecode import expressions, literals, places, variables
+from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
@@ -36,12 +37,29 @@ _UTF_8: Final = 0x100
 _EUC_JP: Final = 0x200
 _WINDOWS_31J: Final = 0x300
 
+_MOST_MARKED_PARTS: Final = 30
+
 
 def lower_regexp(code: CodeBuilder, node: _Literal, dst: int) -> None:
-    if isinstance(node, nodes.RegularExpressionNode | nodes.MatchLastLineNode) or node.is_once():
+    if isinstance(node, nodes.RegularExpressionNode | nodes.MatchLastLineNode):
         literals.once(code, dst, lambda register: _compile(code, node, register))
+    elif node.is_once():
+        _compile_once(code, node, dst)
     else:
         _compile(code, node, code.result(dst))
+
+
+def _compile_once(code: CodeBuilder, node: _Literal, dst: int) -> None:
+    """Another thread may evaluate a `/o` literal during its interpolation. The first to finish settles the value."""
+    register = code.scratch(dst)
+    slot = code.cache_slot()
+    done = Label()
+    code.emit_load_cached(register, slot, done)
+    _compile(code, node, register)
+    code.emit_load_cached(register, slot, done)
+    code.emit_store_cached(slot, register)
+    code.land(done)
+    code.copy(dst, register)
 
 
 def _compile(code: CodeBuilder, node: _Literal, dst: int) -> None:
@@ -51,8 +69,19 @@ def _compile(code: CodeBuilder, node: _Literal, dst: int) -> None:
         source = code.text(node.unescaped, code.unit.encoding)
     else:
         start = code.text(b"", code.unit.encoding)
-        source = code.runtime(b"regexp_source", [start, literals.list_parts(code, node.parts)])
+        parts = literals.list_parts(code, node.parts)
+        written = code.integer(_written_parts(node.parts))
+        source = code.runtime(b"regexp_source", [start, parts, written, code.integer(options)])
     code.emit_runtime_call(dst, b"regexp", [source, code.integer(options)])
+
+
+def _written_parts(parts: list[nodes.Node]) -> int:
+    """A bit for each of the first parts that is plain text, in which a mistake is a SyntaxError."""
+    bits = 0
+    for index in range(min(len(parts), _MOST_MARKED_PARTS)):
+        if isinstance(parts[index], nodes.StringNode):
+            bits |= 1 << index
+    return bits
 
 
 def _encoding_option(node: _Literal) -> int:
