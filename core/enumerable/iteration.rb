@@ -169,7 +169,7 @@ module Internal
       method = Primitive.environment_method(outer)
       return unless method && Primitive.same?(Primitive.method_owner(method), Enumerable)
 
-      Primitive.environment_get(outer, BLOCK_REGISTER) if Primitive.method_name(method) == :map
+      Primitive.environment_get(outer, BLOCK_REGISTER) if Primitive.code_name(Primitive.callable_code(method)) == :map
     end
 
     # Whether it stands for a lambda that takes a key and a value, to which `each` must not yield them as one pair.

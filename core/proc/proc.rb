@@ -8,7 +8,7 @@ class Proc
   end
 
   def lambda? = Primitive.lambda?(self)
-  def arity = Parameters.arity(self, Primitive.lambda?(self))
+  def arity = Items.relayed_block(self)&.arity || Parameters.arity(self, Primitive.lambda?(self))
   def parameters(lambda: nil) = Parameters.list(self, Primitive.nil?(lambda) ? Primitive.lambda?(self) : lambda)
   def source_location = Parameters.location(self)
   def hash = Primitive.proc_hash_code(self)

@@ -117,7 +117,8 @@ static bool record_hash_code(Object *record, long count, uint64_t *code, int dep
 
 static bool records_equal(Object *record, Object *other, long count) {
   for (long slot = 0; slot < count; slot++) {
-    if (record->slots[slot] != other->slots[slot] && !plain_keys_equal(slot_get(record, slot), slot_get(other, slot))) return false;
+    if (record->slots[slot] != other->slots[slot] && !plain_keys_equal(slot_get(record, slot), slot_get(other, slot)))
+      return false;
   }
   return true;
 }
@@ -167,8 +168,10 @@ bool plain_keys_equal(VALUE key, VALUE other) {
 
 /* The objects whose `hash` this fiber is running, outermost first. */
 static VALUE hashed_objects(Frame *frame) {
-  VALUE objects = context.local_state ? ivar_get(context.local_state, SYMBOL("@hashed_objects")) : UNDEFINED;
-  return objects != UNDEFINED ? objects : CALL_RUNTIME(frame, "hashed_objects");
+  static SlotCache cache;
+  VALUE state = context.local_state ?: NIL;
+  VALUE objects = state == NIL ? NIL : ivar_get_cached(state, SYMBOL("@hashed_objects"), &cache);
+  return objects != NIL ? objects : CALL_RUNTIME(frame, "hashed_objects");
 }
 
 /* Coming back to an object abandons every call up to the outermost, which gives 0. So two cycles that are equal get the

@@ -45,6 +45,13 @@ class Grid
 end
 p Grid.new.each_slice(3).to_a, Grid.new.each_cons(3).to_a, Grid.new.each_cons(2).to_a
 
+# `map` shows `each` the arity of its block.
+class Curious
+  include Enumerable
+  def each(&block) = yield(block.arity)
+end
+p Curious.new.map { |a| a }, Curious.new.collect { |a, _b| a }, Curious.new.map(&:itself), Curious.new.select { |_a| true }
+
 # Keywords pass through a yielder.
 events = Enumerator.new { |y| y.yield("save", level: 2); y.yield(level: 3); y.yield({level: 4}) }
 events.each { |name = "none", level: 0| p [name, level] }
