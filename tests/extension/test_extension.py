@@ -58,6 +58,7 @@ def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
         b"limit = 2\nLIMIT = limit * 2\nprivate def f(n) = n.times.sum { |i| i * LIMIT }",
         b"class Integer\n  def g = times.sum { |i| i * self }\nend\ndef f(n) = n.g",
         b"def f(n) = n",
+        b"def f(n)\n  x = 1 / 0 rescue nil or n += 1\n  n.times.sum { |i| i + x.to_i }\nend",
         b"using(Module.new { refine(Integer) { def +(_) = 0 } })\ndef f(n) = n.times.map { |i| i + 1 }",
     ],
 )

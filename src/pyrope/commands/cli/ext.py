@@ -51,7 +51,7 @@ class _File:
     text: bytes
     image: bytes
     inline: InlineFile
-    ruby: bytes  # what CRuby is to run, which differs if it has jokes
+    ruby: bytes  # what CRuby is to run, which differs if it has jokes or the parser has added parentheses
 
 
 def build_extension(options: ExtensionOptions) -> None:
@@ -108,8 +108,7 @@ def _read(path: Path, joke: bool) -> _File:
         raise PyropeError(f"cannot read {path}: {error.strerror}") from None
     image, parsed = units.lower(text, str(path), Options(joke=joke)), _parse(text, path)
     assert parsed.program is not None
-    text = parsed.source.text  # what the tree's offsets refer to
-    ruby = without_jokes(parsed.program, parsed.source) if joke else text
+    ruby = without_jokes(parsed.program, parsed.source) if joke else parsed.source.text
     return _File(text, image, InlineFile(path, read_snippets(image)), ruby)
 
 
