@@ -236,7 +236,7 @@ class StringIO
   end
 
   def pos=(position)
-    position = Convert.to_long(position)
+    position = Convert.to_word(position)
     raise Errno::EINVAL if position < 0
 
     __stream.position = position

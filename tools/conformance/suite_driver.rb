@@ -29,6 +29,12 @@ rescue LoadError
 ensure
   $VERBOSE = verbose
 end
+# A file that sees this method calls it while it loads.
+begin
+  ObjectSpace.dump([]) if ObjectSpace.respond_to?(:dump)
+rescue NotImplementedError
+  ObjectSpace.singleton_class.undef_method(:dump)
+end
 require "test/unit"
 require "core_assertions"
 

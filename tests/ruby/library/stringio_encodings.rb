@@ -27,3 +27,14 @@ io = StringIO.new(+"text")
 io.string = "".b
 p io.external_encoding, io.reopen.string
 show { io.freeze.write("more") }
+
+io = StringIO.new(+"text")
+io.pos = StringIO::MAX_LENGTH
+p io.pos, io.read, io.gets, io.getc, io.eof?
+show { io.write("overflows") }
+
+Warning[:deprecated] = true
+def Warning.warn(message, **) = puts(message[/literal string will be frozen/])
+StringIO.new("chilled").set_encoding(Encoding::BINARY)
+StringIO.new("") << "appended"
+StringIO.new("chilled") << "overwritten"
