@@ -1,7 +1,7 @@
 # autoload: Internal::Library_rbconfig, RbConfig
 
 module RbConfig
-  TOPDIR = Installation.folder
+  TOPDIR = Installation.prefix
   DESTDIR = ""
 
   major, minor, teeny = RUBY_VERSION.split(".")
@@ -9,18 +9,17 @@ module RbConfig
   machine = { "cpu" => cpu, "vendor" => "pc", "os" => "linux" }
   # A built program is no interpreter. Started as one, it would start itself again without end.
   @__interpreter = Primitive.program_codes.empty? ? Installation.executable : "ruby"
-  name = File.basename(@__interpreter)
   CONFIG = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "ruby_version" => "#{major}.#{minor}.0", "RUBY_PROGRAM_VERSION" => RUBY_VERSION,
     "RUBY_API_VERSION" => "#{major}.#{minor}", "RUBY_BASE_NAME" => "ruby", "RUBY_SO_NAME" => "ruby",
-    "ruby_install_name" => name, "RUBY_INSTALL_NAME" => name, "EXEEXT" => "", "EXECUTABLE_EXTS" => "",
+    "ruby_install_name" => "ruby", "RUBY_INSTALL_NAME" => "ruby", "EXEEXT" => "", "EXECUTABLE_EXTS" => "",
     "OBJEXT" => "o", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "ENABLE_SHARED" => "no",
     "LIBRUBY" => "libpyrope.a", "LIBRUBY_A" => "libpyrope.a", "LIBRUBY_SO" => "libpyrope.so",
     "CC" => "cc", "AR" => "ar", "STRIP" => "strip",
     "PATH_SEPARATOR" => ":", "NULLCMD" => ":", "SHELL" => "/bin/sh", "CROSS_COMPILING" => "no",
     "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0", "DESTDIR" => DESTDIR,
-    "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => TOPDIR, "sysconfdir" => "/etc",
+    "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => "#{TOPDIR}/bin", "sysconfdir" => "/etc",
     "libdir" => "#{TOPDIR}/lib", "libdirname" => "libdir", "datadir" => "#{TOPDIR}/share",
     "mandir" => "#{TOPDIR}/share/man", "rubylibprefix" => "#{TOPDIR}/lib/ruby",
     "rubylibdir" => Installation.library, "archdir" => Installation.library, "rubyarchdir" => Installation.library,

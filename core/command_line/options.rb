@@ -8,7 +8,7 @@ module Internal
     FLAGS_WITH_A_VALUE = "eIrCXE"
     FLAGS_IN_RUBYOPT = "dEIKrUvwW"
     SOURCE_ENCODINGS = { "a" => "BINARY", "n" => "BINARY", "e" => "EUC-JP", "s" => "Windows-31J", "u" => "UTF-8" }
-    DUMPS = { "syntax" => :check, "image" => :image, "core-image" => :core_image }
+    DUMPS = { "syntax" => :check, "image" => :image, "images" => :images, "core-image" => :core_image }
     FEATURES = %w[all did-you-mean error-highlight frozen-string-literal gem gems jit rubyopt syntax-suggest yjit zjit]
 
     def self.run(arguments) = new.run(arguments)
@@ -41,7 +41,7 @@ module Internal
     def script_path(name)
       return name if !@searches_path || name.include?("/")
 
-      folders = ENV.values_at("RUBYPATH", "PATH").compact.flat_map { |list| list.split(":") }
+      folders = [ENV["RUBYPATH"], Installation.commands, ENV["PATH"]].compact.flat_map { |list| list.split(":") }
       folders.map { |folder| "#{folder}/#{name}" }.find { |path| Files.regular?(path) } || name
     end
 
@@ -50,7 +50,7 @@ module Internal
 
       NativeCache.start(script.text, options) if @settings.fetch("jit") { !switched_on?("PYROPE_DISABLE_JIT") }
     rescue SystemCallError, ArgumentError => error
-      abort("#{RUBY_ENGINE}: cannot record a profile: #{error.message}")
+      abort("pyrope: cannot record a profile: #{error.message}")
     end
 
     def switched_on?(variable) = !["", "0", "false"].include?(Primitive.sys_getenv(variable) || "")
@@ -69,7 +69,7 @@ module Internal
     end
 
     def warn_of_source_encoding
-      Warnings.emit("#{RUBY_ENGINE}: warning: -K is specified; it is for 1.8 compatibility and may cause odd behavior\n")
+      Warnings.emit("pyrope: warning: -K is specified; it is for 1.8 compatibility and may cause odd behavior\n")
     end
 
     def apply(name, value)
@@ -78,7 +78,7 @@ module Internal
       when :internal then Encoding.default_internal = value
       when :backtrace_limit then Exceptions.backtrace_limit = value
       when "frozen-string-literal" then Compiler.frozen_string_literal = value ? 1 : -1
-      when "gems" then Primitive.constant_remove(Object, :Gem) unless value
+      when "gems" then RubyGems.disable unless value
       when :deprecated, :experimental, :performance, :strict_unused_block then Warning[name] = value
       end
     end
@@ -186,7 +186,7 @@ module Internal
     def category_option(word)
       category = word.delete_prefix("no-").to_sym
       @settings[category] = !word.start_with?("no-") if Warning.categories.include?(category)
-      warn("#{RUBY_ENGINE}: warning: unknown warning category: '#{category}'") unless @settings.key?(category)
+      warn("pyrope: warning: unknown warning category: '#{category}'") unless @settings.key?(category)
       ""
     end
 
@@ -263,7 +263,7 @@ module Internal
     def features(names, is_enabled)
       names.tr("_", "-").split(",").each do |name|
         flag = is_enabled ? "--enable" : "--disable"
-        warn("#{RUBY_ENGINE}: warning: unknown argument for #{flag}: '#{name}'") unless FEATURES.include?(name)
+        warn("pyrope: warning: unknown argument for #{flag}: '#{name}'") unless FEATURES.include?(name)
         (name == "all" ? FEATURES : [name == "gem" ? "gems" : name]).each { |each| @settings[each] = is_enabled }
       end
     end
@@ -284,7 +284,7 @@ module Internal
       exit
     end
 
-    def fail_with(message) = abort("#{RUBY_ENGINE}: #{message} (RuntimeError)")
+    def fail_with(message) = abort("pyrope: #{message} (RuntimeError)")
 
     def usage = <<~TEXT
       Usage: pyrope-ruby [options] [--] [file] [arguments]

@@ -32,6 +32,7 @@ module Internal
     end
 
     def run(parser_flags, action, encoding)
+      return Compiler.dump_images(@text, $stdout.binmode) if action == :images
       return $stdout.binmode.write(Compiler.image(@text, @path, action == :core_image)) if action && action != :check
 
       code = compile(parser_flags, encoding)
@@ -46,7 +47,7 @@ module Internal
     def read_file
       Files.read(@path)
     rescue SystemCallError => error
-      abort("#{RUBY_ENGINE}: #{error.class.new.message} -- #{@path} (LoadError)")
+      abort("pyrope: #{error.class.new.message} -- #{@path} (LoadError)")
     end
 
     def compile(parser_flags, encoding)

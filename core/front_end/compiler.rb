@@ -48,6 +48,15 @@ module Internal
 
     def self.image(source, path, is_core) = compile(is_core ? job(path, 1, "").as_core : job(path, 1, ""), source, path)
 
+    # For `pyrope build`. The request has each file's name in the binary and its path, with a NUL after each. Each image
+    # follows its length, and is empty if the file has an error.
+    def self.dump_images(request, output)
+      request.b.split("\0").each_slice(2) do |name, path|
+        image = job(name, 1, "").run(bytes(Files.read(path))) || ""
+        output.write(Primitive.bytes_from_word(image.bytesize, 4), image)
+      end
+    end
+
     # For `eval` inside the environment `outer`.
     def self.text(source, path, line, outer, lexical)
       encoding = Primitive.string_encoding(source)

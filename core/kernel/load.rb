@@ -16,8 +16,11 @@ module Kernel
     Paths.directory(Loader.real_path(code) || Primitive.code_path(code))
   end
 
-  # Makes a gem's files the first that `require` finds. A binary's gems are settled when it is built.
-  private def gem(name, *requirements) = Embedded.any? || Installation.activate_gem(name, requirements)
+  # RubyGems defines its own in place of this one.
+  private def gem(name, *requirements)
+    Loader.require("rubygems")
+    Primitive.main_object.__send__(:gem, name, *requirements)
+  end
 
   module_function :require, :require_relative, :load, :autoload, :autoload?, :__dir__
 end

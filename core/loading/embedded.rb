@@ -4,6 +4,10 @@ module Internal
   # The files that `pyrope build` put into this binary. They appear where they would be if the main script lay beside
   # the binary. Those of libraries are under /<pyrope>.
   module Embedded
+    LIBRARIES = "/<pyrope>"
+    RUBYGEMS = "/<pyrope>/lib/ruby/4.0.0/rubygems.rb"
+    BUNDLER = "/<pyrope>/lib/ruby/4.0.0/bundler.rb"
+
     codes = Primitive.program_codes
     @script = codes.empty? ? nil : Primitive.code_path(codes[0])
     has_manifest = @script && Primitive.code_path(codes[-1]) == Program::MANIFEST
@@ -12,6 +16,9 @@ module Internal
 
     def self.any? = !@script.nil?
     def self.main_source = @manifest[:main_source]
+    def self.gems = @manifest.fetch(:gems, {})
+    def self.gemfile = @manifest[:gemfile]
+    def self.dependencies = @manifest.fetch(:dependencies, [])
     def self.root = @root ||= Installation.folder
     def self.main_path = @main_path ||= Paths.expand("./#{@script.rpartition("/").last}", root)
 
@@ -26,7 +33,7 @@ module Internal
 
     def self.install
       Program.move if @manifest[:locates_itself] && Paths.expand(@script, nil, false) != main_path
-      EmbeddedFiles.install(@manifest[:files].transform_keys { |path| relocate(path) }) if @manifest[:files]
+      EmbeddedFiles.install if @manifest[:shows_files]
     end
 
     def self.descriptor(contents)
@@ -38,12 +45,14 @@ module Internal
     def self.source_path(path)
       return unless any?
 
-      found = @links[path] || (path if @codes.key?(path))
+      found = @links[path] || (path if source?(path))
       return found if found || !(original = beside_binary(path))
 
-      found = @links[original] || (original if @codes.key?(original))
+      found = @links[original] || (original if source?(original))
       found unless found && Files.regular?(path)
     end
+
+    def self.source?(path) = @codes.key?(path) || (Primitive.program_has_archive && Archive.source?(path))
 
     # Takes a path from the current folder as one from the folder that the build ran in, as in `require "./helper"`.
     def self.beside_binary(path)
@@ -54,15 +63,19 @@ module Internal
     end
 
     def self.code(path)
-      code = @codes[path]
+      code = @codes[path] || (spare_code(path) if Primitive.program_has_archive)
       Primitive.code_set_path(code, path) if code
       code
     end
 
+    def self.spare_code(path) = (image = Archive.image(path)) && Origins.file(Primitive.code_load(image), nil)
+
     def self.source_paths = @codes.keys
 
     # Whatever lies there on the disk, such as the link from /lib to /usr/lib.
-    def self.source_folder?(path) = source_paths.any? { |source| source.start_with?("#{path}/") }
+    def self.source_folder?(path)
+      path.start_with?(LIBRARIES) || source_paths.any? { |source| source.start_with?("#{path}/") }
+    end
 
     @links = @manifest.fetch(:links, {}).to_h { |link, target| [relocate(link), relocate(target)] }
     codes.drop(1).each { |code| @codes[relocate(Primitive.code_path(code))] = code }

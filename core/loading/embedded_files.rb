@@ -3,29 +3,38 @@
 module Internal
   # Lays a binary's own files over the file system, for reading. Its source files can be listed but not read.
   module EmbeddedFiles
-    FILE_MODE = 0o100444
-    FOLDER_MODE = 0o040555
+    SOURCE_MODE = 0o444
+    FOLDER_MODE = 0o755
+    DEVICE = -1
 
-    def self.install(contents)
-      @contents = contents
-      @folders = {}
-      @numbers = {}
-      [*contents.keys, *Embedded.source_paths].each { |path| add(path) }
+    def self.install
+      @opened = {}
       Files.singleton_class.prepend(Opening)
       Status.singleton_class.prepend(Describing)
       Paths.singleton_class.prepend(Resolving)
       Glob.prepend(Globbing)
       Dir.singleton_class.prepend(Listing)
+      WorkingDirectory.singleton_class.prepend(Entering)
+    end
+
+    # The inode number of each file and folder. A program that never asks does not pay for making it.
+    def self.numbers
+      return @numbers if @numbers
+
+      @numbers = { "/" => 1 }
+      @folders = { "/" => [] }
+      [*Archive.paths, *Embedded.source_paths].each { |path| add(path) }
+      @numbers
     end
 
     def self.add(path)
       return if @numbers.key?(path)
 
       @numbers[path] = @numbers.size + 1
-      return if path == "/"
-
-      (@folders[Paths.directory(path)] ||= []) << Paths.base(path)
-      add(Paths.directory(path))
+      slash = path.byterindex("/")
+      folder = slash == 0 ? "/" : path.byteslice(0, slash)
+      (@folders[folder] ||= []) << path.byteslice(slash + 1, path.bytesize)
+      add(folder)
     end
 
     # A path is looked up twice, but must be converted only once. What stands for an open file stays as it is.
@@ -36,39 +45,84 @@ module Internal
       return if !Primitive.string?(path = converted(path)) || path.empty?
 
       path = Primitive.string_copy_as(Paths.expand(path, nil, false), Encodings::UTF_8)
-      path if @numbers.key?(path)
+      path if numbers.key?(path)
     end
 
-    def self.contents(path)
+    # The name of the embedded text that a path leads to, or nil.
+    def self.readable(path)
       name = find(path)
-      return @contents[name] if name || Paths.absolute?(path) || Status.of(path)
-
-      @contents[Embedded.beside_binary(Paths.expand(path, nil, false))]
+      name = Embedded.beside_binary(Paths.expand(path, nil, false)) unless name || Paths.absolute?(path) || Status.of(path)
+      name if Archive.text?(name)
     end
 
-    def self.children(path) = @folders[find(path)]
+    def self.children(path) = (name = find(path)) && @folders[name]
+
+    # The copy's inode tells it from a later file with the same descriptor.
+    def self.open(name)
+      descriptor = Embedded.descriptor(Archive.text(name))
+      @opened[descriptor] = [Primitive.sys_stat(descriptor, true)[2, 2], name]
+      descriptor
+    end
+
+    def self.status_of_copy(descriptor, status)
+      identity, name = @opened[descriptor]
+      name && status && identity == [status.ino, status.dev] ? describe(name) : status
+    end
 
     # What the disk says wins, unless the binary holds the file's contents.
-    def self.status(path)
-      name = find(path)
-      found = yield unless @contents.key?(name)
-      return found if found || name.nil?
+    def self.status(file)
+      return yield.then { status_of_copy(Status.target(file), it) } unless Primitive.string?(file)
 
+      name = find(file)
+      found = yield unless Archive.text?(name)
+      found || (describe(name) if name)
+    end
+
+    def self.describe(name)
       fields = Primitive.sys_stat("/proc/self/exe", true)
       fields = Primitive.sys_stat("/", true) if Posix.failed?(fields)
-      fields[0, 3] = [@folders.key?(name) ? FOLDER_MODE : FILE_MODE, @contents[name]&.bytesize || 0, @numbers[name]]
+      mode = @folders.key?(name) ? Posix::S_IFDIR | FOLDER_MODE : Posix::S_IFREG | (Archive.mode(name) || SOURCE_MODE)
+      fields[0, 4] = [mode, Archive.size(name) || 0, numbers[name], DEVICE]
       Status.new(fields)
+    end
+
+    # The embedded folder that is current, if one is.
+    def self.current_folder = @current_folder
+
+    # The process really goes to a folder that is then removed, so that no relative path reaches a file on the disk.
+    def self.enter(name)
+      empty = "#{ENV.fetch("TMPDIR", "/tmp")}/pyrope-#{$$}-#{Primitive.steady_clock}"
+      Posix.check(Primitive.sys_mkdir(empty, 0o700), empty)
+      Primitive.sys_chdir(empty)
+      Primitive.sys_rmdir(empty)
+      @current_folder = name
+      0
+    end
+
+    def self.leave = @current_folder = nil
+
+    module Entering
+      def enter(target)
+        name = EmbeddedFiles.find(target) if Primitive.string?(target) && EmbeddedFiles.children(target)
+        return EmbeddedFiles.enter(name) if name && Posix.failed?(Primitive.sys_stat(name, true))
+
+        target = Paths.expand(target, nil, false) if EmbeddedFiles.current_folder && Primitive.string?(target)
+        super(target).tap { EmbeddedFiles.leave }
+      end
     end
 
     module Opening
       def open(path, flags, *)
-        contents = EmbeddedFiles.contents(path) if flags & Posix::O_ACCMODE == Posix::O_RDONLY
-        contents ? Embedded.descriptor(contents) : super
+        name = EmbeddedFiles.readable(path) if flags & Posix::O_ACCMODE == Posix::O_RDONLY
+        name ? EmbeddedFiles.open(name) : super
       end
 
       def accessible?(path, mode, _)
         path = Paths.coerce(path)
-        super || (mode & ~Posix::R_OK == 0 && !EmbeddedFiles.find(path).nil?)
+        return true if super
+
+        name = EmbeddedFiles.find(path) if mode & Posix::W_OK == 0
+        !name.nil? && (mode & Posix::X_OK == 0 || EmbeddedFiles.describe(name).mode & 0o111 != 0)
       end
     end
 
@@ -78,6 +132,8 @@ module Internal
         EmbeddedFiles.status(file) { super(file, follow) }
       end
 
+      def of_stream(stream) = EmbeddedFiles.status_of_copy(stream.descriptor, super)
+
       def of!(file, function, follow = true)
         file = EmbeddedFiles.converted(file)
         of(file, follow) || super(file, function, follow)
@@ -85,6 +141,8 @@ module Internal
     end
 
     module Resolving
+      def working_directory = EmbeddedFiles.current_folder&.dup || super
+
       def real(path, base = nil)
         path = coerce(path)
         super

@@ -21,12 +21,13 @@ module Internal
 
       @expanded.fetch(entry) do
         path = Paths.expand(entry)
-        (found = real(path)) ? @expanded[entry] = found : path
+        found = path.start_with?(Embedded::LIBRARIES) ? path : real(path)
+        found ? @expanded[entry] = found : path
       end
     end
 
     def self.real(path)
-      Paths.real(path) if Files.directory?(path) && !Embedded.source_folder?(path)
+      Paths.real(path) if !Embedded.source_folder?(path) && Files.directory?(path)
     rescue SystemCallError
       nil
     end
@@ -53,7 +54,13 @@ module Internal
     end
 
     def self.loadable(path)
-      Embedded.source_path(path) || (path if Files.accessible?(path, Posix::R_OK, true) && !Files.directory?(path))
+      Embedded.source_path(path) || (path if readable?(path))
+    end
+
+    def self.readable?(path)
+      return Primitive.program_has_archive && Archive.text?(path) if path.start_with?(Embedded::LIBRARIES)
+
+      Files.accessible?(path, Posix::R_OK, true) && !Files.directory?(path)
     end
   end
 end

@@ -11,13 +11,16 @@ module Internal
       return false if LoadedFeatures.provide?(feature.end_with?(".rb", ".so") ? feature : "#{feature}.rb")
 
       if (path = LoadPath.find_source(feature))
-        once(path, resolved(path)) { run(path, Primitive.main_object, Primitive.lexical_top_level) }
+        RubyGems.note_start if path.end_with?("/rubygems.rb")
+        return RubyGems.require(feature) if RubyGems.wanted_for?(feature, path)
+
+        once(path, resolved(path)) { run_feature(path) }
       elsif (name = NativeLibrary.find(feature))
         once(name, name) { NativeLibrary.load(name) }
       elsif LoadedFeatures.provide?("#{feature}.so") || LoadedFeatures.provide?(feature)
         false
-      elsif Installation.activate_gem_with(feature)
-        require(feature)
+      elsif RubyGems.dormant? && !Embedded.any? && !LoadPath.anchored?(feature)
+        RubyGems.require(feature)
       else
         raise not_found(feature)
       end
@@ -48,6 +51,16 @@ module Internal
       run(file.start_with?("./", "../") && !Embedded.source_path(path) ? file : path, receiver, lexical)
       true
     end
+
+    def self.run_feature(path)
+      case path
+      when Embedded::RUBYGEMS then BuiltInGems.load_rubygems { run_at_top_level(path) }
+      when Embedded::BUNDLER then BuiltInGems.load_bundler { run_at_top_level(path) }
+      else run_at_top_level(path)
+      end
+    end
+
+    def self.run_at_top_level(path) = run(path, Primitive.main_object, Primitive.lexical_top_level)
 
     def self.run(path, receiver, lexical)
       code = Embedded.code(path) || Compiler.file(Files.read(path), path)
@@ -93,9 +106,17 @@ module Internal
     end
 
     def self.not_found(feature)
-      error = LoadError.new("cannot load such file -- #{feature}")
+      error = LoadError.new("cannot load such file -- #{feature}#{describe_extension(feature)}")
       Primitive.ivar_set(error, :@path, feature)
       error
+    end
+
+    def self.describe_extension(feature)
+      library = LoadPath.find("#{feature.delete_suffix(".so")}.so")
+      gem = library&.[](%r{.*/(?:gems|extensions/[^/]+/[^/]+)/([^/]+)/}, 1)
+      return "" unless library
+
+      " (it is a C extension#{" of the gem #{gem}" if gem}, which Pyrope cannot load: use a gem that is all Ruby, or CRuby)"
     end
 
     def self.warn_of_circle(path)

@@ -20,7 +20,6 @@ module Internal
       @started[name] = true
       Primitive.constant_read(Internal, constant(name))
       Primitive.constant_store(Internal, constant(name), true)
-      Bundler.setup if name == "bundler/setup"
       Loader.require(Libraries::COMPANIONS[name]) if Libraries::COMPANIONS.key?(name)
     end
 

@@ -9,8 +9,9 @@ module Internal
       Primitive.units_track
     end
 
+    # A file that is embedded as bytecode has no `source`.
     def self.file(code, source)
-      Primitive.unit_announce(code, @is_tracking && [Primitive.string_checksum(source), nil], nil)
+      Primitive.unit_announce(code, @is_tracking && [source && Primitive.string_checksum(source), nil], nil)
       Primitive.unit_keep(code) if @keeps_sources
       code
     end

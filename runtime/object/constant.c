@@ -127,10 +127,13 @@ PRIMITIVE(reads) VALUE constant_try_get(Module *module, Symbol name, bool throug
 VALUE constant_read(Frame *frame, Module *holder, Symbol name) {
   VALUE value = table_get(holder->constants, name);
   if (value != UNDEFINED || !holds(holder, (Query){.name = name})) return value;
-  bool is_core = constant_flags(holder, name) & CONSTANT_CORE_AUTOLOAD;
-  VALUE loaded =
-      is_core ? core_autoload(frame, holder, name) : CALL_RUNTIME(frame, "autoload_constant", (VALUE)holder, name);
-  return loaded == UNWIND || (!is_core && loaded != UNDEFINED) ? loaded : table_get(holder->constants, name);
+  if (constant_flags(holder, name) & CONSTANT_CORE_AUTOLOAD) {
+    if (core_autoload(frame, holder, name) == UNWIND) return UNWIND;
+    /* The unit may have left an ordinary autoload in its place. */
+    if ((value = table_get(holder->constants, name)) != UNDEFINED || !has_booted) return value;
+  }
+  VALUE loaded = CALL_RUNTIME(frame, "autoload_constant", (VALUE)holder, name);
+  return loaded != UNDEFINED ? loaded : table_get(holder->constants, name);
 }
 
 static VALUE missing(Frame *frame, VALUE module, Symbol name) {

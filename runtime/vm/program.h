@@ -16,6 +16,7 @@ typedef struct Program {
   const EmbeddedUnit *units; /* the main file first; none in pyrope-ruby */
   int unit_count;
   const NativeProgram *native; /* NULL if there is no native code */
+  const uint8_t *archive;      /* the other embedded files, or NULL: see loading/archive.c */
   bool joke;
 } Program;
 

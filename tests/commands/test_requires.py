@@ -79,7 +79,8 @@ def test_static_binary_opens_no_library(tmp_path: Path) -> None:
 
 def test_gem_checkout_beside_a_linked_folder(tmp_path: Path) -> None:
     files = {
-        "tool.gemspec": 'Gem::Specification.new { |spec| spec.files = Dir["lib/*.rb", "templates/*"] }',
+        "tool.gemspec": 'Gem::Specification.new("tool", "1.0") { |spec| spec.files = Dir["lib/*.rb", "templates/*"]; '
+        'spec.summary = "A tool"; spec.authors = ["A"] }',
         "Gemfile": "gemspec",
         "exe/tool": 'require "bundler/setup"; require "tool"',
         "lib/tool.rb": 'print File.read(File.expand_path("../templates/greeting", __dir__))',
@@ -99,31 +100,6 @@ def test_only_sources_that_read_themselves_keep_their_text(tmp_path: Path) -> No
     assert b"# private" not in (tmp_path / "deep/tool").read_bytes()
 
 
-def test_locked_gem_with_its_data(tmp_path: Path) -> None:
-    source = 'puts File.read(File.expand_path("../data/version.txt", __dir__))'
-    files = {
-        "app.rb": 'require "bundler/setup"\nrequire "greeter"\nBundler.require',
-        "Gemfile": 'gem "greeter"\ngem "local", path: "local"',
-        "Gemfile.lock": "GEM\n  specs:\n    greeter (1.0)\n",
-        "local/local.gemspec": "",
-        "local/lib/local.rb": "puts :local",
-    }
-    for version in ("1.0", "2.0"):
-        files |= {f"home/gems/greeter-{version}/lib/greeter.rb": source}
-        files |= {f"home/gems/greeter-{version}/data/version.txt": version}
-    home = str(tmp_path / "project/home")
-    assert_prints(pyrope("run", "app.rb", cwd=write(tmp_path / "project", files), GEM_HOME=home), "1.0\nlocal\n")
-    assert_prints(build_and_run(tmp_path, files, "app.rb", gem_home=home), "1.0\nlocal\n")
-
-
-def test_c_extension_is_named_with_its_chain(tmp_path: Path) -> None:
-    files = {"app.rb": '\nrequire_relative "a"', "a.rb": 'require "fast"', "home/gems/fast-1.0/lib/fast.rb": ""}
-    write(tmp_path, files | {"home/specifications/fast-1.0.gemspec": 's.extensions = ["ext/extconf.rb".freeze]'})
-    message = text(pyrope("build", "-O0", "app.rb", cwd=tmp_path, GEM_HOME=str(tmp_path / "home")).stderr)
-    assert "the gem fast has a C extension" in message
-    assert "required from a.rb:1\n  required from app.rb:2" in message
-
-
 def test_unresolved_requires_are_reported(tmp_path: Path) -> None:
     main = write(tmp_path, {"app.rb": 'require "set"\nrequire "absent"\nrequire ARGV[0]\n'}) / "app.rb"
     first, second = collect(main, Settings()).warnings
@@ -134,13 +110,6 @@ def test_unresolved_requires_are_reported(tmp_path: Path) -> None:
 def test_syntax_error_names_the_required_file(tmp_path: Path) -> None:
     write(tmp_path, {"app.rb": 'require_relative "lib/bad"', "lib/bad.rb": "\n1 1"})
     assert_refused(pyrope("build", "app.rb", cwd=tmp_path), "lib/bad.rb:2: syntax error")
-
-
-def test_a_gem_does_not_draw_in_the_users_files(tmp_path: Path) -> None:
-    loader = 'def load_all = Dir["*.rb"].each { |name| require File.expand_path(name) }'
-    write(tmp_path, {"app.rb": 'require "nosy"', "private.rb": ":confidential", "home/gems/nosy-1/lib/nosy.rb": loader})
-    assert_prints(pyrope("build", "-O0", "app.rb", cwd=tmp_path, GEM_HOME=str(tmp_path / "home")), "")
-    assert b"confidential" not in (tmp_path / "app").read_bytes()
 
 
 def test_the_current_folder_stays_the_users(tmp_path: Path) -> None:

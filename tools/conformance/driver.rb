@@ -7,12 +7,6 @@ $LOAD_PATH.unshift(ARGV.shift)
 require "mspec"
 require "mspec/utils/script"
 
-# mspec knows these only for the engines that it lists.
-if RUBY_ENGINE == "pyrope"
-  def fixnum_max = 2**62 - 1
-  def fixnum_min = -2**62
-end
-
 if $example_self
   $example_self.extend(*MSpecEnv.included_modules - Object.included_modules)
   def MSpec.setup_env = @env = $example_self

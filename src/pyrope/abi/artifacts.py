@@ -4,6 +4,7 @@ from pathlib import Path
 
 BUILT = Path(__file__).parent.parent / "_built"
 
+COMMANDS = BUILT / "bin"
 CORE = BUILT / "core"
 CORE_MANIFEST = CORE / "manifest.json"
 HEADERS_DIGEST = BUILT / "headers.sha256"

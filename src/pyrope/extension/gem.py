@@ -10,7 +10,8 @@ def gem_files(name: str, source: bytes, extension: bytes, target: Target) -> dic
     series = ".".join(target.version.split(".")[:2])
     loader = f"""\
 # Written by `pyrope ext --gem`.
-fits = RUBY_ENGINE == "ruby" && RUBY_VERSION.start_with?("{series}.") && RbConfig::CONFIG["arch"] == "{target.platform}"
+fits = RUBY_DESCRIPTION.start_with?("ruby ") && RUBY_VERSION.start_with?("{series}.") &&
+       RbConfig::CONFIG["arch"] == "{target.platform}"
 begin
   require_relative fits ? "{name}/{name}.so" : "{name}/{name}.rb"
 rescue LoadError => error

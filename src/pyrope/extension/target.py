@@ -13,7 +13,7 @@ _VALUE_CLASSES = """Array Comparable Complex Data Enumerable Enumerator FalseCla
 NilClass Numeric Proc Range Rational Regexp Set String Struct Symbol TrueClass"""
 
 _PROBE = f"""
-exit 3 unless RUBY_ENGINE == "ruby"
+exit 3 unless RUBY_DESCRIPTION.start_with?("ruby ")
 constants = Object.constants.reject {{ |name| Object.autoload?(name) }}
 names = %i[{_VALUE_CLASSES}] & constants
 classes = names.map {{ |name| Object.const_get(name) }}

@@ -10,7 +10,7 @@ from pathlib import Path
 from ninja.ninja_syntax import Writer
 
 from pyrope.abi import artifacts, native_manifest
-from pyrope.packaging import cruby_step, native_step, third_party
+from pyrope.packaging import cruby_step, native_step, site_step, third_party
 from pyrope.packaging.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
 from pyrope.toolchain import c_compiler
 from pyrope.vm.primitives.declarations import declares_primitives, source_files
@@ -148,6 +148,9 @@ class Graph:
         library = [BUILD / "stdlib.stamp"]
         inputs = [third_party.EXTRACTOR, *third_party.NPM_FILES]
         self.run("Extracting the standard library", module, ["stdlib"], library, inputs, after=[wasm])
+        site = sorted(site_step.SOURCES.rglob("*.rb"))
+        stamps = [BUILD / "site.stamp"]
+        self.run("Completing the standard library", site_step.__name__, site, stamps, [*site, library[0]])
         self.generated_headers += [*headers, PRISM_HEADER]
 
     def ask_cruby(self) -> list[Path]:

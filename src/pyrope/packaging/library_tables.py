@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from pyrope.commands.requires import libraries
+from pyrope.abi import libraries
 
 
 def ruby_source() -> str:

@@ -68,11 +68,11 @@ class CBuilder:
             write_entry(cached, self._translate(file, "-c").read_bytes())
         return cached
 
-    def embed(self, images: list[bytes], has_native_code: bool, joke: bool) -> Path:
+    def embed(self, images: list[bytes], archive: bytes, has_native_code: bool, joke: bool) -> Path:
         units = [Embedded(image) for image in images]
-        (self.folder / "units.bin").write_bytes(pack_images(units))
+        (self.folder / "units.bin").write_bytes(pack_images(units) + archive)
         return self._translate(
-            CFile("units", program_source(units, Path("units.bin"), has_native_code, joke), ()), "-c"
+            CFile("units", program_source(units, Path("units.bin"), bool(archive), has_native_code, joke), ()), "-c"
         )
 
     def link(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:

@@ -29,9 +29,12 @@ def core_source(units: list[Embedded], images: Path) -> str:
     return _units_source("core_units", units, images) + f"const int core_unit_count = {len(units)};\n"
 
 
-def program_source(units: list[Embedded], images: Path, has_native_code: bool, joke: bool) -> str:
+def program_source(units: list[Embedded], images: Path, has_archive: bool, has_native_code: bool, joke: bool) -> str:
+    """The archive follows the images in their file."""
     fields = [".units = program_units", f".unit_count = {len(units)}", f".joke = {int(joke)}"]
     source = _units_source("program_units", units, images)
+    if has_archive:
+        fields.append(f".archive = program_units_images + {sum(unit.padded_size for unit in units)}")
     if has_native_code:
         source += "extern const NativeProgram native_program;\n"
         fields.append(".native = &native_program")

@@ -3,6 +3,7 @@
 Files match by the checksum of their source, so a profile's data for a file that has changed is ignored.
 """
 
+import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -48,6 +49,15 @@ def pair_by_checksum(profile: Profile, checksums: list[int | None]) -> dict[int,
         for index, unit in enumerate(profile.units)
         if unit.checksum is not None and places.get(unit.checksum)
     }
+
+
+def files_in(paths: tuple[str, ...]) -> frozenset[str]:
+    """The files that ran, by their paths in the profiles. `read_guidance` reports a profile that cannot be read."""
+    files: set[str] = set()
+    for path in paths:
+        with contextlib.suppress(ProfileError):
+            files.update(unit.path for unit in profile_format.read(Path(path).read_bytes()).units if unit.codes)
+    return frozenset(files)
 
 
 def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> Guidance:

@@ -43,6 +43,7 @@ class BuildOptions:
 @dataclass(frozen=True)
 class BuildInput:
     images: list[bytes]
+    archive: bytes
     sources: list[Path]
     data_files: list[Path]
     inline_files: list[InlineFile]
@@ -70,7 +71,9 @@ def build_program(options: BuildOptions) -> None:
 def read_program(options: BuildOptions) -> BuildInput:
     require_runtime()
     load_path = [Path(folder) for folder in options.load_path]
-    settings = requires.Settings(load_path, list(options.includes), list(options.embeds), options.joke)
+    settings = requires.Settings(
+        load_path, list(options.includes), list(options.embeds), options.joke, profiled_files(options.profiles)
+    )
     graph = requires.collect(Path(options.source), settings)
     sources = [path for path, _ in graph.sources]
     guidance = read_profiles(options.profiles, graph.images, sources, options.joke)
@@ -83,7 +86,15 @@ def read_program(options: BuildOptions) -> BuildInput:
     inline_files = [file for file in files if file.snippets]
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
-    return BuildInput(graph.images, sources, graph.data_files, inline_files, graph.built_in, guidance)
+    return BuildInput(graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, guidance)
+
+
+def profiled_files(paths: tuple[str, ...]) -> frozenset[str]:
+    if not paths:
+        return frozenset()
+    from pyrope.analysis.profile.guidance import files_in
+
+    return files_in(paths)
 
 
 def read_profiles(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> "Guidance | None":
@@ -128,13 +139,13 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
         static = static_flags(c_builder, program.built_in) if options.static else []
 
         def link() -> bytes:
-            units = c_builder.embed(program.images, has_native_code=bool(native), joke=options.joke)
+            units = c_builder.embed(program.images, program.archive, has_native_code=bool(native), joke=options.joke)
             return c_builder.link([units, *native, *inline], [*flags, *static, *libraries])
 
         if inline or libraries or static:  # these bring in files that may change unseen
             return link()
         inputs = [package_fingerprint(), c_builder.identity, str(options.joke), *(each.name for each in native)]
-        return binaries.linked([*inputs, *program.images], link)
+        return binaries.linked([*inputs, program.archive, *program.images], link)
 
 
 def static_flags(c_builder: CBuilder, features: set[str]) -> list[str]:

@@ -1,7 +1,9 @@
 """What a binary holds besides code, written as a Ruby literal. core/loading/embedded.rb reads it."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+
+from pyrope.commands.requires.gems import Dependency
 
 NAME = "<manifest>"
 
@@ -11,9 +13,13 @@ _ESCAPES = [chr(byte) if 32 <= byte < 127 and byte not in b'"#\\' else f"\\x{byt
 @dataclass
 class Manifest:
     load_path: list[str] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)
-    # Whether `File` and `Dir` must see the source files too.
-    shows_sources: bool = False
+    # Whether `File` and `Dir` must see the embedded files.
+    shows_files: bool = False
+    # The roots of the gems that are built in, by their full names.
+    gems: dict[str, str] = field(default_factory=dict)
+    # If Bundler is built in: the Gemfile's name, and each of its gems with its groups and what to require.
+    gemfile: str | None = None
+    dependencies: list[Dependency] = field(default_factory=list)
     # Other names of source files: symbolic links, and absolute paths that the program spells out.
     links: dict[str, str] = field(default_factory=dict)
     # Only if the program may name its files from there.
@@ -24,20 +30,20 @@ class Manifest:
     main_source: bytes | None = None
 
     def source(self) -> bytes:
-        entries = [f"load_path: [{', '.join(_literal(os.fsencode(folder)) for folder in self.load_path)}]"]
-        if self.files or self.shows_sources:
-            pairs = [f"{_literal(os.fsencode(name))} => {_literal(text)}" for name, text in self.files.items()]
-            entries.append(f"files: {{{', '.join(pairs)}}}")
-        if self.links:
-            pairs = [f"{_literal(os.fsencode(name))} => {_literal(os.fsencode(to))}" for name, to in self.links.items()]
-            entries.append(f"links: {{{', '.join(pairs)}}}")
-        if self.build_folder:
-            entries.append(f"build_folder: {_literal(os.fsencode(self.build_folder))}")
-        if self.locates_itself:
-            entries.append("locates_itself: true")
-        if self.main_source:
-            entries.append(f"main_source: {_literal(self.main_source)}")
-        return f"# frozen_string_literal: true\n{{{', '.join(entries)}}}\n".encode()
+        fields = {name: value for name, value in asdict(self).items() if value or name == "load_path"}
+        entries = ", ".join(f"{name}: {_value(value)}" for name, value in fields.items())
+        return f"# frozen_string_literal: true\n{{{entries}}}\n".encode()
+
+
+def _value(value: object) -> str:
+    match value:
+        case str() | bytes():
+            return _literal(os.fsencode(value))
+        case list():
+            return f"[{', '.join(map(_value, value))}]"
+        case dict():
+            return f"{{{', '.join(f'{_value(key)} => {_value(each)}' for key, each in value.items())}}}"
+    return "nil" if value is None else str(value).lower()
 
 
 def _literal(text: bytes) -> str:

@@ -16,7 +16,11 @@ class Names:
         self._home = Path(os.path.expanduser("~")).resolve()
 
     def mount(self, root: Path, name: str) -> None:
-        self._roots[root.resolve()] = f"{_VIRTUAL}/{name}"
+        self._roots[root.resolve()] = self.virtual(name)
+
+    @staticmethod
+    def virtual(name: str) -> str:
+        return f"{_VIRTUAL}/{name}"
 
     def main(self) -> str:
         """As it was typed, as CRuby would have it."""

@@ -11,7 +11,6 @@ from pyrope.commands.requires.patterns import (
     arguments_of,
     constant_name,
     is_own_name,
-    keyword_argument,
 )
 from pyrope.frontend.syntax import nodes
 from pyrope.frontend.syntax.nodes import Node
@@ -19,14 +18,14 @@ from pyrope.frontend.syntax.source import Source
 
 # The position of the file's name among each method's arguments.
 _LOADERS = {b"require": 0, b"require_relative": 0, b"load": 0, b"autoload": 1}
-_NEEDED_BY_METHOD = {
+NEEDED_BY_METHOD = {
     **dict.fromkeys([b"pp", b"pretty_inspect"], "pp"),
     b"new_cond": "monitor",
     **{b"unicode_normalize%b" % ending: "unicode_normalize/normalize" for ending in (b"", b"!", b"d?")},
 }
 _MENTION = re.compile(
-    rb"require|load|LOAD_PATH|\$:|Gem::|__dir__|__FILE__|gem |Bundler|MonitorMixin|[<(] *(::)?Set\b"
-    + b"".join(rb"|\b%b(?!\w)" % re.escape(name) for name in _NEEDED_BY_METHOD)
+    rb"require|load|LOAD_PATH|\$:|Gem|__dir__|__FILE__|gem[ (]|Bundler|MonitorMixin|[<(] *(::)?Set\b"
+    + b"".join(rb"|\b%b(?!\w)" % re.escape(name) for name in NEEDED_BY_METHOD)
 )
 _PATH_MAKERS = {b"dirname", b"expand_path", b"absolute_path", b"realpath", b"join", b"new", b"Pathname"}
 _LOAD_PATH = {b"$:", b"$LOAD_PATH", b"$-I"}
@@ -50,11 +49,30 @@ class LoadPathChange:
     at_front: bool
 
 
-def find_requests(program: Node, source: Source, path: Path, findings: Findings) -> list[Request | LoadPathChange]:
+@dataclass(frozen=True)
+class GemCall:
+    """`gem "name", "~> 1.0"`."""
+
+    name: str
+    requirements: list[str]
+    line: int
+    is_certain: bool
+
+
+@dataclass(frozen=True)
+class BundlerRequire:
+    groups: list[str] | None  # None if they are computed
+    line: int
+
+
+Finding = Request | LoadPathChange | GemCall | BundlerRequire
+
+
+def find_requests(program: Node, source: Source, path: Path, findings: Findings) -> list[Finding]:
     if not _MENTION.search(source.text):
         return []
     patterns = Patterns(path, findings)
-    found: list[Request | LoadPathChange] = []
+    found: list[Finding] = []
     pending = [(program, False, True)]
     while pending:
         node, is_rescued, is_certain = pending.pop()
@@ -64,8 +82,10 @@ def find_requests(program: Node, source: Source, path: Path, findings: Findings)
             findings.constants[node.name] = patterns.of(node.value)
         elif isinstance(node, nodes.DefNode):
             patterns.variables = {name: value for name, value in patterns.variables.items() if name not in node.locals}
-        elif isinstance(node, nodes.CallNode) and (features := _bundled_features(node, patterns)):
-            found.append(Request("load", features, source.line_at(node.start), is_rescued=True))
+        elif isinstance(node, nodes.CallNode) and (constant_name(node.receiver), node.name) == (b"Bundler", b"require"):
+            found.append(BundlerRequire(_groups(node), source.line_at(node.start)))
+        elif isinstance(node, nodes.CallNode) and (words := _gem_arguments(node, patterns)):
+            found.append(GemCall(words[0], words[1:], source.line_at(node.start), is_certain and not is_rescued))
         elif isinstance(node, nodes.CallNode):
             _bind_block_parameter(node, patterns)
             if names := _requested_names(node, patterns):
@@ -96,28 +116,29 @@ def _implied_features(node: Node) -> list[str]:
     name = (
         node.name if isinstance(node, nodes.CallNode) else node.unescaped if isinstance(node, nodes.SymbolNode) else b""
     )
-    if name in _NEEDED_BY_METHOD:
-        return [_NEEDED_BY_METHOD[name]]
+    if name in NEEDED_BY_METHOD:
+        return [NEEDED_BY_METHOD[name]]
     if isinstance(node, nodes.ConstantReadNode | nodes.ConstantPathNode) and node.name == b"MonitorMixin":
         return ["monitor"]
     if isinstance(node, nodes.ClassNode) and constant_name(node.superclass) == b"Set":
         return ["set/subclass_compatible"]
     if isinstance(node, nodes.CallNode) and constant_name(node.receiver) == b"Class":
         return ["set/subclass_compatible" for each in arguments_of(node) if constant_name(each) == b"Set"]
-    is_gem = isinstance(node, nodes.ConstantPathNode) and constant_name(node.parent) == b"Gem"
-    return ["rubygems/version", "rubygems/requirement"] if is_gem else []
+    is_gem_call = isinstance(node, nodes.CallNode) and node.name == b"gem" and node.receiver is None
+    return ["rubygems"] if is_gem_call or constant_name(node) == b"Gem" else []
 
 
-def _bundled_features(call: nodes.CallNode, patterns: Patterns) -> list[str]:
-    """`Bundler.require` loads the Gemfile, and then what each `gem` in it names."""
-    if constant_name(call.receiver) == b"Bundler" and call.name in (b"require", b"root"):
-        return [str(folder / "Gemfile") for folder in patterns.path.parents if (folder / "Gemfile").is_file()][:1]
+def _groups(call: nodes.CallNode) -> list[str] | None:
     arguments = arguments_of(call)
-    if patterns.path.name != "Gemfile" or call.name != b"gem" or not arguments:
+    names = [each.unescaped.decode() for each in arguments if isinstance(each, nodes.SymbolNode | nodes.StringNode)]
+    return (names or ["default"]) if len(names) == len(arguments) else None
+
+
+def _gem_arguments(call: nodes.CallNode, patterns: Patterns) -> list[str]:
+    if call.name != b"gem" or (call.receiver is not None and constant_name(call.receiver) != b"Kernel"):
         return []
-    option = keyword_argument(arguments[-1], b"require")
-    names = patterns.of(arguments[0] if option is None or isinstance(option, nodes.TrueNode) else option)
-    return [f"{each}.rb" for name in names if ANY not in name for each in dict.fromkeys([name, name.replace("-", "/")])]
+    words = [word for each in arguments_of(call) for word in patterns.of(each)]
+    return [] if any(ANY in word for word in words) else words
 
 
 def _rescues(clause: nodes.RescueNode | None) -> bool:

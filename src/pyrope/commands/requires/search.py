@@ -1,12 +1,12 @@
 """Finds the files that a request names, as the runtime would."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 
-from pyrope.abi import artifacts
-from pyrope.commands.requires import libraries
-from pyrope.commands.requires.gems import BUNDLED_HOME, Gem, find_gems
+from pyrope.abi import artifacts, libraries
+from pyrope.commands.requires.gems import Gem, Gems
 from pyrope.commands.requires.names import Names
 from pyrope.commands.requires.patterns import ANY, files_matching
 from pyrope.vm import core_library
@@ -18,6 +18,18 @@ STANDARD_LIBRARY = INSTALLATION / "4.0.0"
 _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
 _NEEDS_NO_FILE = {Path(feature).with_suffix("").as_posix() for feature in libraries.PRELOADED + libraries.REPLACEMENTS}
 _NATIVE_PREFIX = "Internal::Library_"
+SITE_LIBRARY = INSTALLATION / "site_ruby/4.0.0"
+_DEVELOPMENT_TOOLS = re.compile(r"(debug|drb|irb|mkmf|prism|pry|rdoc|ripper)\b")
+
+
+def is_development_tool(feature: str, requirer: Path) -> bool:
+    """Libraries reach for these large tools on rare paths, such as a debugger's prompt. `--include` adds one."""
+    tool = _DEVELOPMENT_TOOLS.match(feature)
+    return tool is not None and f"/{tool[1]}" not in str(requirer)
+
+
+def is_part_of_package_manager(path: Path) -> bool:
+    return str(path).startswith((f"{STANDARD_LIBRARY}/rubygems", f"{STANDARD_LIBRARY}/bundler"))
 
 
 @cache
@@ -40,12 +52,11 @@ def _ruby_half(feature: str) -> str:
 
 
 class Search:
-    def __init__(self, main: Path, load_path: list[Path], names: Names) -> None:
-        self._main = main
+    def __init__(self, gems: Gems, load_path: list[Path], names: Names) -> None:
+        self._gems = gems
         self._names = names
         self._front = [folder.resolve() for folder in load_path]
         self._back: list[Path] = []
-        self._gems: tuple[list[Gem], list[Gem]] | None = None
         # The folders that the binary's $LOAD_PATH must start with, and the gems that something was found in.
         self._used: set[Path] = set()
         self._given = list(self._front)
@@ -63,11 +74,14 @@ class Search:
             self._back += resolved
 
     def load_path(self) -> list[str]:
-        used = [folder for folder, _ in self._library_folders() if folder in self._used] if self._used else []
-        return [self._names.of(folder) for folder in self._given + used]
+        of_gems = [folder for gem in self._gems.activated.values() if gem in self.used_gems for folder in gem.libraries]
+        shared = [folder for folder in (SITE_LIBRARY, STANDARD_LIBRARY, _VENDOR_LIBRARY) if folder in self._used]
+        return [self._names.of(folder) for folder in self._given + of_gems + shared]
 
     def gem_of(self, path: Path) -> Gem | None:
-        return next((gem for gem in self.used_gems if path.is_relative_to(gem.root)), None)
+        """The innermost, since a project may have its gems installed inside it."""
+        around = [gem for gem in self.used_gems if str(path).startswith(f"{gem.root}/")]
+        return max(around, key=lambda gem: len(str(gem.root)), default=None)
 
     def is_library(self, path: Path) -> bool:
         """Whether it is someone else's code, and not the user's own."""
@@ -80,7 +94,7 @@ class Search:
         name = feature.removesuffix(".so").removesuffix(".rb")
         return name in _NEEDS_NO_FILE or name in _native_libraries()
 
-    def find(self, method: str, pattern: str, requirer: Path) -> list[Path]:
+    def find(self, method: str, pattern: str, requirer: Path, may_activate: bool = True) -> list[Path]:
         if method != "require_relative":
             pattern = _ruby_half(pattern)
         if pattern.endswith(ANY) or (method != "load" and not pattern.endswith(".rb")):
@@ -91,12 +105,13 @@ class Search:
             return self._from_current_folder(pattern, requirer)
         if pattern.removesuffix(".rb") in _NEEDS_NO_FILE and not _adds_to_preloaded(pattern):
             return []
+        if may_activate and not any(_matches(folder, pattern) for folder in self._front):
+            self._gems.activate_for(pattern.removesuffix(".rb").replace(ANY, "*"))
         found: list[Path] = []
         is_native = pattern.removesuffix(".rb") in _native_libraries()
         folders: list[tuple[Path, Gem | None]] = [(each, None) for each in self._front]
-        folders += self._library_folders() + [(f, None) for f in self._back]
-        if requirer.is_relative_to(INSTALLATION):
-            folders = [(folder, gem) for folder, gem in folders if gem is None or self._is_at_hand(gem)]
+        folders += [(folder, gem) for gem in self._gems.activated.values() for folder in gem.libraries]
+        folders += [(each, None) for each in (SITE_LIBRARY, STANDARD_LIBRARY, *self._back, _VENDOR_LIBRARY)]
         for folder, gem in folders:
             if matches := _matches(folder, pattern):
                 self._use(folder, gem)
@@ -111,24 +126,23 @@ class Search:
         self.uses_current_folder |= bool(found) and not pattern.startswith("/")
         return [path for path in found if self.is_library(path)] if self.is_library(requirer) else found
 
-    def _is_at_hand(self, gem: Gem) -> bool:
-        """The standard library does not draw in whatever happens to be installed."""
-        return (
-            gem in self.used_gems or gem.root.is_relative_to(BUNDLED_HOME) or bool(self._gems and gem in self._gems[0])
-        )
+    def use_dependencies(self) -> None:
+        self._gems.activate_dependencies()
+        for gem in self.used_gems:  # which grows meanwhile
+            for name in gem.dependencies:
+                self.use_gem(name)
 
-    def _library_folders(self) -> list[tuple[Path, Gem | None]]:
-        if self._gems is None:
-            self._gems = find_gems(self._main.resolve())
-        named, others = ([(folder, gem) for gem in gems for folder in gem.libraries] for gems in self._gems)
-        return [*named, (STANDARD_LIBRARY, None), *others, (_VENDOR_LIBRARY, None)]
-
-    def _use(self, folder: Path, gem: Gem | None) -> None:
-        self._used.add(folder)
+    def use_gem(self, name: str) -> None:
+        gem = self._gems.activated.get(name)
         if gem and gem not in self.used_gems:
             self.used_gems.append(gem)
             if not gem.is_local:
-                self._names.mount(gem.root, f"gems/{gem.root.name}")
+                self._names.mount(gem.root, f"gems/{gem.full_name}")
+
+    def _use(self, folder: Path, gem: Gem | None) -> None:
+        self._used.add(folder)
+        if gem:
+            self.use_gem(gem.name)
 
 
 def _matches(folder: Path, pattern: str) -> list[Path]:

@@ -1,0 +1,52 @@
+# autoload: Internal::RubyGems
+
+module Internal
+  # CRuby loads RubyGems at every start. Here it loads when something first needs it: the name `Gem`, the method `gem`,
+  # or a `require` that it might answer differently.
+  module RubyGems
+    OWN_FEATURES = ["rubygems/", "bundler"]
+
+    def self.disable
+      @is_disabled = true
+      Primitive.constant_remove(Object, :Gem)
+      Kernel.__send__(:remove_method, :gem)
+    end
+
+    # A binary has it only if the program mentions it.
+    def self.dormant? = !@is_disabled && !@has_started && (!Embedded.any? || Embedded.source?(Embedded::RUBYGEMS))
+
+    def self.note_start
+      Kernel.__send__(:remove_method, :gem) unless @has_started || @is_disabled
+      @has_started = true
+    end
+
+    # Whether RubyGems must see this `require` first, though the load path has the file.
+    def self.wanted_for?(feature, path)
+      return false unless dormant? && path.start_with?(Installation.library)
+
+      return false if Embedded.any? && feature == "bundler/setup"
+
+      feature.start_with?(*OWN_FEATURES) || (!Embedded.any? && may_be_upgraded?(feature))
+    end
+
+    # An installed gem takes the place of the standard library's older copy.
+    def self.may_be_upgraded?(feature)
+      @installed ||= homes.flat_map { |home| Files.directory?("#{home}/gems") ? Dir.children("#{home}/gems") : [] }
+      prefix = "#{feature.delete_suffix(".rb").partition("/").first}-"
+      @installed.any? { |name| name.start_with?(prefix) }
+    end
+
+    def self.homes
+      homes = [Primitive.sys_getenv("GEM_HOME"), *Primitive.sys_getenv("GEM_PATH")&.split(":")].compact
+      user = Primitive.sys_getenv("HOME")
+      homes << "#{user}/.gem/ruby/4.0.0" << "#{user}/.local/share/gem/ruby/4.0.0" if user
+      homes
+    end
+
+    # RubyGems' own `require` has taken the place of the core's by then.
+    def self.require(feature)
+      Loader.require("rubygems")
+      Primitive.main_object.__send__(:require, feature)
+    end
+  end
+end

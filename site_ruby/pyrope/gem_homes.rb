@@ -1,0 +1,45 @@
+# frozen_string_literal: true
+
+module Pyrope
+  # Lets RubyGems find the gems that another Ruby installed, after Pyrope's own.
+  module GemHomes
+    USER = [".gem/ruby/*", ".local/share/gem/ruby/*"].freeze
+    SYSTEM = ["var/lib/gems/*", "usr/share/rubygems-integration/*", "usr/lib/ruby/gems/*", "usr/share/gems"].freeze
+    BESIDE_RUBY = ["lib/ruby/gems/*", "share/rubygems"].freeze
+    # Debian keeps the files of some gems here, and not in the gems' folders.
+    DEBIAN_LIBRARY = "/usr/lib/ruby/vendor_ruby"
+
+    def self.of_other_rubies
+      commands = ENV.fetch("PATH", "").split(File::PATH_SEPARATOR).map { File.join(it, "ruby") }
+      ruby = commands.find { File.executable?(it) && !it.start_with?(RbConfig::CONFIG["bindir"]) }
+      places = [[Gem.user_home, USER], ([File.dirname(File.realpath(ruby), 2), BESIDE_RUBY] if ruby), ["/", SYSTEM]]
+      places.compact.flat_map { |base, patterns| Dir.glob(patterns, base:).map { File.join(base, it) } }
+    end
+
+    def default_path = super | GemHomes.of_other_rubies
+
+    # Another Ruby's plugins would load a second version of the gems that come with both.
+    def load_plugin_files(plugins)
+      others = GemHomes.of_other_rubies - [Gem.dir, Gem.user_dir]
+      super(plugins.reject { it.start_with?(*others) })
+    end
+
+    def try_activate(path)
+      return true if super
+
+      file = "#{DEBIAN_LIBRARY}/#{path.delete_suffix(".rb")}.rb"
+      return false if $LOAD_PATH.include?(DEBIAN_LIBRARY) || !File.file?(file)
+
+      $LOAD_PATH << DEBIAN_LIBRARY
+      true
+    end
+
+    # GEM_PATH names the homes of another Ruby's gems, which do not include those that come with Pyrope.
+    module WithOwnGems
+      def path = super | [Gem.default_dir]
+    end
+
+    Gem.singleton_class.prepend(self)
+    Gem::PathSupport.prepend(WithOwnGems)
+  end
+end

@@ -1,0 +1,41 @@
+"""The files that a binary holds, compressed one by one. core/loading/archive.rb reads them.
+
+A block is its size and its stored size, as 32-bit numbers, and then its bytes in LZ4's block format. The first block is
+the index: the number of entries, then each one's mode and the offsets of its text and its image, then their names with
+a NUL after each. Offsets count from the end of the index, and an absent block has the offset -1.
+"""
+
+import os
+import struct
+from dataclasses import dataclass
+
+import lz4.block
+
+from pyrope.errors import PyropeError
+
+_SIZE_LIMIT = 2**31 - 2**25
+
+
+@dataclass
+class Entry:
+    mode: int = 0o644
+    text: bytes | None = None
+    image: bytes | None = None  # of a source file that is not one of the binary's own units
+
+
+def _block(data: bytes) -> bytes:
+    stored = lz4.block.compress(data, mode="high_compression", compression=4, store_size=False)
+    return struct.pack("<II", len(data), len(stored)) + bytes(stored)
+
+
+def pack(entries: dict[str, Entry]) -> bytes:
+    if sum(len(each.text or b"") + len(each.image or b"") for each in entries.values()) > _SIZE_LIMIT:
+        raise PyropeError("the embedded files come to more than 2 GB")
+    blocks, table = bytearray(), [len(entries)]
+    for entry in entries.values():
+        table.append(entry.mode)
+        for data in (entry.text, entry.image):
+            table.append(-1 if data is None else len(blocks))
+            blocks += b"" if data is None else _block(data)
+    names = b"".join(os.fsencode(name) + b"\0" for name in entries)
+    return _block(struct.pack(f"<{len(table)}i", *table) + names) + blocks if entries else b""

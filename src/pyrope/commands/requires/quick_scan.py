@@ -1,0 +1,47 @@
+"""Finds the literal `require`s of a library's file by its text, which is far quicker than walking its syntax tree."""
+
+import os
+import re
+
+from pyrope.commands.requires.patterns import ANY
+from pyrope.commands.requires.requests import NEEDED_BY_METHOD, Request
+
+_COMMENT_LINE = re.compile(rb"^[ \t]*#.*|^=begin(?s:.*?)^=end|^__END__$(?s:.*)", re.MULTILINE)
+_LOADER = rb"(?<![\w:@$])(?<!def )(?<![^l]\.)(require_relative|require|autoload)\b(?![?!:=])"
+_MENTION = re.compile(_LOADER + rb"[ (]|\$LOAD_PATH|\$:|^\s*gem[ (]['\"]", re.MULTILINE)
+_LITERAL = re.compile(
+    _LOADER + rb"""[ (]+(?::\w+, *)?(['"])((?:[\w./-]|#\{[^{}]*\})+)\2 *(?=[)\r\n;#}]|if |unless |$)"""
+)
+_INTERPOLATION = re.compile(r"#\{[^{}]*\}")
+_HEREDOC = re.compile(rb"<<[~-]?['\"]?[A-Z]")
+_GEM_CALL = rb"^\s*gem[ (]['\"]"
+# Each with a word that must be in the text, which is much quicker to look for.
+_IMPLIED = [
+    *((name, rb"(?:[.:]|^\s*)%b(?!\w)" % re.escape(name), feature) for name, feature in NEEDED_BY_METHOD.items()),
+    (b"Set", rb"[<(] *(::)?Set\b", "set/subclass_compatible"),
+    (b"MonitorMixin", rb"MonitorMixin", "monitor"),
+    (b"Gem", rb"\bGem\b", "rubygems"),
+    (b"gem", _GEM_CALL, "rubygems"),
+]
+
+
+def scan(text: bytes) -> tuple[list[Request], bool]:
+    """The requests, and whether they are all that the syntax tree would show."""
+    code = _COMMENT_LINE.sub(lambda comment: b"\n" * comment[0].count(b"\n"), text)
+    requests, line, counted = [], 1, 0
+    for found in _LITERAL.finditer(code) if b"require" in code or b"autoload" in code else ():
+        line += code.count(b"\n", counted, found.start())
+        counted = found.start()
+        is_alone = code[found.start() - 1 : found.start()] in (b"", b"\n") and not code[found.end() :].startswith(
+            (b"if", b"un")
+        )
+        method = found[1].decode()
+        pattern = _INTERPOLATION.sub(ANY, os.fsdecode(found[3]))
+        requests.append(Request(method, [pattern], line, is_certain=is_alone and method != "autoload"))
+    may_mention = any(word in code for word in (b"require", b"autoload", b"$LOAD_PATH", b"$:", b"gem"))
+    is_exact = len(requests) == (len(_MENTION.findall(code)) if may_mention else 0) and not _HEREDOC.search(
+        code, 0, counted
+    )
+    is_exact &= all(ANY not in each.patterns[0] for each in requests)
+    implied = [feature for word, sign, feature in _IMPLIED if word in code and re.search(sign, code, re.MULTILINE)]
+    return requests + [Request("require", [feature], 1, is_rescued=True) for feature in implied], is_exact

@@ -1,0 +1,101 @@
+"""The library files that a binary holds in case they are wanted, beyond those that the program is seen to load.
+
+Gems load files by computed names, through each other's helpers, and read them as data. So every installed gem that the
+program reaches goes in whole, with its dependencies and all of the standard library that any of its files asks for.
+Spare files are left to the VM.
+"""
+
+import os
+import re
+from pathlib import Path
+
+from pyrope.commands.requires import quick_scan
+from pyrope.commands.requires.gems import Gem
+from pyrope.commands.requires.patterns import ANY
+from pyrope.commands.requires.requests import Request
+from pyrope.commands.requires.search import (
+    INSTALLATION,
+    STANDARD_LIBRARY,
+    Search,
+    is_development_tool,
+    is_part_of_package_manager,
+)
+
+# RubyGems and Bundler go in whole too, but a program has no use for their commands.
+_COMMANDS = re.compile(
+    r"(rubygems|bundler)/(commands|cli|templates|man|vendor/(thor|molinillo|net-http|resolv|optparse))\b"
+)
+_NOT_EMBEDDED = (".so", ".o", ".a", ".bundle", ".jar", ".dll")
+
+
+def files_of(root: Path) -> list[Path]:
+    found = []
+    for folder, inner, names in os.walk(root):
+        inner[:] = sorted(name for name in inner if name != ".git")
+        found += [Path(folder, name) for name in sorted(names) if not name.endswith(_NOT_EMBEDDED)]
+    return [path for path in found if path.is_file()]
+
+
+class Spares:
+    def __init__(self, search: Search, linked: set[Path]) -> None:
+        self._search = search
+        self._seen = set(linked)
+        self._pending: list[Path] = []
+        self._managers: set[str] = set()
+        self.sources: list[Path] = []
+        self.gem_files: dict[Gem, list[Path]] = {}
+        self.built_in: set[str] = set()
+        self.left_out: set[str] = set()  # features that gems may ask for, and that the binary lacks
+
+    def add(self, path: Path) -> None:
+        if path not in self._seen:
+            self._seen.add(path)
+            self.sources.append(path)
+            self._pending.append(path)
+        name = (
+            path.relative_to(STANDARD_LIBRARY).parts[0].removesuffix(".rb") if is_part_of_package_manager(path) else ""
+        )
+        if name and name not in self._managers:
+            self._managers.add(name)
+            self.add(STANDARD_LIBRARY / "rubygems.rb")
+            self.add(STANDARD_LIBRARY / f"{name}.rb")
+            for file in files_of(STANDARD_LIBRARY / name):
+                if file.suffix == ".rb" and not _COMMANDS.match(str(file.relative_to(STANDARD_LIBRARY))):
+                    self.add(file)
+
+    def complete(self) -> None:
+        while self._add_gems() or self._pending:
+            while self._pending:
+                path = self._pending.pop()
+                for request in quick_scan.scan(path.read_bytes())[0]:
+                    self._follow(request, path)
+
+    def _add_gems(self) -> bool:
+        self._search.use_dependencies()
+        fresh = [gem for gem in self._search.used_gems if not gem.is_local and gem not in self.gem_files]
+        for gem in fresh:
+            self.gem_files[gem] = files_of(gem.root) if gem.libraries else []
+            folders = tuple(f"{folder}/" for folder in gem.libraries)
+            for path in self.gem_files[gem]:
+                if path.suffix == ".rb" and str(path).startswith(folders):
+                    self.add(path)
+        return bool(fresh)
+
+    def _follow(self, request: Request, path: Path) -> None:
+        pattern, is_shipped = request.patterns[0], path.is_relative_to(INSTALLATION)
+        is_manager = is_part_of_package_manager(path)
+        is_within_gem = request.method == "require_relative" and not path.is_relative_to(STANDARD_LIBRARY)
+        if pattern.startswith(ANY) or is_within_gem or (is_manager and not request.is_certain):
+            return
+        if request.method != "require_relative" and is_development_tool(pattern, path):
+            self.left_out.update([] if is_shipped else [pattern])
+            return
+        # This draws in no further gem unless the Gemfile names it.
+        found = self._search.find(request.method, pattern, path, may_activate=False)
+        for file in found:
+            if self._search.is_library(file):
+                self.add(file)
+        if self._search.is_built_in(pattern):
+            self.built_in.add(pattern.removesuffix(".so").removesuffix(".rb"))
+        elif not found and not is_shipped and ANY not in pattern:
+            self.left_out.add(pattern)

@@ -1,0 +1,226 @@
+"""The real RubyGems and Bundler, under `run` and as `build` asks them. Binaries run after their gems are gone."""
+
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from pyrope.abi import artifacts
+from tests.commands.test_requires import write
+from tests.support import assert_prints, assert_refused, execute, pyrope, text
+
+
+def specification(name, version, needs=None, folder="lib", extra=""):
+    dependencies = "".join(f'spec.add_dependency("{other}", "{wanted}"); ' for other, wanted in (needs or {}).items())
+    fields = f'spec.summary = "A gem"; spec.authors = ["A"]; spec.require_paths = ["{folder}"]; {dependencies}{extra}'
+    return f'Gem::Specification.new("{name}", "{version}") {{ |spec| {fields} }}\n'
+
+
+def gem(name, version, code="", files=None, **options):
+    root = f"home/gems/{name}-{version}"
+    return {
+        f"home/specifications/{name}-{version}.gemspec": specification(name, version, **options),
+        f"{root}/{options.get('folder', 'lib')}/{name}.rb": f'{code}\nputs "{name} {version}"\n',
+        **{f"{root}/{path}": content for path, content in (files or {}).items()},
+    }
+
+
+def lock(*gems, sources=""):
+    specs = "".join(f"    {name} ({version})\n" for name, version in gems)
+    return f"{sources}GEM\n  specs:\n{specs}\nPLATFORMS\n  ruby\n\nDEPENDENCIES\n" + "".join(
+        f"  {name}\n" for name, _ in gems
+    )
+
+
+def homes(folder):
+    return {"GEM_HOME": str(folder / "home"), "GEM_PATH": str(folder / "home"), "HOME": str(folder)}
+
+
+def run(folder, *arguments, **environment):
+    return execute(artifacts.INTERPRETER, *arguments, cwd=folder, **homes(folder) | environment)
+
+
+def build(folder, *flags, **environment):
+    return pyrope("build", "-O0", *flags, "app.rb", "-o", "../app", cwd=folder, **homes(folder) | environment)
+
+
+def assert_runs_and_builds(tmp_path, files, expected):
+    project = write(tmp_path / "project", files)
+    for script in project.rglob("*.sh"):
+        script.chmod(0o750)
+    assert_prints(run(project, "app.rb"), expected)
+    built = build(project)
+    assert (built.returncode, text(built.stderr)) == (0, "")
+    shutil.rmtree(project)
+    assert str(project).encode() not in (tmp_path / "app").read_bytes()
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), expected)
+
+
+WHEELS = gem("wheel", "1.4.0", folder="lib/inner") | gem("wheel", "2.0.0") | gem("wheel", "2.0.0.rc1")
+
+
+@pytest.mark.parametrize(
+    ("main", "expected"),
+    [
+        ('require "wheel"', "wheel 2.0.0\n"),
+        ('gem "wheel", "~> 1.0"\nrequire "wheel"', "wheel 1.4.0\n"),
+        ('require "cart"', "wheel 1.4.0\ncart 1.0\n"),
+        ('require "shellwords"', "shellwords 99.0\n"),
+    ],
+    ids=["newest", "asked for", "constrained", "newer than the standard library's"],
+)
+def test_the_version_is_the_one_that_rubygems_chooses(tmp_path, main, expected):
+    others = gem("cart", "1.0", 'require "wheel"', needs={"wheel": "~> 1.0"}) | gem("shellwords", "99.0")
+    assert_runs_and_builds(tmp_path, {"app.rb": main, **WHEELS, **others}, expected)
+
+
+def test_queries_are_answered_from_what_was_built_in(tmp_path):
+    main = """
+        require "wheel"
+        p Gem.loaded_specs["wheel"].version, Gem::Specification.find_by_name("wheel").full_name, gem("wheel", ">= 2")
+        p Gem.find_files("wheel").first.end_with?("wheel-2.0.0/lib/wheel.rb"), Gem::Platform.local.os
+        begin
+          gem "absent"
+        rescue Gem::LoadError => error
+          p error.class
+        end
+    """
+    expected = 'wheel 2.0.0\n#<Gem::Version "2.0.0">\n"wheel-2.0.0"\nfalse\ntrue\n"linux"\nGem::MissingSpecError\n'
+    assert_runs_and_builds(tmp_path, {"app.rb": main, **WHEELS}, expected)
+
+
+def test_a_gem_goes_in_whole(tmp_path):
+    main = """
+        require "shop"
+        require "fileutils"
+        require "tmpdir"
+        p Shop::Till, eval(File.read("#{ROOT}/lib/shop/words.rb"))
+        puts Dir.chdir("#{ROOT}/config") { [File.read("default.txt"), Dir["*"], File.basename(Dir.pwd)].inspect }
+        hook = "#{ROOT}/config/hook.sh"
+        p File.executable?(hook), File.open(hook) { [it.stat.ino, it.mtime] } == [File.stat(hook).ino, File.mtime(hook)]
+        Dir.mktmpdir do |copy|
+          FileUtils.cp_r("#{ROOT}/config", copy)
+          printf("%o %s\\n", File.stat("#{copy}/config/hook.sh").mode & 0o777, File.read("#{copy}/config/default.txt"))
+        end
+    """
+    lazy = gem("lazy", "1.0", "def lazily(owner, name) = owner.autoload(name, [owner, name].join('/').downcase)")
+    files = {
+        "lib/shop/till.rb": 'require "shellwords"\nShop::Till = "a b".shellsplit',
+        "lib/shop/words.rb": "%w[one two]",
+        "config/default.txt": "default",
+        "config/hook.sh": "",
+    }
+    code = 'require "lazy"\nROOT = File.dirname(__dir__)\nlazily(Shop = Module.new, :Till)'
+    expected = (
+        'lazy 1.0\nshop 1.0\n["a", "b"]\n["one", "two"]\n["default", ["default.txt", "hook.sh"], "config"]\n'
+        "true\ntrue\n750 default\n"
+    )
+    assert_runs_and_builds(tmp_path, {"app.rb": main, **lazy, **gem("shop", "1.0", code, files)}, expected)
+
+
+def test_a_bundle(tmp_path):
+    revision = "a" * 40
+    fork = f"home/bundler/gems/forked-{revision[:12]}"
+    sources = f"GIT\n  remote: /nowhere/forked\n  revision: {revision}\n  specs:\n    forked (1.0)\n\n"
+    files = {
+        "app.rb": 'require "bundler/setup"\nBundler.require\np Bundler.root == Pathname(__dir__), JSON.generate([1])',
+        "Gemfile": 'gem "wheel"\ngem "forked", git: "/nowhere/forked"\ngem "json"\neval_gemfile "more.rb"',
+        "more.rb": 'gem "local", path: "local"\ngem "tested", group: :test\ngem "other", platforms: :jruby',
+        "Gemfile.lock": lock(("json", "2.6.1"), ("tested", "1.0"), ("wheel", "1.4.0"), sources=sources) + "  forked!\n",
+        "local/local.gemspec": specification("local", "0.1"),
+        "local/lib/local.rb": "puts :local # private",
+        f"{fork}/forked.gemspec": specification("forked", "1.0"),
+        f"{fork}/lib/forked.rb": 'puts "the fork"',
+    }
+    gems = WHEELS | gem("forked", "1.0") | gem("tested", "1.0")
+    assert_runs_and_builds(tmp_path, files | gems, 'wheel 1.4.0\nthe fork\nlocal\ntrue\n"[1]"\n')
+    assert b"# private" not in (tmp_path / "app").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("gemfile", "message"), [('gem "wheel"', "Could not find wheel-1.5.0"), ("gem", "There was an error parsing")]
+)
+def test_a_bundle_that_cannot_be_set_up_stops_the_build(tmp_path, gemfile, message):
+    files = {"app.rb": 'require "wheel"', "Gemfile": gemfile, "Gemfile.lock": lock(("wheel", "1.5.0")), **WHEELS}
+    files["Gemfile"] = f'source "https://gems.invalid"\n{gemfile}'
+    files["Gemfile.lock"] = files["Gemfile.lock"].replace("GEM\n", "GEM\n  remote: https://gems.invalid/\n")
+    project = write(tmp_path / "project", files)
+    assert_refused(build(project), "Gemfile", message, "bundle install")
+    assert_prints(build(project, BUNDLE_GEMFILE=""), "")
+
+
+def test_a_gem_that_is_absent_stops_the_build(tmp_path):
+    project = write(tmp_path / "project", {"app.rb": '\ngem "wheel", "> 3"', **WHEELS})
+    assert_refused(build(project), "app.rb:2: Could not find 'wheel' (> 3)")
+
+
+def test_a_c_extension_is_named(tmp_path):
+    fast = gem("fast", "1.0", 'require "fast/fast"', {"lib/fast/fast.so": ""}, extra='spec.extensions = ["extconf.rb"]')
+    project = write(tmp_path / "project", {"app.rb": '\nrequire_relative "a"', "a.rb": 'require "fast"', **fast})
+    message = text(build(project).stderr)
+    assert "the gem fast has a C extension" in message
+    assert "required from a.rb:1\n  required from app.rb:2" in message
+    assert "it is a C extension of the gem fast-1.0" in text(run(project, "app.rb").stderr)
+
+
+def test_optional_gems_that_are_left_out_are_named(tmp_path):
+    cart = gem("cart", "1.0", files={"lib/cart/fancy.rb": 'require "wheel"'})
+    project = write(tmp_path / "project", {"app.rb": 'require "cart"', **cart, **WHEELS})
+    assert "which are left out: wheel." in text(build(project).stderr)
+    assert build(project, "--include", "wheel").stderr == b""
+
+
+def test_a_gem_does_not_draw_in_the_users_files(tmp_path):
+    nosy = gem("nosy", "1.0", 'def load_all = Dir["*.rb"].each { |name| require File.expand_path(name) }')
+    project = write(tmp_path / "project", {"app.rb": 'require "nosy"', "private.rb": ":confidential", **nosy})
+    assert_prints(build(project), "")
+    assert b"confidential" not in (tmp_path / "app").read_bytes()
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A gem server on the loopback interface, with the files of a folder."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as listener:
+        threading.Thread(target=listener.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{listener.server_port}"
+        listener.shutdown()
+
+
+INDEX = """
+    require "rubygems/package"
+    spec = Gem::Package.new("served/gems/spin-1.0.gem").spec
+    File.binwrite("served/quick/Marshal.4.8/spin-1.0.gemspec.rz", Gem.deflate(Marshal.dump(spec)))
+    { "specs" => [spec], "latest_specs" => [spec], "prerelease_specs" => [] }.each do |name, specs|
+      Zlib::GzipWriter.open("served/#{name}.4.8.gz") { it << Marshal.dump(specs.map { |each| each.name_tuple.to_a }) }
+    end
+"""
+
+
+def test_building_installing_and_running_a_gem(tmp_path: Path, server):
+    extra = 'spec.files = Dir["**/*"]; spec.executables = ["spin"]'
+    files = {
+        "spin/spin.gemspec": specification("spin", "1.0", extra=extra),
+        "spin/bin/spin": "#!/usr/bin/env ruby\nputs RUBY_DESCRIPTION[/\\w+/]",
+        "Gemfile": f'source "{server}"\ngem "spin"',
+        "served/gems/.keep": "",
+        "served/quick/Marshal.4.8/.keep": "",
+    }
+    write(tmp_path, files)
+
+    def succeeds(*arguments):
+        result = run(tmp_path, *arguments, no_proxy="127.0.0.1")
+        assert result.returncode == 0, text(result.stdout + result.stderr)
+        return text(result.stdout)
+
+    succeeds("-C", "spin", "-S", "gem", "build", "spin.gemspec", "-o", "../served/gems/spin-1.0.gem")
+    succeeds("-e", INDEX)
+    assert "Installing spin 1.0" in succeeds("-S", "bundle", "install")
+    assert succeeds("-S", "bundle", "exec", "spin") == "pyrope\n"
+    assert succeeds("-S", "bundle", "exec", "ruby", "-e", "p Gem.loaded_specs.key?('spin')") == "true\n"
+    shutil.rmtree(tmp_path / "home")
+    assert "1 gem installed" in succeeds("-S", "gem", "install", "--clear-sources", "--source", server, "-N", "spin")
+    assert succeeds("home/bin/spin") == "pyrope\n"
