@@ -1,6 +1,7 @@
 # autoload: GC
 module GC
   @__stress = false
+  @__auto_compact = false
   @__measure_total_time = true
   @__allows_full_mark = true
 
@@ -17,6 +18,13 @@ module GC
     def total_time = Primitive.heap_totals.then { it[2] + it[3] }
     def stress = @__stress
     def measure_total_time = @__measure_total_time
+
+    # This only permits compaction. Objects never move, as `compact_count` shows.
+    def auto_compact = @__auto_compact
+
+    def auto_compact=(flag)
+      @__auto_compact = flag ? true : false
+    end
 
     def stress=(flag)
       Primitive.heap_stress(flag)

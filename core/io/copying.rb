@@ -21,9 +21,9 @@ module Internal
     def self.with_end(object, flags, abilities, &)
       return yield object if Primitive.kind_of?(object, IO) || Primitive.same?(object, ARGF)
 
-      io = Convert.try_convert(object, IO, :to_io)
+      is_stream = abilities.any? { Convert.responds?(object, _1) } && !Convert.responds?(object, :to_path)
+      io = is_stream ? object : Convert.try_convert(object, IO, :to_io)
       return yield io if io
-      return yield object if abilities.any? { Convert.responds?(object, _1) } && !Convert.responds?(object, :to_path)
 
       Opening.temporarily(object, { binmode: true }, flags, &)
     end

@@ -112,10 +112,8 @@ module Internal
     end
 
     def self.describe_extension(feature)
-      library = LoadPath.find("#{feature.delete_suffix(".so")}.so")
-      gem = library&.[](%r{.*/(?:gems|extensions/[^/]+/[^/]+)/([^/]+)/}, 1)
-      return "" unless library
-
+      library = LoadPath.find("#{feature.delete_suffix(".so")}.so") or return ""
+      gem = library.split("/").reverse.find { it.match?(/\A[a-z].*-\d+\.\d/i) }
       " (it is a C extension#{" of the gem #{gem}" if gem}, which Pyrope cannot load: use a gem that is all Ruby, or CRuby)"
     end
 

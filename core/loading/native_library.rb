@@ -23,6 +23,6 @@ module Internal
       Loader.require(Libraries::COMPANIONS[name]) if Libraries::COMPANIONS.key?(name)
     end
 
-    def self.constant(name) = :"Library_#{name.gsub("/", "__")}"
+    def self.constant(name) = :"Library_#{name.split("/", -1).join("__")}"
   end
 end

@@ -4,8 +4,12 @@
 #
 # Each question is a line of JSON: a method's name and its arguments.
 # Each answer has the method's result or an error, and the gems that were activated meanwhile.
-require "json"
 require "rubygems"
+
+# The program may need another version of json, so this one must not count as activated.
+Gem.discover_gems_on_require = false
+require "json"
+Gem.discover_gems_on_require = true
 
 module Pyrope
   class GemOracle
@@ -16,6 +20,7 @@ module Pyrope
 
     # `project` is a Gemfile, a gemspec, or empty.
     def start(project)
+      @project = project
       return start_bundle(project) unless project.empty? || project.end_with?(".gemspec")
 
       spec = Dir.chdir(File.dirname(project)) { Gem::Specification.load(project) } unless project.empty?
@@ -58,7 +63,8 @@ module Pyrope
     def answer(name, *arguments)
       { result: public_send(name, *arguments), gems: newly_activated }
     rescue StandardError, ScriptError => error
-      { error: error.message.strip, gems: newly_activated }
+      place = error.backtrace_locations&.find { it.path == @project }
+      { error: "#{"#{place.path}:#{place.lineno}: " if place}#{error.message.strip}", gems: newly_activated }
     end
 
     private

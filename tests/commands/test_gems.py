@@ -141,7 +141,7 @@ def test_a_bundle(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("gemfile", "message"), [('gem "wheel"', "Could not find wheel-1.5.0"), ("gem", "There was an error parsing")]
+    ("gemfile", "message"), [('gem "wheel"', "Could not find wheel-1.5.0"), ("gem", "Gemfile:2: wrong number")]
 )
 def test_a_bundle_that_cannot_be_set_up_stops_the_build(tmp_path, gemfile, message):
     files = {"app.rb": 'require "wheel"', "Gemfile": gemfile, "Gemfile.lock": lock(("wheel", "1.5.0")), **WHEELS}

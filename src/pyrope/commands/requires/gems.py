@@ -86,7 +86,8 @@ class Gems:
             listed = self._ask("start", str(self.project or ""))
         except GemError as error:
             advice = "Run `pyrope-ruby -S bundle install`, or set BUNDLE_GEMFILE= to build without it."
-            raise PyropeError(f"{self.project}: {error}\n{advice}") from None
+            place = "" if str(self.project) in str(error) else f"{self.project}: "
+            raise PyropeError(f"{place}{error}\n{advice}") from None
         self.gemfile_dependencies = [Dependency(**each) for each in listed or []]
 
     def close(self) -> None:
