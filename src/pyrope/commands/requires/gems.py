@@ -111,6 +111,7 @@ class Gems:
             self._ask("finish")
 
     def owners_of(self, features: list[str]) -> list[str | None]:
+        self.start()
         return list(self._ask("owners", *features))
 
     def default_specifications(self) -> dict[str, tuple[str, str]]:

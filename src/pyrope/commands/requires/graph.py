@@ -339,7 +339,7 @@ class _Walk:
     def _report_left_out(self, features: set[str]) -> None:
         """Of those, the ones that `pyrope run` would find here."""
         wanted = sorted(each for each in features if each.isascii() and not each.startswith((".", "/")))
-        owners = set() if self._gems.is_bundle or not wanted else set(self._gems.owners_of(wanted))
+        owners = set(self._gems.owners_of(wanted)) if wanted else set()
         if names := sorted(filter(None, owners - {gem.name for gem in self._search.used_gems})):
             advice = "Add those that the program needs with --include."
             self._graph.warnings.append(

@@ -19,13 +19,23 @@ _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
 _NEEDS_NO_FILE = {Path(feature).with_suffix("").as_posix() for feature in libraries.PRELOADED + libraries.REPLACEMENTS}
 _NATIVE_PREFIX = "Internal::Library_"
 SITE_LIBRARY = INSTALLATION / "site_ruby/4.0.0"
-_DEVELOPMENT_TOOLS = re.compile(r"(debug|drb|irb|mkmf|prism|pry|rdoc|ripper)\b")
+_DEVELOPMENT_TOOLS = re.compile(r"(debug|drb|irb|minitest|mkmf|prism|pry|rake|rdoc|ripper|test/unit)\b")
 
 
 def is_development_tool(feature: str, requirer: Path) -> bool:
     """Libraries reach for these large tools on rare paths, such as a debugger's prompt. `--include` adds one."""
     tool = _DEVELOPMENT_TOOLS.match(feature)
     return tool is not None and f"/{tool[1]}" not in str(requirer)
+
+
+@cache
+def _shipped_gem_libraries() -> list[Path]:
+    return sorted(INSTALLATION.glob("gems/*/gems/*/lib"))
+
+
+def comes_with_ruby(feature: str) -> bool:
+    """Gems such as logger were once in the standard library, and older gems use them with no declared dependency."""
+    return any(os.path.isfile(f"{folder}/{feature.removesuffix('.rb')}.rb") for folder in _shipped_gem_libraries())
 
 
 def is_part_of_package_manager(path: Path) -> bool:

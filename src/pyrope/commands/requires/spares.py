@@ -17,6 +17,7 @@ from pyrope.commands.requires.search import (
     INSTALLATION,
     STANDARD_LIBRARY,
     Search,
+    comes_with_ruby,
     is_development_tool,
     is_part_of_package_manager,
 )
@@ -90,8 +91,10 @@ class Spares:
         if request.method != "require_relative" and is_development_tool(pattern, path):
             self.left_out.update([] if is_shipped else [pattern])
             return
-        # This draws in no further gem unless the Gemfile names it.
+        # This draws in no further gem, unless the Gemfile names it or it comes with Ruby.
         found = self._search.find(request.method, pattern, path, may_activate=False)
+        if not found and ANY not in pattern and comes_with_ruby(pattern):
+            found = self._search.find(request.method, pattern, path)
         for file in found:
             if self._search.is_library(file):
                 self.add(file)
