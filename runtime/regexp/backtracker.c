@@ -18,6 +18,7 @@ typedef enum Status { PAUSED, OUT_OF_MEMORY, MATCHED, FAILED } Status;
 #define STEPS_PER_PAUSE 50000
 #define STEPS_BEFORE_MEMO 2000
 #define STEPS_PER_BYTE_BEFORE_MEMO 16
+#define LANDMARK_COUNT 4
 #define OUTCOME_LOOK_END UINT32_MAX
 
 typedef struct Program {
@@ -59,7 +60,7 @@ typedef struct Search {
   long manner, base, from, length;
   long start, position, next; /* the current attempt, and its next instruction */
   long steps;
-  long last_read; /* where a recent character began */
+  long landmarks[LANDMARK_COUNT]; /* where some characters begin, at growing distances behind the position */
   long *registers, register_capacity;
   Entry *stack;
   long height, stack_capacity;
@@ -105,29 +106,43 @@ Foreign *backtracker_new(Array *code, Array *tables, long groups, long locals, b
 /* The subject */
 
 /* Moves past the character at `*position`, and returns its code. */
-static inline long read_character(Search *search, long *position) {
+static inline long read_character(const Search *search, long *position) {
   const char *at = search->bytes + *position;
   if (search->is_single_byte || (search->encoding == ENCODING_UTF8 && (int8_t)*at >= 0))
     return (uint8_t)search->bytes[(*position)++];
   int length = character_step(search->encoding, at, search->bytes + search->length);
-  search->last_read = *position;
   *position += length;
   return character_decode(search->encoding, at, length);
 }
 
-static inline long code_at(Search *search, long position) { return read_character(search, &position); }
+static inline long code_at(const Search *search, long position) { return read_character(search, &position); }
 
-/* Some encodings can only be read forwards, from a known start of a character such as `earlier`. */
-static inline long previous_after(const Search *search, long earlier, long position) {
-  if (search->is_single_byte) return position - 1;
-  if (search->last_read > earlier && search->last_read < position) earlier = search->last_read;
+/* The start of the character that holds the byte at `offset`. `earlier` is the start of one before it. */
+static long start_around(const Search *search, long earlier, long offset) {
   const char *bytes = search->bytes;
-  return character_start(search->encoding, bytes + earlier, bytes + position - 1, bytes + search->length) - bytes;
+  return character_start(search->encoding, bytes + earlier, bytes + offset, bytes + search->length) - bytes;
 }
 
-static inline long previous(const Search *search, long position) {
-  return previous_after(search, search->base, position);
+/* Encodings such as Shift_JIS can only be read forwards, so a step back reads from the nearest landmark. */
+static long nearest_landmark(Search *search, long earlier, long position) {
+  long *landmarks = search->landmarks;
+  for (int level = 0; level < LANDMARK_COUNT; level++)
+    if (landmarks[level] > earlier && landmarks[level] < position) earlier = landmarks[level];
+  for (int level = LANDMARK_COUNT - 1; level >= 0; level--) {
+    long distance = 16L << 5 * level;
+    if (position - earlier > 2 * distance)
+      earlier = landmarks[level] = start_around(search, earlier, position - distance);
+  }
+  return earlier;
 }
+
+static inline long previous_after(Search *search, long earlier, long position) {
+  if (search->is_single_byte) return position - 1;
+  if (search->encoding != ENCODING_UTF8) earlier = nearest_landmark(search, earlier, position);
+  return start_around(search, earlier, position - 1);
+}
+
+static inline long previous(Search *search, long position) { return previous_after(search, search->base, position); }
 
 static bool is_boundary(Search *search, long position, const Numbers *word) {
   bool follows_word = position > search->base && code_set_has(word, code_at(search, previous(search, position)));

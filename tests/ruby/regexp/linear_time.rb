@@ -15,3 +15,6 @@ p "#{LONG}x".rindex(/a*a*b/)
 
 p %w[\A[a-z]+\z cat|dog (?<=(a)) (?:a{2,3}){2,3} \X (?=a*) (a)\1 (?=(a)) (?>(a)) (?~a) (a)\g<1> (?:a{20,30})* (?=a*b)]
   .map { Regexp.linear_time?(it) }
+
+JAPANESE = ("あいうえお漢字" * 20_000).encode("Shift_JIS")
+p JAPANESE =~ /\bx|^y/, JAPANESE =~ /\A.*x/, JAPANESE.rindex(/\A./)
