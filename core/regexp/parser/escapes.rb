@@ -29,7 +29,7 @@ module Internal
     def reference_escape(letter)
       @position += 1
       closer = name_closer
-      return letter == :k ? named_back_reference(closer) : call(closer) if closer
+      return letter == :k ? back_reference(*groups_and_level(closer)) : call(closer) if closer
 
       warn(letter == :k ? "invalid back reference" : "invalid subexp call")
       rewind(@position - 1)

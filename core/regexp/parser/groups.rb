@@ -94,7 +94,7 @@ module Internal
     def conditional
       closer = name_closer
       fail!("invalid conditional pattern") unless closer || digit_value < 10
-      target = closer ? referenced_groups(name_until(closer))[0] : numbered_reference(number(10))
+      target = closer ? groups_and_level(closer)[0][0] : numbered_reference(number(10))
       fail!("undefined group option") unless accept(:")")
       @references << (node = Condition.new([target]))
       body = enclosed

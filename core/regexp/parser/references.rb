@@ -10,15 +10,15 @@ module Internal
     end
 
     # `\k<name+1>` means what the group captured one call deeper.
-    def named_back_reference(closer)
+    def groups_and_level(closer)
       start = @position
       name = name_until(closer)
       sign = [name.index("+", 1), name.index("-", 1)].compact.min
-      return back_reference(referenced_groups(name), nil) unless sign
+      return [referenced_groups(name), nil] unless sign
 
       level = signed_number(name[sign..]) || fail!("invalid group name <#{text_between(start, @codes.size)}>")
       fail!("too big number") if level.abs >= 2**31
-      back_reference(referenced_groups(name[0, sign]), level)
+      [referenced_groups(name[0, sign]), level]
     end
 
     def signed_number(text)
