@@ -20,7 +20,10 @@ module Internal
         next index += 2 if outer && Primitive.code_is_hidden(code) && Primitive.code_is_core(outer)
 
         call = (outer && Primitive.code_call_at(outer, trace[index + 3])) || NO_CALL
-        if !Primitive.code_is_core(code)
+        if internal?(code)
+          names.clear
+          names << named(code, outer, call)
+        elsif !Primitive.code_is_core(code)
           names << named(code, outer, call) unless Primitive.code_is_hidden(code)
           found << Backtrace.location(names.shift, code, trace[index + 1]) until names.empty?
         elsif outer && !Primitive.code_is_hidden(code) && shown?(code, outer, call) && !(found.empty? && raises?(code))
@@ -33,6 +36,9 @@ module Internal
       end
       found
     end
+
+    # Code such as RubyGems' `require` passes for C, and takes the place of the C frames under it.
+    def self.internal?(code) = !Primitive.code_is_core(code) && Primitive.code_path(code).start_with?("<internal:")
 
     def self.method?(code) = Primitive.code_kind(code) == Frames::METHOD
 
