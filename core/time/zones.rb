@@ -4,6 +4,7 @@ module Internal
   module Zones
     BILLION = Moment::BILLION
     CYCLE = Calendar::DAYS_IN_CYCLE * Calendar::DAY
+    OFFSET_FORMS = '"+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z"'
     MILITARY = "YXWVUTSRQPONZABCDEFGHIKLM"
 
     # About the last second whose year the C library can hold.
@@ -57,7 +58,7 @@ module Internal
 
       object = find(klass, text)
       (object && yield(object)) or
-        raise ArgumentError, %("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: #{Convert.to_s(zone).b})
+        raise ArgumentError, "#{OFFSET_FORMS} expected for utc_offset: #{Convert.to_s(zone).b}"
     end
 
     def self.find(klass, name)

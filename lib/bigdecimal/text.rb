@@ -12,7 +12,8 @@ module Internal
       match = NUMBER.__search(Primitive.string_is_ascii(text) ? text : text.b, 0)
       sign, whole, fraction, power = match.__captures
       unless (whole || fraction) && (!strict || match.__end(0) == text.bytesize)
-        return Decimals.special(SPECIALS[text.strip]) if SPECIALS.key?(text.strip)
+        special = SPECIALS[text.b.strip]
+        return Decimals.special(special) if special
         raise ArgumentError, "invalid value for BigDecimal(): \"#{text}\"" if strict
 
         power = nil
