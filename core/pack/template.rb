@@ -37,9 +37,9 @@ module Internal
     attr_reader :directives, :record
 
     def self.for(text)
-      CACHE[text] || begin
+      CACHE[Strings.plain(text)] || begin
         CACHE.clear if CACHE.size >= CACHE_LIMIT
-        CACHE[Primitive.string_copy(text)] = new(text)
+        CACHE[Strings.plain(text)] = new(text)
       end
     end
 

@@ -20,7 +20,7 @@ module Internal
     # Each is a directive's letter, :spaces, :invalid, :more for a check that the text goes on, or a literal String.
     def self.steps(format)
       STEPS.clear if STEPS.size > 100
-      STEPS[format] ||= DateParsing.quietly { format.b.scan(PIECE).flat_map { |piece| step(piece) } }
+      STEPS[Strings.plain(format)] ||= DateParsing.quietly { format.b.scan(PIECE).flat_map { |piece| step(piece) } }
     end
 
     def self.step(piece)
