@@ -61,13 +61,13 @@ module Internal
       run(codes[0])
     end
 
-    # An ASCII word is left as it is, which saves most programs from looking at the locale.
     def self.tag_arguments
       Lists.each(ARGV) do |word|
-        next if !Primitive.string?(word) || Primitive.string_is_ascii(word)
+        next unless Primitive.string?(word)
 
         encoding = Encodings.external
-        Primitive.string_set_encoding(word, encoding == Encodings::US_ASCII ? Encodings::BINARY : encoding)
+        encoding = Encodings::BINARY if encoding == Encodings::US_ASCII && !Primitive.string_is_ascii(word)
+        Primitive.string_set_encoding(word, encoding)
       end
     end
 

@@ -126,6 +126,9 @@ def _lower_parts(code: CodeBuilder, parts: list[nodes.Node]) -> list[int]:
         if isinstance(part, nodes.StringNode):
             registers.append(frozen_string(code, part))
             continue
+        if len(registers) > 0 and _embeds_empty_literal(part):
+            registers.append(code.text(b"", US_ASCII))  # CRuby drops it, so it must lend the whole no encoding
+            continue
         top = code.top
         value = expressions.operand(code, part.statements if isinstance(part, nodes.EmbeddedStatementsNode) else part)
         code.top = top
@@ -135,6 +138,13 @@ def _lower_parts(code: CodeBuilder, parts: list[nodes.Node]) -> list[int]:
         registers.append(register)
     code.line = line
     return registers
+
+
+def _embeds_empty_literal(part: nodes.Node) -> bool:
+    if not isinstance(part, nodes.EmbeddedStatementsNode) or part.statements is None or len(part.statements.body) != 1:
+        return False
+    only = part.statements.body[0]
+    return isinstance(only, nodes.StringNode) and len(only.unescaped) == 0
 
 
 def _flatten(parts: list[nodes.Node]) -> list[nodes.Node]:
