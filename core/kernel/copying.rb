@@ -33,7 +33,7 @@ module Internal
       if Primitive.nil?(freeze)
         copy.__send__(:initialize_clone, original)
         freeze = Primitive.frozen?(original)
-        Primitive.string_chill(copy) if Primitive.string?(original) && Primitive.string_is_chilled(original)
+        Primitive.string_chill_like(copy, original) if Primitive.string?(original)
       else
         copy.__send__(:initialize_clone, original, freeze:)
       end

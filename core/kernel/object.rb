@@ -3,7 +3,13 @@ module Kernel
   Primitive.define_builtin(self, :public_send, :public_send)
 
   def class = Primitive.class_of(self)
-  def singleton_class = Primitive.singleton_class(self)
+
+  # To a chilled String this is a change, which may warn.
+  def singleton_class
+    Primitive.check_frozen(self) if Primitive.string?(self) && !Primitive.frozen?(self)
+    Primitive.singleton_class(self)
+  end
+
   def nil? = false
   def itself = self
   def frozen? = Primitive.frozen?(self)

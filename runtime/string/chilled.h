@@ -16,8 +16,11 @@ PRIMITIVE(reads) static inline bool string_is_chilled(String *string) {
   return (string->header.flags & FLAG_CHILLED) && string->header.class_id == CLASS_String;
 }
 
-/* For a String that was just made. */
+/* These two are for a String that was just made. */
 PRIMITIVE(writes) static inline void string_chill(String *string) { string->header.flags |= FLAG_CHILLED; }
+PRIMITIVE(writes) static inline void string_chill_like(String *string, String *original) {
+  if (string_is_chilled(original)) string->header.flags |= original->header.flags & (FLAG_CHILLED | FLAG_FROM_SYMBOL);
+}
 
 /* Prepares a heap object for a change. False if that takes `check_frozen`, to raise or to warn. */
 static inline bool try_allow_change(Header *header) {
