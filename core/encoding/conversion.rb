@@ -109,12 +109,18 @@ module Internal
         return status unless status == :source_buffer_empty
         return :after_output if pauses && was_backed_up
       end
-      return :after_output if pauses && has_inserted && !Primitive.string_is_empty(input)
+      return pause_after_insertion if pauses && has_inserted && !Primitive.string_is_empty(input)
       return pump(0, input, is_partial, pauses) if pauses || !paced?
 
       status = :after_output
       status = pump(0, input, is_partial, true) while status == :after_output
       status
+    end
+
+    # No more of the input is taken, but what was to be read again is.
+    def pause_after_insertion
+      status = pump(0, Recoder.bytes, true, true)
+      status == :source_buffer_empty ? :after_output : status
     end
 
     # Whether the first recoder must take one character at a time, so that none is taken after one that stops a later

@@ -14,7 +14,7 @@ class Symbol
   def to_sym = self
   alias intern to_sym
 
-  def to_proc = Symbols.to_proc(self)
+  def to_proc = Primitive.symbol_proc(self)
   def inspect = Symbols.inspect(self)
   def encoding = Encodings.at(Primitive.string_encoding(Primitive.symbol_name(self)))
   def empty? = Primitive.string_is_empty(Primitive.symbol_name(self))

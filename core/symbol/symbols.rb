@@ -4,10 +4,6 @@ module Internal
     OPERATORS = %i[+ - * / % ** +@ -@ ~ ! != !~ == === =~ <=> < <= > >= << >> & | ^ [] []= `].freeze
     SPECIAL_GLOBALS = "~*$?!@/\\;,.=:<>\"&`'+0"
 
-    @procs = {}
-
-    def self.to_proc(symbol) = @procs[symbol] ||= Primitive.symbol_proc(symbol)
-
     # For a name that is not ASCII. CRuby checks only some encodings.
     def self.from_text(name)
       return :"" if Primitive.string_is_empty(name)
