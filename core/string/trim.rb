@@ -115,7 +115,7 @@ class String
 
     Strings.common_encoding(self, prefix) unless [self, prefix].all? { Strings.extends_ascii?(it) }
     is_found = !Primitive.string_is_valid(self) && Primitive.string_has_bytes_at(self, 0, prefix)
-    is_found && Primitive.string_is_left_boundary(self, size) ? size : 0
+    is_found && Primitive.string_is_boundary(self, size) ? size : 0
   end
 
   def __suffix_start(suffix)

@@ -76,8 +76,9 @@ static VALUE timestamp(struct statx_timestamp at) { return ARRAY_OF(box_word(at.
 PRIMITIVE(writes) VALUE sys_stat(VALUE target, bool follow) {
   struct statx status;
   unsigned wanted = STATX_BASIC_STATS | STATX_BTIME;
-  int result = is_string(target) ? statx(AT_FDCWD, C_PATH((String *)target), follow ? 0 : AT_SYMLINK_NOFOLLOW, wanted, &status)
-                                 : statx(unbox_fixnum(target), "", AT_EMPTY_PATH, wanted, &status);
+  int result = is_string(target)
+                   ? statx(AT_FDCWD, string_to_c((String *)target), follow ? 0 : AT_SYMLINK_NOFOLLOW, wanted, &status)
+                   : statx(unbox_fixnum(target), "", AT_EMPTY_PATH, wanted, &status);
   if (result < 0) return last_error();
   return ARRAY_OF(box_fixnum(status.stx_mode), box_word(status.stx_size), box_word(status.stx_ino),
                   box_word(makedev(status.stx_dev_major, status.stx_dev_minor)),

@@ -20,8 +20,9 @@ PRIMITIVE(allocates) String *string_repeat(String *string, long times) {
     }
   }
   result->length = length;
-  bool keeps_validity = length > 0 ? string_is_valid(string) : string_is_ascii(string);
-  string_describe(result, string_encoding(string), keeps_validity ? string_validity(string) : VALIDITY_UNKNOWN);
+  bool stays_valid = length > 0 && string_known_validity(string) == VALIDITY_VALID;
+  Validity validity = stays_valid ? VALIDITY_VALID : string_is_ascii(string) ? VALIDITY_ASCII : VALIDITY_UNKNOWN;
+  string_describe(result, string_encoding(string), validity);
   return result;
 }
 

@@ -10,7 +10,7 @@
 #include "system/system.h"
 
 PRIMITIVE(writes) long sys_open(String *path, long flags, long permissions) {
-  return checked(open(C_PATH(path), flags | O_CLOEXEC, permissions));
+  return checked(open(string_to_c(path), flags | O_CLOEXEC, permissions));
 }
 
 /* If the process was started with a standard descriptor closed, the next file opened would get what is printed. */
@@ -41,9 +41,8 @@ PRIMITIVE(writes) long sys_fadvise(long descriptor, long offset, long length, lo
 static long control_argument(VALUE argument) {
   if (!is_string(argument)) return unbox_fixnum(argument);
   String *string = (String *)argument;
-  string_modify(string, string->length + 1);
-  string->bytes[string->length] = 0;
-  return (long)string->bytes;
+  string_modify(string, string->length);
+  return (long)string_to_c(string);
 }
 
 PRIMITIVE(writes) Word sys_call(long number, Array *arguments) {

@@ -11,17 +11,17 @@
 static int link_flags(bool follow) { return follow ? 0 : AT_SYMLINK_NOFOLLOW; }
 
 PRIMITIVE(writes) long sys_access(String *path, long mode, bool effective) {
-  return checked(effective ? eaccess(C_PATH(path), mode) : access(C_PATH(path), mode));
+  return checked(effective ? eaccess(string_to_c(path), mode) : access(string_to_c(path), mode));
 }
 
 PRIMITIVE(writes) long sys_chmod(VALUE target, long mode, bool follow) {
   if (!is_string(target)) return checked(fchmod(unbox_fixnum(target), mode));
-  return checked(fchmodat(AT_FDCWD, C_PATH((String *)target), mode, link_flags(follow)));
+  return checked(fchmodat(AT_FDCWD, string_to_c((String *)target), mode, link_flags(follow)));
 }
 
 PRIMITIVE(writes) long sys_chown(VALUE target, long owner, long group, bool follow) {
   if (!is_string(target)) return checked(fchown(unbox_fixnum(target), owner, group));
-  return checked(fchownat(AT_FDCWD, C_PATH((String *)target), owner, group, link_flags(follow)));
+  return checked(fchownat(AT_FDCWD, string_to_c((String *)target), owner, group, link_flags(follow)));
 }
 
 static struct timespec timespec_or_now(VALUE time) {
@@ -32,27 +32,31 @@ static struct timespec timespec_or_now(VALUE time) {
 /* Each time is [seconds, nanoseconds], or nil for now. */
 PRIMITIVE(writes) long sys_utime(String *path, VALUE accessed, VALUE modified, bool follow) {
   struct timespec times[] = {timespec_or_now(accessed), timespec_or_now(modified)};
-  return checked(utimensat(AT_FDCWD, C_PATH(path), times, link_flags(follow)));
+  return checked(utimensat(AT_FDCWD, string_to_c(path), times, link_flags(follow)));
 }
 
-PRIMITIVE(writes) long sys_unlink(String *path) { return checked(unlink(C_PATH(path))); }
-PRIMITIVE(writes) long sys_rename(String *from, String *to) { return checked(rename(C_PATH(from), C_PATH(to))); }
-PRIMITIVE(writes) long sys_link(String *from, String *to) { return checked(link(C_PATH(from), C_PATH(to))); }
-PRIMITIVE(writes) long sys_symlink(String *from, String *to) { return checked(symlink(C_PATH(from), C_PATH(to))); }
-PRIMITIVE(writes) long sys_truncate(String *path, long length) { return checked(truncate(C_PATH(path), length)); }
-PRIMITIVE(writes) long sys_mkfifo(String *path, long mode) { return checked(mkfifo(C_PATH(path), mode)); }
-PRIMITIVE(writes) long sys_mkdir(String *path, long mode) { return checked(mkdir(C_PATH(path), mode)); }
-PRIMITIVE(writes) long sys_rmdir(String *path) { return checked(rmdir(C_PATH(path))); }
-PRIMITIVE(writes) long sys_chroot(String *path) { return checked(chroot(C_PATH(path))); }
+PRIMITIVE(writes) long sys_unlink(String *path) { return checked(unlink(string_to_c(path))); }
+PRIMITIVE(writes) long sys_rename(String *from, String *to) {
+  return checked(rename(string_to_c(from), string_to_c(to)));
+}
+PRIMITIVE(writes) long sys_link(String *from, String *to) { return checked(link(string_to_c(from), string_to_c(to))); }
+PRIMITIVE(writes) long sys_symlink(String *from, String *to) {
+  return checked(symlink(string_to_c(from), string_to_c(to)));
+}
+PRIMITIVE(writes) long sys_truncate(String *path, long length) { return checked(truncate(string_to_c(path), length)); }
+PRIMITIVE(writes) long sys_mkfifo(String *path, long mode) { return checked(mkfifo(string_to_c(path), mode)); }
+PRIMITIVE(writes) long sys_mkdir(String *path, long mode) { return checked(mkdir(string_to_c(path), mode)); }
+PRIMITIVE(writes) long sys_rmdir(String *path) { return checked(rmdir(string_to_c(path))); }
+PRIMITIVE(writes) long sys_chroot(String *path) { return checked(chroot(string_to_c(path))); }
 PRIMITIVE(writes) long sys_umask(long mask) { return umask(mask); }
 
 PRIMITIVE(writes) long sys_chdir(VALUE target) {
-  return checked(is_string(target) ? chdir(C_PATH((String *)target)) : fchdir(unbox_fixnum(target)));
+  return checked(is_string(target) ? chdir(string_to_c((String *)target)) : fchdir(unbox_fixnum(target)));
 }
 
 PRIMITIVE(writes) VALUE sys_readlink(String *path) {
   char target[PATH_MAX];
-  long length = readlink(C_PATH(path), target, sizeof target);
+  long length = readlink(string_to_c(path), target, sizeof target);
   return length < 0 ? last_error() : (VALUE)string_new(target, length, ENCODING_BINARY);
 }
 
@@ -63,7 +67,7 @@ static VALUE take_allocated(char *text) {
   return string;
 }
 
-PRIMITIVE(writes) VALUE sys_realpath(String *path) { return take_allocated(realpath(C_PATH(path), NULL)); }
+PRIMITIVE(writes) VALUE sys_realpath(String *path) { return take_allocated(realpath(string_to_c(path), NULL)); }
 PRIMITIVE(writes) VALUE sys_getcwd(void) { return take_allocated(getcwd(NULL, 0)); }
 
 /* An absolute path without its empty, "." and ".." components. Leading slashes stay, unless ".." climbs back to them. */
@@ -107,7 +111,7 @@ static void finalize_directory(Foreign *directory) { directory_close(directory);
 static const ForeignType directory_type = {"directory", NULL, finalize_directory};
 
 PRIMITIVE(writes) VALUE directory_open(VALUE target) {
-  DIR *handle = is_string(target) ? opendir(C_PATH((String *)target)) : fdopendir(unbox_fixnum(target));
+  DIR *handle = is_string(target) ? opendir(string_to_c((String *)target)) : fdopendir(unbox_fixnum(target));
   if (!handle) return last_error();
   Directory *directory = foreign_new(&directory_type, sizeof *directory);
   directory->handle = handle;

@@ -29,15 +29,11 @@ PRIMITIVE(allocates) VALUE wait_status_parts(long status) {
                   WIFSTOPPED(status) ? box_fixnum(WSTOPSIG(status)) : NIL, box_bool(WCOREDUMP(status)));
 }
 
-/* In one buffer, since the collector does not look inside it. */
+/* The Array keeps the text alive. */
 static char **c_strings(const Array *strings) {
-  size_t size = (strings->length + 1) * sizeof(char *);
-  for (long index = 0; index < strings->length; index++) size += ((String *)array_get(strings, index))->length + 1;
-  char **pointers = allocate_bytes(size), *text = (char *)(pointers + strings->length + 1);
+  char **pointers = allocate_bytes((strings->length + 1) * sizeof *pointers);
   for (long index = 0; index < strings->length; index++) {
-    const String *string = (String *)array_get(strings, index);
-    pointers[index] = copy_terminated(text, string, string->length);
-    text += string->length + 1;
+    pointers[index] = string_to_c((String *)array_get(strings, index));
   }
   pointers[strings->length] = NULL;
   return pointers;
@@ -45,7 +41,7 @@ static char **c_strings(const Array *strings) {
 
 /* Both Arrays hold Strings. */
 PRIMITIVE(writes) long sys_execve(String *path, Array *arguments, Array *environment) {
-  return checked(execve(C_PATH(path), c_strings(arguments), c_strings(environment)));
+  return checked(execve(string_to_c(path), c_strings(arguments), c_strings(environment)));
 }
 
 static VALUE box_seconds(struct timeval time) { return box_float(time.tv_sec + time.tv_usec / 1e6); }

@@ -12,20 +12,6 @@ static inline long checked(long result) { return result < 0 ? -errno : result; }
 
 static inline VALUE last_error(void) { return box_fixnum(-errno); }
 
-static inline char *copy_terminated(char *target, const String *string, long length) {
-  memcpy(target, string->bytes, length);
-  target[length] = 0;
-  return target;
-}
-
-/* A NUL-terminated copy on the stack. One that is too long for a path is cut where it is still too long. */
-#define C_PATH(string) \
-  ({ \
-    long length_ = (string)->length < PATH_MAX ? (string)->length : PATH_MAX; \
-    char *copy_ = alloca(length_ + 1); \
-    copy_terminated(copy_, string, length_); \
-  })
-
 static inline VALUE binary_string(const char *text) { return (VALUE)string_from_c(text, ENCODING_BINARY); }
 
 #define ARRAY_OF(...) \

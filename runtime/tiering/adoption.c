@@ -65,7 +65,7 @@ static bool is_trusted(const char *folder, const char *path) {
 PRIMITIVE(writes) VALUE native_load(String *folder, String *key, bool is_program_running) {
   static char tried[NAME_MAX + 1];
   char name[NAME_MAX + 1] = "", path[PATH_MAX + sizeof name];
-  const char *folder_path = C_PATH(folder), *prefix = C_PATH(key);
+  const char *folder_path = string_to_c(folder), *prefix = string_to_c(key);
   snprintf(path, sizeof path, "%s/%s", folder_path, prefix);
   if (readlink(path, name, NAME_MAX) < 0 || strcmp(name, tried) == 0) return NIL;
   snprintf(path, sizeof path, "%s/%s", folder_path, strcpy(tried, name));

@@ -28,3 +28,4 @@ attempt { "éé".sub("é", text("\xa4\xa2", "EUC-JP")) rescue $!.message }
 attempt { "a".sub("a", "b".b).encoding }
 attempt { "\xff\r\n".encode(universal_newline: true) }
 attempt { [("é" * 9).scrub(1), "".lines(1)] }
+attempt { ["\xffa\xbe".delete_prefix("\xffa"), text("a", "UTF-16BE").then { it.delete_prefix(it) }] }
