@@ -139,7 +139,7 @@ module Internal
 
     # Moves the file's position back to where the program believes it is. A pipe keeps what it has read ahead.
     def give_back_input
-      discard_input if Primitive.sys_lseek(descriptor, -unread, IO::SEEK_CUR) >= 0
+      discard_input unless Primitive.sys_lseek(descriptor, -unread, IO::SEEK_CUR) == -Posix::ESPIPE
     end
 
     def seek(offset, whence, function)

@@ -54,3 +54,6 @@ end
 
 attempt { (+"lent").tap { |text| IO::Buffer.for(text) { it.slice(1, 2).set_string("i") } } }
 attempt { (+"lent").tap { |text| IO::Buffer.for(text) { text.upcase! } } }
+
+# What is put back before the start of a file is dropped by a write.
+Tempfile.create { |file| file.ungetc("ab"); file.write("c"); file.rewind; p file.read; file.rewind; file.ungetc("d"); file.flush; p file.read }
