@@ -2,10 +2,11 @@
  *
  *   ..1  a fixnum: a 63-bit integer
  *   .10  a self-tagged Float
- *   100  false, nil, true, undefined, or a Symbol with its number above the low byte
- *   000  a pointer to an object, which starts with a Header
+ *   100  nil, true, undefined, or a Symbol with its number above the low byte
+ *   000  a pointer to an object, which starts with a Header; or false, which is zero
  *
- * Zero is no value. A function returns it as UNWIND to say that an exception or a jump is under way.
+ * false, nil and true have CRuby's bits, since C written for CRuby tests a VALUE as a truth value.
+ * UNWIND is no value. A function returns it to say that an exception or a jump is under way.
  */
 #pragma once
 
@@ -29,9 +30,9 @@ typedef VALUE Integer;
 /* An Integer that fits a machine word. Native code computes in these, so one may lie outside the fixnums. */
 typedef long Word;
 
-#define UNWIND ((VALUE)0)
-#define FALSE_VALUE ((VALUE)0x04)
-#define NIL ((VALUE)0x0c)
+#define FALSE_VALUE ((VALUE)0)
+#define NIL ((VALUE)0x04)
+#define UNWIND ((VALUE)0x0c)
 #define TRUE_VALUE ((VALUE)0x14)
 #define UNDEFINED ((VALUE)0x1c)
 #define SYMBOL_TAG 0x24
@@ -124,10 +125,14 @@ typedef struct String String;
 typedef struct Unit Unit;
 
 static inline Header *header_of(VALUE value) { return (Header *)value; }
-static inline bool has_type(VALUE value, Type type) { return (value & 7) == 0 && header_of(value)->type == type; }
 
-PRIMITIVE(pure) static inline bool is_heap(VALUE value) { return (value & 7) == 0; }
-PRIMITIVE(pure) static inline bool is_truthy(VALUE value) { return (value | 8) != NIL; }
+/* For what a function gives that returns NULL when it raises. */
+static inline VALUE or_unwind(const void *object) { return LIKELY(object) ? (VALUE)object : UNWIND; }
+
+PRIMITIVE(pure) static inline bool is_heap(VALUE value) { return (value & 7) == 0 && LIKELY(value != FALSE_VALUE); }
+static inline bool has_type(VALUE value, Type type) { return is_heap(value) && header_of(value)->type == type; }
+
+PRIMITIVE(pure) static inline bool is_truthy(VALUE value) { return value & ~NIL; }
 PRIMITIVE(pure) static inline bool is_same(VALUE a, VALUE b) { return a == b; }
 PRIMITIVE(pure, tests = nil) static inline bool is_nil(VALUE value) { return value == NIL; }
 PRIMITIVE(pure, tests = undefined) static inline bool is_undefined(VALUE value) { return value == UNDEFINED; }
@@ -203,11 +208,14 @@ static inline double unbox_float(VALUE value) {
 }
 
 static inline uint32_t class_id_of(VALUE value) {
-  static const uint8_t specials[] = {CLASS_FalseClass, CLASS_NilClass, CLASS_TrueClass, CLASS_Hidden, CLASS_Symbol};
+  static const uint8_t specials[] = {
+      [FALSE_VALUE >> 2] = CLASS_FalseClass, [NIL >> 2] = CLASS_NilClass,     [TRUE_VALUE >> 2] = CLASS_TrueClass,
+      [UNDEFINED >> 2] = CLASS_Hidden,       [SYMBOL_TAG >> 2] = CLASS_Symbol,
+  };
   if (LIKELY(is_heap(value))) return header_of(value)->class_id;
   if (value & 1) return CLASS_Integer;
   if (value & 2) return CLASS_Float;
-  return specials[(uint8_t)value >> 3];
+  return specials[(uint8_t)value >> 2];
 }
 
 /* Not for the classes of immediate values. */

@@ -56,7 +56,7 @@ static ALWAYS_INLINE void mark_if_symbol(VALUE word) {
 
 static ALWAYS_INLINE void mark(VALUE value) {
   if (!is_heap(value)) mark_if_symbol(value);
-  else if (value && set_mark(cell_of_object(value))) vector_push(&queue, value);
+  else if (set_mark(cell_of_object(value))) vector_push(&queue, value);
 }
 
 #define MARK(pointer) mark((VALUE)(pointer))

@@ -1,21 +1,13 @@
-/* Between the runtime's values and those of inline/ruby.h. */
+/* What the functions of inline/ruby.h share. */
 #pragma once
 
 #include "pyrope.h"
 
 #include "inline/ruby.h"
 
-_Static_assert(Qnil == NIL && Qtrue == TRUE_VALUE && PYROPE_FAILED == UNDEFINED, "inline/ruby.h repeats these");
+_Static_assert(Qnil == NIL && Qtrue == TRUE_VALUE && PYROPE_FAILED == UNWIND, "inline/ruby.h repeats these");
 
-static ALWAYS_INLINE VALUE to_user(VALUE value) { return value == FALSE_VALUE ? Qfalse : value; }
-static ALWAYS_INLINE VALUE from_user(VALUE value) { return value == Qfalse ? FALSE_VALUE : value; }
-
-static ALWAYS_INLINE VALUE result_to_user(VALUE result) { return result == UNWIND ? PYROPE_FAILED : to_user(result); }
-static ALWAYS_INLINE VALUE result_from_user(VALUE result) {
-  return result == PYROPE_FAILED ? UNWIND : from_user(result);
-}
-
-/* Calls a method of Internal::InlineC with one or two of the user's values, and gives the runtime's result. */
+/* Calls a method of Internal::InlineC with one or two arguments. */
 VALUE inline_c_helper(Frame *frame, const char *name, int count, VALUE first, VALUE second) COLD;
 
 /* The result of the helper of this name, as its low word. */

@@ -12,7 +12,7 @@ PyropeGuard *pyrope_guard;
 VALUE inline_c_helper(Frame *frame, const char *name, int count, VALUE first, VALUE second) {
   VALUE helpers = constant_read(frame, class_table[CLASS_Internal], SYMBOL("InlineC"));
   if (helpers == UNWIND) return UNWIND;
-  return call_method(frame, helpers, symbol_from_c(name), count, (VALUE[]){from_user(first), from_user(second)}, NIL);
+  return call_method(frame, helpers, symbol_from_c(name), count, (VALUE[]){first, second}, NIL);
 }
 
 VALUE inline_c_word(Frame *frame, const char *name, VALUE value, unsigned long *result) {
@@ -33,21 +33,21 @@ VALUE rb_hash_new(void) { return (VALUE)hash_new(); }
 
 VALUE pyrope_builtin_class(const char *name) {
   VALUE found = table_get(class_table[CLASS_Object]->constants, symbol_from_c(name));
-  return is_undefined(found) ? Qnil : to_user(found);
+  return is_undefined(found) ? Qnil : found;
 }
 
 VALUE pyrope_path_to_class(Frame *frame, const char *path) {
-  return result_to_user(inline_c_helper(frame, "class_at", 1, (VALUE)string_from_c(path, ENCODING_UTF8), Qnil));
+  return inline_c_helper(frame, "class_at", 1, (VALUE)string_from_c(path, ENCODING_UTF8), Qnil);
 }
 
 VALUE pyrope_to_id(Frame *frame, VALUE value, ID *result) {
   *result = value;
   if (is_symbol(value)) symbol_pin(value); /* an ID may be kept in a static variable */
-  return is_symbol(value) ? Qnil : result_to_user(inline_c_wrong_type(frame, value, CLASS_Symbol));
+  return is_symbol(value) ? Qnil : inline_c_wrong_type(frame, value, CLASS_Symbol);
 }
 
 VALUE pyrope_to_string(Frame *frame, VALUE value) {
-  return is_string(from_user(value)) ? value : result_to_user(inline_c_helper(frame, "to_string", 1, value, Qnil));
+  return is_string(value) ? value : inline_c_helper(frame, "to_string", 1, value, Qnil);
 }
 
 char *pyrope_terminate(VALUE string) { return string_to_c((String *)string); }
@@ -60,8 +60,8 @@ VALUE pyrope_c_string(Frame *frame, VALUE value, char **result) {
 }
 
 VALUE pyrope_string_new(Frame *frame, const char *bytes, long length, bool is_utf8) {
-  if (length < 0) return result_to_user(raise_error(frame, "ArgumentError", "negative string size (or size too big)"));
-  if (!heap_can_allocate(length)) return result_to_user(raise_no_memory(frame));
+  if (length < 0) return raise_error(frame, "ArgumentError", "negative string size (or size too big)");
+  if (!heap_can_allocate(length)) return raise_no_memory(frame);
   String *string = string_allocate(length);
   if (bytes) memcpy(string->bytes, bytes, length);
   else memset(string->bytes, 0, length);
@@ -71,12 +71,12 @@ VALUE pyrope_string_new(Frame *frame, const char *bytes, long length, bool is_ut
 }
 
 VALUE pyrope_string_from_c(Frame *frame, const char *text, bool is_utf8) {
-  if (!text) return result_to_user(raise_error(frame, "ArgumentError", "NULL pointer given"));
+  if (!text) return raise_error(frame, "ArgumentError", "NULL pointer given");
   return pyrope_string_new(frame, text, strlen(text), is_utf8);
 }
 
 VALUE pyrope_string_modify(Frame *frame, VALUE string) {
-  if (!is_string(from_user(string))) return result_to_user(inline_c_wrong_type(frame, string, CLASS_String));
+  if (!is_string(string)) return inline_c_wrong_type(frame, string, CLASS_String);
   if (check_frozen(frame, string) == UNWIND) return PYROPE_FAILED;
   string_modify((String *)string, ((String *)string)->length);
   string_forget_positions((String *)string);
@@ -84,9 +84,7 @@ VALUE pyrope_string_modify(Frame *frame, VALUE string) {
 }
 
 VALUE pyrope_call(Frame *frame, VALUE receiver, ID name, int count, const VALUE *arguments) {
-  VALUE converted[count + 1];
-  for (int index = 0; index < count; index++) converted[index] = from_user(arguments[index]);
-  return result_to_user(call_method(frame, from_user(receiver), name, count, converted, NIL));
+  return call_method(frame, receiver, name, count, arguments, NIL);
 }
 
 VALUE pyrope_raise(Frame *frame, VALUE error_class, const char *format, ...) {
@@ -97,5 +95,5 @@ VALUE pyrope_raise(Frame *frame, VALUE error_class, const char *format, ...) {
   va_end(arguments);
   String *message = length < 0 ? string_from_c(format, ENCODING_UTF8) : string_new(text, length, ENCODING_UTF8);
   if (length >= 0) free(text);
-  return result_to_user(inline_c_helper(frame, "raise_error", 2, error_class, (VALUE)message));
+  return inline_c_helper(frame, "raise_error", 2, error_class, (VALUE)message);
 }

@@ -1,6 +1,6 @@
 /* What inline C in a user's file sees: CRuby's familiar names, and none of the runtime's. See docs/inline-c.md.
  *
- * A VALUE here is the runtime's, except that false is zero as in CRuby, and so PYROPE_FAILED stands for unwinding.
+ * A VALUE here is the runtime's, and PYROPE_FAILED is its UNWIND.
  * In an optimized build the functions of inline/values.c are inlined at link time.
  */
 #pragma once
@@ -16,9 +16,9 @@ typedef unsigned long ID;
 typedef struct Frame rb_execution_context_t;
 
 #define Qfalse ((VALUE)0)
-#define Qnil ((VALUE)0x0c)
+#define Qnil ((VALUE)0x04)
 #define Qtrue ((VALUE)0x14)
-#define PYROPE_FAILED ((VALUE)0x1c)
+#define PYROPE_FAILED ((VALUE)0x0c)
 
 /* Where a helper's exception goes: to the snippet that called the helper. */
 typedef struct PyropeGuard {
@@ -29,9 +29,6 @@ typedef struct PyropeGuard {
 #pragma GCC visibility push(default)
 
 extern PyropeGuard *pyrope_guard;
-
-VALUE pyrope_import(VALUE value);
-VALUE pyrope_export(VALUE value);
 
 /* These cannot raise. None takes the symbol of CRuby's own function, which an extension needs. */
 bool FIXNUM_P(VALUE value);
@@ -116,7 +113,7 @@ __attribute__((noinline, noreturn, cold, unused)) static void pyrope_jump(Pyrope
     pyrope_result; \
   })
 
-static inline bool RTEST(VALUE value) { return value != Qfalse && value != Qnil; }
+static inline bool RTEST(VALUE value) { return value & ~Qnil; }
 #define NIL_P(value) ((value) == Qnil)
 #define RBOOL(truth) ((truth) ? Qtrue : Qfalse)
 #define RB_GC_GUARD(value) ({ __asm__ volatile("" : : "r"(value)); })

@@ -3,13 +3,10 @@
 #include "inline/boundary.h"
 #include "number/integer.h"
 
-PYROPE_HOT VALUE pyrope_import(VALUE value) { return to_user(value); }
-PYROPE_HOT VALUE pyrope_export(VALUE value) { return result_from_user(value); }
-
 PYROPE_HOT bool FIXNUM_P(VALUE value) { return is_fixnum(value); }
 PYROPE_HOT bool SYMBOL_P(VALUE value) { return is_symbol(value); }
-PYROPE_HOT bool RB_INTEGER_TYPE_P(VALUE value) { return is_integer(from_user(value)); }
-PYROPE_HOT bool RB_FLOAT_TYPE_P(VALUE value) { return is_float(from_user(value)); }
+PYROPE_HOT bool RB_INTEGER_TYPE_P(VALUE value) { return is_integer(value); }
+PYROPE_HOT bool RB_FLOAT_TYPE_P(VALUE value) { return is_float(value); }
 
 PYROPE_HOT long FIX2LONG(VALUE fixnum) { return unbox_fixnum(fixnum); }
 PYROPE_HOT VALUE LONG2NUM(long number) { return box_word(number); }
@@ -19,8 +16,8 @@ PYROPE_HOT VALUE ULONG2NUM(unsigned long number) {
   return LIKELY(number <= FIXNUM_MAX) ? box_fixnum(number) : integer_from_unsigned(number);
 }
 
-PYROPE_HOT VALUE rb_obj_class(VALUE value) { return (VALUE)class_of(from_user(value)); }
-PYROPE_HOT VALUE rb_obj_frozen_p(VALUE value) { return RBOOL(is_frozen(from_user(value))); }
+PYROPE_HOT VALUE rb_obj_class(VALUE value) { return (VALUE)class_of(value); }
+PYROPE_HOT VALUE rb_obj_frozen_p(VALUE value) { return RBOOL(is_frozen(value)); }
 
 /* The slow path gets a variable of its own, so that the caller's can stay in a register. */
 #define INTEGER_CONVERSION(function, type, helper, lowest, highest) \
@@ -45,7 +42,7 @@ PYROPE_HOT VALUE pyrope_to_double(Frame *frame, VALUE value, double *result) {
     *result = unbox_fixnum(value);
     return Qnil;
   }
-  if (UNLIKELY(!is_tagged_float(value) && !is_float(from_user(value)))) {
+  if (UNLIKELY(!is_tagged_float(value) && !is_float(value))) {
     value = inline_c_helper(frame, "to_double", 1, value, Qnil);
     if (value == UNWIND) return PYROPE_FAILED;
   }
@@ -54,7 +51,7 @@ PYROPE_HOT VALUE pyrope_to_double(Frame *frame, VALUE value, double *result) {
 }
 
 #define REQUIRE(class, test, value) \
-  if (UNLIKELY(!test(from_user(value)))) { \
+  if (UNLIKELY(!test(value))) { \
     inline_c_wrong_type(frame, value, CLASS_##class); \
     return PYROPE_FAILED; \
   }
@@ -82,19 +79,19 @@ PYROPE_HOT VALUE pyrope_array_length(Frame *frame, VALUE array, long *result) {
 
 PYROPE_HOT VALUE pyrope_array_entry(Frame *frame, VALUE array, long index) {
   REQUIRE(Array, is_array, array);
-  return to_user(array_at((Array *)array, index));
+  return array_at((Array *)array, index);
 }
 
 PYROPE_HOT VALUE pyrope_array_store(Frame *frame, VALUE array, long index, VALUE value) {
   REQUIRE(Array, is_array, array);
   VALUE stored;
-  if (LIKELY(array_try_store((Array *)array, index, from_user(value), &stored))) return Qnil;
-  return result_to_user(CALL_METHOD(frame, array, "[]=", box_word(index), from_user(value)));
+  if (LIKELY(array_try_store((Array *)array, index, value, &stored))) return Qnil;
+  return CALL_METHOD(frame, array, "[]=", box_word(index), value);
 }
 
 PYROPE_HOT VALUE pyrope_array_push(Frame *frame, VALUE array, VALUE value) {
   REQUIRE(Array, is_array, array);
   if (check_frozen(frame, array) == UNWIND) return PYROPE_FAILED;
-  array_push((Array *)array, from_user(value));
+  array_push((Array *)array, value);
   return array;
 }

@@ -98,11 +98,11 @@ static const char *find_closing_quote(Reader *reader, const char *at) {
         break;
       }
     } else if (!(reader->flags & ALLOWS_CONTROL_CHARACTERS)) {
-      return (const char *)fail_at(reader, "invalid ASCII control character in string: %s", at);
+      return fail_at(reader, "invalid ASCII control character in string: %s", at), NULL;
     }
   }
   if (at < reader->end) return at;
-  return (const char *)fail_at(reader, "unexpected end of input, expected closing \"", stop);
+  return fail_at(reader, "unexpected end of input, expected closing \"", stop), NULL;
 }
 
 /* The four digits after the "\u" at this place, or -1. */
@@ -118,17 +118,17 @@ static long read_code_unit(const char *escape) {
 /* Returns where the escape ends, or NULL after raising. `run` is the start of the plain text before it. */
 static const char *read_unicode_escape(Reader *reader, String *text, const char *run, const char *at, const char *end) {
   static const char incomplete[] = "incomplete unicode character escape sequence at %s";
-  if (end - at < 6) return (const char *)fail_at(reader, incomplete, run);
+  if (end - at < 6) return fail_at(reader, incomplete, run), NULL;
   long code = read_code_unit(at);
-  if (code < 0) return (const char *)fail_at(reader, incomplete, at);
+  if (code < 0) return fail_at(reader, incomplete, at), NULL;
   if ((code & 0xfc00) == 0xd800) {
     at += 6;
     if (end - at < 6 || at[0] != '\\' || at[1] != 'u') {
-      return (const char *)fail_at(reader, "incomplete surrogate pair at %s", run);
+      return fail_at(reader, "incomplete surrogate pair at %s", run), NULL;
     }
     long low = read_code_unit(at);
-    if (low < 0) return (const char *)fail_at(reader, incomplete, at);
-    if ((low & 0xfc00) != 0xdc00) return (const char *)fail_at(reader, "invalid surrogate pair at %s", run);
+    if (low < 0) return fail_at(reader, incomplete, at), NULL;
+    if ((low & 0xfc00) != 0xdc00) return fail_at(reader, "invalid surrogate pair at %s", run), NULL;
     code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
   }
   text->length += utf8_encode(code, text->bytes + text->length);
@@ -147,7 +147,7 @@ static const char *read_escape(Reader *reader, String *text, const char *run, co
                             ? "invalid escape character in string: %s"
                         : at[1] == '\n' ? "Invalid unescaped newline character (\\n) in string: %s"
                                         : "invalid ASCII control character in string: %s";
-  return (const char *)fail_at(reader, problem, at);
+  return fail_at(reader, problem, at), NULL;
 }
 
 static String *read_escaped_text(Reader *reader, const char *start, const char *first_special) {
@@ -182,7 +182,7 @@ static VALUE read_string(Reader *reader, bool is_key) {
     if (!is_shared) return (VALUE)string_new(start, stop - start, ENCODING_UTF8);
   } else {
     String *text = read_escaped_text(reader, start, stop);
-    if (!text || !is_shared) return (VALUE)text;
+    if (!text || !is_shared) return or_unwind(text);
     start = text->bytes;
     stop = string_end(text);
   }
@@ -260,7 +260,7 @@ static VALUE read_array(Reader *reader) {
   long base = pending->length;
   reader->at++;
   int more = peek(reader) != ']';
-  if (more && !enter(reader)) return UNWIND;
+  if (more && enter(reader) == UNWIND) return UNWIND;
   for (; more > 0; more = skip_separator(reader, ']')) {
     if (!push(reader, read_value(reader))) return UNWIND;
   }
@@ -285,7 +285,7 @@ static VALUE read_object(Reader *reader) {
   long base = pending->length;
   VALUE start = offset_of(reader, reader->at++);
   int more = peek(reader) != '}';
-  if (more && !enter(reader)) return UNWIND;
+  if (more && enter(reader) == UNWIND) return UNWIND;
   for (; more > 0; more = skip_separator(reader, '}')) {
     if (!push(reader, read_member(reader, pending->length == base))) return UNWIND;
   }
@@ -295,7 +295,7 @@ static VALUE read_object(Reader *reader) {
   if (hash == UNWIND) return UNWIND;
   if (hash_size((Hash *)hash) < count / 2) {
     VALUE members = (VALUE)array_slice(pending, base, count), source = (VALUE)reader->source;
-    if (!CALL_METHOD(reader->frame, reader->config, "%duplicated", source, members, start)) return UNWIND;
+    if (CALL_METHOD(reader->frame, reader->config, "%duplicated", source, members, start) == UNWIND) return UNWIND;
   }
   return leave(reader, base, hash);
 }

@@ -90,7 +90,9 @@ static inline bool is_plain_text(VALUE value) {
 
 static VALUE write_string(Writer *writer, String *text) {
   if (!is_json_text(text)) {
-    if (!(text = (String *)CALL_METHOD(writer->frame, writer->state, "%utf8", (VALUE)text))) return UNWIND;
+    VALUE converted = CALL_METHOD(writer->frame, writer->state, "%utf8", (VALUE)text);
+    if (converted == UNWIND) return UNWIND;
+    text = (String *)converted;
   }
   PUT(writer, "\"");
   for (const char *at = text->bytes, *end = string_end(text); at < end;) {
@@ -118,13 +120,13 @@ static void leave(Writer *writer, int part, bool has_items) {
 }
 
 static VALUE write_array(Writer *writer, Array *array) {
-  if (!enter(writer)) return UNWIND;
+  if (enter(writer) == UNWIND) return UNWIND;
   PUT(writer, "[");
   long index = 0;
   for (; index < array->length; index++) {
     if (index > 0) PUT(writer, ",");
     put_line_break(writer, ARRAY_BREAK);
-    if (!write_value(writer, array_get(array, index))) return UNWIND;
+    if (write_value(writer, array_get(array, index)) == UNWIND) return UNWIND;
   }
   leave(writer, ARRAY_BREAK, index > 0);
   PUT(writer, "]");
@@ -150,7 +152,7 @@ static VALUE write_object(Writer *writer, Hash *hash) {
   bool has_mixed_keys = false;
   PUT(writer, "{");
   hash_enter(hash);
-  for (long position = hash->first; status && position < hash->end; position++) {
+  for (long position = hash->first; status != UNWIND && position < hash->end; position++) {
     VALUE key = hash_key_at(hash, position);
     if (key == UNDEFINED) continue;
     if (first_key_class != CLASS_None) PUT(writer, ",");
@@ -159,7 +161,7 @@ static VALUE write_object(Writer *writer, Hash *hash) {
     status = write_member(writer, key, hash_value_at(hash, position));
   }
   hash_leave(hash);
-  if (status && has_mixed_keys) status = CALL_METHOD(writer->frame, writer->state, "%check_keys", (VALUE)hash);
+  if (status != UNWIND && has_mixed_keys) status = CALL_METHOD(writer->frame, writer->state, "%check_keys", (VALUE)hash);
   leave(writer, OBJECT_BREAK, first_key_class != CLASS_None);
   PUT(writer, "}");
   return status;

@@ -126,13 +126,13 @@ VALUE yaml_parser_run(Frame *frame, Foreign *foreign, VALUE handler, Array *name
     type = event.type;
     yaml.event_delete(&event);
     for (long index = 0; encoding != NIL && index < count; index++) {
-      if (is_string(values[index]) && !(values[index] = CALL_METHOD(frame, values[index], "encode", encoding)))
+      if (is_string(values[index]) && (values[index] = CALL_METHOD(frame, values[index], "encode", encoding)) == UNWIND)
         return UNWIND;
     }
-    if (!CALL_METHOD(frame, handler, "event_location", box_fixnum(start.line), box_fixnum(start.column),
-                     box_fixnum(end.line), box_fixnum(end.column)))
+    if (CALL_METHOD(frame, handler, "event_location", box_fixnum(start.line), box_fixnum(start.column),
+                    box_fixnum(end.line), box_fixnum(end.column)) == UNWIND)
       return UNWIND;
-    if (!call_method(frame, handler, array_at(names, type), count, values, NIL)) return UNWIND;
+    if (call_method(frame, handler, array_at(names, type), count, values, NIL) == UNWIND) return UNWIND;
   }
   return TRUE_VALUE;
 }

@@ -87,7 +87,6 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
   case ASSUME_NO_METHOD:
     return method_holds(native, assumed, link);
   case ASSUME_CONSTANT:
-    *link = *link ?: UNDEFINED;
     return constant_holds(assumed, link);
   case ASSUME_LAYOUT:
     return layout_holds(native, assumed->class_id);

@@ -46,6 +46,9 @@ static VALUE next_value(Exit *exit) {
   }
 }
 
+/* A script says UNWIND where it has no value to give. */
+static VALUE given_or(VALUE given, VALUE otherwise) { return given == UNWIND ? otherwise : given; }
+
 static VALUE make_object(Exit *exit) {
   uint32_t class_id = next(exit);
   Object *object = instance_new(class_table[class_id]);
@@ -150,7 +153,7 @@ static void run_script(Exit *exit, NativeFunction *function, const char *script,
     case STEP_FRAME: add_frame(exit); break;
     }
   }
-  if (exit->resumption == RESUME_AFTER) exit->result = result == UNWIND ? UNWIND : next_value(exit) ?: result;
+  if (exit->resumption == RESUME_AFTER) exit->result = result == UNWIND ? UNWIND : given_or(next_value(exit), result);
   const RebuiltFrame *innermost = &exit->frames[exit->frame_count - 1];
   bool is_unwinding = exit->resumption == RESUME_AFTER && exit->result == UNWIND;
   bool is_misprediction = !is_unwinding && exit->resumption != RESUME_INTERRUPTED && exit->resumption != RESUME_PLANNED;
@@ -169,7 +172,7 @@ static bool catch_up(Frame *frame, const Exit *exit, long depth) {
   if (is_innermost && exit->resumption != RESUME_AFTER) return exit->resumption != RESUME_INTERRUPTED || pay_attention(frame) != UNWIND;
   VALUE result = is_innermost ? exit->result : finish_frame(frame, exit, depth + 1);
   if (result == UNWIND) return false;
-  if (rebuilt->result_register != NO_REGISTER) rebuilt->environment->registers[rebuilt->result_register] = rebuilt->replacement ?: result;
+  if (rebuilt->result_register != NO_REGISTER) rebuilt->environment->registers[rebuilt->result_register] = given_or(rebuilt->replacement, result);
   frame->position = code_instruction(linked, rebuilt->instruction + 1);
   return true;
 }

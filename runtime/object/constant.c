@@ -166,7 +166,7 @@ VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantC
 }
 
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
-  VALUE module = scope ?: (VALUE)class_table[CLASS_Object];
+  VALUE module = is_undefined(scope) ? (VALUE)class_table[CLASS_Object] : scope;
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
   Query query = {.name = name};
   for (Module *holder; (holder = search_ancestors((Module *)module, query, false)); pass_over(&query, holder)) {

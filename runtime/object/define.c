@@ -44,9 +44,10 @@ PRIMITIVE(writes) void code_note_module_function(Code *code, Module *module) {
 }
 
 VALUE define_method(Frame *frame, VALUE owner, Symbol name, Code *code) {
-  Module *module = owner ? singleton_class(frame, owner) : lexical_definee(frame, frame->environment->callee->lexical);
+  bool has_owner = !is_undefined(owner);
+  Module *module = has_owner ? singleton_class(frame, owner) : lexical_definee(frame, frame->environment->callee->lexical);
   if (!module) return UNWIND;
-  long visibility = owner ? VISIBILITY_PUBLIC : default_visibility(frame->environment);
+  long visibility = has_owner ? VISIBILITY_PUBLIC : default_visibility(frame->environment);
   bool is_module_function = visibility == VISIBILITY_MODULE_FUNCTION;
   if (is_module_function || (module->kind != MODULE_SINGLETON && is_always_private(name)))
     visibility = VISIBILITY_PRIVATE;
@@ -74,14 +75,16 @@ VALUE alias_in_scope(Frame *frame, Lexical *lexical, Symbol name, Symbol origina
   return NIL;
 }
 
-static Module *constant_scope(Frame *frame, Lexical *lexical) {
+/* Where a constant goes: the `scope` before its `::`, if it has one. */
+static VALUE constant_scope(Frame *frame, Lexical *lexical, VALUE scope) {
+  if (!is_undefined(scope)) return scope;
   while (lexical->skips_constants) lexical = lexical->parent;
-  return lexical_definee(frame, lexical);
+  return or_unwind(lexical_definee(frame, lexical));
 }
 
 static bool can_reopen(VALUE module, long which, VALUE superclass) {
   if (!is_module(module) || is_class(module) != (which == OPEN_CLASS)) return false;
-  return !superclass || ((Module *)module)->superclass == superclass;
+  return is_undefined(superclass) || ((Module *)module)->superclass == superclass;
 }
 
 /* The core calls no hooks, and opens its first modules before `Runtime` has any methods. Only a native library can
@@ -92,19 +95,19 @@ static VALUE open_core_module(Frame *frame, Module *scope, long which, Symbol na
   if (module == UNDEFINED) module = constant_read(frame, scope, name);
   if (module == UNWIND || (module != UNDEFINED && can_reopen(module, which, superclass))) return module;
   if (module != UNDEFINED)
-    return CALL_RUNTIME(frame, "open_module", box_fixnum(which), (VALUE)scope, name, superclass ?: UNDEFINED, FALSE_VALUE);
-  Module *parent = superclass ? (Module *)superclass : class_table[CLASS_Object];
+    return CALL_RUNTIME(frame, "open_module", box_fixnum(which), (VALUE)scope, name, superclass, FALSE_VALUE);
+  Module *parent = is_undefined(superclass) ? class_table[CLASS_Object] : (Module *)superclass;
   module = (VALUE)(which == OPEN_CLASS ? class_new(parent) : module_new(class_table[CLASS_Module]));
   constant_store(scope, name, module);
   return module;
 }
 
 VALUE open_module(Frame *frame, Lexical *lexical, long which, VALUE scope, Symbol name, VALUE superclass) {
-  if (which == OPEN_SINGLETON_CLASS) return (VALUE)singleton_class(frame, scope);
-  VALUE outer = scope ?: (VALUE)constant_scope(frame, lexical);
+  if (which == OPEN_SINGLETON_CLASS) return or_unwind(singleton_class(frame, scope));
+  VALUE outer = constant_scope(frame, lexical, scope);
   if (outer == UNWIND) return UNWIND;
   if (lexical->is_core) return open_core_module(frame, (Module *)outer, which, name, superclass);
-  return CALL_RUNTIME(frame, "open_module", box_fixnum(which), outer, name, superclass ?: UNDEFINED, box_bool(scope));
+  return CALL_RUNTIME(frame, "open_module", box_fixnum(which), outer, name, superclass, box_bool(!is_undefined(scope)));
 }
 
 VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code) {
@@ -114,10 +117,10 @@ VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code) {
 static bool is_refinement(VALUE module) { return is_module(module) && ivar_get(module, SYMBOL("@%refined")) != UNDEFINED; }
 
 VALUE constant_assign(Frame *frame, Lexical *lexical, VALUE scope, Symbol name, VALUE value) {
-  VALUE module = scope ?: (VALUE)constant_scope(frame, lexical);
+  VALUE module = constant_scope(frame, lexical, scope);
   if (module == UNWIND) return UNWIND;
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
-  if (!scope && lexical->skips_constants && is_refinement(lexical->module) &&
+  if (is_undefined(scope) && lexical->skips_constants && is_refinement(lexical->module) &&
       CALL_RUNTIME(frame, "assigned_in_refinement") == UNWIND)
     return UNWIND;
   if (!lexical->is_core) return CALL_RUNTIME(frame, "assign_constant", module, name, value);

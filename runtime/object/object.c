@@ -5,7 +5,6 @@
 /* Ids of heap objects are multiples of 8, and those of immediate values come from their bits. */
 PRIMITIVE(writes) Word object_id(VALUE object) {
   static long last_id;
-  if (object == NIL || object == FALSE_VALUE) return object == NIL ? 4 : 0;
   if (!is_heap(object)) return object;
   if (ivar_get(object, SYMBOL("@%id")) == UNDEFINED) ivar_set(object, SYMBOL("@%id"), box_fixnum(last_id += 8));
   return unbox_fixnum(ivar_get(object, SYMBOL("@%id")));

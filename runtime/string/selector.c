@@ -97,7 +97,7 @@ static VALUE parse_set(Frame *frame, Array *texts, CharacterSet *set) {
   set->selectors = NULL;
   memset(set->table, true, TABLE_SIZE);
   for (long index = 0; index < texts->length; index++) {
-    if (!parse_selector(frame, (String *)array_get(texts, index), WHOLE, (CodeRange *)(selector + 1), selector)) {
+    if (parse_selector(frame, (String *)array_get(texts, index), WHOLE, (CodeRange *)(selector + 1), selector) == UNWIND) {
       return UNWIND;
     }
     bool listed[TABLE_SIZE] = {0};
@@ -125,7 +125,7 @@ static inline bool set_includes(const CharacterSet *set, long code) {
 
 PRIMITIVE(calls, result = long) VALUE string_count_selected(Frame *frame, String *string, Array *selectors) {
   CharacterSet set;
-  if (!parse_set(frame, selectors, &set)) return UNWIND;
+  if (parse_set(frame, selectors, &set) == UNWIND) return UNWIND;
   bool is_single_byte = string_is_single_byte(string);
   if (!string_is_valid(string)) return raise_broken(frame, string);
   long count = 0;
@@ -138,9 +138,9 @@ PRIMITIVE(calls, result = long) VALUE string_count_selected(Frame *frame, String
 /* A copy without the selected characters, or only without their repetitions. */
 PRIMITIVE(calls) String *string_remove_selected(Frame *frame, String *string, Array *selectors, bool only_repeats) {
   CharacterSet set;
-  if (!parse_set(frame, selectors, &set)) return NULL;
+  if (parse_set(frame, selectors, &set) == UNWIND) return NULL;
   bool is_single_byte = string_is_single_byte(string);
-  if (!(is_single_byte && only_repeats) && !string_is_valid(string)) return (String *)raise_broken(frame, string);
+  if (!(is_single_byte && only_repeats) && !string_is_valid(string)) return raise_broken(frame, string), NULL;
   String *result = string_allocate(string->length);
   char *to = result->bytes;
   long offset = 0;
@@ -168,7 +168,7 @@ PRIMITIVE(calls) String *string_remove_selected(Frame *frame, String *string, Ar
 PRIMITIVE(calls, result = long)
 VALUE string_skip_selected(Frame *frame, String *string, Array *selectors, bool from_end) {
   CharacterSet set;
-  if (!parse_set(frame, selectors, &set)) return UNWIND;
+  if (parse_set(frame, selectors, &set) == UNWIND) return UNWIND;
   long edge = from_end ? string->length : 0;
   while (from_end ? edge > 0 : edge < string->length) {
     long start = from_end ? string_character_start(string, edge - 1) : edge, stop = start;
@@ -212,8 +212,8 @@ PRIMITIVE(calls, result = String, result = nil)
 VALUE string_translate(Frame *frame, String *string, String *sources, String *targets, long encoding, bool squeezes) {
   Selector from, to;
   CodeRange *ranges = allocate_bytes((sources->length + targets->length) * sizeof *ranges);
-  if (!parse_selector(frame, sources, WHOLE, ranges, &from) ||
-      !parse_selector(frame, targets, from.is_negated ? WHOLE - 1 : from.size, ranges + from.count, &to)) {
+  if (parse_selector(frame, sources, WHOLE, ranges, &from) == UNWIND ||
+      parse_selector(frame, targets, from.is_negated ? WHOLE - 1 : from.size, ranges + from.count, &to) == UNWIND) {
     return UNWIND;
   }
   bool is_single_byte = string_is_single_byte(string);

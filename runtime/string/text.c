@@ -176,7 +176,7 @@ PRIMITIVE(calls, result = long)
 VALUE string_append_replacing_all(Frame *frame, String *result, String *source, String *pattern, String *text) {
   long copied = 0;
   for (long found; (found = string_find(source, pattern, copied)) >= 0; copied = found + pattern->length) {
-    if (!string_append_replacing(frame, result, source, copied, found, text)) return UNWIND;
+    if (string_append_replacing(frame, result, source, copied, found, text) == UNWIND) return UNWIND;
   }
   return box_fixnum(copied);
 }

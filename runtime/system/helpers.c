@@ -20,7 +20,7 @@ PRIMITIVE(writes) void io_become(Object *io, Module *klass) {
 
 /* For `SystemCallError.new(number)`. The new class must be a subclass that adds no instance variables. */
 PRIMITIVE(calls, result = nil) VALUE exception_become(Frame *frame, Object *exception, Module *klass) {
-  if (!allocate(frame, klass)) return UNWIND;
+  if (allocate(frame, klass) == UNWIND) return UNWIND;
   exception->header.class_id = klass->id;
   return NIL;
 }

@@ -20,8 +20,8 @@
 #define LEXICAL (ENVIRONMENT->callee->lexical)
 #define SELF (registers[SELF_REGISTER])
 #define REGISTER(offset) (*(VALUE *)((char *)registers + (offset)))
-#define MAYBE_REGISTER(offset) ((offset) == ABSENT_REGISTER ? 0 : REGISTER(offset))
-#define BLOCK(operand) ((operand) ?: NIL)
+#define MAYBE_REGISTER(offset) ((offset) == ABSENT_REGISTER ? UNDEFINED : REGISTER(offset))
+#define BLOCK(operand) (insn->operand == ABSENT_REGISTER ? NIL : operand)
 #define GATHER(list) gather(outgoing, registers, insn->list, list##_count)
 
 #define JUMP_TO(instruction) do { pc = (instruction); goto **(const void *const *)pc; } while (0)

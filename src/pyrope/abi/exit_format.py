@@ -9,7 +9,7 @@ from typing import Final
 # What the innermost frame does first.
 RESUME_BEFORE: Final = 0  # runs its instruction
 RESUME_AFTER: Final = (
-    1  # unwinds, or takes the call's result; or in its place the value after STEP_END, unless that is zero
+    1  # unwinds, or takes the call's result; or in its place the value after STEP_END, unless that is UNWIND
 )
 RESUME_INTERRUPTED: Final = 2  # checks the stack and takes interrupts, then runs its instruction
 RESUME_AFTER_PLAINLY: Final = 4  # as RESUME_AFTER, where unwinding has nothing to do in any of the frames
@@ -27,7 +27,7 @@ STEP_JUMP: Final = 7  # kind, target (a value)
 STEP_STORE: Final = 8  # an object or an environment (a value), index, value
 STEP_CLOSE: Final = 9  # environment (a value)
 # From the outermost: environment (a value), instruction, the register for its result, and a value that takes the
-# place of that result unless it is zero.
+# place of that result unless it is UNWIND.
 STEP_FRAME: Final = 10
 STEP_END: Final = 11
 

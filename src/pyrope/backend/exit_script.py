@@ -19,8 +19,8 @@ _TAGS = {
 }
 
 # As in runtime/value.h.
-_IMMEDIATES = {Special.NOTHING: 0, Special.NIL: 0x0C, Special.UNDEFINED: 0x1C}
-_FALSE, _TRUE = 0x04, 0x14
+_IMMEDIATES = {Special.NOTHING: 0x0C, Special.NIL: 0x04, Special.UNDEFINED: 0x1C}
+_FALSE, _TRUE = 0x00, 0x14
 
 
 def _constant(numbering: Numbering, value: object) -> tuple[int, int]:

@@ -110,6 +110,11 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
     rows: list[str] = []
     while len(rows) < len(numbering.assumptions):
         rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]
+    unread = [
+        f"[{index}] = UNDEFINED,"
+        for index, each in enumerate(numbering.assumptions)
+        if each.kind is Kind.ASSUME_CONSTANT
+    ]
     classes = _class_rows(numbering)
     entries = _entry_rows(numbering, functions)
     own_symbols = list(numbering.symbols.items())[numbering.inherited_symbol_count :]
@@ -124,7 +129,7 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
     return "\n".join(
         [
             f"extern const NativeProgram {', '.join(filter(None, [name, numbering.base]))};",
-            f"VALUE {prefix}links[{len(rows) + 1}];",
+            f"VALUE {prefix}links[{len(rows) + 1}] = {{{' '.join(unread)}}};",
             f"static uint8_t states[{len(rows) + 1}];",
             *["static const Assumption assumptions[] = {", *rows, "};"],
             *["static const PredictedClass classes[] = {", *classes, "};"],

@@ -20,7 +20,7 @@ class Special(Enum):
     NIL = "NIL"
     UNDEFINED = "UNDEFINED"
     MAIN = "main_object_value"
-    NOTHING = "0"
+    NOTHING = "UNWIND"
 
 
 @dataclass(frozen=True, slots=True)

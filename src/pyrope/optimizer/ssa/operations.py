@@ -304,7 +304,7 @@ def of_primitive(c_name: str) -> Operation:
     ]
     c = f"{c_name}({', '.join(arguments + ['{out}'] * primitive.is_partial)})"
     if primitive.result.endswith("*") and not primitive.is_partial:
-        c = f"(VALUE){c}"
+        c = f"or_unwind({c})" if primitive.takes_frame else f"(VALUE){c}"
     operands = tuple(types.of_c_type(each).representation for each in given)
     result, effect = _result_type(primitive), primitive.effect
     is_sensitive = "Environment *" in given or (effect is Effect.WRITES and any(each in _SENSITIVE for each in given))

@@ -93,13 +93,13 @@ def _located(file: InlineFile, snippet: Snippet, text: str) -> str:
 def _definitions(file: InlineFile, snippet: Snippet, is_guarded: bool) -> str:
     operands, names = _operands(snippet), _visible_names(snippet)
     body_name = f"{snippet.c_name}_body"
-    call = f"{body_name}(ec, {', '.join(f'pyrope_import({operand})' for operand in operands)})"
+    call = f"{body_name}(ec, {', '.join(operands)})"
     head = f"VALUE {snippet.c_name}({_parameters(operands)})"
     if is_guarded:
-        guard = "PyropeGuard guard = {ec}; if (__builtin_setjmp(guard.jump)) return pyrope_export(PYROPE_FAILED);"
-        entry = f"{head} {{ {guard} pyrope_guard = &guard; return pyrope_export({call}); }}"
+        guard = "PyropeGuard guard = {ec}; if (__builtin_setjmp(guard.jump)) return PYROPE_FAILED;"
+        entry = f"{head} {{ {guard} pyrope_guard = &guard; return {call}; }}"
     else:
-        entry = f"{head}; PYROPE_HOT {head} {{ return pyrope_export({call}); }}"
+        entry = f"{head}; PYROPE_HOT {head} {{ return {call}; }}"
     opening = (
         f"static {'__attribute__((noinline))' if is_guarded else 'inline'} VALUE {body_name}({_parameters(names)})"
     )

@@ -9,7 +9,7 @@ class Kind(Enum):
 
     OUT = auto()  # a register that is written
     IN = auto()  # a register that is read
-    MAYBE_IN = auto()  # the same, or NO_REGISTER
+    MAYBE_IN = auto()  # the same, or NO_REGISTER, which reads as UNDEFINED
     INS = auto()
     NUMBER = auto()
     INTEGER = auto()  # a value that fits a fixnum

@@ -118,7 +118,7 @@ def _check_signature(primitive: Primitive) -> None:
         if not primitive.takes_frame:
             raise DeclarationError("the first parameter of a `calls` primitive is `Frame *frame`")
         if primitive.is_partial or primitive.result not in ("VALUE", "Symbol", "Integer", *POINTER_TYPES):
-            raise DeclarationError("a `calls` primitive returns a VALUE or a pointer, which is zero when unwinding")
+            raise DeclarationError("a `calls` primitive returns a VALUE or a pointer: UNWIND or NULL when unwinding")
 
 
 def _with_note(primitive: Primitive, note: str) -> Primitive:

@@ -55,6 +55,8 @@ def wrapper(primitive: Primitive) -> str:
         lines += [f"{primitive.result} result_;", f"return {call} ? {boxed(primitive.result, 'result_')} : UNDEFINED;"]
     elif primitive.result == "void":
         lines += [f"{call};", "return NIL;"]
+    elif primitive.takes_frame and primitive.result in POINTER_TYPES:
+        lines.append(f"return or_unwind({call});")
     else:
         lines.append(f"return {boxed(primitive.result, call)};")
     head = f"VALUE {wrapper_name(primitive)}(Frame *frame, const VALUE *registers, const Register *operands) {{"
