@@ -3,8 +3,8 @@
 module Internal
   # `eval` in all its forms. The text is compiled as a block inside the environment that it runs in.
   module Evaluation
-    FIRST_LOCAL_REGISTER = 2
-    CODE_IT_PARAMETER = 16
+    FIRST_LOCAL_REGISTER = Abi::FIRST_LOCAL_REGISTER
+    CODE_IT_PARAMETER = Abi::CODE_IT_PARAMETER
     ANONYMOUS = "(eval at "
 
     def self.in_caller(receiver, source, file, line)

@@ -15,6 +15,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "abi.h" /* generated from src/pyrope/abi */
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define COLD __attribute__((cold, noinline))
@@ -30,43 +32,14 @@ typedef VALUE Integer;
 /* An Integer that fits a machine word. Native code computes in these, so one may lie outside the fixnums. */
 typedef long Word;
 
-#define FALSE_VALUE ((VALUE)0)
-#define NIL ((VALUE)0x04)
-#define UNWIND ((VALUE)0x0c)
-#define TRUE_VALUE ((VALUE)0x14)
-#define UNDEFINED ((VALUE)0x1c)
-#define SYMBOL_TAG 0x24
+#define FALSE_VALUE ((VALUE)FALSE_BITS)
+#define NIL ((VALUE)NIL_BITS)
+#define UNWIND ((VALUE)UNWIND_BITS)
+#define TRUE_VALUE ((VALUE)TRUE_BITS)
+#define UNDEFINED ((VALUE)UNDEFINED_BITS)
 
 #define FIXNUM_MAX (INT64_MAX >> 1)
 #define FIXNUM_MIN (INT64_MIN >> 1)
-
-typedef enum Type {
-  TYPE_NONE, /* an Environment that is still on the stack; or, of a class, that it cannot be allocated */
-  TYPE_OBJECT,
-  TYPE_STRING,
-  TYPE_ARRAY,
-  TYPE_HASH,
-  TYPE_BIGNUM,
-  TYPE_FLOAT,
-  TYPE_PROC,
-  TYPE_MODULE,
-  TYPE_METHOD,
-  TYPE_CODE,
-  TYPE_UNIT,
-  TYPE_LEXICAL,
-  TYPE_ENVIRONMENT,
-  TYPE_JUMP,
-  TYPE_FOREIGN,
-} Type;
-
-enum {
-  FLAG_FROZEN = 1,
-  FLAG_BARRIER = 2, /* old, and not yet in the remembered set */
-  FLAG_EXTRAS = 4,  /* has instance variables outside its slots */
-  FLAG_SHARED = 8,  /* an Array whose buffer others read too */
-  FLAG_CHILLED = 16,     /* see string/chilled.h */
-  FLAG_FROM_SYMBOL = 32, /* a String that `Symbol#to_s` made */
-};
 
 typedef struct Header {
   uint32_t class_id;
@@ -74,40 +47,6 @@ typedef struct Header {
   uint8_t type;
   uint16_t detail; /* each type has its own use for it */
 } Header;
-
-/* The classes that C must know, with their superclasses. Each takes two ids; the second is its metaclass's. */
-#define BUILTIN_CLASSES(CLASS) \
-  CLASS(BasicObject, None, TYPE_OBJECT) \
-  CLASS(Object, BasicObject, TYPE_OBJECT) \
-  CLASS(Module, Object, TYPE_MODULE) \
-  CLASS(Class, Module, TYPE_MODULE) \
-  CLASS(NilClass, Object, TYPE_NONE) \
-  CLASS(TrueClass, Object, TYPE_NONE) \
-  CLASS(FalseClass, Object, TYPE_NONE) \
-  CLASS(Numeric, Object, TYPE_OBJECT) \
-  CLASS(Integer, Numeric, TYPE_NONE) \
-  CLASS(Float, Numeric, TYPE_NONE) \
-  CLASS(Symbol, Object, TYPE_NONE) \
-  CLASS(String, Object, TYPE_STRING) \
-  CLASS(Array, Object, TYPE_ARRAY) \
-  CLASS(Hash, Object, TYPE_HASH) \
-  CLASS(Range, Object, TYPE_OBJECT) \
-  CLASS(Proc, Object, TYPE_NONE) \
-  CLASS(Exception, Object, TYPE_OBJECT)
-
-enum {
-  CLASS_None,
-#define CLASS_ID(name, superclass, type) CLASS_##name, METACLASS_##name,
-  BUILTIN_CLASSES(CLASS_ID)
-#undef CLASS_ID
-  CLASS_Hidden, /* of the runtime's own objects, and of `undefined` */
-  METACLASS_Hidden,
-  CLASS_Internal,
-  CLASS_Runtime,
-  METACLASS_Runtime,
-  CLASS_Main, /* the singleton class of the top level's `self` */
-  FIRST_PREDICTED_CLASS,
-};
 
 typedef struct Array Array;
 typedef struct Callable Callable;
@@ -168,8 +107,6 @@ static inline VALUE box_word(Word number) {
 
 /* Self-tagging (arXiv 2411.16544). The exponents of zero, of 1e-38 to 3e38 and of the infinities agree in two bits once
  * an offset is added. A rotation makes those bits the tag; other Floats go to the heap. */
-#define FLOAT_OFFSET (0x280UL << 52)
-
 typedef struct HeapFloat {
   Header header;
   double number;

@@ -3,7 +3,7 @@
 module Internal
   # The Kernel methods that exist only under -n and -p. Each changes `$_`.
   module LineLoop
-    LAST_LINE = 1
+    LAST_LINE = Abi::FRAME_LAST_LINE
 
     def self.define_helpers
       %i[sub gsub chop chomp].each do |name|

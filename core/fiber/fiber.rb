@@ -167,12 +167,11 @@ end
 
 module Internal
   module Fibers
-    # As in runtime/system/coroutine.c.
-    CREATED = 0
-    RUNNING = 1
-    YIELDED = 2
-    SUSPENDED = 3
-    FINISHED = 4
+    CREATED = Abi::COROUTINE_CREATED
+    RUNNING = Abi::COROUTINE_RUNNING
+    YIELDED = Abi::COROUTINE_YIELDED
+    SUSPENDED = Abi::COROUTINE_SUSPENDED
+    FINISHED = Abi::COROUTINE_FINISHED
     STATE_NAMES = %w[created resumed suspended suspended terminated]
 
     NO_STACK = "can't allocate machine stack to fiber: Cannot allocate memory"

@@ -1,9 +1,8 @@
 module Internal
   # Assigning and finding constants, with the warnings and hooks that users' code gets.
   module Constants
-    # As in runtime/object/constant.h.
-    PRIVATE = 1
-    DEPRECATED = 2
+    PRIVATE = Abi::CONSTANT_PRIVATE
+    DEPRECATED = Abi::CONSTANT_DEPRECATED
 
     def self.own?(mod, name) = Primitive.hash_try_has_key(Primitive.module_constants(mod), name)
 

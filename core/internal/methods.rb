@@ -1,20 +1,18 @@
 module Internal
   # Changes to method tables, with their checks and hooks.
   module Methods
-    # As in runtime/vm/frame.h.
-    PUBLIC = 0
-    PROTECTED = 1
-    PRIVATE = 2
-    MODULE_FUNCTION = 3
+    PUBLIC = Abi::VISIBILITY_PUBLIC
+    PROTECTED = Abi::VISIBILITY_PROTECTED
+    PRIVATE = Abi::VISIBILITY_PRIVATE
+    MODULE_FUNCTION = Abi::VISIBILITY_MODULE_FUNCTION
 
-    # As in runtime/object/module.h.
-    RUBY = 0
-    BLOCK = 1
-    READER = 2
-    WRITER = 3
-    BUILTIN = 4
-    UNDEFINED = 5
-    INHERITED = 6
+    RUBY = Abi::METHOD_RUBY
+    BLOCK = Abi::METHOD_BLOCK
+    READER = Abi::METHOD_READER
+    WRITER = Abi::METHOD_WRITER
+    BUILTIN = Abi::METHOD_BUILTIN
+    UNDEFINED = Abi::METHOD_UNDEFINED
+    INHERITED = Abi::METHOD_INHERITED
 
     # Whether a call would reach the core's own method.
     def self.builtin?(object, name)

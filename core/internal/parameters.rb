@@ -2,11 +2,10 @@
 module Internal
   # What a Proc or a method table's entry accepts. The core's own methods are described as CRuby's C functions are.
   class Parameters
-    # As in the image format and runtime/vm/code.h.
-    REFUSES_KEYWORDS = 2
-    SHOWN_AS_REST = 4
-    RUBY2_KEYWORDS = 0x1000
-    FIRST_LOCAL_REGISTER = 2
+    REFUSES_KEYWORDS = Abi::CODE_REFUSES_KEYWORDS
+    SHOWN_AS_REST = Abi::CODE_SHOWN_AS_REST
+    RUBY2_KEYWORDS = Abi::CODE_RUBY2_KEYWORDS
+    FIRST_LOCAL_REGISTER = Abi::FIRST_LOCAL_REGISTER
 
     def self.method_arity(method) = arity(method, true)
 

@@ -1,8 +1,7 @@
 module Internal
   # The slow paths of definitions, constants and conversions in users' code.
   module Runtime
-    # As in the OPEN_ constants of the image format.
-    OPEN_CLASS = 0
+    OPEN_CLASS = Abi::OPEN_CLASS
 
     def self.any_to_s(value) = Convert.any_to_s(value)
     def self.to_symbol(value) = Convert.to_sym(value)

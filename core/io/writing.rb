@@ -145,7 +145,7 @@ module Internal
   end
 
   # Which frame local `$_` is.
-  LAST_LINE = 1
+  LAST_LINE = Abi::FRAME_LAST_LINE
 end
 
 # `$_` itself is an instruction, so this serves only its aliases.

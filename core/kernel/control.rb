@@ -23,11 +23,10 @@ module Internal
   end
 
   module Frames
-    # The kinds of Code, as in the image format.
-    FILE = 0
-    METHOD = 1
-    BLOCK = 2
-    EVAL = 4
+    FILE = Abi::KIND_FILE
+    METHOD = Abi::KIND_METHOD
+    BLOCK = Abi::KIND_BLOCK
+    EVAL = Abi::KIND_EVAL
 
     # The Method that the nearest frame of a user's code runs in, or nil.
     def self.caller_method

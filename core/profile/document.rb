@@ -7,7 +7,7 @@ module Internal
     UNCLASSED_KINDS = { -1 => "wide", -2 => "bignum", -3 => "other" }
     METHOD_KINDS = %w[def define_method reader writer builtin undef inherited]
     VISIBILITIES = %w[public protected private]
-    CLASS_BODY = 3
+    CLASS_BODY = Abi::KIND_CLASS_BODY
     # The other instructions' counts follow from these.
     COUNTED = %i[send super yield loop make_block branch_if branch_unless branch_nil return]
 

@@ -3,10 +3,9 @@
 module Internal
   # Watches a whole run, and then writes its profile.
   module Recording
-    # As `Watch` in runtime/profile/observations.h.
-    WATCH_NOTHING = 0
-    WATCH_RARE = 1
-    WATCH_ALL = 2
+    WATCH_NOTHING = Abi::WATCH_NOTHING
+    WATCH_RARE = Abi::WATCH_RARE
+    WATCH_ALL = Abi::WATCH_ALL
 
     # The file is tried first, so that a long run is not wasted. An old profile lasts until the new one is whole.
     def self.start(path)

@@ -69,8 +69,8 @@ end
 
 module Internal
   module Matches
-    LAST_MATCH = 0
-    LAST_LINE = 1
+    LAST_MATCH = Abi::FRAME_LAST_MATCH
+    LAST_LINE = Abi::FRAME_LAST_LINE
 
     def self.last = Primitive.caller_frame_local(LAST_MATCH)
 

@@ -3,7 +3,7 @@
 module Internal
   # The warning for a block that is given to a method with no use for it.
   module IgnoredBlocks
-    IGNORES_BLOCK = 128
+    IGNORES_BLOCK = Abi::CODE_IGNORES_BLOCK
 
     @names_with_users = {}
     @reported = {}.compare_by_identity

@@ -22,14 +22,13 @@ end
 
 module Internal
   module Cases
-    # As in runtime/string/unicode.c.
-    UP = 0
-    DOWN = 1
-    CAPITALIZE = 2
-    FOLD = 3
-    SWAP = 4
-    ASCII = 8
-    TURKIC = 16
+    UP = Abi::CASE_UP
+    DOWN = Abi::CASE_DOWN
+    CAPITALIZE = Abi::CASE_CAPITALIZE
+    FOLD = Abi::CASE_FOLD
+    SWAP = Abi::CASE_SWAP
+    ASCII = Abi::CASE_ASCII
+    TURKIC = Abi::CASE_TURKIC
 
     def self.change(string, change, options) = convert(string, options.empty? ? change : mode(change, options))
 

@@ -2,13 +2,12 @@
 module Internal
   # One call of Kernel#format.
   class Format
-    # As in runtime/string/format.c.
-    LEFT = 1
-    PLUS = 2
-    SPACE = 4
-    ZERO = 8
-    ALTERNATE = 16
-    TAKEN_SHIFT = 36
+    LEFT = Abi::FORMAT_LEFT
+    PLUS = Abi::FORMAT_PLUS
+    SPACE = Abi::FORMAT_SPACE
+    ZERO = Abi::FORMAT_ZERO
+    ALTERNATE = Abi::FORMAT_ALTERNATE
+    TAKEN_SHIFT = Abi::FORMAT_TAKEN_SHIFT
 
     PERCENT = 37
     DOLLAR = 36

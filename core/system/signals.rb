@@ -2,11 +2,10 @@
 module Internal
   # Traps, and the exceptions that untrapped signals become. Both happen in the main thread.
   module Signals
-    # As in runtime/system/signal.c.
-    SYSTEM = 0
-    IGNORE = 1
-    CATCH = 2
-    DISCARD = 3
+    SYSTEM = Abi::DISPOSITION_SYSTEM
+    IGNORE = Abi::DISPOSITION_IGNORE
+    CATCH = Abi::DISPOSITION_CATCH
+    DISCARD = Abi::DISPOSITION_DISCARD
 
     LIMIT = 65
     NUMBERS = { "EXIT" => 0 }

@@ -2,12 +2,11 @@
 
 module Internal
   module Terminal
-    # As in runtime/library/terminal.c.
-    RAW = 0
-    COOKED = 1
-    ECHO = 2
-    NO_ECHO = 3
-    INTERRUPTIBLE = 4
+    RAW = Abi::TERMINAL_RAW
+    COOKED = Abi::TERMINAL_COOKED
+    ECHO = Abi::TERMINAL_ECHO
+    NO_ECHO = Abi::TERMINAL_NO_ECHO
+    INTERRUPTIBLE = Abi::TERMINAL_INTERRUPTIBLE
 
     def self.mode(io) = Posix.check(Primitive.terminal_mode(io.fileno), io.path)
     def self.set_mode(io, mode) = Posix.check(Primitive.terminal_set_mode(io.fileno, mode), io.path)

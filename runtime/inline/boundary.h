@@ -5,7 +5,7 @@
 
 #include "inline/ruby.h"
 
-_Static_assert(Qnil == NIL && Qtrue == TRUE_VALUE && PYROPE_FAILED == UNWIND, "inline/ruby.h repeats these");
+_Static_assert(Qnil == NIL && Qtrue == TRUE_VALUE && PYROPE_FAILED == UNWIND, "inline/ruby.h spells these out, so that a user's C sees no name of the runtime's");
 
 /* Calls a method of Internal::InlineC with one or two arguments. */
 VALUE inline_c_helper(Frame *frame, const char *name, int count, VALUE first, VALUE second) COLD;

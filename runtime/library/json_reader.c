@@ -9,17 +9,6 @@
 #include "string/utf8.h"
 #include "vm/call.h"
 
-/* As in lib/json/ext/parser.rb. */
-enum {
-  SYMBOLIZES = 1,
-  FREEZES = 2,
-  ALLOWS_NAN = 4,
-  ALLOWS_TRAILING_COMMA = 8,
-  ALLOWS_CONTROL_CHARACTERS = 16,
-  REPORTS_VALUES = 32,
-  CONVERTS_DECIMALS = 64,
-};
-
 #define LONGEST_FIXNUM 18
 #define KEY_CACHE_SIZE 64
 #define END_OF_INPUT (-1)
@@ -84,7 +73,7 @@ static VALUE unexpected(Reader *reader, const char *message) {
 }
 
 static VALUE reported(Reader *reader, VALUE value) {
-  if (LIKELY(!(reader->flags & REPORTS_VALUES)) || value == UNWIND) return value;
+  if (LIKELY(!(reader->flags & JSON_REPORTS_VALUES)) || value == UNWIND) return value;
   return CALL_METHOD(reader->frame, reader->config, "%loaded", value);
 }
 
@@ -97,7 +86,7 @@ static const char *find_closing_quote(Reader *reader, const char *at) {
         stop++;
         break;
       }
-    } else if (!(reader->flags & ALLOWS_CONTROL_CHARACTERS)) {
+    } else if (!(reader->flags & JSON_ALLOWS_CONTROL_CHARACTERS)) {
       return fail_at(reader, "invalid ASCII control character in string: %s", at), NULL;
     }
   }
@@ -143,7 +132,7 @@ static const char *read_escape(Reader *reader, String *text, const char *run, co
     text->bytes[text->length++] = meanings[letter - letters];
     return at + 2;
   }
-  const char *problem = (uint8_t)at[1] >= ' ' || (reader->flags & ALLOWS_CONTROL_CHARACTERS)
+  const char *problem = (uint8_t)at[1] >= ' ' || (reader->flags & JSON_ALLOWS_CONTROL_CHARACTERS)
                             ? "invalid escape character in string: %s"
                         : at[1] == '\n' ? "Invalid unescaped newline character (\\n) in string: %s"
                                         : "invalid ASCII control character in string: %s";
@@ -176,7 +165,7 @@ static SharedText *share_text(Reader *reader, const char *bytes, long length) {
 
 static VALUE read_string(Reader *reader, bool is_key) {
   const char *start = reader->at + 1, *stop = skip_json_text(start, reader->end);
-  bool is_shared = is_key || (reader->flags & FREEZES);
+  bool is_shared = is_key || (reader->flags & JSON_FREEZES);
   if (LIKELY(stop < reader->end && *stop == '"')) {
     reader->at = stop + 1;
     if (!is_shared) return (VALUE)string_new(start, stop - start, ENCODING_UTF8);
@@ -187,13 +176,13 @@ static VALUE read_string(Reader *reader, bool is_key) {
     stop = string_end(text);
   }
   SharedText *shared = share_text(reader, start, stop - start);
-  if (!is_key || !(reader->flags & SYMBOLIZES)) return (VALUE)shared->string;
+  if (!is_key || !(reader->flags & JSON_SYMBOLIZES)) return (VALUE)shared->string;
   if (!string_is_valid(shared->string)) return CALL_METHOD(reader->frame, (VALUE)shared->string, "to_sym");
   return shared->symbol ?: (shared->symbol = symbol_from_string(shared->string));
 }
 
 static VALUE read_word(Reader *reader, const char *word, VALUE value) {
-  if (!comes_next(reader, word) || (is_float(value) && !(reader->flags & ALLOWS_NAN))) {
+  if (!comes_next(reader, word) || (is_float(value) && !(reader->flags & JSON_ALLOWS_NAN))) {
     return fail(reader, "unexpected token %s");
   }
   reader->at += strlen(word);
@@ -222,7 +211,7 @@ static VALUE read_number(Reader *reader) {
   }
   String *text = string_new(start, stop - start, ENCODING_US_ASCII);
   if (stop == point) return integer_parse(text, 10, false);
-  if (!(reader->flags & CONVERTS_DECIMALS)) return float_parse(text, false);
+  if (!(reader->flags & JSON_CONVERTS_DECIMALS)) return float_parse(text, false);
   return CALL_METHOD(reader->frame, reader->config, "%decimal", (VALUE)text);
 }
 
@@ -245,14 +234,14 @@ static int skip_separator(Reader *reader, char closing) {
   int byte = peek(reader);
   if (byte != ',') return byte == closing ? 0 : -1;
   reader->at++;
-  return !(reader->flags & ALLOWS_TRAILING_COMMA) || peek(reader) != closing;
+  return !(reader->flags & JSON_ALLOWS_TRAILING_COMMA) || peek(reader) != closing;
 }
 
 static VALUE leave(Reader *reader, long base, VALUE container) {
   reader->depth -= reader->pending->length > base;
   array_truncate(reader->pending, base);
   reader->at++;
-  return reader->flags & FREEZES ? freeze(container) : container;
+  return reader->flags & JSON_FREEZES ? freeze(container) : container;
 }
 
 static VALUE read_array(Reader *reader) {

@@ -7,8 +7,6 @@
 #include "string/bytes.h"
 #include "vm/call.h"
 
-/* As in lib/json/ext/generator.rb. */
-enum { ESCAPES_SCRIPTS = 1, ESCAPES_NON_ASCII = 2, TRUSTS_SUBCLASS = 4 };
 enum { INDENT, SPACE, SPACE_BEFORE, OBJECT_BREAK, ARRAY_BREAK };
 
 typedef struct Writer {
@@ -63,9 +61,9 @@ static const char *put_character(Writer *writer, const char *at, const char *end
   static const char meanings[] = "\"\\\b\f\n\r\t/", letters[] = "\"\\bfnrt/";
   int length = character_step(ENCODING_UTF8, at, end);
   uint32_t code = length == 1 ? (uint8_t)*at : character_decode(ENCODING_UTF8, at, length);
-  bool escapes_scripts = writer->flags & ESCAPES_SCRIPTS;
+  bool escapes_scripts = writer->flags & JSON_ESCAPES_SCRIPTS;
   const char *meaning = length == 1 ? memchr(meanings, code, sizeof meanings - 2 + escapes_scripts) : NULL;
-  bool is_unsafe = (escapes_scripts && (code | 1) == 0x2029) || (length > 1 && (writer->flags & ESCAPES_NON_ASCII));
+  bool is_unsafe = (escapes_scripts && (code | 1) == 0x2029) || (length > 1 && (writer->flags & JSON_ESCAPES_NON_ASCII));
   if (meaning) put(writer, (char[]){'\\', letters[meaning - meanings]}, 2);
   else if (code < ' ' || is_unsafe) put_code_escape(writer, code);
   else put(writer, at, length);
@@ -73,7 +71,7 @@ static const char *put_character(Writer *writer, const char *at, const char *end
 }
 
 static const char *skip_plain(Writer *writer, const char *at, const char *end) {
-  if (LIKELY(!(writer->flags & (ESCAPES_SCRIPTS | ESCAPES_NON_ASCII)))) return skip_json_text(at, end);
+  if (LIKELY(!(writer->flags & (JSON_ESCAPES_SCRIPTS | JSON_ESCAPES_NON_ASCII)))) return skip_json_text(at, end);
   while (at < end && (int8_t)*at >= ' ' && *at != '"' && *at != '\\' && *at != '/') at++;
   return at;
 }
@@ -201,7 +199,7 @@ String *json_write(Frame *frame, VALUE state, VALUE value, VALUE layout, long fl
   string_describe(output, ENCODING_UTF8, VALIDITY_UNKNOWN);
   String **parts = layout == NIL ? NULL : (String **)array_view((Array *)layout);
   Writer writer = {frame, state, output, parts, flags, depth, max_nesting};
-  bool by_type = flags & TRUSTS_SUBCLASS;
+  bool by_type = flags & JSON_TRUSTS_SUBCLASS;
   VALUE status = by_type && is_string(value)  ? write_string(&writer, (String *)value)
                  : by_type && is_hash(value)  ? write_object(&writer, (Hash *)value)
                  : by_type && is_array(value) ? write_array(&writer, (Array *)value)

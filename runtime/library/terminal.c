@@ -9,8 +9,6 @@
 #include "collection/array.h"
 #include "string/bytes.h"
 
-enum { MODE_RAW, MODE_COOKED, MODE_ECHO, MODE_NO_ECHO, MODE_INTERRUPTIBLE };
-
 static struct termios mode_of(const String *string) {
   struct termios mode;
   memcpy(&mode, string->bytes, sizeof mode);
@@ -35,19 +33,19 @@ PRIMITIVE(reads) bool terminal_mode_echoes(String *string) { return mode_of(stri
 PRIMITIVE(allocates) String *terminal_mode_changed(String *string, long change, long minimum, long tenths) {
   struct termios mode = mode_of(string);
   switch (change) {
-  case MODE_RAW:
+  case TERMINAL_RAW:
     cfmakeraw(&mode);
     mode.c_cc[VMIN] = minimum;
     mode.c_cc[VTIME] = tenths;
     break;
-  case MODE_COOKED:
+  case TERMINAL_COOKED:
     mode.c_iflag |= BRKINT | ICRNL | IXON;
     mode.c_oflag |= OPOST;
     mode.c_lflag |= ECHO | ECHOE | ECHOK | ECHONL | ICANON | ISIG | IEXTEN;
     break;
-  case MODE_ECHO: mode.c_lflag |= ECHO; break;
-  case MODE_NO_ECHO: mode.c_lflag &= ~(ECHO | ECHONL); break;
-  case MODE_INTERRUPTIBLE:
+  case TERMINAL_ECHO: mode.c_lflag |= ECHO; break;
+  case TERMINAL_NO_ECHO: mode.c_lflag &= ~(ECHO | ECHONL); break;
+  case TERMINAL_INTERRUPTIBLE:
     mode.c_iflag |= BRKINT;
     mode.c_oflag |= OPOST;
     mode.c_lflag |= ISIG;

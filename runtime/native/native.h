@@ -10,9 +10,6 @@ typedef struct CodeReference {
 
 Code *referenced_code(CodeReference reference);
 
-/* Of the innermost frame that is not the core's, a Frame may hold the Environment that has its `$~`, or its very own. */
-enum { SHOWS_NOTHING, SHOWS_HOME, SHOWS_OWN };
-
 /* A place in the bytecode where native code calls out. Those of the frames that it is inlined in come before it. */
 typedef struct NativeSite {
   CodeReference code;

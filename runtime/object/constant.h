@@ -3,13 +3,6 @@
 
 #include "object/module.h"
 
-enum {
-  CONSTANT_PRIVATE = 1,
-  CONSTANT_DEPRECATED = 2,
-  CONSTANT_CORE_AUTOLOAD = 4,
-  CONSTANT_FROM_USER = 8, /* added to one of the core's modules, where it must not hide a constant from the core */
-};
-
 /* Steps whenever a cached constant may have become wrong. It also steps at each full collection, so that a cache need
  * not keep its scope alive. */
 extern uint64_t constant_epoch;

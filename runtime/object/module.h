@@ -32,16 +32,6 @@ struct Module {
   VALUE attached; /* for a singleton class, its object */
 };
 
-typedef enum MethodKind {
-  METHOD_RUBY,      /* from `def` */
-  METHOD_BLOCK,     /* from `define_method`; `data` is the Proc, or the Symbol to give to `method_missing` */
-  METHOD_READER,    /* `data` is the instance variable's name */
-  METHOD_WRITER,
-  METHOD_BUILTIN,   /* an Entry in C; `data` is its name, as `method_new_builtin` takes it */
-  METHOD_UNDEFINED, /* from `undef`: lookup stops here, and fails */
-  METHOD_INHERITED, /* only changes the visibility of the next method of that name */
-} MethodKind;
-
 /* Where instances with this `dispatch_key` keep an instance variable. */
 typedef struct SlotCache {
   uint64_t key;

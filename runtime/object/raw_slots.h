@@ -7,7 +7,6 @@
 
 #include "object/module.h"
 
-#define RAW_SLOT_LIMIT 62
 #define RAW_NAN (0x7ff8UL << 48)
 #define RAW_PAYLOAD_BITS 51
 #define RAW_UNDEFINED (RAW_NAN | UNDEFINED)

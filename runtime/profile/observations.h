@@ -7,12 +7,6 @@
 
 #include "vm/frame.h"
 
-typedef enum Watch {
-  WATCH_NOTHING,
-  WATCH_RARE, /* each instruction for its first few runs, which shows what runs at all */
-  WATCH_ALL,
-} Watch;
-
 extern Watch watch;
 
 /* Call this on a code that has just been linked, unless nothing is watched. */

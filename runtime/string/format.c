@@ -10,9 +10,6 @@
 #include "string/characters.h"
 #include "vm/call.h"
 
-/* As in core/string/format.rb. */
-enum { FORMAT_LEFT = 1, FORMAT_PLUS = 2, FORMAT_SPACE = 4, FORMAT_ZERO = 8, FORMAT_ALTERNATE = 16 };
-#define FORMAT_TAKEN_SHIFT 36
 
 static inline char *fill(char *at, char byte, long count) {
   while (count-- > 0) *at++ = byte;
@@ -202,7 +199,7 @@ static VALUE format_value(Frame *frame, String *result, Directive directive, VAL
 }
 
 /* Renders a frozen, ASCII-compatible template from a position on, up to the end or to a directive that is not plain.
- * A position is an offset, plus the count of arguments taken shifted left by FORMAT_TAKEN_SHIFT. */
+ * FORMAT_TAKEN_SHIFT says what a position is. */
 PRIMITIVE(calls, result = long)
 VALUE format_plain_run(Frame *frame, String *result, String *template, Array *arguments, long position) {
   long taken = position >> FORMAT_TAKEN_SHIFT;

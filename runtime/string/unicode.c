@@ -27,9 +27,6 @@ PRIMITIVE(reads) bool encoding_has_letter(long encoding, long code) {
 
 typedef enum CaseForm { FORM_UPPER, FORM_LOWER, FORM_TITLE, FORM_FOLDED, FORM_SWAPPED } CaseForm;
 
-/* As in core/string/case.rb. */
-enum { CASE_UP, CASE_DOWN, CASE_CAPITALIZE, CASE_FOLD, CASE_SWAP, CASE_CHANGE = 7, CASE_ASCII = 8, CASE_TURKIC = 16 };
-
 /* It counts as printable, but `inspect` escapes it. */
 enum { NEXT_LINE = 0x85 };
 

@@ -12,8 +12,6 @@
 #include "vm/call.h"
 #include "vm/shortcut.h"
 
-typedef enum State { STATE_CREATED, STATE_RUNNING, STATE_YIELDED, STATE_SUSPENDED, STATE_FINISHED } State;
-
 typedef struct Coroutine {
   Foreign foreign;
   void *pointer; /* these three are saved while it is not running */
@@ -27,7 +25,7 @@ typedef struct Coroutine {
   Environment *home;
   VALUE other_frame_locals;
   Stack stack;
-  State state;
+  CoroutineState state;
   bool is_interrupted;
 } Coroutine;
 
@@ -47,7 +45,7 @@ static void mark_coroutine(Foreign *foreign) {
   heap_mark(or_nil(coroutine->root));
   heap_mark(or_nil(coroutine->resumer));
   heap_mark(or_nil(coroutine->resuming));
-  if (coroutine->state != STATE_YIELDED && coroutine->state != STATE_SUSPENDED) return;
+  if (coroutine->state != COROUTINE_YIELDED && coroutine->state != COROUTINE_SUSPENDED) return;
   heap_mark_conservatively(&coroutine->saved, &coroutine->saved + 1);
   heap_mark_conservatively(coroutine->pointer, coroutine->saved.stack_top);
 }
@@ -72,7 +70,7 @@ static Coroutine *allocate_coroutine(VALUE body, VALUE fiber, Coroutine *root) {
 PRIMITIVE(writes) Foreign *coroutine_running(void) {
   if (UNLIKELY(!running)) {
     running = allocate_coroutine(NIL, NIL, NULL);
-    running->state = STATE_RUNNING;
+    running->state = COROUTINE_RUNNING;
     heap_add_root(&running);
   }
   return &running->foreign;
@@ -105,7 +103,7 @@ static void set_home(Environment *environment) {
 }
 
 /* The running one is left in `state`. */
-static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, State state, VALUE value) {
+static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, CoroutineState state, VALUE value) {
   Coroutine *self = running;
   self->frame = frame;
   self->saved = context;
@@ -119,7 +117,7 @@ static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, State state, V
     if (heap_is_exhausted) request_urgent_interrupt();
     else request_interrupt();
   }
-  target->state = STATE_RUNNING;
+  target->state = COROUTINE_RUNNING;
   running = target;
   handed = value;
   stack_switch(&self->pointer, target->pointer);
@@ -153,14 +151,14 @@ static void run_coroutine(void) {
     next->saved.pending = context.pending;
   }
   release_stack(&self->foreign);
-  enter(NULL, next, STATE_FINISHED, result);
+  enter(NULL, next, COROUTINE_FINISHED, result);
   __builtin_unreachable();
 }
 
 /* Gives it a stack, if it has not started. */
 PRIMITIVE(writes) bool coroutine_prepare(Foreign *foreign) {
   Coroutine *coroutine = as_coroutine(foreign);
-  if (coroutine->state != STATE_CREATED || coroutine->stack.bottom) return true;
+  if (coroutine->state != COROUTINE_CREATED || coroutine->stack.bottom) return true;
   Stack stack = coroutine->stack = stack_acquire(stack_kind(coroutine));
   if (!stack.bottom) return false;
   coroutine->saved = (Context){
@@ -176,7 +174,7 @@ PRIMITIVE(writes) bool coroutine_prepare(Foreign *foreign) {
 
 /* What a list of arguments is as one result. A Coroutine that has yet to start takes the list itself. */
 static ALWAYS_INLINE VALUE result_for(const Coroutine *target, Array *values) {
-  if (target->state == STATE_CREATED) return (VALUE)values;
+  if (target->state == COROUTINE_CREATED) return (VALUE)values;
   if (values->length == 0) return NIL;
   VALUE last = array_get(values, values->length - 1);
   if (is_hash(last)) header_of(last)->detail &= ~HASH_RUBY2_KEYWORDS;
@@ -187,19 +185,19 @@ static ALWAYS_INLINE VALUE resume(Frame *frame, Coroutine *target, VALUE value) 
   target->resumer = running;
   running->resuming = target;
   write_barrier_all(target);
-  value = enter(frame, target, STATE_SUSPENDED, value);
+  value = enter(frame, target, COROUTINE_SUSPENDED, value);
   running->resuming = NULL;
   return arrive(value);
 }
 
 static ALWAYS_INLINE VALUE yield(Frame *frame, VALUE value) {
-  return arrive(enter(frame, successor_of(running), STATE_YIELDED, value));
+  return arrive(enter(frame, successor_of(running), COROUTINE_YIELDED, value));
 }
 
 PRIMITIVE(calls) VALUE coroutine_resume(Frame *frame, VALUE coroutine, Array *values) {
   Coroutine *target = (Coroutine *)coroutine;
   if (UNLIKELY(coroutine == NIL || target->root != running->root)) return UNDEFINED;
-  if (target->state != STATE_YIELDED && !(target->state == STATE_CREATED && coroutine_prepare(&target->foreign)))
+  if (target->state != COROUTINE_YIELDED && !(target->state == COROUTINE_CREATED && coroutine_prepare(&target->foreign)))
     return UNDEFINED;
   return resume(frame, target, result_for(target, values));
 }
@@ -218,7 +216,7 @@ static VALUE resume_entry(Frame *caller, Callable *callee, VALUE self, Arguments
                           VALUE block) {
   static SlotCache slot;
   Coroutine *target = (Coroutine *)ivar_get_cached(self, SYMBOL("@%coroutine"), &slot);
-  if (UNLIKELY(count > 1 || (VALUE)target == NIL || target->state != STATE_YIELDED || target->root != running->root))
+  if (UNLIKELY(count > 1 || (VALUE)target == NIL || target->state != COROUTINE_YIELDED || target->root != running->root))
     return vm_enter(caller, callee, self, count, argv, block);
   Frame *frame = METHOD_FRAME(caller, callee);
   VALUE result = resume(frame, target, count ? argv[0] : NIL);
@@ -239,11 +237,11 @@ PRIMITIVE(writes) void coroutine_install_entries(Method *resuming, Method *yield
 
 /* In these two the target must be prepared, and neither running nor finished. */
 PRIMITIVE(calls) VALUE coroutine_transfer(Frame *frame, Foreign *target, Array *values) {
-  return arrive(enter(frame, as_coroutine(target), STATE_SUSPENDED, result_for(as_coroutine(target), values)));
+  return arrive(enter(frame, as_coroutine(target), COROUTINE_SUSPENDED, result_for(as_coroutine(target), values)));
 }
 
 PRIMITIVE(calls, result = nil) VALUE coroutine_switch_thread(Frame *frame, Foreign *target) {
-  return enter(frame, as_coroutine(target), STATE_SUSPENDED, NIL);
+  return enter(frame, as_coroutine(target), COROUTINE_SUSPENDED, NIL);
 }
 
 /* Calls the body of a fiber or a thread. A `jump_throw` to the running Coroutine ends it, with nil. */
@@ -268,7 +266,7 @@ PRIMITIVE(writes) void coroutine_interrupt(Foreign *coroutine) { as_coroutine(co
 
 /* For one that has not started, or whose thread is gone. */
 PRIMITIVE(writes) void coroutine_discard(Foreign *coroutine) {
-  as_coroutine(coroutine)->state = STATE_FINISHED;
+  as_coroutine(coroutine)->state = COROUTINE_FINISHED;
   release_stack(coroutine);
 }
 
@@ -285,6 +283,6 @@ PRIMITIVE(writes) void coroutine_set_fiber(Foreign *coroutine, VALUE fiber) {
 /* As `backtrace_capture`, of any Coroutine. */
 PRIMITIVE(calls) Array *coroutine_backtrace(Frame *frame, Foreign *foreign) {
   Coroutine *coroutine = as_coroutine(foreign);
-  if (coroutine->state == STATE_CREATED || coroutine->state == STATE_FINISHED) return array_new(0);
+  if (coroutine->state == COROUTINE_CREATED || coroutine->state == COROUTINE_FINISHED) return array_new(0);
   return backtrace_capture(coroutine == running ? frame : coroutine->frame, -1);
 }

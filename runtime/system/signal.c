@@ -7,9 +7,6 @@
 #include "system/system.h"
 #include "vm/context.h"
 
-/* What a signal does. Internal::Signals has the same numbers. */
-enum { DISPOSITION_SYSTEM, DISPOSITION_IGNORE, DISPOSITION_CATCH, DISPOSITION_DISCARD };
-
 static volatile sig_atomic_t arrivals[NSIG];
 volatile sig_atomic_t has_arrivals, slice_expired;
 

@@ -1,7 +1,6 @@
 /* Units and their codes. A code is read from the image, and linked into threaded form, only when it is needed. */
 #pragma once
 
-#include "format.h"
 #include "value.h"
 
 /* How many arguments a call passes. With ARGUMENTS_KEYWORDS the last is a Hash of keywords, which the callee may keep. */
@@ -48,9 +47,6 @@ typedef struct Signature {
   const uint8_t *local_names;
   const uint8_t *body;
 } Signature;
-
-/* Set at run time, beside the CODE_ flags of the image. */
-#define CODE_RUBY2_KEYWORDS 0x1000
 
 typedef struct Linked {
   Signature signature;

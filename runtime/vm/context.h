@@ -40,8 +40,6 @@ VALUE raise_stack_overflow(Frame *frame) COLD;
 /* A frame with more registers could reach past the reserve, so it is measured before it is made. */
 #define MOST_UNMEASURED_REGISTERS 2048
 
-typedef enum JumpKind { JUMP_BREAK, JUMP_RETURN, JUMP_THROW } JumpKind;
-
 /* Unwinding that is not an exception, with its JumpKind in the header's detail. `rescue` lets it pass. */
 typedef struct Jump {
   Header header;

@@ -8,8 +8,6 @@
 #include "heap/heap.h"
 #include "vm/code.h"
 
-enum { VISIBILITY_PUBLIC, VISIBILITY_PROTECTED, VISIBILITY_PRIVATE, VISIBILITY_MODULE_FUNCTION };
-
 /* One level of `class`, `module` or `class_eval` around running code. */
 struct Lexical {
   Header header;
@@ -18,13 +16,6 @@ struct Lexical {
   VALUE refinements;  /* nil, or what `using` left for Runtime.refined_method */
   uint8_t visibility; /* of the next `def` directly in this scope */
   bool skips_constants, is_instance_eval, is_core;
-};
-
-/* In a Callable's detail. */
-enum {
-  CALLABLE_STRICT = 1, /* a method or a lambda: checks its arity, and `return` stops here */
-  PROC_CLOSED = 2,     /* the call that it was attached to has returned */
-  PROC_REIFIED = 4,    /* was passed with `&`, so it is not a literal block */
 };
 
 /* What a Method and a Proc share. */

@@ -2,10 +2,9 @@
 
 module Internal
   module JsonWriting
-    # As in runtime/library/json_writer.c.
-    ESCAPES_SCRIPTS = 1
-    ESCAPES_NON_ASCII = 2
-    TRUSTS_SUBCLASS = 4
+    ESCAPES_SCRIPTS = Abi::JSON_ESCAPES_SCRIPTS
+    ESCAPES_NON_ASCII = Abi::JSON_ESCAPES_NON_ASCII
+    TRUSTS_SUBCLASS = Abi::JSON_TRUSTS_SUBCLASS
 
     # For the `to_json` of JSON's own kinds of value, which their subclasses inherit.
     def self.builtin(value, state) = JSON::Ext::Generator::State.from_state(state).__write(value, TRUSTS_SUBCLASS, nil)

@@ -2,10 +2,10 @@
 
 module Internal
   module JsonReading
-    # As in runtime/library/json_reader.c.
     FLAGS = {
-      symbolize_names: 1, freeze: 2, allow_nan: 4, allow_trailing_comma: 8, allow_control_characters: 16,
-      on_load: 32, decimal_class: 64
+      symbolize_names: Abi::JSON_SYMBOLIZES, freeze: Abi::JSON_FREEZES, allow_nan: Abi::JSON_ALLOWS_NAN,
+      allow_trailing_comma: Abi::JSON_ALLOWS_TRAILING_COMMA, on_load: Abi::JSON_REPORTS_VALUES,
+      allow_control_characters: Abi::JSON_ALLOWS_CONTROL_CHARACTERS, decimal_class: Abi::JSON_CONVERTS_DECIMALS
     }.freeze
     LONGEST_FRAGMENT = 32
 

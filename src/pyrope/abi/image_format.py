@@ -1,4 +1,4 @@
-"""The numbers in a unit image, as docs/bytecode.md lays it out. The runtime gets them as a generated header."""
+"""The numbers in a unit image, as docs/bytecode.md lays it out."""
 
 from typing import Final
 

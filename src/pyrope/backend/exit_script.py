@@ -1,6 +1,7 @@
 """Encodes an exit's steps as the script that runtime/native/exit.c runs."""
 
 from pyrope.abi import exit_format
+from pyrope.abi.values import FALSE_BITS, NIL_BITS, TRUE_BITS, UNDEFINED_BITS, UNWIND_BITS
 from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.backend import text
 from pyrope.backend.numbering import Numbering
@@ -18,15 +19,13 @@ _TAGS = {
     Representation.BOOL: exit_format.VALUE_BOOL,
 }
 
-# As in runtime/value.h.
-_IMMEDIATES = {Special.NOTHING: 0x0C, Special.NIL: 0x04, Special.UNDEFINED: 0x1C}
-_FALSE, _TRUE = 0x00, 0x14
+_IMMEDIATES = {Special.NOTHING: UNWIND_BITS, Special.NIL: NIL_BITS, Special.UNDEFINED: UNDEFINED_BITS}
 
 
 def _constant(numbering: Numbering, value: object) -> tuple[int, int]:
     match value:
         case bool():
-            return exit_format.VALUE_IMMEDIATE, _TRUE if value else _FALSE
+            return exit_format.VALUE_IMMEDIATE, TRUE_BITS if value else FALSE_BITS
         case int():
             return exit_format.VALUE_WORD_CONSTANT, value
         case float():

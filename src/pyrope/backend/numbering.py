@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from pyrope.abi import values
 from pyrope.abi.native_manifest import NativeManifest
 from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.analysis.program.classes import ClassModel
@@ -9,8 +10,6 @@ from pyrope.analysis.program.model import Program
 from pyrope.backend import text
 from pyrope.optimizer.ssa.assumptions import Assumption
 from pyrope.optimizer.ssa.graph import Function
-
-_SYMBOL_TAG = 0x24
 
 
 class Numbering:
@@ -30,15 +29,9 @@ class Numbering:
         self.assumptions: dict[Assumption, int] = {}
         self.reasons: dict[str, int] = {}
         self.functions: dict[Function, int] = {}
-        # As the enumeration in runtime/value.h.
-        self.fixed = {klass: 1 + 2 * index for index, klass in enumerate(program.builtin.values())}
-        after_hidden = 3 + 2 * len(self.fixed)
-        self.fixed |= {
-            program.internal: after_hidden,
-            program.runtime: after_hidden + 1,
-            program.main: after_hidden + 3,
-        }
-        first_free_id = max([after_hidden + 4, *(each + 2 for each in classes.values())])
+        fixed = program.builtin | {"Internal": program.internal, "Runtime": program.runtime, "Main": program.main}
+        self.fixed = {klass: values.class_id(name) for name, klass in fixed.items()}
+        first_free_id = max([values.FIRST_PREDICTED_CLASS, *(each + 2 for each in classes.values())])
         self._process = process or ProcessNumbers({}, {}, {}, len(symbols), first_free_id)
         self._spare_symbols, self._spare_ids = count(self._process.spare_symbol), count(self._process.spare_class, 2)
 
@@ -47,7 +40,7 @@ class Numbering:
         if name not in self.symbols:
             known = self._process.symbols.get(name)
             self.symbols[name] = next(self._spare_symbols) if known is None else known
-        return self.symbols[name] << 8 | _SYMBOL_TAG
+        return self.symbols[name] << 8 | values.SYMBOL_TAG
 
     def class_id(self, klass: ClassModel) -> int:
         if klass.attached:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pyrope.analysis.program.classes import ClassModel, Symbol, Visibility
+from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.usage import usage_of
 from pyrope.backend import text
 from pyrope.backend.entries import entry_name
@@ -12,8 +12,6 @@ from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.graph import Function, Role
 from pyrope.optimizer.ssa.measures import direct_callees
 from pyrope.vm.instructions.fast_paths import groups
-
-_VISIBILITIES = [Visibility.PUBLIC, Visibility.PROTECTED, Visibility.PRIVATE]
 
 
 def _listed(numbers: Iterable[int]) -> str:
@@ -51,7 +49,7 @@ def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
         code = method.code
         fields |= {
             "method_kind": int(method.definition.kind),
-            "visibility": _VISIBILITIES.index(method.definition.visibility),
+            "visibility": int(method.definition.visibility),
         }
         fields |= {"value": numbering.symbol(method.definition.data)} if method.definition.data else {}
         fields |= {"other": numbering.assumption(assumptions.method(method.after))} if method.after else {}

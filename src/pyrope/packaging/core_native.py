@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pyrope.abi.native_manifest import NativeManifest
+from pyrope.abi.objects import MethodKind
 from pyrope.analysis.predict.predictor import Predictor
-from pyrope.analysis.program.classes import ClassModel, Method, MethodKind
+from pyrope.analysis.program.classes import ClassModel, Method
 from pyrope.analysis.program.model import Program
 from pyrope.backend.numbering import Numbering
 from pyrope.backend.sources import CSource, write_sources

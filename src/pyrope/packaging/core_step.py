@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TypedDict
 
-from pyrope.abi import artifacts
+from pyrope.abi import artifacts, exports
 from pyrope.errors import PyropeError
 from pyrope.toolchain.embedding import Embedded, core_source, pack_images
 from pyrope.toolchain.files import write_if_changed
@@ -80,7 +80,7 @@ def lower_all(sources: dict[str, Path], errors: list[str]) -> list[CoreUnit]:
     front_end = front_end_digest()
     units = []
     for name, path in sources.items():
-        text = path.read_bytes()
+        text = exports.with_numbers(path.read_bytes(), name)
         unit = CoreUnit(name, autoload_names(text))
         digest = hashlib.sha256(front_end + text).hexdigest()
         if name not in records or records[name]["digest"] != digest or not unit.image_path.exists():

@@ -21,7 +21,7 @@ NODES = Path("src/pyrope/frontend/syntax/nodes.py")
 OPCODES = Path("src/pyrope/frontend/bytecode/opcodes.py")
 VM_FILES = [
     GENERATED / name
-    for name in ("format.h", "instructions.h", "handlers.inc", "linker.inc", "decoding.inc", "fast_paths.inc")
+    for name in ("abi.h", "instructions.h", "handlers.inc", "linker.inc", "decoding.inc", "fast_paths.inc")
 ]
 RUBY_WASM = third_party.RUBY_PACKAGE / "ruby+stdlib.wasm"
 PRISM_SOURCE = GENERATED / "prism_wasm.c"

@@ -9,12 +9,13 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from pyrope.abi.objects import MethodKind
 from pyrope.analysis.predict import conventions, fast_paths
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Prediction, union
 from pyrope.analysis.predict.context import Call, Context
 from pyrope.analysis.predict.heap import Heap
 from pyrope.analysis.program import binding, records
-from pyrope.analysis.program.classes import ClassModel, Method, MethodKind
+from pyrope.analysis.program.classes import ClassModel, Method
 from pyrope.analysis.program.model import Program
 from pyrope.vm.instructions.fast_paths import ANY, WORD
 from pyrope.vm.instructions.reader import Code, Instruction

@@ -8,10 +8,11 @@ from heapq import heappop, heappush
 from itertools import count
 
 from pyrope.abi import image_format
+from pyrope.abi.objects import MethodKind
 from pyrope.analysis.predict import observed
 from pyrope.analysis.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, Atoms, Cell, Prediction
 from pyrope.analysis.predict.context import Call, Context
-from pyrope.analysis.program.classes import ClassModel, Method, MethodKind
+from pyrope.analysis.program.classes import ClassModel, Method
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.usage import is_library, usage_of

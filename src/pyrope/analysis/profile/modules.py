@@ -6,9 +6,10 @@ Like the rest of the model these are predictions, which the runtime verifies.
 from collections.abc import Callable
 
 from pyrope.abi import image_format
+from pyrope.abi.objects import MethodKind, Visibility
 from pyrope.analysis.profile import format as profile_format
 from pyrope.analysis.program import declarations
-from pyrope.analysis.program.classes import ClassModel, Definition, MethodKind, Symbol, Visibility
+from pyrope.analysis.program.classes import ClassModel, Definition, Symbol
 from pyrope.analysis.program.model import Program
 from pyrope.vm.instructions.reader import Code
 
@@ -90,5 +91,5 @@ class Modules:
             code = self.find_code(*method.code) if method.code and kind in _CODE_KINDS else None
             if kind is not None and _CODE_KINDS.get(kind) == (code.kind if code else None):
                 data = method.data if kind in (MethodKind.READER, MethodKind.WRITER) else ""
-                visibility = Visibility(method.visibility)
+                visibility = Visibility[method.visibility.upper()]
                 klass.methods[method.name] = Definition(kind, method.original, klass, visibility, code, data)

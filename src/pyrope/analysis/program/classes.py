@@ -4,28 +4,9 @@ The model may be wrong. Whatever native code takes from it becomes an assumption
 """
 
 from dataclasses import dataclass, field, replace
-from enum import IntEnum, StrEnum, auto
 
+from pyrope.abi.objects import MethodKind, Visibility
 from pyrope.vm.instructions.reader import Code
-
-
-class MethodKind(IntEnum):
-    """As in runtime/object/module.h."""
-
-    RUBY = 0
-    BLOCK = 1
-    READER = 2
-    WRITER = 3
-    BUILTIN = 4
-    UNDEFINED = 5
-    INHERITED = 6
-
-
-class Visibility(StrEnum):
-    PUBLIC = auto()
-    PROTECTED = auto()
-    PRIVATE = auto()
-    MODULE_FUNCTION = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +99,7 @@ class ClassModel:
         visibility = None
         for place, ancestor in enumerate(self.ancestors()[start:], start):
             if definition := ancestor.methods.get(name):
-                visibility = visibility or definition.visibility
+                visibility = definition.visibility if visibility is None else visibility
                 if definition.kind is MethodKind.UNDEFINED:
                     return None
                 if definition.kind is not MethodKind.INHERITED:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from pyrope.analysis.program.classes import ClassModel, Definition, MethodKind, Symbol, Visibility
+from pyrope.abi.objects import MethodKind, Visibility
+from pyrope.analysis.program.classes import ClassModel, Definition, Symbol
 from pyrope.analysis.program.model import Program
 from pyrope.vm.instructions.reader import Code
 
@@ -75,14 +76,16 @@ def declare(scope: DefinitionTarget, method: str, arguments: list[object], block
             return [Symbol(name + suffix) for name in names for suffix in [""] * reads + ["="] * writes]
         case "public" | "protected" | "private" | "module_function":
             if not arguments:
-                scope.visibility = Visibility(method)
+                scope.visibility = Visibility[method.upper()]
             for name in names:
                 if method == "module_function":
                     _copy_to_metaclass(module, name)
-                _set_visibility(module, name, Visibility.PRIVATE if method == "module_function" else Visibility(method))
+                _set_visibility(
+                    module, name, Visibility.PRIVATE if method == "module_function" else Visibility[method.upper()]
+                )
         case "private_class_method" | "public_class_method" if module.metaclass:
             for name in names:
-                _set_visibility(module.metaclass, name, Visibility(method.removesuffix("_class_method")))
+                _set_visibility(module.metaclass, name, Visibility[method.removesuffix("_class_method").upper()])
         case "alias_method" if len(names) == 2:
             _alias(module, *names)
         case "define_method" if names and isinstance(block, Code):

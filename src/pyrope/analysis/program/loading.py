@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from pyrope.abi import image_format
+from pyrope.abi.objects import Visibility
 from pyrope.analysis.program import declarations
-from pyrope.analysis.program.classes import ClassModel, Symbol, Visibility
+from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.folding import fold
 from pyrope.analysis.program.model import Program, Unknown

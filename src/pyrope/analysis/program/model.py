@@ -3,30 +3,11 @@
 from collections.abc import Iterator
 
 from pyrope.abi import image_format
-from pyrope.analysis.program.classes import ClassModel, MethodKind, Visibility
+from pyrope.abi.objects import MethodKind, Visibility
+from pyrope.abi.values import BUILTIN_CLASSES, Type
+from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.observations import Observations
 from pyrope.vm.instructions.reader import Code, Unit
-
-# As BUILTIN_CLASSES in runtime/value.h: name, superclass, and what instances are if that differs from above.
-_BUILTIN_CLASSES = [
-    ("BasicObject", None, "Object"),
-    ("Object", "BasicObject", None),
-    ("Module", "Object", "Module"),
-    ("Class", "Module", None),
-    ("NilClass", "Object", "NilClass"),
-    ("TrueClass", "Object", "TrueClass"),
-    ("FalseClass", "Object", "FalseClass"),
-    ("Numeric", "Object", None),
-    ("Integer", "Numeric", "Integer"),
-    ("Float", "Numeric", "Float"),
-    ("Symbol", "Object", "Symbol"),
-    ("String", "Object", "String"),
-    ("Array", "Object", "Array"),
-    ("Hash", "Object", "Hash"),
-    ("Range", "Object", None),
-    ("Proc", "Object", "Proc"),
-    ("Exception", "Object", None),
-]
 
 RANGE_SLOTS = ["@%begin", "@%end", "@%exclusive"]
 MISSING_METHOD_HOOKS = ("method_missing", "respond_to?", "respond_to_missing?")
@@ -61,11 +42,11 @@ class Program:
         self._make_builtin_classes()
 
     def _make_builtin_classes(self) -> None:
-        for name, superclass, storage in _BUILTIN_CLASSES:
+        for name, superclass, allocates in BUILTIN_CLASSES:
             klass = self.builtin[name] = ClassModel(
                 name, self.builtin[superclass] if superclass else None, is_core=True
             )
-            klass.storage = storage or klass.storage
+            klass.storage = name if allocates is Type.NONE else allocates.name.title()
         self.object = self.builtin["Object"]
         for klass in self.builtin.values():
             self.add_class(klass)

@@ -1,10 +1,11 @@
 """Why a call stayed dynamic, and why code stays on the VM."""
 
 from pyrope.abi import image_format
+from pyrope.abi.objects import MethodKind
 from pyrope.analysis.predict.atoms import UNKNOWN, Prediction, union
 from pyrope.analysis.predict.calls import by_class
 from pyrope.analysis.predict.context import Context
-from pyrope.analysis.program.classes import Method, MethodKind
+from pyrope.analysis.program.classes import Method
 from pyrope.analysis.program.facts import DEEPEST_NATIVE, LONGEST_NATIVE, facts_of
 from pyrope.analysis.program.introspection import reflective_name
 from pyrope.analysis.program.model import Program

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NoReturn
 
 from pyrope.abi import exit_format, image_format
+from pyrope.abi.objects import SHOWS_HOME, SHOWS_OWN
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.folding import fold
 from pyrope.analysis.program.usage import usage_of
@@ -25,9 +26,6 @@ from pyrope.optimizer.ssa.types import Representation, Type
 if TYPE_CHECKING:
     from pyrope.optimizer.specialize.loops import ConstraintsByLoop, Header
     from pyrope.optimizer.specialize.policy import Policy
-
-# As in runtime/native/native.h.
-SHOWS_HOME, SHOWS_OWN = 1, 2
 
 
 class PathEndedError(Exception):

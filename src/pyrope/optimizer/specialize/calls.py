@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import NoReturn
 
 from pyrope.abi import image_format
+from pyrope.abi.objects import MethodKind, Visibility
 from pyrope.analysis.predict.atoms import NOTHING, UNKNOWN
 from pyrope.analysis.predict.base_cases import base_case
 from pyrope.analysis.predict.calls import by_class, guessed_classes
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program import introspection
-from pyrope.analysis.program.classes import ClassModel, Method, MethodKind, Symbol, Visibility
+from pyrope.analysis.program.classes import ClassModel, Method, Symbol
 from pyrope.optimizer.specialize import (
     arguments,
     classes,

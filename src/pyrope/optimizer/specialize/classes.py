@@ -2,6 +2,7 @@
 
 from typing import NoReturn
 
+from pyrope.abi.objects import RAW_SLOT_LIMIT
 from pyrope.analysis.predict.atoms import ANYTHING, UNKNOWN, Atom, Prediction
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.optimizer.specialize import control, virtuals
@@ -14,7 +15,6 @@ from pyrope.optimizer.ssa.graph import Value
 from pyrope.optimizer.ssa.types import Representation
 
 _IMMEDIATE_KINDS = {"Integer": "word", "Float": "Float", "Symbol": "Symbol", "NilClass": "nil"}
-_RAW_SLOT_LIMIT = 62  # as in runtime/object/raw_slots.h
 _CLASS_NAMES = {"fixnum": "Integer", "Integer": "Integer", "Float": "Float", "Symbol": "Symbol", "nil": "NilClass"}
 
 
@@ -125,7 +125,7 @@ def _choose_raw_slots(b: Builder, klass: ClassModel) -> int:
         return 0
     return sum(
         1 << slot
-        for slot, name in enumerate(program.slots(klass)[:_RAW_SLOT_LIMIT])
+        for slot, name in enumerate(program.slots(klass)[:RAW_SLOT_LIMIT])
         if instances.field(name).types == {b.atoms.float}
         and instances.field("slots").types <= {b.atoms.float}
         and program.is_initialized(klass, name)

@@ -3,14 +3,12 @@
 from typing import NoReturn
 
 from pyrope.abi import image_format
+from pyrope.abi.objects import PROC_CLOSED
 from pyrope.optimizer.specialize import loops, retention, virtuals
 from pyrope.optimizer.specialize.builder import Builder, PathEndedError
 from pyrope.optimizer.specialize.state import Closure, Environment, Frame, VirtualJump
 from pyrope.optimizer.ssa import constants, operations
 from pyrope.optimizer.ssa.graph import END_OF_REGION, Ending, Role, Value
-
-# In a Proc's header, as in runtime/vm/frame.h.
-CALLABLE_STRICT, PROC_CLOSED, PROC_REIFIED = 1, 2, 4
 
 
 def go_to(b: Builder, position: int) -> NoReturn:

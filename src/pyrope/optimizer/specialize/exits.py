@@ -6,6 +6,7 @@ The steps allocate each virtual object that is still needed, store the live valu
 from dataclasses import dataclass
 
 from pyrope.abi import exit_format
+from pyrope.abi.objects import JumpKind
 from pyrope.analysis.program.facts import facts_of
 from pyrope.optimizer.specialize import retention
 from pyrope.optimizer.specialize.reachability import frame_slots, parts
@@ -26,8 +27,6 @@ from pyrope.optimizer.specialize.state import (
 from pyrope.optimizer.ssa import constants
 from pyrope.optimizer.ssa.constants import ClassId
 from pyrope.optimizer.ssa.graph import Exit, Live, Made, Value
-
-JUMP_BREAK, JUMP_RETURN = 0, 1  # as JumpKind in runtime/vm/context.h
 
 
 @dataclass(slots=True)
@@ -173,4 +172,4 @@ class _Writer:
 
 
 def jump_kind(jump: VirtualJump) -> int:
-    return JUMP_BREAK if isinstance(jump.target, Closure) else JUMP_RETURN
+    return JumpKind.BREAK if isinstance(jump.target, Closure) else JumpKind.RETURN

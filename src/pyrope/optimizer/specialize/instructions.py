@@ -4,6 +4,7 @@ import struct
 from typing import NoReturn
 
 from pyrope.abi import image_format
+from pyrope.abi.objects import CALLABLE_STRICT, PROC_REIFIED
 from pyrope.analysis.program.classes import Symbol
 from pyrope.analysis.program.introspection import needs_vm
 from pyrope.optimizer.specialize import (
@@ -243,7 +244,7 @@ def _make(b: Builder, instruction: Instruction) -> Value:
                 instruction.is_lambda == 1,
             )
             b.register_virtual(closure)
-            b.state.slots[closure.slots[0]] = constants.number(control.CALLABLE_STRICT * instruction.is_lambda)
+            b.state.slots[closure.slots[0]] = constants.number(CALLABLE_STRICT * instruction.is_lambda)
             return closure
         case "to_block":
             return _to_block(b, b.register(instruction.source))
@@ -310,7 +311,7 @@ def _interpolate(b: Builder, instruction: Instruction) -> Value:
 
 def _to_block(b: Builder, value: Value) -> Value:
     if isinstance(value, Closure) and b.state.is_virtual(value):
-        control.set_proc_flag(b, value, control.PROC_REIFIED)
+        control.set_proc_flag(b, value, PROC_REIFIED)
     elif isinstance(value, Closure):
         b.emit(operations.REIFY_PROC, b.box(value))
     elif (

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from pyrope.abi.objects import Visibility
 from pyrope.analysis.program import records
-from pyrope.analysis.program.classes import ClassModel, Method, Symbol, Visibility
+from pyrope.analysis.program.classes import ClassModel, Method, Symbol
 from pyrope.analysis.program.model import MISSING_METHOD_HOOKS
 from pyrope.optimizer.specialize import arguments, classes, folds
 from pyrope.optimizer.specialize.arguments import Call

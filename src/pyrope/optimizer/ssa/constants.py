@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 
+from pyrope.abi.values import FLOAT_OFFSET
 from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.folding import FIXNUM_RANGE, WORD_RANGE
 from pyrope.optimizer.ssa import types
@@ -96,7 +97,7 @@ def float_bits(value: float) -> int:
 def immediate_bits(value: object) -> int | None:
     """The word that holds a number in the runtime, as runtime/value.h encodes it. None if it has an identity."""
     if isinstance(value, float):
-        bits = (float_bits(value) + (0x280 << 52)) % 2**64
+        bits = (float_bits(value) + FLOAT_OFFSET) % 2**64
         bits = (bits << 4 | bits >> 60) % 2**64
         return bits if bits & 3 == 2 and not math.isnan(value) else None
     return (2 * value + 1) % 2**64 if isinstance(value, int) and value in FIXNUM_RANGE else None

@@ -1,6 +1,6 @@
 """Generates the VM's C from the instruction table: `python -m pyrope.vm.generate.handlers FOLDER`.
 
-format.h         the constants of the image format and of side exits
+abi.h            the numbers of pyrope.abi
 instructions.h   a struct for each instruction, in the decoded ("linked") form that the VM runs
 handlers.inc     the body of the interpreter loop: a labelled handler for each instruction
 linker.inc       the code that fills those structs in from an image
@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from pyrope.abi import exit_format, image_format
+from pyrope.abi import exports
 from pyrope.vm.generate import fast_paths as vm_fast_paths
 from pyrope.vm.generate.fast_paths import Variant
 from pyrope.vm.instructions.definition import Definition, Flow, Kind
@@ -182,16 +182,9 @@ def decoding() -> str:
     return "\n".join([f"enum {{ {kinds} }};", table, *rows, "};"])
 
 
-def format_header() -> str:
-    numbers = {name: value for module in (image_format, exit_format) for name, value in vars(module).items()}
-    return "\n".join(
-        ["#pragma once", *(f"#define {name} ({value})" for name, value in numbers.items() if name.isupper())]
-    )
-
-
 def write(folder: Path) -> None:
     files = {
-        "format.h": format_header(),
+        "abi.h": exports.c_header(),
         "instructions.h": instructions_header(),
         "handlers.inc": "\n".join(each.source() for each in [*map(_handler, INSTRUCTIONS), *_variants()]),
         "linker.inc": linker(),
