@@ -1,0 +1,113 @@
+"""`python -m tools.conformance.gems --framework NAME [-I DIR] [-x GLOB] [-f] GEM GLOB...`
+
+Runs a gem's own test suite under CRuby and Pyrope, and prints the tests that only CRuby passes.
+"""
+
+import argparse
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from pyrope.abi import artifacts
+from pyrope.toolchain.cache import cache_folder
+from pyrope.toolchain.files import write_atomically
+from tools.conformance.runner import FileResult, Runner, StartError
+from tools.conformance.suites import passed_names, print_failures
+
+DRIVER = Path(__file__).with_name("gem_driver.rb")
+OTHER_HOSTS = Path(__file__).with_name("other_hosts.rb")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m tools.conformance.gems", description="Runs a gem's test suite.")
+    parser.add_argument("gem", type=Path, help="the gem's source folder, in which the tests run")
+    parser.add_argument("globs", nargs="+", help="test files, relative to that folder")
+    parser.add_argument("--framework", choices=["minitest", "test-unit", "rspec"], required=True)
+    parser.add_argument("-I", dest="load_path", type=Path, action="append", default=[], help="add to the load path")
+    parser.add_argument("-x", "--exclude", action="append", default=[], help="a glob of test files to leave out")
+    parser.add_argument("-e", "--env", action="append", default=[], metavar="NAME=VALUE", help="set for the tests")
+    parser.add_argument("--ruby", type=Path, default=artifacts.INTERPRETER, help="the interpreter to test")
+    parser.add_argument("--reference", default="ruby", help="the CRuby whose passes are counted")
+    parser.add_argument("--again", action="store_true", help="run only the tests that the last run missed")
+    parser.add_argument("--tiering", action="store_true", help="let hot code be compiled while the tests run")
+    parser.add_argument("-f", "--failures", action="store_true", help="show each failure")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds that one test may take")
+    return parser.parse_args()
+
+
+def make_plan(options: argparse.Namespace) -> list[str]:
+    """The lines that tell the driver what to load."""
+    gem = options.gem.resolve()
+    excluded = {file for glob in options.exclude for file in gem.glob(glob)}
+    files = [file for glob in options.globs for file in sorted(gem.glob(glob)) if file not in excluded]
+    if not files:
+        sys.exit(f"no test file in {gem} matches {' '.join(options.globs)}")
+    load_path = [f"load_path {folder.resolve()}" for folder in options.load_path]
+    return [f"framework {options.framework}", *load_path, *(f"file {file}" for file in files)]
+
+
+def tests_naming_other_hosts(cruby: Path, options: argparse.Namespace) -> list[str]:
+    folders = {options.gem.resolve() / Path(glob).parts[0] for glob in options.globs}
+    files = [file for folder in folders for file in folder.rglob("*.rb") if file.is_file()]
+    found = subprocess.run([cruby, OTHER_HOSTS, *files], stdout=subprocess.PIPE, text=True, check=True)
+    return [f"leave_out {line}" for line in found.stdout.splitlines()]
+
+
+def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace) -> FileResult:
+    gem = options.gem.resolve()
+    with tempfile.NamedTemporaryFile("w", prefix="pyrope-plan-") as file:
+        file.write("\n".join(plan))
+        file.flush()
+        plan_path = Path(file.name)
+        plan_path.chmod(0o644)
+        tiering = (Path("env"), Path("--unset=PYROPE_DISABLE_JIT")) if options.tiering else ()
+        variables = dict(setting.split("=", 1) for setting in options.env)
+        runner = Runner(ruby, gem, gem, options.timeout, (*tiering, ruby, DRIVER, plan_path), variables)
+        return runner.run(["."])["."]
+
+
+def compare(cruby: Path, options: argparse.Namespace) -> None:
+    plan = make_plan(options)
+    key = repr((cruby, plan, options.env))
+    record_path = cache_folder("conformance") / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
+    if record_path.exists():
+        record = json.loads(record_path.read_bytes())
+    else:
+        left_out = tests_naming_other_hosts(cruby, options)
+        reference = run_suite(cruby, plan + left_out, options)
+        passes = sorted(passed_names(reference))
+        print(f"CRuby passes {len(passes)} of {len(reference.examples)}")
+        print_failures(reference, set())
+        if not passes:
+            sys.exit("CRuby passes no test: is a dependency missing from -I?")
+        record = {"left_out": left_out, "passes": passes, "missed": passes}
+    wanted = record["missed"] if options.again else record["passes"]
+    only = [f"only {name}" for name in wanted]
+    result = run_suite(options.ruby.resolve(), plan + record["left_out"] + only, options) if only else FileResult()
+    missed = set(wanted) - passed_names(result)
+    write_atomically(record_path, json.dumps({**record, "missed": sorted(missed)}).encode())
+    if options.failures:
+        print_failures(result, missed)
+    else:
+        print(*sorted(missed), sep="\n", end="\n" if missed else "")
+    total = len(record["passes"])
+    print(f"{options.gem.resolve().name}: {total - len(missed)} / {total} ({1 - len(missed) / total:.1%})")
+
+
+def main() -> None:
+    options = parse_arguments()
+    reference = shutil.which(options.reference)
+    if reference is None:
+        sys.exit(f"CRuby is needed to choose the tests, and `{options.reference}` was not found; see --reference")
+    try:
+        compare(Path(reference), options)
+    except (StartError, PermissionError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
