@@ -165,14 +165,17 @@ VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantC
   return missing(frame, (VALUE)module_of(lexical), name);
 }
 
+static bool is_private(Module *holder, Symbol name) { return constant_flags(holder, name) & CONSTANT_PRIVATE; }
+
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
   VALUE module = is_undefined(scope) ? (VALUE)class_table[CLASS_Object] : scope;
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
   Query query = {.name = name};
   for (Module *holder; (holder = search_ancestors((Module *)module, query, false)); pass_over(&query, holder)) {
-    if (constant_flags(holder, name) & CONSTANT_PRIVATE)
+    VALUE value = is_private(holder, name) ? UNDEFINED : constant_read(frame, holder, name);
+    /* An autoload may have just made it private. */
+    if (value != UNWIND && is_private(holder, name))
       return CALL_RUNTIME(frame, "private_constant", (VALUE)holder, name, module);
-    VALUE value = constant_read(frame, holder, name);
     if (value != UNDEFINED) return found(frame, holder, query, value, cache, scope);
   }
   return missing(frame, module, name);
