@@ -78,9 +78,15 @@ module Internal
       when :internal then Encoding.default_internal = value
       when :backtrace_limit then Exceptions.backtrace_limit = value
       when "frozen-string-literal" then Compiler.frozen_string_literal = value ? 1 : -1
-      when "gems" then RubyGems.disable unless value
+      when "gems" then disable_gems unless value
+      when "did-you-mean" then Primitive.constant_remove(Object, :DidYouMean) unless value
       when :deprecated, :experimental, :performance, :strict_unused_block then Warning[name] = value
       end
+    end
+
+    def disable_gems
+      RubyGems.disable
+      apply("did-you-mean", false)
     end
 
     # The command line wins over RUBYOPT.
