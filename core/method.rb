@@ -105,8 +105,8 @@ module Internal
     end
 
     def self.claimed(receiver, name, start, is_public_only)
-      claimed = Convert.check_call(receiver, :respond_to_missing?, name, !is_public_only)
-      raise Errors.undefined_method(missing_scope(receiver), name) if Primitive.undefined?(claimed) || !claimed
+      is_claimed = receiver.__send__(:respond_to_missing?, name, !is_public_only)
+      raise Errors.undefined_method(missing_scope(receiver), name) unless is_claimed
 
       build(receiver, Primitive.method_new_missing(start, name), name, start, start)
     end

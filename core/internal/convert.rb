@@ -142,11 +142,13 @@ module Internal
 
     def self.ask_respond_to(value, name, include_private)
       method = Primitive.method_find(Primitive.dispatch_class(value), :respond_to?)
+      return Primitive.method_call(method, value, [name], nil, nil) ? true : false unless include_private
+
       arity = Parameters.method_arity(method)
       raise ArgumentError, "respond_to? must accept 1 or 2 arguments (requires #{arity})" if arity > 2
 
       Redefinitions.warn_of_old_respond_to(value, name, method) if arity == 1 && Warnings.enabled?(:deprecated)
-      arguments = include_private && arity != 1 ? [name, true] : [name]
+      arguments = arity == 1 ? [name] : [name, true]
       Primitive.method_call(method, value, arguments, nil, nil) ? true : false
     end
 
