@@ -12,21 +12,30 @@ module Internal
     def self.warn(method, is_strict)
       code = Primitive.callable_code(method)
       _kind, name, line = Primitive.code_describe(code)
-      return if @reported[method] || (!is_strict && (@names_with_users[name] ||= used_anywhere?(name)))
+      return if @reported[method] || (!is_strict && (@names_with_users[name] ||= used_anywhere?(code, name)))
 
       @reported[method] = true
       place = "#{Primitive.code_path(code)}:#{line}"
       Warnings.warn("the block passed to '#{Backtrace.label(code)}' defined at #{place} may be ignored")
     end
 
-    def self.used_anywhere?(name)
+    # A `def` in the same file counts even if it never ran, or has been replaced.
+    def self.used_anywhere?(ignoring, name)
+      return true if Primitive.unit_codes(ignoring).any? { |code| uses_block?(code, name) }
+
       ObjectSpace.each_object(Module) do |mod|
         method = Methods.own(mod, name)
         code = method && Primitive.callable_code(method)
-        next if !code || Primitive.code_is_core(code) || Primitive.code_kind(code) != Frames::METHOD
-        return true if Primitive.code_describe(code)[3] & IGNORES_BLOCK == 0
+        return true if code && !Primitive.code_is_core(code) && uses_block?(code, name)
       end
       false
+    end
+
+    def self.uses_block?(code, name)
+      return false unless Primitive.code_kind(code) == Frames::METHOD
+
+      _kind, own_name, _line, flags = Primitive.code_describe(code)
+      own_name == name && flags & IGNORES_BLOCK == 0
     end
   end
 end

@@ -8,7 +8,13 @@ class Other
   def shared_name = yield
 end
 
+def one_of_two = 1
+unless defined?(Other)
+  def one_of_two = yield
+end
+
 $VERBOSE = true
+one_of_two {}
 2.times { ignores {} }
 ignores {}
 ignores(&nil)
