@@ -6,9 +6,9 @@ module Internal
       raise ArgumentError, "both of block and replacement given" if block_given? && !replacement.nil?
       return if Primitive.string_is_known_valid(string)
 
-      # CRuby checks the replacement unless it happens to know that the text is valid, as it does after reading a file.
-      # So one that is merely in another encoding must pass.
-      is_plausible = replacement.nil? || (Primitive.string?(replacement) && plausible?(string, replacement))
+      # CRuby checks the replacement unless it happens to know that the text is valid, as it does after reading a file
+      # or `encode`. So one that is merely in another encoding must pass.
+      is_plausible = replacement.nil? || (Primitive.string?(replacement) && Primitive.string_is_valid(replacement))
       return if is_plausible && Primitive.string_is_valid(string)
 
       replacement = checked(string, replacement) unless replacement.nil?
@@ -30,10 +30,6 @@ module Internal
         Primitive.string_append_slice(result, replacement, 0, Primitive.string_bytesize(replacement))
       end
       result
-    end
-
-    def self.plausible?(string, replacement)
-      Primitive.string_is_valid(replacement) && Strings.extends_ascii?(string) && Strings.extends_ascii?(replacement)
     end
 
     # As many units as could have begun a character, and at least one.

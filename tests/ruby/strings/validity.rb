@@ -26,3 +26,5 @@ p "é" == "é".b, "e" == "e".b, { "e" => 1 }["e".b], "é" <=> "é".b
 rescue => error
   p error
 end
+
+p "valid".encode("UTF-16LE").scrub("?")
