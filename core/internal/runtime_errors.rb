@@ -41,6 +41,8 @@ module Internal
   module MissingMethods
     def self.error(receiver, name, arguments)
       reason = Primitive.take_missing_reason
+      return receiver.__moved_error unless Primitive.lacks_method(receiver, :__moved_error)
+
       target = describe(receiver)
       if reason == :variable
         return Errors.name("undefined local variable or method '#{name}' for #{target}", receiver, name)

@@ -12,6 +12,9 @@ module Internal
     # Whether a signal's trap is running in it.
     attr_accessor :trapping
 
+    # The state of its Ractor, or nil in the main one.
+    attr_accessor :actor
+
     class << self
       attr_accessor :all_abort, :all_report
     end
@@ -46,6 +49,7 @@ module Internal
       @body = body
       @arguments = arguments
       @group = parent.group
+      @actor = parent.actor
       @priority = parent.priority
       @masks = parent.masks.dup
       Fibers.of(@root).__storage = Fibers.inherited_storage
@@ -177,6 +181,7 @@ module Internal
       @arguments = nil
       @locks.last.hand_over until @locks.empty?
       @joiners&.wake_all
+      @actor&.task_ended(self)
     end
 
     def deliverable_index(blocking)

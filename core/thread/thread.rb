@@ -18,8 +18,8 @@ class Thread
     alias fork start
 
     def current = Scheduler.current.thread
-    def main = Scheduler.main.thread
-    def list = Scheduler.tasks.map(&:thread)
+    def main = (Scheduler.current.actor&.task || Scheduler.main).thread
+    def list = Scheduler.tasks.select { |task| Primitive.same?(task.actor, Scheduler.current.actor) }.map(&:thread)
     def exit = current.kill
     def abort_on_exception = Task.all_abort
     def report_on_exception = Task.all_report

@@ -28,7 +28,26 @@ def lower(code: CodeBuilder, node: nodes.ShareableConstantNode, dst: int) -> Non
             expressions.lower(code, inner, dst)
             inner.value = value
         case _:
+            if node.is_literal():
+                _wrap_elements(inner, node.flags)
             code.emit_runtime_call(code.result(dst), _helper(node), [expressions.operand(code, inner)])
+
+
+def _wrapped(value: nodes.Node, flags: int) -> nodes.Node:
+    if isinstance(value, nodes.ShareableConstantNode | nodes.SplatNode | nodes.KeywordHashNode):
+        return value
+    return nodes.ShareableConstantNode(value.start, value.length, flags, value)
+
+
+def _wrap_elements(literal: nodes.Node, flags: int) -> None:
+    """Only literals may be frozen. Anything else inside one must be shareable already."""
+    if isinstance(literal, nodes.ArrayNode):
+        literal.elements = [_wrapped(element, flags) for element in literal.elements]
+    elif isinstance(literal, nodes.HashNode):
+        for pair in literal.elements:
+            if isinstance(pair, nodes.AssocNode):
+                pair.key = _wrapped(pair.key, flags)
+                pair.value = _wrapped(pair.value, flags)
 
 
 def _helper(node: nodes.ShareableConstantNode) -> bytes:
