@@ -25,6 +25,7 @@ static char *c_stack;
 static void *caller_stack_pointer;
 
 static struct {
+  PrismJob kind;
   const char *source, *options, *result;
   size_t source_length, options_length, result_length;
 } job;
@@ -92,13 +93,29 @@ static void instantiate(void) {
   instance.w2c_g0 = (allocate(WASM_STACK_SIZE) + WASM_STACK_SIZE) & ~15u;
 }
 
+static void write_answer(u32 answer) { w2c_prism_pm_buffer_append_byte(&instance, result_buffer, answer & 255); }
+
+static void serialize(u32 source, u32 length, u32 options) {
+  w2c_prism *prism = &instance;
+  switch (job.kind) {
+  case PRISM_PARSE: return w2c_prism_pm_serialize_parse(prism, result_buffer, source, length, options);
+  case PRISM_LEX: return w2c_prism_pm_serialize_lex(prism, result_buffer, source, length, options);
+  case PRISM_PARSE_LEX: return w2c_prism_pm_serialize_parse_lex(prism, result_buffer, source, length, options);
+  case PRISM_COMMENTS: return w2c_prism_pm_serialize_parse_comments(prism, result_buffer, source, length, options);
+  case PRISM_SUCCESS: return write_answer(w2c_prism_pm_parse_success_p(prism, source, length, options));
+  case PRISM_IS_LOCAL: return write_answer(w2c_prism_pm_string_query_local(prism, source, length, options));
+  case PRISM_IS_CONSTANT: return write_answer(w2c_prism_pm_string_query_constant(prism, source, length, options));
+  case PRISM_IS_METHOD_NAME: return write_answer(w2c_prism_pm_string_query_method_name(prism, source, length, options));
+  }
+}
+
 static void run_job(void) {
   if (!is_instantiated) instantiate();
   w2c_prism_pm_buffer_free(&instance, result_buffer);
   w2c_prism_pm_buffer_init(&instance, result_buffer);
   u32 source = copy_in(job.source, job.source_length);
   u32 options = copy_in(job.options, job.options_length);
-  w2c_prism_pm_serialize_parse(&instance, result_buffer, source, (u32)job.source_length, options);
+  serialize(source, (u32)job.source_length, options);
   w2c_prism_free(&instance, source);
   w2c_prism_free(&instance, options);
   job.result_length = w2c_prism_pm_buffer_length(&instance, result_buffer);
@@ -113,9 +130,10 @@ static bool prepare_c_stack(void) {
   return c_stack != NULL;
 }
 
-const char *prism_parse(const char *source, size_t source_length, const char *options, size_t options_length,
-                        size_t *result_length) {
+const char *prism_run(PrismJob kind, const char *source, size_t source_length, const char *options,
+                      size_t options_length, size_t *result_length) {
   if (!prepare_c_stack()) return NULL;
+  job.kind = kind;
   job.source = source;
   job.source_length = source_length;
   job.options = options;
@@ -127,4 +145,9 @@ const char *prism_parse(const char *source, size_t source_length, const char *op
   }
   *result_length = job.result_length;
   return job.result;
+}
+
+const char *prism_parse(const char *source, size_t source_length, const char *options, size_t options_length,
+                        size_t *result_length) {
+  return prism_run(PRISM_PARSE, source, source_length, options, options_length, result_length);
 }

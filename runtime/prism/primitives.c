@@ -4,11 +4,15 @@
 #include "prism/parser.h"
 #include "string/bytes.h"
 
-/* The serialized tree, or nil. */
-PRIMITIVE(allocates, result = String, result = nil) VALUE prism_serialize_parse(String *source, String *options) {
+/* The serialized result of a PrismJob, or nil. */
+PRIMITIVE(allocates, result = String, result = nil) VALUE prism_serialize(long job, String *source, String *options) {
   size_t length;
-  const char *tree = prism_parse(source->bytes, source->length, options->bytes, options->length, &length);
-  return tree ? (VALUE)string_new(tree, length, ENCODING_BINARY) : NIL;
+  const char *result = prism_run(job, source->bytes, source->length, options->bytes, options->length, &length);
+  return result ? (VALUE)string_new(result, length, ENCODING_BINARY) : NIL;
+}
+
+PRIMITIVE(allocates, result = String, result = nil) VALUE prism_serialize_parse(String *source, String *options) {
+  return prism_serialize(PRISM_PARSE, source, options);
 }
 
 /* Python's `==` where one side is not a container. */

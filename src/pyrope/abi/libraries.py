@@ -17,6 +17,7 @@ PREREQUISITES = {
 }
 COMPANIONS = {
     "json/ext/generator": "json/ext/generator/state",
+    "ripper": "pyrope/prism_ripper",
     "strscan": "strscan/strscan",
     "psych": "psych/syntax_error",
 }

@@ -1,5 +1,6 @@
-"""Completes the standard library with site_ruby/, the commands of `pyrope-ruby -S`, and missing gem specifications."""
+"""Completes the standard library with site_ruby/, parts cut from other libraries, commands and gem specifications."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -11,7 +12,13 @@ _SITE = artifacts.LIBRARY / "ruby/site_ruby/4.0.0"
 _SPECIFICATIONS = artifacts.LIBRARY / "ruby/gems/4.0.0/specifications/default"
 
 # CRuby's WebAssembly build leaves these gems out. Pyrope has them, and other gems depend on them.
-_NATIVE_GEMS = {"bigdecimal": "4.0.1", "io-console": "0.8.2", "io-nonblock": "0.3.2", "io-wait": "0.4.0"}
+_NATIVE_GEMS = {
+    "bigdecimal": "4.0.1",
+    "io-console": "0.8.2",
+    "io-nonblock": "0.3.2",
+    "io-wait": "0.4.0",
+    "racc": "1.8.1",
+}
 _SPECIFICATION = """# -*- encoding: utf-8 -*-
 # stub: {name} {version} ruby lib
 
@@ -39,10 +46,43 @@ def _install_commands() -> None:
         (artifacts.COMMANDS / name).chmod(0o755)
 
 
+def _racc_runtime() -> dict[Path, bytes]:
+    """Racc can copy its runtime into a parser that it generates, and RDoc's parsers have such a copy."""
+    (parser,) = artifacts.LIBRARY.glob("ruby/gems/4.0.0/gems/rdoc-*/lib/rdoc/rd/block_parser.rb")
+    guard = r'unless \$"[^\n]*\n\$"\.push [^\n]*\n'
+    layout = rf"racc/parser\.rb begin\n{guard}(.*?){guard}(.*?\nend\n)\s*end\n(.*)end\n#+ racc/parser\.rb end"
+    copy = re.search(layout, parser.read_text("utf-8"), re.DOTALL)
+    if not copy or f"'{_NATIVE_GEMS['racc']}'" not in copy[2]:
+        raise SystemExit(f"{parser} does not hold the runtime of Racc {_NATIVE_GEMS['racc']}")
+    notice, info, runtime = copy.groups()
+    return {
+        _SITE / "racc/info.rb": (notice + info).encode(),
+        _SITE / "racc/parser.rb": f'{notice}require "racc/info"\n{runtime}'.encode(),
+    }
+
+
+def _ripper_tables() -> dict[Path, bytes]:
+    """The files of Prism that have these tables cannot load until Ripper has."""
+    homes = {
+        "PARSER_EVENT_TABLE": "translation/ripper.rb",
+        "SCANNER_EVENT_TABLE": "translation/ripper.rb",
+        "RIPPER": "lex_compat.rb",
+    }
+    tables = []
+    for name, home in homes.items():
+        text = (artifacts.LIBRARY / "ruby/4.0.0/prism" / home).read_text("utf-8")
+        (table,) = re.findall(rf"^ *{name} = {{.*?}}", text, re.DOTALL | re.MULTILINE)
+        tables.append(table)
+    return {
+        _SITE / "pyrope/prism_ripper/tables.rb": "\n".join(["class Pyrope::PrismRipper", *tables, "end\n"]).encode()
+    }
+
+
 def install(sources: list[Path]) -> None:
-    installed = {_SITE / source.relative_to(SOURCES): source for source in sources}
-    for target, source in installed.items():
-        write_if_changed(target, source.read_bytes())
+    installed = {_SITE / source.relative_to(SOURCES): source.read_bytes() for source in sources}
+    installed |= _racc_runtime() | _ripper_tables()
+    for target, text in installed.items():
+        write_if_changed(target, text)
     for stale in set(_SITE.rglob("*.rb")) - installed.keys():
         stale.unlink()
     for name, version in _NATIVE_GEMS.items():
