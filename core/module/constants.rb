@@ -36,7 +36,7 @@ class Module
   end
 
   def const_set(name, value) = Constants.assign(self, Names.constant(name, self), value)
-  def const_missing(name) = raise(Constants.missing(self, name))
+  def const_missing(name) = Primitive.same?(name, :RubyVM) ? RubyVMStandIn::VM : raise(Constants.missing(self, name))
 
   def private_constant(*names)
     Warnings.verbose("private_constant with no argument is just ignored") if names.empty?
