@@ -35,6 +35,7 @@ module Internal
 
         take(token.size == 1 ? token[0] : token, "yield")
         run
+        break if @has_failed
       end
       @is_finished ? @result : raise(ArgumentError, "#{method}() is finished before EndOfToken")
     end
@@ -132,13 +133,13 @@ module Internal
     def recover
       @must_recover = false
       if recovery == RECOVERY_SHIFTS
-        return finish(nil) if @token == END_TOKEN
+        return give_up if @token == END_TOKEN
 
         @wants_token = true
       end
       self.recovery = RECOVERY_SHIFTS
       until (action = action_for(ERROR_TOKEN))
-        return finish(nil) if @states.size <= 1
+        return give_up if @states.size <= 1
 
         @states.pop
         @values.pop
@@ -146,6 +147,8 @@ module Internal
       end
       action > 0 && action < @accept ? shift(action, @value) : perform(action)
     end
+
+    def give_up = @is_finished = @has_failed = true
 
     def finish(result)
       @result = result
