@@ -41,7 +41,7 @@ module Internal
   module MissingMethods
     def self.error(receiver, name, arguments)
       reason = Primitive.take_missing_reason
-      return receiver.__moved_error unless Primitive.lacks_method(receiver, :__moved_error)
+      return receiver.__moved_error if Primitive.module_name(Primitive.class_of(receiver)) == "Ractor::MovedObject"
 
       target = describe(receiver)
       if reason == :variable
