@@ -88,6 +88,7 @@ module Internal
     def self.throw(exception)
       record_trace(exception) unless Primitive.frozen?(exception)
       Report.trace(exception) if $DEBUG
+      Tracer.raised(exception) if Primitive.tracing?
       Primitive.throw_exception(exception)
     end
 

@@ -69,7 +69,11 @@ class Fiber
 
   def __coroutine = @__coroutine || raise(FiberError, "uninitialized fiber")
   def __state = Primitive.coroutine_state(__coroutine)
-  def __run(arguments) = Primitive.coroutine_call_body(@__body, arguments)
+
+  def __run(arguments)
+    Tracer.switched_fiber if Primitive.tracing?
+    Primitive.coroutine_call_body(@__body, arguments)
+  end
 
   ruby2_keywords def resume(*values)
     result = Primitive.coroutine_resume(@__coroutine, values)

@@ -21,6 +21,7 @@ module Internal
     def self.file(source, path)
       code = Origins.file(cached(source, path, "file") { job(path, 1, "") }, source)
       keep_lines(code, source, path) if Primitive.scoped_constant_holder(Object, :SCRIPT_LINES__, false)
+      Tracer.compiled(nil) if Primitive.tracing? && path != "main"
       code
     end
 
@@ -65,6 +66,7 @@ module Internal
       name = encoding == Encodings::UTF_8 ? "" : Primitive.encoding_name(encoding)
       code = run(job(path, line, name).as_eval(innermost_scope(outer)), source, path)
       Primitive.code_set_path(code, path) unless Primitive.string_is_ascii(path)
+      Tracer.compiled(source) if Primitive.tracing?
       Origins.evaluated(code, source, lexical) do
         { line:, encoding: name, frozen_string_literal: @frozen_string_literal, outer: described_scopes(outer) }
       end

@@ -5,6 +5,16 @@ module Internal
     def self.note_block_binding = @has_block_binding ||= def self.block_binding_was_made = nil
     def self.note_ruby2_keywords = @has_ruby2_keywords ||= def self.ruby2_keywords_was_used = nil
 
+    # This one is taken back, so native code returns once tracing ends.
+    def self.note_traced_instructions(are_traced)
+      return if Primitive.same?(are_traced, @has_traced_instructions || false)
+
+      @has_traced_instructions = are_traced
+      return singleton_class.remove_method(:instructions_are_traced) unless are_traced
+
+      def self.instructions_are_traced = nil
+    end
+
     # A Method object or an alias lets any call reach one of these, each of which looks at its caller's frame.
     def self.note_method_taken(method)
       return unless Primitive.method_is_core(method)

@@ -161,7 +161,9 @@ module Internal
 
     def run_body
       take_interrupt(false)
+      Tracer.thread_event(:thread_begin) if Primitive.tracing?
       @value = Primitive.coroutine_call_body(@body, @arguments)
+      Tracer.thread_event(:thread_end) if Primitive.tracing?
     end
 
     def fail_with(error)

@@ -208,6 +208,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
     const Code *code = (Code *)object;
     heap_mark_buffer(code->linked);
     heap_mark_buffer(code->observations);
+    heap_mark_buffer(code->trace);
     MARK(code->unit);
     MARK(code->literals);
     MARK(code->cached);

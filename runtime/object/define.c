@@ -2,6 +2,7 @@
 #include "native/native.h"
 #include "object/originals.h"
 #include "pyrope.h"
+#include "vm/tracing.h"
 
 Module *lexical_definee(Frame *frame, Lexical *lexical) {
   return lexical->is_instance_eval ? singleton_class(frame, lexical->module) : (Module *)lexical->module;
@@ -111,7 +112,8 @@ VALUE open_module(Frame *frame, Lexical *lexical, long which, VALUE scope, Symbo
 }
 
 VALUE run_body(Frame *frame, Lexical *lexical, VALUE module, Code *code) {
-  return environment_run(frame, environment_new(code, module, lexical_new(lexical, module, false, false), NIL));
+  Environment *environment = environment_new(code, module, lexical_new(lexical, module, false, false), NIL);
+  return UNLIKELY(is_tracing()) ? trace_class_body(frame, environment) : environment_run(frame, environment);
 }
 
 static bool is_refinement(VALUE module) { return is_module(module) && ivar_get(module, SYMBOL("@%refined")) != UNDEFINED; }

@@ -9,6 +9,7 @@
 #include "vm/decoding.h"
 #include "vm/handlers.h"
 #include "vm/settings.h"
+#include "vm/tracing.h"
 #include "vm/units.h"
 
 /* Native code computes with integers a little past the fixnums in registers, so those are told from real bignums. */
@@ -72,7 +73,7 @@ static Observations *observations_of(Code *code) {
 }
 
 void watch_code(Code *code) {
-  if (code_is_core(code)) return;
+  if (code_is_core(code) || is_traced(code)) return;
   if (watch != WATCH_ALL) {
     Window window = {0};
     for (Decoded each = decoding_start(code); decode_next(&each);)
@@ -116,6 +117,7 @@ static ALWAYS_INLINE Site *site_at(const Code *code, const char *instruction) {
 
 const void *own_handler(const Code *code, const void *instruction) {
   const void *handler = *(const void *const *)instruction;
+  if (handler == vm_handlers[HANDLER_do_trace]) return traced_handler(code, instruction);
   return handler == vm_handlers[HANDLER_do_observe] ? site_at(code, instruction)->handler : handler;
 }
 

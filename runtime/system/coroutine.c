@@ -11,6 +11,7 @@
 #include "system/system.h"
 #include "vm/call.h"
 #include "vm/shortcut.h"
+#include "vm/tracing.h"
 
 typedef struct Coroutine {
   Foreign foreign;
@@ -125,7 +126,8 @@ static ALWAYS_INLINE VALUE enter(Frame *frame, Coroutine *target, CoroutineState
 }
 
 /* What a switch between fibers gives once it is entered again. */
-static ALWAYS_INLINE VALUE arrive(VALUE value) {
+static ALWAYS_INLINE VALUE arrive(Frame *frame, VALUE value) {
+  if (UNLIKELY(is_tracing())) value = trace_fiber_switch(frame, value);
   if (LIKELY(!running->is_interrupted) || value == UNWIND) return value;
   running->is_interrupted = false;
   return UNDEFINED;
@@ -187,11 +189,11 @@ static ALWAYS_INLINE VALUE resume(Frame *frame, Coroutine *target, VALUE value) 
   write_barrier_all(target);
   value = enter(frame, target, COROUTINE_SUSPENDED, value);
   running->resuming = NULL;
-  return arrive(value);
+  return arrive(frame, value);
 }
 
 static ALWAYS_INLINE VALUE yield(Frame *frame, VALUE value) {
-  return arrive(enter(frame, successor_of(running), COROUTINE_YIELDED, value));
+  return arrive(frame, enter(frame, successor_of(running), COROUTINE_YIELDED, value));
 }
 
 PRIMITIVE(calls) VALUE coroutine_resume(Frame *frame, VALUE coroutine, Array *values) {
@@ -237,7 +239,7 @@ PRIMITIVE(writes) void coroutine_install_entries(Method *resuming, Method *yield
 
 /* In these two the target must be prepared, and neither running nor finished. */
 PRIMITIVE(calls) VALUE coroutine_transfer(Frame *frame, Foreign *target, Array *values) {
-  return arrive(enter(frame, as_coroutine(target), COROUTINE_SUSPENDED, result_for(as_coroutine(target), values)));
+  return arrive(frame, enter(frame, as_coroutine(target), COROUTINE_SUSPENDED, result_for(as_coroutine(target), values)));
 }
 
 PRIMITIVE(calls, result = nil) VALUE coroutine_switch_thread(Frame *frame, Foreign *target) {

@@ -65,6 +65,7 @@ static inline const char *linked_instructions(const Linked *linked) { return (co
 #define PLAIN_COUNT_LIMIT 16
 
 typedef struct Observations Observations;
+typedef struct Trace Trace;
 
 struct Code {
   Header header;
@@ -77,6 +78,7 @@ struct Code {
   Array *literals;
   Array *cached;
   Observations *observations; /* NULL until it is watched */
+  Trace *trace;               /* NULL until it is traced */
   /* Of a method: the module that it was last defined in, for its label in backtraces. Of a class body: the module
    * that it ran for, or false if there were several. Otherwise nil. */
   VALUE owner;

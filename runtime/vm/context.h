@@ -14,6 +14,7 @@ typedef struct Context {
   VALUE pending;    /* while unwinding: the exception, or a Jump */
   VALUE error_info; /* $! */
   VALUE local_state; /* the core's own, such as the tags of `catch`; nil in a new fiber */
+  Object *running_event; /* see tracing.h */
 } Context;
 
 extern Context context;

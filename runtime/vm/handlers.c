@@ -47,6 +47,8 @@ static long handler_alone(const void *instruction, long opcode) {
   }
 }
 
+const void *lone_handler(const void *instruction, long opcode) { return vm_handlers[handler_alone(instruction, opcode)]; }
+
 const void *unfused_handler(const void *instruction, long opcode) {
   return vm_handlers[opcode == OPCODE_jump ? opcode : handler_alone(instruction, opcode)];
 }

@@ -10,7 +10,10 @@ typedef struct Window {
   uint16_t before_last_handler; /* 0 unless it does the work of the last too */
 } Window;
 
-/* One that does no other instruction's work. */
+/* One that does no other instruction's work, but that a backward jump runs the `loop` that it goes to. */
+const void *lone_handler(const void *instruction, long opcode);
+
+/* The same, with no exception. */
 const void *unfused_handler(const void *instruction, long opcode);
 
 /* Call this on each instruction in turn, once its operands are filled in. It may also change those before it. */

@@ -4,6 +4,7 @@
 #include "vm/activation.h"
 #include "vm/fast_paths.h"
 #include "vm/image.h"
+#include "vm/tracing.h"
 
 /* Calls with more arguments than this gather them on the heap. */
 #define OUTGOING_LIMIT 8
@@ -62,6 +63,16 @@
       if (result != UNDEFINED) goto finish; \
       if (FRAME->position != pc) JUMP_TO(FRAME->position); \
     } \
+  } while (0)
+
+#define TRACE() \
+  do { \
+    FRAME->position = pc; \
+    const void *handler = trace_instruction(FRAME); \
+    registers = FRAME->environment->registers; \
+    if (!handler) goto unwind; \
+    if (FRAME->position != pc) JUMP_TO(FRAME->position); \
+    goto *handler; \
   } while (0)
 
 /* The loop moves the stack pointer, so it must not reuse an earlier reading as `needs_attention` may. */
@@ -154,6 +165,10 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
 
 unwind:
   if ((pc = find_handler(FRAME))) JUMP_TO(pc);
+  if (UNLIKELY(CODE->trace)) {
+    trace_unwinding(FRAME);
+    registers = FRAME->environment->registers;
+  }
   if (!is_jump(context.pending, JUMP_RETURN, (VALUE)ENVIRONMENT)) {
     result = UNWIND;
     LEAVE(abandoned);

@@ -8,6 +8,7 @@
 #include "profile/observations.h"
 #include "vm/decoding.h"
 #include "vm/handlers.h"
+#include "vm/tracing.h"
 
 static VALUE code_retain(Code *code, VALUE value) {
   if (!is_heap(value)) return value;
@@ -191,6 +192,7 @@ void code_link(Code *code) {
   code->plain_counts[CALLABLE_STRICT] = plain_counts(&signature, true);
   write_barrier_all(code);
   if (UNLIKELY(watch != WATCH_NOTHING)) watch_code(code);
+  if (UNLIKELY(has_traced_instructions)) trace_linked(code);
 }
 
 void code_find_native(Code *code) {

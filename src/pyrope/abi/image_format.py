@@ -38,6 +38,14 @@ HANDLER_RESCUE: Final = 0
 HANDLER_ENSURE: Final = 1
 HANDLER_BREAK: Final = 2
 
+# Where TracePoint's events are: a statement, the end of the parameters' defaults, a `rescue` clause that has matched,
+# and a `return` that is written out.
+MARK_LINE: Final = 0
+MARK_START: Final = 1
+MARK_RESCUE: Final = 2
+MARK_RETURN: Final = 3
+MARK_KIND_COUNT: Final = 4
+
 SPECIAL_NIL: Final = 0
 SPECIAL_FALSE: Final = 1
 SPECIAL_TRUE: Final = 2

@@ -47,6 +47,15 @@ class Handler:
         self.target.is_used = True
 
 
+class Mark:
+    """An event of TracePoint, which fires before the instruction at this position."""
+
+    def __init__(self, kind: int, position: int, line: int) -> None:
+        self.kind = kind
+        self.position = position
+        self.line = line
+
+
 class Assembler:
     """Instructions that cannot be reached are dropped as they are emitted."""
 
@@ -61,6 +70,15 @@ class Assembler:
         self.handlers: list[Handler] = []
         self.handler: Handler | None = None
         self.handler_start = 0
+        # In the order of their positions.
+        self.marks: list[Mark] = []
+
+    def mark(self, kind: int, line: int) -> None:
+        if self.reachable:
+            self.marks.append(Mark(kind, len(self.instructions), line))
+
+    def is_marked(self, position: int) -> bool:
+        return len(self.marks) > 0 and self.marks[-1].position >= position
 
     def refer_to(self, label: Label) -> None:
         label.is_used = True
@@ -70,6 +88,9 @@ class Assembler:
         label.position = len(self.instructions)
         if label.is_used:
             self.reachable = True
+            # A statement that needed no instruction must not seem to run for the jumps to this label.
+            while self.is_marked(label.position):
+                self.marks.pop()
 
     def switch_handler(self, handler: Handler | None) -> None:
         """Makes `handler`, and those around it, cover the instructions from here on."""

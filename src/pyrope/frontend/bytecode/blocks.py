@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import KIND_BLOCK, SPECIAL_NIL
-from pyrope.frontend.bytecode import expressions, literals, parameters
+from pyrope.frontend.bytecode import events, expressions, literals, parameters
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN, CodeBuilder
 from pyrope.frontend.bytecode.scope import Scope
 
@@ -19,7 +19,7 @@ def lower_block(code: CodeBuilder, node: nodes.BlockNode | nodes.LambdaNode, is_
     )
     block.is_lambda = is_lambda
     parameters.lower(block, node.parameters, node.locals)
-    lower_body(block, node.body)
+    lower_body(block, node, node.body)
     return block
 
 
@@ -30,7 +30,8 @@ def open_implicit_block(code: CodeBuilder) -> CodeBuilder:
     return CodeBuilder(code.unit, scope, b"", code.line, code)
 
 
-def lower_body(block: CodeBuilder, body: nodes.Node | None) -> None:
+def lower_body(block: CodeBuilder, definition: nodes.Node, body: nodes.Node | None) -> None:
+    events.start(block, definition)
     block.redo = block.loop_head()
     expressions.lower(block, body, RETURN)
 
@@ -42,7 +43,7 @@ def lower_lambda(code: CodeBuilder, node: nodes.LambdaNode, dst: int) -> None:
 def lower_end_block(code: CodeBuilder, node: nodes.PostExecutionNode, dst: int) -> None:
     block = open_implicit_block(code)
     block.finish_locals()
-    lower_body(block, node.statements)
+    lower_body(block, node, node.statements)
 
     def register_block(register: int) -> None:
         code.emit_make_block(register, block.index, 0)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from pyrope.abi.image_format import CALL_FUNCTIONAL, NO_REGISTER, SPECIAL_FALSE, SPECIAL_TRUE
-from pyrope.frontend.bytecode import arguments, calls, containers, expressions, flip_flops, literals, patterns
+from pyrope.frontend.bytecode import arguments, calls, containers, events, expressions, flip_flops, literals, patterns
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN
 from pyrope.frontend.syntax import nodes
@@ -21,6 +21,11 @@ _FEWEST_FOR_SWITCH: Final = 4
 
 def branch(code: CodeBuilder, node: nodes.Node, sense: bool, target: Label) -> None:
     """Jumps to `target` if the truth of `node` is `sense`, and goes on if not."""
+    if node.flags & events.STATEMENT != 0:
+        events.begin_statement(code, node, False)
+        branch(code, node, sense, target)
+        events.end_statement(node)
+        return
     top = code.top
     line = code.line
     code.locate(node.start)

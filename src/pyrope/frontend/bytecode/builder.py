@@ -31,6 +31,9 @@ class CodeBuilder(InstructionEmitter):
         self.scope = scope
         self.name = name
         self.first_line = line
+        self.last_line = line
+        # Of the latest statement with an event, if there is one.
+        self.statement_line: int | None = None
         self.parent = parent
         self.index = len(unit.codes)
         unit.codes.append(self)
@@ -188,7 +191,7 @@ class CodeBuilder(InstructionEmitter):
     def land(self, label: Label) -> None:
         """Places the target of forward jumps, and drops a jump that would go nowhere else."""
         last = len(self.instructions) - 1
-        if self.targets.get(last) is label:
+        if self.targets.get(last) is label and not self.is_marked(last):
             words = self.instructions[last]
             if len(words) > 0 and words[0] == OPCODE_JUMP:
                 words.clear()

@@ -13,7 +13,7 @@ from pyrope.abi.image_format import (
     OPEN_SINGLETON_CLASS,
     SPECIAL_NIL,
 )
-from pyrope.frontend.bytecode import expressions, jumps, parameters, variables
+from pyrope.frontend.bytecode import events, expressions, jumps, parameters, variables
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import RETURN, CodeBuilder
 from pyrope.frontend.bytecode.scope import Scope
@@ -27,6 +27,7 @@ def lower_def(code: CodeBuilder, node: nodes.DefNode, dst: int) -> None:
         code.unit, Scope(KIND_METHOD, 0 if name == node.name else CODE_HIDDEN, None), name, code.line, code
     )
     parameters.lower(method, node.parameters, node.locals)
+    events.start(method, node)
     expressions.lower(method, node.body, RETURN)
     if _ignores_block(method):
         method.scope.flags |= CODE_IGNORES_BLOCK
@@ -75,6 +76,7 @@ def _run_body(
 ) -> None:
     body = CodeBuilder(code.unit, Scope(KIND_CLASS_BODY, flags, None), label, code.line, code)
     parameters.lower(body, None, node.locals)
+    events.start(body, node)
     expressions.lower(body, node.body, RETURN)
     code.emit_run_body(module, module, body.index)
     if body.has_return:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyrope.abi.image_format import UNIT_CORE, UNIT_ENCODING_SHIFT
+from pyrope.abi.image_format import MARK_KIND_COUNT, UNIT_CORE, UNIT_ENCODING_SHIFT
 
 if TYPE_CHECKING:
     from pyrope.frontend.bytecode.builder import CodeBuilder
@@ -42,6 +42,8 @@ def _record(code: CodeBuilder) -> list[int]:
     indexes = _final_indexes(code)
     _add_instructions(numbers, code, indexes)
     _add_handlers(numbers, code, indexes)
+    if not code.unit.core:
+        _add_marks(numbers, code, indexes)
     return numbers
 
 
@@ -82,6 +84,18 @@ def _add_handlers(numbers: list[int], code: CodeBuilder, indexes: list[int]) -> 
                 target = indexes[handler.target.position]
                 numbers.extend([handler.kind, start, end, target, handler.register, handler.block_register])
                 numbers[count_position] += 1
+
+
+def _add_marks(numbers: list[int], code: CodeBuilder, indexes: list[int]) -> None:
+    numbers.append(code.last_line - code.first_line)
+    numbers.append(len(code.marks))
+    index = 0
+    line = code.first_line
+    for mark in code.marks:
+        numbers.append((indexes[mark.position] - index) * MARK_KIND_COUNT + mark.kind)
+        numbers.append(mark.line - line)
+        index = indexes[mark.position]
+        line = mark.line
 
 
 def _pack(numbers: list[int]) -> bytes:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import HANDLER_ENSURE, HANDLER_RESCUE
-from pyrope.frontend.bytecode import containers, control_stack, expressions, places
+from pyrope.frontend.bytecode import containers, control_stack, events, expressions, places
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import DISCARD
 from pyrope.frontend.syntax import nodes
@@ -92,6 +92,7 @@ def lower_rescue_modifier(code: CodeBuilder, node: nodes.RescueModifierNode, dst
         code.emit_branch_if(code.runtime(b"standard_error?", [error]), matched)
         code.emit_rethrow(error)
         code.land(matched)
+        events.rescued(code, node.rescue_expression)
         expressions.lower(code, node.rescue_expression, value)
 
     _rescue(code, node.expression, None, value, recover)
@@ -131,6 +132,7 @@ def _lower_clauses(code: CodeBuilder, first: nodes.RescueNode, error: int, dst: 
         skip = Label()
         code.locate(clause.start)
         _jump_unless_rescued(code, clause.exceptions, error, skip)
+        events.rescued(code, clause if clause.reference is not None or clause.statements is None else clause.statements)
         if clause.reference is not None:
             places.assign(code, clause.reference, error)
         expressions.lower(code, clause.statements, dst)

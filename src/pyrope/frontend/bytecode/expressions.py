@@ -21,6 +21,7 @@ from pyrope.frontend.bytecode import (
     defined,
     definitions,
     destructuring,
+    events,
     exceptions,
     jokes,
     jumps,
@@ -43,6 +44,10 @@ def lower(code: CodeBuilder, node: nodes.Node | None, dst: int) -> None:
     top = code.top
     if node is None:
         code.load(dst, SPECIAL_NIL)
+    elif node.flags & events.STATEMENT != 0:
+        events.begin_statement(code, node, dst == DISCARD)
+        lower(code, node, dst)
+        events.end_statement(node)
     else:
         line = code.line
         code.locate(node.start)

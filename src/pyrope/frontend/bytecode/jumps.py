@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import KIND_BLOCK, KIND_CLASS_BODY, KIND_EVAL, KIND_FILE, KIND_METHOD
-from pyrope.frontend.bytecode import arguments, containers, control_stack, expressions
+from pyrope.frontend.bytecode import arguments, containers, control_stack, events, expressions
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN
 from pyrope.frontend.syntax import nodes
 
@@ -68,7 +68,9 @@ def lower_return(code: CodeBuilder, node: nodes.ReturnNode) -> None:
         message = code.text(b": warning: argument of top-level return is ignored\n", code.unit.encoding)
         code.runtime(b"parser_warning", [path, message])
     if _returns_itself(code):
+        position = len(code.instructions)
         _leave_code(code, node.arguments)
+        events.returned(code, position)
     else:
         return_value(code, _value(code, node.arguments))
 

@@ -44,7 +44,7 @@ def lower_for(code: CodeBuilder, node: nodes.ForNode, dst: int) -> None:
     for position, target in enumerate(targets):
         if target is not None:
             places.assign(block, target, registers[position])
-    blocks.lower_body(block, node.statements)
+    blocks.lower_body(block, node, node.statements)
     given = arguments.Arguments()
     given.attach(code, block)
     calls.invoke(code, collection, b"each", given, dst)

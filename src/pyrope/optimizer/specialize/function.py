@@ -23,6 +23,7 @@ def build(policy: Policy, function: Function) -> None:
         function.assumptions, function.reached, function.inlined = {}, {}, {}
         b = Builder(policy.predictor, function, policy, loop_constraints, instructions.translate)
         frame = _enter_region(b) if function.role is Role.REGION else _enter(b)
+        b.assume_unused(reflection.TRACING)
         if not usage_of(b.program).calls_reflection_indirectly:
             b.assume_unused(reflection.FRAME_READER)
         if attempt == _ATTEMPT_LIMIT:

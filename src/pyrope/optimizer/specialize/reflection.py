@@ -17,6 +17,7 @@ from pyrope.vm.instructions.reader import Code
 BLOCK_BINDING = "block_binding_was_made"
 FRAME_READER = "frame_reader_was_taken"
 RUBY2_KEYWORDS = "ruby2_keywords_was_used"
+TRACING = "instructions_are_traced"
 
 
 def is_unused(program: Program, feature: str) -> Assumption:

@@ -129,6 +129,7 @@ def _variants() -> list[Variant]:
         *(_handler(definition, count) for definition in counted for count in range(vm_fast_paths.COUNTED_LIMIT)),
         Variant("do_jump_back", ["pc += ((const struct insn_jump *)pc)->target;", "goto do_loop;"]),
         Variant("do_observe", ["goto *observe(ENVIRONMENT, pc);"]),
+        Variant("do_trace", ["TRACE();"]),
         *vm_fast_paths.variants(),
     ]
 
