@@ -68,28 +68,28 @@ static inline Header *header_of(VALUE value) { return (Header *)value; }
 /* For what a function gives that returns NULL when it raises. */
 static inline VALUE or_unwind(const void *object) { return LIKELY(object) ? (VALUE)object : UNWIND; }
 
-PRIMITIVE(pure) static inline bool is_heap(VALUE value) { return (value & 7) == 0 && LIKELY(value != FALSE_VALUE); }
+PRIMITIVE(pure, speculatable) static inline bool is_heap(VALUE value) { return (value & 7) == 0 && LIKELY(value != FALSE_VALUE); }
 static inline bool has_type(VALUE value, Type type) { return is_heap(value) && header_of(value)->type == type; }
 
-PRIMITIVE(pure) static inline bool is_truthy(VALUE value) { return value & ~NIL; }
-PRIMITIVE(pure) static inline bool is_same(VALUE a, VALUE b) { return a == b; }
-PRIMITIVE(pure, tests = nil) static inline bool is_nil(VALUE value) { return value == NIL; }
-PRIMITIVE(pure, tests = undefined) static inline bool is_undefined(VALUE value) { return value == UNDEFINED; }
-PRIMITIVE(pure, tests = long) static inline bool is_fixnum(VALUE value) { return value & 1; }
-PRIMITIVE(pure, tests = Bignum) static inline bool is_bignum(VALUE value) { return has_type(value, TYPE_BIGNUM); }
-PRIMITIVE(pure, tests = Integer) static inline bool is_integer(VALUE value) { return (value & 1) || is_bignum(value); }
-PRIMITIVE(pure, tests = Symbol) static inline bool is_symbol(VALUE value) { return (uint8_t)value == SYMBOL_TAG; }
-PRIMITIVE(pure, tests = String) static inline bool is_string(VALUE value) { return has_type(value, TYPE_STRING); }
-PRIMITIVE(pure, tests = Array) static inline bool is_array(VALUE value) { return has_type(value, TYPE_ARRAY); }
-PRIMITIVE(pure, tests = Hash) static inline bool is_hash(VALUE value) { return has_type(value, TYPE_HASH); }
-PRIMITIVE(pure, tests = Proc) static inline bool is_proc(VALUE value) { return has_type(value, TYPE_PROC); }
-PRIMITIVE(pure, tests = Module) static inline bool is_module(VALUE value) { return has_type(value, TYPE_MODULE); }
+PRIMITIVE(pure, speculatable) static inline bool is_truthy(VALUE value) { return value & ~NIL; }
+PRIMITIVE(pure, speculatable) static inline bool is_same(VALUE a, VALUE b) { return a == b; }
+PRIMITIVE(pure, tests = nil, speculatable) static inline bool is_nil(VALUE value) { return value == NIL; }
+PRIMITIVE(pure, tests = undefined, speculatable) static inline bool is_undefined(VALUE value) { return value == UNDEFINED; }
+PRIMITIVE(pure, tests = long, speculatable) static inline bool is_fixnum(VALUE value) { return value & 1; }
+PRIMITIVE(pure, tests = Bignum, speculatable) static inline bool is_bignum(VALUE value) { return has_type(value, TYPE_BIGNUM); }
+PRIMITIVE(pure, tests = Integer, speculatable) static inline bool is_integer(VALUE value) { return (value & 1) || is_bignum(value); }
+PRIMITIVE(pure, tests = Symbol, speculatable) static inline bool is_symbol(VALUE value) { return (uint8_t)value == SYMBOL_TAG; }
+PRIMITIVE(pure, tests = String, speculatable) static inline bool is_string(VALUE value) { return has_type(value, TYPE_STRING); }
+PRIMITIVE(pure, tests = Array, speculatable) static inline bool is_array(VALUE value) { return has_type(value, TYPE_ARRAY); }
+PRIMITIVE(pure, tests = Hash, speculatable) static inline bool is_hash(VALUE value) { return has_type(value, TYPE_HASH); }
+PRIMITIVE(pure, tests = Proc, speculatable) static inline bool is_proc(VALUE value) { return has_type(value, TYPE_PROC); }
+PRIMITIVE(pure, tests = Module, speculatable) static inline bool is_module(VALUE value) { return has_type(value, TYPE_MODULE); }
 
-PRIMITIVE(reads) static inline bool is_frozen(VALUE value) {
+PRIMITIVE(reads, speculatable, touches = frozen) static inline bool is_frozen(VALUE value) {
   return !is_heap(value) || (header_of(value)->flags & FLAG_FROZEN);
 }
 
-PRIMITIVE(writes, result = value) static inline VALUE freeze(VALUE value) {
+PRIMITIVE(writes, result = value, touches = frozen) static inline VALUE freeze(VALUE value) {
   if (is_heap(value)) header_of(value)->flags |= FLAG_FROZEN;
   return value;
 }
@@ -117,7 +117,7 @@ VALUE box_rare_float(double number) COLD;
 
 static inline bool is_tagged_float(VALUE value) { return (value & 3) == 2; }
 
-PRIMITIVE(pure, tests = double) static inline bool is_float(VALUE value) {
+PRIMITIVE(pure, tests = double, speculatable) static inline bool is_float(VALUE value) {
   return LIKELY(is_tagged_float(value)) || has_type(value, TYPE_FLOAT);
 }
 

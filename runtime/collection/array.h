@@ -40,7 +40,7 @@ static inline void array_adopt_buffer(Array *array, VALUE *items, long capacity)
 }
 
 /* An empty Array. None of these primitives checks for a frozen array or for a length beyond ARRAY_MAX_LENGTH. */
-PRIMITIVE(allocates) static inline Array *array_new(long capacity) {
+PRIMITIVE(allocates, plain) static inline Array *array_new(long capacity) {
   if (capacity > ARRAY_INLINE_LIMIT) return array_with_buffer(capacity);
   Array *array = allocate_object(TYPE_ARRAY, CLASS_Array, sizeof *array + capacity * sizeof(VALUE));
   array->items = array->inline_items;
@@ -60,8 +60,8 @@ static ALWAYS_INLINE Array *array_from(const VALUE *items, long count) {
 /* Makes room for at least this many items, growing geometrically. */
 PRIMITIVE(writes) void array_reserve(Array *array, long capacity);
 
-PRIMITIVE(reads) static inline long array_length(Array *array) { return array->length; }
-PRIMITIVE(reads) static inline bool array_is_empty(Array *array) { return array->length == 0; }
+PRIMITIVE(reads, speculatable, range = 0..2**31) static inline long array_length(Array *array) { return array->length; }
+PRIMITIVE(reads, speculatable) static inline bool array_is_empty(Array *array) { return array->length == 0; }
 
 /* The index must be in range. */
 PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(const Array *array, long index) {
@@ -77,7 +77,7 @@ static inline const void *array_buffer(const Array *array) {
 }
 
 /* `array[index]`, for any index. */
-PRIMITIVE(reads, result = array.elements, result = missing) static inline VALUE array_at(Array *array, Word index) {
+PRIMITIVE(reads, result = array.elements, result = missing, speculatable) static inline VALUE array_at(Array *array, Word index) {
   if (LIKELY((unsigned long)index < array->length)) return array->items[index];
   return index < 0 && index + array->length >= 0 ? array->items[index + array->length] : NIL;
 }
@@ -139,6 +139,6 @@ static inline bool array_try_push(Array *array, VALUE value, Array **result) {
 }
 
 /* These ranges must be in bounds. */
-PRIMITIVE(allocates, result.elements = array.elements) Array *array_slice(Array *array, long start, long count);
+PRIMITIVE(allocates, result.elements = array.elements, plain) Array *array_slice(Array *array, long start, long count);
 PRIMITIVE(writes, array.elements = source.elements)
 void array_append(Array *array, Array *source, long start, long count);

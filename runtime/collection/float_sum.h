@@ -4,7 +4,7 @@
 #include "collection/array.h"
 
 /* What `a + b` loses; zero unless both are finite. */
-PRIMITIVE(pure) static inline double float_addition_error(double a, double b) {
+PRIMITIVE(pure, speculatable) static inline double float_addition_error(double a, double b) {
   if (UNLIKELY(!__builtin_isfinite(a) || !__builtin_isfinite(b))) return 0;
   return __builtin_fabs(a) >= __builtin_fabs(b) ? (a - (a + b)) + b : (b - (a + b)) + a;
 }

@@ -43,9 +43,9 @@ void table_delete(Hash *table, VALUE key);
 
 VALUE hash_from(Frame *frame, const VALUE *items, long count);
 
-PRIMITIVE(allocates) Hash *hash_new(void);
+PRIMITIVE(allocates, plain) Hash *hash_new(void);
 /* A plain Hash with the same entries and the same way of comparing keys, but no default. */
-PRIMITIVE(allocates, result.keys = hash.keys, result.values = hash.values) Hash *hash_copy(Hash *hash);
+PRIMITIVE(allocates, result.keys = hash.keys, result.values = hash.values, plain) Hash *hash_copy(Hash *hash);
 /* Takes over the entries and the way of comparing keys. */
 PRIMITIVE(writes, hash.keys = source.keys, hash.values = source.values) void hash_replace(Hash *hash, Hash *source);
 PRIMITIVE(writes) void hash_clear(Hash *hash);
@@ -73,15 +73,15 @@ PRIMITIVE(calls, result = long) VALUE hash_code(Frame *frame, VALUE value);
 PRIMITIVE(pure) long identity_hash_code(VALUE value);
 PRIMITIVE(pure) long hash_code_combine(long seed, long code);
 
-PRIMITIVE(reads) static inline long hash_size(Hash *hash) { return hash->size; }
+PRIMITIVE(reads, speculatable, range = 0..2**32) static inline long hash_size(Hash *hash) { return hash->size; }
 
 /* To iterate: between `hash_enter` and `hash_leave`, go from `hash_first` while below `hash_end`, and skip the
  * positions whose key is `undefined`. */
 PRIMITIVE(writes) static inline void hash_enter(Hash *hash) { hash->iterations++; }
 PRIMITIVE(writes) static inline void hash_leave(Hash *hash) { hash->iterations--; }
 PRIMITIVE(reads) static inline bool hash_is_iterated(Hash *hash) { return hash->iterations > 0; }
-PRIMITIVE(reads) static inline long hash_first(Hash *hash) { return hash->first; }
-PRIMITIVE(reads) static inline long hash_end(Hash *hash) { return hash->end; }
+PRIMITIVE(reads, range = 0..2**32) static inline long hash_first(Hash *hash) { return hash->first; }
+PRIMITIVE(reads, range = 0..2**32) static inline long hash_end(Hash *hash) { return hash->end; }
 PRIMITIVE(reads, result = hash.keys, result = undefined) static inline VALUE hash_key_at(Hash *hash, long position) {
   return hash->entries[position].key;
 }

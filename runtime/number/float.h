@@ -6,29 +6,29 @@
 #include "number/nan.h"
 #include "value.h"
 
-PRIMITIVE(pure) static inline bool float_is_nan(double a) { return isnan(a); }
-PRIMITIVE(pure) static inline bool float_is_finite(double a) { return isfinite(a); }
-PRIMITIVE(pure) static inline bool float_has_sign_bit(double a) { return signbit(a); }
-PRIMITIVE(pure) static inline double float_next_toward(double a, double b) { return nextafter(a, b); }
+PRIMITIVE(pure, speculatable) static inline bool float_is_nan(double a) { return isnan(a); }
+PRIMITIVE(pure, speculatable) static inline bool float_is_finite(double a) { return isfinite(a); }
+PRIMITIVE(pure, speculatable) static inline bool float_has_sign_bit(double a) { return signbit(a); }
+PRIMITIVE(pure, speculatable) static inline double float_next_toward(double a, double b) { return nextafter(a, b); }
 
-PRIMITIVE(pure) static inline double float_floor(double a) { return floor(a); }
-PRIMITIVE(pure) static inline double float_ceil(double a) { return ceil(a); }
-PRIMITIVE(pure) static inline double float_round(double a) { return round(a); }
+PRIMITIVE(pure, speculatable) static inline double float_floor(double a) { return floor(a); }
+PRIMITIVE(pure, speculatable) static inline double float_ceil(double a) { return ceil(a); }
+PRIMITIVE(pure, speculatable) static inline double float_round(double a) { return round(a); }
 
 /* These three avoid a call into libm, which the baseline x86-64 would need. */
-PRIMITIVE(pure, partial) static inline bool float_floor_to_word(double a, Word *result) {
+PRIMITIVE(pure, partial, speculatable) static inline bool float_floor_to_word(double a, Word *result) {
   if (UNLIKELY(!(fabs(a) < 0x1p62))) return false;
   *result = (Word)a - ((double)(Word)a > a);
   return true;
 }
 
-PRIMITIVE(pure, partial) static inline bool float_ceil_to_word(double a, Word *result) {
+PRIMITIVE(pure, partial, speculatable) static inline bool float_ceil_to_word(double a, Word *result) {
   if (UNLIKELY(!(fabs(a) < 0x1p62))) return false;
   *result = (Word)a + ((double)(Word)a < a);
   return true;
 }
 
-PRIMITIVE(pure, partial) static inline bool float_round_to_word(double a, Word *result) {
+PRIMITIVE(pure, partial, speculatable) static inline bool float_round_to_word(double a, Word *result) {
   if (UNLIKELY(!(fabs(a) < 0x1p62))) return false;
   double fraction = a - (double)(Word)a;
   *result = (Word)a + (fraction >= 0.5) - (fraction <= -0.5);
@@ -36,7 +36,7 @@ PRIMITIVE(pure, partial) static inline bool float_round_to_word(double a, Word *
 }
 
 /* The C library divides bit by bit. While the quotient fits a word, one fused step is just as exact. */
-PRIMITIVE(pure) static inline double float_remainder(double a, double b) {
+PRIMITIVE(pure, speculatable) static inline double float_remainder(double a, double b) {
   double quotient = fabs(a / b);
   if (quotient < 1 && fabs(a) < fabs(b)) return a;
   if (UNLIKELY(!(quotient < 0x1p52))) return fmod(a, b);
@@ -45,23 +45,23 @@ PRIMITIVE(pure) static inline double float_remainder(double a, double b) {
 }
 
 /* The result has the sign of `b`. */
-PRIMITIVE(pure) static inline double float_modulo(double a, double b) {
+PRIMITIVE(pure, speculatable) static inline double float_modulo(double a, double b) {
   double rest = float_remainder(a, b);
   return rest * b < 0 ? rest + b : rest;
 }
 
-PRIMITIVE(pure) static inline double float_power(double a, double b) {
+PRIMITIVE(pure, speculatable) static inline double float_power(double a, double b) {
   return b == 2.0 ? a * a : pow(float_without_identity(a), float_without_identity(b));
 }
 
 /* a == float_fraction(a) * 2**float_exponent(a) */
-PRIMITIVE(pure) static inline double float_fraction(double a) { return frexp(a, &(int){0}); }
-PRIMITIVE(pure) static inline long float_exponent(double a) {
+PRIMITIVE(pure, speculatable) static inline double float_fraction(double a) { return frexp(a, &(int){0}); }
+PRIMITIVE(pure, speculatable) static inline long float_exponent(double a) {
   int exponent;
   frexp(a, &exponent);
   return exponent;
 }
-PRIMITIVE(pure) static inline double float_scale(double a, long exponent) { return scalbln(a, exponent); }
+PRIMITIVE(pure, speculatable) static inline double float_scale(double a, long exponent) { return scalbln(a, exponent); }
 
 PRIMITIVE(pure) static inline double math_sqrt(double a) { return sqrt(a); }
 PRIMITIVE(pure) static inline double math_cbrt(double a) { return cbrt(a); }

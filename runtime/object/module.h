@@ -95,7 +95,7 @@ PRIMITIVE(writes, result = value) static inline VALUE object_freeze(VALUE value)
 /* Whether `ancestor` is among the ancestors of `module`. */
 PRIMITIVE(reads) bool module_inherits(Module *module, Module *ancestor);
 
-PRIMITIVE(reads) static inline bool is_kind_of(VALUE value, Module *module) {
+PRIMITIVE(reads, speculatable) static inline bool is_kind_of(VALUE value, Module *module) {
   return class_id_of(value) == module->id || (module->has_heirs && module_inherits(dispatch_class(value), module));
 }
 
@@ -106,9 +106,9 @@ PRIMITIVE(calls) Module *singleton_class(Frame *frame, VALUE value);
 /* Raises TypeError if the class has no allocator. */
 PRIMITIVE(calls) VALUE allocate(Frame *frame, Module *klass);
 
-PRIMITIVE(reads)
+PRIMITIVE(reads, speculatable)
 static inline bool is_class(VALUE value) { return is_module(value) && ((Module *)value)->kind != MODULE_MODULE; }
-PRIMITIVE(reads) static inline bool is_singleton_class(Module *module) { return module->kind == MODULE_SINGLETON; }
+PRIMITIVE(reads, speculatable) static inline bool is_singleton_class(Module *module) { return module->kind == MODULE_SINGLETON; }
 PRIMITIVE(reads) static inline bool is_core_module(Module *module) { return module->is_core; }
 PRIMITIVE(reads) static inline VALUE module_superclass(Module *module) { return module->superclass; }
 PRIMITIVE(reads) static inline long module_id(Module *module) { return module->id; }

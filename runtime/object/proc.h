@@ -3,7 +3,7 @@
 
 #include "vm/call.h"
 
-PRIMITIVE(pure) static inline bool is_lambda(Proc *proc) { return proc->callable.header.detail & CALLABLE_STRICT; }
+PRIMITIVE(pure, speculatable) static inline bool is_lambda(Proc *proc) { return proc->callable.header.detail & CALLABLE_STRICT; }
 PRIMITIVE(reads)
 static inline bool is_literal_block(Proc *proc) { return !(proc->callable.header.detail & PROC_REIFIED); }
 PRIMITIVE(pure) static inline VALUE proc_self(Proc *proc) { return proc->self; }

@@ -152,7 +152,7 @@ static bool is_boundary(Search *search, long position, const Numbers *word) {
 /* `folds` has the codes that fold, in order, and then for each a code that is shared by all that fold alike. */
 static long folded(const Numbers *folds, long code) {
   long count = folds->count / 2, index = numbers_rank(folds, count, code) - 1;
-  return index >= 0 && folds->items[index] == code ? folds->items[count + index] : code;
+  return index >= 0 && folds->values[index] == code ? folds->values[count + index] : code;
 }
 
 /* Where a repetition of the text from `start` to `stop` ends, or -1. */
@@ -206,7 +206,7 @@ static void remember(Search *search, const Entry *entry, uint32_t outcome) {
 }
 
 static const Numbers *scope_at(const Program *program, long memo_point) {
-  return program->tables[program->code->items[memo_point + 1]];
+  return program->tables[program->code->values[memo_point + 1]];
 }
 
 /* Drops the choices that were made since the innermost atomic group or lookaround began. Returns where it began. */
@@ -217,7 +217,7 @@ static long cut(Search *search, EntryKind barrier) {
   for (long index = kept + 1; index < search->height; index++) {
     Entry entry = search->stack[index];
     if (entry.kind == ENTRY_MEMO && barrier == ENTRY_LOOK) {
-      bool may_be_skipped = scope_at(search->program, entry.index)->items[SCOPE_LOOK_END] >= 0;
+      bool may_be_skipped = scope_at(search->program, entry.index)->values[SCOPE_LOOK_END] >= 0;
       if (may_be_skipped) remember(search, &entry, OUTCOME_LOOK_END);
     } else if (entry.kind >= ENTRY_MEMO) {
       entry.level += entry.kind == ENTRY_MEMO;
@@ -255,18 +255,18 @@ static long visit_memo_point(Search *search, long point, long position) {
   const long *locals = &search->registers[search->registers[LOCALS]];
   MemoKey key = {.instruction = point};
   for (long index = SCOPE_LOOPS; index < scope->count; index += 2) {
-    long value = locals[scope->items[index]], values = scope->items[index + 1];
+    long value = locals[scope->values[index]], values = scope->values[index + 1];
     bool overflows = __builtin_mul_overflow(key.context, values ? values : 2, &key.context) ||
                      __builtin_add_overflow(key.context, values ? value : value == position, &key.context);
     if (overflows) return point + 2;
   }
-  for (; key.outcome <= scope->items[SCOPE_ATOMIC_DEPTH]; key.outcome++) {
+  for (; key.outcome <= scope->values[SCOPE_ATOMIC_DEPTH]; key.outcome++) {
     if (!memo_has(&search->memo, key, position)) continue;
     while (key.outcome-- > 0) cut(search, ENTRY_ATOMIC);
     return -1;
   }
   key.outcome = OUTCOME_LOOK_END;
-  if (scope->items[SCOPE_LOOK_END] >= 0 && memo_has(&search->memo, key, position)) return scope->items[SCOPE_LOOK_END];
+  if (scope->values[SCOPE_LOOK_END] >= 0 && memo_has(&search->memo, key, position)) return scope->values[SCOPE_LOOK_END];
   push(search, ENTRY_MEMO, point, position, key.context);
   return point + 2;
 }
@@ -300,7 +300,7 @@ static Sequel after_empty_turn(const Search *search, long turn_register, long po
 static long skip_reference(Search *search, long position, const Numbers *groups, long folds_table) {
   long stop = -1;
   for (long index = groups->count - 1; index >= 0 && stop < 0; index--) {
-    const long *offsets = capture(search, groups->items[index]);
+    const long *offsets = capture(search, groups->values[index]);
     stop = skip_repetition(search, position, offsets[0], offsets[1], folds_table);
   }
   return stop;
@@ -311,7 +311,7 @@ static long skip_level_reference(Search *search, long position, const Numbers *g
     const Entry *entry = &search->stack[index];
     if (entry->kind != ENTRY_CLOSED || entry->level != search->registers[DEPTH] + level) continue;
     long rank = numbers_rank(groups, groups->count, entry->index);
-    if (rank > 0 && groups->items[rank - 1] == entry->index)
+    if (rank > 0 && groups->values[rank - 1] == entry->index)
       return skip_repetition(search, position, entry->position, entry->other, folds_table);
   }
   return -1;
@@ -355,7 +355,7 @@ static inline bool move_start(Search *search) {
 
 static Status execute(Search *search, long step_limit) {
   const Program *program = search->program;
-  const long *code = program->code->items;
+  const long *code = program->code->values;
   long next = search->next, position = search->position;
   for (; search->steps < step_limit; search->steps++) {
     if (UNLIKELY(search->height + MOST_PUSHES > search->stack_capacity) &&

@@ -16,7 +16,7 @@ Numbers *numbers_copy(Array *array) {
   long count = array_length(array);
   Numbers *numbers = checked_calloc(1, sizeof *numbers + count * sizeof(long));
   numbers->count = count;
-  for (long index = 0; index < count; index++) numbers->items[index] = edge_at(array, index);
+  for (long index = 0; index < count; index++) numbers->values[index] = edge_at(array, index);
   for (long code = 0, passed = 0; code < 256; code++) {
     passed += edge_at(array, passed) == code;
     numbers->first_members[code / 8] |= (passed & 1) << code % 8;

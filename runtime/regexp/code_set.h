@@ -10,7 +10,7 @@
 typedef struct Numbers {
   uint8_t first_members[256 / 8];
   long count;
-  long items[];
+  long values[];
 } Numbers;
 
 /* The caller frees it. */
@@ -21,7 +21,7 @@ static inline long numbers_rank(const Numbers *numbers, long count, long code) {
   long low = 0;
   while (low < count) {
     long middle = (low + count) / 2;
-    if (numbers->items[middle] <= code) low = middle + 1;
+    if (numbers->values[middle] <= code) low = middle + 1;
     else count = middle;
   }
   return low;

@@ -209,13 +209,13 @@ static __attribute__((noinline)) int match_cold(Program *program, const Search *
 
 static Array *found_offsets(const Program *program, long pairs_set, long base) {
   Array *offsets = array_new(2 * program->pairs);
+  VALUE *items = array_extend(offsets, 2 * program->pairs);
   for (long group = 0; group < program->pairs; group++) {
-    long pair = UNLIKELY(program->groups) ? program->groups->items[group] : group;
+    long pair = UNLIKELY(program->groups) ? program->groups->values[group] : group;
     bool took_part = pair < pairs_set && shared.offsets[2 * pair] != PCRE2_UNSET;
-    offsets->items[2 * group] = box_fixnum(took_part ? (long)shared.offsets[2 * pair] + base : -1);
-    offsets->items[2 * group + 1] = box_fixnum(took_part ? (long)shared.offsets[2 * pair + 1] + base : -1);
+    items[2 * group] = box_fixnum(took_part ? (long)shared.offsets[2 * pair] + base : -1);
+    items[2 * group + 1] = box_fixnum(took_part ? (long)shared.offsets[2 * pair + 1] + base : -1);
   }
-  offsets->length = 2 * program->pairs;
   return offsets;
 }
 

@@ -62,7 +62,7 @@ static ALWAYS_INLINE String *string_allocate(long capacity) {
 }
 
 /* An empty String with room for this many bytes. */
-PRIMITIVE(allocates) static inline String *string_buffer(long capacity, long encoding) {
+PRIMITIVE(allocates, plain) static inline String *string_buffer(long capacity, long encoding) {
   String *string = string_allocate(capacity);
   bool is_ascii = encoding <= ENCODING_US_ASCII || encoding_extends_ascii(encoding);
   string_describe(string, encoding, is_ascii ? VALIDITY_ASCII : VALIDITY_UNKNOWN);
@@ -111,7 +111,7 @@ PRIMITIVE(writes) void string_replace(String *string, String *other);
 /* Replaces `count` bytes by all of the other's, whatever its encoding. */
 PRIMITIVE(writes) void string_splice(String *string, long start, long count, String *other);
 
-PRIMITIVE(reads) static inline long string_byte(String *string, long index) { return (uint8_t)string->bytes[index]; }
+PRIMITIVE(reads, range = 0..255) static inline long string_byte(String *string, long index) { return (uint8_t)string->bytes[index]; }
 
 PRIMITIVE(writes) static inline void string_set_byte(String *string, long index, long byte) {
   if (UNLIKELY(string->capacity <= 0)) string_reserve(string, string->length);
@@ -141,13 +141,13 @@ PRIMITIVE(writes) static inline void string_append_byte(String *string, long byt
 PRIMITIVE(writes) bool string_append_codepoint(String *string, long code);
 
 /* Appends text as `<<` does, settling the encoding. False if the encodings are incompatible or there is no memory. */
-PRIMITIVE(writes) bool string_append(String *string, String *other);
+PRIMITIVE(writes, borrows = other) bool string_append(String *string, String *other);
 /* Raises whichever it was. */
 PRIMITIVE(calls, result = never) VALUE raise_unjoinable(Frame *frame, String *string, String *other);
 
 /* The fast paths of String's own methods. */
 
-PRIMITIVE(writes, partial, result = string)
+PRIMITIVE(writes, partial, result = string, borrows = other)
 static inline bool string_try_append(String *string, String *other, String **result) {
   *result = string;
   if (UNLIKELY(!try_allow_change(&string->header))) return false;

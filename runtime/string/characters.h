@@ -6,7 +6,7 @@
 long string_count_characters(String *string);
 long string_walk_to_index(String *string, long index);
 
-PRIMITIVE(reads) static inline long string_length(String *string) {
+PRIMITIVE(reads, range = 0..2**48, borrows = string) static inline long string_length(String *string) {
   return LIKELY(string_is_single_byte(string)) ? string->length : string_count_characters(string);
 }
 

@@ -12,7 +12,7 @@ extern bool is_chilled_warning_on;
 PRIMITIVE(writes) void set_chilled_warning(bool is_on);
 
 /* Gaining a singleton class counts as a change. */
-PRIMITIVE(reads) static inline bool string_is_chilled(String *string) {
+PRIMITIVE(reads, touches = everything) static inline bool string_is_chilled(String *string) {
   return (string->header.flags & FLAG_CHILLED) && string->header.class_id == CLASS_String;
 }
 

@@ -22,7 +22,7 @@ enum { ENCODING_BINARY, ENCODING_UTF8, ENCODING_US_ASCII };
 typedef enum Validity { VALIDITY_UNKNOWN, VALIDITY_ASCII, VALIDITY_VALID, VALIDITY_BROKEN } Validity;
 
 PRIMITIVE(reads) static inline long string_encoding(String *string) { return string->header.detail & 0xff; }
-PRIMITIVE(reads) static inline long string_bytesize(String *string) { return string->length; }
+PRIMITIVE(reads, speculatable, range = 0..2**48, borrows = string) static inline long string_bytesize(String *string) { return string->length; }
 
 /* The rest of the runtime relies on the functions below. */
 
@@ -55,7 +55,7 @@ bool encoding_is_ascii_compatible(int encoding);
 
 bool string_equal_at_length(String *string, String *other);
 
-PRIMITIVE(reads) static inline bool string_equal(String *string, String *other) {
+PRIMITIVE(reads, borrows = string, borrows = other) static inline bool string_equal(String *string, String *other) {
   if (string->length != other->length) return false;
   if (string->length == 0) return true;
   if (string->bytes[0] != other->bytes[0]) return false;

@@ -65,12 +65,12 @@ VALUE raise_error(Frame *frame, const char *class_path, const char *format, ...)
 VALUE raise_no_memory(Frame *frame) COLD;
 VALUE raise_frozen(Frame *frame, VALUE value) COLD;
 
-PRIMITIVE(calls, raises_if = is_frozen, result = nil) static inline VALUE check_frozen(Frame *frame, VALUE value) {
+PRIMITIVE(calls, raises_if = is_frozen, result = nil, unchills) static inline VALUE check_frozen(Frame *frame, VALUE value) {
   return LIKELY(is_heap(value) && try_allow_change(header_of(value))) ? NIL : check_frozen_slowly(frame, value);
 }
 
-PRIMITIVE(reads) static inline VALUE error_info(void) { return context.error_info; }
-PRIMITIVE(writes) static inline void set_error_info(VALUE exception) { context.error_info = exception; }
+PRIMITIVE(reads, touches = globals) static inline VALUE error_info(void) { return context.error_info; }
+PRIMITIVE(writes, touches = globals) static inline void set_error_info(VALUE exception) { context.error_info = exception; }
 
 /* Starts unwinding with an exception whose backtrace and cause are already set. */
 PRIMITIVE(calls, result = never) VALUE throw_exception(Frame *frame, VALUE exception);

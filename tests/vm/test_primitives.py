@@ -44,7 +44,10 @@ bool try_push(const Array *array,
         ("PRIMITIVE(pure) long f(long);", "needs a type and a name"),
         ("PRIMITIVE(pure) static long f(void);", "cannot be static"),
         ("PRIMITIVE(calls) VALUE f(VALUE a);", "`Frame *frame`"),
-        ("PRIMITIVE(calls) long f(Frame *frame);", "zero when unwinding"),
+        ("PRIMITIVE(calls) long f(Frame *frame);", "NULL when unwinding"),
+        ("PRIMITIVE(reads, touches = air) long f(void);", "`touches` is one of"),
+        ("PRIMITIVE(reads, borrows = b) long f(String *a);", "no parameter `b`"),
+        ("PRIMITIVE(pure, range = 1) long f(void);", "a range is written"),
         ("PRIMITIVE(pure, partial) long f(long a);", "returns bool"),
         ("PRIMITIVE(pure) long count;", "expected a function"),
     ],
@@ -60,3 +63,9 @@ def test_repeated_name(tmp_path: Path) -> None:
         (tmp_path / name).write_text("\nPRIMITIVE(pure) long f(void);\n")
     with pytest.raises(PyropeError, match=r"b\.h:2: `f` is already a primitive, at .*a\.h:2"):
         scan(tmp_path)
+
+
+def test_notes_for_the_optimizer() -> None:
+    text = "PRIMITIVE(reads, speculatable, borrows = text, range = -1..2**8) long first_byte(String *text);"
+    [primitive] = parse(text, "a.h")
+    assert (primitive.is_speculatable, primitive.borrowed, primitive.bounds) == (True, ("text",), (-1, 256))

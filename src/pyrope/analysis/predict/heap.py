@@ -198,7 +198,7 @@ class Heap:
 
     @staticmethod
     def _may_fail(instruction: Instruction, primitive: Primitive) -> bool:
-        return instruction.op == "primitive" and not primitive.c_name.startswith("word_")
+        return instruction.op == "primitive" and not primitive.overflows
 
     def _note_unstated_flows(self, primitive: Primitive, named: dict[str, Prediction], has_result_note: bool) -> None:
         parts = _PARTS.get(primitive.result.removesuffix(" *"), ())

@@ -20,7 +20,6 @@ _DEFINE_IN_SCOPE = frozenset(
     {"public", "protected", "private", "module_function", "include", "ruby2_keywords"}
     | {"attr", "attr_reader", "attr_writer", "attr_accessor", "define_method"}
 )
-_SCOPE_INSTRUCTIONS = frozenset(["define_method", "open_module", "run_body", "set_constant"])
 
 SENDS = frozenset(["send", "__send__", "public_send"])
 _TAKE_METHOD = frozenset(["method", "public_method", "singleton_method", "instance_method"])
@@ -116,7 +115,7 @@ def _needs_scope(code: Code, call: Instruction) -> bool:
 
 def needs_vm(code: Code, instruction: Instruction) -> bool:
     return (
-        instruction.op in _SCOPE_INSTRUCTIONS
+        instruction.definition.changes_scope
         or reflective_name(code, instruction) is not None
         or asks_its_name(code, instruction)
         or (not code.unit.is_core and _needs_scope(code, instruction))

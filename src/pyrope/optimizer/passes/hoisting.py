@@ -16,9 +16,6 @@ from pyrope.optimizer.ssa.graph import Ending, Exit, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure, Locations
 from pyrope.optimizer.ssa.types import Representation
 
-# Other primitives may be safe only for the operands that an earlier comparison let through.
-_ALWAYS_SAFE = ("word_", "float_", "is_", "array_at", "array_length", "array_is_empty", "hash_size", "string_bytesize")
-
 
 def hoist_invariants(function: Function) -> None:
     flow = ControlFlow(function)
@@ -73,6 +70,6 @@ def _can_move(op: Op, varying: set[Value], pinned: set[Value], written: Location
         return False
     if operation is operations.SUCCEEDED or (operation.failure is Failure.PARTIAL and op.exit is None):
         return False
-    if operation.primitive and not operation.name.startswith(_ALWAYS_SAFE):
+    if operation.primitive and not operation.primitive.is_speculatable:
         return False
     return all(each not in pinned or each.type.representation is not Representation.BOXED for each in op.operands)

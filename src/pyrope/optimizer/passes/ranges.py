@@ -25,18 +25,6 @@ FIXNUMS: Range = (-(2**62), 2**62 - 1)
 # After this many rounds a bound that still moves is given up.
 _PATIENCE = 2
 
-_RESULTS: dict[str, Range] = {
-    "array_length": (0, 2**31),
-    "hash_size": (0, 2**32),
-    "hash_first": (0, 2**32),
-    "hash_end": (0, 2**32),
-    "string_bytesize": (0, 2**48),
-    "string_length": (0, 2**48),
-    "string_byte": (0, 255),
-    "word_bit": (0, 1),
-    "word_compare": (-1, 1),
-}
-
 # Whether the left operand may be less than, equal to and greater than the right, when it is true.
 _ORDERINGS = {
     "word_less": (True, False, False),
@@ -180,7 +168,8 @@ class Ranges:
             return _BINARY[name](self.of(op.operands[0]), self.of(op.operands[1]))
         if op.operation is operations.MULTIPLY_MODULO:
             return _BINARY["modulo"](WORDS, self.of(op.operands[3]))
-        return _RESULTS.get(op.operation.name, _UNBOUNDED)
+        primitive = op.operation.primitive
+        return (primitive and primitive.bounds) or _UNBOUNDED
 
     def outcome(self, op: Op) -> bool | None:
         """Of a condition, if the ranges settle it."""

@@ -149,7 +149,9 @@ def _simplified(op: Op, available: _Available) -> Value | None:
             subject.value, bool
         )
         return constants.number(subject.value) if is_right else None
-    if subject and operation.proves and subject.type.kind == operation.proves.kind and operation.name != "is_bignum":
+    # A bignum is an Integer, but not every Integer is a bignum.
+    is_exact_test = not (operation.primitive and operation.primitive.tests == "Bignum")
+    if subject and operation.proves and subject.type.kind == operation.proves.kind and is_exact_test:
         return constants.TRUE
     if isinstance(subject, Op) and subject.operation is operations.BOX_WORD and operation.name == "is_fixnum":
         op.operation, op.operands = operations.FITS_FIXNUM, subject.operands.copy()

@@ -12,15 +12,6 @@ from pyrope.optimizer.ssa.operations import Failure
 from pyrope.optimizer.ssa.types import Representation
 from pyrope.vm.primitives.table import Primitive
 
-# Operands that are only read, and not kept, so that a literal can stand in for its copy.
-_READ_ONLY_STRINGS = {
-    "string_try_append": (1,),
-    "string_append": (1,),
-    "string_equal": (0, 1),
-    "string_bytesize": (0,),
-    "string_length": (0,),
-}
-
 _FAILURES = {"word": "overflow", "number": "not a number", "real": "not a number"}
 
 
@@ -35,7 +26,7 @@ def apply(
             b, operations.of_primitive(primitive.raises_if).primitive or primitive, operands, predicted, None
         )
         b.guard(b.negation(failing), primitive.raises_if.removeprefix("is_"))
-        if primitive.c_name == "check_frozen":
+        if primitive.unchills:
             _unchill(b, operands[0])
         return constants.NIL
     folder = folds.FOLDERS.get(primitive.c_name)
@@ -43,8 +34,8 @@ def apply(
         return folded
     operation = operations.of_primitive(primitive.c_name)
     converted = []
-    for position, (value, parameter) in enumerate(zip(operands, primitive.parameters, strict=True)):
-        is_read_only = position in _READ_ONLY_STRINGS.get(primitive.c_name, ())
+    for value, parameter in zip(operands, primitive.parameters, strict=True):
+        is_read_only = parameter.name in primitive.borrowed
         operand = (
             value.literal if is_read_only and isinstance(value, VirtualString) and b.state.is_virtual(value) else value
         )
@@ -81,8 +72,7 @@ def _unchill(b: Builder, value: Value) -> None:
 
 
 def _result_type(b: Builder, primitive: Primitive, declared: types.Type) -> types.Type:
-    is_plain = primitive.c_name in ("array_new", "array_slice", "hash_new", "hash_copy", "string_buffer")
-    return types.boxed(declared.kind, b.program.builtin[declared.kind]) if is_plain else declared
+    return types.boxed(declared.kind, b.program.builtin[declared.kind]) if primitive.is_plain else declared
 
 
 def _stated_result(primitive: Primitive, operands: list[Value]) -> Value | None:
@@ -97,7 +87,7 @@ def _stated_result(primitive: Primitive, operands: list[Value]) -> Value | None:
 def translate(b: Builder, primitive: Primitive, operands: list[Value], predicted: list[Prediction]) -> NoReturn:
     """The instruction, for which a failure is `undefined`."""
     misses: list[Edge] = []
-    may_fail = primitive.is_partial and not primitive.c_name.startswith("word_")
+    may_fail = primitive.is_partial and not primitive.overflows
     with b.path(b.edge):
         control.finish(b, apply(b, primitive, operands, predicted, misses if may_fail else None))
     for miss in misses:

@@ -269,13 +269,12 @@ _CONTAINERS = ("Array *", "String *", "Hash *")
 _NUMBERS = ("long", "Word", "double", "bool")
 # With one of these a primitive may change what assumptions rest on, or a frame's variables.
 _SENSITIVE = ("Module *", "Method *", "Code *", "Lexical *", "Environment *")
-_OWN_LOCATIONS = {"is_frozen": FROZEN, "freeze": FROZEN, "error_info": GLOBALS, "set_error_info": GLOBALS}
-_OWN_LOCATIONS["string_is_chilled"] = EVERYWHERE
+_TOUCHED = {"frozen": FROZEN, "globals": GLOBALS, "everything": EVERYWHERE}
 
 
 def _locations(primitive: Primitive) -> Locations:
-    if primitive.c_name in _OWN_LOCATIONS:
-        return _OWN_LOCATIONS[primitive.c_name]
+    if primitive.touches:
+        return _TOUCHED[primitive.touches]
     given = [parameter.type for parameter in primitive.parameters]
     containers = frozenset(each.removesuffix(" *") for each in given if each in _CONTAINERS)
     if primitive.effect is Effect.WRITES:

@@ -49,6 +49,7 @@ class Definition:
     body: str
     flow: Flow = Flow.NEXT
     unwinds: bool = False
+    changes_scope: bool = False  # defines something in the lexical scope, which native code does not keep
     cache: str | None = None
     link: str = ""
     link_only: tuple[str, ...] = ()

@@ -189,6 +189,7 @@ _VARIABLES = [
         {"scope": MAYBE_IN, "name": NAME, "source": IN},
         "CHECK(constant_assign(FRAME, LEXICAL, scope, name, source));",
         unwinds=True,
+        changes_scope=True,
     ),
     Definition(
         "lexical_scope",
@@ -285,6 +286,7 @@ _DEFINITIONS = [
         {"dst": OUT, "owner": MAYBE_IN, "name": NAME, "code": CODE},
         "CALL(dst, define_method(FRAME, owner, name, code));",
         unwinds=True,
+        changes_scope=True,
     ),
     Definition(
         "open_module",
@@ -292,6 +294,7 @@ _DEFINITIONS = [
         {"dst": OUT, "which": NUMBER, "scope": MAYBE_IN, "name": NAME, "superclass": MAYBE_IN},
         "CALL(dst, open_module(FRAME, LEXICAL, which, scope, name, superclass));",
         unwinds=True,
+        changes_scope=True,
     ),
     Definition(
         "run_body",
@@ -299,6 +302,7 @@ _DEFINITIONS = [
         {"dst": OUT, "module": IN, "code": CODE},
         "CALL(dst, run_body(FRAME, LEXICAL, module, code));",
         unwinds=True,
+        changes_scope=True,
     ),
 ]
 

@@ -6,9 +6,10 @@ PRIMITIVE(reads, result = array.elements) static inline VALUE array_get(Array *a
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pyrope.errors import PyropeError
-from pyrope.vm.primitives.table import OPERAND_TYPES, POINTER_TYPES, Effect, Flow, Parameter, Primitive
+from pyrope.vm.primitives.table import OPERAND_TYPES, POINTER_TYPES, TOUCHED, Effect, Flow, Parameter, Primitive
 
 _START = re.compile(r"^PRIMITIVE\(", re.MULTILINE)
 _DECLARATION = re.compile(
@@ -16,6 +17,8 @@ _DECLARATION = re.compile(
 )
 _IGNORED = re.compile(r"/\*.*?\*/|//[^\n]*|__attribute__\(\(\w+\)\)", re.DOTALL)
 _SPECIFIERS = {"static", "inline", "const", "ALWAYS_INLINE", "COLD"}
+_FLAGS = {"speculatable": "is_speculatable", "overflows": "overflows", "plain": "is_plain", "unchills": "unchills"}
+_RANGE = re.compile(r"(?P<low>-?\d+)\.\.(?:2\*\*(?P<power>\d+)|(?P<high>\d+))")
 
 
 class DeclarationError(Exception):
@@ -123,10 +126,25 @@ def _check_signature(primitive: Primitive) -> None:
 
 def _with_note(primitive: Primitive, note: str) -> Primitive:
     target, _, source = (side.strip() for side in note.partition("="))
+    if note in _FLAGS:
+        flag: dict[str, Any] = {_FLAGS[note]: True}
+        return replace(primitive, **flag)
     if not source:
         raise DeclarationError(f"unknown note `{note}`")
     if target == "tests":
         return replace(primitive, tests=source)
     if target == "raises_if":
         return replace(primitive, raises_if=source)
+    if target == "touches":
+        if source not in TOUCHED:
+            raise DeclarationError(f"`touches` is one of {', '.join(TOUCHED)}")
+        return replace(primitive, touches=source)
+    if target == "borrows":
+        if source not in (each.name for each in primitive.parameters):
+            raise DeclarationError(f"there is no parameter `{source}` to borrow")
+        return replace(primitive, borrowed=(*primitive.borrowed, source))
+    if target == "range":
+        if not (bounds := _RANGE.fullmatch(source)):
+            raise DeclarationError("a range is written as `-1..1` or `0..2**31`")
+        return replace(primitive, bounds=(int(bounds["low"]), int(bounds["high"] or 2 ** int(bounds["power"]))))
     return replace(primitive, flows=(*primitive.flows, Flow(target, source)))

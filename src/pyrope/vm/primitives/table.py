@@ -21,6 +21,7 @@ POINTER_TYPES = (
     "Foreign *",
 )
 OPERAND_TYPES = ("VALUE", "long", "Word", "double", "bool", "Symbol", "Integer", *POINTER_TYPES)
+TOUCHED = ("frozen", "globals", "everything")
 
 
 class Effect(StrEnum):
@@ -61,6 +62,13 @@ class Primitive:
     tests: str | None = None
     raises_if: str | None = None  # a C name
     flows: tuple[Flow, ...] = ()
+    is_speculatable: bool = False
+    overflows: bool = False
+    is_plain: bool = False
+    unchills: bool = False
+    touches: str | None = None  # one of TOUCHED
+    borrowed: tuple[str, ...] = ()  # names of parameters
+    bounds: tuple[int, int] | None = None  # of the result, both included
     is_leaf: bool = False  # of inline C: it may raise and change data, but is promised to run no Ruby
 
     def prototype(self) -> str:
@@ -86,6 +94,8 @@ def load() -> dict[str, Primitive]:
     for fields in json.loads(artifacts.PRIMITIVES.read_bytes()):
         fields["parameters"] = tuple(Parameter(**parameter) for parameter in fields["parameters"])
         fields["flows"] = tuple(Flow(**flow) for flow in fields["flows"])
+        fields["borrowed"] = tuple(fields["borrowed"])
+        fields["bounds"] = fields["bounds"] and tuple(fields["bounds"])
         fields["effect"] = Effect(fields["effect"])
         table[fields["name"]] = Primitive(**fields)
     return table
