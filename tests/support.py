@@ -1,6 +1,7 @@
 """Running Pyrope from a test."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -104,3 +105,10 @@ def each_in_each_mode(programs: list[Path], modes: list[str]) -> pytest.MarkDeco
             marks = [pytest.mark.xfail(reason="in known_failures.txt", strict=True)] if is_known else []
             cases.append(pytest.param(program, mode, id=f"{name.removeprefix('tests/')}-{mode}", marks=marks))
     return pytest.mark.parametrize(("program", "mode"), cases)
+
+
+def _has_cruby() -> bool:
+    return bool(shutil.which("ruby")) and text(execute("ruby", "-v", cwd=TESTS).stdout).startswith("ruby 4.0")
+
+
+needs_cruby = pytest.mark.skipif(not _has_cruby(), reason="needs CRuby 4.0, as `ruby` on the PATH")

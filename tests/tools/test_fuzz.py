@@ -1,28 +1,27 @@
 """A short run of the fuzzer, and its caps."""
 
-import shutil
-
 import pytest
 
 from pyrope.abi import artifacts
 from pyrope.analysis.profile.format import ProfileError, decode
-from tests.support import TESTS, execute, text
+from tests.support import needs_cruby
 from tools.fuzz import profiles
 from tools.fuzz.comparison import TOPICS, Difference, Kind, compare, grow, in_pyrope
 from tools.fuzz.engine import FATAL, outcomes
 from tools.fuzz.grammar import Case
 
 CASES = 100
-HAS_REFERENCE = bool(shutil.which("ruby")) and text(execute("ruby", "-v", cwd=TESTS).stdout).startswith("ruby 4.0")
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_topic(topic: str) -> None:
-    cases = grow(topic, 1, CASES)
-    if HAS_REFERENCE:
-        assert [each for each in compare(cases, "ruby") if each.kind <= Kind.VALUE] == []
-    else:
-        assert [outcome for outcome in in_pyrope(cases) if outcome.startswith((FATAL, "!SyntaxError"))] == []
+def test_topic_neither_crashes_nor_hangs(topic: str) -> None:
+    assert [each for each in in_pyrope(grow(topic, 2, CASES)) if each.startswith((FATAL, "!SyntaxError"))] == []
+
+
+@needs_cruby
+@pytest.mark.parametrize("topic", TOPICS)
+def test_topic_agrees_with_cruby(topic: str) -> None:
+    assert [each for each in compare(grow(topic, 1, CASES), "ruby") if each.kind <= Kind.VALUE] == []
 
 
 def test_a_seed_always_gives_the_same_cases() -> None:
