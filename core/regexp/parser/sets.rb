@@ -55,6 +55,10 @@ module Internal
         if intersection_at?(0)
           start = @position += 2
           operand = operand.rest = CharacterClass.new(false, false)
+        elsif nested_class_follows?
+          is_first = @position == start
+          operand.sets << class_member(operand)
+          start = @position if is_first
         else
           class_item(operand, @position == start && operand.equal?(node))
         end
@@ -85,15 +89,23 @@ module Internal
       member = class_member(node)
       return node.sets << member if Primitive.kind_of?(member, CharacterClass)
 
+      nested_classes(node)
       is_set = Primitive.kind_of?(member, NamedSet)
       return is_set ? node.sets << member : node.ranges.push(member, member) unless range_follows?
 
       fail!("unmatched range specifier in char-class") if is_set
       @position += 1
-      node.sets << class_member(node) while peek == :"[" && !posix_bracket_follows?
+      nested_classes(node)
       return node.ranges.push(member, member) if peek == :"]"
 
       range_end(node, member)
+    end
+
+    def nested_class_follows? = peek == :"[" && !posix_bracket_follows?
+
+    # They do not interrupt a range: `[a[0-9]-z]` has a to z.
+    def nested_classes(node)
+      node.sets << class_member(node) while nested_class_follows?
     end
 
     def range_follows? = peek == :- && peek_at(1) != :"]" && !intersection_at?(1)
