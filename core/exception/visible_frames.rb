@@ -27,7 +27,7 @@ module Internal
           names << named(code, outer, call) unless Primitive.code_is_hidden(code)
           found << Backtrace.location(names.shift, code, trace[index + 1]) until names.empty?
         elsif outer && !Primitive.code_is_hidden(code) && shown?(code, outer, call) && !(found.empty? && raises?(code))
-          names.pop if adapts?(code, names.last)
+          names.pop if adapts?(code, names.last) || hands_over?(code, trace, index)
           names << named(code, outer, call)
         end
         label = outer && frameless_caller(code, outer, call)
@@ -39,6 +39,14 @@ module Internal
 
     # Code such as RubyGems' `require` passes for C, and takes the place of the C frames under it.
     def self.internal?(code) = !Primitive.code_is_core(code) && Primitive.code_path(code).start_with?("<internal:")
+
+    # The core's `require` loads RubyGems and then calls the `require` that has replaced it. The two show as one.
+    def self.hands_over?(code, trace, index)
+      return false unless Primitive.code_name(code) == :require
+
+      index -= 2 while index > 0 && Primitive.code_is_core(trace[index - 2])
+      index > 0 && internal?(trace[index - 2]) && Primitive.code_name(trace[index - 2]) == :require
+    end
 
     def self.method?(code) = Primitive.code_kind(code) == Frames::METHOD
 

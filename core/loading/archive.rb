@@ -21,6 +21,7 @@ module Internal
 
     def self.paths = @rows.keys
     def self.mode(path) = field(path, MODE)
+    def self.folder?(path) = (mode(path) || 0) & Posix::S_IFDIR != 0
     def self.text?(path) = !field(path, TEXT).nil?
     def self.source?(path) = !field(path, IMAGE).nil?
     def self.size(path) = (offset = field(path, TEXT)) && Primitive.archive_block_size(offset)

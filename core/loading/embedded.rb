@@ -17,6 +17,7 @@ module Internal
     def self.any? = !@script.nil?
     def self.main_source = @manifest[:main_source]
     def self.gems = @manifest.fetch(:gems, {})
+    def self.extensions = @manifest.fetch(:extensions, {})
     def self.gemfile = @manifest[:gemfile]
     def self.dependencies = @manifest.fetch(:dependencies, [])
     def self.root = @root ||= Installation.folder

@@ -13,6 +13,7 @@ module Internal
       Status.singleton_class.prepend(Describing)
       Paths.singleton_class.prepend(Resolving)
       Glob.prepend(Globbing)
+      Command.prepend(Starting)
       Dir.singleton_class.prepend(Listing)
       WorkingDirectory.singleton_class.prepend(Entering)
     end
@@ -31,6 +32,7 @@ module Internal
       return if @numbers.key?(path)
 
       @numbers[path] = @numbers.size + 1
+      @folders[path] ||= [] if Archive.folder?(path)
       slash = path.byterindex("/")
       folder = slash == 0 ? "/" : path.byteslice(0, slash)
       (@folders[folder] ||= []) << path.byteslice(slash + 1, path.bytesize)
@@ -111,6 +113,24 @@ module Internal
       end
     end
 
+    # A child process cannot see embedded files, so it inherits a copy of each one that its command names.
+    module Starting
+      def execute
+        @program = copy_of(@program)
+        @arguments = [@arguments[0], *@arguments.drop(1).map { copy_of(it) }]
+        super
+      end
+
+      def copy_of(word)
+        name = EmbeddedFiles.find(word) if word.start_with?("/") && Posix.failed?(Primitive.sys_stat(word, true))
+        return word unless Archive.text?(name)
+
+        copy = IO.for_fd(Embedded.descriptor(Archive.text(name)), autoclose: false)
+        copy.close_on_exec = false
+        "/proc/self/fd/#{copy.fileno}"
+      end
+    end
+
     module Opening
       def open(path, flags, *)
         name = EmbeddedFiles.readable(path) if flags & Posix::O_ACCMODE == Posix::O_RDONLY
@@ -154,8 +174,8 @@ module Internal
     module Globbing
       def entries(prefix)
         found = super
-        folder = locate(prefix)
-        extra = (EmbeddedFiles.children(folder) || []).map { |name| name.b } - found.map { |name, _| name.b }
+        children = EmbeddedFiles.children(locate(prefix)) or return found
+        extra = [".", *children].map { |name| name.b } - found.map { |name, _| name.b }
         extra.empty? ? found : (found + extra.map { |name| [name, Posix::DT_UNKNOWN] }).sort_by { |name, _| name }
       end
     end

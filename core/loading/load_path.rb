@@ -14,7 +14,18 @@ module Internal
 
     @expanded = {}
 
-    def self.directories = LIST.map { |entry| directory(Paths.coerce(entry)) }
+    def self.directories
+      return @directories if @directories && unchanged?(LIST, @snapshot)
+
+      entries = LIST.dup
+      found = entries.map { |entry| directory(Paths.coerce(Primitive.string?(entry) ? entry.freeze : entry)) }
+      # What any other entry stands for can change unseen.
+      @directories = (found if entries.all? { |entry| Primitive.string?(entry) && entry.start_with?("/") })
+      @snapshot = entries
+      found
+    end
+
+    def self.unchanged?(list, snapshot) = list.size == snapshot.size && Primitive.array_skip_same(list, snapshot, 0) == list.size
 
     def self.directory(entry)
       return Paths.expand(entry).then { |path| real(path) || path } unless entry.start_with?("/")

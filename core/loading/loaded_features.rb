@@ -7,6 +7,7 @@ module Internal
 
     @snapshot = []
     @index = {}
+    @by_base_name = {}
     @real_paths = {}
     @real_index = {}
 
@@ -32,16 +33,21 @@ module Internal
       return true if include?(name)
       return @index.key?(Paths.expand(name)) if LoadPath.anchored?(name)
 
-      LoadPath.directories.any? { |directory| @index.key?("#{directory}/#{name}") }
+      ending = "/#{name}".b
+      namesakes = @by_base_name[base_name(name)] or return false
+      namesakes.any? do |path|
+        path.b.end_with?(ending) && LoadPath.directories.include?(path.byteslice(0, path.bytesize - ending.bytesize))
+      end
     end
 
+    def self.base_name(path) = path.b.rpartition("/").last
+
     def self.refresh
-      index = 0
-      index += 1 while index < LIST.size && Primitive.same?(LIST[index], @snapshot[index])
-      return if index == LIST.size && index == @snapshot.size
+      return if LoadPath.unchanged?(LIST, @snapshot)
 
       @snapshot = []
       @index = {}
+      @by_base_name = {}
       @real_index = {}
       LIST.each { |feature| note(feature) }
     end
@@ -50,6 +56,7 @@ module Internal
       @snapshot << feature
       name = Paths.coerce(feature)
       @index[name] = true
+      (@by_base_name[base_name(name)] ||= []) << name
       @real_index[@real_paths[name] || name] = true
     end
   end

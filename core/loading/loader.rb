@@ -11,15 +11,18 @@ module Internal
       return false if LoadedFeatures.provide?(feature.end_with?(".rb", ".so") ? feature : "#{feature}.rb")
 
       if (path = LoadPath.find_source(feature))
+        return RubyGems.set_up_bundle(path) if path.end_with?("/bundler/setup.rb") && RubyGems.foreign?(feature)
+
         RubyGems.note_start if path.end_with?("/rubygems.rb")
         return RubyGems.require(feature) if RubyGems.wanted_for?(feature, path)
 
-        once(path, resolved(path)) { run_feature(path) }
+        real_path = resolved(path)
+        once(path, real_path) { run_feature(path, real_path) }
       elsif (name = NativeLibrary.find(feature))
         once(name, name) { NativeLibrary.load(name) }
       elsif LoadedFeatures.provide?("#{feature}.so") || LoadedFeatures.provide?(feature)
         false
-      elsif RubyGems.dormant? && !Embedded.any? && !LoadPath.anchored?(feature)
+      elsif RubyGems.dormant? && !Embedded.any? && !LoadPath.anchored?(feature) && RubyGems.present?
         RubyGems.require(feature)
       else
         raise not_found(feature)
@@ -52,19 +55,19 @@ module Internal
       true
     end
 
-    def self.run_feature(path)
+    def self.run_feature(path, real_path)
       case path
-      when Embedded::RUBYGEMS then BuiltInGems.load_rubygems { run_at_top_level(path) }
-      when Embedded::BUNDLER then BuiltInGems.load_bundler { run_at_top_level(path) }
-      else run_at_top_level(path)
+      when Embedded::RUBYGEMS then BuiltInGems.load_rubygems { run_at_top_level(path, real_path) }
+      when Embedded::BUNDLER then BuiltInGems.load_bundler { run_at_top_level(path, real_path) }
+      else run_at_top_level(path, real_path)
       end
     end
 
-    def self.run_at_top_level(path) = run(path, Primitive.main_object, Primitive.lexical_top_level)
+    def self.run_at_top_level(path, real_path) = run(path, Primitive.main_object, Primitive.lexical_top_level, real_path)
 
-    def self.run(path, receiver, lexical)
+    def self.run(path, receiver, lexical, real_path = nil)
       code = Embedded.code(path) || Compiler.file(Files.read(path), path)
-      Program.note_file(code, resolved(path))
+      Program.note_file(code, real_path || resolved(path))
       Primitive.environment_run(Primitive.environment_new(code, receiver, lexical, nil))
     end
 
@@ -106,15 +109,9 @@ module Internal
     end
 
     def self.not_found(feature)
-      error = LoadError.new("cannot load such file -- #{feature}#{describe_extension(feature)}")
+      error = LoadError.new("cannot load such file -- #{feature}#{Extensions.describe(feature)}")
       Primitive.ivar_set(error, :@path, feature)
       error
-    end
-
-    def self.describe_extension(feature)
-      library = LoadPath.find("#{feature.delete_suffix(".so")}.so") or return ""
-      gem = library.split("/").reverse.find { it.match?(/\A[a-z].*-\d+\.\d/i) }
-      " (it is a C extension#{" of the gem #{gem}" if gem}, which Pyrope cannot load: use a gem that is all Ruby, or CRuby)"
     end
 
     def self.warn_of_circle(path)

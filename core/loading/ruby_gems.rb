@@ -15,6 +15,21 @@ module Internal
     # A binary has it only if the program mentions it.
     def self.dormant? = !@is_disabled && !@has_started && (!Embedded.any? || Embedded.source?(Embedded::RUBYGEMS))
 
+    def self.present? = !LoadPath.find_source("rubygems").nil?
+
+    # `bundle exec` names its own Bundler's bundler/setup in RUBYOPT and BUNDLER_SETUP. Another Ruby's may not suit our RubyGems.
+    def self.foreign?(feature)
+      return false if Embedded.any? || !feature.start_with?("/") || feature.start_with?(Installation.library)
+
+      feature == Primitive.sys_getenv("BUNDLER_SETUP") || Primitive.sys_getenv("RUBYOPT")&.include?("-r#{feature}")
+    end
+
+    def self.set_up_bundle(foreign_path)
+      LoadPath::LIST.delete(foreign_path.delete_suffix("/bundler/setup.rb"))
+      Loader.require("rubygems")
+      Loader.require("#{Installation.library}/bundler/setup")
+    end
+
     def self.note_start
       Kernel.__send__(:remove_method, :gem) unless @has_started || @is_disabled
       @has_started = true

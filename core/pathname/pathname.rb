@@ -3,6 +3,7 @@
 # Paths as text. `@path` is also read by the standard library's half of the class.
 class Pathname
   VERSION = "0.4.0"
+  SEPARATOR_PAT = /\//
 
   def initialize(path)
     path = path.to_path if !Primitive.string?(path) && Convert.responds?(path, :to_path)

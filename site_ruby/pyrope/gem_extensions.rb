@@ -8,7 +8,31 @@ module Pyrope
     PROVIDED = %w[bigdecimal date digest etc fcntl io-console io-nonblock io-wait json openssl pathname prism psych set
                   stringio strscan zlib].freeze
 
+    # The base names that a gem's C extensions are required by. An extension that was never built leaves only its recipe.
+    def self.names(spec)
+      (@names ||= {})[spec.full_name] ||= begin
+        spec = spec.stub if spec.respond_to?(:stub)
+        is_native = spec.declared_extensions.any? || spec.platform != Gem::Platform::RUBY
+        is_native && !PROVIDED.include?(spec.name) ? [spec.name, *made_names(spec), *built_names(spec)].uniq : []
+      end
+    end
+
+    def self.made_names(spec)
+      recipes = spec.declared_extensions.map { File.join(spec.full_gem_path, it) }.select { File.file?(it) }
+      recipes.flat_map { File.binread(it).scan(/create_\w*makefile[ (]+["']([\w\/-]+)/).flatten }.map { File.basename(it) }
+    end
+
+    def self.built_names(spec)
+      files = Dir.glob("**/*.so", base: spec.full_gem_path) + Dir.glob("extensions/*/*/#{spec.full_name}/**/*.so", base: spec.base_dir)
+      files.map { File.basename(it, ".so") }
+    end
+
+    # The full name of the active gem that has an extension of this name.
+    def self.owner(name) = Gem.loaded_specs.each_value.find { names(it).include?(name) }&.full_name
+
     module Specification
+      def declared_extensions = extensions
+
       # Many gems can do without theirs. For the others, `require` says what is wrong.
       def missing_extensions? = false
 
@@ -19,6 +43,7 @@ module Pyrope
     # Bundler asks the stub, and ignores a gem whose extension has not been built.
     module Stub
       def extensions = []
+      def declared_extensions = data.extensions
     end
 
     # A lock file may name a version that came with another Ruby, and that is therefore installed nowhere.

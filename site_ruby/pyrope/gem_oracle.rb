@@ -64,7 +64,7 @@ module Pyrope
       { result: public_send(name, *arguments), gems: newly_activated }
     rescue StandardError, ScriptError => error
       place = error.backtrace_locations&.find { it.path == @project }
-      { error: "#{"#{place.path}:#{place.lineno}: " if place}#{error.message.strip}", gems: newly_activated }
+      { error: "#{"#{place.path}:#{place.lineno}: " if place}#{error.message.dup.force_encoding("UTF-8").scrub.strip}", gems: newly_activated }
     end
 
     private
@@ -101,7 +101,7 @@ module Pyrope
       { name: spec.name, full_name: spec.full_name, root:, is_local:,
         libraries: is_provided ? [] : spec.full_require_paths.select { it.start_with?(root) && File.directory?(it) },
         dependencies: spec.runtime_dependencies.map(&:name), files: is_local ? spec.files : [],
-        has_extension: !is_provided && spec.to_ruby.include?("s.extensions ="), specification: specification(spec) }
+        extensions: GemExtensions.names(spec), specification: specification(spec) }
     end
 
     # The lists of files are long, and a local gem's would show names that are not in the binary.

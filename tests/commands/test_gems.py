@@ -59,6 +59,7 @@ def assert_runs_and_builds(tmp_path, files, expected):
     assert_prints(execute(tmp_path / "app", cwd=tmp_path), expected)
 
 
+ALL_FILES = 'spec.files = Dir["lib/*"]'
 WHEELS = gem("wheel", "1.4.0", folder="lib/inner") | gem("wheel", "2.0.0") | gem("wheel", "2.0.0.rc1")
 
 
@@ -164,6 +165,68 @@ def test_a_c_extension_is_named(tmp_path):
     assert "the gem fast has a C extension" in message
     assert "required from a.rb:1\n  required from app.rb:2" in message
     assert "it is a C extension of the gem fast-1.0" in text(run(project, "app.rb").stderr)
+
+
+@pytest.mark.parametrize("is_bundle", [False, True])
+def test_a_c_extension_that_was_never_built_is_named(tmp_path, is_bundle):
+    files = {"ext/extconf.rb": 'create_makefile("fast/turbo")', "lib/fast/core.rb": 'require "fast/turbo"'}
+    extra = 'spec.extensions = ["ext/extconf.rb"]'
+    fast = gem("fast", "1.0", 'autoload :Core, "fast/core"', files, extra=extra)
+    able = gem("able", "1.0", 'begin; require "able.so"; rescue LoadError; end', extra=extra)
+    main = 'require "bundler/setup"\n' * is_bundle + 'require "able"\nrequire "fast"\nCore'
+    bundle = {"Gemfile": 'gem "fast"\ngem "able"'} if is_bundle else {}
+    project = write(tmp_path / "project", {"app.rb": main, **fast, **able, **bundle})
+    assert "need C extensions, which cannot be built in: fast." in text(build(project).stderr)
+    for result in (run(project, "app.rb"), execute(tmp_path / "app", cwd=tmp_path)):
+        assert "fast/turbo (it is a C extension of the gem fast-1.0" in text(result.stderr)
+
+
+def test_what_a_gem_autoloads_may_need_absent_gems(tmp_path):
+    files = {"lib/cart/browser.rb": 'gem "absent"\nrequire "absent"'}
+    cart = gem("cart", "1.0", 'autoload :Browser, File.expand_path("cart/browser", __dir__)', files)
+    assert_runs_and_builds(tmp_path, {"app.rb": 'require "cart"', **cart}, "cart 1.0\n")
+
+
+def test_a_child_process_gets_the_embedded_files_that_it_is_given(tmp_path):
+    code = '$stdout.sync = true\nsystem("cat", "#{__dir__}/a.txt")\nsystem("#{__dir__}/b.sh", "b")'
+    cart = gem("cart", "1.0", code, {"lib/a.txt": "a\n", "lib/b.sh": "#!/bin/sh\necho $1"})
+    assert_runs_and_builds(tmp_path, {"app.rb": 'require "cart"', **cart}, "a\nb\ncart 1.0\n")
+
+
+def test_under_another_rubys_bundle_exec(tmp_path):
+    files = {"Gemfile": 'gem "wheel", "~> 1.0"', "other/bundler/setup.rb": "raise", "other/bundler.rb": "raise"}
+    setup = str(write(tmp_path, files | WHEELS) / "other/bundler/setup")
+    outer = {"RUBYOPT": f"-r{setup}", "BUNDLER_SETUP": setup, "RUBYLIB": str(tmp_path / "other")}
+    assert_prints(
+        run(tmp_path, "-rwheel", "-e", 'require "bundler"', BUNDLER_VERSION="4.0.99", **outer), "wheel 1.4.0\n"
+    )
+
+
+def test_only_a_gem_loads_rubygems(tmp_path):
+    main = 'require "json"; require "uri"; require "tempfile"; p $LOADED_FEATURES.grep(/rubygems/)'
+    assert_prints(run(write(tmp_path, WHEELS), "-e", main), "[]\n")
+
+
+def test_an_interpreter_without_its_library(tmp_path):
+    copy = shutil.copy(artifacts.INTERPRETER, tmp_path)
+    assert "cannot load such file -- uri (LoadError)" in text(execute(copy, "-ruri", "-e", "1", cwd=tmp_path).stderr)
+
+
+def test_installing_a_bundle_of_local_sources(tmp_path):
+    files = {
+        "app.rb": 'require "bundler/setup"\nBundler.require(:default, :test)',
+        "Gemfile": '\ufeffgem "near", path: "near"\r\ngem "far", git: "#{__dir__}/far", group: :test\r\n',
+        **{f"{name}/lib/{name}.rb": f"puts :{name}" for name in ("near", "far")},
+        **{f"{name}/{name}.gemspec": specification(name, "1.0", extra=ALL_FILES) for name in ("near", "far")},
+    }
+    project = write(tmp_path / "my café", files)
+    for command in ("init", "add .", "-c user.name=A -c user.email=a@a.invalid commit -m First"):
+        assert execute("git", *command.split(), cwd=project / "far").returncode == 0
+    installed = run(project, "-S", "bundle", "install")
+    assert installed.returncode == 0, text(installed.stdout + installed.stderr)
+    assert_prints(build(project), "")
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), "near\nfar\n")
+    assert "café".encode() not in (tmp_path / "app").read_bytes()
 
 
 def test_optional_gems_that_are_left_out_are_named(tmp_path):

@@ -168,3 +168,32 @@ def test_ruby_half_of_a_preloaded_library(tmp_path: Path) -> None:
 
 def test_binary_does_not_pass_for_an_interpreter(tmp_path: Path) -> None:
     assert_prints(build_and_run(tmp_path, {"app.rb": 'require "rbconfig"\nputs RbConfig.ruby\n'}, "app.rb"), "ruby\n")
+
+
+def test_an_embedded_folder_keeps_empty_folders_and_reports_hidden_files(tmp_path: Path) -> None:
+    main = 'p Dir.glob("**/*", File::FNM_DOTMATCH, base: "#{__dir__}/data")'
+    files = {"app.rb": main, "data/a": "", "data/.env": "", "data/.git/config": "", "data/empty/.keep": ""}
+    project = write(tmp_path / "project", files)
+    built = pyrope("build", "-O0", "--embed", "data", "--embed", "**/.keep", "app.rb", "-o", "../app", cwd=project)
+    assert text(built.stderr).endswith("hidden files unless it names them: data/.env, data/.git\n")
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), '[".", "a", "empty", "empty/.keep"]\n')
+
+
+def test_the_folders_of_autoloaders(tmp_path: Path) -> None:
+    application = """
+        class Application < Rails::Application
+          config.autoload_paths << "#{root}/extras"
+          config.eager_load_paths += [Rails.root.join("jobs")]
+        end
+        loader.push_dir("#{__dir__}/../tools")
+        loader.push_dir(ARGV[0])
+    """
+    code = ["config.ru", "app/models/item.rb", "config/routes.rb", "config/initializers/a.rb"]
+    code += ["extras/a.rb", "jobs/a.rb", "tools/deep/a.rb"]
+    files = {"app.rb": 'require_relative "config/application"', "config/application.rb": application}
+    project = write(tmp_path, files | dict.fromkeys([*code, "test/a.rb", "app/views/a.erb", "config/a.yml"], ""))
+    graph = collect(project / "app.rb", Settings(embeds=["config/*.yml"]))
+    assert {path for path, _ in graph.sources} == {project / name for name in [*files, *code]}
+    computed, data = graph.warnings
+    assert "application.rb:7: cannot tell which file" in computed
+    assert data.endswith(f"unless --embed names them: {project}/app/views")

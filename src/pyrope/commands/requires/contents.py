@@ -1,5 +1,6 @@
 """Turns the files that the walk chose into a binary's contents: its units, and the archive of everything else."""
 
+import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,6 +36,10 @@ class Contents:
     def add_file(self, path: Path) -> None:
         entry = self.entries.setdefault(self.names.of(path), Entry())
         entry.text, entry.mode = read(path), path.stat().st_mode & 0o777
+
+    def add_folder(self, path: Path) -> None:
+        """So that it exists even if it is empty."""
+        self.entries[self.names.of(path)] = Entry(mode=stat.S_IFDIR | 0o755)
 
     def add_libraries(self, linked: list[Path], spares: Spares, search: Search, joke: bool) -> dict[Path, bytes]:
         """Returns the images of the linked ones."""

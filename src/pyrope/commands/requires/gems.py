@@ -32,7 +32,7 @@ class Gem:
     libraries: tuple[Path, ...]
     dependencies: tuple[str, ...]
     specification: str
-    has_extension: bool
+    extensions: tuple[str, ...]  # the base names of its C extensions
     is_local: bool  # a checkout that belongs to the user, and not an installed copy
     files: tuple[str, ...]  # those that a local one declares
 
@@ -132,7 +132,7 @@ class Gems:
                 "root": Path(each["root"]).resolve(),
                 "libraries": tuple(Path(one).resolve() for one in each["libraries"]),
             }
-            lists = {name: tuple(each[name]) for name in ("dependencies", "files")}
+            lists = {name: tuple(each[name]) for name in ("dependencies", "extensions", "files")}
             self.activated[each["name"]] = Gem(**each | paths | lists)
         if "error" in answer:
             raise GemError(answer["error"])

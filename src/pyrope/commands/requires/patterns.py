@@ -59,6 +59,7 @@ class Findings:
     constants: dict[bytes, list[str]] = field(default_factory=dict)
     # The absolute paths that are spelled out, which mean the same wherever the binary lies.
     absolute_paths: set[str] = field(default_factory=set)
+    rails_root: Path | None = None
 
 
 class Patterns:
@@ -106,6 +107,8 @@ class Patterns:
         arguments, owner = arguments_of(call), constant_name(call.receiver)
         if call.receiver is None and call.name == b"__dir__":
             return [str(self.path.parent)]
+        if call.name == b"root" and self.findings.rails_root and _is_rails(call.receiver):
+            return [str(self.findings.rails_root)]
         if (owner, call.name) in ((b"Pathname", b"new"), (None, b"Pathname")) and arguments:
             return self.of(arguments[0])
         if owner == b"Dir" and arguments:
@@ -138,6 +141,12 @@ class Patterns:
         globs = arguments if name == b"[]" else arguments[:1]
         known = [pattern for each in globs for pattern in self.of(each) if not pattern.startswith(ANY)]
         return [found for pattern in known for found in expand_glob(pattern, Path(base))] or [ANY]
+
+
+def _is_rails(node: Node | None) -> bool:
+    """`Rails`, or inside its application's class `config` or no receiver."""
+    is_config = isinstance(node, nodes.CallNode) and node.name == b"config"
+    return node is None or is_config or constant_name(node) == b"Rails"
 
 
 def keyword_argument(node: Node, name: bytes) -> Node | None:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyrope.commands.requires import autoloaders
+from pyrope.commands.requires.autoloaders import Autoloaded
 from pyrope.commands.requires.patterns import (
     ANY,
     Findings,
@@ -25,6 +27,8 @@ NEEDED_BY_METHOD = {
 }
 _MENTION = re.compile(
     rb"require|load|LOAD_PATH|\$:|Gem|__dir__|__FILE__|gem[ (]|Bundler|MonitorMixin|[<(] *(::)?Set\b"
+    + b"|"
+    + autoloaders.MENTION
     + b"".join(rb"|\b%b(?!\w)" % re.escape(name) for name in NEEDED_BY_METHOD)
 )
 _PATH_MAKERS = {b"dirname", b"expand_path", b"absolute_path", b"realpath", b"join", b"new", b"Pathname"}
@@ -65,7 +69,7 @@ class BundlerRequire:
     line: int
 
 
-Finding = Request | LoadPathChange | GemCall | BundlerRequire
+Finding = Request | LoadPathChange | GemCall | BundlerRequire | Autoloaded
 
 
 def find_requests(program: Node, source: Source, path: Path, findings: Findings) -> list[Finding]:
@@ -89,9 +93,12 @@ def find_requests(program: Node, source: Source, path: Path, findings: Findings)
         elif isinstance(node, nodes.CallNode):
             _bind_block_parameter(node, patterns)
             if names := _requested_names(node, patterns):
-                found.append(Request(node.name.decode(), names, source.line_at(node.start), is_rescued, is_certain))
+                is_run = is_certain and node.name != b"autoload"
+                found.append(Request(node.name.decode(), names, source.line_at(node.start), is_rescued, is_run))
             elif change := _load_path_change(node, patterns):
                 found.append(change)
+        if autoloaded := autoloaders.find_autoloaded(node, patterns, source):
+            found.append(autoloaded)
         if features := _implied_features(node):
             found.append(Request("require", features, source.line_at(node.start), is_rescued=True))
         guarded = node.statements if isinstance(node, nodes.BeginNode) and _rescues(node.rescue_clause) else None
