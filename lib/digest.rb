@@ -132,7 +132,7 @@ module Digest
       new(*arguments).digest(text)
     end
 
-    def self.hexdigest(*arguments) = Digest.hexencode(digest(*arguments))
+    def self.hexdigest(*arguments) = Digest.hexencode(__send__(:digest, *arguments))
   end
 
   class Base < Class

@@ -1,127 +1,217 @@
 # autoload: Internal::Library_openssl
 
+# The native half of the openssl gem, over libssl and libcrypto. The gem's own Ruby half runs on top of it.
 module Internal
   # Calls into libssl, through which libcrypto's functions are found too. Failures become exceptions of class `error`.
+  #
+  # Always name a function by a Symbol literal: that is how `--static` knows to link it.
   module Crypto
     LIBRARY = SharedLibrary.ssl
     LARGEST_DIGEST = 64
+    BIO_PENDING = 10
+    ERROR_HAS_TEXT = 2
 
-    def self.int(...) = LIBRARY.int(...)
-    def self.word(...) = LIBRARY.word(...)
-    def self.c_string(text) = text.nil? ? nil : SharedLibrary.c_string(Posix.c_string(text))
-    def self.text(name, *arguments) = SharedLibrary.text(word(name, *arguments), Encodings::US_ASCII)
+    # Each kind of callback, with the result by which it reports a failure.
+    REFUSALS = {
+      name: 0, password: -1, progress: 0, store_verify: 0, verify: 0, server_name: 2, alpn_select: 2, npn_offer: 2,
+      npn_select: 2, client_certificate: 0, new_session: 0, find_session: 0, remove_session: 0, key_log: 0, state: 0,
+      dh_parameters: 0
+    }.freeze
+    CALLBACKS = REFUSALS.keys.freeze
+
+    def self.int(name, *arguments) = Primitive.library_call(LIBRARY.function(name), arguments, true)
+    def self.word(name, *arguments) = Primitive.library_call(LIBRARY.function(name), arguments, false)
+    def self.pointer(...) = word(...).nonzero?
+    def self.text(...) = text_at(word(...))
+    def self.text_at(address) = SharedLibrary.text(address, Encodings::BINARY)
+    def self.take_text(address) = text_at(address).tap { int(:CRYPTO_free, address, nil, 0) }
+    def self.c_string(text) = SharedLibrary.c_string(Posix.c_string(text))
+    def self.c_path(path) = c_string(File.path(path))
+    def self.clear_errors = int(:ERR_clear_error)
 
     def self.check(error, name, *arguments)
-      result = int(name, *arguments)
+      result = Primitive.library_call(LIBRARY.function(name), arguments, true)
       result > 0 ? result : raise(failure(error, name))
+    end
+
+    # For a function that answers 1 or 0, and is negative if it cannot tell.
+    def self.ask(error, name, *arguments)
+      result = int(name, *arguments)
+      raise failure(error, name) if result < 0
+
+      clear_errors
+      result == 1
     end
 
     def self.create(error, destructor, name, *arguments)
       LIBRARY.create(destructor, name, *arguments) || raise(failure(error, name))
     end
 
-    def self.try_create(...)
-      LIBRARY.create(...)
+    def self.adopt(destructor, address) = Primitive.resource_adopt(address, LIBRARY.function(destructor))
+
+    # Frees a resource as soon as the block is done with it.
+    def self.using(resource)
+      yield resource
     ensure
-      int(:ERR_clear_error)
+      Primitive.resource_release(resource)
     end
 
-    # The addresses in a STACK_OF.
-    def self.items(stack) = Array.new(int(:OPENSSL_sk_num, stack)) { |index| word(:OPENSSL_sk_value, stack, index) }
+    def self.callback(kind) = Primitive.library_callback(CALLBACKS.index(kind), REFUSALS[kind])
 
-    # The reason for the last failure, or nil. The library's queue is left empty.
-    def self.reason
-      code = word(:ERR_peek_last_error)
-      int(:ERR_clear_error)
-      text(:ERR_reason_error_string, code) unless code == 0
+    # Calls a function that may call back. The handler takes an index into CALLBACKS, and the callback's arguments.
+    def self.handled(name, *arguments, &handler)
+      result = Primitive.library_call_handled(LIBRARY.function(name), arguments, handler)
+    ensure
+      clear_errors unless result # the library's complaints about a handler that jumped
     end
 
-    def self.failure(error, context) = error.new([context, reason].compact.join(": "))
+    # For a handler, during a long computation.
+    def self.allow_interrupts
+      return unless Primitive.signals_want_attention
 
-    def self.buffer(size) = Primitive.resource_allocate(size + 1, 0, 0)
+      Scheduler.preempt
+      Scheduler.check_interrupts
+    end
+
+    # Only the low half of a callback's `int` argument is defined.
+    def self.unsigned(word) = word & 0xffffffff
+
+    # Empties the library's error queue. Each entry is where it happened, and why.
+    def self.take_errors
+      function, data, flags = cell, cell, cell
+      entries = []
+      while (code = word(:ERR_get_error_all, nil, nil, function, data, flags)) != 0
+        place = ["error", format("%08X", code), text(:ERR_lib_error_string, code), text_at(load(function))].join(":")
+        detail = text_at(load(data)) if load_int(flags) & ERROR_HAS_TEXT != 0
+        reason = text(:ERR_reason_error_string, code) || "(null)"
+        entries << [place, detail.nil? || detail.empty? ? reason : "#{reason} (#{detail})"]
+        detail = nil
+      end
+      entries
+    end
+
+    def self.failure(error, context = nil)
+      entries = take_errors
+      exception = error.new([context, entries.last&.last].compact.join(": "))
+      Primitive.ivar_set(exception, :@errors, entries.map { |entry| entry.join(":") })
+      exception
+    end
+
+    # A word of memory for a function to read or fill in.
+    def self.cell(value = nil)
+      result = Primitive.resource_allocate(8, 0, 0)
+      store(result, value) if value
+      result
+    end
+
+    def self.load(base, offset = 0) = Primitive.memory_load(base, offset, 8)
+    def self.load_int(base, offset = 0) = Primitive.memory_load(base, offset, 4)
+    def self.store(base, value) = Primitive.memory_store(base, 0, 8, value)
     def self.bytes(base, size) = Primitive.memory_string(base, size, Encodings::BINARY)
+
+    # A String for a function to fill in.
+    def self.room(size)
+      raise ArgumentError, "negative string size (or size too big)" if size < 0
+
+      result = Primitive.string_buffer(size, Encodings::BINARY)
+      Primitive.string_resize(result, size)
+      result
+    end
 
     # Yields room for `capacity` bytes, and a cell that holds that number and takes the count that was written.
     def self.output(capacity)
-      room = buffer(capacity)
-      count = buffer(8)
-      Primitive.memory_store(count, 0, 8, capacity)
-      yield room, count
-      bytes(room, Primitive.memory_load(count, 0, 4))
+      result, count = room(capacity), cell(capacity)
+      yield result, count
+      Primitive.string_resize(result, load_int(count))
+      result
     end
 
-    # A BIO that holds a copy of the bytes.
-    def self.source(bytes = "")
-      bio = LIBRARY.create(:BIO_free, :BIO_new, word(:BIO_s_mem))
-      int(:BIO_write, bio, bytes, bytes.bytesize)
-      int(:BIO_ctrl, bio, SET_EOF_RESULT, 0, nil)
-      bio
+    # For a function that tells the size of its output when it is given no room.
+    def self.measured_output(&)
+      yield nil, count = cell
+      output(load(count), &)
     end
 
-    SET_EOF_RESULT = 130
-    PENDING = 10
+    # Yields a BIO that reads the bytes.
+    def self.reading(bytes, &)
+      copy = room(0) << bytes.b
+      using(create(OpenSSL::OpenSSLError, :BIO_free, :BIO_new_mem_buf, copy, length(copy)), &)
+    ensure
+      copy&.clear
+    end
+
+    def self.unread(bio) = word(:BIO_ctrl, bio, BIO_PENDING, 0, nil)
 
     # What the block writes to the BIO that it is given.
     def self.printed
-      yield bio = source
-      size = word(:BIO_ctrl, bio, PENDING, 0, nil)
-      room = buffer(size)
-      int(:BIO_read, bio, room, size)
-      bytes(room, size)
+      using(create(OpenSSL::OpenSSLError, :BIO_free, :BIO_new, word(:BIO_s_mem))) do |bio|
+        yield bio
+        result = room(unread(bio))
+        int(:BIO_read, bio, result, result.bytesize)
+        result
+      end
     end
 
     # By an `i2d_` function.
     def self.der(error, name, object)
-      size = check(error, name, object, nil)
-      room = buffer(size)
-      cursor = buffer(8)
-      Primitive.memory_store(cursor, 0, 8, room)
-      int(name, object, cursor)
-      bytes(room, size)
+      result = room(check(error, name, object, nil))
+      check(error, name, object, cell(result))
+      result
     end
 
-    def self.data(value)
-      return value.to_der if Convert.responds?(value, :to_der)
+    # By a `d2i_` function.
+    def self.parse(error, destructor, name, der) = create(error, destructor, name, nil, cell(der), der.bytesize)
 
-      Convert.to_str(Primitive.kind_of?(value, IO) ? value.read : value)
+    # For a function that takes a length as an `int`.
+    def self.length(string) = Convert.to_c_int(string.bytesize)
+    def self.with_length(value) = [string = Convert.to_str(value), length(string)]
+    def self.encoded(value) = Convert.to_str(Convert.responds?(value, :to_der) ? value.to_der : value)
+    def self.input(value) = Primitive.kind_of?(value, IO) ? value.read : encoded(value)
+
+    def self.expect(object, klass, label = klass.name)
+      Primitive.kind_of?(object, klass) ? object : raise(Errors.wrong_type(object, label))
     end
 
-    # What the library knows a Ruby object by. The check keeps a wrong pointer from reaching it.
-    def self.handle(object, klass)
-      raise Errors.wrong_type(object, Convert.module_name(klass)) unless Primitive.kind_of?(object, klass)
-
-      object.__handle or raise "#{Convert.module_name(klass)} wasn't initialized!"
+    # The addresses in a STACK_OF.
+    def self.items(stack)
+      Array.new([int(:OPENSSL_sk_num, stack), 0].max) { |index| word(:OPENSSL_sk_value, stack, index) }
     end
 
-    def self.asn1_string(string) = bytes(word(:ASN1_STRING_get0_data, string), int(:ASN1_STRING_length, string))
-
-    def self.object_name(object)
-      id = int(:OBJ_obj2nid, object)
-      return text(:OBJ_nid2sn, id) unless id == 0
-
-      room = buffer(256)
-      bytes(room, int(:OBJ_obj2txt, room, 256, object, 1).clamp(0, 255))
+    # A STACK_OF that does not own its items: the caller keeps `handles` for as long as it is used.
+    def self.stack(handles)
+      result = create(OpenSSL::OpenSSLError, :OPENSSL_sk_free, :OPENSSL_sk_new_null)
+      handles.each { |handle| check(OpenSSL::OpenSSLError, :OPENSSL_sk_push, result, handle) }
+      result
     end
 
-    # The EVP_MD for a name or an OpenSSL::Digest; nil for nil.
-    def self.digest(value)
-      return if value.nil?
-
-      name = Primitive.kind_of?(value, OpenSSL::Digest) ? value.name : Convert.to_str(value)
-      word(:EVP_get_digestbyname, c_string(name)).nonzero? or
-        raise OpenSSL::Digest::DigestError, "unsupported digest algorithm: #{name}"
+    def self.algorithm_names(kind)
+      names = []
+      handled(:OBJ_NAME_do_all_sorted, kind, callback(:name), nil) { |_, entry| names << text_at(load(entry, 8)) }
+      names
     end
+
+    def self.define_constants(owner, prefix, table)
+      table.each { |name, value| owner.const_set("#{prefix}#{name}", value) }
+    end
+
+    int(:OPENSSL_init_ssl, 0, nil)
   end
 end
 
 module OpenSSL
-  class OpenSSLError < StandardError; end
+  class OpenSSLError < StandardError
+    attr_reader :errors
+
+    def detailed_message(**)
+      return super if @errors.nil? || @errors.empty?
+
+      [super, "OpenSSL error queue reported #{@errors.size} errors:", *@errors].join("\n")
+    end
+  end
 
   OPENSSL_VERSION = OPENSSL_LIBRARY_VERSION = Crypto.text(:OpenSSL_version, 0).freeze
   OPENSSL_VERSION_NUMBER = Crypto.word(:OpenSSL_version_num)
-  OPENSSL_FIPS = false
-
-  def self.fips_mode = Crypto.int(:EVP_default_properties_is_fips_enabled, nil) == 1
+  OPENSSL_FIPS = true
 
   def self.fixed_length_secure_compare(first, second)
     first, second = Convert.to_str(first), Convert.to_str(second)
@@ -130,132 +220,17 @@ module OpenSSL
     Crypto.int(:CRYPTO_memcmp, first, second, first.bytesize) == 0
   end
 
-  module Random
-    class RandomError < OpenSSLError; end
+  module_function
 
-    def random_bytes(length)
-      length = Convert.to_c_int(length)
-      raise ArgumentError, "negative string size (or size too big)" if length < 0
+  def errors = Crypto.take_errors.map { |entry| entry.join(":") }
+  def debug = Primitive.ivar_get(OpenSSL, :@__debug) || false
+  def fips_mode = Crypto.int(:EVP_default_properties_is_fips_enabled, nil) == 1
 
-      Crypto.output(length) { |room, _| Crypto.check(RandomError, :RAND_bytes, room, length) }
-    end
-    alias pseudo_bytes random_bytes
-    module_function :random_bytes, :pseudo_bytes
+  def debug=(enabled)
+    Primitive.ivar_set(OpenSSL, :@__debug, enabled ? true : false)
   end
 
-  class BNError < OpenSSLError; end
-
-  # Only what carries a number to and from a certificate or a key.
-  class BN
-    def initialize(value = 0, base = 10)
-      text = Convert.to_str(value) unless Primitive.integer?(value) || Primitive.kind_of?(value, BN)
-      @__value = text ? (base == 2 ? text.unpack1("H*").to_i(16) : Kernel.Integer(text, base)) : value.to_i
-    end
-
-    def to_i = @__value
-    alias to_int to_i
-
-    def to_bn = self
-    def num_bits = @__value.abs.bit_length
-    def num_bytes = (num_bits + 7) / 8
-    def hash = @__value.hash
-    def eql?(other) = Primitive.kind_of?(other, BN) && @__value == other.to_i
-    def <=>(other) = (@__value <=> other.to_i if Primitive.integer?(other) || Primitive.kind_of?(other, BN))
-    def ==(other) = (self <=> other) == 0
-
-    def to_s(base = 10)
-      digits = @__value == 0 ? "" : @__value.abs.to_s(16).upcase.rjust(2 * num_bytes, "0")
-      case base
-      when 10 then @__value.to_s
-      when 16 then "#{"-" if @__value < 0}#{digits.empty? ? "0" : digits}"
-      when 2 then [digits].pack("H*")
-      else raise ArgumentError, "invalid radix: #{base}"
-      end
-    end
-  end
-
-  # Only decoding. A value is an Integer, a boolean, a name, a list, or else the bytes.
-  module ASN1
-    class ASN1Error < OpenSSLError; end
-
-    BOOLEAN = 1
-    INTEGER = 2
-    BIT_STRING = 3
-    OCTET_STRING = 4
-    NULL = 5
-    OBJECT = 6
-    UTF8STRING = 12
-    SEQUENCE = 16
-    SET = 17
-    PRINTABLESTRING = 19
-    IA5STRING = 22
-
-    class ASN1Data
-      attr_accessor :value, :tag, :tag_class
-
-      def initialize(value, tag, tag_class)
-        @value = value
-        @tag = tag
-        @tag_class = tag_class
-      end
-    end
-
-    class Constructive < ASN1Data
-      include Enumerable
-
-      def each(&) = tap { @value.each(&) }
-    end
-
-    def self.decode(der)
-      items = decode_all(der)
-      items.size == 1 ? items[0] : raise(ASN1Error, "Type mismatch. Total bytes read differs from the bytes available")
-    end
-
-    def self.decode_all(der)
-      der = Crypto.data(der).b
-      items = []
-      offset = 0
-      while offset < der.bytesize
-        start, stop = __extent(der, offset)
-        items << __item(der.getbyte(offset), der.byteslice(start...stop), der.byteslice(offset...stop))
-        offset = stop
-      end
-      items
-    end
-
-    def self.__extent(der, offset)
-      length = der.getbyte(offset + 1) or raise ASN1Error, "header too long"
-      if der.getbyte(offset) & 31 == 31 || length == 128
-        raise ASN1Error, "long tags and indefinite lengths are not supported"
-      end
-
-      start = offset + 2 + (length > 128 ? length - 128 : 0)
-      length = der.byteslice(offset + 2...start).unpack1("H*").to_i(16) if length > 128
-      start + length <= der.bytesize ? [start, start + length] : raise(ASN1Error, "too long")
-    end
-
-    def self.__item(first, content, whole)
-      tag, tag_class = first & 31, %i[UNIVERSAL APPLICATION CONTEXT_SPECIFIC PRIVATE][first >> 6]
-      return Constructive.new(decode_all(content), tag, tag_class) if first & 32 != 0
-
-      ASN1Data.new(tag_class == :UNIVERSAL ? __value(tag, content, whole) : content, tag, tag_class)
-    end
-
-    def self.__value(tag, content, whole)
-      case tag
-      when BOOLEAN then content != "\0"
-      when NULL then nil
-      when BIT_STRING then content.byteslice(1..)
-      when INTEGER then BN.new(BN.new(content, 2).to_i - (content.getbyte(0).to_i >= 128 ? 256**content.bytesize : 0))
-      when OBJECT then __object_name(whole)
-      else content
-      end
-    end
-
-    def self.__object_name(der)
-      cursor = Crypto.buffer(8)
-      Primitive.memory_store(cursor, 0, 8, der)
-      Crypto.object_name(Crypto.create(ASN1Error, :ASN1_OBJECT_free, :d2i_ASN1_OBJECT, nil, cursor, der.bytesize))
-    end
+  def fips_mode=(enabled)
+    Crypto.check(OpenSSLError, :EVP_default_properties_enable_fips, nil, enabled ? 1 : 0)
   end
 end

@@ -4,11 +4,13 @@
  * is checked: a resource that was released, or an object of another kind, raises instead of reaching the library.
  */
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 
 #include "collection/array.h"
 #include "library/linked.h"
 #include "string/bytes.h"
+#include "vm/call.h"
 #include "vm/context.h"
 
 enum { MOST_ARGUMENTS = 10 };
@@ -77,15 +79,84 @@ static VALUE refuse(Frame *frame) {
   return raise_error(frame, "RuntimeError", "closed or uninitialized native object");
 }
 
+static bool find_words(Array *arguments, long *words) {
+  for (long index = 0; index < array_length(arguments) && index < MOST_ARGUMENTS; index++) {
+    if (!find_word(array_get(arguments, index), &words[index])) return false;
+  }
+  return true;
+}
+
+static long invoke(long function, const long *words) {
+  return ((Function)function)(words[0], words[1], words[2], words[3], words[4], words[5],
+                              words[6], words[7], words[8], words[9]);
+}
+
 /* An argument is a fixnum, a String's bytes, a resource, a boolean or nil. `is_int` is for a result of 32 bits. */
 PRIMITIVE(calls, result = Integer) VALUE library_call(Frame *frame, long function, Array *arguments, bool is_int) {
   long words[MOST_ARGUMENTS] = {0};
-  for (long index = 0; index < array_length(arguments) && index < MOST_ARGUMENTS; index++) {
-    if (!find_word(array_get(arguments, index), &words[index])) return refuse(frame);
-  }
-  long result = ((Function)function)(words[0], words[1], words[2], words[3], words[4], words[5],
-                                     words[6], words[7], words[8], words[9]);
+  if (!find_words(arguments, words)) return refuse(frame);
+  long result = invoke(function, words);
   return box_fixnum(is_int ? (int)result : result);
+}
+
+/* Callbacks. A library is given one of a few fixed C functions, each with a number. It runs the handler of the call
+ * that is in progress, so nothing has to keep a Ruby object alive for the library's sake.
+ *
+ * A jump out of the handler never crosses the library's frames. The callback returns its refusal, as do all later ones
+ * of that call, and the jump goes on once the library has returned. A callback refuses too when there is no handler,
+ * as in a destructor. */
+typedef struct HandledCall {
+  Frame *frame;
+  Proc *handler;
+  bool is_unwinding;
+} HandledCall;
+
+/* Set only while the library's own code runs. A handler may switch threads, which then find it clear. */
+static HandledCall *handled_call;
+
+#define EACH_CALLBACK(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+enum { CALLBACKS = 16 };
+static long refusals[CALLBACKS];
+
+static long run_handler(long number, long a, long b, long c, long d, long e) {
+  HandledCall *call = handled_call;
+  if (!call || call->is_unwinding) return refusals[number];
+  VALUE argv[] = {box_fixnum(number), box_fixnum(a), box_fixnum(b), box_fixnum(c), box_fixnum(d), box_fixnum(e)};
+  int saved_errno = errno;
+  handled_call = NULL;
+  VALUE result = call_proc(call->frame, call->handler, sizeof argv / sizeof *argv, argv, NIL);
+  handled_call = call;
+  errno = saved_errno;
+  call->is_unwinding = result == UNWIND;
+  return !call->is_unwinding && is_fixnum(result) ? unbox_fixnum(result) : refusals[number];
+}
+
+#define DEFINE_CALLBACK(number) \
+  static long callback##number(long a, long b, long c, long d, long e) { return run_handler(number, a, b, c, d, e); }
+EACH_CALLBACK(DEFINE_CALLBACK)
+
+/* The address of a callback. `refusal` is the result that tells the library of a failure. */
+PRIMITIVE(writes) long library_callback(long number, long refusal) {
+#define CALLBACK_ADDRESS(number) callback##number,
+  static long (*const callbacks[CALLBACKS])(long, long, long, long, long) = {EACH_CALLBACK(CALLBACK_ADDRESS)};
+  if (number < 0 || number >= CALLBACKS) abort();
+  refusals[number] = refusal;
+  return (long)callbacks[number];
+}
+
+/* Like `library_call`, for a result of 32 bits. The handler takes a callback's number and its first five arguments,
+ * and refuses by returning anything but a fixnum. */
+PRIMITIVE(calls, result = Integer) VALUE library_call_handled(Frame *frame, long function, Array *arguments, Proc *handler) {
+  long words[MOST_ARGUMENTS] = {0};
+  if (!find_words(arguments, words)) return refuse(frame);
+  HandledCall call = {frame, handler, false};
+  handled_call = &call;
+  errno = 0;
+  int result = invoke(function, words);
+  handled_call = NULL;
+  /* The collector must see the arguments for as long as a handler can run. */
+  __asm__ volatile("" : : "g"(arguments) : "memory");
+  return call.is_unwinding ? UNWIND : box_fixnum(result);
 }
 
 /* Takes over what a library made. `destroy` is the function that ends it, or 0. */
@@ -107,7 +178,7 @@ PRIMITIVE(writes) Foreign *resource_allocate(long size, long destroy, long weigh
 
 PRIMITIVE(writes) void resource_release(Foreign *resource) { release(resource); }
 
-/* In these `base` is anything that `library_call` takes, and `size` is 4 or 8. */
+/* In these `base` is anything that `library_call` takes, and `size` is 4 or 8, or for a store 1. */
 PRIMITIVE(calls, result = Integer) VALUE memory_load(Frame *frame, VALUE base, long offset, long size) {
   char *place;
   if (!find_memory(base, offset, &place)) return refuse(frame);
@@ -118,7 +189,8 @@ PRIMITIVE(calls, result = nil) VALUE memory_store(Frame *frame, VALUE base, long
   char *place;
   long word;
   if (!find_memory(base, offset, &place) || !find_word(value, &word)) return refuse(frame);
-  if (size == 4) *(int *)place = word;
+  if (size == 1) *place = word;
+  else if (size == 4) *(int *)place = word;
   else *(long *)place = word;
   return NIL;
 }
