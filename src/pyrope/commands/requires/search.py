@@ -19,7 +19,7 @@ _VENDOR_LIBRARY = Path("/usr/lib/ruby/vendor_ruby")
 _NEEDS_NO_FILE = {Path(feature).with_suffix("").as_posix() for feature in libraries.PRELOADED + libraries.REPLACEMENTS}
 _NATIVE_PREFIX = "Internal::Library_"
 SITE_LIBRARY = INSTALLATION / "site_ruby/4.0.0"
-_DEVELOPMENT_TOOLS = re.compile(r"(debug|drb|irb|minitest|mkmf|prism|pry|rake|rdoc|ripper|test/unit)\b")
+_DEVELOPMENT_TOOLS = re.compile(r"(debug|drb|irb|minitest|mkmf|pry|rake|rdoc|test/unit)\b")
 
 
 def is_development_tool(feature: str, requirer: Path) -> bool:
