@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -16,21 +17,14 @@ from pathlib import Path
 from pyrope.abi import artifacts
 from pyrope.toolchain.cache import cache_folder
 from pyrope.toolchain.files import write_atomically
-from tools.conformance import native
+from tools.conformance import loopback, native
 from tools.conformance.runner import FileResult, Runner, StartError
 
-# These reach the network, need a C extension, or act on processes that the specs did not start.
-NEVER_RUN = (
-    "core/process/setpriority_spec.rb",
-    "library/drb/",
-    "library/net-",
-    "library/openssl/",
-    "library/resolv/",
-    "library/socket/",
-    "library/syslog/",
-    "optional/",
-    "security/",
-)
+# These need a C extension, or act on processes and services that the specs did not start.
+NEVER_RUN = ("core/process/setpriority_spec.rb", "library/syslog/", "optional/", "security/")
+
+# These run only where there is no network but the loopback interface.
+NETWORK = ("library/drb/", "library/net-", "library/openssl/", "library/resolv/", "library/socket/")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -96,6 +90,13 @@ def reference_counts(runner: Runner, files: list[str], jobs: int) -> dict[str, i
     return {file: known[keys[file]] for file in files}
 
 
+def measure(
+    runner: Runner, reference: Path, files: list[str], options: argparse.Namespace
+) -> tuple[dict[str, FileResult], dict[str, int]]:
+    results = run_all(runner, files, options.jobs, options.isolate)
+    return results, reference_counts(replace(runner, ruby=reference, timeout=60), files, options.jobs)
+
+
 def print_failures(results: dict[str, FileResult], spec: Path) -> None:
     for file, result in results.items():
         if result.failures:
@@ -127,12 +128,16 @@ def print_table(results: dict[str, FileResult], totals: dict[str, int], list_fil
             print_group(file, [file])
     for folder, files in folders.items():
         print_group(folder, files)
+    for top in ("core", "library"):
+        if sum(folder.startswith(f"{top}/") for folder in folders) > 1:
+            print_group(top, [file for file in results if file.startswith(f"{top}/")])
     if len(folders) > 1:
         print_group("total", list(results))
 
 
 def main() -> None:
     options = parse_arguments()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would the specs
     reference = shutil.which(options.reference)
     if reference is None and not options.native:
         sys.exit(f"CRuby is needed to count the examples, and `{options.reference}` was not found; see --reference")
@@ -142,13 +147,21 @@ def main() -> None:
         sys.exit(f"{options.mspec} is not a checkout of ruby/mspec")
     runner = Runner(options.ruby.resolve(), options.spec.resolve(), options.mspec.resolve(), options.timeout)
     files = find_files(runner.spec, options.paths)
+    network = [file for file in files if file.startswith(NETWORK)]
+    local = [file for file in files if not file.startswith(NETWORK)]
     try:
         if options.native:
-            sys.exit(not native.agrees_with_vm(runner, by_folder(files)))
+            if network:
+                sys.exit("the network libraries' specs do not run with --native")
+            sys.exit(not native.agrees_with_vm(runner, by_folder(local)))
         assert reference
-        results = run_all(runner, files, options.jobs, options.isolate)
-        totals = reference_counts(replace(runner, ruby=Path(reference), timeout=60), files, options.jobs)
-    except (StartError, PermissionError) as error:
+        results, totals = measure(runner, Path(reference), local, options)
+        if network:
+            loopback.enter()
+            confined = replace(runner, variables={"SPEC_LOOPBACK_ONLY": "1"})
+            more_results, more_totals = measure(confined, Path(reference), network, options)
+            results, totals = results | more_results, totals | more_totals
+    except (StartError, PermissionError, loopback.IsolationError) as error:
         sys.exit(str(error))
     if options.failures:
         print_failures(results, runner.spec)
