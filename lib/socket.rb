@@ -22,9 +22,9 @@ module Internal
   # Constants given as numbers, or by name with or without their prefix.
   module SocketNames
     NUMBERS = Primitive.system_constants(:sockets).to_h { |name, number| [name.name, number] }
-    OPTION_PREFIXES = {
-      Socket::SOL_SOCKET => "SO_", Socket::IPPROTO_IP => "IP_", Socket::IPPROTO_IPV6 => "IPV6_",
-      Socket::IPPROTO_TCP => "TCP_", Socket::IPPROTO_UDP => "UDP_"
+    IP_LEVELS = {
+      Socket::IPPROTO_IP => "IP", Socket::IPPROTO_IPV6 => "IPv6",
+      Socket::IPPROTO_TCP => "TCP", Socket::IPPROTO_UDP => "UDP"
     }
 
     def self.number(value, prefixes, description)
@@ -40,17 +40,46 @@ module Internal
 
     def self.family(value) = value.nil? ? Socket::AF_UNSPEC : number(value, %w[AF_ PF_], "socket domain")
     def self.type(value) = value.nil? ? 0 : number(value, %w[SOCK_], "socket type")
-    def self.level(value) = number(value, %w[SOL_ IPPROTO_], "protocol level")
-    def self.option(level, value) = number(value, [*OPTION_PREFIXES[level]], "socket level option name")
-    def self.control_prefix(level) = level == Socket::SOL_SOCKET ? "SCM_" : OPTION_PREFIXES[level]
-    def self.control(level, value) = number(value, [*control_prefix(level)], "control message")
+    def self.ip?(family) = family == Socket::AF_INET || family == Socket::AF_INET6
+
+    # Only the IP families have levels other than the socket's own.
+    def self.level(family, value)
+      found = number(value, %w[SOL_ IPPROTO_], "protocol level")
+      is_named = Primitive.symbol?(value) || Primitive.string?(value)
+      raise SocketError, "unknown protocol level: #{value}" if is_named && found != Socket::SOL_SOCKET && !ip?(family)
+
+      found
+    end
+
+    def self.protocol(family, level) = (IP_LEVELS[level] if ip?(family))
+    def self.control_prefix(family, level) = level == Socket::SOL_SOCKET ? "SCM_" : option_prefix(family, level)
+
+    def self.option_prefix(family, level)
+      level == Socket::SOL_SOCKET ? "SO_" : (word = protocol(family, level)) && "#{word.upcase}_"
+    end
+
+    def self.option(family, level, value)
+      prefix = option_prefix(family, level) unless Primitive.fixnum?(value)
+      return Convert.to_c_int(value) unless prefix
+
+      number(value, [prefix], "#{protocol(family, level) || "socket"} level option name")
+    end
+
+    def self.control(family, level, value)
+      prefix = control_prefix(family, level) or return Convert.to_c_int(value)
+      number(value, [prefix], "#{protocol(family, level) || "UNIX"} control message")
+    end
 
     # Without the prefix; nil if it has none.
     def self.name(prefix, number)
       prefix && NUMBERS.find { |name, value| value == number && name.start_with?(prefix) }&.first&.delete_prefix(prefix)
     end
 
-    def self.level_name(level) = level == Socket::SOL_SOCKET ? "SOCKET" : name("IPPROTO_", level)
+    def self.level_name(family, level)
+      return "SOCKET" if level == Socket::SOL_SOCKET
+
+      protocol(family, level)&.upcase || (name("IPPROTO_", level) if ip?(family))
+    end
   end
 
   # Addresses as the system packs them, and name lookup.
@@ -60,7 +89,7 @@ module Internal
 
     def self.bytes(address) = Primitive.kind_of?(address, Addrinfo) ? address.to_sockaddr : Convert.to_str(address)
     def self.family(address) = address.bytesize < 2 ? Socket::AF_UNSPEC : address.unpack1("S")
-    def self.ip?(address) = family(address) == Socket::AF_INET || family(address) == Socket::AF_INET6
+    def self.ip?(address) = SocketNames.ip?(family(address))
 
     def self.unix(path)
       path = Convert.to_str(path).b
@@ -129,6 +158,15 @@ module Internal
       end
       found = answers.select { |answer| Primitive.array?(answer) }.flatten(1)
       found.empty? ? Socket::EAI_NONAME : found
+    end
+
+    # [name, aliases, family, address...], with each address as the block gives it.
+    def self.host_entry(host)
+      found = resolve(host, nil, nil, :STREAM, nil, Socket::AI_CANONNAME)
+      name = found[0].canonname || found[0].ip_address
+      aliases = Background.await(Primitive.sys_host_entry(name, Socket::AF_UNSPEC))&.at(1) || []
+      family = found[0].afamily
+      [name, aliases, family, *found.select { it.afamily == family }.map { yield it }]
     end
 
     def self.host_text(host)

@@ -58,7 +58,19 @@ class IO
   end
 
   def write_nonblock(value, exception: true)
-    Unbuffered.try_write(__write_stream, Convert.to_s(value), Convert.flag(exception, "exception"))
+    Unbuffered.try_write(self, __write_stream, Convert.to_s(value), Convert.flag(exception, "exception"))
+  end
+
+  # These two give a negated errno where they would have to wait.
+
+  def __read_at_once(stream, length)
+    Unbuffered.stop_blocking(stream)
+    stream.read_once(length)
+  end
+
+  def __write_at_once(stream, string)
+    Unbuffered.stop_blocking(stream)
+    Primitive.sys_write(stream.descriptor, string, -1)
   end
 
   def wait_readable(timeout = nil)

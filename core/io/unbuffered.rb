@@ -26,9 +26,9 @@ module Internal
 
       string = Convert.try_str(argument) or return yield Convert.to_long(argument)
       Primitive.check_frozen(string)
-      copy = string.b << ("\0" * [ARGUMENT_SIZE - string.bytesize, 1].max)
+      copy = string.b << ("\0" * Bounds.max(ARGUMENT_SIZE - string.bytesize, 1))
       result = yield copy
-      Input.deliver(copy.byteslice(0, [string.bytesize, ARGUMENT_SIZE].max), string)
+      Input.deliver(copy.byteslice(0, Bounds.max(string.bytesize, ARGUMENT_SIZE)), string)
       result
     end
 
@@ -109,8 +109,7 @@ module Internal
       stream = io.__byte_stream
       return Input.deliver(stream.take_bytes(length), buffer) if length == 0 || stream.unread > 0
 
-      stop_blocking(stream)
-      bytes = stream.read_once(length)
+      bytes = io.__read_at_once(stream, length)
       if Primitive.same?(bytes, -Posix::EAGAIN)
         return raising ? raise(IO::EAGAINWaitReadable, "read would block") : :wait_readable
       end
@@ -119,11 +118,10 @@ module Internal
       Input.require_some(bytes, length) if raising || !bytes.empty?
     end
 
-    def self.try_write(stream, string, raising)
+    def self.try_write(io, stream, string, raising)
       stream.check_writable
       stream.drain
-      stop_blocking(stream)
-      count = Primitive.sys_write(stream.descriptor, string, -1)
+      count = io.__write_at_once(stream, string)
       return stream.check(count) unless count == -Posix::EAGAIN
 
       raising ? raise(IO::EAGAINWaitWritable, "write would block") : :wait_writable

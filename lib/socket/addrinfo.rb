@@ -17,16 +17,21 @@ class Addrinfo
     raise TypeError, "already initialized socket address" if @__address
 
     family = SocketNames.family(family)
+    type = SocketNames.type(type)
+    protocol = Convert.to_c_int(protocol || 0)
     if (fields = Convert.try_ary(address))
       given = SocketNames.family(Convert.to_str(fields[0]))
       family = given if family == Socket::PF_UNSPEC
-      address = given == Socket::AF_UNIX ? SocketAddresses.unix(fields[1]) : __numeric(fields, family)
+      address = given == Socket::AF_UNIX ? SocketAddresses.unix(fields[1]) : __numeric(fields, family, type, protocol)
     end
-    __set(Convert.to_str(address).b, family, SocketNames.type(type), Convert.to_c_int(protocol || 0), nil)
+    __set(Convert.to_str(address).b, family, type, protocol, nil)
   end
 
-  def __numeric(fields, family)
-    found = SocketAddresses.resolve(Convert.to_str(fields[3]), Convert.to_c_int(fields[1]), family, nil, nil,
+  # The system refuses a type and a protocol that do not go together. As in CRuby, no type counts as a datagram's,
+  # and a raw socket takes any protocol.
+  def __numeric(fields, family, type, protocol)
+    transport = type == Socket::SOCK_RAW ? [nil, nil] : [type == 0 ? :DGRAM : type, protocol]
+    found = SocketAddresses.resolve(Convert.to_str(fields[3]), Convert.to_c_int(fields[1]), family, *transport,
                                     Socket::AI_NUMERICHOST)[0]
     @__label = fields[2] unless fields[2] == found.ip_address
     found.to_sockaddr
@@ -76,7 +81,8 @@ class Addrinfo
     SocketAddresses.names(__address, @__type == Socket::SOCK_DGRAM ? flags | Socket::NI_DGRAM : flags)
   end
 
-  def __bits = (ipv4? ? @__address.byteslice(4, 4) : @__address.byteslice(8, 16)).unpack1("H*").to_i(16)
+  def __bare = ipv4? ? @__address.byteslice(4, 4) : @__address.byteslice(8, 16)
+  def __bits = __bare.unpack1("H*").to_i(16)
   def __ipv4_in?(prefix, length) = ipv4? && __bits >> (32 - length) == prefix >> (32 - length)
   def __ipv6_in?(prefix, length) = ipv6? && __bits >> (128 - length) == prefix >> (16 - length)
   def __multicast_scope?(scope) = ipv6_multicast? && __bits[112, 4] == scope
@@ -146,7 +152,8 @@ class Addrinfo
   def marshal_load(fields)
     family, place, protocol_family, type, protocol, canonical, @__label = fields
     address = family == "AF_UNIX" ? SocketAddresses.unix(place) : Socket.sockaddr_in(place[1], place[0])
-    __set(address, SocketNames.family(protocol_family), SocketNames.type(type), SocketNames.level(protocol), canonical)
+    protocol = SocketNames.level(Socket::AF_INET, protocol)
+    __set(address, SocketNames.family(protocol_family), SocketNames.type(type), protocol, canonical)
   end
 
   def family_addrinfo(*arguments)

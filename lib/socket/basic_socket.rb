@@ -28,6 +28,7 @@ class BasicSocket
   def getpeername = Posix.check(Primitive.sys_socket_address(fileno, true), "getpeername(2)")
   def local_address = __addrinfo(getsockname)
   def remote_address = __addrinfo(getpeername)
+  def __family = SocketAddresses.family(getsockname)
   def __type = getsockopt(Socket::SOL_SOCKET, Socket::SO_TYPE).int
   def __addrinfo(address) = Primitive.allocate(Addrinfo).__set(address, SocketAddresses.family(address), __type, 0, nil)
 
@@ -48,10 +49,11 @@ class BasicSocket
   end
 
   def getsockopt(level, name)
-    level = SocketNames.level(level)
-    name = SocketNames.option(level, name)
+    family = __family
+    level = SocketNames.level(family, level)
+    name = SocketNames.option(family, level, name)
     data = Posix.check(Primitive.sys_getsockopt(fileno, level, name), "getsockopt(2)")
-    Socket::Option.new(SocketAddresses.family(getsockname), level, name, data)
+    Socket::Option.new(family, level, name, data)
   end
 
   def setsockopt(*arguments)
@@ -64,15 +66,17 @@ class BasicSocket
     raise Errors.arity(arguments.size, 3, 3) unless arguments.size == 3
 
     level, name, value = arguments
-    level = SocketNames.level(level)
+    family = __family
+    level = SocketNames.level(family, level)
+    name = SocketNames.option(family, level, name)
     value = value ? 1 : 0 if value == true || value == false
     data = Primitive.integer?(value) ? [value].pack("i") : Convert.to_str(value)
-    Posix.check(Primitive.sys_setsockopt(fileno, level, SocketNames.option(level, name), data), "setsockopt(2)")
+    Posix.check(Primitive.sys_setsockopt(fileno, level, name, data), "setsockopt(2)")
   end
 
   def shutdown(how = nil)
     how = how.nil? ? Socket::SHUT_RDWR : SocketNames.number(how, %w[SHUT_], "how argument")
-    unless how.between?(Socket::SHUT_RD, Socket::SHUT_RDWR)
+    unless Bounds.within?(how, Socket::SHUT_RD, Socket::SHUT_RDWR)
       raise ArgumentError, "'how' should be either :SHUT_RD, :SHUT_WR, :SHUT_RDWR"
     end
 
@@ -104,9 +108,18 @@ class BasicSocket
     message = Convert.to_str(message)
     flags = Convert.to_c_int(flags || 0) | Socket::MSG_DONTWAIT
     address = address.nil? ? "" : SocketAddresses.bytes(address)
-    control = controls.map { |data| Socket::AncillaryData.__from(data).__pack }.join
+    control = controls.map { |data| Socket::AncillaryData.__from(__family, data).__pack }.join
     Kernel.proc { Primitive.sys_sendmsg(fileno, message, flags, address, control) }
   end
+
+  # For `read_nonblock` and `write_nonblock`, which leave a socket's mode as it is.
+
+  def __read_at_once(stream, length)
+    result = Primitive.sys_recvmsg(stream.descriptor, length, Socket::MSG_DONTWAIT, 0)
+    Primitive.fixnum?(result) ? result : result[0]
+  end
+
+  def __write_at_once(stream, string) = Primitive.sys_sendmsg(stream.descriptor, string, Socket::MSG_DONTWAIT, "", "")
 
   def recv(length, flags = nil, buffer = nil) = __receive(length, flags, buffer) { |data, _| data }
 
@@ -166,7 +179,7 @@ class BasicSocket
 
   def __message(result, keeps_rights)
     data, address, flags, control = result
-    controls = Socket::AncillaryData.__unpack(SocketAddresses.family(getsockname), control, keeps_rights)
+    controls = Socket::AncillaryData.__unpack(__family, control, keeps_rights)
     [data, __addrinfo(address), flags, *controls] unless controls.empty? && __ended?(data)
   end
 end

@@ -42,7 +42,8 @@ module Internal
         result = bind(stream, address)
         next result if result < 0
 
-        timeout = @deadline ? [@deadline - Primitive.steady_clock, 0].max.fdiv(Intervals::BILLION) : @connect_timeout
+        timeout = @connect_timeout
+        timeout = Bounds.max(@deadline - Primitive.steady_clock, 0).fdiv(Intervals::BILLION) if @deadline
         Sockets.connect(stream, address.to_sockaddr, timeout) do
           raise timeout_error(address) if Scheduler.expired?(@deadline) || Primitive.same?(address, addresses.last)
 

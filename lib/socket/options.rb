@@ -17,8 +17,8 @@ class Socket
 
     def initialize(family, level, name, data)
       @__family = SocketNames.family(family)
-      @__level = SocketNames.level(level)
-      @__name = SocketNames.option(@__level, name)
+      @__level = SocketNames.level(@__family, level)
+      @__name = SocketNames.option(@__family, @__level, name)
       @__data = Convert.to_str(data)
     end
 
@@ -52,8 +52,8 @@ class Socket
     end
 
     def inspect
-      name = SocketNames.name(SocketNames::OPTION_PREFIXES[@__level], @__name) || "optname:#{@__name}"
-      level = SocketNames.level_name(@__level) || "level:#{@__level}"
+      name = SocketNames.name(SocketNames.option_prefix(@__family, @__level), @__name) || "optname:#{@__name}"
+      level = SocketNames.level_name(@__family, @__level) || "level:#{@__level}"
       "#<#{self.class}: #{SocketNames.name("AF_", @__family)} #{level} #{name} #{__value}>"
     end
 
@@ -75,7 +75,7 @@ class Socket
         new(:UNIX, :SOCKET, :RIGHTS, ios.map(&:fileno).pack("i*")).__hold(ios.empty? ? nil : ios.freeze)
       end
 
-      def __from(value) = Primitive.array?(value) ? new(:UNSPEC, *value) : value
+      def __from(family, value) = Primitive.array?(value) ? new(family, *value) : value
 
       # Each message is a header of 16 bytes, its data, and padding to a multiple of 8.
       def __unpack(family, control, keeps_rights)
@@ -91,8 +91,8 @@ class Socket
 
     def initialize(family, level, type, data)
       @__family = SocketNames.family(family)
-      @__level = SocketNames.level(level)
-      @__type = SocketNames.control(@__level, type)
+      @__level = SocketNames.level(@__family, level)
+      @__type = SocketNames.control(@__family, @__level, type)
       @__data = Convert.to_str(data)
     end
 
@@ -121,8 +121,8 @@ class Socket
     def data = @__data
 
     def cmsg_is?(level, type)
-      level = SocketNames.level(level)
-      level == @__level && SocketNames.control(level, type) == @__type
+      level = SocketNames.level(@__family, level)
+      SocketNames.control(@__family, level, type) == @__type && level == @__level
     end
 
     def int
@@ -141,9 +141,10 @@ class Socket
     end
 
     def inspect
-      type = SocketNames.name(SocketNames.control_prefix(@__level), @__type) || "cmsg_type:#{@__type}"
+      type = SocketNames.name(SocketNames.control_prefix(@__family, @__level), @__type) || "cmsg_type:#{@__type}"
       value = cmsg_is?(SOL_SOCKET, SCM_RIGHTS) ? @__data.unpack("i*").join(" ") : @__data.dump
-      "#<#{self.class}: #{SocketNames.name("AF_", @__family)} #{SocketNames.level_name(@__level)} #{type} #{value}>"
+      level = SocketNames.level_name(@__family, @__level) || "cmsg_level:#{@__level}"
+      "#<#{self.class}: #{SocketNames.name("AF_", @__family)} #{level} #{type} #{value}>"
     end
   end
 end

@@ -45,6 +45,19 @@ class Socket
       SocketAddresses.names(SocketAddresses.bytes(address), Convert.to_c_int(flags || 0))
     end
 
+    def gethostbyname(host)
+      Warnings.warn("Socket.gethostbyname is deprecated; use Addrinfo.getaddrinfo instead.")
+      SocketAddresses.host_entry(host) { |address| address.__bare }
+    end
+
+    def gethostbyaddr(address, family = nil)
+      Warnings.warn("Socket.gethostbyaddr is deprecated; use Addrinfo#getnameinfo instead.")
+      address = Convert.to_str(address)
+      family = family.nil? ? (address.bytesize == 16 ? AF_INET6 : AF_INET) : SocketNames.family(family)
+      found = Background.await(Primitive.sys_host_entry(address, family)) unless family == AF_UNSPEC
+      found || raise(SocketError, "host not found")
+    end
+
     def getservbyname(name, protocol = "tcp")
       Primitive.service_lookup(Posix.c_string(name), Posix.c_string(protocol))&.last ||
         Kernel.Integer(name, exception: false) || raise(SocketError, "no such service #{name}/#{protocol}")

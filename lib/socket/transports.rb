@@ -1,22 +1,8 @@
 # autoload: Internal::Library_socket
 
-module Internal
-  # The methods of a server whose connections are instances of `client`.
-  module Listening
-    def self.define_in(server, client)
-      server.class_eval do
-        define_method(:listen) { |backlog| Sockets.start_listening(__stream, backlog) }
-        define_method(:sysaccept) { Sockets.accept(__stream)[0] }
-        define_method(:accept) { client.__wrap(Sockets.stream(Sockets.accept(__stream)[0])) }
-        define_method(:accept_nonblock) do |exception: true|
-          Sockets.try_accept(__stream, exception) { |descriptor, _| client.__wrap(Sockets.stream(descriptor)) }
-        end
-      end
-    end
-  end
-end
-
 class IPSocket < BasicSocket
+  undef_method :getpeereid
+
   def self.getaddress(host) = SocketAddresses.resolve(host, nil)[0].ip_address
 
   def addr(reverse_lookup = nil) = __describe(getsockname, reverse_lookup)
@@ -39,6 +25,11 @@ class IPSocket < BasicSocket
 end
 
 class TCPSocket < IPSocket
+  def self.gethostbyname(host)
+    Warnings.warn("TCPSocket.gethostbyname is deprecated; use Addrinfo.getaddrinfo instead.")
+    SocketAddresses.host_entry(host) { |address| address.ip_address }
+  end
+
   def initialize(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil,
                  resolv_timeout: nil, fast_fallback: nil)
     detail = "connect(2) for #{host.inspect} port #{port}"
@@ -54,7 +45,11 @@ class TCPServer < TCPSocket
     __attach(Sockets.first_success(addresses, detail) { |stream, address| Sockets.listen(stream, address.to_sockaddr) })
   end
 
-  Listening.define_in(self, TCPSocket)
+  def listen(backlog) = Sockets.start_listening(__stream, backlog)
+  def sysaccept = Sockets.accept(__stream)[0]
+  def accept = __accepted(Sockets.accept(__stream))
+  def accept_nonblock(exception: true) = Sockets.try_accept(__stream, exception) { |result| __accepted(result) }
+  def __accepted(result) = TCPSocket.__wrap(Sockets.stream(result[0]))
 end
 
 class UDPSocket < IPSocket
@@ -63,7 +58,7 @@ class UDPSocket < IPSocket
   end
 
   def __resolve(host, port)
-    SocketAddresses.resolve(host, port, SocketAddresses.family(getsockname), :DGRAM)[0].to_sockaddr
+    SocketAddresses.resolve(host, port, __family, :DGRAM)[0].to_sockaddr
   end
 
   def bind(host, port)
@@ -137,5 +132,9 @@ class UNIXServer < UNIXSocket
     __stream.path = Paths.retain(path)
   end
 
-  Listening.define_in(self, UNIXSocket)
+  def listen(backlog) = Sockets.start_listening(__stream, backlog)
+  def sysaccept = Sockets.accept(__stream)[0]
+  def accept = __accepted(Sockets.accept(__stream))
+  def accept_nonblock(exception: true) = Sockets.try_accept(__stream, exception) { |result| __accepted(result) }
+  def __accepted(result) = UNIXSocket.__wrap(Sockets.stream(result[0]))
 end

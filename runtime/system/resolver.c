@@ -41,6 +41,44 @@ static VALUE list_names(Job *job) {
   return ARRAY_OF((VALUE)string_from_c(host, ENCODING_US_ASCII), (VALUE)string_from_c(service, ENCODING_US_ASCII));
 }
 
+typedef struct HostEntry {
+  struct hostent fields;
+  char text[8192];
+} HostEntry;
+
+static long look_up_host(Job *job) {
+  HostEntry *entry = job->product = malloc(sizeof *entry);
+  struct hostent *found = NULL;
+  int error;
+  if (entry && job->operands[FAMILY] == AF_UNSPEC)
+    gethostbyname_r(job->bytes, &entry->fields, entry->text, sizeof entry->text, &found, &error);
+  else if (entry)
+    gethostbyaddr_r(job->bytes, job->length, job->operands[FAMILY], &entry->fields, entry->text, sizeof entry->text, &found, &error);
+  return found ? 0 : EAI_NONAME;
+}
+
+static VALUE list_host(Job *job) {
+  if (job->result) return NIL;
+  const struct hostent *host = &((HostEntry *)job->product)->fields;
+  Array *aliases = array_new(0);
+  for (char **name = host->h_aliases; *name; name++) array_push(aliases, binary_string(*name));
+  Array *answer = (Array *)ARRAY_OF(binary_string(host->h_name), (VALUE)aliases, box_fixnum(host->h_addrtype));
+  for (char **address = host->h_addr_list; *address; address++)
+    array_push(answer, (VALUE)string_new(*address, host->h_length, ENCODING_BINARY));
+  return (VALUE)answer;
+}
+
+static void free_host(Job *job) { free(job->product); }
+
+/* A background call whose answer is [name, aliases, family, address...] or nil. With AF_UNSPEC `key` is a name, and
+ * otherwise a bare address of that family. */
+PRIMITIVE(writes) VALUE sys_host_entry(String *key, long family) {
+  static const JobType lookup = {look_up_host, list_host, free_host, true};
+  Job *job = job_new(&lookup, key, 1);
+  job->operands[FAMILY] = family;
+  return (VALUE)job_start(job);
+}
+
 /* A lookup of numbers cannot wait, and needs no thread. */
 static VALUE answer_or_start(Job *job, bool is_numeric) {
   if (!is_numeric) return (VALUE)job_start(job);
