@@ -14,6 +14,7 @@ SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 
 # A lookup then asks no name server, not even through a daemon outside the namespace.
 RESOLVER_FILES = {
+    "/etc/hosts": f"127.0.0.1 localhost\n::1 localhost\n127.0.0.1 {socket.gethostname()}\n",
     "/etc/resolv.conf": "nameserver 127.0.0.1\n",
     "/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\nservices: files\nprotocols: files\n",
 }
