@@ -9,7 +9,7 @@ module Internal
     def self.from_list(arguments)
       return fields(*arguments) if arguments.size > 0 && arguments.size <= 6
       return fields(*arguments.first(6).reverse) if arguments.size == 10
-      raise Errors.arity(arguments.size, 1, 8) unless arguments.size.between?(1, 8)
+      raise Errors.arity(arguments.size, 1, 8) unless Bounds.within?(arguments.size, 1, 8)
 
       microseconds = arguments[6] if arguments.size == 7
       return fields(*arguments.first(6)) if microseconds.nil?
@@ -27,6 +27,17 @@ module Internal
 
     # Converted and checked. The seconds may have a fraction.
     def self.fields(year, month = nil, day = nil, hour = nil, minute = nil, second = nil)
+      if Primitive.fixnum?(year) && plain?(month, 1, 12) && plain?(day, 1, 31) &&
+         plain?(hour, 0, 23) && plain?(minute, 0, 59) && plain?(second, 0, 59)
+        return [year, month || 1, day || 1, hour || 0, minute || 0, second || 0]
+      end
+
+      converted_fields(year, month, day, hour, minute, second)
+    end
+
+    def self.plain?(value, low, high) = Primitive.fixnum?(value) ? value >= low && value <= high : Primitive.nil?(value)
+
+    def self.converted_fields(year, month, day, hour, minute, second)
       year = integer(year)
       month = month.nil? ? 1 : storable(month_number(month), 15)
       day = day.nil? ? 1 : storable(small(day), 31)
@@ -112,8 +123,8 @@ module Internal
       def refuse = raise(ArgumentError, "can't parse: #{@text.inspect}")
       def finished? = @place >= @text.bytesize
       def byte(place) = @text.getbyte(place) || 0
-      def digit?(place) = byte(place).between?(48, 57)
-      def space?(place) = byte(place) == 32 || byte(place).between?(9, 13)
+      def digit?(place) = Bounds.within?(byte(place), 48, 57)
+      def space?(place) = byte(place) == 32 || Bounds.within?(byte(place), 9, 13)
       def take(character) = byte(@place) == character.ord && (@place += 1)
       def skip_spaces = !span { space?(@place) }.empty?
       def digits = span { digit?(@place) }

@@ -23,7 +23,7 @@ module Internal
       seconds = wall.div(BILLION) - (fields[5] >= 60 ? 1 : 0)
       seconds += LeapSeconds.count(seconds) if Primitive.zone_counts_leap_seconds
       before, after = local_at(seconds - Calendar::DAY)[0], local_at(seconds + Calendar::DAY)[0]
-      offsets = [before, after].select { |offset| local_at(seconds - offset)[0] == offset }
+      offsets = before == after ? [before] : [before, after].select { |offset| local_at(seconds - offset)[0] == offset }
       offset = (summer && fields[5] < 60 ? offsets.first : offsets.last) || before
       Moment.new(Moments.with_leap_seconds(wall - (offset * BILLION), fields[5])).settle
     end

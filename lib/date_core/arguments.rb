@@ -14,6 +14,13 @@ module Internal
       DayNumbers.civil_day(year(year), month, day, start)
     end
 
+    # Whether it is a day that every month has, with nothing to convert.
+    def self.plain_civil?(year, month, day, start)
+      Primitive.fixnum?(year) && Primitive.fixnum?(month) && Primitive.fixnum?(day) &&
+        Primitive.same?(start, Date::ITALY) && year > DayNumbers::LAST_REFORM_YEAR &&
+        month >= 1 && month <= 12 && day >= 1 && day <= 28
+    end
+
     def self.ordinal(year, day, start)
       start = start(start)
       day = small_whole(day, "yday")

@@ -28,6 +28,8 @@ class Date
     def jd(number = 0, start = ITALY) = __on(DateArguments.whole(number, "jd"), start).__plus(number % 1)
 
     def civil(year = -4712, month = 1, day = 1, start = ITALY)
+      return __blank.__set_civil(year, month, day, start) if DateArguments.plain_civil?(year, month, day, start)
+
       __on(DateArguments.civil(year, month, day, start), start)
     end
 
@@ -65,6 +67,8 @@ class Date
   end
 
   def initialize(year = -4712, month = 1, day = 1, start = ITALY)
+    return __set_civil(year, month, day, start) if DateArguments.plain_civil?(year, month, day, start)
+
     number = DateArguments.civil(year, month, day, start) || raise(Error, "invalid date")
     __set(number, 0, 0, DateArguments.start(start))
   end
@@ -83,6 +87,15 @@ class Date
     @__offset = offset
     @__start = start
     @__year, @__month, @__day = DayNumbers.to_civil(@__number, start)
+    self
+  end
+
+  def __set_civil(year, month, day, start)
+    @__number = DayNumbers.from_civil(year, month, day, start)
+    @__nanoseconds = 0
+    @__offset = 0
+    @__start = start
+    @__year, @__month, @__day = year, month, day
     self
   end
 
@@ -180,7 +193,7 @@ class Date
     raise ArgumentError, "#{by.inspect} not comparable with 0" unless Primitive.integer?(direction)
 
     date = self
-    until direction != 0 && Convert.to_long(date.__order(limit)) == direction.clamp(-1, 1)
+    until direction != 0 && Convert.to_long(date.__order(limit)) == Bounds.clamp(direction, -1, 1)
       yield date
       date = date.__plus(by)
     end
