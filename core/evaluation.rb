@@ -7,6 +7,9 @@ module Internal
     CODE_IT_PARAMETER = Abi::CODE_IT_PARAMETER
     ANONYMOUS = "(eval at "
 
+    # In CRuby these put a frame of C between a Method and its caller.
+    CALLS_OF_A_METHOD = %i[call bind_call [] ===].freeze
+
     def self.in_caller(receiver, source, file, line)
       outer = caller_environment
       Primitive.environment_run(prepare(source, outer, receiver, lexical_of(outer), file, line))
@@ -75,7 +78,11 @@ module Internal
     end
 
     def self.caller_binding
-      code, line = Program.caller_place
+      code, instruction = Primitive.caller_position
+      call = Runtime.frame_reader_taken? && Primitive.code_call_at(code, instruction)
+      raise "Cannot create Binding object for non-Ruby caller" if call && Lists.index(CALLS_OF_A_METHOD, call[0])
+
+      line = Primitive.code_line_at(code, instruction)
       Primitive.allocate(Binding).__setup(caller_environment, Primitive.code_path(code), line)
     end
 
@@ -124,7 +131,7 @@ module Internal
 
     def self.numbered_parameter?(name)
       text = Primitive.symbol_name(name)
-      text.bytesize == 2 && text.getbyte(0) == 95 && text.getbyte(1).between?(49, 57)
+      text.bytesize == 2 && text.getbyte(0) == 95 && Bounds.within?(text.getbyte(1), 49, 57)
     end
 
     def self.variable_name?(name) = Primitive.sigil_name?(name, 0) && !Names.constant?(name)

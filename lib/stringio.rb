@@ -249,7 +249,7 @@ class StringIO
     raise IOError, "closed stream" if closed?
 
     whence = whence.nil? ? SEEK_SET : Convert.to_long(whence)
-    raise Errno::EINVAL, "invalid whence" unless whence.between?(SEEK_SET, SEEK_END)
+    raise Errno::EINVAL, "invalid whence" unless Bounds.within?(whence, SEEK_SET, SEEK_END)
 
     self.pos = [0, @__stream.position, @__stream.size][whence] + offset
     0

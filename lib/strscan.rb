@@ -102,7 +102,7 @@ class StringScanner
   def pre_match = __last_match && __slice(0, @__offsets[0])
   def post_match = __last_match && __slice(@__offsets[1], __length)
   def size = __last_match && __size
-  def captures = __last_match && (1...__size).map { |group| __group(group) }
+  def captures = __last_match && Array.new(__size - 1) { |index| __group(index + 1) }
   def values_at(*groups) = __last_match && groups.map { |group| __group(group) }
   def named_captures = __string && @__regexp ? @__regexp.__pattern.names.to_h { |name, _| [name.b, __group(name)] } : {}
   def [](group) = __group(group)
@@ -203,7 +203,7 @@ class StringScanner
 
   def __named(name)
     groups = @__regexp && @__regexp.__pattern.names[name] or raise IndexError, "undefined group name reference: #{name}"
-    groups.reverse_each.find { |group| @__offsets[group * 2] >= 0 } || groups.last
+    groups.rfind { |group| @__offsets[group * 2] >= 0 } || groups.last
   end
 
   def __scan_integer(pattern, base)

@@ -57,6 +57,7 @@ module Internal
 
     def prepare
       @settings.each { |name, value| apply(name, value) } unless @settings.empty?
+      StandardStreams.follow_default_encodings if @settings[:internal]
       # Last, since setting an encoding warns in verbose mode.
       $VERBOSE = @settings[:verbose] if @settings.key?(:verbose)
       warn_of_source_encoding if $VERBOSE && @settings[:source_encoding]

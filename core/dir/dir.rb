@@ -10,7 +10,19 @@ class Dir
       begin
         yield directory
       ensure
-        directory.close
+        directory.__close
+      end
+    end
+
+    # CRuby calls `open` by name here, so a program's stub of it applies.
+    def __visit(path, **options)
+      directory = Dir.__send__(:open, path, **options)
+      raise Errors.wrong_type(directory, "dir") unless Primitive.kind_of?(directory, Dir)
+
+      begin
+        yield directory
+      ensure
+        directory.__close
       end
     end
 
@@ -18,20 +30,20 @@ class Dir
       Primitive.allocate(self).__hold(Posix.check(Primitive.directory_open(Convert.to_c_int(descriptor)), "fdopendir"))
     end
 
-    def entries(path, encoding: nil) = Dir.open(path, encoding:, &:to_a)
-    def children(path, encoding: nil) = Dir.open(path, encoding:, &:children)
+    def entries(path, encoding: nil) = __visit(path, encoding:) { |directory| directory.__names(true) }
+    def children(path, encoding: nil) = __visit(path, encoding:) { |directory| directory.__names(false) }
 
     def foreach(path, **options, &block)
       return Enumerators.unsized(self, :foreach, path, **options) unless block
 
-      Dir.open(path, **options) { |directory| directory.each(&block) }
+      __visit(path, **options) { |directory| directory.__each_name(true, &block) }
       nil
     end
 
     def each_child(path, **options, &block)
       return Enumerators.unsized(self, :each_child, path, **options) unless block
 
-      Dir.open(path, **options) { |directory| directory.each_child(&block) }
+      __visit(path, **options) { |directory| directory.__each_name(false, &block) }
       nil
     end
 
@@ -57,7 +69,7 @@ class Dir
 
     def empty?(path)
       path = Paths.coerce(path)
-      Status.of!(path, "rb_dir_s_empty_p").directory? && Dir.open(path) { |directory| directory.each_child.none? }
+      Status.of!(path, "rb_dir_s_empty_p").directory? && Dir.open(path) { |directory| directory.__childless? }
     end
 
     def mkdir(path, mode = 0o777)
@@ -135,6 +147,7 @@ class Dir
     Posix.check(Primitive.directory_close(handle), "closedir")
     nil
   end
+  alias __close close
 
   def __next_name
     entry = Primitive.directory_read(__handle)
@@ -142,26 +155,27 @@ class Dir
   end
   alias read __next_name
 
-  def each
-    return Enumerators.unsized(self, :each) unless block_given?
+  def each(&) = block_given? ? __each_name(true, &) : Enumerators.unsized(self, :each)
+  def each_child(&) = block_given? ? __each_name(false, &) : Enumerators.unsized(self, :each_child)
+  def children = __names(false)
 
+  def __each_name(with_dots)
     Primitive.directory_rewind(__handle)
     while (name = __next_name)
-      yield name
+      yield name if with_dots || !(name.b == "." || name.b == "..")
     end
     self
   end
 
-  def each_child
-    return Enumerators.unsized(self, :each_child) unless block_given?
-
-    each { |name| yield name unless name.b == "." || name.b == ".." }
+  def __names(with_dots)
+    names = []
+    __each_name(with_dots) { |name| names << name }
+    names
   end
 
-  def children
-    names = []
-    each_child { |name| names << name }
-    names
+  def __childless?
+    __each_name(false) { return false }
+    true
   end
 
   def rewind

@@ -40,7 +40,7 @@ module Internal
       end
       base = Primitive.kind_of?(base, Dir) ? base.__location : base && Paths.coerce(base)
       glob = new(Convert.to_c_int(flags), base, Convert.flag(sort, "sort"))
-      (list || [patterns]).flat_map { |pattern| glob.matches(Paths.coerce(pattern)) }
+      (list || [patterns]).map { |pattern| glob.matches(Paths.coerce(pattern)) }.flatten(1)
     end
 
     def initialize(flags, base, sort)
@@ -64,17 +64,17 @@ module Internal
       stop = @wildcards.component_end(pattern)
       rest = parse(pattern.drop(stop + 1)) if stop < pattern.size
       characters = pattern.first(stop)
-      return rest if characters == %w[* *] && rest&.kind == :recursive
+      is_recursive = rest && stop == 2 && characters.join.b == "**"
+      return rest if is_recursive && rest.kind == :recursive
 
-      is_recursive = characters == %w[* *] && rest
       component = is_recursive ? Component.new(:recursive, nil, rest) : name_component(characters, rest)
       component.source = pattern.join
       component
     end
 
     def name_component(characters, rest)
-      choices = characters.include?("{") ? @wildcards.expand_braces(characters.join).map(&:chars) : [characters]
-      if choices != [characters]
+      choices = characters.include?("{") ? @wildcards.expand_braces(characters.join).map { it.chars } : [characters]
+      if choices.size != 1 || choices[0].size != characters.size
         Component.new(:braces, characters.include?("/") ? nil : choices.map { name_component(_1, nil) }, rest)
       elsif @wildcards.magic?(characters)
         Component.new(:magic, characters, rest)
@@ -100,7 +100,8 @@ module Internal
         return walk(prefix, components - expanding, literal)
       end
       components = (components - recursion + recursion.map(&:rest)).uniq
-      finishing, components = components.partition { |component| component.text == "" && !component.rest }
+      finishing = components.select { |component| component.text == "" && !component.rest }
+      components -= finishing
       add_directory(prefix) unless finishing.empty?
       if recursion.empty? && components.all? { |component| component.kind == :plain }
         follow(prefix, components, literal)
@@ -163,7 +164,7 @@ module Internal
         entries << entry
       end
       Primitive.directory_close(directory)
-      @sort ? entries.sort_by! { |entry| entry[0] } : entries
+      @sort ? Sorting.sort_by(entries) { |entry| entry[0] } : entries
     end
   end
 end

@@ -25,15 +25,16 @@ module Internal
       return [] if marks.empty?
 
       before, after = characters[0, marks.first].join, characters[marks.last + 1..].join
-      marks.each_cons(2).flat_map do |left, right|
-        expand_braces((before + characters[left + 1...right].join + after).force_encoding(pattern.encoding))
-      end
+      choices = Array.new(marks.size - 1) { |index| characters[marks[index] + 1...marks[index + 1]].join }
+      choices.map { |choice| expand_braces((before + choice + after).force_encoding(pattern.encoding)) }.flatten(1)
     end
 
     # These take Arrays of characters.
 
     def split(characters)
-      characters.each_with_object([[]]) { |character, parts| character == "/" ? parts << [] : parts.last << character }
+      parts = [[]]
+      characters.each { |character| character == "/" ? parts << [] : parts.last << character }
+      parts
     end
 
     # The position of the first slash that is outside braces, or the end.

@@ -66,7 +66,7 @@ module Internal
     # Removes and returns the last of the bytes that would be read again.
     def put_back(limit)
       again = @recoders.empty? ? Recoder.bytes : @recoders[0].again
-      kept = limit ? [Primitive.string_bytesize(again) - limit, 0].max : 0
+      kept = limit ? Bounds.max(Primitive.string_bytesize(again) - limit, 0) : 0
       bytes = Strings.from(again, kept)
       Primitive.string_resize(again, kept)
       bytes

@@ -114,7 +114,7 @@ class Encoding
 
     def __consume(source, count)
       Primitive.check_frozen(source)
-      Recoder.drop(source, [count, Primitive.string_bytesize(source)].min)
+      Recoder.drop(source, Bounds.min(count, Primitive.string_bytesize(source)))
     end
 
     def __label(bytes, encoding)

@@ -37,11 +37,11 @@ module Internal
         return INVALID unless begins_character?(first)
         return 1 if @set == :ascii || @set == :kana
 
-        size == 1 ? TRUNCATED : Primitive.string_byte(bytes, 1).between?(0x21, 0x7e) ? 2 : INVALID
+        size == 1 ? TRUNCATED : Bounds.within?(Primitive.string_byte(bytes, 1), 0x21, 0x7e) ? 2 : INVALID
       end
 
       def begins_character?(byte)
-        @set == :ascii ? byte < 0x80 && byte != SHIFT_OUT && byte != SHIFT_IN : byte.between?(0x21, 0x7e)
+        @set == :ascii ? byte < 0x80 && byte != SHIFT_OUT && byte != SHIFT_IN : Bounds.within?(byte, 0x21, 0x7e)
       end
 
       def translate(character)
@@ -73,7 +73,7 @@ module Internal
       def begins_character?(byte)
         return KANJI_ROWS[@set].any? { |rows| rows.cover?(byte) } if KANJI_ROWS.key?(@set)
 
-        byte.between?(0xa1, 0xdf) || (@set == :ascii ? byte <= 0x92 : byte.between?(0x21, 0x5f))
+        Bounds.within?(byte, 0xa1, 0xdf) || (@set == :ascii ? byte <= 0x92 : Bounds.within?(byte, 0x21, 0x5f))
       end
 
       def set_of(character) = @set == :ascii && Primitive.string_byte(character, 0) >= 0xa1 ? :kana : @set

@@ -21,7 +21,7 @@ module Internal
       def skim(_input, _output, _capacity) = 0
 
       def copy(input, count, output, capacity)
-        count = [count, capacity - Primitive.string_bytesize(output)].min
+        count = Bounds.min(count, capacity - Primitive.string_bytesize(output))
         Primitive.string_append_slice(output, input, 0, count)
         count
       end

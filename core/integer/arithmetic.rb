@@ -144,10 +144,10 @@ module Internal
     # Divides the top 128 to 160 bits of the dividend by the top 64 of the divisor, and scales the result back.
     def self.ratio_of_leading_bits(dividend, divisor)
       width = dividend.abs.bit_length
-      dividend_shift = width - width.clamp(128, 160)
+      dividend_shift = width - Bounds.clamp(width, 128, 160)
       divisor_shift = divisor.abs.bit_length - 64
       quotient = (dividend >> dividend_shift).abs / (divisor >> divisor_shift).abs
-      exponent = (dividend_shift - divisor_shift).clamp(-4096, 4096)
+      exponent = Bounds.clamp(dividend_shift - divisor_shift, -4096, 4096)
       Primitive.float_scale(quotient.to_f, exponent) * (dividend <=> 0) * (divisor <=> 0)
     end
 

@@ -10,7 +10,8 @@ module Internal
 
     # As in CRuby, a negative number wraps around.
     def self.to_unsigned_long(value)
-      return Convert.to_word(value) if Primitive.nil?(value) || (Primitive.float?(value) && !value.between?(0, 2.0**64))
+      is_beyond = Primitive.float?(value) && !Bounds.within?(value, 0, 2.0**64)
+      return Convert.to_word(value) if Primitive.nil?(value) || is_beyond
 
       integer = Convert.to_int(value)
       raise RangeError, "bignum too big to convert into 'unsigned long'" if integer >= 1 << 64

@@ -141,7 +141,7 @@ class IO
       raise LockedError, "Cannot resize locked buffer!" if locked?
       raise AccessError, "Cannot resize external buffer!" if external?
 
-      kept = __get(0, [size, new_size].min)
+      kept = __get(0, Bounds.min(size, new_size))
       flags = null? || @__source ? nil : @__flags
       free.__allocate(new_size, flags)
       Primitive.region_write(@__region, 0, kept) unless kept.empty?
@@ -212,7 +212,7 @@ class IO
       raise ArgumentError, "Width must be at least 1!" if Buffers.amount(width, "Width") < 1
       return if null? || !valid?
 
-      length = [length.nil? ? size : Buffers.amount(length, "Length"), size - offset].min
+      length = Bounds.min(length.nil? ? size : Buffers.amount(length, "Length"), size - offset)
       length > 0 ? Buffers.hexdump(__get(offset, length), offset, width) : +""
     end
   end

@@ -237,7 +237,7 @@ module Internal
     def self.hexdump(bytes, offset, width)
       bytes.bytes.each_slice(width).with_index.map do |row, index|
         digits = row.map { |byte| " #{byte.to_s(16).rjust(2, "0")}" }.join.ljust(3 * width)
-        text = row.map { |byte| byte.between?(32, 126) ? byte.chr : "." }.join
+        text = row.map { |byte| Bounds.within?(byte, 32, 126) ? byte.chr : "." }.join
         "0x#{(offset + (index * width)).to_s(16).rjust(8, "0")} #{digits} #{text}"
       end.join("\n")
     end

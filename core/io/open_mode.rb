@@ -17,8 +17,9 @@ module Internal
     # Consumes a byte order mark, and returns the encoding that it stands for.
     def self.strip_byte_order_mark(stream)
       mark, name = BYTE_ORDER_MARKS.find do |bytes, _|
-        (0...bytes.bytesize).all? do |index|
-          stream.available?(index + 1) && Primitive.channel_byte(stream.channel, index) == bytes.getbyte(index)
+        count = 0
+        bytes.bytes.all? do |byte|
+          stream.available?(count += 1) && Primitive.channel_byte(stream.channel, count - 1) == byte
         end
       end
       return unless mark
@@ -107,8 +108,8 @@ module Internal
       when "a" then @flags = Posix::O_WRONLY | Posix::O_CREAT | Posix::O_APPEND
       else return false
       end
-      (1...letters.size).all? do |index|
-        case letters[index]
+      letters[1..].chars.all? do |letter|
+        case letter
         when "b" then @binary = true
         when "t" then @text = true
         when "+" then @flags = (@flags & ~Posix::O_ACCMODE) | Posix::O_RDWR

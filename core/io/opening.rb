@@ -42,14 +42,14 @@ class IO
     length = Input.length(length) unless length.nil?
     Opening.temporarily(path, options, Posix::O_RDONLY) do |file|
       file.seek(offset) if offset
-      file.read(length)
+      file.__read(length)
     end
   end
 
   def self.binread(path, length = nil, offset = nil)
     Opening.temporarily(path, { binmode: true }, Posix::O_RDONLY) do |file|
       file.seek(offset) unless offset.nil?
-      file.read(length)
+      file.__read(length)
     end
   end
 
@@ -168,7 +168,7 @@ module Kernel
 
   def open(*arguments, **options, &block)
     if arguments.empty? || !Convert.responds?(arguments[0], :to_open)
-      raise Errors.arity(arguments.size, 1, 3) unless arguments.size.between?(1, 3)
+      raise Errors.arity(arguments.size, 1, 3) unless Bounds.within?(arguments.size, 1, 3)
 
       return File.open(Paths.coerce(arguments[0]), *arguments.drop(1), **options, &block)
     end

@@ -62,7 +62,7 @@ module Internal
       temporarily(path, options, flags) do |file|
         file.binmode if binary
         file.seek(offset) unless offset.nil?
-        file.write(content)
+        file.__write(content)
       end
     end
 

@@ -20,6 +20,7 @@ class IO
     bytes = Input.deliver(__byte_stream.read_bytes(length), buffer)
     bytes unless length > 0 && bytes.empty?
   end
+  alias __read read
 
   def readpartial(length, buffer = nil)
     length = Input.length(length)

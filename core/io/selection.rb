@@ -9,16 +9,17 @@ module Internal
       return hooks.io_select(readers, writers, failing, timeout) if hooks
 
       deadline = timeout == Float::INFINITY ? nil : Intervals.deadline(timeout)
-      entries = [readers, writers, failing].each_with_index.flat_map { |objects, kind| entries_for(objects, kind) }
+      entries = entries_for(readers, 0) + entries_for(writers, 1) + entries_for(failing, 2)
       buffered = entries.any? { |_, stream, kind| kind == 0 && stream.unread > 0 }
       events = Scheduler.wait_for_streams(entries.map { _2 }, entries.map { EVENTS[_3] }, buffered ? 0 : deadline)
       ready = [[], [], []]
-      entries.each_with_index do |(object, stream, kind), index|
+      entries.each_index do |index|
+        object, stream, kind = entries[index]
         raise Posix.error(-Posix::EBADF) if events[index] & Posix::POLLNVAL != 0
 
         ready[kind] << object if events[index] != 0 || (kind == 0 && stream.unread > 0)
       end
-      ready unless ready.all?(&:empty?)
+      ready unless ready.all? { it.empty? }
     end
 
     def self.entries_for(objects, kind)

@@ -67,7 +67,7 @@ module Internal
     end
 
     def fill_completely
-      nil while fill(unread.clamp(BUFFER_SIZE, LARGEST_READ), "io_fread")
+      nil while fill(Bounds.clamp(unread, BUFFER_SIZE, LARGEST_READ), "io_fread")
     end
 
     def read_all
@@ -224,7 +224,7 @@ module Internal
 
     def unfinished?(size)
       size < promised_size(Primitive.channel_byte(@channel, 0)) &&
-        (1...size).all? { |offset| Primitive.channel_byte(@channel, offset) & 0xc0 == 0x80 }
+        Array.new(size - 1) { Primitive.channel_byte(@channel, it + 1) }.all? { |byte| byte & 0xc0 == 0x80 }
     end
 
     def longest_character(encoding)
@@ -233,12 +233,9 @@ module Internal
 
     # Of the UTF-8 character that starts with this byte.
     def promised_size(byte)
-      case byte
-      when 0xc2..0xdf then 2
-      when 0xe0..0xef then 3
-      when 0xf0..0xf4 then 4
-      else 1
-      end
+      return 1 if byte < 0xc2 || byte > 0xf4
+
+      byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4
     end
 
     def check_separator(separator)

@@ -97,7 +97,7 @@ module Internal
       return count if count < 0
 
       Primitive.channel_drop_output(@channel, count)
-      offset + [count - buffered.bytesize, 0].max
+      offset + Bounds.max(count - buffered.bytesize, 0)
     end
   end
 end

@@ -7,6 +7,11 @@ module Internal
       IO.__wrap(stream)
     end
 
+    # For `-E`, which comes after the streams are made.
+    def self.follow_default_encodings
+      [STDIN, STDOUT, STDERR].each { |io| io.set_encoding(nil) }
+    end
+
     def self.check_output(value, name)
       return value if Convert.responds?(value, :write)
 

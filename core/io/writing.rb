@@ -17,6 +17,7 @@ class IO
     end
     total
   end
+  alias __write write
 
   def <<(value)
     write(value) unless Primitive.output_shortcut(self, value, false)
@@ -111,8 +112,8 @@ module Internal
     end
 
     def self.takes_one_string?(target)
-      return false unless Primitive.method_find(Primitive.dispatch_class(target), :write)
-      return false unless Kernel.instance_method(:method).bind_call(target, :write).arity == 1
+      write = Primitive.method_find(Primitive.dispatch_class(target), :write)
+      return false unless write && Signatures.arity(write) == 1
 
       unless Primitive.same?(target, $stderr)
         owner = Primitive.module?(target) ? "#{target}." : "#{Convert.class_name(target)}#"

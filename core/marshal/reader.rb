@@ -2,7 +2,7 @@
 module Internal
   class MarshalReader
     # Each byte as a Symbol, so that tags read as they do in a dump.
-    TAGS = Array.new(256) { |byte| byte.between?(33, 126) ? byte.chr.to_sym : byte }.freeze
+    TAGS = Array.new(256) { |byte| Bounds.within?(byte, 33, 126) ? byte.chr.to_sym : byte }.freeze
 
     NO_PREFIXES = Prefixes.new
 

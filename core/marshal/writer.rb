@@ -329,7 +329,7 @@ module Internal
       tagged("S", Primitive.class_of(record))
       long(members.size)
       items = []
-      members.each_with_index { |name, index| items << name << Primitive.slot_get(record, index) }
+      members.each_index { |index| items << members[index] << Primitive.slot_get(record, index) }
       items
     end
 

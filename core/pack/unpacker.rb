@@ -67,7 +67,7 @@ module Internal
       when :X then move(@offset - count, "X")
       when :"@" then move(directive.has_count ? count : 0, "@")
       when :p then @items << pointed { c_length(it) } while (count -= 1) >= 0 && pointer?
-      when :P then @items << pointed { [count, it.bytesize].min } if pointer?
+      when :P then @items << pointed { Bounds.min(count, it.bytesize) } if pointer?
       else raise PackTemplate.unknown("unpack", directive, template)
       end
     end
@@ -167,7 +167,7 @@ module Internal
       most = rest * 3 / 4
       result = Primitive.string_buffer(most, Encodings::BINARY)
       while rest > 0 && peek > 32 && peek < 97
-        stop = [result.bytesize + ((take - 32) & 63), most].min
+        stop = Bounds.min(result.bytesize + ((take - 32) & 63), most)
         while result.bytesize < stop && rest > 0
           group = (uu_sextet << 18) | (uu_sextet << 12) | (uu_sextet << 6) | uu_sextet
           result << (group >> 16) << ((group >> 8) & 0xff) << (group & 0xff)

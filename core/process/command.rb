@@ -83,7 +83,7 @@ module Internal
     def environment
       variables = @options.clears_environment ? {} : Primitive.sys_environment.to_h
       @environment.each { |name, value| variables[name.b] = value&.b }
-      variables.filter_map { |name, value| "#{name}=".b << value if value }
+      variables.compact.to_a.map { |name, value| "#{name}=".b << value }
     end
 
     def locate

@@ -139,7 +139,7 @@ module Process
     count = Convert.to_c_int(count)
     raise ArgumentError, "maxgroups #{count} should be positive" if count <= 0
 
-    Primitive.ivar_set(Process, :@__group_limit, [count, Posix::NGROUPS_MAX].min)
+    Primitive.ivar_set(Process, :@__group_limit, Bounds.min(count, Posix::NGROUPS_MAX))
   end
 
   def self.__group_limit = @__group_limit || Posix::NGROUPS_MAX

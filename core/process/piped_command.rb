@@ -17,7 +17,7 @@ module Internal
     def self.open(klass, arguments, options)
       options = arguments.pop.merge(options) if arguments.size > 1 && Primitive.hash?(arguments.last)
       environment = Primitive.hash?(arguments[0]) && arguments.size > 1 ? arguments.shift : {}
-      raise Errors.arity(arguments.size, 1, 2) unless arguments.size.between?(1, 2)
+      raise Errors.arity(arguments.size, 1, 2) unless Bounds.within?(arguments.size, 1, 2)
 
       own = options.slice(*STREAM_OPTIONS, *OpenMode::CONVERSION_OPTIONS)
       command = command_for(environment, arguments[0], options.except(*own.keys))

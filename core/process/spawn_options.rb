@@ -107,7 +107,7 @@ module Internal
 
       resource = Limits.lookup(key.name.upcase) or raise ArgumentError, "wrong exec rlimit option: #{key}"
       limits = Convert.try_ary(value) || [value]
-      raise ArgumentError, "wrong exec rlimit option" unless limits.size.between?(1, 2)
+      raise ArgumentError, "wrong exec rlimit option" unless Bounds.within?(limits.size, 1, 2)
 
       @limits << [resource, Limits.value(limits.first), Limits.value(limits.last)]
     end
@@ -175,7 +175,7 @@ module Internal
     end
 
     def close_others(kept)
-      Dir.children("/proc/self/fd").map(&:to_i).each do |descriptor|
+      Dir.children("/proc/self/fd").map { it.to_i }.each do |descriptor|
         next if descriptor <= 2 || descriptor == kept || @redirections.key?(descriptor)
 
         Primitive.sys_fcntl(descriptor, Posix::F_SETFD, Posix::FD_CLOEXEC)

@@ -174,7 +174,7 @@ module Internal
       was_behind = @is_behind
       @is_behind = true
       alternatives(node.alternatives) do |alternative|
-        emit(:step_back, [alternative.width, UNBOUNDED].min)
+        emit(:step_back, Bounds.min(alternative.width, UNBOUNDED))
         write(alternative)
       end
       @is_behind = was_behind

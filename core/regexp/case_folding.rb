@@ -72,7 +72,7 @@ module Internal
       stop = start + 1
       index = start
       while index < stop && index < start + LONGEST_OVERLAP
-        2.upto([LONGEST_FOLD, folded.size - index].min) do |length|
+        2.upto(Bounds.min(LONGEST_FOLD, folded.size - index)) do |length|
           stop = index + length if index + length > stop && @sources.key?(folded[index, length])
         end
         index += 1
@@ -83,7 +83,7 @@ module Internal
     def spellings(folded)
       return one_of(alike(folded[0])) if folded.size == 1
 
-      choices = (1..[LONGEST_FOLD, folded.size].min).filter_map do |length|
+      choices = (1..Bounds.min(LONGEST_FOLD, folded.size)).filter_map do |length|
         first = length == 1 ? alike(folded[0]) : @sources[folded[0, length]] || next
         length == folded.size ? one_of(first) : Sequence.new([one_of(first), spellings(folded[length..])])
       end

@@ -91,7 +91,7 @@ class MatchData
 
     labels = []
     __names.each { |name, groups| groups.each { |group| labels[group] = name } }
-    groups = (1...__size).map { |group| " #{labels[group] || group}:#{__group(group).inspect}" }
+    groups = Array.new(__size - 1) { " #{labels[it + 1] || it + 1}:#{__group(it + 1).inspect}" }
     Convert.binary_if_ascii("#<#{Convert.class_name(self)} #{__group(0).inspect}#{groups.join}>")
   end
 

@@ -15,6 +15,8 @@ module Internal
       def self.instructions_are_traced = nil
     end
 
+    def self.frame_reader_taken? = @has_frame_reader
+
     # A Method object or an alias lets any call reach one of these, each of which looks at its caller's frame.
     def self.note_method_taken(method)
       return unless Primitive.method_is_core(method)

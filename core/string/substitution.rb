@@ -97,7 +97,7 @@ module Internal
     # The character after an empty match may be incompatible, which must raise before the block runs again.
     def self.copy_skipped(result, source, offsets)
       start, stop = offsets
-      resume = [Primitive.string_resume_after(source, start, stop), Primitive.string_bytesize(source)].min
+      resume = Bounds.min(Primitive.string_resume_after(source, start, stop), Primitive.string_bytesize(source))
       Primitive.string_append_replacing(result, source, stop, resume, "")
       resume
     end

@@ -93,9 +93,10 @@ class << ENV
   def values_at(*keys) = keys.map { |key| Variables.get(key) }
   def to_a = Variables.pairs
   def to_hash = Variables.pairs.to_h
-  def to_h(&) = to_hash.to_h(&)
-  def invert = to_hash.invert
-  def except(*keys) = to_hash.except(*keys.map { |key| Variables.name(key) })
+  alias __table to_hash
+  def to_h(&) = __table.to_h(&)
+  def invert = __table.invert
+  def except(*keys) = __table.except(*keys.map { |key| Variables.name(key) })
   def to_s = "ENV".dup.force_encoding(Encoding::US_ASCII)
   def inspect = "{#{Variables.pairs.map { |key, value| "#{key.inspect} => #{value.inspect}" }.join(", ")}}"
   def rehash = nil
@@ -123,9 +124,9 @@ class << ENV
 
   def each_key(&block) = block ? keys.each(&block) && self : __enumerator(:each_key)
   def each_value(&block) = block ? values.each(&block) && self : __enumerator(:each_value)
-  def reject(&block) = block ? to_hash.reject(&block) : __enumerator(:reject)
+  def reject(&block) = block ? __table.reject(&block) : __enumerator(:reject)
 
-  def select(&block) = block ? to_hash.select(&block) : __enumerator(:select)
+  def select(&block) = block ? __table.select(&block) : __enumerator(:select)
   alias filter select
 
   def reject!(&block) = block ? (self if Variables.delete_where(&block)) : __enumerator(:reject!)

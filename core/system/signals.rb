@@ -38,7 +38,7 @@ module Internal
 
     def self.trap(signal, command, block)
       number = Primitive.fixnum?(signal) ? signal : number_named(signal, true)
-      raise ArgumentError, "invalid signal number (#{number})" unless number.between?(0, LIMIT - 1)
+      raise ArgumentError, "invalid signal number (#{number})" unless Bounds.within?(number, 0, LIMIT - 1)
       raise ArgumentError, "can't trap reserved signal: SIG#{name_of(number)}" if RESERVED.include?(number)
 
       if Primitive.undefined?(command)
@@ -121,7 +121,7 @@ class SignalException < Exception
 
     if number
       number = Convert.to_c_int(number)
-      raise ArgumentError, "invalid signal number (#{number})" unless number.between?(0, Signals::LIMIT)
+      raise ArgumentError, "invalid signal number (#{number})" unless Bounds.within?(number, 0, Signals::LIMIT)
 
       name = "SIG#{Signals.name_of(number) || number}" if Primitive.undefined?(name)
     else

@@ -10,7 +10,7 @@ class SystemCallError < StandardError
 
   def initialize(*arguments)
     if Primitive.same?(Primitive.class_of(self), SystemCallError)
-      raise Errors.arity(arguments.size, 1, 3) unless arguments.size.between?(1, 3)
+      raise Errors.arity(arguments.size, 1, 3) unless Bounds.within?(arguments.size, 1, 3)
 
       detail, number, function = arguments
       detail, number = nil, detail if arguments.size == 1 && Primitive.fixnum?(detail)

@@ -37,7 +37,7 @@ class Thread
       raise ArgumentError, "can't set a timeout if non_block is enabled" if non_block
 
       seconds = Convert.to_double(timeout)
-      Intervals.deadline(seconds.clamp(0.0, Intervals::LONGEST / Intervals::BILLION))
+      Intervals.deadline(Bounds.clamp(seconds, 0.0, Intervals::LONGEST / Intervals::BILLION))
     end
 
     # A waiter that has been woken, and has yet to run, still counts.

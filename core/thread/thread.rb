@@ -109,7 +109,8 @@ class Thread
     raise ThreadError, "Target thread must not be main thread" if task.main?
 
     Scheduler.pass if timeout && timeout <= 0
-    return unless task.join(timeout.nil? || timeout == Float::INFINITY ? nil : Intervals.deadline([timeout, 0].max))
+    deadline = Intervals.deadline(Bounds.max(timeout, 0)) unless timeout.nil? || timeout == Float::INFINITY
+    return unless task.join(deadline)
 
     task.error ? Exceptions.throw(task.error) : self
   end
@@ -230,7 +231,7 @@ class Thread
   end
 
   def priority=(priority)
-    __task.priority = Convert.to_c_int(priority).clamp(-3, 3)
+    __task.priority = Bounds.clamp(Convert.to_c_int(priority), -3, 3)
   end
 
   def abort_on_exception=(flag)

@@ -11,7 +11,7 @@ module Internal
       end
 
       def wait(deadline)
-        @hooks.block(@blocker, deadline && [deadline - Primitive.steady_clock, 0].max.fdiv(Intervals::BILLION))
+        @hooks.block(@blocker, deadline && Bounds.max(deadline - Primitive.steady_clock, 0).fdiv(Intervals::BILLION))
       end
 
       def wake_up = @hooks.unblock(@blocker, @fiber)

@@ -4,7 +4,7 @@ module Internal
   class Watchlist
     # Appends each stream's descriptor and events, as `sys_poll` takes them.
     def self.add_watches(watches, streams, events)
-      streams.each_with_index { |stream, index| watches << stream.descriptor << events[index] }
+      streams.each_index { |index| watches << streams[index].descriptor << events[index] }
       watches
     end
 
@@ -46,6 +46,6 @@ module Internal
     private
 
     def place_of(deadline) = @timed.bsearch_index { |task| task.deadline >= deadline } || @timed.size
-    def patience = @timed.empty? ? -1 : [@timed[0].deadline - Primitive.steady_clock, 0].max
+    def patience = @timed.empty? ? -1 : Bounds.max(@timed[0].deadline - Primitive.steady_clock, 0)
   end
 end

@@ -179,7 +179,7 @@ module Internal
       sign = seconds < 0 || (@unpadded && @moment.utc?) ? "-" : "+"
       tail = offset_tail(seconds.abs / 60 % 60, seconds.abs % 60)
       hours = seconds.abs / 3600
-      width = [(@width || 0) - tail.size, trims_offset? && hours < 10 ? 2 : 3].max
+      width = Bounds.max((@width || 0) - tail.size, trims_offset? && hours < 10 ? 2 : 3)
       pad("#{sign}#{hours}", width, @padding || "0") + tail
     end
 

@@ -5,8 +5,8 @@ module Internal
     # In 2106, beyond any that a zone lists.
     FAR_AHEAD = 1 << 32
 
-    def self.count(seconds) = Primitive.leap_seconds_until(seconds.clamp(0, FAR_AHEAD))
-    def self.at?(seconds) = Primitive.leap_second?(seconds.clamp(0, FAR_AHEAD))
+    def self.count(seconds) = Primitive.leap_seconds_until(Bounds.clamp(seconds, 0, FAR_AHEAD))
+    def self.at?(seconds) = Primitive.leap_second?(Bounds.clamp(seconds, 0, FAR_AHEAD))
 
     # From an instant that was worked out without them. A 60th second follows on from the 59th.
     def self.add(nanoseconds, second)

@@ -8,7 +8,7 @@ module Internal
     def self.dump(time)
       moment = time.__moment
       utc = Moment.utc(moment.nanoseconds)
-      year = utc.year.clamp(BASE_YEAR, LAST_YEAR)
+      year = Bounds.clamp(utc.year, BASE_YEAR, LAST_YEAR)
       date = (1 << 31) | (moment.utc? ? 1 << 30 : 0) | ((year - BASE_YEAR) << 14) | ((utc.month - 1) << 10) |
              (utc.day << 5) | utc.hour
       string = [date, (utc.minute << 26) | (utc.second << 20) | (utc.nanosecond / 1000)].pack("VV")

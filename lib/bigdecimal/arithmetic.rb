@@ -105,7 +105,7 @@ module Internal
       mode = DecimalSettings.current.rounding
       return DecimalWords.divide(left, right, digits) unless mode == :up || mode == :truncate
 
-      shift = [digits + 1 + right.__length - left.__length, 0].max
+      shift = Bounds.max(digits + 1 + right.__length - left.__length, 0)
       quotient, rest = (left.__coefficient.abs * 10**shift).divmod(right.__coefficient.abs)
       make_cut(quotient, rest == 0, left.sign == right.sign ? 1 : -1, left.__scale - right.__scale - shift, digits)
     end
@@ -127,7 +127,7 @@ module Internal
       return [make(0, 0), left] if left.zero? || (left.sign * right.sign > 0 && left.abs < right.abs)
       return [make(-1, 0), right] if right.infinite?
 
-      scale = [left.__scale, right.__scale].min
+      scale = Bounds.min(left.__scale, right.__scale)
       quotient, rest = left._decimal_shift(-scale).__integer.divmod(right._decimal_shift(-scale).__integer)
       [make(quotient, 0), make(rest, scale)]
     end

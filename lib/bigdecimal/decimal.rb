@@ -57,7 +57,7 @@ class BigDecimal < Numeric
   def exponent = __length + @__scale
   alias __exponent exponent
   def n_significant_digits = __length
-  def precision = [exponent, 0].max + scale
+  def precision = Bounds.max(exponent, 0) + scale
   def scale = @__scale < 0 ? -@__scale : 0
   def precision_scale = [precision, scale]
 

@@ -12,7 +12,7 @@ module Internal
       raise infinite_argument if x.infinite?
 
       # The logarithm's whole part only moves the decimal point.
-      more = digits + [x.exponent, 0].max + 5
+      more = digits + Bounds.max(x.exponent, 0) + 5
       BigMath.exp(rough_logarithm(x, more), digits) * sign(x)
     end
 

@@ -177,13 +177,13 @@ module Internal
     def self.expm1(x, digits)
       return x if x.zero? || x.exponent < -digits
 
-      BigMath.exp(x, digits - [x.exponent, 0].min).sub(1, digits)
+      BigMath.exp(x, digits - Bounds.min(x.exponent, 0)).sub(1, digits)
     end
 
     def self.log1p(x, digits)
       return x if x.zero? || x.exponent < -digits
 
-      BigMath.log(x.add(1, digits - [x.exponent, 0].min), digits)
+      BigMath.log(x.add(1, digits - Bounds.min(x.exponent, 0)), digits)
     end
   end
 end

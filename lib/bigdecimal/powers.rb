@@ -4,7 +4,7 @@ module Internal
   # BigDecimal#power and #sqrt. As elsewhere, 0 digits means as many as it takes, where that is finite.
   module DecimalPowers
     def self.sqrt(number, digits)
-      shift = [2 * digits + 2 - number.__length, 0].max
+      shift = Bounds.max(2 * digits + 2 - number.__length, 0)
       shift += 1 if (number.__scale - shift).odd?
       square = number.__coefficient * 10**shift
       root = Integer.sqrt(square)

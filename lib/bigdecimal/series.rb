@@ -131,8 +131,8 @@ module Internal
 
     def self.pi(digits) = evaluate(digits, &:pi)
 
-    def self.sin(x, digits) = x.zero? ? x : evaluate(digits, [x.exponent, 0].max) { |point| point.sin(point.from(x)) }
-    def self.cos(x, digits) = evaluate(digits, [x.exponent, 0].max) { |point| point.sin(point.from(x) + point.pi / 2) }
+    def self.sin(x, digits) = x.zero? ? x : evaluate(digits, Bounds.max(x.exponent, 0)) { it.sin(it.from(x)) }
+    def self.cos(x, digits) = evaluate(digits, Bounds.max(x.exponent, 0)) { it.sin(it.from(x) + it.pi / 2) }
 
     def self.atan(x, digits)
       return x if x.zero?

@@ -10,7 +10,7 @@ module Internal
 
     # The digits before the point, with the zeros that fill the first word.
     def self.whole_digits(number) = count(number.__exponent) * DIGITS
-    def self.stored_digits(number) = [whole_digits(number) - number.__scale / DIGITS * DIGITS, DIGITS].max
+    def self.stored_digits(number) = Bounds.max(whole_digits(number) - number.__scale / DIGITS * DIGITS, DIGITS)
 
     # For the rounding modes to which a remainder matters. The gem notes one in a single word of the quotient, and only
     # if that word looks like zero or a tie, so it can round an inexact quotient as if it were exact.

@@ -58,7 +58,7 @@ module Internal
     def self.commercial_day(year, week, day, start)
       day += 8 if day < 0
       monday = week < 0 ? first_monday(year + 1, start) + week * 7 : first_monday(year, start) + (week - 1) * 7
-      monday + day - 1 if day.between?(1, 7) && to_commercial(monday, start)[0] == year
+      monday + day - 1 if Bounds.within?(day, 1, 7) && to_commercial(monday, start)[0] == year
     end
 
     # As %U and %W count: `first_weekday` is 0 or 1, and week 1 starts on the year's first such day.

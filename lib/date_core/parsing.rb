@@ -84,7 +84,8 @@ module Internal
       return unless (year = @fields[key])
 
       year = 1 - year if @is_before_christ
-      @fields[key] = completes_year && @is_short_year && year.between?(0, 99) ? DateParsing.full_year(year) : year
+      is_short = completes_year && @is_short_year && Bounds.within?(year, 0, 99)
+      @fields[key] = is_short ? DateParsing.full_year(year) : year
     end
 
     def clock
@@ -173,7 +174,7 @@ module Internal
       return if run.size > 8 && run.size.odd?
 
       @is_short_year = false if run.size == 14
-      %i[sec min hour mday mon].each { |key| set(key => run.slice!([run.size - 2, 0].max..)) unless run.empty? }
+      %i[sec min hour mday mon].each { |key| set(key => run.slice!(Bounds.max(run.size - 2, 0)..)) unless run.empty? }
       set(year: run) unless run.empty?
     end
 
@@ -184,7 +185,7 @@ module Internal
 
     def leftover
       take(/\A\s*(\d{1,2})\s*\z/) do |digits|
-        set(mday: digits) if @fields[:hour] && !@fields[:mday] && digits.to_i.between?(1, 31)
+        set(mday: digits) if @fields[:hour] && !@fields[:mday] && Bounds.within?(digits.to_i, 1, 31)
         set(hour: digits) if @fields[:mday] && !@fields[:hour] && digits.to_i <= 24
       end
     end

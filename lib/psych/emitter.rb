@@ -36,12 +36,12 @@ module Psych
 
     def indentation=(width)
       width = Convert.to_c_int(width)
-      __state.indentation = width.between?(2, 9) ? width : 2
+      __state.indentation = Bounds.within?(width, 2, 9) ? width : 2
       __state.configure
     end
 
     def line_width=(width)
-      __state.line_width = [Convert.to_c_int(width), -1].max
+      __state.line_width = Bounds.max(Convert.to_c_int(width), -1)
       __state.configure
     end
 
@@ -83,7 +83,7 @@ module Psych
     # libyaml aborts on a style that it does not know.
     def __scalar_style(style)
       style = Convert.to_c_int(style)
-      style.between?(0, 5) ? style : raise(ArgumentError, "invalid scalar style: #{style}")
+      Bounds.within?(style, 0, 5) ? style : raise(ArgumentError, "invalid scalar style: #{style}")
     end
 
     def __directives(tags)

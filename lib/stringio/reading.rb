@@ -138,6 +138,7 @@ class StringIO
     filled = buffer ? __fill(buffer, text) : text
     left > 0 ? filled : (text if length == 0)
   end
+  alias __read read
 
   def __fill(buffer, bytes) = buffer.replace(Primitive.string_copy_as(bytes, Primitive.string_encoding(buffer)))
 
@@ -163,7 +164,7 @@ class StringIO
   alias readpartial sysread
 
   def read_nonblock(length, buffer = nil, exception: true)
-    read(length, buffer) || (raise EOFError, "end of file reached" if exception)
+    __read(length, buffer) || (raise EOFError, "end of file reached" if exception)
   end
 
   def getc
@@ -176,7 +177,7 @@ class StringIO
     stream.string.getbyte((stream.position += 1) - 1) if stream.position < stream.size
   end
 
-  def readchar = getc || raise(EOFError, "end of file reached")
+  def readchar = __send__(:getc) || raise(EOFError, "end of file reached")
   def readbyte = getbyte || raise(EOFError, "end of file reached")
 
   def ungetc(character)

@@ -110,7 +110,7 @@ module Internal
         return whole_characters(limit) if limit > 0 && (length || (waiting + 1)) > limit
         return length if length
 
-        searched = [waiting - separator.bytesize + 1, 0].max if separator
+        searched = Bounds.max(waiting - separator.bytesize + 1, 0) if separator
         return waiting unless fill(waiting + 1)
       end
     end
@@ -119,12 +119,12 @@ module Internal
       fill(count + LONGEST_CHARACTER)
       text = @buffer.byteslice(@offset, count + LONGEST_CHARACTER).force_encoding(@external)
       start = Primitive.string_character_start(text, count - 1)
-      [start + character_length(start), count].max
+      Bounds.max(start + character_length(start), count)
     end
 
     # Drops what has been read, after adding it to the checksum. What was pushed back is not the file's.
     def settle
-      skipped = [@pushed_back, @offset].min
+      skipped = Bounds.min(@pushed_back, @offset)
       @pushed_back -= skipped
       @crc = Zlib.crc32(@buffer.byteslice(skipped, @offset - skipped), @crc)
       @buffer = @buffer.byteslice(@offset..)

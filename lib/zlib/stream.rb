@@ -160,13 +160,13 @@ module Internal
     def supply_dictionary = (text = @dictionaries[field(ADLER)]) && call(:inflateSetDictionary, text, text.bytesize)
 
     # zlib ends an uncompressed block where its room does, so the room grows as in CRuby to give the same bytes.
-    def next_room = @output.empty? ? 1024 : (@output.bytesize / 2).clamp(2048, CHUNK)
+    def next_room = @output.empty? ? 1024 : Bounds.clamp(@output.bytesize / 2, 2048, CHUNK)
 
     def step(function, *arguments)
       @room = next_room if @room <= 0
       input = @input
-      given = [input.bytesize, LARGEST_INPUT].min
-      room = [@room, CHUNK].min
+      given = Bounds.min(input.bytesize, LARGEST_INPUT)
+      room = Bounds.min(@room, CHUNK)
       Primitive.memory_store(@handle, NEXT_IN, 8, input)
       Primitive.memory_store(@handle, AVAILABLE_IN, 4, given)
       Primitive.memory_store(@handle, NEXT_OUT, 8, @chunk)

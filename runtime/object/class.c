@@ -61,7 +61,7 @@ Module *ensure_singleton(VALUE object) {
 
 Module *singleton_class(Frame *frame, VALUE value) {
   if (value == NIL || value == TRUE_VALUE || value == FALSE_VALUE) return dispatch_class(value);
-  if (!is_heap(value) || is_bignum(value) || is_float(value))
+  if (!is_heap(value) || is_bignum(value) || is_float(value) || (is_string(value) && string_is_interned((String *)value)))
     return raise_error(frame, "TypeError", "can't define singleton"), NULL;
   Module *singleton = ensure_singleton(value);
   if (is_class(value)) ensure_singleton((VALUE)singleton);

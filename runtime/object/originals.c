@@ -7,11 +7,11 @@
 /* CRuby's C calls these by name on any object, in order to reach users' code. */
 static const char general_protocol[] =
     " == != === =~ <=> eql? hash inspect coerce respond_to? default initialize_copy _fork"
-    " to_s to_str to_a to_ary to_h to_hash to_int to_proc to_json ";
+    " to_s to_str to_a to_ary to_hash to_int to_proc to_json ";
 
 /* And these on an object that stands in for a collection, a stream or an exception. */
 static const char stand_in_protocol[] =
-    " call each each_entry reverse_each next rewind dig deconstruct deconstruct_keys"
+    " call each each_entry reverse_each next rewind dig deconstruct deconstruct_keys to_h"
     " << write puts flush read getbyte gets close to_io to_path exception message backtrace ";
 
 /* And these on an object that stands in for a number, such as a Time in a Range. */

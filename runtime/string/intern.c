@@ -69,6 +69,10 @@ String *string_intern(const char *bytes, long length, int encoding) {
   return find(&wanted, hash) ?: add(string_new(bytes, length, encoding), hash);
 }
 
+bool string_is_interned(String *string) {
+  return is_frozen((VALUE)string) && find(string, string_hash_code(string)) == string;
+}
+
 /* `-string`, for a bare String. A frozen one can itself become the table's. */
 PRIMITIVE(writes) String *string_deduplicate(String *string) {
   uint32_t hash = string_hash_code(string);

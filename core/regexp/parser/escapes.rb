@@ -51,7 +51,7 @@ module Internal
       byte = escaped_byte
       return [byte < 0x80 ? byte : multibyte_escape(byte)] if byte
 
-      is_unknown = digit_value.between?(10, 35) && !%i[k g p P].include?(peek)
+      is_unknown = Bounds.within?(digit_value, 10, 35) && !%i[k g p P].include?(peek)
       warn("Unknown escape \\#{peek} is ignored") if is_unknown && Warnings.verbose?
       [take_code]
     end

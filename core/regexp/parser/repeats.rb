@@ -62,7 +62,7 @@ module Internal
 
     # CRuby reads `s{2,}` as `sss*`, which matters because "ss" is a case of "ß".
     def spelled_out(text, repeat)
-      count = (LONGEST_SPELLED_OUT / text.codes.size).clamp(1, repeat.min)
+      count = Bounds.clamp(LONGEST_SPELLED_OUT / text.codes.size, 1, repeat.min)
       first = Text.new(text.codes * count, text.ignores_case)
       return first if count == repeat.max
 

@@ -31,7 +31,7 @@ module Internal
     # The json library does not count the first line break.
     def self.place(source, offset)
       before = source.byteslice(0, offset + 1).b
-      [[before.count("\n"), 1].max, offset - (before.rindex("\n") || -1)]
+      [Bounds.max(before.count("\n"), 1), offset - (before.rindex("\n") || -1)]
     end
 
     def self.error(source, message, offset)
