@@ -164,7 +164,7 @@ module Internal
         entries << entry
       end
       Primitive.directory_close(directory)
-      @sort ? Sorting.sort_by(entries) { |entry| entry[0] } : entries
+      @sort ? Sorting.by_keys(entries, entries.map { |entry| entry[0] }, false) : entries
     end
   end
 end
