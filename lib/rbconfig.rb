@@ -21,6 +21,7 @@ module RbConfig
     "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0", "DESTDIR" => DESTDIR,
     "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => "#{TOPDIR}/bin", "sysconfdir" => "/etc",
     "libdir" => "#{TOPDIR}/lib", "libdirname" => "libdir", "datadir" => "#{TOPDIR}/share",
+    "ridir" => "#{TOPDIR}/share/ri", "includedir" => "#{TOPDIR}/include",
     "mandir" => "#{TOPDIR}/share/man", "rubylibprefix" => "#{TOPDIR}/lib/ruby",
     "rubylibdir" => Installation.library, "archdir" => Installation.library, "rubyarchdir" => Installation.library,
     "topdir" => Installation.library, "arch" => RUBY_PLATFORM, "sitearch" => RUBY_PLATFORM,

@@ -61,6 +61,7 @@ module Internal
       when Embedded::BUNDLER then BuiltInGems.load_bundler { run_at_top_level(path, real_path) }
       else run_at_top_level(path, real_path)
       end
+      RubyGems.finish_start if path.end_with?("/4.0.0/rubygems.rb")
     end
 
     def self.run_at_top_level(path, real_path) = run(path, Primitive.main_object, Primitive.lexical_top_level, real_path)

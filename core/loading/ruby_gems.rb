@@ -35,6 +35,9 @@ module Internal
       @has_started = true
     end
 
+    # CRuby loads this along with RubyGems.
+    def self.finish_start = Autoload.register(::Gem, :BUNDLED_GEMS, "bundled_gems")
+
     # Whether RubyGems must see this `require` first, though the load path has the file.
     def self.wanted_for?(feature, path)
       return false unless dormant? && path.start_with?(Installation.library)

@@ -202,6 +202,11 @@ def test_under_another_rubys_bundle_exec(tmp_path):
     )
 
 
+def test_constants_that_need_no_require(tmp_path):
+    main = 'p Gem::BUNDLED_GEMS::SINCE["csv"], DidYouMean::SpellChecker.new(dictionary: ["wheel"]).correct("whel")'
+    assert_runs_and_builds(tmp_path, {"app.rb": main}, '"3.4.0"\n["wheel"]\n')
+
+
 def test_only_a_gem_loads_rubygems(tmp_path):
     main = 'require "json"; require "uri"; require "tempfile"; p $LOADED_FEATURES.grep(/rubygems/)'
     assert_prints(run(write(tmp_path, WHEELS), "-e", main), "[]\n")

@@ -4,7 +4,7 @@ import os
 import re
 
 from pyrope.commands.requires.patterns import ANY
-from pyrope.commands.requires.requests import NEEDED_BY_METHOD, Request
+from pyrope.commands.requires.requests import NEEDED_BY_CONSTANT, NEEDED_BY_METHOD, Request
 
 _COMMENT_LINE = re.compile(rb"^[ \t]*#.*|^=begin(?s:.*?)^=end|^__END__$(?s:.*)", re.MULTILINE)
 _LOADER = rb"(?<![\w:@$])(?<!def )(?<![^l]\.)(require_relative|require|autoload)\b(?![?!:=])"
@@ -19,8 +19,7 @@ _GEM_CALL = rb"^\s*gem[ (]['\"]"
 _IMPLIED = [
     *((name, rb"(?:[.:]|^\s*)%b(?!\w)" % re.escape(name), feature) for name, feature in NEEDED_BY_METHOD.items()),
     (b"Set", rb"[<(] *(::)?Set\b", "set/subclass_compatible"),
-    (b"MonitorMixin", rb"MonitorMixin", "monitor"),
-    (b"Gem", rb"\bGem\b", "rubygems"),
+    *((name, rb"\b%b\b" % name, feature) for name, feature in NEEDED_BY_CONSTANT.items()),
     (b"gem", _GEM_CALL, "rubygems"),
 ]
 

@@ -23,13 +23,20 @@ _LOADERS = {b"require": 0, b"require_relative": 0, b"load": 0, b"autoload": 1}
 NEEDED_BY_METHOD = {
     **dict.fromkeys([b"pp", b"pretty_inspect"], "pp"),
     b"new_cond": "monitor",
+    b"irb": "irb",
     **{b"unicode_normalize%b" % ending: "unicode_normalize/normalize" for ending in (b"", b"!", b"d?")},
 }
+NEEDED_BY_CONSTANT = {
+    b"BUNDLED_GEMS": "bundled_gems",
+    b"DidYouMean": "did_you_mean",
+    b"Gem": "rubygems",
+    b"MonitorMixin": "monitor",
+}
 _MENTION = re.compile(
-    rb"require|load|LOAD_PATH|\$:|Gem|__dir__|__FILE__|gem[ (]|Bundler|MonitorMixin|[<(] *(::)?Set\b"
+    rb"require|load|LOAD_PATH|\$:|__dir__|__FILE__|gem[ (]|Bundler|[<(] *(::)?Set\b"
     + b"|"
     + autoloaders.MENTION
-    + b"".join(rb"|\b%b(?!\w)" % re.escape(name) for name in NEEDED_BY_METHOD)
+    + b"".join(rb"|\b%b(?!\w)" % re.escape(name) for name in NEEDED_BY_METHOD | NEEDED_BY_CONSTANT)
 )
 _PATH_MAKERS = {b"dirname", b"expand_path", b"absolute_path", b"realpath", b"join", b"new", b"Pathname"}
 _LOAD_PATH = {b"$:", b"$LOAD_PATH", b"$-I"}
@@ -125,14 +132,14 @@ def _implied_features(node: Node) -> list[str]:
     )
     if name in NEEDED_BY_METHOD:
         return [NEEDED_BY_METHOD[name]]
-    if isinstance(node, nodes.ConstantReadNode | nodes.ConstantPathNode) and node.name == b"MonitorMixin":
-        return ["monitor"]
+    if feature := NEEDED_BY_CONSTANT.get(constant_name(node) or b""):
+        return [feature]
     if isinstance(node, nodes.ClassNode) and constant_name(node.superclass) == b"Set":
         return ["set/subclass_compatible"]
     if isinstance(node, nodes.CallNode) and constant_name(node.receiver) == b"Class":
         return ["set/subclass_compatible" for each in arguments_of(node) if constant_name(each) == b"Set"]
     is_gem_call = isinstance(node, nodes.CallNode) and node.name == b"gem" and node.receiver is None
-    return ["rubygems"] if is_gem_call or constant_name(node) == b"Gem" else []
+    return ["rubygems"] if is_gem_call else []
 
 
 def _groups(call: nodes.CallNode) -> list[str] | None:
