@@ -40,8 +40,9 @@ class Module
   end
 
   def extend_object(object)
+    singleton = Primitive.singleton_class(object)
     Primitive.check_frozen(object) if Primitive.heap?(object)
-    Mixins.include(Primitive.singleton_class(object), self)
+    Mixins.include(singleton, self)
     object
   end
 
