@@ -60,12 +60,18 @@ module GemDriver
       load_files
       Minitest.seed = 1
       Minitest::Runnable.runnables.dup.each do |group|
-        group.runnable_methods.sort.each do |method|
-          name = unique_name("#{group}##{method}")
-          run_test(name, group.instance_method(method)) do
-            group.new(method).run.failures.each { report_error(name, it.respond_to?(:error) ? it.error : it) }
-          end
-        end
+        methods = group.runnable_methods.sort
+        next if methods.empty?
+
+        # Plugins hang their hooks for a whole group on this.
+        group.with_info_handler(Minitest::CompositeReporter.new) { methods.each { run_minitest_method(group, it) } }
+      end
+    end
+
+    def run_minitest_method(group, method)
+      name = unique_name("#{group}##{method}")
+      run_test(name, group.instance_method(method)) do
+        group.new(method).run.failures.each { report_error(name, it.respond_to?(:error) ? it.error : it) }
       end
     end
 
