@@ -1,4 +1,5 @@
 from pyrope.frontend.syntax import nodes
+from pyrope.frontend.syntax.error_listing import describe
 from pyrope.frontend.syntax.options import ParseOptions, VisibleLocals
 from pyrope.frontend.syntax.parser import parse
 
@@ -27,8 +28,9 @@ def test_lines_comments_and_data() -> None:
 
 def test_caret_counts_characters() -> None:
     result = parse("\n'é' 12".encode(), ParseOptions(b"app.rb"))
-    assert result.source.describe(result.errors).decode().splitlines() == [
+    assert describe(result.source, result.errors).decode().splitlines() == [
         "app.rb:2: syntax error found",
+        "  1 | ",
         "> 2 | 'é' 12",
         "    |     ^~ unexpected integer, expecting end-of-input",
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyrope.frontend.bytecode.assembler import StringTable
+from pyrope.frontend.syntax.error_listing import describe
 from pyrope.frontend.syntax.source import ERROR_SYNTAX, Diagnostic
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class CompileError(Exception):
     def __init__(self, source: Source, diagnostics: list[Diagnostic]) -> None:
         self.path = source.path
         self.line = source.line_at(diagnostics[0].start)
-        self.message = source.describe(diagnostics)
+        self.message = describe(source, diagnostics)
         self.diagnostics = diagnostics
 
 
