@@ -61,6 +61,20 @@ class Binding
     value
   end
 
+  # The library replaces this method. Under Bundler it need not be in the Gemfile.
+  def irb(...)
+    begin
+      Primitive.main_object.__send__(:require, "irb")
+    rescue LoadError
+      raise unless defined?(::Bundler) && defined?(::Gem::BUNDLED_GEMS)
+
+      ::Gem::BUNDLED_GEMS.force_activate("irb")
+      Primitive.main_object.__send__(:require, "irb")
+    end
+    __send__(:irb, ...)
+  end
+  alias __irb irb # replacing a method that has an alias gives no warning
+
   def implicit_parameters = Evaluation.implicit_parameters(@__home).keys
   def implicit_parameter_defined?(name) = Evaluation.implicit_parameters(@__home).key?(__implicit_name(name))
 

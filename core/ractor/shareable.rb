@@ -6,7 +6,7 @@ module Internal
     # Freezing does not stop these from changing.
     STATEFUL = %w[
       Binding Enumerator Fiber Monitor StringIO StringScanner Thread Thread::ConditionVariable Thread::Mutex
-      Thread::Queue
+      Thread::Queue Digest::Base Psych::Emitter Psych::Parser Zlib::ZStream
     ]
     WORTH_REMEMBERING = 200 # objects and elements
 
@@ -42,12 +42,20 @@ module Internal
 
     def self.always?(object)
       return true if !Primitive.heap?(object) || Primitive.module?(object) || Copying.special?(object)
-      return false if Primitive.string?(object) || Primitive.array?(object) || Primitive.hash?(object)
+      return false if plain_container?(object)
 
       core_class_name(object) == "Ractor" || (core_class_name(object) == "Object" && Primitive.same?(object, ENV))
     end
 
-    def self.stateful?(object) = STATEFUL.include?(core_class_name(object))
+    def self.stateful?(object)
+      return false if plain_container?(object)
+
+      klass = Primitive.class_of(object)
+      klass = Primitive.module_superclass(klass) while klass && !STATEFUL.include?(Primitive.module_name(klass))
+      !klass.nil?
+    end
+
+    def self.plain_container?(object) = Primitive.string?(object) || Primitive.array?(object) || Primitive.hash?(object)
 
     # Of the most general class below Object. Going by name leaves alone the classes that have yet to be loaded.
     def self.core_class_name(object)

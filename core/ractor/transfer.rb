@@ -37,8 +37,8 @@ module Internal
       raise TypeError, "allocator undefined for #{Convert.class_name(object)}" if Primitive.proc?(object)
 
       copy = Copying.blank(object)
-      has_body = Primitive.string?(object) || Primitive.array?(object) || Primitive.hash?(object)
-      return Copying.finish_clone(copy, object, nil) if has_body || !@moves || Shareable.stateful?(object)
+      is_cloned = !@moves || Shareable.plain_container?(object) || Shareable.stateful?(object)
+      return Copying.finish_clone(copy, object, nil) if is_cloned
 
       # A file or a library's handle goes with the object, and is not duplicated.
       state = NativeState.of(object)

@@ -25,7 +25,7 @@ module Internal
       output.print(prompt) if prompt
       output.flush
       begin
-        yield.then { |line| line&.chomp }
+        yield.then { |line| line&.chomp("\n") }
       ensure
         output.puts
       end
@@ -49,6 +49,8 @@ end
 
 class IO
   class ConsoleMode
+    VERSION = "0.8.2"
+
     singleton_class.undef_method :new
 
     def __hold(mode) = tap { @__mode = mode }
@@ -61,36 +63,43 @@ class IO
     end
   end
 
-  def self.console(*message)
+  def self.console(*message, **keywords)
     @__console = nil if @__console&.closed?
     @__console ||= File.new("/dev/tty", "r+").tap { |terminal| terminal.sync = true }
-    message.empty? ? @__console : @__console.__send__(*message)
+    message.empty? ? @__console : @__console.__send__(*message, **keywords)
   rescue Errno::ENXIO, Errno::ENOENT, Errno::EACCES
     nil
   end
 
-  def raw(**options, &block) = Terminal.during(self, Terminal::RAW, **options, &block)
-  def raw!(**options) = Terminal.change(self, Terminal::RAW, **options)
+  def raw(min: nil, time: nil, intr: false, &) = Terminal.during(self, Terminal::RAW, min:, time:, intr:, &)
+  def raw!(min: nil, time: nil, intr: false) = Terminal.change(self, Terminal::RAW, min:, time:, intr:)
   def cooked(&block) = Terminal.during(self, Terminal::COOKED, &block)
   def cooked! = Terminal.change(self, Terminal::COOKED)
   def noecho(&block) = Terminal.during(self, Terminal::NO_ECHO, &block)
   def echo? = Primitive.terminal_mode_echoes(Terminal.mode(self))
-  def getch(**options) = raw(**options, &:getc)
   def winsize = Posix.check(Primitive.terminal_size(fileno), path)
   def iflush = Terminal.discard(self, true, false)
   def oflush = Terminal.discard(self, false, true)
   def ioflush = Terminal.discard(self, true, true)
+
+  def getch(min: nil, time: nil, intr: false)
+    waits = (min || (time ? 0 : 1)) > 0
+    raw(min:, time:, intr:) { getc if waits || wait_readable(time || 0) }
+  end
 
   def echo=(is_on)
     Terminal.change(self, is_on ? Terminal::ECHO : Terminal::NO_ECHO)
   end
 
   def winsize=(size)
-    rows, columns = Kernel.Array(size).map { |count| Convert.to_c_int(count || 0) }
+    size = Kernel.Array(size)
+    raise ArgumentError, "wrong number of arguments (given #{size.size}, expected 2 or 4)" unless [2, 4].include?(size.size)
+
+    rows, columns = size.map { |count| Convert.to_c_int(count || 0) }
     Posix.check(Primitive.terminal_set_size(fileno, rows, columns), path)
   end
 
-  def getpass(prompt = nil) = Terminal.ask_secret(equal?($stdin) ? $stderr : self, prompt) { noecho(&:gets) }
+  def getpass(prompt = nil) = Terminal.ask_secret(equal?($stdin) ? $stderr : self, prompt) { noecho { gets("\n") } }
   def ttyname = (Paths.tag(Posix.check(Primitive.sys_readlink("/proc/self/fd/#{fileno}"))) if tty?)
   def console_mode = Primitive.allocate(ConsoleMode).__hold(Terminal.mode(self))
 

@@ -22,6 +22,14 @@ module Internal
         Prism.const_get(:Serialize).__send__(reader, source, bytes, options[:freeze] ? true : false)
       end
 
+      # Its reader neither copies the text nor gives it the encoding that the parser found.
+      def lex(source, options)
+        text = check_string(source).dup
+        result = load(LEX, :load_lex, text, options)
+        text.force_encoding(result.value[0][0].value.encoding) unless text.frozen? || result.value.empty?
+        result
+      end
+
       def read(path) = File.binread(check_string(path)).force_encoding(Encoding::UTF_8)
 
       # A line `__END__` may be inside a string, so it ends the text only if what came before it parses.
@@ -95,7 +103,7 @@ module Prism
 
   class << self
     def parse(source, **options) = PrismBackend.load(PrismBackend::PARSE, :load_parse, source, options)
-    def lex(source, **options) = PrismBackend.load(PrismBackend::LEX, :load_lex, source, options)
+    def lex(source, **options) = PrismBackend.lex(source, options)
     def parse_lex(source, **options) = PrismBackend.load(PrismBackend::PARSE_LEX, :load_parse_lex, source, options)
     def parse_comments(source, **options) = PrismBackend.load(PrismBackend::COMMENTS, :load_parse_comments, source, options)
     def parse_success?(source, **options) = PrismBackend.run(PrismBackend::SUCCESS, source, options).getbyte(0) == 1

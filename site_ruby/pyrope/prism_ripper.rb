@@ -28,6 +28,7 @@ module Pyrope
       @encoding = String === source ? source.encoding : Encoding::UTF_8
     end
 
+    def inspect = "#<#{self.class} #{@filename}>"
     def error? = @has_error || false
     def end_seen? = @is_end_seen || false
 
@@ -36,7 +37,7 @@ module Pyrope
       return if @tokens
 
       require "prism"
-      @source = Enumerator.produce { @source.gets }.take_while(&:itself).join unless String === @source
+      @source = read_lines unless String === @source
       @walks = wants_tree?
       result = read
       report_remarks(result)
@@ -68,6 +69,11 @@ module Pyrope
     private
 
     def wants_tree? = TREE_HANDLERS.any? { @ripper.singleton_class.instance_method(it).owner != Ripper }
+
+    def read_lines
+      lines = Enumerator.produce { @source.gets }.take_while { !it.nil? }
+      lines.each { raise TypeError, "gets returned #{it.class} (expected String or nil)" unless String === it }.join
+    end
 
     def read
       options = { filepath: @filename, line: @first_line, partial_script: true, version: "current" }

@@ -23,7 +23,7 @@ module Pyrope
       end
 
       def tokens(lexed)
-        gaps = gap_starts(lexed.map { |token, _| token.location })
+        gaps = gap_starts(lexed.filter_map { |token, _| token.location unless token.type == :EOF })
         lexed.each do |token, state|
           location = token.location
           gap = gaps.delete(location.start_offset)
@@ -31,6 +31,7 @@ module Pyrope
           event = RIPPER[token.type]
           add_token(event, location, state) if location.length > 0 && event != :on_eof
         end
+        add_spaces(@reached, @bytes.size)
         @tokens
       end
 
@@ -38,10 +39,10 @@ module Pyrope
 
       # Where each stretch that no token covers starts, by where it ends.
       def gap_starts(locations)
-        reached = @start
+        @reached = @start
         locations.sort_by(&:start_offset).each_with_object({}) do |location, gaps|
-          gaps[location.start_offset] = reached if location.start_offset > reached
-          reached = location.end_offset if location.end_offset > reached
+          gaps[location.start_offset] = @reached if location.start_offset > @reached
+          @reached = location.end_offset if location.end_offset > @reached
         end
       end
 
