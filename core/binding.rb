@@ -73,7 +73,7 @@ class Binding
     end
     __send__(:irb, ...)
   end
-  alias __irb irb # replacing a method that has an alias gives no warning
+  Primitive.method_note_alias(Methods.own(self, :irb)) # so that replacing it gives no warning
 
   def implicit_parameters = Evaluation.implicit_parameters(@__home).keys
   def implicit_parameter_defined?(name) = Evaluation.implicit_parameters(@__home).key?(__implicit_name(name))

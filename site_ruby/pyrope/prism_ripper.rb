@@ -13,7 +13,8 @@ module Pyrope
 
     TREE_HANDLERS = (PARSER_EVENT_TABLE.keys.grep_v(/_error\z/) - %i[heredoc_dedent magic_comment]).map { :"on_#{it}" }
     ERROR_HANDLERS = {
-      alias_argument: :on_alias_error, class_name: :on_class_name_error, module_name: :on_class_name_error,
+      alias_argument_numbered_reference: :on_alias_error, class_name: :on_class_name_error, module_name: :on_class_name_error,
+      **%i[write_target_in_method write_target_readonly].to_h { [it, :on_assign_error] },
       **%i[class constant global ivar].to_h { [:"argument_formal_#{it}", :on_param_error] }
     }.freeze
     AMBIGUITIES = { ambiguous_first_argument_plus: "+", ambiguous_first_argument_minus: "-", ambiguous_slash: "/" }.freeze
@@ -42,7 +43,7 @@ module Pyrope
       result = read
       report_remarks(result)
       return scan_with_error(result.errors) if result.failure?
-      return TreeWalker.new(@source, self).visit(result.value[0]) if @walks
+      return TreeWalker.new(@source, self).walk(result.value[0]) if @walks
 
       scan_rest
     ensure
@@ -127,7 +128,7 @@ module Pyrope
       place = @tokens.last if is_unclosed && @tokens.last&.event == :on_tstring_content
       scan_next while @next < @tokens.size && @tokens[@next].offset <= place.offset
       @has_error = true
-      if is_unclosed then dispatch(place, :compile_error, error.message)
+      if is_unclosed then dispatch(place, :compile_error, error.message.sub(/; expected.*/, ""))
       elsif is_cut_short then dispatch(place, :on_parse_error, "syntax error, unexpected end-of-input")
       else report_error(error, place)
       end

@@ -29,6 +29,12 @@ end
 outline = Outline.new("# first\ndef a; end\ndef b; nil end\n", "outline.rb", 10)
 p outline.parse, outline.seen, outline.filename, outline.lineno, outline.encoding
 
+class Commands < Ripper
+  def on_command(name, _) = p(name)
+  def on_method_add_block(*) = p(:block)
+end
+Commands.parse("first 1\nsecond(2) { }")
+
 class Keywords < Ripper::Filter
   def on_kw(word, found) = found << [word, column, state]
 end
