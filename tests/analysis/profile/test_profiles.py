@@ -113,3 +113,33 @@ def test_explain_shows_where_a_binary_exited(tmp_path):
     execute(build(tmp_path / "grow.rb", tmp_path), cwd=tmp_path, PYROPE_RECORD_PROFILE="seen.json")
     report = text(pyrope("explain", "--profile", "seen.json", "grow.rb", cwd=tmp_path).stdout)
     assert "native code left for the VM here" in report
+
+
+def test_training_builds_what_a_recorded_profile_does(folder):
+    result = pyrope("build", "--train", "", "--dump=ssa", "shapes.rb", cwd=folder)
+    assert (text(result.stdout), text(result.stderr)) == (listing(folder)[0], FIRST_LINE)
+
+
+def test_each_training_run_has_its_own_arguments_and_the_load_path(tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/shout.rb").write_text("def shout(words) = p(words)\n")
+    (tmp_path / "app.rb").write_text('require "shout"\nshout(ARGV)\nexit ARGV.size\n')
+    result = pyrope("build", "-Ilib", "--train", "", "--train=-e 'a b' $HOME;", "app.rb", cwd=tmp_path)
+    warning = "pyrope: warning: the training run `app.rb -e 'a b' '$HOME;'` ended with status 3\n"
+    assert (result.returncode, text(result.stderr)) == (0, '[]\n["-e", "a b", "$HOME;"]\n' + warning)
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), "[]\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "message"),
+    [
+        ("exit!(4)", ["--train", ""], "ended with status 4 and left no profile"),
+        ('File.write("ran", "")', ["--train", "", "--train", "'a"], "no closing quotation"),
+        ('File.write("ran", "")', ["--train", "", "-O0"], "nothing to train"),
+        ('File.write("ran", "")', ["--train", "", "-o", "app.rb"], "cannot write app.rb"),
+    ],
+)
+def test_training_is_refused(tmp_path, source, flags, message):
+    (tmp_path / "app.rb").write_text(source)
+    assert_refused(pyrope("build", *flags, "app.rb", cwd=tmp_path), message)
+    assert [path.name for path in tmp_path.iterdir()] == ["app.rb"]

@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from dataclasses import dataclass
+import tempfile
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,11 +34,16 @@ class BuildOptions:
     libraries: tuple[str, ...] = ()
     library_path: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()
+    training_runs: tuple[str, ...] = ()
     print_c: bool = False
     dump: str | None = None
     debug: bool = False
     static: bool = False
     joke: bool = False
+
+    @property
+    def is_listing(self) -> bool:
+        return self.print_c or self.dump is not None
 
 
 @dataclass(frozen=True)
@@ -52,23 +58,46 @@ class BuildInput:
 
 
 def build_program(options: BuildOptions) -> None:
-    program = read_program(options)
-    is_listing = options.print_c or options.dump is not None
-    if is_listing and options.output is None:
-        sys.stdout.buffer.write(make_listing(program, options))
-        sys.stdout.flush()
+    if not options.training_runs:
+        _build(options)
         return
+    from pyrope.commands.cli.training import record_profiles
+
+    if options.level == 0:
+        raise PyropeError("-O0 makes no native code, so there is nothing to train")
+    # A mistake in the program or in -o should not wait for a long run to end.
+    _checked_output(read_program(options, is_quiet=True), options)
+    flags = [f"-I{folder}" for folder in options.load_path] + ["--joke"] * options.joke
+    with tempfile.TemporaryDirectory(prefix="pyrope-") as folder:
+        recorded = record_profiles(options.source, options.training_runs, flags, Path(folder))
+        _build(replace(options, profiles=(*options.profiles, *recorded)))
+
+
+def _build(options: BuildOptions) -> None:
+    program = read_program(options)
+    output = _checked_output(program, options)
+    content = make_listing(program, options) if options.is_listing else make_binary(program, options)
+    if output:
+        write_output(output, content, executable=not options.is_listing)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+
+
+def _checked_output(program: BuildInput, options: BuildOptions) -> Path | None:
+    """None stands for standard output."""
+    if options.is_listing and options.output is None:
+        return None
     output = Path(Path(options.source).stem if options.output is None else options.output)
     check_output(output, [*program.sources, *program.data_files, *map(Path, options.profiles)])
     if (options.output or "").endswith("/"):
         raise PyropeError(f"cannot write {options.output}: it names a directory; name a file with -o")
     if output.suffix == ".rb" and output.exists():
         raise PyropeError(f"cannot write {output}: it is a Ruby file; name another file with -o")
-    content = make_listing(program, options) if is_listing else make_binary(program, options)
-    write_output(output, content, executable=not is_listing)
+    return output
 
 
-def read_program(options: BuildOptions) -> BuildInput:
+def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     require_runtime()
     load_path = [Path(folder) for folder in options.load_path]
     settings = requires.Settings(
@@ -77,7 +106,7 @@ def read_program(options: BuildOptions) -> BuildInput:
     graph = requires.collect(Path(options.source), settings)
     sources = [path for path, _ in graph.sources]
     guidance = read_profiles(options.profiles, graph.images, sources, options.joke)
-    for warning in [*graph.warnings, *(guidance.warnings if guidance else [])]:
+    for warning in [] if is_quiet else [*graph.warnings, *(guidance.warnings if guidance else [])]:
         print(f"pyrope: warning: {warning}", file=sys.stderr)
     # A last image that lists the embedded files has no source.
     files = [

@@ -45,6 +45,9 @@ def pyrope() -> None:
 @library_option
 @library_path_option
 @profile_option
+@click.option(
+    "--train", "training_runs", metavar="ARGS", multiple=True, help="Run SOURCE with ARGS first, and use what that saw."
+)
 @click.option("-S", "print_c", is_flag=True, help="Print the generated C, and build nothing.")
 @click.option("--dump", type=click.Choice(["insns", "ssa"]), help="Print the bytecode or the SSA, and build nothing.")
 @debug_option
