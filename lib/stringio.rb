@@ -51,10 +51,10 @@ module Internal
       @position = size if @is_appending
       raise ArgumentError, "string size too big" if @position > StringIO::MAX_LENGTH - count
 
-      resize(@position) if @position > size
       if @position == size
         append(text)
       else
+        resize(@position) if @position > size
         Primitive.string_splice(@string, @position, count < size - @position ? count : size - @position, text)
       end
       @position += count

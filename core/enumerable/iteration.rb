@@ -195,11 +195,11 @@ module Internal
     end
 
     def self.cycle_size(size, times)
-      times = optional_count(times)
+      count = optional_count(times)
       return size if Primitive.nil?(size) || Primitive.same?(size, 0)
-      return Float::INFINITY unless times
+      return Float::INFINITY unless count
 
-      times <= 0 ? 0 : size * times
+      count <= 0 ? 0 : size * (Primitive.bignum?(times) ? times : count)
     end
 
     def self.optional_count(count) = Primitive.undefined?(count) || Primitive.nil?(count) ? nil : Convert.to_long(count)

@@ -30,12 +30,15 @@ class Pathname
   alias === ==
   alias eql? ==
 
-  def absolute? = @path.start_with?("/")
+  def absolute? = __readable(@path).start_with?("/")
   def relative? = !absolute?
-  def root? = absolute? && __names.empty?
+  def root? = __readable(File.basename(@path)) == "/"
   def parent = self + ".."
-  def __names = @path.b.split("/").reject(&:empty?).map { |name| name.force_encoding(@path.encoding) }
+  def __names = (__readable(@path).b.split("/") - [""]).map { |name| name.force_encoding(@path.encoding) }
   def __like(path) = self.class.new(path)
+
+  # CRuby matches each name that it looks at with a Regexp.
+  def __readable(text) = text.valid_encoding? ? text : raise(ArgumentError, "invalid byte sequence in #{text.encoding}")
 
   def sub(*arguments, &block) = __like(@path.sub(*arguments, &block))
 
@@ -56,6 +59,7 @@ class Pathname
     return to_enum(:ascend) unless block_given?
 
     yield self
+    __readable(@path)
     stop = Paths.before_slashes(@path, @path.bytesize)
     while stop > 0 && (start = Paths.before_name(@path, stop)) > 0
       stop = Paths.before_slashes(@path, start)
@@ -89,16 +93,16 @@ class Pathname
 
   def +(other)
     rest = Primitive.kind_of?(other, Pathname) ? other.to_s : Pathname.new(other).to_s
-    return Pathname.new(rest) if rest.start_with?("/")
+    return Pathname.new(rest) if __readable(rest).start_with?("/")
 
     stop = @path.bytesize
     Kernel.loop do
       rest = __after_first(rest) while rest == "." || rest.start_with?("./")
       stop = Paths.before_slashes(@path, stop)
       start = Paths.before_name(@path, stop)
-      last = @path.byteslice(start, stop - start)
+      last = __readable(@path.byteslice(start, stop - start))
       climbs = rest == ".." || rest.start_with?("../")
-      break unless last == "." || (climbs && last != ".." && (stop > 0 || absolute?))
+      break unless last == "." || (climbs && last != ".." && (stop > 0 || @path.start_with?("/")))
 
       rest = __after_first(rest) unless last == "."
       stop = start
@@ -114,7 +118,11 @@ class Pathname
   end
 
   def join(*parts)
-    parts.empty? ? self : self + parts.map { |part| Pathname.new(part) }.reverse.inject { |tail, head| head + tail }
+    return self if parts.empty?
+
+    tail = Pathname.new(parts.pop)
+    tail = Pathname.new(parts.pop) + tail until parts.empty? || tail.absolute?
+    tail.absolute? ? tail : self + tail
   end
 
   def relative_path_from(base)

@@ -1,8 +1,13 @@
 class String
   def upcase(*options) = Cases.change(self, Cases::UP, options)
   def downcase(*options) = Cases.change(self, Cases::DOWN, options)
-  def capitalize(*options) = Cases.change(self, Cases::CAPITALIZE, options)
   def swapcase(*options) = Cases.change(self, Cases::SWAP, options)
+
+  # As in CRuby, an empty String is its own result.
+  def capitalize(*options)
+    result = Cases.change(self, Cases::CAPITALIZE, options)
+    Primitive.string_bytesize(self) == 0 ? self : result
+  end
 
   def upcase!(*options) = Cases.change!(self, Cases::UP, options)
   def downcase!(*options) = Cases.change!(self, Cases::DOWN, options)

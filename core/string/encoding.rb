@@ -11,12 +11,19 @@ class String
   end
 
   def encode(to = undefined, from = undefined, **options)
-    Primitive.allocate(Primitive.class_of(self)).__replace(Transcode.encode(self, to, from, options))
+    Primitive.allocate(Primitive.class_of(self)).__take_converted(Transcode.encode(self, to, from, options))
   end
 
   def encode!(to = undefined, from = undefined, **options)
     Primitive.check_frozen(self)
-    __replace(Transcode.encode(self, to, from, options))
+    __take_converted(Transcode.encode(self, to, from, options))
+  end
+
+  # CRuby knows from now on whether it is valid, and `scrub` can tell.
+  def __take_converted(text)
+    __replace(text)
+    Primitive.string_is_valid(self) if Primitive.encoding_unit(Primitive.string_encoding(self)) > 1
+    self
   end
 
   def scrub(replacement = nil, &) = Scrubbing.scrub(self, replacement, &) || Primitive.string_copy(self)

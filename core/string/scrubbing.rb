@@ -7,8 +7,8 @@ module Internal
       return if Primitive.string_is_known_valid(string)
 
       # CRuby checks the replacement unless it happens to know that the text is valid, as it does after reading a file
-      # or `encode`. So one that is merely in another encoding must pass.
-      is_plausible = replacement.nil? || (Primitive.string?(replacement) && Primitive.string_is_valid(replacement))
+      # or `encode`. So where both are ASCII-compatible, one that is merely in another encoding must pass.
+      is_plausible = replacement.nil? || plausible?(string, replacement)
       return if is_plausible && Primitive.string_is_valid(string)
 
       replacement = checked(string, replacement) unless replacement.nil?
@@ -31,6 +31,12 @@ module Internal
       end
       result
     end
+
+    def self.plausible?(string, replacement)
+      Primitive.string?(replacement) && Primitive.string_is_valid(replacement) && !wide?(string) && !wide?(replacement)
+    end
+
+    def self.wide?(string) = Primitive.encoding_unit(Primitive.string_encoding(string)) > 1
 
     # As many units as could have begun a character, and at least one.
     def self.invalid_length(string, offset)

@@ -1,4 +1,5 @@
 /* Reads Ruby's Float syntax. The C library does the rounding, except for short decimals. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "number/float.h"
@@ -39,6 +40,13 @@ static double read_any(const char *at, const char *end) {
   return strtod(text, NULL);
 }
 
+/* CRuby's lenient read gives up on a hexadecimal number that has only zeros before an underscore or other text. */
+static bool is_abandoned_hex(const char *digits, const char *stop, const char *end) {
+  while (digits < end && *digits == '0') digits++;
+  if (digits == end || *digits == '.' || isxdigit((unsigned char)*digits)) return false;
+  return *digits == '_' || (stop < end && *stop);
+}
+
 VALUE float_parse(String *text, bool strict) {
   const char *end = text->bytes + text->length, *sign = skip_spaces(text->bytes, end), *start = skip_sign(sign, end);
   /* CRuby's lenient read takes hexadecimal only after a sign. */
@@ -47,6 +55,7 @@ VALUE float_parse(String *text, bool strict) {
   if (significand_end == start + (is_hex ? 2 : 0)) return strict ? NIL : box_float(0.0);
   const char *stop = skip_exponent(significand_end, end, is_hex ? 'p' : 'e');
   if (strict && skip_spaces(stop, end) != end) return NIL;
+  if (is_hex && !strict && is_abandoned_hex(start + 2, stop, end)) return box_float(0.0);
   bool is_short = !is_hex && stop == significand_end && stop - start <= EXACT_DIGITS;
   double magnitude = is_short ? read_short_decimal(start, stop) : read_any(start, stop);
   return box_float(*sign == '-' ? -magnitude : magnitude);

@@ -1,0 +1,9 @@
+require "pathname"
+
+p ["-0x0", "-0x0o", "-0x0_1", "-0x0.0o", "-0x1o", "-0x0p1"].map(&:to_f)
+
+[["/a", "\xC3"], ["\xC3/b", "c"], ["\xC3/b", ".."], ["\xC3", "/a"]].each do |base, rest|
+  p Pathname.new(base).join(rest).to_s
+rescue ArgumentError => error
+  puts error.message
+end
