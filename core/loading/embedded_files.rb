@@ -135,6 +135,10 @@ module Internal
       def open(path, flags, *)
         name = EmbeddedFiles.readable(path) if flags & Posix::O_ACCMODE == Posix::O_RDONLY
         name ? EmbeddedFiles.open(name) : super
+      rescue Errno::ENOENT
+        raise unless flags & Posix::O_ACCMODE == Posix::O_RDONLY && Embedded.source_path(Paths.expand(path, nil, false))
+
+        raise Errno::ENOENT, "#{path} (the binary has only its compiled code: add the text with --embed)"
       end
 
       def accessible?(path, mode, _)

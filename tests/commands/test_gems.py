@@ -207,6 +207,32 @@ def test_constants_that_need_no_require(tmp_path):
     assert_runs_and_builds(tmp_path, {"app.rb": main}, '"3.4.0"\n["wheel"]\n')
 
 
+def test_loaded_features_can_be_read_unless_they_are_the_users(tmp_path):
+    main = """
+        require "wheel"
+        require "shellwords"
+        require_relative "own"
+        p File.read($LOADED_FEATURES.grep(/shellwords/).first).include?("module Shellwords")
+        File.read($LOADED_FEATURES.last)
+    """
+    assert_prints(build(write(tmp_path / "project", {"app.rb": main, "own.rb": "", **WHEELS})), "")
+    result = execute(tmp_path / "app", cwd=tmp_path)
+    assert text(result.stdout) == "wheel 2.0.0\ntrue\n"
+    assert "own.rb (the binary has only its compiled code: add the text with --embed)" in text(result.stderr)
+
+
+def test_a_gem_finds_data_by_the_script_that_calls_it(tmp_path):
+    code = """
+        def view
+          script = File.expand_path(caller_locations[0].path)
+          puts File.read("#{File.dirname(script)}/view"), File.readlines(script).last
+        end
+    """
+    files = {"app.rb": 'require "web"\nview\n__END__\ninline', "view": "a view", **gem("web", "1.0", code)}
+    assert_prints(build(write(tmp_path / "project", files), "--embed", "view"), "")
+    assert_prints(execute(tmp_path / "app", cwd=Path("/")), "web 1.0\na view\ninline\n")
+
+
 def test_only_a_gem_loads_rubygems(tmp_path):
     main = 'require "json"; require "uri"; require "tempfile"; p $LOADED_FEATURES.grep(/rubygems/)'
     assert_prints(run(write(tmp_path, WHEELS), "-e", main), "[]\n")

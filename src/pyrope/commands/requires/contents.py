@@ -54,6 +54,10 @@ class Contents:
         for files in spares.gem_files.values():
             for path in files:
                 self.add_file(path)
+        if spares.gem_files:  # gems read what they find in $LOADED_FEATURES and in backtraces
+            for path in [*linked, *spares.sources]:
+                if path.is_relative_to(STANDARD_LIBRARY):
+                    self.add_file(path)
         for path in spares.sources:
             name = self.names.of(path)
             image = units.lower(_BUNDLER_SETUP_TEXT, name, Options()) if path == _BUNDLER_SETUP else images[name]

@@ -112,6 +112,8 @@ class _Assembly:
         embedded = DataFiles(self._settings.embeds, self._main)
         files = [file.resolve() for gem in self._search.used_gems for file in gem.data_files()]
         self._graph.data_files = files + self._walk.self_readers.files() + embedded.files
+        if self._manifest.main_source and self._search.used_gems:  # which may read what follows `__END__`
+            self._graph.data_files.append(self._main.resolve())
         for file in self._graph.data_files:
             contents.add_file(file)
         for folder in embedded.folders:
@@ -124,8 +126,9 @@ class _Assembly:
         self._manifest.load_path = self._search.load_path()
         self._manifest.extensions = {name: gem.full_name for gem in self._search.used_gems for name in gem.extensions}
         has_own_files = any(not self._search.is_library(path) for path in (*data_files, *self._walk.seen))
-        reads_itself = self._main.resolve() in self._walk.self_readers.files()
-        self._manifest.locates_itself = has_own_files and (self._walk.locates_itself or reads_itself)
+        # A gem may look for the program's data beside the script that called it.
+        is_located = self._main.resolve() in data_files or bool(self._settings.embeds and self._search.used_gems)
+        self._manifest.locates_itself = has_own_files and (self._walk.locates_itself or is_located)
         if self._settings.embeds or self._search.uses_current_folder:
             self._manifest.build_folder = self._names.of(Path.cwd())
         if self._manifest != manifest.Manifest():
