@@ -36,7 +36,11 @@ module Internal
     def self.name = @name ||= "#{@is_moved ? Embedded.main_path : @script}"
 
     # A script that finds other files by its own name must go by its name beside the binary.
-    def self.move = @is_moved = true
+    def self.move
+      @is_moved = true
+      Primitive.code_set_path(@embedded_main, Embedded.main_path)
+    end
+
     def self.moved?(path) = @is_moved && path == @script
 
     def self.name=(name)
