@@ -11,7 +11,7 @@ module Pyrope
     # The base names that a gem's C extensions are required by. An extension that was never built leaves only its recipe.
     def self.names(spec)
       (@names ||= {})[spec.full_name] ||= begin
-        spec = spec.stub if spec.respond_to?(:stub)
+        spec = spec.stub if spec.class.name == "Bundler::StubSpecification"
         is_native = spec.declared_extensions.any? || spec.platform != Gem::Platform::RUBY
         is_native && !PROVIDED.include?(spec.name) ? [spec.name, *made_names(spec), *built_names(spec)].uniq : []
       end

@@ -233,6 +233,12 @@ def test_a_gem_finds_data_by_the_script_that_calls_it(tmp_path):
     assert_prints(execute(tmp_path / "app", cwd=Path("/")), "web 1.0\na view\ninline\n")
 
 
+def test_a_missing_file_among_mocks(tmp_path):
+    main = 'require "wheel"; def stub(name) = nil; public :stub; begin; require "absent"; rescue LoadError; p $!; end'
+    expected = "wheel 2.0.0\n#<LoadError: cannot load such file -- absent>\n"
+    assert_prints(run(write(tmp_path, WHEELS), "-e", main), expected)
+
+
 def test_only_a_gem_loads_rubygems(tmp_path):
     main = 'require "json"; require "uri"; require "tempfile"; p $LOADED_FEATURES.grep(/rubygems/)'
     assert_prints(run(write(tmp_path, WHEELS), "-e", main), "[]\n")
