@@ -16,6 +16,9 @@ module Internal
 
     class << self
       attr_writer :frozen_string_literal, :joke
+
+      # Coverage's, while that is set up.
+      attr_writer :measurement
     end
 
     def self.file(source, path)
@@ -37,14 +40,45 @@ module Internal
       Origins.file(code, source)
     end
 
-    # Inline C needs the job itself, and a binary keeps no cache.
     def self.cached(source, path, role)
+      return measured(yield, source, path, 1, role) if @measurement && path != "main"
+      return run(yield, source, path) unless cacheable?(source, path)
+
+      Primitive.code_load(ImageCache.fetch(source, path, settings(role)) { compile(yield, source, path) })
+    end
+
+    # Inline C needs the job itself, and a binary keeps no cache.
+    def self.cacheable?(source, path)
       is_file = path != "-e" && path != "-" # what is typed or piped in may hold secrets
       is_worthwhile = is_file && source.bytesize >= SHORTEST_CACHED && !Embedded.any?
-      return run(yield, source, path) unless is_worthwhile && Primitive.string_find(bytes(source), "primitives", 0) < 0
+      is_worthwhile && Primitive.string_find(bytes(source), "primitives", 0) < 0
+    end
 
-      settings = "#{role} #{@frozen_string_literal} #{@joke}"
-      Primitive.code_load(ImageCache.fetch(source, path, settings) { compile(yield, source, path) })
+    def self.settings(role) = "#{role} #{@frozen_string_literal} #{@joke}"
+
+    # Compiles for Coverage. Evaluated text has no `role`.
+    def self.measured(job, source, path, line, role)
+      measurement = @measurement
+      file = measurement.file_for(source, path, line, role.nil?)
+      file.instrument(job)
+      if role && cacheable?(source, path)
+        code, numbers = cached_with_numbers(job, source, path, "#{settings(role)} #{file.settings}")
+      else
+        code = run(job, source, path)
+        numbers = job.coverage_numbers
+      end
+      measurement.add(path, file, code, numbers)
+      code
+    end
+
+    # The entry has a slot of its own, so that it does not displace the plain image.
+    def self.cached_with_numbers(job, source, path, settings)
+      entry = ImageCache.fetch(source, "#{path} with coverage", settings) do
+        image = compile(job, source, path)
+        [image.bytesize, image, *job.coverage_numbers].pack("la*l*")
+      end
+      image, *numbers = entry.unpack("x4a#{entry.unpack1("l")}l*")
+      [Primitive.code_load(image), numbers]
     end
 
     def self.image(source, path, is_core) = compile(is_core ? job(path, 1, "").as_core : job(path, 1, ""), source, path)
@@ -64,7 +98,8 @@ module Internal
       raise ArgumentError, "ASCII incompatible encoding" unless Primitive.encoding_extends_ascii(encoding)
 
       name = encoding == Encodings::UTF_8 ? "" : Primitive.encoding_name(encoding)
-      code = run(job(path, line, name).as_eval(innermost_scope(outer)), source, path)
+      job = job(path, line, name).as_eval(innermost_scope(outer))
+      code = @measurement&.measures_eval? ? measured(job, source, path, line, nil) : run(job, source, path)
       Primitive.code_set_path(code, path) unless Primitive.string_is_ascii(path)
       Tracer.compiled(source) if Primitive.tracing?
       Origins.evaluated(code, source, lexical) do

@@ -72,6 +72,7 @@ module Kernel
   module_function
 
   def global_variables = Primitive.global_names | %i[$~ $_] | Variables.group_names
+  def set_trace_func(function) = TraceFunctions.set(function, nil, self)
   def untrace_var(name, command = nil) = Tracing.remove(Convert.to_sym(name), command)
 
   def trace_var(name, command = undefined, &block)

@@ -163,7 +163,8 @@ module Internal
       take_interrupt(false)
       Tracer.thread_event(:thread_begin) if Primitive.tracing?
       @value = Primitive.coroutine_call_body(@body, @arguments)
-      Tracer.thread_event(:thread_end) if Primitive.tracing?
+    ensure
+      Tracer.thread_ended if Primitive.tracing?
     end
 
     def fail_with(error)

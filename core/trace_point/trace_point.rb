@@ -29,8 +29,7 @@ class TracePoint
       end
     end
 
-    # The counts of hooks that are active, and that await deletion.
-    def stat = { Primitive.main_object => [Tracer.hook_count, 0] }
+    def stat = raise(NotImplementedError, "TracePoint.stat describes CRuby's own lists of hooks")
   end
 
   def __setup(events, block)
@@ -78,6 +77,7 @@ class TracePoint
     return if @__hook
 
     hook = Tracer::Hook.new(@__events, thread) { @__block.call(self) }
+    hook.note_block(@__block)
     hook.aim(target, line) if target
     Tracer.add(@__hook = hook)
   end

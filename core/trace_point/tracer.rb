@@ -42,6 +42,13 @@ module Internal
       end
 
       def cancel = @events = 0
+      def needs_vm? = @events & VM_EVENTS != 0 || (@events & BITS[:raise] != 0 && @reads_frames)
+
+      # A native frame has no `self` or Binding to show, so a block that may ask for those must keep code on the VM.
+      def note_block(block)
+        code = Primitive.callable_code(Parameters.definition(block))
+        @reads_frames = code && (Primitive.unit_mentions(code, "binding") || Primitive.unit_mentions(code, "self"))
+      end
 
       private
 
@@ -51,17 +58,9 @@ module Internal
       end
 
       def possible_events(code)
-        events =
-          case Primitive.code_kind(code)
-          when Frames::METHOD then BITS[:call] | BITS[:return]
-          when Frames::BLOCK then BITS[:b_call] | BITS[:b_return] | (@block_method ? BITS[:call] | BITS[:return] : 0)
-          else BITS[:class] | BITS[:end]
-          end
-        Primitive.code_marks(code).each_slice(2) do |number, line|
-          name = EVENTS[number]
-          events |= BITS[name] if name == :rescue || (name == :line && (!@line || @line == line))
+        Tracer.trace_points(code).inject(@block_method ? BITS[:call] | BITS[:return] : 0) do |events, (line, name)|
+          name == :line && @line && @line != line ? events : events | BITS[name]
         end
-        events
       end
 
       def aimed_at?(event)
@@ -86,7 +85,7 @@ module Internal
     @hooks = []
     @wanted = 0
 
-    def self.hook_count = @hooks.size
+    def self.trace_points(code) = Primitive.code_events(code).map { |line, number| [line, EVENTS[number]] }
 
     def self.event_set(names)
       return (1 << EVENTS.size) - 1 if names.empty?
@@ -111,7 +110,7 @@ module Internal
 
     def self.update(changed_codes)
       @wanted = union(@hooks)
-      Runtime.note_traced_instructions(@wanted & VM_EVENTS != 0)
+      Runtime.note_traced_instructions(@hooks.any?(&:needs_vm?))
       changed_codes&.each do |code|
         Primitive.code_set_events(code, union(@hooks.select { |hook| hook.codes && Lists.index(hook.codes, code) }))
       end
@@ -140,6 +139,11 @@ module Internal
 
     def self.thread_event(name) = (fire(TraceEvent.new(name, nil, nil, nil, 0).on(Thread.current)) if wants?(name))
 
+    def self.thread_ended
+      thread_event(:thread_end)
+      TraceFunctions.set(nil, Thread.current, nil)
+    end
+
     def self.switched_fiber = (fire(TraceEvent.at_caller(:fiber_switch, nil).on(Thread.current)) if wants?(:fiber_switch))
   end
 
@@ -149,6 +153,10 @@ module Internal
       Tracer.fire(core_method ? event.in_core(core_method, Primitive.callable_code(core_method)).on(receiver) : event)
     end
 
-    def self.trace_fiber_switch = Tracer.switched_fiber
+    # An exception that ends a fiber is raised again in the next.
+    def self.trace_fiber_switch(error)
+      Tracer.switched_fiber
+      Tracer.raised(error) if error
+    end
   end
 end

@@ -1,6 +1,7 @@
 #include "profile/coverage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "heap/vector.h"
 
@@ -15,7 +16,10 @@ long coverage_reserve_table(void) {
   return count++;
 }
 
-void coverage_make_table(long table, long size) { coverage_tables[table] = checked_calloc(size + 1, sizeof(Counter)); }
+void coverage_resize_table(long table, long old_size, long size) {
+  coverage_tables[table] = checked_realloc(coverage_tables[table], (size + 1) * sizeof(Counter));
+  memset(coverage_tables[table] + old_size, 0, (size - old_size) * sizeof(Counter));
+}
 
 void coverage_drop_table(long table) {
   free(coverage_tables[table]);

@@ -23,7 +23,7 @@ PRIMITIVE(writes) static inline void coverage_set_running(bool is_running) { cov
 
 /* The number for the next unit's table. None is given twice, since a unit outlives its table. */
 PRIMITIVE(writes) long coverage_reserve_table(void);
-PRIMITIVE(writes) void coverage_make_table(long table, long size);
+PRIMITIVE(writes) void coverage_resize_table(long table, long old_size, long size);
 PRIMITIVE(writes) void coverage_drop_table(long table);
 
 PRIMITIVE(reads) static inline long coverage_hits(long table, long index) { return coverage_tables[table][index].count; }

@@ -3,6 +3,7 @@
 #include "heap/vector.h"
 #include "instructions.h"
 #include "profile/observations.h"
+#include "system/system.h"
 #include "vm/decoding.h"
 #include "vm/handlers.h"
 
@@ -60,14 +61,22 @@ static bool read_mark(MarkReader *reader) {
   return true;
 }
 
-Array *code_marks(Code *code) {
-  static const Event events[] = {[MARK_LINE] = EVENT_LINE, [MARK_START] = EVENT_CALL, [MARK_RESCUE] = EVENT_RESCUE, [MARK_RETURN] = EVENT_RETURN};
-  Array *marks = array_new(0);
-  for (MarkReader reader = marks_of(code); read_mark(&reader);) {
-    array_push(marks, box_fixnum(events[reader.mark.kind]));
-    array_push(marks, box_fixnum(reader.mark.line));
+/* CRuby has no events for `class << object`. */
+static bool is_singleton_body(const Code *code) { return unit_symbol(code->unit, code_signature(code).name) == SYMBOL("singleton class"); }
+
+Array *code_events(Code *code) {
+  long kind = code_signature(code).kind;
+  Event start = kind == KIND_METHOD ? EVENT_CALL : kind == KIND_BLOCK ? EVENT_B_CALL : EVENT_CLASS;
+  const Event events[] = {[MARK_LINE] = EVENT_LINE, [MARK_START] = start, [MARK_RESCUE] = EVENT_RESCUE, [MARK_RETURN] = start + 1};
+  bool has_ends = kind != KIND_FILE && kind != KIND_EVAL && !is_singleton_body(code);
+  Array *found = array_new(0);
+  MarkReader reader = marks_of(code);
+  while (read_mark(&reader)) {
+    if (has_ends || reader.mark.kind == MARK_LINE || reader.mark.kind == MARK_RESCUE)
+      array_push(found, ARRAY_OF(box_fixnum(reader.mark.line), box_fixnum(events[reader.mark.kind])));
   }
-  return marks;
+  if (has_ends) array_push(found, ARRAY_OF(box_fixnum(reader.last_line), box_fixnum(events[MARK_RETURN])));
+  return found;
 }
 
 static Trace *trace_of(Code *code) {
@@ -274,7 +283,7 @@ void trace_unwinding(Frame *frame) {
 
 VALUE trace_class_body(Frame *caller, Environment *environment) {
   Code *code = environment->callee->code;
-  if (code_is_core(code)) return environment_run(caller, environment);
+  if (code_is_core(code) || is_singleton_body(code)) return environment_run(caller, environment);
   const Trace *trace = trace_of(code);
   Frame frame = {caller, code->linked->instructions, environment};
   VALUE result = fire(&frame, EVENT_CLASS, code->linked->signature.line, NIL) ? environment_run(caller, environment) : UNWIND;
@@ -283,9 +292,9 @@ VALUE trace_class_body(Frame *caller, Environment *environment) {
 }
 
 VALUE trace_fiber_switch(Frame *frame, VALUE value) {
-  if (!(global_events & BIT(EVENT_FIBER_SWITCH))) return value;
-  VALUE pending = context.pending;
-  if (CALL_RUNTIME(frame, "trace_fiber_switch") == UNWIND) return UNWIND;
+  VALUE pending = context.pending, error = value == UNWIND && !has_type(pending, TYPE_JUMP) ? pending : NIL;
+  if (error == NIL && !(global_events & BIT(EVENT_FIBER_SWITCH))) return value;
+  if (CALL_RUNTIME(frame, "trace_fiber_switch", error) == UNWIND) return UNWIND;
   context.pending = pending;
   return value;
 }

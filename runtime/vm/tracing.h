@@ -8,7 +8,7 @@
 #include "vm/context.h"
 #include "vm/frame.h"
 
-/* A set of events has a bit for each. The order is that of `Tracer::EVENTS`. */
+/* A set of events has a bit for each. The order is that of `Tracer::EVENTS`, with each return after its call. */
 typedef enum Event {
   EVENT_LINE,
   EVENT_CALL,
@@ -60,8 +60,8 @@ PRIMITIVE(writes) void trace_set_events(long global, long wanted);
 /* The events that hooks want from this code alone. */
 PRIMITIVE(writes) void code_set_events(Code *code, long events);
 
-/* The event and the line of each of its marks, in turn. A block's start counts as EVENT_CALL too. */
-PRIMITIVE(allocates) Array *code_marks(Code *code);
+/* [line, event] for each that its own text can fire, but for the calls of the core. */
+PRIMITIVE(allocates) Array *code_events(Code *code);
 
 /* The event whose hooks are running in this fiber, or nil. No other fires meanwhile. */
 PRIMITIVE(reads) static inline VALUE running_event(void) { return context.running_event ? (VALUE)context.running_event : NIL; }

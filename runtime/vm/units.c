@@ -3,6 +3,7 @@
 #include "heap/vector.h"
 #include "native/native.h"
 #include "pyrope.h"
+#include "system/system.h"
 #include "vm/image.h"
 
 static Array *numbered, *kept;
@@ -76,6 +77,8 @@ static bool mentions(const Unit *unit, const char *name) {
   }
   return false;
 }
+
+bool unit_mentions(Code *code, String *name) { return mentions(code->unit, string_to_c(name)); }
 
 /* Loaded code has dropped the locals that the units known to it could not reach. It can be made again for this one. */
 static void offer(Unit *unit) {

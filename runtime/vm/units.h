@@ -36,6 +36,8 @@ PRIMITIVE(allocates) Array *unit_roots(void);
 
 /* All the codes of this one's unit. */
 PRIMITIVE(allocates) Array *unit_codes(Code *code);
+/* Whether the unit has this name or String anywhere. */
+PRIMITIVE(allocates) bool unit_mentions(Code *code, String *name);
 PRIMITIVE(allocates) String *unit_image(Code *code);
 PRIMITIVE(reads) long unit_number_limit(void);
 PRIMITIVE(reads) static inline long unit_number(Code *code) { return code->unit->number; }

@@ -8,9 +8,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from pyrope.abi.image_format import CALL_FUNCTIONAL, NO_REGISTER, SPECIAL_FALSE, SPECIAL_TRUE
-from pyrope.frontend.bytecode import arguments, calls, containers, events, expressions, flip_flops, literals, patterns
+from pyrope.frontend.bytecode import (
+    arguments,
+    calls,
+    containers,
+    coverage,
+    events,
+    expressions,
+    flip_flops,
+    literals,
+    patterns,
+)
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN
+from pyrope.frontend.bytecode.statement_lines import STATEMENT
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
@@ -21,7 +32,7 @@ _FEWEST_FOR_SWITCH: Final = 4
 
 def branch(code: CodeBuilder, node: nodes.Node, sense: bool, target: Label) -> None:
     """Jumps to `target` if the truth of `node` is `sense`, and goes on if not."""
-    if node.flags & events.STATEMENT != 0:
+    if node.flags & STATEMENT != 0:
         events.begin_statement(code, node, False)
         branch(code, node, sense, target)
         events.end_statement(node)
@@ -159,10 +170,15 @@ def _lower_clause(
     code: CodeBuilder, node: nodes.IfNode | nodes.UnlessNode, skip_on: bool, dst: int, done: Label
 ) -> None:
     skip = Label()
+    if node.flags & STATEMENT != 0:  # an `elsif`
+        events.begin_statement(code, node, False)
+        events.end_statement(node)
     branch(code, node.predicate, skip_on, skip)
+    coverage.count_arm(code, node, 1 if skip_on else 0)
     expressions.lower(code, node.statements, dst)
     code.emit_jump(done)
     code.land(skip)
+    coverage.count_arm(code, node, 0 if skip_on else 1)
 
 
 def lower_case(code: CodeBuilder, node: nodes.CaseNode, dst: int) -> None:
@@ -171,7 +187,7 @@ def lower_case(code: CodeBuilder, node: nodes.CaseNode, dst: int) -> None:
     if subject != NO_REGISTER and count >= _FEWEST_FOR_SWITCH:
         code.emit_switch(subject, count, code.cache_slot())
     done = Label()
-    for clause in node.conditions:
+    for arm, clause in enumerate(node.conditions):
         assert isinstance(clause, nodes.WhenNode)
         chosen = Label()
         skip = Label()
@@ -179,9 +195,11 @@ def lower_case(code: CodeBuilder, node: nodes.CaseNode, dst: int) -> None:
             is_last = condition is clause.conditions[-1]
             _branch_on_when(code, condition, subject, not is_last, skip if is_last else chosen)
         code.land(chosen)
+        coverage.count_arm(code, node, arm)
         expressions.lower(code, clause.statements, dst)
         code.emit_jump(done)
         code.land(skip)
+    coverage.count_arm(code, node, len(node.conditions))
     expressions.lower(code, node.else_clause, dst)
     code.land(done)
 

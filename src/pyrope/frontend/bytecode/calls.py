@@ -20,6 +20,7 @@ from pyrope.frontend.bytecode import (
     blocks,
     branches,
     containers,
+    coverage,
     expressions,
     inline_c,
     jokes,
@@ -118,7 +119,7 @@ def send(code: CodeBuilder, node: nodes.CallNode, receiver: int, dst: int) -> No
     items = arguments.items_of(node.arguments)
     absent = Label()
     if node.is_safe_navigation():
-        code.emit_branch_nil(receiver, absent)
+        _skip_if_nil(code, node, receiver, absent)
     if node.is_attribute_write():
         _assign_attribute(code, node.name, receiver, items, dst)
     else:
@@ -128,6 +129,21 @@ def send(code: CodeBuilder, node: nodes.CallNode, receiver: int, dst: int) -> No
         invoke(code, receiver, _method_name(code, node), given, dst)
     if absent.is_used:
         code.join_with_special(absent, dst, SPECIAL_NIL)
+
+
+def _skip_if_nil(code: CodeBuilder, node: nodes.CallNode, receiver: int, absent: Label) -> None:
+    if code.unit.options.coverage is None:
+        code.emit_branch_nil(receiver, absent)
+        return
+    is_nil = Label()
+    present = Label()
+    code.emit_branch_nil(receiver, is_nil)
+    code.emit_jump(present)
+    code.land(is_nil)
+    coverage.count_arm(code, node, 1)
+    code.emit_jump(absent)
+    code.land(present)
+    coverage.count_arm(code, node, 0)
 
 
 def _method_name(code: CodeBuilder, node: nodes.CallNode) -> bytes:

@@ -8,16 +8,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from pyrope.abi.image_format import MARK_LINE, MARK_RESCUE, MARK_RETURN, MARK_START
-from pyrope.frontend.bytecode import statement_lines
+from pyrope.frontend.bytecode import coverage, statement_lines
 from pyrope.frontend.bytecode.assembler import Mark
 from pyrope.frontend.bytecode.opcodes import OPCODE_RETURN
+from pyrope.frontend.bytecode.statement_lines import STATEMENT
+from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
     from pyrope.frontend.bytecode.builder import CodeBuilder
     from pyrope.frontend.syntax.nodes import Node
 
-# Prism's flag for a node that has a `line` event.
-STATEMENT: Final = 1
+# Beyond Prism's own flags.
+_VALUE_KEPT: Final = 1 << 16
 
 
 def begin_statement(code: CodeBuilder, node: Node, is_discarded: bool) -> None:
@@ -26,15 +28,31 @@ def begin_statement(code: CodeBuilder, node: Node, is_discarded: bool) -> None:
     Of several statements that start on one line of a code, only the first has an event.
     """
     node.flags &= ~STATEMENT
-    if code.unit.core or not code.reachable:
+    if code.unit.core:
         return
     line = code.unit.source.line_at(node.start)
     if line == code.statement_line:
         return
+    if is_discarded and node.flags & _VALUE_KEPT == 0 and statement_lines.is_dropped(node):
+        return
+    chain = statement_lines.leading_nodes(node)
     code.statement_line = line
-    offset = statement_lines.event_offset(node, is_discarded)
-    if offset >= 0:
-        code.mark(MARK_LINE, code.unit.source.line_at(offset))
+    for inner in chain:
+        inner.flags &= ~STATEMENT
+        if isinstance(inner, nodes.BeginNode) and inner.rescue_clause is not None and inner.statements is not None:
+            code.statement_line = None  # leaves the event to its first statement, where `retry` goes
+            return
+        if isinstance(inner, nodes.StatementsNode):
+            code.statement_line = code.unit.source.line_at(inner.start)
+    line = code.unit.source.line_at(chain[-1].start)
+    code.mark(MARK_LINE, line)
+    coverage.count_line(code, line)
+
+
+def keep_value(body: Node | None) -> None:
+    """CRuby computes the value of a `rescue` clause, and of what that protects, even if it is not used."""
+    if isinstance(body, nodes.StatementsNode) and len(body.body) > 0:
+        body.body[-1].flags |= _VALUE_KEPT
 
 
 def end_statement(node: Node) -> None:
@@ -47,11 +65,13 @@ def start(code: CodeBuilder, definition: Node) -> None:
     if not code.unit.core:
         code.last_line = code.unit.source.line_at(definition.start + definition.length - 1)
         code.mark(MARK_START, code.first_line)
+        coverage.note_definition(code, definition)
 
 
 def rescued(code: CodeBuilder, first: Node) -> None:
     """`first` is what runs first once the clause has matched."""
     if not code.unit.core:
+        code.statement_line = None
         code.mark(MARK_RESCUE, code.unit.source.line_at(first.start))
 
 

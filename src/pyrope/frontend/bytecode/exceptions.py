@@ -32,10 +32,17 @@ def lower_begin(code: CodeBuilder, node: nodes.BeginNode, dst: int) -> None:
         _protect(
             code,
             lambda: _lower_rescued(code, node, value),
-            lambda: expressions.lower(code, cleanup, DISCARD),
+            lambda: _lower_cleanup(code, cleanup),
             lambda thrown: _ensure_while_unwinding(code, cleanup, thrown),
         )
     code.copy(dst, value)
+
+
+def _lower_cleanup(code: CodeBuilder, cleanup: nodes.Node) -> None:
+    """Each copy has its own events."""
+    statement_line = code.statement_line
+    expressions.lower(code, cleanup, DISCARD)
+    code.statement_line = statement_line
 
 
 def _protect(
@@ -71,7 +78,8 @@ def _keeping_error_info(code: CodeBuilder, body: Callable[[], None]) -> None:
 def _ensure_while_unwinding(code: CodeBuilder, cleanup: nodes.Node, thrown: int) -> None:
     def body() -> None:
         code.top = code.runtime(b"enter_ensure", [thrown])
-        expressions.lower(code, cleanup, DISCARD)
+        code.statement_line = None
+        _lower_cleanup(code, cleanup)
 
     _keeping_error_info(code, body)
 
@@ -81,6 +89,7 @@ def _lower_rescued(code: CodeBuilder, node: nodes.BeginNode, dst: int) -> None:
     if clauses is None:
         expressions.lower(code, node.statements, dst)
     else:
+        events.keep_value(node.statements)
         _rescue(code, node.statements, node.else_clause, dst, lambda error: _lower_clauses(code, clauses, error, dst))
 
 
@@ -118,7 +127,9 @@ def _rescue(
         recover(error)
 
     control = control_stack.Retry(code, start)
+    statement_line = code.statement_line
     _keeping_error_info(code, clauses)
+    code.statement_line = statement_line
     code.control = control.outer
     code.land(done)
     code.top = error
@@ -135,6 +146,7 @@ def _lower_clauses(code: CodeBuilder, first: nodes.RescueNode, error: int, dst: 
         events.rescued(code, clause if clause.reference is not None or clause.statements is None else clause.statements)
         if clause.reference is not None:
             places.assign(code, clause.reference, error)
+        events.keep_value(clause.statements)
         expressions.lower(code, clause.statements, dst)
         code.emit_jump(done)
         code.land(skip)

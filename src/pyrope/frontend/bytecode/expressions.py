@@ -33,6 +33,7 @@ from pyrope.frontend.bytecode import (
     variables,
 )
 from pyrope.frontend.bytecode.builder import DISCARD, RETURN
+from pyrope.frontend.bytecode.statement_lines import STATEMENT
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def lower(code: CodeBuilder, node: nodes.Node | None, dst: int) -> None:
     top = code.top
     if node is None:
         code.load(dst, SPECIAL_NIL)
-    elif node.flags & events.STATEMENT != 0:
+    elif node.flags & STATEMENT != 0:
         events.begin_statement(code, node, dst == DISCARD)
         lower(code, node, dst)
         events.end_statement(node)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import CODE_SHOWN_AS_REST, CODE_SPREADS_ARRAY, SPECIAL_NIL
-from pyrope.frontend.bytecode import arguments, blocks, branches, calls, control_stack, expressions, places
+from pyrope.frontend.bytecode import arguments, blocks, branches, calls, control_stack, coverage, expressions, places
 from pyrope.frontend.bytecode.assembler import Label
 from pyrope.frontend.bytecode.builder import DISCARD
 from pyrope.frontend.syntax import nodes
@@ -22,6 +22,7 @@ def lower_while(code: CodeBuilder, node: nodes.WhileNode | nodes.UntilNode, dst:
     if not node.is_begin_modifier():
         branches.branch(code, node.predicate, ends_on, ended)
     loop.redo = code.loop_head()
+    coverage.count_arm(code, node, 0)
     expressions.lower(code, node.statements, DISCARD)
     code.land(loop.next)
     if node.is_begin_modifier():

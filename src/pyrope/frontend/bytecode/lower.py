@@ -32,6 +32,8 @@ def lower_parsed(parsed: ParseResult, options: Options) -> bytes:
     if program is None:
         raise CompileError(parsed.source, parsed.errors)
     unit = UnitBuilder(parsed, options)
+    if options.coverage is not None:
+        options.coverage.plan(parsed.source, program)
     _lower_program(unit, parsed, program)
     return encoder.encode(unit)
 

@@ -9,8 +9,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyrope.abi.image_format import NO_REGISTER, SPECIAL_NIL
-from pyrope.frontend.bytecode import array_patterns, branches, expressions, hash_patterns, places
+from pyrope.frontend.bytecode import array_patterns, branches, coverage, expressions, hash_patterns, places
 from pyrope.frontend.bytecode.assembler import Label
+from pyrope.frontend.bytecode.statement_lines import STATEMENT
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
@@ -119,6 +120,7 @@ class Matcher:
     def _test_guarded(self, pattern: nodes.IfNode | nodes.UnlessNode, value: int, failed: Label) -> None:
         code = self.code
         assert pattern.statements is not None
+        pattern.statements.body[0].flags &= ~STATEMENT
         self.test(pattern.statements, value, failed)
         if len(self.reason) > 0:
             code.emit_load_symbol(self.reason[0], b"guard")
@@ -130,13 +132,15 @@ def lower_case(code: CodeBuilder, node: nodes.CaseMatchNode, dst: int) -> None:
     if len(node.conditions) > 1:
         matcher.deconstructed = code.nil()
     done = Label()
-    for clause in node.conditions:
+    for arm, clause in enumerate(node.conditions):
         assert isinstance(clause, nodes.InNode)
         failed = Label()
         matcher.test(clause.pattern, matcher.subject, failed)
+        coverage.count_arm(code, node, arm)
         expressions.lower(code, clause.statements, dst)
         code.emit_jump(done)
         code.land(failed)
+    coverage.count_arm(code, node, len(node.conditions))
     if node.else_clause is None:
         matcher.raise_mismatch()
     expressions.lower(code, node.else_clause, dst)

@@ -10,27 +10,68 @@ Statements that begin with the same instruction, as in `x = (a; b)`, have one ev
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyrope.frontend.syntax import nodes
 
-
-def event_offset(statement: nodes.Node, is_discarded: bool) -> int:
-    """An offset on that line, or -1 if there is no event. It clears the flags of the statements that share it."""
-    node = statement
-    while (inner := _evaluated_first(node)) is not None:
-        node = inner
-        node.flags &= ~1
-    return -1 if is_discarded and node is statement and _is_dropped(node) else node.start
+# Prism's flag for a node that has a `line` event.
+STATEMENT: Final = 1
 
 
-def _is_dropped(node: nodes.Node) -> bool:
+def leading_nodes(statement: nodes.Node) -> list[nodes.Node]:
+    """The statement and those in it that begin with the same instruction, which is the last one's own."""
+    chain = [statement]
+    while (inner := _evaluated_first(chain[-1])) is not None:
+        chain.append(inner)
+    return chain
+
+
+def is_dropped(node: nodes.Node) -> bool:
     """Whether CRuby emits nothing for it when its value is not used."""
-    return node.is_static_literal() or isinstance(
-        node, nodes.LocalVariableReadNode | nodes.InstanceVariableReadNode | nodes.SelfNode | nodes.StringNode
+    match node:
+        case nodes.LocalVariableReadNode() | nodes.InstanceVariableReadNode() | nodes.SelfNode() | nodes.StringNode():
+            return True
+        case nodes.IfNode() | nodes.UnlessNode():
+            return _evaluated_first(node) is None
+        case _:
+            return node.is_static_literal()
+
+
+def may_be(test: nodes.Node, sense: bool) -> bool:
+    """Whether CRuby compiles the code for this outcome of a condition."""
+    while isinstance(test, nodes.AndNode | nodes.OrNode):
+        if isinstance(test, nodes.OrNode) == sense and _may_any_term_be(test.left, sense):
+            return True
+        test = test.right
+    if isinstance(test, nodes.NilNode | nodes.FalseNode):
+        return not sense
+    return sense or not isinstance(
+        test,
+        nodes.TrueNode | nodes.IntegerNode | nodes.FloatNode | nodes.StringNode | nodes.SymbolNode | nodes.LambdaNode,
     )
+
+
+def _may_any_term_be(test: nodes.Node, sense: bool) -> bool:
+    return isinstance(test, nodes.AndNode | nodes.OrNode) or may_be(test, sense)
 
 
 def _first_of(items: list[nodes.Node]) -> nodes.Node | None:
     return items[0] if len(items) > 0 else None
+
+
+def _first_of_conditional(
+    test: nodes.Node, if_true: nodes.Node | None, if_false: nodes.Node | None
+) -> nodes.Node | None:
+    if isinstance(test, nodes.AndNode | nodes.OrNode) or (may_be(test, True) and may_be(test, False)):
+        return test
+    return if_true if may_be(test, True) else if_false
+
+
+def _is_static_pair(node: nodes.Node | None) -> bool:
+    """A Hash that starts with one is copied from a template."""
+    if not isinstance(node, nodes.AssocNode) or isinstance(node.value, nodes.ArrayNode | nodes.HashNode):
+        return False
+    return node.is_static_literal()
 
 
 def _evaluated_first(node: nodes.Node) -> nodes.Node | None:
@@ -44,12 +85,13 @@ def _evaluated_first(node: nodes.Node) -> nodes.Node | None:
             | nodes.ConstantWriteNode()
             | nodes.GlobalVariableWriteNode()
             | nodes.ClassVariableWriteNode()
-            | nodes.MultiWriteNode()
             | nodes.MatchPredicateNode()
         ):
             return node.value
-        case nodes.IfNode() | nodes.UnlessNode():
-            return node.predicate
+        case nodes.IfNode():
+            return _first_of_conditional(node.predicate, node.statements, node.subsequent)
+        case nodes.UnlessNode():
+            return _first_of_conditional(node.predicate, node.else_clause, node.statements)
         case nodes.CaseNode():
             return _first_of(node.conditions) if node.predicate is None else node.predicate
         case nodes.WhenNode():
@@ -60,10 +102,11 @@ def _evaluated_first(node: nodes.Node) -> nodes.Node | None:
             return node.body
         case nodes.StatementsNode():
             return _first_of(node.body)
-        case nodes.BeginNode():
+        case nodes.BeginNode() | nodes.ElseNode():
             return node.statements
         case nodes.ArrayNode() | nodes.HashNode() | nodes.KeywordHashNode():
-            return None if node.is_static_literal() else _first_of(node.elements)
+            first = _first_of(node.elements)
+            return None if node.is_static_literal() or _is_static_pair(first) else first
         case nodes.AssocNode():
             return node.key
         case nodes.SplatNode() | nodes.RescueModifierNode():
@@ -74,8 +117,9 @@ def _evaluated_first(node: nodes.Node) -> nodes.Node | None:
             return _first_of(node.arguments)
         case nodes.CallOperatorWriteNode() | nodes.CallOrWriteNode() | nodes.CallAndWriteNode():
             return node.receiver
-        case nodes.InterpolatedStringNode():
-            return _first_of(node.parts)
+        case nodes.MultiWriteNode():
+            first = _first_of(node.lefts)
+            return first.receiver if isinstance(first, nodes.CallTargetNode | nodes.IndexTargetNode) else node.value
         case nodes.ForNode():
             return node.collection
         case _:

@@ -10,6 +10,7 @@ from pyrope.frontend.syntax.source import ERROR_SYNTAX, Diagnostic
 
 if TYPE_CHECKING:
     from pyrope.frontend.bytecode.builder import CodeBuilder
+    from pyrope.frontend.bytecode.coverage import Instrumentation
     from pyrope.frontend.bytecode.scope import Scope
     from pyrope.frontend.syntax.nodes import Node
     from pyrope.frontend.syntax.parser import ParseResult
@@ -25,6 +26,7 @@ class Options:
         self.joke = joke
         self.main_script = main_script
         self.outer = outer
+        self.coverage: Instrumentation | None = None
 
 
 class CompileError(Exception):

@@ -5,6 +5,7 @@ It is the root of the translation: this module and all that it imports become Ru
 
 from __future__ import annotations
 
+from pyrope.frontend.bytecode.coverage import Instrumentation
 from pyrope.frontend.bytecode.lower import lower_parsed
 from pyrope.frontend.bytecode.scope import Scope
 from pyrope.frontend.bytecode.unit import CompileError, Options
@@ -42,6 +43,20 @@ class Job:
         self.lowering.outer = around.scope
         self.parsing.scopes = around.for_parser
         return self
+
+    def with_coverage(
+        self, table: int, line_count: int, next_counter: int, lines: bool, oneshot_lines: bool, branches: bool
+    ) -> Job:
+        coverage = Instrumentation(table, line_count, next_counter)
+        coverage.measures_lines = lines or oneshot_lines
+        coverage.counts_statements = oneshot_lines
+        coverage.measures_branches = branches
+        self.lowering.coverage = coverage
+        return self
+
+    def coverage_numbers(self) -> list[int]:
+        assert self.lowering.coverage is not None
+        return self.lowering.coverage.numbers()
 
     def run(self, text: bytes) -> bytes | None:
         parsed = parse(text, self.parsing)

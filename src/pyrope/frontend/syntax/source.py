@@ -28,6 +28,10 @@ class Source:
     def line_at(self, offset: int) -> int:
         return self.first_line + self._line_index(offset)
 
+    def column_at(self, offset: int) -> int:
+        """In bytes."""
+        return offset - self.line_starts[self._line_index(offset)]
+
     def _line_index(self, offset: int) -> int:
         starts = self.line_starts
         low = 0
