@@ -37,10 +37,7 @@ class Class
 
   def subclasses
     Constants.load_core if Constants.core_class?(self)
-    Lists.select(Primitive.all_modules) do |mod|
-      Primitive.same?(Primitive.module_superclass(mod), self) && !Primitive.singleton_class?(mod) &&
-        !Primitive.hidden_module?(mod)
-    end.reverse!
+    Primitive.class_subclasses(self)
   end
 
   def attached_object

@@ -26,6 +26,8 @@ class Hash
       Primitive.check_frozen(self)
       Primitive.hash_delete_at(self, position) if __live_at?(position)
     end
+    Primitive.hash_shrink(self)
+    self
   end
 
   def __if_shrunk

@@ -16,8 +16,11 @@
 #define ARRAY_MAX_LENGTH 0x7fffffffL
 #define ARRAY_INLINE_LIMIT 13
 
-/* In the header's detail. A shared Array whose items all came from an old one: a young collection skips them. */
-enum { ARRAY_ITEMS_ARE_OLD = 1 };
+/* In the header's detail. */
+enum {
+  ARRAY_ITEMS_ARE_OLD = 1, /* it is shared, and its items all came from an old Array: a young collection skips them */
+  ARRAY_COPIED_UNIT = 2,   /* the bits from here up count how much of it slices have copied: see `array_share` */
+};
 
 /* The counts are 32 bits wide to save room, and so that the C compiler knows that storing an item leaves them alone. */
 struct Array {

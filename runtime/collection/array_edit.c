@@ -6,6 +6,7 @@
 #define SHORT_LENGTH 16
 #define KEPT_CAPACITY 256
 #define SHARING_MINIMUM 256
+#define COPIED_WHOLE 4096 /* an Array's length, in ARRAY_COPIED_UNITs */
 
 static void copy_items(VALUE *to, const VALUE *from, long count) { memmove(to, from, count * sizeof(VALUE)); }
 
@@ -18,15 +19,22 @@ static void move_items(Array *array, long target, long start, long count) {
 static void borrow_items(Array *array, Array *source, long start, long count) {
   array->items = source->items + start;
   array->length = count;
-  array->header.detail = source->header.flags & FLAG_BARRIER ? ARRAY_ITEMS_ARE_OLD : source->header.detail;
+  array->header.detail = source->header.flags & FLAG_BARRIER ? ARRAY_ITEMS_ARE_OLD : source->header.detail & ARRAY_ITEMS_ARE_OLD;
   array->header.flags |= FLAG_SHARED;
   source->header.flags |= FLAG_SHARED;
   array->capacity = source->capacity = 0;
   write_barrier_all(array);
 }
 
+/* Sharing makes the source's next write copy all of it. So short slices are copied until they add up to as much. */
+static bool is_worth_sharing(Array *array, long count) {
+  if (count >= array->length / 2 || (array->header.flags & FLAG_SHARED)) return true;
+  array->header.detail += (count * COPIED_WHOLE / array->length + 1) * ARRAY_COPIED_UNIT;
+  return array->header.detail >= COPIED_WHOLE * ARRAY_COPIED_UNIT;
+}
+
 Array *array_share(Array *array, long start, long count) {
-  if (count < SHARING_MINIMUM || count < array->length / 2) return array_slice(array, start, count);
+  if (count < SHARING_MINIMUM || !is_worth_sharing(array, count)) return array_slice(array, start, count);
   Array *part = array_new(0);
   borrow_items(part, array, start, count);
   return part;

@@ -198,6 +198,11 @@ void hash_delete_at(Hash *hash, long position) {
   while (hash->first < hash->end && hash->entries[hash->first].key == UNDEFINED) hash->first++;
 }
 
+void hash_shrink(Hash *hash) {
+  bool is_sparse = hash->end - hash->first > 4L * hash->size + 2 * SCAN_LIMIT;
+  if (UNLIKELY(is_sparse) && !hash_is_iterated(hash)) rebuild(hash, hash, room_to_grow(hash));
+}
+
 VALUE hash_lookup(Frame *frame, Hash *hash, VALUE value) {
   Key key = plain_key(hash, value);
   long position = find_anyhow(frame, hash, &key);
@@ -210,6 +215,7 @@ VALUE hash_delete(Frame *frame, Hash *hash, VALUE value) {
   if (position < 0) return position == ABSENT ? UNDEFINED : UNWIND;
   VALUE deleted = hash->entries[position].value;
   hash_delete_at(hash, position);
+  hash_shrink(hash);
   return deleted;
 }
 

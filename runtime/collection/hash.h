@@ -92,6 +92,8 @@ PRIMITIVE(writes, hash.values = value) static inline void hash_set_value_at(Hash
   store_reference(hash, &hash->entries[position].value, value);
 }
 PRIMITIVE(writes) void hash_delete_at(Hash *hash, long position);
+/* Closes the gaps once deleted entries are most of what a loop would pass. Positions change, so it does nothing during one. */
+PRIMITIVE(writes) void hash_shrink(Hash *hash);
 
 PRIMITIVE(reads, result = hash.values, result = missing) static inline VALUE hash_default(Hash *hash) {
   return hash->header.detail & HASH_HAS_DEFAULT_PROC ? NIL : hash->fallback;

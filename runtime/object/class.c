@@ -2,6 +2,7 @@
 #include "native/native.h"
 #include "object/class_ids.h"
 #include "object/names.h"
+#include "object/subclasses.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 
@@ -26,6 +27,7 @@ static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, 
   module->constants = constants;
   module->name = module->attached = NIL;
   array_push(chain, (VALUE)module);
+  subclasses_join(module);
   return class_table[module->id] = module;
 }
 
@@ -227,6 +229,7 @@ void classes_boot(void) {
 /* Gives a class from `Class.allocate` its superclass. */
 PRIMITIVE(writes) void class_initialize(Module *klass, Module *superclass) {
   store_reference(klass, &klass->superclass, (VALUE)superclass);
+  subclasses_join(klass);
   superclass->has_heirs = true;
   klass->instance_type = superclass->instance_type;
   if (klass->is_searched) caches_invalidate();

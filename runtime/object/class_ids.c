@@ -2,6 +2,7 @@
 #include "object/class_ids.h"
 
 #include "heap/vector.h"
+#include "object/subclasses.h"
 #include "pyrope.h"
 
 Module **class_table;
@@ -33,6 +34,7 @@ uint32_t class_id_take(void) {
 static void sweep_id(uint32_t id) {
   if (!class_table[id] || heap_survives((VALUE)class_table[id])) return;
   if (class_table[id]->is_searched || (class_table[id + 1] && class_table[id + 1]->is_searched)) caches_invalidate();
+  subclasses_leave(class_table[id]);
   class_table[id] = class_table[id + 1] = NULL;
   vector_push(&free_ids, id);
 }

@@ -30,6 +30,8 @@ struct Module {
   uint64_t found_epoch;
   VALUE name;     /* a frozen String, or nil */
   VALUE attached; /* for a singleton class, its object */
+  /* A weak list of its subclasses, newest first and without singleton classes. */
+  Module *first_subclass, *next_sibling, **sibling_link;
 };
 
 /* Where instances with this `dispatch_key` keep an instance variable. */
