@@ -6,6 +6,7 @@
 #include "profile/observations.h"
 #include "tiering/sampler.h"
 #include "vm/image.h"
+#include "vm/tracing.h"
 #include "vm/units.h"
 
 VALUE native_boxed_result;
@@ -185,7 +186,7 @@ static VALUE finish_frame(Frame *caller, const Exit *exit, long depth) {
 
 VALUE native_exit(Frame *caller, NativeFunction *function, const char *script, const VALUE *live) {
   const uint8_t *cursor = (const uint8_t *)script;
-  if (read_integer(&cursor) == RESUME_AFTER_PLAINLY && native_boxed_result == UNWIND) return UNWIND;
+  if (read_integer(&cursor) == RESUME_AFTER_PLAINLY && native_boxed_result == UNWIND && !(wanted_events & INSTRUCTION_EVENTS)) return UNWIND;
   Exit exit;
   run_script(&exit, function, script, live);
   return finish_frame(caller, &exit, 0);

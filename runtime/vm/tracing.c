@@ -8,7 +8,6 @@
 #include "vm/handlers.h"
 
 #define BIT(event) (1U << (event))
-#define INSTRUCTION_EVENTS (BIT(EVENT_CLASS) - 1)
 #define CORE_CALL_EVENTS (BIT(EVENT_C_CALL) | BIT(EVENT_C_RETURN))
 
 typedef struct Mark {

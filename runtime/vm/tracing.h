@@ -28,6 +28,8 @@ typedef enum Event {
   EVENT_SCRIPT_COMPILED,
 } Event;
 
+#define INSTRUCTION_EVENTS ((1U << EVENT_CLASS) - 1)
+
 /* Those that a hook wants from all code, and those that one wants from any. */
 extern uint32_t global_events, wanted_events;
 

@@ -53,3 +53,22 @@ TracePoint.new(:class, :end) { |tp| p [tp.event, tp.lineno] }.enable do
     i += 1 while i < 300_000
   end
 end
+
+def fail_at(limit, index, trace)
+  return index if index < limit
+
+  trace.enable
+  raise IOError
+end
+
+def climb(limit, trace)
+  index = 0
+  index += 1 while fail_at(limit, index, trace)
+end
+
+trace = TracePoint.new(:return) { |tp| p tp.method_id if tp.path == __FILE__ }
+begin
+  climb(100_000, trace)
+rescue IOError
+  trace.disable
+end

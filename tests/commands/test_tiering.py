@@ -20,6 +20,7 @@ CASES = [
     "fiber_switch_in_hot_block",
     "ivar_and_element_change_type",
     "late_singleton_and_prepend",
+    "trace_point_in_hot_code",
 ]
 
 LIBRARY = "def weight(number) = number % 7\n"
@@ -65,6 +66,17 @@ def test_case_in_mid_run_and_from_the_cache(program: Path, mode: str, tmp_path: 
         assert_matches_recorded(result, program)
         assert has_loaded(result)
     wait_for_compilers(tmp_path)
+
+
+def test_native_code_counts_for_coverage_and_is_not_confused_with_plain_code(app):
+    (app / "library.rb").write_text("def weight(number)\n  number % 7\nend\n" + "# Long enough to be cached.\n" * 30)
+    start = 'require "coverage"\nCoverage.start if ARGV[0]\n'
+    (app / "app.rb").write_text(start + APP + "p Coverage.result.values[0].compact if ARGV[0]\n")
+    for arguments, counts in (["on"], "[1, 20000]\n"), ([], ""), (["on"], "[1, 20000]\n"):
+        result = run(app, "app.rb", *arguments, stress="tiers")
+        assert_prints(result, SUM + counts)
+        assert has_loaded(result)
+    wait_for_compilers(app)
 
 
 def test_the_next_run_is_native_until_a_file_changes(app):

@@ -35,8 +35,15 @@ def begin_statement(code: CodeBuilder, node: Node, is_discarded: bool) -> None:
         return
     if is_discarded and node.flags & _VALUE_KEPT == 0 and statement_lines.is_dropped(node):
         return
-    chain = statement_lines.leading_nodes(node)
     code.statement_line = line
+    if isinstance(node, nodes.BeginNode) or not code.unit.source.is_on_line(node.start + node.length, line):
+        _begin_long_statement(code, node)
+    else:
+        _mark_line(code, line)
+
+
+def _begin_long_statement(code: CodeBuilder, node: Node) -> None:
+    chain = statement_lines.leading_nodes(node)
     for inner in chain:
         inner.flags &= ~STATEMENT
         if isinstance(inner, nodes.BeginNode) and inner.rescue_clause is not None and inner.statements is not None:
@@ -44,7 +51,10 @@ def begin_statement(code: CodeBuilder, node: Node, is_discarded: bool) -> None:
             return
         if isinstance(inner, nodes.StatementsNode):
             code.statement_line = code.unit.source.line_at(inner.start)
-    line = code.unit.source.line_at(chain[-1].start)
+    _mark_line(code, code.unit.source.line_at(chain[-1].start))
+
+
+def _mark_line(code: CodeBuilder, line: int) -> None:
     code.mark(MARK_LINE, line)
     coverage.count_line(code, line)
 

@@ -28,6 +28,11 @@ class Source:
     def line_at(self, offset: int) -> int:
         return self.first_line + self._line_index(offset)
 
+    def is_on_line(self, offset: int, line: int) -> bool:
+        """For an offset that is not before that line."""
+        index = line - self.first_line + 1
+        return index == len(self.line_starts) or offset < self.line_starts[index]
+
     def column_at(self, offset: int) -> int:
         """In bytes."""
         return offset - self.line_starts[self._line_index(offset)]
