@@ -16,7 +16,6 @@ from pyrope.commands.requires.patterns import ANY, Findings
 from pyrope.commands.requires.requests import BundlerRequire, Finding, GemCall, Request, find_requests, locates_itself
 from pyrope.commands.requires.search import (
     INSTALLATION,
-    STANDARD_LIBRARY,
     Search,
     is_development_tool,
     is_part_of_package_manager,
@@ -233,8 +232,8 @@ class Walk:
         is_optional = self._search.is_library(path) and not self._is_needed()
         if is_optional and method != "require_relative" and is_development_tool(pattern, path):
             return []
-        # The standard library does not draw in whatever happens to be installed.
-        may_activate = not (is_optional and path.is_relative_to(STANDARD_LIBRARY))
+        # What comes with Ruby does not draw in whatever happens to be installed.
+        may_activate = not (is_optional and path.is_relative_to(INSTALLATION))
         try:
             return self._search.find(method, pattern, path, may_activate)
         except GemError as error:
