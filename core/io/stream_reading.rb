@@ -172,7 +172,7 @@ module Internal
     def decode_line(separator, limit)
       line = piece = Primitive.string_buffer(0, read_encoding.__index)
       ending = separator && (separator.encoding == line.encoding ? separator : separator.encode(line.encoding))
-      while limit < 0 || line.bytesize < limit
+      while limit < 0 || line.bytesize < limit || (line.bytesize < limit + LIMIT_SLACK && ends_unfinished?(line))
         stretch = (limit - line.bytesize) / WIDEST_GROWTH - LIMIT_SLACK
         is_bulk = stretch > 0 && !@pushed && !unwritable?(separator) && !needs_stepping?(ending, piece)
         piece = is_bulk ? take_line(separator, stretch)[0] : read_character
@@ -182,6 +182,14 @@ module Internal
         return [line, true] if ending && line.end_with?(ending)
       end
       [line, false]
+    end
+
+    def ends_unfinished?(line)
+      return false unless Primitive.string_encoding(line) == Encodings::UTF_8
+
+      count = 1
+      count += 1 while count < 4 && count < line.bytesize && line.getbyte(-count) & 0xc0 == 0x80
+      count < promised_size(line.getbyte(-count) || 0)
     end
 
     # Whether a search of the raw bytes could miss a separator of several characters.

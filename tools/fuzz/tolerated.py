@@ -12,8 +12,9 @@ _FAULTS_OF_CRUBY = [
     r"\(2\*\*62-1\)\)?\.step.* => .*-46116860184273879\d\d",  # wraps round to negative numbers
     r"\.cycle\(.*2\*\*6[23].* => .*> of -\d",  # gives a negative size
     r'Integer\(".{12,}\\x00.* => :?-?\d{19,} <> ',  # ignores all after a NUL, if the number is a bignum
-    r'encoded\("(?:(?:\\x..|\\.|[^\\"]){4})*\\x[89A-F].[^"]*", "UTF-32BE"',  # takes a unit of 2**31 or more for a character
-    r'encoded\("(?:(?:\\x..|\\.|[^\\"]){4})*(?:\\x..|\\.|[^\\"]){3}\\x[89A-F].[^"]*", "UTF-32LE"',  # likewise
+    # A UTF-32 unit of 2**31 or more passes for a character.
+    r'encoded\("(?:(?:\\x..|\\.|[^\\"]){4})*\\x[89A-F].[^"]*", "UTF-32BE"',
+    r'encoded\("(?:(?:\\x..|\\.|[^\\"]){4})*(?:\\x..|\\.|[^\\"]){3}\\x[89A-F].[^"]*", "UTF-32LE"',
     # `each_byte` forgets to flush a write, so it reads stale bytes and the data lands at another offset.
     r"^with_file.*x\.(write|print|puts|putc|printf|<<)\(.*x\.each_byte",
     # A line outgrows its limit, if that is shorter than the separator and falls on the separator's last byte.

@@ -7,3 +7,10 @@ p ["-0x0", "-0x0o", "-0x0_1", "-0x0.0o", "-0x1o", "-0x0p1"].map(&:to_f)
 rescue ArgumentError => error
   puts error.message
 end
+
+IO.pipe do |reader, writer|
+  writer.write("\xF0\x9Fab")
+  writer.close
+  reader.set_encoding("UTF-8", universal_newline: true)
+  p reader.gets(1), reader.read
+end
