@@ -13,16 +13,20 @@ typedef struct Flat {
   VALUE room[FLAT_LIMIT];
 } Flat;
 
+static void append_keywords(Flat *flat, Hash *keywords) {
+  long count = flat->arguments;
+  VALUE *argv = count < FLAT_LIMIT ? flat->room : allocate_values(count + 1);
+  memcpy(argv, flat->argv, count * sizeof(VALUE));
+  argv[count] = (VALUE)keywords;
+  flat->arguments = (count + 1) | ARGUMENTS_KEYWORDS;
+  flat->argv = argv;
+}
+
 /* `keywords` is a Hash that the callee may keep, or NULL. */
 static void flatten(Flat *flat, const VALUE *positional, long count, Hash *keywords) {
   flat->arguments = count;
   flat->argv = positional;
-  if (!keywords || keywords->size == 0) return;
-  VALUE *argv = count < FLAT_LIMIT ? flat->room : allocate_values(count + 1);
-  memcpy(argv, positional, count * sizeof(VALUE));
-  argv[count] = (VALUE)keywords;
-  flat->arguments = (count + 1) | ARGUMENTS_KEYWORDS;
-  flat->argv = argv;
+  if (keywords && keywords->size > 0) append_keywords(flat, keywords);
 }
 
 static inline bool ends_in_keywords(const Array *array) {
@@ -36,10 +40,9 @@ static void flatten_array(Flat *flat, const Array *array, Hash *keywords) {
   flatten(flat, array_view(array), count, keywords);
 }
 
-/* NULL if there are none. As in CRuby, the copy keeps the class, the instance variables and the default. */
-static Hash *copy_keywords(VALUE keywords) {
+/* As in CRuby, the copy keeps the class, the instance variables and the default. */
+static Hash *copy_with_traits(VALUE keywords) {
   Hash *given = (Hash *)keywords;
-  if (!is_hash(keywords) || given->size == 0) return NULL;
   Hash *copy = hash_copy(given);
   if (UNLIKELY(given->header.class_id != CLASS_Hash)) copy->header.class_id = class_of(keywords)->id;
   if (UNLIKELY(given->header.flags & FLAG_EXTRAS)) ivars_copy((VALUE)copy, keywords);
@@ -48,6 +51,22 @@ static Hash *copy_keywords(VALUE keywords) {
     copy->header.detail |= given->header.detail & HASH_HAS_DEFAULT_PROC;
   }
   return copy;
+}
+
+/* NULL if there are none. */
+static Hash *copy_keywords(VALUE keywords) {
+  return is_hash(keywords) && ((Hash *)keywords)->size > 0 ? copy_with_traits(keywords) : NULL;
+}
+
+/* An empty `**hash` passes nothing, but a method's `**rest` still takes its traits. */
+static void pass_traits_of_empty(Flat *flat, VALUE keywords, const Callable *callee) {
+  Hash *given = (Hash *)keywords;
+  if (!is_hash(keywords) || !callee->code || !(callee->header.detail & CALLABLE_STRICT)) return;
+  bool is_ordinary = given->header.class_id == CLASS_Hash && !(given->header.flags & FLAG_EXTRAS) && given->fallback == NIL;
+  if (is_ordinary && !hash_is_by_identity(given)) return;
+  const Signature *signature = &code_linked(callee->code)->signature;
+  if (signature->keyword_rest && (long)flat->arguments >= signature->required + signature->post)
+    append_keywords(flat, copy_with_traits(keywords));
 }
 
 static void flatten_given(Flat *flat, const Array *array, VALUE keywords) {
@@ -181,6 +200,7 @@ static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *calle
   }
   Flat flat;
   flatten_site(&flat, site, count, argv);
+  if ((site->flags & CALL_KEYWORD_SPLAT) && !(flat.arguments & ARGUMENTS_KEYWORDS)) pass_traits_of_empty(&flat, argv[count - 1], callee);
   /* A second Array around the argument is taken apart in its place. */
   if (flat.arguments == 1 && has_keyword_splat(site, argv) && refuses_spread(callee, self))
     return callee->entry(frame, callee, self, 1, (VALUE[]){(VALUE)array_from(flat.argv, 1)}, block);

@@ -60,7 +60,8 @@ def is_primitive(code: CodeBuilder, node: nodes.CallNode) -> bool:
 def is_block_test(code: CodeBuilder, node: nodes.CallNode) -> bool:
     if inline_c.is_block_test(code, node):
         return True
-    return node.name == b"block_given?" and node.receiver is None and node.arguments is None and node.block is None
+    is_bare = node.receiver is None and node.arguments is None and node.block is None
+    return node.name == b"block_given?" and is_bare and not code.unit.defines_block_given
 
 
 def _lower_first(code: CodeBuilder, node: nodes.CallNode, dst: int) -> None:

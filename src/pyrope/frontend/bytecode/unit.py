@@ -39,6 +39,10 @@ class CompileError(Exception):
         self.diagnostics = diagnostics
 
 
+def _defines_block_given(text: bytes) -> bool:
+    return text.find(b"def block_given?") >= 0 or text.find(b"def self.block_given?") >= 0
+
+
 class UnitBuilder:
     def __init__(self, parsed: ParseResult, options: Options) -> None:
         self.source = parsed.source
@@ -46,6 +50,8 @@ class UnitBuilder:
         self.options = options
         self.core = options.core
         self.has_inline_c = not options.core and parsed.magic_comment(b"primitives") == b"true"
+        # Then `block_given?` is a call like any other, and not a test of the block's register.
+        self.defines_block_given = not options.core and _defines_block_given(parsed.source.text)
         self.strings = StringTable()
         self.strings.index_of(parsed.source.path)
         self.codes: list[CodeBuilder] = []

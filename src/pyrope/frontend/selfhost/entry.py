@@ -109,6 +109,7 @@ class RunningScope:
         scope.rest = counts[2]
         scope.post = counts[3]
         scope.keywords = counts[4]
+        scope.keywords_required = [1] * counts[4]  # `super` passes on all of them
         scope.keyword_rest = counts[5]
         scope.block_register = counts[6]
         for name in names:
