@@ -110,7 +110,7 @@ module Internal
     # Makes a call that may block, and repeats it until it has neither blocked nor been interrupted.
     def blocking(writing)
       attend if Primitive.signals_want_attention
-      await_readiness(writing) if must_not_block?
+      await_readiness(writing) if may_stall?
       while true
         result = yield
         return result unless Primitive.fixnum?(result) && result < 0

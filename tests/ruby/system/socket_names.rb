@@ -31,3 +31,13 @@ UNIXSocket.pair do |left, right|
   p right.read_nonblock(2), right.read_nonblock(2, exception: false)
   show { right.getsockopt(:TCP, :NODELAY) }
 end
+
+# Net::FTP reads its listening socket, which `poll` never calls readable.
+TCPServer.open("127.0.0.1", 0) do |server|
+  other = Thread.new { sleep }
+  server.read
+rescue Errno::ENOTCONN => error
+  p error.class
+ensure
+  other.kill.join
+end
