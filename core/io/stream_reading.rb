@@ -165,6 +165,9 @@ module Internal
     # These two give a line, and whether it ends with the separator.
     def take_line(separator, limit)
       size = separator ? find_line_end(separator_bytes(separator), limit) : -1
+      # The search has met the end, and a terminal reports that only once.
+      return [take_text(unread), false] if separator && size < 0 && (limit < 0 || unread < limit)
+
       [take_text(size < 0 ? unterminated_size(limit) : size), size >= 0]
     end
 

@@ -212,6 +212,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
     MARK(code->unit);
     MARK(code->literals);
     MARK(code->cached);
+    mark(code->assigned_ivars);
     mark(code->owner);
     break;
   }

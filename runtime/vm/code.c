@@ -42,6 +42,7 @@ Code *unit_code(Unit *unit, long index) {
   code->entry = native_entry(unit->number, index) ?: vm_enter;
   code->unit = unit;
   code->owner = NIL;
+  code->assigned_ivars = UNDEFINED;
   array_set(unit->codes, index, (VALUE)code);
   return code;
 }

@@ -79,6 +79,7 @@ struct Code {
   Array *cached;
   Observations *observations; /* NULL until it is watched */
   Trace *trace;               /* NULL until it is traced */
+  VALUE assigned_ivars;       /* `undefined` until `code_collect_ivars` has looked */
   /* Of a method: the module that it was last defined in, for its label in backtraces. Of a class body: the module
    * that it ran for, or false if there were several. Otherwise nil. */
   VALUE owner;

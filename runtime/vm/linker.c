@@ -91,14 +91,26 @@ static ALWAYS_INLINE size_t skip_operands(const uint8_t **cursor, long opcode) {
   return INSTRUCTION_ALIGNED(layout->size + register_count * sizeof(Register));
 }
 
-void code_collect_ivars(Code *code, Hash *names) {
+/* Nil if there are none. Each new subclass asks again, so the answer is kept. */
+static VALUE assigned_ivars(Code *code) {
+  if (code->assigned_ivars != UNDEFINED) return code->assigned_ivars;
+  Array *names = array_new(0);
   for (Decoded each = decoding_start(code); decode_next(&each);) {
-    if (each.opcode == OPCODE_set_ivar) table_set(names, unit_symbol(code->unit, each.name), TRUE_VALUE);
+    if (each.opcode == OPCODE_set_ivar) array_push(names, unit_symbol(code->unit, each.name));
     if (each.opcode == OPCODE_make_block) {
       skip_integers(&each.operands, 1);
-      code_collect_ivars(unit_code(code->unit, read_integer(&each.operands)), names);
+      VALUE inner = assigned_ivars(unit_code(code->unit, read_integer(&each.operands)));
+      if (inner != NIL) array_append(names, (Array *)inner, 0, array_length((Array *)inner));
     }
   }
+  store_reference(code, &code->assigned_ivars, array_is_empty(names) ? NIL : (VALUE)names);
+  return code->assigned_ivars;
+}
+
+void code_collect_ivars(Code *code, Hash *names) {
+  VALUE found = assigned_ivars(code);
+  for (long index = 0; found != NIL && index < array_length((Array *)found); index++)
+    table_set(names, array_get((Array *)found, index), TRUE_VALUE);
 }
 
 /* Each instruction's place, and then the end's. The result lasts until the next call. */
