@@ -192,7 +192,8 @@ module Internal
 
       count = 1
       count += 1 while count < 4 && count < line.bytesize && line.getbyte(-count) & 0xc0 == 0x80
-      count < promised_size(line.getbyte(-count) || 0)
+      count < promised_size(line.getbyte(-count) || 0) &&
+        Primitive.string_truncated_length(line, line.bytesize - count) == count
     end
 
     # Whether a search of the raw bytes could miss a separator of several characters.
