@@ -9,6 +9,7 @@ module Internal
     LIBRARY = SharedLibrary.ssl
     LARGEST_DIGEST = 64
     BIO_PENDING = 10
+    BIO_FLUSH = 11
     ERROR_HAS_TEXT = 2
 
     # Each kind of callback, with the result by which it reports a failure.
@@ -141,14 +142,13 @@ module Internal
     end
 
     def self.unread(bio) = word(:BIO_ctrl, bio, BIO_PENDING, 0, nil)
+    def self.drain(bio) = room(unread(bio)).tap { |result| int(:BIO_read, bio, result, result.bytesize) }
 
     # What the block writes to the BIO that it is given.
     def self.printed
       using(create(OpenSSL::OpenSSLError, :BIO_free, :BIO_new, word(:BIO_s_mem))) do |bio|
         yield bio
-        result = room(unread(bio))
-        int(:BIO_read, bio, result, result.bytesize)
-        result
+        drain(bio)
       end
     end
 

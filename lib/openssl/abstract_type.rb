@@ -17,11 +17,14 @@ module Internal
       end
 
       def create(name, *arguments) = Crypto.create(@error, @functions[:free], name, *arguments)
-      def copy(address) = create(@functions[:copy], address)
       def own(handle) = @class.allocate.tap { |object| NativeState.attach(object, handle) }
       def wrap(address) = (own(copy(address)) unless address == 0)
       def wrap_all(stack) = (Crypto.items(stack).map { |address| wrap(address) } unless stack == 0)
       def parse(der) = Crypto.parse(@error, @functions[:free], @functions[:from_der], der)
+
+      def copy(address)
+        @functions[:copy] ? create(@functions[:copy], address) : parse(Crypto.der(@error, @functions[:to_der], address))
+      end
 
       # The class is checked, which keeps a wrong pointer from reaching the library.
       def handle(object)
@@ -35,6 +38,14 @@ module Internal
         Primitive.check_frozen(object)
         NativeState.attach(object, handle)
         object
+      end
+
+      # Yields a STACK_OF the objects' structures.
+      def stacked(list)
+        items = handles(list)
+        Crypto.using(Crypto.stack(items)) { |stack| yield stack }
+      ensure
+        items&.clear # they had to live until here
       end
 
       # From DER or PEM.
@@ -63,7 +74,7 @@ module Internal
         @class.define_method(:to_der) { type.der(self) } if @functions[:to_der]
         @class.define_method(:to_pem) { type.write(self, :to_pem) } if @functions[:to_pem]
         @class.define_method(:to_text) { type.write(self, :to_text) } if @functions[:to_text]
-        return unless @functions[:copy]
+        return unless @functions[:copy] || @functions[:from_der]
 
         @class.define_method(:initialize_copy) { |other| type.replace(self, type.copy(type.handle(other))) }
       end

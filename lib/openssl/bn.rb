@@ -72,8 +72,7 @@ module OpenSSL
       base = Convert.to_c_int(base)
       raise ArgumentError, "invalid value" if value.nil?
 
-      is_number = Crypto::Numbers.number?(value)
-      Crypto::BIGNUM.replace(self, is_number ? Crypto::BIGNUM.copy(Crypto::Numbers.handle(value)) : __parse(value, base))
+      Crypto::Numbers.number?(value) ? copy(value) : Crypto::BIGNUM.replace(self, __parse(value, base))
     end
 
     def __parse(text, base)

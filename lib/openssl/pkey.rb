@@ -109,7 +109,9 @@ module Internal
           Crypto.allow_interrupts
           1
         end
-        status > 0 ? own(Crypto.adopt(:EVP_PKEY_free, Crypto.load(result))) : raise(Crypto.failure(error, "EVP_PKEY_keygen"))
+        raise Crypto.failure(error, "EVP_PKEY_keygen") if status <= 0
+
+        own(Crypto.adopt(:EVP_PKEY_free, Crypto.load(result)))
       end
 
       def self.from_raw(function, algorithm, bytes)
@@ -150,8 +152,8 @@ module OpenSSL
     end
 
     def generate_key(algorithm, options = nil, &) = Crypto::Keys.generate(:EVP_PKEY_keygen_init, algorithm, options, &)
-    def new_raw_private_key(algorithm, bytes) = Crypto::Keys.from_raw(:EVP_PKEY_new_raw_private_key_ex, algorithm, bytes)
-    def new_raw_public_key(algorithm, bytes) = Crypto::Keys.from_raw(:EVP_PKEY_new_raw_public_key_ex, algorithm, bytes)
+    def new_raw_private_key(type, bytes) = Crypto::Keys.from_raw(:EVP_PKEY_new_raw_private_key_ex, type, bytes)
+    def new_raw_public_key(type, bytes) = Crypto::Keys.from_raw(:EVP_PKEY_new_raw_public_key_ex, type, bytes)
 
     class PKey
       def initialize
@@ -180,7 +182,8 @@ module OpenSSL
         __check_blank
         return unless Primitive.undefined?(source)
 
-        raise ArgumentError, "#{self.class}.new cannot be called without arguments; pkeys are immutable with OpenSSL 3.0"
+        raise ArgumentError,
+              "#{self.class}.new cannot be called without arguments; pkeys are immutable with OpenSSL 3.0"
       end
 
       def __read(algorithm, source, password, block)
@@ -234,8 +237,9 @@ module OpenSSL
       def __traditional_der = Crypto.der(PKeyError, :i2d_PrivateKey, __handle)
       def public_to_der = Crypto.der(PKeyError, :i2d_PUBKEY, __handle)
       def public_to_pem = Crypto.printed { |bio| Crypto::Keys.check(:PEM_write_bio_PUBKEY, bio, __handle) }
-      def raw_private_key = Crypto.measured_output { Crypto::Keys.check(:EVP_PKEY_get_raw_private_key, __handle, _1, _2) }
-      def raw_public_key = Crypto.measured_output { Crypto::Keys.check(:EVP_PKEY_get_raw_public_key, __handle, _1, _2) }
+      def raw_private_key = __raw(:EVP_PKEY_get_raw_private_key)
+      def raw_public_key = __raw(:EVP_PKEY_get_raw_public_key)
+      def __raw(function) = Crypto.measured_output { |room, count| Crypto::Keys.check(function, __handle, room, count) }
 
       def compare?(other)
         ids = [__handle, Crypto::Keys.handle(other)].map { |handle| Crypto.int(:EVP_PKEY_get_id, handle) }
@@ -270,7 +274,10 @@ module OpenSSL
         end
       end
 
-      def sign_raw(digest, data, options = nil) = __transform(:EVP_PKEY_sign_init, :EVP_PKEY_sign, digest, data, options)
+      def sign_raw(digest, data, options = nil)
+        __transform(:EVP_PKEY_sign_init, :EVP_PKEY_sign, digest, data, options)
+      end
+
       def encrypt(data, options = nil) = __transform(:EVP_PKEY_encrypt_init, :EVP_PKEY_encrypt, nil, data, options)
       def decrypt(data, options = nil) = __transform(:EVP_PKEY_decrypt_init, :EVP_PKEY_decrypt, nil, data, options)
 
@@ -294,7 +301,7 @@ module OpenSSL
       def __transform(start, function, digest, data, options)
         __operating(start, digest, options) do |context|
           data = Convert.to_str(data)
-          Crypto.measured_output { |room, count| Crypto::Keys.check(function, context, room, count, data, data.bytesize) }
+          Crypto.measured_output { Crypto::Keys.check(function, context, _1, _2, data, data.bytesize) }
         end
       end
 

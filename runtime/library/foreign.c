@@ -146,7 +146,8 @@ PRIMITIVE(writes) long library_callback(long number, long refusal) {
 
 /* Like `library_call`, for a result of 32 bits. The handler takes a callback's number and its first five arguments,
  * and refuses by returning anything but a fixnum. */
-PRIMITIVE(calls, result = Integer) VALUE library_call_handled(Frame *frame, long function, Array *arguments, Proc *handler) {
+PRIMITIVE(calls, result = Integer) VALUE library_call_handled(Frame *frame, long function, Array *arguments,
+                                                              Proc *handler) {
   long words[MOST_ARGUMENTS] = {0};
   if (!find_words(arguments, words)) return refuse(frame);
   HandledCall call = {frame, handler, false};

@@ -109,7 +109,8 @@ module Internal
         when ASN1::NULL then invalid("null is wrong length") unless content.empty?
         when ASN1::INTEGER, ASN1::ENUMERATED then integer(content)
         when ASN1::OBJECT then parse(:ASN1_OBJECT_free, :d2i_ASN1_OBJECT, start) { Asn1.name(_1) }
-        when ASN1::UTCTIME, ASN1::GENERALIZEDTIME then parse(:ASN1_TIME_free, :d2i_ASN1_TIME, start) { Asn1.to_time(_1) }
+        when ASN1::UTCTIME, ASN1::GENERALIZEDTIME
+          parse(:ASN1_TIME_free, :d2i_ASN1_TIME, start) { Asn1.to_time(_1) }
         else content
         end
       end

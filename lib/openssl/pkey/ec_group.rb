@@ -145,7 +145,7 @@ module OpenSSL
         def add(other) = __blank.__call(:EC_POINT_add, __state.handle, Crypto::Curves.point(other), nil)
 
         def mul(factor, generator_factor = nil)
-          raise NotImplementedError, "OpenSSL::PKey::EC::Point#mul with an array is no longer supported" if Array === factor
+          raise NotImplementedError, "Point#mul does not take a list of factors" if Array === factor
 
           generator_factor &&= Crypto::Numbers.handle(generator_factor)
           __blank.__call(:EC_POINT_mul, generator_factor, __state.handle, Crypto::Numbers.handle(factor), nil)

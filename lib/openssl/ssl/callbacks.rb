@@ -98,6 +98,7 @@ module Internal
         ACCEPTED
       end
 
+      # As in CRuby, a block that raises sends no certificate.
       def client_certificate(certificate_cell, key_cell)
         certificate, key = Crypto.expect(context.client_cert_cb.call(@socket), Array)
         certificate, key = Crypto::CERTIFICATE.handle(certificate), Crypto::Keys.private_handle(key)
@@ -106,6 +107,8 @@ module Internal
         Crypto.store(certificate_cell, certificate)
         Crypto.store(key_cell, key)
         1
+      rescue StandardError
+        nil
       end
 
       # The result says that we took none of libssl's references.

@@ -52,7 +52,8 @@ module Internal
         return 0 if data.empty?
 
         # Another thread may change the caller's String while this one waits.
-        run(:SSL_write, patience, data.dup, [data.bytesize, 1 << 30].min) { raise Crypto.failure(SSLError, "SSL_write") }
+        data = data.dup
+        run(:SSL_write, patience, data, [data.bytesize, 1 << 30].min) { raise Crypto.failure(SSLError, "SSL_write") }
       end
 
       def stop

@@ -68,8 +68,10 @@ module OpenSSL
         end
       end
 
-      { "groups=": Tls::SET_GROUPS, "sigalgs=": Tls::SET_SIGALGS, "client_sigalgs=": Tls::SET_CLIENT_SIGALGS }
-        .each { |setter, request| define_method(setter) { |list| __change(:SSL_CTX_ctrl, request, 0, Crypto.c_string(list)) } }
+      lists = { "groups=": Tls::SET_GROUPS, "sigalgs=": Tls::SET_SIGALGS, "client_sigalgs=": Tls::SET_CLIENT_SIGALGS }
+      lists.each do |setter, request|
+        define_method(setter) { |list| __change(:SSL_CTX_ctrl, request, 0, Crypto.c_string(list)) }
+      end
       alias ecdh_curves= groups=
 
       def tmp_dh=(key)
@@ -92,7 +94,8 @@ module OpenSSL
         public_key = Crypto.pointer(:X509_get0_pubkey, handle)
         is_pair = public_key && Crypto.int(:EVP_PKEY_eq, public_key, secret) == 1
         Crypto.clear_errors
-        raise ArgumentError, public_key ? "public key mismatch" : "certificate does not contain public key" unless is_pair
+        raise ArgumentError, "certificate does not contain public key" unless public_key
+        raise ArgumentError, "public key mismatch" unless is_pair
 
         __call(:SSL_CTX_use_certificate, handle)
         __call(:SSL_CTX_use_PrivateKey, secret)
@@ -166,8 +169,7 @@ module OpenSSL
       end
 
       def __set_up_trust
-        store = Crypto.expect(@cert_store, X509::Store, "OpenSSL/X509/STORE") unless @cert_store.nil?
-        __set(:SSL_CTX_set1_cert_store, store.__loaded_handle) if store
+        __set(:SSL_CTX_set1_cert_store, Crypto::Verification.store(@cert_store).__loaded_handle) unless @cert_store.nil?
         __call(:SSL_CTX_load_verify_file, Crypto.c_path(@ca_file)) unless @ca_file.nil?
         __call(:SSL_CTX_load_verify_dir, Crypto.c_path(@ca_path)) unless @ca_path.nil?
         [@client_ca].flatten.compact.each { __call(:SSL_CTX_add_client_CA, Crypto::CERTIFICATE.handle(_1)) }
@@ -179,7 +181,9 @@ module OpenSSL
 
       def __set_up_sessions
         __set(:SSL_CTX_set_timeout, Convert.to_long(@timeout)) unless @timeout.nil?
-        __call(:SSL_CTX_set_session_id_context, *Crypto.with_length(@session_id_context)) unless @session_id_context.nil?
+        return if @session_id_context.nil?
+
+        __call(:SSL_CTX_set_session_id_context, *Crypto.with_length(@session_id_context))
       end
 
       def __set_up_protocols

@@ -12,7 +12,7 @@ module Internal
   module Crypto
     SESSION = Type.new(
       OpenSSL::SSL::Session, "SSL/Session", OpenSSL::SSL::Session::SessionError,
-      free: :SSL_SESSION_free, copy: :SSL_SESSION_dup, from_der: :d2i_SSL_SESSION, to_der: :i2d_SSL_SESSION,
+      free: :SSL_SESSION_free, from_der: :d2i_SSL_SESSION, to_der: :i2d_SSL_SESSION,
       from_pem: :PEM_read_bio_SSL_SESSION, to_pem: :PEM_write_bio_SSL_SESSION, to_text: :SSL_SESSION_print
     )
 

@@ -85,7 +85,8 @@ module OpenSSL
       end
 
       def export_keying_material(label, length, context = nil)
-        room, label, context = Crypto.room(Convert.to_long(length)), Convert.to_str(label), context && Convert.to_str(context)
+        label, context = Convert.to_str(label), context && Convert.to_str(context)
+        room = Crypto.room(Convert.to_long(length))
         Crypto.check(SSLError, :SSL_export_keying_material, __handle, room, room.bytesize, label, label.bytesize,
                      context, context&.bytesize, !context.nil?)
         room

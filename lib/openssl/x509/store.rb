@@ -30,6 +30,13 @@ module Internal
         NativeState.detach(context)
       end
 
+      def self.store(value) = Crypto.expect(value, OpenSSL::X509::Store, "OpenSSL/X509/STORE")
+
+      # Calls a function that verifies against a Store. The block gives its arguments, from the store's handle.
+      def self.run(function, trusted)
+        Crypto.handled(function, *yield(store(trusted).__loaded_handle), &handler(trusted.verify_callback))
+      end
+
       # The handler of the `store_verify` callback.
       def self.handler(callback)
         proc { |_, status, address| decide(callback, Crypto.unsigned(status) != 0, address) }
@@ -135,7 +142,7 @@ module OpenSSL
       def initialize(store, certificate = nil, chain = nil)
         raise StoreError, "STORE_CTX is already initialized" if NativeState.of(self)
 
-        trusted = Crypto.expect(store, Store, "OpenSSL/X509/STORE").__loaded_handle
+        trusted = Crypto::Verification.store(store).__loaded_handle
         certificate &&= Crypto::CERTIFICATE.handle(certificate)
         links = chain && Crypto::CERTIFICATE.handles(chain)
         untrusted = links && Crypto.stack(links)
