@@ -16,7 +16,7 @@ module Internal
     REFUSALS = {
       name: 0, password: -1, progress: 0, store_verify: 0, verify: 0, server_name: 2, alpn_select: 2, npn_offer: 2,
       npn_select: 2, client_certificate: 0, new_session: 0, find_session: 0, remove_session: 0, key_log: 0, state: 0,
-      dh_parameters: 0
+      dh_parameters: 0, serial: 0, time: 0
     }.freeze
     CALLBACKS = REFUSALS.keys.freeze
 
@@ -60,8 +60,11 @@ module Internal
     def self.callback(kind) = Primitive.library_callback(CALLBACKS.index(kind), REFUSALS[kind])
 
     # Calls a function that may call back. The handler takes an index into CALLBACKS, and the callback's arguments.
-    def self.handled(name, *arguments, &handler)
-      result = Primitive.library_call_handled(LIBRARY.function(name), arguments, handler)
+    def self.handled(name, *arguments, &handler) = call_handled(name, arguments, true, handler)
+    def self.handled_word(name, *arguments, &handler) = call_handled(name, arguments, false, handler)
+
+    def self.call_handled(name, arguments, is_int, handler)
+      result = Primitive.library_call_handled(LIBRARY.function(name), arguments, is_int, handler)
     ensure
       clear_errors unless result # the library's complaints about a handler that jumped
     end

@@ -114,8 +114,9 @@ typedef struct HandledCall {
 /* Set only while the library's own code runs. A handler may switch threads, which then find it clear. */
 static HandledCall *handled_call;
 
-#define EACH_CALLBACK(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
-enum { CALLBACKS = 16 };
+#define EACH_CALLBACK(X) \
+  X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17)
+enum { CALLBACKS = 18 };
 static long refusals[CALLBACKS];
 
 static long run_handler(long number, long a, long b, long c, long d, long e) {
@@ -144,20 +145,20 @@ PRIMITIVE(writes) long library_callback(long number, long refusal) {
   return (long)callbacks[number];
 }
 
-/* Like `library_call`, for a result of 32 bits. The handler takes a callback's number and its first five arguments,
- * and refuses by returning anything but a fixnum. */
+/* Like `library_call`, with a handler. That takes a callback's number and its first five arguments, and
+ * refuses by returning anything but a fixnum. */
 PRIMITIVE(calls, result = Integer) VALUE library_call_handled(Frame *frame, long function, Array *arguments,
-                                                              Proc *handler) {
+                                                              bool is_int, Proc *handler) {
   long words[MOST_ARGUMENTS] = {0};
   if (!find_words(arguments, words)) return refuse(frame);
   HandledCall call = {frame, handler, false};
   handled_call = &call;
   errno = 0;
-  int result = invoke(function, words);
+  long result = invoke(function, words);
   handled_call = NULL;
   /* The collector must see the arguments for as long as a handler can run. */
   __asm__ volatile("" : : "g"(arguments) : "memory");
-  return call.is_unwinding ? UNWIND : box_fixnum(result);
+  return call.is_unwinding ? UNWIND : box_fixnum(is_int ? (int)result : result);
 }
 
 /* Takes over what a library made. `destroy` is the function that ends it, or 0. */

@@ -1,4 +1,4 @@
-# Numbers, ASN.1, key agreement, encrypted keys, requests, revocation, PKCS #7, PKCS #12 and OCSP.
+# Numbers, ASN.1, key agreement, encrypted keys, requests, revocation, PKCS #7, PKCS #12, OCSP and timestamps.
 require "openssl"
 include OpenSSL
 
@@ -42,6 +42,14 @@ id = OCSP::CertificateId.new(leaf, root)
 answer = OCSP::BasicResponse.new.add_status(id, OCSP::V_CERTSTATUS_REVOKED, 1, -10, -10, 60, []).sign(root, key, [])
 answer = OCSP::Response.new(OCSP::Response.create(0, answer).to_der).basic
 p answer.verify([], store), answer.verify([], X509::Store.new), answer.find_response(id).revocation_reason
+
+clock = issue.(X509::Name.parse("/CN=clock"), peer, 3, "CA:FALSE")
+clock.add_extension(X509::ExtensionFactory.new.create_extension("extendedKeyUsage", "timeStamping", true))
+question, factory = Timestamp::Request.new, Timestamp::Factory.new
+question.algorithm, question.message_imprint, question.policy_id = "SHA256", "x" * 32, "1.2.3"
+factory.serial_number, factory.gen_time, factory.allowed_digests = 5, Time.utc(2020), ["SHA256"]
+stamp = factory.create_timestamp(peer, clock.sign(key, "SHA256"), question)
+p stamp.verify(question, store).token_info.gen_time, (stamp.verify(question, X509::Store.new) rescue $!.class)
 
 list = X509::CRL.new
 list.issuer, list.last_update, list.next_update = root.subject, Time.now - 60, Time.now + 600

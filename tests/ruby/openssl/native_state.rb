@@ -44,3 +44,6 @@ certificate.not_before, certificate.not_after = Time.now - 60, Time.now + 600
 store, escaped = X509::Store.new.add_cert(certificate.sign(key, "SHA256")), nil
 p store.verify(certificate) { |trusted, context| (escaped = context) && trusted }, outcome { escaped.current_cert }
 p store.verify(certificate), OpenSSL.errors
+
+# `include OpenSSL` does not hide Digest from its own library.
+p ::Digest::SHA384.hexdigest("a")[0, 8]

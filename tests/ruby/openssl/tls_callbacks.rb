@@ -67,4 +67,11 @@ keeping = client(session_cache_mode: SSL::SSLContext::SESSION_CACHE_CLIENT, sess
                  keylog_cb: proc { secrets << _2[/\w+/] })
 p connect(resuming, keeping, &:session_reused?), connect(resuming, keeping, session: sessions.last, &:session_reused?)
 p secrets.include?("CLIENT_TRAFFIC_SECRET_0")
-p connect(server, client) { |socket| socket.io.close; socket.sysread(1) rescue $!.class }
+p connect(server, client) { |socket| socket.io.close; socket.sysread(1) rescue :closed }
+
+rsa, parameters = PKey::RSA.new(2048), PKey.generate_parameters("DH", dh_param: "ffdhe3072")
+identity = MAIN.dup.tap { _1.public_key = rsa }.sign(rsa, "SHA256")
+[{ tmp_dh: parameters }, { tmp_dh_callback: proc { parameters } }].each do |setting|
+  finite = server(cert: identity, key: rsa, max_version: :TLS1_2, ciphers: "DHE", **setting)
+  p connect(finite, context(ciphers: "DHE")) { _1.tmp_key.p.num_bits }
+end
