@@ -39,13 +39,17 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def make_plan(options: argparse.Namespace) -> list[str]:
-    """The lines that tell the driver what to load."""
+def find_files(options: argparse.Namespace) -> list[Path]:
     gem = options.gem.resolve()
     excluded = {file for glob in options.exclude for file in gem.glob(glob)}
     files = [file for glob in options.globs for file in sorted(gem.glob(glob)) if file not in excluded]
     if not files:
         sys.exit(f"no test file in {gem} matches {' '.join(options.globs)}")
+    return files
+
+
+def make_plan(files: list[Path], options: argparse.Namespace) -> list[str]:
+    """The lines that tell the driver what to load."""
     load_path = [f"load_path {folder.resolve()}" for folder in options.load_path]
     return [f"framework {options.framework}", *load_path, *(f"file {file}" for file in files)]
 
@@ -71,10 +75,11 @@ def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace) -> FileR
 
 
 def compare(cruby: Path, options: argparse.Namespace) -> None:
-    plan = make_plan(options)
+    files = find_files(options)
+    plan = make_plan(files, options)
     key = repr((cruby, plan, options.env))
     record_path = cache_folder("conformance") / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
-    if record_path.exists():
+    if record_path.exists() and all(file.stat().st_mtime < record_path.stat().st_mtime for file in files):
         record = json.loads(record_path.read_bytes())
     else:
         left_out = tests_naming_other_hosts(cruby, options)
