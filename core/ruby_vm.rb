@@ -73,8 +73,15 @@ module Internal
       def path = @__path
       def absolute_path = @__absolute_path
       def eval = Primitive.environment_run(Program.top_level(@__code))
+      def trace_points = Tracer.trace_points(@__code)
 
-      %i[disasm disassemble each_child to_a to_binary trace_points].each do |name|
+      def each_child
+        children = Primitive.unit_codes(@__code).select { |code| Primitive.same?(Primitive.code_parent(code), @__code) }
+        children.each { |code| yield Primitive.allocate(self.class).__setup(code, @__path, @__absolute_path) }
+        self
+      end
+
+      %i[disasm disassemble to_a to_binary].each do |name|
         define_method(name) { |*| RubyVMStandIn.refuse("RubyVM::InstructionSequence##{name}") }
       end
     end

@@ -24,7 +24,7 @@ module Internal
     def self.file(source, path)
       code = Origins.file(cached(source, path, "file") { job(path, 1, "") }, source)
       keep_lines(code, source, path) if Primitive.scoped_constant_holder(Object, :SCRIPT_LINES__, false)
-      Tracer.compiled(nil) if Primitive.tracing? && path != "main"
+      Tracer.compiled(code, nil) if Primitive.tracing? && path != "main"
       code
     end
 
@@ -101,7 +101,7 @@ module Internal
       job = job(path, line, name).as_eval(innermost_scope(outer))
       code = @measurement&.measures_eval? ? measured(job, source, path, line, nil) : run(job, source, path)
       Primitive.code_set_path(code, path) unless Primitive.string_is_ascii(path)
-      Tracer.compiled(source) if Primitive.tracing?
+      Tracer.compiled(code, source) if Primitive.tracing?
       Origins.evaluated(code, source, lexical) do
         { line:, encoding: name, frozen_string_literal: @frozen_string_literal, outer: described_scopes(outer) }
       end

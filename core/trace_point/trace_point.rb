@@ -98,11 +98,12 @@ class TracePoint
   def parameters = __event(:call, :return, :b_call, :b_return, :c_call, :c_return).parameters
   def return_value = __event(:return, :b_return, :c_return).value
   def raised_exception = __event(:raise, :rescue).value
-  def eval_script = __event(:script_compiled).value
+  def eval_script = __event(:script_compiled).value[1]
 
   def instruction_sequence
-    __event(:script_compiled)
-    raise NotImplementedError, "Pyrope has no instruction sequences"
+    code, source = __event(:script_compiled).value
+    path = Primitive.code_path(code)
+    Primitive.allocate(RubyVMStandIn::VM::InstructionSequence).__setup(code, path, source ? nil : Loader.resolved(path))
   end
 
   def inspect

@@ -135,7 +135,7 @@ module Internal
     def self.raised(exception) = (fire(TraceEvent.at_caller(:raise, exception)) if wants?(:raise))
 
     # A file has no `source`.
-    def self.compiled(source) = (fire(TraceEvent.at_caller(:script_compiled, source)) if wants?(:script_compiled))
+    def self.compiled(code, source) = (fire(TraceEvent.at_caller(:script_compiled, [code, source])) if wants?(:script_compiled))
 
     def self.thread_event(name) = (fire(TraceEvent.new(name, nil, nil, nil, 0).on(Thread.current)) if wants?(name))
 

@@ -36,7 +36,7 @@ rescue RuntimeError => error
   p error
 end
 
-TracePoint.new(:script_compiled) { p it.eval_script }.enable { eval("1 + 1") }
+TracePoint.new(:script_compiled) { p it.eval_script, it.instruction_sequence.path }.enable { eval("1 + 1", nil, "sum.rb") }
 show(:thread_begin, :thread_end, target_thread: nil) { Thread.new { puts "inside" }.join }
 show(:fiber_switch) do
   fiber = Fiber.new { Fiber.yield }

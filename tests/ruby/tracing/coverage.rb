@@ -22,6 +22,7 @@ end
 
 measure(methods: true)[:methods].sort_by(&:inspect).each { p it }
 p measure
+p Coverage.line_stub(FILE)
 p measure(oneshot_lines: true)
 measure(branches: true)[:branches].each { p it }
 
