@@ -16,12 +16,17 @@ module Pyrope
       places.compact.flat_map { |base, patterns| Dir.glob(patterns, base:).map { File.join(base, it) } }
     end
 
+    def self.outdated_plugin?(path)
+      folder, name = File.split(path)
+      newest = Gem::Specification.stubs_for(name.delete_suffix("_plugin.rb")).max_by(&:version)
+      newest && File.basename(folder) == "plugins" && newest.base_dir != File.dirname(folder)
+    end
+
     def default_path = super | GemHomes.of_other_rubies
 
-    # Another Ruby's plugins would load a second version of the gems that come with both.
+    # A plugin loads files of its own copy of a gem, so only that of the newest copy agrees with a later `require`.
     def load_plugin_files(plugins)
-      others = GemHomes.of_other_rubies - [Gem.dir, Gem.user_dir]
-      super(plugins.reject { it.start_with?(*others) })
+      super(plugins.reject { GemHomes.outdated_plugin?(it) })
     end
 
     def try_activate(path)

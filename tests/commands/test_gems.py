@@ -324,3 +324,10 @@ def test_building_installing_and_running_a_gem(tmp_path: Path, server):
     shutil.rmtree(tmp_path / "home")
     assert "1 gem installed" in succeeds("-S", "gem", "install", "--clear-sources", "--source", server, "-N", "spin")
     assert succeeds("home/bin/spin") == "pyrope\n"
+
+
+def test_only_the_newest_copy_of_a_gem_has_its_plugin_loaded(tmp_path):
+    newer = {f"other/{path}": content for path, content in gem("wheel", "2.0").items()}
+    plugins = {"home/plugins/wheel_plugin.rb": "puts 1\n", "other/home/plugins/wheel_plugin.rb": "puts 2\n"}
+    project = write(tmp_path, gem("wheel", "1.0") | newer | plugins)
+    assert_prints(run(project, "-e", "Gem.load_plugins", GEM_PATH=str(project / "other/home")), "2\n")
