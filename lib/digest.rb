@@ -94,8 +94,8 @@ module Digest
     def digest_length = digest.bytesize
     def length = digest_length
     def new = dup.reset
-    def hexdigest(text = undefined) = ::Digest.hexencode(Primitive.undefined?(text) ? digest : digest(text))
-    def hexdigest! = ::Digest.hexencode(digest!)
+    def hexdigest(text = undefined) = Digest.hexencode(Primitive.undefined?(text) ? digest : digest(text))
+    def hexdigest! = Digest.hexencode(digest!)
     def to_s = hexdigest
     def inspect = "#<#{self.class}: #{hexdigest}>"
     alias size length
@@ -132,7 +132,7 @@ module Digest
       new(*arguments).digest(text)
     end
 
-    def self.hexdigest(*arguments) = ::Digest.hexencode(__send__(:digest, *arguments))
+    def self.hexdigest(*arguments) = Digest.hexencode(__send__(:digest, *arguments))
   end
 
   class Base < Class

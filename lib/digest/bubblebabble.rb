@@ -22,10 +22,10 @@ module Digest
   module_function :bubblebabble
 
   module Instance
-    def bubblebabble = ::Digest.bubblebabble(digest)
+    def bubblebabble = Digest.bubblebabble(digest)
   end
 
   class Class
-    def self.bubblebabble(...) = ::Digest.bubblebabble(digest(...))
+    def self.bubblebabble(...) = Digest.bubblebabble(digest(...))
   end
 end

@@ -67,7 +67,9 @@ static Module *search_ancestors(Module *module, Query query, bool through_object
   for (Module *klass = module; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
     for (long index = 0; index < klass->chain->length; index++) {
       Module *holder = (Module *)array_get(klass->chain, index);
-      if (!holds(holder, query) || (query.wants_core && klass->is_core && !holder->is_core)) continue;
+      /* Users may also mix one of the core's own modules into Object, as in `include OpenSSL`. */
+      bool is_users_mixin = klass->is_core && holder != klass && (!holder->is_core || klass->id == CLASS_Object);
+      if (!holds(holder, query) || (query.wants_core && is_users_mixin)) continue;
       return holder->id == CLASS_Object && !through_object ? NULL : holder;
     }
   }
