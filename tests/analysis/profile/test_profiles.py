@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from pyrope.abi import artifacts
 from tests.support import assert_prints, assert_refused, build, execute, pyrope, text
 
 HERE = Path(__file__).parent
@@ -143,3 +144,24 @@ def test_training_is_refused(tmp_path, source, flags, message):
     (tmp_path / "app.rb").write_text(source)
     assert_refused(pyrope("build", *flags, "app.rb", cwd=tmp_path), message)
     assert [path.name for path in tmp_path.iterdir()] == ["app.rb"]
+
+
+def test_a_trained_binary_holds_no_folder_of_the_builder_and_no_gemfile(tmp_path):
+    project = tmp_path / "private-folder"
+    project.mkdir()
+    (project / "Gemfile").write_text('TOKEN = "secret-token"\n')
+    (project / "version.rb").write_text("VERSION = 1\n")
+    (project / "app.rb").write_text(
+        'require_relative "version" if ARGV[0]\n'
+        'eval("def twice(n) = 2 * n", nil, File.expand_path(__FILE__))\n'
+        "p 1000.times.sum { twice(it) }\n"
+    )
+    result = pyrope("build", "--train", "", "app.rb", cwd=project)
+    assert (result.returncode, text(result.stderr)) == (0, "999000\n")
+    binary = (project / "app").read_bytes()
+    assert [each for each in (b"private-folder", b"secret-token", bytes(artifacts.LIBRARY)) if each in binary] == []
+    assert_prints(execute(project / "app", cwd=project, PYROPE_RECORD_PROFILE="left.json"), "999000\n")
+    left = json.loads((project / "left.json").read_text())
+    assert all(
+        code.get("calls", 0) < 50 for unit in left["units"] for code in unit["codes"] if code["key"][0] == "twice"
+    )

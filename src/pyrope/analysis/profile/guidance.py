@@ -4,14 +4,19 @@ Files match by the checksum of their source, so a profile's data for a file that
 """
 
 import contextlib
+import re
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from pyrope.abi import artifacts
 from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.analysis.profile import format as profile_format
 from pyrope.analysis.profile.format import Evaluated, Profile, ProfileError, encoded
 from pyrope.frontend.selfhost.entry import Job, RunningScope
 from pyrope.vm.instructions.reader import Unit
+
+# An evaluated text goes into the binary only if some part of it ran this often. So a Gemfile, with its URLs, stays out.
+_LEAST_RUNS = 32
 
 
 @dataclass(frozen=True)
@@ -74,13 +79,22 @@ def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Pat
             continue
         guidance.warnings += [f"{path} is stale: {each}" for each in _changed_files(profile, units, sources)]
         for index, unit in enumerate(profile.units):
-            if unit.evaluated and (image := _lower(unit.evaluated, unit.path, joke)):
+            if unit.evaluated and _ran_often(unit) and (image := _lower(unit.evaluated, _unplaced(unit.path), joke)):
                 units[index] = len(images) + _place_of(
                     Awaited(image, text=unit.evaluated), guidance.awaited, len(images), units
                 )
         guidance.pairings.append(Pairing(profile, units))
         guidance.contents += [data, repr(units).encode()]
     return guidance
+
+
+def _ran_often(unit: profile_format.Unit) -> bool:
+    return any(max([code.calls, *(site.runs for site in code.sites)]) >= _LEAST_RUNS for code in unit.codes)
+
+
+def _unplaced(path: str) -> str:
+    """Drops the builder's folders, also in `(eval at /app/x.rb:1)`. An image matches whatever its path."""
+    return re.sub(r"^(\(eval at )*(?:.*/)?", lambda match: match[1] or "", path, count=1, flags=re.DOTALL)
 
 
 def _pair_files(profile: Profile, images: list[bytes], checksums: list[int | None]) -> dict[int, int]:
@@ -98,7 +112,9 @@ def _pair_files(profile: Profile, images: list[bytes], checksums: list[int | Non
 
 
 def _changed_files(profile: Profile, units: dict[int, int], sources: list[Path]) -> list[str]:
-    left_out = {PurePosixPath(unit.path).name for index, unit in enumerate(profile.units) if index not in units}
+    """Files match by name, but those of our own library never change, and Bundler's share names with many others."""
+    unpaired = [PurePosixPath(unit.path) for index, unit in enumerate(profile.units) if index not in units]
+    left_out = {path.name for path in unpaired if not path.is_relative_to(artifacts.LIBRARY)}
     return [
         f"{source} has changed, so what was seen of it is ignored"
         for place, source in enumerate(sources)
