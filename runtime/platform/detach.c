@@ -16,7 +16,7 @@
 
 static void let_go_of_program(int kept) {
   sampler_stop();
-  timer_stop(TIMER_SLICE);
+  for (Timer timer = 0; timer < TIMER_COUNT; timer++) timer_stop(timer);
   heap_disable(true); /* finalizing a stream would flush it */
   has_booted = false; /* no interrupt runs the program's code */
   setpgid(0, 0);
@@ -31,7 +31,9 @@ static void let_go_of_program(int kept) {
 static void start_afresh(long seconds) {
   setpgid(0, 0);
   if (!settings.stress_tiers) setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
-  for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  /* The copy may start a timer again before its `exec`, and the timers' signal must not end it. */
+  for (int number = 1; number < NSIG; number++)
+    if (number != SIGVTALRM) signal(number, SIG_DFL);
   alarm(seconds);
   sigset_t none;
   sigemptyset(&none);

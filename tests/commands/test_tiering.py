@@ -101,6 +101,14 @@ def test_a_first_run_leaves_its_numbers_free_for_the_next(app):
     assert has_loaded(run(app, "app.rb"))
 
 
+def test_the_timer_of_a_regexp_does_not_end_the_compiler(app):
+    """A long subject is what starts that timer."""
+    (app / "app.rb").write_text('("a " * 3000).scan(/\\s*(?:\\d+|\\w+)/)\np 20_000.times.count { it % 10 == 7 }\n')
+    result = run(app, "app.rb", stress="tiers")
+    assert_prints(result, "2000\n")
+    assert has_loaded(result)
+
+
 def test_code_loads_that_mentions_a_symbol_made_at_run_time(app):
     """The variables behind a Struct's members are such symbols."""
     (app / "app.rb").write_text("Pair = Struct.new(:left, :right)\np 20_000.times.sum { Pair.new(it, 1).right }\n")
