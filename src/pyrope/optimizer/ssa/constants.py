@@ -71,6 +71,7 @@ def constant(value: object, type_: Type) -> Constant:
 def number(value: int | float | bool) -> Constant:
     if isinstance(value, bool | float):
         return constant(value, types.BOOL if isinstance(value, bool) else types.FLOAT)
+    value = int(value)  # a range searches item by item for a subclass, such as an IntEnum
     return constant(value, types.SMALL_WORD if value in FIXNUM_RANGE else types.WORD)
 
 
