@@ -21,6 +21,8 @@ FLAG_EXTRAS: Final = 4  # has instance variables outside its slots
 FLAG_SHARED: Final = 8  # an Array whose buffer others read too
 FLAG_CHILLED: Final = 16  # see runtime/string/chilled.h
 FLAG_FROM_SYMBOL: Final = 32  # a String that `Symbol#to_s` made
+# An object with a C extension's data after its slots; a String or an Array that an extension may write in place.
+FLAG_C_ACCESS: Final = 128
 
 
 @shared("TYPE_")
