@@ -23,7 +23,11 @@ def test_case(program: Path, mode: str, tmp_path: Path) -> None:
     assert_matches_recorded(run_in_mode(program, mode, tmp_path), program)
 
 
-@each_in_each_mode(programs_in(CHECKOUT / "benchmarks"), ["built"])
+# Those of `gems` need Debian's packages, and `cliffs` test nothing but speed.
+BENCHMARKS = [path for path in programs_in(CHECKOUT / "benchmarks") if not {"gems", "cliffs"} & set(path.parts[-3:-1])]
+
+
+@each_in_each_mode(BENCHMARKS, ["built"])
 def test_benchmark(program: Path, mode: str, tmp_path: Path) -> None:
     assert_matches_recorded(run_in_mode(program, mode, tmp_path), program)
 

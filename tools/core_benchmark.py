@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyrope.abi import artifacts
-from tools.benchmark import BENCHMARKS, OURS, PEERS, is_installed
+from tools.benchmark.engines import BENCHMARKS, OURS, PEERS, is_installed
 
 SIZES = (8, 4000)
 TOLERATED_RATIO = 1.5

@@ -1,0 +1,1 @@
+"""Times whole Ruby programs on Pyrope and on its peers."""
