@@ -131,6 +131,10 @@ void heap_mark(VALUE value);
 void heap_mark_buffer(const void *pointer);
 void heap_mark_conservatively(const void *start, const void *end);
 
+/* Marks what the C data of an object with FLAG_C_ACCESS refers to. The C API sets it. It may call `heap_remember`, to
+ * have the object traced again at the next young collection. */
+extern void (*heap_trace_c_data)(VALUE object);
+
 /* A table whose entries do not keep objects alive. `sweep` runs after each marking, and drops what did not survive. */
 void heap_add_weak_table(void (*sweep)(bool full));
 bool heap_survives(VALUE value);

@@ -29,6 +29,8 @@ static Vector remembered_fields;
 
 static bool is_full;
 
+void (*heap_trace_c_data)(VALUE object);
+
 static ALWAYS_INLINE Cell cell_of_object(VALUE object) {
   size_t offset = object - (VALUE)heap_base;
   Page *page = &heap_pages[offset >> PAGE_SHIFT];
@@ -171,6 +173,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
   switch ((Type)header->type) {
   case TYPE_OBJECT:
     trace_slots((Object *)object, class_table[header->class_id]);
+    if (UNLIKELY(header->flags & FLAG_C_ACCESS)) heap_trace_c_data(object);
     break;
   case TYPE_STRING: {
     const String *string = (String *)object;
