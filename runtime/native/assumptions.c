@@ -1,27 +1,37 @@
 /* Verifying what native code relies on: before its first use, and again whenever something that it names changes.
  *
- * An assumption about a class that does not exist yet holds, since no object can pass a guard for that class.
+ * An assumption about a class that does not exist yet holds, since no object can pass a guard for that class. So does one
+ * about a unit that has not been loaded, since its code can only be reached through such a guard.
  */
-#include "native/native.h"
+#include "heap/vector.h"
+#include "native/index.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 #include "vm/units.h"
 
-enum { UNVERIFIED, HOLDS, BROKEN_FOR_GOOD };
+enum { UNSEEN, HOLDS, FAILED, BROKEN_FOR_GOOD };
 
 uint64_t native_changes = 1;
-static bool anything_holds;
+static bool has_broken; /* something that held has failed, and its functions do not know yet */
+
+/* The assumptions that have been checked, by the names, classes and units that they mention. */
+static Index watchers;
+static Vector watched_classes;
+
+static uint64_t name_key(Symbol name) { return (name >> 8) * 3; }
+static uint64_t class_key(uint32_t id) { return id * 3UL + 1; }
+static uint64_t unit_key(int32_t number) { return number * 3UL + 2; }
 
 static bool is_reference_to(CodeReference reference, const Code *code) {
   return code && code->unit->number == reference.unit && (int32_t)code->index == reference.index;
 }
 
-static bool verify(const NativeProgram *native, int index);
+static bool check(const NativeProgram *native, int index);
 
 static bool method_holds(const NativeProgram *native, const Assumption *assumed, VALUE *link) {
   Module *klass = class_table[assumed->class_id];
   if (!klass) return true;
-  if (assumed->other >= 0 && !verify(native, assumed->other)) return false;
+  if (assumed->other >= 0 && !check(native, assumed->other)) return false;
   Method *method = assumed->other < 0 ? method_lookup(klass, assumed->name) : method_lookup_super(klass, (Method *)native->links[assumed->other]);
   if (assumed->kind == ASSUME_NO_METHOD) return !method;
   if (!method || method->kind != assumed->method_kind || method->visibility > assumed->visibility) return false;
@@ -117,25 +127,44 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
   return false;
 }
 
+static bool reads_its_unit(const Assumption *assumed) { return assumed->code.unit >= 0 && assumed->kind != ASSUME_METHOD; }
+
+static void watch_class(uint32_t id, const NativeProgram *native, int index) {
+  if (!index_first(&watchers, class_key(id)).program) vector_push(&watched_classes, id);
+  index_add(&watchers, class_key(id), native, index);
+}
+
+static void watch(const NativeProgram *native, int index) {
+  const Assumption *assumed = &native->assumptions[index];
+  if (reads_its_unit(assumed) && (assumed->kind == ASSUME_CONSTANT || !numbered_unit(assumed->code.unit)))
+    index_add(&watchers, unit_key(assumed->code.unit), native, index);
+  if (assumed->name) symbol_entry(assumed->name)->flags |= SYMBOL_ASSUMED;
+  if (assumed->kind >= LINK_CODE) return;
+  if (assumed->name) index_add(&watchers, name_key(assumed->name), native, index);
+  if (assumed->class_id) watch_class(assumed->class_id, native, index);
+  bool other_is_class = assumed->kind == ASSUME_CONSTANT || assumed->kind == ASSUME_ANCESTOR;
+  if (other_is_class && assumed->other >= 0 && !class_table[assumed->other]) watch_class(assumed->other, native, index);
+}
+
 static bool check(const NativeProgram *native, int index) {
   const Assumption *assumed = &native->assumptions[index];
-  if (assumed->name) symbol_entry(assumed->name)->flags |= SYMBOL_ASSUMED;
-  bool reads_its_unit = assumed->code.unit >= 0 && assumed->kind != ASSUME_METHOD;
-  if (reads_its_unit && !numbered_unit(assumed->code.unit)) return false;
-  bool result = holds(native, assumed, &native->links[index]);
-  write_barrier_all(native_links_holder);
+  if (native->states[index] == UNSEEN) watch(native, index);
+  VALUE link = native->links[index];
+  bool is_awaited = reads_its_unit(assumed) && !numbered_unit(assumed->code.unit);
+  bool result = is_awaited || holds(native, assumed, &native->links[index]);
+  if (native->links[index] != link) write_barrier_all(native_links_holder);
+  has_broken |= !result && native->states[index] == HOLDS;
   /* Running code keeps a constant's value in registers, so its link must never change. */
-  native->states[index] = result ? HOLDS : assumed->kind == ASSUME_CONSTANT ? BROKEN_FOR_GOOD : UNVERIFIED;
+  native->states[index] = result ? HOLDS : assumed->kind == ASSUME_CONSTANT ? BROKEN_FOR_GOOD : FAILED;
   return result;
 }
 
 static bool verify(const NativeProgram *native, int index) {
-  return native->states[index] == HOLDS || (native->states[index] == UNVERIFIED && check(native, index));
+  return native->states[index] == HOLDS || (native->states[index] != BROKEN_FOR_GOOD && check(native, index));
 }
 
 bool native_verify(NativeFunction *function) {
   if (!has_booted || function->is_retired || function->refused_at == native_changes) return false;
-  anything_holds = true;
   for (const int32_t *index = function->assumptions; *index >= 0; index++) {
     if (!verify(function->program, *index)) {
       function->refused_at = native_changes;
@@ -147,24 +176,67 @@ bool native_verify(NativeFunction *function) {
   return function->is_valid = true;
 }
 
-static void invalidate_dependents(const NativeProgram *native) {
-  for (NativeFunction *function = native->functions; function < native->functions + native->function_count; function++) {
-    for (const int32_t *index = function->assumptions; function->is_valid && *index >= 0; index++)
-      function->is_valid = native->states[*index] == HOLDS;
+static void finish_change(void) {
+  native_changes++;
+  if (!has_broken) return;
+  has_broken = false;
+  EACH_PROGRAM(native) {
+    for (NativeFunction *function = native->functions; function < native->functions + native->function_count; function++) {
+      for (const int32_t *index = function->assumptions; function->is_valid && *index >= 0; index++)
+        function->is_valid = native->states[*index] == HOLDS;
+    }
+  }
+}
+
+static void recheck(uint64_t key) {
+  INDEX_EACH(&watchers, key, node) {
+    if (node.program->states[node.row] == HOLDS) check(node.program, node.row);
+  }
+}
+
+static void recheck_all(void) {
+  EACH_PROGRAM(native) {
+    for (int index = 0; index < native->assumption_count; index++) {
+      if (native->states[index] == HOLDS && native->assumptions[index].kind < LINK_CODE) check(native, index);
+    }
   }
 }
 
 void native_recheck(Symbol name) {
-  if (!anything_holds || (name != NIL && !(symbol_entry(name)->flags & SYMBOL_ASSUMED))) return;
-  native_changes++;
-  EACH_PROGRAM(native) {
-    bool all_hold = true;
-    for (int index = 0; index < native->assumption_count; index++) {
-      const Assumption *assumed = &native->assumptions[index];
-      if (native->states[index] == HOLDS && assumed->kind < LINK_CODE && (name == NIL || assumed->name == name)) all_hold &= check(native, index);
+  if (name == NIL) recheck_all();
+  else if (symbol_entry(name)->flags & SYMBOL_ASSUMED) recheck(name_key(name));
+  else return;
+  finish_change();
+}
+
+void native_recheck_class(const Module *module) {
+  recheck(class_key(module->id));
+  recheck(class_key(module->id + 1));
+  finish_change();
+}
+
+static void recheck_constants_of(const Array *chain) {
+  for (long index = 0; watchers.count && index < chain->length; index++) {
+    HASH_EACH(((Module *)array_get(chain, index))->constants, entry) {
+      if (symbol_entry(entry->key)->flags & SYMBOL_ASSUMED) recheck(name_key(entry->key));
     }
-    if (!all_hold) invalidate_dependents(native);
   }
+}
+
+void native_recheck_heirs(Module *module, const Array *old_chain) {
+  for (size_t index = 0; index < watched_classes.length; index++) {
+    Module *klass = class_table[watched_classes.items[index]];
+    if (klass && module_inherits(klass, module)) recheck(class_key(klass->id));
+  }
+  recheck_constants_of(old_chain);
+  recheck_constants_of(module->chain);
+  finish_change();
+}
+
+void native_recheck_unit(const Unit *unit) {
+  if (unit->number < 0) return;
+  recheck(unit_key(unit->number));
+  finish_change();
 }
 
 void native_retire(const NativeProgram *native) {
@@ -180,7 +252,7 @@ void native_scope_copied(Code *code) {
   if (code_is_core(code)) return;
   if (code_signature(code).kind == KIND_EVAL) code->unit->lexical = FALSE_VALUE;
   else code->owner = FALSE_VALUE;
-  native_recheck(NIL);
+  native_recheck_unit(code->unit);
 }
 
 void native_scope_entered(Code *body, const Lexical *lexical) {
@@ -188,5 +260,5 @@ void native_scope_entered(Code *body, const Lexical *lexical) {
   VALUE owner = is_ordinary && (body->owner == NIL || body->owner == lexical->module) ? lexical->module : FALSE_VALUE;
   if (owner == body->owner) return;
   store_reference(body, &body->owner, owner);
-  if (body->unit->number >= 0) native_recheck(NIL);
+  native_recheck_unit(body->unit);
 }

@@ -65,7 +65,6 @@ static void print_tallies(void) {
     fprintf(stderr, "%10ld  %.*s:%ld: %s\n", each->count, (int)each->path.length, each->path.bytes, each->line, each->reason);
   long refused = 0, retired = 0;
   EACH_PROGRAM(native) {
-    if (native->awaited_count && native != newest_native_program()) continue; /* replaced */
     for (const NativeFunction *function = native->functions; function < native->functions + native->function_count; function++) {
       if (function->refused_at && !function->is_valid && refused++ < 20) print_refusal(&native->assumptions[function->refused_by]);
       retired += function->is_retired;

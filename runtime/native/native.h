@@ -79,7 +79,7 @@ typedef struct Assumption {
 } Assumption;
 
 typedef struct NativeFunction {
-  bool is_valid;   /* its assumptions hold, and its callees' */
+  bool is_valid;   /* its assumptions hold */
   bool is_retired; /* it exited too often to be worth entering */
   uint32_t exit_count;
   uint64_t refused_at; /* the value of `native_changes` when its assumptions last failed */
@@ -87,7 +87,7 @@ typedef struct NativeFunction {
   long window_start;
   const NativeProgram *program;
   const int32_t *assumptions; /* ended by -1 */
-  const int32_t *callees;     /* all that its direct calls lead to, ended by -1 */
+  const int32_t *callees;     /* those whose assumptions are among its own, ended by -1 */
 } NativeFunction;
 
 struct NativeProgram {
@@ -111,15 +111,16 @@ struct NativeProgram {
   bool keeps_all_locals; /* even those that only a Binding could read */
 };
 
-/* The tiers of the core's native code, then the program's, then what was loaded; ended by NULL. */
+/* The modules: the tiers of the core's native code, then the program's, then those that were loaded; ended by NULL. */
 extern const NativeProgram *native_programs[];
 #define EACH_PROGRAM(name) for (const NativeProgram *const *each_ = native_programs, *name; (name = *each_); each_++)
 
 extern int native_loaded_count;
 
-const NativeProgram *newest_native_program(void);
+/* The last `native_loaded_count` of those. */
+const NativeProgram *const *native_loaded_programs(void);
 
-/* Loading: each of these may refuse. Then `native_add` puts it in the place of what was loaded before. */
+/* Loading: each of these may refuse. After `native_add` its entries come before those of earlier modules. */
 bool native_has_room(void);
 bool native_symbols_place(const NativeProgram *native);
 bool classes_place(const NativeProgram *native);
@@ -143,11 +144,16 @@ bool is_predicted_as(const Module *module, const PredictedClass *predicted);
 /* These give NULL if there is no such prediction. */
 const PredictedClass *native_class_for(const Module *module);
 const PredictedClass *native_class_in(const NativeProgram *native, uint32_t id);
-static inline const PredictedClass *native_class_with_id(uint32_t id) { return native_class_in(newest_native_program(), id); }
+const PredictedClass *native_class_with_id(uint32_t id);
 uint32_t native_class_id_limit(void);
 
-/* Call this after changing a method or a constant of this name; or with nil, after any other change to a class. */
+/* Call this after changing a method or a constant of this name; or with nil after a rare change, to check everything. */
 void native_recheck(Symbol name);
+
+/* Call these after giving a class its predicted id, after changing a module's chain, and after numbering a unit. */
+void native_recheck_class(const Module *module);
+void native_recheck_heirs(Module *module, const Array *old_chain);
+void native_recheck_unit(const Unit *unit);
 
 /* Call this before running a file's or a class's body. */
 void native_scope_entered(Code *body, const Lexical *lexical);

@@ -1,18 +1,19 @@
 /* Finding things in the tables that come with native code. */
 #include <stdlib.h>
 
-#include "native/native.h"
+#include "native/index.h"
 #include "pyrope.h"
 #include "vm/image.h"
 #include "vm/units.h"
 
 extern const NativeProgram core_native;
 
-#define PROGRAM_LIMIT 16
+#define PROGRAM_LIMIT 64
 
 const NativeProgram *native_programs[PROGRAM_LIMIT + 1];
 static int program_count;
 int native_loaded_count;
+static Index predicted_classes;
 
 static void mark_links(Foreign *unused) {
   (void)unused;
@@ -36,19 +37,35 @@ bool native_symbols_place(const NativeProgram *native) {
   return true;
 }
 
-static void start_program(const NativeProgram *native) {
-  if (native->base) start_program(native->base);
-  native_programs[program_count++] = native;
-  native_symbols_place(native);
+/* A predicted class is indexed by its id, and by its path or, if it is an object's singleton class, by its base. */
+static uint64_t id_key(uint32_t id) { return id * 2UL; }
+static uint64_t description_key(uint32_t kind, const char *path, long length, uint32_t base) {
+  return (kind == MODULE_SINGLETON ? base : hash_bytes(path, length)) * 2 + 1;
 }
 
-const NativeProgram *newest_native_program(void) { return native_programs[program_count - 1]; }
+static void add_program(const NativeProgram *native) {
+  native_programs[program_count++] = native;
+  for (int row = native->class_count; row-- > 0;) {
+    const PredictedClass *klass = &native->classes[row];
+    index_add(&predicted_classes, id_key(klass->id), native, row);
+    if (klass->id != CLASS_Main) index_add(&predicted_classes, description_key(klass->kind, klass->path, strlen(klass->path), klass->base), native, row);
+  }
+  units_await(native);
+}
+
+static void start_program(const NativeProgram *native) {
+  if (native->base) start_program(native->base);
+  native_symbols_place(native);
+  add_program(native);
+}
+
+const NativeProgram *const *native_loaded_programs(void) { return native_programs + program_count - native_loaded_count; }
 
 bool native_has_room(void) { return program_count < PROGRAM_LIMIT; }
 
 void native_add(const NativeProgram *native) {
-  if (native_loaded_count++) native_retire(newest_native_program());
-  native_programs[program_count++] = native;
+  add_program(native);
+  native_loaded_count++;
   write_barrier_all(native_links_holder);
 }
 
@@ -68,7 +85,8 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 static void *find_entry(NativeEntry wanted) {
-  for (const NativeProgram *native = newest_native_program(); native && wanted.code.unit >= 0; native = native->base) {
+  for (int number = program_count; number-- > 0 && wanted.code.unit >= 0;) {
+    const NativeProgram *native = native_programs[number];
     if (native->entry_count == 0) continue;
     const NativeEntry *found = bsearch(&wanted, native->entries, native->entry_count, sizeof wanted, compare_entries);
     if (found) return found->function;
@@ -98,21 +116,26 @@ bool is_predicted_as(const Module *module, const PredictedClass *predicted) {
 }
 
 const PredictedClass *native_class_for(const Module *module) {
-  for (const NativeProgram *native = newest_native_program(); native; native = native->base) {
-    for (const PredictedClass *klass = native->classes; klass < native->classes + native->class_count; klass++) {
-      if (klass->id != CLASS_Main && is_predicted_as(module, klass)) return klass;
-    }
+  const String *name = module->has_permanent_name ? (String *)module->name : NULL;
+  uint64_t key = description_key(module->kind, name ? name->bytes : "", name ? name->length : 0, base_of(module));
+  INDEX_EACH(&predicted_classes, key, node) {
+    if (is_predicted_as(module, &node.program->classes[node.row])) return &node.program->classes[node.row];
   }
   return NULL;
 }
 
 const PredictedClass *native_class_in(const NativeProgram *native, uint32_t id) {
   for (; native; native = native->base) {
-    for (const PredictedClass *klass = native->classes; klass < native->classes + native->class_count; klass++) {
-      if (klass->id == id) return klass;
+    INDEX_EACH(&predicted_classes, id_key(id), node) {
+      if (node.program == native) return &native->classes[node.row];
     }
   }
   return NULL;
+}
+
+const PredictedClass *native_class_with_id(uint32_t id) {
+  IndexNode newest = index_first(&predicted_classes, id_key(id));
+  return newest.program ? &newest.program->classes[newest.row] : NULL;
 }
 
 uint32_t native_class_id_limit(void) {

@@ -109,12 +109,13 @@ bool module_inherits(Module *module, Module *ancestor) {
 }
 
 void module_set_chain(Module *module, Array *chain) {
+  const Array *old_chain = module->chain;
   store_reference(module, (VALUE *)&module->chain, (VALUE)chain);
   for (long index = 0; index < chain->length; index++)
     constant_epoch += ((Module *)array_get(chain, index))->constants->size > 0;
   if (module->is_searched) caches_invalidate();
   if (has_booted) fast_paths_ancestors_changed(module);
-  if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class || module->is_predicted) native_recheck(NIL);
+  if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class || module->is_predicted) native_recheck_heirs(module, old_chain);
 }
 
 VALUE allocate(Frame *frame, Module *klass) {

@@ -75,7 +75,7 @@ void class_ids_claim(Module *module) {
   change_id(singleton, predicted->id + 1);
   mark_predicted(module);
   caches_invalidate();
-  native_recheck(NIL);
+  native_recheck_class(module);
 }
 
 static void reserve_id(uint32_t id) {

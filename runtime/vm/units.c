@@ -1,7 +1,7 @@
 #include "vm/units.h"
 
 #include "heap/vector.h"
-#include "native/native.h"
+#include "native/index.h"
 #include "pyrope.h"
 #include "system/system.h"
 #include "vm/image.h"
@@ -9,6 +9,8 @@
 static Array *numbered, *kept;
 static Vector tracked;
 bool units_are_tracked;
+static Index awaited_units;
+static long awaited_limit;
 
 static long embedded_count(void) { return core_unit_count + program.unit_count; }
 
@@ -28,7 +30,17 @@ Unit *numbered_unit(long number) {
   return number < numbered->length && array_get(numbered, number) != NIL ? (Unit *)array_get(numbered, number) : NULL;
 }
 
-long unit_number_limit(void) { return numbered->length; }
+long unit_number_limit(void) { return numbered->length > awaited_limit ? numbered->length : awaited_limit; }
+
+static uint32_t size_past_path(const uint8_t *image, uint32_t size) { return size - image_word(image, IMAGE_OFFSETS + 1); }
+
+void units_await(const NativeProgram *native) {
+  for (int row = native->awaited_count; row-- > 0;) {
+    const AwaitedUnit *awaited = &native->awaited[row];
+    index_add(&awaited_units, size_past_path(awaited->image, awaited->size), native, row);
+    if (awaited->number >= awaited_limit) awaited_limit = awaited->number + 1;
+  }
+}
 
 /* The path is the first string, and may differ. Native code takes its strings from the unit that really runs. */
 static bool is_same_but_for_path(const Unit *unit, const AwaitedUnit *awaited) {
@@ -56,16 +68,23 @@ static bool has_refinements(const Unit *unit) {
   return false;
 }
 
-static bool take_awaited_number(Unit *unit, const NativeProgram *native) {
-  for (const AwaitedUnit *awaited = native->awaited; awaited < native->awaited + native->awaited_count; awaited++) {
+static void take_awaited_number(Unit *unit) {
+  INDEX_EACH(&awaited_units, size_past_path(unit->image, unit->size), node) {
+    const AwaitedUnit *awaited = &node.program->awaited[node.row];
     if (numbered_unit(awaited->number) || !is_same_but_for_path(unit, awaited) || has_refinements(unit)) continue;
     if ((long)numbered->length <= awaited->number) array_resize(numbered, awaited->number + 1);
     array_set(numbered, unit->number = awaited->number, (VALUE)unit);
     for (long index = 0; index < unit->codes->length; index++) {
       if (array_get(unit->codes, index) != NIL) code_find_native((Code *)array_get(unit->codes, index));
     }
-    native_changes++;
-    return true;
+    native_recheck_unit(unit);
+    return;
+  }
+}
+
+static bool is_known_to(const Unit *unit, const NativeProgram *native) {
+  INDEX_EACH(&awaited_units, size_past_path(unit->image, unit->size), node) {
+    if (node.program == native && is_same_but_for_path(unit, &native->awaited[node.row])) return true;
   }
   return false;
 }
@@ -82,9 +101,11 @@ bool unit_mentions(Code *code, String *name) { return mentions(code->unit, strin
 
 /* Loaded code has dropped the locals that the units known to it could not reach. It can be made again for this one. */
 static void offer(Unit *unit) {
-  const NativeProgram *native = newest_native_program();
-  if (take_awaited_number(unit, native) || native_loaded_count == 0) return;
-  if (!native->keeps_all_locals && (mentions(unit, "binding") || mentions(unit, "eval"))) native_retire(native);
+  if (unit->number < 0) take_awaited_number(unit);
+  if (native_loaded_count == 0 || !(mentions(unit, "binding") || mentions(unit, "eval"))) return;
+  for (const NativeProgram *const *each = native_loaded_programs(); *each; each++) {
+    if (!(*each)->keeps_all_locals && !is_known_to(unit, *each)) native_retire(*each);
+  }
 }
 
 void unit_announce(Code *root, VALUE origin, VALUE lexical) {
@@ -97,20 +118,35 @@ void unit_announce(Code *root, VALUE origin, VALUE lexical) {
   offer(unit);
 }
 
+static bool hide_the_same(const AwaitedUnit *a, const AwaitedUnit *b) {
+  for (long index = 0; a->hidden_strings[index] == b->hidden_strings[index]; index++) {
+    if (a->hidden_strings[index] < 0) return true;
+  }
+  return false;
+}
+
+/* Whether an earlier module waits for another image under the same number. */
+static bool is_disputed(const AwaitedUnit *awaited) {
+  const Unit unit = {.image = awaited->image, .size = awaited->size};
+  EACH_PROGRAM(native) {
+    for (const AwaitedUnit *other = native->awaited; other < native->awaited + native->awaited_count; other++) {
+      if (other->number == awaited->number) return !is_same_but_for_path(&unit, other) || !hide_the_same(awaited, other);
+    }
+  }
+  return false;
+}
+
 bool units_agree_with(const NativeProgram *native) {
   for (const AwaitedUnit *awaited = native->awaited; awaited < native->awaited + native->awaited_count; awaited++) {
     const Unit *unit = numbered_unit(awaited->number);
-    if (unit && !is_same_but_for_path(unit, awaited)) return false;
+    if (unit ? !is_same_but_for_path(unit, awaited) : is_disputed(awaited)) return false;
   }
   return true;
 }
 
 void units_offer_all(void) {
   const Array *roots = unit_roots();
-  for (long index = 0; index < roots->length; index++) {
-    Unit *unit = ((Code *)array_get(roots, index))->unit;
-    if (unit->number < 0) offer(unit);
-  }
+  for (long index = 0; index < roots->length; index++) offer(((Code *)array_get(roots, index))->unit);
 }
 
 void unit_keep(Code *code) {

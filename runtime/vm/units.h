@@ -19,10 +19,13 @@ Unit *numbered_unit(long number);
  * core wants to remember of its source. `lexical` is the scope of an `eval`, and nil for a file. */
 PRIMITIVE(writes) void unit_announce(Code *root, VALUE origin, VALUE lexical);
 
+/* From now on, a unit with the image of one that this module waits for takes that one's number. */
+void units_await(const NativeProgram *native);
+
 /* Whether no number that it waits for belongs to another unit already. */
 bool units_agree_with(const NativeProgram *native);
 
-/* Gives the living units the numbers that the newest native code has for them. */
+/* Gives the living units the numbers that native code has for them. */
 void units_offer_all(void);
 
 /* Keeps its unit alive for good. */

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from pyrope.backend.detours import CheckingWriter
 from pyrope.backend.entries import entry_prototype, write_entry
-from pyrope.backend.function import FunctionWriter, prototype
+from pyrope.backend.function import prototype
 from pyrope.backend.numbering import Numbering
 from pyrope.backend.tables import write_tables
 from pyrope.optimizer.ssa.graph import Function, Role
@@ -26,7 +27,7 @@ class CSource:
 
 def _includes(functions: list[Function]) -> list[str]:
     used = {op.operation.primitive for function in functions for op in function.ops() if op.operation.primitive}
-    headers = ["native/support.h", *sorted({each.file for each in used if each.file.endswith(".h")})]
+    headers = ["native/support.h", "native/detour.h", *sorted({each.file for each in used if each.file.endswith(".h")})]
     return [
         *(f'#include "{header}"' for header in headers),
         *sorted(each.prototype() for each in used if not each.file.endswith(".h")),
@@ -42,7 +43,7 @@ def _file(numbering: Numbering, codes: dict[Code, list[Function]]) -> str:
     lines += [f"{prototype(numbering, each)};" for each in declared]
     lines.append("")
     for code, group in codes.items():
-        lines += [FunctionWriter(numbering, function).write() for function in group]
+        lines += [CheckingWriter(numbering, function).write() for function in group]
         if entered := [each for each in group if each.has_entry and each.role is not Role.REGION]:
             lines.append(write_entry(numbering, code, entered))
     return "\n".join(lines)

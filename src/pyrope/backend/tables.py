@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.usage import usage_of
 from pyrope.backend import text
+from pyrope.backend.detours import relied_on
 from pyrope.backend.entries import entry_name
 from pyrope.backend.numbering import Numbering
 from pyrope.optimizer.ssa import assumptions
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.graph import Function, Role
-from pyrope.optimizer.ssa.measures import direct_callees
 from pyrope.vm.instructions.fast_paths import groups
 
 
@@ -18,24 +18,10 @@ def _listed(numbers: Iterable[int]) -> str:
     return f"(const int32_t[]){{{', '.join(map(str, [*sorted(numbers), -1]))}}}"
 
 
-def _function_rows(numbering: Numbering, name: str) -> list[str]:
-    """A function is valid only while all that it calls directly is."""
-
-    callees = {function: direct_callees(function) for function in numbering.functions}
-    own = {function: {numbering.assumption(each) for each in function.assumptions} for function in callees}
-    rows = []
-    for function in callees:
-        reached, pending = {function}, [function]
-        while pending:
-            fresh = [each for each in callees[pending.pop()] if each not in reached]
-            reached.update(fresh)
-            pending += fresh
-        assumed, called = (
-            _listed(set().union(*(own[each] for each in reached))),
-            _listed(map(numbering.function, reached)),
-        )
-        rows.append(f"  {{.program = &{name}, .assumptions = {assumed}, .callees = {called}}},")
-    return rows
+def _function_row(numbering: Numbering, function: Function, name: str) -> str:
+    relied, covered = relied_on(function)
+    assumed, callees = _listed(map(numbering.assumption, relied)), _listed(map(numbering.function, covered))
+    return f"  {{.program = &{name}, .assumptions = {assumed}, .callees = {callees}}},"
 
 
 def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
@@ -104,7 +90,7 @@ def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
 
 def write_tables(numbering: Numbering, functions: list[Function], name: str) -> str:
     prefix = numbering.prefix
-    records = _function_rows(numbering, name)
+    records = [_function_row(numbering, each, name) for each in numbering.functions]
     rows: list[str] = []
     while len(rows) < len(numbering.assumptions):
         rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]
