@@ -37,6 +37,7 @@ module Internal
 
     def self.store(mod, name, value)
       Primitive.check_frozen(mod)
+      Isolation.check_new_constant(value) if Primitive.in_other_ractor?
       Primitive.constant_read(mod, name) if Primitive.core_autoload?(mod, name)
       warn_of_reassignment(mod, name) if loaded?(mod, name)
       is_held = own?(mod, name) && !loaded?(mod, name) && Autoload.hold(mod, name, value)

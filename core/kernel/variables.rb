@@ -40,13 +40,16 @@ module Kernel
   def instance_variables = Variables.names(self)
 
   def instance_variable_get(name)
-    value = Primitive.ivar_get(self, Names.instance_variable(name, self))
+    name = Names.instance_variable(name, self)
+    Runtime.ractor_reads_variable(self, name) if Primitive.module?(self) && Primitive.in_other_ractor?
+    value = Primitive.ivar_get(self, name)
     Primitive.undefined?(value) ? nil : value
   end
 
   def instance_variable_set(name, value)
     name = Names.instance_variable(name, self)
     Primitive.check_frozen(self)
+    Runtime.ractor_writes_variable(self) if Primitive.module?(self) && Primitive.in_other_ractor?
     Primitive.ivar_set(self, name, value)
     value
   end
@@ -58,6 +61,7 @@ module Kernel
   def remove_instance_variable(name)
     name = Names.instance_variable(name, self)
     Primitive.check_frozen(self)
+    Runtime.ractor_writes_variable(self) if Primitive.module?(self) && Primitive.in_other_ractor?
     value = Primitive.ivar_get(self, name)
     raise Errors.name("instance variable #{name} not defined", self, name) if Primitive.undefined?(value)
 
@@ -71,7 +75,11 @@ module Kernel
 
   module_function
 
-  def global_variables = Primitive.global_names | %i[$~ $_] | Variables.group_names
+  def global_variables
+    Isolation.refuse_globals if Primitive.in_other_ractor?
+    Primitive.global_names | %i[$~ $_] | Variables.group_names
+  end
+
   def set_trace_func(function) = TraceFunctions.set(function, nil, self)
   def untrace_var(name, command = nil) = Tracing.remove(Convert.to_sym(name), command)
 

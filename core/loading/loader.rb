@@ -8,6 +8,7 @@ module Internal
     @waiters = {}
 
     def self.require(feature)
+      return Isolation.in_main_ractor { require(feature) } if Primitive.in_other_ractor?
       return false if LoadedFeatures.provide?(feature.end_with?(".rb", ".so") ? feature : "#{feature}.rb")
 
       if (path = LoadPath.find_source(feature))

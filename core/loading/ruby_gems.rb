@@ -35,8 +35,10 @@ module Internal
       @has_started = true
     end
 
-    # CRuby loads this along with RubyGems.
-    def self.finish_start = Autoload.register(::Gem, :BUNDLED_GEMS, "bundled_gems")
+    def self.finish_start
+      Autoload.register(::Gem, :BUNDLED_GEMS, "bundled_gems") # CRuby loads this along with RubyGems
+      Isolation.wrap_require if Primitive.has_ractors
+    end
 
     # Whether RubyGems must see this `require` first, though the load path has the file.
     def self.wanted_for?(feature, path)

@@ -2,6 +2,7 @@ module Internal
   # A class variable is stored as an instance variable of the module that holds it.
   module ClassVariables
     def self.get(mod, name)
+      Isolation.refuse_class_variable(mod, name) if Primitive.in_other_ractor?
       holder = Primitive.class_variable_holder(mod, name) || holder(mod, name)
       raise Errors.name("uninitialized class variable #{name} in #{Errors.display_name(mod)}", mod, name) unless holder
 
@@ -9,13 +10,18 @@ module Internal
     end
 
     def self.set(mod, name, value)
+      Isolation.refuse_class_variable(mod, name) if Primitive.in_other_ractor?
       holder = Primitive.class_variable_holder(mod, name) || holder(mod, name) || mod
       Primitive.check_frozen(holder)
       Primitive.ivar_set(holder, name, value)
       value
     end
 
-    def self.defined?(mod, name) = !Lists.select(scopes(mod)) { |scope| own?(scope, name) }.empty?
+    def self.defined?(mod, name)
+      Isolation.refuse_class_variable(mod, name) if Primitive.in_other_ractor?
+      !Lists.select(scopes(mod)) { |scope| own?(scope, name) }.empty?
+    end
+
     def self.own?(mod, name) = !Primitive.undefined?(Primitive.ivar_get(mod, name))
 
     # A module's singleton class shares that module's variables.

@@ -13,6 +13,8 @@ class Module
   def constants(inherit = true) = Constants.names(self, inherit)
 
   def const_get(name, inherit = true)
+    return Isolation.constant(self, name, inherit) if Primitive.in_other_ractor?
+
     value = inherit && Primitive.symbol?(name) ? Primitive.constant_try_get(self, name, true) : undefined
     return value unless Primitive.undefined?(value)
 

@@ -9,6 +9,7 @@ module Internal
     end
 
     def self.from_body(mod, name, body, level)
+      Isolation.note_method_body(body) if Primitive.in_other_ractor?
       return Primitive.method_new_block(mod, name, body, level) if Primitive.proc?(body)
       unless Primitive.kind_of?(body, Method) || Primitive.kind_of?(body, UnboundMethod)
         raise TypeError, "wrong argument type #{Convert.class_name(body)} (expected Proc/Method/UnboundMethod)"

@@ -15,11 +15,14 @@ module Internal
       def start(ractor, name, block, arguments)
         body = Closures.isolate(block, ractor)
         arguments = Lists.map(arguments) { |argument| Transfer.copy(argument) }
+        Isolation.start unless Primitive.has_ractors
         new(ractor, @last_id += 1, name).start(body, arguments)
       end
     end
 
     attr_reader :ractor, :id, :name, :locals, :default_port, :task
+    # The values of its own global variables, while another Ractor runs.
+    attr_accessor :globals
 
     def initialize(ractor, id, name)
       @ractor = ractor
@@ -34,6 +37,7 @@ module Internal
     end
 
     def start(body, arguments)
+      @globals = Isolation.first_globals
       @task = Task.new
       @task.start(body, arguments)
       @task.actor = self

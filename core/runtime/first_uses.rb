@@ -7,6 +7,7 @@ module Internal
 
     # This one is taken back, so native code returns once tracing ends.
     def self.note_traced_instructions(are_traced)
+      are_traced ||= Primitive.has_ractors
       return if Primitive.same?(are_traced, @has_traced_instructions || false)
 
       @has_traced_instructions = are_traced

@@ -62,7 +62,7 @@ module Internal
         charge_time if @times_switches
         @tasks.delete(@current)
         Primitive.slice_timer_set(0) if @tasks.size == 1
-        (@current = next_task).saved_coroutine
+        become(next_task).saved_coroutine
       end
 
       def wake(task)
@@ -97,8 +97,15 @@ module Internal
 
       def check_interrupts(blocking = true)
         task = current
-        Signals.dispatch if task.signalled?
+        Signals.dispatch if (is_signalled = task.signalled?)
         task.take_interrupt(blocking)
+        yield_to_hooks if is_signalled && blocking
+      end
+
+      # A trap may have made other fibers ready, which would not run while this one blocks the thread.
+      def yield_to_hooks
+        hooks = self.hooks or return
+        Convert.responds?(hooks, :yield) ? hooks.yield : hooks.kernel_sleep(0)
       end
 
       # Acts on signals and on the end of the time slice. A core method that is not atomic may call it as it goes.
@@ -213,8 +220,12 @@ module Internal
 
         charge_time if @times_switches
         @current.coroutine = Primitive.coroutine_running
+        Primitive.coroutine_switch_thread(become(task).saved_coroutine)
+      end
+
+      def become(task)
+        Isolation.switch(@current.actor, task.actor) unless Primitive.same?(@current.actor, task.actor)
         @current = task
-        Primitive.coroutine_switch_thread(task.saved_coroutine)
       end
 
       def next_task

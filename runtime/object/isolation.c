@@ -1,7 +1,80 @@
-/* What Ractors need in order to cut a block off from its outer variables, and a moved object from its methods. */
+/* Keeping Ractors from common state, a block from its outer variables, and a moved object from its methods. */
+#include "object/isolation.h"
+
+#include "instructions.h"
 #include "pyrope.h"
 #include "vm/decoding.h"
-#include "instructions.h"
+#include "vm/tracing.h"
+
+bool ractor_was_made, other_ractor_is_running;
+
+PRIMITIVE(writes) void isolation_start(void) {
+  ractor_was_made = true;
+  trace_everywhere();
+}
+
+/* A block may be the body of a method from `define_method`. */
+static bool starts_block(const Code *code, long index) { return index == 0 && code->linked->signature.kind == KIND_BLOCK; }
+
+bool needs_isolation_check(const Code *code, long index, long opcode) {
+  switch (opcode) {
+  case OPCODE_get_global: case OPCODE_set_global: case OPCODE_get_ivar: case OPCODE_set_ivar:
+  case OPCODE_get_constant: case OPCODE_get_scoped_constant: case OPCODE_primitive: return true;
+  default: return starts_block(code, index);
+  }
+}
+
+static VALUE *register_at(const Frame *frame, Register offset) { return (VALUE *)((char *)frame->environment->registers + offset); }
+
+/* A lookup may run hooks, so it must not be repeated: this finishes the instruction. */
+static VALUE deliver_constant(Frame *frame, long index, VALUE value, VALUE scope, Symbol name, Register dst) {
+  if (value == UNWIND) return UNWIND;
+  if (is_heap(value) && !is_module(value) && CALL_RUNTIME(frame, "ractor_reads_constant", scope, name, value) == UNWIND) return UNWIND;
+  *register_at(frame, dst) = value;
+  frame->position = code_instruction(frame->environment->callee->code->linked, index + 1);
+  return NIL;
+}
+
+static VALUE check_primitive(Frame *frame, const struct insn_primitive *call) {
+  static PrimitiveWrapper tests_global, aliases_global;
+  for (const PrimitiveEntry *entry = primitive_table; !(tests_global && aliases_global); entry++) {
+    if (strcmp(entry->name, "global_defined?") == 0) tests_global = entry->wrapper;
+    if (strcmp(entry->name, "global_alias") == 0) aliases_global = entry->wrapper;
+  }
+  if (call->name == tests_global) return CALL_RUNTIME(frame, "ractor_uses_global", *register_at(frame, call->arguments[0]));
+  return call->name == aliases_global ? CALL_RUNTIME(frame, "ractor_aliases_global") : NIL;
+}
+
+static VALUE check_instruction(Frame *frame, long index, long opcode) {
+  void *instruction = (void *)frame->position;
+  VALUE self = frame->environment->registers[SELF_REGISTER];
+  switch (opcode) {
+  case OPCODE_get_global: return CALL_RUNTIME(frame, "ractor_uses_global", ((struct insn_get_global *)instruction)->cache->name);
+  case OPCODE_set_global: return CALL_RUNTIME(frame, "ractor_uses_global", ((struct insn_set_global *)instruction)->cache->name);
+  case OPCODE_get_ivar: return is_module(self) ? CALL_RUNTIME(frame, "ractor_reads_variable", self, ((struct insn_get_ivar *)instruction)->name) : NIL;
+  case OPCODE_set_ivar: return is_module(self) ? CALL_RUNTIME(frame, "ractor_writes_variable", self) : NIL;
+  case OPCODE_get_constant: {
+    struct insn_get_constant *get = instruction;
+    Lexical *lexical = frame->environment->callee->lexical;
+    return deliver_constant(frame, index, constant_get_cached(frame, lexical, get->name, &get->cache), (VALUE)lexical, get->name, get->dst);
+  }
+  case OPCODE_get_scoped_constant: {
+    struct insn_get_scoped_constant *get = instruction;
+    VALUE scope = get->scope == ABSENT_REGISTER ? UNDEFINED : *register_at(frame, get->scope);
+    VALUE value = scoped_constant_get_cached(frame, scope, get->name, &get->cache);
+    return deliver_constant(frame, index, value, scope == UNDEFINED ? (VALUE)class_table[CLASS_Object] : scope, get->name, get->dst);
+  }
+  case OPCODE_primitive: return check_primitive(frame, instruction);
+  default: return NIL;
+  }
+}
+
+bool check_isolation(Frame *frame, long index, long opcode) {
+  const Callable *callee = frame->environment->callee;
+  bool starts_method = callee->header.type == TYPE_METHOD && starts_block(callee->code, index);
+  if (starts_method && CALL_RUNTIME(frame, "ractor_calls_block_method", ((const Method *)callee)->data) == UNWIND) return false;
+  return !other_ractor_is_running || check_instruction(frame, index, opcode) != UNWIND;
+}
 
 static void add_outer_accesses(Array *accesses, Code *code, long nesting) {
   for (Decoded decoded = decoding_start(code); decode_next(&decoded);) {

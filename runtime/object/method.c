@@ -1,5 +1,6 @@
 /* The kinds of Method. */
 #include "native/native.h"
+#include "object/isolation.h"
 #include "pyrope.h"
 
 Method *method_new(Module *owner, Symbol name, MethodKind kind, Entry entry, long visibility) {
@@ -46,10 +47,14 @@ Method *method_new_block(Module *owner, Symbol name, Proc *body, long visibility
   return method;
 }
 
+/* The core's own modules keep state that all Ractors use. */
+static bool crosses_ractors(const Callable *callee, VALUE self) { return is_in_other_ractor() && is_module(self) && !((const Method *)callee)->is_core; }
+
 static VALUE read_attribute(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv,
                             VALUE block) {
   (void)argv, (void)block;
   if (UNLIKELY(arguments != 0)) return raise_argument_count(frame, arguments_count(arguments), 0, 0);
+  if (crosses_ractors(callee, self) && CALL_RUNTIME(frame, "ractor_reads_variable", self, ((Method *)callee)->data) == UNWIND) return UNWIND;
   return ivar_get_cached(self, ((Method *)callee)->data, &((Method *)callee)->slot_cache);
 }
 
@@ -57,6 +62,7 @@ static VALUE write_attribute(Frame *frame, Callable *callee, VALUE self, Argumen
                              VALUE block) {
   (void)block;
   if (UNLIKELY(arguments_count(arguments) != 1)) return raise_argument_count(frame, arguments_count(arguments), 1, 1);
+  if (crosses_ractors(callee, self)) return CALL_RUNTIME(frame, "ractor_writes_variable", self);
   return ivar_set_cached(frame, self, ((Method *)callee)->data, argv[0], &((Method *)callee)->slot_cache);
 }
 

@@ -2,6 +2,7 @@
 
 #include "heap/vector.h"
 #include "instructions.h"
+#include "object/isolation.h"
 #include "profile/observations.h"
 #include "system/system.h"
 #include "vm/decoding.h"
@@ -22,6 +23,7 @@ typedef struct Step {
 struct Trace {
   uint32_t events; /* wanted from this code alone */
   bool is_installed;
+  bool only_isolates; /* it is installed for Ractors, and not for events */
   int32_t start; /* the first instruction after the parameters' defaults */
   int32_t last_line;
   Mark *marks;
@@ -108,18 +110,22 @@ static uint32_t events_for(const Code *code) { return global_events | code->trac
 /* Superinstructions are taken apart, since one would skip its neighbour's events. */
 static void install(Code *code) {
   Trace *trace = trace_of(code);
-  if (trace->is_installed) return;
+  bool only_isolates = !(events_for(code) & INSTRUCTION_EVENTS);
+  if (trace->is_installed && trace->only_isolates == only_isolates) return;
   trace->is_installed = true;
+  trace->only_isolates = only_isolates;
   for (uint32_t index = 0; index < code->linked->instruction_count; index++) {
     const Step *step = &trace->steps[index];
     const void **instruction = (const void **)code_instruction(code->linked, index);
     bool has_events = step->first_mark < step[1].first_mark || step->opcode == OPCODE_return || step->opcode == OPCODE_send || step->opcode == OPCODE_super;
-    *instruction = has_events ? vm_handlers[HANDLER_do_trace] : lone_handler(instruction, step->opcode);
+    bool is_wanted = (has_events && !only_isolates) || (ractor_was_made && needs_isolation_check(code, index, step->opcode));
+    *instruction = is_wanted ? vm_handlers[HANDLER_do_trace] : lone_handler(instruction, step->opcode);
   }
 }
 
 /* This waits until the code next runs, so that turning a hook on and off costs only the codes that ran meanwhile. */
 static void uninstall(Code *code) {
+  if (ractor_was_made) return install(code);
   code->trace->is_installed = false;
   watch_code(code);
 }
@@ -131,7 +137,7 @@ const void *traced_handler(const Code *code, const void *instruction) {
 void trace_linked(Code *code) {
   if (code_is_core(code)) return;
   vector_push(&linked_codes, (VALUE)code);
-  if (global_events & INSTRUCTION_EVENTS) install(code);
+  if ((global_events & INSTRUCTION_EVENTS) || ractor_was_made) install(code);
 }
 
 static void sweep_linked_codes(bool full) {
@@ -148,7 +154,7 @@ static void list_if_linked(VALUE object, void *unused) {
   if (has_type(object, TYPE_CODE) && ((Code *)object)->linked && !code_is_core((Code *)object)) vector_push(&linked_codes, object);
 }
 
-static void install_everywhere(void) {
+void trace_everywhere(void) {
   if (!has_traced_instructions) {
     heap_each_object(list_if_linked, NULL);
     heap_add_weak_table(sweep_linked_codes);
@@ -163,7 +169,7 @@ void trace_set_events(long global, long wanted) {
   bool was_on = global_events & INSTRUCTION_EVENTS;
   global_events = global;
   wanted_events = wanted;
-  if (!was_on && (global & INSTRUCTION_EVENTS)) install_everywhere();
+  if (!was_on && (global & INSTRUCTION_EVENTS)) trace_everywhere();
 }
 
 void code_set_events(Code *code, long events) {
@@ -263,7 +269,8 @@ const void *trace_instruction(Frame *frame) {
   const void *handler = lone_handler(frame->position, code->trace->steps[index].opcode);
   if (!(events_for(code) & INSTRUCTION_EVENTS)) uninstall(code);
   else if (!context.running_event && !fire_step(frame, code->trace, index)) return NULL;
-  return handler;
+  bool is_checked = ractor_was_made && frame->position == code_instruction(code->linked, index);
+  return is_checked && !check_isolation(frame, index, code->trace->steps[index].opcode) ? NULL : handler;
 }
 
 /* The value of a `break` or a `return` that is this frame's own, or else nil. */

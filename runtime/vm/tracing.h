@@ -37,6 +37,9 @@ extern uint32_t global_events, wanted_events;
 extern bool has_traced_instructions;
 void trace_linked(Code *code);
 
+/* Gives all of users' linked codes the tracing handler where events or Ractors want it. */
+void trace_everywhere(void);
+
 /* Whether its instructions have the tracing handler, which profiling must then leave alone. */
 bool is_traced(const Code *code);
 

@@ -21,7 +21,8 @@ def lower_defined(code: CodeBuilder, node: nodes.Node, dst: int) -> None:
     if dst == DISCARD:
         return
     missing = Label()
-    if isinstance(node, nodes.YieldNode | nodes.InstanceVariableReadNode | nodes.LocalVariableReadNode):
+    is_shared = isinstance(node, nodes.GlobalVariableReadNode | nodes.ClassVariableReadNode)  # a Ractor may not ask
+    if is_shared or isinstance(node, nodes.YieldNode | nodes.InstanceVariableReadNode | nodes.LocalVariableReadNode):
         description = _check(code, node, missing)
     else:
         handler = code.open_handler(HANDLER_RESCUE, code.temporary())
