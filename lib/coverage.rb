@@ -201,7 +201,6 @@ module Coverage
       raise "coverage measurement is already setup" if Measurement.current
 
       Compiler.measurement = Measurement.current = Measurement.new(CoverageOptions.modes(options))
-      Warnings.warn("Coverage measures files that are loaded from disk, not those built into this binary") if Embedded.any?
       nil
     end
 

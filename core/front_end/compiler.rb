@@ -18,7 +18,9 @@ module Internal
       attr_writer :frozen_string_literal, :joke
 
       # Coverage's, while that is set up.
-      attr_writer :measurement
+      def measurement=(measurement)
+        Embedded.is_measured = @measurement = measurement
+      end
     end
 
     def self.file(source, path)

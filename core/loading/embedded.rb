@@ -63,10 +63,22 @@ module Internal
       Paths.expand(".#{path.delete_prefix(here)}", relocate(@manifest[:build_folder])) if path.start_with?("#{here}/")
     end
 
+    # Coverage must compile a file again, which takes its text.
+    def self.is_measured=(is_measured)
+      @is_measured = is_measured
+    end
+
     def self.code(path)
-      code = @codes[path] || (spare_code(path) if Primitive.program_has_archive)
-      Primitive.code_set_path(code, path) if code
+      return if @is_measured && Archive.text?(path)
+
+      code = @codes[path] || (spare_code(path) if Primitive.program_has_archive) or return
+      warn_of_unmeasured(path) if @is_measured && !path.start_with?(LIBRARIES)
+      Primitive.code_set_path(code, path)
       code
+    end
+
+    def self.warn_of_unmeasured(path)
+      Warnings.warn("Coverage cannot measure #{path}: the binary has only its compiled code. Add the text with --embed.")
     end
 
     def self.spare_code(path) = (image = Archive.image(path)) && Origins.file(Primitive.code_load(image), nil)

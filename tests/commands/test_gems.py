@@ -266,9 +266,10 @@ def test_installing_a_bundle_of_local_sources(tmp_path):
     assert "café".encode() not in (tmp_path / "app").read_bytes()
 
 
-def test_optional_gems_that_are_left_out_are_named(tmp_path):
-    cart = gem("cart", "1.0", files={"lib/cart/fancy.rb": 'require "wheel"'})
-    project = write(tmp_path / "project", {"app.rb": 'require "cart"', **cart, **WHEELS})
+def test_optional_gems_go_in_and_theirs_are_named(tmp_path):
+    cart = gem("cart", "1.0", files={"lib/cart/fancy.rb": 'require "paint"'})
+    paint = gem("paint", "1.0", files={"lib/paint/rims.rb": 'require "wheel"'})
+    project = write(tmp_path / "project", {"app.rb": 'require "cart"', **cart, **paint, **WHEELS})
     assert "which are left out: wheel." in text(build(project).stderr)
     assert build(project, "--include", "wheel").stderr == b""
 

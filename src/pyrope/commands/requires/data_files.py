@@ -1,12 +1,22 @@
 """The user's data files: those that `--embed` names, and warnings about those that it seems to overlook."""
 
 import os
+import re
 from pathlib import Path
 
 from pyrope.commands.requires.settings import paths_matching, shown
 from pyrope.errors import PyropeError
 
 _MOST_LISTED = 8
+# Hidden files that are made to be published: templates, and the settings of everyday tools.
+_PUBLIC = re.compile(
+    r".*\.(tt|erb)|\.(\w*ignore|gitattributes|github|well-known|editorconfig|rspec|yardopts|ruby-version|(rubocop|standard)\.yml)"
+    r"|\.(keep|gitkeep|empty_directory|nojekyll)"
+)
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith(".") and not _PUBLIC.fullmatch(name)
 
 
 class DataFiles:
@@ -21,14 +31,14 @@ class DataFiles:
                 self._add(match)
 
     def _add(self, path: Path) -> None:
-        """Hidden files often hold secrets, so each has to be named."""
+        """Hidden files often hold secrets, so each has to be named unless its kind is known."""
         if path.is_file():
             self.files.append(path)
         for folder, inner, names in os.walk(path):
             self.folders.append(Path(folder))
-            self._hidden += [Path(folder, name) for name in sorted(inner + names) if name.startswith(".")]
-            inner[:] = sorted(name for name in inner if not name.startswith("."))
-            visible = [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
+            self._hidden += [Path(folder, name) for name in sorted(inner + names) if _is_private(name)]
+            inner[:] = sorted(name for name in inner if not _is_private(name))
+            visible = [Path(folder, name) for name in sorted(names) if not _is_private(name)]
             self.files += [file for file in visible if file.is_file()]
 
     def warnings(self, expected: list[Path]) -> list[str]:

@@ -5,12 +5,13 @@ program reaches goes in whole, with its dependencies and all of the standard lib
 Spare files are left to the VM.
 """
 
+import contextlib
 import os
 import re
 from pathlib import Path
 
 from pyrope.commands.requires import quick_scan
-from pyrope.commands.requires.gems import Gem
+from pyrope.commands.requires.gems import Gem, GemError
 from pyrope.commands.requires.patterns import ANY
 from pyrope.commands.requires.requests import Request
 from pyrope.commands.requires.search import (
@@ -43,6 +44,7 @@ class Spares:
         self._seen = set(linked)
         self._pending: list[Path] = []
         self._managers: set[str] = set()
+        self._optional: list[tuple[Request, Path]] = []  # what gems ask for outside their dependencies
         self.sources: list[Path] = []
         self.gem_files: dict[Gem, list[Path]] = {}
         self.built_in: set[str] = set()
@@ -65,6 +67,22 @@ class Spares:
                     self.add(file)
 
     def complete(self) -> None:
+        """With no Gemfile to say otherwise, a gem also gets the installed gems that it can use, as under `run`.
+
+        Those get only their dependencies, or one adapter could draw in everything.
+        """
+        self._add_dependencies()
+        for request, path in list(self._optional):
+            with contextlib.suppress(GemError):
+                self._add_found(self._search.find(request.method, request.patterns[0], path))
+        self._add_dependencies()
+
+    def _add_found(self, files: list[Path]) -> None:
+        for file in files:
+            if self._search.is_library(file):
+                self.add(file)
+
+    def _add_dependencies(self) -> None:
         while self._add_gems() or self._pending:
             while self._pending:
                 path = self._pending.pop()
@@ -91,14 +109,13 @@ class Spares:
         if request.method != "require_relative" and is_development_tool(pattern, path):
             self.left_out.update([] if is_shipped else [pattern])
             return
-        # This draws in no further gem, unless the Gemfile names it or it comes with Ruby.
+        # This draws in no further gem yet, unless the Gemfile names it or it comes with Ruby.
         found = self._search.find(request.method, pattern, path, may_activate=False)
         if not found and ANY not in pattern and comes_with_ruby(pattern):
             found = self._search.find(request.method, pattern, path)
-        for file in found:
-            if self._search.is_library(file):
-                self.add(file)
+        self._add_found(found)
         if self._search.is_built_in(pattern):
             self.built_in.add(pattern.removesuffix(".so").removesuffix(".rb"))
         elif not found and not is_shipped and ANY not in pattern:
             self.left_out.add(pattern)
+            self._optional.append((request, path))
