@@ -5,10 +5,7 @@ module Internal
   module Runtime
     # Runs the program that the binary holds, or else acts as `ruby`. The result is the exit status.
     def self.main
-      Termination.run do
-        codes = Primitive.program_codes
-        codes.empty? ? CommandLine.run(ARGV) : Program.run_embedded(codes)
-      end
+      Termination.run { Primitive.program_unit_count == 0 ? CommandLine.run(ARGV) : Program.run_embedded }
     end
 
     def self.define_data(path, offset, contents) = Script.define_data(path, offset, contents)
@@ -56,13 +53,19 @@ module Internal
       @early_binding = binding
     end
 
-    def self.run_embedded(codes)
-      @script = Primitive.code_path(codes[0])
-      @embedded_main = codes[0]
+    # The last of a binary's units may describe the others.
+    def self.manifest
+      code = Primitive.program_code(Primitive.program_unit_count - 1)
+      code if Primitive.code_path(code) == MANIFEST
+    end
+
+    def self.run_embedded
+      @embedded_main = Primitive.program_code(0)
+      @script = Primitive.code_path(@embedded_main)
       profile = Primitive.sys_getenv("PYROPE_RECORD_PROFILE")
       Recording.start(profile) if profile && !profile.empty?
-      Embedded.install if Primitive.code_path(codes[-1]) == MANIFEST
-      run(codes[0])
+      Embedded.install if manifest
+      run(@embedded_main)
     end
 
     def self.tag_arguments

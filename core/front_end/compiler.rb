@@ -6,8 +6,7 @@ module Internal
     ERROR_ARGUMENT = 1
     ERROR_LOAD = 2
     MOST_CACHED_SCOPES = 256
-    # A shorter source compiles faster than its entry in the ImageCache is written.
-    SHORTEST_CACHED = 512
+    CHECKSUM_SIZE = 8
 
     @frozen_string_literal = 0
     @joke = Primitive.program_has_jokes
@@ -23,12 +22,36 @@ module Internal
       end
     end
 
+    # While the file's stamp is the same, its text is not even read.
+    def self.file_at(path)
+      stamp = Primitive.file_stamp(path) unless @measurement || keeps_lines? || !keeps_cache?
+      return file(Files.read(path), path) unless stamp
+
+      entry = ImageCache.fetch(path, [settings("stamped"), stamp]) do
+        source = Files.read(path)
+        return file(source, path) unless cacheable?(source, path) && Primitive.file_stamp(path) == stamp
+
+        Primitive.bytes_join("", [compile(job(path, 1, ""), source, path), ImageCache.checksum(source)])
+      end
+      size = entry.bytesize - CHECKSUM_SIZE
+      checksum = Primitive.bytes_to_word(Primitive.string_byteslice(entry, size, CHECKSUM_SIZE))
+      announce(Primitive.code_load(Primitive.string_byteslice(entry, 0, size)), checksum, path)
+    end
+
     def self.file(source, path)
-      code = Origins.file(cached(source, path, "file") { job(path, 1, "") }, source)
-      keep_lines(code, source, path) if Primitive.scoped_constant_holder(Object, :SCRIPT_LINES__, false)
+      code = cached(source, path, "file") { job(path, 1, "") }
+      keep_lines(code, source, path) if keeps_lines?
+      announce(code, Primitive.string_checksum(source), path)
+    end
+
+    def self.announce(code, checksum, path)
+      Origins.file(code, checksum)
+      EvaluationCache.note_file(code) if keeps_cache? && path != "main"
       Tracer.compiled(code, nil) if Primitive.tracing? && path != "main"
       code
     end
+
+    def self.keeps_lines? = Primitive.scoped_constant_holder(Object, :SCRIPT_LINES__, false)
 
     # Debuggers ask for each file's lines by defining this Hash.
     def self.keep_lines(code, source, path)
@@ -39,21 +62,26 @@ module Internal
 
     def self.script(source, path, flags, encoding)
       code = cached(source, path, "#{flags} #{encoding}") { job(path, 1, encoding).as_main_script(flags) }
-      Origins.file(code, source)
+      Origins.file(code, Primitive.string_checksum(source))
     end
 
     def self.cached(source, path, role)
       return measured(yield, source, path, 1, role) if @measurement && path != "main"
+      return Primitive.code_load(@empty ||= compile(yield, source, path)) if path == "main" && source.empty?
       return run(yield, source, path) unless cacheable?(source, path)
 
-      Primitive.code_load(ImageCache.fetch(source, path, settings(role)) { compile(yield, source, path) })
+      Primitive.code_load(ImageCache.fetch(path, [settings(role), source]) { compile(yield, source, path) })
     end
 
-    # Inline C needs the job itself, and a binary keeps no cache.
-    def self.cacheable?(source, path)
-      is_file = path != "-e" && path != "-" # what is typed or piped in may hold secrets
-      is_worthwhile = is_file && source.bytesize >= SHORTEST_CACHED && !Embedded.any?
-      is_worthwhile && Primitive.string_find(bytes(source), "primitives", 0) < 0
+    def self.keeps_cache? = !Embedded.any? && !CacheFolder.path.nil?
+
+    # What is typed or piped in may hold secrets.
+    def self.cacheable?(source, path) = path != "-e" && path != "-" && keeps_cache? && !may_have_inline_c?(source)
+
+    # Inline C needs the job itself.
+    def self.may_have_inline_c?(source)
+      at = Primitive.string_find(source = bytes(source), "primitives", 0)
+      at >= 0 && /primitives\s*:\s*"?true/ni.__found?(source, at)
     end
 
     def self.settings(role) = "#{role} #{@frozen_string_literal} #{@joke}"
@@ -75,7 +103,7 @@ module Internal
 
     # The entry has a slot of its own, so that it does not displace the plain image.
     def self.cached_with_numbers(job, source, path, settings)
-      entry = ImageCache.fetch(source, "#{path} with coverage", settings) do
+      entry = ImageCache.fetch("#{path} with coverage", [settings, source]) do
         image = compile(job, source, path)
         [image.bytesize, image, *job.coverage_numbers].pack("la*l*")
       end
@@ -100,8 +128,7 @@ module Internal
       raise ArgumentError, "ASCII incompatible encoding" unless Primitive.encoding_extends_ascii(encoding)
 
       name = encoding == Encodings::UTF_8 ? "" : Primitive.encoding_name(encoding)
-      job = job(path, line, name).as_eval(innermost_scope(outer))
-      code = @measurement&.measures_eval? ? measured(job, source, path, line, nil) : run(job, source, path)
+      code = text_code(source, path, line, name, outer) { job(path, line, name).as_eval(innermost_scope(outer)) }
       Primitive.code_set_path(code, path) unless Primitive.string_is_ascii(path)
       Tracer.compiled(code, source) if Primitive.tracing?
       Origins.evaluated(code, source, lexical) do
@@ -109,9 +136,19 @@ module Internal
       end
     end
 
+    def self.text_code(source, path, line, encoding, outer)
+      return measured(yield, source, path, line, nil) if @measurement&.measures_eval?
+      return run(yield, source, path) if may_have_inline_c?(source)
+
+      setting = "#{settings(encoding)} #{line} #{path.bytesize} #{source.bytesize}"
+      key = Primitive.bytes_join("\0", [setting, path, source, Primitive.environment_outline(outer)])
+      Primitive.code_load(EvaluationCache.fetch(key, source, path) { compile(yield, source, path) })
+    end
+
     def self.declaration(name, outer)
-      job = job("", 1, "").as_eval(innermost_scope(outer))
-      Primitive.code_load(job.declaration(bytes(Primitive.symbol_name(name))))
+      name = bytes(Primitive.symbol_name(name))
+      key = Primitive.bytes_join("\0", ["", name, Primitive.environment_outline(outer)])
+      Primitive.code_load(EvaluationCache.recent(key) { job("", 1, "").as_eval(innermost_scope(outer)).declaration(name) })
     end
 
     def self.job(path, line, encoding)

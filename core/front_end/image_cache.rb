@@ -1,38 +1,36 @@
 # autoload: Internal::ImageCache
 
 module Internal
-  # Keeps the images of the files that `pyrope-ruby` has loaded, in the user's cache folder. An entry repeats all that
-  # its image was made from, so a stale one cannot be mistaken for a fresh one. Any failure just means compiling.
+  # Keeps the images of what `pyrope-ruby` has loaded, in the user's cache folder. An entry's key has all that its image
+  # was made from, so a stale one cannot be mistaken for a fresh one. Any failure just means compiling.
   module ImageCache
-    # Bounds the cache. Paths that share a slot only displace each other.
-    SLOTS = 1 << 16
+    # These primes bound the cache. Each gives a name one slot, as among a program's hundreds of files some would share
+    # their only one, and displace each other at every run.
+    MODULI = [65_521, 65_519]
     CHECKSUM_SIZE = 8
 
-    # Yields for a new image. `settings` are the compiler's.
-    def self.fetch(source, path, settings)
+    # Yields for new contents, and keeps them unless they are nil. The parts of the key are Strings.
+    def self.fetch(name, parts)
       return yield if CacheFolder.path.nil?
 
-      file = "#{folder}/#{Primitive.string_checksum(path) % SLOTS}"
-      key = Primitive.bytes_join("\0", [CacheFolder.interpreter, settings, path, "#{source.bytesize}", source])
-      read(file, key) || yield.tap { |image| write(file, key, image) }
+      read(name, parts) || yield&.tap { |contents| write(name, parts, contents) }
     end
 
-    def self.folder = "#{CacheFolder.path}/images"
+    def self.folder = @folder ||= "#{CacheFolder.path}/images"
+    def self.file(name, choice) = "#{folder}/#{Primitive.string_checksum(name) % MODULI[choice]}"
+    def self.key(name, parts) = Primitive.bytes_join("\0", [*parts, CacheFolder.interpreter, name, ""])
 
-    # An entry is the key, the image and the image's checksum.
-    def self.read(file, key)
-      entry = CacheFolder.read(file)
-      return unless entry && Primitive.string_has_bytes_at(entry, 0, key)
-
-      length = entry.bytesize - key.bytesize - CHECKSUM_SIZE
-      image = Primitive.string_byteslice(entry, key.bytesize, length) if length > 0
-      image if image && Primitive.string_has_bytes_at(entry, key.bytesize + length, checksum(image))
+    def self.read(name, parts)
+      key = key(name, parts)
+      Primitive.cache_entry_read(file(name, 0), key, CacheFolder.user) ||
+        Primitive.cache_entry_read(file(name, 1), key, CacheFolder.user)
     end
 
-    def self.write(file, key, image)
-      entry = Primitive.bytes_join("", [key, image, checksum(image)])
+    def self.write(name, parts, contents)
+      entry = Primitive.bytes_join("", [contents, checksum(contents), key(name, parts)])
       return unless Primitive.file_size_allowed?(entry.bytesize) && (@has_folder ||= CacheFolder.make(folder))
 
+      file = file(name, taken?(file(name, 0), name) ? 1 : 0)
       draft = "#{file}.#{$$}"
       descriptor = Primitive.sys_open(draft, Posix::O_WRONLY | Posix::O_CREAT | Posix::O_EXCL, 0o600)
       return if descriptor < 0
@@ -42,6 +40,12 @@ module Internal
       Primitive.sys_unlink(draft) unless is_whole && Primitive.sys_rename(draft, file) == 0
     end
 
-    def self.checksum(image) = Primitive.bytes_from_word(Primitive.string_checksum(image), CHECKSUM_SIZE)
+    # Whether it has this interpreter's entry for another name.
+    def self.taken?(file, name)
+      entry = CacheFolder.read(file) or return false
+      Primitive.string_find(entry, CacheFolder.interpreter, 0) >= 0 && !entry.end_with?(Compiler.bytes("\0#{name}\0"))
+    end
+
+    def self.checksum(contents) = Primitive.bytes_from_word(Primitive.string_checksum(contents), CHECKSUM_SIZE)
   end
 end

@@ -13,6 +13,8 @@ module Internal
     # Nil if there is none.
     def self.path = @path
 
+    def self.user = @user
+
     # Tells this build of the interpreter from any other.
     def self.interpreter = @interpreter
 

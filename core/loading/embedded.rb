@@ -8,11 +8,8 @@ module Internal
     RUBYGEMS = "/<pyrope>/lib/ruby/4.0.0/rubygems.rb"
     BUNDLER = "/<pyrope>/lib/ruby/4.0.0/bundler.rb"
 
-    codes = Primitive.program_codes
-    @script = codes.empty? ? nil : Primitive.code_path(codes[0])
-    has_manifest = @script && Primitive.code_path(codes[-1]) == Program::MANIFEST
-    @manifest = has_manifest ? Primitive.environment_run(Program.top_level(codes.pop)) : {}
-    @codes = {}
+    @script = Primitive.program_unit_count == 0 ? nil : Primitive.code_path(Primitive.program_code(0))
+    @manifest = @script && Program.manifest ? Primitive.environment_run(Program.top_level(Program.manifest)) : {}
 
     def self.any? = !@script.nil?
     def self.main_source = @manifest[:main_source]
@@ -53,7 +50,7 @@ module Internal
       found unless found && Files.regular?(path)
     end
 
-    def self.source?(path) = @codes.key?(path) || (Primitive.program_has_archive && Archive.source?(path))
+    def self.source?(path) = any? && Archive.source?(path)
 
     # Takes a path from the current folder as one from the folder that the build ran in, as in `require "./helper"`.
     def self.beside_binary(path)
@@ -69,9 +66,9 @@ module Internal
     end
 
     def self.code(path)
-      return if @is_measured && Archive.text?(path)
+      return if !any? || (@is_measured && Archive.text?(path))
 
-      code = @codes[path] || (spare_code(path) if Primitive.program_has_archive) or return
+      code = Archive.code(path) or return
       warn_of_unmeasured(path) if @is_measured && !path.start_with?(LIBRARIES)
       Primitive.code_set_path(code, path)
       code
@@ -81,16 +78,11 @@ module Internal
       Warnings.warn("Coverage cannot measure #{path}: the binary has only its compiled code. Add the text with --embed.")
     end
 
-    def self.spare_code(path) = (image = Archive.image(path)) && Origins.file(Primitive.code_load(image), nil)
-
-    def self.source_paths = @codes.keys
-
     # Whatever lies there on the disk, such as the link from /lib to /usr/lib.
     def self.source_folder?(path)
-      path.start_with?(LIBRARIES) || source_paths.any? { |source| source.start_with?("#{path}/") }
+      path.start_with?(LIBRARIES) || (any? && Archive.own_paths.any? { it.start_with?("#{path}/") && source?(it) })
     end
 
     @links = @manifest.fetch(:links, {}).to_h { |link, target| [relocate(link), relocate(target)] }
-    codes.drop(1).each { |code| @codes[relocate(Primitive.code_path(code))] = code }
   end
 end

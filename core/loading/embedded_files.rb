@@ -3,7 +3,6 @@
 module Internal
   # Lays a binary's own files over the file system, for reading. Its source files can be listed but not read.
   module EmbeddedFiles
-    SOURCE_MODE = 0o444
     FOLDER_MODE = 0o755
     DEVICE = -1
 
@@ -18,14 +17,29 @@ module Internal
       WorkingDirectory.singleton_class.prepend(Entering)
     end
 
-    # The inode number of each file and folder. A program that never asks does not pay for making it.
+    # The inode number of each of the program's own files and folders. A program that never asks does not pay for it.
     def self.numbers
       return @numbers if @numbers
 
       @numbers = { "/" => 1 }
       @folders = { "/" => [] }
-      [*Archive.paths, *Embedded.source_paths].each { |path| add(path) }
+      add(Embedded::LIBRARIES) if library_number(Embedded::LIBRARIES)
+      Archive.own_paths.each { |path| add(path) }
       @numbers
+    end
+
+    def self.number(path) = (library_number(path) if path.start_with?(Embedded::LIBRARIES)) || numbers[path]
+
+    # A folder shares its row with the first thing inside it, but not its length.
+    def self.library_number(path)
+      row = Primitive.archive_row(path) || Primitive.archive_first_row("#{path}/")
+      row && ((row + 1) << 32) + path.bytesize
+    end
+
+    def self.folder?(name)
+      return numbers && @folders.key?(name) unless name.start_with?(Embedded::LIBRARIES)
+
+      Archive.folder?(name) || !Primitive.archive_row(name)
     end
 
     def self.add(path)
@@ -47,7 +61,7 @@ module Internal
       return if !Primitive.string?(path = converted(path)) || path.empty?
 
       path = Primitive.string_copy_as(Paths.expand(path, nil, false), Encodings::UTF_8)
-      path if numbers.key?(path)
+      path if number(path)
     end
 
     # The name of the embedded text that a path leads to, or nil.
@@ -57,7 +71,11 @@ module Internal
       name if Archive.text?(name)
     end
 
-    def self.children(path) = (name = find(path)) && @folders[name]
+    def self.children(path)
+      return unless (name = find(path)) && folder?(name)
+
+      name.start_with?(Embedded::LIBRARIES) ? Primitive.archive_children("#{name}/").uniq : @folders[name]
+    end
 
     # The copy's inode tells it from a later file with the same descriptor.
     def self.open(name)
@@ -83,8 +101,8 @@ module Internal
     def self.describe(name)
       fields = Primitive.sys_stat("/proc/self/exe", true)
       fields = Primitive.sys_stat("/", true) if Posix.failed?(fields)
-      mode = @folders.key?(name) ? Posix::S_IFDIR | FOLDER_MODE : Posix::S_IFREG | (Archive.mode(name) || SOURCE_MODE)
-      fields[0, 4] = [mode, Archive.size(name) || 0, numbers[name], DEVICE]
+      mode = folder?(name) ? Posix::S_IFDIR | FOLDER_MODE : Posix::S_IFREG | Archive.mode(name)
+      fields[0, 4] = [mode, Archive.size(name) || 0, number(name), DEVICE]
       Status.new(fields)
     end
 

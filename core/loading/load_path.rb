@@ -13,6 +13,8 @@ module Internal
     end
 
     @expanded = {}
+    @listings = {}
+    @real_folders = {}
 
     def self.directories
       return @directories if @directories && unchanged?(LIST, @snapshot)
@@ -22,6 +24,7 @@ module Internal
       # What any other entry stands for can change unseen.
       @directories = (found if entries.all? { |entry| Primitive.string?(entry) && entry.start_with?("/") })
       @snapshot = entries
+      @candidates = {}
       found
     end
 
@@ -56,12 +59,67 @@ module Internal
     def self.find(name)
       return loadable(Paths.expand(name)) if anchored?(name)
 
-      is_plain = !name.include?("./") && !name.include?("//")
-      directories.each do |directory|
+      all = directories
+      return find_in(all, name, false) if name.include?("./") || name.include?("//")
+
+      likely = candidates(all, name)
+      find_in(likely, name, true) || (find_in(all, name, true) if likely.size < all.size && !Embedded.any?)
+    end
+
+    def self.find_in(directories, name, is_plain)
+      Lists.each(directories) do |directory|
         path = loadable(is_plain && directory != "/" ? "#{directory}/#{name}" : Paths.expand(name, directory))
         return path if path
       end
       nil
+    end
+
+    # Leaves out the installed libraries' folders that lack the first part of the name.
+    def self.candidates(directories, name)
+      slash = Primitive.string_find_byte(name, Paths::SLASH, 0)
+      first = slash < 0 ? name : Primitive.string_byteslice(name, 0, slash)
+      return directories unless Primitive.string_is_ascii(first)
+
+      @candidates[first] ||= Lists.select(directories) { |directory| (names = listing(directory)).nil? || names.key?(first) }
+    end
+
+    def self.listing(directory) = @listings.fetch(directory) { @listings[directory] = (names_in(directory) if installed?(directory)) }
+
+    def self.names_in(directory)
+      return Primitive.archive_children("#{directory}/").to_h { [it, true] } if Embedded.any?
+
+      handle = Primitive.directory_open(directory)
+      return if Posix.failed?(handle)
+
+      names = {}
+      while (entry = Primitive.directory_read(handle))
+        names[entry[0]] = true
+      end
+      Primitive.directory_close(handle)
+      names
+    end
+
+    # The standard library and installed gems do not change while a program runs.
+    def self.installed?(folder)
+      return folder.start_with?(Embedded::LIBRARIES) if Embedded.any?
+      return true if folder.start_with?(Installation.prefix)
+
+      at = Primitive.string_find_last(folder, "/gems/", folder.bytesize)
+      return false if at < 0
+
+      name_end = Primitive.string_find_byte(folder, Paths::SLASH, at + 6)
+      name = Paths.part(folder, at + 6, name_end < 0 ? folder.bytesize : name_end)
+      Primitive.loadable_file?("#{Paths.part(folder, 0, at)}/specifications/#{name}.gemspec")
+    end
+
+    # Resolving takes a system call for each part of a path, so an installed library's folder is resolved only once.
+    def self.real_file(path)
+      slash = Paths.before_name(path, path.bytesize)
+      folder = Paths.part(path, 0, slash)
+      real = @real_folders.fetch(folder) { @real_folders[folder] = (Paths.real(folder) if installed?(folder)) }
+      return Paths.real(path) unless real && Primitive.same?(Primitive.sys_readlink(path), -Posix::EINVAL)
+
+      "#{real}/#{Paths.part(path, slash, path.bytesize)}"
     end
 
     def self.loadable(path)
@@ -69,9 +127,9 @@ module Internal
     end
 
     def self.readable?(path)
-      return Primitive.program_has_archive && Archive.text?(path) if path.start_with?(Embedded::LIBRARIES)
+      return Embedded.any? && Archive.text?(path) if path.start_with?(Embedded::LIBRARIES)
 
-      Files.accessible?(path, Posix::R_OK, true) && !Files.directory?(path)
+      Primitive.loadable_file?(path) || (Embedded.any? && Archive.text?(path))
     end
   end
 end

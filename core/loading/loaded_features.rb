@@ -40,7 +40,7 @@ module Internal
       end
     end
 
-    def self.base_name(path) = path.b.rpartition("/").last
+    def self.base_name(path) = Primitive.path_last_part(path)
 
     def self.refresh
       return if LoadPath.unchanged?(LIST, @snapshot)

@@ -68,12 +68,13 @@ module Internal
     def self.run_at_top_level(path, real_path) = run(path, Primitive.main_object, Primitive.lexical_top_level, real_path)
 
     def self.run(path, receiver, lexical, real_path = nil)
-      code = Embedded.code(path) || Compiler.file(Files.read(path), path)
+      code = Embedded.code(path) || Compiler.file_at(path)
       Program.note_file(code, real_path || resolved(path))
-      Primitive.environment_run(Primitive.environment_new(code, receiver, lexical, nil))
+      environment = Primitive.environment_new(code, receiver, lexical, nil)
+      Embedded.any? ? Primitive.environment_run(environment) : EvaluationCache.during(path) { Primitive.environment_run(environment) }
     end
 
-    def self.resolved(path) = Embedded.source_path(path) || Paths.real(path)
+    def self.resolved(path) = Embedded.source_path(path) || LoadPath.real_file(path)
 
     def self.once(path, real_path)
       while (owner = @loading[real_path])

@@ -9,9 +9,9 @@ module Internal
       Primitive.units_track
     end
 
-    # A file that is embedded as bytecode has no `source`.
-    def self.file(code, source)
-      Primitive.unit_announce(code, @is_tracking && [source && Primitive.string_checksum(source), nil], nil)
+    # A file that is embedded as bytecode has no `checksum` of its source.
+    def self.file(code, checksum)
+      Primitive.unit_announce(code, @is_tracking && [checksum, nil], nil)
       Primitive.unit_keep(code) if @keeps_sources
       code
     end

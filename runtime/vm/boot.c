@@ -105,9 +105,12 @@ bool boot(Frame *root) {
   return has_booted = true;
 }
 
+PRIMITIVE(pure) long program_unit_count(void) { return program.unit_count; }
+PRIMITIVE(allocates) Code *program_code(long index) { return unit_code(numbered_unit(core_unit_count + index), 0); }
+
 Array *program_codes(void) {
   Array *codes = array_new(program.unit_count);
-  for (long index = 0; index < program.unit_count; index++) array_push(codes, (VALUE)unit_code(numbered_unit(core_unit_count + index), 0));
+  for (long index = 0; index < program.unit_count; index++) array_push(codes, (VALUE)program_code(index));
   return codes;
 }
 

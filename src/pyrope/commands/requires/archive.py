@@ -1,8 +1,9 @@
 """The files that a binary holds, compressed one by one. core/loading/archive.rb reads them.
 
 A block is its size and its stored size, as 32-bit numbers, and then its bytes in LZ4's block format. The first block is
-the index: the number of entries, then each one's mode and the offsets of its text and its image, then their names with
-a NUL after each. Offsets count from the end of the index, and an absent block has the offset -1.
+the index: the number of entries, then each one's mode, the offsets of its text and its image, its unit and the offset of
+its name, then the names with a NUL after each. The entries are sorted by name. The offsets of blocks count from the end
+of the index, and what is absent is -1.
 """
 
 import os
@@ -21,6 +22,7 @@ class Entry:
     mode: int = 0o644
     text: bytes | None = None
     image: bytes | None = None  # of a source file that is not one of the binary's own units
+    unit: int = -1  # of one that is, its place among them
 
 
 def _block(data: bytes) -> bytes:
@@ -31,11 +33,13 @@ def _block(data: bytes) -> bytes:
 def pack(entries: dict[str, Entry]) -> bytes:
     if sum(len(each.text or b"") + len(each.image or b"") for each in entries.values()) > _SIZE_LIMIT:
         raise PyropeError("the embedded files come to more than 2 GB")
-    blocks, table = bytearray(), [len(entries)]
-    for entry in entries.values():
+    blocks, names, table = bytearray(), bytearray(), [len(entries)]
+    for name in sorted(entries, key=os.fsencode):
+        entry = entries[name]
         table.append(entry.mode)
         for data in (entry.text, entry.image):
             table.append(-1 if data is None else len(blocks))
             blocks += b"" if data is None else _block(data)
-    names = b"".join(os.fsencode(name) + b"\0" for name in entries)
+        table += [entry.unit, len(names)]
+        names += os.fsencode(name) + b"\0"
     return _block(struct.pack(f"<{len(table)}i", *table) + names) + blocks if entries else b""

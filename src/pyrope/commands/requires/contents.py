@@ -37,6 +37,9 @@ class Contents:
         entry = self.entries.setdefault(self.names.of(path), Entry())
         entry.text, entry.mode = read(path), path.stat().st_mode & 0o777
 
+    def add_unit(self, path: Path, number: int) -> None:
+        self.entries.setdefault(self.names.of(path), Entry(mode=0o444)).unit = number
+
     def add_folder(self, path: Path) -> None:
         """So that it exists even if it is empty."""
         self.entries[self.names.of(path)] = Entry(mode=stat.S_IFDIR | 0o755)

@@ -78,6 +78,7 @@ class _Assembly:
         self._walk.linked |= contents.add_libraries(libraries, spares, self._search, self._settings.joke)
         for path, image in self._walk.linked.items():
             if image:
+                contents.add_unit(path, len(self._graph.images))
                 self._graph.images.append(image)
                 self._graph.sources.append((path, self._names.of(path)))
             elif path in self._walk.needed:
