@@ -173,10 +173,11 @@ def test_binary_does_not_pass_for_an_interpreter(tmp_path: Path) -> None:
 def test_an_embedded_folder_keeps_empty_folders_and_reports_hidden_files(tmp_path: Path) -> None:
     main = 'p Dir.glob("**/*", File::FNM_DOTMATCH, base: "#{__dir__}/data")'
     files = {"app.rb": main, "data/a": "", "data/.env": "", "data/.git/config": "", "data/empty/.keep": ""}
+    files["data/.named"] = ""
     project = write(tmp_path / "project", files)
-    built = pyrope("build", "-O0", "--embed", "data", "--embed", "**/.keep", "app.rb", "-o", "../app", cwd=project)
+    built = pyrope("build", "-O0", "--embed", "data", "--embed", "**/.named", "app.rb", "-o", "../app", cwd=project)
     assert text(built.stderr).endswith("hidden files unless it names them: data/.env, data/.git\n")
-    assert_prints(execute(tmp_path / "app", cwd=tmp_path), '[".", "a", "empty", "empty/.keep"]\n')
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), '[".", ".named", "a", "empty", "empty/.keep"]\n')
 
 
 def test_the_folders_of_autoloaders(tmp_path: Path) -> None:
@@ -197,3 +198,12 @@ def test_the_folders_of_autoloaders(tmp_path: Path) -> None:
     computed, data = graph.warnings
     assert "application.rb:7: cannot tell which file" in computed
     assert data.endswith(f"unless --embed names them: {project}/app/views")
+
+
+def test_coverage_measures_the_files_whose_text_is_embedded(tmp_path: Path) -> None:
+    main = 'require "coverage"\nCoverage.start\nrequire_relative "a"\nrequire_relative "b"\np Coverage.result.values'
+    project = write(tmp_path / "project", {"app.rb": main, "a.rb": "2.times do\n  $a = 1\nend\n", "b.rb": "$b = 1\n"})
+    assert_prints(pyrope("build", "-O0", "--embed", "a.rb", "app.rb", "-o", "../app", cwd=project), "")
+    result = execute(tmp_path / "app", cwd=tmp_path)
+    assert text(result.stdout) == "[[1, 2, nil]]\n"
+    assert "Coverage cannot measure" in text(result.stderr)
