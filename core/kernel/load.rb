@@ -1,5 +1,5 @@
 module Kernel
-  def require(feature) = Loader.require(Paths.coerce(feature))
+  def require(feature) = Loader.require_by_name(Paths.coerce(feature))
   def require_relative(feature) = Loader.require(Loader.relative_feature(feature))
   def load(file, wrap = false) = Loader.load(Paths.coerce(file), wrap)
   def autoload(name, file) = Autoload.register(Autoload.caller_module(true), name, file)

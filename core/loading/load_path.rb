@@ -28,6 +28,9 @@ module Internal
       found
     end
 
+    # Whether all its entries were absolute paths when `directories` last looked.
+    def self.absolute? = !@directories.nil?
+
     def self.unchanged?(list, snapshot) = list.size == snapshot.size && Primitive.array_skip_same(list, snapshot, 0) == list.size
 
     def self.directory(entry)

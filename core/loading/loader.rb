@@ -7,6 +7,19 @@ module Internal
     @loading = {}
     @waiters = {}
 
+    def self.recorder=(recorder)
+      @recorder = recorder
+    end
+
+    # For Kernel#require, which RubyGems may have a say in.
+    def self.require_by_name(feature)
+      return Isolation.in_main_ractor { require_by_name(feature) } if Primitive.in_other_ractor?
+      return RubyGems.require(feature) if RubyGems.following?
+
+      @recorder&.note_call(feature)
+      require(feature)
+    end
+
     def self.require(feature)
       return Isolation.in_main_ractor { require(feature) } if Primitive.in_other_ractor?
       return false if LoadedFeatures.provide?(feature.end_with?(".rb", ".so") ? feature : "#{feature}.rb")
@@ -23,7 +36,7 @@ module Internal
         once(name, name) { NativeLibrary.load(name) }
       elsif LoadedFeatures.provide?("#{feature}.so") || LoadedFeatures.provide?(feature)
         false
-      elsif RubyGems.dormant? && !Embedded.any? && !LoadPath.anchored?(feature) && RubyGems.present?
+      elsif RubyGems.dormant? && !RubyGems.following? && !Embedded.any? && !LoadPath.anchored?(feature) && RubyGems.present?
         RubyGems.require(feature)
       else
         raise not_found(feature)

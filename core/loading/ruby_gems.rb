@@ -33,10 +33,12 @@ module Internal
     def self.note_start
       Kernel.__send__(:remove_method, :gem) unless @has_started || @is_disabled
       @has_started = true
+      @is_following = false
     end
 
     def self.finish_start
       Autoload.register(::Gem, :BUNDLED_GEMS, "bundled_gems") # CRuby loads this along with RubyGems
+      GemAnswers.activate_gems if @has_followed
       Isolation.wrap_require if Primitive.has_ractors
     end
 
@@ -46,7 +48,7 @@ module Internal
 
       return false if Embedded.any? && feature == "bundler/setup"
 
-      feature.start_with?(*OWN_FEATURES) || (!Embedded.any? && may_be_upgraded?(feature))
+      feature.start_with?(*OWN_FEATURES) || (!Embedded.any? && !@is_following && may_be_upgraded?(feature))
     end
 
     # An installed gem takes the place of the standard library's older copy.
@@ -63,8 +65,14 @@ module Internal
       homes
     end
 
+    # Whether its answers from earlier runs stand in for it.
+    def self.following? = @is_following
+
     # RubyGems' own `require` has taken the place of the core's by then.
     def self.require(feature)
+      @has_followed = @is_following = !Embedded.any? && !feature.start_with?(*OWN_FEATURES) && GemAnswers.start unless @has_followed
+      return GemAnswers.require(feature) if @is_following && !feature.start_with?(*OWN_FEATURES)
+
       Loader.require("rubygems")
       Primitive.main_object.__send__(:require, feature)
     end

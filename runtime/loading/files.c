@@ -18,11 +18,12 @@ PRIMITIVE(writes) bool is_loadable_file(String *path) {
   return (status.st_mode & READABLE_BY_ALL) == READABLE_BY_ALL || eaccess(string_to_c(path), R_OK) == 0;
 }
 
-/* Bytes that change whenever the file does, or nil if its status cannot promise that. A time in whole seconds is likely
+/* Bytes that change whenever the file or folder does, or nil if its status cannot promise that. A time in whole seconds is likely
  * to come from a file system that was made in one go, and whose next version will have the same. */
 PRIMITIVE(writes) VALUE file_stamp(String *path) {
   struct stat status;
-  if (stat(string_to_c(path), &status) < 0 || !S_ISREG(status.st_mode) || status.st_ctim.tv_nsec == 0) return NIL;
+  if (stat(string_to_c(path), &status) < 0) return binary_string("absent");
+  if (!(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) || status.st_ctim.tv_nsec == 0) return NIL;
   if (time(NULL) - status.st_ctim.tv_sec <= COARSEST_CLOCK_SECONDS) return NIL;
   const long fields[] = {status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                          status.st_ctim.tv_sec, status.st_ctim.tv_nsec};

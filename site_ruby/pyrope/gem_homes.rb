@@ -10,10 +10,19 @@ module Pyrope
     DEBIAN_LIBRARY = "/usr/lib/ruby/vendor_ruby"
 
     def self.of_other_rubies
-      commands = ENV.fetch("PATH", "").split(File::PATH_SEPARATOR).map { File.join(it, "ruby") }
+      places.flat_map { |base, patterns| Dir.glob(patterns, base:).map { File.join(base, it) } }
+    end
+
+    # The homes stay the same while these files and folders do.
+    def self.deciding_paths
+      commands + places.flat_map { |base, patterns| patterns.map { File.join(base, it.delete_suffix("/*")) } }
+    end
+
+    def self.commands = ENV.fetch("PATH", "").split(File::PATH_SEPARATOR).map { File.join(it, "ruby") }
+
+    def self.places
       ruby = commands.find { File.executable?(it) && !it.start_with?(RbConfig::CONFIG["bindir"]) }
-      places = [[Gem.user_home, USER], ([File.dirname(File.realpath(ruby), 2), BESIDE_RUBY] if ruby), ["/", SYSTEM]]
-      places.compact.flat_map { |base, patterns| Dir.glob(patterns, base:).map { File.join(base, it) } }
+      [[Gem.user_home, USER], ([File.dirname(File.realpath(ruby), 2), BESIDE_RUBY] if ruby), ["/", SYSTEM]].compact
     end
 
     def self.outdated_plugin?(path)
