@@ -21,7 +21,6 @@ class Hash
   def self.ruby2_keywords_hash(hash)
     copy = Hashes.checked(hash).__duplicate
     Primitive.ivar_names(hash).__each_element { |name| Primitive.ivar_set(copy, name, Primitive.ivar_get(hash, name)) }
-    Runtime.note_ruby2_keywords
     Primitive.hash_mark_ruby2_keywords(copy)
     copy
   end

@@ -115,7 +115,6 @@ module Internal
     def self.mark(code, name, kind, codeless_reason)
       return skip(name, codeless_reason) if code.nil? || (Primitive.code_is_core(code) && !Primitive.core_loading?)
 
-      Runtime.note_ruby2_keywords unless Primitive.code_is_core(code)
       return Primitive.code_mark_ruby2_keywords(code) if Parameters.new(code).only_passes_on?
 
       skip(name, "#{kind} accepts keywords or post arguments or #{kind} does not accept argument splat")

@@ -278,7 +278,6 @@ module Internal
         set_encoding(object, encoding_named(Convert.to_str(value)))
       elsif name == :K
         Primitive.hash?(object) or raise ArgumentError, "ruby2_keywords flag is given but #{object} is not a Hash"
-        Runtime.note_ruby2_keywords
         Primitive.hash_mark_ruby2_keywords(object)
       else
         set_variable(object, name, value)

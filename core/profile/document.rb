@@ -9,7 +9,7 @@ module Internal
     VISIBILITIES = %w[public protected private]
     CLASS_BODY = Abi::KIND_CLASS_BODY
     # The other instructions' counts follow from these.
-    COUNTED = %i[send super yield loop make_block branch_if branch_unless branch_nil return]
+    COUNTED = %i[send super yield loop make_block branch_if branch_unless branch_nil return rethrow]
 
     # The top-level code of each unit.
     attr_reader :roots
@@ -28,7 +28,7 @@ module Internal
       @by_id.each_value { |mod| number_of(mod) unless unnamed?(mod) || own_methods(mod).empty? }
       described = []
       described << describe(@listed[described.size]) while described.size < @listed.size
-      { format: "pyrope profile", version: VERSION, beside_native_code:, units:, modules: described }
+      { format: "pyrope profile", version: VERSION, beside_native_code:, units:, modules: described, first_uses: Runtime.first_uses }
     end
 
     # What the compiler calls it, or nil. Of the singleton classes of one class's instances, only the first has a name.
@@ -85,12 +85,12 @@ module Internal
       return {} unless receivers
 
       namesakes = Hash.new(0)
-      sites = rows.filter_map do |line, instruction, name, runs, exits, operands|
+      sites = rows.filter_map do |line, instruction, name, runs, exits, unwinds, operands|
         label = name ? "#{instruction} #{name}" : "#{instruction}"
         key = [label, line, (namesakes[[label, line]] += 1) - 1]
         next unless exits > 0 || (runs > 0 && (!operands.empty? || COUNTED.include?(instruction)))
 
-        { key:, runs:, exits:, operands: operands.map { |kinds| tallies(kinds) } }
+        { key:, runs:, exits:, unwinds: (unwinds if unwinds > 0), operands: operands.map { |kinds| tallies(kinds) } }.compact
       end
       { calls: rows[0][3], receivers: tallies(receivers), sites: }
     end

@@ -3,7 +3,6 @@ module Internal
   # defined here on the first use. That code is then given up, like any whose assumptions fail.
   module Runtime
     def self.note_block_binding = @has_block_binding ||= def self.block_binding_was_made = nil
-    def self.note_ruby2_keywords = @has_ruby2_keywords ||= def self.ruby2_keywords_was_used = nil
 
     # This one is taken back, so native code returns once tracing ends.
     def self.note_traced_instructions(are_traced)
@@ -17,6 +16,9 @@ module Internal
     end
 
     def self.frame_reader_taken? = @has_frame_reader
+
+    # For a profile: the names of those defined so far.
+    def self.first_uses = [@has_block_binding, @has_frame_reader].compact
 
     # A Method object or an alias lets any call reach one of these, each of which looks at its caller's frame.
     def self.note_method_taken(method)

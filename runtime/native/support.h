@@ -55,6 +55,8 @@ static ALWAYS_INLINE bool spreads_fully(const Callable *callee, Arguments argume
   return arguments == 1 && !(callee->header.detail & CALLABLE_STRICT) && is_array(argv[0]) && ((Array *)argv[0])->length >= count;
 }
 
+static ALWAYS_INLINE bool stands_for_keywords(VALUE value) { return is_hash(value) && hash_is_ruby2_keywords((Hash *)value); }
+
 static ALWAYS_INLINE VALUE or_nil(VALUE value) { return UNLIKELY(value == UNDEFINED) ? NIL : value; }
 
 /* With its first `count` slots assigned. `raw` has a bit for each raw slot, and `bare` for each of those whose value is

@@ -30,7 +30,7 @@ typedef struct Operand {
 
 typedef struct Site {
   const void *handler;
-  uint64_t runs, exits;
+  uint64_t runs, exits, unwinds;
   Operand *operands;
   uint32_t operand_count;
   bool sees_self;
@@ -138,6 +138,8 @@ const void *observe(const Environment *environment, const char *instruction) {
 
 void observe_exit(Code *code, long instruction) { observations_of(code)->sites[instruction].exits++; }
 
+void observe_unwinding(Code *code, const char *instruction) { site_at(code, instruction)->unwinds++; }
+
 static VALUE described(const Operand *operand) {
   Array *kinds = array_new(2);
   for (long place = 0; place < KIND_LIMIT && operand->counts[place]; place++)
@@ -162,7 +164,7 @@ VALUE code_observations(Code *code) {
     const Site *site = &observations->sites[each.index];
     array_push(rows, ARRAY_OF(box_fixnum(code_line_at(code, each.index)), symbol_from_c(opcode_name(each.opcode)),
                               each.name < 0 ? NIL : unit_symbol(code->unit, each.name), box_fixnum(site->runs),
-                              box_fixnum(site->exits), described_operands(site)));
+                              box_fixnum(site->exits), box_fixnum(site->unwinds), described_operands(site)));
   }
   return (VALUE)rows;
 }

@@ -21,6 +21,9 @@ const void *own_handler(const Code *code, const void *instruction);
 /* Notes that native code left for the VM here, on a wrong prediction. */
 void observe_exit(Code *code, long instruction);
 
+/* Notes that an exception or a jump came out of this instruction, in a code that has observations. */
+void observe_unwinding(Code *code, const char *instruction);
+
 /* For all users' code. To watch nothing is also to forget what was seen. */
 PRIMITIVE(writes) void watch_set(long level);
 
@@ -28,6 +31,6 @@ PRIMITIVE(writes) void watch_set(long level);
 PRIMITIVE(reads) long hot_instruction_count(void);
 
 /* Nil for a code that was not seen to run. Otherwise its `self`, as an operand, and then for each instruction
- * [line, its name, the name that it mentions or nil, runs, exits, operands]. An operand is an Array of [kind, count].
- * A kind is a class's id, or one of the negative numbers in observations.c. */
+ * [line, its name, the name that it mentions or nil, runs, exits, unwinds, operands]. An operand is an Array of
+ * [kind, count]. A kind is a class's id, or one of the negative numbers in observations.c. */
 PRIMITIVE(allocates) VALUE code_observations(Code *code);

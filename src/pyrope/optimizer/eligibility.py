@@ -4,8 +4,9 @@ from functools import cache
 
 from pyrope.abi import image_format
 from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program, enclosing
-from pyrope.analysis.program.usage import is_library, usage_of
+from pyrope.analysis.program.usage import usage_of
 from pyrope.vm.instructions.reader import Code
 
 

@@ -40,8 +40,8 @@ def specialize(images: list[bytes], level: int, guidance: "Guidance | None" = No
     program.fixed_slots = native_manifest.load().slots
     predictor = Predictor(program)
     predictor.run(guesses_everything=level >= EVERYTHING)
-    heat.estimate(predictor.roots, len(program.units), program.observations)
-    functions = Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING)
+    heat.estimate(predictor.roots, predictor.file_count, program.observations)
+    functions = list(Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING))
     return predictor, functions
 
 

@@ -64,7 +64,9 @@ def by_class(receivers: Prediction) -> dict[ClassModel, Prediction]:
     return {klass: frozenset(group) for klass, group in groups.items()}
 
 
-def guessed_classes(program: Program, name: str) -> list[ClassModel]:
+def guessed_classes(program: Program, code: Code, name: str) -> list[ClassModel]:
+    if code.unit.is_core or program.observations.is_sole_guide(code):
+        return []
     classes = program.user_classes_answering(name)
     return classes if len(classes) <= _GUESS_LIMIT else []
 
@@ -127,9 +129,7 @@ class Calls:
         result = NOTHING
         if UNKNOWN in receiver:
             result, self.context.calls_unseen = ANYTHING, True
-            receiver |= {
-                self.atoms.instance(klass) for klass in guessed_classes(self.program, name) if not self.context.is_core
-            }
+            receiver |= {self.atoms.instance(klass) for klass in guessed_classes(self.program, self.context.code, name)}
         for klass, group in by_class(receiver).items():
             if method := klass.lookup(name):
                 result |= self._call_method(instruction, method, group, call)
@@ -303,6 +303,8 @@ class Calls:
         assert method.code
         predictor, caller = self.predictor, self.context
         if not method.code.unit.is_core:
+            if not predictor.enters(method.code, any(atom.block for atom in call.block)):
+                return ANYTHING
             if not all(call.arguments) and not predictor.is_guessing:
                 predictor.postponed[caller] = None
                 return NOTHING

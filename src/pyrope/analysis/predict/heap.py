@@ -31,6 +31,8 @@ class Heap:
         self.predictor = predictor
         self.atoms = predictor.atoms
         self.context = context
+        # Most of a profiled library is not analyzed, and so its stores are not seen.
+        self.is_opaque = predictor.program.observations.is_sole_guide(context.code)
 
     def read(self, cell: Cell) -> Prediction:
         cell.readers[self.context] = None
@@ -111,6 +113,8 @@ class Heap:
         return added | {self.atoms.missing}
 
     def ivar(self, holders: Prediction, name: str) -> Prediction:
+        if self.is_opaque and holders:
+            return ANYTHING
         result = NOTHING
         for atom in holders:
             if atom.klass is None or (

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atoms, Prediction, union
+from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program.classes import ClassModel, Method
+from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.observations import BIGNUM, OTHER, WIDE, Seen
 from pyrope.vm.instructions.reader import Code
 
@@ -73,7 +75,7 @@ def _is_unpredicted(atoms: Atoms, kind: ClassModel | str, predicted: Prediction)
 
 def reach_hot_codes(predictor: "Predictor") -> None:
     """Gives a context to each hot code, and each of its receivers, that the analysis did not come to."""
-    for code in predictor.program.observations.hottest_first():
+    for code in filter(predictor.wanted, predictor.program.observations.hottest_first()):
         _reach(predictor, code, predictor.program.observations.of(code).receivers)
 
 
@@ -89,10 +91,20 @@ def _reach(predictor: "Predictor", code: Code, receivers: Seen) -> None:
         if not is_covered and (receivers[OTHER] or not contexts) and (method := _any_method_with(predictor, code)):
             predictor.roots.append(predictor.open_method(method, has_open_self=True))
     elif code.kind == image_format.KIND_BLOCK and code.parent and not contexts:
-        _reach(predictor, code.parent, predictor.program.observations.of(code.parent).receivers or receivers)
-        for block in predictor.contexts_of.get(code, [])[:1]:
-            predictor.roots.append(block)
-            predictor.open_call(block, self_types(predictor, code))
+        if predictor.enters(code.parent, has_block=False):
+            _reach(predictor, code.parent, predictor.program.observations.of(code.parent).receivers or receivers)
+        block = next(iter(predictor.contexts_of.get(code, [])), None) or _detached(predictor, code)
+        predictor.roots.append(block)
+        predictor.open_call(block, self_types(predictor, code))
+    elif code.kind != image_format.KIND_BLOCK and not contexts and facts_of(code).loops:
+        predictor.roots.append(predictor.body(code, self_types(predictor, code)))
+
+
+def _detached(predictor: "Predictor", code: Code) -> Context:
+    """A context inside others that are never analyzed, and so tell it nothing."""
+    outer = _detached(predictor, code.parent) if code.kind == image_format.KIND_BLOCK and code.parent else None
+    method = outer.method if outer else _any_method_with(predictor, code)
+    return predictor.context(("detached", code), code, method, outer, 0)
 
 
 def self_types(predictor: "Predictor", code: Code) -> Prediction:

@@ -4,6 +4,7 @@ It starts from the program's files. Methods and blocks that no analyzed call rea
 arguments, since reflection may call them.
 """
 
+from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
 
@@ -14,8 +15,9 @@ from pyrope.analysis.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, At
 from pyrope.analysis.predict.context import Call, Context
 from pyrope.analysis.program.classes import ClassModel, Method
 from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program
-from pyrope.analysis.program.usage import is_library, usage_of
+from pyrope.analysis.program.usage import usage_of
 from pyrope.vm.instructions.reader import Code
 
 # New contexts are analyzed at once, which saves a second look at their callers, but only to this depth of recursion.
@@ -27,12 +29,17 @@ _BUDGET_PER_INSTRUCTION = 25
 _OBSERVED_BUDGET = 400_000  # more, for the calls of code that a profile saw to be hot
 
 _ATOM_LIMIT = 64
+_INLINABLE = 30  # instructions
 
 # Methods that the runtime or the core may call where the analysis does not follow.
 _PROTOCOL = frozenset(
     {"==", "!=", "===", "<=>", "eql?", "hash", "succ", "+", "-", "*", "/", "coerce", "call", "each", "initialize"}
     | {"to_s", "inspect", "to_str", "to_a", "to_ary", "to_proc", "method_missing", "respond_to_missing?"}
 )
+
+
+def every_code(_: Code) -> bool:
+    return True
 
 
 class Predictor:
@@ -43,6 +50,8 @@ class Predictor:
         self.contexts_of: dict[Code, list[Context]] = {}
         self.unpredicted: dict[tuple[Code, int], dict[int, list[ClassModel | str]]] = {}  # by instruction and operand
         self.roots: list[Context] = []
+        self.file_count = 0  # of the roots, the first are files and evaluated texts
+        self.wanted: Callable[[Code], bool] = every_code
         self.blocks: list[Atom] = []
         self.cells: dict[object, Cell] = {}  # constants and globals
         self.variables: dict[Cell, None] = {}  # the instance variables that are read
@@ -56,9 +65,14 @@ class Predictor:
         self._nesting = 0
         self._guessed_block_count = 0
 
-    def run(self, guesses_everything: bool) -> None:
+    def run(self, guesses_everything: bool, wanted: Callable[[Code], bool] = every_code) -> None:
+        """Goes into other codes than the `wanted` only as far as those may inline them."""
+        self.wanted = wanted
         for unit in self.program.units:
             root = unit.code(0)
+            if not wanted(root) or self.program.observations.is_sole_guide(root):
+                continue
+            self.file_count += 1
             is_evaluated = root.kind == image_format.KIND_EVAL
             self.roots.append(self.body(root, observed.self_types(self, root) if is_evaluated else self.program.main))
         self.solve()
@@ -87,6 +101,13 @@ class Predictor:
 
     def follows(self, key: object, caller: Context) -> bool:
         return self.steps < self.budget + _OBSERVED_BUDGET * caller.is_seen_hot or key in self.contexts
+
+    def enters(self, code: Code, has_block: bool) -> bool:
+        """Whether calls of this method of a user's are worth following."""
+        observations = self.program.observations
+        if observations.is_sole_guide(code) and code not in observations.hot:
+            return False
+        return self.wanted(code) or has_block or len(code.instructions) <= _INLINABLE
 
     def cell(self, key: object) -> Cell:
         if key not in self.cells:
@@ -169,6 +190,7 @@ class Predictor:
         for method in self.user_methods():
             is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
             assert method.code
+            is_wanted &= self.wanted(method.code) and not observations.is_sole_guide(method.code)
             # Most of a library goes unused, so only what loops is worth a guess.
             is_wanted &= not is_library(method.code.unit) or facts_of(method.code).has_own_loop
             # A running program is compiled again if it turns to other methods.
@@ -189,7 +211,9 @@ class Predictor:
         while self._guessed_block_count < len(self.blocks):
             context = self.blocks[self._guessed_block_count].block
             self._guessed_block_count += 1
-            is_wanted = context is not None and (not context.is_core or context.depth == 0)
+            is_wanted = context is not None and (
+                context.depth == 0 if context.is_core else self.enters(context.code, False)
+            )
             if is_wanted and context and context.outer and not context.is_called and self.steps < self.budget:
                 self.roots.append(context)
                 self.open_call(

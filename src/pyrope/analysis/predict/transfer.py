@@ -43,7 +43,12 @@ class Transfer:
                 )
             case "get_outer":
                 outer = self.context.around(instruction.depth)
-                return self.heap.read(outer.captured.setdefault(instruction.index, Cell())) if outer else ANYTHING
+                is_known = outer and outer.is_called
+                return (
+                    self.heap.read(outer.captured.setdefault(instruction.index, Cell()))
+                    if outer and is_known
+                    else ANYTHING
+                )
             case "get_ivar":
                 return self.heap.ivar(self.analysis.registers[image_format.SELF_REGISTER], instruction.name)
             case "get_constant":
@@ -133,7 +138,8 @@ class Transfer:
         return [atom.klass and atom.klass.attached for atom in sorted(types)]
 
     def _global(self, name: str) -> Prediction:
-        return self.heap.read(self.predictor.cell(name)) | {self.atoms.missing} if is_users_global(name) else ANYTHING
+        is_followed = is_users_global(name) and not self.heap.is_opaque
+        return self.heap.read(self.predictor.cell(name)) | {self.atoms.missing} if is_followed else ANYTHING
 
     def _constant(self, holder: ClassModel | None, name: str) -> Prediction:
         value = holder.constants[name] if holder else None
@@ -146,8 +152,10 @@ class Transfer:
                 return frozenset([self.atoms.float if isinstance(value, float) else self.atoms.named("String")])
             case Symbol():
                 return frozenset([self.atoms.symbol(value.name)])
-        is_users = holder is not None and (not holder.is_core or name in usage_of(self.program).assigned_constants)
-        return self.heap.read(self.predictor.cell((holder, name))) if is_users else ANYTHING
+        is_followed = (
+            holder is not None and not self.heap.is_opaque and name in usage_of(self.program).assigned_constants
+        )
+        return self.heap.read(self.predictor.cell((holder, name))) if is_followed else ANYTHING
 
     def _as_block(self, atom: Atom) -> Atom:
         if atom.klass is self.atoms.builtin["Symbol"] and atom.symbol is not None:

@@ -11,14 +11,16 @@ from pyrope.analysis.profile.format import Key
 from pyrope.analysis.profile.guidance import Guidance, Pairing
 from pyrope.analysis.profile.modules import Modules
 from pyrope.analysis.program import loading
+from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.observations import OTHER, Seen, SiteCounts
 from pyrope.analysis.program.usage import usage_of
 from pyrope.vm.instructions.definition import Kind
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 
-# A code is hot if it ran this share of what the profile counts, and this much in all.
-_HOT_SHARE = 1 / 2000
+# The hot codes are those that together ran this share of what the profile counts, within a limit on their sites.
+_HOT_SHARE = 0.998
+_HOT_SITES = 6000
 _LEAST_HOT = 200
 
 Named = TypeVar("Named")
@@ -44,25 +46,35 @@ def _label(instruction: Instruction) -> str:
 
 
 def hot_codes(profile: profile_format.Profile) -> set[tuple[int, Key]]:
-    """Each as its unit's index and its key."""
-    weights = {
-        (index, code.key): sum(site.runs for site in code.sites)
+    """Each as its unit's index and its key. Those that repay their size best come first."""
+    codes = [
+        (sum(site.runs for site in code.sites), len(code.sites), (index, code.key))
         for index, unit in enumerate(profile.units)
         for code in unit.codes
-    }
-    least = max(_LEAST_HOT, sum(weights.values()) * _HOT_SHARE)
-    return {place for place, weight in weights.items() if weight >= least}
+        if code.sites
+    ]
+    wanted, room, hot = _HOT_SHARE * sum(weight for weight, _, _ in codes), _HOT_SITES, set()
+    for weight, size, place in sorted(codes, key=lambda each: -each[0] / each[1]):
+        if wanted > 0 and room > 0 and weight >= _LEAST_HOT:
+            wanted, room = wanted - weight, room - size
+            hot.add(place)
+    return hot
 
 
 def load_guided(core: list[tuple[Unit, bool]], units: list[Unit], guidance: Guidance) -> Program:
     numbered = enumerate(guidance.awaited, len(core) + len(units))
     awaited = [Unit(each.image, number if each.number is None else each.number) for number, each in numbered]
-    program = loading.load(core, units + awaited, _undefined_methods(units + awaited, guidance.pairings))
+    given = units + awaited
+    loaded = {given[place] for pairing in guidance.pairings for place in pairing.units.values()}
+    unmodelled = {unit: None for unit in given if loaded and unit not in loaded and is_library(unit)}
+    modelled = [unit for unit in given if unit not in unmodelled]
+    program = loading.load(core, modelled, _undefined_methods(given, guidance.pairings))
+    program.unmodelled = list(unmodelled)
     program.awaited = {unit: each.hidden_strings for unit, each in zip(awaited, guidance.awaited, strict=True)}
     if guidance.process:
         program.live_layouts, program.observations.is_running = guidance.process.layouts, True
     for pairing in guidance.pairings:
-        _apply(program, pairing)
+        _apply(program, given, pairing)
     usage_of(program).redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
     return program
 
@@ -78,14 +90,15 @@ def _undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
     return written
 
 
-def _apply(program: Program, pairing: Pairing) -> None:
+def _apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
     profile, observations = pairing.profile, program.observations
 
     def find_code(unit: int, key: Key) -> Code | None:
-        return _codes_of(program.units[pairing.units[unit]]).get(key) if unit in pairing.units else None
+        return _codes_of(units[pairing.units[unit]]).get(key) if unit in pairing.units else None
 
     modules = Modules(program, profile.modules, find_code)
     modules.add_all()
+    observations.first_uses.update(profile.first_uses)
 
     def seen(tallies: list[profile_format.Tally]) -> Seen:
         counts: Seen = Counter()
@@ -97,7 +110,7 @@ def _apply(program: Program, pairing: Pairing) -> None:
 
     hot = hot_codes(profile)
     for index, place in pairing.units.items():
-        unit, root = profile.units[index], program.units[place].code(0)
+        unit, root = profile.units[index], units[place].code(0)
         scopes = [modules.model(each) for each in unit.scopes or []]
         if root.kind == image_format.KIND_EVAL and all(scopes):
             program.eval_scopes[root] = [each for each in scopes if each]
@@ -108,7 +121,9 @@ def _apply(program: Program, pairing: Pairing) -> None:
                 program.bodies.setdefault(code, module)
             instructions = _by_key((_label(each), each.line, each) for each in code.instructions if recorded.sites)
             sites = {
-                instructions[site.key].position: SiteCounts(site.runs, site.exits, list(map(seen, site.operands)))
+                instructions[site.key].position: SiteCounts(
+                    site.runs, site.exits, site.unwinds, list(map(seen, site.operands))
+                )
                 for site in recorded.sites
                 if site.key in instructions
             }

@@ -34,6 +34,7 @@ class Site(Struct):
     runs: Count
     exits: Count
     operands: list[list[Tally]]
+    unwinds: Count = 0  # how often an exception or a jump came out of it
 
 
 class Code(Struct):
@@ -91,6 +92,7 @@ class Profile(Struct):
     beside_native_code: bool  # then it only shows what that left to the VM
     units: list[Unit]
     modules: list[Module]
+    first_uses: list[str] = []  # of the rare features that native code would assume to be unused
 
 
 def checksum(data: bytes) -> int:

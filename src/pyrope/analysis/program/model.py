@@ -25,6 +25,7 @@ class Program:
     def __init__(self, core: list[Unit], units: list[Unit]) -> None:
         self.core = core
         self.units = units
+        self.unmodelled: list[Unit] = []  # files of libraries that no profiled run loaded
         self.files = [unit for unit in units if unit.code(0).kind != image_format.KIND_EVAL]
         # The units that are compiled at run time, each with the indexes of the strings that its image leaves blank.
         self.awaited: dict[Unit, tuple[int, ...]] = {}

@@ -6,10 +6,16 @@ from itertools import zip_longest
 
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.facts import LONGEST_NATIVE
+from pyrope.analysis.program.libraries import is_library
 from pyrope.vm.instructions.reader import Code
 
 # The kinds of value that are not a class: an Integer a little past the fixnums, a larger one, and anything else.
 WIDE, BIGNUM, OTHER = "wide", "bignum", "other"
+
+# Rare features, by the methods that core/runtime/first_uses.rb defines at their first use.
+BLOCK_BINDING = "block_binding_was_made"
+FRAME_READER = "frame_reader_was_taken"
+TRACING = "instructions_are_traced"
 
 Seen = Counter[ClassModel | str]
 
@@ -21,6 +27,7 @@ MANY_EXITS = 50
 class SiteCounts:
     runs: int
     exits: int
+    unwinds: int
     operands: list[Seen]  # for the first few registers that the instruction reads
 
     @property
@@ -30,7 +37,7 @@ class SiteCounts:
     def __add__(self, other: "SiteCounts") -> "SiteCounts":
         nothing: Seen = Counter()
         operands = [a + b for a, b in zip_longest(self.operands, other.operands, fillvalue=nothing)]
-        return SiteCounts(self.runs + other.runs, self.exits + other.exits, operands)
+        return SiteCounts(self.runs + other.runs, self.exits + other.exits, self.unwinds + other.unwinds, operands)
 
 
 @dataclass
@@ -54,6 +61,7 @@ class Observations:
     def __init__(self) -> None:
         self.codes: dict[Code, CodeCounts] = {}
         self.hot: dict[Code, None] = {}
+        self.first_uses: set[str] = set()
         self.is_running = False  # the code is for a process that is in the middle of its work
         self.left_on_vm: set[Code] = set()  # hot on the VM, though there was native code
 
@@ -75,9 +83,21 @@ class Observations:
     def hottest_first(self) -> list[Code]:
         return sorted(self.hot, key=lambda code: -self.of(code).weight)
 
-    def prunes(self, code: Code) -> bool:
-        """It is hot but too long to compile whole, so only its loops are, and of those only what was seen to run."""
+    def is_sole_guide(self, code: Code) -> bool:
+        """Given a profile, nothing is predicted of a library but what the profile saw, and what follows locally."""
+        return bool(self.codes) and is_library(code.unit)
+
+    def is_too_long(self, code: Code) -> bool:
+        """It is hot but too long to compile whole, so only its loops are."""
         return code in self.hot and len(code.instructions) > LONGEST_NATIVE
+
+    def prunes(self, code: Code) -> bool:
+        """Whether only the instructions that were seen to run are compiled."""
+        return self.is_too_long(code) or (self.is_sole_guide(code) and code in self.hot)
+
+    def unwinds(self, code: Code, position: int) -> int:
+        site = self.of(code).sites.get(position)
+        return site.unwinds if site else 0
 
     def keeps_exiting(self, code: Code, position: int) -> bool:
         site = self.of(code).sites.get(position)

@@ -4,25 +4,22 @@ These are facts about the text, so a feature that is reached in some other way i
 result, native code also holds an assumption that the runtime withdraws on the feature's first use.
 """
 
-import re
 from functools import cache, cached_property
 from itertools import pairwise
 
-from pyrope.abi import artifacts, image_format
+from pyrope.abi import image_format
+from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.introspection import SENDS, called_name
+from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program
+from pyrope.analysis.program.observations import BLOCK_BINDING, FRAME_READER
 from pyrope.vm.instructions.fast_paths import ANY, CALLED_BY, groups
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 
-_INSTALLED_GEM = re.compile(r"/.*/gems/[^/]+-\d[^/]*/")
 _NEED_ALL_LOCALS = ("binding", "eval")
 _CALLS_BY_NAME = SENDS | {"method", "alias_method"}
+_TAKE_METHOD = ("method", "public_method", "instance_method", "alias_method", "alias_in_scope", *SENDS)
 _FRAME_GLOBALS = ("$~", "$_", "$&", "$`", "$'", "$+")
-
-
-def is_library(unit: Unit) -> bool:
-    """Whether the unit is part of the standard library or of a gem, judged by its path."""
-    return unit.path.startswith(("/<pyrope>/", str(artifacts.LIBRARY))) or bool(_INSTALLED_GEM.match(unit.path))
 
 
 def is_users_global(name: str) -> bool:
@@ -34,27 +31,57 @@ def _instructions_of(units: list[Unit]) -> list[Instruction]:
     return [each for unit in units for code in unit.codes() for each in code.instructions]
 
 
+def _takes_frame_reader(code: Code) -> bool:
+    """Whether `:binding` or `:eval` is an argument of a call that makes an alias or a Method of it, or sends it."""
+    named: set[int] = set()
+    for each in code.instructions:
+        is_call = each.op in ("send", "runtime_call") and each.name in _TAKE_METHOD
+        if is_call and not named.isdisjoint(each.arguments[each.name in SENDS :]):
+            return True
+        named.discard(each.dst)
+        if each.op == "load_symbol" and each.name in _NEED_ALL_LOCALS:
+            named.add(each.dst)
+    return False
+
+
 class Usage:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self.instructions = _instructions_of(program.units)
         self.application_instructions = _instructions_of([unit for unit in program.units if not is_library(unit)])
 
-    def _names_of(self, op: str) -> set[str]:
-        return {each.name for each in self.instructions if each.op == op}
+    @cached_property
+    def instructions(self) -> list[Instruction]:
+        """Those that the analysis may come to with no profile to lead it."""
+        return (
+            self.application_instructions if self._program.observations.codes else _instructions_of(self._program.units)
+        )
+
+    def _mentioning(self, *names: str) -> list[Unit]:
+        """Those that may have one of these, found with no decoding. A file counts even if it did not load in training."""
+        texts = [name.encode() for name in names]
+        units = [*self._program.units, *self._program.unmodelled]
+        return [
+            unit
+            for unit in units
+            if any(text in unit.image for text in texts) and not set(names).isdisjoint(unit.names())
+        ]
+
+    def _has(self, op: str, name: str) -> bool:
+        return any(each.op == op and each.name == name for each in _instructions_of(self._mentioning(name)))
 
     @cached_property
     def assigned_constants(self) -> set[str]:
-        return self._names_of("set_constant")
+        return {each.name for each in self.instructions if each.op == "set_constant"}
 
     @cached_property
-    def symbols(self) -> set[str]:
-        return self._names_of("load_symbol")
+    def names_last_match(self) -> bool:
+        return self._has("load_symbol", "last_match")
 
     @cached_property
     def frame_globals(self) -> set[str]:
         """The globals that are local to a method's frame, with their aliases, such as English's."""
-        symbols = (each.name for each in self.instructions if each.op == "load_symbol")
+        aliasing = _instructions_of(self._mentioning("alias_global"))
+        symbols = (each.name for each in aliasing if each.op == "load_symbol")
         pairs = [(new, old) for new, old in pairwise(symbols) if new.startswith("$")]
         names = set(_FRAME_GLOBALS)
         while aliases := {new for new, old in pairs if old in names} - names:
@@ -63,10 +90,18 @@ class Usage:
 
     @cached_property
     def calls_reflection_indirectly(self) -> bool:
-        """With `send(:binding)` or an alias, any call may be one that needs its caller's variables."""
-        if not self.symbols.isdisjoint(_NEED_ALL_LOCALS):
-            return True
+        """With `send(:binding)` or an alias, any call may be one that needs its caller's variables.
+
+        Gems use those names for much else, so there only a sign of an alias or a Method object counts.
+        """
         own = self.application_instructions
+        if FRAME_READER in self._program.observations.first_uses:
+            return True
+        if any(each.op == "load_symbol" and each.name in _NEED_ALL_LOCALS for each in own):
+            return True
+        libraries = filter(is_library, self._mentioning(*_NEED_ALL_LOCALS))
+        if any(_takes_frame_reader(code) for unit in libraries for code in unit.codes()):
+            return True
         texts = {each.text.data for each in own if each.op in ("load_string", "load_frozen_string")}
         sends_by_name = any(each.op == "send" and each.name in _CALLS_BY_NAME for each in own)
         return sends_by_name and any(name.encode() in texts for name in _NEED_ALL_LOCALS)
@@ -74,26 +109,35 @@ class Usage:
     @cached_property
     def keeps_all_locals(self) -> bool:
         """Whether a Binding may be made for code that does not ask for one itself, as by `block.binding`."""
-        return self.calls_reflection_indirectly or any(
-            each.op == "send" and each.name == "binding" and not each.flags & image_format.CALL_FUNCTIONAL
-            for each in self.instructions
+        return (
+            self.calls_reflection_indirectly
+            or BLOCK_BINDING in self._program.observations.first_uses
+            or any(
+                each.op == "send" and each.name == "binding" and not each.flags & image_format.CALL_FUNCTIONAL
+                for each in _instructions_of(self._mentioning("binding"))
+            )
         )
 
-    @cached_property
-    def uses_ruby2_keywords(self) -> bool:
-        return any(name.startswith("ruby2_keywords") for name in self._names_of("send"))
+    def keeps_locals_of(self, code: Code) -> bool:
+        """Only a method that makes a block can be reached through the block's Binding."""
+        if code.unit.is_core or not self.keeps_all_locals:
+            return False
+        return self.calls_reflection_indirectly or bool(facts_of(code).blocks)
 
     @cached_property
     def refining_units(self) -> set[Unit]:
         def refines(code: Code) -> bool:
             return any(called_name(code, each) in ("using", "refine") for each in code.instructions)
 
-        return {unit for unit in self._program.units if any(map(refines, unit.codes()))}
+        return {unit for unit in self._mentioning("using", "refine") if any(map(refines, unit.codes()))}
 
     @cached_property
     def redefined_fast_paths(self) -> set[str]:
         """The groups of fast paths that users' code should not count on, since the program redefines their methods."""
-        program, defined = self._program, self._names_of("define_method")
+        program = self._program
+        defined = {
+            code.name for unit in program.units for code in unit.codes() if code.kind == image_format.KIND_METHOD
+        }
         names = {name for name, paths in groups().items() if name in defined and paths[0].operands[0] == ANY}
         for name in [*groups(), *CALLED_BY]:
             affected = [name, *CALLED_BY.get(name, [])]
@@ -103,7 +147,7 @@ class Usage:
                     names.update(affected)
         if any(not (klass.is_module or klass.is_core or klass.inherits(program.object)) for klass in program.classes):
             names.add("nil?")
-        return names | (defined & set(groups()) if self.refining_units else set())
+        return names | (defined & set(groups()) if not self.refining_units.isdisjoint(program.units) else set())
 
 
 @cache

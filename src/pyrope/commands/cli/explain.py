@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from pyrope.analysis.program.usage import is_library
+from pyrope.analysis.program.libraries import is_library
 from pyrope.commands.cli.build import BuildOptions, read_program
 from pyrope.commands.cli.output import check_output, write_output
 from pyrope.commands.explain import page, text

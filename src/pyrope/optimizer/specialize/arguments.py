@@ -7,8 +7,7 @@ from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, Prediction
 from pyrope.analysis.program import binding
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.model import MISSING_METHOD_HOOKS
-from pyrope.analysis.program.usage import usage_of
-from pyrope.optimizer.specialize import classes, reflection
+from pyrope.optimizer.specialize import classes
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Virtual, VirtualArray, VirtualHash
 from pyrope.optimizer.ssa import assumptions, constants, operations, types
@@ -112,12 +111,17 @@ def _expanded(b: Builder, call: Call) -> Call:
     first = call.arguments[0] if call.flags & image_format.CALL_SPLAT else None
     if isinstance(first, VirtualArray) and b.state.is_virtual(first):
         items = _contents(b, first)
-        # A Hash at the end may be flagged by `ruby2_keywords`.
-        if not items or not usage_of(b.program).uses_ruby2_keywords:
-            if items and (b.known(items[-1]).is_open or b.known(items[-1]).kind == "Hash"):
-                b.assume_unused(reflection.RUBY2_KEYWORDS)
-            return with_items(call, items)
+        if items and not call.keywords and not call.flags & image_format.CALL_KEYWORD_SPLAT:
+            _require_positional(b, items[-1])
+        return with_items(call, items)
     return call
+
+
+def _require_positional(b: Builder, last: Value) -> None:
+    """A Hash that `ruby2_keywords` has marked gives keywords when it ends a splat."""
+    known = b.known(last)
+    if (known.is_open or known.kind == "Hash") and not b.state.is_virtual(last):
+        b.guard(b.emit(operations.IS_POSITIONAL, b.box(last)), "a Hash that stands for keywords")
 
 
 def with_items(call: Call, items: list[Value]) -> Call:
@@ -140,11 +144,11 @@ def _is_plain(code: Code) -> bool:
 def can_bind(b: Builder, code: Code, call: Call, is_strict: bool) -> bool:
     if call.has_splat:
         is_only_splat = call.flags & _SPLATS == image_format.CALL_SPLAT and not call.keywords
-        return is_only_splat and _is_plain(code) and is_strict and not usage_of(b.program).uses_ruby2_keywords
+        return is_only_splat and _is_plain(code) and is_strict
     if binding.bind(code, call.count, call.keywords, is_strict) is None:
         return False
-    if call.keywords and code.rest and not binding.takes_keywords(code) and usage_of(b.program).uses_ruby2_keywords:
-        return False
+    if call.keywords and code.rest and not binding.takes_keywords(code):
+        return False  # `ruby2_keywords` may want their Hash marked
     if binding.spreads_array(code, call.count, call.keywords, is_strict):
         value = call.arguments[0]
         if isinstance(value, VirtualArray) and b.state.is_virtual(value):
@@ -161,7 +165,6 @@ def bind(b: Builder, code: Code, call: Call, is_strict: bool) -> list[Value]:
     """For a call that `can_bind` accepts. Guards whatever that took on trust."""
     arguments = call.arguments
     if call.has_splat:
-        b.assume_unused(reflection.RUBY2_KEYWORDS)
         length = b.emit(
             operations.of_primitive("array_length"), b.convert(arguments[0], types.boxed("Array"), "not an Array")
         )
@@ -169,7 +172,10 @@ def bind(b: Builder, code: Code, call: Call, is_strict: bool) -> list[Value]:
             b.compute(operations.of_primitive("word_equal"), length, constants.number(code.required)),
             "wrong number of arguments",
         )
-        return elements(b, arguments[0], code.required)
+        items = elements(b, arguments[0], code.required)
+        if items:
+            _require_positional(b, items[-1])
+        return items
     if binding.spreads_array(code, call.count, call.keywords, is_strict):
         value = arguments[0]
         if isinstance(value, VirtualArray) and b.state.is_virtual(value):

@@ -12,6 +12,7 @@ from pyrope.abi import exit_format, image_format
 from pyrope.abi.objects import SHOWS_HOME, SHOWS_OWN
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.folding import fold
+from pyrope.analysis.program.observations import BLOCK_BINDING
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import reflection, virtuals
 from pyrope.optimizer.specialize.exits import Snapshot
@@ -97,7 +98,7 @@ class Builder:
     def hide_variables(self, scope: Environment) -> None:
         """Call this where memory holds only some of its variables, or a call is taken not to change them."""
         if not scope.code.unit.is_core and (scope.facts.named & ~scope.volatile) >> image_format.FIRST_LOCAL_REGISTER:
-            self.assume_unused(reflection.BLOCK_BINDING)
+            self.assume_unused(BLOCK_BINDING)
 
     def key(self, tag: object = None) -> object:
         return _token(self.frame.scope.key, self.frame.position, self.frame.variant, tag)

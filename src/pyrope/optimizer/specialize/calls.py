@@ -43,8 +43,8 @@ def dispatch(b: Builder, call: Call) -> NoReturn:
     predicted = classes.refined(b, call.receiver, call.predicted[0])
     groups = by_class(predicted)
     is_open = UNKNOWN in predicted or b.atoms.bignum in predicted
-    if UNKNOWN in predicted and not b.frame.code.unit.is_core:
-        groups = dict.fromkeys(guessed_classes(b.program, call.name), NOTHING) | groups
+    if UNKNOWN in predicted:
+        groups = dict.fromkeys(guessed_classes(b.program, b.frame.code, call.name), NOTHING) | groups
     targets = []
     for klass, atoms in groups.items():
         method = klass.lookup(call.name)

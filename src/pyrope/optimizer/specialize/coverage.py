@@ -49,7 +49,7 @@ class Coverage:
     def running_loops(self, code: Code) -> list[int]:
         """The headers at which the VM must be able to enter native code."""
         counts, loops = self.observations.of(code), facts_of(code).loops.values()
-        if self.observations.prunes(code):  # any loop may be left for the code that was left out
+        if self.observations.is_too_long(code):  # any loop may be left for the code that was left out
             least = max(1.0, _BUSY_SHARE * max((counts.runs(each.header) for each in loops), default=0))
             return [each.header for each in loops if counts.runs(each.header) >= least]
         headers = []

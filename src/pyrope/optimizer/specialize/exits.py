@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pyrope.abi import exit_format
 from pyrope.abi.objects import JumpKind
 from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.usage import Usage
 from pyrope.optimizer.specialize import retention
 from pyrope.optimizer.specialize.reachability import frame_slots, parts
 from pyrope.optimizer.specialize.state import (
@@ -39,8 +40,8 @@ class Snapshot:
     state: State
 
 
-def write_steps(snapshot: Snapshot, keeps_all_locals: bool) -> None:
-    _Writer(snapshot).write(keeps_all_locals)
+def write_steps(snapshot: Snapshot, usage: Usage) -> None:
+    _Writer(snapshot).write(usage)
 
 
 class _Writer:
@@ -53,12 +54,12 @@ class _Writer:
         self.needed: list[Slot] = []
         self.stored: set[Slot] = set()
 
-    def write(self, keeps_all_locals: bool) -> None:
+    def write(self, usage: Usage) -> None:
         snapshot = self.snapshot
         frames, facts = snapshot.frame.chain(), snapshot.frame.facts
         is_after = snapshot.exit.resumption == exit_format.RESUME_AFTER
         live = facts.live_during(snapshot.position) if is_after else facts.live_before[snapshot.position]
-        self.needed += [*frame_slots(snapshot.frame, live, keeps_all_locals), *snapshot.state.dirty]
+        self.needed += [*frame_slots(snapshot.frame, live, usage), *snapshot.state.dirty]
         for frame, inner in zip(frames, [*frames[1:], None], strict=True):
             position = inner.call_site.position if inner and inner.call_site else snapshot.position
             replacement = snapshot.state.slots.get(inner.scope.replacement) if inner else None

@@ -2,8 +2,9 @@
 
 from pyrope.abi import exit_format, image_format
 from pyrope.analysis.program.facts import registers_in
+from pyrope.analysis.program.observations import FRAME_READER, TRACING
 from pyrope.analysis.program.usage import usage_of
-from pyrope.optimizer.specialize import inlining, instructions, merging, reflection
+from pyrope.optimizer.specialize import inlining, instructions, merging
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.exits import write_steps
 from pyrope.optimizer.specialize.loops import ConstraintsByLoop
@@ -23,9 +24,9 @@ def build(policy: Policy, function: Function) -> None:
         function.assumptions, function.reached, function.inlined = {}, {}, {}
         b = Builder(policy.predictor, function, policy, loop_constraints, instructions.translate)
         frame = _enter_region(b) if function.role is Role.REGION else _enter(b)
-        b.assume_unused(reflection.TRACING)
+        b.assume_unused(TRACING)
         if not usage_of(b.program).calls_reflection_indirectly:
-            b.assume_unused(reflection.FRAME_READER)
+            b.assume_unused(FRAME_READER)
         if attempt == _ATTEMPT_LIMIT:
             with b.path(b.edge):
                 b.leave("a function that could not be compiled")
@@ -34,7 +35,7 @@ def build(policy: Policy, function: Function) -> None:
         if not b.must_retry:
             break
     for snapshot in b.snapshots:
-        write_steps(snapshot, usage_of(policy.program).keeps_all_locals)
+        write_steps(snapshot, usage_of(policy.program))
 
 
 def _parameter(b: Builder, type_: types.Type, name: str) -> Op:
@@ -70,7 +71,7 @@ def _add_outer_scopes(b: Builder, scope: Environment) -> None:
 def _may_have_binding(b: Builder, scope: Environment) -> bool:
     """TOPLEVEL_BINDING reaches a file's variables unasked, and a Binding keeps those of an `eval`."""
     is_outermost = scope.code.kind in (image_format.KIND_FILE, image_format.KIND_EVAL)
-    return usage_of(b.program).keeps_all_locals or scope.facts.is_reflective or is_outermost
+    return usage_of(b.program).keeps_locals_of(scope.code) or scope.facts.is_reflective or is_outermost
 
 
 def _enter(b: Builder) -> Frame:

@@ -17,7 +17,7 @@ from pyrope.optimizer.ssa.graph import Value
 def start_scope(b: Builder, scope: Environment, registers: list[Value | None]) -> None:
     """`registers` are `self`, the block and the parameters."""
     b.register_virtual(scope)
-    if usage_of(b.program).keeps_all_locals and not scope.code.unit.is_core:
+    if usage_of(b.program).keeps_locals_of(scope.code):
         scope.shared = scope.volatile = scope.facts.named & ~1
     for register in range(scope.code.first_temporary):
         value = registers[register] if register < len(registers) else constants.NIL

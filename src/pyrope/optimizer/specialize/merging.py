@@ -28,7 +28,7 @@ class LiveState:
         frame = b.frame
         for each in frame.chain():
             self._add_object(each.scope)
-        for slot in frame_slots(frame, frame.facts.live_before[frame.position], usage_of(b.program).keeps_all_locals):
+        for slot in frame_slots(frame, frame.facts.live_before[frame.position], usage_of(b.program)):
             self._add_slot(slot)
         self.dead: set[Slot] = set()  # needed only to keep an object alive
         searched: set[Virtual] = set()

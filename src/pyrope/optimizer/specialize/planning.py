@@ -6,11 +6,12 @@ less effort, for the VM to call after a side exit.
 """
 
 from collections import deque
+from collections.abc import Callable, Iterator
 
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heat import callees_of
-from pyrope.analysis.predict.predictor import Predictor
+from pyrope.analysis.predict.predictor import Predictor, every_code
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.observations import OTHER, Seen
@@ -55,10 +56,18 @@ def _is_seen_receiver(context: Context, receivers: Seen) -> bool:
 
 
 class Planner:
-    def __init__(self, predictor: Predictor) -> None:
+    """Makes functions only for the codes that it `owns`. Others are inlined where allowed, or else called dynamically."""
+
+    def __init__(
+        self,
+        predictor: Predictor,
+        owns: Callable[[Code], bool] = every_code,
+        may_inline: Callable[[Code], bool] = every_code,
+    ) -> None:
+        self.owns = owns
         self.predictor = predictor
         self.program = predictor.program
-        self.policy = Policy(predictor)
+        self.policy = Policy(predictor, owns, may_inline)
         self.coverage = Coverage(self.program.observations)
         self.built: dict[Function, None] = {}
         self.visited: set[Context] = set()
@@ -67,22 +76,33 @@ class Planner:
         self.size = self.library_size = 0
         self.is_low_priority = False
 
-    def plan_program(self, compiles_everything: bool) -> list[Function]:
-        self.pending += self.predictor.roots
-        self._drain()
-        self._cover_hot_codes()
-        if compiles_everything:
-            for context in self._user_contexts():
-                self._enter(context)
+    def plan_program(self, compiles_everything: bool) -> Iterator[Function]:
+        """Each comes once it is built, with all that it calls directly. It may yet get an entry."""
+        given = 0
+        for _ in self._steps(compiles_everything):
+            if len(self.built) > given:
+                fresh, given = list(self.built)[given:], len(self.built)
+                yield from fresh
+
+    def _steps(self, compiles_everything: bool) -> Iterator[None]:
+        self.pending += self.predictor.roots[: self.predictor.file_count]
+        yield from self._drain()
+        yield from self._cover_hot_codes()
+        self.pending += self.predictor.roots[self.predictor.file_count :]
+        yield from self._drain()
+        for context in self._user_contexts() if compiles_everything else []:
+            yield self._enter(context)
         self.is_low_priority, limit = True, self.size + _LOW_PRIORITY_BUDGET
         for context in sorted(self._user_contexts(), key=lambda each: each.heat):
+            if self.program.observations.is_sole_guide(context.code):
+                continue
             if self.size < limit and context.heat >= 0 and self.policy.has_loop(context):
                 self._add_regions(context, loops_only=True)
                 if context.heat > 0:
                     self._enter(context)
             elif self.size < limit and context.outer and 0 < context.heat <= _OUTER_HEAT:
                 self._enter(context)
-        return list(self.built)
+            yield
 
     def plan_core(self, contexts: list[Context]) -> list[Function]:
         """These, and the blocks that they do not inline."""
@@ -94,10 +114,10 @@ class Planner:
                     self._enter(block)
         return list(self.built)
 
-    def _cover_hot_codes(self) -> None:
+    def _cover_hot_codes(self) -> Iterator[None]:
         """Callers first, since they may inline the others."""
         observations = self.program.observations
-        for code in sorted(observations.hot, key=lambda code: observations.of(code).calls):
+        for code in sorted(filter(self.owns, observations.hot), key=lambda code: observations.of(code).calls):
             contexts = [each for each in self.predictor.contexts_of.get(code, []) if each.is_called]
             entered = {_receiver(each.context) for each in self.built if each.code is code and each.has_entry}
             is_callable = code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
@@ -109,21 +129,22 @@ class Planner:
                 reaching = [each for each in contexts if header in each.operands and self._has_room(each)]
                 seen = [each for each in reaching if _is_seen_receiver(each, observations.of(code).receivers)]
                 end = facts_of(code).loops[header].end
-                fits = observations.prunes(code) or facts_of(code).is_manageable(header, end)
+                fits = observations.is_too_long(code) or facts_of(code).is_manageable(header, end)
                 if reaching and fits and header not in self.regions.get(code, ()):
                     self._build(signatures.region((seen or reaching)[0], header, end))
-            self._drain()
+            yield from self._drain()
 
     def _user_contexts(self) -> list[Context]:
         kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
         return [
             each
             for each in self.predictor.contexts.values()
-            if each.is_called and not each.is_core and each.code.kind in kinds
+            if each.is_called and not each.is_core and each.code.kind in kinds and self.owns(each.code)
         ]
 
-    def _drain(self) -> None:
+    def _drain(self) -> Iterator[None]:
         while self.pending:
+            yield
             context = self.pending.popleft()
             if context in self.visited or not context.is_called:
                 continue
@@ -132,6 +153,7 @@ class Planner:
             if (
                 not is_body
                 and not context.is_core
+                and self.owns(context.code)
                 and eligibility.can_be_native(self.program, context.code)
                 and self.policy.is_hot(context)
             ):
@@ -139,10 +161,15 @@ class Planner:
                 continue
             covered = set() if context.is_core else self._add_regions(context, loops_only=False)
             self.pending += [callee for position, callee in callees_of(context) if position not in covered]
+        yield
 
     def _has_room(self, context: Context) -> bool:
+        if not self.owns(context.code):
+            return False
         if context.code in self.program.observations.hot:
             return self.size < _OBSERVED_BUDGET
+        if self.program.observations.is_sole_guide(context.code):
+            return False
         is_cold = eligibility.is_cold_library_code(self.program, context.code)
         budget = _RUNNING_BUDGET if self.program.observations.is_running else _BUDGET
         return context.is_core or (self.size < budget and not (is_cold and self.library_size > _LIBRARY_BUDGET))

@@ -1,5 +1,6 @@
 """The heuristics for inlining and for direct calls. Sizes count the bytecode instructions that are predicted to run."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format
@@ -51,7 +52,9 @@ def _virtual_operands(b: "Builder", call: Call) -> list[Virtual]:
 
 
 class Policy:
-    def __init__(self, predictor: Predictor) -> None:
+    def __init__(self, predictor: Predictor, owns: Callable[[Code], bool], may_inline: Callable[[Code], bool]) -> None:
+        self.owns = owns
+        self.may_inline = may_inline
         self.predictor = predictor
         self.program = predictor.program
         self.functions: dict[Context, Function] = {}
@@ -76,6 +79,7 @@ class Policy:
         return (
             context is not None
             and not context.is_core
+            and self.owns(context.code)
             and not eligibility.is_cold_library_code(self.program, context.code)
             and eligibility.can_be_native(self.program, context.code)
             and self.is_hot(context)
@@ -126,6 +130,8 @@ class Policy:
         assert code
         has_room = len(chain) <= _DEPTH_LIMIT and b.inlined_size <= _HARD_BUDGET
         if not has_room or not eligibility.can_be_native(self.program, code) or method.label in _HAVE_C_ENTRIES:
+            return False
+        if not code.unit.is_core and not self.may_inline(code):
             return False
         if code.unit.is_core and self.program.observations.keeps_exiting(b.frame.code, b.frame.position):
             return False

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from pyrope.analysis.program.facts import facts_of, registers_in
+from pyrope.analysis.program.usage import Usage
 from pyrope.optimizer.specialize.state import Closure, Environment, Frame, Slot, Virtual, VirtualJump
 from pyrope.optimizer.ssa.graph import Value
 
 
-def frame_slots(frame: Frame, live: int, keeps_all_locals: bool) -> Iterator[Slot]:
+def frame_slots(frame: Frame, live: int, usage: Usage) -> Iterator[Slot]:
     """Of this frame, given its live registers, and of the frames that it is inlined in."""
     while True:
-        kept = frame.facts.named if keeps_all_locals and not frame.code.unit.is_core else 0
+        kept = frame.facts.named if usage.keeps_locals_of(frame.code) else 0
         for register in registers_in(live | kept):
             yield frame.scope.slots[register]
         yield frame.scope.replacement

@@ -13,12 +13,6 @@ from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.vm.instructions.reader import Code
 
-# As in core/runtime/first_uses.rb.
-BLOCK_BINDING = "block_binding_was_made"
-FRAME_READER = "frame_reader_was_taken"
-RUBY2_KEYWORDS = "ruby2_keywords_was_used"
-TRACING = "instructions_are_traced"
-
 
 def is_unused(program: Program, feature: str) -> Assumption:
     return Assumption(Kind.ASSUME_NO_METHOD, feature, program.runtime.metaclass)
@@ -40,4 +34,4 @@ def reads_frame_locals(program: Program, code: Code) -> bool:
     *_, home = code, *introspection.codes_around(code)
     facts = facts_of(home)
     # With `send(:last_match)` or an alias, any call may be that one.
-    return facts.reads_frame_locals or "last_match" in usage_of(program).symbols or _reads_indirectly(program, home)
+    return facts.reads_frame_locals or usage_of(program).names_last_match or _reads_indirectly(program, home)

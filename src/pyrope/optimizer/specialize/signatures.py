@@ -27,7 +27,7 @@ def function_for(predictor: Predictor, context: Context) -> Function:
         self_type = None if is_constant else types.boxed(kind, klass if types.boxed(kind).is_heap else None)
     uses_block = (facts.live_before[0] | facts.captured) >> image_format.BLOCK_REGISTER & 1 or usage_of(
         predictor.program
-    ).keeps_all_locals
+    ).keeps_locals_of(code)
     function.parameter_types = [self_type, types.ANY if uses_block else None]
     for register, cell in enumerate(
         context.parameters[image_format.FIRST_LOCAL_REGISTER :], image_format.FIRST_LOCAL_REGISTER
