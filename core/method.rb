@@ -44,7 +44,7 @@ module Internal
 
     # The entry that `define_method` stores.
     def __copy_for(mod, name, level)
-      Runtime.note_method_taken(@__entry)
+      Runtime.note_alias(@__entry, name)
       if Primitive.class?(@__owner) && !Primitive.module_inherits(mod, @__owner)
         raise TypeError, "can't bind singleton method to a different class" if Primitive.singleton_class?(@__owner)
 

@@ -164,7 +164,7 @@ module Internal
       method = Primitive.method_find(mod, original) || find!(mod, original)
       entry = own(Primitive.method_owner(method), original)
       Primitive.method_note_alias(entry) if entry
-      Runtime.note_method_taken(method)
+      Runtime.note_alias(method, name)
       add(mod, name, Primitive.method_alias(method, name))
     end
 

@@ -20,13 +20,22 @@ module Internal
     # For a profile: the names of those defined so far.
     def self.first_uses = [@has_block_binding, @has_frame_reader].compact
 
-    # A Method object or an alias lets any call reach one of these, each of which looks at its caller's frame.
+    # A Method object lets any call reach a method that looks at its caller's frame.
     def self.note_method_taken(method)
-      return unless Primitive.method_is_core(method)
+      @has_frame_reader ||= def self.frame_reader_was_taken = nil if frame_reader?(method)
+    end
+
+    # An alias only affects the code that has its name.
+    def self.note_alias(method, name)
+      Primitive.frame_reader_alias_add(name) if frame_reader?(method)
+    end
+
+    def self.frame_reader?(method)
+      return false unless Primitive.method_is_core(method)
 
       case Primitive.method_name(method)
       when :binding, :eval, :local_variables, :block_given?, :iterator?, :__method__, :__callee__, :last_match, :nesting
-        @has_frame_reader ||= def self.frame_reader_was_taken = nil if Primitive.caller_position
+        Primitive.caller_position
       end
     end
   end

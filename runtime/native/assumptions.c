@@ -4,6 +4,7 @@
  * about a unit that has not been loaded, since its code can only be reached through such a guard.
  */
 #include "heap/vector.h"
+#include "native/frame_readers.h"
 #include "native/index.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
@@ -37,7 +38,6 @@ static bool method_holds(const NativeProgram *native, const Assumption *assumed,
   if (!method || method->kind != assumed->method_kind || method->visibility > assumed->visibility) return false;
   const Code *code = method->callable.code;
   if (code ? !is_reference_to(assumed->code, code) : method->data != assumed->value) return false;
-  if (code && code->linked && (code->linked->signature.flags & CODE_RUBY2_KEYWORDS)) return false;
   *link = (VALUE)method;
   return true;
 }
@@ -106,6 +106,8 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
   }
   case ASSUME_FAST_PATHS:
     return !(fast_paths_redefined & assumed->value);
+  case ASSUME_NO_READER_ALIAS:
+    return !unit_names_frame_reader_alias(numbered_unit(assumed->code.unit));
   case LINK_CODE:
     *link = (VALUE)referenced_code(assumed->code);
     return true;

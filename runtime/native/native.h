@@ -61,6 +61,7 @@ typedef enum AssumptionKind {
   ASSUME_LAYOUT,       /* `class_id` has its predicted slots */
   ASSUME_ANCESTOR,     /* `other` is an ancestor of `class_id` exactly if `value` is set */
   ASSUME_FAST_PATHS,   /* none of the groups in `value` has been redefined */
+  ASSUME_NO_READER_ALIAS, /* the unit of `code` has no name that is an alias of `binding` or its like */
   /* These only fetch something. */
   LINK_CODE,
   LINK_STRING, /* string `other` of the unit of `code`, in the encoding that its string `value` names */

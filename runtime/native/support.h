@@ -16,6 +16,7 @@
 #endif
 
 #include "native/exit.h"
+#include "native/frame_readers.h"
 #include "pyrope.h"
 #include "vm/image.h"
 
@@ -25,9 +26,6 @@
 
 /* Out of line, since objects that native code makes have their slots assigned from the start. */
 void slot_assign_first(Object *object, long slot);
-
-/* Whether a Symbol, a String or an Array's first item is in the list, which has a space on each side of every name. */
-bool is_name_among(VALUE name, const char *list);
 
 /* In a large function the C compiler would stop inlining even the smallest primitives. It must not
  * flatten other native functions into this one, which could take any amount of time. */
@@ -56,6 +54,10 @@ static ALWAYS_INLINE bool spreads_fully(const Callable *callee, Arguments argume
 }
 
 static ALWAYS_INLINE bool stands_for_keywords(VALUE value) { return is_hash(value) && hash_is_ruby2_keywords((Hash *)value); }
+
+static ALWAYS_INLINE bool jumps_to(VALUE pending, JumpKind kind, VALUE target) {
+  return has_type(pending, TYPE_JUMP) && header_of(pending)->detail == kind && ((Jump *)pending)->target == target;
+}
 
 static ALWAYS_INLINE VALUE or_nil(VALUE value) { return UNLIKELY(value == UNDEFINED) ? NIL : value; }
 

@@ -55,6 +55,11 @@ static inline VALUE unwind_with(VALUE exception_or_jump) {
   return UNWIND;
 }
 
+/* For a block that is not strict: the Proc that its `break` aims at, and the Environment that its `return` does. They
+ * are nil where that is a LocalJumpError. */
+VALUE break_target(const Frame *caller, Callable *block);
+VALUE return_target(const Frame *caller, Callable *block);
+
 VALUE unwind_break(Frame *frame, VALUE value);
 VALUE unwind_return(Frame *frame, VALUE value);
 

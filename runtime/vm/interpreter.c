@@ -94,6 +94,7 @@ static bool is_jump(VALUE pending, JumpKind kind, VALUE target) {
 static COLD const char *find_handler(Frame *frame) {
   Environment *environment = frame->environment;
   const Linked *linked = environment->callee->code->linked;
+  if (UNLIKELY(environment->callee->code->observations)) observe_unwinding(environment->callee->code, frame->position);
   if (linked->handler_count == 0) return NULL;
   long index = code_instruction_index(linked, frame->position);
   for (const Handler *handler = linked->handlers; handler < linked->handlers + linked->handler_count; handler++) {

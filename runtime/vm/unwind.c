@@ -42,24 +42,33 @@ static Symbol jump_reason(const Frame *frame, Symbol keyword) {
   return code_is_core(frame->environment->callee->code) ? SYMBOL("iteration") : keyword;
 }
 
-VALUE unwind_break(Frame *frame, VALUE value) {
-  if (is_strict(frame->environment)) return unwind_jump(JUMP_RETURN, (VALUE)frame_capture(frame), value);
-  VALUE proc = (VALUE)frame->environment->callee;
-  if (is_proc(((Proc *)proc)->origin)) proc = ((Proc *)proc)->origin;
-  if ((header_of(proc)->detail & PROC_CLOSED) || !is_on_stack(frame, ((Proc *)proc)->callable.outer))
-    return CALL_RUNTIME(frame, "local_jump_error", jump_reason(frame, SYMBOL("break")), value);
-  return unwind_jump(JUMP_BREAK, proc, value);
+VALUE break_target(const Frame *caller, Callable *block) {
+  Proc *proc = (Proc *)block;
+  if (is_proc(proc->origin)) proc = (Proc *)proc->origin;
+  return !(proc->callable.header.detail & PROC_CLOSED) && is_on_stack(caller, proc->callable.outer) ? (VALUE)proc : NIL;
 }
 
-VALUE unwind_return(Frame *frame, VALUE value) {
-  Environment *target = frame_capture(frame);
+static VALUE return_target_from(const Frame *frame, Environment *target) {
   bool is_evaluated_in_block = false;
   for (; !is_strict(target) && target->callee->outer; target = target->callee->outer)
     is_evaluated_in_block |= kind_of(target) == KIND_EVAL && kind_of(target->callee->outer) == KIND_BLOCK;
   bool is_refused = kind_of(target) == KIND_CLASS_BODY || (kind_of(target) == KIND_FILE && is_evaluated_in_block);
-  if (is_refused || !(target->header.detail & ENVIRONMENT_RUNNING) || !is_on_stack(frame, target))
-    return CALL_RUNTIME(frame, "local_jump_error", jump_reason(frame, SYMBOL("return")), value);
-  return unwind_jump(JUMP_RETURN, (VALUE)target, value);
+  return !is_refused && target->header.detail & ENVIRONMENT_RUNNING && is_on_stack(frame, target) ? (VALUE)target : NIL;
+}
+
+VALUE return_target(const Frame *caller, Callable *block) { return return_target_from(caller, block->outer); }
+
+VALUE unwind_break(Frame *frame, VALUE value) {
+  if (is_strict(frame->environment)) return unwind_jump(JUMP_RETURN, (VALUE)frame_capture(frame), value);
+  VALUE proc = break_target(frame, frame->environment->callee);
+  if (proc == NIL) return CALL_RUNTIME(frame, "local_jump_error", jump_reason(frame, SYMBOL("break")), value);
+  return unwind_jump(JUMP_BREAK, proc, value);
+}
+
+VALUE unwind_return(Frame *frame, VALUE value) {
+  VALUE target = return_target_from(frame, frame_capture(frame));
+  if (target == NIL) return CALL_RUNTIME(frame, "local_jump_error", jump_reason(frame, SYMBOL("return")), value);
+  return unwind_jump(JUMP_RETURN, target, value);
 }
 
 VALUE throw_exception(Frame *frame, VALUE exception) {

@@ -145,6 +145,8 @@ class FunctionWriter:
     def _call(self, op: Op, expression: str, leave: str) -> list[str]:
         """An exit after a call finds the result in `native_boxed_result`."""
         name, representation = self.names.get(op), op.type.representation
+        if op.catches:
+            return self._catching_call(op, expression, leave)
         alarms = []
         if op.operation.failure is Failure.DIRECT:
             statements = [f"{OUTCOMES[representation]}Outcome outcome = {expression};", f"{name} = outcome.value;"]
@@ -160,6 +162,22 @@ class FunctionWriter:
             result = box(representation, name) if name else "NIL"
             statements.append(f"if ({test}({' || '.join(alarms)})) {{ native_boxed_result = {result}; {leave} }}")
         return statements
+
+    def _catching_call(self, op: Op, expression: str, leave: str) -> list[str]:
+        name, representation = self.names[op], op.type.representation
+        is_invalid = f"FAILS(!{self.numbering.record(self.function)}.is_valid)"
+        self.declarations.append(f"bool {name}_ok;")
+        if op.operation.failure is not Failure.DIRECT:
+            return [
+                f"{name} = {expression}; {name}_ok = LIKELY({name} != UNWIND);",
+                f"if ({is_invalid}) {{ native_boxed_result = {name}; {leave} }}",
+            ]
+        return [
+            f"{OUTCOMES[representation]}Outcome outcome = {expression};",
+            f"{name} = outcome.value; {name}_ok = LIKELY(outcome.is_normal);",
+            f"if (!{name}_ok && native_boxed_result != UNWIND) {leave}",
+            f"if ({is_invalid}) {{ if ({name}_ok) native_boxed_result = {box(representation, name)}; {leave} }}",
+        ]
 
     def _jump(self, source: Block, target: Block, following: Block | None) -> list[str]:
         index = target.predecessors.index(source)
@@ -194,6 +212,8 @@ class FunctionWriter:
             case Ending.RETURN:
                 outcome = f"{OUTCOMES[self.function.result.representation]}Outcome"
                 return [f"return ({outcome}){{{self.value(last.operands[0])}, true}};"]
+            case Ending.UNWIND:
+                return [f"return ({OUTCOMES[self.function.result.representation]}Outcome){{0, false}};"]
         assert last.exit
         return [f"goto {self.exits.label(last.exit)};"]
 

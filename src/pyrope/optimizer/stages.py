@@ -41,7 +41,7 @@ def specialize(images: list[bytes], level: int, guidance: "Guidance | None" = No
     predictor = Predictor(program)
     predictor.run(guesses_everything=level >= EVERYTHING)
     heat.estimate(predictor.roots, predictor.file_count, program.observations)
-    functions = list(Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING))
+    functions = Planner(predictor).plan_program(compiles_everything=level >= EVERYTHING)
     return predictor, functions
 
 

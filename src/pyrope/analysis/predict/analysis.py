@@ -10,7 +10,7 @@ from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Cell, Prediction, union
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heap import Heap
-from pyrope.analysis.predict.observed import atoms_of, refined
+from pyrope.analysis.predict.observed import atoms_of, frequent, refined
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.predict.transfer import Transfer
 from pyrope.analysis.program.facts import registers_in
@@ -105,13 +105,13 @@ class Analysis:
         """The operands, as a profile corrects them."""
         site, self.observed = self.sites[instruction.position], {}
         unpredicted = self.predictor.unpredicted.get((self.context.code, instruction.position), {})
-        corrected = {}
+        corrected, observations = {}, self.program.observations
         for operand, (register, seen) in enumerate(zip(instruction.reads, site.operands, strict=False)):
-            types = (
-                self.read(register)
-                if instruction.labels
-                else refined(self.atoms, self.read(register), seen, self.is_pruned)
-            )
+            types = self.read(register)
+            if not instruction.labels:
+                is_sifted = observations.is_sole_guide(self.context.code) and UNKNOWN in types
+                counted = frequent(seen, observations.rare_runs) if is_sifted else seen
+                types = refined(self.atoms, types, counted, self.is_pruned)
             types |= ANYTHING if site.keeps_exiting else NOTHING
             corrected[register] = types.union(*(atoms_of(self.atoms, kind) for kind in unpredicted.get(operand, [])))
             self.registers[register] = corrected[register]

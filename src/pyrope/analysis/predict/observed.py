@@ -4,6 +4,7 @@ A precise static prediction usually wins, because it covers inputs that the prof
 caller from another. The profile replaces "unknown", and adds classes that were seen where none was predicted.
 """
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format
@@ -22,6 +23,8 @@ _CONVINCING = 30
 # And a core class, seen this often and alone, overrules the others that the source allows.
 _OVERRULING = 2000
 _RECEIVER_LIMIT = 4
+_CASE_LIMIT = 4
+_CASE_SHARE = 0.03
 _KINDS_TOLD_APART = 6  # at a site, in a profile
 
 
@@ -30,6 +33,15 @@ def atoms_of(atoms: Atoms, kind: ClassModel | str) -> Prediction:
         return ANYTHING if kind == OTHER else frozenset([atoms.word, atoms.bignum])
     atom = atoms.instance(kind)
     return atoms.booleans if atom in atoms.booleans else ANYTHING if kind.storage == "Proc" else frozenset([atom])
+
+
+def frequent(seen: Seen, least: float) -> Seen:
+    """With the classes that are not worth a case of their own counted as others."""
+    cases = {kind for kind, count in seen.most_common(_CASE_LIMIT) if count >= max(least, _CASE_SHARE * seen.total())}
+    kept: Seen = Counter()
+    for kind, count in seen.items():
+        kept[kind if kind in cases else OTHER] += count
+    return kept
 
 
 def refined(atoms: Atoms, predicted: Prediction, seen: Seen, is_pruned: bool) -> Prediction:

@@ -91,16 +91,23 @@ class Facts:
         return _depths(((loop.header, loop.end + 1) for loop in self.loops.values()), len(self.instructions))
 
     @cached_property
-    def raising(self) -> frozenset[int]:
-        """The instructions from which a `raise` follows with no branch between."""
-        found = set()
-        for each in filter(_raises, self.instructions):
-            position = each.position
-            found.add(position)
+    def raises(self) -> frozenset[int]:
+        return frozenset(each.position for each in self.instructions if _raises(each))
+
+    @cached_property
+    def raising(self) -> dict[int, int]:
+        """The instructions from which a `raise` follows with no branch between, each with where that is."""
+        found = {}
+        for last in sorted(self.raises, reverse=True):
+            position = found[last] = last
             while position not in self.leaders and self.instructions[position - 1].successors == [position]:
                 position -= 1
-                found.add(position)
-        return frozenset(found)
+                found[position] = last
+        return found
+
+    @cached_property
+    def has_returning_block(self) -> bool:
+        return any(each.op == "return_from_block" for block in self.blocks for each in facts_of(block)._family())
 
     def handlers_at(self, position: int) -> list[Handler]:
         return self._handlers_by_position.get(position, [])

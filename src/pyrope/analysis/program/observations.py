@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import zip_longest
 
 from pyrope.analysis.program.classes import ClassModel
@@ -21,6 +22,8 @@ Seen = Counter[ClassModel | str]
 
 # Fewer exits than this cost less than doing without the prediction would.
 MANY_EXITS = 50
+
+_RARE_SHARE = 1 / 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +97,15 @@ class Observations:
     def prunes(self, code: Code) -> bool:
         """Whether only the instructions that were seen to run are compiled."""
         return self.is_too_long(code) or (self.is_sole_guide(code) and code in self.hot)
+
+    def first_operand(self, code: Code, position: int) -> Seen:
+        site = self.of(code).sites.get(position)
+        return site.operands[0] if site and site.operands else Counter()
+
+    @cached_property
+    def rare_runs(self) -> float:
+        """An instruction that ran less often than this is not worth specializing."""
+        return _RARE_SHARE * sum(counts.weight for counts in self.codes.values())
 
     def unwinds(self, code: Code, position: int) -> int:
         site = self.of(code).sites.get(position)

@@ -57,7 +57,7 @@ class Usage:
         )
 
     def _mentioning(self, *names: str) -> list[Unit]:
-        """Those that may have one of these, found with no decoding. A file counts even if it did not load in training."""
+        """Those that may have one of these, found with no decoding. Files that no profile saw count too."""
         texts = [name.encode() for name in names]
         units = [*self._program.units, *self._program.unmodelled]
         return [
@@ -68,6 +68,11 @@ class Usage:
 
     def _has(self, op: str, name: str) -> bool:
         return any(each.op == op and each.name == name for each in _instructions_of(self._mentioning(name)))
+
+    def summary(self) -> str:
+        """All the facts that change how the code of other files is compiled."""
+        flags = self.calls_reflection_indirectly, self.keeps_all_locals, self.names_last_match
+        return repr([flags, sorted(self.frame_globals), sorted(self.redefined_fast_paths)])
 
     @cached_property
     def assigned_constants(self) -> set[str]:
@@ -80,7 +85,7 @@ class Usage:
     @cached_property
     def frame_globals(self) -> set[str]:
         """The globals that are local to a method's frame, with their aliases, such as English's."""
-        aliasing = _instructions_of(self._mentioning("alias_global"))
+        aliasing = _instructions_of(self._mentioning("global_alias"))
         symbols = (each.name for each in aliasing if each.op == "load_symbol")
         pairs = [(new, old) for new, old in pairwise(symbols) if new.startswith("$")]
         names = set(_FRAME_GLOBALS)

@@ -17,7 +17,7 @@ def find_effects(functions: list[Function]) -> None:
         function: [op for op in function.ops() if op.operation.failure is Failure.DIRECT] for function in functions
     }
     for function in functions:
-        function.runs_ruby = any(op.operation.failure is Failure.CALL for op in function.ops())
+        function.runs_ruby = any(op.operation.failure is Failure.CALL or op.catches for op in function.ops())
     spreading = True
     while spreading:
         quiet = [function for function in functions if not function.runs_ruby]

@@ -18,11 +18,12 @@ from pyrope.optimizer.specialize import reflection, virtuals
 from pyrope.optimizer.specialize.exits import Snapshot
 from pyrope.optimizer.specialize.state import Edge, Environment, Frame, Slot, State, Virtual
 from pyrope.optimizer.ssa import constants, operations, types
-from pyrope.optimizer.ssa.assumptions import Assumption
+from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Block, Ending, Exit, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure, Operation
 from pyrope.optimizer.ssa.types import Representation, Type
+from pyrope.vm.instructions.reader import Code
 
 if TYPE_CHECKING:
     from pyrope.optimizer.specialize.loops import ConstraintsByLoop, Header
@@ -49,6 +50,7 @@ class Builder:
         policy: "Policy",
         loop_constraints: "ConstraintsByLoop",
         translate: Callable[["Builder", Frame], None],
+        catch: Callable[["Builder", Op], None],
     ) -> None:
         self.predictor = predictor
         self.program = predictor.program
@@ -57,6 +59,7 @@ class Builder:
         self.policy = policy
         self.loop_constraints = loop_constraints
         self.translate = translate
+        self.catch = catch
         self.state = State()
         self.block = self.new_block()
         self.snapshots: list[Snapshot] = []
@@ -94,6 +97,10 @@ class Builder:
         """The core's own native code serves every program, and keeps no user's variables."""
         if not self.function.context.is_core:
             self.assume(reflection.is_unused(self.program, feature))
+
+    def assume_no_reader_alias(self, code: Code) -> None:
+        if not code.unit.is_core and not usage_of(self.program).calls_reflection_indirectly:
+            self.assume(Assumption(Kind.ASSUME_NO_READER_ALIAS, code=code.unit.code(0)))
 
     def hide_variables(self, scope: Environment) -> None:
         """Call this where memory holds only some of its variables, or a call is taken not to change them."""
@@ -316,6 +323,7 @@ class Builder:
         op = self.emit(operation, *operands, type_=type_)
         op.shows_environment = shows
         op.exit = self.exit("changed during a call", exit_format.RESUME_AFTER)
+        self.catch(self, op)
         return op
 
     def forget_across_call(self) -> None:

@@ -55,8 +55,9 @@ def dispatch(b: Builder, call: Call) -> NoReturn:
     if len(targets) > _CASE_LIMIT:
         targets, is_open = [], True
     edge: Edge | None = b.edge
-    for method in sorted(targets, key=lambda each: each.receiver.name == "NilClass"):
-        misses: list[Edge] | None = [] if is_open or method is not targets[-1] or len(targets) > 1 else None
+    seen = b.program.observations.first_operand(b.frame.code, b.frame.position)
+    for method in sorted(targets, key=lambda each: (-seen[each.receiver], each.receiver.name == "NilClass")):
+        misses: list[Edge] | None = [] if is_open or len(targets) > 1 else None
         if edge:
             with b.path(edge):
                 b.require(

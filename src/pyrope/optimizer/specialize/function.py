@@ -4,7 +4,7 @@ from pyrope.abi import exit_format, image_format
 from pyrope.analysis.program.facts import registers_in
 from pyrope.analysis.program.observations import FRAME_READER, TRACING
 from pyrope.analysis.program.usage import usage_of
-from pyrope.optimizer.specialize import inlining, instructions, merging
+from pyrope.optimizer.specialize import inlining, instructions, merging, unwinding
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.exits import write_steps
 from pyrope.optimizer.specialize.loops import ConstraintsByLoop
@@ -22,7 +22,7 @@ def build(policy: Policy, function: Function) -> None:
     for attempt in range(_ATTEMPT_LIMIT + 1):
         function.blocks, function.parameters = [], []
         function.assumptions, function.reached, function.inlined = {}, {}, {}
-        b = Builder(policy.predictor, function, policy, loop_constraints, instructions.translate)
+        b = Builder(policy.predictor, function, policy, loop_constraints, instructions.translate, unwinding.catch)
         frame = _enter_region(b) if function.role is Role.REGION else _enter(b)
         b.assume_unused(TRACING)
         if not usage_of(b.program).calls_reflection_indirectly:
@@ -114,6 +114,7 @@ def _enter_region(b: Builder) -> Frame:
     scope.is_method_known = False
     frame = _begin(b, scope)
     b.register_virtual(scope)
+    b.assume_no_reader_alias(scope.code)
     address = b.state.real[scope] = b.emit(operations.CAPTURE)
     scope.callee = b.emit(operations.CALLEE_OF, address)
     if _may_have_binding(b, scope):

@@ -17,10 +17,11 @@ from pyrope.optimizer.specialize import (
     merging,
     operators,
     primitives,
+    unwinding,
     variables,
 )
 from pyrope.optimizer.specialize.builder import Builder
-from pyrope.optimizer.specialize.state import Closure, Frame, SymbolProc, VirtualJump, VirtualString
+from pyrope.optimizer.specialize.state import Closure, Frame, SymbolProc, VirtualString
 from pyrope.optimizer.ssa import assumptions, constants, operations, types
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.constants import Cache, Constant
@@ -58,7 +59,7 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
         if frame.only is not None and frame.position not in frame.only:
             control.leave_base_case(b)
         if frame.position in frame.facts.raising:
-            b.leave_as_planned("raise")
+            _approach_raise(b)
         if needs_vm(frame.code, instruction):
             b.leave_as_planned(f"{instruction.op} runs on the VM")
         if frame.context and frame.position not in frame.context.operands and frame.context.is_called:
@@ -70,6 +71,14 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
         if following in frame.facts.leaders or (frame.caller is None and following > b.function.end):
             control.go_to(b, following)
         frame.position = following
+
+
+def _approach_raise(b: Builder) -> None:
+    frame = b.frame
+    if not b.policy.raises_natively(frame.code, frame.facts.raising[frame.position]):
+        b.leave_as_planned("raise")
+    if frame.position in frame.facts.raises:  # a hook may want the frame
+        b.guard(b.negation(b.emit(operations.of_primitive("is_tracing"))), "a traced raise")
 
 
 def _translate(b: Builder, instruction: Instruction) -> Value | None:
@@ -174,11 +183,11 @@ def _transfer(b: Builder, instruction: Instruction) -> NoReturn:
         case "return":
             control.return_value(b, b.register(instruction.source))
         case "break":
-            control.break_from_block(b, b.register(instruction.source))
+            unwinding.break_from_block(b, b.register(instruction.source))
         case "return_from_block":
-            control.return_from_block(b, b.register(instruction.source))
-        case "rethrow" if isinstance(jump := b.register(instruction.source), VirtualJump) and b.state.is_virtual(jump):
-            control.unwind(b, jump)
+            unwinding.return_from_block(b, b.register(instruction.source))
+        case "rethrow":
+            unwinding.rethrow(b, b.register(instruction.source))
     b.leave_as_planned(f"{instruction.op} runs on the VM")
 
 

@@ -55,7 +55,9 @@ def send(b: Builder) -> NoReturn:
             [path for path in paths if path.operands[0] != "NilClass"],
             others | (receiver & {b.atoms.missing}),
         )
-    is_open = choice.is_open or bool(others) or _overflows(call, paths)
+    # A profile does not show a Hash's default or a String's encoding, for which their fast paths may fail.
+    is_fallible = b.program.observations.is_sole_guide(b.frame.code) and any(map(_may_need_method, paths))
+    is_open = choice.is_open or bool(others) or is_fallible or _overflows(call, paths)
     if paths and not is_core:
         b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
     for path in paths:
@@ -74,6 +76,10 @@ def send(b: Builder) -> NoReturn:
             calls.send_dynamically(b, call)
         call = replace(call, predicted=[remaining, *call.predicted[1:]])
     calls.dispatch(b, call)
+
+
+def _may_need_method(path: FastPath) -> bool:
+    return path.operands[0] in ("Hash", "String") and table.by_c_name()[path.primitive].is_partial
 
 
 def _overflows(call: Call, paths: list[FastPath]) -> bool:

@@ -6,7 +6,7 @@ less effort, for the VM to call after a side exit.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
@@ -56,7 +56,7 @@ def _is_seen_receiver(context: Context, receivers: Seen) -> bool:
 
 
 class Planner:
-    """Makes functions only for the codes that it `owns`. Others are inlined where allowed, or else called dynamically."""
+    """Makes functions only for the codes that it `owns`. Others are inlined if allowed, or called dynamically."""
 
     def __init__(
         self,
@@ -76,22 +76,14 @@ class Planner:
         self.size = self.library_size = 0
         self.is_low_priority = False
 
-    def plan_program(self, compiles_everything: bool) -> Iterator[Function]:
-        """Each comes once it is built, with all that it calls directly. It may yet get an entry."""
-        given = 0
-        for _ in self._steps(compiles_everything):
-            if len(self.built) > given:
-                fresh, given = list(self.built)[given:], len(self.built)
-                yield from fresh
-
-    def _steps(self, compiles_everything: bool) -> Iterator[None]:
+    def plan_program(self, compiles_everything: bool) -> list[Function]:
         self.pending += self.predictor.roots[: self.predictor.file_count]
-        yield from self._drain()
-        yield from self._cover_hot_codes()
+        self._drain()
+        self._cover_hot_codes()
         self.pending += self.predictor.roots[self.predictor.file_count :]
-        yield from self._drain()
+        self._drain()
         for context in self._user_contexts() if compiles_everything else []:
-            yield self._enter(context)
+            self._enter(context)
         self.is_low_priority, limit = True, self.size + _LOW_PRIORITY_BUDGET
         for context in sorted(self._user_contexts(), key=lambda each: each.heat):
             if self.program.observations.is_sole_guide(context.code):
@@ -102,7 +94,7 @@ class Planner:
                     self._enter(context)
             elif self.size < limit and context.outer and 0 < context.heat <= _OUTER_HEAT:
                 self._enter(context)
-            yield
+        return list(self.built)
 
     def plan_core(self, contexts: list[Context]) -> list[Function]:
         """These, and the blocks that they do not inline."""
@@ -114,7 +106,7 @@ class Planner:
                     self._enter(block)
         return list(self.built)
 
-    def _cover_hot_codes(self) -> Iterator[None]:
+    def _cover_hot_codes(self) -> None:
         """Callers first, since they may inline the others."""
         observations = self.program.observations
         for code in sorted(filter(self.owns, observations.hot), key=lambda code: observations.of(code).calls):
@@ -132,7 +124,7 @@ class Planner:
                 fits = observations.is_too_long(code) or facts_of(code).is_manageable(header, end)
                 if reaching and fits and header not in self.regions.get(code, ()):
                     self._build(signatures.region((seen or reaching)[0], header, end))
-            yield from self._drain()
+            self._drain()
 
     def _user_contexts(self) -> list[Context]:
         kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
@@ -142,9 +134,8 @@ class Planner:
             if each.is_called and not each.is_core and each.code.kind in kinds and self.owns(each.code)
         ]
 
-    def _drain(self) -> Iterator[None]:
+    def _drain(self) -> None:
         while self.pending:
-            yield
             context = self.pending.popleft()
             if context in self.visited or not context.is_called:
                 continue
@@ -161,7 +152,6 @@ class Planner:
                 continue
             covered = set() if context.is_core else self._add_regions(context, loops_only=False)
             self.pending += [callee for position, callee in callees_of(context) if position not in covered]
-        yield
 
     def _has_room(self, context: Context) -> bool:
         if not self.owns(context.code):

@@ -1,6 +1,7 @@
 """The heuristics for inlining and for direct calls. Sizes count the bytecode instructions that are predicted to run."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format
@@ -9,10 +10,12 @@ from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heat import HOTTEST, callees_of
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.classes import Method
+from pyrope.analysis.program.libraries import is_library
 from pyrope.optimizer import eligibility
 from pyrope.optimizer.specialize import inlining, signatures
 from pyrope.optimizer.specialize.arguments import Call
-from pyrope.optimizer.specialize.state import Closure, SymbolProc, Virtual, VirtualObject
+from pyrope.optimizer.specialize.state import Closure, Frame, SymbolProc, Virtual, VirtualObject
+from pyrope.optimizer.ssa import constants
 from pyrope.optimizer.ssa.graph import Function
 from pyrope.vm.instructions.reader import Code
 from pyrope.vm.primitives import table
@@ -39,6 +42,9 @@ _TINY_BUDGET = 1500
 _HARD_BUDGET = 3000
 _DEPTH_LIMIT = 48
 _DEEP = 2  # inside this many loops, a small method is inlined past the ordinary budgets
+
+# A profile must have seen this many exceptions or jumps at a place, for native code to handle them there.
+_FREQUENT = 16
 
 # The runtime enters these through C that is quicker than their Ruby.
 _HAVE_C_ENTRIES = ("Fiber#resume", "Fiber.yield", "Method#call", "Method#[]", "Method#===")
@@ -84,6 +90,48 @@ class Policy:
             and eligibility.can_be_native(self.program, context.code)
             and self.is_hot(context)
         )
+
+    @cached_property
+    def _rescues_often(self) -> bool:
+        """Whether the application has a `rescue` that a loop leads to."""
+        return any(
+            context.heat + context.facts.loop_depths[handler.start] > 0
+            for context in self.predictor.contexts.values()
+            if context.heat >= 0 and not context.is_core and not is_library(context.code.unit)
+            for handler in context.code.handlers
+            if handler.kind == image_format.HANDLER_RESCUE
+        )
+
+    def _expects_exceptions(self, code: Code) -> bool:
+        """Where no profile tells."""
+        is_unseen = code not in self.program.observations.codes
+        return is_unseen and not code.unit.is_core and not is_library(code.unit) and self._rescues_often
+
+    def raises_natively(self, code: Code, position: int) -> bool:
+        return self.program.observations.of(code).runs(position) >= _FREQUENT or self._expects_exceptions(code)
+
+    def _is_seen_to_unwind(self, frame: Frame) -> bool:
+        """In the innermost of the user's frames."""
+        own = next((each for each in reversed(frame.chain()) if not each.code.unit.is_core), frame)
+        return self.program.observations.unwinds(own.code, own.position) >= _FREQUENT
+
+    def catches(self, b: "Builder") -> bool:
+        """Whether the call that was just emitted gets an exceptional edge. With no work on it, an exit is quick."""
+        has_work = False
+        for frame in b.frame.chain():
+            is_real, handlers = frame.scope in b.state.real, frame.facts.handlers_at(frame.position)
+            has_work |= is_real or bool(handlers)
+            if frame.code in self.program.observations.codes:
+                continue
+            blocks = (
+                frame.scope.slots[each.block_register] for each in handlers if each.kind == image_format.HANDLER_BREAK
+            )
+            may_jump_here = (is_real and frame.facts.has_returning_block) or any(
+                not b.state.is_virtual(b.read(each)) for each in blocks
+            )
+            if may_jump_here or (handlers and self._expects_exceptions(frame.code)):
+                return True
+        return has_work and self._is_seen_to_unwind(b.frame)
 
     def is_hot(self, context: Context) -> bool:
         return context.heat > 0 or self.has_loop(context) or context.code in self.program.observations.hot
@@ -135,6 +183,8 @@ class Policy:
             return False
         if code.unit.is_core and self.program.observations.keeps_exiting(b.frame.code, b.frame.position):
             return False
+        if code.unit.is_core and call.block is constants.NIL and self._is_seen_to_unwind(b.frame):
+            return False  # its `raise` would be an exit
         size = self.size(context, code)
         copies = sum(frame.code is code for frame in chain)
         if code.flags & image_format.CODE_INLINE and copies == 0:

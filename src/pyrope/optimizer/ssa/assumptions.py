@@ -18,6 +18,7 @@ class Kind(Enum):
     ASSUME_LAYOUT = auto()
     ASSUME_ANCESTOR = auto()
     ASSUME_FAST_PATHS = auto()
+    ASSUME_NO_READER_ALIAS = auto()
     LINK_CODE = auto()
     LINK_STRING = auto()
     LINK_BIGNUM = auto()
@@ -50,6 +51,8 @@ class Assumption:
                 return f"{self.klass} {'inherits' if self.is_true else 'does not inherit'} {self.expected}"
             case Kind.ASSUME_FAST_PATHS:
                 return f"the built-in {self.name} is not redefined"
+            case Kind.ASSUME_NO_READER_ALIAS:
+                return "no name in the file is an alias of a frame reader"
         return repr(self.text[0].data)[1:] if self.text else self.name or repr(self.code)
 
     @property

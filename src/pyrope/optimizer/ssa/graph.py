@@ -76,7 +76,7 @@ class Exit:
 
 
 class Op(Value):
-    __slots__ = ("exit", "name", "operands", "operation", "shows_environment", "site")
+    __slots__ = ("catches", "exit", "name", "operands", "operation", "shows_environment", "site")
 
     def __init__(self, operation: Operation, operands: list[Value], type_: Type, site: Site | None = None) -> None:
         super().__init__(type_)
@@ -84,6 +84,7 @@ class Op(Value):
         self.operands = operands  # of a phi, one for each predecessor
         self.site = site
         self.exit: Exit | None = None
+        self.catches = False  # for a call: if it unwinds it does not exit, and `succeeded` tells
         self.name = ""  # the Ruby variable that it was first put in
         self.shows_environment = 0  # for a call: the `environment` of its NativeSite
 
@@ -107,6 +108,7 @@ class Ending(Enum):
     JUMP = auto()
     BRANCH = auto()  # to the first successor if its operand is true
     RETURN = auto()
+    UNWIND = auto()  # returns to a caller that is to go on unwinding
     EXIT = auto()
 
 

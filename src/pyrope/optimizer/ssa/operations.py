@@ -142,6 +142,17 @@ NEW_PROC = _new("new_proc", "proc_with((Environment *){0}, (Code *){1}, {2})", "
 NEW_ENVIRONMENT = _new("new_environment", "environment_without((Callable *){0}, {1}, {2})", "Environment", _V, _V, _W)
 NEW_JUMP = _new("new_jump", "jump_new({0}, {1}, {2})", "Jump", _W, _V, _V)
 
+# What is unwinding: an exception or a Jump. Raising may have run any Ruby.
+PENDING = Operation("pending", "context.pending", (), ANY, EVERYWHERE, EVERYWHERE)
+SET_PENDING = Operation("set_pending", "context.pending = {0}", (_V,), writes=frozenset(["pending"]))
+FAIL_CALL = Operation("fail_call", "native_boxed_result = UNWIND", (), writes=frozenset(["pending"]))
+IS_JUMP = Operation("is_jump", "has_type({0}, TYPE_JUMP)", (_V,), BOOL)
+JUMPS_TO = Operation("jumps_to", "jumps_to({0}, {1}, {2})", (_V, _W, _V), BOOL)
+JUMP_VALUE = Operation("jump_value", "((Jump *){0})->value", (_V,), ANY, is_volatile=True)
+# Given the function's own block. They are nil where the jump is a LocalJumpError.
+BREAK_TARGET = Operation("break_target", "break_target(caller, (Callable *){0})", (_V,), ANY, is_volatile=True)
+RETURN_TARGET = Operation("return_target", "return_target(caller, (Callable *){0})", (_V,), ANY, is_volatile=True)
+
 CAPTURE = Operation("capture", "(VALUE)frame_capture(vm_frame)", (), types.boxed("Environment"))
 CALLEE_OF = Operation("callee_of", "(VALUE)((Environment *){0})->callee", (_V,), types.boxed("Callable"))
 OUTER_OF = Operation("outer_of", "(VALUE)((Callable *){0})->outer", (_V,), types.boxed("Environment"))
@@ -192,7 +203,7 @@ INTERPOLATE = Operation(
 )
 
 NEEDS_CALLER = Operation(
-    "needs_caller", f'is_name_among({{0}}, " {" ".join(sorted(NEED_CALLER))} ")', (_V,), BOOL, reads=ALL_DATA
+    "needs_caller", f'names_frame_reader({{0}}, " {" ".join(sorted(NEED_CALLER))} ")', (_V,), BOOL, reads=ALL_DATA
 )
 SEND = _call("send", "call_site({frame}, {0}, {1}, {count}, {rest}, {2}, {3})", _DATA, _V, _V, _V)
 SUPER = _call("super", "call_super({frame}, (Environment *){1}, {0}, {count}, {rest}, {2})", _DATA, _V, _V)

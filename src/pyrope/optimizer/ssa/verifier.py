@@ -7,7 +7,7 @@ from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure
 from pyrope.optimizer.ssa.types import Representation
 
-_SUCCESSOR_COUNTS = {Ending.JUMP: 1, Ending.BRANCH: 2, Ending.RETURN: 0, Ending.EXIT: 0}
+_SUCCESSOR_COUNTS = {Ending.JUMP: 1, Ending.BRANCH: 2, Ending.RETURN: 0, Ending.UNWIND: 0, Ending.EXIT: 0}
 
 
 class MalformedError(Exception):
@@ -52,7 +52,8 @@ def _has_right_operands(function: Function, block: Block, op: Op) -> bool:
         wanted = {Ending.BRANCH: [Representation.BOOL], Ending.RETURN: [function.result.representation]}
         return given == wanted.get(block.ending, [])
     if op.operation is operations.SUCCEEDED:
-        return isinstance(op.operands[0], Op) and op.operands[0].operation.failure is Failure.PARTIAL
+        tried = op.operands[0]
+        return isinstance(tried, Op) and (tried.catches or tried.operation.failure is Failure.PARTIAL)
     if op.operation.failure is Failure.DIRECT:
         return given[1:] == [each.representation for each in callee_of(op).parameter_types if each]
     declared = list(op.operation.operands)

@@ -1,0 +1,73 @@
+#include "native/frame_readers.h"
+
+#include "native/native.h"
+#include "pyrope.h"
+#include "vm/image.h"
+
+#define FILTER_BITS 4096
+
+static Array *aliases;
+
+/* A Bloom filter of the list and the aliases. */
+static uint64_t filter[FILTER_BITS / 64];
+
+static unsigned filter_bit(Text name) {
+  const uint8_t *bytes = (const uint8_t *)name.bytes;
+  return name.length ? (bytes[0] * 31u + bytes[name.length - 1] * 7u + bytes[name.length / 2] * 131u + name.length * 257u) % FILTER_BITS : 0;
+}
+
+static void filter_add(Text name) { filter[filter_bit(name) / 64] |= 1UL << filter_bit(name) % 64; }
+
+static Text text_of(VALUE name) {
+  if (is_symbol(name)) return (Text){symbol_entry(name)->bytes, symbol_entry(name)->length};
+  return (Text){((String *)name)->bytes, ((String *)name)->length};
+}
+
+static bool is_same_text(Text a, Text b) { return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0; }
+
+static bool is_alias(Text name) {
+  for (long index = 0; aliases && index < aliases->length; index++) {
+    if (is_same_text(name, text_of(array_get(aliases, index)))) return true;
+  }
+  return false;
+}
+
+static Text word_after(const char *space) { return (Text){space + 1, strcspn(space + 1, " ")}; }
+
+static bool is_listed(Text name, const char *list) {
+  for (const char *space = list; space[1]; space = strchr(space + 1, ' ')) {
+    if (is_same_text(name, word_after(space))) return true;
+  }
+  return false;
+}
+
+bool names_frame_reader(VALUE name, const char *list) {
+  static bool is_read;
+  for (const char *space = list; !is_read && space[1]; space = strchr(space + 1, ' ')) filter_add(word_after(space));
+  is_read = true;
+  if (is_array(name) && ((Array *)name)->length > 0) name = array_get((Array *)name, 0);
+  if (!is_symbol(name) && !is_string(name)) return false;
+  Text text = text_of(name);
+  unsigned bit = filter_bit(text);
+  return filter[bit / 64] >> bit % 64 & 1 && (is_listed(text, list) || is_alias(text));
+}
+
+bool unit_names_frame_reader_alias(const Unit *unit) {
+  for (uint32_t index = 0; aliases && index < image_word(unit->image, IMAGE_STRING_COUNT); index++) {
+    if (is_alias(unit_text(unit, index))) return true;
+  }
+  return false;
+}
+
+VALUE frame_reader_alias_add(Frame *frame, Symbol name) {
+  (void)frame;
+  if (is_alias(text_of(name))) return NIL;
+  if (!aliases) {
+    heap_add_root(&aliases);
+    aliases = array_new(1);
+  }
+  array_push(aliases, name);
+  filter_add(text_of(name));
+  native_recheck(NIL);
+  return NIL;
+}
