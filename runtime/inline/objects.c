@@ -83,7 +83,7 @@ VALUE pyrope_string_modify(Frame *frame, VALUE string) {
   return Qnil;
 }
 
-VALUE pyrope_call(Frame *frame, VALUE receiver, ID name, int count, const VALUE *arguments) {
+VALUE pyrope_send(Frame *frame, VALUE receiver, ID name, int count, const VALUE *arguments) {
   return call_method(frame, receiver, name, count, arguments, NIL);
 }
 

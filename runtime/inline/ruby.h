@@ -59,7 +59,7 @@ VALUE pyrope_c_string(rb_execution_context_t *ec, VALUE value, char **result);
 VALUE pyrope_string_new(rb_execution_context_t *ec, const char *bytes, long length, bool is_utf8);
 VALUE pyrope_string_from_c(rb_execution_context_t *ec, const char *text, bool is_utf8);
 char *pyrope_terminate(VALUE string);
-VALUE pyrope_string_bytes(rb_execution_context_t *ec, VALUE string, char **result);
+VALUE pyrope_bytes_of(rb_execution_context_t *ec, VALUE string, char **result);
 VALUE pyrope_string_length(rb_execution_context_t *ec, VALUE string, long *result);
 VALUE pyrope_string_modify(rb_execution_context_t *ec, VALUE string);
 VALUE pyrope_array_length(rb_execution_context_t *ec, VALUE array, long *result);
@@ -67,7 +67,7 @@ VALUE pyrope_array_entry(rb_execution_context_t *ec, VALUE array, long index);
 VALUE pyrope_array_store(rb_execution_context_t *ec, VALUE array, long index, VALUE value);
 VALUE pyrope_array_push(rb_execution_context_t *ec, VALUE array, VALUE value);
 VALUE pyrope_path_to_class(rb_execution_context_t *ec, const char *path);
-VALUE pyrope_call(rb_execution_context_t *ec, VALUE receiver, ID name, int count, const VALUE *arguments);
+VALUE pyrope_send(rb_execution_context_t *ec, VALUE receiver, ID name, int count, const VALUE *arguments);
 VALUE pyrope_raise(rb_execution_context_t *ec, VALUE error_class, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
@@ -144,7 +144,7 @@ static inline bool RTEST(VALUE value) { return value & ~Qnil; }
 #define rb_str_modify(string) ((void)PYROPE_TRY(pyrope_string_modify, string))
 #define StringValue(variable) ((variable) = PYROPE_TRY(pyrope_to_string, variable))
 #define StringValueCStr(value) PYROPE_GET(char *, pyrope_c_string, value)
-#define RSTRING_PTR(string) PYROPE_GET(char *, pyrope_string_bytes, string)
+#define RSTRING_PTR(string) PYROPE_GET(char *, pyrope_bytes_of, string)
 #define RSTRING_LEN(string) PYROPE_GET(long, pyrope_string_length, string)
 
 #define RARRAY_LEN(array) PYROPE_GET(long, pyrope_array_length, array)
@@ -154,7 +154,7 @@ static inline bool RTEST(VALUE value) { return value & ~Qnil; }
 #define RARRAY_AREF rb_ary_entry
 #define RARRAY_ASET rb_ary_store
 
-#define rb_funcallv(receiver, name, count, arguments) PYROPE_TRY(pyrope_call, receiver, name, count, arguments)
+#define rb_funcallv(receiver, name, count, arguments) PYROPE_TRY(pyrope_send, receiver, name, count, arguments)
 #define rb_funcall(receiver, name, count, ...) \
   ({ \
     const VALUE pyrope_arguments[] = {__VA_ARGS__}; \

@@ -56,7 +56,7 @@ PYROPE_HOT VALUE pyrope_to_double(Frame *frame, VALUE value, double *result) {
     return PYROPE_FAILED; \
   }
 
-PYROPE_HOT VALUE pyrope_string_bytes(Frame *frame, VALUE string, char **result) {
+PYROPE_HOT VALUE pyrope_bytes_of(Frame *frame, VALUE string, char **result) {
   REQUIRE(String, is_string, string);
   String *text = (String *)string;
   bool is_terminated =

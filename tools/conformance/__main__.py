@@ -17,11 +17,11 @@ from pathlib import Path
 from pyrope.abi import artifacts
 from pyrope.toolchain.cache import cache_folder
 from pyrope.toolchain.files import write_atomically
-from tools.conformance import loopback, native
+from tools.conformance import extensions, loopback, native
 from tools.conformance.runner import FileResult, Runner, StartError
 
-# These need a C extension, or act on processes and services that the specs did not start.
-NEVER_RUN = ("core/process/setpriority_spec.rb", "library/syslog/", "optional/", "security/")
+# These act on processes and services that the specs did not start.
+NEVER_RUN = ("core/process/setpriority_spec.rb", "library/syslog/", "optional/thread_safety/", "security/")
 
 # These run only where there is no network but the loopback interface.
 NETWORK = ("library/drb/", "library/net-", "library/openssl/", "library/resolv/", "library/socket/")
@@ -58,7 +58,7 @@ def find_files(spec: Path, paths: list[str]) -> list[str]:
 
 def folder_of(file: str) -> str:
     parts = Path(file).parent.parts
-    return "/".join(parts[: 2 if parts[:1] in (("core",), ("library",)) else 1])
+    return "/".join(parts[: 2 if parts[:1] in (("core",), ("library",), ("optional",)) else 1])
 
 
 def by_folder(files: Iterable[str]) -> dict[str, list[str]]:
@@ -69,6 +69,9 @@ def by_folder(files: Iterable[str]) -> dict[str, list[str]]:
 
 
 def run_all(runner: Runner, files: list[str], jobs: int, isolate: bool) -> dict[str, FileResult]:
+    if any(file.startswith(extensions.FOLDER) for file in files):
+        compiled = extensions.compile_for(runner.ruby, runner.spec)
+        runner = replace(runner, variables={**runner.variables, "SPEC_EXTENSIONS": str(compiled)})
     batches = {file: [file] for file in files} if isolate else by_folder(files)
     pool = ThreadPoolExecutor(jobs)
     try:

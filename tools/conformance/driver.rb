@@ -7,6 +7,7 @@ $LOAD_PATH.unshift(ARGV.shift)
 require "mspec"
 require "mspec/utils/script"
 load File.join(__dir__, "local_examples.rb") if ENV["SPEC_LOOPBACK_ONLY"]
+OBJDIR = ENV["SPEC_EXTENSIONS"] if ENV["SPEC_EXTENSIONS"] # where optional/capi looks for them
 
 if $example_self
   $example_self.extend(*MSpecEnv.included_modules - Object.included_modules)

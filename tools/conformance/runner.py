@@ -16,6 +16,7 @@ SEPARATOR = b"\n\x1e"
 MOST_RESTARTS_PER_FILE = 8
 MOST_RESIDENT_BYTES = 3 << 30
 OUTPUT_SHOWN = 1500
+_PASSED_ON = ("PYROPE_", "ASAN_", "UBSAN_")
 
 
 class StartError(Exception):
@@ -122,7 +123,7 @@ class Runner:
 
     def _environment(self, folder: Path) -> dict[str, str]:
         return {
-            **{name: value for name, value in os.environ.items() if name == "PATH" or name.startswith("PYROPE_")},
+            **{name: value for name, value in os.environ.items() if name == "PATH" or name.startswith(_PASSED_ON)},
             **self.variables,
             "HOME": str(folder),
             "LANG": "C.UTF-8",

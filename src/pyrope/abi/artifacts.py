@@ -4,6 +4,10 @@ from pathlib import Path
 
 BUILT = Path(__file__).parent.parent / "_built"
 
+CAPI_DIGEST = BUILT / "capi/digest"
+CAPI_INCLUDE = BUILT / "capi/include"
+CAPI_NAMES = BUILT / "capi/libruby-names.a"
+CAPI_SYMBOLS = BUILT / "capi/symbols.txt"
 COMMANDS = BUILT / "bin"
 CORE = BUILT / "core"
 CORE_MANIFEST = CORE / "manifest.json"

@@ -63,15 +63,15 @@ def lower(unit: CoreUnit, text: bytes, digest: str) -> Record:
     return {"digest": digest, "primitive_calls": calls}
 
 
-def misused_primitives(unit: CoreUnit, record: Record) -> list[str]:
+def misuse_of_primitives(source: str, calls: list[tuple[str, int, int]]) -> list[str]:
     errors = []
-    for name, count, line in record["primitive_calls"]:
+    for name, count, line in calls:
         primitive = table.load().get(name)
         if primitive is None:
-            errors.append(f"{unit.source}:{line}: there is no primitive `{name}`")
+            errors.append(f"{source}:{line}: there is no primitive `{name}`")
         elif count != len(primitive.parameters):
             expected = ", ".join(parameter.name for parameter in primitive.parameters)
-            errors.append(f"{unit.source}:{line}: `{name}({expected})` is given {count} operands")
+            errors.append(f"{source}:{line}: `{name}({expected})` is given {count} operands")
     return errors
 
 
@@ -90,7 +90,7 @@ def lower_all(sources: dict[str, Path], errors: list[str]) -> list[CoreUnit]:
                 errors.append(str(error))
                 continue
         units.append(unit)
-        errors += misused_primitives(unit, records[name])
+        errors += misuse_of_primitives(unit.source, records[name]["primitive_calls"])
     write_if_changed(RECORDS, json.dumps(records))
     return units
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ninja.ninja_syntax import Writer
 
 from pyrope.abi import artifacts, native_manifest
-from pyrope.packaging import cruby_step, native_step, site_step, third_party
+from pyrope.packaging import capi_step, cruby_step, native_step, site_step, third_party
 from pyrope.packaging.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
 from pyrope.toolchain import c_compiler
 from pyrope.vm.primitives.declarations import declares_primitives, source_files
@@ -35,7 +35,7 @@ EMPTY_PROGRAM = GENERATED / "empty_program.c"
 INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
 RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
 NATIVE_FLAGS = "-O2 -fwrapv -fstrict-aliasing -fno-stack-protector -fno-asynchronous-unwind-tables -Wall -Wextra"
-EXPORT_INLINE_C_API = "-rdynamic"  # everything else is hidden
+EXPORT_C_API = "-rdynamic"  # everything else is hidden
 KEEP_FOR_LOADED_CODE = "-Wl,--no-gc-sections"
 PCRE2_FLAGS = (
     "-O2 -w -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -DLINK_SIZE=4 -DSUPPORT_JIT -DSUPPORT_UNICODE"
@@ -50,7 +50,8 @@ def relative(product: Path) -> Path:
 
 def object_of(source: Path) -> Path:
     # An archive knows its members by base name alone.
-    return BUILD / "objects" / f"{'-'.join(source.parts[1:])}.o"
+    parts = source.parts if source.is_relative_to(capi_step.SOURCES) else source.parts[1:]
+    return BUILD / "objects" / f"{'-'.join(parts)}.o"
 
 
 class Graph:
@@ -71,7 +72,7 @@ class Graph:
         prism = self.build_prism()
         pcre2 = [self.compile(source, PCRE2_FLAGS) for source in third_party.PCRE2_SOURCES]
         objects = [*prism, *pcre2, *tables, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
-        self.link(objects)
+        self.link(objects, self.compile_capi())
         return self.text.getvalue()
 
     def define_rules(self) -> None:
@@ -121,14 +122,16 @@ class Graph:
         words = _for_ninja([str(argument) for argument in arguments])
         self.edge("python", outputs, inputs, after, summary=summary, module=module, arguments=words, depfile=depfile)
 
-    def compile(self, source: Path, flags: str = RUNTIME_FLAGS, extra_inputs: Sequence[Path] = ()) -> Path:
+    def compile(
+        self, source: Path, flags: str = RUNTIME_FLAGS, extra_inputs: Sequence[Path] = (), headers: str = "headers"
+    ) -> Path:
         output = object_of(source)
         self.writer.build(
             [str(output)],
             "compile",
             [str(wrapper_of(source) if source in self.declaring_files else source)],
             implicit=_names(extra_inputs),
-            order_only=["headers"],
+            order_only=[headers],
             variables={"flags": flags},
         )
         return output
@@ -230,15 +233,32 @@ class Graph:
         self.run("Optimizing the core library", "pyrope.packaging.native_step", arguments, outputs, inputs)
         return [self.compile(source, NATIVE_FLAGS) for source in sources]
 
-    def link(self, objects: list[Path]) -> None:
+    def compile_capi(self) -> list[Path]:
+        c_files, ruby_files = capi_step.sources(".c"), capi_step.sources(".rb")
+        inputs = [*c_files, *ruby_files, *capi_step.sources(".h")]
+        count = f"--count={len(inputs)}"
+        products = [*capi_step.installed_headers(), artifacts.CAPI_SYMBOLS, artifacts.CAPI_DIGEST]
+        outputs = [capi_step.FORWARDERS, capi_step.NAMES, *map(relative, products)]
+        self.run("Declaring the C API", capi_step.__name__, ["declarations", count], outputs, inputs)
+        self.edge("phony", [Path("capi-headers")], [Path("headers"), *outputs])
+        units = [capi_step.UNITS, capi_step.UNITS.with_suffix(".bin")]
+        inputs = [*ruby_files, Path("front-end"), relative(artifacts.PRIMITIVES)]
+        self.run("Lowering the C API's Ruby", capi_step.__name__, ["ruby", count], units, inputs)
+        self.edge("archive", [relative(artifacts.CAPI_NAMES)], [self.compile(capi_step.NAMES, "-w -fno-sanitize=all")])
+        flags = f"{RUNTIME_FLAGS} -DPYROPE_BUILDING_CAPI -I{capi_step.SOURCES} -I{relative(artifacts.CAPI_INCLUDE)}"
+        objects = [self.compile(source, flags, headers="capi-headers") for source in [*c_files, capi_step.FORWARDERS]]
+        return [*objects, self.compile(capi_step.UNITS, extra_inputs=units[1:])]
+
+    def link(self, objects: list[Path], capi: list[Path]) -> None:
+        """A binary takes the C API from the archive only if it has an extension. The interpreter exports all of it."""
         library = relative(artifacts.RUNTIME_LIBRARY)
-        self.edge("archive", [library], objects)
+        self.edge("archive", [library], [*objects, *capi])
         tolerance = ["-Wl,--warn-unresolved-symbols"] if self.keep_going else []
         self.edge(
             "link",
             [relative(artifacts.INTERPRETER)],
-            [self.compile(EMPTY_PROGRAM), *map(object_of, sorted((RUNTIME / "native").glob("*.c"))), library],
-            flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_INLINE_C_API, KEEP_FOR_LOADED_CODE, *tolerance]),
+            [self.compile(EMPTY_PROGRAM), *map(object_of, sorted((RUNTIME / "native").glob("*.c"))), *capi, library],
+            flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_C_API, KEEP_FOR_LOADED_CODE, *tolerance]),
             libraries=_for_ninja(c_compiler.SYSTEM_LIBRARIES),
         )
         headers = [path for path in self.runtime_files if path.suffix == ".h"]

@@ -1,0 +1,2 @@
+/* Its names are all in ruby.h. */
+#include "ruby/ruby.h"

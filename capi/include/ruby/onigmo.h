@@ -1,0 +1,2 @@
+/* Of Onigmo there are only the encodings. */
+#include "ruby/encoding.h"

@@ -1,0 +1,14 @@
+/* The interpreter's version, other extensions' symbols, and work that waits for a safe moment. */
+#include <dlfcn.h>
+
+#include "boundary.h"
+
+API const int ruby_api_version[3] = {4, 0, 0};
+API const char ruby_engine[] = "ruby";
+API const char ruby_platform[] = RUBY_PLATFORM;
+
+API unsigned long ruby_strtoul(const char *text, char **end, int base) { return strtoul(text, end, base); }
+
+API void *rb_ext_resolve_symbol(const char *feature, const char *name) { return rb_provided(feature) ? dlsym(RTLD_DEFAULT, name) : NULL; }
+
+void capi_run_postponed_jobs(void) {}
