@@ -152,7 +152,7 @@ class Method
 
   def receiver = @__receiver
   def call(*arguments, **keywords, &block) = Primitive.method_call(@__entry, @__receiver, arguments, keywords, block)
-  Primitive.method_object_install_entry(Methods.own(self, :call))
+  Primitive.shortcut_install(self, :call)
   alias [] call
   alias === call
 

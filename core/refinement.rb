@@ -81,7 +81,6 @@ module Internal
       end
       Primitive.lexical_set_refinements(lexical, added + (Primitive.lexical_refinements(lexical) || []))
       rescope(environment, lexical)
-      Primitive.refinements_changed
     end
 
     # From within a block it also holds for the block's later calls, and for the code around it.

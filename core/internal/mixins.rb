@@ -56,17 +56,10 @@ module Internal
       added = Primitive.module_chain(mod)
       raise ArgumentError, "cyclic #{action} detected" if Lists.index(added, target)
 
-      Lists.each(added) { |each| Primitive.ivar_set(each, :@__is_mixed_in, true) }
       added
     end
 
-    def self.each_includer(mod)
-      return if Primitive.undefined?(Primitive.ivar_get(mod, :@__is_mixed_in))
-
-      Lists.each(Primitive.all_modules) do |other|
-        yield other if !Primitive.same?(other, mod) && Lists.index(Primitive.module_chain(other), mod)
-      end
-    end
+    def self.each_includer(mod, &) = Primitive.class?(mod) || Lists.each(Primitive.module_heirs(mod), &)
 
     # A module that is there already stays where it is, and those after it in `added` go behind it.
     def self.include_after(holder, anchor, added)

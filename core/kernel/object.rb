@@ -3,6 +3,7 @@ module Kernel
   Primitive.define_builtin(self, :public_send, :public_send)
 
   def class = Primitive.class_of(self)
+  Primitive.shortcut_install(self, :class)
 
   # To a chilled String this is a change, which may warn.
   def singleton_class
@@ -27,6 +28,7 @@ module Kernel
 
     Primitive.kind_of?(self, mod)
   end
+  Primitive.shortcut_install(self, :is_a?)
   alias kind_of? is_a?
 
   def instance_of?(mod)
@@ -34,6 +36,7 @@ module Kernel
 
     Primitive.same?(Primitive.class_of(self), mod)
   end
+  Primitive.shortcut_install(self, :instance_of?)
 
   def respond_to?(name, include_all = false)
     name = Convert.to_sym(name) unless Primitive.symbol?(name)
@@ -41,6 +44,7 @@ module Kernel
 
     Methods.responds?(self, name, include_all)
   end
+  Primitive.shortcut_install(self, :respond_to?)
 
   def extend(*modules)
     Mixins.check_arguments(modules, "extend object with")

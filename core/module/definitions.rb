@@ -44,6 +44,7 @@ class Module
   end
 
   def ===(object) = Primitive.kind_of?(object, self)
+  Primitive.shortcut_install(self, :===)
 
   private
 

@@ -87,7 +87,7 @@ static __attribute__((noinline)) void learn_key_class(KeyClass *entry, VALUE key
 
 static ALWAYS_INLINE KeyClass key_class(VALUE key) {
   KeyClass *entry = &key_classes[header_of(key)->class_id / 2 % 32];
-  if (UNLIKELY(entry->dispatch_key != method_epoch + header_of(key)->class_id)) learn_key_class(entry, key);
+  if (UNLIKELY(entry->dispatch_key != dispatch_keys[header_of(key)->class_id])) learn_key_class(entry, key);
   return *entry;
 }
 

@@ -1,14 +1,16 @@
 /* Making classes, modules and their instances. */
 #include "native/native.h"
+#include "object/caches.h"
 #include "object/class_ids.h"
+#include "object/heirs.h"
 #include "object/names.h"
-#include "object/subclasses.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 
 #define MAIN_SLOT_COUNT 32
 
 VALUE main_object_value;
+VALUE (*foreign_allocator)(Frame *frame, Module *klass);
 
 /* `id` is CLASS_None for the next free one. */
 static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, VALUE superclass) {
@@ -27,7 +29,8 @@ static Module *module_allocate(uint32_t id, uint32_t class_id, ModuleKind kind, 
   module->constants = constants;
   module->name = module->attached = NIL;
   array_push(chain, (VALUE)module);
-  subclasses_join(module);
+  heirs_join_superclass(module);
+  dispatch_key_renew(module);
   return class_table[module->id] = module;
 }
 
@@ -98,7 +101,7 @@ void class_name_assigned(Module *module, Module *scope, Symbol name) {
   }
 }
 
-bool module_inherits(Module *module, Module *ancestor) {
+static bool has_ancestor(const Module *module, const Module *ancestor) {
   for (; (VALUE)module != NIL; module = (Module *)module->superclass) {
     if (module == ancestor) return true;
     for (long index = 0; ancestor->kind == MODULE_MODULE && index < module->chain->length; index++) {
@@ -108,12 +111,32 @@ bool module_inherits(Module *module, Module *ancestor) {
   return false;
 }
 
+#define KINSHIP_COUNT 1024
+
+/* A dead module's address may be reused, but what takes it is no ancestor either until the key changes. */
+static struct {
+  uint64_t key;
+  uintptr_t ancestor; /* its lowest bit is the answer */
+} kinships[KINSHIP_COUNT];
+
+static __attribute__((noinline)) uintptr_t find_kinship(Module *module, Module *ancestor) {
+  caches_begin(module);
+  return (uintptr_t)ancestor | has_ancestor(module, ancestor);
+}
+
+bool module_inherits(Module *module, Module *ancestor) {
+  __auto_type known = &kinships[(module->id * 157 ^ ancestor->id) / 2 % KINSHIP_COUNT];
+  if (UNLIKELY(known->key != dispatch_keys[module->id] || (known->ancestor ^ (uintptr_t)ancestor) > 1))
+    *known = (typeof(*known)){dispatch_keys[module->id], find_kinship(module, ancestor)};
+  return known->ancestor & 1;
+}
+
 void module_set_chain(Module *module, Array *chain) {
   const Array *old_chain = module->chain;
   store_reference(module, (VALUE *)&module->chain, (VALUE)chain);
-  for (long index = 0; index < chain->length; index++)
-    constant_epoch += ((Module *)array_get(chain, index))->constants->size > 0;
-  if (module->is_searched) caches_invalidate();
+  heirs_join_chain(module);
+  for (long index = 0; index < chain->length; index++) constants_forget_all_of((Module *)array_get(chain, index));
+  caches_forget_module(module);
   if (has_booted) fast_paths_ancestors_changed(module);
   if (module->kind != MODULE_SINGLETON || module->id < first_collectable_class || module->is_predicted) native_recheck_heirs(module, old_chain);
 }
@@ -136,6 +159,8 @@ VALUE allocate(Frame *frame, Module *klass) {
   case TYPE_MODULE:
     if (klass->id == CLASS_Class) return (VALUE)module_allocate(CLASS_None, CLASS_Class, MODULE_CLASS, NIL);
     return (VALUE)module_new(klass);
+  case TYPE_FOREIGN:
+    return foreign_allocator(frame, klass);
   case TYPE_STRING:
     made = &string_new("", 0, ENCODING_BINARY)->header;
     break;
@@ -230,15 +255,16 @@ void classes_boot(void) {
 /* Gives a class from `Class.allocate` its superclass. */
 PRIMITIVE(writes) void class_initialize(Module *klass, Module *superclass) {
   store_reference(klass, &klass->superclass, (VALUE)superclass);
-  subclasses_join(klass);
+  heirs_join_superclass(klass);
   superclass->has_heirs = true;
   klass->instance_type = superclass->instance_type;
-  if (klass->is_searched) caches_invalidate();
+  caches_forget_module(klass);
   if (has_own_singleton((VALUE)klass)) {
     Module *singleton = dispatch_class((VALUE)klass);
     store_reference(singleton, &singleton->superclass, (VALUE)ensure_singleton((VALUE)superclass));
     ((Module *)singleton->superclass)->has_heirs = true;
-    caches_invalidate();
+    heirs_join_superclass(singleton);
+    caches_forget_module(singleton);
   }
   ensure_singleton((VALUE)klass);
 }

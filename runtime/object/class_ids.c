@@ -2,10 +2,12 @@
 #include "object/class_ids.h"
 
 #include "heap/vector.h"
-#include "object/subclasses.h"
+#include "object/caches.h"
+#include "object/heirs.h"
 #include "pyrope.h"
 
 Module **class_table;
+uint64_t *dispatch_keys;
 uint32_t first_collectable_class;
 
 static uint32_t id_limit, table_capacity;
@@ -14,8 +16,12 @@ static Vector free_ids, young_ids;
 static void grow_table(uint32_t capacity) {
   class_table = checked_realloc(class_table, capacity * sizeof *class_table);
   memset(class_table + table_capacity, 0, (capacity - table_capacity) * sizeof *class_table);
+  dispatch_keys = checked_realloc(dispatch_keys, capacity * sizeof *dispatch_keys);
+  memset(dispatch_keys + table_capacity, 0, (capacity - table_capacity) * sizeof *dispatch_keys);
   table_capacity = capacity;
 }
+
+uint32_t class_id_limit(void) { return id_limit; }
 
 bool is_first_class_id(uint32_t id) { return id >= FIRST_PREDICTED_CLASS && (id - FIRST_PREDICTED_CLASS) % 2 == 0; }
 
@@ -33,8 +39,8 @@ uint32_t class_id_take(void) {
 
 static void sweep_id(uint32_t id) {
   if (!class_table[id] || heap_survives((VALUE)class_table[id])) return;
-  if (class_table[id]->is_searched || (class_table[id + 1] && class_table[id + 1]->is_searched)) caches_invalidate();
-  subclasses_leave(class_table[id]);
+  heirs_leave(class_table[id]);
+  if (class_table[id + 1]) heirs_leave(class_table[id + 1]);
   class_table[id] = class_table[id + 1] = NULL;
   vector_push(&free_ids, id);
 }
@@ -54,7 +60,9 @@ void class_ids_boot(void) {
 
 static void change_id(Module *module, uint32_t id) {
   class_table[module->id] = NULL;
+  caches_forget_module(module);
   class_table[module->id = id] = module;
+  dispatch_key_renew(module);
   if (module->attached != NIL) header_of(module->attached)->class_id = id;
 }
 
@@ -74,7 +82,6 @@ void class_ids_claim(Module *module) {
   change_id(module, predicted->id);
   change_id(singleton, predicted->id + 1);
   mark_predicted(module);
-  caches_invalidate();
   native_recheck_class(module);
 }
 

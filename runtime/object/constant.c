@@ -3,9 +3,17 @@
 #include "pyrope.h"
 
 uint64_t constant_epoch = 1;
+uint64_t constant_versions[CONSTANT_VERSION_COUNT];
+
+static void forget_name(Symbol name) { constant_versions[(name >> 8) % CONSTANT_VERSION_COUNT]++; }
+
+void constants_forget_all_of(const Module *module) {
+  if (module->constants->size > CONSTANT_VERSION_COUNT / 8) constant_epoch++;
+  else HASH_EACH(module->constants, entry) forget_name(entry->key);
+}
 
 static void constants_changed(Symbol name) {
-  constant_epoch++;
+  forget_name(name);
   native_recheck(name);
 }
 
@@ -152,13 +160,13 @@ static VALUE found(Frame *frame, Module *holder, Query query, VALUE value, Const
   /* While an autoload runs, other threads must get another answer. */
   if (query.tried || table_get(holder->constants, query.name) == UNDEFINED) return value;
   heap_promote(scope);
-  *cache = (ConstantCache){constant_epoch, scope, value};
+  *cache = (ConstantCache){constant_version(query.name), scope, value};
   return value;
 }
 
 VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache) {
   lexical = lexical_for_constants(lexical);
-  if (cache->epoch == constant_epoch && cache->scope == (VALUE)lexical) return cache->value;
+  if (cache->version == constant_version(name) && cache->scope == (VALUE)lexical) return cache->value;
   Query query = {.name = name};
   for (Module *holder; (holder = search_scopes(lexical, query)); pass_over(&query, holder)) {
     VALUE value = constant_read(frame, holder, name);

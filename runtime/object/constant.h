@@ -3,12 +3,22 @@
 
 #include "object/module.h"
 
-/* Steps whenever a cached constant may have become wrong. It also steps at each full collection, so that a cache need
- * not keep its scope alive. */
+/* Steps at each full collection, so that a cache need not keep its scope alive. */
 extern uint64_t constant_epoch;
 
+/* One of these steps whenever a cached constant may have become wrong. Each is shared by a few names. */
+#define CONSTANT_VERSION_COUNT 1024
+extern uint64_t constant_versions[CONSTANT_VERSION_COUNT];
+
+static ALWAYS_INLINE uint64_t constant_version(Symbol name) {
+  return constant_epoch + constant_versions[(name >> 8) % CONSTANT_VERSION_COUNT];
+}
+
+/* Call this when a module comes into a chain. */
+void constants_forget_all_of(const Module *module);
+
 typedef struct ConstantCache {
-  uint64_t epoch;
+  uint64_t version;
   VALUE scope;
   VALUE value;
 } ConstantCache;
@@ -17,13 +27,13 @@ VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantC
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache);
 
 static ALWAYS_INLINE VALUE constant_get_cached(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache) {
-  if (LIKELY(cache->epoch == constant_epoch && cache->scope == (VALUE)lexical)) return cache->value;
+  if (LIKELY(cache->version == constant_version(name) && cache->scope == (VALUE)lexical)) return cache->value;
   return constant_get_slowly(frame, lexical, name, cache);
 }
 
 /* Here and below, a `scope` of zero means that the source gives none. */
 static ALWAYS_INLINE VALUE scoped_constant_get_cached(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
-  if (LIKELY(cache->epoch == constant_epoch && cache->scope == scope)) return cache->value;
+  if (LIKELY(cache->version == constant_version(name) && cache->scope == scope)) return cache->value;
   return scoped_constant_get_slowly(frame, scope, name, cache);
 }
 

@@ -2,6 +2,7 @@
 #include "object/isolation.h"
 
 #include "instructions.h"
+#include "object/heirs.h"
 #include "pyrope.h"
 #include "vm/decoding.h"
 #include "vm/tracing.h"
@@ -123,5 +124,6 @@ PRIMITIVE(writes) void proc_snapshot_variables(Proc *proc) {
 PRIMITIVE(writes) void singleton_set_superclass(Module *singleton, Module *superclass) {
   store_reference(singleton, &singleton->superclass, (VALUE)superclass);
   superclass->has_heirs = true;
+  heirs_join_superclass(singleton);
   module_set_chain(singleton, array_from((VALUE *)&singleton, 1));
 }

@@ -10,9 +10,7 @@ static Array *steps;
 
 static VALUE step_of(long shape, long slot) { return box_fixnum(shape << 16 | slot); }
 
-/* -1 once the shapes have run out. */
-static long shape_after(long shape, long slot) {
-  if (shape == slot) return shape + 1;
+static long find_shape_after(long shape, long slot) {
   if (!steps) {
     heap_add_root(&steps);
     heap_add_root(&shapes_by_step);
@@ -26,6 +24,16 @@ static long shape_after(long shape, long slot) {
   array_push(steps, step_of(shape, slot));
   table_set(shapes_by_step, step_of(shape, slot), box_fixnum(next));
   return next;
+}
+
+/* -1 once the shapes have run out. */
+static long shape_after(long shape, long slot) {
+  static struct { uint32_t step; int32_t shape; } recent[512];
+  if (shape == slot) return shape + 1;
+  uint32_t step = shape << 16 | slot;
+  __auto_type known = &recent[(shape * 37 + slot) % 512];
+  if (UNLIKELY(known->step != step)) *known = (typeof(*known)){step, find_shape_after(shape, slot)};
+  return known->shape;
 }
 
 static Symbol slot_name(const Object *object, long slot) {
@@ -57,10 +65,31 @@ Array *ivar_names(VALUE object) {
   return names;
 }
 
+#define FOUND_SLOT_COUNT 2048
+
+/* Behind the sites that see several classes. */
+static struct {
+  uint64_t key;
+  uint32_t name;
+  int32_t slot;
+} found_slots[FOUND_SLOT_COUNT];
+
 /* -1 if it has none. */
-static long slot_of(VALUE object, Symbol name) {
-  VALUE slot = has_type(object, TYPE_OBJECT) ? table_get(dispatch_class(object)->slots, name) : UNDEFINED;
-  return slot == UNDEFINED ? -1 : unbox_fixnum(slot);
+static ALWAYS_INLINE long slot_of(VALUE object, Symbol name) {
+  if (!has_type(object, TYPE_OBJECT)) return -1;
+  uint32_t class_id = header_of(object)->class_id;
+  __auto_type found = &found_slots[cache_index(class_id, name, FOUND_SLOT_COUNT)];
+  if (LIKELY(found->key == dispatch_keys[class_id] && found->name == name >> 8)) return found->slot;
+  VALUE slot = table_get(class_table[class_id]->slots, name);
+  /* Only `main` gains slots. A collected Symbol had none, and nor has the next to take its number. */
+  if (slot == UNDEFINED && class_id == CLASS_Main) return -1;
+  *found = (typeof(*found)){dispatch_keys[class_id], name >> 8, slot == UNDEFINED ? -1 : unbox_fixnum(slot)};
+  return found->slot;
+}
+
+long ivar_plain_slot(VALUE object, Symbol name) {
+  long slot = slot_of(object, name);
+  return slot >= 0 && is_raw_slot((Object *)object, slot) ? -1 : slot;
 }
 
 static long slot_for_writing(VALUE object, Symbol name) {
@@ -98,27 +127,34 @@ void ivar_remove(VALUE object, Symbol name) {
   }
 }
 
-/* A raw slot is kept under a key that only the slow paths match. */
-#define RAW_KEY (1UL << 63)
+/* A raw slot is never cached at a site. For a variable among the extras, `slot` is where it was last found in them. */
+static ALWAYS_INLINE void fill_cache(SlotCache *cache, VALUE object, long slot) {
+  if (!is_raw_slot((Object *)object, slot)) *cache = (SlotCache){dispatch_key(object), slot};
+}
 
-static void fill_cache(SlotCache *cache, VALUE object, long slot) {
-  dispatch_class(object)->is_searched = true;
-  *cache = (SlotCache){dispatch_key(object) + (is_raw_slot((Object *)object, slot) ? RAW_KEY : 0), slot};
+static VALUE extra_get(const Hash *extras, Symbol name, SlotCache *cache) {
+  enum { MOST_SCANNED = 64 };
+  if (cache->slot < extras->end && extras->entries[cache->slot].key == name) return extras->entries[cache->slot].value;
+  VALUE value = table_get(extras, name);
+  for (long position = extras->first; value != UNDEFINED && extras->end <= MOST_SCANNED; position++) {
+    if (extras->entries[position].key == name) return *cache = (SlotCache){0, position}, value;
+  }
+  return value;
 }
 
 VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache) {
-  if (cache->key == dispatch_key(object) + RAW_KEY) return slot_get((Object *)object, cache->slot);
   long slot = slot_of(object, name);
-  if (slot >= 0) fill_cache(cache, object, slot);
-  VALUE value = slot >= 0 ? slot_content((Object *)object, slot) : ivar_get(object, name);
+  if (slot >= 0) return fill_cache(cache, object, slot), slot_get((Object *)object, slot);
+  const Hash *extras = extras_find(object);
+  VALUE value = extras ? extra_get(extras, name, cache) : NIL;
   return value == UNDEFINED ? NIL : value;
 }
 
 VALUE ivar_set_slowly(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache) {
   if (check_frozen(frame, object) == UNWIND) return UNWIND;
-  long slot = cache->key == dispatch_key(object) + RAW_KEY ? cache->slot : slot_for_writing(object, name);
+  long slot = slot_for_writing(object, name);
   if (slot < 0) {
-    ivar_set(object, name, value);
+    table_set(extras_ensure(object), name, value);
     return value;
   }
   fill_cache(cache, object, slot);

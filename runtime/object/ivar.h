@@ -29,9 +29,12 @@ static ALWAYS_INLINE Object *instance_new(const Module *klass) {
   return object;
 }
 
+/* The slot that `slot_read` and `slot_write` can reach it in, or -1. */
+long ivar_plain_slot(VALUE object, Symbol name);
+
 VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache);
 VALUE ivar_set_slowly(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache);
-void object_note_assignment(Object *object, long slot) COLD;
+void object_note_assignment(Object *object, long slot);
 
 /* These two serve any slot. The first gives `undefined` for an unassigned one, and the second leaves the shape alone. */
 static inline VALUE slot_content(const Object *object, long slot) {

@@ -46,7 +46,7 @@ void class_lay_out(Module *klass) {
   if (klass->slots) return;
   Hash *names = table_new(), *slots = table_new();
   const PredictedClass *predicted = native_class_with_id(klass->id);
-  if (klass->instance_type == TYPE_OBJECT) {
+  if (klass->instance_type == TYPE_OBJECT || klass->instance_type == TYPE_FOREIGN) {
     add_declared(klass, names);
     for (uint32_t slot = 0; predicted && slot < predicted->slot_count; slot++)
       table_set(names, predicted->slots[slot], TRUE_VALUE);

@@ -1,37 +1,24 @@
-/* Finding methods, through a cache that all call sites share. */
+/* Finding methods: in a cache that all classes share, then in the class's own table, and then among its ancestors. */
 #include "native/native.h"
+#include "object/caches.h"
 #include "object/originals.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 
-#define CACHE_SIZE 1024
-#define SUPER_CACHE_SIZE 64
+FoundMethod recent_methods[RECENT_METHOD_COUNT];
 
-uint64_t method_epoch = 1UL << 32;
-
-static struct {
-  uint64_t key;
-  Symbol name;
-  Method *method;
-} cache[CACHE_SIZE];
+#define FOUND_SUPER_COUNT 256
 
 static struct {
-  uint64_t key;
-  Symbol name;
-  uint32_t owner, holder;
-  Method *method;
-} super_cache[SUPER_CACHE_SIZE];
-
-void caches_invalidate(void) { method_epoch += 1UL << 32; }
+  FoundMethod found;
+  uint64_t origin;
+} found_supers[FOUND_SUPER_COUNT];
 
 /* A place in the ancestors of a class. */
 typedef struct Place {
   Module *holder;
   long index;
 } Place;
-
-/* In the detail of a module's Method that lookup found behind its holder: the module may be prepended to that too. */
-#define METHOD_BEHIND_HOLDER 0x100
 
 /* Its holder is NULL if `module` is not among the ancestors from `start` on. */
 static Place place_from(Place start, const Module *module) {
@@ -45,36 +32,32 @@ static Place place_from(Place start, const Module *module) {
 
 static Place place_of(Module *klass, const Module *module) { return place_from((Place){klass, 0}, module); }
 
-/* Caches do not keep a Method alive, so a copy is kept by the class, for as long as they may refer to it. */
-static Method *keep_copy(Module *klass, Method *method, Module *holder, long visibility, bool is_behind) {
-  if (!klass->found_methods || klass->found_epoch != method_epoch) {
-    store_reference(klass, (VALUE *)&klass->found_methods, (VALUE)table_new());
-    klass->found_epoch = method_epoch;
+/* Caches do not keep a Method alive, so a copy is kept by the class whose chain has it. Its heirs share the copy. */
+static Method *keep_copy(Module *keeper, Symbol name, Method *method, Module *holder, long visibility, bool is_behind) {
+  Array *copies = (Array *)finding_get(keeper, name, FINDING_COPIES);
+  if ((VALUE)copies == UNDEFINED) finding_set(keeper, name, FINDING_COPIES, (VALUE)(copies = array_new(2)));
+  for (long index = 0; index < copies->length; index += 2) {
+    Method *copy = (Method *)array_get(copies, index + 1);
+    bool is_alike = copy->visibility == visibility && !!(copy->callable.header.detail & METHOD_BEHIND_HOLDER) == is_behind;
+    if (array_get(copies, index) == (VALUE)method && is_alike) return copy;
   }
-  Hash *copies = klass->found_methods;
-  VALUE key = box_fixnum(hash_code_combine((long)method, holder->id * 8L + visibility * 2 + is_behind));
-  if (table_get(copies, key) == UNDEFINED) {
-    Method *copy = method_copy(method, method->owner, visibility);
-    copy->holder = holder;
-    if (is_behind) copy->callable.header.detail |= METHOD_BEHIND_HOLDER;
-    table_set(copies, key, (VALUE)copy);
-  }
-  return (Method *)table_get(copies, key);
+  Method *copy = method_copy(method, method->owner, visibility);
+  copy->holder = holder;
+  if (is_behind) copy->callable.header.detail |= METHOD_BEHIND_HOLDER;
+  array_push(copies, (VALUE)method);
+  array_push(copies, (VALUE)copy);
+  return copy;
 }
 
 typedef VALUE (*EntryReader)(Module *module, Symbol name);
 
 static VALUE current_entry(Module *module, Symbol name) { return table_get(module->methods, name); }
 
-static Method *search_with(EntryReader entry_of, Module *klass, Place place, Symbol name) {
-  symbol_entry(name)->flags |= SYMBOL_LOOKED_UP;
-  klass->is_searched = true;
+static Method *walk(EntryReader entry_of, Place place, Symbol name) {
   long visibility = -1;
   for (; (VALUE)place.holder != NIL; place = (Place){(Module *)place.holder->superclass, 0}) {
-    place.holder->is_searched = true;
     for (; place.index < place.holder->chain->length; place.index++) {
       Module *module = (Module *)array_get(place.holder->chain, place.index);
-      module->is_searched = true;
       Method *method = (Method *)entry_of(module, name);
       if ((VALUE)method == UNDEFINED) continue;
       if (method->kind == METHOD_UNDEFINED) return NULL;
@@ -82,12 +65,25 @@ static Method *search_with(EntryReader entry_of, Module *klass, Place place, Sym
       if (method->kind == METHOD_INHERITED) continue;
       bool has_holder = method->holder && method->holder->kind != MODULE_MODULE;
       if (has_holder && visibility == method->visibility) return method;
-      if (has_holder) return keep_copy(klass, method, method->holder, visibility, false);
+      if (has_holder) return keep_copy(place.holder, name, method, method->holder, visibility, false);
       bool is_behind = module == method->owner && place.index > place_of(place.holder, place.holder).index;
-      return keep_copy(klass, method, place.holder, visibility, is_behind);
+      return keep_copy(place.holder, name, method, place.holder, visibility, is_behind);
     }
   }
   return NULL;
+}
+
+/* A collection could invalidate the class's caches halfway, so there is none. */
+static Method *search_with(EntryReader entry_of, Module *klass, Place place, Symbol name) {
+  bool was_disabled = heap_disable(true);
+  symbol_entry(name)->flags |= SYMBOL_LOOKED_UP;
+  caches_begin(klass);
+  caches_begin(place.holder);
+  Method *method = walk(entry_of, place, name);
+  if (entry_of == current_entry && place.holder == klass && place.index == 0) finding_set(klass, name, FINDING_METHOD, (VALUE)method ?: NIL);
+  else if (finding_get(klass, name, FINDING_METHOD) == UNDEFINED) finding_set(klass, name, FINDING_METHOD, TRUE_VALUE);
+  heap_disable(was_disabled);
+  return method;
 }
 
 static Method *search(Module *klass, Place place, Symbol name) {
@@ -98,15 +94,12 @@ Method *method_lookup_original(Module *klass, Symbol name) {
   return search_with(original_entry, klass, (Place){klass, 0}, name);
 }
 
-Method *method_lookup(Module *klass, Symbol name) {
-  size_t index = (klass->id * 157 ^ name >> 8) % CACHE_SIZE;
-  if (UNLIKELY(cache[index].key != method_epoch + klass->id || cache[index].name != name)) {
-    Method *method = search(klass, (Place){klass, 0}, name);
-    cache[index].key = method_epoch + klass->id;
-    cache[index].name = name;
-    cache[index].method = method;
-  }
-  return cache[index].method;
+Method *method_lookup_slowly(uint32_t class_id, Symbol name) {
+  Module *klass = class_table[class_id];
+  VALUE known = finding_get(klass, name, FINDING_METHOD);
+  Method *method = known == NIL ? NULL : is_heap(known) ? (Method *)known : search(klass, (Place){klass, 0}, name);
+  recent_methods[cache_index(class_id, name, RECENT_METHOD_COUNT)] = (FoundMethod){dispatch_keys[class_id], name, method};
+  return method;
 }
 
 /* A refinement's `super` goes to what it refines. A method that was bound to an unrelated object starts over. */
@@ -128,7 +121,6 @@ static Method *refined_entry(const Lexical *scope, VALUE target, Symbol name, co
     for (long index = 0; scope->refinements != NIL && index < ((Array *)scope->refinements)->length; index++) {
       VALUE refinement = table_get((Hash *)array_get((Array *)scope->refinements, index), target);
       if (refinement == UNDEFINED || refinement == (VALUE)excluded) continue;
-      ((Module *)refinement)->is_searched = true;
       VALUE entry = current_entry((Module *)refinement, name);
       if (entry != UNDEFINED) return (Method *)entry;
     }
@@ -173,19 +165,29 @@ static Method *refined_super(const Method *current, Place place) {
   return entry && entry->kind != METHOD_UNDEFINED && entry->kind != METHOD_INHERITED ? entry : NULL;
 }
 
-Method *method_lookup_super(Module *klass, const Method *current) {
-  uint32_t owner = current->owner->id, holder = current->holder ? current->holder->id : CLASS_None;
-  holder = 2 * holder + !!(current->callable.header.detail & METHOD_BEHIND_HOLDER);
-  __auto_type entry = &super_cache[(klass->id * 7 + owner * 29 + (current->name >> 8)) % SUPER_CACHE_SIZE];
-  if (entry->key != method_epoch + klass->id || entry->name != current->name || entry->owner != owner ||
-      entry->holder != holder) {
-    current->owner->is_searched = true;
-    Place place = place_after(klass, current);
-    symbol_entry(current->name)->flags |= SYMBOL_LOOKED_UP;
-    Method *method = refined_super(current, place) ?: search(klass, place, current->name);
-    *entry = (typeof(*entry)){method_epoch + klass->id, current->name, owner, holder, method};
-  }
-  return entry->method;
+/* Only the class's ancestors are sure to keep their ids, and to tell it of changes. */
+static bool is_super_cacheable(Module *klass, const Method *current) {
+  if (symbol_entry(current->name)->flags & SYMBOL_REFINED) return false;
+  return module_inherits(klass, current->owner) && (!current->holder || module_inherits(klass, current->holder));
+}
+
+static Method *lookup_super(Module *klass, const Method *current, bool *is_cacheable) {
+  uint64_t origin = super_origin(current);
+  __auto_type entry = &found_supers[cache_index(klass->id + current->owner->id * 29, current->name, FOUND_SUPER_COUNT)];
+  *is_cacheable = entry->found.key == dispatch_keys[klass->id] && entry->found.name == current->name && entry->origin == origin;
+  if (*is_cacheable) return entry->found.method;
+  Place place = place_after(klass, current);
+  Method *method = refined_super(current, place) ?: search(klass, place, current->name);
+  if ((*is_cacheable = is_super_cacheable(klass, current))) *entry = (typeof(*entry)){{dispatch_keys[klass->id], current->name, method}, origin};
+  return method;
+}
+
+Method *method_lookup_super(Module *klass, const Method *current) { return lookup_super(klass, current, &(bool){false}); }
+
+Method *method_lookup_super_to_cache(Module *klass, const Method *current) {
+  bool is_cacheable;
+  Method *method = lookup_super(klass, current, &is_cacheable);
+  return is_cacheable ? method : NULL;
 }
 
 VALUE method_find(Module *klass, Symbol name) { return (VALUE)method_lookup(klass, name) ?: NIL; }
@@ -196,14 +198,14 @@ void method_store(Module *module, Symbol name, VALUE method) {
   if (has_booted) original_keep(module, name);
   if (method == NIL) table_delete(module->methods, name);
   else table_set(module->methods, name, method);
-  if (module->is_searched && (symbol_entry(name)->flags & SYMBOL_LOOKED_UP)) caches_invalidate();
+  caches_forget_name(module, name);
   if (has_booted) fast_paths_method_changed(module, name);
   if (module->is_searched) native_recheck(name);
 }
 
 void method_name_refined(Symbol name) {
+  if (!(symbol_entry(name)->flags & SYMBOL_REFINED)) caches_forget_name(class_table[CLASS_BasicObject], name);
   symbol_entry(name)->flags |= SYMBOL_REFINED;
-  caches_invalidate();
   fast_paths_switch_off(name);
 }
 
@@ -212,8 +214,6 @@ PRIMITIVE(reads) VALUE method_find_from_origin(Module *module, Symbol name) {
   Place place = place_of(module, module);
   return (VALUE)(place.index ? search(module, place, name) : method_lookup(module, name)) ?: NIL;
 }
-
-PRIMITIVE(writes) void refinements_changed(void) { caches_invalidate(); }
 
 /* The first of the ancestors whose table has an entry of this name, or nil. */
 PRIMITIVE(reads) VALUE method_holder(Module *klass, Symbol name) {

@@ -5,6 +5,18 @@
 
 typedef enum ModuleKind { MODULE_CLASS, MODULE_MODULE, MODULE_SINGLETON } ModuleKind;
 
+/* A module's place in the list of an ancestor's heirs: see heirs.h. */
+typedef struct HeirLink {
+  Module *heir;
+  struct HeirLink *next, **previous;
+} HeirLink;
+
+/* Valid while `key` is the receiver's `dispatch_key`. The class keeps the Method alive until then. */
+typedef struct CallCache {
+  uint64_t key;
+  Method *method;
+} CallCache;
+
 struct Module {
   Header header;
   uint32_t id;       /* the class id in its instances' headers */
@@ -15,7 +27,9 @@ struct Module {
   bool is_instantiated;
   bool is_core;      /* the core made it, or it is the singleton class of such a module */
   bool has_heirs;    /* it is a module, or has had a subclass or an instance with a singleton class */
-  bool is_searched;  /* a method cache may depend on it */
+  bool is_searched;  /* a lookup has been made in it or in an heir */
+  bool has_caches;   /* some cache may hold its present `dispatch_key`, or an heir's */
+  bool has_plain_tests; /* its `nil?` and `!` are known to be the core's */
   bool is_predicted; /* native code knows it by its id, so it is never collected */
   VALUE superclass; /* or nil */
   Array *chain;     /* its own part of the ancestors: prepended modules, itself, included modules */
@@ -26,12 +40,13 @@ struct Module {
   Array *declared_slots; /* instance variables that come first in its instances' slots, or NULL */
   Hash *slots;           /* Symbol => index; NULL until the layout is fixed */
   uint64_t raw_slots;    /* a bit for each that holds a bare double: see raw_slots.h */
-  Hash *found_methods;   /* the results of lookups made in `found_epoch`, or NULL */
-  uint64_t found_epoch;
+  CallCache initializer; /* for `new`, if that need only make a plain object and call this */
+  Hash *found_methods;   /* the results of lookups, or NULL: see caches.h */
   VALUE name;     /* a frozen String, or nil */
   VALUE attached; /* for a singleton class, its object */
-  /* A weak list of its subclasses, newest first and without singleton classes. */
-  Module *first_subclass, *next_sibling, **sibling_link;
+  HeirLink *first_heir;
+  HeirLink superclass_link;
+  HeirLink *chain_links; /* one for each other module in its chain, and then an empty one; or NULL */
 };
 
 /* Where instances with this `dispatch_key` keep an instance variable. */
@@ -59,10 +74,15 @@ struct Method {
 extern Module **class_table;
 extern uint32_t first_collectable_class;
 
-/* Steps by 2**32 whenever a cached lookup may have become wrong. */
-extern uint64_t method_epoch;
+uint32_t class_id_limit(void);
 
-static ALWAYS_INLINE uint64_t dispatch_key(VALUE receiver) { return method_epoch + class_id_of(receiver); }
+/* By id: the id, and above it a count that steps whenever a cached lookup in that class may have become wrong. */
+extern uint64_t *dispatch_keys;
+
+static ALWAYS_INLINE uint64_t dispatch_key(VALUE receiver) { return dispatch_keys[class_id_of(receiver)]; }
+
+/* A bit that no key has. A cache adds it to hold something that only its slow path understands. */
+#define INDIRECT_KEY (1UL << 31)
 
 extern VALUE main_object_value;
 
@@ -71,7 +91,7 @@ void classes_boot(void);
 /* Sets ids aside that only native code's classes get, and returns the first. */
 long class_ids_reserve(long pair_count);
 
-/* Invalidates every cache of a method or a slot. */
+/* Invalidates every cache of a method. caches.h has cheaper ways. */
 void caches_invalidate(void);
 
 PRIMITIVE(writes) void class_name_assigned(Module *module, Module *scope, Symbol name);
@@ -107,6 +127,8 @@ PRIMITIVE(allocates) Module *module_new(Module *klass);
 PRIMITIVE(calls) Module *singleton_class(Frame *frame, VALUE value);
 /* Raises TypeError if the class has no allocator. */
 PRIMITIVE(calls) VALUE allocate(Frame *frame, Module *klass);
+/* Makes an instance of a class whose `instance_type` is TYPE_FOREIGN: one with a C extension's allocator. */
+extern VALUE (*foreign_allocator)(Frame *frame, Module *klass);
 
 PRIMITIVE(reads, speculatable)
 static inline bool is_class(VALUE value) { return is_module(value) && ((Module *)value)->kind != MODULE_MODULE; }
@@ -123,10 +145,41 @@ PRIMITIVE(reads) static inline Hash *module_constants(Module *module) { return m
 PRIMITIVE(writes) void module_set_chain(Module *module, Array *chain);
 PRIMITIVE(writes) static inline void class_forbid_allocation(Module *klass) { klass->instance_type = TYPE_NONE; }
 
+typedef struct FoundMethod {
+  uint64_t key;
+  Symbol name;
+  Method *method;
+} FoundMethod;
+
+#define RECENT_METHOD_COUNT 2048
+extern FoundMethod recent_methods[RECENT_METHOD_COUNT];
+
+static ALWAYS_INLINE size_t cache_index(uint32_t class_id, Symbol name, size_t count) { return (class_id * 157 ^ name >> 8) % count; }
+
+Method *method_lookup_slowly(uint32_t class_id, Symbol name);
+
+static ALWAYS_INLINE Method *method_lookup_by_id(uint32_t class_id, Symbol name) {
+  const FoundMethod *found = &recent_methods[cache_index(class_id, name, RECENT_METHOD_COUNT)];
+  return LIKELY(found->key == dispatch_keys[class_id] && found->name == name) ? found->method : method_lookup_slowly(class_id, name);
+}
+
 /* The Method that a call would reach, or NULL. */
-Method *method_lookup(Module *klass, Symbol name);
+static inline Method *method_lookup(Module *klass, Symbol name) { return method_lookup_by_id(klass->id, name); }
+static inline Method *method_lookup_for(VALUE receiver, Symbol name) { return method_lookup_by_id(class_id_of(receiver), name); }
+
 /* The Method that `super` reaches from `current`, or NULL. `klass` is the receiver's. */
 Method *method_lookup_super(Module *klass, const Method *current);
+/* The same, but NULL also if a cache may not hold it. It may under the class's key, with the name and `super_origin`. */
+Method *method_lookup_super_to_cache(Module *klass, const Method *current);
+
+/* In the detail of a module's Method that lookup found behind its holder: the module may be prepended to that too. */
+#define METHOD_BEHIND_HOLDER 0x100
+
+/* Tells apart the places that a `super` can start from. */
+static inline uint64_t super_origin(const Method *current) {
+  uint32_t holder = current->holder ? current->holder->id : CLASS_None;
+  return (uint64_t)current->owner->id << 32 | holder << 1 | !!(current->callable.header.detail & METHOD_BEHIND_HOLDER);
+}
 
 /* The same, with nil for NULL. */
 PRIMITIVE(reads) VALUE method_find(Module *klass, Symbol name);

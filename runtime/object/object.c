@@ -39,22 +39,20 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *visible_ivar_names(VALUE o
   return names;
 }
 
-static bool is_overridden(Module *klass, Symbol name) {
-  Method *method = method_lookup(klass, name);
+static ALWAYS_INLINE bool is_overridden(VALUE value, Symbol name) {
+  Method *method = method_lookup_for(value, name);
   return method && !method_is_core(method);
 }
 
 bool lacks_method(VALUE value, Symbol name) {
-  Module *klass = dispatch_class(value);
-  return !method_lookup(klass, name) && !is_overridden(klass, SYMBOL("respond_to?")) &&
-         !is_overridden(klass, SYMBOL("respond_to_missing?")) && !is_overridden(klass, SYMBOL("method_missing"));
+  return !method_lookup_for(value, name) && !is_overridden(value, SYMBOL("respond_to?")) &&
+         !is_overridden(value, SYMBOL("respond_to_missing?")) && !is_overridden(value, SYMBOL("method_missing"));
 }
 
-/* What `respond_to?` answers, or nil if that depends on a user's `respond_to_missing?`. */
-PRIMITIVE(reads) VALUE method_availability(VALUE value, Symbol name, bool includes_private) {
-  const Method *method = method_lookup(dispatch_class(value), name);
+VALUE method_availability(VALUE value, Symbol name, bool includes_private) {
+  const Method *method = method_lookup_for(value, name);
   if (method && (includes_private || method->visibility == VISIBILITY_PUBLIC)) return TRUE_VALUE;
-  return is_overridden(dispatch_class(value), SYMBOL("respond_to_missing?")) ? NIL : FALSE_VALUE;
+  return is_overridden(value, SYMBOL("respond_to_missing?")) ? NIL : FALSE_VALUE;
 }
 
 /* A class variable is an instance variable of the module that holds it. Returns the one ancestor that does; nil if

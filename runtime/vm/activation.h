@@ -18,10 +18,11 @@ static ALWAYS_INLINE size_t environment_bytes(const Linked *linked) {
   return sizeof(Environment) + linked->signature.register_count * sizeof(VALUE);
 }
 
+#define USUAL_ROOM (sizeof(Environment) + USUAL_REGISTER_COUNT * sizeof(VALUE))
+
 /* Most frames get the same room, so that where one starts is predicted, and waits for no load. */
 static ALWAYS_INLINE size_t room_for(const Linked *linked) {
-  enum { USUAL_REGISTER_COUNT = 14 };
-  if (LIKELY(linked->signature.register_count <= USUAL_REGISTER_COUNT)) return sizeof(Environment) + USUAL_REGISTER_COUNT * sizeof(VALUE);
+  if (LIKELY(linked->signature.register_count <= USUAL_REGISTER_COUNT)) return USUAL_ROOM;
   __asm__ volatile(""); /* keeps this a branch */
   return environment_bytes(linked);
 }
@@ -30,25 +31,29 @@ static ALWAYS_INLINE Environment *environment_of(VALUE *registers) {
   return (Environment *)((char *)registers - offsetof(Environment, registers));
 }
 
-/* Whether binding this many arguments is only copying them. */
-static ALWAYS_INLINE bool takes_plainly(const Callable *callee, Arguments count) {
-  return count < PLAIN_COUNT_LIMIT && callee->code->plain_counts[callee->header.detail & CALLABLE_STRICT] >> count & 1;
-}
-
 /* Whether a block takes this one argument apart, and then need only copy the elements. */
 static ALWAYS_INLINE bool spreads_plainly(const Callable *callee, VALUE argument) {
   return (callee->code->linked->signature.flags & CODE_SPREADS_ARRAY) && !(callee->header.detail & CALLABLE_STRICT) &&
          is_array(argument) && takes_plainly(callee, ((const Array *)argument)->length);
 }
 
-/* Leaves the first `count` locals to the caller. */
-static ALWAYS_INLINE void environment_start(Environment *environment, Callable *callee, VALUE self, VALUE block, long count) {
-  const Linked *linked = callee->code->linked;
+static ALWAYS_INLINE void environment_head(Environment *environment, Callable *callee, VALUE self, VALUE block) {
   environment->header = (Header){0};
   environment->callee = callee;
   environment->frame_locals = NIL;
   environment->registers[SELF_REGISTER] = self;
   environment->registers[BLOCK_REGISTER] = block;
+}
+
+/* These two leave the first `count` locals to the caller. The first needs to know nothing of the code. */
+static ALWAYS_INLINE void clear_simple_locals(Environment *environment, long count) {
+  typedef VALUE Pair __attribute__((vector_size(16), aligned(8)));
+  _Static_assert(FIRST_LOCAL_REGISTER + SIMPLE_COUNT_LIMIT - 1 + SIMPLE_LOCAL_COUNT <= USUAL_REGISTER_COUNT, "they must fit");
+#pragma GCC unroll 8
+  for (long index = 0; index < SIMPLE_LOCAL_COUNT; index += 2) *(Pair *)&environment->registers[FIRST_LOCAL_REGISTER + count + index] = (Pair){NIL, NIL};
+}
+
+static ALWAYS_INLINE void start_locals(Environment *environment, const Linked *linked, long count) {
   for (long index = count; index < linked->signature.local_count; index++) {
     VALUE value = linked->initial_locals[index];
     __asm__("" : "+r"(value)); /* too short a loop for memcpy */
@@ -65,61 +70,82 @@ static ALWAYS_INLINE void copy_operands(VALUE *target, const VALUE *registers, c
   }
 }
 
-/* The Method that a call can go straight to, or NULL if it has to go through `call_site_slowly`. */
-static ALWAYS_INLINE Method *site_method(CallSite *site, VALUE receiver) {
-  if (UNLIKELY(site->cache.key != dispatch_key(receiver))) return call_site_refill(site, receiver);
-  if (!site->cache.method) __builtin_unreachable();
-  return site->cache.method;
+/* Whether the site's method can be called as it is. If not, the call has to go through `call_site_indirectly`. */
+static ALWAYS_INLINE bool site_is_direct(CallSite *site, VALUE receiver, Arguments count) {
+  return LIKELY(site->cache.key == dispatch_key(receiver)) || call_site_refill(site, receiver, count);
 }
 
-/* The `initialize` to run on a new plain object, or NULL if `new` has more to do or to check. */
-static inline Method *plain_initializer(const Module *klass) {
-  return klass->is_instantiated && klass->instance_type == TYPE_OBJECT ? method_lookup((Module *)klass, SYMBOL("initialize")) : NULL;
-}
+/* The macros below finish the instruction, whose `arguments`, `dst` and `next` they use. Those that push a frame
+ * do nothing if the stack is full, or an interrupt is waiting. */
 
-/* The macros below finish the instruction, whose `arguments`, `dst` and `next` they use. */
+#define PUSH_FRAME(callee, self, block, replacement, body, room, start) \
+  do { \
+    void *const stack_ = __builtin_stack_save(); \
+    if (UNLIKELY((uintptr_t)stack_ < context.check_limit)) break; \
+    const Linked *const linked_ = (body); \
+    Activation *called_ = __builtin_alloca(sizeof(Activation) + (room)); \
+    Environment *environment_ = (Environment *)(called_ + 1); \
+    FRAME->position = pc; \
+    *called_ = (Activation){{FRAME, NULL, environment_}, next, (char *)&dst - (char *)registers, replacement, stack_}; \
+    environment_head(environment_, callee, self, block); \
+    copy_operands(environment_->registers + FIRST_LOCAL_REGISTER, registers, insn->arguments, arguments_count); \
+    start; \
+    activation = called_; \
+    registers = environment_->registers; \
+    JUMP_TO(linked_instructions(linked_)); \
+  } while (0)
+
+#define PUSH_SIMPLE_FRAME(callee, self, block, replacement, body) \
+  PUSH_FRAME(callee, self, block, replacement, body, USUAL_ROOM, clear_simple_locals(environment_, arguments_count))
+
+#define PUSH_PLAIN_FRAME(callee, self, block, replacement, body) \
+  PUSH_FRAME(callee, self, block, replacement, body, room_for(linked_), \
+             start_locals(environment_, linked_, arguments_count < linked_->plain_limit ? arguments_count : linked_->plain_limit))
+
+#define CALL_ENTRY(callee, self, block, replacement) \
+  do { \
+    CHECK((callee)->entry(FRAME, callee, self, arguments_count, GATHER(arguments), block)); \
+    dst = (replacement) ?: result; \
+    JUMP_TO(next); \
+  } while (0)
 
 #define INVOKE(callable, self, block, replacement) \
   do { \
     Callable *const callee_ = (callable); \
-    void *const stack_ = __builtin_stack_save(); \
-    if (LIKELY(callee_->entry == vm_enter && takes_plainly(callee_, arguments_count) && (uintptr_t)stack_ >= context.check_limit)) { \
-      const Linked *linked_ = callee_->code->linked; \
-      Activation *called_ = __builtin_alloca(sizeof(Activation) + room_for(linked_)); \
-      Environment *environment_ = (Environment *)(called_ + 1); \
-      FRAME->position = pc; \
-      *called_ = (Activation){{FRAME, NULL, environment_}, next, (char *)&dst - (char *)registers, replacement, stack_}; \
-      copy_operands(environment_->registers + FIRST_LOCAL_REGISTER, registers, insn->arguments, arguments_count); \
-      environment_start(environment_, callee_, self, block, arguments_count < linked_->plain_limit ? arguments_count : linked_->plain_limit); \
-      activation = called_; \
-      registers = environment_->registers; \
-      JUMP_TO(linked_instructions(linked_)); \
+    if (LIKELY(callee_->entry == vm_enter)) { \
+      if (LIKELY(takes_simply(callee_, arguments_count))) PUSH_SIMPLE_FRAME(callee_, self, block, replacement, callee_->code->linked); \
+      else if (takes_plainly(callee_, arguments_count)) PUSH_PLAIN_FRAME(callee_, self, block, replacement, callee_->code->linked); \
     } \
-    CHECK(callee_->entry(FRAME, callee_, self, arguments_count, GATHER(arguments), block)); \
-    dst = (replacement) ?: result; \
-    JUMP_TO(next); \
+    CALL_ENTRY(callee_, self, block, replacement); \
   } while (0)
 
 #define INVOKE_PROC(proc, block) INVOKE(&((Proc *)(proc))->callable, ((Proc *)(proc))->self, block, 0)
 
 /* Attributes, `new` and `Proc#call` get no frame of their own. */
-#define INVOKE_METHOD(method, receiver, block) \
+#define FOLLOW_ROUTE(site, receiver, block) \
   do { \
-    Callable *target_ = &(method)->callable; \
-    VALUE self_ = (receiver), object_ = 0; \
-    if (!target_->code) { \
-      if (arguments_count == 0 && (method)->kind == METHOD_READER && (method)->slot_cache.key == insn->cache.cache.key) { \
-        dst = slot_read((Object *)self_, (method)->slot_cache.slot); \
-        JUMP_TO(next); \
+    const uintptr_t route_ = (site)->route, kind_ = route_ % (1 << ROUTE_BITS); \
+    Callable *const target_ = &(site)->cache.method->callable; \
+    if (LIKELY(kind_ == ROUTE_SIMPLE_BODY)) { \
+      PUSH_SIMPLE_FRAME(target_, receiver, block, 0, (const Linked *)route_); \
+    } else if (arguments_count == 0 && kind_ == ROUTE_READER) { \
+      dst = slot_read((Object *)(receiver), route_ >> ROUTE_BITS); \
+      JUMP_TO(next); \
+    } else if (kind_ == ROUTE_BODY) { \
+      PUSH_PLAIN_FRAME(target_, receiver, block, 0, (const Linked *)(route_ - ROUTE_BODY)); \
+    } else if (kind_ == ROUTE_ENTRY) { \
+    } else if (kind_ == ROUTE_NEW) { \
+      Method *const initializer_ = plain_initializer((Module *)(receiver)); \
+      if (LIKELY(initializer_)) { \
+        const VALUE object_ = (VALUE)instance_new((Module *)(receiver)); \
+        INVOKE(&initializer_->callable, object_, block, object_); \
       } \
-      Method *initializer_; \
-      if (target_->entry == builtin_call) { \
-        target_ = &((Proc *)self_)->callable; \
-        self_ = ((Proc *)self_)->self; \
-      } else if (target_->entry == builtin_new && (initializer_ = plain_initializer((Module *)self_))) { \
-        target_ = &initializer_->callable; \
-        self_ = object_ = (VALUE)instance_new((Module *)self_); \
-      } \
+    } else if (kind_ == ROUTE_PROC_CALL) { \
+      INVOKE_PROC(receiver, block); \
+    } else if (arguments_count == 1 && LIKELY(!(header_of(receiver)->flags & FLAG_FROZEN))) { \
+      slot_write((Object *)(receiver), route_ >> ROUTE_BITS, REGISTER(insn->arguments[0])); \
+      dst = REGISTER(insn->arguments[0]); \
+      JUMP_TO(next); \
     } \
-    INVOKE(target_, self_, block, object_); \
+    CALL_ENTRY(target_, receiver, block, 0); \
   } while (0)

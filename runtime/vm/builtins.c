@@ -1,10 +1,14 @@
 /* Callables that hand their arguments on as they are, with no Ruby in between. */
 #include "object/originals.h"
 #include "pyrope.h"
-#include "vm/shortcut.h"
 
 VALUE builtin_new(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   (void)callee;
+  Method *initializer = plain_initializer((Module *)self);
+  if (initializer) {
+    VALUE object = (VALUE)instance_new((Module *)self);
+    return call_entry(frame, initializer, object, arguments, argv, block) == UNWIND ? UNWIND : object;
+  }
   VALUE object = allocate(frame, (Module *)self);
   if (object == UNWIND || call_method(frame, object, SYMBOL("initialize"), arguments, argv, block) == UNWIND) return UNWIND;
   return object;
@@ -41,17 +45,6 @@ VALUE builtin_call(Frame *frame, Callable *callee, VALUE self, Arguments argumen
   (void)callee;
   return call_proc(frame, (Proc *)self, arguments, argv, block);
 }
-
-static VALUE method_object_entry(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
-  static SlotCache entry_slot, receiver_slot;
-  VALUE method = ivar_get_cached(self, SYMBOL("@%entry"), &entry_slot);
-  if (UNLIKELY(!has_type(method, TYPE_METHOD) || needs_attention())) return vm_enter(caller, callee, self, arguments, argv, block);
-  VALUE receiver = ivar_get_cached(self, SYMBOL("@%receiver"), &receiver_slot);
-  return call_entry(METHOD_FRAME(caller, callee), (Method *)method, receiver, arguments, argv, block);
-}
-
-/* Lets Method#call hand its arguments on as they are. */
-PRIMITIVE(writes) void method_object_install_entry(Method *call) { method_install_entry(call, method_object_entry); }
 
 /* `&:name` where refinements are active keeps the Environment that it was written in, and calls from there. */
 static VALUE symbol_proc_entry(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {

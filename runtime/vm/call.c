@@ -1,4 +1,4 @@
-/* Calls that miss their cache: lookup, visibility, `method_missing`, splats and keywords. */
+/* Calls that take more than an Entry: visibility, `method_missing`, splats and keywords. */
 #include "native/native.h"
 #include "object/originals.h"
 #include "pyrope.h"
@@ -108,7 +108,7 @@ static VALUE call_with_name(Frame *frame, Method *method, VALUE receiver, Symbol
 
 static VALUE call_missing(Frame *frame, VALUE receiver, Symbol name, Symbol reason, Arguments arguments, const VALUE *argv, VALUE block) {
   missing_reason = reason;
-  Method *handler = name == SYMBOL("method_missing") ? NULL : method_lookup(dispatch_class(receiver), SYMBOL("method_missing"));
+  Method *handler = name == SYMBOL("method_missing") ? NULL : method_lookup_for(receiver, SYMBOL("method_missing"));
   if (handler && !handler->is_core) return call_with_name(frame, handler, receiver, name, arguments, argv, block);
   if (!method_lookup(dispatch_class(runtime_module()), SYMBOL("missing_method")) || receiver == runtime_module())
     return raise_error(frame, "NoMethodError", "the core library lacks '%.*s'", symbol_entry(name)->length, symbol_entry(name)->bytes);
@@ -120,13 +120,13 @@ static Symbol refusal(const Method *method) {
 }
 
 VALUE call_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block) {
-  Method *method = method_lookup(dispatch_class(receiver), name);
+  Method *method = method_lookup_for(receiver, name);
   if (LIKELY(method)) return call_entry(frame, method, receiver, arguments, argv, block);
   return call_missing(frame, receiver, name, refusal(method), arguments, argv, block);
 }
 
 VALUE call_public_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block) {
-  Method *method = method_lookup(dispatch_class(receiver), name);
+  Method *method = method_lookup_for(receiver, name);
   if (LIKELY(method && method->visibility == VISIBILITY_PUBLIC)) return call_entry(frame, method, receiver, arguments, argv, block);
   return call_missing(frame, receiver, name, refusal(method), arguments, argv, block);
 }
@@ -141,33 +141,13 @@ VALUE refined_method(Frame *frame, VALUE receiver, Symbol name) {
   return NIL;
 }
 
-static bool is_reachable(const CallSite *site, const Method *method) {
-  return method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
-}
-
 /* `self` is `undefined` for a call that only public methods answer. */
 static bool is_within_protection(const Method *method, VALUE self) {
   if (!method || method->visibility != VISIBILITY_PROTECTED || self == UNDEFINED) return false;
+  if (is_kind_of(self, method->owner)) return true;
   VALUE refined = ivar_get((VALUE)method->owner, SYMBOL("@%refined"));
-  return is_kind_of(self, refined == UNDEFINED ? method->owner : (Module *)refined);
+  return refined != UNDEFINED && is_kind_of(self, (Module *)refined);
 }
-
-static inline Method *site_lookup(const CallSite *site, VALUE receiver) {
-  Module *klass = dispatch_class(receiver);
-  Method *method = method_lookup(klass, site->name);
-  bool is_intercepted = (site->flags & CALL_FROM_CORE) && !(method && method->is_core);
-  return is_intercepted ? method_for_core(site, klass, method) : method;
-}
-
-static inline Method *refill(CallSite *site, VALUE receiver, uint64_t key_offset) {
-  if ((symbol_entry(site->name)->flags & SYMBOL_REFINED) || (site->flags & CALL_BLOCK_UNCHECKED)) return NULL;
-  Method *method = site_lookup(site, receiver);
-  if (!is_reachable(site, method)) return NULL;
-  site->cache = (CallCache){dispatch_key(receiver) + key_offset, method};
-  return method;
-}
-
-Method *call_site_refill(CallSite *site, VALUE receiver) { return site->flags & CALL_COMPLEX ? NULL : refill(site, receiver, 0); }
 
 /* After a `**`, even an empty one, CRuby spreads a lone Array only for a block with nothing but required parameters. */
 static bool refuses_spread(const Callable *callee, VALUE self) {
@@ -190,14 +170,23 @@ static bool is_sent_call(const Callable *callee, VALUE self, const Flat *flat) {
   return method && method->callable.entry == builtin_call;
 }
 
-static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
-  if (!(site->flags & CALL_COMPLEX)) return callee->entry(frame, callee, self, count, argv, block);
-  if (callee->entry == vm_enter && !(site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT))) {
-    const Signature *signature = &code_linked(callee->code)->signature;
-    long parameter_count = signature->required + signature->optional + signature->rest + signature->post + signature->keywords;
-    VALUE parameters[parameter_count + 1];
-    if (bind_named_arguments(callee, parameters, site, count, argv)) return vm_enter_bound(frame, callee, self, parameter_count, parameters, block);
-  }
+/* Passes a site's keywords with no Hash, also through `new` and `Proc#call`. False if it cannot. */
+static bool call_with_named(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block, VALUE *result) {
+  Method *initializer = callee->entry == builtin_new ? plain_initializer((Module *)self) : NULL;
+  if (initializer) callee = &initializer->callable;
+  else if (callee->entry == builtin_call) callee = (Callable *)self, self = ((Proc *)self)->self;
+  if (!callee->code || (callee->entry != vm_enter && callee->entry != callee->code->entry)) return false;
+  const Signature *signature = &code_linked(callee->code)->signature;
+  long parameter_count = signature->required + signature->optional + signature->rest + signature->post + signature->keywords;
+  VALUE parameters[parameter_count + 1];
+  if (!bind_named_arguments(callee, parameters, site, count, argv)) return false;
+  if (initializer) self = (VALUE)instance_new((Module *)self);
+  *result = callee->entry(frame, callee, self, ARGUMENTS_BOUND + parameter_count, parameters, block);
+  if (initializer && *result != UNWIND) *result = self;
+  return true;
+}
+
+static __attribute__((noinline)) VALUE call_flattened(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
   Flat flat;
   flatten_site(&flat, site, count, argv);
   if ((site->flags & CALL_KEYWORD_SPLAT) && !(flat.arguments & ARGUMENTS_KEYWORDS)) pass_traits_of_empty(&flat, argv[count - 1], callee);
@@ -207,6 +196,17 @@ static VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *calle
   if (is_sent_call(callee, self, &flat) && has_keyword_splat(site, argv) && refuses_spread((Callable *)self, NIL))
     return call_proc(frame, (Proc *)self, 1, (VALUE[]){(VALUE)array_from(flat.argv + 1, 1)}, block);
   return callee->entry(frame, callee, self, flat.arguments, flat.argv, block);
+}
+
+static inline VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
+  if (!(site->flags & CALL_COMPLEX)) return callee->entry(frame, callee, self, count, argv, block);
+  if (!(site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT))) {
+    VALUE result;
+    if (call_with_named(frame, site, callee, self, count, argv, block, &result)) return result;
+  } else if (count == 1 && (site->flags & CALL_SPLAT) && !ends_in_keywords((const Array *)argv[0])) {
+    return callee->entry(frame, callee, self, ((const Array *)argv[0])->length, array_view((const Array *)argv[0]), block);
+  }
+  return call_flattened(frame, site, callee, self, count, argv, block);
 }
 
 static VALUE site_missing(Frame *frame, const CallSite *site, VALUE receiver, Symbol name, Symbol reason, long count, const VALUE *argv, VALUE block) {
@@ -221,30 +221,26 @@ static COLD VALUE check_block_is_used(Frame *frame, CallSite *site, Method *meth
   return is_ignored ? CALL_RUNTIME(frame, "block_ignored", (VALUE)method) : NIL;
 }
 
-static __attribute__((noinline)) VALUE call_site_generally(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
-  VALUE refined = UNLIKELY(symbol_entry(site->name)->flags & SYMBOL_REFINED) ? refined_method(frame, receiver, site->name) : NIL;
+/* For a site that could not be cached. Gives the Method, nil or UNWIND. */
+static VALUE find_uncached(Frame *frame, CallSite *site, VALUE receiver, VALUE block) {
+  VALUE refined = symbol_entry(site->name)->flags & SYMBOL_REFINED ? refined_method(frame, receiver, site->name) : NIL;
   if (refined == UNWIND) return UNWIND;
-  Method *method = refined == NIL ? site_lookup(site, receiver) : (Method *)refined;
-  if (UNLIKELY(site->flags & CALL_BLOCK_UNCHECKED) && check_block_is_used(frame, site, method, block) == UNWIND) return UNWIND;
+  Method *method = refined == NIL ? call_site_lookup(site, receiver) : (Method *)refined;
+  if ((site->flags & CALL_BLOCK_UNCHECKED) && check_block_is_used(frame, site, method, block) == UNWIND) return UNWIND;
+  return (VALUE)method ?: NIL;
+}
+
+VALUE call_site_indirectly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
+  Method *method = site->cache.method;
+  if (UNLIKELY(!site->cache.key)) {
+    VALUE found = find_uncached(frame, site, receiver, block);
+    if (found == UNWIND) return UNWIND;
+    method = found == NIL ? NULL : (Method *)found;
+  }
   if (is_reachable(site, method) || is_within_protection(method, self))
     return call_rearranged(frame, site, &method->callable, receiver, count, argv, block);
   Symbol reason = method || !(site->flags & CALL_FUNCTIONAL) ? refusal(method) : site->flags & CALL_VARIABLE ? SYMBOL("variable") : SYMBOL("functional");
   return site_missing(frame, site, receiver, site->name, reason, count, argv, block);
-}
-
-/* A site with a splat and no keywords keeps its Method under a key that `call_site` never matches. */
-#define SPLAT_KEY (1UL << 63)
-
-VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
-  if ((site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT)) == CALL_SPLAT && count == 1) {
-    const Array *array = (const Array *)argv[0];
-    bool has_method = site->cache.key == dispatch_key(receiver) + SPLAT_KEY || refill(site, receiver, SPLAT_KEY);
-    if (has_method && !ends_in_keywords(array))
-      return call_entry(frame, site->cache.method, receiver, array->length, array_view(array), block);
-  } else if (call_site_refill(site, receiver)) {
-    return call_entry(frame, site->cache.method, receiver, count, argv, block);
-  }
-  return call_site_generally(frame, site, receiver, count, argv, block, self);
 }
 
 static bool lacks_implicit_arguments(const Method *current, const CallSite *site) {
@@ -258,11 +254,22 @@ static bool has_foreign_self(const Environment *environment, const Method *curre
   return self != environment->registers[SELF_REGISTER] && current->holder && !is_kind_of(self, current->holder);
 }
 
-Method *super_method(Environment *environment, const CallSite *site) {
+static Method *cached_super(CallSite *site, VALUE self, const Method *current) {
+  uint64_t key = dispatch_key(self), origin = super_origin(current);
+  if (LIKELY(site->cache.key == key && site->route == origin && site->name == current->name)) return site->cache.method;
+  Method *method = method_lookup_super_to_cache(dispatch_class(self), current);
+  if (!method) return method_lookup_super(dispatch_class(self), current);
+  site->cache = (CallCache){key, method};
+  site->route = origin;
+  site->name = current->name;
+  return method;
+}
+
+Method *super_method(Environment *environment, CallSite *site) {
   VALUE running = environment_method(environment);
   if (running == NIL || (site->flags & CALL_COMPLEX) || lacks_implicit_arguments((Method *)running, site)) return NULL;
   if (has_foreign_self(environment, (Method *)running)) return NULL;
-  return method_lookup_super(dispatch_class(environment->registers[SELF_REGISTER]), (Method *)running);
+  return cached_super(site, environment->registers[SELF_REGISTER], (Method *)running);
 }
 
 VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block) {
@@ -272,7 +279,7 @@ VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Argumen
   if (lacks_implicit_arguments(current, site))
     return raise_error(frame, "RuntimeError", "implicit argument passing of super from method defined by define_method() is not supported. Specify all arguments explicitly.");
   if (has_foreign_self(environment, current)) return CALL_RUNTIME(frame, "foreign_self", self, (VALUE)current->holder);
-  Method *method = method_lookup_super(dispatch_class(self), current);
+  Method *method = cached_super(site, self, current);
   if (method) return call_rearranged(frame, site, &method->callable, self, count, argv, block);
   return site_missing(frame, site, self, current->name, SYMBOL("super"), count, argv, block);
 }

@@ -5,14 +5,23 @@
 #include "object/symbol.h"
 #include "vm/context.h"
 
-/* Valid while `key` is the receiver's `dispatch_key`. The class keeps the Method alive until then. */
-typedef struct CallCache {
-  uint64_t key;
-  Method *method;
-} CallCache;
+/* How the VM gets to a site's method. The bits above these hold the Linked of a body, or the slot of an attribute. */
+typedef enum Route {
+  ROUTE_SIMPLE_BODY, /* bytecode that `takes_simply` the arguments */
+  ROUTE_BODY,        /* bytecode that `takes_plainly` the arguments */
+  ROUTE_ENTRY,
+  ROUTE_READER,
+  ROUTE_WRITER,
+  ROUTE_NEW,
+  ROUTE_PROC_CALL,
+} Route;
 
+#define ROUTE_BITS 3
+
+/* A site holds what it found for its last receiver. For its other classes it turns to a table that all sites share. */
 typedef struct CallSite {
   CallCache cache;
+  uintptr_t route; /* for a `super`, the `super_origin` that the cache is for */
   Symbol name;
   uint16_t flags; /* CALL_ constants */
   uint16_t keyword_count;
@@ -36,11 +45,21 @@ static ALWAYS_INLINE VALUE call_site(Frame *frame, CallSite *site, VALUE receive
   return call_site_slowly(frame, site, receiver, count, argv, block, self);
 }
 
-/* Fills the cache and returns its Method; or NULL, if the call has to go through `call_site_slowly`. */
-Method *call_site_refill(CallSite *site, VALUE receiver);
+/* The Method that the site's name has for the receiver, whatever its visibility; or NULL. */
+Method *call_site_lookup(const CallSite *site, VALUE receiver);
+
+static inline bool is_reachable(const CallSite *site, const Method *method) {
+  return method && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
+}
+
+/* Fills the cache, for a receiver that missed it. False if the call has to go through `call_site_indirectly`. */
+bool call_site_refill(CallSite *site, VALUE receiver, Arguments count);
+
+/* For a call that is rearranged, refined, protected or refused. It must come right after `call_site_refill`. */
+VALUE call_site_indirectly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self);
 
 /* Where a `super` with plain arguments goes, or NULL if it has to go through `call_super`. */
-Method *super_method(Environment *environment, const CallSite *site);
+Method *super_method(Environment *environment, CallSite *site);
 
 VALUE call_super(Frame *frame, Environment *environment, CallSite *site, Arguments count, const VALUE *argv, VALUE block);
 
@@ -57,6 +76,9 @@ static ALWAYS_INLINE VALUE yield_site(Frame *frame, const CallSite *site, VALUE 
 
 /* Whether the value has no such method, and none of the hooks by which it could claim to. */
 PRIMITIVE(reads) bool lacks_method(VALUE value, Symbol name);
+
+/* What `respond_to?` answers, or nil if that depends on a user's `respond_to_missing?`. */
+PRIMITIVE(reads) VALUE method_availability(VALUE value, Symbol name, bool includes_private);
 
 /* Calls a method whatever its visibility, or else `method_missing`. */
 VALUE call_method(Frame *frame, VALUE receiver, Symbol name, Arguments arguments, const VALUE *argv, VALUE block);
@@ -81,8 +103,29 @@ VALUE call_public_method(Frame *frame, VALUE receiver, Symbol name, Arguments ar
 /* `maximum` is -1 if there is none. */
 VALUE raise_argument_count(Frame *frame, long given, long minimum, long maximum) COLD;
 
+/* Whether binding this many arguments is only copying them. */
+static ALWAYS_INLINE bool takes_plainly(const Callable *callee, Arguments count) {
+  return count < PLAIN_COUNT_LIMIT && callee->code->plain_counts[callee->header.detail & CALLABLE_STRICT] >> count & 1;
+}
+
+/* Whether the frame is also of the usual size, and its few other locals start as nil. */
+static ALWAYS_INLINE bool takes_simply(const Callable *callee, Arguments count) {
+  return count < SIMPLE_COUNT_LIMIT && callee->code->simple_counts[callee->header.detail & CALLABLE_STRICT] >> count & 1;
+}
+
+/* The `initialize` to run on a new plain object, or NULL if `new` has more to do or to check. */
+static ALWAYS_INLINE Method *plain_initializer(Module *klass) {
+  if (UNLIKELY(!klass->is_instantiated || klass->instance_type != TYPE_OBJECT)) return NULL;
+  uint64_t key = dispatch_keys[klass->id];
+  if (UNLIKELY(klass->initializer.key != key)) klass->initializer = (CallCache){key, method_lookup_slowly(klass->id, SYMBOL("initialize"))};
+  return klass->initializer.method;
+}
+
 /* Call this before any code is linked. */
 void vm_boot(void);
+
+/* With this bit, the arguments are the callee's parameters, already bound. Only a Code's own Entry takes it. */
+#define ARGUMENTS_BOUND (1U << 31)
 
 /* The VM's Entry. */
 VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block);

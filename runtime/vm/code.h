@@ -64,6 +64,11 @@ static inline const char *linked_instructions(const Linked *linked) { return (co
 
 #define PLAIN_COUNT_LIMIT 16
 
+/* Most frames get room for this many registers. A simple one has few arguments, and few locals besides. */
+#define USUAL_REGISTER_COUNT 16
+#define SIMPLE_COUNT_LIMIT 7
+#define SIMPLE_LOCAL_COUNT 8
+
 typedef struct Observations Observations;
 typedef struct Trace Trace;
 
@@ -74,6 +79,7 @@ struct Code {
   uint16_t plain_counts[2];
   Entry entry;
   Linked *linked;
+  uint8_t simple_counts[2]; /* those of `plain_counts` with which its frame is simple */
   Unit *unit;
   Array *literals;
   Array *cached;

@@ -60,3 +60,11 @@ void fast_paths_ancestors_changed(Module *module) {
     }
   }
 }
+
+static bool is_plain_test(Module *klass, Symbol name) {
+  const Method *method = method_lookup(klass, name);
+  bool is_own = method && method->is_core && method->name == name && method->visibility == VISIBILITY_PUBLIC;
+  return is_own && !(symbol_entry(name)->flags & SYMBOL_REFINED);
+}
+
+bool find_plain_tests(Module *klass) { return klass->has_plain_tests = is_plain_test(klass, SYMBOL("nil?")) && is_plain_test(klass, SYMBOL("!")); }

@@ -22,3 +22,10 @@ void fast_paths_boot(void);
 void fast_paths_method_changed(Module *module, Symbol name);
 void fast_paths_ancestors_changed(Module *module);
 void fast_paths_switch_off(Symbol name);
+
+bool find_plain_tests(Module *klass);
+
+/* Whether `nil?` and `!` do on this value what their fast paths do. Ask this once those are switched off. */
+static inline bool has_plain_tests(VALUE value) {
+  return LIKELY(dispatch_class(value)->has_plain_tests) || find_plain_tests(dispatch_class(value));
+}

@@ -10,7 +10,6 @@
 #define OUTGOING_LIMIT 8
 
 /* The other ways into the loop, as values of `arguments` that no call has. */
-#define ARGUMENTS_BOUND (1U << 31)
 #define ARGUMENTS_RESUME (UINT32_MAX - 2)
 #define ARGUMENTS_UNWIND (UINT32_MAX - 1)
 #define ARGUMENTS_BOOT UINT32_MAX
@@ -132,6 +131,14 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
   outermost.frame.caller = caller;
   outermost.resume = NULL;
 
+  if (LIKELY(arguments < SIMPLE_COUNT_LIMIT && takes_simply(callee, arguments)) && !NEEDS_ATTENTION()) {
+    Environment *simple = FRAME->environment = __builtin_alloca(USUAL_ROOM);
+    environment_head(simple, callee, self, block);
+    copy_arguments(simple, argv, arguments);
+    clear_simple_locals(simple, arguments);
+    registers = simple->registers;
+    JUMP_TO(linked_instructions(callee->code->linked));
+  }
   if (UNLIKELY(arguments >= ARGUMENTS_RESUME)) {
     if (arguments == ARGUMENTS_BOOT) return vm_handlers = handlers, NIL;
     outermost.frame = (Frame){caller, argv, (Environment *)self};
@@ -153,7 +160,8 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
   long copied = is_plain ? (arguments < entered->plain_limit ? arguments : entered->plain_limit)
                 : arguments & ARGUMENTS_BOUND ? arguments - ARGUMENTS_BOUND : 0;
   copy_arguments(environment, argv, copied);
-  environment_start(environment, callee, self, block, copied);
+  environment_head(environment, callee, self, block);
+  start_locals(environment, entered, copied);
   if (!is_plain && !(arguments & ARGUMENTS_BOUND)) {
     /* Binding may run Ruby code or raise, in a frame that has not reached its first instruction. */
     FRAME->position = NULL;
@@ -191,7 +199,9 @@ VALUE vm_enter_bound(Frame *caller, Callable *callee, VALUE self, long count, co
 }
 
 bool bind_parameters(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE *parameters) {
+  if (arguments & ARGUMENTS_BOUND) return memcpy(parameters, argv, (arguments - ARGUMENTS_BOUND) * sizeof(VALUE)), true;
   Environment *environment = __builtin_alloca(environment_bytes(code_linked(callee->code)));
-  environment_start(environment, callee, self, NIL, 0);
+  environment_head(environment, callee, self, NIL);
+  start_locals(environment, callee->code->linked, 0);
   return bind_arguments(&(Frame){caller, NULL, environment}, callee, parameters, arguments, argv) != UNWIND;
 }

@@ -186,6 +186,15 @@ static uint16_t plain_counts(const Signature *signature, bool is_strict) {
   return !is_strict && (signature->flags & CODE_SPREADS_ARRAY) ? counts & ~(1 << 1) : counts;
 }
 
+static uint8_t simple_counts(const Signature *signature, uint16_t plain) {
+  if (signature->register_count > USUAL_REGISTER_COUNT || signature->keywords) return 0;
+  uint8_t counts = 0;
+  long most = signature->required + signature->optional;
+  for (long count = signature->optional ? most : 0; count <= most && count < SIMPLE_COUNT_LIMIT; count++)
+    counts |= (signature->local_count - count <= SIMPLE_LOCAL_COUNT) << count;
+  return counts & plain;
+}
+
 void code_link(Code *code) {
   Signature signature = code_signature(code);
   Linked *linked = allocate_linked(&signature);
@@ -200,16 +209,21 @@ void code_link(Code *code) {
     choose_handler(&window, linked->instructions + linked->positions[index].offset, opcode);
   }
   code->linked = linked;
-  code->plain_counts[0] = plain_counts(&signature, false);
-  code->plain_counts[CALLABLE_STRICT] = plain_counts(&signature, true);
+  for (int is_strict = 0; is_strict <= CALLABLE_STRICT; is_strict++) {
+    code->plain_counts[is_strict] = plain_counts(&signature, is_strict);
+    code->simple_counts[is_strict] = simple_counts(&signature, code->plain_counts[is_strict]);
+  }
   write_barrier_all(code);
   if (UNLIKELY(watch != WATCH_NOTHING)) watch_code(code);
   if (UNLIKELY(has_traced_instructions)) trace_linked(code);
 }
 
 void code_find_native(Code *code) {
+  Entry former = code->entry;
   code->entry = native_entry(code->unit->number, code->index) ?: vm_enter;
   if (!code->linked) return;
+  /* Sites may have a route straight to its bytecode. */
+  if (former == vm_enter && code->entry != vm_enter) caches_invalidate();
   for (Decoded each = decoding_start(code); decode_next(&each);) {
     void *instruction = (void *)code_instruction(code->linked, each.index);
     if (each.opcode == OPCODE_loop) ((struct insn_loop *)instruction)->cache = native_loop_entry(code, each.index);

@@ -122,11 +122,14 @@ def _with_integer(paths: list[FastPath]) -> list[FastPath]:
 def _send(number: int, paths: list[FastPath], branch: str | None) -> Variant:
     count = len(paths[0].operands) - 1
     operands = ["insn->receiver", *(f"insn->arguments[{index}]" for index in range(count))]
+    is_off = f"UNLIKELY(fast_paths_redefined & 1UL << {number}) && !code_is_core(CODE)"
+    if paths[0].operands == (ANY,):
+        is_off += " && !has_plain_tests(REGISTER(insn->receiver))"
     return Variant(
         _label(f"fast_{number}", branch),
         [
             *_opening("send", count),
-            f"if (UNLIKELY(fast_paths_redefined & 1UL << {number}) && !code_is_core(CODE)) goto do_send_{count};",
+            f"if ({is_off}) goto do_send_{count};",
             *(f"VALUE operand_{index} = REGISTER({operand});" for index, operand in enumerate(operands)),
             *(_attempt(path, branch) for path in paths),
             f"goto do_send_{count};",

@@ -204,10 +204,10 @@ _CALLS = [
         "send",
         "Calls a method. `block` holds a Proc or `nil`.",
         {"dst": OUT, "receiver": IN, "name": NAME, "block": MAYBE_IN, **_ARGUMENTS},
-        """Method *method = site_method(&insn->cache, receiver);
-        if (LIKELY(method)) INVOKE_METHOD(method, receiver, BLOCK(block));
+        """if (site_is_direct(&insn->cache, receiver, arguments_count))
+          FOLLOW_ROUTE(&insn->cache, receiver, BLOCK(block));
         const VALUE *argv = GATHER(arguments);
-        CALL(dst, call_site_slowly(FRAME, &insn->cache, receiver, arguments_count, argv, BLOCK(block), SELF));""",
+        CALL(dst, call_site_indirectly(FRAME, &insn->cache, receiver, arguments_count, argv, BLOCK(block), SELF));""",
         unwinds=True,
         cache="CallSite",
         link="link_send(&insn->cache, given.name, given.flags, given.keywords, insn->block);",
@@ -240,10 +240,10 @@ _CALLS = [
         "runtime_call",
         "Calls a singleton method of the core's hidden `Runtime` module.",
         {"dst": OUT, "name": NAME, "arguments": INS},
-        """Method *method = site_method(&insn->cache, runtime_module());
-        if (LIKELY(method)) INVOKE(&method->callable, runtime_module(), NIL, 0);
-        const VALUE *argv = GATHER(arguments);
-        CALL(dst, call_site_slowly(FRAME, &insn->cache, runtime_module(), arguments_count, argv, NIL, NIL));""",
+        """const VALUE runtime = runtime_module();
+        if (site_is_direct(&insn->cache, runtime, arguments_count))
+          INVOKE(&insn->cache.cache.method->callable, runtime, NIL, 0);
+        CALL(dst, call_site_indirectly(FRAME, &insn->cache, runtime, arguments_count, GATHER(arguments), NIL, NIL));""",
         unwinds=True,
         cache="CallSite",
         link="link_call_site(&insn->cache, given.name, CALL_FUNCTIONAL, NULL);",
