@@ -7,6 +7,7 @@
 #include "heap/pages.h"
 #include "heap/vector.h"
 #include "native/native.h"
+#include "object/heirs.h"
 
 /* CRuby's objects stay young this long, so extensions often fill in a new one with no write barrier. */
 #define COLLECTIONS_OF_YOUTH 3
@@ -250,8 +251,9 @@ static VALUE allocate_in_c(Frame *frame, Module *klass) {
 
 static void hand_down(Module *klass, Type type) {
   klass->instance_type = type;
-  for (Module *heir = klass->first_subclass; heir; heir = heir->next_sibling) {
-    if (own_allocator(heir) == UNDEFINED && (!heir->is_core || heir->instance_type == TYPE_OBJECT)) hand_down(heir, type);
+  HEIRS_EACH(klass, link) {
+    Module *heir = link->heir;
+    if (heir->kind == MODULE_CLASS && own_allocator(heir) == UNDEFINED && (!heir->is_core || heir->instance_type == TYPE_OBJECT)) hand_down(heir, type);
   }
 }
 
