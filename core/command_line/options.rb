@@ -48,7 +48,9 @@ module Internal
     def start_tiers(script, options)
       return Recording.start(@profile) if @profile
 
-      NativeCache.start(script.text, options) if @settings.fetch("jit") { !switched_on?("PYROPE_DISABLE_JIT") }
+      return unless @settings.fetch("jit") { !switched_on?("PYROPE_DISABLE_JIT") }
+
+      NativeCache.start(script.text, script.real_path, options)
     rescue SystemCallError, ArgumentError => error
       abort("pyrope: cannot record a profile: #{error.message}")
     end

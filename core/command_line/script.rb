@@ -22,6 +22,9 @@ module Internal
       @text = lines || (@is_file ? read_file : $stdin.binmode.read)
     end
 
+    # Nil unless it is a regular file.
+    def real_path = (Paths.real(@path) if @is_file && Files.regular?(@path))
+
     # The words that follow `ruby` on the #! line.
     def shebang_options(is_anywhere)
       return [] unless is_anywhere || (@path != "-e" && @text.start_with?("#!"))

@@ -10,6 +10,9 @@ module Internal
     SECONDS = 120
     PLACE = 3 # its descriptor in the copy
 
+    # Tells this run from others, in the script's account and among its profiles.
+    RUN = "#{$$}.#{Primitive.steady_clock}"
+
     # Whether it started. It cannot while the place is taken.
     def self.start
       with_place do |place, is_free|
@@ -19,16 +22,16 @@ module Internal
       end
     end
 
-    # Takes the place of this program's earlier job, if that is still running. The program is ending, so its
-    # objects' layouts no longer bind the compiler.
-    def self.supersede
+    # Takes the place after this program's earlier job, or else at once. The program is ending, so its objects' layouts
+    # no longer bind the compiler.
+    def self.leave(stops_earlier)
       @has_ended = true
       with_place do |place, is_free|
         program, job = Primitive.sys_read(place, 64, 0).to_s.split.map { it.to_i }
         next unless is_free || (program == $$ && job)
 
         detach(place) do
-          Primitive.sys_kill(-job, Posix::SIGTERM) unless is_free
+          Primitive.sys_kill(-job, Posix::SIGTERM) if stops_earlier && !is_free
           Primitive.sys_flock(PLACE, Posix::LOCK_EX)
           Primitive.numbers_reserve
         end
@@ -49,10 +52,11 @@ module Internal
 
     def self.detach(place, &spare_numbers)
       program = $$
-      become_compiler(program, &spare_numbers) if Primitive.process_detach(place, SECONDS)
+      seconds = Primitive.stresses_tiers ? SECONDS : Primitive.process_milliseconds / 1000.0
+      become_compiler(program, seconds, &spare_numbers) if Primitive.process_detach(place, SECONDS)
     end
 
-    def self.become_compiler(program)
+    def self.become_compiler(program, seconds)
       Primitive.surroundings_restore
       spare_numbers = yield
       Primitive.sys_ftruncate(PLACE, 0)
@@ -62,7 +66,7 @@ module Internal
       request = Primitive.memory_file(JSONText.generate(snapshot(*spare_numbers)))
       Primitive.sys_dup2(request, 0)
       environment, *command = Installation.python_module("pyrope.commands.tiering")
-      command << "#{NativeCache.folder}/compiler.lock"
+      command.push(NativeCache.folder, NativeCache.key, RUN, "#{@has_ended ? 0 : program}", "#{seconds}")
       command.unshift("env", *environment.map { it.join("=") })
       Primitive.sys_execve("/usr/bin/env", command, Primitive.sys_environment.map { it.join("=") })
     rescue Exception => error
@@ -75,11 +79,14 @@ module Internal
     def self.snapshot(spare_symbol, spare_class)
       document = ProfileDocument.new(worthwhile_roots)
       {
-        profile: document.to_h(!NativeCache.loaded.nil?),
+        profile: document.to_h(Tiering.beside_native_code?),
         interpreter: inherited(Primitive.sys_open("/proc/self/exe", Posix::O_RDONLY, 0)),
         folder: NativeCache.folder,
         key: NativeCache.key,
-        loaded: NativeCache.loaded,
+        path_key: NativeCache.path_key,
+        loaded: NativeCache.loaded || "",
+        round: "#{RUN}.#{Tiering.round}",
+        has_ended: @has_ended || false,
         units: document.roots.map { |root| [Primitive.unit_number(root), Primitive.unit_image(root).unpack1("H*")] },
         symbols: Primitive.symbols_by_number,
         classes: Primitive.all_modules.filter_map do |mod|

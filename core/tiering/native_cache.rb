@@ -6,28 +6,38 @@ module Internal
     FIRST_WAIT = 80 # milliseconds
 
     # `options` are those that come before the script.
-    def self.start(source, options)
+    def self.start(source, path, options)
       return if CacheFolder.path.nil?
 
-      @key = "#{Primitive.string_checksum(Primitive.bytes_join("\0", [CacheFolder.interpreter, *options, source]))}"
+      @key = key_of(options, source)
+      @path_key = path ? key_of(options, "\0#{path}") : @key
       Primitive.surroundings_save
       Origins.track(false)
-      load_newest(false)
+      load_newest(false) || load_newest(false, @path_key)
+      return Tiering.start_round if Primitive.stresses_tiers
+
       # Time in the core counts too, as native code inlines much of that. With native code only the VM's does.
-      Primitive.stresses_tiers ? Tiering.start_round : Primitive.sampler_await(FIRST_WAIT, @loaded.nil?)
+      Primitive.sampler_await(FIRST_WAIT, @loaded.nil?)
+      Primitive.sampler_insist(FIRST_WAIT) if drafts?
+    end
+
+    def self.key_of(options, script)
+      "#{Primitive.string_checksum(Primitive.bytes_join("\0", [CacheFolder.interpreter, *options, script]))}"
     end
 
     def self.key = @key
+    def self.path_key = @path_key
     def self.folder = "#{CacheFolder.path}/native"
 
-    # Whether there was a library that had not been tried before.
-    def self.load_newest(is_program_running)
-      name = Primitive.native_load(folder, @key, is_program_running)
-      @loaded = name if name
-      !Primitive.nil?(name)
+    # Whether there was a list of modules that had not been tried before.
+    def self.load_newest(is_program_running, key = @key)
+      names = Primitive.native_load(folder, key, is_program_running)
+      @loaded = names if names
+      !Primitive.nil?(names)
     end
 
-    # The name of the library in use, or nil.
+    # The names of the modules in use, one to a line; or nil.
     def self.loaded = @loaded
+    def self.drafts? = @loaded&.include?("draft")
   end
 end

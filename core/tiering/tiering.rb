@@ -3,15 +3,21 @@
 module Internal
   # Takes a program that is hot on the VM to native code. The sampler interrupts it for each step.
   #
-  # A round starts with a close watch, and a compile of what that saw. Until its library comes, short glances keep the
-  # profile growing. If the program ends first, a compile that is young or outgrown starts over for the next run.
+  # A round starts with a close watch, and a compile of what that saw. Meanwhile short glances keep the profile growing,
+  # and a job that made drafts is followed by another. If the program ends first, it leaves a job for the next run.
   module Tiering
     # In milliseconds on the VM.
-    FIRST_WATCH = 24
+    SHORTEST_WATCH = 24
+    LONGEST_WATCH = 200
+    WATCH_PER_FILE = 3
     GLANCE = 4
     POLL = 8
     POLLS_PER_GLANCE = 8
+    # In milliseconds anywhere.
+    LOADING_PAUSE = 40
+    LONGEST_POLL = 200
 
+    MOST_PAUSES = 100
     LEAST_PERCENT = 4
     MOST_ROUNDS = Primitive.stresses_tiers ? 2 : 6
     # A profile has grown if this many more instructions in a hundred are hot.
@@ -19,12 +25,17 @@ module Internal
     YOUNG_JOB = 3_000_000_000 # nanoseconds
 
     @state = :counting
-    @rounds = 0
+    @round = @pauses = 0
+    @file_count = 1
+    @is_beside_native_code = !NativeCache.loaded.nil?
     Termination.finally { leave_job }
+
+    def self.round = @round
+    def self.beside_native_code? = @is_beside_native_code
 
     def self.step
       case @state
-      when :counting then Primitive.sampler_vm_percent < LEAST_PERCENT ? count : start_round
+      when :counting then consider_round
       when :watching then stop_watching
       when :waiting then poll
       end
@@ -35,18 +46,28 @@ module Internal
       Primitive.sampler_await(milliseconds, false)
     end
 
-    # Each round takes more evidence than the last.
-    def self.count
-      return stop if @rounds == MOST_ROUNDS
+    # While files are being loaded, the program has not come to its work.
+    def self.consider_round
+      known_count = @file_count
+      @file_count = Primitive.announced_file_count
+      return Primitive.sampler_await(LOADING_PAUSE, true) if @file_count > known_count && (@pauses += 1) < MOST_PAUSES
 
-      Primitive.stresses_tiers ? start_round : await(:counting, NativeCache::FIRST_WAIT << @rounds)
+      Primitive.sampler_vm_percent >= LEAST_PERCENT || (@round == 0 && NativeCache.drafts?) ? start_round : count
     end
 
+    # Each round takes more evidence than the last.
+    def self.count
+      return stop if @round == MOST_ROUNDS
+
+      Primitive.stresses_tiers ? start_round : await(:counting, NativeCache::FIRST_WAIT << @round)
+    end
+
+    # A large program's profile is flat, and takes longer to show what is hot.
     def self.start_round
       @polls = 0
       @next_glance = POLLS_PER_GLANCE
       @hot_count_of_job = nil
-      watch(FIRST_WATCH)
+      watch((WATCH_PER_FILE * @file_count).clamp(SHORTEST_WATCH, LONGEST_WATCH))
     end
 
     def self.watch(milliseconds)
@@ -59,29 +80,38 @@ module Internal
       poll
     end
 
-    # The library is looked for last, as the job may end at any time.
+    # Modules are looked for last, as the job may end at any time.
     def self.poll
       has_ended = @hot_count_of_job && CompileJob.ended?
-      return finish_round if NativeCache.load_newest(true) || has_ended
-      return start_job unless @hot_count_of_job
-      return await(:waiting, POLL) if (@polls += 1) < @next_glance
+      return finish_round if NativeCache.load_newest(true) && !NativeCache.drafts?
+      return finish_round if has_ended && (NativeCache.loaded == @loaded_at_job || Primitive.stresses_tiers)
+      return start_job if has_ended || !@hot_count_of_job
+      return await_poll if (@polls += 1) < @next_glance
 
       @next_glance = @polls + POLLS_PER_GLANCE + (@polls / 4)
       watch(GLANCE)
+    end
+
+    # Drafts may keep the program off the VM altogether.
+    def self.await_poll
+      await(:waiting, POLL)
+      Primitive.sampler_insist(LONGEST_POLL) if NativeCache.drafts?
     end
 
     def self.start_job
       has_started = CompileJob.start
       return stop if has_started.nil?
 
-      @hot_count_of_job = Primitive.hot_instruction_count if has_started
+      @hot_count_of_job = (Primitive.hot_instruction_count if has_started)
+      @loaded_at_job = NativeCache.loaded
       @job_time = Primitive.steady_clock
-      Primitive.stresses_tiers ? poll : await(:waiting, POLL)
+      Primitive.stresses_tiers ? poll : await_poll
     end
 
     def self.finish_round
       Primitive.watch_set(Recording::WATCH_NOTHING)
-      @rounds += 1
+      @round += 1
+      @is_beside_native_code = !NativeCache.loaded.nil?
       count
     end
 
@@ -91,12 +121,16 @@ module Internal
       @state = :stopped
     end
 
+    # A job that is young or outgrown starts over.
     def self.leave_job
-      return if @state == :counting || @state == :stopped || Primitive.stresses_tiers
+      return if Primitive.stresses_tiers
 
       Primitive.sampler_stop
+      is_in_round = @state == :watching || @state == :waiting
       has_grown = Primitive.hot_instruction_count * 100 > (@hot_count_of_job || 0) * (100 + GROWTH_PERCENT)
-      CompileJob.supersede if has_grown || (@hot_count_of_job && Primitive.steady_clock - @job_time < YOUNG_JOB)
+      is_young = @hot_count_of_job && Primitive.steady_clock - @job_time < YOUNG_JOB
+      starts_over = is_in_round && (has_grown || is_young)
+      CompileJob.leave(starts_over) if starts_over || NativeCache.drafts?
     end
   end
 end

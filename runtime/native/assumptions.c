@@ -241,14 +241,6 @@ void native_recheck_unit(const Unit *unit) {
   finish_change();
 }
 
-void native_retire(const NativeProgram *native) {
-  native_changes++;
-  for (NativeFunction *function = native->functions; function < native->functions + native->function_count; function++) {
-    function->is_valid = false;
-    function->is_retired = true;
-  }
-}
-
 void native_scope_copied(Code *code) {
   while (code_signature(code).kind == KIND_METHOD || code_signature(code).kind == KIND_BLOCK) code = (Code *)code_parent(code);
   if (code_is_core(code)) return;

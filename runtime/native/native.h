@@ -112,6 +112,8 @@ struct NativeProgram {
   bool keeps_all_locals; /* even those that only a Binding could read */
 };
 
+#define PROGRAM_LIMIT 64
+
 /* The modules: the tiers of the core's native code, then the program's, then those that were loaded; ended by NULL. */
 extern const NativeProgram *native_programs[];
 #define EACH_PROGRAM(name) for (const NativeProgram *const *each_ = native_programs, *name; (name = *each_); each_++)

@@ -8,10 +8,9 @@
 
 extern const NativeProgram core_native;
 
-#define PROGRAM_LIMIT 64
-
 const NativeProgram *native_programs[PROGRAM_LIMIT + 1];
 static int program_count;
+static bool is_retired[PROGRAM_LIMIT];
 int native_loaded_count;
 static Index predicted_classes;
 
@@ -69,6 +68,15 @@ void native_add(const NativeProgram *native) {
   write_barrier_all(native_links_holder);
 }
 
+void native_retire(const NativeProgram *native) {
+  native_changes++;
+  for (int number = 0; number < program_count; number++) is_retired[number] |= native_programs[number] == native;
+  for (NativeFunction *function = native->functions; function < native->functions + native->function_count; function++) {
+    function->is_valid = false;
+    function->is_retired = true;
+  }
+}
+
 void native_boot(void) {
   start_program(program.native ?: &core_native);
   static const ForeignType holder_type = {"links", mark_links, NULL};
@@ -87,7 +95,7 @@ static int compare_entries(const void *left, const void *right) {
 static void *find_entry(NativeEntry wanted) {
   for (int number = program_count; number-- > 0 && wanted.code.unit >= 0;) {
     const NativeProgram *native = native_programs[number];
-    if (native->entry_count == 0) continue;
+    if (native->entry_count == 0 || is_retired[number]) continue;
     const NativeEntry *found = bsearch(&wanted, native->entries, native->entry_count, sizeof wanted, compare_entries);
     if (found) return found->function;
   }

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "heap/vector.h"
 #include "native/native.h"
 #include "profile/checksum.h"
 #include "pyrope.h"
@@ -21,6 +22,8 @@
 #define SPARE_SYMBOLS 256
 #define SPARE_CLASSES 256
 
+#define LIST_LIMIT 2048
+
 /* A Method or a Proc has its own copy of its code's Entry. */
 static void redirect(VALUE object, void *unused) {
   (void)unused;
@@ -31,15 +34,13 @@ static void redirect(VALUE object, void *unused) {
   else code_find_native(code);
 }
 
-static bool adopt(const char *path, bool is_program_running) {
+static const NativeProgram *adopt(const char *path) {
   void *library = dlopen(path, RTLD_NOW);
   const NativeProgram *(*exported)(Entry) = library ? dlsym(library, "loaded_program") : NULL;
   const NativeProgram *native = exported ? exported(vm_enter) : NULL;
-  if (!native || !native_has_room() || !units_agree_with(native) || !native_symbols_place(native) || !classes_place(native)) return false;
+  if (!native || !native_has_room() || !units_agree_with(native) || !native_symbols_place(native) || !classes_place(native)) return NULL;
   native_add(native);
-  units_offer_all();
-  if (is_program_running) heap_each_object(redirect, NULL);
-  return true;
+  return native;
 }
 
 /* A library's name ends in its checksum. In another user's folder it could be swapped once that has been checked. */
@@ -58,19 +59,57 @@ static bool is_trusted(const char *folder, const char *path) {
   return strcmp(strrchr(path, '-') ?: "", ending) == 0;
 }
 
-/* Loads the library that the link `key` names, and gives that name. False if it is damaged or does not fit this process;
- * nil if there is none, or it has been tried.
+typedef struct Loaded {
+  char *name;
+  const NativeProgram *native;
+} Loaded;
+
+static Loaded loaded[PROGRAM_LIMIT];
+
+/* False if it is damaged, does not fit this process, or is loaded already. */
+static bool load_module(const char *folder, const char *name) {
+  for (int index = 0; index < native_loaded_count; index++) {
+    if (strcmp(loaded[index].name, name) == 0) return false;
+  }
+  char path[PATH_MAX];
+  if (strchr(name, '/') || snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX || !is_trusted(folder, path)) return false;
+  const NativeProgram *native = adopt(path);
+  if (native) loaded[native_loaded_count - 1] = (Loaded){strcpy(checked_realloc(NULL, strlen(name) + 1), name), native};
+  return native;
+}
+
+/* Gives the names of the others. */
+static String *retire_unlisted(const char *list) {
+  char kept[LIST_LIMIT] = "";
+  for (int index = 0; index < native_loaded_count; index++) {
+    if (!strstr(list, loaded[index].name)) native_retire(loaded[index].native);
+    else snprintf(kept + strlen(kept), sizeof kept - strlen(kept), "%s\n", loaded[index].name);
+  }
+  return string_new(kept, strlen(kept), ENCODING_BINARY);
+}
+
+/* Loads the modules that the file `key` lists, in place of those that it no longer does. Gives the names of those now in
+ * use, one to a line. False if none of the new ones could be loaded; nil if there is no list, or it has been tried.
  *
  * This is not Ruby, since running that would give out symbols, and a run with no library must give out the same ones. */
 PRIMITIVE(writes) VALUE native_load(String *folder, String *key, bool is_program_running) {
-  static char tried[NAME_MAX + 1];
-  char name[NAME_MAX + 1] = "", path[PATH_MAX + sizeof name];
-  const char *folder_path = string_to_c(folder), *prefix = string_to_c(key);
-  snprintf(path, sizeof path, "%s/%s", folder_path, prefix);
-  if (readlink(path, name, NAME_MAX) < 0 || strcmp(name, tried) == 0) return NIL;
-  snprintf(path, sizeof path, "%s/%s", folder_path, strcpy(tried, name));
-  bool is_loaded = strncmp(name, prefix, key->length) == 0 && is_trusted(folder_path, path) && adopt(path, is_program_running);
-  return is_loaded ? binary_string(name) : FALSE_VALUE;
+  static char tried[LIST_LIMIT];
+  char list[LIST_LIMIT] = "", path[PATH_MAX];
+  const char *folder_path = string_to_c(folder);
+  snprintf(path, sizeof path, "%s/%s", folder_path, string_to_c(key));
+  int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return NIL;
+  long size = read(descriptor, list, sizeof list - 1);
+  close(descriptor);
+  if (size <= 0 || strcmp(list, tried) == 0) return NIL;
+  strcpy(tried, list);
+  bool has_loaded = false;
+  for (char *rest = list, *name; (name = strsep(&rest, "\n")) && *name;) has_loaded |= load_module(folder_path, name);
+  if (!has_loaded) return FALSE_VALUE;
+  String *names = retire_unlisted(tried);
+  units_offer_all();
+  if (is_program_running) heap_each_object(redirect, NULL);
+  return (VALUE)names;
 }
 
 static void intern_names_of(Unit *unit) {

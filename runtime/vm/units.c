@@ -10,7 +10,7 @@ static Array *numbered, *kept;
 static Vector tracked;
 bool units_are_tracked;
 static Index awaited_units;
-static long awaited_limit;
+static long awaited_limit, file_count;
 
 static long embedded_count(void) { return core_unit_count + program.unit_count; }
 
@@ -111,12 +111,15 @@ static void offer(Unit *unit) {
 void unit_announce(Code *root, VALUE origin, VALUE lexical) {
   Unit *unit = root->unit;
   store_reference(unit, &unit->lexical, lexical);
+  file_count += lexical == NIL;
   if (units_are_tracked) {
     store_reference(unit, &unit->origin, origin);
     vector_push(&tracked, (VALUE)unit);
   }
   offer(unit);
 }
+
+long announced_file_count(void) { return file_count; }
 
 static bool hide_the_same(const AwaitedUnit *a, const AwaitedUnit *b) {
   for (long index = 0; a->hidden_strings[index] == b->hidden_strings[index]; index++) {

@@ -19,6 +19,8 @@ Unit *numbered_unit(long number);
  * core wants to remember of its source. `lexical` is the scope of an `eval`, and nil for a file. */
 PRIMITIVE(writes) void unit_announce(Code *root, VALUE origin, VALUE lexical);
 
+PRIMITIVE(reads) long announced_file_count(void);
+
 /* From now on, a unit with the image of one that this module waits for takes that one's number. */
 void units_await(const NativeProgram *native);
 

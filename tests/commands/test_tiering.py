@@ -146,7 +146,7 @@ def test_a_flipped_bit_in_any_entry_changes_no_result(app):
     assert {each.parent.name for each in entries} == {"images", "native"}
     for entry in entries:
         whole = entry.read_bytes()
-        for distance in range(1, 120, 3):
+        for distance in range(1, min(120, len(whole)), 3):
             damaged = bytearray(whole)
             damaged[-distance] ^= 4
             entry.write_bytes(damaged)

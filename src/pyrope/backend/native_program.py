@@ -1,47 +1,100 @@
-"""A program's native code: runs the optimizer over its unit images, and writes the functions as C."""
+"""A program's native code: runs the optimizer over its unit images, and writes the functions as modules of C.
 
-import gc
-from dataclasses import dataclass
+A module has its own tables, and calls other modules only as the VM would. It goes on from the numbers that the one
+before it gave to symbols and classes, so those are constants in its C.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format, native_manifest
+from pyrope.abi.process_numbers import ProcessNumbers
+from pyrope.analysis.predict.predictor import every_code
+from pyrope.analysis.program.libraries import is_library
+from pyrope.analysis.program.model import Program
 from pyrope.backend.numbering import Numbering
 from pyrope.backend.sources import CSource, write_sources
+from pyrope.optimizer import stages
 from pyrope.optimizer.ssa import printer
 from pyrope.optimizer.ssa.graph import Function
-from pyrope.optimizer.stages import analyze
-from pyrope.vm.instructions.reader import Unit
+from pyrope.vm.instructions.reader import Code, Unit
 
 if TYPE_CHECKING:
     from pyrope.analysis.profile.guidance import Guidance
 
+LIBRARIES_PREFIX = "libraries_"
+
+# With less of their bytecode than this, compiling the libraries again is quick, and direct calls are worth more.
+_SEPARATE_LIBRARY_BYTES = 60_000
+
 
 @dataclass(frozen=True)
-class NativeProgram:
+class Module:
+    numbering: Numbering
     functions: list[Function]
-    sources: list[CSource]
 
-    def readable_c(self) -> str:
-        return "\n".join(f"/* ==== {each.name} ({each.optimization}) ==== */\n{each.text}" for each in self.sources)
-
-    def ssa_listing(self) -> str:
-        return "\n".join(map(printer.listing, self.functions))
+    def sources(self) -> Iterator[CSource]:
+        return write_sources(self.numbering, self.functions, f"{self.numbering.prefix}native_program")
 
 
-def _may_repeat(image: bytes) -> bool:
+def may_repeat(images: list[bytes], guidance: "Guidance | None") -> bool:
     """With no method, block or loop, every instruction runs once at most."""
-    codes = Unit(image).codes()
-    has_loop = any(each.op == "loop" for code in codes for each in code.instructions)
-    return has_loop or any(code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK) for code in codes)
+    kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+    return bool(guidance and guidance.awaited) or any(
+        code.kind in kinds or any(each.op == "loop" for each in code.instructions)
+        for image in images
+        for code in Unit(image).codes()
+    )
 
 
-def optimize(images: list[bytes], level: int, guidance: "Guidance | None" = None) -> NativeProgram:
-    if not any(map(_may_repeat, images)) and not (guidance and guidance.awaited):
-        return NativeProgram([], [])
-    gc.disable()  # nearly all that is made here lives to the end, and looking through it doubles the time
-    try:
-        (predictor, functions), settled = analyze(images, level, guidance), native_manifest.load()
-        numbering = Numbering(predictor.program, "", settled, guidance.process if guidance else None)
-        return NativeProgram(functions, write_sources(numbering, functions, "native_program") if functions else [])
-    finally:
-        gc.enable()
+def is_applications(program: Program, unit: Unit) -> bool:
+    """Whether it is one of the files that are edited between builds."""
+    return not (unit.is_core or unit in program.awaited or is_library(unit))
+
+
+def has_separate_libraries(program: Program) -> bool:
+    return sum(len(unit.image) for unit in program.units if is_library(unit)) >= _SEPARATE_LIBRARY_BYTES
+
+
+def module_of(
+    program: Program, level: int, numbers: ProcessNumbers | None = None, owns: Callable[[Code], bool] = every_code
+) -> Module:
+    functions = stages.optimize(stages.predict(program, level, owns), level, owns)
+    return Module(Numbering(program, "", native_manifest.load(), numbers), functions)
+
+
+def libraries_module(program: Program, level: int) -> Module:
+    """It inlines nothing of the application's, so that it outlasts an edit."""
+
+    def is_other(code: Code) -> bool:
+        return not is_applications(program, code.unit)
+
+    functions = stages.optimize(stages.predict(program, level), level, is_other, is_other)
+    return Module(Numbering(program, LIBRARIES_PREFIX, native_manifest.load()), functions)
+
+
+def application_module(program: Program, level: int, libraries: ProcessNumbers) -> Module:
+    def is_own(code: Code) -> bool:
+        return is_applications(program, code.unit)
+
+    program.live_layouts = libraries.layouts
+    settled = replace(native_manifest.load(), name=f"{LIBRARIES_PREFIX}native_program")
+    functions = stages.optimize(stages.predict(program, level, is_own), level, is_own)
+    return Module(Numbering(program, "", settled, libraries), functions)
+
+
+def listing(images: list[bytes], level: int, guidance: "Guidance | None", as_c: bool) -> str:
+    """Of the modules that a build would make: their C, or else their SSA."""
+    if not may_repeat(images, guidance):
+        return ""
+    program = stages.load_program(images, guidance)
+    is_divided = has_separate_libraries(program)
+    modules = [libraries_module(program, level) if is_divided else module_of(program, level)]
+    sources = list(modules[0].sources()) if is_divided or modules[0].functions else []
+    if is_divided:
+        modules.append(application_module(program, level, modules[0].numbering.settled()))
+        sources += modules[1].sources()
+    if as_c:
+        return "\n".join(f"/* ==== {each.name} ({each.flags[0]}) ==== */\n{each.text}" for each in sources)
+    return "\n".join(printer.listing(function) for module in modules for function in module.functions)

@@ -1,6 +1,6 @@
 """Assigns the numbers that native code and the runtime share: of symbols, classes, assumptions and functions."""
 
-from itertools import count
+from dataclasses import replace
 
 from pyrope.abi import values
 from pyrope.abi.native_manifest import NativeManifest
@@ -13,7 +13,7 @@ from pyrope.optimizer.ssa.graph import Function
 
 
 class Numbering:
-    """A program's symbols and classes go on from those of the core's native code, or else are a process's own."""
+    """A module's symbols and classes go on from those of the core, and of earlier modules or a running process."""
 
     def __init__(
         self, program: Program, prefix: str, settled: NativeManifest, process: ProcessNumbers | None = None
@@ -33,13 +33,14 @@ class Numbering:
         self.fixed = {klass: values.class_id(name) for name, klass in fixed.items()}
         first_free_id = max([values.FIRST_PREDICTED_CLASS, *(each + 2 for each in classes.values())])
         self._process = process or ProcessNumbers({}, {}, {}, len(symbols), first_free_id)
-        self._spare_symbols, self._spare_ids = count(self._process.spare_symbol), count(self._process.spare_class, 2)
+        self._spare_symbol, self._spare_class = self._process.spare_symbol, self._process.spare_class
 
     def symbol(self, name: str) -> int:
         """Its value."""
         if name not in self.symbols:
             known = self._process.symbols.get(name)
-            self.symbols[name] = next(self._spare_symbols) if known is None else known
+            self.symbols[name] = self._spare_symbol if known is None else known
+            self._spare_symbol += known is None
         return self.symbols[name] << 8 | values.SYMBOL_TAG
 
     def class_id(self, klass: ClassModel) -> int:
@@ -49,8 +50,27 @@ class Numbering:
             return self.fixed.get(klass) or self.inherited_classes[klass.name]
         if klass not in self.classes:
             known = self._process.classes.get(klass.name)
-            self.classes[klass] = next(self._spare_ids) if known is None or known in self.classes.values() else known
+            if known is None or known in self.classes.values():
+                known, self._spare_class = self._spare_class, self._spare_class + 2
+            self.classes[klass] = known
         return self.classes[klass]
+
+    def settled(self) -> ProcessNumbers:
+        """What the next module must agree with, once this one has been written."""
+        program, before = self.program, self._process
+        return replace(
+            before,
+            symbols=before.symbols | dict(list(self.symbols.items())[self.inherited_symbol_count :]),
+            classes={klass.name: number for klass, number in reversed(self.classes.items())} | before.classes,
+            layouts={
+                klass.name: (program.slots(klass), program.raw_slots[klass])
+                for klass in self.classes
+                if klass in program.raw_slots
+            }
+            | before.layouts,
+            spare_symbol=self._spare_symbol,
+            spare_class=self._spare_class,
+        )
 
     def assumption(self, assumption: Assumption) -> int:
         return self.assumptions.setdefault(assumption, len(self.assumptions))

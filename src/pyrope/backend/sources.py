@@ -1,6 +1,8 @@
 """Divides the functions among several C files, so that they can be compiled in parallel."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from pyrope.backend.detours import CheckingWriter
 from pyrope.backend.entries import entry_prototype, write_entry
@@ -13,31 +15,38 @@ from pyrope.vm.instructions.reader import Code
 
 # Below this many operations, a second file costs more to start than it saves.
 _SMALLEST_FILE = 400
-_LARGEST_FILE = 6000
+_LARGEST_FILE = 3000
 # At -O2 the C compiler's time is quadratic in the length of straight code.
 _LONGEST_BLOCK = 2000
+
+_THOROUGH = ("-O2",)
+# These passes take a third of the time of -O1, and find little that ours have not.
+_SKIPPED = "tree-pta tree-dominator-opts tree-dse dse tree-loop-optimize ipa-modref ipa-pure-const tree-ch tree-sink"
+_SKIPPED += " if-conversion if-conversion2 tree-reassoc tree-slsr move-loop-invariants shrink-wrap tree-bit-ccp"
+_QUICK = ("-O1", "-fira-region=one", *(f"-fno-{each}" for each in _SKIPPED.split()))
 
 
 @dataclass(frozen=True, slots=True)
 class CSource:
     name: str
     text: str
-    optimization: str
+    flags: tuple[str, ...]
 
 
-def _includes(functions: list[Function]) -> list[str]:
+def _includes(functions: list[Function], is_compact: bool) -> list[str]:
     used = {op.operation.primitive for function in functions for op in function.ops() if op.operation.primitive}
     headers = ["native/support.h", "native/detour.h", *sorted({each.file for each in used if each.file.endswith(".h")})]
+    headers += ["native/compact.h"] * is_compact
     return [
         *(f'#include "{header}"' for header in headers),
         *sorted(each.prototype() for each in used if not each.file.endswith(".h")),
     ]
 
 
-def _file(numbering: Numbering, codes: dict[Code, list[Function]]) -> str:
+def _file(numbering: Numbering, codes: dict[Code, list[Function]], is_compact: bool) -> str:
     functions = [function for group in codes.values() for function in group]
     declared = dict.fromkeys([*functions, *(callee for function in functions for callee in direct_callees(function))])
-    lines = _includes(functions)
+    lines = _includes(functions, is_compact)
     lines.append("#pragma GCC visibility push(hidden)")
     lines.append(f"extern VALUE {numbering.prefix}links[];\nextern NativeFunction {numbering.prefix}functions[];")
     lines += [f"{prototype(numbering, each)};" for each in declared]
@@ -52,8 +61,8 @@ def _file(numbering: Numbering, codes: dict[Code, list[Function]]) -> str:
 def _divide(codes: dict[Code, list[Function]], file_count: int | None) -> list[dict[Code, list[Function]]]:
     sizes = {code: sum(map(size, group)) for code, group in codes.items()}
     total = sum(sizes.values())
-    count = file_count or (1 if total < _SMALLEST_FILE else 2 * (1 + total // (2 * _LARGEST_FILE)))
-    shares: list[list[Code]] = [[] for _ in range(count)]
+    file_count = file_count or (1 if total < _SMALLEST_FILE else 2 * (1 + total // (2 * _LARGEST_FILE)))
+    shares: list[list[Code]] = [[] for _ in range(file_count)]
     for code in sorted(codes, key=lambda code: -sizes[code]):
         min(shares, key=lambda share: sum(sizes[each] for each in share)).append(code)
     return [{code: codes[code] for code in codes if code in share} for share in map(set, shares) if share]
@@ -66,17 +75,18 @@ def _is_compiled_quickly(group: list[Function]) -> bool:
 
 def write_sources(
     numbering: Numbering, functions: list[Function], program_name: str, file_count: int | None = None
-) -> list[CSource]:
+) -> Iterator[CSource]:
+    """Each is given as soon as it is written, so that the C compiler can start. The tables come last."""
     by_code: dict[Code, list[Function]] = {}
     for function in functions:
         numbering.function(function)
         by_code.setdefault(function.code, []).append(function)
-    sources: list[CSource] = []
-    for is_low_priority, optimization in ((False, "-O2"), (True, "-O1")):
-        codes = {code: group for code, group in by_code.items() if _is_compiled_quickly(group) == is_low_priority}
+    names = (f"{numbering.prefix}native_{number}.c" for number in count())
+    for is_quick, flags in ((False, _THOROUGH), (True, _QUICK)):
+        codes = {code: group for code, group in by_code.items() if _is_compiled_quickly(group) == is_quick}
         for share in _divide(codes, file_count):
-            sources.append(CSource(f"native_{len(sources)}.c", _file(numbering, share), optimization))
+            yield CSource(next(names), _file(numbering, share, is_quick), flags)
     declarations = [f"{prototype(numbering, each)};" for each in functions if each.role is Role.REGION]
     declarations += [f"{entry_prototype(numbering, code)};" for code in by_code]
     tables = "\n".join(['#include "native/exit.h"', *declarations, write_tables(numbering, functions, program_name)])
-    return [*sources, CSource("native_tables.c", tables, "-O0")]
+    yield CSource(f"{numbering.prefix}native_tables.c", tables, ("-O0",))

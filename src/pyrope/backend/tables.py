@@ -12,6 +12,7 @@ from pyrope.optimizer.ssa import assumptions
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.graph import Function, Role
 from pyrope.vm.instructions.fast_paths import groups
+from pyrope.vm.instructions.reader import Unit
 
 
 def _listed(numbers: Iterable[int]) -> str:
@@ -88,6 +89,26 @@ def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
     return [f"  {{{{{unit}, {index}}}, {position}, {name}}}," for (unit, index, position), name in sorted(rows.items())]
 
 
+def _awaited_units(numbering: Numbering) -> list[Unit]:
+    """Those that the module refers to, and those that would retire it if it did not know them: see vm/units.c.
+
+    Units with one image take their numbers in turn, so those of the same size come along.
+    """
+
+    def size(unit: Unit) -> int:
+        return len(unit.image) - unit.string_offset(1)
+
+    codes = [each.method.code if each.method else each.code for each in numbering.assumptions]
+    codes += [function.code for function in numbering.functions]
+    sizes = {size(code.unit) for code in codes if code}
+    is_fragile = not usage_of(numbering.program).keeps_all_locals
+    return [
+        unit
+        for unit in numbering.program.awaited
+        if size(unit) in sizes or (is_fragile and not {"binding", "eval"}.isdisjoint(unit.names()))
+    ]
+
+
 def write_tables(numbering: Numbering, functions: list[Function], name: str) -> str:
     prefix = numbering.prefix
     records = [_function_row(numbering, each, name) for each in numbering.functions]
@@ -107,8 +128,8 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
     ]
     awaited = [
         f"  {{{unit.number}, {len(unit.image)}, (const uint8_t *){text.string_literal(unit.image)},"
-        f" {_listed(hidden)}}},"
-        for unit, hidden in numbering.program.awaited.items()
+        f" {_listed(numbering.program.awaited[unit])}}},"
+        for unit in _awaited_units(numbering)
     ]
     return "\n".join(
         [

@@ -83,7 +83,7 @@ def compile_core(tiers: list[Tier]) -> tuple[list[list[CSource]], NativeManifest
     for tier in tiers:
         numbering = Numbering(program, f"{tier.name}_", settled)
         own = [each for each in functions if tier_of[each.context.home.code] is tier]
-        sources.append(write_sources(numbering, own, tier.program_name, tier.file_count))
+        sources.append(list(write_sources(numbering, own, tier.program_name, tier.file_count)))
         classes = {klass.name: number for klass, number in numbering.classes.items()}
         slots = {klass.name: program.slots(klass) for klass in numbering.classes if not klass.is_module}
         settled = NativeManifest(

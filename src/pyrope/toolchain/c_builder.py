@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -44,14 +44,15 @@ class CBuilder:
         # All that an object depends on besides its source.
         self.identity = digest(*self.compiler, *programs, *self.flags, artifacts.HEADERS_DIGEST.read_bytes())
 
-    def compile_all(self, files: list[CFile], report: Callable[[int], None]) -> list[Path]:
-        report(0)
+    def compile_all(self, files: Iterable[CFile], report: Callable[[int, int], None]) -> dict[str, Path]:
+        """By their names. Each starts as soon as it is given. `report` is told how many of how many are done."""
         pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
         try:
-            jobs = {file: pool.submit(self.compile, file) for file in sorted(files, key=lambda file: -len(file.text))}
+            jobs = {file.name: pool.submit(self.compile, file) for file in files}
+            report(0, len(jobs))
             for done, job in enumerate(as_completed(jobs.values()), 1):
                 job.result()
-                report(done)
+                report(done, len(jobs))
         except BaseException:
             self.is_abandoned = True
             for process in self.running.copy():
@@ -59,7 +60,7 @@ class CBuilder:
             raise
         finally:
             pool.shutdown(cancel_futures=True)
-        return [jobs[file].result() for file in files]
+        return {name: job.result() for name, job in jobs.items()}
 
     def compile(self, file: CFile) -> Path:
         content = self._translate(file, "-E").read_bytes() if file.has_own_headers else file.text

@@ -1,6 +1,7 @@
 """`pyrope build`: from a source file to a binary, or to a listing of a stage on the way."""
 
-import json
+import atexit
+import gc
 import os
 import sys
 import tempfile
@@ -8,19 +9,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyrope.analysis.program.libraries import is_library
 from pyrope.commands import requires
+from pyrope.commands.cli.native_objects import NativeObjects
 from pyrope.commands.cli.output import check_output, require_runtime, write_output
 from pyrope.commands.cli.progress import progress
 from pyrope.errors import PyropeError
 from pyrope.toolchain import binaries, static_libraries
-from pyrope.toolchain.c_builder import NATIVE_FLAGS, CBuilder, CFile, open_c_builder
-from pyrope.toolchain.cache import digest, is_cached, package_fingerprint, read_entry, write_entry
+from pyrope.toolchain.c_builder import CBuilder, open_c_builder
+from pyrope.toolchain.cache import package_fingerprint
 from pyrope.toolchain.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
 from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
+from pyrope.vm.instructions.reader import Unit
 from pyrope.vm.primitives import table
 
 if TYPE_CHECKING:
     from pyrope.analysis.profile.guidance import Guidance
+
+_MUCH_BYTECODE = 100_000
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,8 @@ class BuildInput:
 
 
 def build_program(options: BuildOptions) -> None:
+    gc.disable()  # nearly all that is made lives to the end, and looking through it would double the time
+    atexit.register(gc.freeze)
     if not options.training_runs:
         _build(options)
         return
@@ -79,9 +87,20 @@ def _build(options: BuildOptions) -> None:
     content = make_listing(program, options) if options.is_listing else make_binary(program, options)
     if output:
         write_output(output, content, executable=not options.is_listing)
+        _suggest_training(program, options)
     else:
         sys.stdout.buffer.write(content)
         sys.stdout.flush()
+
+
+def _suggest_training(program: BuildInput, options: BuildOptions) -> None:
+    """With no profile little of a library is compiled."""
+    if options.is_listing or options.profiles or options.level != 2:
+        return
+    theirs = sum(len(image) for image in program.images if is_library(Unit(image)))
+    if theirs >= _MUCH_BYTECODE and 2 * theirs > sum(map(len, program.images)):
+        advice = 'Build with --train "ARGS" to compile what a typical run uses.'
+        print(f"pyrope: note: most of this program is in libraries, and stays on the VM. {advice}", file=sys.stderr)
 
 
 def _checked_output(program: BuildInput, options: BuildOptions) -> Path | None:
@@ -103,7 +122,8 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     settings = requires.Settings(
         load_path, list(options.includes), list(options.embeds), options.joke, profiled_files(options.profiles)
     )
-    graph = requires.collect(Path(options.source), settings)
+    with progress("Reading the program"):
+        graph = requires.collect(Path(options.source), settings)
     sources = [path for path, _ in graph.sources]
     guidance = read_profiles(options.profiles, graph.images, sources, options.joke)
     for warning in [] if is_quiet else [*graph.warnings, *(guidance.warnings if guidance else [])]:
@@ -148,10 +168,9 @@ def make_listing(program: BuildInput, options: BuildOptions) -> bytes:
     elif options.level == 0:
         raise PyropeError("-O0 makes no native code, so there is no C or SSA to print")
     else:
-        from pyrope.backend.native_program import optimize
+        from pyrope.backend import native_program
 
-        native = optimize(program.images, options.level, program.guidance)
-        text = native.readable_c() if options.print_c else native.ssa_listing()
+        text = native_program.listing(program.images, options.level, program.guidance, as_c=options.print_c)
     return text.encode(errors="surrogateescape")
 
 
@@ -161,9 +180,10 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
         # First, so that a mistake in the user's C is reported at once.
         inline = objects_for_binary(c_builder, program.inline_files, is_optimized) if program.inline_files else []
         flags = LINK_TIME_FLAGS if inline and is_optimized else ()
-        native = (
-            native_objects(c_builder, program.images, options.level, flags, program.guidance) if is_optimized else []
-        )
+        native: list[Path] = []
+        if is_optimized:
+            with progress("Optimizing") as show:
+                native = NativeObjects(c_builder, options.level, flags, show).of(program.images, program.guidance)
         libraries = library_flags(options.library_path, options.libraries)
         static = static_flags(c_builder, program.built_in) if options.static else []
 
@@ -187,30 +207,3 @@ def static_flags(c_builder: CBuilder, features: set[str]) -> list[str]:
             print(f"pyrope: warning: lib{library.name}.a was not found, {advice}", file=sys.stderr)
     functions = [str(c_builder.compile(static_libraries.function_table(archives)))] if archives else []
     return ["-static", *functions, *archives.values()]
-
-
-def native_objects(
-    c_builder: CBuilder, images: list[bytes], level: int, flags: tuple[str, ...], guidance: "Guidance | None" = None
-) -> list[Path]:
-    """A program that was built before skips the optimizer as well as the C compiler."""
-    inputs: list[str | bytes] = [str(level), *flags, *images, *(guidance.contents if guidance else [])]
-    record = c_builder.cache / f"{digest(package_fingerprint(), c_builder.identity, *inputs)}.json"
-    if names := read_entry(record):
-        objects = [c_builder.cache / name for name in json.loads(names)]
-        if all(map(is_cached, objects)):
-            return objects
-    from pyrope.backend.debug_lines import pin_lines
-    from pyrope.backend.native_program import optimize
-
-    with progress("Optimizing") as show:
-        files = [
-            CFile(
-                each.name,
-                pin_lines(each.text) if c_builder.debug else each.text,
-                (each.optimization, *NATIVE_FLAGS, *flags),
-            )
-            for each in optimize(images, level, guidance).sources
-        ]
-        objects = c_builder.compile_all(files, lambda done: show(f"Compiling C: {done} of {len(files)} files"))
-    write_entry(record, json.dumps([path.name for path in objects]).encode())
-    return objects

@@ -130,7 +130,7 @@ def _compile(sources: dict[str, str], inline: InlineFile, target: Target, option
     with open_c_builder(options.debug) as c_builder:
         objects = [compile_users_c(c_builder, inline, cruby_source(inline), host_flags)] if inline.snippets else []
         files = [CFile(name, text, flags, has_own_headers=True) for name, text in sources.items()]
-        objects += c_builder.compile_all(files, lambda done: None)
+        objects += c_builder.compile_all(sorted(files, key=lambda file: -len(file.text)), lambda *_: None).values()
         return c_builder.link_extension(
             objects, [*library_flags(options.library_path, options.libraries), "-Wl,--as-needed"]
         )

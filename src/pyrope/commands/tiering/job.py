@@ -1,68 +1,89 @@
-"""One background compile: from a running program's snapshot and earlier profiles to a cached shared library."""
+"""One background compile: from a running program's snapshot and earlier profiles to modules in the cache."""
 
 import os
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
 from pyrope.abi import artifacts
 from pyrope.abi.process_numbers import ProcessNumbers
-from pyrope.analysis.profile.applying import hot_codes
 from pyrope.analysis.profile.format import Profile
 from pyrope.analysis.profile.guidance import Awaited, Guidance, Pairing, pair_by_checksum
-from pyrope.analysis.program.observations import MANY_EXITS
-from pyrope.backend.native_program import optimize
-from pyrope.commands.tiering import addresses, secrets, store
+from pyrope.analysis.program.model import Program
+from pyrope.backend.native_program import Module, module_of
+from pyrope.commands.tiering import secrets, store, strategy
+from pyrope.commands.tiering.account import Account
+from pyrope.commands.tiering.linking import link_module
 from pyrope.commands.tiering.snapshot import Snapshot
-from pyrope.toolchain.c_builder import NATIVE_FLAGS, CFile, open_c_builder
+from pyrope.optimizer.stages import load_program
+from pyrope.toolchain.c_builder import open_c_builder
 from pyrope.toolchain.inline_c.snippets import read_snippets
-from pyrope.vm.instructions.reader import Unit
+from pyrope.vm.instructions.reader import Code, Unit
 
 _LEVEL = 2
-_LIBRARY_FLAGS = ("-fPIC", "-fno-plt")
-_EXPORT = """#include "pyrope.h"
-extern const NativeProgram native_program;
-/* Nothing, if the loader did not keep the interpreter's addresses. */
-__attribute__((visibility("default"))) const NativeProgram *loaded_program(Entry entry) {
-  return entry == vm_enter ? &native_program : NULL;
-}
-"""
 
 
-def compile_snapshot(snapshot: Snapshot) -> None:
-    folder = Path(snapshot.folder)
-    earlier = store.profiles_behind(folder, snapshot.loaded)
+def compile_snapshot(snapshot: Snapshot, account: Account) -> None:
+    library = _library_so_far(snapshot)
     profile, awaited, numbers = _without_secrets(snapshot)
-    if not _is_installed(snapshot) or not _findings(profile).difference(*map(_findings, earlier)):
+    earlier = library.profiles.values()
+    profiles = library.profiles | {snapshot.round: profile}
+    size = strategy.size_of(profiles.values())
+    may_draft = strategy.is_large(size) and not snapshot.has_ended
+    drafts = strategy.drafts(profile, earlier, len(library.modules)) if may_draft else []
+    if not _is_installed(snapshot) or not (library.has_drafts or strategy.has_news(profile, earlier)):
         return
-    profiles = [*earlier, profile]
+    first_price = strategy.price_of_module(sum(drafts[0].values()) if drafts else size, bool(drafts))
+    if not account.affords(strategy.price_of_model(sum(len(each.image) for each in awaited.values())) + first_price):
+        return
+    program = load_program([], _guidance(numbers, awaited, list(profiles.values())))
+    checksums = {each.number: profile.units[index].checksum for index, each in awaited.items()}
+    # After an edit a large program starts with what it had, most of which still fits.
+    keys = [snapshot.key, *[snapshot.path_key] * strategy.is_large(size)]
+    modules = _drafts(program, numbers, checksums, drafts, account) if drafts else [module_of(program, _LEVEL, numbers)]
     with open_c_builder(debug=False, keeps_objects=False) as c_builder:
-        native = optimize([], _LEVEL, _guidance(numbers, awaited, profiles))
-        if not native.sources:
+        for module in modules:
+            if module.functions:
+                linked = link_module(c_builder, module)
+                if _is_installed(snapshot):
+                    library.publish(keys, linked, bool(drafts), profiles)
+
+
+def _library_so_far(snapshot: Snapshot) -> store.Library:
+    """What the program has loaded, unless it ended before the last job of its round did."""
+    folder = Path(snapshot.folder)
+    if snapshot.has_ended and (listed := store.listed_under(folder, snapshot.key)) != snapshot.loaded:
+        newest = store.Library.of(folder, listed)
+        if snapshot.round in newest.profiles:
+            return newest
+    return store.Library.of(folder, snapshot.loaded)
+
+
+def _drafts(
+    program: Program,
+    numbers: ProcessNumbers,
+    checksums: dict[int | None, int | None],
+    drafts: list[dict[strategy.Place, int]],
+    account: Account,
+) -> Iterator[Module]:
+    for draft in drafts:
+        if not account.affords(strategy.price_of_module(sum(draft.values()), is_draft=True)):
             return
-        flags = (*NATIVE_FLAGS, *_LIBRARY_FLAGS)
-        files = [CFile(each.name, each.text, (each.optimization, *flags)) for each in native.sources]
-        objects = c_builder.compile_all([*files, CFile("export.c", _EXPORT, _LIBRARY_FLAGS)], lambda _: None)
-        objects.append(c_builder.compile(CFile("addresses.c", addresses.definitions(objects), ())))
-        library = c_builder.link_shared(objects, ["-s", "-Wl,-z,defs", "-lm"]).read_bytes()
-    if _is_installed(snapshot):
-        store.publish(folder, snapshot.key, library, profiles)
+        places = {(checksum, name, line) for checksum, (name, line, _) in draft}
+
+        def owns(code: Code, places: set[tuple[int | None, str, int]] = places) -> bool:
+            return (checksums.get(code.unit.number), code.name, code.line) in places
+
+        module = module_of(program, _LEVEL, numbers, owns)
+        for function in module.functions:
+            function.is_low_priority = True
+        yield module
+        numbers = module.numbering.settled()
 
 
 def _is_installed(snapshot: Snapshot) -> bool:
     """Pyrope may have been upgraded since the program started."""
     return os.path.samestat(os.fstat(snapshot.interpreter), artifacts.INTERPRETER.stat())
-
-
-def _findings(profile: Profile) -> set[object]:
-    """Without a new one of these, compiling again would give much the same code."""
-    findings: set[object] = {unit.checksum for unit in profile.units if unit.scopes is None}
-    for index, key in hot_codes(profile):
-        unit = profile.units[index]
-        findings.add((unit.checksum, key, profile.beside_native_code))
-    for unit in profile.units:
-        sites = ((code, site) for code in unit.codes for site in code.sites)
-        findings |= {(unit.checksum, code.key, site.key) for code, site in sites if site.exits >= MANY_EXITS}
-    return findings
 
 
 def _without_secrets(snapshot: Snapshot) -> tuple[Profile, dict[int, Awaited], ProcessNumbers]:

@@ -14,7 +14,10 @@ class Snapshot(Struct):
     interpreter: int  # a descriptor of the file that is running
     folder: str
     key: str
-    loaded: str | None  # the library that it has now
+    path_key: str
+    loaded: str  # the modules that it has now, one to a line
+    round: str  # a later profile of the same round has all that an earlier one had
+    has_ended: bool
     units: list[tuple[int, str]]  # for each of the profile's: its number or -1, and its image in hexadecimal
     symbols: list[str | None]
     classes: list[tuple[str, int, tuple[list[str], int] | None]]  # name, id and layout

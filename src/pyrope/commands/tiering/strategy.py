@@ -1,0 +1,86 @@
+"""What a background compile should make, and what that will cost.
+
+A program with much hot code first gets drafts: small modules, the hottest code first, compiled with little effort and
+each in use as soon as it is linked. When those cover it, one module that is compiled thoroughly takes their place.
+"""
+
+from collections.abc import Iterable
+
+from pyrope.analysis.profile.applying import hot_codes
+from pyrope.analysis.profile.format import Code, Key, Profile
+from pyrope.analysis.program.observations import MANY_EXITS
+
+Place = tuple[int | None, Key]  # a unit's checksum and a code's key
+
+# Sizes count the sites that a profile saw to run.
+_SMALL = 500
+_FIRST_DRAFT = 300
+_GROWTH = 3
+_MOST_MODULES = 24
+_DRAFTED_SHARE = 0.1  # of a profile's counts
+
+# In seconds of processor time.
+_BASE_PRICE = 1.0
+_PRICE_PER_BYTE = 1e-6
+_DRAFT_PRICE_PER_SITE = 0.001
+_PRICE_PER_SITE = 0.003
+
+
+def _hot(profile: Profile) -> dict[Place, Code]:
+    hot = hot_codes(profile)
+    return {
+        (unit.checksum, code.key): code
+        for index, unit in enumerate(profile.units)
+        for code in unit.codes
+        if (index, code.key) in hot
+    }
+
+
+def _weight(code: Code) -> int:
+    return sum(site.runs for site in code.sites)
+
+
+def size_of(profiles: Iterable[Profile]) -> int:
+    return sum({place: len(code.sites) for each in profiles for place, code in _hot(each).items()}.values())
+
+
+def is_large(size: int) -> bool:
+    return size > _SMALL
+
+
+def drafts(profile: Profile, earlier: Iterable[Profile], module_count: int) -> list[dict[Place, int]]:
+    """The codes of each, with their sizes. There are none if what has been compiled covers most of this profile."""
+    hot, compiled = _hot(profile), {place for each in earlier for place in _hot(each)}
+    fresh = {place: code for place, code in hot.items() if place not in compiled}
+    is_covered = sum(map(_weight, fresh.values())) <= _DRAFTED_SHARE * sum(map(_weight, hot.values()))
+    groups: list[dict[Place, int]] = []
+    room = 0
+    for place, code in sorted(fresh.items(), key=lambda each: -_weight(each[1]) / len(each[1].sites)):
+        if room <= 0:
+            room = _FIRST_DRAFT * _GROWTH ** len(groups)
+            groups.append({})
+        groups[-1][place] = len(code.sites)
+        room -= len(code.sites)
+    return [] if is_covered or module_count + len(groups) > _MOST_MODULES else groups
+
+
+def has_news(profile: Profile, earlier: Iterable[Profile]) -> bool:
+    """Without any, compiling again would give much the same code."""
+    return bool(_findings(profile).difference(*map(_findings, earlier)))
+
+
+def _findings(profile: Profile) -> set[object]:
+    findings: set[object] = {unit.checksum for unit in profile.units if unit.scopes is None}
+    findings |= {(place, profile.beside_native_code) for place in _hot(profile)}
+    for unit in profile.units:
+        sites = ((code, site) for code in unit.codes for site in code.sites)
+        findings |= {(unit.checksum, code.key, site.key) for code, site in sites if site.exits >= MANY_EXITS}
+    return findings
+
+
+def price_of_model(bytecode_size: int) -> float:
+    return _BASE_PRICE + _PRICE_PER_BYTE * bytecode_size
+
+
+def price_of_module(size: int, is_draft: bool) -> float:
+    return size * (_DRAFT_PRICE_PER_SITE if is_draft else _PRICE_PER_SITE)
