@@ -9,14 +9,14 @@ module RbConfig
   machine = { "cpu" => cpu, "vendor" => "pc", "os" => "linux" }
   # A built program is no interpreter. Started as one, it would start itself again without end.
   @__interpreter = Primitive.program_codes.empty? ? "#{Installation.commands}/ruby" : "ruby"
-  CONFIG = {
+  facts = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "ruby_version" => "#{major}.#{minor}.0", "RUBY_PROGRAM_VERSION" => RUBY_VERSION,
     "RUBY_API_VERSION" => "#{major}.#{minor}", "RUBY_BASE_NAME" => "ruby", "RUBY_SO_NAME" => "ruby",
     "ruby_install_name" => "ruby", "RUBY_INSTALL_NAME" => "ruby", "EXEEXT" => "", "EXECUTABLE_EXTS" => "",
     "OBJEXT" => "o", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "ENABLE_SHARED" => "no",
     "LIBRUBY" => "libpyrope.a", "LIBRUBY_A" => "libpyrope.a", "LIBRUBY_SO" => "libpyrope.so",
-    "CC" => "cc", "AR" => "ar", "STRIP" => "strip",
+    "platform" => RUBY_PLATFORM, "configure_args" => "", "host_alias" => "", "build_alias" => "", "target_alias" => "",
     "PATH_SEPARATOR" => ":", "NULLCMD" => ":", "SHELL" => "/bin/sh", "CROSS_COMPILING" => "no",
     "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0", "DESTDIR" => DESTDIR,
     "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => "#{TOPDIR}/bin", "sysconfdir" => "/etc",
@@ -33,14 +33,48 @@ module RbConfig
       [[role, "#{cpu}-pc-linux-gnu"], *machine.map { |part, value| ["#{role}_#{part}", value] }]
     end.to_h,
     "host_os" => "linux-gnu"
-  }.transform_values(&:dup)
-  MAKEFILE_CONFIG = CONFIG.transform_values(&:dup)
+  }
+
+  # What mkmf compiles a C extension with. A recipe may change one of these to change those that refer to it.
+  api = "#{TOPDIR}/capi"
+  tools = {
+    "rubyhdrdir" => "#{api}/include", "rubyarchhdrdir" => "#{api}/include",
+    "CC" => ENV["CC"] || "cc", "CXX" => ENV["CXX"] || "c++", "CPP" => "$(CC) -E", "GCC" => "yes", "GNU_LD" => "yes",
+    "AR" => "ar", "ARFLAGS" => "rcD ", "RANLIB" => "ranlib", "LD" => "ld", "NM" => "nm", "STRIP" => "strip -S -x",
+    "OBJCOPY" => "objcopy", "PKG_CONFIG" => "pkg-config", "INSTALL" => "install -c", "CP" => "cp", "RM" => "rm -f",
+    "RMALL" => "rm -fr", "RMDIRS" => "rmdir --ignore-fail-on-non-empty -p", "MAKEDIRS" => "mkdir -p", "LN_S" => "ln -s",
+    "OUTFLAG" => "-o ", "COUTFLAG" => "-o ", "CSRCFLAG" => "", "CPPOUTFILE" => "-o conftest.i", "WERRORFLAG" => "-Werror",
+    "optflags" => "-O2 -fno-plt -fno-semantic-interposition -ffunction-sections", "debugflags" => "", "warnflags" => "",
+    "cflags" => "$(optflags) $(debugflags) $(warnflags)", "cxxflags" => "$(cflags) -fno-gnu-unique", "cppflags" => "",
+    "CFLAGS" => "$(cflags) -fPIC -Werror=implicit-function-declaration", "CXXFLAGS" => "$(cxxflags)", "CCDLFLAGS" => "-fPIC",
+    "CPPFLAGS" => "$(DEFS) $(cppflags)", "DEFS" => "", "ARCH_FLAG" => "", "LDFLAGS" => "-L.",
+    "DLDFLAGS" => "-Wl,-Bsymbolic -Wl,--as-needed", "LIBS" => "-lm -lpthread", "DLDLIBS" => "",
+    "LIBPATHENV" => "LD_LIBRARY_PATH", "LIBPATHFLAG" => "-L%1$-s", "RPATHFLAG" => "-Wl,-rpath,%1$-s",
+    "LDSHARED" => "$(CC) -shared", "LDSHAREDXX" => "$(CXX) -shared",
+    # Only `have_func` and its kin link with this, which has the API's names and no code.
+    "LIBRUBYARG" => %(-L"#{api}" -lruby-names), "LIBRUBYARG_STATIC" => "", "LIBRUBYARG_SHARED" => "",
+    "LINK_SO" => %("$(bindir)/ruby" --disable=all "$(sitedir)/4.0.0/pyrope/c_extensions/link.rb" ) +
+                 "$(LDSHARED) -o $@ $(OBJS) $(LIBPATH) $(DLDFLAGS) $(LOCAL_LIBS) $(LIBS)"
+  }
 
   def self.ruby = @__interpreter.dup
 
-  def self.expand(value, config = CONFIG)
-    value.replace(value.gsub(/\$[({](\w+)[)}]/) { |reference| config.fetch(reference[2..-2], reference) })
+  def self.expand(value, config = CONFIG) = value.replace(__expanded(value, config, []))
+
+  # `within` has the names that are being expanded, so that one which refers to itself stays as it is.
+  def self.__expanded(text, config, within)
+    text.gsub(/\$\$|\$[({](\w+)(?::([^=)}]*)=([^)}]*))?[)}]/) do |reference|
+      name, suffix, replacement = $~.captures
+      next "$" unless name
+      next reference if config[name].nil? || within.include?(name)
+
+      value = __expanded(config[name], config, [*within, name])
+      suffix ? value.gsub(/#{Regexp.escape(suffix)}(?=\s|\z)/) { replacement } : value
+    end
   end
+
+  MAKEFILE_CONFIG = facts.merge(tools).transform_values(&:dup)
+  CONFIG = MAKEFILE_CONFIG.transform_values { it.include?("$(") ? __expanded(it, MAKEFILE_CONFIG, []) : it.dup }
 end
 
 CROSS_COMPILING = nil

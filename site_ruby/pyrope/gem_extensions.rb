@@ -1,43 +1,54 @@
 # frozen_string_literal: true
 
+require_relative "c_extensions"
+
 module Pyrope
-  # What becomes of gems with C extensions, which Pyrope cannot load.
+  # Tells RubyGems and Bundler what becomes of gems with C extensions.
   module GemExtensions
     # Pyrope has the native halves of these, and they must match their Ruby halves. So its own copy stands in for any
     # version.
     PROVIDED = %w[bigdecimal date digest etc fcntl io-console io-nonblock io-wait json openssl pathname prism psych set
                   stringio strscan zlib].freeze
 
-    # The base names that a gem's C extensions are required by. An extension that was never built leaves only its recipe.
-    def self.names(spec)
-      (@names ||= {})[spec.full_name] ||= begin
-        spec = spec.stub if spec.class.name == "Bundler::StubSpecification"
-        is_native = spec.declared_extensions.any? || spec.platform != Gem::Platform::RUBY
-        is_native && !PROVIDED.include?(spec.name) ? [spec.name, *made_names(spec), *built_names(spec)].uniq : []
+    # Of these too, but they suit every version's Ruby half, which is therefore the installed one.
+    NATIVE_HALVES = %w[cgi erb racc].freeze
+
+    def self.supplied?(name) = PROVIDED.include?(name) || NATIVE_HALVES.include?(name)
+
+    # Nil for a gem that has none to compile.
+    def self.of(spec)
+      spec = spec.stub if spec.class.name == "Bundler::StubSpecification"
+      return if supplied?(spec.name) || (spec.declared_extensions.empty? && spec.platform == Gem::Platform::RUBY)
+
+      (@extensions ||= {})[spec.full_gem_path] ||= CExtensions::GemExtension.new(spec)
+    end
+
+    # The shared library of an active gem that the feature stands for, or nil. Raises LoadError if it does not compile.
+    def self.library_for(feature)
+      Gem.loaded_specs.values.each do |spec|
+        library = of(spec)&.library_for(feature)
+        return library if library
       end
+      nil
     end
 
-    def self.made_names(spec)
-      recipes = spec.declared_extensions.map { File.join(spec.full_gem_path, it) }.select { File.file?(it) }
-      recipes.flat_map { File.binread(it).scan(/create_\w*makefile[ (]+["']([\w\/-]+)/).flatten }.map { File.basename(it) }
+    # Each Ruby keeps its extensions in a folder of its own, and never in the gem's.
+    module Places
+      def extension_api_version = "#{ruby_api_version}-#{CExtensions.interface}"
+      def install_extension_in_lib = false
     end
-
-    def self.built_names(spec)
-      files = Dir.glob("**/*.so", base: spec.full_gem_path) + Dir.glob("extensions/*/*/#{spec.full_name}/**/*.so", base: spec.base_dir)
-      files.map { File.basename(it, ".so") }
-    end
-
-    # The full name of the active gem that has an extension of this name.
-    def self.owner(name) = Gem.loaded_specs.each_value.find { names(it).include?(name) }&.full_name
 
     module Specification
       def declared_extensions = extensions
 
-      # Many gems can do without theirs. For the others, `require` says what is wrong.
+      # They are compiled when they are first required.
       def missing_extensions? = false
 
       def full_require_paths = PROVIDED.include?(name) ? [] : super
-      def contains_requirable_file?(file) = !PROVIDED.include?(name) && super
+
+      def contains_requirable_file?(file)
+        !PROVIDED.include?(name) && (super || GemExtensions.of(self)&.installed_as?(file) || false)
+      end
     end
 
     # Bundler asks the stub, and ignores a gem whose extension has not been built.
@@ -67,17 +78,10 @@ module Pyrope
       end
     end
 
-    module Installer
-      def build_extensions
-        return if spec.extensions.empty? || PROVIDED.include?(spec.name)
-
-        alert_warning "#{spec.full_name} has a C extension, which Pyrope does not build. Its Ruby files are installed."
-      end
-    end
-
     [Gem::Specification, Gem::StubSpecification].each { it.prepend(Specification) }
     Gem::StubSpecification.prepend(Stub)
     Gem::Specification.singleton_class.prepend(StandIns)
-    Gem.pre_install { |installer| installer.extend(Installer) }
+    Gem.singleton_class.prepend(Places)
+    Gem.pre_install { |installer| installer.extend(CExtensions::Installer) }
   end
 end

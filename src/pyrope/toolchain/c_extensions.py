@@ -1,0 +1,101 @@
+"""Links C extensions into a binary.
+
+Each comes as the shared library that mkmf made, which holds the same code as an object in a section of its own
+(site_ruby/pyrope/c_extensions/link.rb). Only the Init function is global in that object, and it is renamed here.
+"""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyrope.abi import artifacts
+from pyrope.errors import PyropeError
+from pyrope.toolchain.c_builder import CBuilder, CFile
+from pyrope.toolchain.static_libraries import archive_named, tool_output
+
+# Every binary needs these already.
+_PARTS_OF_LIBC = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|util)\.so")
+
+
+@dataclass(frozen=True)
+class CExtension:
+    name: str  # its path inside the binary
+    library: Path
+    owner: str  # what messages call it
+
+
+def _section() -> str:
+    return f".pyrope-{artifacts.CAPI_DIGEST.read_text()[:12]}"
+
+
+def is_ours(library: Path) -> bool:
+    return f"\0{_section()}\0".encode() in library.read_bytes()
+
+
+def objects(c_builder: CBuilder, extensions: list[CExtension]) -> list[Path]:
+    """With the table that `Primitive.extension_linked` searches."""
+    made, declarations, rows = [], [], []
+    for index, extension in enumerate(extensions):
+        path, init = c_builder.folder / f"extension{index}.o", f"pyrope_init_extension{index}"
+        tool_output(["objcopy", f"--dump-section={_section()}={path}", str(extension.library), f"{path}.unused"])
+        tool_output(["objcopy", f"--redefine-sym=Init_{extension.library.stem}={init}", str(path)])
+        made.append(path)
+        declarations.append(f"void {init}(void);\n")
+        name = "".join(f"\\{byte:03o}" for byte in os.fsencode(extension.name))
+        rows.append(f'  {{"{name}", {init}}},\n')
+    table = "const struct { const char *feature; void (*init)(void); } program_extensions[] = {\n"
+    return [*made, c_builder.compile(CFile("extensions", "".join([*declarations, table, *rows, "  {0},\n};\n"]), ()))]
+
+
+def _dependencies(extension: CExtension) -> dict[str, str]:
+    """The path of each shared library that it loads, directly or not."""
+    found = dict(re.findall(r"^\s*(\S+) => (.*?)(?: \(0x\w+\))?$", tool_output(["ldd", str(extension.library)]), re.M))
+    if missing := [name for name, path in found.items() if path == "not found"]:
+        raise PyropeError(f"{extension.owner} needs {', '.join(missing)}, which is no longer installed")
+    return {name: path for name, path in found.items() if not _PARTS_OF_LIBC.match(name)}
+
+
+@dataclass(frozen=True)
+class SharedLibrary:
+    name: str
+    path: Path
+    is_outside_system: bool  # so the loader must be told its folder
+    owner: str
+
+    def __str__(self) -> str:
+        return f"{self.path if self.is_outside_system else self.name} ({self.owner})"
+
+
+def shared_libraries(extensions: list[CExtension]) -> list[SharedLibrary]:
+    """Those that the extensions name themselves."""
+    libraries: dict[str, SharedLibrary] = {}
+    for extension in extensions:
+        header = tool_output(["readelf", "--dynamic", str(extension.library)])
+        folders = ":".join(re.findall(r"\(R(?:UN)?PATH\).*\[(.*)\]", header)).split(":")
+        own_folders = [folder for folder in folders if not folder.startswith(("/usr/lib", "/lib"))]
+        for name, path in _dependencies(extension).items():
+            if f"[{name}]" in header:
+                is_outside = os.path.dirname(path) in own_folders
+                libraries.setdefault(name, SharedLibrary(name, Path(path), is_outside, extension.owner))
+    return list(libraries.values())
+
+
+def run_paths(libraries: list[SharedLibrary]) -> list[str]:
+    return [f"-Wl,-rpath,{library.path.parent}" for library in libraries if library.is_outside_system]
+
+
+def static_flags(extensions: list[CExtension]) -> list[str]:
+    archives = []
+    for extension in extensions:
+        for name, path in _dependencies(extension).items():
+            stem = name.partition(".so")[0]
+            beside = Path(path).with_name(f"{stem}.a")
+            if archive := str(beside) if beside.is_file() else archive_named(stem):
+                archives.append(archive)
+            elif stem != "libgcc_s":  # which the compiler replaces by itself
+                raise PyropeError(
+                    f"--static needs {stem}.a for {extension.owner}, and it was not found. "
+                    "Install the library's development package, or build without --static."
+                )
+    return ["-Wl,--start-group", *dict.fromkeys(archives), "-Wl,--end-group"]
