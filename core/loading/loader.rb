@@ -36,6 +36,8 @@ module Internal
         once(name, name) { NativeLibrary.load(name) }
       elsif LoadedFeatures.provide?("#{feature}.so") || LoadedFeatures.provide?(feature)
         false
+      elsif (path = Extensions.find(feature))
+        once(path, path) { Extensions.load(path) }
       elsif RubyGems.dormant? && !RubyGems.following? && !Embedded.any? && !LoadPath.anchored?(feature) && RubyGems.present?
         RubyGems.require(feature)
       else

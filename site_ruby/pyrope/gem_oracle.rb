@@ -58,6 +58,8 @@ module Pyrope
     # For each feature, the installed gem that has it.
     def owners(*features) = features.map { Gem::Specification.find_by_path(it)&.name }
 
+    def extensions(name) = GemExtensions.of(@reported.fetch(name)).then { it.for_ruby? ? it.libraries : {} }
+
     def defaults = Gem::Specification.default_stubs.to_h { [it.name, [it.full_name, specification(it.to_spec)]] }
 
     def answer(name, *arguments)
@@ -101,7 +103,7 @@ module Pyrope
       { name: spec.name, full_name: spec.full_name, root:, is_local:,
         libraries: is_provided ? [] : spec.full_require_paths.select { it.start_with?(root) && File.directory?(it) },
         dependencies: spec.runtime_dependencies.map(&:name), files: is_local ? spec.files : [],
-        extensions: GemExtensions.names(spec), specification: specification(spec) }
+        extensions: GemExtensions.of(spec)&.names || [], specification: specification(spec) }
     end
 
     # The lists of files are long, and a local gem's would show names that are not in the binary.

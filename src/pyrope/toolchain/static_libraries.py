@@ -34,7 +34,11 @@ def needed_by(features: set[str]) -> list[Library]:
 
 
 def archive_of(library: Library) -> str | None:
-    found = _output([*c_compiler.command(), f"-print-file-name=lib{library.name}.a"]).strip()
+    return archive_named(f"lib{library.name}")
+
+
+def archive_named(stem: str) -> str | None:
+    found = tool_output([*c_compiler.command(), f"-print-file-name={stem}.a"]).strip()
     return found if "/" in found else None
 
 
@@ -65,12 +69,13 @@ def _names_in_lib() -> set[str]:
 
 
 def _functions_of(archive: str) -> list[str]:
-    rows = map(str.split, _output(["nm", "--portability", "--extern-only", "--defined-only", archive]).splitlines())
+    listing = tool_output(["nm", "--portability", "--extern-only", "--defined-only", archive])
+    rows = map(str.split, listing.splitlines())
     return [row[0] for row in rows if row[1:2] == ["T"]]
 
 
-def _output(command: list[str]) -> str:
+def tool_output(command: list[str]) -> str:
     try:
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError) as error:
-        raise PyropeError(f"--static could not run `{command[0]}`: {error}") from None
+        raise PyropeError(f"could not run `{command[0]}`: {error}") from None

@@ -114,6 +114,10 @@ class Gems:
         self.start()
         return list(self._ask("owners", *features))
 
+    def compile_extensions(self, name: str) -> dict[str, Path]:
+        """The gem's shared libraries, by feature."""
+        return {feature: Path(library) for feature, library in self._ask("extensions", name).items()}
+
     def default_specifications(self) -> dict[str, tuple[str, str]]:
         """For each gem of the standard library, its full name and its specification."""
         self.start()

@@ -17,6 +17,7 @@ from pyrope.commands.requires.walk import Walk
 from pyrope.errors import PyropeError
 from pyrope.frontend import units
 from pyrope.frontend.bytecode.unit import Options
+from pyrope.toolchain.c_extensions import CExtension
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Graph:
     warnings: list[str] = field(default_factory=list)
     # The native libraries that it may require.
     built_in: set[str] = field(default_factory=set)
+    extensions: list[CExtension] = field(default_factory=list)
 
 
 def collect(main: Path, settings: Settings) -> Graph:
@@ -61,7 +63,7 @@ class _Assembly:
         contents = Contents(self._names)
         self._add_libraries(contents)
         self._add_data_files(contents)
-        self._graph.warnings += self._walk.extensions.warnings()
+        self._graph.warnings += self._walk.extensions.warnings
         self._graph.archive = contents.packed()
         self._add_manifest(contents)
         return self._graph
@@ -71,6 +73,8 @@ class _Assembly:
         for path in self._walk.package_manager_files:
             spares.add(path)
         spares.complete()
+        self._walk.extensions.complete(spares)
+        self._graph.extensions = list(self._walk.extensions.linked.values())
         for path in [each for each in spares.sources if self._was_profiled(each)]:
             spares.sources.remove(path)
             self._walk.linked[path] = b""
@@ -125,7 +129,7 @@ class _Assembly:
         entries, data_files = contents.entries.values(), self._graph.data_files
         self._manifest.shows_files |= bool(self._settings.embeds) or any(each.text is not None for each in entries)
         self._manifest.load_path = self._search.load_path()
-        self._manifest.extensions = {name: gem.full_name for gem in self._search.used_gems for name in gem.extensions}
+        self._manifest.extensions = self._walk.extensions.manifest()
         has_own_files = any(not self._search.is_library(path) for path in (*data_files, *self._walk.seen))
         # A gem may look for the program's data beside the script that called it.
         is_located = self._main.resolve() in data_files or bool(self._settings.embeds and self._search.used_gems)

@@ -17,8 +17,8 @@ class Manifest:
     shows_files: bool = False
     # The roots of the gems that are built in, by their full names.
     gems: dict[str, str] = field(default_factory=dict)
-    # The gem that each absent C extension belongs to, by the extension's base name.
-    extensions: dict[str, str] = field(default_factory=dict)
+    # C extensions. "linked" has their paths by feature, and "absent" the gems of the others by base name.
+    extensions: dict[str, dict[str, str]] = field(default_factory=dict)
     # If Bundler is built in: the Gemfile's name, and each of its gems with its groups and what to require.
     gemfile: str | None = None
     dependencies: list[Dependency] = field(default_factory=list)

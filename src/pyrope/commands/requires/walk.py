@@ -64,7 +64,7 @@ class Walk:
         self.locates_itself = False
         self.manifest = Manifest()
         self.self_readers = SelfReaders()
-        self.extensions = Extensions(search)
+        self.extensions = Extensions(search, gems, names)
         self.warnings: list[str] = []
 
     def run(self) -> None:
@@ -209,9 +209,8 @@ class Walk:
         is_worth_reporting = not request.is_rescued if is_own else self._is_needed()
         if not is_own and self._search.gem_of(path):  # which goes in whole
             missing = [each for each in missing if not each.startswith(ANY)]
-        if is_last_try and is_worth_reporting:
-            places = [each.place for each in self._chain]
-            missing = [each for each in missing if not self.extensions.note_missing(each, places)]
+        places = [each.place for each in self._chain] if missing and self._is_needed() else None
+        missing = [each for each in missing if not self.extensions.note(request.method, each, path, places)]
         if is_last_try and not is_own and not is_worth_reporting and not path.is_relative_to(INSTALLATION):
             self.left_out.update(each for each in missing if ANY not in each)
         self._chain.pop()
