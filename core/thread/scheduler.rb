@@ -77,12 +77,15 @@ module Internal
       # With `on_threads`, only another thread can end the wait.
       def suspend(deadline, on_threads = false, streams = nil, events = nil)
         task = current
-        return check_interrupts(true) if task.interruptible?(true) || task.signalled?
+        park(task, deadline, on_threads, streams, events) unless task.interruptible?(true) || task.signalled?
+        check_interrupts(true)
+      end
 
+      # As `suspend`, but an interrupt only ends the wait, and is left pending.
+      def park(task, deadline, on_threads, streams, events)
         task.wait_for(deadline, on_threads, streams, events)
         @watchlist.add(task)
         switch_to(next_task)
-        check_interrupts(true)
       end
 
       def pass

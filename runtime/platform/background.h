@@ -1,4 +1,4 @@
-/* Calls that may wait and that `poll` cannot watch. Each runs on a system thread of its own, so green threads go on. */
+/* Calls that may wait and that `poll` cannot watch. They run on a pool of system threads, so green threads go on. */
 #pragma once
 
 #include "system/system.h"
@@ -20,7 +20,8 @@ struct Job {
   const JobType *type;
   long operands[6], result;
   void *product;
-  bool was_answered, has_one_owner;
+  bool was_answered, has_one_owner, has_ended;
+  pid_t thread; /* 0 until a worker has begun it */
   int done; /* a descriptor that becomes readable at the end, or -1 if it ran in place */
   long length;
   char bytes[] __attribute__((aligned(16)));
@@ -31,6 +32,9 @@ Job *job_new(const JobType *type, const String *string, long room);
 
 /* If the system has no thread or descriptor to spare, it runs to its end before this returns. */
 Foreign *job_start(Job *job);
+
+/* Tries once to make the system call that it is in fail with EINTR. */
+void job_interrupt(Job *job);
 
 /* While it is not zero, the C library's locks may be held, and only its own `fork` can make a sound copy of the process. */
 extern long uninterruptible_jobs;

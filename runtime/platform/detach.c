@@ -13,6 +13,7 @@
 
 #define LOWEST_PRIORITY 19
 #define KEPT_DESCRIPTOR 3
+#define SECONDS_TO_FORK 2
 
 static void let_go_of_program(int kept) {
   sampler_stop();
@@ -26,6 +27,17 @@ static void let_go_of_program(int kept) {
     if (dup2(nowhere, descriptor) < 0) _exit(1);
   }
   closefrom(KEPT_DESCRIPTOR + 1);
+}
+
+/* A C extension's thread may have held one of the C library's locks as the process was copied. The copy would then
+ * wait for ever, and the program with it. */
+static void die_if_stuck(void) {
+  sigset_t only_alarm;
+  sigemptyset(&only_alarm);
+  sigaddset(&only_alarm, SIGALRM);
+  signal(SIGALRM, SIG_DFL);
+  sigprocmask(SIG_UNBLOCK, &only_alarm, NULL);
+  alarm(SECONDS_TO_FORK);
 }
 
 static void start_afresh(long seconds) {
@@ -52,9 +64,11 @@ PRIMITIVE(writes) bool process_detach(long kept, long seconds) {
   sigprocmask(SIG_SETMASK, &all, &usual);
   long parent = syscall(SYS_clone, 0, NULL, NULL, NULL, NULL);
   if (parent == 0) {
+    die_if_stuck();
     let_go_of_program(kept);
     pid_t copy = fork();
     if (copy == 0) return start_afresh(seconds), true;
+    alarm(0);
     close(KEPT_DESCRIPTOR);
     if (adopts_orphans) waitpid(copy, NULL, 0);
     _exit(0);
