@@ -158,29 +158,6 @@ def test_a_gem_that_is_absent_stops_the_build(tmp_path):
     assert_refused(build(project), "app.rb:2: Could not find 'wheel' (> 3)")
 
 
-def test_a_c_extension_is_named(tmp_path):
-    fast = gem("fast", "1.0", 'require "fast/fast"', {"lib/fast/fast.so": ""}, extra='spec.extensions = ["extconf.rb"]')
-    project = write(tmp_path / "project", {"app.rb": '\nrequire_relative "a"', "a.rb": 'require "fast"', **fast})
-    message = text(build(project).stderr)
-    assert "the gem fast has a C extension" in message
-    assert "required from a.rb:1\n  required from app.rb:2" in message
-    assert "it is a C extension of the gem fast-1.0" in text(run(project, "app.rb").stderr)
-
-
-@pytest.mark.parametrize("is_bundle", [False, True])
-def test_a_c_extension_that_was_never_built_is_named(tmp_path, is_bundle):
-    files = {"ext/extconf.rb": 'create_makefile("fast/turbo")', "lib/fast/core.rb": 'require "fast/turbo"'}
-    extra = 'spec.extensions = ["ext/extconf.rb"]'
-    fast = gem("fast", "1.0", 'autoload :Core, "fast/core"', files, extra=extra)
-    able = gem("able", "1.0", 'begin; require "able.so"; rescue LoadError; end', extra=extra)
-    main = 'require "bundler/setup"\n' * is_bundle + 'require "able"\nrequire "fast"\nCore'
-    bundle = {"Gemfile": 'gem "fast"\ngem "able"'} if is_bundle else {}
-    project = write(tmp_path / "project", {"app.rb": main, **fast, **able, **bundle})
-    assert "need C extensions, which cannot be built in: fast." in text(build(project).stderr)
-    for result in (run(project, "app.rb"), execute(tmp_path / "app", cwd=tmp_path)):
-        assert "fast/turbo (it is a C extension of the gem fast-1.0" in text(result.stderr)
-
-
 def test_what_a_gem_autoloads_may_need_absent_gems(tmp_path):
     files = {"lib/cart/browser.rb": 'gem "absent"\nrequire "absent"'}
     cart = gem("cart", "1.0", 'autoload :Browser, File.expand_path("cart/browser", __dir__)', files)

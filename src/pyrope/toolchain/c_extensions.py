@@ -6,6 +6,7 @@ Each comes as the shared library that mkmf made, which holds the same code as an
 
 import os
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,7 +34,21 @@ def is_ours(library: Path) -> bool:
     return f"\0{_section()}\0".encode() in library.read_bytes()
 
 
-def objects(c_builder: CBuilder, extensions: list[CExtension]) -> list[Path]:
+def link_inputs(c_builder: CBuilder, extensions: list[CExtension], is_static: bool) -> tuple[list[Path], list[str]]:
+    """The files and the flags to link with. It tells the user which shared libraries the binary will need."""
+    if not extensions:
+        return [], []
+    if is_static:
+        return _objects(c_builder, extensions), _static_flags(extensions)
+    libraries = _shared_libraries(extensions)
+    if libraries:
+        print(f"pyrope: the binary needs {', '.join(map(str, libraries))}", file=sys.stderr)
+    folders = [f"-Wl,-rpath,{library.path.parent}" for library in libraries if library.is_outside_system]
+    # As files they come before the runtime, whose own copy of PCRE2 must not answer for the system's.
+    return [*_objects(c_builder, extensions), *(library.path for library in libraries)], folders
+
+
+def _objects(c_builder: CBuilder, extensions: list[CExtension]) -> list[Path]:
     """With the table that `Primitive.extension_linked` searches."""
     made, declarations, rows = [], [], []
     for index, extension in enumerate(extensions):
@@ -67,7 +82,7 @@ class SharedLibrary:
         return f"{self.path if self.is_outside_system else self.name} ({self.owner})"
 
 
-def shared_libraries(extensions: list[CExtension]) -> list[SharedLibrary]:
+def _shared_libraries(extensions: list[CExtension]) -> list[SharedLibrary]:
     """Those that the extensions name themselves."""
     libraries: dict[str, SharedLibrary] = {}
     for extension in extensions:
@@ -81,11 +96,7 @@ def shared_libraries(extensions: list[CExtension]) -> list[SharedLibrary]:
     return list(libraries.values())
 
 
-def run_paths(libraries: list[SharedLibrary]) -> list[str]:
-    return [f"-Wl,-rpath,{library.path.parent}" for library in libraries if library.is_outside_system]
-
-
-def static_flags(extensions: list[CExtension]) -> list[str]:
+def _static_flags(extensions: list[CExtension]) -> list[str]:
     archives = []
     for extension in extensions:
         for name, path in _dependencies(extension).items():

@@ -15,7 +15,7 @@ from pyrope.commands.cli.native_objects import NativeObjects
 from pyrope.commands.cli.output import check_output, require_runtime, write_output
 from pyrope.commands.cli.progress import progress
 from pyrope.errors import PyropeError
-from pyrope.toolchain import binaries, static_libraries
+from pyrope.toolchain import binaries, c_extensions, static_libraries
 from pyrope.toolchain.c_builder import CBuilder, open_c_builder
 from pyrope.toolchain.cache import package_fingerprint
 from pyrope.toolchain.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
@@ -60,6 +60,7 @@ class BuildInput:
     data_files: list[Path]
     inline_files: list[InlineFile]
     built_in: set[str]
+    extensions: list[c_extensions.CExtension]
     guidance: "Guidance | None"
 
 
@@ -135,7 +136,7 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     inline_files = [file for file in files if file.snippets]
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
-    return BuildInput(graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, guidance)
+    return BuildInput(graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, graph.extensions, guidance)
 
 
 def profiled_files(paths: tuple[str, ...]) -> frozenset[str]:
@@ -186,12 +187,13 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
                 native = NativeObjects(c_builder, options.level, flags, show).of(program.images, program.guidance)
         libraries = library_flags(options.library_path, options.libraries)
         static = static_flags(c_builder, program.built_in) if options.static else []
+        extensions, needed = c_extensions.link_inputs(c_builder, program.extensions, options.static)
 
         def link() -> bytes:
             units = c_builder.embed(program.images, program.archive, has_native_code=bool(native), joke=options.joke)
-            return c_builder.link([units, *native, *inline], [*flags, *static, *libraries])
+            return c_builder.link([units, *native, *inline, *extensions], [*flags, *static, *needed, *libraries])
 
-        if inline or libraries or static:  # these bring in files that may change unseen
+        if inline or extensions or libraries or static:  # these bring in files that may change unseen
             return link()
         inputs = [package_fingerprint(), c_builder.identity, str(options.joke), *(each.name for each in native)]
         return binaries.linked([*inputs, program.archive, *program.images], link)
