@@ -74,12 +74,12 @@ static void *work(void *argument) {
   return NULL;
 }
 
-static bool has_ended(const Job *job) { return __atomic_load_n(&job->has_ended, __ATOMIC_ACQUIRE); }
+bool job_has_ended(const Job *job) { return __atomic_load_n(&job->has_ended, __ATOMIC_ACQUIRE); }
 
 /* The signal is lost if it comes before the call, so callers repeat this. */
 void job_interrupt(Job *job) {
   pid_t thread = __atomic_load_n(&job->thread, __ATOMIC_RELAXED);
-  if (has_ended(job)) return;
+  if (job_has_ended(job)) return;
   timers_interrupt_calls(true);
   if (thread) tgkill(getpid(), thread, SIGVTALRM);
   poll(&(struct pollfd){.fd = job->done, .events = POLLIN}, 1, 1);
@@ -91,10 +91,10 @@ PRIMITIVE(writes) void background_stop(Foreign *foreign) {
   Background *call = (Background *)foreign;
   if (call->process != getpid()) return;
   call->process = 0;
-  while (!call->job->type->is_uninterruptible && !has_ended(call->job)) job_interrupt(call->job);
+  while (!call->job->type->is_uninterruptible && !job_has_ended(call->job)) job_interrupt(call->job);
 }
 
-PRIMITIVE(writes) void background_release(Foreign *foreign) {
+void background_release(Foreign *foreign) {
   Background *call = (Background *)foreign;
   background_stop(foreign);
   if (call->job) let_go(call->job);

@@ -33,6 +33,11 @@ Job *job_new(const JobType *type, const String *string, long room);
 /* If the system has no thread or descriptor to spare, it runs to its end before this returns. */
 Foreign *job_start(Job *job);
 
+bool job_has_ended(const Job *job);
+
+/* Stops the call if it has not ended, and lets go of its Job. */
+PRIMITIVE(writes) void background_release(Foreign *call);
+
 /* Tries once to make the system call that it is in fail with EINTR. */
 void job_interrupt(Job *job);
 
