@@ -5,14 +5,18 @@ module Internal
     # The call's answer, or nil if the deadline comes first. An interrupt stops the call.
     def self.await(call, deadline = nil)
       descriptor = Primitive.background_descriptor(call)
-      if descriptor >= 0
-        done = Stream.new(descriptor, true, false)
-        Primitive.channel_set_autoclose(done.channel, false)
-        return if Scheduler.wait_for_streams([done], [Posix::POLLIN], deadline)[0] == 0
-      end
+      return if descriptor >= 0 && Scheduler.wait_for_streams([borrowed_stream(descriptor)], [Posix::POLLIN], deadline)[0] == 0
+
       Primitive.background_answer(call)
     ensure
       Primitive.background_release(call)
+    end
+
+    # A Stream to wait on, for a descriptor that something else will close.
+    def self.borrowed_stream(descriptor)
+      stream = Stream.new(descriptor, true, true)
+      Primitive.channel_set_autoclose(stream.channel, false)
+      stream
     end
   end
 end
