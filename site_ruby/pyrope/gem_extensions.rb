@@ -23,6 +23,8 @@ module Pyrope
       (@extensions ||= {})[spec.full_gem_path] ||= CExtensions::GemExtension.new(spec)
     end
 
+    def self.names(spec) = of(spec)&.names || []
+
     # The shared library of an active gem that the feature stands for, or nil. Raises LoadError if it does not compile.
     def self.library_for(feature)
       Gem.loaded_specs.values.each do |spec|

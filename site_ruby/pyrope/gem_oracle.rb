@@ -103,7 +103,7 @@ module Pyrope
       { name: spec.name, full_name: spec.full_name, root:, is_local:,
         libraries: is_provided ? [] : spec.full_require_paths.select { it.start_with?(root) && File.directory?(it) },
         dependencies: spec.runtime_dependencies.map(&:name), files: is_local ? spec.files : [],
-        extensions: GemExtensions.of(spec)&.names || [], specification: specification(spec) }
+        extensions: GemExtensions.names(spec), specification: specification(spec) }
     end
 
     # The lists of files are long, and a local gem's would show names that are not in the binary.
