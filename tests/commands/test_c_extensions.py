@@ -161,3 +161,13 @@ def test_a_precompiled_gem_needs_its_source(tmp_path):
     assert_prints(run(project, "app.rb"), "42\n")
     assert build(project).stderr == b""
     assert_prints(execute(tmp_path / "app", cwd=tmp_path), "42\n")
+
+
+def test_calls_that_give_up_the_lock(tmp_path):
+    project = shutil.copytree(Path(__file__).with_name("blocking"), tmp_path / "project")
+    expected = (project / "app.out").read_text()
+    assert run(project, "extconf.rb").returncode == 0
+    assert execute("make", cwd=project).returncode == 0
+    assert_prints(run(project, "app.rb"), expected)
+    assert build(project).stderr == b""
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path, PYROPE_STRESS="gc"), expected)
