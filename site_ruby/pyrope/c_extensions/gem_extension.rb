@@ -48,6 +48,14 @@ module Pyrope
 
       def precompiled? = @spec.platform != Gem::Platform::RUBY
 
+      # The same version from source, which may be installed beside a precompiled or a packaged one.
+      def source_gem
+        @source_gem ||= Gem.path.lazy.filter_map do |home|
+          spec = Gem::Specification.load("#{home}/specifications/#{@spec.name}-#{@spec.version}.gemspec")
+          GemExtension.new(spec).then { it if it.recipes.any? } if spec
+        end.first
+      end
+
       # How to get a copy of the gem that has its source.
       def advice
         install = "pyrope-ruby -S gem install #{@spec.name} -v #{@spec.version} --platform ruby"
@@ -99,14 +107,6 @@ module Pyrope
         texts = sources.map { File.binread(it) }
         made = texts.flat_map { it.scan(%r{create_\w*makefile[ (]+["'](?:[\w/-]+/)?(\w+)["']}n).flatten }
         made.empty? ? texts.flat_map { it.scan(/\bvoid\s+Init_(\w+)/n).flatten }.uniq : made.uniq
-      end
-
-      # The same version from source, which may be installed beside a precompiled or a packaged one.
-      def source_gem
-        @source_gem ||= Gem.path.lazy.filter_map do |home|
-          spec = Gem::Specification.load("#{home}/specifications/#{@spec.name}-#{@spec.version}.gemspec")
-          GemExtension.new(spec).then { it if it.recipes.any? } if spec
-        end.first
       end
 
       def arguments

@@ -4,6 +4,14 @@ module Pyrope
   module CExtensions
     # Extends each of RubyGems' and Bundler's installers.
     module Installer
+      def run_post_install_hooks
+        super
+        extension = GemExtensions.of(spec)
+        return unless extension&.precompiled? && extension.for_ruby? && !extension.source_gem
+
+        alert_warning "#{spec.full_name} is precompiled for CRuby, and may lack the sources that Pyrope needs.\n#{extension.advice}"
+      end
+
       def build_extensions
         return if spec.extensions.empty? || GemExtensions.supplied?(spec.name)
 

@@ -37,7 +37,7 @@ p thread.value
 trap("USR1") { puts "trapped" }
 main = Thread.current
 Thread.new { Thread.pass until main.stop?; Process.kill("USR1", $$) }
-p until_unblocked
+until_unblocked
 
 puts "after a fork"
 $stdout.flush
