@@ -8,7 +8,7 @@ module RbConfig
   cpu = RUBY_PLATFORM.partition("-").first
   machine = { "cpu" => cpu, "vendor" => "pc", "os" => "linux" }
   # A built program is no interpreter. Started as one, it would start itself again without end.
-  @__interpreter = Primitive.program_codes.empty? ? "#{Installation.commands}/ruby" : "ruby"
+  @__interpreter = Embedded.any? ? "ruby" : "#{Installation.commands}/ruby"
   facts = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "ruby_version" => "#{major}.#{minor}.0", "RUBY_PROGRAM_VERSION" => RUBY_VERSION,

@@ -10,7 +10,6 @@ module Internal
     def self.rb_io_eof(io) = io.eof?
     def self.rb_io_binmode(io) = io.binmode
     def self.rb_io_ascii8bit_binmode(io) = io.binmode
-    def self.rb_gets = ARGF.gets
 
     def self.rb_io_addstr(io, text)
       io.write(text)

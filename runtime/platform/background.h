@@ -1,6 +1,8 @@
 /* Calls that may wait and that `poll` cannot watch. They run on a pool of system threads, so green threads go on. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "system/system.h"
 
 typedef struct Job Job;

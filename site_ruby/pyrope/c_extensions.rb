@@ -11,13 +11,13 @@ module Pyrope
     autoload :GemExtension, "#{__dir__}/c_extensions/gem_extension"
     autoload :Installer, "#{__dir__}/c_extensions/installer"
 
-    # Changes with the headers. A binary has none.
+    # Changes with the headers, which leave it in what they are compiled into. A binary has no headers.
     def self.interface = @interface ||= "pyrope-#{File.read("#{API}/digest", 12) if File.file?("#{API}/digest")}"
 
     # The section of a shared library that holds the same code as an object file, for `pyrope build` to link.
     def self.section = ".#{interface}"
 
-    def self.ours?(library) = File.binread(library).include?("\0#{section}\0")
+    def self.ours?(library) = File.binread(library).include?("#{interface}\0")
 
     # The path of the shared library that `require` should load, or nil. `found` is what the load path has.
     def self.library_for(feature, found)

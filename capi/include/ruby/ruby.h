@@ -8,6 +8,7 @@
 
 #include "ruby/defines.h"
 #include "ruby/pyrope/types.h"
+#include "ruby/pyrope/waiting.h"
 
 #include "ruby/declarations/ruby.h"
 #include "ruby/st.h"

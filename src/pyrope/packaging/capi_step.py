@@ -43,12 +43,15 @@ def _declarations(area: str, exported: list[Export]) -> bytes:
 
 
 def _install(headers: dict[Path, bytes]) -> None:
+    written = b"".join(headers[path] for path in sorted(headers) if path.parent.name != "declarations")
+    digest = hashlib.sha256(written + artifacts.CAPI_SYMBOLS.read_bytes()).hexdigest()
+    write_if_changed(artifacts.CAPI_DIGEST, digest)
+    # By this, `require` tells a library that was compiled with these headers from any other.
+    headers[_declarations_path("ruby")] += f'__asm__(".ident \\"pyrope-{digest[:12]}\\"");\n'.encode()
     for path, content in headers.items():
         write_if_changed(path, content)
     for stale in set(artifacts.CAPI_INCLUDE.rglob("*.h")) - headers.keys():
         stale.unlink()
-    written = b"".join(headers[path] for path in sorted(headers) if path.parent.name != "declarations")
-    write_if_changed(artifacts.CAPI_DIGEST, hashlib.sha256(written + artifacts.CAPI_SYMBOLS.read_bytes()).hexdigest())
 
 
 def _forwarders(exported: list[Export]) -> str:
