@@ -63,14 +63,22 @@ module RbConfig
 
   # `within` has the names that are being expanded, so that one which refers to itself stays as it is.
   def self.__expanded(text, config, within)
-    text.gsub(/\$\$|\$[({](\w+)(?::([^=)}]*)=([^)}]*))?[)}]/) do |reference|
-      name, suffix, replacement = $~.captures
-      next "$" unless name
-      next reference if config[name].nil? || within.include?(name)
+    before, sign, rest = text.partition("$")
+    return before if sign.empty?
 
-      value = __expanded(config[name], config, [*within, name])
-      suffix ? value.gsub(/#{Regexp.escape(suffix)}(?=\s|\z)/) { replacement } : value
-    end
+    reference, closer, after = rest.partition(rest.start_with?("{") ? "}" : ")")
+    value = __value(reference[1..], config, within) if rest.start_with?("(", "{") && !closer.empty?
+    "#{before}#{value || "$"}#{__expanded(value ? after : rest.delete_prefix("$"), config, within)}"
+  end
+
+  # Of `name`, or of make's `name:suffix=replacement`.
+  def self.__value(reference, config, within)
+    name, colon, rule = reference.partition(":")
+    return if config[name].nil? || within.include?(name)
+
+    value = __expanded(config[name], config, [*within, name])
+    suffix, _, replacement = rule.partition("=")
+    colon.empty? ? value : value.split.map { it.end_with?(suffix) ? it.delete_suffix(suffix) + replacement : it }.join(" ")
   end
 
   MAKEFILE_CONFIG = facts.merge(tools).transform_values(&:dup)

@@ -118,8 +118,8 @@ def test_a_system_library_is_listed_or_taken_in(tmp_path):
 @pytest.mark.parametrize(
     ("details", "message"),
     [
-        ({"answer": "rb_absent()"}, "uses parts of CRuby's C API that Pyrope lacks: rb_absent\n"),
-        ({"answer": "rb_hidden()", "preamble": "long rb_hidden(void);"}, "that Pyrope lacks: rb_hidden\n"),
+        ({"answer": "rb_absent()"}, "uses parts of CRuby's C API that Pyrope lacks: rb_absent"),
+        ({"answer": "rb_hidden()", "preamble": "long rb_hidden(void);"}, "that Pyrope lacks: rb_hidden"),
         ({"answer": "mistake"}, "mistake"),
         ({"checks": 'have_library("absent") or abort "libabsent is missing"'}, "  libabsent is missing\n"),
     ],

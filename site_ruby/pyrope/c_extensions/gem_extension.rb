@@ -77,7 +77,7 @@ module Pyrope
         raise LoadError, "#{@spec.full_name} has a C extension for CRuby, and not its source.\n#{advice}" if recipes.empty?
 
         entry = "#{cache}/#{@spec.full_name}-#{fingerprint(@root, *arguments)[0, 12]}"
-        version = fingerprint(*sources.map { File.stat(it).then { |status| [it, status.size, status.mtime.to_r] } })
+        version = fingerprint(*sources.map { [it, File.size(it), File.mtime(it).to_r] })
         compile(entry, version) unless File.file?("#{entry}/compiled-#{version}")
         "#{entry}/lib"
       end

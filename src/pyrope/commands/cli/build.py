@@ -136,7 +136,9 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     inline_files = [file for file in files if file.snippets]
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
-    return BuildInput(graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, graph.extensions, guidance)
+    return BuildInput(
+        graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, graph.extensions, guidance
+    )
 
 
 def profiled_files(paths: tuple[str, ...]) -> frozenset[str]:

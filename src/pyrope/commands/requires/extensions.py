@@ -53,7 +53,9 @@ class Extensions:
         for library in self._search.find("load", file, requirer, may_activate=False):
             if not is_ours(library):
                 advice = "Compile it again with `pyrope-ruby extconf.rb && make clean all`."
-                self.warnings.append(f"{shown(library)} was not made by this Pyrope's mkmf, so it is left out. {advice}")
+                self.warnings.append(
+                    f"{shown(library)} was not made by this Pyrope's mkmf, so it is left out. {advice}"
+                )
             else:
                 self._add(library, library, shown(library), [] if file.startswith((".", "/")) else [stem])
             return True
