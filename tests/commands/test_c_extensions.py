@@ -70,8 +70,9 @@ def test_gems_that_cruby_installed_are_compiled_once_and_linked_apart(tmp_path):
 
 
 def test_a_gem_is_installed_with_its_objects_apart(tmp_path):
-    checks = 'have_func("rb_ary_push") && !have_func("rb_absent") or abort; $INSTALLFILES = { "./made.rb" => "$(RUBYLIBDIR)" }'
-    files = extension("spin", checks=checks + '\nFile.write("made.rb", "puts :made")')
+    checks = 'have_func("rb_ary_push") && !have_func("rb_absent") or abort'
+    made = 'File.write("made.rb", "puts :made"); $INSTALLFILES = { "./made.rb" => "$(RUBYLIBDIR)" }'
+    files = extension("spin", checks=f"{checks}\n{made}")
     files["spin.gemspec"] = specification("spin", "1.0", extra=f'{RECIPE}; spec.files = Dir["ext/*"]')
     project = write(tmp_path / "project", files)
     assert run(project, "-S", "gem", "build", "spin.gemspec").returncode == 0
