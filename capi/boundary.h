@@ -11,6 +11,7 @@
 
 #include "ruby.h"
 #include "ruby/encoding.h"
+#include "ruby/pyrope/inline_c.h"
 
 #undef RUBY
 
@@ -18,8 +19,9 @@
 #define API
 
 _Static_assert(Qnil == NIL && Qtrue == TRUE_VALUE && Qundef == UNDEFINED && RUBY_SYMBOL_FLAG == SYMBOL_TAG, "values");
-_Static_assert(PYROPE_FLOAT_OFFSET == FLOAT_OFFSET, "Floats");
-_Static_assert(PYROPE_FROZEN == FLAG_FROZEN && PYROPE_BARRIER == FLAG_BARRIER && PYROPE_CHILLED == FLAG_CHILLED, "flags");
+_Static_assert(PYROPE_FLOAT_OFFSET == FLOAT_OFFSET && PYROPE_FAILED == UNWIND, "bits");
+_Static_assert(PYROPE_FROZEN == FLAG_FROZEN && PYROPE_BARRIER == FLAG_BARRIER && PYROPE_SHARED == FLAG_SHARED &&
+               PYROPE_CHILLED == FLAG_CHILLED, "flags");
 _Static_assert(+PYROPE_STRING == +TYPE_STRING && +PYROPE_ARRAY == +TYPE_ARRAY && +PYROPE_HASH == +TYPE_HASH &&
                +PYROPE_BIGNUM == +TYPE_BIGNUM && +PYROPE_FLOAT == +TYPE_FLOAT, "types");
 #define SAME_PLACE(ours, theirs, field) (offsetof(ours, field) == offsetof(struct theirs, field))

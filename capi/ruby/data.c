@@ -29,7 +29,6 @@ static size_t old_length, rescanned;
 /* Triples of a function, its pointer and whether to free that afterwards. */
 static Vector postponed;
 
-__attribute__((weak)) VALUE (*foreign_allocator)(Frame *frame, Module *klass);
 bool capi_has_postponed_work;
 bool capi_is_collecting;
 

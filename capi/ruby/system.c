@@ -11,4 +11,9 @@ API unsigned long ruby_strtoul(const char *text, char **end, int base) { return 
 
 API void *rb_ext_resolve_symbol(const char *feature, const char *name) { return rb_provided(feature) ? dlsym(RTLD_DEFAULT, name) : NULL; }
 
+/* For inline C. */
+API VALUE pyrope_run_guarded(struct Frame *frame, VALUE self, VALUE (*function)(VALUE), VALUE argument) {
+  return capi_run(frame, self, function, argument);
+}
+
 void capi_run_postponed_jobs(void) {}

@@ -1,8 +1,9 @@
 #include "inline/snippets.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 
-#include "inline/boundary.h"
+#include "pyrope.h"
 #include "string/bytes.h"
 
 typedef struct Library {
@@ -29,8 +30,6 @@ PrimitiveWrapper snippet_named(Text name) {
 
 /* Adds the snippets of a shared library. The result is nil, or else what went wrong. */
 PRIMITIVE(writes, result = String, result = nil) VALUE snippets_load(String *path) {
-  /* Nothing else names these functions, and the library needs them in the interpreter. */
-  __asm__("" : : "r"(FIXNUM_P), "r"(pyrope_send));
   void *handle = dlopen(string_to_c(path), RTLD_NOW);
   const PrimitiveEntry *snippets = handle ? dlsym(handle, "library_snippets") : NULL;
   if (!snippets) return (VALUE)string_from_c(dlerror(), ENCODING_UTF8);

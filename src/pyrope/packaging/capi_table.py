@@ -1,7 +1,7 @@
 """Reads the functions of the C API from capi/, and writes C for those that are defined in Ruby.
 
-A definition in C starts with `API`. One in Ruby is a method whose name starts with `rb_`, `ruby_` or `pyrope_`. It takes
-and gives VALUEs, unless the line above it has other types:
+A definition in C starts with `API`. One in Ruby is a method whose name starts with `rb_`, `ruby_` or `pyrope_`. It
+takes and gives VALUEs, unless the line above it has other types:
 
     #: (VALUE, long) -> void
     def self.rb_ary_store(array, index, value) = ...
@@ -62,7 +62,8 @@ RESULTS = {
 }
 
 _RUBY_FUNCTION = re.compile(
-    r"^(?: *#: \((?P<operands>.*)\) -> (?P<result>.+)\n)? *def self\.(?P<name>(?:rb|ruby|pyrope)_\w+)(?:\((?P<names>[^)]*)\))?",
+    r"^(?: *#: \((?P<operands>.*)\) -> (?P<result>.+)\n)?"
+    r" *def self\.(?P<name>(?:rb|ruby|pyrope)_\w+)(?:\((?P<names>[^)]*)\))?",
     re.MULTILINE,
 )
 _RUBY_VARIABLE = re.compile(r"\b(rb_(?:[cem][A-Z]\w*|default_rs)): ")
@@ -102,5 +103,5 @@ def _forwarder(match: re.Match[str]) -> Export:
     declared = [each.declaration.replace("$", f"operand{index}") for index, each in enumerate(operands)]
     *values, block_value = (each.value.replace("$", f"operand{index}") for index, each in enumerate(operands))
     head = f"{result.declaration} {name}({', '.join(filter(None, declared)) or 'void'})"
-    call = f"RUBY_WITH_BLOCK({', '.join([block_value, f'{chr(34)}{name}{chr(34)}', *values])})"
+    call = "RUBY_WITH_BLOCK(" + ", ".join([block_value, f'"{name}"', *values]) + ")"
     return Export(name, head, f"{head} {{ {result.value.replace('$', call)} }}")

@@ -262,7 +262,6 @@ class Graph:
             libraries=_for_ninja(c_compiler.SYSTEM_LIBRARIES),
         )
         headers = [path for path in self.runtime_files if path.suffix == ".h"]
-        headers.append(RUNTIME / "inline/values.c")
         headers += [path for path in self.generated_headers if path in VM_FILES[:2]]
         self.run("Installing headers", "pyrope.packaging.header_step", headers, [BUILD / "headers.stamp"], headers)
 

@@ -57,7 +57,7 @@ def test_hot_snippet_is_inlined(tmp_path: Path) -> None:
     binary = build(program, tmp_path, "-g")
     assert_prints(execute(binary, cwd=tmp_path), "999993\n")
     symbols = [line.split()[-1] for line in text(execute("nm", binary, cwd=tmp_path).stdout).splitlines()]
-    assert [name for name in symbols if name.startswith(("inline_c_2_", "pyrope_to_long"))] == []
+    assert [name for name in symbols if name.startswith(("inline_c_2_", "RB_NUM2LONG"))] == []
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ enum ruby_value_type {
 
 /* The beginnings of the runtime's objects. */
 enum { PYROPE_OBJECT = 1, PYROPE_STRING, PYROPE_ARRAY, PYROPE_HASH, PYROPE_BIGNUM, PYROPE_FLOAT };
-enum { PYROPE_FROZEN = 1, PYROPE_BARRIER = 2, PYROPE_CHILLED = 16, PYROPE_C_ACCESS = 128 };
+enum { PYROPE_FROZEN = 1, PYROPE_BARRIER = 2, PYROPE_SHARED = 8, PYROPE_CHILLED = 16 };
 
 struct __attribute__((__may_alias__)) pyrope_header {
   uint32_t class_id;
@@ -97,6 +97,8 @@ struct RData {
   RUBY_DATA_FUNC dmark, dfree;
 };
 #define RTypedData RData
+
+struct Frame;
 
 typedef struct st_table st_table;
 typedef unsigned long st_data_t;

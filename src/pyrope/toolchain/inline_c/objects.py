@@ -48,14 +48,14 @@ def compile_users_c(c_builder: CBuilder, file: InlineFile, text: str, flags: tup
 def compile_inline_c(
     c_builder: CBuilder, files: list[InlineFile], table_name: str, flags: tuple[str, ...]
 ) -> list[Path]:
-    objects = [compile_users_c(c_builder, file, snippets_source(file), flags) for file in files]
+    objects = [
+        compile_users_c(c_builder, file, snippets_source(file), (*flags, f"-I{artifacts.CAPI_INCLUDE}"))
+        for file in files
+    ]
     snippets = [snippet for file in files for snippet in file.snippets]
     return [*objects, c_builder.compile(CFile("snippets", table_source(snippets, table_name), ("-O2", *flags)))]
 
 
 def objects_for_binary(c_builder: CBuilder, files: list[InlineFile], is_optimized: bool) -> list[Path]:
-    if not is_optimized:
-        return compile_inline_c(c_builder, files, "program_snippets", ())
-    flags = (*LINK_TIME_FLAGS, "-DPYROPE_INLINE")
-    values = CFile("values", (artifacts.INCLUDE / "inline/values.c").read_text(), ("-O2", *flags))
-    return [*compile_inline_c(c_builder, files, "program_snippets", flags), c_builder.compile(values)]
+    flags = (*LINK_TIME_FLAGS, "-DPYROPE_LINK_TIME") if is_optimized else ()
+    return compile_inline_c(c_builder, files, "program_snippets", flags)

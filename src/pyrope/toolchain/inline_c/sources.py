@@ -2,17 +2,15 @@
 
 import os
 import re
-from functools import cache
 
-from pyrope.abi import artifacts
+from pyrope.toolchain.inline_c.guards import needs_guard
 from pyrope.toolchain.inline_c.snippets import InlineFile, Snippet
 from pyrope.vm.primitives.wrappers import wrapper, wrapper_name
 
-_IDENTIFIER = re.compile(r"[^\W\d]\w*")
 _C_KEYWORDS = frozenset(
     re.findall(
         r"\w+",
-        """asm auto bool break case char const continue default do double else enum extern false float for goto if
+        """asm auto bool break case char const continue default do double else enum errno extern false float for goto if
         inline int long register restrict return short signed sizeof static struct switch true typedef typeof union
         unsigned void volatile while""",
     )
@@ -25,14 +23,11 @@ def c_string(text: str) -> str:
 
 
 def snippets_source(file: InlineFile) -> str:
-    parts = ['#include "inline/ruby.h"', *_helpers(file)]
-    parts.append("#if __COUNTER__ > 0\n#define PYROPE_HELPERS_RAISE\n#endif")
-    for snippet in file.snippets:
-        plain = _definitions(file, snippet, is_guarded=False)
-        if _may_call_helpers(snippet):
-            parts += ["#ifdef PYROPE_HELPERS_RAISE", _definitions(file, snippet, True), "#else", plain, "#endif"]
-        else:
-            parts.append(plain)
+    guarded = [snippet for snippet in file.snippets if needs_guard(file, snippet)]
+    parts = ['#include "ruby/pyrope/inline_c.h"', *_helpers(file)]
+    parts += [_definitions(file, snippet, is_guarded=True) for snippet in guarded]
+    parts.append('#include "ruby/pyrope/unguarded.h"')
+    parts += [_definitions(file, snippet, is_guarded=False) for snippet in file.snippets if snippet not in guarded]
     return "\n".join(parts) + "\n"
 
 
@@ -72,18 +67,6 @@ def _helpers(file: InlineFile) -> list[str]:
     return [_located(file, snippet, snippet.text) for snippet in file.snippets if snippet.kind == "cinit"]
 
 
-@cache
-def _header_names() -> frozenset[str]:
-    header = (artifacts.INCLUDE / "inline/ruby.h").read_text()
-    return frozenset(re.findall(r"^(?:#define |(?:static inline )?(?:bool|long|VALUE|ID) )(\w+)", header, re.MULTILINE))
-
-
-def _may_call_helpers(snippet: Snippet) -> bool:
-    known = {"self", "VALUE", *snippet.local_names, *_C_KEYWORDS, *_header_names()}
-    names = _IDENTIFIER.findall(snippet.text) if snippet.kind != "cinit" else []
-    return snippet.kind == "call" or any(name not in known and not name.startswith("__builtin_") for name in names)
-
-
 def _located(file: InlineFile, snippet: Snippet, text: str) -> str:
     """Makes the C compiler and debuggers name the Ruby line."""
     marker = f"#line {snippet.line} {c_string(str(file.source))}\n"
@@ -91,26 +74,17 @@ def _located(file: InlineFile, snippet: Snippet, text: str) -> str:
 
 
 def _definitions(file: InlineFile, snippet: Snippet, is_guarded: bool) -> str:
-    operands, names = _operands(snippet), _visible_names(snippet)
-    body_name = f"{snippet.c_name}_body"
-    call = f"{body_name}(ec, {', '.join(operands)})"
-    head = f"VALUE {snippet.c_name}({_parameters(operands)})"
+    name, operands, names = snippet.c_name, _operands(snippet), _visible_names(snippet)
+    body = f"static inline VALUE {name}_body({_parameters(names)}) {{ {_body(snippet, names)} }}"
+    head = f"VALUE {name}({_parameters(operands)})"
     if is_guarded:
-        guard = "PyropeGuard guard = {ec}; if (__builtin_setjmp(guard.jump)) return PYROPE_FAILED;"
-        entry = f"{head} {{ {guard} pyrope_guard = &guard; return {call}; }}"
+        unpacked = ", ".join(f"((VALUE *)all)[{index + 1}]" for index in range(len(operands)))
+        entry = f"static VALUE {name}_run(VALUE all) {{ return {name}_body(*(void **)all, {unpacked}); }}"
+        packed = f"VALUE all[] = {{(VALUE)ec, {', '.join(operands)}}};"
+        entry += f" {head} {{ {packed} return pyrope_run_guarded(ec, self, {name}_run, (VALUE)all); }}"
     else:
-        entry = f"{head}; PYROPE_HOT {head} {{ return {call}; }}"
-    opening = (
-        f"static {'__attribute__((noinline))' if is_guarded else 'inline'} VALUE {body_name}({_parameters(names)})"
-    )
-    return "\n".join(
-        [
-            "#undef PYROPE_TRY",
-            f"#define PYROPE_TRY {'PYROPE_BY_JUMP' if is_guarded else 'PYROPE_BY_RETURN'}",
-            _located(file, snippet, f"{opening} {{ {_body(snippet, names)} }}"),
-            _located(file, snippet, entry),
-        ]
-    )
+        entry = f"{head}; PYROPE_HOT {head} {{ return {name}_body(ec, {', '.join(operands)}); }}"
+    return "\n".join([_located(file, snippet, body), _located(file, snippet, entry)])
 
 
 def _operands(snippet: Snippet) -> list[str]:
