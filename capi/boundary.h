@@ -150,7 +150,6 @@ static inline Module *capi_as_module(VALUE value) {
 /* Data whose `dfree` may use the API is freed after the collection, at the next call into C. */
 extern bool capi_has_postponed_work;
 void capi_do_postponed_work(void);
-void capi_run_postponed_jobs(void);
 
 /* Whether an extension's `dmark` or `dfree` is running within a collection. */
 extern bool capi_is_collecting;

@@ -98,7 +98,6 @@ void capi_do_postponed_work(void) {
     const VALUE *triple = &postponed.items[postponed.length -= 3];
     free_with((RUBY_DATA_FUNC)triple[0], (void *)triple[1], triple[2]);
   }
-  capi_run_postponed_jobs();
 }
 
 static VALUE release_all(VALUE unused) {

@@ -1,4 +1,4 @@
-/* The interpreter's version, other extensions' symbols, and work that waits for a safe moment. */
+/* The interpreter's version, other extensions' symbols, and the way in for inline C. */
 #include <dlfcn.h>
 
 #include "boundary.h"
@@ -11,9 +11,6 @@ API unsigned long ruby_strtoul(const char *text, char **end, int base) { return 
 
 API void *rb_ext_resolve_symbol(const char *feature, const char *name) { return rb_provided(feature) ? dlsym(RTLD_DEFAULT, name) : NULL; }
 
-/* For inline C. */
 API VALUE pyrope_run_guarded(struct Frame *frame, VALUE self, VALUE (*function)(VALUE), VALUE argument) {
   return capi_run(frame, self, function, argument);
 }
-
-void capi_run_postponed_jobs(void) {}

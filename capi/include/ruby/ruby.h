@@ -19,6 +19,7 @@
 #include "ruby/pyrope/characters.h"
 #include "ruby/pyrope/collections.h"
 #include "ruby/pyrope/data.h"
+#include "ruby/pyrope/events.h"
 #include "ruby/pyrope/memory.h"
 #include "ruby/pyrope/numbers.h"
 #include "ruby/pyrope/strings.h"

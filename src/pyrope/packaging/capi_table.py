@@ -37,6 +37,7 @@ OPERANDS = {
     "bytes": Operand("const char *$, long $_length", "rb_str_new($, $_length)"),
     "values": Operand("int $_count, const VALUE *$", "rb_ary_new_from_values($_count, $)"),
     "encoding": Operand("const struct OnigEncodingTypeST *$", "capi_encoding_number($)"),  # its number; NULL is nil
+    "event": Operand("rb_trace_arg_t *$", "(VALUE)$"),  # its TracePoint
     **{name: Operand(f"{name} $", "box_word($)") for name in _SIGNED},
     **{name: Operand(f"{name} $", "ULONG2NUM($)") for name in _UNSIGNED},
 }

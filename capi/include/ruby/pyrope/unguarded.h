@@ -80,10 +80,10 @@ PYROPE_INLINE bool pyrope_can_store(VALUE array, long index, VALUE value) {
                           : RFLOAT_VALUE(RB_LIKELY(RB_FLOAT_TYPE_P(pyrope_real)) ? pyrope_real : PYROPE_SLOWLY(float, pyrope_real)); \
   })
 
-#define RSTRING_PTR(string) RSTRING_PTR(PYROPE_CHECKED(string, PYROPE_STRING, string))
-#define RSTRING_LEN(string) RSTRING_LEN(PYROPE_CHECKED(string, PYROPE_STRING, string))
-#define RARRAY_LEN(array) RARRAY_LEN(PYROPE_CHECKED(array, PYROPE_ARRAY, array))
-#define RARRAY_AREF(array, index) RARRAY_AREF(PYROPE_CHECKED(array, PYROPE_ARRAY, array), index)
+#define RSTRING_PTR(value) RSTRING_PTR(PYROPE_CHECKED(string, PYROPE_STRING, value))
+#define RSTRING_LEN(value) RSTRING_LEN(PYROPE_CHECKED(string, PYROPE_STRING, value))
+#define RARRAY_LEN(value) RARRAY_LEN(PYROPE_CHECKED(array, PYROPE_ARRAY, value))
+#define RARRAY_AREF(value, index) RARRAY_AREF(PYROPE_CHECKED(array, PYROPE_ARRAY, value), index)
 #define rb_ary_entry(array, index) RARRAY_AREF(array, index)
 
 #define rb_str_modify(string) \
