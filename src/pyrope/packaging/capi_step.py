@@ -57,7 +57,8 @@ def _install(headers: dict[Path, bytes]) -> None:
 def _forwarders(exported: list[Export]) -> str:
     generated = [each for each in exported if each.definition]
     variables = [f'  {{"{each.name}", &{each.name}}},' for each in generated if each.is_variable]
-    includes = ['#include "boundary.h"', *(f'#include "ruby/{area}.h"' for area in areas())]
+    declaring = [path for path in sorted(HEADERS.rglob("*.h")) if '"ruby/declarations/' in path.read_text("utf-8")]
+    includes = ['#include "boundary.h"', *(f'#include "{path.relative_to(HEADERS)}"' for path in declaring)]
     lines = [*includes, "#pragma GCC visibility push(default)", *(each.definition for each in generated)]
     return "\n".join(
         [*lines, "#pragma GCC visibility pop", "const Variable capi_variables[] = {", *variables, "  {0}};\n"]
