@@ -13,7 +13,8 @@ __attribute__((noinline)) void capi_unwind(void) { __builtin_longjmp(pyrope_call
 
 VALUE capi_enter(const Call *call, VALUE (*function)(VALUE), VALUE argument) {
   Call own = *call;
-  if (__builtin_setjmp(own.guard)) return UNWIND;
+  own.outer_error = context.error_info;
+  if (__builtin_setjmp(own.guard)) return capi_abandon(&own);
   pyrope_call = &own;
   return function(argument);
 }

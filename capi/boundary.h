@@ -38,12 +38,20 @@ typedef struct Call {
   VALUE self, block;
   Closure *closure;  /* the block in C that is running, or NULL */
   VALUE caught;      /* the jump that `rb_protect` last stopped, or false */
+  VALUE outer_error; /* `$!` when it began, which unwinding puts back */
+  VALUE passed_block; /* what `rb_iterate` has for the next `rb_funcall`, or false */
   bool has_keywords;
   void *guard[5];
 } Call;
 
 /* Ruby code may enter other Calls, or other fibers, and does not put this back. So whatever runs Ruby must use CHECKED. */
 extern Call *pyrope_call;
+
+/* What a Call gives when its guard is reached. */
+static inline VALUE capi_abandon(const Call *call) {
+  context.error_info = call->outer_error;
+  return UNWIND;
+}
 
 /* Goes on with the unwinding that `context.pending` describes. */
 void capi_unwind(void) PYROPE_NEVER;

@@ -141,8 +141,14 @@ module Digest
       ::Digest.const_set(name, ::Class.new(self) { define_method(:__algorithm) { algorithm } })
     end
 
-    def __algorithm = raise(NotImplementedError, "Digest::Base is an abstract class")
-    def __state = NativeState.of(self) || NativeState.attach(self, MessageDigest.named(__algorithm))
+    # What knows the algorithms of C extensions, once there is one.
+    def self.__plugins = @__plugins
+    def self.__admit(plugins) = @__plugins = plugins
+
+    def __plugin = Base.__plugins&.algorithm_of(self)
+    def __algorithm = __plugin || raise(NotImplementedError, "Digest::Base is an abstract class")
+    def __state = NativeState.of(self) || NativeState.attach(self, __start)
+    def __start = __plugin ? Base.__plugins.start(__plugin) : MessageDigest.named(__algorithm)
     def digest_length = __state.size
     def block_length = __state.block_size
 

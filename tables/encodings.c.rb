@@ -121,7 +121,7 @@ puts "_Static_assert(ENCODING_COUNT == #{entries.size}, \"the number of encoding
 puts "const char unicode_version_text[] = #{RbConfig::CONFIG.fetch("UNICODE_VERSION").dump};"
 grammars.define
 rows = entries.map { |fields| "{#{fields.map { |name, value| ".#{name} = #{value}" }.join(", ")}}" }
-CArrays.define("const EncodingEntry encoding_table[]", rows)
+CArrays.define("EncodingEntry encoding_table[ENCODING_LIMIT]", rows)
 CArrays.define("const uint32_t printable_edges[]", printable_edges, per_line: 12)
 puts "const int printable_edge_count = #{printable_edges.size};"
 cases.define

@@ -1,5 +1,5 @@
 module Internal
-  # The rows of a debug inspector: a Location, `self`, the class, a Binding and an InstructionSequence.
+  # The rows of a debug inspector: a Location, `self`, the class, a Binding, and nil for an InstructionSequence.
   module CAPI
     def self.inspect_frames(trace, environments, receiver, owner)
       rows = Backtrace.locations(trace).map { |location| [location, nil, nil, nil, nil] }
@@ -9,18 +9,17 @@ module Internal
         next if Primitive.code_is_core(code) || Primitive.code_is_hidden(code) || VisibleFrames.internal?(code)
 
         row = rows[VisibleFrames.locations(trace, (2 * index) + 2).size - 1]
-        row[1, 4] = frame_details(code, environment, row[0])
+        row[1, 3] = frame_details(environment, row[0])
       end
       rows
     end
 
-    def self.frame_details(code, environment, location)
-      sequence = Primitive.allocate(RubyVMStandIn::VM::InstructionSequence).__setup(code, location.path, location.absolute_path)
-      return [undefined, undefined, undefined, sequence] unless environment
+    def self.frame_details(environment, location)
+      return [undefined, undefined, undefined] unless environment
 
       method = Primitive.environment_method(environment)
       binding = Primitive.allocate(Binding).__setup(environment, location.path, location.lineno)
-      [Primitive.environment_get(environment, 0), method && Primitive.method_owner(method), binding, sequence]
+      [Primitive.environment_get(environment, 0), method && Primitive.method_owner(method), binding]
     end
 
     def self.frame_detail(rows, index, column)

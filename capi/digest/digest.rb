@@ -1,25 +1,16 @@
 module Internal
   # Lets subclasses of Digest::Base take their algorithm from an extension.
   module CAPI
-    def self.digest_metadata(digest)
-      name = hidden_variable(:metadata)
-      holder = Mixins.ancestors(Primitive.class_of(digest)).find { !Primitive.undefined?(Primitive.ivar_get(it, name)) }
-      holder && Primitive.ivar_get(holder, name)
-    end
-
-    def self.admit_digests(base)
-      with_metadata(base, :__algorithm) { |metadata| metadata }
-      with_metadata(base, :__start) { |metadata| Digestion.start(metadata) }
-    end
-
-    # The block takes the method's place where the class has metadata.
-    def self.with_metadata(base, name, &block)
-      built_in = Methods.own(base, name)
-      body = proc do
-        metadata = CAPI.digest_metadata(self)
-        metadata ? block.call(metadata) : Primitive.method_call(built_in, self, [], nil, nil)
+    module DigestPlugins
+      def self.algorithm_of(digest)
+        name = CAPI.hidden_variable(:metadata)
+        holder = Mixins.ancestors(Primitive.class_of(digest)).find { !Primitive.undefined?(Primitive.ivar_get(it, name)) }
+        holder && Primitive.ivar_get(holder, name)
       end
-      Primitive.method_store(base, name, Primitive.method_new_block(base, name, body, Methods::PUBLIC))
+
+      def self.start(algorithm) = Digestion.start(algorithm)
     end
+
+    def self.admit_digests(base) = base.__admit(DigestPlugins)
   end
 end

@@ -4,7 +4,7 @@
 _Static_assert(+RUBY_ENC_CODERANGE_7BIT == +VALIDITY_ASCII && +RUBY_ENC_CODERANGE_VALID == +VALIDITY_VALID &&
                +RUBY_ENC_CODERANGE_BROKEN == +VALIDITY_BROKEN, "a code range is a Validity");
 
-static OnigEncodingType encodings[ENCODING_COUNT];
+static OnigEncodingType encodings[ENCODING_LIMIT];
 
 /* It may run on a thread that does not hold the lock, so it leaves the heap alone. */
 static COLD void describe(int index) {
@@ -15,7 +15,7 @@ static COLD void describe(int index) {
 }
 
 API rb_encoding *rb_enc_from_index(int index) {
-  if (UNLIKELY(index < 0 || index >= ENCODING_COUNT)) return NULL;
+  if (UNLIKELY(index < 0 || index >= encoding_total)) return NULL;
   if (UNLIKELY(!encodings[index].name)) describe(index);
   return &encodings[index];
 }
@@ -47,6 +47,23 @@ API int rb_enc_find_index(const char *name) {
 }
 
 API rb_encoding *rb_enc_find(const char *name) { return rb_enc_from_index(rb_enc_find_index(name)) ?: rb_ascii8bit_encoding(); }
+
+API int rb_define_dummy_encoding(const char *name) {
+  if (encoding_named(name, strlen(name)) >= 0) rb_raise(rb_eArgError, "encoding %s is already registered", name);
+  if (encoding_total == ENCODING_LIMIT) rb_raise(rb_eEncodingError, "too many encoding (> %d)", ENCODING_LIMIT);
+  encoding_table[encoding_total] = (EncodingEntry){.scheme = SCHEME_DUMMY, .names = strdup(name)};
+  RUBY("add_encoding", box_fixnum(encoding_total++), capi_text(name));
+  return encoding_total - 1;
+}
+
+API int rb_enc_alias(const char *name, const char *original) {
+  int index = encoding_named(original, strlen(original));
+  char *names;
+  if (index < 0 || asprintf(&names, "%s %s", encoding_table[index].names, name) < 0) return -1;
+  encoding_table[index].names = names;
+  RUBY("add_encoding", box_fixnum(index), capi_text(name));
+  return index;
+}
 
 API int rb_enc_get_index(VALUE value) {
   if (LIKELY(is_string(value))) return string_encoding((String *)value);

@@ -23,7 +23,9 @@ module Internal
       raise ArgumentError, "cannot set encoding on non-encoding capable object" unless Primitive.kind_of?(value, Regexp)
 
       source = Primitive.string_copy_as(value.source, index)
-      value.__define(Pattern.for(source, value.options | Regexp::FIXEDENCODING), value.timeout)
+      pattern = Pattern.for(source, value.options | Regexp::FIXEDENCODING)
+      Primitive.ivar_remove(value, :@__pattern)
+      value.__define(pattern, value.timeout)
     end
 
     #: () -> int
@@ -121,6 +123,14 @@ module Internal
       string.encode(Encodings.at(to), Encodings.at(from), **conversion_options(flags, options))
     rescue EncodingError
       string
+    end
+
+    # A new encoding, or one more name for a known one.
+    def self.add_encoding(index, name)
+      Primitive.class_allow_records(Encoding)
+      Encoding.__define_constants(Encoding.__all[index] ||= Primitive.allocate(Encoding).__set_up(index), name)
+    ensure
+      Primitive.class_forbid_allocation(Encoding)
     end
   end
 end

@@ -1,5 +1,6 @@
 /* Yielding, Procs, and blocks that are written in C. */
 #include "boundary.h"
+#include "object/proc.h"
 
 API int rb_block_given_p(void) { return pyrope_call->block != NIL; }
 
@@ -44,6 +45,12 @@ API VALUE rb_block_proc(void) {
   return pyrope_call->block;
 }
 
+/* Only a literal block becomes one. */
+API VALUE rb_block_lambda(void) {
+  VALUE block = rb_block_proc();
+  return header_of(block)->detail & (PROC_REIFIED | CALLABLE_STRICT) ? block : (VALUE)proc_to_lambda((Proc *)block);
+}
+
 API VALUE rb_proc_call_with_block_kw(VALUE proc, int count, const VALUE *values, VALUE block, int keywords) {
   if (!is_proc(proc)) RUBY("refuse_type", proc, capi_text("proc"));
   VALUE *copy = COPY_OF(values, count);
@@ -71,8 +78,9 @@ static VALUE closure_entry(Frame *caller, Callable *callee, VALUE self, Argument
   (void)self;
   if (UNLIKELY(needs_attention()) && pay_attention_yielding(caller) == UNWIND) return UNWIND;
   Closure *closure = (Closure *)((Proc *)callee)->self;
-  Call call = {caller, closure->method, closure->self, closure->block, closure, .has_keywords = arguments & ARGUMENTS_KEYWORDS};
-  if (__builtin_setjmp(call.guard)) return UNWIND;
+  Call call = {caller, closure->method, closure->self, closure->block, closure, .outer_error = context.error_info,
+               .has_keywords = arguments & ARGUMENTS_KEYWORDS};
+  if (__builtin_setjmp(call.guard)) return capi_abandon(&call);
   pyrope_call = &call;
   return closure->run(closure, arguments_count(arguments), argv, block);
 }

@@ -17,13 +17,23 @@ static VALUE call_with(VALUE receiver, ID id, int count, const VALUE *values, in
   return CHECKED((is_public ? call_public_method : call_method), receiver, ID2SYM(id), arguments, copy, block);
 }
 
+static COLD VALUE take_passed_block(void) {
+  VALUE block = pyrope_call->passed_block;
+  pyrope_call->passed_block = FALSE_VALUE;
+  return block;
+}
+
+static ALWAYS_INLINE VALUE call_plainly(VALUE receiver, ID id, int count, const VALUE *values) {
+  return CHECKED(call_method, receiver, ID2SYM(id), count, values, UNLIKELY(pyrope_call->passed_block) ? take_passed_block() : NIL);
+}
+
 API VALUE rb_funcallv(VALUE receiver, ID id, int count, const VALUE *values) {
-  return CHECKED(call_method, receiver, ID2SYM(id), count, values, NIL);
+  return call_plainly(receiver, id, count, values);
 }
 
 API VALUE rb_funcall(VALUE receiver, ID id, int count, ...) {
   VARIADIC_VALUES(values, count, count);
-  return CHECKED(call_method, receiver, ID2SYM(id), count, values, NIL);
+  return call_plainly(receiver, id, count, values);
 }
 
 API VALUE rb_funcallv_kw(VALUE receiver, ID id, int count, const VALUE *values, int keywords) {
@@ -137,16 +147,18 @@ API PYROPE_NEVER void rb_iter_break_value(VALUE value) {
 
 API PYROPE_NEVER void rb_iter_break(void) { rb_iter_break_value(Qnil); }
 
-API VALUE rb_each(VALUE object) { return rb_block_call(object, SYMBOL("each"), 0, NULL, NULL, Qnil); }
+API VALUE rb_each(VALUE object) {
+  return call_with(object, SYMBOL("each"), 0, NULL, RB_NO_KEYWORDS, take_passed_block() ?: pyrope_call->block, false);
+}
 
-/* The function makes its call with `rb_each`, or another that passes the block on. */
+/* The first method that `iterate` calls gets the block. */
 API VALUE rb_iterate(VALUE (*iterate)(VALUE), VALUE argument, rb_block_call_func_t function, VALUE data) {
   Call *outer = pyrope_call, inner = *outer;
-  if (function) inner.block = capi_callback(function, data);
+  VALUE block = inner.passed_block = function ? capi_callback(function, data) : outer->block;
   VALUE result = capi_enter(&inner, iterate, argument);
   pyrope_call = outer;
   if (result != UNWIND) return result;
   const Jump *jump = (Jump *)context.pending;
-  if (!function || !has_type(context.pending, TYPE_JUMP) || jump->target != ((Proc *)inner.block)->self) capi_unwind();
+  if (!function || !has_type(context.pending, TYPE_JUMP) || jump->target != ((Proc *)block)->self) capi_unwind();
   return jump->value;
 }

@@ -40,6 +40,7 @@ module Internal
     end
 
     def self.copy_hash(hash) = Primitive.allocate(Primitive.class_of(hash)).replace(hash)
+    def self.rb_ident_hash_new = {}.compare_by_identity
     def self.rb_hash_clear(hash) = hash.clear
     def self.rb_hash_fetch(hash, key) = hash.fetch(key)
     def self.rb_hash_keys(hash) = hash.keys
@@ -75,6 +76,7 @@ module Internal
     end
 
     def self.define_data(superclass, members)
+      superclass = Data if Primitive.same?(superclass, false)
       raise Errors.wrong_type(superclass, "Class") unless Primitive.class?(superclass)
 
       Primitive.method_call(Primitive.method_find(Primitive.dispatch_class(Data), :define), superclass, members, nil, nil)

@@ -272,3 +272,8 @@ void capi_data_boot(void) {
   heap_add_weak_table(sweep);
   RUBY_WITH_BLOCK(capi_action(release_all, NIL), "finally");
 }
+
+size_t capi_data_size(VALUE object) {
+  const struct RData *shown = is_data(object) ? &data_of(object)->shown : NULL;
+  return shown && shown->type && shown->type->function.dsize && shown->data ? shown->type->function.dsize(shown->data) : 0;
+}

@@ -6,6 +6,14 @@ enum { TAG_RETURN = 1, TAG_BREAK = 2, TAG_RAISE = 6, TAG_THROW = 7 };
 /* The last jump that was stopped, for an `rb_jump_tag` in another Call than its `rb_protect`. */
 static VALUE last_caught;
 
+/* The last value that C gave to `$!`. */
+static VALUE own_error;
+
+static void set_error(VALUE error) {
+  if (!own_error) heap_add_root(&own_error);
+  own_error = context.error_info = error;
+}
+
 static bool is_exception_pending(void) { return !has_type(context.pending, TYPE_JUMP); }
 
 API VALUE rb_protect(VALUE (*function)(VALUE), VALUE argument, int *state) {
@@ -13,7 +21,7 @@ API VALUE rb_protect(VALUE (*function)(VALUE), VALUE argument, int *state) {
   int tag = 0;
   if (capi_attempt(function, argument, &result)) {
   } else if (is_exception_pending()) {
-    context.error_info = context.pending;
+    set_error(context.pending);
     tag = TAG_RAISE;
   } else {
     if (!last_caught) heap_add_root(&last_caught);
@@ -39,7 +47,7 @@ API VALUE rb_ensure(VALUE (*body)(VALUE), VALUE argument, VALUE (*cleanup)(VALUE
     return result;
   }
   VALUE pending = context.pending;
-  if (is_exception_pending()) context.error_info = pending;
+  if (is_exception_pending()) set_error(pending);
   bool is_clean = capi_attempt(cleanup, other, &result);
   context.error_info = outer_error;
   if (is_clean) unwind_with(pending);
@@ -58,7 +66,7 @@ API VALUE rb_vrescue2(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VAL
   VALUE error = context.pending, klass;
   while ((klass = va_arg(classes, VALUE)) && !rb_obj_is_kind_of(error, klass)) {}
   if (!klass) capi_unwind();
-  context.error_info = error;
+  set_error(error);
   bool is_handled = !handler || capi_attempt(run_handler, (VALUE)(VALUE[]){(VALUE)handler, other, error}, &result);
   context.error_info = outer_error;
   if (!is_handled) capi_unwind();
@@ -77,11 +85,14 @@ API VALUE rb_rescue(VALUE (*body)(VALUE), VALUE argument, VALUE (*handler)(VALUE
   return rb_rescue2(body, argument, handler, other, rb_eStandardError, (VALUE)0);
 }
 
-API VALUE rb_errinfo(void) { return context.error_info; }
+/* It does not see the exception that a `rescue` clause in Ruby is handling. */
+API VALUE rb_errinfo(void) {
+  return context.error_info == own_error || context.error_info != pyrope_call->outer_error ? context.error_info : NIL;
+}
 
 API void rb_set_errinfo(VALUE error) {
   if (error != NIL && !rb_obj_is_kind_of(error, rb_eException)) rb_raise(rb_eTypeError, "assigning non-exception to $!");
-  context.error_info = error;
+  set_error(error);
 }
 
 API VALUE rb_exc_new_str(VALUE klass, VALUE message) {

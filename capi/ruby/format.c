@@ -68,7 +68,7 @@ static void append_directive(String *result, const Directive *directive, va_list
     append_padded(result, directive, text, directive->precision < 0 ? strlen(text) : strnlen(text, directive->precision));
   } else if (directive->conversion == 'p') {
     char text[24];
-    append_padded(result, directive, text, snprintf(text, sizeof text, "0x%016lx", va_arg(*values, unsigned long)));
+    append_padded(result, directive, text, snprintf(text, sizeof text, "0x%lx", va_arg(*values, unsigned long)));
   } else if (strchr("eEfFgGaA", directive->conversion)) {
     if (directive->size[0] == 'L') APPEND(long double);
     else APPEND(double);

@@ -43,9 +43,10 @@ static VALUE c_method_entry(Frame *caller, Callable *callee, VALUE self, Argumen
   call.self = self;
   call.block = block;
   call.closure = NULL;
-  call.caught = FALSE_VALUE;
+  call.caught = call.passed_block = FALSE_VALUE;
+  call.outer_error = context.error_info;
   call.has_keywords = arguments & ARGUMENTS_KEYWORDS;
-  if (__builtin_setjmp(call.guard)) return UNWIND;
+  if (__builtin_setjmp(call.guard)) return capi_abandon(&call);
   pyrope_call = &call;
   if (UNLIKELY(capi_has_postponed_work)) capi_do_postponed_work();
   long data = unbox_fixnum(call.method->data);

@@ -89,7 +89,7 @@ module Internal
     def self.rb_class_superclass(klass) = Primitive.class?(klass) ? klass.superclass : raise(TypeError, "uninitialized class")
     def self.rb_class_subclasses(klass) = klass.subclasses
     def self.rb_class_attached_object(klass) = klass.attached_object
-    def self.rb_class_inherited_p(mod, other) = mod <= other
+    def self.rb_class_inherited_p(mod, other) = Primitive.module?(other) ? mod <= other : raise(TypeError, "compared with non class/module")
     def self.rb_mod_ancestors(mod) = Mixins.ancestors(mod)
     def self.rb_mod_included_modules(mod) = mod.included_modules
     def self.rb_mod_include_p(mod, other) = mod.include?(other)

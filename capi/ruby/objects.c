@@ -122,9 +122,17 @@ API VALUE rb_sym2str(VALUE symbol) {
 API VALUE rb_id2str(ID id) { return ID2SYM(id) ? rb_sym2str(ID2SYM(id)) : Qfalse; }
 API const char *rb_id2name(ID id) { return ID2SYM(id) ? string_to_c(symbol_name(ID2SYM(id))) : NULL; }
 
-/* A Symbol that nothing refers to is collected, so making one does no harm. */
-API VALUE rb_check_symbol(volatile VALUE *name) { return rb_to_symbol(*name); }
-API ID rb_check_id(volatile VALUE *name) { return rb_to_id(*name); }
+API VALUE rb_check_symbol(volatile VALUE *name) {
+  if (is_symbol(*name)) return *name;
+  if (!is_string(*name)) *name = rb_sym2str(rb_to_symbol(*name));
+  const String *text = (String *)*name;
+  return string_is_valid((String *)text) ? symbol_find(text->bytes, text->length, string_encoding((String *)text)) : rb_str_intern(*name);
+}
+
+API ID rb_check_id(volatile VALUE *name) {
+  VALUE symbol = rb_check_symbol(name);
+  return symbol == NIL ? 0 : rb_sym2id(symbol);
+}
 
 /* An extension may give a variable a name with no `@`, to hide it. The core's hidden names start with `@%`. */
 static COLD Symbol hidden_name(Symbol name) {
@@ -202,8 +210,10 @@ API void rb_define_readonly_variable(const char *name, const VALUE *variable) {
   rb_define_hooked_variable(name, (VALUE *)variable, NULL, rb_gvar_readonly_setter);
 }
 
+static VALUE get_false(ID name, VALUE *variable) { return (void)name, (void)variable, Qfalse; }
+
 API void rb_define_virtual_variable(const char *name, rb_gvar_getter_t *getter, rb_gvar_setter_t *setter) {
-  rb_define_hooked_variable(name, NULL, getter, setter ?: rb_gvar_readonly_setter);
+  rb_define_hooked_variable(name, NULL, getter ?: get_false, setter ?: rb_gvar_readonly_setter);
 }
 
 API VALUE rb_gv_get(const char *name) { return CHECKED(global_get, global_named(RUBY("global_name", capi_text(name)))); }

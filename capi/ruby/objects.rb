@@ -128,8 +128,6 @@ module Internal
     #: (VALUE) -> int
     def self.rb_proc_arity(proc) = proc.arity
     def self.rb_proc_lambda_p(proc) = proc.lambda?
-    #: (block) -> VALUE
-    def self.rb_block_lambda(&block) = Enumerators.required(block).lambda? ? block : Primitive.proc_to_lambda(block)
 
     def self.rb_sym_to_s(symbol) = Primitive.string_copy(Primitive.symbol_name(symbol))
     def self.rb_sym_to_proc(symbol) = Primitive.symbol_proc(symbol)

@@ -172,7 +172,9 @@ API void rb_str_set_len(VALUE string, long length) {
   String *text = changeable(string);
   if (UNLIKELY(text->capacity <= 0)) string_reserve(text, (text->capacity < 0 ? -text->capacity : text->length) + 1);
   if (UNLIKELY(length < 0 || length > text->capacity)) rb_bug("probable buffer overflow: %ld for %ld", length, text->capacity);
+  bool has_spare_end = text->length + (long)sizeof(Stamp) < text->capacity && length + RESERVED <= text->capacity;
   set_length(text, length);
+  if (has_spare_end) lend(text);
 }
 
 API VALUE rb_str_resize(VALUE string, long length) {

@@ -104,6 +104,11 @@ Symbol symbol_intern_loosely(const char *bytes, long length, int encoding) { ret
 
 Symbol symbol_from_string(String *name) { return intern(name->bytes, name->length, string_encoding(name), LOOSE); }
 
+VALUE symbol_find(const char *bytes, long length, int encoding) {
+  uint32_t found = *bucket_for(bytes, length, canonical_encoding(bytes, length, encoding));
+  return found ? symbol_numbered(found - 1) : NIL;
+}
+
 long symbols_reserve(long count) {
   while (symbol_count + count >= symbol_capacity) grow();
   memset(symbol_table + symbol_count, 0, count * sizeof *symbol_table);

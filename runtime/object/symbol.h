@@ -27,6 +27,8 @@ Symbol symbol_intern(const char *bytes, long length, int encoding);
 Symbol symbol_from_c(const char *name);
 /* Those two live for good. This one is collected when nothing refers to it. */
 Symbol symbol_intern_loosely(const char *bytes, long length, int encoding);
+/* Nil if there is none yet. */
+VALUE symbol_find(const char *bytes, long length, int encoding);
 
 /* Interns it under this number. False if the name or the number is taken otherwise. */
 bool symbol_place(const char *bytes, long length, uint32_t number);

@@ -11,6 +11,7 @@ enum {
   ENCODING_UTF16,
   ENCODING_UTF32,
   ENCODING_COUNT = 103,
+  ENCODING_LIMIT = 127,
 };
 
 #define MAX_CHARACTER_LENGTH 6
@@ -48,7 +49,9 @@ typedef struct EncodingEntry {
   uint8_t printable[16], letters[16]; /* a bit for each one-byte character from 128 up */
 } EncodingEntry;
 
-extern const EncodingEntry encoding_table[ENCODING_COUNT];
+/* C extensions may add dummy encodings, and more names. */
+extern EncodingEntry encoding_table[ENCODING_LIMIT];
+extern int encoding_total;
 
 static inline Scheme encoding_scheme(int encoding) { return encoding_table[encoding].scheme; }
 

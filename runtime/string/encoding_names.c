@@ -5,8 +5,10 @@
 #include <locale.h>
 #include <strings.h>
 
+int encoding_total = ENCODING_COUNT;
+
 int encoding_named(const char *name, long length) {
-  for (int encoding = 0; encoding < ENCODING_COUNT; encoding++) {
+  for (int encoding = 0; encoding < encoding_total; encoding++) {
     for (const char *known = encoding_table[encoding].names; *known;) {
       long known_length = strcspn(known, " ");
       if (known_length == length && strncasecmp(known, name, length) == 0) return encoding;
