@@ -1,13 +1,15 @@
-words = Primitive.program_arguments
-ARGV = words.empty? ? [] : Primitive.array_slice(words, 1, words.size - 1)
+ARGV = []
 
 module Internal
   module Runtime
     # Runs the program that the binary holds, or else acts as `ruby`. The result is the exit status.
     def self.main
+      words = Primitive.program_arguments
+      Primitive.array_append(ARGV, words, 1, words.size - 1) if words.size > 1
       Termination.run { Primitive.program_unit_count == 0 ? CommandLine.run(ARGV) : Program.run_embedded }
     end
 
+    def self.warm_up = WarmUp.run
     def self.define_data(path, offset, contents) = Script.define_data(path, offset, contents)
 
     # `__FILE__`.

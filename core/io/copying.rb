@@ -1,7 +1,7 @@
-# autoload: Internal::Copying
+# autoload: Internal::StreamCopying
 module Internal
   # IO.copy_stream.
-  module Copying
+  module StreamCopying
     CHUNK = 64 * 1024
 
     def self.copy(source, target, length, offset)

@@ -77,7 +77,7 @@ class IO
   end
 
   def self.popen(*arguments, **options, &block) = PipedCommand.open(self, arguments, options, &block)
-  def self.copy_stream(source, target, length = nil, offset = nil) = Copying.copy(source, target, length, offset)
+  def self.copy_stream(source, target, length = nil, offset = nil) = StreamCopying.copy(source, target, length, offset)
 
   def self.select(readers, writers = nil, failing = nil, timeout = nil)
     Selection.wait(readers, writers, failing, timeout)

@@ -1,7 +1,7 @@
-# autoload: ENV, Internal::Variables
+# autoload: ENV, Internal::EnvVariables
 module Internal
   # The process's environment variables.
-  module Variables
+  module EnvVariables
     LOCALE = Encodings.index("locale")
 
     def self.text(value, role)
@@ -47,15 +47,15 @@ ENV = Object.new
 class << ENV
   include Enumerable
 
-  def [](key) = Variables.get(key)
+  def [](key) = EnvVariables.get(key)
 
-  def store(key, value) = Variables.set(key, value)
+  def store(key, value) = EnvVariables.set(key, value)
   alias []= store
 
   def fetch(key, default = undefined)
     Warnings.warn("block supersedes default value argument") if block_given? && !Primitive.undefined?(default)
-    name = Variables.name(key)
-    value = Variables.get(name)
+    name = EnvVariables.name(key)
+    value = EnvVariables.get(name)
     return value if value
     return yield key if block_given?
     return default unless Primitive.undefined?(default)
@@ -63,9 +63,9 @@ class << ENV
     raise Errors.key("key not found: \"#{name}\"", self, key)
   end
 
-  def delete(key) = Variables.delete(key) || (yield key if block_given?)
+  def delete(key) = EnvVariables.delete(key) || (yield key if block_given?)
 
-  def include?(key) = !Variables.get(key).nil?
+  def include?(key) = !EnvVariables.get(key).nil?
   alias member? include?
   alias key? include?
   alias has_key? include?
@@ -77,28 +77,28 @@ class << ENV
   alias has_value? value?
 
   def assoc(key)
-    key = Variables.name(key)
-    value = Variables.get(key)
+    key = EnvVariables.name(key)
+    value = EnvVariables.get(key)
     [key, value] if value
   end
 
   def rassoc(value)
     value = Convert.try_str(value)
-    Variables.pairs.rassoc(value) if value
+    EnvVariables.pairs.rassoc(value) if value
   end
 
-  def key(value) = Variables.pairs.rassoc(Convert.to_str(value))&.first
-  def keys = Variables.pairs.map(&:first)
-  def values = Variables.pairs.map(&:last)
-  def values_at(*keys) = keys.map { |key| Variables.get(key) }
-  def to_a = Variables.pairs
-  def to_hash = Variables.pairs.to_h
+  def key(value) = EnvVariables.pairs.rassoc(Convert.to_str(value))&.first
+  def keys = EnvVariables.pairs.map(&:first)
+  def values = EnvVariables.pairs.map(&:last)
+  def values_at(*keys) = keys.map { |key| EnvVariables.get(key) }
+  def to_a = EnvVariables.pairs
+  def to_hash = EnvVariables.pairs.to_h
   alias __table to_hash
   def to_h(&) = __table.to_h(&)
   def invert = __table.invert
-  def except(*keys) = __table.except(*keys.map { |key| Variables.name(key) })
+  def except(*keys) = __table.except(*keys.map { |key| EnvVariables.name(key) })
   def to_s = "ENV".dup.force_encoding(Encoding::US_ASCII)
-  def inspect = "{#{Variables.pairs.map { |key, value| "#{key.inspect} => #{value.inspect}" }.join(", ")}}"
+  def inspect = "{#{EnvVariables.pairs.map { |key, value| "#{key.inspect} => #{value.inspect}" }.join(", ")}}"
   def rehash = nil
   def empty? = size == 0
 
@@ -107,7 +107,7 @@ class << ENV
 
   def slice(*keys)
     keys.each_with_object({}) do |key, found|
-      value = Variables.get(key)
+      value = EnvVariables.get(key)
       found[key] = value if value
     end
   end
@@ -117,7 +117,7 @@ class << ENV
   def each_pair(&block)
     return __enumerator(:each_pair) unless block
 
-    Variables.pairs.each { |pair| block.arity > 1 ? yield(pair[0], pair[1]) : yield(pair) }
+    EnvVariables.pairs.each { |pair| block.arity > 1 ? yield(pair[0], pair[1]) : yield(pair) }
     self
   end
   alias each each_pair
@@ -129,25 +129,25 @@ class << ENV
   def select(&block) = block ? __table.select(&block) : __enumerator(:select)
   alias filter select
 
-  def reject!(&block) = block ? (self if Variables.delete_where(&block)) : __enumerator(:reject!)
+  def reject!(&block) = block ? (self if EnvVariables.delete_where(&block)) : __enumerator(:reject!)
   def delete_if(&block) = block ? reject!(&block) || self : __enumerator(:delete_if)
   def keep_if(&block) = block ? select!(&block) || self : __enumerator(:keep_if)
 
   def select!
     return __enumerator(:select!) unless block_given?
 
-    self if Variables.delete_where { |key, value| !yield(key, value) }
+    self if EnvVariables.delete_where { |key, value| !yield(key, value) }
   end
   alias filter! select!
 
   def clear
-    Variables.delete_where { true }
+    EnvVariables.delete_where { true }
     self
   end
 
   def shift
-    pair = Variables.pairs.first
-    Variables.delete(pair[0]) if pair
+    pair = EnvVariables.pairs.first
+    EnvVariables.delete(pair[0]) if pair
     pair
   end
 
@@ -156,8 +156,8 @@ class << ENV
       next if Primitive.same?(hash, self) && !block_given?
 
       Convert.to_hash(hash).each do |key, value|
-        old = Variables.get(key) if block_given?
-        Variables.set(key, old ? yield(key, old, value) : value)
+        old = EnvVariables.get(key) if block_given?
+        EnvVariables.set(key, old ? yield(key, old, value) : value)
       end
     end
     self
@@ -167,11 +167,11 @@ class << ENV
   def replace(hash)
     stale = keys
     Convert.to_hash(hash).each do |key, value|
-      key = Variables.name(key)
-      Variables.set(key, value)
+      key = EnvVariables.name(key)
+      EnvVariables.set(key, value)
       stale.delete(key)
     end
-    stale.each { |key| Variables.delete(key) }
+    stale.each { |key| EnvVariables.delete(key) }
     self
   end
 

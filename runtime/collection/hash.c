@@ -176,6 +176,17 @@ Hash *hash_copy(Hash *hash) {
   return copy;
 }
 
+void hash_recode(Hash *hash) {
+  if (hash->index) memset(hash->index, 0, 2 * hash->capacity * sizeof(uint32_t));
+  for (uint32_t position = 0; position < hash->end; position++) {
+    HashEntry *entry = &hash->entries[position];
+    Key key = entry->key == UNDEFINED ? (Key){0} : plain_key(hash, entry->key);
+    if (key.comparison == BY_CALLS) __builtin_trap();
+    entry->code = key.code;
+    if (hash->index && entry->key != UNDEFINED) index_position(hash, position);
+  }
+}
+
 void hash_clear(Hash *hash) {
   hash->size = hash->first = hash->end = hash->capacity = 0;
   hash->entries = NULL;

@@ -37,6 +37,9 @@ VALUE table_get(const Hash *table, VALUE key);
 void table_set(Hash *table, VALUE key, VALUE value);
 void table_delete(Hash *table, VALUE key);
 
+/* Works the codes out again in place, after the secret has changed. No key may need its `hash` method called. */
+void hash_recode(Hash *hash);
+
 #define HASH_EACH(hash, entry) \
   for (const HashEntry *entry = (hash)->entries + (hash)->first; entry < (hash)->entries + (hash)->end; entry++) \
     if (entry->key != UNDEFINED)

@@ -4,6 +4,7 @@
 #include "heap/pages.h"
 #include "heap/vector.h"
 #include "object/symbol_collection.h"
+#include "loading/bodies.h"
 #include "pyrope.h"
 
 /* A container longer than this is not scanned again for a store. The field is remembered, or else the value promoted. */
@@ -133,6 +134,7 @@ static void trace_environment(const Environment *environment) {
   const Signature *signature = &environment->callee->code->linked->signature;
   long named = FIRST_LOCAL_REGISTER + signature->local_count;
   MARK(environment->callee);
+  if (is_linked_weakly(environment->callee->code)) heap_mark_buffer(environment->callee->code->linked);
   mark(environment->frame_locals);
   mark_values(environment->registers, named);
   /* Temporaries may never have been written. */
@@ -209,7 +211,7 @@ static ALWAYS_INLINE void trace(VALUE object) {
     break;
   case TYPE_CODE: {
     const Code *code = (Code *)object;
-    heap_mark_buffer(code->linked);
+    if (code_keeps_instructions(code)) heap_mark_buffer(code->linked);
     heap_mark_buffer(code->observations);
     heap_mark_buffer(code->trace);
     MARK(code->unit);

@@ -22,6 +22,8 @@ long statistics_clock(void) {
   return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 
+void statistics_reset(void) { memset(&totals, 0, sizeof totals); }
+
 long collection_count(void) { return totals.young + totals.full; }
 
 typedef struct Census {

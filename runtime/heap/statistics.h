@@ -16,3 +16,4 @@ long statistics_clock(void);
 void statistics_note(Collection collection);
 long collection_count(void);
 void statistics_print(void);
+void statistics_reset(void);

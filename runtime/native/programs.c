@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "native/index.h"
+#include "profile/checksum.h"
 #include "pyrope.h"
 #include "vm/image.h"
 #include "vm/units.h"
@@ -39,7 +40,7 @@ bool native_symbols_place(const NativeProgram *native) {
 /* A predicted class is indexed by its id, and by its path or, if it is an object's singleton class, by its base. */
 static uint64_t id_key(uint32_t id) { return id * 2UL; }
 static uint64_t description_key(uint32_t kind, const char *path, long length, uint32_t base) {
-  return (kind == MODULE_SINGLETON ? base : hash_bytes(path, length)) * 2 + 1;
+  return (kind == MODULE_SINGLETON ? base : (uint64_t)bytes_checksum(path, length)) * 2 + 1;
 }
 
 static void add_program(const NativeProgram *native) {
@@ -82,7 +83,6 @@ void native_boot(void) {
   static const ForeignType holder_type = {"links", mark_links, NULL};
   heap_add_root(&native_links_holder);
   native_links_holder = foreign_new(&holder_type, sizeof(Foreign));
-  exits_boot();
 }
 
 Code *referenced_code(CodeReference reference) { return unit_code(numbered_unit(reference.unit), reference.index); }

@@ -45,6 +45,8 @@ static void fill_buckets(void) {
   }
 }
 
+void symbols_rehash(void) { fill_buckets(); }
+
 static void grow(void) {
   symbol_capacity = symbol_capacity ? 2 * symbol_capacity : 4096;
   symbol_table = checked_realloc(symbol_table, symbol_capacity * sizeof *symbol_table);

@@ -51,3 +51,6 @@ PRIMITIVE(pure) bool is_hidden_name(Symbol symbol);
 PRIMITIVE(allocates, result.elements = Symbol) Array *symbol_all(void);
 /* With nil for free numbers, and for names that are not UTF-8. */
 PRIMITIVE(allocates) Array *symbols_by_number(void);
+
+/* Call this after the hash secret has changed. */
+void symbols_rehash(void);

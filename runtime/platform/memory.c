@@ -15,7 +15,30 @@ static void *map(void *place, size_t bytes, int flags) {
   return memory == MAP_FAILED ? NULL : memory;
 }
 
-void *memory_reserve(void *place, size_t bytes) { return map(place, bytes, 0); }
+#define MOST_PLACED 8
+#define PLACE_ALIGNMENT (2UL << 20)
+
+static Reservation placed[MOST_PLACED + 1];
+static size_t placed_count;
+static char *next_place;
+
+void memory_place_from(char *place) { next_place = place; }
+const Reservation *memory_placed(void) { return placed; }
+
+bool memory_stop_placing(void) {
+  bool were_all_placed = next_place;
+  next_place = NULL;
+  return were_all_placed;
+}
+
+void *memory_reserve(void *place, size_t bytes) {
+  char *memory = map(next_place ?: place, bytes, 0);
+  if (!next_place || memory != next_place || placed_count == MOST_PLACED) return next_place = NULL, memory;
+  placed[placed_count++] = (Reservation){memory, bytes};
+  next_place += (bytes + PLACE_ALIGNMENT - 1) & -PLACE_ALIGNMENT;
+  return memory;
+}
+
 bool memory_reserve_at(void *place, size_t bytes) { return map(place, bytes, MAP_FIXED_NOREPLACE); }
 
 void memory_use_huge_pages(void *start, size_t bytes, bool is_wanted) {

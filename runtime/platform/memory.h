@@ -10,6 +10,18 @@ void *memory_reserve(void *place, size_t bytes);
 /* The same at exactly that place, if nothing is there. */
 bool memory_reserve_at(void *place, size_t bytes);
 
+typedef struct Reservation {
+  char *start;
+  size_t size;
+} Reservation;
+
+/* Between these two, reservations follow one another from `place`. The second is false if one could not. */
+void memory_place_from(char *place);
+bool memory_stop_placing(void);
+
+/* Those reservations, and then an empty one. */
+const Reservation *memory_placed(void);
+
 void memory_use_huge_pages(void *start, size_t bytes, bool is_wanted);
 
 /* Brings the pages in by one call, where the kernel can. */

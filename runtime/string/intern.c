@@ -44,6 +44,13 @@ static void grow(void) {
   for (count = 0; count < end;) link_entry(entries[count].string, entries[count].hash);
 }
 
+void interned_strings_rehash(void) {
+  uint32_t end = count;
+  memset(chains, 0, capacity * sizeof *chains);
+  memset(entries + end, 0, (capacity - end) * sizeof *entries);
+  for (count = 0; count < end;) link_entry(entries[count].string, string_hash_code(entries[count].string));
+}
+
 static String *find(String *wanted, uint32_t hash) {
   for (uint32_t link = capacity ? *chain_of(hash) : 0; link; link = entries[link - 1].next) {
     String *known = entries[link - 1].string;

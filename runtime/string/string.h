@@ -43,6 +43,8 @@ static inline String *string_from_literal(const String *literal, bool is_chilled
 /* The one frozen String with this content, from a weak table. */
 String *string_intern(const char *bytes, long length, int encoding);
 bool string_is_interned(String *string);
+/* Call this after the hash secret has changed. */
+void interned_strings_rehash(void);
 
 /* Each part is a String, a fixnum or a Symbol. */
 VALUE string_interpolate(Frame *frame, int encoding, const VALUE *parts, long count);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "heap/vector.h"
+#include "loading/saved_heap.h"
 #include "native/native.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
@@ -91,7 +92,6 @@ static void register_autoloads(void) {
 
 bool boot(Frame *root) {
   vm_boot();
-  hashes_boot();
   units_boot();
   has_run = checked_calloc(core_unit_count + 1, sizeof *has_run);
   native_boot();
@@ -99,7 +99,9 @@ bool boot(Frame *root) {
   fast_paths_boot();
   register_autoloads();
   for (long number = 0; number < core_unit_count; number++) {
-    if (!core_units[number].autoloads && run_core_unit(root, number) == UNWIND) return false;
+    if (core_units[number].autoloads) continue;
+    if (run_core_unit(root, number) == UNWIND) return false;
+    saved_heap_tidy();
   }
   register_autoloads(); /* now also those inside the core's classes */
   return has_booted = true;

@@ -1,4 +1,5 @@
 /* Environments and lexical scopes. */
+#include "loading/bodies.h"
 #include "native/native.h"
 #include "pyrope.h"
 
@@ -32,7 +33,10 @@ Environment *environment_new(Code *code, VALUE self, Lexical *lexical, VALUE out
   callee->self = self;
   callee->origin = NIL;
   if (outer == NIL) native_scope_entered(code, lexical);
-  return environment_allocate(&callee->callable, self, NIL);
+  const Linked *volatile linked = code_linked(code); /* an earlier run may have left nothing else to keep it */
+  Environment *environment = environment_allocate(&callee->callable, self, NIL);
+  if (linked) body_link_weakly(code);
+  return environment;
 }
 
 VALUE environment_run(Frame *frame, Environment *environment) {

@@ -3,14 +3,20 @@
 #include <stdlib.h>
 
 #include "heap/mark.h"
+#include "heap/pages.h"
+#include "loading/saved_heap.h"
+#include "native/native.h"
 #include "number/integer.h"
 #include "platform/memory.h"
 #include "pyrope.h"
 #include "vm/settings.h"
 
-static __attribute__((noinline)) int run(void) {
+static __attribute__((noinline)) int run(bool is_saving, bool is_restored) {
   Frame root = {0};
-  VALUE status = boot(&root) ? CALL_RUNTIME(&root, "main") : UNWIND;
+  if (is_saving) saved_heap_write(&root);
+  bool is_ready = is_restored || boot(&root);
+  exits_boot();
+  VALUE status = is_ready ? CALL_RUNTIME(&root, "main") : UNWIND;
   if (is_fixnum(status)) return unbox_fixnum(status);
   fputs("pyrope: internal error: the core library raised an exception that it could not report\n", stderr);
   if (has_type(context.pending, TYPE_OBJECT)) {
@@ -30,7 +36,15 @@ int main(int argc, char **argv) {
   read_settings();
   char *top = __builtin_frame_address(0);
   set_stack_limit((uintptr_t)top - memory_claim_main_stack(top) + STACK_RESERVE);
+  hashes_boot();
+  bool is_saving = argc > 0 && strcmp(argv[0], SAVING_NAME) == 0, is_stressed = settings.stress_gc;
+  if (is_saving) saved_heap_prepare();
+  bool is_saved = !is_saving && saved_heap_find();
+  /* The saved heap goes on from a collector that had the usual limits. */
+  settings.stress_gc &= !is_saved;
   heap_boot(top);
   integers_boot();
-  return run();
+  bool is_restored = is_saved && saved_heap_restore();
+  if (is_saved && (settings.stress_gc = is_stressed)) heap_young_limit = 0;
+  return run(is_saving, is_restored);
 }

@@ -31,6 +31,7 @@ FRONT_END = GENERATED / "front_end.rb"
 LIBRARY_TABLES = GENERATED / "libraries.rb"
 CORE_UNITS = GENERATED / "core_units.c"
 EMPTY_PROGRAM = GENERATED / "empty_program.c"
+BARE_INTERPRETER = BUILD / "pyrope-ruby.bare"
 
 INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
 RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
@@ -256,11 +257,13 @@ class Graph:
         tolerance = ["-Wl,--warn-unresolved-symbols"] if self.keep_going else []
         self.edge(
             "link",
-            [relative(artifacts.INTERPRETER)],
+            [BARE_INTERPRETER],
             [self.compile(EMPTY_PROGRAM), *map(object_of, sorted((RUNTIME / "native").glob("*.c"))), *capi, library],
             flags=_for_ninja([*c_compiler.EXECUTABLE_FLAGS, EXPORT_C_API, KEEP_FOR_LOADED_CODE, *tolerance]),
             libraries=_for_ninja(c_compiler.SYSTEM_LIBRARIES),
         )
+        ends = [BARE_INTERPRETER, relative(artifacts.INTERPRETER)]
+        self.run("Saving the booted heap", "pyrope.packaging.heap_step", ends, ends[1:], ends[:1])
         headers = [path for path in self.runtime_files if path.suffix == ".h"]
         headers += [path for path in self.generated_headers if path in VM_FILES[:2]]
         self.run("Installing headers", "pyrope.packaging.header_step", headers, [BUILD / "headers.stamp"], headers)

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from pyrope.errors import PyropeError
 from pyrope.toolchain import c_compiler
 from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune, write_entry
 from pyrope.toolchain.embedding import Embedded, pack_images, program_source
+from pyrope.toolchain.saved_heap import NotSavedError, with_saved_heap
 
 PROGRAM_FLAGS = ["-fno-pie", "-fwrapv", "-fno-stack-protector", "-fcf-protection=none", "-pipe"]
 NATIVE_FLAGS = ("-fstrict-aliasing",)
@@ -76,10 +77,13 @@ class CBuilder:
             CFile("units", program_source(units, Path("units.bin"), bool(archive), has_native_code, joke), ()), "-c"
         )
 
-    def link(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:
+    def link(self, objects: list[Path], own_flags: Sequence[str], saves_heap: bool = False) -> bytes:
         flags = [*c_compiler.EXECUTABLE_FLAGS, *["-s"] * (not self.debug)]
         inputs = [*objects, artifacts.RUNTIME_LIBRARY]
         self._run([*flags, *map(str, inputs), "-o", "program", *own_flags, *c_compiler.SYSTEM_LIBRARIES], "linking")
+        with suppress(NotSavedError):
+            if saves_heap:
+                return with_saved_heap(self.folder / "program")
         return (self.folder / "program").read_bytes()
 
     def link_extension(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:

@@ -20,6 +20,8 @@ COMPILE_FLAGS = [
 
 # A fixed address spares the loader every relocation of the static tables.
 EXECUTABLE_FLAGS = ["-no-pie", "-Wl,--gc-sections", "-Wl,--as-needed"]
+# The saved heap must hold what boot got from these: see runtime/loading/arena.h.
+EXECUTABLE_FLAGS += ["-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"]
 SYSTEM_LIBRARIES = ["-l:libgmp.a", "-lm"]
 
 _INSTALL_COMPILER = """\

@@ -193,7 +193,9 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
 
         def link() -> bytes:
             units = c_builder.embed(program.images, program.archive, has_native_code=bool(native), joke=options.joke)
-            return c_builder.link([units, *native, *inline, *extensions], [*flags, *static, *needed, *libraries])
+            objects = [units, *native, *inline, *extensions]
+            saves_heap = not inline and not libraries  # that runs the binary, and the user's C may have constructors
+            return c_builder.link(objects, [*flags, *static, *needed, *libraries], saves_heap)
 
         if inline or extensions or libraries or static:  # these bring in files that may change unseen
             return link()

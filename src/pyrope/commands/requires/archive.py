@@ -1,9 +1,9 @@
 """The files that a binary holds, compressed one by one. core/loading/archive.rb reads them.
 
 A block is its size and its stored size, as 32-bit numbers, and then its bytes in LZ4's block format. The first block is
-the index: the number of entries, then each one's mode, the offsets of its text and its image, its unit and the offset of
-its name, then the names with a NUL after each. The entries are sorted by name. The offsets of blocks count from the end
-of the index, and what is absent is -1.
+the index: the number of entries, then each one's mode, the offsets of its text and its image, its unit and the offset
+of its name, then the names with a NUL after each. The entries are sorted by name. The offsets of blocks count from the
+end of the index, and what is absent is -1.
 """
 
 import os
