@@ -16,13 +16,22 @@
 #define SMALLEST_FULL_LIMIT (3UL << 20)
 #define STRESSED_YOUNG_LIMIT (16UL << 10)
 
+/* Where full collections come often and find mostly garbage, both generations get up to this many times their room. */
+#define LARGEST_SLACK 4
+#define LARGEST_SLACK_BYTES (48UL << 20)
+
 size_t heap_young_limit = SMALLEST_YOUNG_LIMIT;
 
 static size_t full_limit = SMALLEST_FULL_LIMIT;
+static size_t slack = 1;
+static size_t cycle_allocated_bytes, cycle_promoted_bytes; /* since the last full collection */
 static size_t external_bytes; /* counted since the last full collection */
 static bool is_disabled, allows_full = true;
 static Vector roots, weak_tables, finalizable;
 static size_t old_finalizable;
+
+static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 void heap_add_root(void *variable) { vector_push(&roots, (VALUE)variable); }
 void heap_add_weak_table(void (*sweep)(bool full)) { vector_push(&weak_tables, (VALUE)sweep); }
@@ -70,21 +79,42 @@ static void mark_roots(bool full) {
   symbols_mark(full);
 }
 
-static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
+/* A heap that is still growing, as while libraries load, gains nothing from slack: what it promotes stays alive. */
+static void adjust_slack(size_t old_bytes_before) {
+  size_t traced_bytes = heap_old_bytes - heap_old_inert_bytes;
+  bool was_garbage = old_bytes_before >= heap_old_bytes + cycle_promoted_bytes / 2;
+  if (was_garbage && cycle_allocated_bytes < 16 * traced_bytes) slack += slack < LARGEST_SLACK;
+  else if (cycle_allocated_bytes > 128 * traced_bytes) slack -= slack > 1;
+}
 
-static void set_limits(bool full, size_t young_bytes, size_t promoted_bytes) {
-  if (full) {
-    external_bytes = 0;
-    /* The old generation may grow in proportion to what the next full collection will cost. */
-    size_t growth = (heap_old_bytes - heap_old_inert_bytes) / 8 * 5 + heap_old_inert_bytes / 4;
-    full_limit = larger(SMALLEST_FULL_LIMIT, heap_old_bytes + growth);
-    pages_trim(heap_young_limit + full_limit - heap_old_bytes);
-  } else if (promoted_bytes > young_bytes / 16) {
+static void set_full_limit(void) {
+  external_bytes = cycle_allocated_bytes = cycle_promoted_bytes = 0;
+  /* The old generation may grow in proportion to what the next full collection will cost. */
+  size_t growth = (heap_old_bytes - heap_old_inert_bytes) / 8 * 5 + heap_old_inert_bytes / 4;
+  growth = larger(growth, smaller(growth * (slack + 1) / 2, LARGEST_SLACK_BYTES));
+  full_limit = larger(SMALLEST_FULL_LIMIT, heap_old_bytes + growth);
+  pages_trim(heap_young_limit + full_limit - heap_old_bytes);
+}
+
+static void set_young_limit(size_t young_bytes, size_t promoted_bytes) {
+  if (promoted_bytes > young_bytes / 16) {
     size_t largest = larger(MODEST_YOUNG_LIMIT, heap_old_bytes / 4);
     if (largest > ORDINARY_YOUNG_LIMIT) largest = larger(ORDINARY_YOUNG_LIMIT, heap_old_bytes / 8);
-    heap_young_limit = heap_young_limit < largest / 2 ? 2 * heap_young_limit : largest;
+    largest = larger(largest, smaller(largest * slack, LARGEST_SLACK_BYTES / 2));
+    heap_young_limit = smaller(2 * heap_young_limit, largest);
   } else if (promoted_bytes < young_bytes / 256) {
     heap_young_limit = larger(SMALLEST_YOUNG_LIMIT, heap_young_limit - heap_young_limit / 8);
+  }
+}
+
+static void set_limits(bool full, bool is_requested, size_t young_bytes, size_t old_bytes_before) {
+  cycle_allocated_bytes += young_bytes;
+  if (full) {
+    if (!is_requested) adjust_slack(old_bytes_before);
+    set_full_limit();
+  } else {
+    cycle_promoted_bytes += heap_old_bytes - old_bytes_before;
+    set_young_limit(young_bytes, heap_old_bytes - old_bytes_before);
   }
   if (settings.stress_gc) heap_young_limit = STRESSED_YOUNG_LIMIT + heap_old_bytes / 256;
 }
@@ -105,7 +135,7 @@ static void collect(bool full, bool is_requested) {
   allocator_sweep(full);
   heap_young_bytes = 0;
   if (full) constant_epoch++;
-  set_limits(full, young_bytes, heap_old_bytes - old_bytes);
+  set_limits(full, is_requested, young_bytes, old_bytes);
   statistics_note((Collection){full, is_requested, young_bytes, started_at, marked_at, statistics_clock()});
 }
 
@@ -119,16 +149,21 @@ void heap_collect_when_due(void) {
   collect(allows_full && (is_stress_due || symbols_are_due() || heap_old_bytes + external_bytes >= full_limit), false);
 }
 
+/* The objects are listed first, since `visit` may allocate. */
 void heap_each_object(void (*visit)(VALUE object, void *state), void *state) {
-  heap_collect(false);
-  bool was_disabled = heap_disable(true);
+  if (is_disabled) allocator_give_back_runs();
+  else heap_collect(false);
+  Vector objects = {0};
   for (Page *page = heap_pages; page < heap_pages + heap_page_count; page++) {
     if ((page->state != PAGE_SMALL && page->state != PAGE_LARGE) || page->contents != CONTENTS_OBJECTS) continue;
     for (size_t index = 0; index < page->cell_count; index++) {
-      if (bit_is_set(page->marks, index)) visit((VALUE)page_memory(page) + index * page->cell_size, state);
+      if (bit_is_set(page->live, index)) vector_push(&objects, cell_address((Cell){page, index}));
     }
   }
+  bool was_disabled = heap_disable(true);
+  for (size_t index = 0; index < objects.length; index++) visit(objects.items[index], state);
   heap_disable(was_disabled);
+  free(objects.items);
 }
 
 static void list_object(VALUE object, void *list) {
