@@ -1,6 +1,7 @@
 """`python -m tools.core_benchmark [PATTERN]`: times the most used core methods, at two sizes, beside CRuby with YJIT.
 
-The methods are listed in benchmarks/core_methods.toml. Their results must agree between the two engines.
+The methods are listed in benchmarks/core_methods.toml. Their results must agree between the two engines. A method
+whose time grows with its input much faster than in CRuby is reported as a cliff.
 """
 
 import argparse
@@ -18,6 +19,8 @@ from tools.benchmark.engines import BENCHMARKS, OURS, PEERS, is_installed
 
 SIZES = (8, 4000)
 TOLERATED_RATIO = 1.5
+# A higher order of growth shows as a ratio that worsens by this factor from the small size to the large.
+CLIFF_FACTOR = 5
 
 # YJIT compiles a method only after some calls, hence the warm-up.
 _MEASURE = """\
@@ -125,7 +128,8 @@ def main() -> int:
     definitions, groups = load_cases(options.pattern)
     if not groups:
         sys.exit(f"no method matches {options.pattern}")
-    speeds, wrong = [], 0
+    speeds: list[float] = []
+    cliffs, wrong = [], 0
     print(f"| {'Method':34} | Size | {options.engine + ', ns':>11} | {options.peer + ', ns':>11} |   Speed |")
     print(f"|{'-' * 36}|-----:|------------:|------------:|--------:|")
     with tempfile.TemporaryDirectory(prefix="pyrope-benchmark-") as folder:
@@ -139,12 +143,15 @@ def main() -> int:
                 speeds.append(theirs.nanoseconds / max(ours.nanoseconds, 0.1))
                 wrong += ours.digest != theirs.digest
                 verdict = f"{speeds[-1]:.2f}x" if ours.digest == theirs.digest else "wrong"
+                if size == SIZES[1] and speeds[-1] < min(speeds[-2] / CLIFF_FACTOR, 1 / TOLERATED_RATIO):
+                    cliffs.append(case.name)
                 name = case.name.replace("|", "\\|")
                 figures = f"{ours.nanoseconds:11.1f} | {theirs.nanoseconds:11.1f} | {verdict:>7}"
                 print(f"| {name:34} | {size if case.inputs else '':>4} | {figures} |", flush=True)
     slow = sum(speed < 1 / TOLERATED_RATIO for speed in speeds)
     print(f"\nGeometric mean {statistics.geometric_mean(speeds):.2f}x over {len(speeds)} rows;", end=" ")
     print(f"{slow} more than {TOLERATED_RATIO} times slower; {wrong} wrong")
+    print(f"Cliffs: {', '.join(cliffs) or 'none'}")
     return int(wrong > 0)
 
 
