@@ -20,13 +20,15 @@ _ABSTRACT = ("BasicObject", "Object", "Module", "Class", "Numeric", "Exception",
 # A module's methods are also compiled for these includers.
 _FAVOURED = {"Enumerable": ["Array"]}
 
+Selection = Callable[[list[str]], bool]  # given a method's file and its label
+
 
 @dataclass(frozen=True)
 class Tier:
     """A part of the core's native code that is linked, or left out, as a whole."""
 
     name: str
-    is_selected: Callable[[list[str]], bool]  # given a method's file and its label
+    is_selected: Selection
     file_count: int
 
     @property
@@ -34,8 +36,8 @@ class Tier:
         return f"{self.name}_native"
 
 
-def _methods(program: Program, is_selected: Callable[[list[str]], bool]) -> Iterator[tuple[Method, bool]]:
-    """Each with whether its `self` is open."""
+def _methods(program: Program, is_selected: Selection, is_inherited: Selection) -> Iterator[tuple[Method, bool]]:
+    """Each with whether its `self` is open. An entry tries a method's versions in this order."""
     owners: list[ClassModel] = [each for klass in program.classes for each in (klass, klass.metaclass) if each]
     for owner in owners:
         has_open_self = (
@@ -55,21 +57,26 @@ def _methods(program: Program, is_selected: Callable[[list[str]], bool]) -> Iter
             ):
                 continue
             seen.add(code)
-            if is_selected([code.unit.path.removeprefix("<internal:").removesuffix(">"), method.label]):
-                yield method, has_open_self
+            names = [code.unit.path.removeprefix("<internal:").removesuffix(">"), method.label]
+            if is_selected(names):
+                is_doubled = is_inherited(names) and not owner.is_module
+                yield from [(method, False), (method, True)] if is_doubled else [(method, has_open_self)]
                 favoured = (program.builtin[each].lookup(name) for each in _FAVOURED.get(owner.name, []))
                 yield from ((each, False) for each in favoured if each and each.code is code)
 
 
-def compile_core(tiers: list[Tier]) -> tuple[list[list[CSource]], NativeManifest]:
-    """The sources of each tier. A method goes in the first that selects it."""
+def compile_core(tiers: list[Tier], is_inherited: Selection) -> tuple[list[list[CSource]], NativeManifest]:
+    """The sources of each tier. A method goes in the first that selects it.
+
+    One that `is_inherited` selects is compiled twice: for instances of its own class, and for any others.
+    """
     program = load_program([])
     predictor = Predictor(program)
     predictor.budget, predictor.is_guessing = 1 << 62, True
     tier_of: dict[Code, Tier] = {}
     contexts = []
     for tier in tiers:
-        for method, has_open_self in _methods(program, tier.is_selected):
+        for method, has_open_self in _methods(program, tier.is_selected, is_inherited):
             assert method.code
             if tier_of.setdefault(method.code, tier) is tier:
                 contexts.append(predictor.open_method(method, has_open_self))

@@ -46,7 +46,7 @@ def _compile() -> tuple[list[list[str]], str]:
     patterns = _read_patterns()
     gc.disable()
     tiers = [Tier(name, partial(_is_selected, patterns[name]), count) for name, count in _TIERS.items()]
-    sources, manifest = compile_core(tiers)
+    sources, manifest = compile_core(tiers, partial(_is_selected, patterns["inherited"]))
     return [[each.text for each in tier] for tier in sources], manifest.to_json()
 
 
