@@ -1,6 +1,6 @@
 # autoload: Internal::Library_strscan
 
-# The last match is an Array of byte offsets, two for each group, or nil.
+# The last match is an Array of byte offsets, two for each group, or nil. Searches fill one Array again and again.
 class StringScanner
   class Error < StandardError; end
 
@@ -21,13 +21,14 @@ class StringScanner
     @__string, @__position, @__previous, @__offsets, @__last_regexp = original.__state
     @__regexp = nil
     @__base = Pattern::REBASED
+    @__spare = Primitive.array_new(2)
     self
   end
 
   def fixed_anchor? = @__base == 0
   def string = __string
   def pos = __string && @__position
-  def eos? = __eos?
+  def eos? = Primitive.string_bytesize(@__string || __string) <= @__position
   def rest? = !__eos?
   def rest_size = __eos? ? 0 : __length - @__position
   def rest = __slice(@__position, __length) || __slice(0, 0)
@@ -108,14 +109,12 @@ class StringScanner
   def [](group) = __group(group)
 
   def __group(group)
-    return if (offsets = __last_match).nil?
-
+    offsets = @__offsets || __last_match or return
     unless Primitive.fixnum?(group)
       group = Primitive.symbol?(group) || Primitive.string?(group) ? __named(group.to_s) : Convert.to_long(group)
     end
     group += __size if group < 0
-    start = offsets[group * 2] if group >= 0 && group < offsets.size
-    __slice(start, offsets[group * 2 + 1]) if start && start >= 0
+    Patterns.group(@__string, offsets, group) if group >= 0 && group < Primitive.array_length(offsets) >> 1
   end
 
   def inspect
@@ -132,7 +131,7 @@ class StringScanner
   def __length = Primitive.string_bytesize(__string)
   def __eos? = __length <= @__position
   def __last_match = @__offsets || (__string && nil)
-  def __state = [@__string, @__position, @__previous, @__offsets, @__last_regexp]
+  def __state = [@__string, @__position, @__previous, @__offsets && Lists.copy(@__offsets), @__last_regexp]
 
   # As in CRuby, a match of anything but a Regexp has the groups of the last one, all unset, unless that failed.
   def __size = @__regexp || !@__last_regexp ? @__offsets.size / 2 : @__last_regexp.__pattern.group_count
@@ -142,13 +141,15 @@ class StringScanner
     @__position = @__previous = 0
     @__offsets = @__regexp = nil
     @__base = base
+    @__spare ||= Primitive.array_new(2)
   end
 
   # Where the match ends, or nil.
   def __match(pattern, anchoring)
-    return __match_text(pattern, anchoring) unless Primitive.kind_of?(pattern, Regexp)
+    string = @__string || __string
+    return __match_text(string, pattern, anchoring) unless Patterns.regexp?(pattern)
 
-    offsets = Primitive.regexp_search_directly(pattern.__programs, __string, @__position, anchoring | @__base, true)
+    offsets = Primitive.regexp_search_into(pattern.__programs, string, @__position, anchoring | @__base, @__spare)
     @__regexp = pattern
     offsets = __search_slowly(pattern, anchoring) if Primitive.fixnum?(offsets)
     return @__last_regexp = nil unless (@__offsets = offsets)
@@ -165,17 +166,26 @@ class StringScanner
     regexp.__search_as(anchoring | @__base, @__string, @__position)
   end
 
-  def __match_text(text, anchoring)
+  def __match_text(string, text, anchoring)
     @__offsets = @__regexp = nil
-    return if __length < @__position
+    return if Primitive.string_bytesize(string) < @__position
 
     text = Convert.to_str(text)
-    Strings.common_encoding(@__string, text)
-    start = anchoring == 0 ? Primitive.string_find(@__string, text, @__position) : @__position
-    return unless start >= 0 && Primitive.string_has_bytes_at(@__string, start, text)
+    string = @__string
+    Strings.common_encoding(string, text) if Primitive.string_encoding(string) != Primitive.string_encoding(text)
+    start = anchoring == 0 ? Primitive.string_find(string, text, @__position) : @__position
+    return unless start >= 0 && Primitive.string_has_bytes_at(string, start, text)
 
     @__previous = @__position
-    (@__offsets = [start, start + text.bytesize])[1]
+    __note(start, start + Primitive.string_bytesize(text))
+  end
+
+  def __note(start, stop)
+    offsets = @__offsets = @__spare
+    Primitive.array_truncate(offsets, 0)
+    Primitive.array_push(offsets, start)
+    Primitive.array_push(offsets, stop)
+    stop
   end
 
   def __conclude(stop, advances, as_text)
@@ -190,7 +200,7 @@ class StringScanner
     return if __eos?
 
     length = by_character ? Primitive.string_character_length(@__string, @__position) : 1
-    @__offsets = [@__previous = @__position, @__position += length]
+    __note(@__previous = @__position, @__position += length)
   end
 
   def __move(position)

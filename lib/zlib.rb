@@ -31,8 +31,10 @@ module Zlib
 
   def self.__checksum(function, text, initial, start)
     initial = initial.nil? ? start : Convert.to_int(initial)
-    raise RangeError, "bignum too big to convert into 'unsigned long'" if initial >= 1 << 64
-    raise RangeError, "bignum out of range of unsigned long" if initial < -1 << 63
+    unless Primitive.fixnum?(initial)
+      raise RangeError, "bignum too big to convert into 'unsigned long'" if initial >= 1 << 64
+      raise RangeError, "bignum out of range of unsigned long" if initial < -1 << 63
+    end
 
     initial &= 0xffff_ffff
     return start if text.nil?

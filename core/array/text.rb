@@ -7,6 +7,11 @@ class Array
   end
 
   def __join(separator)
+    joined = Primitive.array_try_join(self, separator)
+    Primitive.undefined?(joined) ? __join_anything(separator) : joined
+  end
+
+  def __join_anything(separator)
     # CRuby measures the leading Strings first, and so asks the item after them for `to_str` once more.
     other = Primitive.array_first_other_than_string(self)
     Convert.try_str(other) unless Primitive.leaf?(other)

@@ -32,7 +32,8 @@ module Internal
       own = Primitive.string_encoding(string)
       unless Primitive.undefined?(to)
         to = resolve(to)
-        return convert(string, Primitive.undefined?(from) || from.nil? ? own : resolve(from), to, options)
+        from = Primitive.undefined?(from) || from.nil? ? own : resolve(from)
+        return convert(string, from, to, options.empty? ? nil : options)
       end
 
       to = Encodings.internal || own

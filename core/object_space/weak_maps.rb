@@ -27,7 +27,11 @@ module ObjectSpace
 
     def keys = __pairs.map { |key, _value| key }
     def values = __pairs.map { |_key, value| value }
-    def size = __pairs.size
+
+    def size
+      __prune unless @__pruned_at == Primitive.collection_count
+      __entries.size
+    end
     alias length size
 
     def each
@@ -70,6 +74,7 @@ module ObjectSpace
     end
 
     def __prune
+      @__pruned_at = Primitive.collection_count
       __entries.select! { |_identity, entry| __resolve(entry) }
       @__limit = 2 * __entries.size + 16
     end

@@ -21,19 +21,25 @@ module Internal
     FIELD_SIGNED = 16
     FIELD_FLOAT = 32
     FIELD_BIG_ENDIAN = 64
+    FIELD_FORWARD = 0
+    FIELD_BACK = 128
 
     CACHE_LIMIT = 200
     CACHE = {}
+    # By its byte, the Directive for a letter that has no count or modifier. A template may have thousands of those.
+    BARE = Array.new(256)
 
     class Directive
       # `kind` is :integer, :float or the letter. `count` is nil for "*".
       attr_accessor :byte, :kind, :count, :has_count, :size, :is_signed, :is_big_endian
       # The error in a malformed one, which is raised only once the directives before it have been carried out.
       attr_accessor :fault
+
+      def initialize = @byte = @kind = @count = @has_count = @size = @is_signed = @is_big_endian = @fault = nil
     end
 
-    # `record` is nil, unless the template is just a few numbers. Then it has a byte for each, as runtime/string/pack.c
-    # reads them.
+    # `record` is nil, unless the template is just numbers with short counts, "x" and "X". Then it has a byte for each,
+    # as runtime/string/pack.c reads them.
     attr_reader :directives, :record
 
     def self.for(text)
@@ -61,11 +67,12 @@ module Internal
       Strings.check_extends_ascii(text)
       @text = text
       @offset = 0
+      @record = nil
       @directives = []
       while (byte = next_significant_byte)
-        @directives << read_directive(byte)
+        @directives << (bare? ? BARE[byte] ||= read_directive(byte) : read_directive(byte))
       end
-      @record = record? ? @directives.map { field(it).chr * it.count }.join : nil
+      @record = as_record
     rescue ArgumentError, RangeError => error
       raise unless @directives
 
@@ -74,11 +81,26 @@ module Internal
 
     private
 
-    def record?
-      !@directives.empty? && @directives.all? { it.size && it.count&.between?(1, LONGEST_RECORD_RUN) }
+    # Counts and modifiers all come before "A", except "_".
+    def bare? = (byte = peek) && byte >= 65 && byte != 95
+
+    def as_record
+      record = Primitive.string_buffer(@directives.size, Encodings::BINARY)
+      @directives.__each_element do |directive|
+        field = field(directive)
+        count = directive.count
+        return unless field && count && count >= 1 && count <= LONGEST_RECORD_RUN
+
+        Primitive.string_append_byte(record, field) while (count -= 1) >= 0
+      end
+      record unless Primitive.string_is_empty(record)
     end
 
     def field(directive)
+      return FIELD_FORWARD if directive.kind == :x
+      return FIELD_BACK if directive.kind == :X
+      return unless directive.size
+
       kind = directive.kind == :float ? FIELD_FLOAT : (directive.is_signed ? FIELD_SIGNED : 0)
       directive.size | kind | (directive.is_big_endian ? FIELD_BIG_ENDIAN : 0)
     end

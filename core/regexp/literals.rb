@@ -6,6 +6,9 @@ module Internal
     # In the options of a literal with no interpolation.
     STATIC_LITERAL = 0x80
 
+    # The parts that `check_fragment` has passed, each with its options and encoding.
+    SOUND_FRAGMENTS = {}
+
     def self.regexp(source, options)
       is_static = options & STATIC_LITERAL != 0
       source = Primitive.string_copy_as(source, literal_encoding(options)) if is_static && options > 0xff
@@ -42,7 +45,16 @@ module Internal
 
     # An escape cannot go on into the next part.
     def self.check_fragment(part, options, is_written)
-      RegexpParser.new(part, Primitive.string_encoding(part), options) if Primitive.string_is_valid(part)
+      reading = options << 8 | Primitive.string_encoding(part)
+      return if !Primitive.string_is_valid(part) || SOUND_FRAGMENTS[Strings.plain(part)] == reading
+
+      parse_fragment(part, options, is_written)
+      SOUND_FRAGMENTS.clear if SOUND_FRAGMENTS.size >= Pattern::CACHE_LIMIT
+      SOUND_FRAGMENTS[Strings.plain(part)] = reading
+    end
+
+    def self.parse_fragment(part, options, is_written)
+      RegexpParser.new(part, Primitive.string_encoding(part), options)
     rescue RegexpParser::SpellingError => error
       raise ArgumentError, error.message, cause: nil unless is_written
 

@@ -35,6 +35,7 @@ module Internal
       @names = @tree.names
       @names = @names.transform_keys { |name| Primitive.string_copy_as(name, @encoding) } unless fixed? || @names.empty?
       @programs = [nil, nil, nil, nil, nil, nil]
+      @as_alternative = @as_group = nil
     end
 
     # Whether making it again would change nothing, and warn of nothing.
@@ -47,6 +48,7 @@ module Internal
     def group_count = @tree.groups.size
     def may_keep? = @tree.keep?
     def linear_time? = LinearTime.new(Repertoire.for(@encoding)).promised?(@tree.groups[0], nil, false)
+    def as_alternative = @as_alternative ||= RegexpPrinting.group(@source, @options, "/")
     def as_group = @as_group ||= RegexpPrinting.group(@source, @options)
 
     # The byte offsets of the groups, or with `capture` false something true; nil if there is no match.

@@ -19,7 +19,7 @@ module Internal
 
     def add(pattern)
       regexp = Regexp.try_convert(pattern)
-      text = regexp ? group(regexp.__pattern) : Regexp.escape(Convert.to_str(pattern))
+      text = regexp ? regexp.__pattern.as_alternative : Regexp.escape(Convert.to_str(pattern))
       is_tied = regexp ? regexp.__pattern.fixed? : !Primitive.string_is_ascii(text)
       is_tied ? tie(Primitive.string_encoding(text)) : @has_ascii_part = true
       if @has_ascii_part && @encoding && !Primitive.encoding_extends_ascii(@encoding)
@@ -39,8 +39,6 @@ module Internal
     end
 
     private
-
-    def group(pattern) = RegexpPrinting.group(pattern.source, pattern.options, "/")
 
     def tie(encoding)
       return @encoding = encoding if @encoding.nil? || @encoding == encoding

@@ -38,9 +38,15 @@ class String
   def unicode_normalized?(form = :nfc) = __normalizer.normalized?(self, form)
 
   def __normalizer
-    Kernel.require "unicode_normalize/normalize.rb"
+    Strings.load_normalizer
     UnicodeNormalize
   end
 end
 
 module UnicodeNormalize; end
+
+module Internal
+  module Strings
+    def self.load_normalizer = @has_normalizer ||= Kernel.require("unicode_normalize/normalize.rb") || true
+  end
+end

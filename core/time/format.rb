@@ -15,24 +15,32 @@ module Internal
 
     def initialize(moment)
       @moment = moment
+      @format = @place = @padding = @width = @unpadded = @upper = @swapped = @colons = nil
     end
 
     def render(format)
-      @format = Primitive.string_copy_as(format, Encodings::BINARY)
       size = format.bytesize
-      result = Primitive.string_buffer(size + 16, Primitive.string_encoding(format))
-      @place = 0
-      while (start = Primitive.string_find_byte(format, PERCENT, @place)) >= 0
-        Primitive.string_append_slice(result, format, @place, start - @place)
-        @place = start + 1
-        text = directive || @format.byteslice(start, @place - start)
-        Primitive.string_append_slice(result, text, 0, text.bytesize)
+      result = Primitive.string_buffer(size + 24, Primitive.string_encoding(format))
+      place = 0
+      while (start = Primitive.string_find_byte(format, PERCENT, place)) >= 0
+        Primitive.string_append_slice(result, format, place, start - place)
+        length = PlainTimeFormat.append(result, @moment, format, start + 1)
+        place = length ? start + 1 + length : append_directive(result, format, start)
       end
-      Primitive.string_append_slice(result, format, @place, size - @place)
+      Primitive.string_append_slice(result, format, place, size - place)
       result
     end
 
     private
+
+    # Returns where the directive ends.
+    def append_directive(result, format, start)
+      @format ||= Primitive.string_copy_as(format, Encodings::BINARY)
+      @place = start + 1
+      text = directive || @format.byteslice(start, @place - start)
+      Primitive.string_append_slice(result, text, 0, text.bytesize)
+      @place
+    end
 
     # Nil for an unknown one, which stays as it is written.
     def directive

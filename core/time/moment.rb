@@ -39,6 +39,7 @@ module Internal
       @offset = offset
       @zone = zone
       @summer = summer
+      @days = @clock = @year = @month = @day = @is_leap = nil
     end
 
     def self.utc(nanoseconds) = new(nanoseconds, :utc, 0, Primitive.symbol_name(:UTC))

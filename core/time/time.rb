@@ -214,7 +214,9 @@ class Time
 
   def strftime(format)
     format = Convert.to_str(format)
-    raise ArgumentError, "format should have ASCII compatible encoding" unless format.encoding.ascii_compatible?
+    unless Primitive.encoding_extends_ascii(Primitive.string_encoding(format))
+      raise ArgumentError, "format should have ASCII compatible encoding"
+    end
 
     Warnings.verbose("strftime called with empty format string") if format.empty?
     TimeFormat.new(__moment.normalize).render(format)
@@ -237,7 +239,9 @@ class Time
 
   def xmlschema(digits = 0)
     digits = Convert.to_long(digits)
-    __text("%Y-%m-%dT%H:%M:%S#{__decimals(digits) if digits > 0}#{__moment.utc? ? "Z" : "%:z"}")
+    return __text(__moment.utc? ? "%FT%TZ" : "%FT%T%:z") if digits <= 0
+
+    __text("%FT%T#{__decimals(digits)}#{__moment.utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
 

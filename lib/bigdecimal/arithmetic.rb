@@ -8,6 +8,9 @@ module Internal
     LARGEST_EXPONENT = 9_223_372_036_854_775_800
     SMALLEST_EXPONENT = -9_223_372_036_854_775_808
     SPECIALS = {}
+    POWERS = Array.new(100) { |exponent| 10**exponent }
+
+    def self.ten_to(exponent) = Primitive.fixnum?(exponent) && exponent >= 0 && exponent < 100 ? POWERS[exponent] : 10**exponent
 
     # A zero, an infinity or NaN.
     def self.special(sign) = SPECIALS[sign] ||= Primitive.allocate(BigDecimal).__describe(sign, 0, 0)
@@ -20,7 +23,7 @@ module Internal
       return out_of_range(coefficient <=> 0, scale) unless Primitive.fixnum?(scale) || in_range?(coefficient, scale)
 
       zeros = Primitive.integer_trailing_decimal_zeros(coefficient)
-      coefficient /= 10**zeros if zeros > 0
+      coefficient /= ten_to(zeros) if zeros > 0
       Primitive.allocate(BigDecimal).__describe(coefficient < 0 ? -2 : 2, coefficient, scale + zeros)
     end
 
@@ -45,7 +48,7 @@ module Internal
       mode = coefficient < 0 ? :floor : :ceil if mode == :away
       return Rounding.divide(coefficient <=> 0, 10, mode) if count > Primitive.integer_bit_length(coefficient) + 1
 
-      Rounding.divide(coefficient, 10**count, mode)
+      Rounding.divide(coefficient, ten_to(count), mode)
     end
 
     def self.to_places(number, places, mode)
@@ -79,7 +82,7 @@ module Internal
 
       left, right = right, left if left.__scale < right.__scale
       right = negligible(right, left, digits) if digits > 0
-      make(left.__coefficient * 10**(left.__scale - right.__scale) + right.__coefficient, right.__scale, digits)
+      make(left.__coefficient * ten_to(left.__scale - right.__scale) + right.__coefficient, right.__scale, digits)
     end
 
     # An addend far below the digits that are kept counts only by its sign.
@@ -106,12 +109,15 @@ module Internal
       return DecimalWords.divide(left, right, digits) unless mode == :up || mode == :truncate
 
       shift = Bounds.max(digits + 1 + right.__length - left.__length, 0)
-      quotient, rest = (left.__coefficient.abs * 10**shift).divmod(right.__coefficient.abs)
-      make_cut(quotient, rest == 0, left.sign == right.sign ? 1 : -1, left.__scale - right.__scale - shift, digits)
+      quotient, rest = (left.__coefficient.abs * ten_to(shift)).divmod(right.__coefficient.abs)
+      quotient = -quotient unless left.sign == right.sign
+      scale = left.__scale - right.__scale - shift
+      # In these two modes the digits that are dropped decide alone, whatever remains beyond them.
+      rest == 0 ? to_digits(make(quotient, scale), digits) : make(quotient, scale, digits)
     end
 
     def self.division_digits(left, right)
-      at_most_limit([left.precision, right.precision, FLOAT_DIGITS].max + FLOAT_DIGITS)
+      at_most_limit(Bounds.max(Bounds.max(left.precision, right.precision), FLOAT_DIGITS) + FLOAT_DIGITS)
     end
 
     def self.at_most_limit(digits)

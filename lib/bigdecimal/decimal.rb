@@ -1,6 +1,6 @@
 # autoload: Internal::Library_bigdecimal
 
-# A finite one is coefficient * 10**scale, with no trailing zero in the coefficient. Any other has the coefficient 0,
+# A finite one is coefficient * Decimals.ten_to(scale), with no trailing zero in the coefficient. Any other has the coefficient 0,
 # and only its sign says what it is.
 class BigDecimal < Numeric
   VERSION = "4.0.1"
@@ -104,7 +104,7 @@ class BigDecimal < Numeric
     order = gap.abs > 18 ? exponent <=> other.exponent : 0
     return @__sign < 0 ? -order : order unless order == 0
 
-    gap >= 0 ? @__coefficient * 10**gap <=> other.__coefficient : @__coefficient <=> other.__coefficient * 10**-gap
+    gap >= 0 ? @__coefficient * Decimals.ten_to(gap) <=> other.__coefficient : @__coefficient <=> other.__coefficient * Decimals.ten_to(-gap)
   end
 
   def to_s(format = nil) = DecimalText.write(self, format)
@@ -112,10 +112,15 @@ class BigDecimal < Numeric
 
   def _dump(_depth = nil) = "#{__stored_length}:#{__text}".b
 
-  def to_i = Decimals.to_places(__finite, 0, :truncate).__integer
+  def to_i
+    return Decimals.to_places(__finite, 0, :truncate).__integer unless @__scale < 0 && @__scale > -100
+
+    whole = @__coefficient.abs / Decimals.ten_to(-@__scale)
+    @__sign < 0 ? -whole : whole
+  end
   alias to_int to_i
 
-  def to_r = __finite.__scale >= 0 ? Rationals.make(__integer, 1) : Rationals.reduced(@__coefficient, 10**-@__scale)
+  def to_r = __finite.__scale >= 0 ? Rationals.make(__integer, 1) : Rationals.reduced(@__coefficient, Decimals.ten_to(-@__scale))
 
   def to_f
     return nan? ? Float::NAN : Float::INFINITY * @__sign unless finite?
@@ -127,7 +132,7 @@ class BigDecimal < Numeric
     float
   end
 
-  def __integer = @__coefficient * 10**@__scale
+  def __integer = @__coefficient * Decimals.ten_to(@__scale)
   def __finite = finite? ? self : raise(FloatDomainError, Decimals.complaint(self))
 
   def fix = Decimals.to_places(self, 0, :truncate)

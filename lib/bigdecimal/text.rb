@@ -6,8 +6,31 @@ module Internal
     SPECIALS = { "Infinity" => 3, "+Infinity" => 3, "-Infinity" => -3, "NaN" => 0 }
     NUMBER = /\G\s*([-+])?(?:(\d+(?:_\d+)*)(?:_(?!\S))?)?(?:\.(\d+(?:_\d+)*)?)?(?:[deDE]([-+]?\d+(?:_\d+)*))?\s*/
 
+    PLAIN_LENGTH = 18
+
     # A loose read takes as much as makes sense.
-    def self.read(text, strict)
+    def self.read(text, strict) = read_plain(text) || read_any(text, strict)
+
+    # nil unless it is a short one like "-12.50".
+    def self.read_plain(text)
+      size = Primitive.string_bytesize(text)
+      return unless size > 0 && size <= PLAIN_LENGTH && Primitive.string_is_ascii(text)
+
+      start = Primitive.string_byte(text, 0) == 45 ? 1 : 0
+      coefficient = scale = 0
+      offset = start
+      while offset < size
+        byte = Primitive.string_byte(text, offset)
+        offset += 1
+        next coefficient = coefficient * 10 + byte - 48 if byte >= 48 && byte <= 57
+        return unless byte == 46 && scale == 0 && offset > start + 1 && offset < size
+
+        scale = offset - size
+      end
+      Decimals.make(start == 0 ? coefficient : -coefficient, scale) if coefficient != 0
+    end
+
+    def self.read_any(text, strict)
       Strings.c_string(text)
       match = NUMBER.__search(Primitive.string_is_ascii(text) ? text : text.b, 0)
       sign, whole, fraction, power = match.__captures

@@ -18,7 +18,7 @@ module Internal
       scale = whole_digits(left) - whole_digits(right) - (count(digits) + 1) * DIGITS
       shift = left.__scale - right.__scale - scale
       dividend, divisor = left.__coefficient.abs, right.__coefficient.abs
-      quotient, rest = shift >= 0 ? (dividend * 10**shift).divmod(divisor) : dividend.divmod(divisor * 10**-shift)
+      quotient, rest = shift >= 0 ? (dividend * Decimals.ten_to(shift)).divmod(divisor) : dividend.divmod(divisor * Decimals.ten_to(-shift))
       quotient, scale = with_remainder(quotient, scale, count(digits)) unless rest == 0
       Decimals.make(left.sign == right.sign ? quotient : -quotient, scale, digits)
     end

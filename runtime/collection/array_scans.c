@@ -96,6 +96,34 @@ PRIMITIVE(reads, partial, result = array.elements) bool array_try_extreme(Array 
   return items == end;
 }
 
+/* `array.join(separator)`, if all are Strings that are ASCII or valid in the first one's encoding. `separator` may be nil. */
+PRIMITIVE(allocates, partial) bool array_try_join(Array *array, VALUE separator, String **result) {
+  const VALUE *items = array->items;
+  long count = array->length;
+  if (count == 0 || !is_string(items[0]) || string_encoding((String *)items[0]) > ENCODING_US_ASCII) return false;
+  const String *between = is_string(separator) ? (String *)separator : &(String){0};
+  if (between->length > STRING_INLINE_LIMIT || (between->length && !string_is_ascii((String *)between))) return false;
+  long encoding = string_encoding((String *)items[0]), length = (count - 1) * between->length;
+  Validity validity = VALIDITY_ASCII;
+  for (long index = 0; index < count; index++) {
+    String *item = (String *)items[index];
+    if (!is_string(items[index]) || __builtin_add_overflow(length, item->length, &length)) return false;
+    if (LIKELY(string_is_ascii(item))) continue;
+    if (string_encoding(item) != encoding || !string_is_valid(item)) return false;
+    validity = VALIDITY_VALID;
+  }
+  if (!heap_can_allocate(length)) return false;
+  String *joined = *result = string_allocate(length);
+  char *at = joined->bytes;
+  for (long index = 0; index < count; index++) {
+    if (index > 0) at = copy_bytes(at, between->bytes, between->length);
+    at = copy_bytes(at, ((String *)items[index])->bytes, ((String *)items[index])->length);
+  }
+  joined->length = length;
+  string_describe(joined, encoding, validity);
+  return true;
+}
+
 /* Appends the Strings and fixnums from `start` on, each after the separator, which may be nil. Returns where it
  * stopped. */
 PRIMITIVE(writes) long string_append_items(String *text, Array *array, long start, VALUE separator) {

@@ -6,7 +6,7 @@
 /* What a search gives in place of a position. */
 enum { ABSENT = -1, FAILED = -2 };
 
-typedef enum Comparison { BY_IDENTITY, PLAINLY, BY_CALLS } Comparison;
+typedef enum Comparison { BY_IDENTITY, AS_STRING, PLAINLY, BY_CALLS } Comparison;
 
 typedef struct Key {
   VALUE value;
@@ -18,10 +18,18 @@ static ALWAYS_INLINE Key identity_key(VALUE value) {
   return (Key){value, (long)hash_word_inline(value) >> 1, BY_IDENTITY};
 }
 
+static ALWAYS_INLINE Key string_key(VALUE value) {
+  return (Key){value, string_hash_code_inline((String *)value), AS_STRING};
+}
+
+static ALWAYS_INLINE bool is_string_key(const Hash *hash, VALUE value) {
+  return has_class_id(value, CLASS_String) && LIKELY(!(hash->header.detail & HASH_BY_IDENTITY));
+}
+
 /* BY_CALLS means that the code is still to be asked for. */
 static ALWAYS_INLINE Key plain_key(const Hash *hash, VALUE value) {
   if (is_its_own_key(value) || (hash->header.detail & HASH_BY_IDENTITY)) return identity_key(value);
-  if (has_class_id(value, CLASS_String)) return (Key){value, string_hash_code((String *)value), PLAINLY};
+  if (has_class_id(value, CLASS_String)) return (Key){value, string_hash_code((String *)value), AS_STRING};
   uint64_t code;
   return plain_hash_code(value, &code, 0) ? (Key){value, code, PLAINLY} : (Key){value, 0, BY_CALLS};
 }
@@ -47,9 +55,18 @@ static inline uint32_t first_probe(const Hash *hash, uint64_t code) {
   return code * HASH_MULTIPLIER >> 32 & index_mask(hash);
 }
 
+static ALWAYS_INLINE bool is_same_text(String *string, VALUE value) {
+  if (UNLIKELY(!is_string(value))) return false;
+  String *other = (String *)value;
+  if (UNLIKELY(string_encoding(string) != string_encoding(other))) return string_equal(string, other);
+  return string->length == other->length && same_bytes(string->bytes, other->bytes, string->length);
+}
+
 static ALWAYS_INLINE bool matches(const HashEntry *entry, Key key) {
-  if (entry->key == key.value) return key.comparison == BY_IDENTITY || entry->code == key.code;
-  return key.comparison == PLAINLY && entry->code == key.code && plain_keys_equal(key.value, entry->key);
+  if (key.comparison == BY_IDENTITY) return entry->key == key.value;
+  if (entry->code != key.code) return false;
+  if (entry->key == key.value) return true;
+  return key.comparison == AS_STRING ? is_same_text((String *)key.value, entry->key) : plain_keys_equal(key.value, entry->key);
 }
 
 static ALWAYS_INLINE long find(const Hash *hash, Key key) {
@@ -64,6 +81,26 @@ static ALWAYS_INLINE long find(const Hash *hash, Key key) {
     if (position < hash->end && matches(&hash->entries[position], key)) return position;
   }
   return ABSENT;
+}
+
+/* A scan needs no code. */
+static ALWAYS_INLINE long find_identical(const Hash *hash, VALUE value) {
+  return find(hash, hash->index ? identity_key(value) : (Key){value, 0, BY_IDENTITY});
+}
+
+static __attribute__((noinline)) long find_string(const Hash *hash, VALUE value) {
+  return hash->size ? find(hash, string_key(value)) : ABSENT;
+}
+
+static __attribute__((noinline)) long find_plainly(const Hash *hash, VALUE value) {
+  Key key = plain_key(hash, value);
+  return key.comparison == BY_CALLS ? FAILED : find(hash, key);
+}
+
+/* Fails for a key whose methods would have to be called. */
+static ALWAYS_INLINE long try_find(const Hash *hash, VALUE value) {
+  if (is_its_own_key(value)) return find_identical(hash, value);
+  return is_string_key(hash, value) ? find_string(hash, value) : find_plainly(hash, value);
 }
 
 /* `eql?` may change the hash, in which case the search starts again. */
@@ -165,9 +202,23 @@ Hash *hash_new(void) {
   return hash;
 }
 
+/* The index serves as it is, if no entry was ever deleted. */
+static void copy_storage(Hash *hash, const Hash *source) {
+  HashEntry *entries = heap_allocate(CONTENTS_VALUES, source->capacity * sizeof(HashEntry));
+  uint32_t *index = allocate_bytes(2 * source->capacity * sizeof(uint32_t));
+  hash->entries = memcpy(entries, source->entries, source->size * sizeof(HashEntry));
+  hash->index = memcpy(index, source->index, 2 * source->capacity * sizeof(uint32_t));
+  hash->capacity = source->capacity;
+  hash->first = 0;
+  hash->size = hash->end = source->size;
+  write_barrier_all(hash);
+}
+
 void hash_replace(Hash *hash, Hash *source) {
   hash->header.detail = (hash->header.detail & ~HASH_BY_IDENTITY) | (source->header.detail & HASH_BY_IDENTITY);
-  rebuild(hash, source, source->size);
+  bool is_dense = source->index && source->size == source->end && source->size > source->capacity / 4;
+  if (is_dense) copy_storage(hash, source);
+  else rebuild(hash, source, source->size);
 }
 
 Hash *hash_copy(Hash *hash) {
@@ -215,8 +266,8 @@ void hash_shrink(Hash *hash) {
 }
 
 VALUE hash_lookup(Frame *frame, Hash *hash, VALUE value) {
-  Key key = plain_key(hash, value);
-  long position = find_anyhow(frame, hash, &key);
+  long position = try_find(hash, value);
+  if (UNLIKELY(position == FAILED)) position = find_by_calls(frame, hash, &(Key){value, 0, BY_CALLS});
   return position >= 0 ? hash->entries[position].value : position == ABSENT ? UNDEFINED : UNWIND;
 }
 
@@ -253,12 +304,6 @@ VALUE hash_from(Frame *frame, const VALUE *items, long count) {
     if (hash_store(frame, hash, items[index], items[index + 1]) == UNWIND) return UNWIND;
   }
   return (VALUE)hash;
-}
-
-static ALWAYS_INLINE long try_find(const Hash *hash, VALUE value) {
-  if (is_its_own_key(value)) return find(hash, identity_key(value));
-  Key key = plain_key(hash, value);
-  return key.comparison == BY_CALLS ? FAILED : find(hash, key);
 }
 
 bool hash_try_get(Hash *hash, VALUE key, VALUE *result) {
@@ -307,17 +352,17 @@ Hash *table_new(void) {
 }
 
 VALUE table_get(const Hash *table, VALUE key) {
-  long position = find(table, identity_key(key));
+  long position = find_identical(table, key);
   return position >= 0 ? table->entries[position].value : UNDEFINED;
 }
 
 void table_set(Hash *table, VALUE key, VALUE value) {
-  long position = find(table, identity_key(key));
+  long position = find_identical(table, key);
   if (position >= 0) hash_set_value_at(table, position, value);
   else append(table, identity_key(key), value);
 }
 
 void table_delete(Hash *table, VALUE key) {
-  long position = find(table, identity_key(key));
+  long position = find_identical(table, key);
   if (position >= 0) hash_delete_at(table, position);
 }

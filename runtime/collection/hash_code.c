@@ -19,31 +19,8 @@ void hashes_boot(void) {
 
 uint64_t hash_word(uint64_t word) { return hash_word_inline(word); }
 
-static inline uint64_t load(const uint8_t *bytes, size_t count) {
-  uint64_t word = 0;
-  memcpy(&word, bytes, count);
-  return word;
-}
-
-uint64_t hash_bytes(const void *start, size_t length) {
-  const uint8_t *bytes = start, *end = bytes + length;
-  uint64_t state = hash_secret[1], first = 0, second = 0;
-  if (length > 16) {
-    for (; end - bytes > 16; bytes += 16)
-      state = hash_fold(load(bytes, 8) ^ hash_secret[0], load(bytes + 8, 8) ^ state);
-    first = load(end - 16, 8);
-    second = load(end - 8, 8);
-  } else if (length >= 8) {
-    first = load(bytes, 8);
-    second = load(end - 8, 8);
-  } else if (length >= 4) {
-    first = load(bytes, 4);
-    second = load(end - 4, 4);
-  } else if (length > 0) {
-    first = bytes[0] | bytes[length / 2] << 8 | end[-1] << 16;
-  }
-  return hash_fold(hash_fold(first ^ hash_secret[0], second ^ state) + length, HASH_MULTIPLIER);
-}
+uint64_t hash_bytes(const void *start, size_t length) { return hash_bytes_inline(start, length); }
+long string_hash_code(String *string) { return string_hash_code_inline(string); }
 
 long identity_hash_code(VALUE value) { return (long)hash_word_inline(value) >> 1; }
 

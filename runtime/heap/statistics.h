@@ -14,6 +14,6 @@ typedef struct Collection {
 long statistics_clock(void);
 
 void statistics_note(Collection collection);
-long collection_count(void);
+PRIMITIVE(writes) long collection_count(void);
 void statistics_print(void);
 void statistics_reset(void);

@@ -9,6 +9,7 @@
 
 #include "collection/array.h"
 #include "library/linked.h"
+#include "platform/malloc_tuning.h"
 #include "string/bytes.h"
 #include "vm/call.h"
 #include "vm/context.h"
@@ -23,7 +24,11 @@ typedef struct Resource {
   void *address;
   void (*destroy)(void *);
   bool is_ours;
+  long weight;
 } Resource;
+
+/* What programs have released by hand. As much may be allocated again before a collection could free anything more. */
+static long released_weight;
 
 static void release(Foreign *foreign) {
   Resource *resource = (Resource *)foreign;
@@ -174,11 +179,21 @@ PRIMITIVE(writes) Foreign *resource_allocate(long size, long destroy, long weigh
   Resource *resource = (Resource *)resource_adopt(0, destroy);
   if (!(resource->address = calloc(1, size))) abort();
   resource->is_ours = true;
-  heap_count_external(size + weight);
+  resource->weight = size + weight;
+  if (released_weight >= resource->weight) {
+    released_weight -= resource->weight;
+  } else {
+    if (weight > 0) malloc_keep_freed_memory();
+    heap_count_external(resource->weight);
+  }
   return &resource->foreign;
 }
 
-PRIMITIVE(writes) void resource_release(Foreign *resource) { release(resource); }
+PRIMITIVE(writes) void resource_release(Foreign *foreign) {
+  Resource *resource = (Resource *)foreign;
+  if (resource->address) released_weight += resource->weight;
+  release(foreign);
+}
 
 /* In these `base` is anything that `library_call` takes, and `size` is 4 or 8, or for a store 1. */
 PRIMITIVE(calls, result = Integer) VALUE memory_load(Frame *frame, VALUE base, long offset, long size) {

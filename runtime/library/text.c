@@ -24,10 +24,11 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE string_substitute_byte
   char *to = mempcpy(result->bytes, start, first - start);
   for (const uint8_t *at = first; at < end; at++) {
     if (table[*at] == NIL) *to++ = *at;
-    else to = mempcpy(to, ((String *)table[*at])->bytes, ((String *)table[*at])->length);
+    else to = copy_bytes(to, ((String *)table[*at])->bytes, ((String *)table[*at])->length);
   }
   result->length = length;
-  string_describe(result, string_encoding(string), VALIDITY_UNKNOWN);
+  bool is_ascii = string_known_validity(string) == VALIDITY_ASCII;
+  string_describe(result, string_encoding(string), is_ascii ? VALIDITY_ASCII : VALIDITY_UNKNOWN);
   return (VALUE)result;
 }
 

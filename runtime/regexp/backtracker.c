@@ -26,6 +26,7 @@ typedef struct Program {
   Numbers *code, **tables;
   long table_count, group_count, local_count;
   bool may_memoize, has_levels;
+  bool needed_memo; /* its last search was a long one, so the next memoizes from the start */
 } Program;
 
 /* The registers. The groups' offsets come next, and then the locals of each call that has been made. */
@@ -554,11 +555,13 @@ VALUE backtracker_resume(Foreign *foreign, String *subject) {
   long span = search->manner & SEARCH_BACKWARD ? search->length : search->length - search->from;
   long memo_steps = STEPS_BEFORE_MEMO + STEPS_PER_BYTE_BEFORE_MEMO * span;
   long pause_steps = search->steps + STEPS_PER_PAUSE;
+  if (search->steps == 0) search->is_memoizing = search->program->needed_memo && search->program->may_memoize;
   Status status = execute(search, memo_steps < pause_steps ? memo_steps : pause_steps);
   if (status == PAUSED && search->steps >= memo_steps) {
     search->is_memoizing = search->program->may_memoize;
     status = execute(search, pause_steps);
   }
+  search->program->needed_memo = search->steps > STEPS_PER_BYTE_BEFORE_MEMO * (span + 1);
   if (status != MATCHED) return status == FAILED ? NIL : box_fixnum(status);
   Array *offsets = array_new(2 * search->program->group_count);
   for (long index = 0; index < 2 * search->program->group_count; index++)

@@ -23,6 +23,10 @@ enum { CALLOUT_WORD_BOUNDARY = 1, CALLOUT_NOT_WORD_BOUNDARY };
 #define INTERPRETED_STEPS 500
 #define NATIVE_STEPS 4000
 #define NATIVE_STEPS_PER_BYTE 8
+#define STEPS_AFTER_GIVING_UP 200
+
+/* Looking through so few bytes for one that can start a match costs less than entering PCRE2. */
+#define FEW_BYTES 24
 
 /* The limit on steps is enough to bound a search through so few bytes. */
 #define SHORT_SUBJECT 256
@@ -43,6 +47,9 @@ typedef struct Program {
   Numbers *groups; /* PCRE2's numbers for Ruby's groups, if it has others too */
   uint32_t pairs;  /* Ruby's groups, and the whole match */
   bool reads_utf8, is_native;
+  bool is_anchored, has_first_bytes;
+  bool gave_up;            /* on its last search, so the next gets a smaller budget */
+  uint8_t first_bytes[32]; /* a bit for each byte that a match may start with */
   long warmth; /* -1 once the JIT has been tried */
 } Program;
 
@@ -119,11 +126,34 @@ static pcre2_code *compile(String *text, bool reads_utf8, bool is_anchored) {
   return pcre2_compile(bytes_of(text), text->length, options, &error, &position, settings);
 }
 
+static void allow_first_byte(Program *program, uint8_t byte) { program->first_bytes[byte / 8] |= 1 << byte % 8; }
+
+/* PCRE2 does not tell whether a single first byte stands for both cases. */
+static void learn_first_bytes(Program *program) {
+  uint32_t options, kind, byte;
+  const uint8_t *bitmap;
+  pcre2_pattern_info(program->code, PCRE2_INFO_ALLOPTIONS, &options);
+  pcre2_pattern_info(program->code, PCRE2_INFO_FIRSTCODETYPE, &kind);
+  pcre2_pattern_info(program->code, PCRE2_INFO_FIRSTCODEUNIT, &byte);
+  pcre2_pattern_info(program->code, PCRE2_INFO_FIRSTBITMAP, &bitmap);
+  program->is_anchored = options & PCRE2_ANCHORED;
+  program->has_first_bytes = kind == 1 || bitmap;
+  if (kind == 1) {
+    bool is_letter = (byte | 32) >= 'a' && (byte | 32) <= 'z';
+    allow_first_byte(program, byte);
+    if (is_letter) allow_first_byte(program, byte ^ 32);
+    if (is_letter || byte >= 0x80) memset(program->first_bytes + 16, 0xff, 16);
+  } else if (bitmap) {
+    memcpy(program->first_bytes, bitmap, sizeof program->first_bytes);
+  }
+}
+
 /* A Foreign, or false if PCRE2 refuses the pattern. `groups` is an Array or nil. */
 PRIMITIVE(allocates) VALUE regexp_compile(String *text, bool reads_utf8, bool is_anchored, VALUE groups) {
   Program *program = foreign_new(&program_type, sizeof *program);
   if (!(program->code = compile(text, reads_utf8, is_anchored))) return FALSE_VALUE;
   program->reads_utf8 = reads_utf8;
+  learn_first_bytes(program);
   pcre2_pattern_info(program->code, PCRE2_INFO_CAPTURECOUNT, &program->pairs);
   prepare_search(++program->pairs);
   if (groups != NIL) {
@@ -186,7 +216,7 @@ static __attribute__((noinline)) int match_watched(const Program *program, const
 }
 
 static ALWAYS_INLINE int match_natively(const Program *program, const Search *search, long span, long ticks) {
-  long steps = NATIVE_STEPS + span * NATIVE_STEPS_PER_BYTE;
+  long steps = (UNLIKELY(program->gave_up) ? STEPS_AFTER_GIVING_UP : NATIVE_STEPS) + span * NATIVE_STEPS_PER_BYTE;
   pcre2_set_match_limit(shared.context, steps < INT32_MAX ? steps : INT32_MAX);
   int status;
   do status = span > SHORT_SUBJECT ? match_watched(program, search, ticks) : match(program, search);
@@ -207,8 +237,9 @@ static __attribute__((noinline)) int match_cold(Program *program, const Search *
   return program->is_native ? match_natively(program, search, span, ticks) : status;
 }
 
-static Array *found_offsets(const Program *program, long pairs_set, long base) {
-  Array *offsets = array_new(2 * program->pairs);
+static Array *found_offsets(const Program *program, long pairs_set, long base, Array *offsets) {
+  if (offsets) array_truncate(offsets, 0);
+  else offsets = array_new(2 * program->pairs);
   VALUE *items = array_extend(offsets, 2 * program->pairs);
   for (long group = 0; group < program->pairs; group++) {
     long pair = UNLIKELY(program->groups) ? program->groups->values[group] : group;
@@ -219,17 +250,36 @@ static Array *found_offsets(const Program *program, long pairs_set, long base) {
   return offsets;
 }
 
-static ALWAYS_INLINE VALUE run(Program *program, String *subject, long from, long manner, bool capture, long ticks) {
-  if ((from = search_start(subject, from, manner)) < 0) return NIL;
-  if (UNLIKELY(program->reads_utf8 && from < subject->length && is_utf8_continuation(subject->bytes[from])))
-    return UNANSWERED;
+/* A lexer tries many patterns at each place, and most fail at the first byte. */
+static ALWAYS_INLINE bool cannot_start(const Program *program, const String *subject, long from) {
+  long end = program->is_anchored && from < subject->length ? from + 1 : subject->length;
+  if (!program->has_first_bytes || end - from > FEW_BYTES) return false;
+  for (; from < end; from++) {
+    uint8_t byte = subject->bytes[from];
+    if (program->first_bytes[byte / 8] >> byte % 8 & 1) return false;
+  }
+  return true;
+}
+
+/* `capture` is false, true, or an Array to put the offsets in. */
+static __attribute__((noinline)) VALUE run_pcre2(Program *program, String *subject, long from, long manner, VALUE capture, long ticks) {
   long base = manner & SEARCH_REBASED ? from : 0;
   Search search = {bytes_of(subject) + base, subject->length - base, from - base, manner};
   long span = manner & SEARCH_BACKWARD ? subject->length : subject->length - from;
   int status = LIKELY(program->is_native) ? match_natively(program, &search, span, ticks)
                                           : match_cold(program, &search, span, ticks);
+  program->gave_up = status == PCRE2_ERROR_MATCHLIMIT;
   if (status < 0) return status == PCRE2_ERROR_NOMATCH ? NIL : UNANSWERED;
-  return capture ? (VALUE)found_offsets(program, status, base) : TRUE_VALUE;
+  if (capture == FALSE_VALUE) return TRUE_VALUE;
+  return (VALUE)found_offsets(program, status, base, capture == TRUE_VALUE ? NULL : (Array *)capture);
+}
+
+static ALWAYS_INLINE VALUE run(Program *program, String *subject, long from, long manner, VALUE capture, long ticks) {
+  if ((from = search_start(subject, from, manner)) < 0) return NIL;
+  if (UNLIKELY(program->reads_utf8 && from < subject->length && is_utf8_continuation(subject->bytes[from])))
+    return UNANSWERED;
+  if (!(manner & SEARCH_BACKWARD) && cannot_start(program, subject, from)) return NIL;
+  return run_pcre2(program, subject, from, manner, capture, ticks);
 }
 
 /* With `capture`, an Array of each group's first and last offset, which are -1 if it took no part; without, true.
@@ -237,16 +287,26 @@ static ALWAYS_INLINE VALUE run(Program *program, String *subject, long from, lon
 PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
 VALUE regexp_search(Foreign *program, String *subject, long from, long manner, bool capture, bool is_hurried) {
   long ticks = USUAL_TICKS + (is_hurried ? 0 : subject->length * NANOSECONDS_PER_BYTE / WATCHDOG_TICK_NANOSECONDS);
-  return run((Program *)program, subject, from, manner, capture, ticks);
+  return run((Program *)program, subject, from, manner, box_bool(capture), ticks);
 }
 
-/* The same for the usual search, which is forward and soon over. `programs` is a Pattern's, or nil. */
-PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
-VALUE regexp_search_directly(VALUE programs, String *subject, long from, long manner, bool capture) {
+static ALWAYS_INLINE VALUE run_directly(VALUE programs, String *subject, long from, long manner, VALUE capture) {
   int encoding = LIKELY(string_is_ascii(subject)) ? ENCODING_US_ASCII : string_encoding(subject);
   if (UNLIKELY(programs == NIL || encoding > ENCODING_US_ASCII || !string_is_valid(subject))) return UNANSWERED;
   manner &= SEARCH_ANCHORED | SEARCH_REBASED;
   VALUE program = array_get((Array *)programs, 2 * encoding + (manner & SEARCH_ANCHORED));
   if (UNLIKELY(!has_type(program, TYPE_FOREIGN))) return UNANSWERED;
   return run((Program *)program, subject, from, manner, capture, USUAL_TICKS);
+}
+
+/* The same for the usual search, which is forward and soon over. `programs` is a Pattern's, or nil. */
+PRIMITIVE(allocates, result = Array, result = long, result = true, result = nil, result.elements = long)
+VALUE regexp_search_directly(VALUE programs, String *subject, long from, long manner, bool capture) {
+  return run_directly(programs, subject, from, manner, box_bool(capture));
+}
+
+/* And with a match's offsets put into the given Array, which is then the result. */
+PRIMITIVE(writes, result = offsets, result = long, result = nil, offsets.elements = long)
+VALUE regexp_search_into(VALUE programs, String *subject, long from, long manner, Array *offsets) {
+  return run_directly(programs, subject, from, manner, (VALUE)offsets);
 }

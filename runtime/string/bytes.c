@@ -51,7 +51,7 @@ String *string_with_buffer(long capacity) {
 
 String *string_new(const char *bytes, long length, int encoding) {
   String *string = string_allocate(length);
-  memcpy(string->bytes, bytes, length);
+  copy_bytes(string->bytes, bytes, length);
   string->length = length;
   string_describe(string, encoding, VALIDITY_UNKNOWN);
   return string;
@@ -85,7 +85,7 @@ String *string_byteslice(String *string, long start, long count) {
     slice = string_over(string->bytes + start, count, 0);
   } else {
     slice = string_allocate(count);
-    memcpy(slice->bytes, string->bytes + start, count);
+    copy_bytes(slice->bytes, string->bytes + start, count);
     slice->length = count;
   }
   string_describe(slice, string_encoding(string), slice_validity(string, start, count));
@@ -217,11 +217,11 @@ static inline void append_known(String *string, const char *bytes, long length, 
     if (added > known) string_set_validity(string, added);
   }
   string_make_room(string, length);
-  memcpy(string->bytes + string->length, bytes, length);
+  copy_bytes(string->bytes + string->length, bytes, length);
   string->length += length;
 }
 
-void string_append_bytes(String *string, const char *bytes, long length) {
+__attribute__((noinline)) void string_append_bytes(String *string, const char *bytes, long length) {
   append_known(string, bytes, length, VALIDITY_UNKNOWN);
 }
 
@@ -245,6 +245,8 @@ bool string_append(String *string, String *other) {
     if (encoding < 0) return false;
     string_set_encoding(string, encoding);
   }
-  append_known(string, other->bytes, other->length, string_known_validity(other));
+  /* The other keeps what is found out, since it may well be appended again. */
+  bool is_tracked = string_known_validity(string) != VALIDITY_UNKNOWN;
+  append_known(string, other->bytes, other->length, is_tracked ? string_validity(other) : VALIDITY_UNKNOWN);
   return true;
 }

@@ -10,6 +10,31 @@
 
 #define STRING_INLINE_LIMIT ((long)(EXACT_SIZE_LIMIT - sizeof(String)))
 
+/* Most strings are short, and for those two overlapping words cost less than a call of the C library. */
+static ALWAYS_INLINE char *copy_bytes(char *to, const char *from, long length) {
+  if (length > 16) {
+    memcpy(to, from, length);
+  } else if (length >= 8) {
+    memcpy(to, from, 8);
+    memcpy(to + length - 8, from + length - 8, 8);
+  } else if (length >= 4) {
+    memcpy(to, from, 4);
+    memcpy(to + length - 4, from + length - 4, 4);
+  } else if (length > 0) {
+    to[0] = from[0];
+    to[length / 2] = from[length / 2];
+    to[length - 1] = from[length - 1];
+  }
+  return to + length;
+}
+
+static ALWAYS_INLINE bool same_bytes(const char *a, const char *b, long length) {
+  if (length > 16) return !memcmp(a, b, length);
+  if (length >= 8) return !memcmp(a, b, 8) && !memcmp(a + length - 8, b + length - 8, 8);
+  if (length >= 4) return !memcmp(a, b, 4) && !memcmp(a + length - 4, b + length - 4, 4);
+  return length == 0 || (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
+}
+
 static inline const char *string_end(const String *string) { return string->bytes + string->length; }
 static inline Validity string_known_validity(const String *string) { return string->header.detail >> 8; }
 

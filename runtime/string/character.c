@@ -160,9 +160,20 @@ int character_encode(int encoding, long code, char *bytes) {
 }
 
 const char *skip_ascii(const char *at, const char *end) {
-  for (uint64_t words[2]; end - at >= 16; at += 16) {
-    memcpy(words, at, sizeof words);
-    if ((words[0] | words[1]) & 0x8080808080808080) break;
+  const uint64_t high_bits = 0x8080808080808080;
+  uint64_t words[4];
+  bool has_word = end - at >= 8;
+  for (; end - at >= 32; at += 32) {
+    memcpy(words, at, 32);
+    if ((words[0] | words[1] | words[2] | words[3]) & high_bits) break;
+  }
+  for (; end - at >= 8; at += 8) {
+    memcpy(words, at, 8);
+    if (words[0] & high_bits) break;
+  }
+  if (has_word && end - at < 8) {
+    memcpy(words, end - 8, 8);
+    if (!(words[0] & high_bits)) return end;
   }
   while (at < end && (int8_t)*at >= 0) at++;
   return at;

@@ -1,5 +1,4 @@
-/* Equality, order and hashing. */
-#include "collection/hash.h"
+/* Equality and order. */
 #include "string/search.h"
 
 /* Whether the same bytes would be the same text in both. */
@@ -10,7 +9,7 @@ static bool string_is_comparable(String *string, String *other) {
 }
 
 bool string_equal_at_length(String *string, String *other) {
-  return memcmp(string->bytes, other->bytes, string->length) == 0 && string_is_comparable(string, other);
+  return same_bytes(string->bytes, other->bytes, string->length) && string_is_comparable(string, other);
 }
 
 long string_compare(String *string, String *other) {
@@ -18,12 +17,4 @@ long string_compare(String *string, String *other) {
   if (order == 0) order = string->length - other->length;
   if (order == 0 && !string_is_comparable(string, other)) order = string_encoding(string) - string_encoding(other);
   return (order > 0) - (order < 0);
-}
-
-long string_hash_code(String *string) {
-  uint64_t hash = hash_bytes(string->bytes, string->length);
-  if (UNLIKELY(string_encoding(string) != ENCODING_UTF8) && string->length > 0 && !string_is_ascii(string)) {
-    hash *= 2 * string_encoding(string) + 3;
-  }
-  return (long)hash >> 1;
 }

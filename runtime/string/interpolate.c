@@ -51,7 +51,8 @@ VALUE string_interpolate(Frame *frame, int source_encoding, const VALUE *parts, 
     int own = string_encoding(text);
     if (encoding == ENCODING_US_ASCII) encoding = own;
     if (own != ENCODING_UTF8 || encoding != ENCODING_UTF8) is_mixed |= !string_is_ascii(text);
-    Validity known = string_known_validity(text);
+    /* A short part is often a lasting one, and what it learns spares every later result a scan. */
+    Validity known = text->length <= STRING_INLINE_LIMIT ? string_validity(text) : string_known_validity(text);
     if (known == VALIDITY_UNKNOWN || known == VALIDITY_BROKEN) validity = VALIDITY_UNKNOWN;
     else if (validity == VALIDITY_ASCII) validity = known;
   }
@@ -67,7 +68,7 @@ VALUE string_interpolate(Frame *frame, int source_encoding, const VALUE *parts, 
       at += write_decimal(at, unbox_fixnum(parts[index]));
     } else {
       String *text = text_of(parts[index]);
-      at = mempcpy(at, text->bytes, text->length);
+      at = copy_bytes(at, text->bytes, text->length);
     }
   }
   return (VALUE)result;

@@ -1,18 +1,28 @@
 /* Numbers and Base64 to and from bytes, for `pack` and `unpack`. */
+#include <endian.h>
+
 #include "number/nan.h"
 #include "collection/array.h"
 #include "number/integer.h"
 #include "string/bytes.h"
 #include "string/utf8.h"
 
+/* In these two the size is 1, 2, 4 or 8. */
 static inline void write_word(char *at, uint64_t word, long size, bool is_big_endian) {
-  for (long index = 0; index < size; index++) at[is_big_endian ? size - 1 - index : index] = word >> 8 * index;
+  word = is_big_endian ? htobe64(word << (64 - 8 * size)) : htole64(word);
+  if (size == 1) memcpy(at, &word, 1);
+  else if (size == 2) memcpy(at, &word, 2);
+  else if (size == 4) memcpy(at, &word, 4);
+  else memcpy(at, &word, 8);
 }
 
 static inline uint64_t read_word(const char *at, long size, bool is_big_endian) {
+  if (size == 1) return (uint8_t)*at;
   uint64_t word = 0;
-  for (long index = 0; index < size; index++) word = word << 8 | (uint8_t)at[is_big_endian ? index : size - 1 - index];
-  return word;
+  if (size == 2) memcpy(&word, at, 2);
+  else if (size == 4) memcpy(&word, at, 4);
+  else memcpy(&word, at, 8);
+  return is_big_endian ? be64toh(word) >> (64 - 8 * size) : le64toh(word);
 }
 
 PRIMITIVE(pure) bool is_big_endian_machine(void) { return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__; }
@@ -68,20 +78,30 @@ void unpack_floats(Array *items, String *string, long offset, long count, long s
   }
 }
 
-/* A record has a byte for each field: its size, plus these. */
-enum { FIELD_SIZE = 15, FIELD_SIGNED = 16, FIELD_FLOAT = 32, FIELD_BIG_ENDIAN = 64 };
+/* A record has a byte for each field: its size, plus these. The last two are "x" and "X". */
+enum { FIELD_SIZE = 15, FIELD_SIGNED = 16, FIELD_FLOAT = 32, FIELD_BIG_ENDIAN = 64, FIELD_FORWARD = 0, FIELD_BACK = 128 };
 
-/* nil unless there is a number of the right kind for each field. */
+/* nil unless there is a fixnum or a Float for each field, as it wants. */
 PRIMITIVE(allocates, result = String, result = nil) VALUE pack_record(Array *items, String *record) {
-  if (items->length < record->length) return NIL;
-  String *result = string_allocate(record->length * 8);
-  for (long index = 0; index < record->length; index++) {
-    long field = record->bytes[index], size = field & FIELD_SIZE;
-    if (!(field & FIELD_FLOAT)) {
-      if (pack_integers(result, items, index, 1, size, field & FIELD_BIG_ENDIAN) == 0) return NIL;
+  long room = 0;
+  for (long index = 0; index < record->length; index++) room += (record->bytes[index] & FIELD_SIZE) ?: 1;
+  if (!heap_can_allocate(room)) return NIL;
+  String *result = string_allocate(room);
+  for (long index = 0, taken = 0; index < record->length; index++) {
+    long field = string_byte(record, index), size = field & FIELD_SIZE;
+    VALUE item = size ? array_at(items, taken++) : NIL;
+    if (field == FIELD_FORWARD) {
+      result->bytes[result->length++] = 0;
+    } else if (field == FIELD_BACK) {
+      if (result->length == 0) return NIL;
+      result->length--;
+    } else if (field & FIELD_FLOAT) {
+      if (!is_float(item)) return NIL;
+      pack_float(result, unbox_float(item), size, field & FIELD_BIG_ENDIAN);
     } else {
-      if (!is_float(array_get(items, index))) return NIL;
-      pack_float(result, unbox_float(array_get(items, index)), size, field & FIELD_BIG_ENDIAN);
+      if (!is_fixnum(item)) return NIL;
+      write_word(result->bytes + result->length, unbox_fixnum(item), size, field & FIELD_BIG_ENDIAN);
+      result->length += size;
     }
   }
   return (VALUE)result;
@@ -90,13 +110,15 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE pack_record(Array *ite
 /* nil unless the string holds all the fields. */
 PRIMITIVE(allocates, result = Array, result = nil, result.elements = Integer, result.elements = double)
 VALUE unpack_record(String *string, long offset, String *record) {
+  if (offset < 0 || offset > string->length) return NIL;
   Array *items = array_new(record->length);
   for (long index = 0; index < record->length; index++) {
-    long field = record->bytes[index], size = field & FIELD_SIZE;
-    if (offset < 0 || size > string->length - offset) return NIL;
+    long field = string_byte(record, index), size = field & FIELD_SIZE;
+    long next = offset + (field == FIELD_BACK ? -1 : size ?: 1);
+    if (next < 0 || next > string->length) return NIL;
     if (field & FIELD_FLOAT) unpack_floats(items, string, offset, 1, size, field & FIELD_BIG_ENDIAN);
-    else array_push(items, unpack_integer(string, offset, size, field & FIELD_SIGNED, field & FIELD_BIG_ENDIAN));
-    offset += size;
+    else if (size) array_push(items, unpack_integer(string, offset, size, field & FIELD_SIGNED, field & FIELD_BIG_ENDIAN));
+    offset = next;
   }
   return (VALUE)items;
 }
@@ -126,23 +148,25 @@ PRIMITIVE(writes, items.elements = long) long unpack_utf8(Array *items, String *
 /* Binary or hexadecimal digits, for one or four bits. */
 PRIMITIVE(allocates) String *unpack_digits(String *string, long offset, long count, long bits, bool is_high_first) {
   String *result = string_buffer(count, ENCODING_US_ASCII);
-  for (long position = 0; result->length < count; position += bits) {
+  const uint8_t *from = (const uint8_t *)string->bytes + offset;
+  char *to = result->bytes;
+  for (unsigned long position = 0; position < (unsigned long)(count * bits); position += bits) {
     int shift = is_high_first ? 8 - bits - position % 8 : position % 8;
-    int digit = string_byte(string, offset + position / 8) >> shift & ((1 << bits) - 1);
-    result->bytes[result->length++] = "0123456789abcdef"[digit];
+    *to++ = "0123456789abcdef"[from[position / 8] >> shift & ((1 << bits) - 1)];
   }
+  result->length = count;
   return result;
 }
 
 /* Appends six bits to a character. The alphabet has 64 of them and then the padding. */
 PRIMITIVE(writes) void pack_sextets(String *result, String *source, long start, long count, String *alphabet) {
   char *at = string_modify(result, result->length + (count + 2) / 3 * 4) + result->length;
-  for (const char *from = source->bytes + start; count > 0; count -= 3, from += 3) {
-    long size = count < 3 ? count : 3;
-    uint32_t group = read_word(from, size, true) << 8 * (3 - size);
-    for (long index = 0; index < 4; index++) {
-      *at++ = alphabet->bytes[index > size ? 64 : group >> (18 - 6 * index) & 63];
-    }
+  const char *letters = alphabet->bytes;
+  for (const uint8_t *from = (const uint8_t *)source->bytes + start; count > 0; count -= 3, from += 3) {
+    uint32_t group = from[0] << 16 | (count > 1 ? from[1] << 8 : 0) | (count > 2 ? from[2] : 0);
+    char text[] = {letters[group >> 18], letters[group >> 12 & 63], letters[count > 1 ? group >> 6 & 63 : 64],
+                   letters[count > 2 ? group & 63 : 64]};
+    at = mempcpy(at, text, sizeof text);
   }
   result->length = at - result->bytes;
 }
@@ -168,7 +192,6 @@ PRIMITIVE(allocates) String *unpack_base64(String *string, long offset) {
   return result;
 }
 
-/* Where the bytes are, for as long as the string lives unchanged. */
 /* For "p" and "P": the address of the String's own bytes, with a NUL after them until it changes. */
 PRIMITIVE(writes) long string_terminated_address(String *string) {
   char *bytes = string_modify(string, string->length + 1);

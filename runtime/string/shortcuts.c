@@ -7,7 +7,7 @@ bool string_try_join(String *string, String *other, String **result) {
   long encoding = string_common_encoding(string, other);
   if (encoding < 0 || !heap_can_allocate(string->length + other->length)) return false;
   String *joined = *result = string_allocate(string->length + other->length);
-  memcpy(mempcpy(joined->bytes, string->bytes, string->length), other->bytes, other->length);
+  copy_bytes(copy_bytes(joined->bytes, string->bytes, string->length), other->bytes, other->length);
   joined->length = string->length + other->length;
   Validity first = string_known_validity(string), second = string_known_validity(other);
   Validity worse = first > second ? first : second;

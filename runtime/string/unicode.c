@@ -101,8 +101,13 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE string_change_case(Str
   if (!string_is_valid(string)) return NIL;
 
   String *result = string_buffer(string->length, encoding);
-  for (long offset = 0; offset < string->length; offset += string_character_length(string, offset)) {
-    append_changed(result, string_decode(string, offset), mode, offset == 0);
+  bool has_plain_ascii = encoding == ENCODING_UTF8 && !(mode & CASE_TURKIC);
+  for (long offset = 0; offset < string->length;) {
+    long byte = string_byte(string, offset);
+    bool is_plain = has_plain_ascii && byte < 0x80;
+    if (is_plain) string_append_byte(result, change_ascii(byte, change, offset == 0));
+    else append_changed(result, string_decode(string, offset), mode, offset == 0);
+    offset += is_plain ? 1 : string_character_length(string, offset);
   }
   return (VALUE)result;
 }
