@@ -18,6 +18,9 @@ class BasicObject
     Execution.in_instance(self, block, arguments, keywords)
   end
 
+  Primitive.shortcut_install(self, :instance_eval)
+  Primitive.shortcut_install(self, :instance_exec)
+
   private
 
   def method_missing(name = undefined, *arguments)

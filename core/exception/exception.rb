@@ -1,4 +1,4 @@
-# `@__trace` is what `backtrace_capture` gave at the first raise. `@__backtrace` and `@__locations` are made from it
+# `@__trace` is what `backtrace_mark` gave at the first raise. `@__backtrace` and `@__locations` are made from it
 # on demand, or set by the user.
 class Exception
   Primitive.define_builtin(Primitive.singleton_class(self), :exception, :new)
@@ -58,7 +58,7 @@ class Exception
   def backtrace_locations
     return @__locations if @__locations || !@__trace
 
-    Primitive.ivar_set(self, :@__locations, Backtrace.locations(@__trace))
+    Primitive.ivar_set(self, :@__locations, Backtrace.locations(Primitive.backtrace_expand(@__trace)))
     @__locations
   end
 
@@ -87,7 +87,7 @@ class Exception
   def __backtrace
     return @__backtrace unless @__trace && Primitive.undefined?(Primitive.ivar_get(self, :@__backtrace))
 
-    Primitive.ivar_set(self, :@__backtrace, Backtrace.strings(@__trace))
+    Primitive.ivar_set(self, :@__backtrace, Backtrace.strings(Primitive.backtrace_expand(@__trace)))
     @__backtrace
   end
 

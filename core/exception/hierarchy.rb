@@ -123,7 +123,7 @@ class NameError < StandardError
 
   def name = @__name
   def receiver = Exceptions.detail(self, :@__receiver, "receiver")
-  def local_variables = @__trace ? Backtrace.local_names(@__trace) : []
+  def local_variables = @__trace ? Backtrace.local_names(Primitive.backtrace_expand(@__trace)) : []
 end
 
 class NoMethodError < NameError

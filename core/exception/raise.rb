@@ -95,9 +95,11 @@ module Internal
     def self.record_trace(exception)
       return if Methods.builtin?(exception, :backtrace) ? exception.__has_backtrace? : own_backtrace(exception)
 
-      trace = Primitive.backtrace_capture(-1)
+      trace = Primitive.backtrace_mark
       exception.__record_trace(trace)
-      exception.__send__(:set_backtrace, Backtrace.strings(trace)) unless Methods.builtin?(exception, :set_backtrace)
+      return if Methods.builtin?(exception, :set_backtrace)
+
+      exception.__send__(:set_backtrace, Backtrace.strings(Primitive.backtrace_expand(trace)))
     end
 
     # A broken `backtrace` raises in its turn, and must not be asked about that error.
@@ -135,10 +137,12 @@ class BasicObject
     is_ready = arguments.size == 1 && keywords.empty? && Primitive.kind_of?(arguments[0], ::Exception)
     is_ready ? Exceptions.raise_new(arguments[0]) : Exceptions.throw(Exceptions.build(arguments, keywords))
   end
+  Primitive.shortcut_install(self, :__raise)
 end
 
 module Kernel
   def raise(*arguments, **keywords) = Exceptions.throw(Exceptions.build(arguments, keywords))
+  Primitive.shortcut_install(self, :raise)
   alias fail raise
 
   module_function :raise, :fail

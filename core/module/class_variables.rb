@@ -31,7 +31,7 @@ module Internal
     end
 
     def self.holder(mod, name)
-      holders = Lists.select(scopes(mod)) { |scope| own?(scope, name) }
+      holders = holders(mod, name)
       return holders[0] if Primitive.same?(holders[0], holders[-1])
 
       raise "class variable #{name} of #{Convert.to_s(holders[0])} is overtaken by #{Convert.to_s(holders[-1])}"

@@ -24,6 +24,8 @@ class Module
   end
 
   def const_defined?(name, inherit = true)
+    return true if inherit && Primitive.symbol?(name) && !Primitive.undefined?(Primitive.constant_try_get(self, name, true))
+
     holder = Constants.follow(self, name, inherit, true) do |scope, last, is_first|
       Constants.holder(scope, last, inherit, is_first)
     end

@@ -8,6 +8,7 @@ module Internal
 
       matcher.__send__(:===, error)
     end
+    Primitive.shortcut_install(Primitive.dispatch_class(self), :rescues?)
 
     def self.any_rescues?(matchers, error) = any_splatted?(matchers) { |matcher| rescues?(matcher, error) }
     def self.any_case_equal?(patterns, subject) = any_splatted?(patterns) { |pattern| pattern.__send__(:===, subject) }

@@ -26,14 +26,18 @@ typedef struct ConstantCache {
 VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache);
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache);
 
+static ALWAYS_INLINE bool constant_is_cached(const ConstantCache *cache, VALUE scope, Symbol name) {
+  return LIKELY(cache->version == constant_version(name) && cache->scope == scope);
+}
+
 static ALWAYS_INLINE VALUE constant_get_cached(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache) {
-  if (LIKELY(cache->version == constant_version(name) && cache->scope == (VALUE)lexical)) return cache->value;
+  if (constant_is_cached(cache, (VALUE)lexical, name)) return cache->value;
   return constant_get_slowly(frame, lexical, name, cache);
 }
 
 /* Here and below, a `scope` of zero means that the source gives none. */
 static ALWAYS_INLINE VALUE scoped_constant_get_cached(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
-  if (LIKELY(cache->version == constant_version(name) && cache->scope == scope)) return cache->value;
+  if (constant_is_cached(cache, scope, name)) return cache->value;
   return scoped_constant_get_slowly(frame, scope, name, cache);
 }
 

@@ -1,4 +1,5 @@
 /* The slow paths of instance variables, and their order of assignment. */
+#include "object/caches.h"
 #include "object/extras.h"
 #include "pyrope.h"
 
@@ -107,7 +108,12 @@ VALUE ivar_get(VALUE object, Symbol name) {
   return extras ? table_get(extras, name) : UNDEFINED;
 }
 
+static bool is_class_variable(VALUE object, Symbol name) {
+  return is_module(object) && symbol_entry(name)->length > 2 && symbol_entry(name)->bytes[1] == '@';
+}
+
 void ivar_set(VALUE object, Symbol name, VALUE value) {
+  if (is_class_variable(object, name) && ivar_get(object, name) == UNDEFINED) caches_forget_module((Module *)object);
   long slot = slot_for_writing(object, name);
   if (slot >= 0) slot_set((Object *)object, slot, value);
   else table_set(extras_ensure(object), name, value);
@@ -115,6 +121,7 @@ void ivar_set(VALUE object, Symbol name, VALUE value) {
 
 /* What is left is assigned again in its order, which gives the object its new shape. */
 void ivar_remove(VALUE object, Symbol name) {
+  if (is_class_variable(object, name)) caches_forget_module((Module *)object);
   Array *names = ivar_names(object), *values = array_new(names->length);
   for (long index = 0; index < names->length; index++) array_push(values, ivar_get(object, array_get(names, index)));
   if (extras_find(object)) hash_clear(extras_find(object));

@@ -68,9 +68,12 @@ static ALWAYS_INLINE VALUE ivar_get_cached(VALUE object, Symbol name, SlotCache 
   return ivar_get_slowly(object, name, cache);
 }
 
+static ALWAYS_INLINE bool ivar_can_write(VALUE object, const SlotCache *cache) {
+  return LIKELY(cache->key == dispatch_key(object) && !(header_of(object)->flags & FLAG_FROZEN));
+}
+
 static ALWAYS_INLINE VALUE ivar_set_cached(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache) {
-  if (UNLIKELY(cache->key != dispatch_key(object) || (header_of(object)->flags & FLAG_FROZEN)))
-    return ivar_set_slowly(frame, object, name, value, cache);
+  if (!ivar_can_write(object, cache)) return ivar_set_slowly(frame, object, name, value, cache);
   slot_write((Object *)object, cache->slot, value);
   return value;
 }

@@ -54,19 +54,3 @@ VALUE method_availability(VALUE value, Symbol name, bool includes_private) {
   if (method && (includes_private || method->visibility == VISIBILITY_PUBLIC)) return TRUE_VALUE;
   return is_overridden(value, SYMBOL("respond_to_missing?")) ? NIL : FALSE_VALUE;
 }
-
-/* A class variable is an instance variable of the module that holds it. Returns the one ancestor that does; nil if
- * none does, or false if several do or this is a module's singleton class, which shares that module's. */
-PRIMITIVE(reads) VALUE class_variable_holder(Module *module, Symbol name) {
-  if (is_module(module->attached)) return FALSE_VALUE;
-  VALUE found = NIL;
-  for (; (VALUE)module != NIL; module = (Module *)module->superclass) {
-    for (long index = 0; index < module->chain->length; index++) {
-      const Module *each = (Module *)array_get(module->chain, index);
-      if (!each->extras || (VALUE)each == found || table_get(each->extras, name) == UNDEFINED) continue;
-      if (found != NIL) return FALSE_VALUE;
-      found = (VALUE)each;
-    }
-  }
-  return found;
-}

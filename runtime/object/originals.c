@@ -84,14 +84,14 @@ Method *method_for_core(const CallSite *site, Module *klass, Method *found) {
   return original && (original->visibility != VISIBILITY_PRIVATE || (site->flags & CALL_FUNCTIONAL)) ? original : found;
 }
 
-static bool runs_core(const Frame *frame) {
+bool frame_runs_core(const Frame *frame) {
   if (is_native_frame(frame)) return numbered_unit(frame_site(frame)->code.unit)->flags & UNIT_CORE;
   return frame->environment && code_is_core(frame->environment->callee->code);
 }
 
 Method *method_for_conversion(const Frame *frame, VALUE value, Symbol name) {
   Method *found = method_lookup(dispatch_class(value), name);
-  bool is_shielded = !(found && found->is_core) && !is_heap(value) && runs_core(frame);
+  bool is_shielded = !(found && found->is_core) && !is_heap(value) && frame_runs_core(frame);
   return is_shielded ? method_lookup_original(dispatch_class(value), name) : found;
 }
 

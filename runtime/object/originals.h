@@ -14,6 +14,8 @@ Method *method_lookup_original(Module *klass, Symbol name);
 /* Where the core's call goes, when an ordinary lookup has `found` one of users' methods or nothing. */
 Method *method_for_core(const CallSite *site, Module *klass, Method *found);
 
+bool frame_runs_core(const Frame *frame);
+
 /* The `to_s` of an interpolation, or the `to_proc` of `&`. The core's get the original for a small Integer, a Symbol and
  * their like. */
 Method *method_for_conversion(const Frame *frame, VALUE value, Symbol name);

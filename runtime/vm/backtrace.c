@@ -1,4 +1,5 @@
 /* Walking the frames, VM and native alike. */
+#include "heap/vector.h"
 #include "native/native.h"
 #include "pyrope.h"
 #include "vm/units.h"
@@ -45,22 +46,48 @@ VALUE set_caller_frame_local(Frame *frame, long which, VALUE value) {
   return NIL;
 }
 
+/* A VM frame is marked by its Code and the offset of its instruction, or -1. A native frame is marked by its position
+ * alone, which passes for a fixnum. */
+static Array *mark_frames(const Frame *frame, long limit) {
+  static Vector marks;
+  marks.length = 0;
+  for (; frame && limit != 0; frame = frame->caller, limit--) {
+    if (is_native_frame(frame)) {
+      vector_push(&marks, (VALUE)frame->position);
+    } else if (frame->caller) {
+      const Code *code = frame->environment->callee->code;
+      vector_push(&marks, (VALUE)code);
+      vector_push(&marks, box_fixnum(frame->position ? (const char *)frame->position - linked_instructions(code->linked) : -1));
+    }
+  }
+  return array_from(marks.items, marks.length);
+}
+
+Array *backtrace_mark(Frame *frame) { return mark_frames(frame, -1); }
+
 static void add_location(Array *locations, Code *code, long instruction) {
   array_push(locations, (VALUE)code);
   array_push(locations, box_fixnum(instruction));
 }
 
-Array *backtrace_capture(Frame *frame, long limit) {
-  Array *locations = array_new(ARRAY_INLINE_LIMIT - 1);
-  for (; frame && (limit < 0 || locations->length < 2 * limit); frame = frame->caller) {
-    if (is_native_frame(frame)) {
-      for (const NativeSite *site = frame_site(frame); site; site = site_outer(site))
+Array *backtrace_expand(Array *marks) {
+  Array *locations = array_new(2 * marks->length);
+  for (long index = 0; index < marks->length; index++) {
+    VALUE mark = array_get(marks, index);
+    if (is_fixnum(mark)) {
+      for (const NativeSite *site = frame_site(&(Frame){.position = (void *)mark}); site; site = site_outer(site))
         add_location(locations, referenced_code(site->code), site->instruction);
-    } else if (frame->caller) {
-      Code *code = frame->environment->callee->code;
-      add_location(locations, code, frame->position ? code_instruction_index(code->linked, frame->position) : -1);
+    } else {
+      const Linked *linked = code_linked((Code *)mark);
+      long offset = unbox_fixnum(array_get(marks, ++index));
+      add_location(locations, (Code *)mark, offset < 0 ? -1 : code_instruction_index(linked, linked->instructions + offset));
     }
   }
+  return locations;
+}
+
+Array *backtrace_capture(Frame *frame, long limit) {
+  Array *locations = backtrace_expand(mark_frames(frame, limit));
   if (limit >= 0 && locations->length > 2 * limit) array_truncate(locations, 2 * limit);
   return locations;
 }

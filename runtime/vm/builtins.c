@@ -1,6 +1,7 @@
 /* Callables that hand their arguments on as they are, with no Ruby in between. */
 #include "object/originals.h"
 #include "pyrope.h"
+#include "vm/shortcut.h"
 
 VALUE builtin_new(Frame *frame, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   (void)callee;
@@ -27,7 +28,8 @@ static ALWAYS_INLINE VALUE dispatch_refined(Frame *frame, Dispatch dispatch, VAL
 
 static ALWAYS_INLINE VALUE send_by(Frame *frame, Dispatch dispatch, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   if (arguments_count(arguments) == 0) return raise_error(frame, "ArgumentError", "no method name given");
-  VALUE name = LIKELY(is_symbol(argv[0])) ? argv[0] : CALL_RUNTIME(frame, "to_symbol", argv[0]);
+  VALUE name = plain_name(argv[0]);
+  if (UNLIKELY(name == NIL)) name = CALL_RUNTIME(frame, "to_symbol", argv[0]);
   return name == UNWIND ? UNWIND : dispatch_refined(frame, dispatch, self, name, arguments - 1, argv + 1, block);
 }
 

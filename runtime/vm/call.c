@@ -58,12 +58,15 @@ static Hash *copy_keywords(VALUE keywords) {
   return is_hash(keywords) && ((Hash *)keywords)->size > 0 ? copy_with_traits(keywords) : NULL;
 }
 
+static inline bool has_traits(Hash *hash) {
+  return hash->header.class_id != CLASS_Hash || (hash->header.flags & FLAG_EXTRAS) || hash->fallback != NIL || hash_is_by_identity(hash);
+}
+
 /* An empty `**hash` passes nothing, but a method's `**rest` still takes its traits. */
 static void pass_traits_of_empty(Flat *flat, VALUE keywords, const Callable *callee) {
   Hash *given = (Hash *)keywords;
   if (!is_hash(keywords) || !callee->code || !(callee->header.detail & CALLABLE_STRICT)) return;
-  bool is_ordinary = given->header.class_id == CLASS_Hash && !(given->header.flags & FLAG_EXTRAS) && given->fallback == NIL;
-  if (is_ordinary && !hash_is_by_identity(given)) return;
+  if (!has_traits(given)) return;
   const Signature *signature = &code_linked(callee->code)->signature;
   if (signature->keyword_rest && (long)flat->arguments >= signature->required + signature->post)
     append_keywords(flat, copy_with_traits(keywords));
@@ -198,12 +201,18 @@ static __attribute__((noinline)) VALUE call_flattened(Frame *frame, const CallSi
   return callee->entry(frame, callee, self, flat.arguments, flat.argv, block);
 }
 
+/* As when `*arguments, **keywords` or `...` passes on a call that had none. */
+static inline bool passes_no_keywords(const CallSite *site, const Callable *callee, VALUE keywords) {
+  return (site->flags & CALL_KEYWORD_SPLAT) && callee->code && (callee->header.detail & CALLABLE_STRICT) && is_hash(keywords) &&
+         ((Hash *)keywords)->size == 0 && !has_traits((Hash *)keywords);
+}
+
 static inline VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
   if (!(site->flags & CALL_COMPLEX)) return callee->entry(frame, callee, self, count, argv, block);
   if (!(site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT))) {
     VALUE result;
     if (call_with_named(frame, site, callee, self, count, argv, block, &result)) return result;
-  } else if (count == 1 && (site->flags & CALL_SPLAT) && !ends_in_keywords((const Array *)argv[0])) {
+  } else if ((site->flags & CALL_SPLAT) && (count == 1 ? !ends_in_keywords((const Array *)argv[0]) : passes_no_keywords(site, callee, argv[1]))) {
     return callee->entry(frame, callee, self, ((const Array *)argv[0])->length, array_view((const Array *)argv[0]), block);
   }
   return call_flattened(frame, site, callee, self, count, argv, block);

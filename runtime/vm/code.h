@@ -30,7 +30,9 @@ struct Unit {
 };
 
 typedef struct Handler {
-  int32_t kind, start, end, target, value_register, block_register;
+  int32_t kind;
+  int32_t start, end; /* offsets in the linked form */
+  int32_t target, value_register, block_register;
 } Handler;
 
 /* Where an instruction lies in the linked form, and in the source. */

@@ -106,6 +106,10 @@ PRIMITIVE(calls, result = nil) VALUE set_caller_frame_local(Frame *frame, long w
  * or all if that is negative. */
 PRIMITIVE(calls) Array *backtrace_capture(Frame *frame, long limit);
 
+/* The same in two steps. The first is quick, and most exceptions never need the second. */
+PRIMITIVE(calls) Array *backtrace_mark(Frame *frame);
+PRIMITIVE(allocates) Array *backtrace_expand(Array *marks);
+
 /* A new top-level scope, as each file gets. */
 PRIMITIVE(allocates) Lexical *lexical_top_level(void);
 PRIMITIVE(allocates) Lexical *lexical_new(Lexical *parent, VALUE module, bool skips_constants, bool is_instance_eval);

@@ -14,6 +14,8 @@ typedef struct InlinedPrimitive {
 } InlinedPrimitive;
 
 static const Fusions fusions[HANDLER_COUNT] = {FUSIONS};
+static const uint16_t pair_starts[HANDLER_COUNT] = {PAIR_STARTS};
+static const uint8_t pair_places[HANDLER_COUNT] = {PAIR_PLACES};
 static const uint16_t fast_handlers[] = {FAST_HANDLERS};
 static const InlinedPrimitive inlined_primitives[] = {INLINED_PRIMITIVES};
 
@@ -43,6 +45,8 @@ static long handler_alone(const void *instruction, long opcode) {
   case OPCODE_yield: return counted(HANDLER_do_yield_0, ((const struct insn_yield *)instruction)->arguments_count, opcode);
   case OPCODE_new_array: return counted(HANDLER_do_new_array_0, ((const struct insn_new_array *)instruction)->items_count, opcode);
   case OPCODE_jump: return ((const struct insn_jump *)instruction)->target < 0 ? HANDLER_do_jump_back : opcode;
+  case OPCODE_get_outer: return ((const struct insn_get_outer *)instruction)->depth == 1 ? HANDLER_do_get_near : opcode;
+  LOAD_CASES return OPCODE_load_integer;
   default: return opcode;
   }
 }
@@ -57,27 +61,26 @@ static long with_branch(long handler, long opcode) {
   return opcode == OPCODE_branch_if ? fusions[handler].with_branch_if : fusions[handler].with_branch_unless;
 }
 
-static void fuse_branch(const Window *window, Register test, long opcode) {
-  long fused = with_branch(window->last_handler, opcode);
-  if (!fused) return;
-  bool is_send = window->last_opcode == OPCODE_send;
-  if (test != (is_send ? ((struct insn_send *)window->last)->dst : ((struct insn_primitive *)window->last)->dst)) return;
-  set_handler(window->last, fused);
-  if (window->before_last_handler) set_handler(window->before_last, with_branch(window->before_last_handler, opcode));
+/* Gives an instruction the handler that also does the next one's work, if there is one. */
+static void fuse(void *instruction, long opcode, long handler, const void *next, long next_handler) {
+  long fused = opcode == OPCODE_load_integer ? fusions[next_handler].after_integer : 0;
+  if (fused && ((struct insn_load_integer *)instruction)->dst == ((const struct insn_send *)next)->arguments[0]) set_handler(instruction, fused);
+  else if (pair_starts[handler] && pair_places[next_handler]) set_handler(instruction, pair_starts[handler] + pair_places[next_handler] - 1);
+  else set_handler(instruction, handler);
 }
 
-/* Returns the handler that the `load_integer` got, or 0. */
-static long fuse_integer(const Window *window, const struct insn_send *send, long handler) {
-  long fused = fusions[handler].after_integer;
-  if (!fused || window->last_opcode != OPCODE_load_integer || ((struct insn_load_integer *)window->last)->dst != send->arguments[0]) return 0;
-  set_handler(window->last, fused);
-  return fused;
+static void fuse_branch(Window *window, Register test, long opcode) {
+  Chosen *last = &window->last, *before = &window->before_last;
+  long fused = with_branch(last->handler, opcode);
+  if (!fused || test != (last->opcode == OPCODE_send ? ((struct insn_send *)last->at)->dst : ((struct insn_primitive *)last->at)->dst)) return;
+  last->handler = fused;
+  if (before->at) fuse(before->at, before->opcode, before->handler, last->at, fused);
 }
 
 void choose_handler(Window *window, void *instruction, long opcode) {
   long handler = handler_alone(instruction, opcode);
   set_handler(instruction, handler);
   if (opcode == OPCODE_branch_if || opcode == OPCODE_branch_unless) fuse_branch(window, ((struct insn_branch_if *)instruction)->test, opcode);
-  long fused = opcode == OPCODE_send ? fuse_integer(window, instruction, handler) : 0;
-  *window = (Window){instruction, window->last, opcode, handler, fused};
+  if (window->last.at) fuse(window->last.at, window->last.opcode, window->last.handler, instruction, handler);
+  *window = (Window){{instruction, opcode, handler}, window->last};
 }

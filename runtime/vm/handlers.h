@@ -3,11 +3,14 @@
 
 #include <stdint.h>
 
+typedef struct Chosen {
+  void *at;
+  uint16_t opcode, handler;
+} Chosen;
+
 /* The last two instructions of the code that is being linked. It starts cleared. */
 typedef struct Window {
-  void *last, *before_last;
-  uint16_t last_opcode, last_handler;
-  uint16_t before_last_handler; /* 0 unless it does the work of the last too */
+  Chosen last, before_last;
 } Window;
 
 /* One that does no other instruction's work, but that a backward jump runs the `loop` that it goes to. */

@@ -90,14 +90,14 @@ static bool is_jump(VALUE pending, JumpKind kind, VALUE target) {
 }
 
 /* Where this frame goes on after unwinding at its position, or NULL if it has no handler. */
-static COLD const char *find_handler(Frame *frame) {
+static __attribute__((noinline)) const char *find_handler(Frame *frame) {
   Environment *environment = frame->environment;
   const Linked *linked = environment->callee->code->linked;
   if (UNLIKELY(environment->callee->code->observations)) observe_unwinding(environment->callee->code, frame->position);
   if (linked->handler_count == 0) return NULL;
-  long index = code_instruction_index(linked, frame->position);
+  long offset = (const char *)frame->position - linked_instructions(linked);
   for (const Handler *handler = linked->handlers; handler < linked->handlers + linked->handler_count; handler++) {
-    if (index < handler->start || index >= handler->end) continue;
+    if (offset < handler->start || offset >= handler->end) continue;
     VALUE caught = context.pending;
     if (handler->kind == HANDLER_RESCUE && has_type(caught, TYPE_JUMP)) continue;
     if (handler->kind == HANDLER_BREAK) {

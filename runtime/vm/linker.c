@@ -151,6 +151,8 @@ static Linked *allocate_linked(const Signature *signature) {
   for (Handler *handler = linked->handlers; handler < linked->handlers + handler_count; handler++) {
     int32_t *const fields[] = {&handler->kind, &handler->start, &handler->end, &handler->target, &handler->value_register, &handler->block_register};
     for (size_t index = 0; index < sizeof fields / sizeof *fields; index++) *fields[index] = read_integer(&cursor);
+    handler->start = positions[handler->start].offset;
+    handler->end = positions[handler->end].offset;
   }
   return linked;
 }

@@ -1,24 +1,42 @@
 /* Entries in C for the usual calls of a few core methods. Any other call goes on to the method's Ruby. */
+#include "object/proc.h"
 #include "pyrope.h"
 #include "vm/shortcut.h"
 
-#define SHORTCUT(name) static VALUE name(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block)
-#define RUN_RUBY() callee->code->entry(caller, callee, self, arguments, argv, block)
+static SHORTCUT(kind_test) { return LIKELY(arguments == 1 && is_module(argv[0])) ? box_bool(is_kind_of(self, (Module *)argv[0])) : RUN_RUBY(); }
+static SHORTCUT(class_test) { return LIKELY(arguments == 1 && is_module(argv[0])) ? box_bool(class_of(self) == (Module *)argv[0]) : RUN_RUBY(); }
+static SHORTCUT(case_test) { return LIKELY(arguments == 1) ? box_bool(is_kind_of(argv[0], (Module *)self)) : RUN_RUBY(); }
+static SHORTCUT(own_class) { return LIKELY(arguments == 0) ? (VALUE)class_of(self) : RUN_RUBY(); }
 
-SHORTCUT(kind_test) { return LIKELY(arguments == 1 && is_module(argv[0])) ? box_bool(is_kind_of(self, (Module *)argv[0])) : RUN_RUBY(); }
-SHORTCUT(class_test) { return LIKELY(arguments == 1 && is_module(argv[0])) ? box_bool(class_of(self) == (Module *)argv[0]) : RUN_RUBY(); }
-SHORTCUT(case_test) { return LIKELY(arguments == 1) ? box_bool(is_kind_of(argv[0], (Module *)self)) : RUN_RUBY(); }
-SHORTCUT(own_class) { return LIKELY(arguments == 0) ? (VALUE)class_of(self) : RUN_RUBY(); }
+static bool is_plain_matcher(VALUE matcher) {
+  const Method *test = is_module(matcher) ? method_lookup_for(matcher, SYMBOL("===")) : NULL;
+  return test && test->callable.entry == case_test;
+}
 
-SHORTCUT(response_test) {
-  if (LIKELY((arguments == 1 || arguments == 2) && is_symbol(argv[0]) && !(symbol_entry(argv[0])->flags & SYMBOL_REFINED))) {
-    VALUE answer = method_availability(self, argv[0], arguments == 2 && is_truthy(argv[1]));
+static SHORTCUT(rescue_test) { return LIKELY(is_plain_matcher(argv[0])) ? box_bool(is_kind_of(argv[1], (Module *)argv[0])) : RUN_RUBY(); }
+
+static SHORTCUT(run_in_instance) {
+  return call_proc(METHOD_FRAME(caller, callee), proc_rebind((Proc *)block, self, true), arguments, argv, NIL);
+}
+
+static SHORTCUT(instance_exec) {
+  return LIKELY(block != NIL && !needs_attention()) ? run_in_instance(caller, callee, self, arguments, argv, block) : RUN_RUBY();
+}
+
+static SHORTCUT(instance_eval) {
+  return LIKELY(arguments == 0 && block != NIL && !needs_attention()) ? run_in_instance(caller, callee, self, 1, &self, block) : RUN_RUBY();
+}
+
+static SHORTCUT(response_test) {
+  VALUE name = LIKELY(arguments == 1 || arguments == 2) ? plain_name(argv[0]) : NIL;
+  if (LIKELY(name != NIL && !(symbol_entry(name)->flags & SYMBOL_REFINED))) {
+    VALUE answer = method_availability(self, name, arguments == 2 && is_truthy(argv[1]));
     if (LIKELY(answer != NIL)) return answer;
   }
   return RUN_RUBY();
 }
 
-SHORTCUT(method_object_call) {
+static SHORTCUT(method_object_call) {
   static SlotCache entry_slot, receiver_slot;
   VALUE method = ivar_get_cached(self, SYMBOL("@%entry"), &entry_slot);
   if (UNLIKELY(!has_type(method, TYPE_METHOD) || needs_attention())) return RUN_RUBY();
@@ -31,7 +49,8 @@ static const struct {
   Entry entry;
 } shortcuts[] = {
   {"is_a?", kind_test}, {"instance_of?", class_test}, {"===", case_test}, {"class", own_class},
-  {"respond_to?", response_test}, {"call", method_object_call},
+  {"respond_to?", response_test}, {"call", method_object_call}, {"rescues?", rescue_test},
+  {"instance_exec", instance_exec}, {"instance_eval", instance_eval}, {"raise", raise_shortcut}, {"%raise", raise_shortcut},
 };
 
 /* Gives the module's own method of this name its Entry from the table above. Call it before making aliases. */

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from pyrope.abi import exports
 from pyrope.vm.generate import fast_paths as vm_fast_paths
+from pyrope.vm.generate import pairs
 from pyrope.vm.generate.fast_paths import Variant
 from pyrope.vm.instructions.definition import Definition, Flow, Kind
 from pyrope.vm.instructions.table import INSTRUCTIONS
@@ -98,6 +99,7 @@ def instructions_header() -> str:
             f"enum {{ {', '.join(f'HANDLER_{label}' for label in labels)}, HANDLER_COUNT }};",
             *vm_fast_paths.variant_tables(),
             *map(_struct, INSTRUCTIONS),
+            *pairs.tables(),
         ]
     )
 
@@ -131,6 +133,7 @@ def _variants() -> list[Variant]:
         Variant("do_observe", ["goto *observe(ENVIRONMENT, pc);"]),
         Variant("do_trace", ["TRACE();"]),
         *vm_fast_paths.variants(),
+        *pairs.variants(),
     ]
 
 

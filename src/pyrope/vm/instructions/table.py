@@ -94,7 +94,7 @@ _VALUES = [
         "stringify",
         "Makes a value fit to be a part of `interpolate`, by `to_s` if need be.",
         {"dst": OUT, "source": IN},
-        "CALL(dst, stringify(FRAME, source, &insn->cache));",
+        "if (is_string(source)) dst = source; else CALL(dst, stringify(FRAME, source, &insn->cache));",
         unwinds=True,
         cache="CallCache",
     ),
@@ -131,7 +131,8 @@ _VARIABLES = [
         "set_ivar",
         "Writes one.",
         {"name": NAME, "source": IN},
-        "CHECK(ivar_set_cached(FRAME, SELF, name, source, &insn->cache));",
+        """if (ivar_can_write(SELF, &insn->cache)) slot_write((Object *)SELF, insn->cache.slot, source);
+        else CHECK(ivar_set_slowly(FRAME, SELF, name, source, &insn->cache));""",
         unwinds=True,
         cache="SlotCache",
     ),
@@ -171,7 +172,8 @@ _VARIABLES = [
         "get_constant",
         "Looks a constant up from the lexical scope.",
         {"dst": OUT, "name": NAME},
-        "CALL(dst, constant_get_cached(FRAME, LEXICAL, name, &insn->cache));",
+        """if (constant_is_cached(&insn->cache, (VALUE)LEXICAL, name)) dst = insn->cache.value;
+        else CALL(dst, constant_get_slowly(FRAME, LEXICAL, name, &insn->cache));""",
         unwinds=True,
         cache="ConstantCache",
     ),
@@ -179,7 +181,8 @@ _VARIABLES = [
         "get_scoped_constant",
         "`scope::name`, or `::name` with no scope.",
         {"dst": OUT, "scope": MAYBE_IN, "name": NAME},
-        "CALL(dst, scoped_constant_get_cached(FRAME, scope, name, &insn->cache));",
+        """if (constant_is_cached(&insn->cache, scope, name)) dst = insn->cache.value;
+        else CALL(dst, scoped_constant_get_slowly(FRAME, scope, name, &insn->cache));""",
         unwinds=True,
         cache="ConstantCache",
     ),
@@ -268,7 +271,7 @@ _CALLS = [
         "to_block",
         "Converts the operand of `&` to a Proc or `nil`.",
         {"dst": OUT, "source": IN},
-        "CALL(dst, to_block(FRAME, source));",
+        "if (source == NIL) dst = NIL; else CALL(dst, to_block(FRAME, source));",
         unwinds=True,
     ),
     Definition(
