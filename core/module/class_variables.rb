@@ -19,9 +19,11 @@ module Internal
 
     def self.defined?(mod, name)
       Isolation.refuse_class_variable(mod, name) if Primitive.in_other_ractor?
-      !Lists.select(scopes(mod)) { |scope| own?(scope, name) }.empty?
+      holder = Primitive.class_variable_holder(mod, name)
+      Primitive.same?(holder, false) ? !holders(mod, name).empty? : !Primitive.nil?(holder)
     end
 
+    def self.holders(mod, name) = Lists.select(scopes(mod)) { |scope| own?(scope, name) }
     def self.own?(mod, name) = !Primitive.undefined?(Primitive.ivar_get(mod, name))
 
     # A module's singleton class shares that module's variables.
