@@ -9,6 +9,9 @@ module Internal
     # These take their own frames off before they raise.
     RAISERS = %i[raise method_missing const_missing].freeze
 
+    # These call `exception` on a class, which has no frame here.
+    EXCEPTION_MAKERS = %i[check_call raise].freeze
+
     # The Locations of the frames before `finish` in the trace, stopping once there are `enough`.
     def self.locations(trace, finish = trace.size, enough = trace.size)
       found = []
@@ -99,7 +102,7 @@ module Internal
     # The label of a method between these two frames that passes its arguments on with no frame of its own.
     def self.frameless_caller(code, outer, call)
       name = call[0]
-      return if Primitive.code_is_core(outer) && Primitive.code_name(outer) != :check_call
+      return if Primitive.code_is_core(outer) && !Lists.index(EXCEPTION_MAKERS, Primitive.code_name(outer))
       return "Kernel#public_send" if name == :public_send && Primitive.code_name(code) != :public_send
       return unless Primitive.code_name(code) == :initialize && method?(code)
       return "Exception.exception" if Primitive.code_is_core(outer)

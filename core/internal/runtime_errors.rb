@@ -7,6 +7,7 @@ module Internal
       Exceptions.raise_new(klass.new(message))
     end
 
+    def self.raise_made(exception) = Exceptions.raise_new(exception)
     def self.raise_frozen(object) = Exceptions.raise_new(Errors.frozen(object))
     def self.raise_frozen_module(mod) = Methods.check_modifiable(mod)
 

@@ -32,6 +32,7 @@ module Internal
     end
 
     def self.destructure(value) = Convert.try_ary(value) || [value]
+    Primitive.shortcut_install(Primitive.dispatch_class(self), :destructure)
 
     # A user's `method_missing` must not hear of the core's `a, b = nil`.
     def self.destructure_in_core(value) = Primitive.nil?(value) ? [nil] : destructure(value)

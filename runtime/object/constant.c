@@ -3,12 +3,24 @@
 #include "pyrope.h"
 
 uint64_t constant_epoch = 1;
-uint64_t constant_versions[CONSTANT_VERSION_COUNT];
 
-static void forget_name(Symbol name) { constant_versions[(name >> 8) % CONSTANT_VERSION_COUNT]++; }
+/* Counts of the epoch's steps that concerned one name: in all, and for each group of names. */
+#define NAME_GROUP_COUNT 1024
+static uint64_t named_steps, steps_by_name[NAME_GROUP_COUNT];
+
+static uint64_t *steps_of(Symbol name) { return &steps_by_name[(name >> 8) % NAME_GROUP_COUNT]; }
+static uint64_t version_of(Symbol name) { return constant_epoch - named_steps + *steps_of(name); }
+
+static void forget_name(Symbol name) { constant_epoch++, named_steps++, ++*steps_of(name); }
+
+static bool revalidate(ConstantCache *cache, VALUE scope, Symbol name) {
+  if (cache->scope != scope || cache->version != version_of(name)) return false;
+  cache->epoch = constant_epoch;
+  return true;
+}
 
 void constants_forget_all_of(const Module *module) {
-  if (module->constants->size > CONSTANT_VERSION_COUNT / 8) constant_epoch++;
+  if (module->constants->size > NAME_GROUP_COUNT / 8) constant_epoch++;
   else HASH_EACH(module->constants, entry) forget_name(entry->key);
 }
 
@@ -160,13 +172,13 @@ static VALUE found(Frame *frame, Module *holder, Query query, VALUE value, Const
   /* While an autoload runs, other threads must get another answer. */
   if (query.tried || table_get(holder->constants, query.name) == UNDEFINED) return value;
   heap_promote(scope);
-  *cache = (ConstantCache){constant_version(query.name), scope, value};
+  *cache = (ConstantCache){constant_epoch, scope, value, version_of(query.name)};
   return value;
 }
 
 VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache) {
   lexical = lexical_for_constants(lexical);
-  if (cache->version == constant_version(name) && cache->scope == (VALUE)lexical) return cache->value;
+  if (revalidate(cache, (VALUE)lexical, name)) return cache->value;
   Query query = {.name = name};
   for (Module *holder; (holder = search_scopes(lexical, query)); pass_over(&query, holder)) {
     VALUE value = constant_read(frame, holder, name);
@@ -178,6 +190,7 @@ VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantC
 static bool is_private(Module *holder, Symbol name) { return constant_flags(holder, name) & CONSTANT_PRIVATE; }
 
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
+  if (revalidate(cache, scope, name)) return cache->value;
   VALUE module = is_undefined(scope) ? (VALUE)class_table[CLASS_Object] : scope;
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
   Query query = {.name = name};

@@ -3,41 +3,35 @@
 
 #include "object/module.h"
 
-/* Steps at each full collection, so that a cache need not keep its scope alive. */
+/* Steps whenever a cached constant may have become wrong. It also steps at each full collection, so that a cache need
+ * not keep its scope alive. */
 extern uint64_t constant_epoch;
-
-/* One of these steps whenever a cached constant may have become wrong. Each is shared by a few names. */
-#define CONSTANT_VERSION_COUNT 1024
-extern uint64_t constant_versions[CONSTANT_VERSION_COUNT];
-
-static ALWAYS_INLINE uint64_t constant_version(Symbol name) {
-  return constant_epoch + constant_versions[(name >> 8) % CONSTANT_VERSION_COUNT];
-}
 
 /* Call this when a module comes into a chain. */
 void constants_forget_all_of(const Module *module);
 
 typedef struct ConstantCache {
-  uint64_t version;
+  uint64_t epoch;
   VALUE scope;
   VALUE value;
+  uint64_t version; /* of its name, by which it outlasts changes to other names */
 } ConstantCache;
 
 VALUE constant_get_slowly(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache);
 VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache);
 
-static ALWAYS_INLINE bool constant_is_cached(const ConstantCache *cache, VALUE scope, Symbol name) {
-  return LIKELY(cache->version == constant_version(name) && cache->scope == scope);
+static ALWAYS_INLINE bool constant_is_cached(const ConstantCache *cache, VALUE scope) {
+  return LIKELY(cache->epoch == constant_epoch && cache->scope == scope);
 }
 
 static ALWAYS_INLINE VALUE constant_get_cached(Frame *frame, Lexical *lexical, Symbol name, ConstantCache *cache) {
-  if (constant_is_cached(cache, (VALUE)lexical, name)) return cache->value;
+  if (constant_is_cached(cache, (VALUE)lexical)) return cache->value;
   return constant_get_slowly(frame, lexical, name, cache);
 }
 
 /* Here and below, a `scope` of zero means that the source gives none. */
 static ALWAYS_INLINE VALUE scoped_constant_get_cached(Frame *frame, VALUE scope, Symbol name, ConstantCache *cache) {
-  if (constant_is_cached(cache, scope, name)) return cache->value;
+  if (constant_is_cached(cache, scope)) return cache->value;
   return scoped_constant_get_slowly(frame, scope, name, cache);
 }
 

@@ -7,12 +7,18 @@ static size_t environment_size(const Signature *signature) { return sizeof(Envir
 
 static const Header running_header = {.class_id = CLASS_Hidden, .type = TYPE_ENVIRONMENT, .detail = ENVIRONMENT_RUNNING};
 
-Environment *frame_capture(Frame *frame) {
-  if (frame->environment->header.type == TYPE_ENVIRONMENT) return frame->environment;
+Environment *frame_move_to_heap(Frame *frame) {
+  const VALUE *words = (const VALUE *)frame->environment;
   size_t size = environment_size(&frame->environment->callee->code->linked->signature);
-  Environment *moved = memcpy(heap_allocate(CONTENTS_OBJECTS, size), frame->environment, size);
-  moved->header = running_header;
-  return frame->environment = moved;
+  VALUE *moved = heap_allocate(CONTENTS_OBJECTS, size);
+  /* The words have just been stored one by one, so the wide loads of memcpy would stall. */
+  for (size_t index = 1; index < size / sizeof(VALUE); index++) {
+    VALUE word = words[index];
+    __asm__("" : "+r"(word));
+    moved[index] = word;
+  }
+  *(Header *)moved = running_header;
+  return frame->environment = (Environment *)moved;
 }
 
 Environment *environment_allocate(Callable *callee, VALUE self, VALUE block) {

@@ -55,8 +55,12 @@ struct Frame {
 
 static inline bool is_native_frame(const Frame *frame) { return (uintptr_t)frame->position & 1; }
 
+Environment *frame_move_to_heap(Frame *frame);
+
 /* Moves a VM frame's Environment to the heap, if it is not there yet. */
-Environment *frame_capture(Frame *frame);
+static inline Environment *frame_capture(Frame *frame) {
+  return frame->environment->header.type == TYPE_ENVIRONMENT ? frame->environment : frame_move_to_heap(frame);
+}
 
 /* A running Environment on the heap, with its locals nil. */
 Environment *environment_allocate(Callable *callee, VALUE self, VALUE block);

@@ -15,6 +15,11 @@ static bool is_plain_matcher(VALUE matcher) {
 
 static SHORTCUT(rescue_test) { return LIKELY(is_plain_matcher(argv[0])) ? box_bool(is_kind_of(argv[1], (Module *)argv[0])) : RUN_RUBY(); }
 
+static SHORTCUT(destructuring) {
+  if (is_array(argv[0])) return argv[0];
+  return lacks_method(argv[0], SYMBOL("to_ary")) ? (VALUE)array_from(argv, 1) : RUN_RUBY();
+}
+
 static SHORTCUT(run_in_instance) {
   return call_proc(METHOD_FRAME(caller, callee), proc_rebind((Proc *)block, self, true), arguments, argv, NIL);
 }
@@ -49,7 +54,7 @@ static const struct {
   Entry entry;
 } shortcuts[] = {
   {"is_a?", kind_test}, {"instance_of?", class_test}, {"===", case_test}, {"class", own_class},
-  {"respond_to?", response_test}, {"call", method_object_call}, {"rescues?", rescue_test},
+  {"respond_to?", response_test}, {"call", method_object_call}, {"rescues?", rescue_test}, {"destructure", destructuring},
   {"instance_exec", instance_exec}, {"instance_eval", instance_eval}, {"raise", raise_shortcut}, {"%raise", raise_shortcut},
 };
 

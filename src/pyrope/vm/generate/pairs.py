@@ -25,13 +25,16 @@ _FETCHES = [
     Fetch("do_load_integer", "load_integer", "insn->value"),
     Fetch("do_get_near", "get_outer", "ENVIRONMENT->callee->outer->registers[insn->index]"),
     Fetch(
-        "do_get_ivar", "get_ivar", "slot_read((Object *)SELF, insn->cache.slot)", "insn->cache.key == dispatch_key(SELF)"
+        "do_get_ivar",
+        "get_ivar",
+        "slot_read((Object *)SELF, insn->cache.slot)",
+        "insn->cache.key == dispatch_key(SELF)",
     ),
     Fetch(
         "do_get_constant",
         "get_constant",
         "insn->cache.value",
-        "constant_is_cached(&insn->cache, (VALUE)LEXICAL, insn->name)",
+        "constant_is_cached(&insn->cache, (VALUE)LEXICAL)",
     ),
 ]
 

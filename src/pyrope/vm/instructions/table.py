@@ -172,7 +172,7 @@ _VARIABLES = [
         "get_constant",
         "Looks a constant up from the lexical scope.",
         {"dst": OUT, "name": NAME},
-        """if (constant_is_cached(&insn->cache, (VALUE)LEXICAL, name)) dst = insn->cache.value;
+        """if (constant_is_cached(&insn->cache, (VALUE)LEXICAL)) dst = insn->cache.value;
         else CALL(dst, constant_get_slowly(FRAME, LEXICAL, name, &insn->cache));""",
         unwinds=True,
         cache="ConstantCache",
@@ -181,7 +181,7 @@ _VARIABLES = [
         "get_scoped_constant",
         "`scope::name`, or `::name` with no scope.",
         {"dst": OUT, "scope": MAYBE_IN, "name": NAME},
-        """if (constant_is_cached(&insn->cache, scope, name)) dst = insn->cache.value;
+        """if (constant_is_cached(&insn->cache, scope)) dst = insn->cache.value;
         else CALL(dst, scoped_constant_get_slowly(FRAME, scope, name, &insn->cache));""",
         unwinds=True,
         cache="ConstantCache",
@@ -263,7 +263,9 @@ _CALLS = [
         "make_block",
         "A Proc for a literal block; a lambda if `is_lambda` is 1. Native code may take over here, for the next call.",
         {"dst": OUT, "code": CODE, "is_lambda": NUMBER},
-        "ENTER_NATIVE(insn->cache); CALL(dst, proc_new(frame_capture(FRAME), code, is_lambda));",
+        """ENTER_NATIVE(insn->cache);
+        if (ENVIRONMENT->header.type != TYPE_ENVIRONMENT) registers = frame_move_to_heap(FRAME)->registers;
+        dst = (VALUE)proc_new(ENVIRONMENT, code, is_lambda);""",
         cache="NativeLoop",
         link="insn->cache = native_loop_entry(code, index);",
     ),
@@ -331,7 +333,7 @@ _CONTROL = [
         "switch",
         "A hint: the next `count` tests are `===` of Integer or Symbol literals. The VM skips those that must fail.",
         {"subject": IN, "count": NUMBER, "slot": NUMBER},
-        "if (UNLIKELY(!insn->cache.distances)) switch_prepare(CODE, insn);\n"
+        "if (UNLIKELY(!insn->cache.cases)) switch_prepare(CODE, insn);\n"
         "  long distance = switch_distance(&insn->cache, subject); if (distance) JUMP(distance);",
         cache="SwitchCache",
     ),
