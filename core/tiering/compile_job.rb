@@ -86,6 +86,7 @@ module Internal
         path_key: NativeCache.path_key,
         loaded: NativeCache.loaded || "",
         round: "#{RUN}.#{Tiering.round}",
+        watched: Tiering.watched,
         has_ended: @has_ended || false,
         units: document.roots.map { |root| [Primitive.unit_number(root), Primitive.unit_image(root).unpack1("H*")] },
         symbols: Primitive.symbols_by_number,

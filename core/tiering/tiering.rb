@@ -25,12 +25,14 @@ module Internal
     YOUNG_JOB = 3_000_000_000 # nanoseconds
 
     @state = :counting
-    @round = @pauses = 0
+    @round = @pauses = @watched = 0
     @file_count = 1
     @is_beside_native_code = !NativeCache.loaded.nil?
     Termination.finally { leave_job }
 
     def self.round = @round
+    # For how many milliseconds this round has watched closely.
+    def self.watched = @watched
     def self.beside_native_code? = @is_beside_native_code
 
     def self.step
@@ -64,20 +66,22 @@ module Internal
 
     # A large program's profile is flat, and takes longer to show what is hot.
     def self.start_round
-      @polls = 0
+      @polls = @watched = 0
       @next_glance = POLLS_PER_GLANCE
       @hot_count_of_job = nil
       watch((WATCH_PER_FILE * @file_count).clamp(SHORTEST_WATCH, LONGEST_WATCH))
     end
 
     def self.watch(milliseconds)
+      @watched += milliseconds unless Primitive.stresses_tiers
       Primitive.watch_set(Recording::WATCH_ALL)
       await(:watching, milliseconds)
     end
 
     def self.stop_watching
       Primitive.watch_set(Recording::WATCH_RARE)
-      poll
+      is_idle = Primitive.hot_instruction_count == 0 && !Primitive.stresses_tiers
+      is_idle && @is_beside_native_code && !@hot_count_of_job && !NativeCache.drafts? ? finish_round : poll
     end
 
     # Modules are looked for last, as the job may end at any time.
@@ -130,7 +134,7 @@ module Internal
       has_grown = Primitive.hot_instruction_count * 100 > (@hot_count_of_job || 0) * (100 + GROWTH_PERCENT)
       is_young = @hot_count_of_job && Primitive.steady_clock - @job_time < YOUNG_JOB
       starts_over = is_in_round && (has_grown || is_young)
-      CompileJob.leave(starts_over) if starts_over || NativeCache.drafts?
+      CompileJob.leave(starts_over) if is_in_round || NativeCache.drafts?
     end
   end
 end

@@ -13,6 +13,7 @@ from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.analysis.predict.predictor import every_code
 from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program
+from pyrope.backend.effort import lower_priority_of_lukewarm
 from pyrope.backend.numbering import Numbering
 from pyrope.backend.sources import CSource, write_sources
 from pyrope.optimizer import stages
@@ -35,6 +36,7 @@ class Module:
     functions: list[Function]
 
     def sources(self) -> Iterator[CSource]:
+        lower_priority_of_lukewarm(self.functions, self.numbering.program.observations)
         return write_sources(self.numbering, self.functions, f"{self.numbering.prefix}native_program")
 
 

@@ -31,7 +31,7 @@ def compile_snapshot(snapshot: Snapshot, account: Account) -> None:
     size = strategy.size_of(profiles.values())
     may_draft = strategy.is_large(size) and not snapshot.has_ended
     drafts = strategy.drafts(profile, earlier, len(library.modules)) if may_draft else []
-    if not _is_installed(snapshot) or not (library.has_drafts or strategy.has_news(profile, earlier)):
+    if not (_is_installed(snapshot) and (library.has_drafts or strategy.has_news(profile, earlier, snapshot.watched))):
         return
     first_price = strategy.price_of_module(sum(drafts[0].values()) if drafts else size, bool(drafts))
     if not account.affords(strategy.price_of_model(sum(len(each.image) for each in awaited.values())) + first_price):

@@ -17,6 +17,7 @@ class Snapshot(Struct):
     path_key: str
     loaded: str  # the modules that it has now, one to a line
     round: str  # a later profile of the same round has all that an earlier one had
+    watched: int  # the milliseconds that the profile counts
     has_ended: bool
     units: list[tuple[int, str]]  # for each of the profile's: its number or -1, and its image in hexadecimal
     symbols: list[str | None]

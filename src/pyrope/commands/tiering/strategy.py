@@ -4,7 +4,7 @@ A program with much hot code first gets drafts: small modules, the hottest code 
 each in use as soon as it is linked. When those cover it, one module that is compiled thoroughly takes their place.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from pyrope.analysis.profile.applying import hot_codes
 from pyrope.analysis.profile.format import Code, Key, Profile
@@ -18,12 +18,14 @@ _FIRST_DRAFT = 300
 _GROWTH = 3
 _MOST_MODULES = 24
 _DRAFTED_SHARE = 0.1  # of a profile's counts
+_NOTABLE_RUNS_PER_MILLISECOND = 1000  # some 2% of the time
+_RUNS_PER_EXIT = 20
 
 # In seconds of processor time.
 _BASE_PRICE = 1.0
 _PRICE_PER_BYTE = 1e-6
-_DRAFT_PRICE_PER_SITE = 0.001
-_PRICE_PER_SITE = 0.003
+_DRAFT_PRICE_PER_SITE = 0.002
+_PRICE_PER_SITE = 0.004
 
 
 def _hot(profile: Profile) -> dict[Place, Code]:
@@ -64,18 +66,30 @@ def drafts(profile: Profile, earlier: Iterable[Profile], module_count: int) -> l
     return [] if is_covered or module_count + len(groups) > _MOST_MODULES else groups
 
 
-def has_news(profile: Profile, earlier: Iterable[Profile]) -> bool:
-    """Without any, compiling again would give much the same code."""
-    return bool(_findings(profile).difference(*map(_findings, earlier)))
+def has_news(profile: Profile, earlier: Collection[Profile], watched: int) -> bool:
+    """Without any, compiling again would give much the same code. A large program always has a little."""
+    known = set().union(*map(_findings, earlier))
+    if not is_large(size_of(earlier)):
+        return not known >= _findings(profile)
+    hot, exits = _hot(profile), _exits(profile)
+    has_new_file = not known >= _files(profile)
+    fresh = (code for place, code in hot.items() if has_new_file or (place, profile.beside_native_code) not in known)
+    runs = sum(map(_weight, fresh))
+    runs += _RUNS_PER_EXIT * sum(count for site, count in exits.items() if site not in known)
+    return runs > _NOTABLE_RUNS_PER_MILLISECOND * watched
+
+
+def _files(profile: Profile) -> set[object]:
+    return {unit.checksum for unit in profile.units if unit.scopes is None}
+
+
+def _exits(profile: Profile) -> dict[object, int]:
+    sites = ((unit, code, site) for unit in profile.units for code in unit.codes for site in code.sites)
+    return {(unit.checksum, code.key, site.key): site.exits for unit, code, site in sites if site.exits >= MANY_EXITS}
 
 
 def _findings(profile: Profile) -> set[object]:
-    findings: set[object] = {unit.checksum for unit in profile.units if unit.scopes is None}
-    findings |= {(place, profile.beside_native_code) for place in _hot(profile)}
-    for unit in profile.units:
-        sites = ((code, site) for code in unit.codes for site in code.sites)
-        findings |= {(unit.checksum, code.key, site.key) for code, site in sites if site.exits >= MANY_EXITS}
-    return findings
+    return {*_files(profile), *_exits(profile), *((place, profile.beside_native_code) for place in _hot(profile))}
 
 
 def price_of_model(bytecode_size: int) -> float:
