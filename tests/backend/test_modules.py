@@ -14,7 +14,10 @@ STEPS = 60
 LIBRARY = "\n".join(
     [
         f"module Scales\n  PADDING = {'x' * 110_000!r}",
-        *(f"  def self.step_{n}(sum, item) = sum.odd? ? (sum * 3 + item.weight) % 1009 : sum / 2 + {n}" for n in range(STEPS)),
+        *(
+            f"  def self.step_{n}(sum, item) = sum.odd? ? (sum * 3 + item.weight) % 1009 : sum / 2 + {n}"
+            for n in range(STEPS)
+        ),
         "  def self.weigh(item, count)\n    sum = 0\n    while (count -= 1) >= 0",
         *(f"      sum = step_{n}(sum + count, item)" for n in range(STEPS)),
         "    end\n    sum\n  end\nend\n",
@@ -26,19 +29,23 @@ class Parcel
 end
 p Scales.weigh(Parcel.new, 200)
 """
-FLAGS = ["-I", "gems/scales-1.0/lib"]
+SPECIFICATION = 'Gem::Specification.new { |gem| gem.name = "scales"; gem.version = "1.0"; gem.summary = "" }\n'
+GEM = "gems/scales-1.0/lib"
 
 
 @pytest.fixture
-def folder(tmp_path: Path) -> Path:
-    (tmp_path / FLAGS[1]).mkdir(parents=True)
-    (tmp_path / FLAGS[1] / "scales.rb").write_text(LIBRARY)
+def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    monkeypatch.setenv("GEM_HOME", str(tmp_path))
+    (tmp_path / "specifications").mkdir()
+    (tmp_path / "specifications/scales-1.0.gemspec").write_text(SPECIFICATION)
+    (tmp_path / GEM).mkdir(parents=True)
+    (tmp_path / GEM / "scales.rb").write_text(LIBRARY)
     (tmp_path / "app.rb").write_text(APP)
     return tmp_path
 
 
 def on_the_vm(folder: Path) -> str:
-    return text(execute(artifacts.INTERPRETER, "--disable-jit", *FLAGS, "app.rb", cwd=folder).stdout)
+    return text(execute(artifacts.INTERPRETER, "--disable-jit", "app.rb", cwd=folder).stdout)
 
 
 def compiles_libraries(folder: Path, source: str) -> bool:
@@ -47,7 +54,7 @@ def compiles_libraries(folder: Path, source: str) -> bool:
     log = folder / "log"
     log.write_text("")
     logging = shlex.join(["sh", "-c", 'echo "$@" >> "$0"; exec "$@" -O0', str(log), *c_compiler.command()])
-    result = pyrope("build", *FLAGS, "app.rb", cwd=folder, CC=logging, XDG_CACHE_HOME=str(folder / "cache"))
+    result = pyrope("build", "app.rb", cwd=folder, CC=logging, XDG_CACHE_HOME=str(folder / "cache"))
     assert ("--train" in text(result.stderr), text(result.stderr).count("\n")) == (True, 1)
     assert_prints(execute(folder / "app", cwd=folder), on_the_vm(folder))
     return "libraries_native_" in log.read_text()
@@ -57,14 +64,14 @@ def test_the_libraries_are_compiled_again_only_if_an_edit_concerns_them(folder: 
     assert compiles_libraries(folder, APP)
     assert not compiles_libraries(folder, APP.replace("5", "7") + "3.times { |number| p :more, number }\n")
     assert compiles_libraries(folder, APP.replace("class", "def Scales.step_3(sum, _) = sum + 1\nclass"))
-    (folder / FLAGS[1] / "scales.rb").write_text(LIBRARY.replace("1009", "1013"))
+    (folder / GEM / "scales.rb").write_text(LIBRARY.replace("1009", "1013"))
     assert compiles_libraries(folder, APP)
 
 
 def run(folder: Path, stress: str = "") -> list[str]:
     """Gives the modules that the cache lists afterwards."""
     settings = {"PYROPE_DISABLE_JIT": "0", "XDG_CACHE_HOME": str(folder / "cache"), "PYROPE_STATS": "1"}
-    result = execute(artifacts.INTERPRETER, *FLAGS, "app.rb", cwd=folder, PYROPE_STRESS=stress, **settings)
+    result = execute(artifacts.INTERPRETER, "-I", GEM, "app.rb", cwd=folder, PYROPE_STRESS=stress, **settings)
     assert_prints(result, on_the_vm(folder))
     assert "libraries of native code loaded" in text(result.stderr)
     native = folder / "cache/pyrope/native"
