@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyrope.frontend.bytecode import expressions, literals
+from pyrope.frontend.bytecode import encoder, expressions, literals
 from pyrope.frontend.syntax import nodes
 
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # A long literal is built this many elements at a time, to keep its frame small.
 _CHUNK: Final = 64
+# This many fixnums go into one string, since an instruction for each takes far more time and memory.
+_LEAST_PACKED: Final = 512
 
 
 def is_splat(node: nodes.Node) -> bool:
@@ -64,7 +66,28 @@ def has_fixed_length(items: list[nodes.Node]) -> bool:
     return not has_splat(items) and not (len(items) > 0 and _may_be_no_keywords(items[-1]))
 
 
+def _is_table_of_fixnums(code: CodeBuilder, items: list[nodes.Node]) -> bool:
+    if len(items) < _LEAST_PACKED:
+        return False
+    for item in items:  # noqa: SIM110 - the translator to Ruby has no generators
+        if not (isinstance(item, nodes.IntegerNode) and literals.is_immediate(code, item)):
+            return False
+    return True
+
+
+def _lower_table(code: CodeBuilder, items: list[nodes.Node], dst: int) -> None:
+    numbers = [len(items)]
+    for item in items:
+        assert isinstance(item, nodes.IntegerNode)
+        numbers.append(item.value)
+    packed = code.text(encoder.pack(numbers), literals.BINARY)
+    code.copy(dst, code.primitive(b"array_of_packed_integers", [packed]))
+
+
 def _lower_elements(code: CodeBuilder, items: list[nodes.Node], dst: int) -> None:
+    if _is_table_of_fixnums(code, items):
+        _lower_table(code, items, dst)
+        return
     start = _end_of_run(items, 0)
     if start == len(items):
         code.reuse_for_operands(dst)

@@ -14,7 +14,7 @@ _WORD_SIZE: Final = 4
 
 
 def encode(unit: UnitBuilder) -> bytes:
-    records = [_pack(_record(code)) for code in unit.codes]
+    records = [pack(_record(code)) for code in unit.codes]
     encoding = 0 if unit.encoding == b"UTF-8" else unit.strings.index_of(unit.encoding)
     strings = unit.strings.items
     header = [(UNIT_CORE if unit.core else 0) | encoding << UNIT_ENCODING_SHIFT, len(strings), len(records)]
@@ -98,7 +98,7 @@ def _add_marks(numbers: list[int], code: CodeBuilder, indexes: list[int]) -> Non
         line = mark.line
 
 
-def _pack(numbers: list[int]) -> bytes:
+def pack(numbers: list[int]) -> bytes:
     """Zigzag LEB128."""
     output: list[int] = []
     for number in numbers:

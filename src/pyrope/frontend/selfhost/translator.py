@@ -33,7 +33,14 @@ def translate(program: Program) -> str:
         writer = Expressions(Namespace(program, constant.module), shared)
         if writer.namespace.constant_value(constant.value) is None:
             constants.append(f"{constant.ruby_name} = {writer.translate(constant.value)}")
-    body = [*_base_classes(program, shared), *classes, *functions, *shared.tables, *constants]
+    body = [
+        *_base_classes(program, shared),
+        *classes,
+        *_writers(program, shared),
+        *functions,
+        *shared.tables,
+        *constants,
+    ]
     return "\n".join([*_HEADER, *_indent(["module Internal", "module FrontEnd", *body, "end", "end"])]) + "\n"
 
 
@@ -45,11 +52,20 @@ def _check_names(program: Program) -> None:
 
 
 def _base_classes(program: Program, shared: SharedDefinitions) -> list[str]:
-    """Accessors are defined once for all classes, which keeps loading quick."""
+    """Readers are defined once for all classes, which keeps loading quick."""
     errors = {name for each in program.classes if each.is_exception for name in each.attributes}
     return [
-        f"Python.define_accessors(Record, {_accessors(shared.readers, '')}, {_accessors(shared.writers, '=')})",
+        f"Python.define_accessors(Record, {_accessors(shared.readers, '')}, [])",
         f"Python.define_accessors(Error, {_accessors(errors, '')}, {_accessors(errors, '=')})",
+    ]
+
+
+def _writers(program: Program, shared: SharedDefinitions) -> list[str]:
+    """A writer gives a slot to every object that inherits it, so each goes only to the classes with its attribute."""
+    return [
+        f"Python.define_accessors({each.ruby_name}, [], {_accessors(names, '=')})"
+        for each in program.classes
+        if (names := shared.writers & each.attributes.keys()) and not each.is_exception
     ]
 
 
