@@ -1,14 +1,18 @@
 /* What reflection needs to know of codes and of the frames that called it. */
-#include "pyrope.h"
-#include "vm/decoding.h"
+#include "instructions.h"
+#include "vm/image.h"
 
 static Signature signature_of(const Code *code) {
   return code->linked ? code->linked->signature : code_signature(code);
 }
 
 PRIMITIVE(pure) long code_kind(Code *code) { return signature_of(code).kind; }
-PRIMITIVE(pure) Symbol code_name(Code *code) { return unit_symbol(code->unit, signature_of(code).name); }
 PRIMITIVE(pure) bool code_is_hidden(Code *code) { return signature_of(code).flags & CODE_HIDDEN; }
+
+PRIMITIVE(pure) Symbol code_name(Code *code) {
+  if (!code->name_number) code->name_number = (unit_symbol(code->unit, signature_of(code).name) >> 8) + 1;
+  return (VALUE)(code->name_number - 1) << 8 | SYMBOL_TAG;
+}
 
 /* An eval's frames take their label from the code that it runs in, which `code_owner` then gives. */
 PRIMITIVE(writes) void code_set_outer(Code *code, Code *outer) { store_reference(code, &code->owner, (VALUE)outer); }
@@ -32,7 +36,7 @@ PRIMITIVE(calls, result = bool) VALUE is_raised_by_core(Frame *frame) {
   long index = 0;
   while (index < trace->length && code_is_hidden((Code *)array_get(trace, index))) {
     Code *code = (Code *)array_get(trace, index);
-    if (unit_symbol(code->unit, code_signature(code).name) == SYMBOL("%raise")) return TRUE_VALUE;
+    if (code_name(code) == SYMBOL("%raise")) return TRUE_VALUE;
     index += 2;
   }
   return box_bool(index + 2 < trace->length && code_is_core((Code *)array_get(trace, index + 2)));
@@ -82,16 +86,12 @@ PRIMITIVE(pure) long code_arity(Code *code, bool is_strict) {
 /* What an instruction calls, as [name, is on self, has a block], where a `super` has the name `super`. Otherwise nil. */
 PRIMITIVE(allocates) VALUE code_call_at(Code *code, long instruction) {
   if (instruction < 0) return NIL;
-  Decoded decoded = decoding_start(code);
-  while (decoded.index < instruction && decode_next(&decoded)) {}
-  const char *opcode = opcode_name(decoded.opcode);
-  if (strcmp(opcode, "super") == 0) return (VALUE)array_from((VALUE[]){SYMBOL("super"), TRUE_VALUE, FALSE_VALUE}, 3);
-  if (strcmp(opcode, "send") != 0) return NIL;
-  const uint8_t *cursor = decoded.operands;
-  skip_integers(&cursor, 3); /* the destination, the receiver and the name */
-  bool has_block = read_integer(&cursor) != NO_REGISTER;
-  bool is_on_self = read_integer(&cursor) & CALL_FUNCTIONAL;
-  return (VALUE)array_from((VALUE[]){unit_symbol(code->unit, decoded.name), box_bool(is_on_self), box_bool(has_block)}, 3);
+  const Linked *linked = code_linked(code);
+  if (linked->opcodes[instruction] == OPCODE_super) return (VALUE)array_from((VALUE[]){SYMBOL("super"), TRUE_VALUE, FALSE_VALUE}, 3);
+  if (linked->opcodes[instruction] != OPCODE_send) return NIL;
+  const struct insn_send *send = code_instruction(linked, instruction);
+  const VALUE call[] = {send->cache.name, box_bool(send->cache.flags & CALL_FUNCTIONAL), box_bool(send->block != ABSENT_REGISTER)};
+  return (VALUE)array_from(call, 3);
 }
 
 PRIMITIVE(writes) void callable_set_lexical(Proc *block, Lexical *lexical) {

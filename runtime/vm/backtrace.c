@@ -49,18 +49,19 @@ VALUE set_caller_frame_local(Frame *frame, long which, VALUE value) {
 /* A VM frame is marked by its Code and the offset of its instruction, or -1. A native frame is marked by its position
  * alone, which passes for a fixnum. */
 static Array *mark_frames(const Frame *frame, long limit) {
-  static Vector marks;
-  marks.length = 0;
+  static Vector room;
+  size_t count = 0;
   for (; frame && limit != 0; frame = frame->caller, limit--) {
+    if (UNLIKELY(count + 2 > room.capacity)) vector_grow(&room);
+    VALUE *marks = room.items;
     if (is_native_frame(frame)) {
-      vector_push(&marks, (VALUE)frame->position);
+      marks[count++] = (VALUE)frame->position;
     } else if (frame->caller) {
-      const Code *code = frame->environment->callee->code;
-      vector_push(&marks, (VALUE)code);
-      vector_push(&marks, box_fixnum(frame->position ? (const char *)frame->position - linked_instructions(code->linked) : -1));
+      marks[count++] = (VALUE)frame->environment->callee->code;
+      marks[count++] = box_fixnum(frame->position ? (const char *)frame->position - linked_instructions(frame->environment->callee->code->linked) : -1);
     }
   }
-  return array_from(marks.items, marks.length);
+  return array_from(room.items, count);
 }
 
 Array *backtrace_mark(Frame *frame) { return mark_frames(frame, -1); }

@@ -56,6 +56,7 @@ typedef struct Linked {
   uint32_t plain_limit;  /* the count of required and optional parameters */
   VALUE *initial_locals; /* `undefined` for optional and keyword parameters, and nil for the others */
   Position *positions;
+  uint8_t *opcodes;
   Handler *handlers;
   Symbol *keyword_names;
   char *instructions;
@@ -82,6 +83,7 @@ struct Code {
   Entry entry;
   Linked *linked;
   uint8_t simple_counts[2]; /* those of `plain_counts` with which its frame is simple */
+  uint32_t name_number;     /* of its name as a Symbol, plus one; 0 until that is asked for */
   Unit *unit;
   Array *literals;
   Array *cached;

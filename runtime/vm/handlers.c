@@ -46,6 +46,7 @@ static long handler_alone(const void *instruction, long opcode) {
   case OPCODE_new_array: return counted(HANDLER_do_new_array_0, ((const struct insn_new_array *)instruction)->items_count, opcode);
   case OPCODE_jump: return ((const struct insn_jump *)instruction)->target < 0 ? HANDLER_do_jump_back : opcode;
   case OPCODE_get_outer: return ((const struct insn_get_outer *)instruction)->depth == 1 ? HANDLER_do_get_near : opcode;
+  case OPCODE_set_outer: return ((const struct insn_set_outer *)instruction)->depth == 1 ? HANDLER_do_set_near : opcode;
   LOAD_CASES return OPCODE_load_integer;
   default: return opcode;
   }

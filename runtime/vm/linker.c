@@ -138,7 +138,7 @@ static Linked *allocate_linked(const Signature *signature) {
   size_t instruction_bytes = positions[count].offset;
   long handler_count = read_integer(&cursor);
   size_t size = sizeof(Linked) + instruction_bytes + (signature->keywords + signature->local_count) * sizeof(VALUE) + count * sizeof(Position) +
-                handler_count * sizeof(Handler);
+                handler_count * sizeof(Handler) + count;
   Linked *linked = memset(allocate_bytes(size), 0, size);
   linked->signature = *signature;
   linked->instruction_count = count;
@@ -148,6 +148,7 @@ static Linked *allocate_linked(const Signature *signature) {
   linked->initial_locals = linked->keyword_names + signature->keywords;
   linked->positions = memcpy(linked->initial_locals + signature->local_count, positions, count * sizeof *positions);
   linked->handlers = (Handler *)(linked->positions + count);
+  linked->opcodes = (uint8_t *)(linked->handlers + handler_count);
   for (Handler *handler = linked->handlers; handler < linked->handlers + handler_count; handler++) {
     int32_t *const fields[] = {&handler->kind, &handler->start, &handler->end, &handler->target, &handler->value_register, &handler->block_register};
     for (size_t index = 0; index < sizeof fields / sizeof *fields; index++) *fields[index] = read_integer(&cursor);
@@ -205,7 +206,7 @@ void code_link(Code *code) {
   Window window = {0};
   const uint8_t *cursor = signature.body;
   for (long index = 0, count = read_integer(&cursor); index < count; index++) {
-    long opcode = read_integer(&cursor);
+    long opcode = linked->opcodes[index] = read_integer(&cursor);
     skip_integers(&cursor, 1);
     link_instruction(code, linked, index, opcode, &cursor);
     choose_handler(&window, linked->instructions + linked->positions[index].offset, opcode);

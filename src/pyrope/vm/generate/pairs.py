@@ -46,7 +46,15 @@ def _fast(name: str, ending: str = "") -> str:
 _FOLLOWERS = [
     *(fetch.label for fetch in _FETCHES),
     *(f"do_send_{count}" for count in range(COUNTED_LIMIT)),
-    *["do_return", "do_branch_if", "do_branch_unless", "do_set_ivar", "do_get_scoped_constant", "do_make_block"],
+    *[
+        "do_return",
+        "do_branch_if",
+        "do_branch_unless",
+        "do_set_ivar",
+        "do_set_near",
+        "do_get_scoped_constant",
+        "do_make_block",
+    ],
     *map(_fast, ["[]", "[]=", "+", "-", "<<"]),
     *(_fast(name, "_branch_unless") for name in ["==", "==="]),
 ]
@@ -62,14 +70,19 @@ def _lines(fetch: Fetch) -> list[str]:
 
 
 def variants() -> list[Variant]:
-    """They start with the handler of a `get_outer` of depth 1."""
+    """They start with the handlers of a `get_outer` and a `set_outer` of depth 1."""
     pairs = [
         Variant(f"{fetch.label}_then_{follower}", [*_lines(fetch), f"goto {follower};"])
         for fetch in _FETCHES
         for follower in _FOLLOWERS
     ]
     near = next(fetch for fetch in _FETCHES if fetch.instruction == "get_outer")
-    return [Variant(near.label, [*_lines(near), "JUMP_TO(pc);"]), *pairs]
+    store = [
+        "const struct insn_set_outer *insn = (const void *)pc;",
+        "environment_set(ENVIRONMENT->callee->outer, insn->index, REGISTER(insn->source));",
+        "JUMP(sizeof *insn);",
+    ]
+    return [Variant(near.label, [*_lines(near), "JUMP_TO(pc);"]), Variant("do_set_near", store), *pairs]
 
 
 def tables() -> list[str]:
