@@ -34,11 +34,26 @@ API rb_encoding *rb_usascii_encoding(void) { return rb_enc_from_index(ENCODING_U
 API int rb_enc_dummy_p(rb_encoding *encoding) { return (encoding->flags & PYROPE_ENCODING_DUMMY) != 0; }
 API int rb_enc_unicode_p(rb_encoding *encoding) { return ONIGENC_IS_UNICODE(encoding); }
 
-/* Drivers ask for this at every String that they make, so it is read in place. */
-API rb_encoding *rb_default_internal_encoding(void) {
+/* Drivers ask for these at every String that they make, so they are read in place. */
+static VALUE setting(Symbol name) {
   static VALUE settings;
   if (UNLIKELY(!settings)) settings = RUBY("encoding_settings");
-  return capi_encoding_at(ivar_get(settings, SYMBOL("@internal")));
+  return ivar_get(settings, name);
+}
+
+API rb_encoding *rb_default_internal_encoding(void) { return capi_encoding_at(setting(SYMBOL("@internal"))); }
+API rb_encoding *rb_locale_encoding(void) { return capi_encoding_at(setting(SYMBOL("@locale"))) ?: capi_encoding_at(RUBY("locale")); }
+API rb_encoding *rb_default_external_encoding(void) { return capi_encoding_at(setting(SYMBOL("@external"))) ?: rb_locale_encoding(); }
+API rb_encoding *rb_filesystem_encoding(void) { return rb_default_external_encoding(); }
+API int rb_locale_encindex(void) { return rb_enc_to_index(rb_locale_encoding()); }
+API int rb_filesystem_encindex(void) { return rb_enc_to_index(rb_filesystem_encoding()); }
+
+API VALUE rb_enc_from_encoding(rb_encoding *encoding) {
+  return encoding ? rb_ary_entry(ivar_get(rb_cEncoding, SYMBOL("@%all")), encoding->ruby_encoding_index) : Qnil;
+}
+
+API rb_encoding *rb_to_encoding(VALUE value) {
+  return capi_encoding_at(rb_class_of(value) == rb_cEncoding ? ivar_get(value, SYMBOL("@%index")) : RUBY("to_encoding", value));
 }
 
 API int rb_enc_find_index(const char *name) {

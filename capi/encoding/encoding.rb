@@ -28,16 +28,7 @@ module Internal
       value.__define(pattern, value.timeout)
     end
 
-    #: () -> int
-    def self.rb_locale_encindex = Encodings.locale
-    #: () -> int
-    def self.rb_filesystem_encindex = Encodings.external
-    #: () -> encoding
-    def self.rb_locale_encoding = Encodings.locale
-    #: () -> encoding
-    def self.rb_filesystem_encoding = Encodings.external
-    #: () -> encoding
-    def self.rb_default_external_encoding = Encodings.external
+    def self.locale = Encodings.locale
     def self.rb_enc_default_external = Encoding.default_external
     def self.rb_enc_default_internal = Encoding.default_internal
     #: (VALUE) -> void
@@ -46,10 +37,7 @@ module Internal
     def self.rb_enc_set_default_internal(encoding) = Encoding.default_internal = encoding
     def self.rb_locale_charmap(_receiver) = Encoding.locale_charmap
 
-    #: (encoding) -> VALUE
-    def self.rb_enc_from_encoding(index) = index && Encodings.at(index)
-    #: (VALUE) -> encoding
-    def self.rb_to_encoding(value) = Encodings.index(value)
+    def self.to_encoding(value) = Encodings.index(value)
     #: (VALUE) -> encoding
     def self.rb_find_encoding(value) = Primitive.kind_of?(value, Encoding) ? value.__index : Encodings.named(Convert.to_str(value))
 

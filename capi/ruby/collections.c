@@ -1,5 +1,6 @@
 /* The operations on Arrays and Hashes that are worth keeping out of Ruby. */
 #include "boundary.h"
+#include "collection/array_edit.h"
 #include "heap/vector.h"
 
 API VALUE rb_ary_new(void) { return (VALUE)array_new(3); }
@@ -57,6 +58,10 @@ API VALUE rb_ary_pop(VALUE array) {
   if (list->length > 0) array_truncate(list, list->length - 1);
   return last;
 }
+
+API VALUE rb_ary_shift(VALUE array) { return array_shift(changeable(array)); }
+API VALUE rb_check_array_type(VALUE value) { return is_array(value) ? value : RUBY("try_array", value); }
+API VALUE rb_check_hash_type(VALUE value) { return is_hash(value) ? value : RUBY("try_hash", value); }
 
 API VALUE rb_ary_clear(VALUE array) {
   array_truncate(changeable(array), 0);

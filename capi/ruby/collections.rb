@@ -27,7 +27,6 @@ module Internal
     def self.rb_ary_plus(array, other) = array + other
     def self.rb_ary_replace(array, other) = array.replace(other)
     def self.rb_ary_reverse(array) = array.reverse!
-    def self.rb_ary_shift(array) = array.shift
     def self.rb_ary_unshift(array, value) = array.unshift(value)
     def self.rb_ary_to_ary(value) = Convert.try_ary(value) || [value]
     def self.rb_ary_to_s(array) = array.inspect
@@ -94,8 +93,7 @@ module Internal
       raise IndexError, "offset #{index} too #{index < 0 ? "small" : "large"} for struct(size:#{members.names.size})"
     end
 
-    def self.rb_struct_aref(record, key) = Primitive.slot_get(record, member_index(record, key))
-    def self.rb_struct_size(record) = Primitive.kind_of?(record, Range) ? 3 : Members.of(record).names.size
+    def self.member(record, key) = Primitive.slot_get(record, member_index(record, key))
     def self.rb_struct_members(record) = Members.of(record).names.dup.freeze
     def self.rb_struct_s_members(klass) = Members.of_class(klass).names.dup.freeze
     def self.rb_struct_alloc(klass, values) = klass.new(*values)
@@ -116,7 +114,7 @@ module Internal
 
     def self.rb_struct_initialize(record, values)
       Primitive.check_frozen(record)
-      raise ArgumentError, "struct size differs" if values.size > rb_struct_size(record)
+      raise ArgumentError, "struct size differs" if values.size > Primitive.record_size(record)
 
       Members.store_values(record, values)
       Primitive.freeze(record) if Primitive.kind_of?(record, Data)

@@ -178,6 +178,8 @@ module Internal
     def self.set_environment(name, value) = ENV[name] = value
 
     def self.rb_last_status_get = Process.last_status
+    #: (int, rb_pid_t) -> void
+    def self.rb_last_status_set(status, pid) = Scheduler.current.child_status = Process::Status.__new(pid, status)
     #: (rb_pid_t) -> VALUE
     def self.rb_detach_process(pid) = Process.detach(pid)
     #: (rb_pid_t, int) -> VALUE
@@ -189,5 +191,12 @@ module Internal
     def self.rb_proc_times(_receiver) = Process.times
     #: (int) -> text
     def self.ruby_signal_name(number) = Signal.signame(number)
+
+    # The child and its status; or an error's number.
+    def self.wait_for_child(pid, flags)
+      Process.wait(pid, flags) ? [$?.pid, $?.to_i] : [0, 0]
+    rescue SystemCallError => error
+      error.errno
+    end
   end
 end

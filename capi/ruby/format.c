@@ -60,8 +60,8 @@ static __attribute__((format(printf, 2, 0))) void append_by_c(String *result, co
 }
 
 static void append_directive(String *result, const Directive *directive, va_list *values) {
-  char format[24];
-  snprintf(format, sizeof format, "%%%s*.*%s%c", directive->flags, directive->size, directive->conversion);
+  char format[24] = "%";
+  *stpcpy(stpcpy(stpcpy(format + 1, directive->flags), "*.*"), directive->size) = directive->conversion;
 #define APPEND(type) append_by_c(result, format, directive->width, directive->precision, va_arg(*values, type))
   if (directive->conversion == 's') {
     const char *text = va_arg(*values, const char *) ?: "(null)";

@@ -82,6 +82,8 @@ API void *rb_alloc_tmp_buffer2(volatile VALUE *holder, long count, size_t size) 
   return rb_alloc_tmp_buffer(holder, product(count, size));
 }
 
+API void *rb_alloc_tmp_buffer_with_count(volatile VALUE *holder, size_t size, size_t count) { return (void)count, rb_alloc_tmp_buffer(holder, size); }
+
 API void rb_free_tmp_buffer(volatile VALUE *holder) {
   if (*holder) free_scratch((Foreign *)*holder);
   *holder = 0;

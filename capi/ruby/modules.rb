@@ -46,6 +46,8 @@ module Internal
     def self.rb_define_module_under(scope, name) = define_module(scope, name, true)
     #: (VALUE, ID) -> VALUE
     def self.rb_define_module_id_under(scope, name) = define_module(scope, name, true)
+    #: (ID) -> VALUE
+    def self.rb_define_module_id(_name) = rb_module_new
     def self.rb_module_new = Primitive.module_new(Module)
 
     #: (VALUE) -> void
@@ -177,8 +179,7 @@ module Internal
     def self.rb_define_global_const(name, value) = rb_define_const(Object, name, value)
     #: (VALUE, ID, VALUE) -> void
     def self.rb_const_set(mod, name, value) = Constants.assign(mod, name, value)
-    #: (VALUE, ID) -> VALUE
-    def self.rb_const_get(mod, name) = Constants.get(mod, name, true, true)
+    def self.load_constant(mod, name) = Constants.get(mod, name, true, true)
     #: (VALUE, ID) -> VALUE
     def self.rb_const_get_at(mod, name) = Constants.get(mod, name, false, false)
     #: (VALUE, ID) -> VALUE
@@ -198,6 +199,8 @@ module Internal
     def self.rb_deprecate_constant(mod, name) = Constants.change_flags(mod, [name], Constants::DEPRECATED, 0)
     #: (VALUE, ID) -> VALUE
     def self.rb_autoload_p(mod, name) = mod.autoload?(name)
+    #: (VALUE, ID) -> VALUE
+    def self.rb_autoload_load(mod, name) = !mod.autoload?(name, false).nil? && !Primitive.undefined?(existing(mod, name))
 
     #: (VALUE, ID) -> VALUE
     def self.rb_cvar_get(mod, name) = ClassVariables.get(mod, name)

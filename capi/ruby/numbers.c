@@ -12,6 +12,9 @@ API VALUE rb_float_new(double number) { return box_float(number); }
 API VALUE rb_float_new_in_heap(double number) { return box_float(number); }
 API double rb_float_value(VALUE value) { return unbox_float(value); }
 
+API VALUE rb_to_int(VALUE value) { return is_integer(value) ? value : RUBY("to_integer", value); }
+API int rb_big_sign(VALUE value) { return integer_compare(value, box_fixnum(0)) >= 0; }
+
 API double rb_num2dbl(VALUE value) {
   if (is_fixnum(value)) return unbox_fixnum(value);
   return unbox_float(is_float(value) ? value : RUBY("to_double", value));

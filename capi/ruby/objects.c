@@ -66,6 +66,13 @@ API const char *rb_class2name(VALUE klass) {
 
 API const char *rb_obj_classname(VALUE value) { return rb_class2name(rb_obj_class(value)); }
 
+VALUE constant_try_get(Module *module, Symbol name, bool through_object);
+
+API VALUE rb_const_get(VALUE module, ID id) {
+  VALUE value = constant_try_get(capi_as_module(module), ID2SYM(id), true);
+  return value != UNDEFINED ? value : RUBY("load_constant", module, ID2SYM(id));
+}
+
 API VALUE rb_obj_frozen_p(VALUE value) { return box_bool(is_frozen(value)); }
 API VALUE rb_obj_freeze(VALUE value) { return object_freeze(value); }
 API void rb_obj_freeze_inline(VALUE value) { object_freeze(value); }
@@ -203,6 +210,9 @@ API PYROPE_NEVER void rb_gvar_readonly_setter(VALUE value, ID name, VALUE *varia
   (void)value, (void)variable;
   rb_name_error(name, "%" PRIsVALUE " is a read-only variable", rb_id2str(name));
 }
+
+API VALUE rb_gvar_var_getter(ID name, VALUE *variable) { return (void)name, variable ? *variable : Qnil; }
+API void rb_gvar_var_setter(VALUE value, ID name, VALUE *variable) { (void)name, *variable = value; }
 
 API void rb_define_variable(const char *name, VALUE *variable) { rb_define_hooked_variable(name, variable, NULL, NULL); }
 

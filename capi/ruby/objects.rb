@@ -32,14 +32,14 @@ module Internal
     def self.to_text(value) = Convert.to_s(value)
     def self.to_string(value) = Convert.to_str(value)
     def self.try_string(value) = Convert.try_str(value)
+    def self.try_array(value) = Convert.try_ary(value)
+    def self.try_hash(value) = Convert.try_hash(value)
+    def self.to_integer(value) = Convert.to_int(value)
     def self.to_hash(value) = Convert.to_hash(value)
     def self.to_symbol(value) = Convert.to_sym(value)
     def self.responds?(object, name, includes_private) = Convert.responds?(object, name, includes_private)
 
-    def self.rb_to_int(value) = Convert.to_int(value)
     def self.rb_to_float(value) = Convert.to_float(value)
-    def self.rb_check_array_type(value) = Convert.try_ary(value)
-    def self.rb_check_hash_type(value) = Convert.try_hash(value)
     def self.rb_check_to_int(value) = rb_check_to_integer(value, :to_int)
     def self.rb_check_to_float(value) = (Convert.try_convert(value, Float, :to_f) if Primitive.kind_of?(value, Numeric))
     def self.rb_Array(value) = Kernel.Array(value)
@@ -125,6 +125,14 @@ module Internal
     def self.rb_method_call(arguments, method, &) = method.call(*arguments, &)
     #: (values, VALUE, VALUE) -> VALUE
     def self.rb_method_call_with_block(arguments, method, block) = method.call(*arguments, &block)
+    #: (values, VALUE, bool, block) -> VALUE
+    def self.rb_method_call_kw(arguments, method, has_keywords, &) = method.call(*with_keywords(arguments, has_keywords), &)
+
+    #: (values, VALUE, VALUE, bool) -> VALUE
+    def self.rb_method_call_with_block_kw(arguments, method, block, has_keywords)
+      method.call(*with_keywords(arguments, has_keywords), &block)
+    end
+
     #: (VALUE) -> int
     def self.rb_proc_arity(proc) = proc.arity
     def self.rb_proc_lambda_p(proc) = proc.lambda?

@@ -1,5 +1,6 @@
 /* Structs, Ranges and Times: what has variadic arguments, or gives its results through pointers. */
 #include "boundary.h"
+#include "collection/record.h"
 
 #define MEMBER_NAMES(last) \
   ({ \
@@ -27,6 +28,17 @@ API VALUE rb_struct_new(VALUE klass, ...) {
   long count = FIX2LONG(RUBY("member_count", klass));
   VARIADIC_VALUES(values, count, klass);
   return rb_class_new_instance(count, values, klass);
+}
+
+/* A Range counts as a Struct of its ends, and of whether it leaves the last out. */
+API VALUE rb_struct_size(VALUE record) {
+  Check_Type(record, T_STRUCT);
+  return box_fixnum(record_size(record));
+}
+
+API VALUE rb_struct_aref(VALUE record, VALUE key) {
+  bool is_position = FIXNUM_P(key) && FIX2ULONG(key) < FIX2ULONG(rb_struct_size(record));
+  return is_position ? slot_get((Object *)record, FIX2LONG(key)) : RUBY("member", record, key);
 }
 
 static bool read_parts(VALUE parts, rb_arithmetic_sequence_components_t *result) {

@@ -216,6 +216,17 @@ API int rb_st_foreach(st_table *table, st_foreach_callback_func *visit, st_data_
 
 API void rb_st_foreach_safe(st_table *table, st_foreach_callback_func *visit, st_data_t data) { st_foreach(table, visit, data); }
 
+API int rb_st_foreach_with_replace(st_table *table, st_foreach_check_callback_func *visit, st_update_callback_func *replace, st_data_t data) {
+  for (st_index_t position = table->first; position < table->end; position++) {
+    Item *item = &table->entries[position];
+    int verdict = item->next == DELETED ? ST_CONTINUE : visit(item->key, item->value, data, 0);
+    if (verdict == ST_REPLACE && replace) verdict = replace(&item->key, &item->value, data, true);
+    if (verdict == ST_STOP) break;
+    if (verdict == ST_DELETE) remove_item(table, item);
+  }
+  return 0;
+}
+
 static st_index_t list(const st_table *table, st_data_t *target, st_index_t room, bool wants_keys) {
   st_index_t count = 0;
   for (const Item *item = table->entries + table->first; item < table->entries + table->end && count < room; item++) {
@@ -238,3 +249,6 @@ static void mark_table(const st_table *table, bool marks_keys, bool marks_values
 API void rb_mark_tbl(st_table *table) { mark_table(table, false, true); }
 API void rb_mark_set(st_table *table) { mark_table(table, true, false); }
 API void rb_mark_hash(st_table *table) { mark_table(table, true, true); }
+
+API void rb_mark_tbl_no_pin(st_table *table) { rb_mark_tbl(table); }
+API void rb_gc_update_tbl_refs(st_table *table) { (void)table; } /* nothing moves */

@@ -6,6 +6,14 @@
 
 API const char ruby_hexdigits[] = "0123456789abcdef0123456789ABCDEF";
 
+#define FIVE(first, value) [first] = value, value + 1, value + 2, value + 3, value + 4
+#define LETTERS(a) FIVE(a, 10), FIVE(a + 5, 15), FIVE(a + 10, 20), FIVE(a + 15, 25), FIVE(a + 20, 30), 35
+
+API const signed char ruby_digit36_to_number_table[256] = {
+  [0 ... '0' - 1] = -1, FIVE('0', 0), FIVE('5', 5), ['9' + 1 ... 'A' - 1] = -1,
+  LETTERS('A'), ['Z' + 1 ... 'a' - 1] = -1, LETTERS('a'), ['z' + 1 ... 255] = -1,
+};
+
 API char *ruby_strdup(const char *text) { return strcpy(xmalloc(strlen(text) + 1), text); }
 API char *ruby_getcwd(void) { return ruby_strdup(RSTRING_PTR(rb_dir_getwd())); }
 API void ruby_setenv(const char *name, const char *value) { RUBY("set_environment", capi_text(name), capi_text(value)); }

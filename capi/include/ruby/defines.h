@@ -9,6 +9,7 @@
 #endif
 
 #include <alloca.h>
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -32,6 +33,15 @@
 #include "ruby/assert.h"
 
 #define RUBY
+#define RUBY_VM 1
+#define HAVE_NATIVETHREAD 1
+
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
 
 #ifdef __cplusplus
 #define ANYARGS ...
@@ -62,6 +72,8 @@
 #define MAYBE_UNUSED(declaration) __attribute__((__unused__)) declaration
 #define WARN_UNUSED_RESULT(declaration) __attribute__((__warn_unused_result__)) declaration
 #define PACKED_STRUCT(declaration) declaration __attribute__((__packed__))
+#define PACKED_STRUCT_UNALIGNED PACKED_STRUCT
+#define NO_SANITIZE(kind, declaration) __attribute__((__no_sanitize__(kind))) declaration
 #define PRINTF_ARGS(declaration, text, first) __attribute__((__format__(__printf__, text, first))) declaration
 #define RB_UNUSED_VAR(name) name __attribute__((__unused__))
 #define COLDFUNC __attribute__((__cold__))
@@ -75,6 +87,8 @@
 #define RBIMPL_ATTR_NONNULL(list) __attribute__((__nonnull__ list))
 #define RBIMPL_ATTR_NORETURN() __attribute__((__noreturn__))
 #define RBIMPL_PRINTF_FORMAT __printf__
+#define RBIMPL_HAS_BUILTIN __has_builtin
+#define RBIMPL_STATIC_ASSERT(name, condition) typedef char pyrope_assert_##name[(condition) ? 1 : -1]
 #define RBIMPL_CAST(expression) (expression)
 
 #define RB_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -98,6 +112,8 @@
 #define STRINGIZE(text) STRINGIZE0(text)
 #define STRINGIZE0(text) #text
 #define TOKEN_PASTE(first, second) first##second
+#define RSHIFT(number, count) ((number) >> (int)(count))
+#define InitVM(name) do { void InitVM_##name(void); InitVM_##name(); } while (0)
 #define LONG_LONG long long
 #define FLEX_ARY_LEN
 #define PATH_SEP ":"

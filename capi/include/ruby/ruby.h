@@ -1,6 +1,7 @@
 /* The functions are declared in ruby/declarations/, which is generated from their definitions. */
 #ifndef RUBY_RUBY_H
 #define RUBY_RUBY_H 1
+#define RUBY_INTERN_H 1
 
 #ifndef PYROPE_BUILDING_CAPI
 #pragma GCC system_header
@@ -23,5 +24,7 @@
 #include "ruby/pyrope/memory.h"
 #include "ruby/pyrope/numbers.h"
 #include "ruby/pyrope/strings.h"
+
+#include "ruby/pyrope/macro_names.h"
 
 #endif

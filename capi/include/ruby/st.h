@@ -58,6 +58,7 @@ struct st_table {
 #define st_foreach rb_st_foreach
 #define st_foreach_safe rb_st_foreach_safe
 #define st_foreach_check rb_st_foreach_check
+#define st_foreach_with_replace rb_st_foreach_with_replace
 #define st_keys rb_st_keys
 #define st_values rb_st_values
 #define st_numcmp rb_st_numcmp

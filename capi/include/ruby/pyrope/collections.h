@@ -35,6 +35,12 @@ PYROPE_INLINE VALUE RARRAY_AREF(VALUE array, long index) {
 #define RHASH_EMPTY_P(hash) (rb_hash_size_num(hash) == 0)
 #define RHASH_SET_IFNONE rb_hash_set_ifnone
 
+/* A Hash has no st_table. The `+` makes any use but `RHASH_TBL(hash)->num_entries` an error. */
+struct pyrope_hash_size {
+  st_index_t num_entries;
+};
+#define RHASH_TBL(hash) +(&(const struct pyrope_hash_size){rb_hash_size_num(hash)})
+
 #define RSTRUCT_LEN(record) RB_NUM2LONG(rb_struct_size(record))
 #define RSTRUCT_GET(record, index) rb_struct_aref(record, RB_INT2NUM(index))
 #define RSTRUCT_SET(record, index, value) rb_struct_aset(record, RB_INT2NUM(index), value)

@@ -149,12 +149,15 @@ PYROPE_INLINE double RB_NUM2DBL(VALUE value) {
 #define CLOCKID2NUM RB_INT2NUM
 #define NUM2CLOCKID RB_NUM2INT
 
+#define RUBY_INTEGER_UNIFICATION 1
+#define RB_NUM_COERCE_FUNCS_NEED_OPID 1
+#define USHORT2NUM RB_INT2FIX
 #define rb_fix_new RB_INT2FIX
 #define rb_int_new rb_int2inum
 #define rb_uint_new rb_uint2inum
 #define rb_big2int rb_big2long
 #define rb_big2uint rb_big2ulong
-#define RBIGNUM_SIGN(bignum) (RB_FIX2LONG(rb_big_cmp(bignum, RB_INT2FIX(0))) >= 0)
+#define RBIGNUM_SIGN rb_big_sign
 #define RBIGNUM_POSITIVE_P RBIGNUM_SIGN
 #define RBIGNUM_NEGATIVE_P(bignum) (!RBIGNUM_SIGN(bignum))
 
@@ -174,6 +177,8 @@ PYROPE_INLINE double RB_NUM2DBL(VALUE value) {
 #define rb_Complex1(real) rb_Complex(real, RB_INT2FIX(0))
 #define rb_Complex2 rb_Complex
 #define rb_complex_new1(real) rb_complex_new(real, RB_INT2FIX(0))
+#define rb_complex_add rb_complex_plus
+#define rb_complex_sub rb_complex_minus
 #define rb_complex_new2 rb_complex_new
 #define rb_complex_raw1(real) rb_complex_raw(real, RB_INT2FIX(0))
 #define rb_complex_raw2 rb_complex_raw

@@ -48,6 +48,13 @@ PYROPE_INLINE char *RSTRING_END(VALUE string) { return RSTRING_PTR(string) + RST
 #define rb_hash_uint st_hash_uint
 #define rb_hash_end st_hash_end
 
+#if defined(__GLIBC__) && __GLIBC__ == 2 && __GLIBC_MINOR__ < 38
+RUBY_SYMBOL_EXPORT_BEGIN
+size_t strlcpy(char *target, const char *source, size_t size) __asm__("ruby_strlcpy");
+size_t strlcat(char *target, const char *source, size_t size) __asm__("ruby_strlcat");
+RUBY_SYMBOL_EXPORT_END
+#endif
+
 /* A vertical tab after `%li` asks for the VALUE's `to_s`, or with the `+` flag its `inspect`. */
 #define PRIsVALUE "li\v"
 #define PRI_VALUE_PREFIX "l"
@@ -58,6 +65,8 @@ PYROPE_INLINE char *RSTRING_END(VALUE string) { return RSTRING_PTR(string) + RST
 #define PRIXVALUE "lX"
 #define PRIdSIZE "zd"
 #define PRIuSIZE "zu"
+#define PRIiSIZE "zi"
+#define PRIXSIZE "zX"
 #define PRIxSIZE "zx"
 #define PRIdPTRDIFF "td"
 

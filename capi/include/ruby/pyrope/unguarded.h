@@ -63,6 +63,10 @@ PYROPE_INLINE bool pyrope_can_store(VALUE array, long index, VALUE value) {
 #undef NUM2INT
 #undef NUM2UINT
 #undef NUM2DBL
+#undef RSTRING_PTR
+#undef RSTRING_LEN
+#undef RARRAY_LEN
+#undef RARRAY_AREF
 #undef RARRAY_ASET
 
 #define NUM2LONG(value) PYROPE_TO_INTEGER(long, long, value, LONG_MIN, LONG_MAX)

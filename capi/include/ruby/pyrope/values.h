@@ -243,6 +243,8 @@ PYROPE_INLINE VALUE RB_ID2SYM(ID id) { return RB_LIKELY(RB_SYMBOL_P(id)) ? id : 
 #define ruby_verbose (*rb_ruby_verbose_ptr())
 #define ruby_debug (*rb_ruby_debug_ptr())
 
+#define HAVE_RB_EXT_RESOLVE_SYMBOL 1
+#define HAVE_RB_REG_NEW_STR 1
 #define HAVE_RB_EXT_RACTOR_SAFE 1
 #define RB_EXT_RACTOR_SAFE rb_ext_ractor_safe
 
