@@ -130,6 +130,11 @@ static bool prepare_c_stack(void) {
   return c_stack != NULL;
 }
 
+void prism_release(void) {
+  if (is_instantiated) wasm2c_prism_free(&instance);
+  is_instantiated = false;
+}
+
 const char *prism_run(PrismJob kind, const char *source, size_t source_length, const char *options,
                       size_t options_length, size_t *result_length) {
   if (!prepare_c_stack()) return NULL;
@@ -139,10 +144,7 @@ const char *prism_run(PrismJob kind, const char *source, size_t source_length, c
   job.options = options;
   job.options_length = options_length;
   stack_switch(&caller_stack_pointer, stack_prepare(c_stack + C_STACK_SIZE, run_job));
-  if (job.result == NULL) {
-    if (is_instantiated) wasm2c_prism_free(&instance);
-    is_instantiated = false;
-  }
+  if (job.result == NULL) prism_release();
   *result_length = job.result_length;
   return job.result;
 }

@@ -23,3 +23,6 @@ typedef enum PrismJob {
 // The same for the other things that the `prism` library asks for.
 const char *prism_run(PrismJob kind, const char *source, size_t source_length, const char *options,
                       size_t options_length, size_t *result_length);
+
+// Gives its memory back, the last result included. The next call starts a new instance.
+void prism_release(void);

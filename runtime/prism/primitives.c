@@ -4,11 +4,16 @@
 #include "prism/parser.h"
 #include "string/bytes.h"
 
+/* Parsing takes some twenty times the size of the source, and WebAssembly's memory never shrinks. */
+#define LARGE_SOURCE (128 << 10)
+
 /* The serialized result of a PrismJob, or nil. */
 PRIMITIVE(allocates, result = String, result = nil) VALUE prism_serialize(long job, String *source, String *options) {
   size_t length;
   const char *result = prism_run(job, source->bytes, source->length, options->bytes, options->length, &length);
-  return result ? (VALUE)string_new(result, length, ENCODING_BINARY) : NIL;
+  VALUE copy = result ? (VALUE)string_new(result, length, ENCODING_BINARY) : NIL;
+  if (source->length > LARGE_SOURCE) prism_release();
+  return copy;
 }
 
 PRIMITIVE(allocates, result = String, result = nil) VALUE prism_serialize_parse(String *source, String *options) {
