@@ -8,7 +8,7 @@ from pyrope.commands.requires import archive
 from pyrope.commands.requires.archive import Entry
 from pyrope.commands.requires.gems import Gems
 from pyrope.commands.requires.lowering import Group, lower_groups
-from pyrope.commands.requires.names import Names
+from pyrope.commands.requires.names import Names, is_within
 from pyrope.commands.requires.search import STANDARD_LIBRARY, Search
 from pyrope.commands.requires.spares import Spares
 from pyrope.errors import PyropeError
@@ -48,7 +48,7 @@ class Contents:
         """Returns the images of the linked ones."""
         groups: dict[object, Group] = {}
         for path in [*linked, *spares.sources]:
-            is_standard = path.is_relative_to(STANDARD_LIBRARY)
+            is_standard = is_within(path, STANDARD_LIBRARY)
             key = (
                 path.relative_to(STANDARD_LIBRARY).parts[0].removesuffix(".rb") if is_standard else search.gem_of(path)
             )
@@ -59,7 +59,7 @@ class Contents:
                 self.add_file(path)
         if spares.gem_files:  # gems read what they find in $LOADED_FEATURES and in backtraces
             for path in [*linked, *spares.sources]:
-                if path.is_relative_to(STANDARD_LIBRARY):
+                if is_within(path, STANDARD_LIBRARY):
                     self.add_file(path)
         for path in spares.sources:
             name = self.names.of(path)

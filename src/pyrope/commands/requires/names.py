@@ -8,15 +8,21 @@ _RELOCATED = "<program>"
 _VIRTUAL = "/<pyrope>"
 
 
+def is_within(path: Path, folder: Path) -> bool:
+    """`Path.is_relative_to` for absolute paths, at a tenth of its cost."""
+    return f"{path}/".startswith(f"{folder}".removesuffix("/") + "/")
+
+
 class Names:
     def __init__(self, main: Path) -> None:
         self._main = main
         self._folder = main.resolve().parent
-        self._roots: dict[Path, str] = {}
+        self._roots: dict[str, str] = {}
         self._home = Path(os.path.expanduser("~")).resolve()
 
     def mount(self, root: Path, name: str) -> None:
-        self._roots[root.resolve()] = self.virtual(name)
+        if not is_within(self._folder, root := root.resolve()):
+            self._roots[str(root)] = self.virtual(name)
 
     @staticmethod
     def virtual(name: str) -> str:
@@ -30,9 +36,11 @@ class Names:
         return self._main.name if is_revealing else str(self._main)
 
     def of(self, path: Path) -> str:
-        for root in (path, *path.parents):
-            if root in self._roots and not self._folder.is_relative_to(root):
-                return os.path.normpath(f"{self._roots[root]}/{path.relative_to(root)}")
+        root = whole = str(path)
+        while root:
+            if root in self._roots:
+                return os.path.normpath(self._roots[root] + whole.removeprefix(root))
+            root = root.rpartition("/")[0]
         if self._is_at_home(path) and not self._is_at_home(self._folder):
             return os.path.normpath(f"{_VIRTUAL}/home/{path.relative_to(self._home)}")
         return f"{_RELOCATED}/{os.path.relpath(path, self._folder)}"
@@ -41,4 +49,4 @@ class Names:
         return folder in self._home.parents
 
     def _is_at_home(self, path: Path) -> bool:
-        return path.is_relative_to(self._home)
+        return is_within(path, self._home)

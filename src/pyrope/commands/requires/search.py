@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyrope.abi import artifacts, libraries
 from pyrope.commands.requires.gems import Gem, Gems
-from pyrope.commands.requires.names import Names
+from pyrope.commands.requires.names import Names, is_within
 from pyrope.commands.requires.patterns import ANY, files_matching
 from pyrope.vm import core_library
 
@@ -71,6 +71,7 @@ class Search:
         self._used: set[Path] = set()
         self._given = list(self._front)
         self.used_gems: list[Gem] = []
+        self._gems_by_root: dict[str, Gem] = {}
         self.uses_current_folder = False
         names.mount(INSTALLATION, "lib/ruby")
         names.mount(_VENDOR_LIBRARY, "vendor")
@@ -90,14 +91,17 @@ class Search:
 
     def gem_of(self, path: Path) -> Gem | None:
         """The innermost, since a project may have its gems installed inside it."""
-        around = [gem for gem in self.used_gems if str(path).startswith(f"{gem.root}/")]
-        return max(around, key=lambda gem: len(str(gem.root)), default=None)
+        folder = str(path)
+        while folder := folder.rpartition("/")[0]:
+            if folder in self._gems_by_root:
+                return self._gems_by_root[folder]
+        return None
 
     def is_library(self, path: Path) -> bool:
         """Whether it is someone else's code, and not the user's own."""
         gem = self.gem_of(path)
         return (
-            path.is_relative_to(INSTALLATION) or path.is_relative_to(_VENDOR_LIBRARY) or bool(gem and not gem.is_local)
+            is_within(path, INSTALLATION) or is_within(path, _VENDOR_LIBRARY) or bool(gem and not gem.is_local)
         )
 
     def is_built_in(self, feature: str) -> bool:
@@ -144,8 +148,9 @@ class Search:
 
     def use_gem(self, name: str) -> None:
         gem = self._gems.activated.get(name)
-        if gem and gem not in self.used_gems:
+        if gem and all(each.name != name for each in self.used_gems):
             self.used_gems.append(gem)
+            self._gems_by_root.setdefault(str(gem.root), gem)
             if not gem.is_local:
                 self._names.mount(gem.root, f"gems/{gem.full_name}")
 

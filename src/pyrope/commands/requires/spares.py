@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pyrope.commands.requires import quick_scan
 from pyrope.commands.requires.gems import Gem, GemError
+from pyrope.commands.requires.names import is_within
 from pyrope.commands.requires.patterns import ANY
 from pyrope.commands.requires.requests import Request
 from pyrope.commands.requires.search import (
@@ -101,9 +102,9 @@ class Spares:
         return bool(fresh)
 
     def _follow(self, request: Request, path: Path) -> None:
-        pattern, is_shipped = request.patterns[0], path.is_relative_to(INSTALLATION)
+        pattern, is_shipped = request.patterns[0], is_within(path, INSTALLATION)
         is_manager = is_part_of_package_manager(path)
-        is_within_gem = request.method == "require_relative" and not path.is_relative_to(STANDARD_LIBRARY)
+        is_within_gem = request.method == "require_relative" and not is_within(path, STANDARD_LIBRARY)
         if pattern.startswith(ANY) or is_within_gem or (is_manager and not request.is_certain):
             return
         if request.method != "require_relative" and is_development_tool(pattern, path):

@@ -11,7 +11,7 @@ from pyrope.commands.requires.contents import read
 from pyrope.commands.requires.extensions import Extensions
 from pyrope.commands.requires.gems import GemError, Gems
 from pyrope.commands.requires.manifest import Manifest
-from pyrope.commands.requires.names import Names
+from pyrope.commands.requires.names import Names, is_within
 from pyrope.commands.requires.patterns import ANY, Findings
 from pyrope.commands.requires.requests import BundlerRequire, Finding, GemCall, Request, find_requests, locates_itself
 from pyrope.commands.requires.search import (
@@ -201,7 +201,7 @@ class Walk:
             files = self._resolve(request.method, pattern, path)
             for file in files:
                 self._visit(file, is_optional=is_computed or not self._is_needed())
-            self.manifest.shows_files |= bool(files) and is_computed and not path.is_relative_to(INSTALLATION)
+            self.manifest.shows_files |= bool(files) and is_computed and not is_within(path, INSTALLATION)
             if self._search.is_built_in(pattern):
                 self.built_in.add(pattern.removesuffix(".so").removesuffix(".rb"))
             elif not files:
@@ -211,7 +211,7 @@ class Walk:
             missing = [each for each in missing if not each.startswith(ANY)]
         places = [each.place for each in self._chain] if missing and self._is_needed() else None
         missing = [each for each in missing if not self.extensions.note(request.method, each, path, places)]
-        if is_last_try and not is_own and not is_worth_reporting and not path.is_relative_to(INSTALLATION):
+        if is_last_try and not is_own and not is_worth_reporting and not is_within(path, INSTALLATION):
             self.left_out.update(each for each in missing if ANY not in each)
         self._chain.pop()
         if missing and not is_last_try:
@@ -232,7 +232,7 @@ class Walk:
         if is_optional and method != "require_relative" and is_development_tool(pattern, path):
             return []
         # What comes with Ruby does not draw in whatever happens to be installed.
-        may_activate = not (is_optional and path.is_relative_to(INSTALLATION))
+        may_activate = not (is_optional and is_within(path, INSTALLATION))
         try:
             return self._search.find(method, pattern, path, may_activate)
         except GemError as error:
