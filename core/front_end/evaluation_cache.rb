@@ -73,7 +73,9 @@ module Internal
     # Yields for a new image. The key has all that it is made from.
     def self.fetch(key, source, path)
       recent(key) do
-        if (file = file_of(source, path))
+        if Embedded.any?
+          Archive.evaluated(key) || yield
+        elsif (file = file_of(source, path))
           ImageCache.read("#{file} as text", [key]) || yield.tap { |image| keep_file(file, source, key, image) }
         elsif @batch && Primitive.same?(@batch.thread, Thread.current)
           @batch.fetch(key, source) { yield }

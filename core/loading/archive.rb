@@ -35,6 +35,9 @@ module Internal
       (offset = field(path, IMAGE)) && Origins.file(Primitive.code_load(Primitive.archive_block(offset)), nil)
     end
 
+    # The image of a text that a training run evaluated: see evaluations.py.
+    def self.evaluated(key) = (offset = field("%evaluated/#{Primitive.string_checksum(key)}", IMAGE)) && Primitive.archive_block(offset)
+
     # Nil for what is absent.
     def self.field(path, column) = path && (row = row(path)) && Primitive.archive_field(row, column)
   end

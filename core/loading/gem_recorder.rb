@@ -44,7 +44,7 @@ module Internal
     # Nil once something is at work that a situation does not show.
     def self.situation
       specifications = ::Gem.loaded_specs.values
-      return if !Scheduler.alone? || ::Gem.path != @homes || Constants.loaded?(Object, :Bundler)
+      return if ::Gem.path != @homes || Constants.loaded?(Object, :Bundler)
       return if specifications.any? { !it.loaded_from || ::Pyrope::GemExtensions.names(it).any? }
 
       GemAnswers.situation(specifications.map(&:loaded_from))
@@ -52,7 +52,7 @@ module Internal
 
     def self.note_question(feature)
       before = situation unless LoadPath.anchored?(feature)
-      @asked[feature] = before && [GemAnswers.question(feature, before), before]
+      @asked[feature] = before && [GemAnswers.question(feature, before), before, Scheduler.switch_count]
     end
 
     def self.note_call(feature) = answer(@answered[feature] = @asked.delete(feature), GemAnswers::FOUND)
@@ -68,10 +68,11 @@ module Internal
       answer(asked, GemAnswers::MISSING)
     end
 
+    # If another thread has run meanwhile, it may have activated gems too.
     def self.answer(asked, outcome)
-      return unless asked && (after = situation)
+      question, before, switch_count = asked
+      return unless switch_count == Scheduler.switch_count && (after = situation)
 
-      question, before = asked
       answer = Primitive.bytes_join("", [outcome, after == before ? "" : after])
       @has_news ||= GemAnswers.answers[question] != answer
       GemAnswers.answers[question] = answer

@@ -14,7 +14,7 @@ module Internal
     # For Kernel#require, which RubyGems may have a say in.
     def self.require_by_name(feature)
       return Isolation.in_main_ractor { require_by_name(feature) } if Primitive.in_other_ractor?
-      return RubyGems.require(feature) if RubyGems.following?
+      return RubyGems.require(feature) if RubyGems.following? || RubyGems.starting_elsewhere?
 
       @recorder&.note_call(feature)
       require(feature)
@@ -27,7 +27,7 @@ module Internal
       if (path = LoadPath.find_source(feature))
         return RubyGems.set_up_bundle(path) if path.end_with?("/bundler/setup.rb") && RubyGems.foreign?(feature)
 
-        RubyGems.note_start if path.end_with?("/rubygems.rb")
+        RubyGems.note_start if RubyGems.main_file?(path)
         return RubyGems.require(feature) if RubyGems.wanted_for?(feature, path)
 
         real_path = resolved(path)
@@ -77,7 +77,7 @@ module Internal
       when Embedded::BUNDLER then BuiltInGems.load_bundler { run_at_top_level(path, real_path) }
       else run_at_top_level(path, real_path)
       end
-      RubyGems.finish_start if path.end_with?("/4.0.0/rubygems.rb")
+      RubyGems.finish_start if RubyGems.main_file?(path)
     end
 
     def self.run_at_top_level(path, real_path) = run(path, Primitive.main_object, Primitive.lexical_top_level, real_path)

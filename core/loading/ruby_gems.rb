@@ -30,8 +30,12 @@ module Internal
       Loader.require("#{Installation.library}/bundler/setup")
     end
 
+    # Gems have files of that name too.
+    def self.main_file?(path) = path.end_with?("/rubygems.rb") && LoadPath.loadable("#{path.delete_suffix(".rb")}/core_ext/kernel_gem.rb")
+
     def self.note_start
       Kernel.__send__(:remove_method, :gem) unless @has_started || @is_disabled
+      @starting_thread = Thread.current unless @has_started
       @has_started = true
       @is_following = false
     end
@@ -39,6 +43,7 @@ module Internal
     def self.finish_start
       Autoload.register(::Gem, :BUNDLED_GEMS, "bundled_gems") # CRuby loads this along with RubyGems
       GemAnswers.activate_gems if @has_followed
+      @starting_thread = nil
       Isolation.wrap_require if Primitive.has_ractors
     end
 
@@ -68,9 +73,12 @@ module Internal
     # Whether its answers from earlier runs stand in for it.
     def self.following? = @is_following
 
+    # A `require` must then wait for it.
+    def self.starting_elsewhere? = @starting_thread && !Embedded.any? && !Primitive.same?(@starting_thread, Thread.current)
+
     # RubyGems' own `require` has taken the place of the core's by then.
     def self.require(feature)
-      @has_followed = @is_following = !Embedded.any? && !feature.start_with?(*OWN_FEATURES) && GemAnswers.start unless @has_followed
+      @has_followed = @is_following = !Embedded.any? && !feature.start_with?(*OWN_FEATURES) && GemAnswers.start unless @has_followed || @has_started
       return GemAnswers.require(feature) if @is_following && !feature.start_with?(*OWN_FEATURES)
 
       Loader.require("rubygems")

@@ -11,11 +11,12 @@ module Internal
 
     @tasks = {}.compare_by_identity # the living ones, as keys
     @ready = []
-    @charged_until = 0
+    @charged_until = @switch_count = 0
     @watchlist = Watchlist.new
 
     class << self
       attr_accessor :ignores_deadlock
+      attr_reader :switch_count
 
       def current = @current || adopt_process
       def main = @main || adopt_process
@@ -228,6 +229,7 @@ module Internal
 
       def become(task)
         Isolation.switch(@current.actor, task.actor) unless Primitive.same?(@current.actor, task.actor)
+        @switch_count += 1
         @current = task
       end
 

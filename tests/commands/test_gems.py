@@ -309,3 +309,18 @@ def test_only_the_newest_copy_of_a_gem_has_its_plugin_loaded(tmp_path):
     plugins = {"home/plugins/wheel_plugin.rb": "puts 1\n", "other/home/plugins/wheel_plugin.rb": "puts 2\n"}
     project = write(tmp_path, gem("wheel", "1.0") | newer | plugins)
     assert_prints(run(project, "-e", "Gem.load_plugins", GEM_PATH=str(project / "other/home")), "2\n")
+
+
+def test_a_trained_binary_holds_what_its_gems_evaluate_but_no_secret(tmp_path):
+    code = """
+        %w[front rear].each { |side| Object.class_eval("def #{side}_axle = [__FILE__, '#{side} axle']", __FILE__, 1) }
+        eval "KEY = '#{ENV["KEY"]}'", nil, __FILE__
+    """
+    app = 'require "cart"\np rear_axle, KEY'
+    project = write(tmp_path / "project", {"app.rb": app, **gem("cart", "1.0", code)})
+    assert build(project, "--train", "", KEY="hunter2correct").returncode == 0
+    content = (tmp_path / "app").read_bytes()
+    assert b"rear_axle" in content
+    assert b"hunter2" not in content
+    expected = 'cart 1.0\n["/<pyrope>/gems/cart-1.0/lib/cart.rb", "rear axle"]\n"other"\n'
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path, KEY="other"), expected)

@@ -79,7 +79,11 @@ def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Pat
             continue
         guidance.warnings += [f"{path} is stale: {each}" for each in _changed_files(profile, units, sources)]
         for index, unit in enumerate(profile.units):
-            if unit.evaluated and _ran_often(unit) and (image := _lower(unit.evaluated, _unplaced(unit.path), joke)):
+            if (
+                unit.evaluated
+                and _ran_often(unit)
+                and (image := lower_evaluated(unit.evaluated, _unplaced(unit.path), joke))
+            ):
                 units[index] = len(images) + _place_of(
                     Awaited(image, text=unit.evaluated), guidance.awaited, len(images), units
                 )
@@ -131,7 +135,7 @@ def _place_of(unit: Awaited, awaited: list[Awaited], first: int, taken: dict[int
     return len(awaited) - 1
 
 
-def _lower(text: Evaluated, path: str, joke: bool) -> bytes | None:
+def lower_evaluated(text: Evaluated, path: str, joke: bool) -> bytes | None:
     """None for a text that no `eval` can have run."""
     around = None
     for scope in reversed(text.outer):

@@ -121,7 +121,12 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     require_runtime()
     load_path = [Path(folder) for folder in options.load_path]
     settings = requires.Settings(
-        load_path, list(options.includes), list(options.embeds), options.joke, profiled_files(options.profiles)
+        load_path,
+        list(options.includes),
+        list(options.embeds),
+        options.joke,
+        profiled_files(options.profiles),
+        options.profiles,
     )
     with progress("Reading the program"):
         graph = requires.collect(Path(options.source), settings)

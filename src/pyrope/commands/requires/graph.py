@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyrope.commands.requires import manifest
+from pyrope.commands.requires.archive import Entry
 from pyrope.commands.requires.contents import Contents, read
 from pyrope.commands.requires.data_files import DataFiles
 from pyrope.commands.requires.gems import Gems
@@ -63,6 +64,7 @@ class _Assembly:
         contents = Contents(self._names)
         self._add_libraries(contents)
         self._add_data_files(contents)
+        self._add_evaluations(contents)
         self._graph.warnings += self._walk.extensions.warnings
         self._graph.archive = contents.packed()
         self._add_manifest(contents)
@@ -95,6 +97,13 @@ class _Assembly:
         if STANDARD_LIBRARY / "bundler.rb" in spares.sources and self._gems.is_bundle and self._gems.project:
             self._manifest.gemfile = self._names.of(self._gems.project)
             self._manifest.dependencies = self._gems.gemfile_dependencies
+
+    def _add_evaluations(self, contents: Contents) -> None:
+        if profiles := self._settings.profiles:
+            from pyrope.commands.requires.evaluations import evaluated_images
+
+            for name, image in evaluated_images(profiles, self._graph.images, self._names, self._settings.joke).items():
+                contents.entries[name] = Entry(image=image)
 
     def _was_profiled(self, path: Path) -> bool:
         return (

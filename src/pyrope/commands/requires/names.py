@@ -35,15 +35,24 @@ class Names:
         )
         return self._main.name if is_revealing else str(self._main)
 
-    def of(self, path: Path) -> str:
+    def of_library(self, path: Path) -> str | None:
         root = whole = str(path)
         while root:
             if root in self._roots:
                 return os.path.normpath(self._roots[root] + whole.removeprefix(root))
             root = root.rpartition("/")[0]
+        return None
+
+    def of(self, path: Path) -> str:
+        if name := self.of_library(path):
+            return name
         if self._is_at_home(path) and not self._is_at_home(self._folder):
             return os.path.normpath(f"{_VIRTUAL}/home/{path.relative_to(self._home)}")
         return f"{_RELOCATED}/{os.path.relpath(path, self._folder)}"
+
+    def is_revealing(self, text: str) -> bool:
+        """Whether it spells out one of the builder's folders."""
+        return any(folder in text for folder in (*self._roots, f"{self._folder}/", f"{self._home}/") if len(folder) > 2)
 
     def holds_home(self, folder: Path) -> bool:
         return folder in self._home.parents

@@ -100,9 +100,7 @@ class Search:
     def is_library(self, path: Path) -> bool:
         """Whether it is someone else's code, and not the user's own."""
         gem = self.gem_of(path)
-        return (
-            is_within(path, INSTALLATION) or is_within(path, _VENDOR_LIBRARY) or bool(gem and not gem.is_local)
-        )
+        return is_within(path, INSTALLATION) or is_within(path, _VENDOR_LIBRARY) or bool(gem and not gem.is_local)
 
     def is_built_in(self, feature: str) -> bool:
         name = feature.removesuffix(".so").removesuffix(".rb")

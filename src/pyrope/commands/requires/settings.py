@@ -16,6 +16,7 @@ class Settings:
     joke: bool = False
     # The files that profiles saw run. Those among the spare ones are given to the optimizer too.
     profiled: frozenset[str] = frozenset()
+    profiles: tuple[str, ...] = ()
 
 
 def paths_matching(pattern: str, main: Path) -> list[Path]:

@@ -22,6 +22,7 @@ from pyrope.vm.instructions.reader import Text, Unit
 
 _SMALL_INTEGERS = range(-1024, 1025)
 _WORD = re.compile(rb"[A-Za-z0-9\x80-\xff]+")
+_COUNTED = re.compile(rb"(.*?)(\d{1,4})")
 _SIGILS = b"@$?!="
 _STRING_LITERALS = ("load_string", "load_frozen_string")
 
@@ -53,6 +54,13 @@ class Vocabulary:
     def has_name(self, name: str) -> bool:
         """Generated names are put together from known words and counters, as in `_render_posts_index_42`."""
         return all(word in self._words or word.isdigit() for word in _WORD.findall(encoded(name)))
+
+    def has_words(self, text: bytes) -> bool:
+        """A small number counts, alone or after a word."""
+        unknown = (_COUNTED.fullmatch(word) for word in set(_WORD.findall(text)) - self._words)
+        return all(
+            each and (not each[1] or each[1] in self._words) and int(each[2]) in _SMALL_INTEGERS for each in unknown
+        )
 
     def admits(self, unit: Unit) -> bool:
         """Whether native code for this evaluated unit would hold nothing but what is public."""
