@@ -22,7 +22,11 @@ module Kernel
     Primitive.main_object.__send__(:gem, name, *requirements)
   end
 
-  module_function :require, :require_relative, :load, :autoload, :autoload?, :__dir__
+  module_function :require_relative, :load, :autoload, :autoload?, :__dir__
+  private :require
+
+  # RubyGems leaves this one alone.
+  def self.require(feature) = Loader.require(Paths.coerce(feature))
 end
 
 class Module

@@ -41,7 +41,7 @@ module Kernel
 
   def instance_variable_get(name)
     name = Names.instance_variable(name, self)
-    Runtime.ractor_reads_variable(self, name) if Primitive.module?(self) && Primitive.in_other_ractor?
+    Isolation.check_variable(self, name) if Primitive.module?(self) && Primitive.in_other_ractor?
     value = Primitive.ivar_get(self, name)
     Primitive.undefined?(value) ? nil : value
   end
@@ -49,7 +49,7 @@ module Kernel
   def instance_variable_set(name, value)
     name = Names.instance_variable(name, self)
     Primitive.check_frozen(self)
-    Runtime.ractor_writes_variable(self) if Primitive.module?(self) && Primitive.in_other_ractor?
+    Isolation.refuse_assignment if Primitive.module?(self) && Primitive.in_other_ractor?
     Primitive.ivar_set(self, name, value)
     value
   end
@@ -61,7 +61,7 @@ module Kernel
   def remove_instance_variable(name)
     name = Names.instance_variable(name, self)
     Primitive.check_frozen(self)
-    Runtime.ractor_writes_variable(self) if Primitive.module?(self) && Primitive.in_other_ractor?
+    Isolation.refuse_assignment if Primitive.module?(self) && Primitive.in_other_ractor?
     value = Primitive.ivar_get(self, name)
     raise Errors.name("instance variable #{name} not defined", self, name) if Primitive.undefined?(value)
 

@@ -51,6 +51,16 @@ module Internal
 
     def self.shareable?(value) = @shared.key?(value) || (Shareable.shareable?(value) && (@shared[value] = true))
 
+    def self.check_variable(mod, name)
+      value = Primitive.ivar_get(mod, name)
+      return if Primitive.undefined?(value) || !Primitive.heap?(value) || shareable?(value)
+
+      refuse("can not get unshareable values from instance variables of classes/modules from non-main Ractors " \
+             "(#{name} from #{Errors.display_name(mod)})")
+    end
+
+    def self.refuse_assignment = refuse("can not set instance variables of classes/modules by non-main Ractors")
+
     def self.check_new_constant(value)
       refuse("can not set constants with non-shareable objects by non-main Ractors") unless Shareable.shareable?(value)
     end
@@ -83,16 +93,8 @@ module Internal
     end
 
     def self.ractor_aliases_global = Isolation.refuse_globals
-
-    def self.ractor_reads_variable(mod, name)
-      value = Primitive.ivar_get(mod, name)
-      return if Primitive.undefined?(value) || !Primitive.heap?(value) || Isolation.shareable?(value)
-
-      Isolation.refuse("can not get unshareable values from instance variables of classes/modules from non-main Ractors " \
-                       "(#{name} from #{Errors.display_name(mod)})")
-    end
-
-    def self.ractor_writes_variable(_mod) = Isolation.refuse("can not set instance variables of classes/modules by non-main Ractors")
+    def self.ractor_reads_variable(mod, name) = Isolation.check_variable(mod, name)
+    def self.ractor_writes_variable(_mod) = Isolation.refuse_assignment
 
     # The scope is a module, or a lexical scope. CRuby's message differs by a letter for a constant of the scope itself.
     def self.ractor_reads_constant(scope, name, value)

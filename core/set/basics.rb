@@ -170,7 +170,7 @@ class Set
   def self.inherited(subclass)
     return unless Primitive.same?(self, Set)
 
-    require "set/subclass_compatible"
+    Loader.require("set/subclass_compatible")
     subclass.include(SubclassCompatible)
     subclass.extend(SubclassCompatible::ClassMethods)
   end

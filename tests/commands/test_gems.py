@@ -318,7 +318,7 @@ def test_a_trained_binary_holds_what_its_gems_evaluate_but_no_secret(tmp_path):
     """
     app = 'require "cart"\np rear_axle, KEY'
     project = write(tmp_path / "project", {"app.rb": app, **gem("cart", "1.0", code)})
-    assert build(project, "--train", "", KEY="hunter2correct").returncode == 0
+    assert build(project, "-O1", "--train", "", KEY="hunter2correct").returncode == 0
     content = (tmp_path / "app").read_bytes()
     assert b"rear_axle" in content
     assert b"hunter2" not in content

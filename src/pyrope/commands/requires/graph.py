@@ -82,7 +82,8 @@ class _Assembly:
             self._walk.linked[path] = b""
         libraries = [path for path, image in self._walk.linked.items() if not image]
         self._walk.linked |= contents.add_libraries(libraries, spares, self._search, self._settings.joke)
-        for path, image in self._walk.linked.items():
+        # Libraries first, so that their units' numbers, and so their cached native code, outlast edits to the program.
+        for path, image in sorted(self._walk.linked.items(), key=lambda each: not self._search.is_library(each[0])):
             if image:
                 contents.add_unit(path, len(self._graph.images))
                 self._graph.images.append(image)
