@@ -156,7 +156,8 @@ module Internal
       lexical = Primitive.definition_scope
       return PUBLIC unless lexical && Primitive.same?(Primitive.lexical_module(lexical), mod)
 
-      Primitive.lexical_is_instance_eval(lexical) ? PUBLIC : Primitive.lexical_visibility(lexical)
+      is_module_body = Primitive.lexical_parent(lexical) && !Primitive.lexical_is_instance_eval(lexical)
+      is_module_body ? Primitive.lexical_visibility(lexical) : PUBLIC
     end
 
     def self.add_alias(mod, name, original)

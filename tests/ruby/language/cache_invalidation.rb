@@ -181,3 +181,10 @@ wrong = 600.times.count do |round|
   object.first != round || object.mark != [round % 3, round] || marks.count { |mark| object.is_a?(mark) } != 1
 end
 p wrong
+
+puts "-- added to Object from the top level, where `def` is private"
+everywhere = -> { p(objects.map { |object| [object.respond_to?(:by_block), object.respond_to?(:by_attribute)] }.uniq) }
+everywhere.()
+Object.define_method(:by_block) { 1 }
+Object.attr_reader(:by_attribute)
+everywhere.()
