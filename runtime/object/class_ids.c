@@ -106,6 +106,8 @@ bool classes_place(const NativeProgram *native) {
   for (const PredictedClass *predicted = native->classes; predicted < end; predicted++) {
     const Module *present = predicted->id < id_limit ? class_table[predicted->id] : NULL;
     if (present && predicted->id != CLASS_Main && !is_predicted_as(present, predicted)) return false;
+    const PredictedClass *earlier = present ? NULL : native_class_with_id(predicted->id);
+    if (earlier && (earlier->kind != predicted->kind || earlier->base != predicted->base || strcmp(earlier->path, predicted->path) != 0)) return false;
   }
   bool was_disabled = heap_disable(true);
   for (const PredictedClass *predicted = native->classes; predicted < end; predicted++) {

@@ -118,6 +118,12 @@ long symbols_reserve(long count) {
   return (symbol_count += count) - count;
 }
 
+void symbols_release_reserved(void) {
+  for (uint32_t number = symbol_count; number-- > 0;) {
+    if (states[number] == FREE) vector_push(&free_numbers, number);
+  }
+}
+
 bool symbol_place(const char *bytes, long length, uint32_t number) {
   if (number == symbol_count && free_numbers.length == 0) return symbol_intern(bytes, length, ENCODING_UTF8) == symbol_numbered(number);
   if (number >= symbol_count) symbols_reserve(number + 1 - symbol_count);

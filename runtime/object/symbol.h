@@ -34,6 +34,8 @@ VALUE symbol_find(const char *bytes, long length, int encoding);
 bool symbol_place(const char *bytes, long length, uint32_t number);
 /* Sets numbers aside that only `symbol_place` gives out, and returns the first. */
 long symbols_reserve(long count);
+/* Those that were set aside or passed over, and are still free, may be given to any name. */
+void symbols_release_reserved(void);
 
 #define SYMBOL(literal) \
   ({ \

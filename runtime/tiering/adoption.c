@@ -65,6 +65,7 @@ typedef struct Loaded {
 } Loaded;
 
 static Loaded loaded[PROGRAM_LIMIT];
+static bool has_reserved_numbers;
 
 /* False if it is damaged, does not fit this process, or is loaded already. */
 static bool load_module(const char *folder, const char *name) {
@@ -106,6 +107,8 @@ PRIMITIVE(writes) VALUE native_load(String *folder, String *key, bool is_program
   bool has_loaded = false;
   for (char *rest = list, *name; (name = strsep(&rest, "\n")) && *name;) has_loaded |= load_module(folder_path, name);
   if (!has_loaded) return FALSE_VALUE;
+  /* Otherwise the numbers would grow with each module that is made from a run with the one before. */
+  if (!has_reserved_numbers) symbols_release_reserved();
   String *names = retire_unlisted(tried);
   units_offer_all();
   if (is_program_running) heap_each_object(redirect, NULL);
@@ -124,6 +127,7 @@ static void intern_names_of(Unit *unit) {
 /* Settles the numbers that the compiler may need, so that the program cannot give them out meanwhile. The result is
  * [the first spare symbol, the first spare class id]. */
 PRIMITIVE(writes) VALUE numbers_reserve(void) {
+  has_reserved_numbers = true;
   const Array *roots = unit_roots();
   for (long index = 0; index < roots->length; index++) intern_names_of(((Code *)array_get(roots, index))->unit);
   for (long number = 0; number < core_unit_count; number++) intern_names_of(numbered_unit(number));

@@ -18,6 +18,7 @@ from pyrope.commands.tiering.snapshot import Snapshot
 from pyrope.optimizer.stages import load_program
 from pyrope.toolchain.c_builder import open_c_builder
 from pyrope.toolchain.inline_c.snippets import read_snippets
+from pyrope.vm import core_library
 from pyrope.vm.instructions.reader import Code, Unit
 
 _LEVEL = 2
@@ -27,7 +28,8 @@ def compile_snapshot(snapshot: Snapshot, account: Account) -> None:
     library = _library_so_far(snapshot)
     profile, awaited, numbers = _without_secrets(snapshot)
     earlier = library.profiles.values()
-    profiles = library.profiles | {snapshot.round: profile}
+    profiles = {name: each for name, each in library.profiles.items() if name != snapshot.round}
+    profiles[snapshot.round] = profile
     size = strategy.size_of(profiles.values())
     may_draft = strategy.is_large(size) and not snapshot.has_ended
     drafts = strategy.drafts(profile, earlier, len(library.modules)) if may_draft else []
@@ -96,12 +98,14 @@ def _without_secrets(snapshot: Snapshot) -> tuple[Profile, dict[int, Awaited], P
     for index in typed:
         vocabulary.add_names(units[index])
     withheld = {index for index in evaluated if not vocabulary.admits(units[index])}
-    awaited, spare = {}, count(snapshot.spare_unit)
+    # A module for the next run is free to number them afresh, which keeps the numbers from growing with each edit.
+    awaited, spare = {}, count(len(core_library.load()) if snapshot.has_ended else snapshot.spare_unit)
     for index, unit in enumerate(units):
         # Inline C is in a library of its own, which only the VM calls.
         if index not in withheld and not read_snippets(unit.image):
             image, hidden = vocabulary.blanked(unit) if index in unsaved else (unit.image, ())
-            awaited[index] = Awaited(image, next(spare) if unit.number < 0 else unit.number, hidden_strings=hidden)
+            number = next(spare) if unit.number < 0 or snapshot.has_ended else unit.number
+            awaited[index] = Awaited(image, number, hidden_strings=hidden)
     return secrets.redacted(snapshot.profile, withheld, vocabulary), awaited, snapshot.numbers(vocabulary.has_name)
 
 
