@@ -39,10 +39,12 @@ def compile_snapshot(snapshot: Snapshot, account: Account) -> None:
     if not account.affords(strategy.price_of_model(sum(len(each.image) for each in awaited.values())) + first_price):
         return
     program = load_program([], _guidance(numbers, awaited, list(profiles.values())))
-    checksums = {each.number: profile.units[index].checksum for index, each in awaited.items()}
+    identities = {each.number: strategy.identity(profile.units[index]) for index, each in awaited.items()}
     # After an edit a large program starts with what it had, most of which still fits.
     keys = [snapshot.key, *[snapshot.path_key] * strategy.is_large(size)]
-    modules = _drafts(program, numbers, checksums, drafts, account) if drafts else [module_of(program, _LEVEL, numbers)]
+    modules = (
+        _drafts(program, numbers, identities, drafts, account) if drafts else [module_of(program, _LEVEL, numbers)]
+    )
     with open_c_builder(debug=False, keeps_objects=False) as c_builder:
         for module in modules:
             if module.functions:
@@ -64,17 +66,17 @@ def _library_so_far(snapshot: Snapshot) -> store.Library:
 def _drafts(
     program: Program,
     numbers: ProcessNumbers,
-    checksums: dict[int | None, int | None],
+    identities: dict[int | None, int | str],
     drafts: list[dict[strategy.Place, int]],
     account: Account,
 ) -> Iterator[Module]:
     for draft in drafts:
         if not account.affords(strategy.price_of_module(sum(draft.values()), is_draft=True)):
             return
-        places = {(checksum, name, line) for checksum, (name, line, _) in draft}
+        places = {(unit, name, line) for unit, (name, line, _) in draft}
 
-        def owns(code: Code, places: set[tuple[int | None, str, int]] = places) -> bool:
-            return (checksums.get(code.unit.number), code.name, code.line) in places
+        def owns(code: Code, places: set[tuple[int | str, str, int]] = places) -> bool:
+            return (identities.get(code.unit.number, code.unit.path), code.name, code.line) in places
 
         module = module_of(program, _LEVEL, numbers, owns)
         for function in module.functions:

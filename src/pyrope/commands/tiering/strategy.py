@@ -7,10 +7,10 @@ each in use as soon as it is linked. When those cover it, one module that is com
 from collections.abc import Collection, Iterable
 
 from pyrope.analysis.profile.applying import hot_codes
-from pyrope.analysis.profile.format import Code, Key, Profile
+from pyrope.analysis.profile.format import Code, Key, Profile, Unit
 from pyrope.analysis.program.observations import MANY_EXITS
 
-Place = tuple[int | None, Key]  # a unit's checksum and a code's key
+Place = tuple[int | str, Key]  # a unit's identity and a code's key
 
 # Sizes count the sites that a profile saw to run.
 _SMALL = 500
@@ -28,10 +28,15 @@ _DRAFT_PRICE_PER_SITE = 0.002
 _PRICE_PER_SITE = 0.004
 
 
+def identity(unit: Unit) -> int | str:
+    """The core's have no checksum."""
+    return unit.path if unit.checksum is None else unit.checksum
+
+
 def _hot(profile: Profile) -> dict[Place, Code]:
     hot = hot_codes(profile)
     return {
-        (unit.checksum, code.key): code
+        (identity(unit), code.key): code
         for index, unit in enumerate(profile.units)
         for code in unit.codes
         if (index, code.key) in hot
@@ -80,12 +85,12 @@ def has_news(profile: Profile, earlier: Collection[Profile], watched: int) -> bo
 
 
 def _files(profile: Profile) -> set[object]:
-    return {unit.checksum for unit in profile.units if unit.scopes is None}
+    return {unit.checksum for unit in profile.units if unit.scopes is None} - {None}
 
 
 def _exits(profile: Profile) -> dict[object, int]:
     sites = ((unit, code, site) for unit in profile.units for code in unit.codes for site in code.sites)
-    return {(unit.checksum, code.key, site.key): site.exits for unit, code, site in sites if site.exits >= MANY_EXITS}
+    return {(identity(unit), code.key, site.key): site.exits for unit, code, site in sites if site.exits >= MANY_EXITS}
 
 
 def _findings(profile: Profile) -> set[object]:
