@@ -5,7 +5,7 @@ class Array
       return Enumerators.sized(self, :combination, count) { Tuples.binomial(Primitive.array_length(self), size) }
     end
 
-    Tuples.each_ascending(__copy, size, 1, &block)
+    Tuples.each_ascending(Primitive.array_share(self, 0, Primitive.array_length(self)), size, 1, &block)
     self
   end
 

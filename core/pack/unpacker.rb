@@ -55,7 +55,7 @@ module Internal
       count = directive.count || rest
       case (kind = directive.kind)
       when :float then numbers(directive)
-      when :U then codepoints(count)
+      when :U then codepoints(@is_first_enough && count > 1 ? 1 : count)
       when :a, :A, :Z then @items << text(directive, count < rest ? count : rest)
       when :b, :B then @items << digits(directive.count, 1, kind == :B)
       when :h, :H then @items << digits(directive.count, 4, kind == :H)
@@ -83,6 +83,7 @@ module Internal
       wanted = directive.count
       count = (Primitive.string_bytesize(@string) - @offset) / size
       count = wanted if wanted && wanted < count
+      count = 1 if @is_first_enough && count > 1
       if directive.kind == :integer
         Primitive.unpack_integers(@items, @string, @offset, count, size, directive.is_signed, directive.is_big_endian)
       else

@@ -1,6 +1,11 @@
 class String
   def split(pattern = nil, limit = 0)
     limit = Convert.to_c_int(limit)
+    if block_given? && limit <= 0 && Splitting.in_batches?(self, pattern)
+      Splitting.each_batch(self, pattern, limit) { |piece| yield piece }
+      return self
+    end
+
     matches = block_given? ? [] : nil
     pieces = limit == 1 ? [Primitive.string_copy(self)] : Splitting.pieces(self, pattern, limit, matches)
     count = Primitive.string_is_empty(self) ? 0 : pieces.size
@@ -63,15 +68,14 @@ class String
   def each_grapheme_cluster(&)
     return Enumerators.sized(self, :each_grapheme_cluster) { Graphemes.list(self).size } unless block_given?
 
-    Graphemes.list(self).each(&)
+    Graphemes.each(self, &)
     self
   end
 
   def grapheme_clusters(&)
-    clusters = Graphemes.list(self)
-    return clusters unless block_given?
+    return Graphemes.list(self) unless block_given?
 
-    clusters.each(&)
+    Graphemes.each(self, &)
     self
   end
 
@@ -98,6 +102,7 @@ module Internal
     LINE_FEED = 10
     CARRIAGE_RETURN = 13
     SPACE = 32
+    BATCH = 16
 
     Globals.define(:$;, nil) do |value, name|
       next if value.nil?
@@ -164,6 +169,29 @@ module Internal
       last_match = Patterns.remember(regexp, string, offsets)
       matches << last_match if matches
       pieces << Strings.from(string, start)
+    end
+
+    def self.in_batches?(string, pattern)
+      is_text = Primitive.string?(pattern) ? !Primitive.string_is_empty(pattern) : pattern.nil? && $;.nil?
+      is_text && Primitive.string_bytesize(string) > BATCH
+    end
+
+    # Splits a few pieces off at a time, so that a block that breaks does not pay for the rest. Empty pieces wait until
+    # it is known that they are not the last.
+    def self.each_batch(string, separator, limit)
+      separator = separator ? Strings.snapshot(separator) : Strings.ascii_like(string, " ")
+      rest = Strings.snapshot(string)
+      waiting = []
+      while rest
+        batch = pieces(rest, separator, BATCH + 1, nil)
+        rest = batch.size > BATCH && !Primitive.string_is_empty(batch[BATCH]) ? batch.pop : nil
+        batch.__each_element do |piece|
+          next waiting << piece if limit == 0 && Primitive.string_is_empty(piece)
+
+          yield waiting.shift until waiting.empty?
+          yield piece
+        end
+      end
     end
 
     def self.each_piece(pieces, matches)

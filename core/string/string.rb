@@ -188,7 +188,7 @@ class String
 
   def succ!
     Primitive.check_frozen(self)
-    Primitive.string_replace(self, Succession.next(self))
+    Primitive.string_replace(self, Succession.next(self)) unless Succession.step_last_byte(self)
     self
   end
   alias next! succ!

@@ -9,11 +9,7 @@ module Internal
       size = Primitive.string_bytesize(string)
       return result if size == 0
 
-      last = Primitive.string_byte(string, size - 1)
-      if ((last >= 97 && last < 122) || (last >= 48 && last < 57)) && Primitive.string_is_ascii(string)
-        Primitive.string_set_byte(result, size - 1, last + 1)
-        return result
-      end
+      return result if step_last_byte(result)
 
       carry = carry_start = wrapped = nil
       is_after_gap = false
@@ -37,6 +33,15 @@ module Internal
         carry_start = start
       end
       carry ? insert(result, carry_start, carry) : count_up_anything(result)
+    end
+
+    # The usual case, in which nothing is carried. False if it is not that, and the string is unchanged.
+    def self.step_last_byte(string)
+      last = Primitive.string_byte_at(string, -1) or return false
+      return false unless ((last >= 97 && last < 122) || (last >= 48 && last < 57)) && Primitive.string_is_ascii(string)
+
+      Primitive.string_set_byte(string, Primitive.string_bytesize(string) - 1, last + 1)
+      true
     end
 
     def self.count_up_anything(string)

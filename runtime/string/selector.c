@@ -128,8 +128,9 @@ PRIMITIVE(calls, result = long) VALUE string_count_selected(Frame *frame, String
   if (parse_set(frame, selectors, &set) == UNWIND) return UNWIND;
   bool is_single_byte = string_is_single_byte(string);
   if (!string_is_valid(string)) return raise_broken(frame, string);
-  long count = 0;
-  for (long offset = 0; offset < string->length;) {
+  long count = 0, offset = 0;
+  for (; is_single_byte && offset < string->length; offset++) count += set.table[string_byte(string, offset)];
+  while (offset < string->length) {
     count += set_includes(&set, next_code(string, is_single_byte, &offset));
   }
   return box_fixnum(count);
@@ -144,12 +145,12 @@ PRIMITIVE(calls) String *string_remove_selected(Frame *frame, String *string, Ar
   String *result = string_allocate(string->length);
   char *to = result->bytes;
   long offset = 0;
-  if (is_single_byte && !only_repeats) {
+  if (is_single_byte) {
     const uint8_t *from = (uint8_t *)string->bytes;
-    for (long length = string->length; offset < length; offset++) {
+    for (long length = string->length, previous = -1; offset < length; previous = from[offset++]) {
       uint8_t byte = from[offset];
       *to = byte;
-      to += !set.table[byte];
+      to += (set.table[byte] ^ 1) | (only_repeats & (byte != previous));
     }
   }
   for (long previous = -1; offset < string->length;) {

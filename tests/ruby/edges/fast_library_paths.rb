@@ -56,6 +56,16 @@ p [18, 19, 20, 38, 39, 200].flat_map { [10**it - 1, 10**it, 10**it + 1] }.map { 
 p %w[1 -2 0.125 1e40].product(%w[3 -8 7e-30]).map { |a, b| [BigDecimal(a) / BigDecimal(b), BigDecimal(a).div(BigDecimal(b), 2)] }
 p %w[-0.5 -12.9 12.9 1e-200 1e3].map { BigDecimal(it).to_i }
 
+puts "pieces, a few at a time"
+[0, 15, 16, 17, 32, 40].product([",", " ", nil, "é"], [0, -1]) do |count, separator, limit|
+  between = separator || "\t"
+  texts = ["a#{between}" * count, "#{between * count}b#{between * 20}", "#{"a#{between * 2}" * count}z"]
+  print(texts.all? { |text| [].tap { |all| text.split(separator, limit) { all << it } } == text.split(separator, limit) } ? "." : "!")
+end
+puts
+p "e\u0301\xffx".each_grapheme_cluster.to_a, "abc".unpack1("C*"), "".unpack1("C*"), "éa".unpack1("U*"), +"a8".dup.succ!.succ!
+p "aab  cc".squeeze, "aab  cc".squeeze("a "), "aab  cc".count("a-b")
+
 puts "the heap"
 marker = Class.new
 GC.disable
