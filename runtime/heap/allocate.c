@@ -1,4 +1,4 @@
-/* Hands out runs of free cells, and after a collection finds out which pages have any. Dead cells are never touched. */
+/* Hands out free cells, and after a collection finds out which pages have any. Dead cells are never touched. */
 #include "heap/extend.h"
 #include "heap/pages.h"
 #include "heap/vector.h"
@@ -15,16 +15,6 @@ size_t heap_young_bytes, heap_old_bytes, heap_old_inert_bytes, heap_objects_take
 /* For each kind of cell, the page being allocated in and then others with room. */
 static Page *open_pages[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 static Vector young_pages;
-
-/* Free cells that are already taken from the open page, a bit for each. In a page with scattered survivors the runs
- * are short, and this makes the next one quick to find. */
-typedef struct Reserve {
-  uint64_t cells;
-  char *start;
-  size_t cell_size;
-} Reserve;
-
-static Reserve reserves[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 
 /* Beyond the exact sizes there are four classes to each doubling. */
 static size_t size_class_of(size_t size) {
@@ -74,24 +64,15 @@ static Page *new_pages(size_t count, PageState state, Contents contents, size_t 
   return page;
 }
 
-static void flip_bits(uint64_t *bitmap, size_t start, size_t end) {
-  while (start < end) {
-    size_t count = end - start < 64 - start % 64 ? end - start : 64 - start % 64;
-    bitmap[start / 64] ^= UINT64_MAX >> (64 - count) << start % 64;
-    start += count;
-  }
+/* With no call of the compiler's library, where the processor is not known to have an instruction for it. */
+static ALWAYS_INLINE size_t count_bits(uint64_t bits) {
+  bits -= bits >> 1 & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+  return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
 }
 
-static ALWAYS_INLINE void take_from_reserve(Reserve *reserve, Run *run) {
-  uint64_t lowest = reserve->cells & -reserve->cells, beyond = reserve->cells + lowest;
-  run->next = reserve->start + __builtin_ctzl(lowest) * reserve->cell_size;
-  run->end = reserve->start + (beyond ? __builtin_ctzl(beyond) : 64) * reserve->cell_size;
-  reserve->cells &= beyond;
-}
-
-/* Takes the free cells among the page's next 64 that has any, or among as many more as are all free. */
-static bool take_from_page(Page *page, Reserve *reserve, Run *run) {
-  if (page->cursor == 0) vector_push(&young_pages, (VALUE)page);
+/* Takes the free cells among the page's next 64 that has any. */
+static ALWAYS_INLINE bool take_from_page(Page *page, Run *run) {
   while (page->cursor < page->cell_count) {
     size_t first = page->cursor, count = page->cell_count - first < 64 ? page->cell_count - first : 64;
     uint64_t cells = ~page->live[first / 64] & UINT64_MAX >> (64 - count);
@@ -99,15 +80,8 @@ static bool take_from_page(Page *page, Reserve *reserve, Run *run) {
     if (!cells) continue;
     if (UNLIKELY(settings.stress_gc)) cells &= STRESSED_CELLS << __builtin_ctzl(cells);
     page->live[first / 64] |= cells;
-    *reserve = (Reserve){cells, page_memory(page) + first * page->cell_size, page->cell_size};
-    size_t taken = __builtin_popcountl(cells);
-    take_from_reserve(reserve, run);
-    while (cells == UINT64_MAX && page->cursor + 64 <= page->cell_count && !page->live[page->cursor / 64]) {
-      page->live[page->cursor / 64] = UINT64_MAX;
-      page->cursor += 64;
-      run->end += 64 * page->cell_size;
-      taken += 64;
-    }
+    *run = (Run){cells, page_memory(page) + first * page->cell_size};
+    size_t taken = count_bits(cells);
     heap_young_bytes += taken * page->cell_size;
     if (page->contents == CONTENTS_OBJECTS) heap_objects_taken += taken;
     return true;
@@ -115,8 +89,9 @@ static bool take_from_page(Page *page, Reserve *reserve, Run *run) {
   return false;
 }
 
-static __attribute__((noinline)) void find_free_cells(Contents contents, size_t size_class) {
+static __attribute__((noinline)) void *find_free_cells(Contents contents, size_t size_class) {
   if (heap_young_bytes >= heap_young_limit) heap_collect_when_due();
+  Run *run = &heap_runs[contents][size_class];
   for (Page **open = &open_pages[contents][size_class];; *open = (*open)->next) {
     if (!*open) {
       size_t cell_size = cell_size_of(size_class);
@@ -127,27 +102,23 @@ static __attribute__((noinline)) void find_free_cells(Contents contents, size_t 
       page->next = *open;
       *open = page;
     }
-    if (take_from_page(*open, &reserves[contents][size_class], &heap_runs[contents][size_class])) return;
+    if ((*open)->cursor == 0) vector_push(&young_pages, (VALUE)*open);
+    if (take_from_page(*open, run)) return run_take_cell(run, (*open)->cell_size);
   }
 }
 
 void *heap_refill(Contents contents, size_t size_class) {
+  Page *page = open_pages[contents][size_class];
   Run *run = &heap_runs[contents][size_class];
-  Reserve *reserve = &reserves[contents][size_class];
-  if (reserve->cells) take_from_reserve(reserve, run);
-  else find_free_cells(contents, size_class);
-  run->next += reserve->cell_size;
-  return run->next - reserve->cell_size;
+  bool can_go_on = page && page->cursor > 0 && heap_young_bytes < heap_young_limit;
+  return can_go_on && take_from_page(page, run) ? run_take_cell(run, page->cell_size) : find_free_cells(contents, size_class);
 }
 
 void *heap_allocate_large(Contents contents, size_t size) {
   if (size <= (contents == CONTENTS_OBJECTS ? LARGEST_SMALL_OBJECT : LARGEST_SMALL_BUFFER)) {
     size_t size_class = size_class_of(size);
     Run *run = &heap_runs[contents][size_class];
-    if (run->next == run->end) return heap_refill(contents, size_class);
-    char *cell = run->next;
-    run->next += cell_size_of(size_class);
-    return cell;
+    return run->cells ? run_take_cell(run, cell_size_of(size_class)) : heap_refill(contents, size_class);
   }
   size = large_span(size) << PAGE_SHIFT;
   if (heap_young_bytes + size >= heap_young_limit) heap_collect_when_due();
@@ -188,12 +159,11 @@ size_t heap_extend(void *buffer, size_t needed, size_t wanted) {
 }
 
 static void give_back(Page *page, Run *run) {
-  if (run->next != run->end) {
-    size_t first = cell_at(run->next - heap_base).index;
-    size_t count = (run->end - run->next) / page->cell_size;
-    flip_bits(page->live, first, first + count);
+  if (run->cells) {
+    size_t count = count_bits(run->cells);
+    page->live[(page->cursor - 1) / 64] &= ~run->cells;
     if (page->contents == CONTENTS_OBJECTS) heap_objects_taken -= count;
-    heap_young_bytes -= run->end - run->next;
+    heap_young_bytes -= count * page->cell_size;
   }
   *run = (Run){0};
 }
@@ -205,8 +175,6 @@ void allocator_give_back_runs(void) {
       Run *run = &heap_runs[contents][size_class];
       Page **open = &open_pages[contents][size_class];
       give_back(*open, run);
-      for (Reserve *reserve = &reserves[contents][size_class]; reserve->cells; give_back(*open, run))
-        take_from_reserve(reserve, run);
       if (*open && (*open)->cursor > 0) *open = (*open)->next;
     }
   }
@@ -214,11 +182,8 @@ void allocator_give_back_runs(void) {
 
 size_t allocator_unused_objects(void) {
   size_t count = 0;
-  for (int size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++) {
-    const Run *run = &heap_runs[CONTENTS_OBJECTS][size_class];
-    const Reserve *reserve = &reserves[CONTENTS_OBJECTS][size_class];
-    if (reserve->cell_size) count += (run->end - run->next) / reserve->cell_size + __builtin_popcountl(reserve->cells);
-  }
+  for (int size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++)
+    count += count_bits(heap_runs[CONTENTS_OBJECTS][size_class].cells);
   return count;
 }
 
@@ -237,7 +202,7 @@ static void sweep_page(Page *page) {
   size_t survivors = 0;
   for (size_t word = 0; word * 64 < page->cell_count; word++) {
     page->live[word] = page->marks[word];
-    if (page->marks[word]) survivors += __builtin_popcountl(page->marks[word]);
+    survivors += count_bits(page->marks[word]);
   }
   set_old_bytes(page, survivors * page->cell_size);
   page->cursor = 0;

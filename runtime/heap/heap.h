@@ -17,10 +17,11 @@ typedef enum Contents { CONTENTS_OBJECTS, CONTENTS_VALUES, CONTENTS_BYTES, CONTE
 #define EXACT_SIZE_LIMIT 128
 #define SIZE_CLASS_COUNT 53
 
-/* A stretch of free cells of one size. */
+/* Up to 64 free cells of one size, a bit for each. Survivors leave the free cells scattered, and a bitmap hands them out
+ * with no branch that depends on where the gaps are. */
 typedef struct Run {
-  char *next;
-  char *end;
+  uint64_t cells;
+  char *start;
 } Run;
 
 extern Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
@@ -28,14 +29,17 @@ extern Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 void *heap_refill(Contents contents, size_t size_class) __attribute__((returns_nonnull));
 void *heap_allocate_large(Contents contents, size_t size) __attribute__((returns_nonnull));
 
+static ALWAYS_INLINE void *run_take_cell(Run *run, size_t cell_size) {
+  uint64_t cells = run->cells;
+  run->cells = cells & (cells - 1);
+  return run->start + (unsigned)__builtin_ctzl(cells) * (unsigned)cell_size;
+}
+
 static ALWAYS_INLINE void *heap_take_cell(Contents contents, size_t size) {
   if (size > EXACT_SIZE_LIMIT) return heap_allocate_large(contents, size);
   size_t size_class = size < 16 ? 2 : (size + 7) / 8;
   Run *run = &heap_runs[contents][size_class];
-  char *cell = run->next;
-  if (UNLIKELY(cell == run->end)) return heap_refill(contents, size_class);
-  run->next = cell + size_class * 8;
-  return cell;
+  return LIKELY(run->cells) ? run_take_cell(run, size_class * 8) : heap_refill(contents, size_class);
 }
 
 /* The memory is not cleared. Fill in an object's references before allocating anything else. */
