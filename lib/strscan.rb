@@ -4,6 +4,16 @@
 class StringScanner
   class Error < StandardError; end
 
+  # In the order of runtime/library/scanner.c. The last is assigned only once the others are.
+  Primitive.class_declare_slot(self, :@__string)
+  Primitive.class_declare_slot(self, :@__position)
+  Primitive.class_declare_slot(self, :@__previous)
+  Primitive.class_declare_slot(self, :@__offsets)
+  Primitive.class_declare_slot(self, :@__regexp)
+  Primitive.class_declare_slot(self, :@__base)
+  Primitive.class_declare_slot(self, :@__spare)
+  Primitive.class_declare_slot(self, :@__last_regexp)
+
   Version = "3.1.6"
   Id = "$Id$"
 
@@ -18,10 +28,11 @@ class StringScanner
     return self if Primitive.same?(self, original)
     raise Errors.wrong_type(original, "StringScanner") unless Primitive.kind_of?(original, StringScanner)
 
-    @__string, @__position, @__previous, @__offsets, @__last_regexp = original.__state
-    @__regexp = nil
-    @__base = Pattern::REBASED
-    @__spare = Primitive.array_new(2)
+    string, position, previous, offsets, last_regexp = original.__state
+    return self unless string
+
+    __start(string, Pattern::REBASED)
+    @__position, @__previous, @__offsets, @__last_regexp = position, previous, offsets, last_regexp
     self
   end
 
@@ -68,16 +79,16 @@ class StringScanner
   end
   alias bol? beginning_of_line?
 
-  def scan(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && __slice(@__previous, @__position = stop)
-  def skip(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && (@__position = stop) - @__previous
-  def check(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && __slice(@__previous, stop)
-  def match?(pattern) = (stop = __match(pattern, Pattern::ANCHORED)) && stop - @__previous
-  def scan_until(pattern) = (stop = __match(pattern, 0)) && __slice(@__previous, @__position = stop)
-  def skip_until(pattern) = (stop = __match(pattern, 0)) && (@__position = stop) - @__previous
-  def check_until(pattern) = (stop = __match(pattern, 0)) && __slice(@__previous, stop)
-  def exist?(pattern) = (stop = __match(pattern, 0)) && stop - @__previous
-  def scan_full(pattern, advances, as_text) = __conclude(__match(pattern, Pattern::ANCHORED), advances, as_text)
-  def search_full(pattern, advances, as_text) = __conclude(__match(pattern, 0), advances, as_text)
+  def scan(pattern) = Scanning.text(self, pattern, Pattern::ANCHORED, true)
+  def skip(pattern) = Scanning.length(self, pattern, Pattern::ANCHORED, true)
+  def check(pattern) = Scanning.text(self, pattern, Pattern::ANCHORED, false)
+  def match?(pattern) = Scanning.length(self, pattern, Pattern::ANCHORED, false)
+  def scan_until(pattern) = Scanning.text(self, pattern, 0, true)
+  def skip_until(pattern) = Scanning.length(self, pattern, 0, true)
+  def check_until(pattern) = Scanning.text(self, pattern, 0, false)
+  def exist?(pattern) = Scanning.length(self, pattern, 0, false)
+  def scan_full(pattern, advances, as_text) = Scanning.either(self, pattern, Pattern::ANCHORED, advances, as_text)
+  def search_full(pattern, advances, as_text) = Scanning.either(self, pattern, 0, advances, as_text)
 
   def getch = __step(true) && Primitive.string_character(@__string, @__previous)
   def get_byte = __step(false) && Primitive.string_byteslice(@__string, @__previous, 1)
@@ -141,43 +152,39 @@ class StringScanner
     @__position = @__previous = 0
     @__offsets = @__regexp = nil
     @__base = base
-    @__spare ||= Primitive.array_new(2)
+    @__spare = Primitive.array_new(2)
+    @__last_regexp ||= nil
   end
 
-  # Where the match ends, or nil.
-  def __match(pattern, anchoring)
-    string = @__string || __string
-    return __match_text(string, pattern, anchoring) unless Patterns.regexp?(pattern)
+  # What `scanner_try_match` does, for any pattern.
+  def __match(pattern, anchoring, advances)
+    stop = Patterns.regexp?(pattern) ? __match_regexp(pattern, anchoring) : __match_text(pattern, anchoring)
+    return if stop.nil?
 
-    offsets = Primitive.regexp_search_into(pattern.__programs, string, @__position, anchoring | @__base, @__spare)
-    @__regexp = pattern
-    offsets = __search_slowly(pattern, anchoring) if Primitive.fixnum?(offsets)
-    return @__last_regexp = nil unless (@__offsets = offsets)
-
-    @__last_regexp = pattern
     @__previous = @__position
-    Primitive.array_get(offsets, 1)
+    @__position = stop if advances
+    stop - @__previous
   end
 
-  def __search_slowly(regexp, anchoring)
+  # These two give the offset where the match ends, or nil.
+  def __match_regexp(regexp, anchoring)
+    is_past_end = __length < @__position
     @__offsets = nil
-    return @__regexp = nil if __length < @__position
-
-    regexp.__search_as(anchoring | @__base, @__string, @__position)
+    @__regexp = is_past_end ? nil : regexp
+    @__offsets = regexp.__search_as(anchoring | @__base, @__string, @__position) unless is_past_end
+    @__last_regexp = @__offsets && regexp
+    @__offsets && Primitive.array_get(@__offsets, 1)
   end
 
-  def __match_text(string, text, anchoring)
+  def __match_text(text, anchoring)
+    is_past_end = __length < @__position
     @__offsets = @__regexp = nil
-    return if Primitive.string_bytesize(string) < @__position
+    return if is_past_end
 
     text = Convert.to_str(text)
-    string = @__string
-    Strings.common_encoding(string, text) if Primitive.string_encoding(string) != Primitive.string_encoding(text)
-    start = anchoring == 0 ? Primitive.string_find(string, text, @__position) : @__position
-    return unless start >= 0 && Primitive.string_has_bytes_at(string, start, text)
-
-    @__previous = @__position
-    __note(start, start + Primitive.string_bytesize(text))
+    Strings.common_encoding(@__string, text)
+    start = anchoring == 0 ? Primitive.string_find(@__string, text, @__position) : @__position
+    __note(start, start + text.bytesize) if start >= 0 && Primitive.string_has_bytes_at(@__string, start, text)
   end
 
   def __note(start, stop)
@@ -186,13 +193,6 @@ class StringScanner
     Primitive.array_push(offsets, start)
     Primitive.array_push(offsets, stop)
     stop
-  end
-
-  def __conclude(stop, advances, as_text)
-    return if stop.nil?
-
-    @__position = stop if advances
-    as_text ? __slice(@__previous, stop) : stop - @__previous
   end
 
   def __step(by_character)
@@ -233,6 +233,28 @@ class StringScanner
 
   def scan_base10_integer = __scan_integer(/[-+]?\d+/, 10)
   def scan_base16_integer = __scan_integer(/[-+]?(?:0x(?=\h))?\h+/, 16)
+end
+
+module Internal
+  # These are not the scanner's own methods, so that a subclass's instances run the same native code.
+  module Scanning
+    STRING_SLOT = 0
+    PREVIOUS_SLOT = 2
+
+    def self.length(scanner, pattern, anchoring, advances)
+      length = Primitive.scanner_try_match(scanner, pattern, anchoring, advances)
+      Primitive.undefined?(length) ? scanner.__match(pattern, anchoring, advances) : length
+    end
+
+    def self.text(scanner, pattern, anchoring, advances)
+      length = length(scanner, pattern, anchoring, advances) or return
+      Primitive.string_bytes_at(Primitive.slot_get(scanner, STRING_SLOT), Primitive.slot_get(scanner, PREVIOUS_SLOT), length)
+    end
+
+    def self.either(scanner, pattern, anchoring, advances, as_text)
+      as_text ? text(scanner, pattern, anchoring, advances) : length(scanner, pattern, anchoring, advances)
+    end
+  end
 end
 
 ScanError = StringScanner::Error unless Object.const_defined?(:ScanError)

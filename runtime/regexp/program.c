@@ -6,11 +6,8 @@
 
 #include "heap/vector.h"
 #include "regexp/code_set.h"
-#include "regexp/search.h"
+#include "regexp/program.h"
 #include "regexp/watchdog.h"
-
-/* The result of a search that has no answer. Ruby looks for it in another way. */
-#define UNANSWERED box_fixnum(0)
 
 /* The translator's callouts. */
 enum { CALLOUT_WORD_BOUNDARY = 1, CALLOUT_NOT_WORD_BOUNDARY };
@@ -305,8 +302,6 @@ VALUE regexp_search_directly(VALUE programs, String *subject, long from, long ma
   return run_directly(programs, subject, from, manner, box_bool(capture));
 }
 
-/* And with a match's offsets put into the given Array, which is then the result. */
-PRIMITIVE(writes, result = offsets, result = long, result = nil, offsets.elements = long)
 VALUE regexp_search_into(VALUE programs, String *subject, long from, long manner, Array *offsets) {
   return run_directly(programs, subject, from, manner, (VALUE)offsets);
 }

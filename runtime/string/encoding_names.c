@@ -8,6 +8,7 @@
 int encoding_total = ENCODING_COUNT;
 
 int encoding_named(const char *name, long length) {
+  if (length == 5 && (same_bytes(name, "UTF-8", 5) || same_bytes(name, "utf-8", 5))) return ENCODING_UTF8;
   for (int encoding = 0; encoding < encoding_total; encoding++) {
     for (const char *known = encoding_table[encoding].names; *known;) {
       long known_length = strcspn(known, " ");
