@@ -31,6 +31,14 @@ module Internal
       def write(*texts) = texts.each { @target.write(it) }
     end
 
+    # For capi/embedded_files.c. A descriptor, or nil.
+    def self.open_embedded(path)
+      name = EmbeddedFiles.readable(path)
+      EmbeddedFiles.open(name) if name
+    rescue SystemCallError
+      nil
+    end
+
     #: (text, text) -> VALUE
     def self.rb_file_open(path, mode) = File.new(path, mode)
 

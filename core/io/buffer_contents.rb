@@ -174,9 +174,9 @@ module Internal
       raise "temporal locking already locked string" if LENT.key?(string)
 
       begin
-        expected = LENT[string] = string.b unless Primitive.frozen?(string)
+        LENT[string] = string.b unless Primitive.frozen?(string)
         result = yield
-        check_unchanged(expected.nil? || expected == string.b)
+        check_unchanged(LENT[string].nil? || LENT[string] == string.b)
         result
       ensure
         LENT.delete(string)

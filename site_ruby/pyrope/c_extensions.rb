@@ -8,7 +8,6 @@ module Pyrope
     API = File.dirname(RbConfig::CONFIG["rubyhdrdir"])
 
     autoload :Failure, "#{__dir__}/c_extensions/failure"
-    autoload :GemExtension, "#{__dir__}/c_extensions/gem_extension"
     autoload :Installer, "#{__dir__}/c_extensions/installer"
 
     # Changes with the headers, which leave it in what they are compiled into. A binary has no headers.

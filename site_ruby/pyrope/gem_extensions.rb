@@ -20,6 +20,7 @@ module Pyrope
       spec = spec.stub if spec.class.name == "Bundler::StubSpecification"
       return if supplied?(spec.name) || (spec.declared_extensions.empty? && spec.platform == Gem::Platform::RUBY)
 
+      require_relative "c_extensions/gem_extension" unless @extensions # an autoload would ask RubyGems, which is asking us
       (@extensions ||= {})[spec.full_gem_path] ||= CExtensions::GemExtension.new(spec)
     end
 

@@ -84,6 +84,13 @@ def test_a_gem_is_installed_with_its_objects_apart(tmp_path):
     assert compilations(project) == 1
 
 
+def test_a_dependency_whose_version_is_not_yet_chosen(tmp_path):
+    older = gem("one", "0.9", extra=RECIPE)
+    cart = gem("cart", "1.0", 'require "one"', needs={"one": ">= 0"})
+    project = write(tmp_path / "project", {**c_gem("one"), **older, **cart})
+    assert_prints(run(project, "-e", 'require "cart"; p one'), "one 1.0\ncart 1.0\n42\n")
+
+
 def test_an_edit_to_a_local_gem_is_compiled(tmp_path):
     files = {f"near/{path}": content for path, content in extension("near").items()}
     files |= {"near/near.gemspec": specification("near", "1.0", extra=RECIPE), "Gemfile": 'gem "near", path: "near"'}
@@ -105,6 +112,14 @@ def test_the_users_own_extension_and_what_its_c_requires(tmp_path):
     (project / "ext/native.so").write_text("CRuby's")
     assert "native.so was compiled for another Ruby" in text(run(project, "app.rb").stderr)
     assert_prints(execute(tmp_path / "app", cwd=tmp_path), '5\n["a", "b"]\n')
+
+
+def test_c_reads_embedded_files(tmp_path):
+    answer = 'fgetc(fopen(getenv("DATA"), "r")) + lseek(open(getenv("DATA"), O_RDONLY), 0, SEEK_END)'
+    files = {"app.rb": 'require "peek"\nENV["DATA"] = "#{__dir__}/data"\np peek', "data": "abc"}
+    project = write(tmp_path / "project", files | c_gem("peek", answer=answer, preamble="#include <fcntl.h>"))
+    assert build(project, "--embed", "data").stderr == b""
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), "peek 1.0\n100\n")
 
 
 def test_a_system_library_is_listed_or_taken_in(tmp_path):

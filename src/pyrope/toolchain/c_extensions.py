@@ -17,6 +17,8 @@ from pyrope.toolchain.static_libraries import archive_named, tool_output
 
 # Every binary needs these already.
 _PARTS_OF_LIBC = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|util)\.so")
+# So that C can read the binary's embedded files: see capi/embedded_files.c.
+_FILE_OPENERS = [("open=pyrope_open", "fopen=pyrope_fopen"), ("open64=pyrope_open", "fopen64=pyrope_fopen")]
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def _objects(c_builder: CBuilder, extensions: list[CExtension]) -> list[Path]:
         path, init = c_builder.folder / f"extension{index}.o", f"pyrope_init_extension{index}"
         tool_output(["objcopy", f"--dump-section={_section()}={path}", str(extension.library), f"{path}.unused"])
         tool_output(["objcopy", f"--redefine-sym=Init_{extension.library.stem}={init}", str(path)])
+        for renames in _FILE_OPENERS:  # one run cannot give two symbols the same name
+            tool_output(["objcopy", *(f"--redefine-sym={each}" for each in renames), str(path)])
         made.append(path)
         declarations.append(f"void {init}(void);\n")
         name = "".join(f"\\{byte:03o}" for byte in os.fsencode(extension.name))
