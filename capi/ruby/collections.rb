@@ -93,18 +93,10 @@ module Internal
       raise IndexError, "offset #{index} too #{index < 0 ? "small" : "large"} for struct(size:#{members.names.size})"
     end
 
-    def self.member(record, key) = Primitive.slot_get(record, member_index(record, key))
-    def self.rb_struct_members(record) = Members.of(record).names.dup.freeze
-    def self.rb_struct_s_members(klass) = Members.of_class(klass).names.dup.freeze
+    def self.rb_struct_members(record) = rb_struct_s_members(Primitive.class_of(record))
+    def self.rb_struct_s_members(klass) = (klass <= Range ? %i[begin end excl] : Members.of_class(klass).names.dup).freeze
     def self.rb_struct_alloc(klass, values) = klass.new(*values)
     def self.rb_struct_alloc_noinit(klass) = Primitive.allocate(klass)
-
-    def self.rb_struct_aset(record, key, value)
-      index = member_index(record, key)
-      Primitive.check_frozen(record)
-      Primitive.slot_set(record, index, value)
-      value
-    end
 
     #: (VALUE, ID) -> VALUE
     def self.rb_struct_getmember(record, name)

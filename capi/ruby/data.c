@@ -211,10 +211,14 @@ API void rb_gc_writebarrier_unprotect(VALUE object) {
   if (is_heap(object)) write_barrier_all((void *)object);
 }
 
+/* On a Hash, it says that the default is a Proc to call. */
+#define HASH_PROC_FLAG FL_USER2
+
 API VALUE pyrope_flags(VALUE value) {
   if (!is_heap(value)) return 0;
   VALUE flags = is_frozen(value) ? FL_FREEZE : 0;
   if (is_module(value) && is_singleton_class((Module *)value)) flags |= FL_SINGLETON;
+  if (is_hash(value) && (header_of(value)->detail & HASH_HAS_DEFAULT_PROC)) flags |= HASH_PROC_FLAG;
   if (header_of(value)->flags & FLAG_EXTRAS) flags |= FL_EXIVAR;
   return is_data(value) ? flags | data_of(value)->user_flags : flags;
 }
@@ -223,6 +227,7 @@ API void pyrope_set_flags(VALUE value, VALUE flags) {
   if (!is_heap(value)) return;
   VALUE user_flags = flags & ~(FL_USER0 - 1);
   if (is_data(value)) data_of(value)->user_flags = user_flags;
+  else if (is_hash(value) && user_flags == HASH_PROC_FLAG && is_proc(((Hash *)value)->fallback)) header_of(value)->detail |= HASH_HAS_DEFAULT_PROC;
   else if (user_flags & ~pyrope_flags(value)) rb_raise(rb_eArgError, "only a data object can have the user's flags");
   header_of(value)->flags = (header_of(value)->flags & ~FLAG_FROZEN) | (flags & FL_FREEZE ? FLAG_FROZEN : 0);
 }

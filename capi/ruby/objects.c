@@ -156,7 +156,7 @@ static inline Symbol variable_name(ID id) {
 
 API VALUE rb_ivar_get(VALUE object, ID id) {
   VALUE value = ivar_get(object, variable_name(id));
-  return value == UNDEFINED ? NIL : value;
+  return LIKELY(value != UNDEFINED) ? value : id == SYMBOL("bt") ? RUBY("unmade_backtrace", object) : NIL;
 }
 
 API VALUE rb_ivar_set(VALUE object, ID id, VALUE value) {

@@ -103,12 +103,21 @@ module Internal
 
     HIDDEN_PREFIX = "@%c:"
     # The core's names for what CRuby keeps in hidden variables.
-    CORE_VARIABLES = { mesg: :@__message, cause: :@__cause }.freeze
+    CORE_VARIABLES = { mesg: :@__message, bt: :@__backtrace, cause: :@__cause }.freeze
 
     def self.hidden_variable(name) = CORE_VARIABLES[name] || Primitive.symbol_from_string("#{HIDDEN_PREFIX}#{name}")
     def self.own_variable?(name) = !Primitive.hidden_name?(name) || name.start_with?(HIDDEN_PREFIX)
     def self.own_variables(object) = Primitive.ivar_names(object).select { |name| own_variable?(name) }
-    def self.variable_names(object) = own_variables(object).map { |name| name.name.delete_prefix(HIDDEN_PREFIX).to_sym }
+
+    def self.variable_names(object)
+      names = own_variables(object).map { |name| name.name.delete_prefix(HIDDEN_PREFIX).to_sym }
+      return names unless Primitive.kind_of?(object, Exception)
+
+      [:mesg, :bt, *(:cause if object.cause), *names]
+    end
+
+    # An exception makes its backtrace when that is first asked for.
+    def self.unmade_backtrace(object) = (object.__backtrace if Primitive.kind_of?(object, Exception))
 
     #: (VALUE, VALUE) -> void
     def self.rb_copy_generic_ivar(copy, original)

@@ -36,9 +36,18 @@ API VALUE rb_struct_size(VALUE record) {
   return box_fixnum(record_size(record));
 }
 
-API VALUE rb_struct_aref(VALUE record, VALUE key) {
+static long member_index(VALUE record, VALUE key) {
   bool is_position = FIXNUM_P(key) && FIX2ULONG(key) < FIX2ULONG(rb_struct_size(record));
-  return is_position ? slot_get((Object *)record, FIX2LONG(key)) : RUBY("member", record, key);
+  return FIX2LONG(is_position ? key : RUBY("member_index", record, key));
+}
+
+API VALUE rb_struct_aref(VALUE record, VALUE key) { return slot_get((Object *)record, member_index(record, key)); }
+
+API VALUE rb_struct_aset(VALUE record, VALUE key, VALUE value) {
+  long index = member_index(record, key);
+  rb_check_frozen(record);
+  slot_set((Object *)record, index, value);
+  return value;
 }
 
 static bool read_parts(VALUE parts, rb_arithmetic_sequence_components_t *result) {

@@ -1,11 +1,16 @@
 #ifndef RUBY_ASSERT_H
 #define RUBY_ASSERT_H 1
 
-#include <assert.h>
-
 #ifndef RUBY_DEBUG
 #define RUBY_DEBUG 0
 #endif
+
+/* As with CRuby's headers, an extension's own assertions are off unless it asks for them. */
+#if !RUBY_DEBUG && !defined(NDEBUG) && !defined(PYROPE_INLINE_C_H)
+#define NDEBUG
+#endif
+
+#include <assert.h>
 
 #define RUBY_ASSERT_FAIL(message) rb_bug("%s:%d: Assertion Failed: %s", __FILE__, __LINE__, message)
 #define RUBY_ASSERT_MESG(condition, message) ((condition) ? (void)0 : RUBY_ASSERT_FAIL(message))

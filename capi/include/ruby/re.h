@@ -4,9 +4,4 @@
 
 #include "ruby/encoding.h"
 
-#define ONIG_OPTION_NONE 0U
-#define ONIG_OPTION_IGNORECASE 1U
-#define ONIG_OPTION_EXTEND 2U
-#define ONIG_OPTION_MULTILINE 4U
-
 #endif
