@@ -36,21 +36,57 @@ static inline bool is_data(VALUE value) { return has_type(value, TYPE_OBJECT) &&
 static inline Data *data_of(VALUE object) { return (Data *)(((Object *)object)->slots + dispatch_class(object)->capacity); }
 static inline bool has_flag(const Data *data, VALUE flag) { return data->shown.type && (data->shown.type->flags & flag); }
 
+static RUBY_DATA_FUNC marker_of(const Data *data) { return data->shown.type ? data->shown.type->function.dmark : data->shown.dmark; }
+
+static void mark_contents(const Data *data) {
+  RUBY_DATA_FUNC mark = marker_of(data);
+  if (!mark || !data->shown.data) return;
+  capi_is_collecting = true;
+  if (has_flag(data, RUBY_TYPED_DECL_MARKING)) {
+    for (const size_t *offset = (const size_t *)mark; *offset != RUBY_REF_END; offset++)
+      rb_gc_mark(*(VALUE *)((char *)data->shown.data + *offset));
+  } else {
+    mark(data->shown.data);
+  }
+  capi_is_collecting = false;
+}
+
 static void trace_data(VALUE object) {
   Data *data = data_of(object);
-  const rb_data_type_t *type = data->shown.type;
-  RUBY_DATA_FUNC mark = type ? type->function.dmark : data->shown.dmark;
-  if (!mark && type) return;
+  if (data->shown.type && !marker_of(data)) return;
   if (!data->has_barriers || data->age < COLLECTIONS_OF_YOUTH) {
     data->age += data->has_barriers;
     heap_remember(header_of(object));
     rescanned++;
   }
-  if (!mark || !data->shown.data) return;
-  capi_is_collecting = true;
-  if (!has_flag(data, RUBY_TYPED_DECL_MARKING)) mark(data->shown.data);
-  else for (const size_t *offset = (const size_t *)mark; *offset != RUBY_REF_END; offset++) heap_mark(*(VALUE *)((char *)data->shown.data + *offset));
-  capi_is_collecting = false;
+  mark_contents(data);
+}
+
+/* While this is set, marking only makes a list. */
+static Vector *listed;
+
+API void rb_gc_mark(VALUE value) { UNLIKELY(listed) ? vector_push(listed, value) : heap_mark(value); }
+API void rb_gc_mark_movable(VALUE value) { rb_gc_mark(value); }
+API void rb_gc_mark_and_move(VALUE *field) { rb_gc_mark(*field); }
+
+API void rb_gc_mark_locations(const VALUE *start, const VALUE *end) {
+  if (LIKELY(!listed)) heap_mark_conservatively(start, end);
+}
+
+API void rb_gc_mark_maybe(VALUE word) { rb_gc_mark_locations(&word, &word + 1); }
+
+VALUE capi_shared_references(VALUE object) {
+  if (!has_flag(data_of(object), RUBY_TYPED_FROZEN_SHAREABLE)) return NIL;
+  Vector found = {0};
+  listed = &found;
+  mark_contents(data_of(object));
+  listed = NULL;
+  Array *references = array_new(found.length);
+  for (size_t index = 0; index < found.length; index++) {
+    if (is_heap(found.items[index]) && class_id_of(found.items[index]) != CLASS_Hidden) array_push(references, found.items[index]);
+  }
+  free(found.items);
+  return (VALUE)references;
 }
 
 static void free_with(RUBY_DATA_FUNC function, void *pointer, bool is_ours) {

@@ -93,11 +93,6 @@ API void rb_mem_clear(VALUE *values, long count) {
   while (count-- > 0) *values++ = Qnil;
 }
 
-API void rb_gc_mark(VALUE value) { heap_mark(value); }
-API void rb_gc_mark_movable(VALUE value) { heap_mark(value); }
-API void rb_gc_mark_and_move(VALUE *field) { heap_mark(*field); }
-API void rb_gc_mark_maybe(VALUE word) { heap_mark_conservatively(&word, &word + 1); }
-API void rb_gc_mark_locations(const VALUE *start, const VALUE *end) { heap_mark_conservatively(start, end); }
 API VALUE rb_gc_location(VALUE value) { return value; }
 API int rb_during_gc(void) { return capi_is_collecting; }
 API size_t rb_gc_count(void) { return collection_count(); }

@@ -241,8 +241,8 @@ API st_index_t rb_st_values(st_table *table, st_data_t *values, st_index_t room)
 static void mark_table(const st_table *table, bool marks_keys, bool marks_values) {
   for (st_index_t position = 0; table && position < table->end; position++) {
     const Item *item = &table->entries[position];
-    if (item->next != DELETED && marks_keys) heap_mark(item->key);
-    if (item->next != DELETED && marks_values) heap_mark(item->value);
+    if (item->next != DELETED && marks_keys) rb_gc_mark(item->key);
+    if (item->next != DELETED && marks_values) rb_gc_mark(item->value);
   }
 }
 

@@ -48,7 +48,7 @@ module Internal
       return :hash if Primitive.hash?(object)
 
       kind = kind(Primitive.class_of(object))
-      kind == :object && hidden_state?(object) ? :opaque : kind
+      kind == :object && (Primitive.c_data?(object) || hidden_state?(object)) ? :opaque : kind
     end
 
     # The Symbol by which a dump refers to it.

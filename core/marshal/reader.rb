@@ -501,9 +501,10 @@ module Internal
       index = reserve
       klass = @classes.class_named(symbol)
       base = Mixins.ancestors(klass).find { |each| Primitive.class?(each) && Primitive.core_module?(each) }
-      raise ArgumentError, "dump format error" if Primitive.same?(base, Object)
+      object = Primitive.allocate(klass)
+      raise ArgumentError, "dump format error" if Primitive.same?(base, Object) && !Primitive.c_data?(object)
 
-      object = extend_with(remember(Primitive.allocate(klass), index), prefixes)
+      object = extend_with(remember(object, index), prefixes)
       unless Convert.responds?(object, :_load_data, true)
         raise TypeError, "class #{Convert.class_name(object)} needs to have instance method '_load_data'"
       end

@@ -49,6 +49,7 @@ module Internal
 
     def self.stateful?(object)
       return false if plain_container?(object)
+      return Primitive.c_data_shared_references(object).nil? if Primitive.c_data?(object)
 
       klass = Primitive.class_of(object)
       klass = Primitive.module_superclass(klass) while klass && !STATEFUL.include?(Primitive.module_name(klass))
@@ -93,6 +94,7 @@ module Internal
 
     def self.contents(object)
       return object if Primitive.array?(object)
+      return Primitive.c_data_shared_references(object) if Primitive.c_data?(object)
       return Closures.references(object) if Primitive.proc?(object)
       if Primitive.hash?(object)
         return [*object.keys, *object.values, Primitive.hash_default_proc(object) || Primitive.hash_default(object)]

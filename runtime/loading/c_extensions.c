@@ -13,6 +13,7 @@ extern const struct LinkedExtension {
 } program_extensions[] __attribute__((weak));
 
 VALUE capi_run_initializer(Frame *frame, Initializer initializer) __attribute__((weak));
+VALUE capi_shared_references(VALUE object) __attribute__((weak));
 
 /* The address of a function in a shared object; or else what went wrong. */
 PRIMITIVE(writes, result = long, result = String) VALUE extension_open(String *path, String *function) {
@@ -34,4 +35,12 @@ PRIMITIVE(calls, result = nil) VALUE extension_run(Frame *frame, long address) {
   if (capi_run_initializer) return capi_run_initializer(frame, (Initializer)address);
   ((Initializer)address)();
   return NIL;
+}
+
+/* Whether it wraps an extension's data. */
+PRIMITIVE(pure) bool is_c_data(VALUE value) { return has_type(value, TYPE_OBJECT) && (header_of(value)->flags & FLAG_C_ACCESS); }
+
+/* What such data refers to; or nil, unless its type says that Ractors may share it once it is frozen. */
+PRIMITIVE(allocates, result = Array, result = nil) VALUE c_data_shared_references(VALUE object) {
+  return capi_shared_references(object);
 }

@@ -52,3 +52,24 @@ p Sample.c_length(text << "more"), Sample.c_length(text.slice!(4..) && text), Sa
 
 Sample.hide(holder = Object.new, "hidden")
 p Sample.reveal(holder), holder.instance_variables
+
+begin
+  Marshal.dump(copy = Labelled.new(1))
+rescue TypeError => error
+  puts error.message
+end
+
+class Labelled
+  def _dump_data = content
+  def _load_data(content) = self.content = content
+end
+p Marshal.load(Marshal.dump(copy)).then { [it.content, it.label] }
+
+safe_cell = Sample::SafeCell.new
+safe_cell.content = [+"inside"]
+p Ractor.shareable?(safe_cell.freeze), Ractor.make_shareable(safe_cell).content[0].frozen?, Ractor.shareable?(safe_cell)
+begin
+  Ractor.make_shareable(copy)
+rescue Ractor::Error
+  p copy.frozen?
+end

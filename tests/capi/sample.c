@@ -19,7 +19,8 @@ static void free_cell(void *cell) {
 
 static const rb_data_type_t cell_type = {"cell", {mark_cell, free_cell}, NULL, NULL, 0};
 static const rb_data_type_t safe_cell_type = {
-  "safe cell", {mark_cell, free_cell}, &cell_type, NULL, RUBY_TYPED_WB_PROTECTED | RUBY_TYPED_FREE_IMMEDIATELY,
+  "safe cell", {mark_cell, free_cell}, &cell_type, NULL,
+  RUBY_TYPED_WB_PROTECTED | RUBY_TYPED_FREE_IMMEDIATELY | RUBY_TYPED_FROZEN_SHAREABLE,
 };
 
 static VALUE allocate_cell(VALUE klass) {

@@ -61,7 +61,7 @@
 #define RB_GNUC_EXTENSION __extension__
 #define RB_GNUC_EXTENSION_BLOCK(expression) __extension__({ expression; })
 
-#define PYROPE_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define PYROPE_INLINE static __inline__ __attribute__((__unused__))
 #define PYROPE_NEVER __attribute__((__noreturn__, __cold__))
 
 #define NORETURN(declaration) __attribute__((__noreturn__)) declaration

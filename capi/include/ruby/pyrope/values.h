@@ -59,7 +59,7 @@ PYROPE_INLINE bool pyrope_has_type(VALUE value, int type) {
 PYROPE_INLINE bool RB_INTEGER_TYPE_P(VALUE value) { return RB_FIXNUM_P(value) || pyrope_has_type(value, PYROPE_BIGNUM); }
 PYROPE_INLINE bool RB_FLOAT_TYPE_P(VALUE value) { return RB_FLONUM_P(value) || pyrope_has_type(value, PYROPE_FLOAT); }
 
-static __inline__ enum ruby_value_type rb_type(VALUE value) {
+PYROPE_INLINE enum ruby_value_type rb_type(VALUE value) {
   if (!RB_SPECIAL_CONST_P(value)) {
     int type = PYROPE_HEADER(value)->type;
     if (type == PYROPE_STRING) return T_STRING;
@@ -72,7 +72,7 @@ static __inline__ enum ruby_value_type rb_type(VALUE value) {
   return value == Qnil ? T_NIL : value == Qtrue ? T_TRUE : value == Qfalse ? T_FALSE : T_UNDEF;
 }
 
-PYROPE_INLINE bool RB_TYPE_P(VALUE value, int type) {
+PYROPE_INLINE __attribute__((__always_inline__)) bool RB_TYPE_P(VALUE value, int type) {
   switch (__builtin_constant_p(type) ? type : T_NONE) {
   case T_STRING: return pyrope_has_type(value, PYROPE_STRING);
   case T_ARRAY: return pyrope_has_type(value, PYROPE_ARRAY);
@@ -88,7 +88,7 @@ PYROPE_INLINE bool RB_TYPE_P(VALUE value, int type) {
   }
 }
 
-PYROPE_INLINE void Check_Type(VALUE value, int type) {
+PYROPE_INLINE __attribute__((__always_inline__)) void Check_Type(VALUE value, int type) {
   if (RB_UNLIKELY(type == T_DATA || !RB_TYPE_P(value, type))) rb_check_type(value, type);
 }
 

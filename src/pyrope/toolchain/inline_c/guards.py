@@ -26,7 +26,7 @@ _CALM = frozenset(
 def _api_names() -> frozenset[str]:
     headers = "".join(path.read_text() for path in (artifacts.CAPI_INCLUDE / "ruby/pyrope").glob("*.h"))
     macros = re.findall(r"^#define (\w+)", headers, re.MULTILINE)
-    functions = re.findall(r"^(?:PYROPE_INLINE|static __inline__) .*?(\w+)\(", headers, re.MULTILINE)
+    functions = re.findall(r"^PYROPE_INLINE (?:__attribute__\S+ )?.*?(\w+)\(", headers, re.MULTILINE)
     return frozenset([*macros, *functions, *artifacts.CAPI_SYMBOLS.read_text().split()])
 
 
