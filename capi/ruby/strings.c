@@ -11,6 +11,11 @@ typedef uint32_t Stamp;
 /* For the widest NUL and the stamp. */
 #define RESERVED (4 + (long)sizeof(Stamp))
 
+/* The length that it can be given with no harm to the stamp. */
+static inline long lendable(const String *string) {
+  return string->capacity - (string_encoding((String *)string) <= ENCODING_US_ASCII ? RESERVED - 3 : RESERVED);
+}
+
 static inline Stamp stamp_for(const String *string) { return (Stamp)string->length * 2654435761U + 0x9e3779b9U; }
 
 static inline void end_with_nul(String *string) {
@@ -25,7 +30,7 @@ static inline void lend(String *string) {
 }
 
 static inline bool is_lent(const String *string) {
-  if (!(string->header.flags & FLAG_C_ACCESS) || string->capacity - string->length < RESERVED) return false;
+  if (!(string->header.flags & FLAG_C_ACCESS) || string->length > lendable(string)) return false;
   Stamp stamp;
   memcpy(&stamp, string->bytes + string->capacity - sizeof stamp, sizeof stamp);
   return stamp == stamp_for(string);
@@ -41,9 +46,9 @@ static void lend_room(String *string, long capacity) {
   check_size(capacity);
   if (capacity < string->length) capacity = string->length;
   bool was_lent = is_lent(string);
-  if (capacity + RESERVED > string->capacity) {
+  if (capacity > lendable(string)) {
     long length = string->length;
-    if (was_lent) string->length = string->capacity - RESERVED;
+    if (was_lent) string->length = lendable(string);
     string_reserve(string, capacity + RESERVED);
     string->length = length;
   }
@@ -152,11 +157,12 @@ API void rb_str_modify_expand(VALUE string, long added) {
   forget_contents(text);
 }
 
+/* It is never 0, since extensions double it until it is enough. */
 API size_t rb_str_capacity(VALUE string) {
   String *text = capi_string(string);
-  if (text->capacity - text->length < RESERVED) return text->length;
-  lend_room(text, text->length);
-  return text->capacity - RESERVED;
+  if (text->length > 0 && text->length > lendable(text)) return text->length;
+  lend_room(text, 1);
+  return lendable(text);
 }
 
 static void set_length(String *string, long length) {
@@ -165,14 +171,14 @@ static void set_length(String *string, long length) {
   forget_contents(string);
   if (LIKELY(string_encoding(string) <= ENCODING_US_ASCII && length < string->capacity)) string->bytes[length] = '\0';
   else string_to_c(string);
-  if (was_lent && string->capacity - length >= RESERVED) lend(string);
+  if (was_lent && length <= lendable(string)) lend(string);
 }
 
 API void rb_str_set_len(VALUE string, long length) {
   String *text = changeable(string);
   if (UNLIKELY(text->capacity <= 0)) string_reserve(text, (text->capacity < 0 ? -text->capacity : text->length) + 1);
   if (UNLIKELY(length < 0 || length > text->capacity)) rb_bug("probable buffer overflow: %ld for %ld", length, text->capacity);
-  bool has_spare_end = text->length + (long)sizeof(Stamp) < text->capacity && length + RESERVED <= text->capacity;
+  bool has_spare_end = text->length + (long)sizeof(Stamp) < text->capacity && length <= lendable(text);
   set_length(text, length);
   if (has_spare_end) lend(text);
 }
@@ -180,7 +186,7 @@ API void rb_str_set_len(VALUE string, long length) {
 API VALUE rb_str_resize(VALUE string, long length) {
   check_size(length);
   String *text = changeable(string);
-  long written = is_lent(text) ? text->capacity - RESERVED : text->length;
+  long written = is_lent(text) ? lendable(text) : text->length;
   if (length > text->length || text->capacity <= 0) lend_room(text, length);
   if (length > written) memset(text->bytes + written, 0, length - written); /* or an older object would show through */
   set_length(text, length);

@@ -49,6 +49,7 @@ end
 text = Sample.alphabet(300)
 p text.size, text[0, 30], text[-4..], text.encoding
 p Sample.c_length(text << "more"), Sample.c_length(text.slice!(4..) && text), Sample.c_length(("x" * 400)[0, 300])
+p [+"", String.new, "text".dup.clear, [].join].map { Sample.has_room(it) }
 
 Sample.hide(holder = Object.new, "hidden")
 p Sample.reveal(holder), holder.instance_variables

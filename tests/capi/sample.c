@@ -63,6 +63,7 @@ static VALUE alphabet(VALUE self, VALUE count) {
   return text;
 }
 
+static VALUE has_room(VALUE self, VALUE text) { return rb_str_capacity(text) > 0 ? Qtrue : Qfalse; }
 static VALUE c_length(VALUE self, VALUE text) { return SIZET2NUM(strlen(RSTRING_PTR(text))); }
 
 static VALUE yield_nil(VALUE unused) { return rb_yield(Qnil); }
@@ -150,5 +151,5 @@ void Init_sample(void) {
   FUNCTION(content_of, 1), FUNCTION(freed, 0), FUNCTION(remember, 1), FUNCTION(recall, 0), FUNCTION(fill, 1);
   FUNCTION(alphabet, 1), FUNCTION(c_length, 1), FUNCTION(ensuring, 1), FUNCTION(rescuing, 0), FUNCTION(protecting, 1);
   FUNCTION(yield_positive, 0), FUNCTION(find, 2), FUNCTION(scan, -1), FUNCTION(even_squares, 1), FUNCTION(type_of, 1);
-  FUNCTION(hide, 2), FUNCTION(reveal, 1), FUNCTION(recurse, 0), FUNCTION(to_words, 1);
+  FUNCTION(hide, 2), FUNCTION(reveal, 1), FUNCTION(recurse, 0), FUNCTION(to_words, 1), FUNCTION(has_room, 1);
 }
