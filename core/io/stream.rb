@@ -109,6 +109,7 @@ module Internal
 
     # Makes a call that may block, and repeats it until it has neither blocked nor been interrupted.
     def blocking(writing)
+      Scheduler.offer_turn if must_not_block?
       attend if Primitive.signals_want_attention
       await_readiness(writing) if may_stall?
       while true

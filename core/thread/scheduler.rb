@@ -91,6 +91,7 @@ module Internal
 
       def pass
         task = current
+        @is_turn_over = false
         poll(false) unless @watchlist.empty?
         unless @ready.empty?
           @ready << task
@@ -119,8 +120,16 @@ module Internal
         return check_interrupts(false) unless Primitive.slice_take_expiry || is_signalled
 
         charge_time
-        pass
+        return pass if is_signalled || @is_turn_over
+
+        @is_turn_over = true
+        poll(false) unless @watchlist.empty?
+        check_interrupts(false)
       end
+
+      # After one tick a thread gives way at its next IO, and only after two at any safe point. CRuby too seldom switches
+      # elsewhere, and programs depend on that: SQLite's busy timeout holds up the very thread that it is waiting for.
+      def offer_turn = (pass if @is_turn_over)
 
       # The running thread's, in nanoseconds. Reading the clock is a system call, so until a program first asks, time is
       # charged only at the end of each slice.
@@ -165,6 +174,7 @@ module Internal
 
       # The events that occurred on each, which are all zero after the deadline.
       def wait_for_streams(streams, events, deadline)
+        offer_turn
         while true
           watches = Watchlist.add_watches([], streams, events)
           if Primitive.sys_poll(watches, 0, false) > 0 || expired?(deadline)
@@ -234,6 +244,7 @@ module Internal
       end
 
       def next_task
+        @is_turn_over = false
         while @ready.empty?
           deadlocked? ? @main.interrupt(deadlock_error) : poll(true)
         end
