@@ -3,7 +3,7 @@
 module Internal
   # What RubyGems did for each of a script's `require`s in earlier runs. While those answers last, it need not load.
   #
-  # A question is the feature, the file that the load path has for it, and the situation: the active gems and the load
+  # A question is the feature, the program's own file for it, and the situation: the active gems and the load
   # path. Its answer is the next situation. At the first question with no answer, or when the program names `Gem`, RubyGems
   # loads and activates those gems, and answers all the rest itself.
   module GemAnswers
@@ -65,7 +65,7 @@ module Internal
     end
 
     def self.question(feature, situation)
-      Primitive.bytes_join("\0", [feature, LoadPath.find_source(feature) || "", "#{Primitive.string_checksum(situation)}"])
+      Primitive.bytes_join("\0", [feature, LoadPath.find_uninstalled(feature) || "", "#{Primitive.string_checksum(situation)}"])
     end
 
     def self.require(feature)

@@ -25,6 +25,7 @@ module Internal
       @directories = (found if entries.all? { |entry| Primitive.string?(entry) && entry.start_with?("/") })
       @snapshot = entries
       @candidates = {}
+      @uninstalled = nil
       found
     end
 
@@ -67,6 +68,16 @@ module Internal
 
       likely = candidates(all, name)
       find_in(likely, name, true) || (find_in(all, name, true) if likely.size < all.size && !Embedded.any?)
+    end
+
+    # A Ruby file or a C extension, in the folders that may change.
+    def self.find_uninstalled(feature)
+      all = directories
+      folders = @uninstalled ||= Lists.select(all) { |directory| listing(directory).nil? }
+      return if folders.empty?
+      return find_in(folders, feature, false) if feature.end_with?(".rb", ".so")
+
+      find_in(folders, "#{feature}.rb", false) || find_in(folders, "#{feature}.so", false)
     end
 
     def self.find_in(directories, name, is_plain)
