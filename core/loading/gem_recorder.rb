@@ -45,7 +45,7 @@ module Internal
     def self.situation
       specifications = ::Gem.loaded_specs.values
       return if ::Gem.path != @homes || Constants.loaded?(Object, :Bundler)
-      return if specifications.any? { !it.loaded_from || ::Pyrope::GemExtensions.names(it).any? }
+      return if specifications.any? { !it.loaded_from || ::Pyrope::GemExtensions.of(it) }
 
       GemAnswers.situation(specifications.map(&:loaded_from))
     end

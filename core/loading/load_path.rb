@@ -116,7 +116,7 @@ module Internal
     # The standard library and installed gems do not change while a program runs.
     def self.installed?(folder)
       return folder.start_with?(Embedded::LIBRARIES) if Embedded.any?
-      return true if folder.start_with?(Installation.prefix)
+      return true if folder.start_with?("#{Installation.prefix}/lib/ruby/")
 
       at = Primitive.string_find_last(folder, "/gems/", folder.bytesize)
       return false if at < 0
