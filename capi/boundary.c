@@ -15,18 +15,20 @@ VALUE capi_enter(const Call *call, VALUE (*function)(VALUE), VALUE argument) {
   Call own = *call;
   own.outer_error = context.error_info;
   if (__builtin_setjmp(own.guard)) return capi_abandon(&own);
-  pyrope_call = &own;
-  return function(argument);
+  capi_begin(&own);
+  return capi_end(&own, function(argument));
 }
 
 bool capi_attempt(VALUE (*function)(VALUE), VALUE argument, VALUE *result) {
+  if (UNLIKELY(ruby_stack_check())) CHECKED(raise_stack_overflow);
   Call *outer = pyrope_call, own = *outer;
   if (__builtin_setjmp(own.guard)) {
+    capi_reach_guard(&own);
     pyrope_call = outer;
     return false;
   }
-  pyrope_call = &own;
-  *result = function(argument);
+  capi_begin(&own);
+  *result = capi_end(&own, function(argument));
   pyrope_call = outer;
   return true;
 }
@@ -72,6 +74,7 @@ static VALUE start(VALUE unused) {
   capi_module = CHECKED(run_units);
   capi_roots_boot();
   capi_data_boot();
+  capi_overflow_boot();
   return unused;
 }
 

@@ -41,14 +41,26 @@ typedef struct Call {
   VALUE outer_error; /* `$!` when it began, which unwinding puts back */
   VALUE passed_block; /* what `rb_iterate` has for the next `rb_funcall`, or false */
   bool has_keywords;
+  struct Call *volatile running; /* itself, until it ends */
   void *guard[5];
 } Call;
 
 /* Ruby code may enter other Calls, or other fibers, and does not put this back. So whatever runs Ruby must use CHECKED. */
 extern Call *pyrope_call;
 
-/* What a Call gives when its guard is reached. */
-static inline VALUE capi_abandon(const Call *call) {
+/* Call this first when a guard is reached. See overflow.c. */
+void capi_reach_guard(Call *call) COLD;
+
+/* A Call begins once its guard is set, and ends with a result or by being abandoned. */
+static inline void capi_begin(Call *call) { call->running = pyrope_call = call; }
+
+static inline VALUE capi_end(Call *call, VALUE result) {
+  call->running = NULL;
+  return result;
+}
+
+static inline VALUE capi_abandon(Call *call) {
+  capi_reach_guard(call);
   context.error_info = call->outer_error;
   return UNWIND;
 }
@@ -166,6 +178,7 @@ extern bool capi_is_collecting;
 void capi_count_malloc(void);
 
 void capi_data_boot(void);
+void capi_overflow_boot(void);
 void capi_roots_boot(void);
 
 typedef struct Variable {

@@ -81,8 +81,8 @@ static VALUE closure_entry(Frame *caller, Callable *callee, VALUE self, Argument
   Call call = {caller, closure->method, closure->self, closure->block, closure, .outer_error = context.error_info,
                .has_keywords = arguments & ARGUMENTS_KEYWORDS};
   if (__builtin_setjmp(call.guard)) return capi_abandon(&call);
-  pyrope_call = &call;
-  return closure->run(closure, arguments_count(arguments), argv, block);
+  capi_begin(&call);
+  return capi_end(&call, closure->run(closure, arguments_count(arguments), argv, block));
 }
 
 /* The Proc's `self` is the Closure. To reflection it is a method that takes any arguments. */

@@ -35,6 +35,17 @@ static __attribute__((noinline)) VALUE apply_to_many(void *function, int arity, 
   }
 }
 
+static ALWAYS_INLINE VALUE apply(const Call *call, int count, const VALUE *values) {
+  long data = unbox_fixnum(call->method->data);
+  void *function = (void *)(data >> 8);
+  int arity = (int8_t)data;
+  if (UNLIKELY(count != arity) && arity >= 0) return raise_argument_count(call->frame, count, arity, arity);
+  if (arity == 0) return ((VALUE(*)(VALUE))function)(call->self);
+  if (arity == 1) return APPLY(V1)(call->self, values[0]);
+  if (arity == 2) return APPLY(V2)(call->self, values[0], values[1]);
+  return apply_to_many(function, arity, call->self, count, values);
+}
+
 static VALUE c_method_entry(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   if (UNLIKELY(needs_attention()) && pay_attention_entering(caller, callee->code) == UNWIND) return UNWIND;
   Call call;
@@ -47,16 +58,9 @@ static VALUE c_method_entry(Frame *caller, Callable *callee, VALUE self, Argumen
   call.outer_error = context.error_info;
   call.has_keywords = arguments & ARGUMENTS_KEYWORDS;
   if (__builtin_setjmp(call.guard)) return capi_abandon(&call);
-  pyrope_call = &call;
+  capi_begin(&call);
   if (UNLIKELY(capi_has_postponed_work)) capi_do_postponed_work();
-  long data = unbox_fixnum(call.method->data);
-  void *function = (void *)(data >> 8);
-  int arity = (int8_t)data, count = arguments_count(arguments);
-  if (UNLIKELY(count != arity) && arity >= 0) return raise_argument_count(call.frame, count, arity, arity);
-  if (arity == 0) return ((VALUE(*)(VALUE))function)(self);
-  if (arity == 1) return APPLY(V1)(self, argv[0]);
-  if (arity == 2) return APPLY(V2)(self, argv[0], argv[1]);
-  return apply_to_many(function, arity, self, count, argv);
+  return capi_end(&call, apply(&call, arguments_count(arguments), argv));
 }
 
 static void append_word(String *image, uint32_t word) { string_append_bytes(image, (const char *)&word, sizeof word); }

@@ -47,6 +47,10 @@ rescue NotImplementedError => error
   puts error.backtrace_locations.values_at(1, 3).map(&:label)
 end
 attempt { Sample.recurse }
+endless = [].tap { it << it }
+2.times { attempt { Sample.depth(endless) } }
+Thread.new { attempt { Sample.ensuring(log) { Sample.depth(endless) } } }.join
+p Sample.depth([[[1]]])
 
 name = Struct.new(:to_str).new("name")
 arguments = [name, 2]

@@ -127,6 +127,11 @@ static VALUE hide(VALUE self, VALUE object, VALUE value) { return rb_iv_set(obje
 static VALUE reveal(VALUE self, VALUE object) { return rb_iv_get(object, "secret"); }
 static VALUE recurse(VALUE self) { return rb_funcall(self, rb_intern("recurse"), 0); }
 
+static VALUE depth(VALUE self, VALUE nested) {
+  volatile long below = RB_TYPE_P(nested, T_ARRAY) ? FIX2LONG(depth(self, rb_ary_entry(nested, 0))) : -1;
+  return LONG2FIX(below + 1);
+}
+
 static VALUE to_words(VALUE self, VALUE number) {
   unsigned char bytes[9];
   int flags = INTEGER_PACK_BIG_ENDIAN | INTEGER_PACK_2COMP, sign = rb_integer_pack(number, bytes, 3, 3, 0, flags);
@@ -152,4 +157,5 @@ void Init_sample(void) {
   FUNCTION(alphabet, 1), FUNCTION(c_length, 1), FUNCTION(ensuring, 1), FUNCTION(rescuing, 0), FUNCTION(protecting, 1);
   FUNCTION(yield_positive, 0), FUNCTION(find, 2), FUNCTION(scan, -1), FUNCTION(even_squares, 1), FUNCTION(type_of, 1);
   FUNCTION(hide, 2), FUNCTION(reveal, 1), FUNCTION(recurse, 0), FUNCTION(to_words, 1), FUNCTION(has_room, 1);
+  FUNCTION(depth, 1);
 }
