@@ -207,3 +207,12 @@ def test_coverage_measures_the_files_whose_text_is_embedded(tmp_path: Path) -> N
     result = execute(tmp_path / "app", cwd=tmp_path)
     assert text(result.stdout) == "[[1, 2, nil]]\n"
     assert "Coverage cannot measure" in text(result.stderr)
+
+
+def test_what_the_standard_library_evaluates_is_compiled_already(tmp_path: Path) -> None:
+    main = 'require "tempfile"\nFileUtils::Verbose.mkdir("made", noop: true)\np Tempfile.new.size'
+    project = write(tmp_path / "project", {"app.rb": main})
+    assert_prints(pyrope("build", "-O0", "app.rb", "-o", "../app", cwd=project), "")
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), "mkdir made\n0\n")
+    assert str(artifacts.BUILT).encode() not in (tmp_path / "app").read_bytes()
+    assert b"%evaluated/" in (tmp_path / "app").read_bytes()

@@ -7,7 +7,6 @@ import contextlib
 import marshal
 import re
 import struct
-from collections.abc import Iterator
 from pathlib import Path
 
 from pyrope.analysis.profile import format as profile_format
@@ -22,10 +21,13 @@ from pyrope.vm.instructions.reader import Unit
 _PREFIX = "%evaluated/"
 _PLACE = re.compile(r"(\(eval at )?(/.*?)(:\d+\))?", re.DOTALL)
 
+# By their names in the archive, each with the path that the binary will give it.
+Texts = dict[str, tuple[Evaluated, str]]
+
 
 def evaluated_images(profiles: tuple[str, ...], images: list[bytes], names: Names, joke: bool) -> dict[str, bytes]:
     """By their names in the archive. `images` are the binary's units."""
-    texts = {_name(text, path, joke): (text, path) for text, path in _library_texts(profiles, names)}
+    texts = library_texts(profiles, names, joke)
     entry = None
     with contextlib.suppress(OSError):
         entry = cache_folder("libraries") / digest(package_fingerprint(), *texts, *images)
@@ -33,15 +35,19 @@ def evaluated_images(profiles: tuple[str, ...], images: list[bytes], names: Name
             return dict(marshal.loads(cached))
     vocabulary = Vocabulary([Unit(image) for image in images])
     public = {name: each for name, each in texts.items() if vocabulary.has_words(encoded(each[0].source))}
-    lowered = {name: image for name, (text, path) in public.items() if (image := lower_evaluated(text, path, joke))}
+    lowered = lower_all(public, joke)
     with contextlib.suppress(OSError):
         if entry:
             write_entry(entry, marshal.dumps(lowered))
     return lowered
 
 
-def _library_texts(profiles: tuple[str, ...], names: Names) -> Iterator[tuple[Evaluated, str]]:
-    """Each with the path that it will be given in the binary."""
+def lower_all(texts: Texts, joke: bool) -> dict[str, bytes]:
+    return {name: image for name, (text, path) in texts.items() if (image := lower_evaluated(text, path, joke))}
+
+
+def library_texts(profiles: tuple[str, ...], names: Names, joke: bool) -> Texts:
+    texts = {}
     for profile in profiles:
         with contextlib.suppress(ProfileError):  # which is reported elsewhere
             for unit in profile_format.read(Path(profile).read_bytes()).units:
@@ -49,7 +55,9 @@ def _library_texts(profiles: tuple[str, ...], names: Names) -> Iterator[tuple[Ev
                 if not unit.evaluated or not place or names.is_revealing(unit.evaluated.source):
                     continue
                 if name := names.of_library(Path(place[2])):
-                    yield unit.evaluated, f"{place[1] or ''}{name}{place[3] or ''}"
+                    path = f"{place[1] or ''}{name}{place[3] or ''}"
+                    texts[_name(unit.evaluated, path, joke)] = unit.evaluated, path
+    return texts
 
 
 def _name(text: Evaluated, path: str, joke: bool) -> str:

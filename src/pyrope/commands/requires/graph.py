@@ -14,6 +14,7 @@ from pyrope.commands.requires.names import Names
 from pyrope.commands.requires.search import STANDARD_LIBRARY, Search, is_part_of_package_manager
 from pyrope.commands.requires.settings import Settings, shown
 from pyrope.commands.requires.spares import Spares
+from pyrope.commands.requires.standard_evaluations import standard_images
 from pyrope.commands.requires.walk import Walk
 from pyrope.errors import PyropeError
 from pyrope.frontend import units
@@ -100,11 +101,12 @@ class _Assembly:
             self._manifest.dependencies = self._gems.gemfile_dependencies
 
     def _add_evaluations(self, contents: Contents) -> None:
+        images = standard_images(set(self._walk.linked), self._names, self._settings.joke)
         if profiles := self._settings.profiles:
             from pyrope.commands.requires.evaluations import evaluated_images
 
-            for name, image in evaluated_images(profiles, self._graph.images, self._names, self._settings.joke).items():
-                contents.entries[name] = Entry(image=image)
+            images |= evaluated_images(profiles, self._graph.images, self._names, self._settings.joke)
+        contents.entries |= {name: Entry(image=image) for name, image in images.items()}
 
     def _was_profiled(self, path: Path) -> bool:
         return (
