@@ -7,6 +7,7 @@ module Internal
   # that a file evaluates as it loads, if it has no word that the loaded files lack.
   module EvaluationCache
     MOST_RECENT_BYTES = 1 << 20
+    MOST_UNREAD_FILES = 5000
     SIZE_BYTES = 4
 
     # What one file evaluates as it loads, which is one entry of the ImageCache: the count of texts that could not be kept,
@@ -55,7 +56,16 @@ module Internal
     @recent_bytes = 0
     @unread_files = [] # those whose words the vocabulary lacks so far
 
-    def self.note_file(code) = @unread_files << code
+    # It is held weakly, since a file's code keeps its classes alive.
+    def self.note_file(code)
+      read_files if @unread_files.size == MOST_UNREAD_FILES
+      @unread_files << Primitive.weak_new(code, 0)
+    end
+
+    def self.read_files
+      Primitive.vocabulary_extend(Lists.select(Lists.map(@unread_files) { Primitive.weak_get(it) }) { !Primitive.undefined?(it) })
+      @unread_files.clear
+    end
 
     def self.during(path)
       return yield unless Compiler.keeps_cache?
@@ -113,8 +123,7 @@ module Internal
     end
 
     def self.public?(source)
-      Primitive.vocabulary_extend(@unread_files)
-      @unread_files.clear
+      read_files
       Primitive.in_vocabulary?(source)
     end
   end

@@ -71,3 +71,9 @@ def test_a_file_that_is_added_to_an_installed_gem_is_found(tmp_path):
     """
     write(tmp_path, {"app.rb": app, "home/gems/a-1/lib/a.rb": "p :a", "home/specifications/a-1.gemspec": ""})
     assert_prints(run(tmp_path), ":a\n:b\n")
+
+
+def test_a_file_that_is_loaded_again_and_again_leaves_no_classes(tmp_path):
+    app = 'class Base; end\n200.times { load "./part.rb", true }\nGC.start\np Base.subclasses.size < 50'
+    write(tmp_path, {"app.rb": app, "part.rb": "class Part < Base; def size = 1; end"})
+    assert_prints(run(tmp_path), "true\n")
