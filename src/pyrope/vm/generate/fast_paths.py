@@ -24,6 +24,15 @@ _INLINED = [
 
 _BRANCHES = ["branch_if", "branch_unless"]
 
+# For two fixnums, a C condition that leaves the result in `tagged`. It spares them being unboxed and boxed again.
+_TAGGED = {
+    "word_add": "!__builtin_add_overflow((long)operand_0, (long)operand_1 - 1, &tagged)",
+    "word_subtract": "!__builtin_sub_overflow((long)operand_0, (long)operand_1 - 1, &tagged)",
+    "word_and": "(tagged = operand_0 & operand_1, true)",
+    "word_or": "(tagged = operand_0 | operand_1, true)",
+    "word_shift_right": "operand_1 < box_fixnum(64) && (tagged = (long)operand_0 >> unbox_fixnum(operand_1) | 1, true)",
+}
+
 _TESTS = {
     WORD: "is_fixnum({})",
     FLOAT: "is_float({})",
@@ -90,7 +99,11 @@ def _attempt(path: FastPath, branch: str | None) -> str:
         else:
             tests.append(f"{path.conversion}(unbox_fixnum({operand}), &converted)")
             arguments.append("converted")
-    return _call(primitive, tests, arguments, branch)
+    general = _call(primitive, tests, arguments, branch)
+    if path.primitive not in _TAGGED:
+        return general
+    condition = " && ".join([*tests, _TAGGED[path.primitive]])
+    return f"long tagged; if (LIKELY({condition})) {{ REGISTER(insn->dst) = tagged; JUMP_TO(next); }} {general}"
 
 
 def _opening(instruction: str, count: int) -> list[str]:
