@@ -85,7 +85,7 @@ def has_news(profile: Profile, earlier: Collection[Profile], watched: int) -> bo
 
 
 def _files(profile: Profile) -> set[object]:
-    return {unit.checksum for unit in profile.units if unit.scopes is None} - {None}
+    return {unit.checksum for unit in profile.units if unit.scopes is None and unit.checksum is not None}
 
 
 def _exits(profile: Profile) -> dict[object, int]:
