@@ -16,6 +16,7 @@ module Internal
     # In milliseconds anywhere.
     LOADING_PAUSE = 40
     LONGEST_POLL = 200
+    LONG_RUN = 1000 # a shorter one leaves the drafts that it started with to its last job
 
     MOST_PAUSES = 100
     LEAST_PERCENT = 4
@@ -54,7 +55,12 @@ module Internal
       @file_count = Primitive.announced_file_count
       return Primitive.sampler_await(LOADING_PAUSE, true) if @file_count > known_count && (@pauses += 1) < MOST_PAUSES
 
-      Primitive.sampler_vm_percent >= LEAST_PERCENT || (@round == 0 && NativeCache.drafts?) ? start_round : count
+      is_on_drafts = @round == 0 && NativeCache.drafts?
+      return start_round if Primitive.sampler_vm_percent >= LEAST_PERCENT
+      return start_round if is_on_drafts && Primitive.process_milliseconds >= LONG_RUN
+
+      count
+      Primitive.sampler_insist(LONG_RUN) if is_on_drafts
     end
 
     # Each round takes more evidence than the last.

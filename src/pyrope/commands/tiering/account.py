@@ -30,7 +30,7 @@ class Account:
     def affords(self, price: float) -> bool:
         """Waits for the run to earn it, for as long as that is busy."""
         idle_pauses = 0
-        while (is_short := self._balance() < price) and self._process and idle_pauses < _PATIENCE:
+        while (is_short := self.balance() < price) and self._process and idle_pauses < _PATIENCE:
             before = self._seconds
             time.sleep(_PAUSE)
             self._catch_up()
@@ -41,9 +41,9 @@ class Account:
     def close(self) -> None:
         self._catch_up()
         counted = dict([*self._counted.items()][-_RUNS_KEPT:]) | {self._run: self._seconds}
-        write_entry(self._path, json.dumps([min(self._balance(), _MOST_CREDIT), counted, self.price]).encode())
+        write_entry(self._path, json.dumps([min(self.balance(), _MOST_CREDIT), counted, self.price]).encode())
 
-    def _balance(self) -> float:
+    def balance(self) -> float:
         earned = _RATIO * max(0, self._seconds - self._counted.get(self._run, 0))
         return self._credit + earned - sum(os.times()[:4])
 

@@ -22,21 +22,30 @@ from pyrope.vm import core_library
 from pyrope.vm.instructions.reader import Code, Unit
 
 _LEVEL = 2
+_SAFE_SHARE = 0.9  # of the credit, since prices are estimates
 
 
 def compile_snapshot(snapshot: Snapshot, account: Account) -> None:
     library = _library_so_far(snapshot)
     profile, awaited, numbers = _without_secrets(snapshot)
-    earlier = library.profiles.values()
+    has_news = library.has_drafts or strategy.has_news(profile, library.profiles.values(), snapshot.watched)
+    if not (has_news and _is_installed(snapshot)):
+        return
     profiles = {name: each for name, each in library.profiles.items() if name != snapshot.round}
     profiles[snapshot.round] = profile
     size = strategy.size_of(profiles.values())
-    may_draft = strategy.is_large(size) and not snapshot.has_ended
-    drafts = strategy.drafts(profile, earlier, len(library.modules)) if may_draft else []
-    if not (_is_installed(snapshot) and (library.has_drafts or strategy.has_news(profile, earlier, snapshot.watched))):
-        return
-    first_price = strategy.price_of_module(sum(drafts[0].values()) if drafts else size, bool(drafts))
-    if not account.affords(strategy.price_of_model(sum(len(each.image) for each in awaited.values())) + first_price):
+    model_price = strategy.price_of_model(sum(len(each.image) for each in awaited.values()))
+    drafts = []
+    if strategy.is_large(size) and not snapshot.has_ended:
+        drafts = strategy.drafts(profile, library.profiles.values(), len(library.modules))
+    elif strategy.is_large(size) and len(profiles) == 1 and len(library.modules) <= 1:
+        # A first run that has not earned the whole leaves what it can pay for, in the place of any first draft.
+        credit = account.balance() - model_price
+        if credit < strategy.price_of_module(size, is_draft=False) and (library.has_drafts or not library.modules):
+            drafts, library.modules = [strategy.draft_within(profile, _SAFE_SHARE * credit)], []
+    if not account.affords(
+        model_price + strategy.price_of_module(sum(drafts[0].values()) if drafts else size, bool(drafts))
+    ):
         return
     program = load_program([], _guidance(numbers, awaited, list(profiles.values())))
     identities = {each.number: strategy.identity(profile.units[index]) for index, each in awaited.items()}
@@ -71,7 +80,7 @@ def _drafts(
     account: Account,
 ) -> Iterator[Module]:
     for draft in drafts:
-        if not account.affords(strategy.price_of_module(sum(draft.values()), is_draft=True)):
+        if draft is not drafts[0] and not account.affords(strategy.price_of_module(sum(draft.values()), is_draft=True)):
             return
         places = {(unit, name, line) for unit, (name, line, _) in draft}
 

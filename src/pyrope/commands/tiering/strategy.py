@@ -22,10 +22,10 @@ _NOTABLE_RUNS_PER_MILLISECOND = 1000  # some 2% of the time
 _RUNS_PER_EXIT = 20
 
 # In seconds of processor time.
-_BASE_PRICE = 1.0
-_PRICE_PER_BYTE = 1e-6
+_BASE_PRICE = 0.6
+_PRICE_PER_BYTE = 3e-7
 _DRAFT_PRICE_PER_SITE = 0.002
-_PRICE_PER_SITE = 0.004
+_PRICE_PER_SITE = 0.003
 
 
 def identity(unit: Unit) -> int | str:
@@ -47,6 +47,12 @@ def _weight(code: Code) -> int:
     return sum(site.runs for site in code.sites)
 
 
+def _hottest_first(codes: dict[Place, Code]) -> list[tuple[Place, int]]:
+    """Each with its size."""
+    ordered = sorted(codes.items(), key=lambda each: -_weight(each[1]) / len(each[1].sites))
+    return [(place, len(code.sites)) for place, code in ordered]
+
+
 def size_of(profiles: Iterable[Profile]) -> int:
     return sum({place: len(code.sites) for each in profiles for place, code in _hot(each).items()}.values())
 
@@ -62,13 +68,23 @@ def drafts(profile: Profile, earlier: Iterable[Profile], module_count: int) -> l
     is_covered = sum(map(_weight, fresh.values())) <= _DRAFTED_SHARE * sum(map(_weight, hot.values()))
     groups: list[dict[Place, int]] = []
     room = 0
-    for place, code in sorted(fresh.items(), key=lambda each: -_weight(each[1]) / len(each[1].sites)):
+    for place, size in _hottest_first(fresh):
         if room <= 0:
             room = _FIRST_DRAFT * _GROWTH ** len(groups)
             groups.append({})
-        groups[-1][place] = len(code.sites)
-        room -= len(code.sites)
+        groups[-1][place] = size
+        room -= size
     return [] if is_covered or module_count + len(groups) > _MOST_MODULES else groups
+
+
+def draft_within(profile: Profile, seconds: float) -> dict[Place, int]:
+    """As much of the hottest code as that pays for, but no less than a first draft."""
+    room, draft = max(seconds / _DRAFT_PRICE_PER_SITE, _FIRST_DRAFT), {}
+    for place, size in _hottest_first(_hot(profile)):
+        if size <= room:
+            draft[place] = size
+            room -= size
+    return draft
 
 
 def has_news(profile: Profile, earlier: Collection[Profile], watched: int) -> bool:
