@@ -22,7 +22,7 @@ class String
   # CRuby knows from now on whether it is valid, and `scrub` can tell.
   def __take_converted(text)
     __replace(text)
-    Primitive.string_is_valid(self) if Primitive.encoding_unit(Primitive.string_encoding(self)) > 1
+    Primitive.string_learn_validity(self) if Primitive.encoding_unit(Primitive.string_encoding(self)) > 1
     self
   end
 

@@ -61,6 +61,8 @@ PRIMITIVE(reads)
 static inline bool string_is_ascii(String *string) { return string_validity(string) == VALIDITY_ASCII; }
 PRIMITIVE(reads)
 static inline bool string_is_valid(String *string) { return string_validity(string) != VALIDITY_BROKEN; }
+/* For its effect alone, which native code would drop from the two above. */
+PRIMITIVE(writes) static inline void string_learn_validity(String *string) { string_validity(string); }
 PRIMITIVE(reads) static inline bool string_is_empty(String *string) { return string->length == 0; }
 
 /* Whether each character is one byte. */
