@@ -12,7 +12,6 @@
 /* The young generation starts small enough to stay in the cache, and grows while much of it survives. */
 #define SMALLEST_YOUNG_LIMIT (1UL << 20)
 #define MODEST_YOUNG_LIMIT (2UL << 20)
-#define ORDINARY_YOUNG_LIMIT (8UL << 20)
 #define SMALLEST_FULL_LIMIT (3UL << 20)
 #define STRESSED_YOUNG_LIMIT (16UL << 10)
 
@@ -24,7 +23,7 @@ size_t heap_young_limit = SMALLEST_YOUNG_LIMIT;
 
 static size_t full_limit = SMALLEST_FULL_LIMIT;
 static size_t slack = 1;
-static size_t cycle_allocated_bytes, cycle_promoted_bytes; /* since the last full collection */
+static size_t surviving_bytes, cycle_allocated_bytes; /* at the last full collection, and since it */
 static size_t external_bytes; /* counted since the last full collection */
 static bool is_disabled, allows_full = true;
 static Vector roots, weak_tables, finalizable;
@@ -80,17 +79,21 @@ static void mark_roots(bool full) {
 }
 
 /* A heap that is still growing, as while libraries load, gains nothing from slack: what it promotes stays alive. */
-static void adjust_slack(size_t old_bytes_before) {
+static void adjust_slack(void) {
   size_t traced_bytes = heap_old_bytes - heap_old_inert_bytes;
-  bool was_garbage = old_bytes_before >= heap_old_bytes + cycle_promoted_bytes / 2;
-  if (was_garbage && cycle_allocated_bytes < 16 * traced_bytes) slack += slack < LARGEST_SLACK;
-  else if (cycle_allocated_bytes > 128 * traced_bytes) slack -= slack > 1;
+  bool is_steady = heap_old_bytes <= surviving_bytes + (full_limit - surviving_bytes) / 3;
+  static bool was_churning;
+  bool is_churning = is_steady && cycle_allocated_bytes < 8 * traced_bytes;
+  if (is_churning && was_churning) slack += slack < LARGEST_SLACK;
+  else if (cycle_allocated_bytes > 64 * traced_bytes) slack -= slack > 1;
+  was_churning = is_churning;
 }
 
 static void set_full_limit(void) {
-  external_bytes = cycle_allocated_bytes = cycle_promoted_bytes = 0;
+  external_bytes = cycle_allocated_bytes = 0;
+  surviving_bytes = heap_old_bytes;
   /* The old generation may grow in proportion to what the next full collection will cost. */
-  size_t growth = (heap_old_bytes - heap_old_inert_bytes) / 8 * 5 + heap_old_inert_bytes / 4;
+  size_t growth = (heap_old_bytes - heap_old_inert_bytes) / 2 + heap_old_inert_bytes / 4;
   growth = larger(growth, smaller(growth * (slack + 1) / 2, LARGEST_SLACK_BYTES));
   full_limit = larger(SMALLEST_FULL_LIMIT, heap_old_bytes + growth);
   pages_trim(heap_young_limit + full_limit - heap_old_bytes);
@@ -98,8 +101,7 @@ static void set_full_limit(void) {
 
 static void set_young_limit(size_t young_bytes, size_t promoted_bytes) {
   if (promoted_bytes > young_bytes / 16) {
-    size_t largest = larger(MODEST_YOUNG_LIMIT, heap_old_bytes / 4);
-    if (largest > ORDINARY_YOUNG_LIMIT) largest = larger(ORDINARY_YOUNG_LIMIT, heap_old_bytes / 8);
+    size_t largest = larger(MODEST_YOUNG_LIMIT, heap_old_bytes / 8);
     largest = larger(largest, smaller(largest * slack, LARGEST_SLACK_BYTES / 2));
     heap_young_limit = smaller(2 * heap_young_limit, largest);
   } else if (promoted_bytes < young_bytes / 256) {
@@ -110,10 +112,9 @@ static void set_young_limit(size_t young_bytes, size_t promoted_bytes) {
 static void set_limits(bool full, bool is_requested, size_t young_bytes, size_t old_bytes_before) {
   cycle_allocated_bytes += young_bytes;
   if (full) {
-    if (!is_requested) adjust_slack(old_bytes_before);
+    if (!is_requested) adjust_slack();
     set_full_limit();
   } else {
-    cycle_promoted_bytes += heap_old_bytes - old_bytes_before;
     set_young_limit(young_bytes, heap_old_bytes - old_bytes_before);
   }
   if (settings.stress_gc) heap_young_limit = STRESSED_YOUNG_LIMIT + heap_old_bytes / 256;
