@@ -118,16 +118,20 @@ class Encoding
     end
   end
 
+  # Native code cannot rely on the layout of a class that forbids allocation, so primitives read these slots.
+  Primitive.class_declare_slot(self, :@__index)
+  Primitive.class_declare_slot(self, :@__name)
+
   def __set_up(index)
     @__index = index
     @__name = Primitive.string_deduplicate(Encodings.name(index))
     Primitive.freeze(self)
   end
 
-  def __index = @__index
+  def __index = Primitive.encoding_object_index(self)
   def __fixed_names = Primitive.string_split_words(Primitive.encoding_names(@__index), 0).each { Primitive.freeze(it) }
 
-  def to_s = @__name
+  def to_s = Primitive.encoding_object_name(self)
   alias name to_s
 
   def names
@@ -143,8 +147,8 @@ class Encoding
     Primitive.string_copy_as(text, Encodings::US_ASCII)
   end
 
-  def dummy? = Primitive.encoding_is_dummy(@__index)
-  def ascii_compatible? = Primitive.encoding_extends_ascii(@__index)
+  def dummy? = Primitive.encoding_is_dummy(__index)
+  def ascii_compatible? = Primitive.encoding_extends_ascii(__index)
   def _dump(_depth = nil) = @__name
 
   @__all = []

@@ -1,4 +1,5 @@
 /* Encodings' names. */
+#include "object/ivar.h"
 #include "string/bytes.h"
 
 #include <langinfo.h>
@@ -18,6 +19,10 @@ int encoding_named(const char *name, long length) {
   }
   return -1;
 }
+
+/* Of an instance of Encoding, whose slots core/encoding/encoding.rb declares. */
+PRIMITIVE(reads, range = 0..255) long encoding_object_index(Object *encoding) { return unbox_fixnum(encoding->slots[0]); }
+PRIMITIVE(reads) String *encoding_object_name(Object *encoding) { return (String *)encoding->slots[1]; }
 
 long encoding_find(String *name) { return encoding_named(name->bytes, name->length); }
 
