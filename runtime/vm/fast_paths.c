@@ -64,6 +64,8 @@ void fast_paths_ancestors_changed(Module *module) {
 static bool is_plain_test(Module *klass, Symbol name) {
   const Method *method = method_lookup(klass, name);
   bool is_own = method && method->is_core && method->name == name && method->visibility == VISIBILITY_PUBLIC;
+  /* Without its own, nil would inherit a `nil?` that says no. */
+  if (is_own && klass->id == CLASS_NilClass && name == SYMBOL("nil?")) is_own = method->owner == klass;
   return is_own && !(symbol_entry(name)->flags & SYMBOL_REFINED);
 }
 

@@ -110,6 +110,11 @@ odd.define_method(:nil?) { :odd }
 ask.()
 odd.define_method(:!) { :not }
 ask.()
+original = NilClass.instance_method(:nil?)
+NilClass.remove_method(:nil?)
+answer = nil.nil?
+NilClass.define_method(:nil?, original)
+p answer, nil.nil?
 
 puts "-- constants"
 module Outer
