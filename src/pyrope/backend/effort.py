@@ -1,15 +1,41 @@
-"""Chooses the functions of libraries that get the C compiler's best effort.
+"""Chooses how hard the C compiler works on each function.
 
-That takes it four times as long as a quick compile, and gains some 6% on code that is mostly calls. So it is kept for
-the functions that do the most work for their size.
+Its best effort takes four times as long as a quick compile, and gains some 6% on code that is mostly calls. So in
+libraries, which are large, it is kept for the functions that do the most work for their size.
 """
 
+from enum import Enum
+
 from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.observations import Observations
 from pyrope.optimizer.ssa.graph import Function
 from pyrope.optimizer.ssa.measures import size
 
 _THOROUGH_SHARE = 0.9
+# At -O2 the C compiler's time is quadratic in the length of straight code.
+_LONGEST_BLOCK = 2000
+
+# These passes take a third of the time of -O1, and find little that ours have not.
+_SKIPPED = "tree-pta tree-dominator-opts tree-dse dse tree-loop-optimize ipa-modref ipa-pure-const tree-ch tree-sink"
+_SKIPPED += " if-conversion if-conversion2 tree-reassoc tree-slsr move-loop-invariants shrink-wrap tree-bit-ccp"
+
+
+class Effort(Enum):
+    """With its flags. A quick compile also inlines less: see runtime/native/compact.h."""
+
+    THOROUGH = ("-O2",)
+    MODERATE = ("-O1",)
+    QUICK = ("-O1", "-fira-region=one", *(f"-fno-{each}" for each in _SKIPPED.split()))
+
+
+def effort_for(functions: list[Function]) -> Effort:
+    """For all the functions of one code."""
+    unit = functions[0].code.unit
+    if all(each.is_low_priority for each in functions):
+        return Effort.QUICK if is_library(unit) or unit.is_core else Effort.MODERATE
+    longest = max(len(block.ops) for each in functions for block in each.blocks)
+    return Effort.MODERATE if longest > _LONGEST_BLOCK else Effort.THOROUGH
 
 
 def _weight(function: Function, observations: Observations) -> int:

@@ -34,10 +34,12 @@ _SEPARATE_LIBRARY_BYTES = 60_000
 class Module:
     numbering: Numbering
     functions: list[Function]
+    is_draft: bool = False
 
     def sources(self) -> Iterator[CSource]:
         lower_priority_of_lukewarm(self.functions, self.numbering.program.observations)
-        return write_sources(self.numbering, self.functions, f"{self.numbering.prefix}native_program")
+        name = f"{self.numbering.prefix}native_program"
+        return write_sources(self.numbering, self.functions, name, is_draft=self.is_draft)
 
 
 def may_repeat(images: list[bytes], guidance: "Guidance | None") -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from pyrope.backend.detours import CheckingWriter
+from pyrope.backend.effort import Effort, effort_for
 from pyrope.backend.entries import entry_prototype, write_entry
 from pyrope.backend.function import prototype
 from pyrope.backend.numbering import Numbering
@@ -16,14 +17,6 @@ from pyrope.vm.instructions.reader import Code
 # Below this many operations, a second file costs more to start than it saves.
 _SMALLEST_FILE = 400
 _LARGEST_FILE = 3000
-# At -O2 the C compiler's time is quadratic in the length of straight code.
-_LONGEST_BLOCK = 2000
-
-_THOROUGH = ("-O2",)
-# These passes take a third of the time of -O1, and find little that ours have not.
-_SKIPPED = "tree-pta tree-dominator-opts tree-dse dse tree-loop-optimize ipa-modref ipa-pure-const tree-ch tree-sink"
-_SKIPPED += " if-conversion if-conversion2 tree-reassoc tree-slsr move-loop-invariants shrink-wrap tree-bit-ccp"
-_QUICK = ("-O1", "-fira-region=one", *(f"-fno-{each}" for each in _SKIPPED.split()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,13 +61,12 @@ def _divide(codes: dict[Code, list[Function]], file_count: int | None) -> list[d
     return [{code: codes[code] for code in codes if code in share} for share in map(set, shares) if share]
 
 
-def _is_compiled_quickly(group: list[Function]) -> bool:
-    longest = max(len(block.ops) for each in group for block in each.blocks)
-    return longest > _LONGEST_BLOCK or all(each.is_low_priority for each in group)
-
-
 def write_sources(
-    numbering: Numbering, functions: list[Function], program_name: str, file_count: int | None = None
+    numbering: Numbering,
+    functions: list[Function],
+    program_name: str,
+    file_count: int | None = None,
+    is_draft: bool = False,
 ) -> Iterator[CSource]:
     """Each is given as soon as it is written, so that the C compiler can start. The tables come last."""
     by_code: dict[Code, list[Function]] = {}
@@ -82,10 +74,10 @@ def write_sources(
         numbering.function(function)
         by_code.setdefault(function.code, []).append(function)
     names = (f"{numbering.prefix}native_{number}.c" for number in count())
-    for is_quick, flags in ((False, _THOROUGH), (True, _QUICK)):
-        codes = {code: group for code, group in by_code.items() if _is_compiled_quickly(group) == is_quick}
-        for share in _divide(codes, file_count):
-            yield CSource(next(names), _file(numbering, share, is_quick), flags)
+    efforts = {code: Effort.QUICK if is_draft else effort_for(group) for code, group in by_code.items()}
+    for effort in Effort:
+        for share in _divide({code: group for code, group in by_code.items() if efforts[code] is effort}, file_count):
+            yield CSource(next(names), _file(numbering, share, effort is Effort.QUICK), effort.value)
     declarations = [f"{prototype(numbering, each)};" for each in functions if each.role is Role.REGION]
     declarations += [f"{entry_prototype(numbering, code)};" for code in by_code]
     tables = "\n".join(['#include "native/exit.h"', *declarations, write_tables(numbering, functions, program_name)])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -87,9 +88,7 @@ def _drafts(
         def owns(code: Code, places: set[tuple[int | str, str, int]] = places) -> bool:
             return (identities.get(code.unit.number, code.unit.path), code.name, code.line) in places
 
-        module = module_of(program, _LEVEL, numbers, owns)
-        for function in module.functions:
-            function.is_low_priority = True
+        module = replace(module_of(program, _LEVEL, numbers, owns), is_draft=True)
         yield module
         numbers = module.numbering.settled()
 
