@@ -14,7 +14,7 @@ module Pyrope
     Compilation = Data.define(:name, :full_name, :root, :package, :require_paths, :recipes, :arguments, :entry, :version)
 
     class Compilation
-      LEFT_OUT = /\.(o|so)\z|\A(\.git|tmp)\z/
+      LEFT_OUT = /\.o\z|\A(?!lib).*\.so\z|\A(\.git|tmp)\z/
       SECONDS_KEPT = 30 * 24 * 60 * 60
 
       def run

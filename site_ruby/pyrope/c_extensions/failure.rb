@@ -10,6 +10,7 @@ module Pyrope
         /error: \W+(#{API_NAME})\W+ (?:undeclared|was not declared)/, /^Pyrope lacks (\w+)$/,
         %r{fatal error: \W?(ruby/[\w/]+\.h|vm_core\.h)}
       ].freeze
+      BOILERPLATE = /^\*\*\* \S+ failed \*\*\*$.*?^Provided configuration options:$|^To see why this extension failed.*/m
       LINES_SHOWN = 8
 
       def initialize(gem, folder)
@@ -31,7 +32,7 @@ module Pyrope
 
       # The compiler's errors, or else the last words of the recipe, which names a library that it did not find.
       def excerpt
-        lines = @text.sub(/^\*\*\* \S+ failed \*\*\*$.*/m, "").lines(chomp: true).grep(/\S/)
+        lines = @text.gsub(BOILERPLATE, "").lines(chomp: true).grep(/\A\S/)
         errors = lines.grep(/\berror: |undefined reference|cannot find -l/)
         errors.empty? ? lines.last(LINES_SHOWN) : errors.uniq.first(LINES_SHOWN)
       end
