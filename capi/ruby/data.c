@@ -268,7 +268,7 @@ API void pyrope_set_flags(VALUE value, VALUE flags) {
   header_of(value)->flags = (header_of(value)->flags & ~FLAG_FROZEN) | (flags & FL_FREEZE ? FLAG_FROZEN : 0);
 }
 
-/* A class keeps its allocator's address, or false if it was undefined. */
+/* A class keeps its allocator's address, which is 0 if that was undefined. */
 static VALUE own_allocator(const Module *klass) {
   return klass->extras ? table_get(klass->extras, SYMBOL("@%allocator")) : UNDEFINED;
 }
@@ -281,26 +281,28 @@ API rb_alloc_func_t rb_get_alloc_func(VALUE value) {
   return (rb_alloc_func_t)unbox_fixnum(allocator);
 }
 
+static VALUE refuse_to_allocate(VALUE klass) { rb_raise(rb_eTypeError, "allocator undefined for %" PRIsVALUE, klass); }
+
 static VALUE allocate_in_c(Frame *frame, Module *klass) {
   const Call call = {.frame = frame, .self = (VALUE)klass, .block = NIL};
-  VALUE object = capi_enter(&call, rb_get_alloc_func((VALUE)klass), (VALUE)klass);
+  VALUE object = capi_enter(&call, rb_get_alloc_func((VALUE)klass) ?: refuse_to_allocate, (VALUE)klass);
   if (UNLIKELY(object != UNWIND && class_of(object) != klass)) return raise_error(frame, "TypeError", "wrong instance allocation");
   return object;
 }
 
-static void hand_down(Module *klass, Type type) {
+static void hand_down(Module *klass) {
   klass->instance_type = type;
   HEIRS_EACH(klass, link) {
     Module *heir = link->heir;
-    if (heir->kind == MODULE_CLASS && own_allocator(heir) == UNDEFINED && (!heir->is_core || heir->instance_type == TYPE_OBJECT)) hand_down(heir, type);
+    if (heir->kind == MODULE_CLASS && own_allocator(heir) == UNDEFINED && (!heir->is_core || heir->instance_type == TYPE_OBJECT)) hand_down(heir);
   }
 }
 
 API void rb_define_alloc_func(VALUE value, rb_alloc_func_t allocator) {
   if (!is_class(value)) rb_unexpected_type(value, T_CLASS);
   if (is_singleton_class((Module *)value)) rb_raise(rb_eTypeError, "can't define an allocator for singleton class %" PRIsVALUE, value);
-  ivar_set(value, SYMBOL("@%allocator"), allocator ? box_fixnum((long)allocator) : FALSE_VALUE);
-  hand_down((Module *)value, allocator ? TYPE_FOREIGN : TYPE_NONE);
+  ivar_set(value, SYMBOL("@%allocator"), box_fixnum((long)allocator));
+  hand_down((Module *)value);
   if (((Module *)value)->is_instantiated) caches_invalidate();
   if (((Module *)value)->is_predicted) native_recheck(NIL);
 }

@@ -44,3 +44,8 @@ PRIMITIVE(pure) bool is_c_data(VALUE value) { return has_type(value, TYPE_OBJECT
 PRIMITIVE(allocates, result = Array, result = nil) VALUE c_data_shared_references(VALUE object) {
   return capi_shared_references(object);
 }
+
+PRIMITIVE(reads) bool class_allocates_in_c(Module *klass) { return klass->instance_type == TYPE_FOREIGN; }
+
+/* Whether an extension defined it. Its data is then a fixnum, and its Code only describes it. */
+PRIMITIVE(pure) bool is_c_method(Method *method) { return method->kind == METHOD_BUILTIN && is_fixnum(method->data); }
