@@ -291,7 +291,7 @@ static VALUE allocate_in_c(Frame *frame, Module *klass) {
 }
 
 static void hand_down(Module *klass) {
-  klass->instance_type = type;
+  klass->instance_type = TYPE_FOREIGN;
   HEIRS_EACH(klass, link) {
     Module *heir = link->heir;
     if (heir->kind == MODULE_CLASS && own_allocator(heir) == UNDEFINED && (!heir->is_core || heir->instance_type == TYPE_OBJECT)) hand_down(heir);

@@ -105,7 +105,7 @@ module Internal
     def own_methods(mod)
       Primitive.module_methods(mod).reject do |_, method|
         code = Primitive.callable_code(method)
-        Primitive.method_is_core(method) || (code && !@places.key?(code))
+        Primitive.method_is_core(method) || (code && !@places.key?(code) && !Primitive.c_method?(method))
       end
     end
 
@@ -118,6 +118,7 @@ module Internal
         chain: Primitive.module_chain(mod).map { |each| number_of(each) },
         members: Primitive.class_declared_slots(mod) || [],
         takes_positions: !methods.key?(:__positional?),
+        allocates_in_c: Primitive.class_allocates_in_c(mod),
         methods: own_methods(mod).map { |name, method| definition(name, method) }
       }
     end

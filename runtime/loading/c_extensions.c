@@ -46,6 +46,3 @@ PRIMITIVE(allocates, result = Array, result = nil) VALUE c_data_shared_reference
 }
 
 PRIMITIVE(reads) bool class_allocates_in_c(Module *klass) { return klass->instance_type == TYPE_FOREIGN; }
-
-/* Whether an extension defined it. Its data is then a fixnum, and its Code only describes it. */
-PRIMITIVE(pure) bool is_c_method(Method *method) { return method->kind == METHOD_BUILTIN && is_fixnum(method->data); }

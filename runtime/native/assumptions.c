@@ -37,7 +37,11 @@ static bool method_holds(const NativeProgram *native, const Assumption *assumed,
   if (assumed->kind == ASSUME_NO_METHOD) return !method;
   if (!method || method->kind != assumed->method_kind || method->visibility > assumed->visibility) return false;
   const Code *code = method->callable.code;
-  if (code ? !is_reference_to(assumed->code, code) : method->data != assumed->value) return false;
+  if (is_c_method(method)) {
+    if (assumed->value) return false; /* which names a built-in */
+  } else if (code ? !is_reference_to(assumed->code, code) : method->data != assumed->value) {
+    return false;
+  }
   *link = (VALUE)method;
   return true;
 }
@@ -78,12 +82,13 @@ static bool constant_holds(const Assumption *assumed, VALUE *link) {
   return true;
 }
 
-static bool layout_holds(const NativeProgram *native, uint32_t class_id) {
+static bool layout_holds(const NativeProgram *native, uint32_t class_id, bool allocates_in_c) {
   Module *klass = class_table[class_id];
   if (!klass) return true;
   class_lay_out(klass);
   const PredictedClass *predicted = native_class_in(native, class_id);
-  if (klass->instance_type != TYPE_OBJECT || !predicted || (klass->capacity != predicted->slot_count && class_id != CLASS_Main)) return false;
+  if (klass->instance_type != TYPE_OBJECT && !(allocates_in_c && klass->instance_type == TYPE_FOREIGN)) return false;
+  if (!predicted || (klass->capacity != predicted->slot_count && class_id != CLASS_Main)) return false;
   if (klass->raw_slots != predicted->raw_slots) return false;
   for (uint32_t slot = 0; slot < predicted->slot_count; slot++) {
     if (table_get(klass->slots, predicted->slots[slot]) != box_fixnum(slot)) return false;
@@ -99,7 +104,7 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
   case ASSUME_CONSTANT:
     return constant_holds(assumed, link);
   case ASSUME_LAYOUT:
-    return layout_holds(native, assumed->class_id);
+    return layout_holds(native, assumed->class_id, assumed->value);
   case ASSUME_ANCESTOR: {
     Module *klass = class_table[assumed->class_id], *ancestor = class_table[assumed->other];
     return !klass || !ancestor || module_inherits(klass, ancestor) == (assumed->value != 0);

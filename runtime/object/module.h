@@ -205,6 +205,9 @@ PRIMITIVE(calls, result = nil) VALUE define_builtin(Frame *frame, Module *owner,
 
 PRIMITIVE(pure) static inline long method_kind(Method *method) { return method->kind; }
 PRIMITIVE(pure) static inline bool method_is_core(Method *method) { return method->is_core; }
+
+/* Whether an extension defined it. Its data is then a fixnum, and its Code only describes it. */
+PRIMITIVE(pure) static inline bool is_c_method(Method *method) { return method->kind == METHOD_BUILTIN && is_fixnum(method->data); }
 PRIMITIVE(pure) static inline long method_visibility(Method *method) { return method->visibility; }
 PRIMITIVE(pure) static inline Module *method_owner(Method *method) { return method->owner; }
 PRIMITIVE(pure) static inline Symbol method_name(Method *method) { return method->name; }

@@ -51,6 +51,10 @@ p text.size, text[0, 30], text[-4..], text.encoding
 p Sample.c_length(text << "more"), Sample.c_length(text.slice!(4..) && text), Sample.c_length(("x" * 400)[0, 300])
 p [+"", String.new, "text".dup.clear, [].join].map { Sample.has_room(it) }
 
+# Once this is hot, the class's allocator must still run.
+def relabel(count) = (1..count).sum { Labelled.new(it).then { |cell| cell.content.size + cell.label } }
+p Array.new(30) { relabel(1000) }.uniq
+
 Sample.hide(holder = Object.new, "hidden")
 p Sample.reveal(holder), holder.instance_variables
 

@@ -86,6 +86,7 @@ class Module(Struct):
     members: list[str]
     takes_positions: bool
     methods: list[Method]
+    allocates_in_c: bool = False
 
 
 class Profile(Struct):

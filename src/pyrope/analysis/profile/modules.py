@@ -86,7 +86,11 @@ class Modules:
         mixins = [each for each in dict.fromkeys(chain) if each and (each is klass or (each.is_module and each.name))]
         if klass in mixins and not set(mixins) <= set(klass.chain):
             klass.chain = mixins
+        klass.allocates_in_c = module.allocates_in_c
         for method in module.methods:
+            if method.kind == "builtin" and not method.data:  # of a C extension
+                visibility = Visibility[method.visibility.upper()]
+                klass.methods[method.name] = Definition(MethodKind.BUILTIN, method.original, klass, visibility)
             kind = _METHOD_KINDS.get(method.kind)
             code = self.find_code(*method.code) if method.code and kind in _CODE_KINDS else None
             if kind is not None and _CODE_KINDS.get(kind) == (code.kind if code else None):

@@ -23,7 +23,7 @@ class Definition:
     owner: "ClassModel"
     visibility: Visibility = Visibility.PUBLIC
     code: Code | None = None
-    data: str = ""  # an accessor's instance variable, or a built-in's name
+    data: str = ""  # an accessor's instance variable, or a built-in's name; empty for a C extension's method
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -70,6 +70,7 @@ class ClassModel:
     subclasses: "list[ClassModel]" = field(default_factory=list)
     metaclass: "ClassModel | None" = None
     is_singleton: bool = False  # of an object that is not a module
+    allocates_in_c: bool = False  # an extension makes its instances
     loads_late: bool = False  # a core class that is autoloaded
     _found: "dict[tuple[str, Method | None], Method | None]" = field(default_factory=dict)
 

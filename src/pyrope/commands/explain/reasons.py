@@ -63,6 +63,7 @@ def _obstacle(program: Program, call: Instruction, methods: list[Method], contex
     for method in methods:
         if method.definition.kind is MethodKind.BUILTIN:
             wanted = {"new": "`initialize` cannot be called directly", "call": "the Proc is not known here"}
+            wanted[""] = f"{method.label} is in a C extension"
             return wanted.get(method.definition.data, "the name that is sent is not predicted")
         if method.definition.kind is MethodKind.BLOCK:
             return f"{method.label} comes from define_method"

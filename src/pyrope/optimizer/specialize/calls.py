@@ -122,9 +122,13 @@ def _is_worthwhile_builtin(b: Builder, method: Method, call: Call) -> bool:
         case "new":
             klass = method.receiver.attached
             initialize = klass and klass.lookup("initialize")
-            if not klass or not initialize or not (klass.name in ("Array", "Hash") or classes.layout(b, klass)):
+            if not klass or not initialize or klass.allocates_in_c:
+                return False
+            if not (klass.name in ("Array", "Hash") or classes.layout(b, klass)):
                 return False
             return _is_worthwhile(b, initialize, replace(call, flags=call.flags | image_format.CALL_FUNCTIONAL))
+        case "":  # of a C extension
+            return False
         case "call":
             return isinstance(call.receiver, Closure | SymbolProc)
     return not call.has_splat and call.count > 0 and _names_sent(b, call) is not None

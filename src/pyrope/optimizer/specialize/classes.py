@@ -108,7 +108,7 @@ def layout(b: Builder, klass: ClassModel) -> list[str]:
     ):
         return []
     if klass is not b.program.builtin["Range"]:
-        b.assume(Assumption(Kind.ASSUME_LAYOUT, klass=klass))
+        b.assume(Assumption(Kind.ASSUME_LAYOUT, klass=klass, expected=1 if klass.allocates_in_c else None))
     if klass not in b.program.raw_slots:
         b.program.raw_slots[klass] = _choose_raw_slots(b, klass)
     return b.program.slots(klass)
@@ -139,7 +139,7 @@ def _is_raw(b: Builder, holder: Value, slot: int) -> bool:
 
 
 def new_object(b: Builder, klass: ClassModel) -> VirtualObject | None:
-    if klass.storage != "Object" or not klass.has_id or not (names := layout(b, klass)):
+    if klass.storage != "Object" or not klass.has_id or klass.allocates_in_c or not (names := layout(b, klass)):
         return None
     made = VirtualObject(b.key(klass), klass, names)
     b.register_virtual(made)
