@@ -9,12 +9,12 @@ extern const int capi_unit_count;
 Call *pyrope_call;
 VALUE capi_module;
 
-__attribute__((noinline)) void capi_unwind(void) { __builtin_longjmp(pyrope_call->guard, 1); }
+__attribute__((noinline)) void capi_unwind(void) { TAKE_ESCAPE(pyrope_call->guard); }
 
 VALUE capi_enter(const Call *call, VALUE (*function)(VALUE), VALUE argument) {
   Call own = *call;
   own.outer_error = context.error_info;
-  if (__builtin_setjmp(own.guard)) return capi_abandon(&own);
+  if (SET_ESCAPE(own.guard)) return capi_abandon(&own);
   capi_begin(&own);
   return capi_end(&own, function(argument));
 }
@@ -22,7 +22,7 @@ VALUE capi_enter(const Call *call, VALUE (*function)(VALUE), VALUE argument) {
 bool capi_attempt(VALUE (*function)(VALUE), VALUE argument, VALUE *result) {
   if (UNLIKELY(ruby_stack_check())) CHECKED(raise_stack_overflow);
   Call *outer = pyrope_call, own = *outer;
-  if (__builtin_setjmp(own.guard)) {
+  if (SET_ESCAPE(own.guard)) {
     capi_reach_guard(&own);
     pyrope_call = outer;
     return false;

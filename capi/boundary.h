@@ -6,6 +6,7 @@
 #pragma once
 
 #include "number/integer.h"
+#include "platform/escape.h"
 #include "pyrope.h"
 #include "string/bytes.h"
 
@@ -42,7 +43,7 @@ typedef struct Call {
   VALUE passed_block; /* what `rb_iterate` has for the next `rb_funcall`, or false */
   bool has_keywords;
   struct Call *volatile running; /* itself, until it ends */
-  void *guard[5];
+  Escape guard;
 } Call;
 
 /* Ruby code may enter other Calls, or other fibers, and does not put this back. So whatever runs Ruby must use CHECKED. */

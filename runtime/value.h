@@ -96,7 +96,7 @@ PRIMITIVE(writes, result = value, touches = frozen) static inline VALUE freeze(V
 
 static inline VALUE box_bool(bool truth) { return truth ? TRUE_VALUE : FALSE_VALUE; }
 
-static inline bool fits_fixnum(long number) { return !__builtin_add_overflow_p(number, number, 0L); }
+static inline bool fits_fixnum(long number) { return !__builtin_add_overflow(number, number, &(long){0}); }
 static inline VALUE box_fixnum(long number) { return ((VALUE)number << 1) + 1; }
 static inline long unbox_fixnum(VALUE value) { return (long)value >> 1; }
 

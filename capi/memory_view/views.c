@@ -6,7 +6,7 @@ static void mark_exported(void *table) { rb_mark_set(table); }
 
 /* It wraps a table of the objects that have views, and how many. That keeps them alive. */
 API VALUE rb_memory_view_exported_object_registry = Qundef;
-API const rb_data_type_t rb_memory_view_exported_object_registry_data_type = {"memory_view/exported", .function = {mark_exported}};
+API const rb_data_type_t rb_memory_view_exported_object_registry_data_type = {"memory_view/exported", .function = {.dmark = mark_exported}};
 
 static void count_view(VALUE object, int change) {
   VALUE *registry = &rb_memory_view_exported_object_registry;

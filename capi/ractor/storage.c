@@ -10,7 +10,7 @@ API const struct rb_ractor_local_storage_type rb_ractor_local_storage_type_free 
 
 API rb_ractor_local_key_t rb_ractor_local_storage_ptr_newkey(const struct rb_ractor_local_storage_type *type) {
   rb_ractor_local_key_t key = ZALLOC(struct rb_ractor_local_key_struct);
-  key->type = (rb_data_type_t){"ractor_local", .function = {type ? type->mark : NULL, type ? type->free : NULL}};
+  key->type = (rb_data_type_t){"ractor_local", .function = {.dmark = type ? type->mark : NULL, .dfree = type ? type->free : NULL}};
   return key;
 }
 

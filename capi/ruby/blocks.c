@@ -80,7 +80,7 @@ static VALUE closure_entry(Frame *caller, Callable *callee, VALUE self, Argument
   Closure *closure = (Closure *)((Proc *)callee)->self;
   Call call = {caller, closure->method, closure->self, closure->block, closure, .outer_error = context.error_info,
                .has_keywords = arguments & ARGUMENTS_KEYWORDS};
-  if (__builtin_setjmp(call.guard)) return capi_abandon(&call);
+  if (SET_ESCAPE(call.guard)) return capi_abandon(&call);
   capi_begin(&call);
   return capi_end(&call, closure->run(closure, arguments_count(arguments), argv, block));
 }

@@ -57,7 +57,7 @@ static VALUE c_method_entry(Frame *caller, Callable *callee, VALUE self, Argumen
   call.caught = call.passed_block = FALSE_VALUE;
   call.outer_error = context.error_info;
   call.has_keywords = arguments & ARGUMENTS_KEYWORDS;
-  if (__builtin_setjmp(call.guard)) return capi_abandon(&call);
+  if (SET_ESCAPE(call.guard)) return capi_abandon(&call);
   capi_begin(&call);
   if (UNLIKELY(capi_has_postponed_work)) capi_do_postponed_work();
   return capi_end(&call, apply(&call, arguments_count(arguments), argv));

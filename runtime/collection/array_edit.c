@@ -1,6 +1,7 @@
 #include "collection/array_edit.h"
 
 #include "heap/pages.h"
+#include "platform/processor.h"
 
 /* Up to this length, moving the items is cheaper than making room before them. */
 #define SHORT_LENGTH 16
@@ -128,7 +129,7 @@ void array_splice(Array *array, long start, long count, Array *source) {
 }
 
 /* At -O2 the C compiler vectorizes only loops that need no tail. */
-__attribute__((optimize("vect-cost-model=dynamic")))
+GCC_ONLY(optimize("vect-cost-model=dynamic"))
 void array_fill(Array *array, long start, long stop, VALUE value) {
   array_reserve(array, stop);
   VALUE *items = array->items;

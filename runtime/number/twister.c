@@ -1,11 +1,7 @@
 #include "number/twister.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/random.h>
-
 #include "number/bignum.h"
+#include "platform/entropy.h"
 #include "string/bytes.h"
 
 #define MIDDLE_WORD 397
@@ -18,17 +14,6 @@ static void twister_mark(Foreign *generator) {
 static const ForeignType twister_type = {.name = "twister", .mark = twister_mark};
 
 Foreign *twister_new(void) { return foreign_new(&twister_type, sizeof(Twister)); }
-
-static void read_entropy(char *bytes, long count) {
-  while (count > 0) {
-    long got = getrandom(bytes, count, 0);
-    if (got < 0 && errno != EINTR) {
-      perror("getrandom");
-      abort();
-    }
-    if (got > 0) bytes += got, count -= got;
-  }
-}
 
 static Integer integer_from_words(const uint32_t *words, long count) {
   mpz_import(scratch_result, count, -1, sizeof *words, 0, 0, words);

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "heap/vector.h"
@@ -61,7 +62,7 @@ static bool rejoin_pool(Worker *worker) {
 
 static void *work(void *argument) {
   Worker *worker = argument;
-  pid_t thread = gettid();
+  pid_t thread = syscall(SYS_gettid);
   for (bool stays = true; stays;) {
     while (sem_wait(&worker->has_job) < 0) {}
     Job *job = worker->job;
@@ -81,7 +82,7 @@ void job_interrupt(Job *job) {
   pid_t thread = __atomic_load_n(&job->thread, __ATOMIC_RELAXED);
   if (job_has_ended(job)) return;
   timers_interrupt_calls(true);
-  if (thread) tgkill(getpid(), thread, SIGVTALRM);
+  if (thread) syscall(SYS_tgkill, getpid(), thread, SIGVTALRM);
   poll(&(struct pollfd){.fd = job->done, .events = POLLIN}, 1, 1);
   timers_interrupt_calls(false);
 }

@@ -15,6 +15,13 @@
 #define KEPT_DESCRIPTOR 3
 #define SECONDS_TO_FORK 2
 
+/* Linux before 5.9 has no call for it, and older C libraries do not know that call's number. */
+static void close_from(int first) {
+  enum { CLOSE_RANGE = 436 };
+  if (syscall(CLOSE_RANGE, first, ~0U, 0) == 0) return;
+  for (long descriptor = first, limit = sysconf(_SC_OPEN_MAX); descriptor < limit; descriptor++) close(descriptor);
+}
+
 static void let_go_of_program(int kept) {
   sampler_stop();
   for (Timer timer = 0; timer < TIMER_COUNT; timer++) timer_stop(timer);
@@ -26,7 +33,7 @@ static void let_go_of_program(int kept) {
   for (int descriptor = 0; descriptor < KEPT_DESCRIPTOR; descriptor++) {
     if (dup2(nowhere, descriptor) < 0) _exit(1);
   }
-  closefrom(KEPT_DESCRIPTOR + 1);
+  close_from(KEPT_DESCRIPTOR + 1);
 }
 
 /* A C extension's thread may have held one of the C library's locks as the process was copied. The copy would then

@@ -11,10 +11,16 @@
 #include "system/system.h"
 #include "vm/program.h"
 
+#ifdef __GLIBC__
+#define LIBC_SUFFIX ""
+#else
+#define LIBC_SUFFIX "-musl"
+#endif
+
 #if defined(__x86_64__) && defined(__linux__)
-#define PLATFORM "x86_64-linux"
+#define PLATFORM "x86_64-linux" LIBC_SUFFIX
 #elif defined(__aarch64__) && defined(__linux__)
-#define PLATFORM "aarch64-linux"
+#define PLATFORM "aarch64-linux" LIBC_SUFFIX
 #else
 #error "This platform has no name yet."
 #endif

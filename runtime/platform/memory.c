@@ -10,9 +10,10 @@
 #define LARGEST_MAIN_STACK (8UL << 20)
 #define SMALLEST_MAIN_STACK (256UL << 10)
 
+static void *mapped(void *memory) { return memory == MAP_FAILED ? NULL : memory; }
+
 static void *map(void *place, size_t bytes, int flags) {
-  void *memory = mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
+  return mapped(mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0));
 }
 
 #define MOST_PLACED 8
@@ -41,16 +42,26 @@ void *memory_reserve(void *place, size_t bytes) {
 
 bool memory_reserve_at(void *place, size_t bytes) { return map(place, bytes, MAP_FIXED_NOREPLACE); }
 
+void *memory_reserve_forbidden(size_t bytes) {
+  return mapped(mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+}
+
+bool memory_allow(void *start, size_t bytes) { return mprotect(start, bytes, PROT_READ | PROT_WRITE) == 0; }
+
+void *memory_map_file(int descriptor, long offset, size_t bytes, bool is_writable, bool is_shared) {
+  int flags = (is_shared ? MAP_SHARED : MAP_PRIVATE) | (descriptor < 0 ? MAP_ANONYMOUS : 0);
+  return mapped(mmap(NULL, bytes, is_writable ? PROT_READ | PROT_WRITE : PROT_READ, flags, descriptor, offset));
+}
+
+void memory_release(void *start, size_t bytes) { munmap(start, bytes); }
+
 void memory_use_huge_pages(void *start, size_t bytes, bool is_wanted) {
   madvise(start, bytes, is_wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 void memory_populate(void *start, size_t bytes) {
-#ifdef MADV_POPULATE_WRITE
-  madvise(start, bytes, MADV_POPULATE_WRITE);
-#else
-  (void)start, (void)bytes;
-#endif
+  enum { POPULATE_WRITE = 23 }; /* which older C libraries have no name for */
+  madvise(start, bytes, POPULATE_WRITE);
 }
 
 void memory_discard(void *start, size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }

@@ -10,6 +10,16 @@ void *memory_reserve(void *place, size_t bytes);
 /* The same at exactly that place, if nothing is there. */
 bool memory_reserve_at(void *place, size_t bytes);
 
+/* Addresses that may not be touched until `memory_allow` has been called for them, or NULL. */
+void *memory_reserve_forbidden(size_t bytes);
+bool memory_allow(void *start, size_t bytes);
+
+/* A file's bytes, or with a negative descriptor zeros. It is NULL, and errno is set, on failure. */
+void *memory_map_file(int descriptor, long offset, size_t bytes, bool is_writable, bool is_shared);
+
+/* Gives back what any of these gave. */
+void memory_release(void *start, size_t bytes);
+
 typedef struct Reservation {
   char *start;
   size_t size;

@@ -35,6 +35,37 @@ static inline void *stack_prepare(void *top, void (*entry)(void)) {
   return pointer;
 }
 
+#elif defined(__aarch64__)
+
+/* The same. A new stack's entry finds no return address, so that debuggers stop there. */
+static inline __attribute__((always_inline)) void stack_switch(void **from, void *to) {
+  register void **place __asm__("x0") = from;
+  register void *target __asm__("x1") = to;
+  __asm__ volatile("adr x16, 1f\n\t"
+                   "stp x29, x16, [sp, #-16]!\n\t"
+                   "mov x16, sp\n\t"
+                   "str x16, [%0]\n\t"
+                   "mov sp, %1\n\t"
+                   "ldp x29, x16, [sp], #16\n\t"
+                   "mov x30, xzr\n\t"
+                   "br x16\n"
+                   "1:\n\t"
+                   "hint #36" /* `bti j`, for processors that check where jumps land */
+                   : "+r"(place), "+r"(target)
+                   :
+                   : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17",
+                     "x18", "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "x30", "v0", "v1", "v2",
+                     "v3", "v4", "v5", "v6", "v7", "v8", "v9", "v10", "v11", "v12", "v13", "v14", "v15", "v16", "v17", "v18",
+                     "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31", "memory", "cc");
+}
+
+static inline void *stack_prepare(void *top, void (*entry)(void)) {
+  void **pointer = top;
+  *--pointer = (void *)entry;
+  *--pointer = NULL;
+  return pointer;
+}
+
 #else
 #error "Switching stacks is not written for this processor."
 #endif

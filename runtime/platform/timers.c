@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -14,7 +15,7 @@
 static struct {
   TimerHandler handler; /* NULL while it is stopped */
   long nanoseconds;
-  timer_t id;
+  int id; /* the kernel's own, as old glibc has its timers in one more library */
 } timers[TIMER_COUNT];
 
 static void dispatch(int number, siginfo_t *details, void *state) {
@@ -30,13 +31,14 @@ void timers_interrupt_calls(bool is_wanted) {
 
 static bool create(Timer timer) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM, .sigev_value.sival_int = timer};
-  event.sigev_notify_thread_id = gettid();
-  if (timer_create(timer == TIMER_STRESS ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &event, &timers[timer].id) < 0) {
+  event.sigev_notify_thread_id = syscall(SYS_gettid);
+  clockid_t clock = timer == TIMER_STRESS ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+  if (syscall(SYS_timer_create, clock, &event, &timers[timer].id) < 0) {
     timers[timer].handler = NULL;
     return false;
   }
   struct timespec period = {.tv_nsec = timers[timer].nanoseconds};
-  return timer_settime(timers[timer].id, 0, &(struct itimerspec){period, period}, NULL) == 0;
+  return syscall(SYS_timer_settime, timers[timer].id, 0, &(struct itimerspec){period, period}, NULL) == 0;
 }
 
 static void restart_after_fork(void) {
@@ -65,6 +67,6 @@ bool timer_start(Timer timer, long nanoseconds, TimerHandler handler) {
 }
 
 void timer_stop(Timer timer) {
-  if (timers[timer].handler) timer_delete(timers[timer].id);
+  if (timers[timer].handler) syscall(SYS_timer_delete, timers[timer].id);
   timers[timer].handler = NULL;
 }

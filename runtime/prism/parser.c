@@ -6,9 +6,9 @@
 
 #include <stdbool.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
+#include "platform/memory.h"
 #include "platform/stack_switch.h"
 #include "prism_wasm.h"
 
@@ -49,8 +49,7 @@ void wasm_rt_allocate_memory(wasm_rt_memory_t *memory, u64 pages, u64 max_pages,
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 16 < room) room = limit.rlim_cur / 16;
   max_pages = (room > 2 * WASM_STACK_SIZE ? room : 2 * WASM_STACK_SIZE) / page_size;
   u8 *data;
-  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-  while ((data = mmap(NULL, max_pages * page_size, PROT_NONE, flags, -1, 0)) == MAP_FAILED) {
+  while (!(data = memory_reserve_forbidden(max_pages * page_size))) {
     if ((max_pages -= max_pages / 4) * page_size <= WASM_STACK_SIZE) wasm_rt_trap(WASM_RT_TRAP_EXHAUSTION);
   }
   *memory = (wasm_rt_memory_t){.data = data, .page_size = page_size, .max_pages = max_pages, .is64 = is64};
@@ -61,13 +60,13 @@ void wasm_rt_allocate_memory(wasm_rt_memory_t *memory, u64 pages, u64 max_pages,
 u64 wasm_rt_grow_memory(wasm_rt_memory_t *memory, u64 added) {
   u64 pages = memory->pages;
   if (added > memory->max_pages - pages) return (u64)-1;
-  if (mprotect(memory->data + memory->size, added * memory->page_size, PROT_READ | PROT_WRITE) != 0) return (u64)-1;
+  if (!memory_allow(memory->data + memory->size, added * memory->page_size)) return (u64)-1;
   memory->pages += added;
   memory->size = memory->pages * memory->page_size;
   return pages;
 }
 
-void wasm_rt_free_memory(wasm_rt_memory_t *memory) { munmap(memory->data, memory->data_end - memory->data); }
+void wasm_rt_free_memory(wasm_rt_memory_t *memory) { memory_release(memory->data, memory->data_end - memory->data); }
 
 static u32 allocate(size_t size) {
   u32 address = w2c_prism_malloc(&instance, (u32)size);
@@ -123,13 +122,6 @@ static void run_job(void) {
   leave_c_stack();
 }
 
-static bool prepare_c_stack(void) {
-  if (c_stack != NULL) return true;
-  void *mapping = mmap(NULL, C_STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapping != MAP_FAILED) c_stack = mapping;
-  return c_stack != NULL;
-}
-
 void prism_release(void) {
   if (is_instantiated) wasm2c_prism_free(&instance);
   is_instantiated = false;
@@ -137,7 +129,7 @@ void prism_release(void) {
 
 const char *prism_run(PrismJob kind, const char *source, size_t source_length, const char *options,
                       size_t options_length, size_t *result_length) {
-  if (!prepare_c_stack()) return NULL;
+  if (!c_stack && !(c_stack = memory_reserve(NULL, C_STACK_SIZE))) return NULL;
   job.kind = kind;
   job.source = source;
   job.source_length = source_length;

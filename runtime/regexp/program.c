@@ -206,7 +206,7 @@ static ALWAYS_INLINE int match(const Program *program, const Search *search) {
 }
 
 static __attribute__((noinline)) int match_watched(const Program *program, const Search *search, long ticks) {
-  if (__builtin_setjmp(watchdog.escape)) return PCRE2_ERROR_MATCHLIMIT;
+  if (SET_ESCAPE(watchdog.escape)) return PCRE2_ERROR_MATCHLIMIT;
   int status = LIKELY(watchdog_watch(ticks)) ? match(program, search) : PCRE2_ERROR_MATCHLIMIT;
   watchdog_rest();
   return status;

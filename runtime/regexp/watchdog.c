@@ -29,7 +29,7 @@ static void tick(long ticks, const void *place) {
   } else if (!is_inside_other_handler()) {
     watchdog_rest();
     sigprocmask(SIG_SETMASK, &usual_mask, NULL);
-    __builtin_longjmp(watchdog.escape, 1);
+    TAKE_ESCAPE(watchdog.escape);
   }
 }
 

@@ -5,10 +5,12 @@
 
 #include <stdbool.h>
 
+#include "platform/escape.h"
+
 #define WATCHDOG_TICK_NANOSECONDS 5000000
 
 typedef struct Watchdog {
-  void *escape[5];          /* for __builtin_setjmp */
+  Escape escape;
   volatile long ticks_left; /* zero when no search is watched */
   bool is_ticking;
 } Watchdog;

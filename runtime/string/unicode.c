@@ -36,7 +36,7 @@ static inline bool is_ascii_lower(uint32_t code) { return code - 'a' < 26; }
 static inline uint32_t change_ascii(uint32_t code, long change, bool is_first) {
   bool raises = change == CASE_UP || change == CASE_SWAP || (change == CASE_CAPITALIZE && is_first);
   bool lowers = change == CASE_SWAP || !raises;
-  return code ^ ((raises & is_ascii_lower(code)) | (lowers & is_ascii_upper(code))) << 5;
+  return code ^ ((int)(raises & is_ascii_lower(code)) | (lowers & is_ascii_upper(code))) << 5;
 }
 
 static const CaseRow *find_case_row(int encoding, uint32_t code) {

@@ -1,7 +1,7 @@
 /* The memory behind an IO::Buffer. A `region` is a String or a Mapping. */
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "platform/memory.h"
 #include "system/system.h"
 
 typedef struct Mapping {
@@ -12,7 +12,7 @@ typedef struct Mapping {
 
 PRIMITIVE(writes) void mapping_release(Foreign *foreign) {
   Mapping *mapping = (Mapping *)foreign;
-  if (mapping->length) munmap(mapping->bytes, mapping->length);
+  if (mapping->length) memory_release(mapping->bytes, mapping->length);
   mapping->length = 0;
 }
 
@@ -20,9 +20,8 @@ static const ForeignType mapping_type = {"mapping", NULL, mapping_release};
 
 /* A negative descriptor maps no file. */
 PRIMITIVE(writes) VALUE mapping_new(long descriptor, long length, long offset, bool is_writable, bool is_shared) {
-  int flags = (is_shared ? MAP_SHARED : MAP_PRIVATE) | (descriptor < 0 ? MAP_ANONYMOUS : 0);
-  char *bytes = mmap(NULL, length, is_writable ? PROT_READ | PROT_WRITE : PROT_READ, flags, descriptor, offset);
-  if (bytes == MAP_FAILED) return last_error();
+  char *bytes = memory_map_file(descriptor, offset, length, is_writable, is_shared);
+  if (!bytes) return last_error();
   Mapping *mapping = foreign_new(&mapping_type, sizeof *mapping);
   mapping->bytes = bytes;
   mapping->length = length;

@@ -80,7 +80,7 @@ static ALWAYS_INLINE bool site_is_direct(CallSite *site, VALUE receiver, Argumen
 
 #define PUSH_FRAME(callee, self, block, replacement, body, room, start) \
   do { \
-    void *const stack_ = __builtin_stack_save(); \
+    void *const stack_ = stack_save(); \
     if (UNLIKELY((uintptr_t)stack_ < context.check_limit)) break; \
     const Linked *const linked_ = (body); \
     Activation *called_ = __builtin_alloca(sizeof(Activation) + (room)); \

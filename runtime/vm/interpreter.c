@@ -34,7 +34,7 @@
   if (!finished.resume) return result; \
   activation = (Activation *)finished.frame.caller; \
   registers = FRAME->environment->registers; \
-  __builtin_stack_restore(finished.stack)
+  stack_restore(finished.stack)
 
 #define RETURN(value) \
   do { \
@@ -75,7 +75,7 @@
   } while (0)
 
 /* The loop moves the stack pointer, so it must not reuse an earlier reading as `needs_attention` may. */
-#define NEEDS_ATTENTION() UNLIKELY((uintptr_t)__builtin_stack_save() < context.check_limit)
+#define NEEDS_ATTENTION() UNLIKELY((uintptr_t)stack_save() < context.check_limit)
 
 const void *const *vm_handlers;
 
@@ -122,7 +122,7 @@ static ALWAYS_INLINE void copy_arguments(Environment *environment, const VALUE *
 }
 
 /* The loop. Merging the handlers' dispatches would defeat the branch predictor. The sampler knows it by its section. */
-__attribute__((noipa, section("vm_loop"), optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")))
+__attribute__((section("vm_loop"))) GCC_ONLY(noipa, optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize"))
 VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments, const VALUE *argv, VALUE block) {
   static const void *const handlers[] = {HANDLER_ADDRESSES};
   Activation outermost, *activation = &outermost;
@@ -149,7 +149,7 @@ VALUE vm_enter(Frame *caller, Callable *callee, VALUE self, Arguments arguments,
   if (NEEDS_ATTENTION() && pay_attention_entering(caller, callee->code) == UNWIND) return UNWIND;
   const Linked *entered = code_linked(callee->code);
   if (UNLIKELY(entered->signature.register_count > MOST_UNMEASURED_REGISTERS) &&
-      (uintptr_t)__builtin_stack_save() - environment_bytes(entered) < context.stack_limit)
+      (uintptr_t)stack_save() - environment_bytes(entered) < context.stack_limit)
     return raise_stack_overflow(caller);
   Environment *environment = FRAME->environment = __builtin_alloca(room_for(entered));
   if (arguments == 1 && spreads_plainly(callee, argv[0])) {

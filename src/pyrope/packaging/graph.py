@@ -190,7 +190,8 @@ class Graph:
     def build_prism(self) -> list[Path]:
         objects = [self.compile(source, WASM_FLAGS) for source in [PRISM_SOURCE, *third_party.WASM_RUNTIME]]
         objects.append(self.compile(PRISM_GLUE))
-        self.edge("link", [relative(artifacts.PRISM_LIBRARY)], objects, flags="-shared -s", libraries="-lm")
+        whole = [*objects, object_of(RUNTIME / "platform/memory.c")]
+        self.edge("link", [relative(artifacts.PRISM_LIBRARY)], whole, flags="-shared -s", libraries="-lm")
         self.edge("phony", [Path("front-end")], [relative(artifacts.PRISM_LIBRARY), NODES, OPCODES])
         return objects
 
