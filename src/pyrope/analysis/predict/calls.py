@@ -136,7 +136,7 @@ class Calls:
             elif (missing := klass.lookup("method_missing")) and not missing.definition.owner.is_core:
                 arguments = [frozenset([self.atoms.symbol(name)]), *call.arguments]
                 result |= self._call_method(instruction, missing, group, replace(call, arguments=arguments))
-            elif not klass.is_core:
+            elif not self.program.knows_all_methods(klass):
                 result |= ANYTHING
         is_users = not self.context.is_core or instruction.op == "yield"  # as by `&:to_i`
         return conventions.by_name(self.program, self.atoms, name, result) if is_users else result

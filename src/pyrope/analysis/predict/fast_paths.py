@@ -6,7 +6,7 @@ from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import UNKNOWN, Atom, Atoms, Prediction
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.usage import usage_of
-from pyrope.vm.instructions.fast_paths import ANY, FLOAT, WORD, FastPath, groups
+from pyrope.vm.instructions.fast_paths import ANY, FLOAT, WORD, FastPath
 from pyrope.vm.instructions.reader import Instruction
 from pyrope.vm.primitives import table
 
@@ -23,10 +23,9 @@ class Choice:
 
 
 def group_for(program: Program, instruction: Instruction, is_core: bool) -> list[FastPath]:
-    paths = groups().get(instruction.name)
+    paths = program.fast_paths(instruction.name, len(instruction.arguments))
     if (
         not paths
-        or len(paths[0].operands) != len(instruction.arguments) + 1
         or instruction.block != image_format.NO_REGISTER
         or instruction.keywords
         or instruction.flags & (image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT)

@@ -7,6 +7,7 @@ from pyrope.abi.objects import MethodKind, Visibility
 from pyrope.abi.values import BUILTIN_CLASSES, Type
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.observations import Observations
+from pyrope.vm.instructions.fast_paths import FastPath, groups
 from pyrope.vm.instructions.reader import Code, Unit
 
 RANGE_SLOTS = ["@%begin", "@%end", "@%exclusive"]
@@ -65,6 +66,14 @@ class Program:
         klass.metaclass = ClassModel(f"#<Class:{klass.name}>", parent, is_core=klass.is_core, attached=klass)
         self.classes.append(klass)
         return klass
+
+    def fast_paths(self, name: str, argument_count: int) -> list[FastPath]:
+        paths = groups().get(name, [])
+        return paths if paths and len(paths[0].operands) == argument_count + 1 else []
+
+    def knows_all_methods(self, klass: ClassModel) -> bool:
+        """Then a call of any other is expected to raise."""
+        return klass.is_core
 
     def lexical_scopes(self, code: Code) -> list[ClassModel] | None:
         """From the innermost, without the top level. None if one of them is not in the model."""
