@@ -25,6 +25,7 @@ module Internal
 
     def to_h(beside_native_code)
       units = @roots.each_with_index.map { |root, number| unit(root, number) }
+      units.concat(core_units)
       @by_id.each_value { |mod| number_of(mod) unless unnamed?(mod) || own_methods(mod).empty? }
       described = []
       described << describe(@listed[described.size]) while described.size < @listed.size
@@ -54,16 +55,32 @@ module Internal
 
     def unit(root, number)
       checksum, evaluated = Primitive.unit_origin(root) || []
-      namesakes = Hash.new(0)
-      codes = Primitive.unit_codes(root).filter_map do |code|
-        kind, name, line = Primitive.code_describe(code)
-        key = [name, line, (namesakes[[name, line]] += 1) - 1]
+      codes = keyed_codes(root).filter_map do |code, key|
         @places[code] = [number, key]
-        owner = Primitive.code_owner(code) if kind == CLASS_BODY
+        owner = Primitive.code_owner(code) if Primitive.code_kind(code) == CLASS_BODY
         details = { **observed(code), module: (number_of(owner) if Primitive.module?(owner)) }.compact
         { key:, **details } unless details.empty?
       end
       { path: Primitive.code_path(root), checksum:, evaluated:, scopes: scopes(Primitive.unit_lexical(root)), codes: }
+    end
+
+    # What the core ran on the VM, for want of native code. The compiler has no model of the front end.
+    def core_units
+      Primitive.core_roots.filter_map do |root|
+        path = Primitive.code_path(root)
+        next if path.include?("/generated/") || path.include?("/profile/")
+
+        codes = keyed_codes(root).filter_map { |code, key| (details = observed(code)).empty? ? nil : { key:, **details } }
+        { path:, checksum: nil, evaluated: nil, scopes: nil, codes: } unless codes.empty?
+      end
+    end
+
+    def keyed_codes(root)
+      namesakes = Hash.new(0)
+      Primitive.unit_codes(root).map do |code|
+        _, name, line = Primitive.code_describe(code)
+        [code, [name, line, (namesakes[[name, line]] += 1) - 1]]
+      end
     end
 
     # The modules that an `eval` finds constants in, from the innermost.
@@ -102,12 +119,7 @@ module Internal
       end
     end
 
-    def own_methods(mod)
-      Primitive.module_methods(mod).reject do |_, method|
-        code = Primitive.callable_code(method)
-        Primitive.method_is_core(method) || (code && !@places.key?(code) && !Primitive.c_method?(method))
-      end
-    end
+    def own_methods(mod) = Primitive.module_methods(mod).reject { |_, method| Primitive.method_is_core(method) }
 
     def describe(mod)
       superclass = Primitive.module_superclass(mod)

@@ -13,7 +13,7 @@ module Internal
       @path_key = path ? key_of(options, "\0#{path}") : @key
       Primitive.surroundings_save
       Origins.track(false)
-      load_newest(false) || load_newest(false, @path_key)
+      load_newest || load_newest(@path_key)
       return Tiering.start_round if Primitive.stresses_tiers
 
       # Time in the core counts too, as native code inlines much of that. With native code only the VM's does.
@@ -30,8 +30,8 @@ module Internal
     def self.folder = "#{CacheFolder.path}/native"
 
     # Whether there was a list of modules that had not been tried before.
-    def self.load_newest(is_program_running, key = @key)
-      names = Primitive.native_load(folder, key, is_program_running)
+    def self.load_newest(key = @key)
+      names = Primitive.native_load(folder, key)
       @loaded = names if names
       !Primitive.nil?(names)
     end

@@ -93,7 +93,7 @@ module Internal
     # Modules are looked for last, as the job may end at any time.
     def self.poll
       has_ended = @hot_count_of_job && CompileJob.ended?
-      return finish_round if NativeCache.load_newest(true) && !NativeCache.drafts?
+      return finish_round if NativeCache.load_newest && !NativeCache.drafts?
       return finish_round if has_ended && (NativeCache.loaded == @loaded_at_job || Primitive.stresses_tiers)
       return start_job if has_ended || !@hot_count_of_job
       return await_poll if (@polls += 1) < @next_glance

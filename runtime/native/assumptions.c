@@ -82,12 +82,13 @@ static bool constant_holds(const Assumption *assumed, VALUE *link) {
   return true;
 }
 
-static bool layout_holds(const NativeProgram *native, uint32_t class_id, bool allocates_in_c) {
+static bool layout_holds(const NativeProgram *native, uint32_t class_id, bool has_own_allocator) {
   Module *klass = class_table[class_id];
   if (!klass) return true;
   class_lay_out(klass);
   const PredictedClass *predicted = native_class_in(native, class_id);
-  if (klass->instance_type != TYPE_OBJECT && !(allocates_in_c && klass->instance_type == TYPE_FOREIGN)) return false;
+  bool is_made_elsewhere = klass->instance_type == TYPE_NONE || klass->instance_type == TYPE_FOREIGN;
+  if (klass->instance_type != TYPE_OBJECT && !(has_own_allocator && is_made_elsewhere)) return false;
   if (!predicted || (klass->capacity != predicted->slot_count && class_id != CLASS_Main)) return false;
   if (klass->raw_slots != predicted->raw_slots) return false;
   for (uint32_t slot = 0; slot < predicted->slot_count; slot++) {

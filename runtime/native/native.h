@@ -58,7 +58,7 @@ typedef enum AssumptionKind {
   /* The constant `name`, seen from `code` or else under `class_id`, never changes once it is defined. It is the class
    * `other` or the immediate `value`, where one of those is given. */
   ASSUME_CONSTANT,
-  ASSUME_LAYOUT,       /* `class_id` has its predicted slots; and, unless `value` is set, no allocator in C */
+  ASSUME_LAYOUT,       /* `class_id` has its predicted slots; and unless `value` is set, the ordinary allocator */
   ASSUME_ANCESTOR,     /* `other` is an ancestor of `class_id` exactly if `value` is set */
   ASSUME_FAST_PATHS,   /* none of the groups in `value` has been redefined */
   ASSUME_NO_READER_ALIAS, /* the unit of `code` has no name that is an alias of `binding` or its like */

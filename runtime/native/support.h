@@ -18,6 +18,7 @@
 #include "native/exit.h"
 #include "native/frame_readers.h"
 #include "pyrope.h"
+#include "vm/fast_paths.h"
 #include "vm/image.h"
 
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"

@@ -73,7 +73,8 @@ static Observations *observations_of(Code *code) {
 }
 
 void watch_code(Code *code) {
-  if (code_is_core(code) || is_traced(code)) return;
+  /* What the VM finishes for the core's native code would pass for all that it does. */
+  if ((code_is_core(code) && code->entry != vm_enter && !code->observations) || is_traced(code)) return;
   if (watch != WATCH_ALL) {
     Window window = {0};
     for (Decoded each = decoding_start(code); decode_next(&each);)
@@ -87,10 +88,7 @@ void watch_code(Code *code) {
   }
 }
 
-void watch_set(long level) {
-  watch = level;
-  if (watch == WATCH_NOTHING) hot_count = 0;
-  const Array *roots = unit_roots();
+static void watch_units(const Array *roots) {
   for (long number = 0; number < roots->length; number++) {
     const Array *codes = ((Code *)array_get(roots, number))->unit->codes;
     for (long index = 0; index < codes->length; index++) {
@@ -98,6 +96,13 @@ void watch_set(long level) {
         watch_code((Code *)array_get(codes, index));
     }
   }
+}
+
+void watch_set(long level) {
+  watch = level;
+  if (watch == WATCH_NOTHING) hot_count = 0;
+  watch_units(unit_roots());
+  watch_units(core_roots());
 }
 
 long hot_instruction_count(void) { return hot_count; }

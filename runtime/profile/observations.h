@@ -1,4 +1,4 @@
-/* What a user's code is seen to do while it is watched: how often each instruction runs, and on which classes.
+/* What bytecode is seen to do while it is watched: how often each instruction runs, and on which classes.
  *
  * Watching gives every instruction one handler, which calls `observe` and then goes on to the instruction's own. So
  * code that is not watched pays nothing.
@@ -24,7 +24,7 @@ void observe_exit(Code *code, long instruction);
 /* Notes that an exception or a jump came out of this instruction, in a code that has observations. */
 void observe_unwinding(Code *code, const char *instruction);
 
-/* For all users' code. To watch nothing is also to forget what was seen. */
+/* For all code. To watch nothing is also to forget what was seen. */
 PRIMITIVE(writes) void watch_set(long level);
 
 /* How many instructions have been seen to be hot. */

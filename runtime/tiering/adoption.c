@@ -24,12 +24,18 @@
 
 #define LIST_LIMIT 2048
 
+/* Such as the core's own native code, or C that stands in for a method's Ruby. */
+static bool is_built_in(Entry entry) {
+  extern const char etext[];
+  return entry != vm_enter && (const char *)entry < etext;
+}
+
 /* A Method or a Proc has its own copy of its code's Entry. */
 static void redirect(VALUE object, void *unused) {
   (void)unused;
   bool is_callable = has_type(object, TYPE_METHOD) || is_proc(object);
   Code *code = is_callable ? ((Callable *)object)->code : has_type(object, TYPE_CODE) ? (Code *)object : NULL;
-  if (!code || code_is_core(code)) return;
+  if (!code || (is_callable && code_is_core(code) && is_built_in(((Callable *)object)->entry))) return;
   if (is_callable) ((Callable *)object)->entry = native_entry(code->unit->number, code->index) ?: vm_enter;
   else code_find_native(code);
 }
@@ -93,7 +99,7 @@ static String *retire_unlisted(const char *list) {
  * use, one to a line. False if none of the new ones could be loaded; nil if there is no list, or it has been tried.
  *
  * This is not Ruby, since running that would give out symbols, and a run with no library must give out the same ones. */
-PRIMITIVE(writes) VALUE native_load(String *folder, String *key, bool is_program_running) {
+PRIMITIVE(writes) VALUE native_load(String *folder, String *key) {
   static char tried[LIST_LIMIT];
   char list[LIST_LIMIT] = "", path[PATH_MAX];
   const char *folder_path = string_to_c(folder);
@@ -111,7 +117,8 @@ PRIMITIVE(writes) VALUE native_load(String *folder, String *key, bool is_program
   if (!has_reserved_numbers) symbols_release_reserved();
   String *names = retire_unlisted(tried);
   units_offer_all();
-  if (is_program_running) heap_each_object(redirect, NULL);
+  heap_each_object(redirect, NULL);
+  caches_invalidate();
   return (VALUE)names;
 }
 

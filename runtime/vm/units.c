@@ -180,6 +180,14 @@ Array *unit_roots(void) {
   return roots;
 }
 
+Array *core_roots(void) {
+  Array *roots = array_new(core_unit_count);
+  for (long number = 0; number < core_unit_count; number++) {
+    if (array_get(numbered, number) != NIL) array_push(roots, (VALUE)unit_code(numbered_unit(number), 0));
+  }
+  return roots;
+}
+
 Array *unit_codes(Code *code) {
   Array *codes = array_new(code->unit->codes->length);
   while (codes->length < code->unit->codes->length) array_push(codes, (VALUE)unit_code(code->unit, codes->length));

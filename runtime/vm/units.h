@@ -39,6 +39,9 @@ PRIMITIVE(writes) void units_track(void);
 /* The top-level code of each living unit that is not the core's, the oldest first. */
 PRIMITIVE(allocates) Array *unit_roots(void);
 
+/* The same for those of the core that have been used. */
+PRIMITIVE(allocates) Array *core_roots(void);
+
 /* All the codes of this one's unit. */
 PRIMITIVE(allocates) Array *unit_codes(Code *code);
 /* Whether the unit has this name or String anywhere. */

@@ -37,7 +37,7 @@ class Analysis:
         self.heap = Heap(predictor, context)
         self.transfer = Transfer(self)
         self.sites = predictor.program.observations.of(context.code).sites
-        self.is_pruned = predictor.program.observations.prunes(context.code)
+        self.is_pruned = predictor.program.observations.prunes(context.code, context.follows_profile)
         self.observed: dict[int, Prediction] = {}  # for one instruction
         self.pending: list[int] = []
         self.registers: list[Prediction] = []
@@ -77,7 +77,7 @@ class Analysis:
         while True:
             instruction = facts.instructions[position]
             self.predictor.steps += 1
-            if position in facts.raising and self.context.is_core:
+            if position in facts.raising and self.context.is_core and not self.is_pruned:
                 return
             if self.is_pruned and position not in self.sites and _would_be_counted(instruction):
                 return
@@ -104,12 +104,13 @@ class Analysis:
     def _observed(self, instruction: Instruction) -> dict[int, Prediction]:
         """The operands, as a profile corrects them."""
         site, self.observed = self.sites[instruction.position], {}
-        unpredicted = self.predictor.unpredicted.get((self.context.code, instruction.position), {})
+        is_own = self.context.follows_profile or not self.context.is_core
+        unpredicted = self.predictor.unpredicted.get((self.context.code, instruction.position), {}) if is_own else {}
         corrected, observations = {}, self.program.observations
         for operand, (register, seen) in enumerate(zip(instruction.reads, site.operands, strict=False)):
             types = self.read(register)
             if not instruction.labels:
-                is_sifted = observations.is_sole_guide(self.context.code) and UNKNOWN in types
+                is_sifted = (self.context.follows_profile or self.context.is_core) and UNKNOWN in types
                 counted = frequent(seen, observations.rare_runs) if is_sifted else seen
                 types = refined(self.atoms, types, counted, self.is_pruned)
             types |= ANYTHING if site.keeps_exiting else NOTHING

@@ -37,6 +37,9 @@ class Context:
         self.is_queued = False
         self.heat = -1  # roughly, how many loops it runs inside of; -1 if it is never called
         self.is_seen_hot = False  # by a profile; or for the core's, the user's code that calls it was
+        self.follows_profile = (
+            False  # it is a library's, or the core's as the VM ran it, and only a profile tells of it
+        )
         self.is_recursive = False
         self.call_site_count = 0
 

@@ -32,7 +32,7 @@ class Heap:
         self.atoms = predictor.atoms
         self.context = context
         # Most of a profiled library is not analyzed, and so its stores are not seen.
-        self.is_opaque = predictor.program.observations.is_sole_guide(context.code)
+        self.is_opaque = context.follows_profile and not context.is_core
 
     def read(self, cell: Cell) -> Prediction:
         cell.readers[self.context] = None

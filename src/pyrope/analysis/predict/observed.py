@@ -5,6 +5,7 @@ caller from another. The profile replaces "unknown", and adds classes that were 
 """
 
 from collections import Counter
+from functools import cache
 from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format
@@ -12,6 +13,7 @@ from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN,
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program.classes import ClassModel, Method
 from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.observations import BIGNUM, OTHER, WIDE, Seen
 from pyrope.vm.instructions.reader import Code
 
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 _CONVINCING = 30
 # And a core class, seen this often and alone, overrules the others that the source allows.
 _OVERRULING = 2000
-_RECEIVER_LIMIT = 4
 _CASE_LIMIT = 4
 _CASE_SHARE = 0.03
 _KINDS_TOLD_APART = 6  # at a site, in a profile
@@ -65,8 +66,9 @@ def add_unpredicted_classes(predictor: "Predictor") -> None:
     """Notes the classes that were seen where no context expects them, and analyzes those contexts again."""
     atoms = predictor.atoms
     for code, counts in predictor.program.observations.codes.items():
-        for position, site in counts.sites.items():
-            reaching = [each for each in predictor.contexts_of.get(code, []) if position in each.operands]
+        contexts = own_contexts(predictor, code)
+        for position, site in counts.sites.items() if contexts else []:
+            reaching = [each for each in contexts if position in each.operands]
             for operand, seen in enumerate(site.operands[: len(code.instructions[position].reads)]):
                 predicted = union(each.operands[position][operand] for each in reaching)
                 kinds = [kind for kind in seen if reaching and _is_unpredicted(atoms, kind, predicted)]
@@ -85,38 +87,60 @@ def _is_unpredicted(atoms: Atoms, kind: ClassModel | str, predicted: Prediction)
     return len(predicted) < _KINDS_TOLD_APART if kind == OTHER else all(atom.klass is not kind for atom in predicted)
 
 
+def own_contexts(predictor: "Predictor", code: Code) -> list[Context]:
+    """Less those of the core that are only for inlining at one call."""
+    contexts = predictor.contexts_of.get(code, [])
+    return [each for each in contexts if each.is_called and (each.follows_profile or not each.is_core)]
+
+
 def reach_hot_codes(predictor: "Predictor") -> None:
     """Gives a context to each hot code, and each of its receivers, that the analysis did not come to."""
     for code in filter(predictor.wanted, predictor.program.observations.hottest_first()):
-        _reach(predictor, code, predictor.program.observations.of(code).receivers)
+        _reach(predictor, code)
 
 
-def _reach(predictor: "Predictor", code: Code, receivers: Seen) -> None:
-    classes = [kind for kind, _ in receivers.most_common(_RECEIVER_LIMIT) if isinstance(kind, ClassModel)]
-    contexts = [each for each in predictor.contexts_of.get(code, []) if each.is_called]
+def _reach_method(predictor: "Predictor", code: Code, contexts: list[Context]) -> None:
+    classes, has_others = predictor.program.observations.main_receivers(code)
+    methods = [method for klass in classes if (method := _method_with(klass, code))]
+    for method in methods:
+        if all(
+            each.has_open_self or (each.method and each.method.receiver is not method.receiver) for each in contexts
+        ):
+            predictor.roots.append(predictor.open_method(method))
+    receivers = predictor.program.observations.of(code).receivers
+    is_predicted = bool(contexts) and not contexts[0].follows_profile and not receivers[OTHER]
+    if (has_others and not is_predicted) or len(methods) < len(classes):
+        context = _detached(predictor, code, "open")
+        if not context.is_called:
+            context.has_open_self = True
+            predictor.roots.append(context)
+            predictor.open_call(context, ANYTHING)
+
+
+def _reach(predictor: "Predictor", code: Code) -> None:
+    contexts = own_contexts(predictor, code)
     if code.kind == image_format.KIND_METHOD:
-        methods = [method for klass in classes if (method := _method_with(klass, code))]
-        for method in methods:
-            if all(each.method and each.method.receiver is not method.receiver for each in contexts):
-                predictor.roots.append(predictor.open_method(method))
-        is_covered = methods and len(methods) == len(receivers)
-        if not is_covered and (receivers[OTHER] or not contexts) and (method := _any_method_with(predictor, code)):
-            predictor.roots.append(predictor.open_method(method, has_open_self=True))
+        _reach_method(predictor, code, contexts)
     elif code.kind == image_format.KIND_BLOCK and code.parent and not contexts:
-        if predictor.enters(code.parent, has_block=False):
-            _reach(predictor, code.parent, predictor.program.observations.of(code.parent).receivers or receivers)
-        block = next(iter(predictor.contexts_of.get(code, [])), None) or _detached(predictor, code)
+        hot = predictor.program.observations.hot
+        if code.parent in hot if code.unit.is_core else predictor.enters(code.parent, has_block=False):
+            _reach(predictor, code.parent)
+        made = (each for each in predictor.contexts_of.get(code, []) if each.follows_profile or not each.is_core)
+        made = (each for each in made if each.outer and each.outer.is_called)
+        block = next(made, None) or _detached(predictor, code, "open")
         predictor.roots.append(block)
         predictor.open_call(block, self_types(predictor, code))
-    elif code.kind != image_format.KIND_BLOCK and not contexts and facts_of(code).loops:
+    elif code.kind != image_format.KIND_BLOCK and not contexts and facts_of(code).loops and not code.unit.is_core:
         predictor.roots.append(predictor.body(code, self_types(predictor, code)))
 
 
-def _detached(predictor: "Predictor", code: Code) -> Context:
-    """A context inside others that are never analyzed, and so tell it nothing."""
+def _detached(predictor: "Predictor", code: Code, purpose: str = "around a block") -> Context:
+    """A context that no call leads to. For a block, those around it are never analyzed, and so tell it nothing."""
     outer = _detached(predictor, code.parent) if code.kind == image_format.KIND_BLOCK and code.parent else None
     method = outer.method if outer else _any_method_with(predictor, code)
-    return predictor.context(("detached", code), code, method, outer, 0)
+    context = predictor.context((purpose, code), code, method, outer, 0)
+    context.follows_profile |= context.is_core
+    return context
 
 
 def self_types(predictor: "Predictor", code: Code) -> Prediction:
@@ -133,6 +157,16 @@ def _method_with(klass: ClassModel, code: Code) -> Method | None:
 
 
 def _any_method_with(predictor: "Predictor", code: Code) -> Method | None:
-    owners = (each for klass in predictor.program.classes for each in (klass, klass.metaclass) if each)
-    defining = (each for each in owners if code.name in each.methods and each.methods[code.name].code is code)
-    return next((method for each in defining if (method := _method_with(each, code))), None)
+    owner = _owners(predictor.program).get(code)
+    return _method_with(owner, code) if owner else None
+
+
+@cache
+def _owners(program: Program) -> dict[Code, ClassModel]:
+    owners = (each for klass in reversed(program.classes) for each in (klass.metaclass, klass) if each)
+    return {
+        each.code: owner
+        for owner in owners
+        for name, each in owner.methods.items()
+        if each.code and each.code.name == name
+    }

@@ -95,6 +95,7 @@ class Predictor:
         if key not in self.contexts:
             context = self.contexts[key] = Context(code, method, outer, depth)
             context.is_seen_hot = code in self.program.observations.hot or bool(outer and outer.is_seen_hot)
+            context.follows_profile = outer.follows_profile if outer else self.program.observations.is_sole_guide(code)
             self.contexts_of.setdefault(code, []).append(context)
             self._reached.add(method)
         return self.contexts[key]
@@ -175,6 +176,7 @@ class Predictor:
         assert method.code
         context = self.context((method, has_open_self), method.code, method, None, 0)
         context.has_open_self = has_open_self
+        context.follows_profile |= context.is_core and method.code in self.program.observations.hot
         own = self.atoms.instance(method.receiver)
         receivers = frozenset([own, self.atoms.bignum] if own is self.atoms.word else [own])
         self.open_call(context, ANYTHING if has_open_self else receivers)
@@ -212,7 +214,9 @@ class Predictor:
             context = self.blocks[self._guessed_block_count].block
             self._guessed_block_count += 1
             is_wanted = context is not None and (
-                context.depth == 0 if context.is_core else self.enters(context.code, False)
+                context.depth == 0 and not context.follows_profile
+                if context.is_core
+                else self.enters(context.code, False)
             )
             if is_wanted and context and context.outer and not context.is_called and self.steps < self.budget:
                 self.roots.append(context)

@@ -93,10 +93,14 @@ def _undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
 def _apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
     profile, observations = pairing.profile, program.observations
 
-    def find_code(unit: int, key: Key) -> Code | None:
-        return _codes_of(units[pairing.units[unit]]).get(key) if unit in pairing.units else None
+    core = {unit.path: unit for unit in program.core}
+    paired = {index: core[unit.path] for index, unit in enumerate(profile.units) if unit.is_core and unit.path in core}
+    paired |= {index: units[place] for index, place in pairing.units.items()}
 
-    modules = Modules(program, profile.modules, find_code)
+    def find_code(unit: int, key: Key) -> Code | None:
+        return _codes_of(paired[unit]).get(key) if unit in paired else None
+
+    modules = Modules(program, profile.modules, find_code, set(paired.values()))
     modules.add_all()
     observations.first_uses.update(profile.first_uses)
 
@@ -109,8 +113,8 @@ def _apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
         return counts
 
     hot = hot_codes(profile)
-    for index, place in pairing.units.items():
-        unit, root = profile.units[index], units[place].code(0)
+    for index in paired:
+        unit, root = profile.units[index], paired[index].code(0)
         scopes = [modules.model(each) for each in unit.scopes or []]
         if root.kind == image_format.KIND_EVAL and all(scopes):
             program.eval_scopes[root] = [each for each in scopes if each]

@@ -69,6 +69,10 @@ class Unit(Struct):
     scopes: list[Index] | None  # of an `eval`, the modules around it
     codes: list[Code]
 
+    @property
+    def is_core(self) -> bool:
+        return self.checksum is None and self.path.startswith("<internal:")
+
 
 class Method(Struct):
     name: str

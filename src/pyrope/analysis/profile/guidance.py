@@ -61,7 +61,11 @@ def files_in(paths: tuple[str, ...]) -> frozenset[str]:
     files: set[str] = set()
     for path in paths:
         with contextlib.suppress(ProfileError):
-            files.update(unit.path for unit in profile_format.read(Path(path).read_bytes()).units if unit.codes)
+            files.update(
+                unit.path
+                for unit in profile_format.read(Path(path).read_bytes()).units
+                if unit.codes and not unit.is_core
+            )
     return frozenset(files)
 
 
@@ -117,7 +121,9 @@ def _pair_files(profile: Profile, images: list[bytes], checksums: list[int | Non
 
 def _changed_files(profile: Profile, units: dict[int, int], sources: list[Path]) -> list[str]:
     """Files match by name, but those of our own library never change, and Bundler's share names with many others."""
-    unpaired = [PurePosixPath(unit.path) for index, unit in enumerate(profile.units) if index not in units]
+    unpaired = [
+        PurePosixPath(unit.path) for index, unit in enumerate(profile.units) if index not in units and not unit.is_core
+    ]
     left_out = {path.name for path in unpaired if not path.is_relative_to(artifacts.LIBRARY)}
     return [
         f"{source} has changed, so what was seen of it is ignored"

@@ -11,7 +11,7 @@ from pyrope.analysis.profile import format as profile_format
 from pyrope.analysis.program import declarations
 from pyrope.analysis.program.classes import ClassModel, Definition, Symbol
 from pyrope.analysis.program.model import Program
-from pyrope.vm.instructions.reader import Code
+from pyrope.vm.instructions.reader import Code, Unit
 
 _METHOD_KINDS = {
     "def": MethodKind.RUBY,
@@ -27,7 +27,10 @@ CodeFinder = Callable[[int, profile_format.Key], Code | None]
 
 
 class Modules:
-    def __init__(self, program: Program, listed: list[profile_format.Module], find_code: CodeFinder) -> None:
+    def __init__(
+        self, program: Program, listed: list[profile_format.Module], find_code: CodeFinder, paired: set[Unit]
+    ) -> None:
+        self.paired = paired
         self.program = program
         self.listed = listed
         self.find_code = find_code
@@ -83,17 +86,22 @@ class Modules:
 
     def _fill(self, klass: ClassModel, module: profile_format.Module) -> None:
         chain = [self.model(each) for each in module.chain]
-        mixins = [each for each in dict.fromkeys(chain) if each and (each is klass or (each.is_module and each.name))]
-        if klass in mixins and not set(mixins) <= set(klass.chain):
+        mixins = [each for each in dict.fromkeys(chain) if each and (each is klass or each.is_module)]
+        if klass in mixins:
             klass.chain = mixins
-        klass.allocates_in_c = module.allocates_in_c
+        klass.has_own_allocator |= module.allocates_in_c
         for method in module.methods:
-            if method.kind == "builtin" and not method.data:  # of a C extension
-                visibility = Visibility[method.visibility.upper()]
-                klass.methods[method.name] = Definition(MethodKind.BUILTIN, method.original, klass, visibility)
-            kind = _METHOD_KINDS.get(method.kind)
+            kind, visibility = _METHOD_KINDS.get(method.kind), Visibility[method.visibility.upper()]
             code = self.find_code(*method.code) if method.code and kind in _CODE_KINDS else None
-            if kind is not None and _CODE_KINDS.get(kind) == (code.kind if code else None):
+            if method.kind == "builtin" and not method.data:  # of a C extension
+                klass.methods[method.name] = Definition(MethodKind.BUILTIN, method.original, klass, visibility)
+            elif kind is not None and _CODE_KINDS.get(kind) == (code.kind if code else None):
                 data = method.data if kind in (MethodKind.READER, MethodKind.WRITER) else ""
-                visibility = Visibility[method.visibility.upper()]
                 klass.methods[method.name] = Definition(kind, method.original, klass, visibility, code, data)
+            elif kind in _CODE_KINDS and not self._is_edited(klass.methods.get(method.name)):
+                klass.methods[method.name] = Definition(MethodKind.BLOCK, method.original, klass, visibility)
+
+    def _is_edited(self, definition: Definition | None) -> bool:
+        """Whether it is from a file that the profile does not match."""
+        code = definition.code if definition else None
+        return code is not None and not code.unit.is_core and code.unit not in self.paired

@@ -25,6 +25,11 @@ class Definition:
     code: Code | None = None
     data: str = ""  # an accessor's instance variable, or a built-in's name; empty for a C extension's method
 
+    @property
+    def is_opaque(self) -> bool:
+        """A profile saw it, but its code is not at hand."""
+        return self.kind is MethodKind.BLOCK and self.code is None
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Method:
@@ -70,7 +75,7 @@ class ClassModel:
     subclasses: "list[ClassModel]" = field(default_factory=list)
     metaclass: "ClassModel | None" = None
     is_singleton: bool = False  # of an object that is not a module
-    allocates_in_c: bool = False  # an extension makes its instances
+    has_own_allocator: bool = False  # a C extension makes its instances, or the core made them all as it loaded
     loads_late: bool = False  # a core class that is autoloaded
     _found: "dict[tuple[str, Method | None], Method | None]" = field(default_factory=dict)
 

@@ -106,6 +106,8 @@ def internal_call(scope: DefinitionTarget, name: str, arguments: list[object]) -
         declare(scope, "undef_method", arguments, None)
     elif name == "define_builtin" and isinstance(owner := arguments[0], ClassModel) and len(names) == 2:
         owner.methods[names[0]] = Definition(MethodKind.BUILTIN, names[0], owner, data=names[1])
+    elif name == "class_forbid_allocation" and isinstance(owner := arguments[0], ClassModel):
+        owner.has_own_allocator = True
     elif name == "class_declare_slot" and isinstance(owner := arguments[0], ClassModel):
         owner.declared_slots = owner.declared_slots + names
 

@@ -23,7 +23,12 @@ Seen = Counter[ClassModel | str]
 # Fewer exits than this cost less than doing without the prediction would.
 MANY_EXITS = 50
 
+# Of all that the profiles count.
 _RARE_SHARE = 1 / 200_000
+_COPY_SHARE = 1 / 400
+# Of a method's calls.
+_RECEIVER_SHARE = 0.1
+_NEARLY_ALL = 0.98
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +54,7 @@ class CodeCounts:
     receivers: Seen = field(default_factory=Counter)
     sites: dict[int, SiteCounts] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def weight(self) -> int:
         return sum(site.runs for site in self.sites.values())
 
@@ -94,18 +99,32 @@ class Observations:
         """It is hot but too long to compile whole, so only its loops are."""
         return code in self.hot and len(code.instructions) > LONGEST_NATIVE
 
-    def prunes(self, code: Code) -> bool:
+    def prunes(self, code: Code, follows_profile: bool) -> bool:
         """Whether only the instructions that were seen to run are compiled."""
-        return self.is_too_long(code) or (self.is_sole_guide(code) and code in self.hot)
+        return self.is_too_long(code) or (follows_profile and code in self.hot and self.of(code).calls > 0)
 
     def first_operand(self, code: Code, position: int) -> Seen:
         site = self.of(code).sites.get(position)
         return site.operands[0] if site and site.operands else Counter()
 
     @cached_property
+    def total(self) -> int:
+        return sum(counts.weight for counts in self.codes.values())
+
+    @property
     def rare_runs(self) -> float:
         """An instruction that ran less often than this is not worth specializing."""
-        return _RARE_SHARE * sum(counts.weight for counts in self.codes.values())
+        return _RARE_SHARE * self.total
+
+    def main_receivers(self, code: Code) -> tuple[list[ClassModel], bool]:
+        """The classes of `self` that repay a function of their own, and whether others need one to share."""
+        counts = self.of(code)
+        calls = counts.receivers.total()
+        least = calls * min(max(_RECEIVER_SHARE, _COPY_SHARE * self.total / max(counts.weight, 1)), _NEARLY_ALL)
+        main = {
+            kind: count for kind, count in counts.receivers.items() if isinstance(kind, ClassModel) and count >= least
+        }
+        return list(main), sum(main.values()) < _NEARLY_ALL * calls or not main
 
     def unwinds(self, code: Code, position: int) -> int:
         site = self.of(code).sites.get(position)

@@ -112,7 +112,9 @@ def _is_worthwhile(b: Builder, method: Method, call: Call, case_count: int = 1) 
         case MethodKind.RUBY:
             assert method.code
             context = _callee_context(b, method)
-            is_known = b.policy.inlines_method(b, method, context, call, case_count) or b.policy.calls_directly(context)
+            is_known = b.policy.inlines_method(b, method, context, call, case_count) or b.policy.calls_directly(
+                b, context
+            )
             return is_known and arguments.can_bind(b, method.code, call, is_strict=True)
     return False
 
@@ -122,9 +124,7 @@ def _is_worthwhile_builtin(b: Builder, method: Method, call: Call) -> bool:
         case "new":
             klass = method.receiver.attached
             initialize = klass and klass.lookup("initialize")
-            if not klass or not initialize or klass.allocates_in_c:
-                return False
-            if not (klass.name in ("Array", "Hash") or classes.layout(b, klass)):
+            if not klass or not initialize or not (klass.name in ("Array", "Hash") or classes.can_allocate(b, klass)):
                 return False
             return _is_worthwhile(b, initialize, replace(call, flags=call.flags | image_format.CALL_FUNCTIONAL))
         case "":  # of a C extension
@@ -156,7 +156,7 @@ def call_method(
     context = _callee_context(b, method)
     if (
         context is None
-        or not b.policy.calls_directly(context)
+        or not b.policy.calls_directly(b, context)
         or b.policy.inlines_method(b, method, context, call, case_count)
     ):
         inlining.inline_method(b, method, context, call, replacement)

@@ -108,7 +108,7 @@ def layout(b: Builder, klass: ClassModel) -> list[str]:
     ):
         return []
     if klass is not b.program.builtin["Range"]:
-        b.assume(Assumption(Kind.ASSUME_LAYOUT, klass=klass, expected=1 if klass.allocates_in_c else None))
+        b.assume(Assumption(Kind.ASSUME_LAYOUT, klass=klass, expected=1 if klass.has_own_allocator else None))
     if klass not in b.program.raw_slots:
         b.program.raw_slots[klass] = _choose_raw_slots(b, klass)
     return b.program.slots(klass)
@@ -138,10 +138,14 @@ def _is_raw(b: Builder, holder: Value, slot: int) -> bool:
     return bool(b.program.raw_slots[klass] >> slot & 1)
 
 
+def can_allocate(b: Builder, klass: ClassModel) -> bool:
+    return not klass.has_own_allocator and bool(layout(b, klass))
+
+
 def new_object(b: Builder, klass: ClassModel) -> VirtualObject | None:
-    if klass.storage != "Object" or not klass.has_id or klass.allocates_in_c or not (names := layout(b, klass)):
+    if not can_allocate(b, klass):
         return None
-    made = VirtualObject(b.key(klass), klass, names)
+    made = VirtualObject(b.key(klass), klass, layout(b, klass))
     b.register_virtual(made)
     return made
 

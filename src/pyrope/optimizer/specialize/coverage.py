@@ -7,13 +7,14 @@ that was already running on the VM when the profile began.
 from collections import Counter
 
 from pyrope.abi import image_format
+from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heat import callees_of
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.observations import Observations
 from pyrope.optimizer.ssa.graph import Function, Role
 from pyrope.vm.instructions.reader import Code
 
-_MOST = 0.8
+_MOST = 0.95
 
 # A loop with this many rounds to each entry is likely to be running when native code arrives.
 _LONG_LOOP = 5000
@@ -32,12 +33,18 @@ class Coverage:
         if not (counts.runs(function.start) if function.role is Role.REGION else counts.calls):
             return
         for context in [function.context, *function.inlined]:
-            runs = self.observations.of(context.code).runs
             for position, callee in callees_of(context):
-                if callee in function.inlined and (context.code, position, callee.code) not in self.counted:
-                    self.counted.add((context.code, position, callee.code))
-                    self.inlined_calls[callee.code] += runs(position)
+                key = (context.code, position, callee.code)
+                if callee in function.inlined and self._is_only_target(context, position):
+                    self.inlined_calls[callee.code] += self.observations.of(context.code).runs(position) * (
+                        key not in self.counted
+                    )
+                    self.counted.add(key)
         self.inlined_blocks.update(each.code for each in function.inlined if each.outer)
+
+    def _is_only_target(self, context: Context, position: int) -> bool:
+        """Where a library's call has several classes, some may go through its cache."""
+        return not context.follows_profile or len(self.observations.first_operand(context.code, position)) <= 1
 
     def covers(self, code: Code) -> bool:
         if code in self.observations.left_on_vm:

@@ -190,6 +190,10 @@ def _lookup(b: Builder, operands: list[Value], predicted: list[Prediction]) -> V
     return primitives.apply(b, table.by_c_name()["hash_lookup_by_identity"], operands, predicted, None)
 
 
+def can_assume(klass: ClassModel, *names: str) -> bool:
+    return not any((found := klass.lookup(name)) and found.definition.is_opaque for name in names)
+
+
 def assume_lookup(b: Builder, klass: ClassModel, name: str) -> None:
     method = klass.lookup(name)
     b.assume(assumptions.method(method) if method else Assumption(Kind.ASSUME_NO_METHOD, name, klass))
@@ -200,6 +204,8 @@ def _has_core_method(b: Builder, operands: list[Value], predicted: list[Predicti
     name = _constant(operands[1])
     if not isinstance(name, Symbol) or not (klass := classes.settle_class(b, operands[0], predicted[0])):
         return None
+    if not can_assume(klass, name.name):
+        return None
     assume_lookup(b, klass, name.name)
     return constants.number(b.program.has_core_method(klass, name.name))
 
@@ -207,7 +213,7 @@ def _has_core_method(b: Builder, operands: list[Value], predicted: list[Predicti
 @_folds("lacks_method")
 def _lacks_method(b: Builder, operands: list[Value], _: list[Prediction]) -> Value | None:
     name, klass = _constant(operands[1]), classes.certain_class(b, operands[0])
-    if not isinstance(name, Symbol) or not klass:
+    if not isinstance(name, Symbol) or not klass or not can_assume(klass, name.name, *MISSING_METHOD_HOOKS):
         return None
     for each in (name.name, *MISSING_METHOD_HOOKS):
         assume_lookup(b, klass, each)

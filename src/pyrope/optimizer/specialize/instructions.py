@@ -75,7 +75,7 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
 
 def _approach_raise(b: Builder) -> None:
     frame = b.frame
-    if not b.policy.raises_natively(frame.code, frame.facts.raising[frame.position]):
+    if not b.policy.raises_natively(frame):
         b.leave_as_planned("raise")
     if frame.position in frame.facts.raises:  # a hook may want the frame
         b.guard(b.negation(b.emit(operations.of_primitive("is_tracing"))), "a traced raise")

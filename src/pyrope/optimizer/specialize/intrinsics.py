@@ -48,7 +48,7 @@ def _symbol_name(value: Value) -> str | None:
 
 def _responds(b: Builder, klass: ClassModel, call: Call) -> Callable[[], Value] | None:
     name = _symbol_name(call.arguments[0]) if call.count == len(call.arguments) == 1 else None
-    if name is None or b.frame.code.unit.is_core:
+    if name is None or b.frame.code.unit.is_core or not folds.can_assume(klass, name):
         return None
     found = klass.lookup(name)
     if found.definition.visibility is not Visibility.PUBLIC if found else not b.program.lacks_method(klass, name):

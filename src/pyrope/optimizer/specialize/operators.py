@@ -9,7 +9,7 @@ from pyrope.optimizer.specialize import arguments, calls, classes, control, prim
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Edge
-from pyrope.optimizer.ssa import constants
+from pyrope.optimizer.ssa import constants, operations
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Value
@@ -17,6 +17,7 @@ from pyrope.vm.instructions.fast_paths import ANY, WORD, FastPath
 from pyrope.vm.primitives import table
 
 _COMPARISONS = ("==", "!=", "===")
+_TESTS = ("nil?", "!")
 _LONG_SHIFT = 56
 
 # Where a dynamic call is needed anyway, it can serve all but the likeliest operands.
@@ -27,6 +28,9 @@ def send(b: Builder) -> NoReturn:
     call, is_core = arguments.read_call(b), b.frame.code.unit.is_core
     group = fast_paths.group_for(b.program, b.frame.instruction, is_core)
     if not group:
+        is_test = call.name in _TESTS and not call.arguments and call.block is constants.NIL and not is_core
+        if is_test and not classes.certain_class(b, call.receiver):
+            _test_unless_overridden(b, call)
         calls.dispatch(b, call)
     values = [call.receiver, *call.arguments]
     receiver, *rest = (
@@ -56,7 +60,7 @@ def send(b: Builder) -> NoReturn:
             others | (receiver & {b.atoms.missing}),
         )
     # A profile does not show a Hash's default or a String's encoding, for which their fast paths may fail.
-    is_fallible = b.program.observations.is_sole_guide(b.frame.code) and any(map(_may_need_method, paths))
+    is_fallible = bool(b.frame.context and b.frame.context.follows_profile) and any(map(_may_need_method, paths))
     is_open = choice.is_open or bool(others) or is_fallible or _overflows(call, paths)
     if paths and not is_core:
         b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
@@ -76,6 +80,17 @@ def send(b: Builder) -> NoReturn:
             calls.send_dynamically(b, call)
         call = replace(call, predicted=[remaining, *call.predicted[1:]])
     calls.dispatch(b, call)
+
+
+def _test_unless_overridden(b: Builder, call: Call) -> NoReturn:
+    """For a program in which some class has its own `nil?` or `!`, or has none."""
+    misses: list[Edge] = []
+    with b.path(b.edge):
+        b.require(b.emit(operations.HAS_PLAIN_TESTS, b.box(call.receiver)), misses, "")
+        control.finish(
+            b, b.is_kind(call.receiver, "nil") if call.name == "nil?" else b.negation(b.truth(call.receiver))
+        )
+    calls.send_dynamically(b, calls.resume_misses(b, misses))
 
 
 def _may_need_method(path: FastPath) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heat import callees_of
+from pyrope.analysis.predict.observed import own_contexts
 from pyrope.analysis.predict.predictor import Predictor, every_code
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.facts import facts_of
@@ -80,13 +81,13 @@ class Planner:
         self.pending += self.predictor.roots[: self.predictor.file_count]
         self._drain()
         self._cover_hot_codes()
-        self.pending += self.predictor.roots[self.predictor.file_count :]
+        self.pending += [each for each in self.predictor.roots[self.predictor.file_count :] if not each.follows_profile]
         self._drain()
         for context in self._user_contexts() if compiles_everything else []:
             self._enter(context)
         self.is_low_priority, limit = True, self.size + _LOW_PRIORITY_BUDGET
         for context in sorted(self._user_contexts(), key=lambda each: each.heat):
-            if self.program.observations.is_sole_guide(context.code):
+            if context.follows_profile:
                 continue
             if self.size < limit and context.heat >= 0 and self.policy.has_loop(context):
                 self._add_regions(context, loops_only=True)
@@ -109,15 +110,16 @@ class Planner:
     def _cover_hot_codes(self) -> None:
         """Callers first, since they may inline the others."""
         observations = self.program.observations
-        for code in sorted(filter(self.owns, observations.hot), key=lambda code: observations.of(code).calls):
-            contexts = [each for each in self.predictor.contexts_of.get(code, []) if each.is_called]
-            entered = {_receiver(each.context) for each in self.built if each.code is code and each.has_entry}
-            is_callable = code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
-            for context in contexts if is_callable and not self.coverage.covers(code) else []:
-                if _receiver(context) not in entered and _is_seen_receiver(context, observations.of(code).receivers):
-                    entered.add(_receiver(context))
-                    self._enter(context)
-            for header in self.coverage.running_loops(code) if eligibility.can_have_regions(self.program, code) else []:
+        hot = filter(self.owns, observations.hot)
+        for code in sorted(hot, key=lambda code: (code.unit.is_core, observations.of(code).calls)):
+            contexts = own_contexts(self.predictor, code)
+            if code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK) and not self.coverage.covers(code):
+                self._enter_for_receivers(code, contexts)
+            for header in (
+                self.coverage.running_loops(code)
+                if eligibility.can_have_regions(self.program, code) and not code.unit.is_core
+                else []
+            ):
                 reaching = [each for each in contexts if header in each.operands and self._has_room(each)]
                 seen = [each for each in reaching if _is_seen_receiver(each, observations.of(code).receivers)]
                 end = facts_of(code).loops[header].end
@@ -125,6 +127,19 @@ class Planner:
                 if reaching and fits and header not in self.regions.get(code, ()):
                     self._build(signatures.region((seen or reaching)[0], header, end))
             self._drain()
+
+    def _enter_for_receivers(self, code: Code, contexts: list[Context]) -> None:
+        entered = {_receiver(each.context) for each in self.built if each.code is code and each.has_entry}
+        for context in contexts:
+            if _receiver(context) not in entered and self._is_called_from_outside(context):
+                entered.add(_receiver(context))
+                self._enter(context)
+
+    def _is_called_from_outside(self, context: Context) -> bool:
+        observations = self.program.observations
+        if not context.follows_profile or context.outer:
+            return _is_seen_receiver(context, observations.of(context.code).receivers)
+        return context.has_open_self or _receiver(context) in observations.main_receivers(context.code)[0]
 
     def _user_contexts(self) -> list[Context]:
         kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
@@ -140,6 +155,10 @@ class Planner:
             if context in self.visited or not context.is_called:
                 continue
             self.visited.add(context)
+            if context.follows_profile:  # what is hot gets its functions by its counts, but a block may escape
+                if context.outer:
+                    self._enter(context)
+                continue
             is_body = context.code.kind not in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
             if (
                 not is_body
@@ -158,7 +177,7 @@ class Planner:
             return False
         if context.code in self.program.observations.hot:
             return self.size < _OBSERVED_BUDGET
-        if self.program.observations.is_sole_guide(context.code):
+        if context.follows_profile:
             return False
         is_cold = eligibility.is_cold_library_code(self.program, context.code)
         budget = _RUNNING_BUDGET if self.program.observations.is_running else _BUDGET
@@ -184,7 +203,7 @@ class Planner:
                     self.regions.setdefault(function.code, set()).add(function.start)
                 is_surplus = self.size > _HOT_BUDGET and function.code not in self.program.observations.hot
                 is_plentiful = is_surplus or _is_bound_by_calls(function)
-                function.is_low_priority = self.is_low_priority or (is_plentiful and not function.context.is_core)
+                function.is_low_priority = self.is_low_priority or (is_plentiful and bool(self.program.units))
                 self.size += size(function)
                 self.library_size += size(function) * eligibility.is_cold_library_code(self.program, function.code)
                 self.pending += function.reached

@@ -11,6 +11,7 @@ from pyrope.analysis.predict.heat import HOTTEST, callees_of
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.classes import Method
 from pyrope.analysis.program.libraries import is_library
+from pyrope.analysis.program.observations import CodeCounts
 from pyrope.optimizer import eligibility
 from pyrope.optimizer.specialize import inlining, signatures
 from pyrope.optimizer.specialize.arguments import Call
@@ -43,6 +44,11 @@ _HARD_BUDGET = 3000
 _DEPTH_LIMIT = 48
 _DEEP = 2  # inside this many loops, a small method is inlined past the ordinary budgets
 
+# Of all that a profile counts, a call needs this share for each instruction that is compiled for its sake.
+_SHARE_PER_INSTRUCTION = 1e-5
+_ITERATOR_GAIN = 4  # inlining one saves a Proc, its frame and a call for each turn
+_TURNS = 4  # of a loop that no profile saw
+
 # A profile must have seen this many exceptions or jumps at a place, for native code to handle them there.
 _FREQUENT = 16
 
@@ -55,6 +61,12 @@ _FOLDED = ("allocate", "hash_lookup", "hash_store", "hash_delete")
 
 def _virtual_operands(b: "Builder", call: Call) -> list[Virtual]:
     return [each for each in (call.receiver, *call.arguments) if isinstance(each, Virtual) and b.state.is_virtual(each)]
+
+
+def _share_of_calls(context: Context, counts: CodeCounts) -> float:
+    is_for_one_class = context.method and not context.outer and not context.has_open_self
+    own = counts.receivers[context.method.receiver] if context.method and is_for_one_class else 0
+    return own / counts.receivers.total() if own else 1
 
 
 class Policy:
@@ -81,9 +93,36 @@ class Policy:
     def size(context: Context | None, code: Code) -> int:
         return len(context.operands) if context else len(code.instructions)
 
-    def calls_directly(self, context: Context | None) -> bool:
+    def _is_entered(self, context: Context) -> bool:
+        """Whether it is likely to get a function in any case."""
+        classes, _ = self.program.observations.main_receivers(context.code)
+        is_first = (
+            next(each for each in self.predictor.contexts_of[context.code] if each.method is context.method) is context
+        )
+        return is_first and context.method is not None and context.method.receiver in classes
+
+    def _repays(self, b: "Builder", size: float) -> bool:
+        """Whether this call is frequent enough for so many more instructions, where a profile leads."""
+        observations = self.program.observations
+        if not b.function.context.follows_profile:
+            return True
+        runs = 0.0
+        for frame in b.frame.chain():
+            counts = observations.of(frame.code)
+            if frame.caller is None:
+                runs = counts.runs(frame.position) * _share_of_calls(b.function.context, counts)
+            elif frame.code.kind == image_format.KIND_BLOCK and not frame.code.unit.is_core:
+                runs = counts.runs(frame.position)
+            elif frame.position in counts.sites:
+                runs *= counts.runs(frame.position) / max(counts.calls, 1)
+            else:
+                runs *= _TURNS ** frame.facts.loop_depths[frame.position]
+        return runs >= size * _SHARE_PER_INSTRUCTION * observations.total
+
+    def calls_directly(self, b: "Builder", context: Context | None) -> bool:
         return (
             context is not None
+            and (context in self.functions or self._is_entered(context) or self._repays(b, len(context.operands)))
             and not context.is_core
             and self.owns(context.code)
             and not eligibility.is_cold_library_code(self.program, context.code)
@@ -107,12 +146,15 @@ class Policy:
         is_unseen = code not in self.program.observations.codes
         return is_unseen and not code.unit.is_core and not is_library(code.unit) and self._rescues_often
 
-    def raises_natively(self, code: Code, position: int) -> bool:
+    def raises_natively(self, frame: Frame) -> bool:
+        code, position = frame.code, frame.facts.raising[frame.position]
+        if code.unit.is_core and not (frame.context and frame.context.follows_profile):
+            return False
         return self.program.observations.of(code).runs(position) >= _FREQUENT or self._expects_exceptions(code)
 
     def _is_seen_to_unwind(self, frame: Frame) -> bool:
-        """In the innermost of the user's frames."""
-        own = next((each for each in reversed(frame.chain()) if not each.code.unit.is_core), frame)
+        """In the innermost of the user's frames, or the core's own if that is all."""
+        own = next((each for each in reversed(frame.chain()) if not each.code.unit.is_core), frame.chain()[0])
         return self.program.observations.unwinds(own.code, own.position) >= _FREQUENT
 
     def catches(self, b: "Builder") -> bool:
@@ -121,7 +163,7 @@ class Policy:
         for frame in b.frame.chain():
             is_real, handlers = frame.scope in b.state.real, frame.facts.handlers_at(frame.position)
             has_work |= is_real or bool(handlers)
-            if frame.code in self.program.observations.codes:
+            if frame.code in self.program.observations.codes and not frame.code.unit.is_core:
                 continue
             blocks = (
                 frame.scope.slots[each.block_register] for each in handlers if each.kind == image_format.HANDLER_BREAK
@@ -192,9 +234,11 @@ class Policy:
         if context is None:
             return self._is_simple_core_method(code) if code.unit.is_core else size <= _TINY and copies == 0
         is_reentered = context.is_recursive or any(frame.context is context for frame in chain)
-        size_limit = _CALLING_CORE_METHOD if b.function.context.is_core else _ITERATOR
+        size_limit = _CALLING_CORE_METHOD if not self.program.units else _ITERATOR
         if self._takes_literal_block(context, call) and self._yields(context):
-            return size <= size_limit and not is_reentered
+            return size <= size_limit and not is_reentered and self._repays(b, size / _ITERATOR_GAIN)
+        if not self._repays(b, self._total_size(context) - _TINY):
+            return False
         if is_reentered or (copies and not context.is_core):
             return UNKNOWN not in call.predicted[0] and self._unrolls(b, context, copies, case_count)
         is_deep_and_small = b.frame.loop_depth >= _DEEP and self._total_size(context) <= _SHARED_METHOD
@@ -219,7 +263,7 @@ class Policy:
 
     def _inlines_core_method(self, b: "Builder", context: Context, call: Call) -> bool:
         size, total = len(context.operands), self._total_size(context)
-        if b.function.context.is_core:  # compiled once for any arguments, and part of every binary
+        if not self.program.units:  # compiled once for any arguments, and part of every binary
             is_cheap_in_loop = b.frame.loop_depth > 0 and total <= _CALLING_CORE_METHOD and self._stays_inline(context)
             return is_cheap_in_loop or (size <= _TINY and total <= 2 * _TINY)
         if size <= _TINY and total <= _CALLING_CORE_METHOD:

@@ -174,7 +174,7 @@ class Function:
     @property
     def label(self) -> str:
         method, code = self.context.method, self.code
-        home = method.label if method else "<main>"
+        home = method.label if method else self.context.home.code.name if self.context.home.has_open_self else "<main>"
         if self.role is Role.REGION:
             return f"{home} at line {code.instructions[self.start].line}"
         return f"block in {home} at line {code.line}" if self.context.outer else home

@@ -126,6 +126,7 @@ IS_UNFROZEN = Operation("is_unfrozen", "!(header_of({0})->flags & FLAG_FROZEN)",
 # Clears the flag of a chilled String. False if that needs a warning.
 ALLOW_CHANGE = Operation("allow_change", "try_allow_change(header_of({0}))", (_V,), BOOL, reads=FROZEN, writes=CHILLED)
 IS_POSITIONAL = Operation("is_positional", "!stands_for_keywords({0})", (_V,), BOOL, reads=ALL_DATA)
+HAS_PLAIN_TESTS = Operation("has_plain_tests", "has_plain_tests({0})", (_V,), BOOL, reads=EVERYWHERE)
 IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
 OR_NIL = Operation("or_nil", "or_nil({0})", (_V,), ANY)
 READ_CONSTANT = Operation("constant", "{0}", (_V,), ANY)
