@@ -72,37 +72,45 @@ static Observations *observations_of(Code *code) {
   return made;
 }
 
+static void set_handler(Code *code, long index) { *(const void **)code_instruction(code->linked, index) = vm_handlers[HANDLER_do_observe]; }
+
+/* Most codes will not run again, so one with no observations is only watched where native code could start. */
 void watch_code(Code *code) {
   /* What the VM finishes for the core's native code would pass for all that it does. */
   if ((code_is_core(code) && code->entry != vm_enter && !code->observations) || is_traced(code)) return;
+  if (watch == WATCH_NOTHING) code->observations = NULL;
   if (watch != WATCH_ALL) {
     Window window = {0};
     for (Decoded each = decoding_start(code); decode_next(&each);)
       choose_handler(&window, (void *)code_instruction(code->linked, each.index), each.opcode);
   }
-  if (watch == WATCH_NOTHING) code->observations = NULL;
-  Observations *observations = watch == WATCH_NOTHING ? NULL : observations_of(code);
-  for (uint32_t index = 0; observations && index < code->linked->instruction_count; index++) {
-    if (watch == WATCH_ALL || observations->sites[index].runs < RARE_RUNS)
-      *(const void **)code_instruction(code->linked, index) = vm_handlers[HANDLER_do_observe];
+  if (watch == WATCH_NOTHING) return;
+  if (!code->observations) {
+    for (Decoded each = decoding_start(code); decode_next(&each);) {
+      if (each.index == 0 || each.opcode == OPCODE_loop || each.opcode == OPCODE_make_block) set_handler(code, each.index);
+    }
+  }
+  for (uint32_t index = 0; code->observations && index < code->linked->instruction_count; index++) {
+    if (watch == WATCH_ALL || code->observations->sites[index].runs < RARE_RUNS) set_handler(code, index);
   }
 }
 
-static void watch_units(const Array *roots) {
+static void watch_units(const Array *roots, bool is_only_closeness) {
   for (long number = 0; number < roots->length; number++) {
     const Array *codes = ((Code *)array_get(roots, number))->unit->codes;
     for (long index = 0; index < codes->length; index++) {
-      if (array_get(codes, index) != NIL && ((Code *)array_get(codes, index))->linked)
-        watch_code((Code *)array_get(codes, index));
+      Code *code = (Code *)array_get(codes, index);
+      if ((VALUE)code != NIL && code->linked && (code->observations || !is_only_closeness)) watch_code(code);
     }
   }
 }
 
 void watch_set(long level) {
+  bool is_only_closeness = level != WATCH_NOTHING && watch != WATCH_NOTHING;
   watch = level;
   if (watch == WATCH_NOTHING) hot_count = 0;
-  watch_units(unit_roots());
-  watch_units(core_roots());
+  watch_units(unit_roots(), is_only_closeness);
+  watch_units(core_roots(), is_only_closeness);
 }
 
 long hot_instruction_count(void) { return hot_count; }
@@ -116,7 +124,13 @@ static ALWAYS_INLINE void tally(Operand *operand, VALUE value) {
   operand->counts[place]++;
 }
 
+static COLD void start_observing(Code *code) {
+  observations_of(code);
+  watch_code(code);
+}
+
 static ALWAYS_INLINE Site *site_at(const Code *code, const char *instruction) {
+  if (UNLIKELY(!code->observations)) start_observing((Code *)code);
   return code->observations->by_offset[(instruction - linked_instructions(code->linked)) / sizeof(VALUE)];
 }
 
@@ -141,7 +155,10 @@ const void *observe(const Environment *environment, const char *instruction) {
   return site->handler;
 }
 
-void observe_exit(Code *code, long instruction) { observations_of(code)->sites[instruction].exits++; }
+void observe_exit(Code *code, long instruction) {
+  if (!code->observations && watch != WATCH_NOTHING) start_observing(code);
+  observations_of(code)->sites[instruction].exits++;
+}
 
 void observe_unwinding(Code *code, const char *instruction) { site_at(code, instruction)->unwinds++; }
 

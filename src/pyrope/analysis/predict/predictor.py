@@ -189,10 +189,9 @@ class Predictor:
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
         observations = self.program.observations
         self.guess_blocks()
-        for method in self.user_methods():
+        for method in self.user_methods(lambda code: self.wanted(code) and not observations.is_sole_guide(code)):
             is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
             assert method.code
-            is_wanted &= self.wanted(method.code) and not observations.is_sole_guide(method.code)
             # Most of a library goes unused, so only what loops is worth a guess.
             is_wanted &= not is_library(method.code.unit) or facts_of(method.code).has_own_loop
             # A running program is compiled again if it turns to other methods.
@@ -224,7 +223,7 @@ class Predictor:
                     context, context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN])
                 )
 
-    def user_methods(self) -> list[Method]:
+    def user_methods(self, is_chosen: Callable[[Code], bool] = every_code) -> list[Method]:
         """Each user's `def`, for the classes that it can run on. A superclass is taken to be abstract."""
         classes = [
             self.program.main,
@@ -245,12 +244,13 @@ class Predictor:
                 name
                 for ancestor in ancestors
                 for name, each in ancestor.methods.items()
-                if each.code and not each.code.unit.is_core
+                if each.code and not each.code.unit.is_core and is_chosen(each.code)
             )
             found = (klass.lookup(name) for name in dict.fromkeys(names))
             methods += [
                 each
                 for each in found
                 if each and each.code and not each.code.unit.is_core and each.definition.kind is MethodKind.RUBY
+                if is_chosen(each.code)
             ]
         return methods

@@ -53,6 +53,9 @@ class Reader:
     def __init__(self, program: Program, skipped: Container[Code]) -> None:
         self.skipped = skipped
         self.program = program
+        self.files_by_name: dict[str, list[Unit]] = {}
+        for unit in program.files:
+            self.files_by_name.setdefault(unit.path.rpartition("/")[2], []).append(unit)
         self.is_autoloading = False
         self.hooks_read: set[tuple[Code, ClassModel]] = set()
 
@@ -219,7 +222,7 @@ class Reader:
 
     def _require(self, feature: str) -> None:
         parts = tuple(part for part in PurePosixPath(feature.removesuffix(".rb") + ".rb").parts if part != "..")
-        for unit in self.program.files:
+        for unit in self.files_by_name.get(parts[-1], []):
             if PurePosixPath(unit.path).parts[-len(parts) :] == parts:
                 self.read_unit(unit)
 

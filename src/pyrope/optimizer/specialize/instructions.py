@@ -62,7 +62,8 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
             _approach_raise(b)
         if needs_vm(frame.code, instruction):
             b.leave_as_planned(f"{instruction.op} runs on the VM")
-        if frame.context and frame.position not in frame.context.operands and frame.context.is_called:
+        is_unreached = frame.context and frame.position not in frame.context.operands and frame.context.is_called
+        if is_unreached and b.program.units:  # the core's own native code must serve every program
             b.leave("code that was predicted not to run")
         result = _translate(b, instruction)
         if result:

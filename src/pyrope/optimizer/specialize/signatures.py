@@ -35,7 +35,9 @@ def function_for(predictor: Predictor, context: Context) -> Function:
         # A block checks its arguments where it uses them, since it has no caller to exit for it.
         expected = cell.types if facts.tested_for_nil >> register & 1 else predictor.atoms.expected(cell.types)
         function.parameter_types.append(_unboxed(predictor, expected) if knows_receiver else types.ANY)
-    function.result = _unboxed(predictor, context.result.types) if knows_receiver else types.ANY
+    # In the core's own native code, a result that was predicted to be a word would cost an exit for each bignum.
+    is_result_trusted = knows_receiver and bool(predictor.program.units)
+    function.result = _unboxed(predictor, context.result.types) if is_result_trusted else types.ANY
     return function
 
 
