@@ -7,6 +7,7 @@
 #include "native/frame_readers.h"
 #include "native/index.h"
 #include "pyrope.h"
+#include "vm/decoding.h"
 #include "vm/fast_paths.h"
 #include "vm/units.h"
 
@@ -97,6 +98,24 @@ static bool layout_holds(const NativeProgram *native, uint32_t class_id, bool ha
   return true;
 }
 
+static bool is_any_name_refined;
+
+static bool is_refined(Symbol name) { return symbol_entry(name)->flags & SYMBOL_REFINED; }
+
+static bool names_refined_method(const Code *code) {
+  for (Decoded each = decoding_start(code); decode_next(&each);) {
+    if (each.name >= 0 && is_refined(unit_symbol(code->unit, each.name))) return true;
+  }
+  return is_refined(SYMBOL("to_s")) || is_refined(SYMBOL("to_proc"));
+}
+
+static bool has_refinements(VALUE lexical) {
+  for (const Lexical *scope = is_heap(lexical) ? (Lexical *)lexical : NULL; scope; scope = scope->parent) {
+    if (scope->refinements != NIL) return true;
+  }
+  return false;
+}
+
 static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE *link) {
   switch ((AssumptionKind)assumed->kind) {
   case ASSUME_METHOD:
@@ -114,6 +133,10 @@ static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE 
     return !(fast_paths_redefined & assumed->value);
   case ASSUME_NO_READER_ALIAS:
     return !unit_names_frame_reader_alias(numbered_unit(assumed->code.unit));
+  case ASSUME_UNREFINED:
+    return !is_any_name_refined || (assumed->value && !names_refined_method(referenced_code(assumed->code)));
+  case ASSUME_UNREFINED_SCOPE:
+    return !has_refinements(numbered_unit(assumed->code.unit)->lexical);
   case LINK_CODE:
     *link = (VALUE)referenced_code(assumed->code);
     return true;
@@ -215,6 +238,11 @@ void native_recheck(Symbol name) {
   else if (symbol_entry(name)->flags & SYMBOL_ASSUMED) recheck(name_key(name));
   else return;
   finish_change();
+}
+
+void native_name_refined(void) {
+  is_any_name_refined = true;
+  native_recheck(NIL);
 }
 
 void native_recheck_class(const Module *module) {

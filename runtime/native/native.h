@@ -62,6 +62,8 @@ typedef enum AssumptionKind {
   ASSUME_ANCESTOR,     /* `other` is an ancestor of `class_id` exactly if `value` is set */
   ASSUME_FAST_PATHS,   /* none of the groups in `value` has been redefined */
   ASSUME_NO_READER_ALIAS, /* the unit of `code` has no name that is an alias of `binding` or its like */
+  ASSUME_UNREFINED,       /* no refinement has any method; or if `value` is set, any that `code` names */
+  ASSUME_UNREFINED_SCOPE, /* none is active around the evaluated text of `code` */
   /* These only fetch something. */
   LINK_CODE,
   LINK_STRING, /* string `other` of the unit of `code`, in the encoding that its string `value` names */
@@ -157,6 +159,9 @@ void native_recheck(Symbol name);
 void native_recheck_class(const Module *module);
 void native_recheck_heirs(Module *module, const Array *old_chain);
 void native_recheck_unit(const Unit *unit);
+
+/* Call this when a refinement gets a method of a name that none had. */
+void native_name_refined(void);
 
 /* Call this before running a file's or a class's body. */
 void native_scope_entered(Code *body, const Lexical *lexical);

@@ -204,9 +204,11 @@ void method_store(Module *module, Symbol name, VALUE method) {
 }
 
 void method_name_refined(Symbol name) {
-  if (!(symbol_entry(name)->flags & SYMBOL_REFINED)) caches_forget_name(class_table[CLASS_BasicObject], name);
+  if (symbol_entry(name)->flags & SYMBOL_REFINED) return;
+  caches_forget_name(class_table[CLASS_BasicObject], name);
   symbol_entry(name)->flags |= SYMBOL_REFINED;
   fast_paths_switch_off(name);
+  native_name_refined();
 }
 
 /* Passes over the modules that are prepended to `module`. */

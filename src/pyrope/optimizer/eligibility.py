@@ -14,13 +14,17 @@ def can_be_native(program: Program, code: Code) -> bool:
     """Whether the whole of a method or block can be compiled, or inlined."""
     facts = facts_of(code)
     is_manageable = facts.is_manageable(0, len(code.instructions))
-    return can_have_regions(program, code) and is_manageable and not facts.is_reflective
+    is_plain = not facts.is_reflective and not usage_of(program).may_be_refined(code)
+    return _is_translatable(code) and is_manageable and is_plain
 
 
 def can_have_regions(program: Program, code: Code) -> bool:
     """Whether its loops can be compiled, for the VM to enter in mid-frame."""
-    is_plain = code.unit not in usage_of(program).refining_units and not code.unit.has_legacy_text
-    return is_plain and facts_of(code).is_reducible and not _reaches_past_eval(code)
+    return code.unit not in usage_of(program).refining_units and _is_translatable(code)
+
+
+def _is_translatable(code: Code) -> bool:
+    return not code.unit.has_legacy_text and facts_of(code).is_reducible and not reaches_past_eval(code)
 
 
 def is_cold_library_code(program: Program, code: Code) -> bool:
@@ -29,7 +33,7 @@ def is_cold_library_code(program: Program, code: Code) -> bool:
 
 
 @cache
-def _reaches_past_eval(code: Code) -> bool:
+def reaches_past_eval(code: Code) -> bool:
     """Nothing is known of the frames around an `eval`."""
     depth, home = next(each for each in enumerate(enclosing(code)) if each[1].kind != image_format.KIND_BLOCK)
     return home.kind == image_format.KIND_EVAL and any(

@@ -82,18 +82,20 @@ def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Pat
             guidance.warnings.append(f"{path} is ignored, since {error}")
             continue
         guidance.warnings += [f"{path} is stale: {each}" for each in _changed_files(profile, units, sources)]
-        for index, unit in enumerate(profile.units):
-            if (
-                unit.evaluated
-                and _ran_often(unit)
-                and (image := lower_evaluated(unit.evaluated, _unplaced(unit.path), joke))
-            ):
-                units[index] = len(images) + _place_of(
-                    Awaited(image, text=unit.evaluated), guidance.awaited, len(images), units
-                )
+        for index, text in _worthwhile_texts(profile).items():
+            if image := lower_evaluated(text, _unplaced(profile.units[index].path), joke):
+                place = _place_of(Awaited(image, text=text), guidance.awaited, len(images), units)
+                units[index] = len(images) + place
         guidance.pairings.append(Pairing(profile, units))
         guidance.contents += [data, repr(units).encode()]
     return guidance
+
+
+def _worthwhile_texts(profile: Profile) -> dict[int, Evaluated]:
+    """Texts that are alike are told apart by their order at run time, so all of them are kept if one is."""
+    texts = {index: unit.evaluated for index, unit in enumerate(profile.units) if unit.evaluated}
+    wanted = {text.source for index, text in texts.items() if _ran_often(profile.units[index])}
+    return {index: text for index, text in texts.items() if text.source in wanted}
 
 
 def _ran_often(unit: profile_format.Unit) -> bool:

@@ -24,6 +24,8 @@ _DEFINE_IN_SCOPE = frozenset(
 SENDS = frozenset(["send", "__send__", "public_send"])
 _TAKE_METHOD = frozenset(["method", "public_method", "singleton_method", "instance_method"])
 
+_FIND_BY_NAME = SENDS | _TAKE_METHOD | {"respond_to?"}
+
 # A `send` of a computed name exits to the VM if it turns out to be one of these.
 NEED_CALLER = _REFLECTIVE | _REFLECTIVE_WITHOUT_BLOCK | _READ_METHOD | _READ_SCOPE | _DEFINE_IN_SCOPE | SENDS
 
@@ -89,6 +91,20 @@ def suggests_frame_locals(code: Code, instruction: Instruction) -> bool:
         return "regexp" in instruction.name
     is_constant = instruction.op in ("get_constant", "get_scoped_constant")
     return instruction.name == "Regexp" if is_constant else called_name(code, instruction) in _SET_FRAME_LOCALS
+
+
+def names_every_call(code: Code) -> bool:
+    """Whether all the methods that refinements could change for it are named in its own bytecode."""
+    return not any(
+        each.op == "super"
+        or (each.op == "send" and each.name in _FIND_BY_NAME)
+        or (
+            each.op == "to_block"
+            and each.source != image_format.BLOCK_REGISTER
+            and code.instructions[each.position - 1].op != "load_symbol"
+        )
+        for each in code.instructions
+    )
 
 
 def asks_its_name(code: Code, instruction: Instruction) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from pyrope.abi import image_format
 from pyrope.analysis.program.facts import facts_of
-from pyrope.analysis.program.introspection import SENDS, called_name
+from pyrope.analysis.program.introspection import SENDS, called_name, names_every_call
 from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.observations import BLOCK_BINDING, FRAME_READER
@@ -72,7 +72,7 @@ class Usage:
     def summary(self) -> str:
         """All the facts that change how the code of other files is compiled."""
         flags = self.calls_reflection_indirectly, self.keeps_all_locals, self.names_last_match
-        return repr([flags, sorted(self.frame_globals), sorted(self.redefined_fast_paths)])
+        return repr([flags, sorted(self.frame_globals), sorted(self.redefined_fast_paths), sorted(self.refined_names)])
 
     @cached_property
     def assigned_constants(self) -> set[str]:
@@ -137,6 +137,20 @@ class Usage:
         return {unit for unit in self._mentioning("using", "refine") if any(map(refines, unit.codes()))}
 
     @cached_property
+    def refined_names(self) -> set[str]:
+        """Of the methods that are defined in a block, in a file that has `refine`."""
+        units = [unit for unit in self._mentioning("refine") if unit not in self._program.unmodelled]
+        methods = (code for unit in units for code in unit.codes() if code.kind == image_format.KIND_METHOD)
+        return {code.name for code in methods if code.parent and code.parent.kind == image_format.KIND_BLOCK}
+
+    def may_be_refined(self, code: Code) -> bool:
+        """Whether one of its calls is expected to reach a refinement, which native code cannot do."""
+        if code.unit not in self.refining_units or not self.refined_names:
+            return False
+        named = {each.name for each in code.instructions if each.op in ("send", "load_symbol")}
+        return not names_every_call(code) or not self.refined_names.isdisjoint({*named, "to_s", "to_proc"})
+
+    @cached_property
     def redefined_fast_paths(self) -> set[str]:
         """The groups of fast paths that users' code should not count on, since the program redefines their methods."""
         program = self._program
@@ -152,7 +166,7 @@ class Usage:
                     names.update(affected)
         if any(not (klass.is_module or klass.is_core or klass.inherits(program.object)) for klass in program.classes):
             names.add("nil?")
-        return names | (defined & set(groups()) if not self.refining_units.isdisjoint(program.units) else set())
+        return names | self.refined_names & set(groups())
 
 
 @cache

@@ -22,13 +22,13 @@ def stays_on_vm(program: Program, code: Code) -> str | None:
     """None if the code can be native."""
     if eligibility.can_be_native(program, code):
         return None
-    if code.unit in usage_of(program).refining_units:
-        return "its file uses refinements"
+    if usage_of(program).may_be_refined(code):
+        return "one of its calls may reach a refinement"
     if code.unit.has_legacy_text:
         return "its file has text that is neither ASCII nor UTF-8"
     if not facts_of(code).is_reducible:
         return "a jump enters the middle of a loop"
-    if not eligibility.can_have_regions(program, code):
+    if eligibility.reaches_past_eval(code):
         return "it reaches past its `eval`"
     if not facts_of(code).is_manageable(0, len(code.instructions)):
         return f"it has over {LONGEST_NATIVE:,} instructions, or nests over {DEEPEST_NATIVE} deep"

@@ -12,6 +12,7 @@ from pyrope.abi import exit_format, image_format
 from pyrope.abi.objects import SHOWS_HOME, SHOWS_OWN
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.folding import fold
+from pyrope.analysis.program.introspection import names_every_call
 from pyrope.analysis.program.observations import BLOCK_BINDING
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import reflection, virtuals
@@ -98,9 +99,15 @@ class Builder:
         if not self.function.context.is_core:
             self.assume(reflection.is_unused(self.program, feature))
 
-    def assume_no_reader_alias(self, code: Code) -> None:
-        if not code.unit.is_core and not usage_of(self.program).calls_reflection_indirectly:
-            self.assume(Assumption(Kind.ASSUME_NO_READER_ALIAS, code=code.unit.code(0)))
+    def assume_plain_calls(self, code: Code) -> None:
+        """That none reaches an alias of `binding` or its like, or a refinement."""
+        usage, root = usage_of(self.program), code.unit.code(0)
+        if not code.unit.is_core and not usage.calls_reflection_indirectly:
+            self.assume(Assumption(Kind.ASSUME_NO_READER_ALIAS, code=root))
+        if code.unit in usage.refining_units:
+            self.assume(Assumption(Kind.ASSUME_UNREFINED, code=code, expected=int(names_every_call(code))))
+        if root.kind == image_format.KIND_EVAL:
+            self.assume(Assumption(Kind.ASSUME_UNREFINED_SCOPE, code=root))
 
     def hide_variables(self, scope: Environment) -> None:
         """Call this where memory holds only some of its variables, or a call is taken not to change them."""

@@ -114,7 +114,7 @@ def _enter_region(b: Builder) -> Frame:
     scope.is_method_known = False
     frame = _begin(b, scope)
     b.register_virtual(scope)
-    b.assume_no_reader_alias(scope.code)
+    b.assume_plain_calls(scope.code)
     address = b.state.real[scope] = b.emit(operations.CAPTURE)
     scope.callee = b.emit(operations.CALLEE_OF, address)
     if _may_have_binding(b, scope):

@@ -17,7 +17,7 @@ from pyrope.optimizer.ssa.graph import Value
 def start_scope(b: Builder, scope: Environment, registers: list[Value | None]) -> None:
     """`registers` are `self`, the block and the parameters."""
     b.register_virtual(scope)
-    b.assume_no_reader_alias(scope.code)
+    b.assume_plain_calls(scope.code)
     if usage_of(b.program).keeps_locals_of(scope.code):
         scope.shared = scope.volatile = scope.facts.named & ~1
     for register in range(scope.code.first_temporary):

@@ -19,6 +19,8 @@ class Kind(Enum):
     ASSUME_ANCESTOR = auto()
     ASSUME_FAST_PATHS = auto()
     ASSUME_NO_READER_ALIAS = auto()
+    ASSUME_UNREFINED = auto()
+    ASSUME_UNREFINED_SCOPE = auto()
     LINK_CODE = auto()
     LINK_STRING = auto()
     LINK_BIGNUM = auto()
@@ -53,6 +55,8 @@ class Assumption:
                 return f"the built-in {self.name} is not redefined"
             case Kind.ASSUME_NO_READER_ALIAS:
                 return "no name in the file is an alias of a frame reader"
+            case Kind.ASSUME_UNREFINED | Kind.ASSUME_UNREFINED_SCOPE:
+                return f"no refinement reaches {self.code}"
         return repr(self.text[0].data)[1:] if self.text else self.name or repr(self.code)
 
     @property
