@@ -10,6 +10,8 @@ module Internal
     CLASS_BODY = Abi::KIND_CLASS_BODY
     # The other instructions' counts follow from these.
     COUNTED = %i[send super yield loop make_block branch_if branch_unless branch_nil return rethrow]
+    # Parts of the core that a binary runs in another way, or not at all.
+    UNPROFILED = %w[/generated/ /front_end/ /loading/ /profile/ /tiering/]
 
     # The top-level code of each unit.
     attr_reader :roots
@@ -64,11 +66,11 @@ module Internal
       { path: Primitive.code_path(root), checksum:, evaluated:, scopes: scopes(Primitive.unit_lexical(root)), codes: }
     end
 
-    # What the core ran on the VM, for want of native code. The compiler has no model of the front end.
+    # What the core ran on the VM, for want of native code.
     def core_units
       Primitive.core_roots.filter_map do |root|
         path = Primitive.code_path(root)
-        next if path.include?("/generated/") || path.include?("/profile/")
+        next if UNPROFILED.any? { |folder| path.include?(folder) }
 
         codes = keyed_codes(root).filter_map { |code, key| (details = observed(code)).empty? ? nil : { key:, **details } }
         { path:, checksum: nil, evaluated: nil, scopes: nil, codes: } unless codes.empty?

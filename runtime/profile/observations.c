@@ -151,7 +151,7 @@ const void *observe(const Environment *environment, const char *instruction) {
   for (Operand *operand = site->operands; operand < site->operands + site->operand_count; operand++)
     tally(operand, environment->registers[operand->register_number]);
   if (UNLIKELY(site->sees_self)) tally(&code->observations->self, environment->registers[SELF_REGISTER]);
-  if (UNLIKELY(settings.stress_tiers)) sampler_note_step();
+  if (UNLIKELY(settings.stress_tiers) && !code_is_core(code)) sampler_note_step();
   return site->handler;
 }
 

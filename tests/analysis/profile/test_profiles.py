@@ -165,3 +165,17 @@ def test_a_trained_binary_holds_no_folder_of_the_builder_and_no_gemfile(tmp_path
     assert all(
         code.get("calls", 0) < 50 for unit in left["units"] for code in unit["codes"] if code["key"][0] == "twice"
     )
+
+
+def test_evaluated_text_that_names_a_library_is_native_and_holds_no_folder(tmp_path):
+    (tmp_path / "app.rb").write_text(
+        'require "forwardable"\n'
+        "class Idle\n  extend Forwardable\n  def_delegator :@items, :size\nend\n"
+        "class Stack\n  extend Forwardable\n  def_delegator :@items, :size\n  def initialize = @items = [1, 2]\nend\n"
+        "stack = Stack.new\np 1000.times.sum { stack.size }\n"
+    )
+    assert pyrope("build", "--train", "", "app.rb", cwd=tmp_path).returncode == 0
+    assert bytes(artifacts.LIBRARY) not in (tmp_path / "app").read_bytes()
+    result = execute(tmp_path / "app", cwd=tmp_path, PYROPE_STATS="1")
+    assert text(result.stdout) == "2000\n"
+    assert " 0 functions refused" in text(result.stderr)

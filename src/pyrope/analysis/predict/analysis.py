@@ -13,8 +13,10 @@ from pyrope.analysis.predict.heap import Heap
 from pyrope.analysis.predict.observed import atoms_of, frequent, refined
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.predict.transfer import Transfer
+from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.facts import registers_in
 from pyrope.analysis.program.folding import fold
+from pyrope.analysis.program.observations import Seen
 from pyrope.vm.instructions.reader import Instruction
 from pyrope.vm.primitives import table
 
@@ -110,6 +112,8 @@ class Analysis:
         for operand, (register, seen) in enumerate(zip(instruction.reads, site.operands, strict=False)):
             types = self.read(register)
             if not instruction.labels:
+                if self._may_be_any_of(seen, register, types):
+                    types |= ANYTHING
                 is_sifted = (self.context.follows_profile or self.context.is_core) and UNKNOWN in types
                 counted = frequent(seen, observations.rare_runs) if is_sifted else seen
                 types = refined(self.atoms, types, counted, self.is_pruned)
@@ -117,6 +121,13 @@ class Analysis:
             corrected[register] = types.union(*(atoms_of(self.atoms, kind) for kind in unpredicted.get(operand, [])))
             self.registers[register] = corrected[register]
         return corrected
+
+    def _may_be_any_of(self, seen: Seen, register: int, types: Prediction) -> bool:
+        """Most of a profiled library's callers are not analyzed, so they may be the source of the other classes."""
+        if not self.context.follows_profile or register == image_format.SELF_REGISTER or not types:
+            return False
+        predicted = {atom.klass for atom in types}
+        return any(kind not in predicted for kind in seen if isinstance(kind, ClassModel))
 
     def read(self, register: int) -> Prediction:
         if register in self.observed:
@@ -182,11 +193,8 @@ class Analysis:
 
     def _narrowed(self, instruction: Instruction, types: Prediction, outcome: bool) -> list[Prediction] | None:
         """None for a way that is not taken. In a user's code only tests of the call's own shape rule one out."""
-        is_trusted = (
-            self.context.is_core
-            or instruction.op == "branch_defined"
-            or instruction.test == image_format.BLOCK_REGISTER
-        )
+        tests_call = instruction.op == "branch_defined" or instruction.test == image_format.BLOCK_REGISTER
+        is_trusted = (self.context.is_core or tests_call) and not self.is_pruned
         if not types and is_trusted:
             return None
         registers = self.registers.copy()

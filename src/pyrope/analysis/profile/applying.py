@@ -1,7 +1,7 @@
 """Loads a program together with its profiles, and attaches the recorded counts and classes to its instructions."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
 from typing import TypeVar
 
@@ -45,11 +45,12 @@ def _label(instruction: Instruction) -> str:
     return f"{instruction.op} {instruction.name}" if is_named else instruction.op
 
 
-def hot_codes(profile: profile_format.Profile) -> set[tuple[int, Key]]:
-    """Each as its unit's index and its key. Those that repay their size best come first."""
+def hot_codes(profile: profile_format.Profile, units: Container[int] | None = None) -> set[tuple[int, Key]]:
+    """Each as its unit's index and its key, from these units or all. Those that repay their size best come first."""
     codes = [
         (sum(site.runs for site in code.sites), len(code.sites), (index, code.key))
         for index, unit in enumerate(profile.units)
+        if units is None or index in units
         for code in unit.codes
         if code.sites
     ]
@@ -112,7 +113,7 @@ def _apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
             counts[kind if isinstance(kind, str) else klass if klass and is_usable else OTHER] += count
         return counts
 
-    hot = hot_codes(profile)
+    hot = hot_codes(profile, paired)
     for index in paired:
         unit, root = profile.units[index], paired[index].code(0)
         scopes = [modules.model(each) for each in unit.scopes or []]

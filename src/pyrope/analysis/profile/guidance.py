@@ -5,8 +5,11 @@ Files match by the checksum of their source, so a profile's data for a file that
 
 import contextlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
 
 from pyrope.abi import artifacts
 from pyrope.abi.process_numbers import ProcessNumbers
@@ -17,6 +20,9 @@ from pyrope.vm.instructions.reader import Unit
 
 # An evaluated text goes into the binary only if some part of it ran this often. So a Gemfile, with its URLs, stays out.
 _LEAST_RUNS = 32
+
+# Gives a text with the paths that the binary will use, or None for one that must stay out of it.
+Relocation = Callable[[str], str | None]
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,9 @@ def files_in(paths: tuple[str, ...]) -> frozenset[str]:
     return frozenset(files)
 
 
-def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> Guidance:
+def read_guidance(
+    paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool, relocate: Relocation
+) -> Guidance:
     """`sources` has the file of each image, as far as it goes. A profile that cannot be used gives a warning."""
     guidance = Guidance()
     checksums: list[int | None] = [profile_format.checksum(each.read_bytes()) for each in sources]
@@ -82,13 +90,20 @@ def read_guidance(paths: tuple[str, ...], images: list[bytes], sources: list[Pat
             guidance.warnings.append(f"{path} is ignored, since {error}")
             continue
         guidance.warnings += [f"{path} is stale: {each}" for each in _changed_files(profile, units, sources)]
-        for index, text in _worthwhile_texts(profile).items():
-            if image := lower_evaluated(text, _unplaced(profile.units[index].path), joke):
+        for index, recorded in _worthwhile_texts(profile).items():
+            text = relocated(recorded, relocate)
+            if text and (image := lower_evaluated(text, _unplaced(profile.units[index].path), joke)):
                 place = _place_of(Awaited(image, text=text), guidance.awaited, len(images), units)
                 units[index] = len(images) + place
         guidance.pairings.append(Pairing(profile, units))
         guidance.contents += [data, repr(units).encode()]
     return guidance
+
+
+def relocated(text: Evaluated, relocate: Relocation) -> Evaluated | None:
+    """Libraries such as Forwardable write their own path into what they evaluate."""
+    source = relocate(text.source)
+    return None if source is None else replace(text, source=source)
 
 
 def _worthwhile_texts(profile: Profile) -> dict[int, Evaluated]:

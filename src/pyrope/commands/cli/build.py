@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -131,7 +132,7 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     with progress("Reading the program"):
         graph = requires.collect(Path(options.source), settings)
     sources = [path for path, _ in graph.sources]
-    guidance = read_profiles(options.profiles, graph.images, sources, options.joke)
+    guidance = read_profiles(options.profiles, graph.images, sources, options.joke, graph.names.relocated)
     for warning in [] if is_quiet else [*graph.warnings, *(guidance.warnings if guidance else [])]:
         print(f"pyrope: warning: {warning}", file=sys.stderr)
     # A last image that lists the embedded files has no source.
@@ -154,12 +155,18 @@ def profiled_files(paths: tuple[str, ...]) -> frozenset[str]:
     return files_in(paths)
 
 
-def read_profiles(paths: tuple[str, ...], images: list[bytes], sources: list[Path], joke: bool) -> "Guidance | None":
+def read_profiles(
+    paths: tuple[str, ...],
+    images: list[bytes],
+    sources: list[Path],
+    joke: bool,
+    relocate: Callable[[str], str | None] = str,
+) -> "Guidance | None":
     if not paths:
         return None
     from pyrope.analysis.profile.guidance import read_guidance
 
-    return read_guidance(paths, images, sources, joke)
+    return read_guidance(paths, images, sources, joke, relocate)
 
 
 def _shortened(path: Path) -> Path:

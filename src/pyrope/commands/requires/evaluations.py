@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pyrope.analysis.profile import format as profile_format
 from pyrope.analysis.profile.format import Evaluated, ProfileError, encoded
-from pyrope.analysis.profile.guidance import lower_evaluated
+from pyrope.analysis.profile.guidance import lower_evaluated, relocated
 from pyrope.commands.requires.names import Names
 from pyrope.commands.tiering.secrets import Vocabulary
 from pyrope.toolchain.cache import cache_folder, digest, package_fingerprint, read_entry, write_entry
@@ -52,11 +52,10 @@ def library_texts(profiles: tuple[str, ...], names: Names, joke: bool) -> Texts:
         with contextlib.suppress(ProfileError):  # which is reported elsewhere
             for unit in profile_format.read(Path(profile).read_bytes()).units:
                 place = _PLACE.fullmatch(unit.path)
-                if not unit.evaluated or not place or names.is_revealing(unit.evaluated.source):
-                    continue
-                if name := names.of_library(Path(place[2])):
+                text = relocated(unit.evaluated, names.relocated) if unit.evaluated else None
+                if text and place and (name := names.of_library(Path(place[2]))):
                     path = f"{place[1] or ''}{name}{place[3] or ''}"
-                    texts[_name(unit.evaluated, path, joke)] = unit.evaluated, path
+                    texts[_name(text, path, joke)] = text, path
     return texts
 
 

@@ -26,6 +26,7 @@ from pyrope.toolchain.c_extensions import CExtension
 class Graph:
     """`sources` has each image's file and its name in the binary, except for a last image that is the manifest."""
 
+    names: Names
     images: list[bytes] = field(default_factory=list)
     sources: list[tuple[Path, str]] = field(default_factory=list)
     archive: bytes = b""
@@ -55,7 +56,7 @@ class _Assembly:
         self._search = Search(gems, [Path(folder) for folder in settings.load_path], self._names)
         self._walk = Walk(main, settings, gems, self._search, self._names)
         self._manifest = self._walk.manifest
-        self._graph = Graph(warnings=self._walk.warnings)
+        self._graph = Graph(self._names, warnings=self._walk.warnings)
         self._profiled = set(map(_place_in_library, settings.profiled))
 
     def run(self) -> Graph:

@@ -50,9 +50,13 @@ class Names:
             return os.path.normpath(f"{_VIRTUAL}/home/{path.relative_to(self._home)}")
         return f"{_RELOCATED}/{os.path.relpath(path, self._folder)}"
 
-    def is_revealing(self, text: str) -> bool:
-        """Whether it spells out one of the builder's folders."""
-        return any(folder in text for folder in (*self._roots, f"{self._folder}/", f"{self._home}/") if len(folder) > 2)
+    def relocated(self, text: str) -> str | None:
+        """An evaluated text as the binary will make it. None if it spells out a folder that has no name there."""
+        if "/" in text:
+            for root in sorted(self._roots, key=len, reverse=True):
+                text = text.replace(f"{root}/", f"{self._roots[root]}/")
+        folders = (*self._roots, f"{self._folder}/", f"{self._home}/")
+        return None if any(folder in text for folder in folders if len(folder) > 2) else text
 
     def holds_home(self, folder: Path) -> bool:
         return folder in self._home.parents

@@ -142,7 +142,9 @@ class Policy:
         )
 
     def _expects_exceptions(self, code: Code) -> bool:
-        """Where no profile tells."""
+        """Where no profile tells. The core's own native code serves programs that do."""
+        if not self.program.units:
+            return True
         is_unseen = code not in self.program.observations.codes
         return is_unseen and not code.unit.is_core and not is_library(code.unit) and self._rescues_often
 
