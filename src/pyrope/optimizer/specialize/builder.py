@@ -1,6 +1,7 @@
 """The SSA builder: emits operations, guards and branches, boxes and unboxes values, and tracks registers.
 
-It builds one path at a time. A path ends by raising `PathEndedError`, which `Builder.path` catches.
+It builds one path at a time. A path ends by raising `PathEndedError`, which `Builder.path` catches. `pyrope ext` has a
+subclass, for code that runs on CRuby's objects.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from pyrope.analysis.program.introspection import names_every_call
 from pyrope.analysis.program.observations import BLOCK_BINDING
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import reflection, virtuals
-from pyrope.optimizer.specialize.exits import Snapshot
+from pyrope.optimizer.specialize.exits import Snapshot, StepWriter
 from pyrope.optimizer.specialize.state import Edge, Environment, Frame, Slot, State, Virtual
 from pyrope.optimizer.ssa import constants, operations, types
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
@@ -24,7 +25,7 @@ from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Block, Ending, Exit, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure, Operation
 from pyrope.optimizer.ssa.types import Representation, Type
-from pyrope.vm.instructions.reader import Code
+from pyrope.vm.instructions.reader import Code, Instruction
 
 if TYPE_CHECKING:
     from pyrope.optimizer.specialize.loops import ConstraintsByLoop, Header
@@ -68,6 +69,16 @@ class Builder:
         self.open_loops: list[Header] = []
         self.must_retry = False
         self.inlined_size = 0
+
+    def intercept(self, instruction: Instruction) -> Value | None:
+        """A subclass's own translation. None leaves the instruction to the usual one."""
+        return None
+
+    def allocate(self, virtual: Virtual) -> Value:
+        return virtuals.allocate(self, virtual)
+
+    def write_steps(self, snapshot: Snapshot) -> None:
+        StepWriter(snapshot).write(usage_of(self.program))
 
     def new_block(self) -> Block:
         self.function.blocks.append(Block())

@@ -40,11 +40,7 @@ class Snapshot:
     state: State
 
 
-def write_steps(snapshot: Snapshot, usage: Usage) -> None:
-    _Writer(snapshot).write(usage)
-
-
-class _Writer:
+class StepWriter:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.steps = snapshot.exit.steps

@@ -6,7 +6,6 @@ from pyrope.analysis.program.observations import FRAME_READER, TRACING
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import inlining, instructions, merging, unwinding
 from pyrope.optimizer.specialize.builder import Builder
-from pyrope.optimizer.specialize.exits import write_steps
 from pyrope.optimizer.specialize.loops import ConstraintsByLoop
 from pyrope.optimizer.specialize.policy import Policy
 from pyrope.optimizer.specialize.state import Environment, Frame
@@ -17,12 +16,12 @@ from pyrope.optimizer.ssa.graph import Function, Op, Role, Value
 _ATTEMPT_LIMIT = 16
 
 
-def build(policy: Policy, function: Function) -> None:
+def build(policy: Policy, function: Function, builder: type[Builder] = Builder) -> None:
     loop_constraints: ConstraintsByLoop = {}
     for attempt in range(_ATTEMPT_LIMIT + 1):
         function.blocks, function.parameters = [], []
         function.assumptions, function.reached, function.inlined = {}, {}, {}
-        b = Builder(policy.predictor, function, policy, loop_constraints, instructions.translate, unwinding.catch)
+        b = builder(policy.predictor, function, policy, loop_constraints, instructions.translate, unwinding.catch)
         frame = _enter_region(b) if function.role is Role.REGION else _enter(b)
         b.assume_unused(TRACING)
         if not usage_of(b.program).calls_reflection_indirectly:
@@ -35,7 +34,7 @@ def build(policy: Policy, function: Function) -> None:
         if not b.must_retry:
             break
     for snapshot in b.snapshots:
-        write_steps(snapshot, usage_of(policy.program))
+        b.write_steps(snapshot)
 
 
 def _parameter(b: Builder, type_: types.Type, name: str) -> Op:

@@ -65,7 +65,7 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
         is_unreached = frame.context and frame.position not in frame.context.operands and frame.context.is_called
         if is_unreached and b.program.units:  # the core's own native code must serve every program
             b.leave("code that was predicted not to run")
-        result = _translate(b, instruction)
+        result = b.intercept(instruction) or _translate(b, instruction)
         if result:
             b.write(frame.scope, instruction.dst, result)
         following = frame.position + 1

@@ -33,7 +33,7 @@ _MASKABLE = 2**62 - 1
 def materialize(b: "Builder", virtual: Virtual) -> Value:
     """Virtual objects never form a cycle: `would_contain` sees to that, and a scope's variables are stored later."""
     if virtual not in b.state.real:
-        address = b.state.real[virtual] = _allocate(b, virtual)
+        address = b.state.real[virtual] = b.allocate(virtual)
         address.type = virtual.type
         if virtual.type.klass:
             b.state.classes[address] = virtual.type.klass
@@ -45,7 +45,7 @@ def materialize(b: "Builder", virtual: Virtual) -> Value:
     return b.state.real[virtual]
 
 
-def _allocate(b: "Builder", virtual: Virtual) -> Value:
+def allocate(b: "Builder", virtual: Virtual) -> Value:
     def fields(slots: list[Slot]) -> list[Value]:
         return [b.box(b.state.slots[slot]) for slot in slots if slot in b.state.slots]
 
