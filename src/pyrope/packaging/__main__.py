@@ -1,6 +1,7 @@
 """`python -m pyrope.packaging`: builds the runtime and the core library of a checkout, redoing only what changed."""
 
 import argparse
+import compileall
 import fcntl
 import os
 import subprocess
@@ -33,6 +34,9 @@ def build(targets: list[str], keep_going: bool, ninja_flags: list[str]) -> int:
     artifacts.BUILT.mkdir(exist_ok=True)
     write_if_changed(graph.EMPTY_PROGRAM, interpreter_source())
     write_if_changed(NINJA_FILE, graph.Graph(keep_going).render())
+
+    # As pip does for a wheel. Otherwise, under PYTHONDONTWRITEBYTECODE, each compile would start with Pyrope's own.
+    compileall.compile_dir(CHECKOUT / "src", quiet=2)
 
     search_path = [str(CHECKOUT / "src"), *filter(None, [os.environ.get("PYTHONPATH")])]
     command = [str(Path(ninja.BIN_DIR, "ninja")), "-f", str(NINJA_FILE), f"-j{len(os.sched_getaffinity(0))}"]

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from pyrope.analysis.profile import format as profile_format
 from pyrope.analysis.profile.format import Profile, encoded
+from pyrope.backend.text import zigzag
 from pyrope.vm import core_library
 from pyrope.vm.instructions.definition import Kind
 from pyrope.vm.instructions.reader import Text, Unit
@@ -25,10 +26,6 @@ _WORD = re.compile(rb"[A-Za-z0-9\x80-\xff]+")
 _COUNTED = re.compile(rb"(.*?)(\d{1,4})")
 _SIGILS = b"@$?!="
 _STRING_LITERALS = ("load_string", "load_frozen_string")
-
-
-def _strings(unit: Unit) -> list[bytes]:
-    return [encoded(name) for name in unit.names()]
 
 
 def _integers(unit: Unit) -> Iterator[int]:
@@ -41,8 +38,8 @@ class Vocabulary:
     def __init__(self, files: list[Unit]) -> None:
         core = [Unit(each.image()) for each in core_library.load()]
         self._files = files
-        self._strings = {text.strip(_SIGILS) for unit in [*core, *files] for text in _strings(unit)} | {b""}
-        self._words = {word for text in self._strings for word in _WORD.findall(text)}
+        self._strings = {text.strip(_SIGILS) for unit in [*core, *files] for text in unit.strings()} | {b""}
+        self._words = set(_WORD.findall(b" ".join(self._strings)))
 
     def add_names(self, unit: Unit) -> None:
         names, literals = _compiled_in(unit)
@@ -50,6 +47,12 @@ class Vocabulary:
 
     def has_literal(self, text: bytes) -> bool:
         return text.strip(_SIGILS) in self._strings
+
+    def has_integer(self, number: int) -> bool:
+        """Only the files that have its bytes are decoded."""
+        return number in _SMALL_INTEGERS or any(
+            zigzag(number) in unit.image and number in _integers(unit) for unit in self._files
+        )
 
     def has_name(self, name: str) -> bool:
         """Generated names are put together from known words and counters, as in `_render_posts_index_42`."""
@@ -65,18 +68,17 @@ class Vocabulary:
     def admits(self, unit: Unit) -> bool:
         """Whether native code for this evaluated unit would hold nothing but what is public."""
         names, literals = _compiled_in(unit)
-        large = {each for each in _integers(unit) if each not in _SMALL_INTEGERS}
         return (
             not unit.has_legacy_text
             and all(map(self.has_name, names))
             and all(map(self.has_literal, literals))
-            and not (large and large.difference(*map(_integers, self._files)))
+            and all(map(self.has_integer, _integers(unit)))
         )
 
     def blanked(self, unit: Unit) -> tuple[bytes, tuple[int, ...]]:
         """The image with zeros for each string that is neither public nor compiled in, and those strings' indexes."""
         names, literals = _compiled_in(unit)
-        kept, strings = literals | set(map(encoded, names)), _strings(unit)
+        kept, strings = literals | set(map(encoded, names)), unit.strings()
         hidden = tuple(
             index for index, text in enumerate(strings) if index and text not in kept and not self.has_literal(text)
         )

@@ -1,15 +1,17 @@
 """Decodes a unit image into Python objects, for the optimizer and the disassembler. Each code is decoded on demand."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, pairwise
 
 from pyrope.abi import image_format
 from pyrope.vm.instructions.definition import Definition, Flow, Kind
 from pyrope.vm.instructions.table import INSTRUCTIONS
 
 _HEADER_WORDS = 3
+_SMALL_INTEGERS = [(bits >> 1) ^ -(bits & 1) for bits in range(0x80)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +84,15 @@ class Handler:
 def _integers(image: bytes, offset: int) -> Iterator[int]:
     bits = shift = 0
     for byte in memoryview(image)[offset:]:
-        bits |= (byte & 0x7F) << shift
-        shift += 7
-        if byte < 0x80:
+        if byte >= 0x80:
+            bits |= (byte & 0x7F) << shift
+            shift += 7
+        elif shift:
+            bits |= byte << shift
             yield (bits >> 1) ^ -(bits & 1)
             bits = shift = 0
+        else:
+            yield _SMALL_INTEGERS[byte]
 
 
 class Code:
@@ -130,36 +136,46 @@ class Code:
         instructions = []
         line = self.line
         for position in range(take()):
-            definition = INSTRUCTIONS[take()]
+            definition, operands = _LAYOUTS[take()]
             line += take()
             instruction = Instruction(definition, position, line)
-            for name, kind in definition.operands.items():
-                setattr(instruction, name, self._operand(instruction, kind, take()))
+            for name, decode in operands:
+                setattr(instruction, name, decode(self, instruction, take()) if decode else take())
             instructions.append(instruction)
         return instructions, [Handler(take(), take(), take(), take(), take(), take()) for _ in range(take())]
 
-    def _operand(self, instruction: Instruction, kind: Kind, number: int) -> object:
-        match kind:
-            case Kind.IN | Kind.MAYBE_IN if number != image_format.NO_REGISTER:
-                instruction.reads.append(number)
-            case Kind.NAME | Kind.PRIMITIVE:
-                return self.unit.name(number)
-            case Kind.INS:
-                registers = [next(self._rest) for _ in range(number)]
-                instruction.reads += registers
-                return registers
-            case Kind.NAMES:
-                return [self.unit.name(next(self._rest)) for _ in range(number)]
-            case Kind.TEXT | Kind.ENCODING:
-                return Text(number, self.unit.string(number))
-            case Kind.CODE:
-                return self.unit.code(number)
-            case Kind.LABEL:
-                instruction.labels.append(number)
+    def _register(self, instruction: Instruction, number: int) -> int:
+        if number != image_format.NO_REGISTER:
+            instruction.reads.append(number)
+        return number
+
+    def _registers(self, instruction: Instruction, count: int) -> list[int]:
+        registers = list(islice(self._rest, count))
+        instruction.reads += registers
+        return registers
+
+    def _label(self, instruction: Instruction, number: int) -> int:
+        instruction.labels.append(number)
         return number
 
     def __repr__(self) -> str:
         return f"<{self.name or 'block'} {self.unit.path}:{self.line}>"
+
+
+# An operand of any other kind is the number itself.
+_DECODERS: dict[Kind, Callable[[Code, Instruction, int], object]] = {
+    Kind.IN: Code._register,
+    Kind.MAYBE_IN: Code._register,
+    Kind.INS: Code._registers,
+    Kind.LABEL: Code._label,
+    Kind.NAME: lambda code, _, index: code.unit.name(index),
+    Kind.PRIMITIVE: lambda code, _, index: code.unit.name(index),
+    Kind.NAMES: lambda code, _, count: list(map(code.unit.name, islice(code._rest, count))),
+    Kind.TEXT: lambda code, _, index: Text(index, code.unit.string(index)),
+    Kind.ENCODING: lambda code, _, index: Text(index, code.unit.string(index)),
+    Kind.CODE: lambda code, _, index: code.unit.code(index),
+}
+_LAYOUTS = [(each, [(name, _DECODERS.get(kind)) for name, kind in each.operands.items()]) for each in INSTRUCTIONS]
 
 
 class Unit:
@@ -187,11 +203,15 @@ class Unit:
     def string(self, index: int) -> bytes:
         return self.image[self._string_offsets[index] : self._string_offsets[index + 1]]
 
+    def strings(self) -> list[bytes]:
+        return [self.image[start:end] for start, end in pairwise(self._string_offsets)]
+
     def name(self, index: int) -> str:
-        return self.string(index).decode("utf-8", "surrogateescape")
+        offsets = self._string_offsets
+        return self.image[offsets[index] : offsets[index + 1]].decode("utf-8", "surrogateescape")
 
     def names(self) -> list[str]:
-        return [self.name(index) for index in range(len(self._string_offsets) - 1)]
+        return [text.decode("utf-8", "surrogateescape") for text in self.strings()]
 
     def code(self, index: int) -> Code:
         if index not in self._codes:
