@@ -63,6 +63,9 @@ API VALUE rb_ary_shift(VALUE array) { return array_shift(changeable(array)); }
 API VALUE rb_check_array_type(VALUE value) { return is_array(value) ? value : RUBY("try_array", value); }
 API VALUE rb_check_hash_type(VALUE value) { return is_hash(value) ? value : RUBY("try_hash", value); }
 
+/* The collector frees the items when it frees the Array. */
+API void rb_ary_free(VALUE array) { (void)array; }
+
 API VALUE rb_ary_clear(VALUE array) {
   array_truncate(changeable(array), 0);
   return array;
@@ -169,6 +172,23 @@ API void rb_hash_foreach(VALUE hash, int (*visit)(VALUE key, VALUE value, VALUE 
   bool is_done = capi_attempt(walk_entries, (VALUE)&walk, &data);
   hash_leave(walk.hash);
   if (!is_done) capi_unwind();
+}
+
+typedef struct Merging {
+  VALUE hash;
+  rb_hash_update_func *choose;
+} Merging;
+
+static int merge_entry(VALUE key, VALUE value, VALUE state) {
+  const Merging *merging = (Merging *)state;
+  VALUE old = merging->choose ? rb_hash_lookup2(merging->hash, key, Qundef) : Qundef;
+  rb_hash_aset(merging->hash, key, old == Qundef ? value : merging->choose(key, old, value));
+  return ST_CONTINUE;
+}
+
+API VALUE rb_hash_update_by(VALUE hash, VALUE other, rb_hash_update_func *choose) {
+  rb_hash_foreach(rb_convert_type(other, T_HASH, "Hash", "to_hash"), merge_entry, (VALUE)&(Merging){hash, choose});
+  return hash;
 }
 
 API void rb_set_foreach(VALUE set, int (*visit)(VALUE element, VALUE data), VALUE data) {

@@ -11,6 +11,9 @@ module Internal
     def self.rb_io_binmode(io) = io.binmode
     def self.rb_io_ascii8bit_binmode(io) = io.binmode
 
+    #: (VALUE, memory) -> ssize_t
+    def self.rb_io_bufwrite(io, bytes) = io.write(bytes)
+
     def self.rb_io_addstr(io, text)
       io.write(text)
       io

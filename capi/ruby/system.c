@@ -2,8 +2,10 @@
 #include <dlfcn.h>
 
 #include "boundary.h"
+#include "ruby/version.h"
 
-API const int ruby_api_version[3] = {4, 0, 0};
+API const int ruby_api_version[3] = {RUBY_API_VERSION_MAJOR, RUBY_API_VERSION_MINOR, RUBY_API_VERSION_TEENY};
+API const char ruby_version[] = STRINGIZE(RUBY_API_VERSION_MAJOR) "." STRINGIZE(RUBY_API_VERSION_MINOR) "." STRINGIZE(RUBY_API_VERSION_TEENY);
 API const char ruby_engine[] = "ruby";
 API const char ruby_platform[] = RUBY_PLATFORM;
 

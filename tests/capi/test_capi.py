@@ -59,6 +59,6 @@ def test_binary_with_no_extension_has_none_of_the_api(tmp_path: Path) -> None:
 
 def test_ruby_with_the_wrong_types_is_refused(tmp_path: Path) -> None:
     source = tmp_path / "arrays.rb"
-    source.write_text("#: (VALUE, long) -> void\ndef self.rb_ary_free(array) = nil\n")
-    with pytest.raises(PyropeError, match="rb_ary_free"):
+    source.write_text("#: (VALUE, long) -> void\ndef self.rb_ary_drop(array) = nil\n")
+    with pytest.raises(PyropeError, match="rb_ary_drop"):
         exports_of(source)

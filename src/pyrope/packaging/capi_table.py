@@ -35,6 +35,7 @@ OPERANDS = {
     "text": Operand("const char *$", "capi_text($)"),  # NULL is nil
     "name": Operand("const char *$", "capi_symbol($)"),
     "bytes": Operand("const char *$, long $_length", "rb_str_new($, $_length)"),
+    "memory": Operand("const void *$, size_t $_length", "rb_str_new($, $_length)"),
     "values": Operand("int $_count, const VALUE *$", "rb_ary_new_from_values($_count, $)"),
     "encoding": Operand("const struct OnigEncodingTypeST *$", "capi_encoding_number($)"),  # its number; NULL is nil
     "event": Operand("rb_trace_arg_t *$", "(VALUE)$"),  # its TracePoint

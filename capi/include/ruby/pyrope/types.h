@@ -115,7 +115,7 @@ typedef VALUE (*rb_alloc_func_t)(VALUE);
 typedef VALUE rb_enumerator_size_func(VALUE receiver, VALUE arguments, VALUE enumerator);
 typedef VALUE rb_gvar_getter_t(ID name, VALUE *variable);
 typedef void rb_gvar_setter_t(VALUE value, ID name, VALUE *variable);
-typedef int rb_hash_update_func(VALUE key, VALUE value, VALUE other);
+typedef VALUE rb_hash_update_func(VALUE key, VALUE old, VALUE value);
 typedef struct rb_vm_struct ruby_vm_t;
 
 typedef struct {
