@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pyrope.abi import artifacts
 from pyrope.toolchain import c_compiler
+from pyrope.toolchain.cache import cache_folder
 from tools.benchmark import split
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
@@ -86,7 +87,7 @@ class Bench:
     def _measure_engine(self, engine: str, program: Program) -> tuple[Measurement, bytes]:
         if engine in PEERS:
             return self._fastest(program, [*PEERS[engine], *program.command_line], self.options.repeat)
-        shutil.rmtree(self.folder / "cache", ignore_errors=True)
+        self._empty_cache()
         build = None
         if engine in ("build", "trained"):
             command, started = [str(self.folder / "program")], time.monotonic()
@@ -105,6 +106,13 @@ class Bench:
         if self.options.split and not measurement.failure:
             measurement.shares = split.shares([*command, *self.arguments], self.environment, self.folder)
         return measurement, output
+
+    def _empty_cache(self) -> None:
+        """Gems' C extensions stay compiled, as they are for the other Rubies."""
+        cache = self.folder / "cache" / "pyrope"
+        shutil.rmtree(cache, ignore_errors=True)
+        cache.mkdir(mode=0o700, parents=True)
+        (cache / "extensions").symlink_to(cache_folder("extensions"))
 
     def _build(self, program: Program, binary: str, is_trained: bool) -> Measurement:
         flags = shlex.split(self.options.flags)
