@@ -60,30 +60,8 @@ module Pyrope
       def declared_extensions = data.extensions
     end
 
-    # A lock file may name a version that came with another Ruby, and that is therefore installed nowhere.
-    module StandIns
-      def default_stubs(pattern = "*.gemspec")
-        stubs = super
-        has_bundle = defined?(Bundler.default_lockfile) && Bundler::SharedHelpers.in_bundle?
-        return stubs unless has_bundle && pattern == "*.gemspec"
-
-        lock = Bundler.default_lockfile
-        locked = lock.file? ? Bundler::LockfileParser.new(lock.read).specs : []
-        missing = locked.select { |spec| PROVIDED.include?(spec.name) && stubs.none? { it.full_name == spec.full_name } }
-        stubs + missing.map { GemExtensions.stand_in(it) }
-      end
-    end
-
-    def self.stand_in(locked)
-      Gem::Specification.new(locked.name, locked.version) do |spec|
-        spec.loaded_from = File.join(Gem.default_specifications_dir, spec.spec_name)
-        locked.dependencies.each { spec.add_dependency(it.name, *it.requirement.as_list) }
-      end
-    end
-
     [Gem::Specification, Gem::StubSpecification].each { it.prepend(Specification) }
     Gem::StubSpecification.prepend(Stub)
-    Gem::Specification.singleton_class.prepend(StandIns)
     Gem.singleton_class.prepend(Places)
     Gem.pre_install { |installer| installer.extend(CExtensions::Installer) }
   end

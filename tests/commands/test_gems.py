@@ -141,6 +141,20 @@ def test_a_bundle(tmp_path):
     assert b"# private" not in (tmp_path / "app").read_bytes()
 
 
+def test_a_locked_default_gem_of_another_ruby(tmp_path):
+    files = {
+        "app.rb": 'require "bundler/setup"\nrequire "tsort"\nrequire "ostruct"\np Gem.loaded_specs["tsort"].version.to_s',
+        "Gemfile": 'gem "tsort"\ngem "ostruct"',
+        "Gemfile.lock": lock(("ostruct", "1.0"), ("tsort", "9.1")),
+        ".gem/ruby/9.0/specifications/default/tsort-9.1.gemspec": specification(
+            "tsort", "9.1", extra='spec.files = ["lib/tsort.rb"]'
+        ),
+        ".gem/9.0/tsort.rb": "puts :theirs",
+        ".gem/9.0/ostruct.rb": "puts :unwanted",
+    }
+    assert_runs_and_builds(tmp_path, files | gem("ostruct", "1.0"), 'theirs\nostruct 1.0\n"9.1"\n')
+
+
 @pytest.mark.parametrize(
     ("gemfile", "message"), [('gem "wheel"', "Could not find wheel-1.5.0"), ("gem", "Gemfile:2: wrong number")]
 )

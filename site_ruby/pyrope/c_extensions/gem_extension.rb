@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative "../cache"
+
 module Pyrope
   module CExtensions
     # One gem's C extensions: what they are called, and where Pyrope's build of them is.
@@ -116,32 +118,7 @@ module Pyrope
 
       def fingerprint(*parts) = (parts.join("\0").unpack1("H*").to_i(16) % LARGEST_128_BIT_PRIME).to_s(16).reverse
 
-      def cache
-        home = [ENV["XDG_CACHE_HOME"], ENV["HOME"] && "#{ENV["HOME"]}/.cache"].find { it&.start_with?("/") }
-        candidates = [*("#{home}/pyrope" if home), "#{ENV["TMPDIR"] || "/tmp"}/pyrope-#{Process.euid}"]
-        folder = candidates.find { private_folder?(it) && private_folder?("#{it}/extensions") }
-        raise LoadError, "there is no folder to compile #{@spec.full_name} in: set XDG_CACHE_HOME" unless folder
-
-        "#{folder}/extensions/#{CExtensions.interface}"
-      end
-
-      # Makes it if need be. Code is loaded from it, so no other user may write there.
-      def private_folder?(path)
-        make_folder(path)
-        File.stat(path).then { it.owned? && it.mode.nobits?(0o022) && File.writable?(path) }
-      rescue SystemCallError
-        false
-      end
-
-      # Not in another user's home, where `sudo` would leave it behind.
-      def make_folder(path)
-        return if File.exist?(path)
-
-        make_folder(parent = File.dirname(path))
-        Dir.mkdir(path, 0o700) if File.owned?(parent) || File.sticky?(parent)
-      rescue Errno::EEXIST
-        nil
-      end
+      def cache = "#{Cache.folder("extensions", "compile #{@spec.full_name}")}/#{CExtensions.interface}"
 
       def compile(entry, version)
         job = { name: @spec.name, full_name: @spec.full_name, root: @root, package: specification.cache_file,

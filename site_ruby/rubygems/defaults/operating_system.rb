@@ -3,3 +3,4 @@
 # RubyGems loads this file as it starts, for a packager's settings.
 require_relative "../../pyrope/gem_homes"
 require_relative "../../pyrope/gem_extensions"
+require_relative "../../pyrope/locked_gems"
