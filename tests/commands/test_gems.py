@@ -143,7 +143,7 @@ def test_a_bundle(tmp_path):
 
 def test_a_locked_default_gem_of_another_ruby(tmp_path):
     files = {
-        "app.rb": 'require "bundler/setup"\nrequire "tsort"\nrequire "ostruct"\np Gem.loaded_specs["tsort"].version.to_s',
+        "app.rb": 'require "bundler/setup"\nBundler.require\nputs Gem.loaded_specs["tsort"].version',
         "Gemfile": 'gem "tsort"\ngem "ostruct"',
         "Gemfile.lock": lock(("ostruct", "1.0"), ("tsort", "9.1")),
         ".gem/ruby/9.0/specifications/default/tsort-9.1.gemspec": specification(
@@ -152,7 +152,7 @@ def test_a_locked_default_gem_of_another_ruby(tmp_path):
         ".gem/9.0/tsort.rb": "puts :theirs",
         ".gem/9.0/ostruct.rb": "puts :unwanted",
     }
-    assert_runs_and_builds(tmp_path, files | gem("ostruct", "1.0"), 'theirs\nostruct 1.0\n"9.1"\n')
+    assert_runs_and_builds(tmp_path, files | gem("ostruct", "1.0"), "theirs\nostruct 1.0\n9.1\n")
 
 
 @pytest.mark.parametrize(
