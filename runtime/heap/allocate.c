@@ -8,6 +8,8 @@
 #define REUSE_SHARE 8
 #define STRESSED_CELLS 0xffUL
 #define POISON 0xf8
+#define CACHE_LINE_BYTES 64
+#define LARGEST_PREFETCHED_CELL 1024
 
 Run heap_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 size_t heap_young_bytes, heap_old_bytes, heap_old_inert_bytes, heap_objects_taken;
@@ -71,6 +73,16 @@ static ALWAYS_INLINE size_t count_bits(uint64_t bits) {
   return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
 }
 
+/* Free cells were last touched a collection ago, and lie scattered among survivors where the processor does not foresee
+ * them. Fetching a run's cells together overlaps the waits. */
+static ALWAYS_INLINE void prefetch_run(Run run, size_t cell_size) {
+  while (cell_size <= LARGEST_PREFETCHED_CELL && run.cells) {
+    char *cell = run_take_cell(&run, cell_size);
+    __builtin_prefetch(cell, 1);
+    if (cell_size > CACHE_LINE_BYTES) __builtin_prefetch(cell + CACHE_LINE_BYTES, 1);
+  }
+}
+
 /* Takes the free cells among the page's next 64 that has any. */
 static ALWAYS_INLINE bool take_from_page(Page *page, Run *run) {
   while (page->cursor < page->cell_count) {
@@ -81,6 +93,7 @@ static ALWAYS_INLINE bool take_from_page(Page *page, Run *run) {
     if (UNLIKELY(settings.stress_gc)) cells &= STRESSED_CELLS << __builtin_ctzl(cells);
     page->live[first / 64] |= cells;
     *run = (Run){cells, page_memory(page) + first * page->cell_size};
+    prefetch_run(*run, page->cell_size);
     size_t taken = count_bits(cells);
     heap_young_bytes += taken * page->cell_size;
     if (page->contents == CONTENTS_OBJECTS) heap_objects_taken += taken;

@@ -16,9 +16,10 @@ static struct {
 static bool is_logging;
 static Vector collection_log;
 
+/* A clock of processor time takes a system call, at which a busy machine often switches to another process. */
 long statistics_clock(void) {
   struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(CLOCK_MONOTONIC, &time);
   return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 
