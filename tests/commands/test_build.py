@@ -36,7 +36,7 @@ def test_flag(folder: Path, flag: str) -> None:
     assert_prints(execute(folder / "fibonacci", cwd=folder), "75025\n")
 
 
-@pytest.mark.parametrize(("flags", "needed"), [([], {"libc", "libm"}), (["--static"], set())])
+@pytest.mark.parametrize(("flags", "needed"), [([], {"libc", "libdl", "libm", "libpthread"}), (["--static"], set())])
 def test_shared_libraries(folder: Path, flags: list[str], needed: set[str]) -> None:
     assert_prints(pyrope("build", *flags, "hello.rb", cwd=folder), "")
     lines = text(execute("readelf", "--dynamic", "hello", cwd=folder).stdout).splitlines()

@@ -1,6 +1,7 @@
 """The steps of the package's build, as a Ninja file. Paths are relative to the checkout."""
 
 import io
+import json
 import os
 import shlex
 import sys
@@ -10,9 +11,11 @@ from pathlib import Path
 from ninja.ninja_syntax import Writer
 
 from pyrope.abi import artifacts, native_manifest
-from pyrope.packaging import capi_step, cruby_step, native_step, site_step, third_party
+from pyrope.packaging import capi_step, cruby_step, native_step, site_step, sources_step, third_party
 from pyrope.packaging.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
 from pyrope.toolchain import c_compiler
+from pyrope.toolchain.files import write_if_changed
+from pyrope.toolchain.targets import HOST
 from pyrope.vm.primitives.declarations import declares_primitives, source_files
 
 BUILD = third_party.BUILD
@@ -63,6 +66,7 @@ class Graph:
         self.runtime_files = source_files(RUNTIME)
         self.declaring_files = [path for path in self.runtime_files if declares_primitives(path.read_text("utf-8"))]
         self.generated_headers: list[Path] = []
+        self.recipes: dict[Path, tuple[Path, str]] = {}  # for each object, its source and its flags
         self.generated_ruby = [FRONT_END, LIBRARY_TABLES]
 
     def render(self) -> str:
@@ -81,7 +85,10 @@ class Graph:
         writer.variable("builddir", str(BUILD))
         writer.variable("cc", _for_ninja(c_compiler.command()))
         writer.variable("python", _for_ninja([sys.executable]))
-        writer.variable("cflags", _for_ninja([*c_compiler.COMPILE_FLAGS, "-fPIC", *INCLUDE_FLAGS]))
+        writer.variable(
+            "cflags",
+            _for_ninja([*c_compiler.COMPILE_FLAGS, *c_compiler.processor_flags(HOST), "-fPIC", *INCLUDE_FLAGS]),
+        )
         writer.variable("user_cflags", os.environ.get("CFLAGS", "").replace("$", "$$"))
         writer.rule(
             "python",
@@ -127,10 +134,11 @@ class Graph:
         self, source: Path, flags: str = RUNTIME_FLAGS, extra_inputs: Sequence[Path] = (), headers: str = "headers"
     ) -> Path:
         output = object_of(source)
+        self.recipes[output] = (wrapper_of(source) if source in self.declaring_files else source, flags)
         self.writer.build(
             [str(output)],
             "compile",
-            [str(wrapper_of(source) if source in self.declaring_files else source)],
+            [str(self.recipes[output][0])],
             implicit=_names(extra_inputs),
             order_only=[headers],
             variables={"flags": flags},
@@ -251,10 +259,19 @@ class Graph:
         objects = [self.compile(source, flags, headers="capi-headers") for source in [*c_files, capi_step.FORWARDERS]]
         return [*objects, self.compile(capi_step.UNITS, extra_inputs=units[1:])]
 
+    def ship_sources(self, library: Path, members: list[Path]) -> None:
+        """Another target's runtime has the same members. Its headers must come before the installed copies of them."""
+        includes = [flag.replace("-I", "-iquote") for flag in INCLUDE_FLAGS]
+        recipe = {str(source): [*includes, *flags.split()] for source, flags in map(self.recipes.__getitem__, members)}
+        write_if_changed(sources_step.RECIPE_FILE, json.dumps(recipe))
+        outputs = [relative(artifacts.RUNTIME_SOURCES)]
+        self.run("Packing the runtime's sources", sources_step.__name__, outputs, outputs, [library])
+
     def link(self, objects: list[Path], capi: list[Path]) -> None:
         """A binary takes the C API from the archive only if it has an extension. The interpreter exports all of it."""
         library = relative(artifacts.RUNTIME_LIBRARY)
         self.edge("archive", [library], [*objects, *capi])
+        self.ship_sources(library, [*objects, *capi])
         tolerance = ["-Wl,--warn-unresolved-symbols"] if self.keep_going else []
         self.edge(
             "link",

@@ -5,16 +5,15 @@ from collections.abc import Callable
 
 from pyrope.errors import PyropeError
 from pyrope.toolchain.cache import cache_folder, digest, file_identity, read_entry, trim, write_entry
-from pyrope.toolchain.static_libraries import Library, archive_of
+from pyrope.toolchain.toolchains import Toolchain
 
 _SIZE_LIMIT = 64 << 20
-_GMP = Library("gmp", "libgmp-dev", ())
 
 
-def linked(inputs: list[str | bytes], link: Callable[[], bytes]) -> bytes:
+def linked(toolchain: Toolchain, inputs: list[str | bytes], link: Callable[[], bytes]) -> bytes:
     """`inputs` must tell apart all that goes into the binary, but for GMP."""
     try:
-        gmp = archive_of(_GMP)
+        gmp = toolchain.archive("gmp")
     except PyropeError:
         return link()  # which says what is wrong with the C compiler
     name = digest(file_identity(gmp) if gmp else "", *inputs)

@@ -19,6 +19,7 @@ from pyrope.toolchain import c_compiler
 from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune, write_entry
 from pyrope.toolchain.embedding import Embedded, pack_images, program_source
 from pyrope.toolchain.saved_heap import NotSavedError, with_saved_heap
+from pyrope.toolchain.toolchains import Toolchain, choose_toolchain
 
 PROGRAM_FLAGS = ["-fno-pie", "-fwrapv", "-fno-stack-protector", "-fcf-protection=none", "-pipe"]
 NATIVE_FLAGS = ("-fstrict-aliasing",)
@@ -33,17 +34,19 @@ class CFile:
 
 
 class CBuilder:
-    def __init__(self, folder: Path, cache: Path, debug: bool) -> None:
+    def __init__(self, folder: Path, cache: Path, debug: bool, toolchain: Toolchain) -> None:
         self.folder = folder
+        self.toolchain = toolchain
         self.cache = cache
         self.debug = debug
         self.running: set[subprocess.Popen[bytes]] = set()
         self.is_abandoned = False
-        self.compiler = [_absolute_if_path(word) for word in c_compiler.command()]
+        self.compiler = toolchain.command
         self.flags = [*c_compiler.COMPILE_FLAGS, *PROGRAM_FLAGS, f"-I{artifacts.INCLUDE}", *["-g"] * debug]
         programs = [file_identity(path) for path in map(shutil.which, self.compiler) if path]
+        self.compiler_identity = digest(*self.compiler, *programs, *toolchain.compile_flags(self.flags))
         # All that an object depends on besides its source.
-        self.identity = digest(*self.compiler, *programs, *self.flags, artifacts.HEADERS_DIGEST.read_bytes())
+        self.identity = digest(self.compiler_identity, artifacts.HEADERS_DIGEST.read_bytes())
 
     def compile_all(self, files: Iterable[CFile], report: Callable[[int, int], None]) -> dict[str, Path]:
         """By their names. Each starts as soon as it is given. `report` is told how many of how many are done."""
@@ -65,10 +68,15 @@ class CBuilder:
 
     def compile(self, file: CFile) -> Path:
         content = self._translate(file, "-E").read_bytes() if file.has_own_headers else file.text
-        cached = self.cache / f"{digest(self.identity, file.name, *file.flags, content)}.o"
+        identity = self.compiler_identity if file.has_own_headers else self.identity
+        cached = self.cache / f"{digest(identity, file.name, *file.flags, content)}.o"
         if not is_cached(cached):
             write_entry(cached, self._translate(file, "-c").read_bytes())
         return cached
+
+    def compile_header(self, name: str) -> Path:
+        """One of the runtime's that holds definitions."""
+        return self.compile(CFile(name, f'#include "{name}"\n', ("-O2",)))
 
     def embed(self, images: list[bytes], archive: bytes, has_native_code: bool, joke: bool) -> Path:
         units = [Embedded(image) for image in images]
@@ -79,10 +87,11 @@ class CBuilder:
 
     def link(self, objects: list[Path], own_flags: Sequence[str], saves_heap: bool = False) -> bytes:
         flags = [*c_compiler.EXECUTABLE_FLAGS, *["-s"] * (not self.debug)]
-        inputs = [*objects, artifacts.RUNTIME_LIBRARY]
-        self._run([*flags, *map(str, inputs), "-o", "program", *own_flags, *c_compiler.SYSTEM_LIBRARIES], "linking")
+        inputs = [*objects, self.toolchain.runtime_library()]
+        libraries = [*own_flags, *self.toolchain.system_libraries(self)]
+        self._run([*flags, *map(str, inputs), "-o", "program", *libraries], "linking")
         with suppress(NotSavedError):
-            if saves_heap:
+            if saves_heap and self.toolchain.target.runs_here:
                 return with_saved_heap(self.folder / "program")
         return (self.folder / "program").read_bytes()
 
@@ -104,7 +113,8 @@ class CBuilder:
         (self.folder / f"{stem}.c").write_bytes(file.text.encode(errors="surrogateescape"))
         # The folder's random name would make each build differ.
         mapping = [f"-fdebug-prefix-map={self.folder}=.", "-fno-working-directory"] * self.debug
-        self._run([*self.flags, *mapping, *file.flags, stage, f"{stem}.c", "-o", f"{stem}.o"], "compiling C")
+        flags = self.toolchain.compile_flags([*self.flags, *mapping, *file.flags])
+        self._run([*flags, stage, f"{stem}.c", "-o", f"{stem}.o"], "compiling C")
         return self.folder / f"{stem}.o"
 
     def _run(self, arguments: list[str], activity: str) -> None:
@@ -124,22 +134,19 @@ class CBuilder:
         if status < 0:
             raise PyropeError(f"{activity} failed: {signal.strsignal(-status)}")
         if status != 0:
-            c_compiler.require_gmp()
+            self.toolchain.check()
             raise PyropeError(f"{activity} failed\n{messages}".rstrip())
         if not (self.folder / arguments[arguments.index("-o") + 1]).exists():
             raise PyropeError(f"{activity} failed: `{shlex.join(self.compiler)}` wrote nothing. Is CC a C compiler?")
 
 
-def _absolute_if_path(word: str) -> str:
-    """The compiler runs in another folder."""
-    return os.path.abspath(word) if os.sep in word and os.access(word, os.X_OK) else word
-
-
 @contextmanager
-def open_c_builder(debug: bool, keeps_objects: bool = True) -> Iterator[CBuilder]:
+def open_c_builder(debug: bool, keeps_objects: bool = True, toolchain: Toolchain | None = None) -> Iterator[CBuilder]:
     with tempfile.TemporaryDirectory(prefix="pyrope-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
-        yield CBuilder(folder, (_usable_cache() if keeps_objects else None) or folder, debug)
+        yield CBuilder(
+            folder, (_usable_cache() if keeps_objects else None) or folder, debug, toolchain or choose_toolchain()
+        )
 
 
 def _usable_cache() -> Path | None:

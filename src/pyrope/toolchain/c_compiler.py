@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 from pyrope.errors import PyropeError
+from pyrope.toolchain.targets import Target
 
 COMPILE_FLAGS = [
     "-std=gnu11",
@@ -24,13 +25,21 @@ EXECUTABLE_FLAGS = ["-no-pie", "-Wl,--gc-sections", "-Wl,--as-needed"]
 EXECUTABLE_FLAGS += ["-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"]
 SYSTEM_LIBRARIES = ["-l:libgmp.a", "-lm"]
 
-_INSTALL_COMPILER = """\
+INSTALL_CROSS = 'pip install "pyrope[cross]"'
+
+_INSTALL_COMPILER = f"""\
   Debian, Ubuntu: sudo apt install build-essential
-  Fedora:         sudo dnf install gcc"""
+  Fedora:         sudo dnf install gcc
+  Anywhere:       {INSTALL_CROSS}"""
 
 _INSTALL_GMP = """\
   Debian, Ubuntu: sudo apt install libgmp-dev
   Fedora:         sudo dnf install gmp-devel gmp-static"""
+
+
+def processor_flags(target: Target) -> list[str]:
+    """`char` means the same on every processor."""
+    return ["-fsigned-char"] * (target.processor == "aarch64")
 
 
 def command() -> list[str]:
@@ -57,3 +66,10 @@ def require_gmp() -> None:
         raise PyropeError(f"GMP's header and static library were not found. Install them:\n{_INSTALL_GMP}")
     details = probe.stderr.decode(errors="replace")
     raise PyropeError(f"the C compiler `{shlex.join(command())}` cannot build a program\n{details}".rstrip())
+
+
+def tool_output(command: list[str]) -> str:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise PyropeError(f"could not run `{command[0]}`: {error}") from None

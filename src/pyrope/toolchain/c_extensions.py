@@ -13,7 +13,7 @@ from pathlib import Path
 from pyrope.abi import artifacts
 from pyrope.errors import PyropeError
 from pyrope.toolchain.c_builder import CBuilder, CFile
-from pyrope.toolchain.static_libraries import archive_named, tool_output
+from pyrope.toolchain.c_compiler import tool_output
 
 # Every binary needs these already.
 _PARTS_OF_LIBC = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|util)\.so")
@@ -41,7 +41,7 @@ def link_inputs(c_builder: CBuilder, extensions: list[CExtension], is_static: bo
     if not extensions:
         return [], []
     if is_static:
-        return _objects(c_builder, extensions), _static_flags(extensions)
+        return _objects(c_builder, extensions), _static_flags(c_builder, extensions)
     libraries = _shared_libraries(extensions)
     if libraries:
         print(f"pyrope: the binary needs {', '.join(map(str, libraries))}", file=sys.stderr)
@@ -100,13 +100,13 @@ def _shared_libraries(extensions: list[CExtension]) -> list[SharedLibrary]:
     return list(libraries.values())
 
 
-def _static_flags(extensions: list[CExtension]) -> list[str]:
+def _static_flags(c_builder: CBuilder, extensions: list[CExtension]) -> list[str]:
     archives = []
     for extension in extensions:
         for name, path in _dependencies(extension).items():
             stem = name.partition(".so")[0]
             beside = Path(path).with_name(f"{stem}.a")
-            if archive := str(beside) if beside.is_file() else archive_named(stem):
+            if archive := str(beside) if beside.is_file() else c_builder.toolchain.archive(stem.removeprefix("lib")):
                 archives.append(archive)
             elif stem != "libgcc_s":  # which the compiler replaces by itself
                 raise PyropeError(

@@ -6,9 +6,11 @@ loader ignore those bytes, so objects and libraries are used where they lie.
 
 import contextlib
 import errno
+import fcntl
 import hashlib
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from pyrope.abi import artifacts
@@ -35,6 +37,14 @@ def cache_folder(name: str) -> Path:
         if _require_own(each).st_mode & 0o022:
             raise PermissionError(errno.EACCES, "other users can write to it", str(each))
     return folder
+
+
+@contextlib.contextmanager
+def exclusively(entry: Path) -> Iterator[None]:
+    """For an entry that is costly to make, so that builds which want it at the same time make it once."""
+    with entry.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def _require_own(path: Path) -> os.stat_result:

@@ -1,11 +1,11 @@
-"""With `--static`, links in the system libraries that yaml, zlib, digest and openssl would open at run time."""
+"""For a static binary, links in the system libraries that yaml, zlib, digest and openssl would open at run time."""
 
-import subprocess
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
-from pyrope.errors import PyropeError
-from pyrope.toolchain import c_compiler
-from pyrope.toolchain.c_builder import CFile
+from pyrope.toolchain import elf
+from pyrope.toolchain.c_builder import CBuilder, CFile
 from pyrope.vm import core_library
 from pyrope.vm.instructions.reader import Unit
 
@@ -33,13 +33,19 @@ def needed_by(features: set[str]) -> list[Library]:
     return [library for library in _LIBRARIES if families.intersection(library.features)]
 
 
-def archive_of(library: Library) -> str | None:
-    return archive_named(f"lib{library.name}")
-
-
-def archive_named(stem: str) -> str | None:
-    found = tool_output([*c_compiler.command(), f"-print-file-name={stem}.a"]).strip()
-    return found if "/" in found else None
+def link_flags(c_builder: CBuilder, features: set[str]) -> list[str]:
+    toolchain, archives = c_builder.toolchain, {}
+    for library in needed_by(features):
+        if archive := toolchain.archive(library.name):
+            archives[library] = archive
+            continue
+        if toolchain.target.is_static:
+            lost = " and ".join(library.features)
+            advice = f"so the binary cannot require {lost}; name a folder that has it for {toolchain.target} with -L"
+        else:
+            advice = f"so the binary will need the shared one; install {library.package} to build it in"
+        print(f"pyrope: warning: lib{library.name}.a was not found, {advice}", file=sys.stderr)
+    return [str(c_builder.compile(function_table(archives))), *archives.values()] if archives else []
 
 
 def function_table(archives: dict[Library, str]) -> CFile:
@@ -69,13 +75,4 @@ def _names_in_lib() -> set[str]:
 
 
 def _functions_of(archive: str) -> list[str]:
-    listing = tool_output(["nm", "--portability", "--extern-only", "--defined-only", archive])
-    rows = map(str.split, listing.splitlines())
-    return [row[0] for row in rows if row[1:2] == ["T"]]
-
-
-def tool_output(command: list[str]) -> str:
-    try:
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise PyropeError(f"could not run `{command[0]}`: {error}") from None
+    return [symbol.name for symbol in elf.symbols_of_archive(Path(archive)) if symbol.is_global_function]

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,10 +18,11 @@ from pyrope.commands.cli.output import check_output, require_runtime, write_outp
 from pyrope.commands.cli.progress import progress
 from pyrope.errors import PyropeError
 from pyrope.toolchain import binaries, c_extensions, static_libraries
-from pyrope.toolchain.c_builder import CBuilder, open_c_builder
+from pyrope.toolchain.c_builder import open_c_builder
 from pyrope.toolchain.cache import package_fingerprint
-from pyrope.toolchain.inline_c.objects import LINK_TIME_FLAGS, library_flags, objects_for_binary
+from pyrope.toolchain.inline_c.objects import library_flags, objects_for_binary
 from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
+from pyrope.toolchain.toolchains import Toolchain, choose_toolchain
 from pyrope.vm.instructions.reader import Unit
 from pyrope.vm.primitives import table
 
@@ -46,7 +48,12 @@ class BuildOptions:
     dump: str | None = None
     debug: bool = False
     static: bool = False
+    target: str | None = None
     joke: bool = False
+
+    @cached_property
+    def toolchain(self) -> Toolchain:
+        return choose_toolchain(self.target, self.static, self.library_path)
 
     @property
     def is_listing(self) -> bool:
@@ -190,18 +197,19 @@ def make_listing(program: BuildInput, options: BuildOptions) -> bytes:
 
 
 def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
-    with open_c_builder(options.debug) as c_builder:
+    toolchain = options.toolchain
+    with open_c_builder(options.debug, toolchain=toolchain) as c_builder:
         is_optimized = options.level > 0
         # First, so that a mistake in the user's C is reported at once.
         inline = objects_for_binary(c_builder, program.inline_files, is_optimized) if program.inline_files else []
-        flags = LINK_TIME_FLAGS if inline and is_optimized else ()
+        flags = toolchain.link_time_flags if inline and is_optimized else ()
         native: list[Path] = []
         if is_optimized:
             with progress("Optimizing") as show:
                 native = NativeObjects(c_builder, options.level, flags, show).of(program.images, program.guidance)
         libraries = library_flags(options.library_path, options.libraries)
-        static = static_flags(c_builder, program.built_in) if options.static else []
-        extensions, needed = c_extensions.link_inputs(c_builder, program.extensions, options.static)
+        static = static_libraries.link_flags(c_builder, program.built_in) if toolchain.is_static else []
+        extensions, needed = c_extensions.link_inputs(c_builder, program.extensions, toolchain.is_static)
 
         def link() -> bytes:
             units = c_builder.embed(program.images, program.archive, has_native_code=bool(native), joke=options.joke)
@@ -209,19 +217,7 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
             saves_heap = not inline and not libraries  # that runs the binary, and the user's C may have constructors
             return c_builder.link(objects, [*flags, *static, *needed, *libraries], saves_heap)
 
-        if inline or extensions or libraries or static:  # these bring in files that may change unseen
+        if inline or extensions or libraries or options.static or static:  # these bring in files that may change unseen
             return link()
         inputs = [package_fingerprint(), c_builder.identity, str(options.joke), *(each.name for each in native)]
-        return binaries.linked([*inputs, program.archive, *program.images], link)
-
-
-def static_flags(c_builder: CBuilder, features: set[str]) -> list[str]:
-    archives = {}
-    for library in static_libraries.needed_by(features):
-        if archive := static_libraries.archive_of(library):
-            archives[library] = archive
-        else:
-            advice = f"so the binary will need the shared one; install {library.package} to build it in"
-            print(f"pyrope: warning: lib{library.name}.a was not found, {advice}", file=sys.stderr)
-    functions = [str(c_builder.compile(static_libraries.function_table(archives)))] if archives else []
-    return ["-static", *functions, *archives.values()]
+        return binaries.linked(toolchain, [*inputs, program.archive, *program.images], link)

@@ -52,6 +52,7 @@ def pyrope() -> None:
 @click.option("--dump", type=click.Choice(["insns", "ssa"]), help="Print the bytecode or the SSA, and build nothing.")
 @debug_option
 @click.option("--static", is_flag=True, help="Link the C library statically too.")
+@click.option("--target", metavar="TARGET", help="Build for another kind of Linux, such as aarch64-linux-musl.")
 @joke_option
 def build(**options: Any) -> None:
     """Compile SOURCE, and what it requires, to a standalone binary."""

@@ -10,9 +10,6 @@ from pyrope.toolchain.c_builder import CBuilder, CFile
 from pyrope.toolchain.inline_c.snippets import InlineFile
 from pyrope.toolchain.inline_c.sources import snippets_source, table_source
 
-# Lets native code inline a snippet although each file's C is compiled apart.
-LINK_TIME_FLAGS = ("-flto=auto",)
-
 # The runtime's own flags that would change what a user's C means are undone. Each mistake that is made an error here
 # would otherwise give a wrong result.
 _USER_FLAGS = (
@@ -57,5 +54,6 @@ def compile_inline_c(
 
 
 def objects_for_binary(c_builder: CBuilder, files: list[InlineFile], is_optimized: bool) -> list[Path]:
-    flags = (*LINK_TIME_FLAGS, "-DPYROPE_LINK_TIME") if is_optimized else ()
+    link_time = c_builder.toolchain.link_time_flags
+    flags = (*link_time, "-DPYROPE_LINK_TIME") if is_optimized and link_time else ()
     return compile_inline_c(c_builder, files, "program_snippets", flags)
