@@ -1,6 +1,7 @@
 """What differs between building with the system's C compiler, and building for a target with Zig's."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,10 +20,7 @@ if TYPE_CHECKING:
     from pyrope.toolchain.c_builder import CBuilder
 
 # These tune gcc, and clang refuses them.
-_GCC_FLAGS = tuple(
-    f"-f{start}"
-    for start in ["ira-", "no-tree-", "no-ipa-", "no-dse", "no-if-conversion", "no-move-loop-", "no-shrink-wrap", "no-working-", "cf-"]
-)
+_GCC_FLAG = re.compile(r"-f(ira|cf|no-(tree|ipa|dse|if|move|shrink|working))\b")
 _CLANG_SPELLINGS = {
     "-fno-diagnostics-show-caret": ["-fno-caret-diagnostics"],
     "-O1": ["-O1", "-Xclang", "-O1"],  # which Zig would turn into -O2
@@ -110,7 +108,7 @@ class ZigToolchain(Toolchain):
         return ()
 
     def compile_flags(self, flags: Sequence[str]) -> list[str]:
-        kept = [flag for flag in flags if not flag.startswith(_GCC_FLAGS)]
+        kept = [flag for flag in flags if not _GCC_FLAG.match(flag)]
         spelled = [word for flag in kept for word in _CLANG_SPELLINGS.get(flag, [flag])]
         return [*_ZIG_FLAGS, *super().compile_flags(spelled)]
 
