@@ -190,14 +190,15 @@ def test_the_folders_of_autoloaders(tmp_path: Path) -> None:
         loader.push_dir(ARGV[0])
     """
     code = ["config.ru", "app/models/item.rb", "config/routes.rb", "config/initializers/a.rb"]
+    code += ["Rakefile", "lib/tasks/a.rake", "db/migrate/1_a.rb"]
     code += ["extras/a.rb", "jobs/a.rb", "tools/deep/a.rb"]
-    files = {"app.rb": 'require_relative "config/application"', "config/application.rb": application}
+    files = {"app.rb": 'APP_PATH = "#{__dir__}/config/application"', "config/application.rb": application}
     project = write(tmp_path, files | dict.fromkeys([*code, "test/a.rb", "app/views/a.erb", "config/a.yml"], ""))
     graph = collect(project / "app.rb", Settings(embeds=["config/*.yml"]))
     assert {path for path, _ in graph.sources} == {project / name for name in [*files, *code]}
     computed, data = graph.warnings
     assert "application.rb:7: cannot tell which file" in computed
-    assert data.endswith(f"unless --embed names them: {project}/app/views")
+    assert data.endswith(f"unless --embed names them: {project}/app/views, {project}/config.ru")
 
 
 def test_coverage_measures_the_files_whose_text_is_embedded(tmp_path: Path) -> None:

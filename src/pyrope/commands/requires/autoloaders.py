@@ -1,7 +1,8 @@
 """The folders of the user's own code that Zeitwerk and Rails load, with no `require` to show it.
 
 loader.push_dir("#{__dir__}/lib")          ->  every source file in lib/
-class Application < Rails::Application     ->  those in app/ and config/, and config.ru
+class Application < Rails::Application     ->  those in app/, config/ and db/, and the Rake tasks
+APP_PATH = File.expand_path(...)           ->  the application, which `bin/rails` leaves to Rails to require
 """
 
 import os
@@ -14,16 +15,19 @@ from pyrope.frontend.syntax.nodes import Node
 from pyrope.frontend.syntax.source import Source
 
 # A file that has none of these words sets up no autoloader.
-MENTION = rb"push_dir|for_gem|Rails::"
+MENTION = rb"push_dir|for_gem|Rails::|APP_PATH"
 
 _FOLDER_LISTS = {b"autoload_paths", b"autoload_once_paths", b"eager_load_paths"}
 # What marks the root of each kind of Rails project.
 _ROOT_MARKS = {b"Application": "config.ru", b"Engine": "lib"}
 _RAILS_CODE = [
-    *(f"{folder}/{ANY}.rb" for folder in ("app", "config/environments", "config/initializers", "config/routes")),
+    *(f"{folder}/{ANY}.rb" for folder in ("app", "config/environments", "config/initializers", "config/routes", "db")),
     *(f"config/locales/{ANY}.rb", "config/routes.rb", "config/environment.rb", "config.ru"),
+    *("Rakefile", f"lib/tasks/{ANY}.rake", "config/puma.rb"),
 ]
+# Rack and Puma read their two files as text.
 _RAILS_DATA = ["app/views", "config/locales", "config/*.yml", "config/*.yml.enc", "public"]
+_RAILS_DATA += ["config.ru", "config/puma.rb"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ def _recognize(node: Node, patterns: Patterns) -> Autoloaded | None:
     match node:
         case nodes.ClassNode(superclass=nodes.ConstantPathNode() as base) if constant_name(base.parent) == b"Rails":
             return _rails_project(base.name or b"", patterns)
+        case nodes.ConstantWriteNode(name=b"APP_PATH"):
+            return Autoloaded(_existing([f"{each}.rb" for each in patterns.of(node.value) if ANY not in each]))
         case nodes.CallNode(name=b"push_dir"):
             return _folders(arguments_of(node)[:1], patterns)
         case nodes.CallNode(name=b"for_gem" | b"for_gem_extension") if constant_name(node.receiver) == b"Loader":
