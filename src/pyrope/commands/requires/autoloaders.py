@@ -23,7 +23,7 @@ _ROOT_MARKS = {b"Application": "config.ru", b"Engine": "lib"}
 _RAILS_CODE = [
     *(f"{folder}/{ANY}.rb" for folder in ("app", "config/environments", "config/initializers", "config/routes", "db")),
     *(f"config/locales/{ANY}.rb", "config/routes.rb", "config/environment.rb", "config.ru"),
-    *("Rakefile", f"lib/tasks/{ANY}.rake", "config/puma.rb"),
+    *("Rakefile", "config/puma.rb"),
 ]
 # Rack and Puma read their two files as text.
 _RAILS_DATA = ["app/views", "config/locales", "config/*.yml", "config/*.yml.enc", "public"]
@@ -75,7 +75,8 @@ def _rails_project(kind: bytes, patterns: Patterns) -> Autoloaded | None:
         return None
     patterns.findings.rails_root = root
     data = [path for glob in _RAILS_DATA for path in sorted(root.glob(glob))]
-    return Autoloaded(_existing([f"{root}/{each}" for each in _RAILS_CODE]), [root / "lib"], data)
+    tasks = [str(path) for path in sorted(root.glob("lib/tasks/**/*.rake"))]
+    return Autoloaded(_existing([f"{root}/{each}" for each in _RAILS_CODE]) + tasks, [root / "lib"], data)
 
 
 def _existing(patterns: list[str]) -> list[str]:
