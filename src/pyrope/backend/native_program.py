@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pyrope.abi import image_format, native_manifest
 from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.analysis.predict.predictor import every_code
-from pyrope.analysis.program.libraries import is_library
+from pyrope.analysis.program.libraries import has_large_libraries, is_library
 from pyrope.analysis.program.model import Program
 from pyrope.backend.effort import lower_priority_of_lukewarm
 from pyrope.backend.numbering import Numbering
@@ -25,9 +25,6 @@ if TYPE_CHECKING:
     from pyrope.analysis.profile.guidance import Guidance
 
 LIBRARIES_PREFIX = "libraries_"
-
-# With less of their bytecode than this, compiling the libraries again is quick, and direct calls are worth more.
-_SEPARATE_LIBRARY_BYTES = 60_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ def is_applications(program: Program, unit: Unit) -> bool:
 
 
 def has_separate_libraries(program: Program) -> bool:
-    return sum(len(unit.image) for unit in program.units if is_library(unit)) >= _SEPARATE_LIBRARY_BYTES
+    return has_large_libraries(program.units)
 
 
 def module_of(

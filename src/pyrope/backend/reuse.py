@@ -26,7 +26,8 @@ def key_parts(program: Program) -> Iterator[str | bytes]:
     for unit in program.units:
         if not is_applications(program, unit):
             yield from (str(unit.number), unit.image)
-    yield repr(sorted(_slice_of_profile(program) if program.observations.codes else _uses_of_libraries(program)))
+    is_profiled = program.observations.codes and not program.observations.is_estimate
+    yield repr(sorted(_slice_of_profile(program) if is_profiled else _uses_of_libraries(program)))
 
 
 def _slice_of_profile(program: Program) -> Iterator[str]:

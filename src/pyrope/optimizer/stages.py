@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pyrope.abi import native_manifest
+from pyrope.analysis.estimate.applying import load_estimated
 from pyrope.analysis.predict import heat
 from pyrope.analysis.predict.predictor import Predictor, every_code
 from pyrope.analysis.program import loading
@@ -28,7 +29,9 @@ def load_program(images: list[bytes], guidance: "Guidance | None" = None) -> Pro
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     core = [(Unit(each.image(), number), bool(each.autoload)) for number, each in enumerate(core_library.load())]
     units = [Unit(image, number) for number, image in enumerate(images, len(core))]
-    if guidance:
+    if guidance and guidance.spares is not None:
+        program = load_estimated(core, units, guidance.spares)
+    elif guidance:
         from pyrope.analysis.profile.applying import load_guided  # the package's build does without its dependencies
 
         program = load_guided(core, units, guidance)

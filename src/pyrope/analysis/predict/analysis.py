@@ -10,7 +10,7 @@ from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNDEFINED, UNKNOWN, Atom, Cell, Prediction, union
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.heap import Heap
-from pyrope.analysis.predict.observed import atoms_of, frequent, refined
+from pyrope.analysis.predict.observed import atoms_of, frequent, guessed, refined
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.predict.transfer import Transfer
 from pyrope.analysis.program.classes import ClassModel
@@ -20,6 +20,7 @@ from pyrope.analysis.program.observations import Seen
 from pyrope.vm.instructions.reader import Instruction
 from pyrope.vm.primitives import table
 
+_ASK_SIZE = ("size", "length", "empty?")
 _KIND_TESTS = ("is_a?", "kind_of?")
 _COMPARISONS = {"==": "word_equal", "!=": "word_unequal", "<": "word_less", ">": "word_greater"}
 
@@ -111,7 +112,9 @@ class Analysis:
         corrected, observations = {}, self.program.observations
         for operand, (register, seen) in enumerate(zip(instruction.reads, site.operands, strict=False)):
             types = self.read(register)
-            if not instruction.labels:
+            if observations.is_estimate and register != image_format.SELF_REGISTER and not instruction.labels:
+                types = guessed(self.atoms, types, seen)
+            elif not instruction.labels:
                 if self._may_be_any_of(seen, register, types):
                     types |= ANYTHING
                 is_sifted = (self.context.follows_profile or self.context.is_core) and UNKNOWN in types
@@ -155,6 +158,8 @@ class Analysis:
                 self.write(instruction.dst, frozenset([self.atoms.true if number else self.atoms.false]))
                 return True
             self.context.results[instruction.position] = self.transfer.value(instruction, operands)
+            if self._may_miss_contents(instruction, operands):
+                self.context.results[instruction.position] |= ANYTHING
             self.write(instruction.dst, self.context.results[instruction.position])
             if number is not None:
                 self.numbers[instruction.dst] = number
@@ -167,6 +172,12 @@ class Analysis:
             return self._branch(instruction, operands)
         self.transfer.effect(instruction, operands)
         return bool(instruction.successors)
+
+    def _may_miss_contents(self, instruction: Instruction, operands: list[Prediction]) -> bool:
+        """Code that an estimate leaves out may have put anything in a container."""
+        if not (self.program.observations.is_estimate and self.context.follows_profile) or instruction.op != "send":
+            return False
+        return instruction.name not in _ASK_SIZE and any(atom.is_site for atom in operands[0])
 
     def _branch(self, instruction: Instruction, operands: list[Prediction]) -> bool:
         target = instruction.labels[0]

@@ -35,6 +35,7 @@ _MIXTURE = 2
 
 # With an unknown receiver, a name that this few of the user's classes define is taken to mean one of them.
 _GUESS_LIMIT = 12
+_LIBRARY_GUESS_LIMIT = 1
 
 _ANSWERS = ("==", "eql?", "same_key?", "alike?")
 _REBINDING_CALLS = ("instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval", "module_exec")
@@ -65,10 +66,13 @@ def by_class(receivers: Prediction) -> dict[ClassModel, Prediction]:
 
 
 def guessed_classes(program: Program, code: Code, name: str) -> list[ClassModel]:
-    if code.unit.is_core or program.observations.is_sole_guide(code):
+    is_library = program.observations.is_sole_guide(code)
+    if code.unit.is_core or (is_library and not program.observations.is_estimate):
+        return []
+    if is_library and any(program.builtin[each].lookup(name) for each in ("Array", "Hash", "String")):
         return []
     classes = program.user_classes_answering(name)
-    return classes if len(classes) <= _GUESS_LIMIT else []
+    return classes if len(classes) <= (_LIBRARY_GUESS_LIMIT if is_library else _GUESS_LIMIT) else []
 
 
 @cache
@@ -79,6 +83,10 @@ def _makes_container(code: Code) -> bool:
         or (each.op == "primitive" and table.load()[each.name].result in ("Array *", "Hash *"))
         for each in code.instructions
     )
+
+
+def _counts(iterator: Context) -> bool:
+    return iterator.is_core and iterator.method is not None and iterator.method.receiver.name in ("Integer", "Range")
 
 
 class Calls:
@@ -305,6 +313,8 @@ class Calls:
         if not method.code.unit.is_core:
             if not predictor.enters(method.code, any(atom.block for atom in call.block)):
                 return ANYTHING
+            if self._has_unseen_callers(method.code):
+                call = replace(call, arguments=[])
             if not all(call.arguments) and not predictor.is_guessing:
                 predictor.postponed[caller] = None
                 return NOTHING
@@ -342,12 +352,19 @@ class Calls:
             return callee
         return self.atoms.booleans if is_predicate else ANYTHING
 
+    def _has_unseen_callers(self, code: Code) -> bool:
+        """And no profile to show what those pass."""
+        return self.program.observations.is_estimate and self.program.observations.is_sole_guide(code)
+
     def _enter(
         self, instruction: Instruction, key: object, callee: Context, receiver: Prediction, call: Call
     ) -> Prediction:
         parameters = self.parameters(callee, call, is_strict=callee.outer is None or callee.is_lambda)
         if parameters is None:
             return NOTHING
+        if self._has_unseen_callers(callee.code) and not (callee.outer and _counts(self.context)):
+            rest = callee.code.required + callee.code.optional if callee.code.rest else None
+            parameters = [types if index == rest else types | ANYTHING for index, types in enumerate(parameters)]
         self.context.callees.setdefault(instruction.position, {})[key] = callee
         self.predictor.enter(callee, [receiver, call.block, *parameters])
         return self.heap.read(callee.result)

@@ -47,7 +47,7 @@ def expects_only_integers(atoms: Atoms, name: str, receiver: Prediction, argumen
 
 
 def number_primitive(
-    atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments: list[Prediction]
+    atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments: list[Prediction], most_paths: int
 ) -> str | None:
     """For operands that are numbers of several kinds, or numbers as far as anything is known: see native/numbers.h."""
     name = group[0].primitive.replace("word_", "number_")
@@ -61,7 +61,7 @@ def number_primitive(
     ):
         return None
     has_evidence = not left.isdisjoint(numbers) or expects_only_integers(atoms, group[0].name, receiver, arguments)
-    is_mixed = UNKNOWN in left | right or atoms.bignum in left | right or len(left) * len(right) > 2
+    is_mixed = UNKNOWN in left | right or atoms.bignum in left | right or len(left) * len(right) > most_paths
     return (
         name
         if has_evidence

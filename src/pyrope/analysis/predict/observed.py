@@ -62,10 +62,18 @@ def refined(atoms: Atoms, predicted: Prediction, seen: Seen, is_pruned: bool) ->
     return found | (kept - ANYTHING if is_closed else kept | ANYTHING)
 
 
+def guessed(atoms: Atoms, predicted: Prediction, guess: Seen) -> Prediction:
+    """An estimate's guess replaces "unknown", unless something else is predicted."""
+    found = union(atoms_of(atoms, kind) for kind in guess)
+    agrees = found and predicted <= found | atoms.nils | {UNKNOWN, atoms.bignum}
+    return found if agrees and UNKNOWN in predicted else predicted
+
+
 def add_unpredicted_classes(predictor: "Predictor") -> None:
     """Notes the classes that were seen where no context expects them, and analyzes those contexts again."""
     atoms = predictor.atoms
-    for code, counts in predictor.program.observations.codes.items():
+    observations = predictor.program.observations
+    for code, counts in {} if observations.is_estimate else observations.codes.items():
         contexts = own_contexts(predictor, code)
         for position, site in counts.sites.items() if contexts else []:
             reaching = [each for each in contexts if position in each.operands]

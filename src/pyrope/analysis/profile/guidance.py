@@ -46,6 +46,7 @@ class Guidance:
     awaited: list[Awaited] = field(default_factory=list)
     pairings: list[Pairing] = field(default_factory=list)
     process: ProcessNumbers | None = None  # for code that a running interpreter is to load
+    spares: list[bytes] | None = None  # with no profile, the images of the library files that may be loaded too
     warnings: list[str] = field(default_factory=list)
     contents: list[bytes] = field(default_factory=list)  # of the profiles, for caches to go by
 

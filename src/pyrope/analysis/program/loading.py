@@ -11,6 +11,7 @@ from pyrope.analysis.program import declarations
 from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.folding import fold
+from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program, Unknown
 from pyrope.vm.instructions.fast_paths import FLOAT, WORD, groups
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
@@ -35,17 +36,9 @@ class Body:
 
 
 def load(core: list[tuple[Unit, bool]], units: list[Unit], skipped: Container[Code] = ()) -> Program:
-    """`core` has each unit with whether it is autoloaded. Users' code never calls the front end. `skipped` methods
-    are not defined."""
+    """`core` has each unit with whether it is autoloaded. `skipped` methods are not defined."""
     program = Program([unit for unit, _ in core], units)
-    reader = Reader(program, skipped)
-    for unit, is_autoloaded in sorted(core, key=lambda each: each[1]):
-        reader.is_autoloading = is_autoloaded
-        if not units or "/generated/" not in unit.path:
-            reader.read_unit(unit)
-    reader.is_autoloading = False
-    for unit in program.files:
-        reader.read_unit(unit)
+    Reader(program, skipped).read_program(core)
     return program
 
 
@@ -57,7 +50,18 @@ class Reader:
         for unit in program.files:
             self.files_by_name.setdefault(unit.path.rpartition("/")[2], []).append(unit)
         self.is_autoloading = False
+        self.is_optional = False  # a library's file that no other is seen to require, so its patches are not expected
         self.hooks_read: set[tuple[Code, ClassModel]] = set()
+
+    def read_program(self, core: list[tuple[Unit, bool]]) -> None:
+        for unit, is_autoloaded in sorted(core, key=lambda each: each[1]):
+            self.is_autoloading = is_autoloaded
+            if not self.program.units or "/generated/" not in unit.path:  # users' code never calls the front end
+                self.read_unit(unit)
+        self.is_autoloading = False
+        for unit in sorted(self.program.files, key=is_library):
+            self.is_optional = is_library(unit)
+            self.read_unit(unit)
 
     def read_unit(self, unit: Unit) -> None:
         if unit.code(0) not in self.program.bodies:
@@ -119,13 +123,15 @@ class Reader:
                 self._define(body, owner, instruction)
                 return Symbol(instruction.name)
             case "send":
-                return self._send(body, instruction)
+                return self.send(body, instruction)
             case "primitive" | "runtime_call":
                 declarations.internal_call(body.scope, instruction.name, body.read_all(instruction.arguments))
         return UNKNOWN
 
     def _define(self, body: Body, owner: object, instruction: Instruction) -> None:
         if instruction.code in self.skipped:
+            return
+        if owner is None and self.is_optional and instruction.name in body.scope.module.methods:
             return
         if owner is None:
             declarations.define(body.scope, instruction.name, instruction.code)
@@ -141,16 +147,16 @@ class Reader:
         return scopes[0] if scopes else self.program.object
 
     def _constant(self, body: Body, instruction: Instruction) -> object:
-        if instruction.op == "get_constant":
-            holder = self.program.constant_holder(body.code, instruction.name)
-        else:
-            scope = (
-                self.program.object if instruction.scope == image_format.NO_REGISTER else body.read(instruction.scope)
-            )
-            holder = (
-                self.program.scoped_constant_holder(scope, instruction.name) if isinstance(scope, ClassModel) else None
-            )
+        scope: object = None
+        if instruction.op == "get_scoped_constant":
+            is_top_level = instruction.scope == image_format.NO_REGISTER
+            scope = self.program.object if is_top_level else body.read(instruction.scope)
+        holder = self.holder_of(body.code, scope, instruction.name) if isinstance(scope, ClassModel | None) else None
         return holder.constants[instruction.name] if holder else UNKNOWN
+
+    def holder_of(self, code: Code, scope: ClassModel | None, name: str) -> ClassModel | None:
+        """The module that has the constant `scope::name`, or with no scope `name` as this code sees it."""
+        return self.program.scoped_constant_holder(scope, name) if scope else self.program.constant_holder(code, name)
 
     def _path(self, scope: ClassModel, name: str) -> str:
         return name if scope is self.program.object else scope.name and f"{scope.name}::{name}"
@@ -189,7 +195,7 @@ class Reader:
             scope.constants[instruction.name] = self.program.add_class(klass)
         return scope.constants[instruction.name]
 
-    def _send(self, body: Body, instruction: Instruction) -> object:
+    def send(self, body: Body, instruction: Instruction) -> object:
         receiver, arguments = body.read(instruction.receiver), body.read_all(instruction.arguments)
         block = body.read(instruction.block)
         if instruction.flags & image_format.CALL_SPLAT:
@@ -206,7 +212,7 @@ class Reader:
             # The core includes Kernel before Module#include exists.
             if isinstance(arguments[0], ClassModel):
                 declarations.declare(declarations.DefinitionTarget(arguments[0]), instruction.name, arguments[1:], None)
-        elif isinstance(receiver, ClassModel):
+        elif isinstance(receiver, ClassModel) and not (self.is_optional and instruction.name == "prepend"):
             if made := declarations.new_class(self.program, receiver, instruction.name, arguments):
                 made.is_core = body.code.unit.is_core
                 if isinstance(block, Code):

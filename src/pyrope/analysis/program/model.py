@@ -75,6 +75,11 @@ class Program:
         """Then a call of any other is expected to raise."""
         return klass.is_core
 
+    def add_awaited_file(self, unit: Unit) -> None:
+        self.units.append(unit)
+        self.files.append(unit)
+        self.awaited[unit] = ()
+
     def lexical_scopes(self, code: Code) -> list[ClassModel] | None:
         """From the innermost, without the top level. None if one of them is not in the model."""
         scopes = []

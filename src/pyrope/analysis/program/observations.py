@@ -23,6 +23,8 @@ Seen = Counter[ClassModel | str]
 # Fewer exits than this cost less than doing without the prediction would.
 MANY_EXITS = 50
 
+# An estimate is of many codes that turn out to be cold, so even a small program's is spread thinly.
+_ESTIMATED_TOTAL = 8_000_000
 # Of all that the profiles count.
 _RARE_SHARE = 1 / 200_000
 _COPY_SHARE = 1 / 400
@@ -70,6 +72,7 @@ class Observations:
         self.codes: dict[Code, CodeCounts] = {}
         self.hot: dict[Code, None] = {}
         self.first_uses: set[str] = set()
+        self.is_estimate = False  # no run was seen, and all of this is a guess about the libraries
         self.is_running = False  # the code is for a process that is in the middle of its work
         self.left_on_vm: set[Code] = set()  # hot on the VM, though there was native code
 
@@ -91,9 +94,12 @@ class Observations:
     def hottest_first(self) -> list[Code]:
         return sorted(self.hot, key=lambda code: -self.of(code).weight)
 
+    def has_seen(self, code: Code) -> bool:
+        return code in self.codes and not self.is_estimate
+
     def is_sole_guide(self, code: Code) -> bool:
         """Given a profile, nothing is predicted of a library but what the profile saw, and what follows locally."""
-        return bool(self.codes) and is_library(code.unit)
+        return (bool(self.codes) or self.is_estimate) and is_library(code.unit)
 
     def is_too_long(self, code: Code) -> bool:
         """It is hot but too long to compile whole, so only its loops are."""
@@ -109,7 +115,7 @@ class Observations:
 
     @cached_property
     def total(self) -> int:
-        return sum(counts.weight for counts in self.codes.values())
+        return _ESTIMATED_TOTAL if self.is_estimate else sum(counts.weight for counts in self.codes.values())
 
     @property
     def rare_runs(self) -> float:

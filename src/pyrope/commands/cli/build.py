@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyrope.analysis.program.libraries import is_library
+from pyrope.analysis.program.libraries import has_large_libraries, is_library
 from pyrope.commands import requires
 from pyrope.commands.cli.native_objects import NativeObjects
 from pyrope.commands.cli.output import check_output, require_runtime, write_output
@@ -103,13 +103,13 @@ def _build(options: BuildOptions) -> None:
 
 
 def _suggest_training(program: BuildInput, options: BuildOptions) -> None:
-    """With no profile little of a library is compiled."""
+    """With no profile the libraries' hot code is only guessed."""
     if options.is_listing or options.profiles or options.level != 2:
         return
     theirs = sum(len(image) for image in program.images if is_library(Unit(image)))
     if theirs >= _MUCH_BYTECODE and 2 * theirs > sum(map(len, program.images)):
-        advice = 'Build with --train "ARGS" to compile what a typical run uses.'
-        print(f"pyrope: note: most of this program is in libraries, and stays on the VM. {advice}", file=sys.stderr)
+        note = "most of this program is in libraries, and only the parts that look hot are compiled"
+        print(f'pyrope: note: {note}. For more speed, build with --train "ARGS".', file=sys.stderr)
 
 
 def _checked_output(program: BuildInput, options: BuildOptions) -> Path | None:
@@ -140,6 +140,10 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
         graph = requires.collect(Path(options.source), settings)
     sources = [path for path, _ in graph.sources]
     guidance = read_profiles(options.profiles, graph.images, sources, options.joke, graph.names.relocated)
+    if not guidance and options.level == 2 and has_large_libraries(list(map(Unit, graph.images))):
+        from pyrope.analysis.profile.guidance import Guidance
+
+        guidance = Guidance(spares=graph.spare_images, contents=graph.spare_images)
     for warning in [] if is_quiet else [*graph.warnings, *(guidance.warnings if guidance else [])]:
         print(f"pyrope: warning: {warning}", file=sys.stderr)
     # A last image that lists the embedded files has no source.

@@ -20,15 +20,15 @@ def explain_program(options: BuildOptions, html: str | None) -> None:
         check_output(Path(html), [*program.sources, *map(Path, options.profiles)])
     predictor, functions = stages.analyze(program.images, options.level, program.guidance)
     units = zip(predictor.program.units, program.sources, strict=False)
-    hot_units = {code.unit for code in predictor.program.observations.hot}
+    observations = predictor.program.observations
+    hot_units = {code.unit for code in observations.hot if observations.has_seen(code)}
     sources = {
         unit: Source(os.path.relpath(path), _lines(path.read_bytes()))
         for unit, path in units
         if not is_library(unit) or unit in hot_units
     }
-    for unit, awaited in zip(
-        predictor.program.awaited, program.guidance.awaited if program.guidance else [], strict=True
-    ):
+    profiled = program.guidance.awaited if program.guidance else []
+    for unit, awaited in zip(predictor.program.awaited, profiled, strict=False):  # an estimate awaits files too
         if awaited.text and unit in hot_units:
             sources[unit] = Source(unit.path, _lines(os.fsencode(awaited.text.source)), awaited.text.line)
     report = collect(predictor, functions, sources)

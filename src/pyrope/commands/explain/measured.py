@@ -14,7 +14,7 @@ _HOT_SHARE = 0.01
 
 
 def total_runs(observations: Observations) -> int:
-    return sum(counts.weight for counts in observations.codes.values())
+    return 0 if observations.is_estimate else observations.total
 
 
 def notes(predictor: Predictor, code: Code, total: int) -> Iterator[tuple[int, Note, int]]:

@@ -29,6 +29,7 @@ class Graph:
     names: Names
     images: list[bytes] = field(default_factory=list)
     sources: list[tuple[Path, str]] = field(default_factory=list)
+    spare_images: list[bytes] = field(default_factory=list)  # of the library files that the archive holds
     archive: bytes = b""
     data_files: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -92,6 +93,8 @@ class _Assembly:
                 self._graph.sources.append((path, self._names.of(path)))
             elif path in self._walk.needed:
                 units.lower(read(path), shown(path), Options(joke=self._settings.joke))  # which says what is wrong
+        others = (self._names.of(path) for path in spares.sources if not is_part_of_package_manager(path))
+        self._graph.spare_images = [each for name in others if (each := contents.entries[name].image)]
         self._graph.built_in = self._walk.built_in | spares.built_in
         self._report_left_out(self._walk.left_out | spares.left_out)
         if STANDARD_LIBRARY / "rubygems.rb" in spares.sources:

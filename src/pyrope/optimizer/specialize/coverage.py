@@ -51,7 +51,7 @@ class Coverage:
             return False
         if code.kind == image_format.KIND_BLOCK:
             return code in self.inlined_blocks
-        return self.inlined_calls[code] >= _MOST * self.observations.of(code).calls
+        return self.observations.has_seen(code) and self.inlined_calls[code] >= _MOST * self.observations.of(code).calls
 
     def running_loops(self, code: Code) -> list[int]:
         """The headers at which the VM must be able to enter native code."""

@@ -17,6 +17,7 @@ from pyrope.vm.instructions.fast_paths import ANY, WORD, FastPath
 from pyrope.vm.primitives import table
 
 _COMPARISONS = ("==", "!=", "===")
+_ON_NUMBERS = ("+", "-", "<", "<=", ">", ">=")
 _TESTS = ("nil?", "!")
 _LONG_SHIFT = 56
 
@@ -39,11 +40,15 @@ def send(b: Builder) -> NoReturn:
     if (
         not is_core
         and not _overflows(call, group)
-        and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest))
+        and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest, _path_limit(b)))
     ):
         b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
         control.finish(b, primitives.apply(b, table.by_c_name()[name], values, call.predicted, None))
+    if receiver == ANYTHING and group[0].operands[0] != ANY and call.name not in _ON_NUMBERS and _is_estimated(b):
+        calls.dispatch(b, call)
     choice = fast_paths.choose(b.atoms, group, receiver, rest)
+    if _is_estimated(b) and receiver > ANYTHING:
+        choice = replace(fast_paths.choose(b.atoms, group, receiver - ANYTHING, rest), is_open=choice.is_open)
     others = frozenset(
         atom
         for atom in choice.other_receivers
@@ -51,7 +56,7 @@ def send(b: Builder) -> NoReturn:
     )
     paths = choice.paths
     if choice.is_open or others - b.atoms.nils:
-        paths = paths[:_OPEN_PATH_LIMIT]
+        paths = paths[: _path_limit(b)]
     elif paths and call.name not in _COMPARISONS:
         others = NOTHING
     if call.name in _COMPARISONS and len(paths) > 1 and b.atoms.nil not in receiver:
@@ -80,6 +85,15 @@ def send(b: Builder) -> NoReturn:
             calls.send_dynamically(b, call)
         call = replace(call, predicted=[remaining, *call.predicted[1:]])
     calls.dispatch(b, call)
+
+
+def _path_limit(b: Builder) -> int:
+    return 1 if _is_estimated(b) else _OPEN_PATH_LIMIT
+
+
+def _is_estimated(b: Builder) -> bool:
+    """Then there is much code, and a guess at each operator would double it."""
+    return b.program.observations.is_estimate and b.function.context.follows_profile
 
 
 def _test_unless_overridden(b: Builder, call: Call) -> NoReturn:

@@ -108,10 +108,11 @@ class Planner:
         return list(self.built)
 
     def _cover_hot_codes(self) -> None:
-        """Callers first, since they may inline the others."""
+        """Callers first, since they may inline the others. An estimate may not all fit, so there the hottest are."""
         observations = self.program.observations
         hot = filter(self.owns, observations.hot)
-        for code in sorted(hot, key=lambda code: (code.unit.is_core, observations.of(code).calls)):
+        by_calls = sorted(hot, key=lambda code: (code.unit.is_core, observations.of(code).calls))
+        for code in reversed(by_calls) if observations.is_estimate else by_calls:
             contexts = own_contexts(self.predictor, code)
             if code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK) and not self.coverage.covers(code):
                 self._enter_for_receivers(code, contexts)
@@ -176,7 +177,7 @@ class Planner:
         if not self.owns(context.code):
             return False
         if context.code in self.program.observations.hot:
-            return self.size < _OBSERVED_BUDGET
+            return self.size < (_BUDGET if self.program.observations.is_estimate else _OBSERVED_BUDGET)
         if context.follows_profile:
             return False
         is_cold = eligibility.is_cold_library_code(self.program, context.code)

@@ -145,7 +145,7 @@ class Policy:
         """Where no profile tells. The core's own native code serves programs that do."""
         if not self.program.units:
             return True
-        is_unseen = code not in self.program.observations.codes
+        is_unseen = not self.program.observations.has_seen(code)
         return is_unseen and not code.unit.is_core and not is_library(code.unit) and self._rescues_often
 
     def raises_natively(self, frame: Frame) -> bool:
@@ -165,7 +165,7 @@ class Policy:
         for frame in b.frame.chain():
             is_real, handlers = frame.scope in b.state.real, frame.facts.handlers_at(frame.position)
             has_work |= is_real or bool(handlers)
-            if frame.code in self.program.observations.codes and not frame.code.unit.is_core:
+            if self.program.observations.has_seen(frame.code) and not frame.code.unit.is_core:
                 continue
             blocks = (
                 frame.scope.slots[each.block_register] for each in handlers if each.kind == image_format.HANDLER_BREAK
