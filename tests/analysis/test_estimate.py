@@ -50,7 +50,10 @@ def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
 def test_it_follows_calls_into_autoloaded_files_and_leaves_out_the_rest(folder: Path) -> None:
     listing = text(pyrope("build", "--dump=ssa", "app.rb", cwd=folder).stdout)
     compiled = " ".join(re.findall(r"^function .*", listing, re.MULTILINE))
-    assert [name for name in ("total", "read", "migrate", "spare", "complaint") if name in compiled] == ["total", "read"]
+    assert [name for name in ("total", "read", "migrate", "spare", "complaint") if name in compiled] == [
+        "total",
+        "read",
+    ]
 
 
 def test_operands_of_other_classes_than_guessed_give_the_right_results(folder: Path) -> None:

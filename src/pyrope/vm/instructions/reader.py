@@ -99,7 +99,7 @@ class Code:
     def __init__(self, unit: "Unit", index: int, offset: int) -> None:
         self.unit = unit
         self.index = index
-        self._rest = _integers(unit.image, offset)
+        self._rest: Iterator[int] = _integers(unit.image, offset)
         take = self._rest.__next__
         self.kind, self.name, self.line, self._parent, self.flags = take(), unit.name(take()), take(), take(), take()
         self.required, self.optional, self.rest, self.post = take(), take(), take(), take()
