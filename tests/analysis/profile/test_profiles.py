@@ -59,6 +59,24 @@ def test_one_changed_file_is_named(tmp_path):
     assert "part.rb has changed" in listing(tmp_path)[1]
 
 
+def test_files_that_share_a_name_are_told_apart_after_a_move(tmp_path):
+    """One is edited, one is in the binary but never ran, and one ran but is not in the binary."""
+    old, new = tmp_path / "old", tmp_path / "new"
+    for name in ("old/edited/part", "old/unused/part", "old/same", "outside/part"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / f"{name}.rb").write_text(f"def part = {name!r}\n")
+    (old / "shapes.rb").write_text(
+        'require_relative "edited/part"\nrequire_relative "same"\nrequire_relative "unused/part" if ARGV[1]\n'
+        "load ARGV[0]\n300.times { part }\n"
+    )
+    assert_prints(pyrope("run", "--record-profile=seen.json", "shapes.rb", "../outside/part.rb", cwd=old), "")
+    old.rename(new)
+    assert "stale" not in listing(new)[1]
+    (new / "edited/part.rb").write_text("def part = 2\n")
+    (warning,) = [line for line in listing(new)[1].splitlines() if "stale" in line]
+    assert "edited/part.rb has changed" in warning
+
+
 @pytest.mark.parametrize(
     ("damage", "reason"),
     [

@@ -4,6 +4,7 @@ It names things by their place in the source, so that it outlives changes to the
 """
 
 import json
+from functools import cache
 from typing import Annotated, Final, Literal, TypeVar
 
 import msgspec
@@ -112,11 +113,22 @@ Shape = TypeVar("Shape")
 
 
 def decode(data: bytes, shape: type[Shape]) -> Shape:
+    return _shaped(_parsed(data), shape)
+
+
+def _parsed(data: bytes) -> object:
     """Ruby's names and sources need not be UTF-8, which msgspec's own parser insists on."""
     try:
         value = json.loads(data.decode(errors="surrogateescape"))
         if b"\\ud" in data.lower():
             encoded(json.dumps(value, ensure_ascii=False))  # fails on half a surrogate pair, which stands for no bytes
+    except (ValueError, RecursionError) as error:
+        raise ProfileError(f"it is damaged: {error}") from None
+    return value
+
+
+def _shaped(value: object, shape: type[Shape]) -> Shape:
+    try:
         return msgspec.convert(value, shape)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise ProfileError(f"it is damaged: {error}") from None
@@ -127,13 +139,16 @@ class _Heading(Struct):
     version: int = 0
 
 
+@cache
 def read(data: bytes) -> Profile:
-    heading = decode(data, _Heading)
+    """Several steps of a build ask, and share the result."""
+    value = _parsed(data)
+    heading = _shaped(value, _Heading)
     if heading.format != FORMAT:
         raise ProfileError("it is not a profile")
     if heading.version != VERSION:
         raise ProfileError(f"it has version {heading.version}, and this Pyrope reads version {VERSION}")
-    profile = decode(data, Profile)
+    profile = _shaped(value, Profile)
     _check_references(profile)
     return profile
 

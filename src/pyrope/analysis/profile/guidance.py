@@ -15,7 +15,6 @@ from pyrope.abi import artifacts
 from pyrope.abi.process_numbers import ProcessNumbers
 from pyrope.analysis.profile import format as profile_format
 from pyrope.analysis.profile.format import Evaluated, Profile, ProfileError, encoded
-from pyrope.frontend.selfhost.entry import Job, RunningScope
 from pyrope.vm.instructions.reader import Unit
 
 # An evaluated text goes into the binary only if some part of it ran this often. So a Gemfile, with its URLs, stays out.
@@ -138,16 +137,27 @@ def _pair_files(profile: Profile, images: list[bytes], checksums: list[int | Non
 
 
 def _changed_files(profile: Profile, units: dict[int, int], sources: list[Path]) -> list[str]:
-    """Files match by name, but those of our own library never change, and Bundler's share names with many others."""
-    unpaired = [
-        PurePosixPath(unit.path) for index, unit in enumerate(profile.units) if index not in units and not unit.is_core
-    ]
-    left_out = {path.name for path in unpaired if not path.is_relative_to(artifacts.LIBRARY)}
+    """Many files share a name, so whole paths must match. The unchanged files tell which folders have moved."""
+    recorded = {index: PurePosixPath(unit.path) for index, unit in enumerate(profile.units) if unit.scopes is None}
+    moves = {_move(recorded[index], sources[place]) for index, place in units.items() if place < len(sources)}
+    unpaired = [path for index, path in recorded.items() if index not in units and not profile.units[index].is_core]
+    changed = {new / path.relative_to(old) for path in unpaired for old, new in moves if path.is_relative_to(old)}
+    changed.update(map(Path, unpaired))
+    # The main script goes by the path that was typed.
+    changed.update(sources[0] for path in unpaired if not path.is_absolute() and path.name == sources[0].name)
+    paired = set(units.values())
     return [
         f"{source} has changed, so what was seen of it is ignored"
         for place, source in enumerate(sources)
-        if place not in units.values() and source.name in left_out
+        if place not in paired and source in changed and not source.is_relative_to(artifacts.LIBRARY)
     ]
+
+
+def _move(old: PurePosixPath, new: Path) -> tuple[PurePosixPath, Path]:
+    """What is left of two paths without the tail that they share."""
+    while old.name and old.name == new.name:
+        old, new = old.parent, new.parent
+    return old, new
 
 
 def _place_of(unit: Awaited, awaited: list[Awaited], first: int, taken: dict[int, int]) -> int:
@@ -161,6 +171,8 @@ def _place_of(unit: Awaited, awaited: list[Awaited], first: int, taken: dict[int
 
 def lower_evaluated(text: Evaluated, path: str, joke: bool) -> bytes | None:
     """None for a text that no `eval` can have run."""
+    from pyrope.frontend.selfhost.entry import Job, RunningScope  # slow to import, and `run` has no use for it
+
     around = None
     for scope in reversed(text.outer):
         around = RunningScope(scope.kind, scope.flags, scope.counts, [encoded(name) for name in scope.names], around)
