@@ -6,6 +6,8 @@
 
 #define FILTER_BITS 4096
 
+Symbol harmless_names[HARMLESS_NAME_COUNT];
+
 static Array *aliases;
 
 /* A Bloom filter of the list and the aliases. */
@@ -41,15 +43,25 @@ static bool is_listed(Text name, const char *list) {
   return false;
 }
 
-bool names_frame_reader(VALUE name, const char *list) {
+/* The names become lasting Symbols, so that none can take over the number of a harmless one that was collected. */
+static void read_list(const char *list) {
+  for (const char *space = list; space[1]; space = strchr(space + 1, ' ')) {
+    Text name = word_after(space);
+    filter_add(name);
+    symbol_intern(name.bytes, name.length, ENCODING_UTF8);
+  }
+}
+
+bool names_frame_reader_slowly(VALUE name, const char *list) {
   static bool is_read;
-  for (const char *space = list; !is_read && space[1]; space = strchr(space + 1, ' ')) filter_add(word_after(space));
+  if (!is_read) read_list(list);
   is_read = true;
-  if (is_array(name) && ((Array *)name)->length > 0) name = array_get((Array *)name, 0);
   if (!is_symbol(name) && !is_string(name)) return false;
   Text text = text_of(name);
   unsigned bit = filter_bit(text);
-  return filter[bit / 64] >> bit % 64 & 1 && (is_listed(text, list) || is_alias(text));
+  if (filter[bit / 64] >> bit % 64 & 1 && (is_listed(text, list) || is_alias(text))) return true;
+  if (is_symbol(name)) *harmless_name_for(name) = name;
+  return false;
 }
 
 bool unit_names_frame_reader_alias(const Unit *unit) {
@@ -67,6 +79,7 @@ VALUE frame_reader_alias_add(Frame *frame, Symbol name) {
     aliases = array_new(1);
   }
   array_push(aliases, name);
+  *harmless_name_for(name) = FALSE_VALUE;
   filter_add(text_of(name));
   native_recheck(NIL);
   return NIL;
