@@ -108,10 +108,11 @@ def choose(atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments:
                 continue
             is_open |= UNKNOWN in types and bool(candidates)
             kinds |= {kind if kind in wanted else WORD} if UNKNOWN in types else set()
+            kinds = kinds or {kind} & wanted or wanted  # nothing is predicted yet, as of a recursive call's result
             is_covered &= all(
                 atoms.operand_kind(each) in wanted or each is UNKNOWN or each is atoms.nil for each in types
             )
-            candidates = [path for path in candidates if path.operands[position] in kinds or not types]
+            candidates = [path for path in candidates if path.operands[position] in kinds]
         paths |= dict.fromkeys(candidates)
         if not is_covered and atom is not UNKNOWN:
             others.add(atom)
