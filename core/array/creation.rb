@@ -31,7 +31,8 @@ class Array
       Warnings.warn("block supersedes default value argument") unless Primitive.undefined?(filler)
       index = 0
       while index < size
-        __store(index, yield(index))
+        item = yield index
+        __store(index, item) unless Primitive.array_push_at(self, index, item)
         index += 1
       end
     elsif Primitive.undefined?(filler)

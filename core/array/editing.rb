@@ -2,6 +2,9 @@ class Array
   def []=(index, second, third = undefined)
     Primitive.check_frozen(self)
     if !Primitive.undefined?(third)
+      is_plain = Primitive.fixnum?(index) && Primitive.fixnum?(second) && Primitive.array?(third)
+      return third if is_plain && Primitive.array_try_overwrite_with(self, index, second, third)
+
       __splice(Convert.to_long(index), Convert.to_long(second), Convert.try_ary(third) || [third])
       third
     elsif !Primitive.fixnum?(index) && (range = Ranges.from(index))

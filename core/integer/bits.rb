@@ -9,6 +9,7 @@ class Integer
 
   def [](index, count = undefined)
     return Integers.bits(self, Convert.to_int(index), count) unless Primitive.undefined?(count)
+    return Primitive.word_bit(self, index) if Primitive.fixnum?(self) && Primitive.fixnum?(index)
     return Integers.bit_range(self, index) if Primitive.kind_of?(index, Range)
 
     index = Convert.to_int(index)

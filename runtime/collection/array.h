@@ -122,6 +122,13 @@ PRIMITIVE(writes, array.elements = missing) void array_resize(Array *array, long
 
 bool array_store_outside(Array *array, Word index, VALUE value);
 
+/* Stores a value that is no reference, if the item exists and may be written in place. */
+static ALWAYS_INLINE bool array_overwrite(Array *array, Word index, VALUE immediate) {
+  if (UNLIKELY(array->header.flags & (FLAG_FROZEN | FLAG_SHARED)) || UNLIKELY((unsigned long)index >= array->length)) return false;
+  array->items[index] = immediate;
+  return true;
+}
+
 /* `array[index] = value`, unless that would raise. */
 PRIMITIVE(writes, partial, array.elements = value, result = value)
 static inline bool array_try_store(Array *array, Word index, VALUE value, VALUE *result) {
@@ -137,6 +144,13 @@ PRIMITIVE(writes, partial, array.elements = value, result = array)
 static inline bool array_try_push(Array *array, VALUE value, Array **result) {
   *result = array;
   if (UNLIKELY(array->header.flags & FLAG_FROZEN)) return false;
+  array_push(array, value);
+  return true;
+}
+
+/* `array[index] = value`, only if that is a push and the Array is not frozen. */
+PRIMITIVE(writes, array.elements = value) static inline bool array_push_at(Array *array, Word index, VALUE value) {
+  if (UNLIKELY(array->length != index || (array->header.flags & FLAG_FROZEN))) return false;
   array_push(array, value);
   return true;
 }

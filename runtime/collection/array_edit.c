@@ -114,6 +114,14 @@ void array_replace(Array *array, Array *source) {
   array_append(array, source, 0, source->length);
 }
 
+static inline void overwrite(Array *array, long start, const Array *source) {
+  long count = source->length;
+  if (count > 0) array_own(array);
+  VALUE *to = array->items + start;
+  const VALUE *from = source->items;
+  for (long index = 0; index < count; index++) store_reference(array, &to[index], from[index]);
+}
+
 void array_splice(Array *array, long start, long count, Array *source) {
   if (start == 0 && count == 0 && source->length == 1) return array_unshift(array, source->items[0]);
   if (source == array) source = array_slice(source, 0, source->length);
@@ -125,7 +133,13 @@ void array_splice(Array *array, long start, long count, Array *source) {
     move_items(array, start + added, start + count, array->length - start - count);
     array->length += added - count;
   }
-  for (long index = 0; index < added; index++) array_set(array, start + index, source->items[index]);
+  overwrite(array, start, source);
+}
+
+bool array_try_overwrite_with(Array *array, long start, long count, Array *source) {
+  if (count != source->length || start < 0 || start + count > array->length || is_frozen((VALUE)array)) return false;
+  overwrite(array, start, source);
+  return true;
 }
 
 /* At -O2 the C compiler vectorizes only loops that need no tail. */

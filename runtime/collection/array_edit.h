@@ -40,6 +40,10 @@ PRIMITIVE(writes, array.elements = source.elements) void array_replace(Array *ar
 PRIMITIVE(writes, array.elements = source.elements)
 void array_splice(Array *array, long start, long count, Array *source);
 
+/* `array[start, count] = source`, only where that changes no length and cannot raise. */
+PRIMITIVE(writes, array.elements = source.elements)
+bool array_try_overwrite_with(Array *array, long start, long count, Array *source);
+
 /* `stop` may lie beyond the end. */
 PRIMITIVE(writes, array.elements = value) void array_fill(Array *array, long start, long stop, VALUE value);
 

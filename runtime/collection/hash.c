@@ -306,6 +306,20 @@ VALUE hash_from(Frame *frame, const VALUE *items, long count) {
   return (VALUE)hash;
 }
 
+Hash *hash_from_symbols(const VALUE *items, long count) {
+  long size = count / 2;
+  if (size == 0 || size > SCAN_LIMIT) return (Hash *)hash_from(NULL, items, count);
+  HashEntry *entries = heap_allocate(CONTENTS_VALUES, size * sizeof(HashEntry));
+  Hash *hash = hash_new();
+  for (long position = 0; position < size; position++, items += 2)
+    entries[position] = (HashEntry){items[0], items[1], identity_key(items[0]).code};
+  hash->entries = entries;
+  hash->size = hash->end = hash->capacity = size;
+  return hash;
+}
+
+long hash_position_of(const Hash *hash, VALUE key) { return find_identical(hash, key); }
+
 bool hash_try_get(Hash *hash, VALUE key, VALUE *result) {
   long position = try_find(hash, key);
   *result = position >= 0 ? hash->entries[position].value : hash->fallback;

@@ -44,7 +44,12 @@ void hash_recode(Hash *hash);
   for (const HashEntry *entry = (hash)->entries + (hash)->first; entry < (hash)->entries + (hash)->end; entry++) \
     if (entry->key != UNDEFINED)
 
+/* `items` has each key and then its value. For the second, the keys are Symbols that all differ. */
 VALUE hash_from(Frame *frame, const VALUE *items, long count);
+Hash *hash_from_symbols(const VALUE *items, long count);
+
+/* Where a Symbol or a fixnum is among the entries, or -1. */
+long hash_position_of(const Hash *hash, VALUE key);
 
 PRIMITIVE(allocates, plain) Hash *hash_new(void);
 /* A plain Hash with the same entries and the same way of comparing keys, but no default. */

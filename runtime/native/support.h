@@ -17,6 +17,7 @@
 
 #include "native/exit.h"
 #include "native/frame_readers.h"
+#include "native/selected.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 #include "vm/image.h"

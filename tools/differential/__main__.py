@@ -11,7 +11,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from tools.differential import arithmetic, calling, disturbed, tangled
+from tools.differential import arithmetic, calling, disturbed, looping, tangled
 from tools.differential.engines import CHEAP_MODES, COSTLY_MODES, MODES, Comparer, InvalidProgramError
 from tools.differential.grammar import Grower, Program
 from tools.differential.shrinker import Shrinker
@@ -21,6 +21,7 @@ GRAMMARS = {
     "disturbed": disturbed.GRAMMAR,
     "tangled": tangled.GRAMMAR,
     "calling": calling.GRAMMAR,
+    "looping": looping.GRAMMAR,
 }
 
 

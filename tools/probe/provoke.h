@@ -17,3 +17,6 @@ static inline int is_provoked(void) {
 }
 
 #define FAILS(condition) (is_provoked() || (condition))
+
+/* Every run of a loop tries its vector loop. */
+#define ENTRIES_TO_SKIP 0

@@ -4,10 +4,12 @@ from pyrope.backend import text
 from pyrope.backend.exits import Exits
 from pyrope.backend.numbering import Numbering
 from pyrope.backend.operands import Operands, box
+from pyrope.backend.vector_loops import write_vector_loop
 from pyrope.optimizer.ssa import operations
 from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Role, Site
 from pyrope.optimizer.ssa.operations import Failure
 from pyrope.optimizer.ssa.types import Representation
+from pyrope.optimizer.ssa.vectors import vector_loops
 from pyrope.optimizer.ssa.verifier import callee_of
 
 OUTCOMES = {Representation.BOXED: "Value", Representation.WORD: "Word", Representation.FLOAT: "Float"}
@@ -35,6 +37,10 @@ class FunctionWriter:
         self.jump_targets: set[str] = set()
         self.guarded = {op.operands[0] for op in function.ops() if op.operation is operations.GUARD}
         self.lines: list[tuple[Site | None, str]] = []
+        self._vector_loops: list[str] = []
+        for number, loop in enumerate(vector_loops(function)):
+            name = self.operands.statics[loop] = f"{numbering.function_name(function)}_vectors{number}"
+            self._vector_loops.append(write_vector_loop(numbering, loop, name))
 
     def write(self) -> str:
         function = self.function
@@ -47,6 +53,7 @@ class FunctionWriter:
         place = f"#line {max(function.code.line, 1)} {text.string_literal(text.encoded(function.code.unit.path))}"
         return "\n".join(
             [
+                *self._vector_loops,
                 text.comment(function.label),
                 place,
                 f"{'FLATTENED ' * (not function.context.is_core)}{heading} {{",

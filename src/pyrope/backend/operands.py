@@ -14,6 +14,7 @@ from pyrope.optimizer.ssa.assumptions import Assumption
 from pyrope.optimizer.ssa.constants import Cache, CallSite, ClassId, Constant, Special, StandIn
 from pyrope.optimizer.ssa.graph import Op, Value
 from pyrope.optimizer.ssa.types import Representation
+from pyrope.optimizer.ssa.vectors import VectorLoop
 
 _SPLATS = image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT
 
@@ -33,7 +34,7 @@ class Operands:
             op: f"{text.identifier(op.name).lower()}_{number}" for number, op in enumerate(variables)
         }
         self.declarations: list[str] = []
-        self._statics: dict[object, str] = {}
+        self.statics: dict[object, str] = {}
 
     def of(self, value: Value) -> str:
         if not isinstance(value, Constant):
@@ -64,6 +65,8 @@ class Operands:
                 return f"&{self._call_site(known)}"
             case Cache():
                 return f"&{self._static(known, known.c_type, '')}"
+            case VectorLoop():
+                return self.statics[known]
         raise AssertionError(known)
 
     def _symbol(self, name: str) -> str:
@@ -73,10 +76,10 @@ class Operands:
         return f"{self.numbering.class_id(klass)} {text.comment(klass.name)}"
 
     def _static(self, key: object, c_type: str, initializer: str) -> str:
-        if key not in self._statics:
-            self._statics[key] = f"data{len(self._statics)}"
-            self.declarations.append(f"static {c_type} {self._statics[key]}{initializer};")
-        return self._statics[key]
+        if key not in self.statics:
+            self.statics[key] = f"data{len(self.statics)}"
+            self.declarations.append(f"static {c_type} {self.statics[key]}{initializer};")
+        return self.statics[key]
 
     def _call_site(self, site: CallSite) -> str:
         fields = [f".name = {self._symbol(site.name)}"] if site.name else []

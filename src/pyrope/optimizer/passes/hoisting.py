@@ -10,8 +10,7 @@ have, or if the loop runs zero times; it then exits to the start of the loop, an
 """
 
 from pyrope.optimizer.ssa import operations
-from pyrope.optimizer.ssa.constants import Constant
-from pyrope.optimizer.ssa.control_flow import ControlFlow, Loop
+from pyrope.optimizer.ssa.control_flow import ControlFlow, Loop, tested_by
 from pyrope.optimizer.ssa.graph import Ending, Exit, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure, Locations
 from pyrope.optimizer.ssa.types import Representation
@@ -22,18 +21,6 @@ def hoist_invariants(function: Function) -> None:
     for loop in flow.loops():
         if loop.header.loop_exit:
             _hoist(flow, loop, loop.header.loop_exit)
-
-
-def _tested_by(condition: Value) -> list[Value]:
-    """The values that code under this condition may know more about."""
-    if not isinstance(condition, Op):
-        return []
-    inner = (
-        [each for operand in condition.operands for each in _tested_by(operand)]
-        if condition.operation is operations.NOT
-        else []
-    )
-    return [each for each in [*condition.operands, *inner] if not isinstance(each, Constant)]
 
 
 def _hoist(flow: ControlFlow, loop: Loop, loop_exit: Exit) -> None:
@@ -54,10 +41,10 @@ def _hoist(flow: ControlFlow, loop: Loop, loop_exit: Exit) -> None:
                 continue
             kept.append(op)
             if op.operation is operations.GUARD:
-                pinned.update(_tested_by(op.operands[0]))
+                pinned.update(tested_by(op.operands[0]))
         block.ops = kept
         if block.ending is Ending.BRANCH:
-            pinned.update(_tested_by(block.last.operands[0]))
+            pinned.update(tested_by(block.last.operands[0]))
 
 
 def _can_move(op: Op, varying: set[Value], pinned: set[Value], written: Locations) -> bool:

@@ -9,6 +9,8 @@ from pyrope.optimizer.passes.jumps import join_blocks
 from pyrope.optimizer.passes.phis import simplify_phis
 from pyrope.optimizer.passes.ranges import narrow_ranges
 from pyrope.optimizer.passes.redundancy import remove_redundancy
+from pyrope.optimizer.passes.selection import select_operations
+from pyrope.optimizer.passes.vectors.versioning import vectorize_loops
 from pyrope.optimizer.passes.wide_products import fuse_wide_products
 from pyrope.optimizer.ssa.graph import Function
 from pyrope.optimizer.ssa.verifier import verify
@@ -30,6 +32,9 @@ PASSES: list[Callable[[Function], None]] = [
     narrow_ranges,
     remove_unreachable_blocks,
     join_blocks,
+    remove_dead_code,
+    vectorize_loops,
+    select_operations,
     remove_dead_code,
 ]
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from pyrope.optimizer.ssa.graph import Block, Function
+from pyrope.optimizer.ssa import operations
+from pyrope.optimizer.ssa.constants import Constant
+from pyrope.optimizer.ssa.graph import Block, Function, Op, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +55,15 @@ class ControlFlow:
             if latches:
                 found.append(Loop(header, latches, sorted(inside, key=self.order.__getitem__)))
         return found
+
+
+def tested_by(condition: Value) -> list[Value]:
+    """The values that code under this condition may know more about."""
+    if not isinstance(condition, Op):
+        return []
+    inner = (
+        [each for operand in condition.operands for each in tested_by(operand)]
+        if condition.operation is operations.NOT
+        else []
+    )
+    return [each for each in [*condition.operands, *inner] if not isinstance(each, Constant)]

@@ -110,7 +110,7 @@ FITS_FIXNUM = Operation("fits_fixnum", "fits_fixnum({0})", (_W,), BOOL, proves=S
 
 def _header_test(name: str, c: str, *more: Representation) -> Operation:
     """Unless it is told, the C compiler takes few values for objects, and so what follows a few tests for cold."""
-    guarded = f"LIKELY(is_heap({{0}})) && LIKELY({c})"
+    guarded = f"LIKELY(!({{0}} & 7)) && LIKELY({{0}} != FALSE_VALUE) && LIKELY({c})"
     return Operation(name, f"USUALLY(is_heap({{0}})) && {c}", (_V, *more), BOOL, guarded_c=guarded)
 
 
@@ -136,7 +136,7 @@ NEW_OBJECT = _new(
 )
 FLOAT_BITS = Operation("float_bits", "float_bits({0})", (_F,), ANY)  # no value: only for a raw slot of NEW_OBJECT
 NEW_ARRAY = _new("new_array", "array_from({rest}, {count})", "Array")
-NEW_PLAIN_HASH = _new("new_hash", "hash_from(NULL, {rest}, {count})", "Hash")
+NEW_PLAIN_HASH = _new("new_hash", "hash_from_symbols({rest}, {count})", "Hash")
 NEW_STRING = _new("new_string", "string_from_literal((String *){0}, false)", "String", _V)
 NEW_CHILLED_STRING = _new("new_chilled_string", "string_from_literal((String *){0}, true)", "String", _V)
 NEW_PROC = _new("new_proc", "proc_with((Environment *){0}, (Code *){1}, {2})", "Proc", _V, _V, _W)

@@ -11,6 +11,7 @@ from pyrope.optimizer.ssa.assumptions import Assumption
 from pyrope.optimizer.ssa.constants import Cache, CallSite, ClassId, Constant, Special, StandIn
 from pyrope.optimizer.ssa.graph import Function, Op, Value
 from pyrope.optimizer.ssa.types import Representation
+from pyrope.optimizer.ssa.vectors import VectorLoop, vector_loops
 
 
 def _constant(value: object) -> str:
@@ -29,11 +30,15 @@ def _constant(value: object) -> str:
             return f"<{value.method or value.name or value}>"
         case Cache():
             return "<cache>"
+        case VectorLoop():
+            return "<loop>"
     return str(value)
 
 
 def listing(function: Function) -> str:
-    results = (op for op in function.ops() if op.type.representation is not Representation.NONE)
+    loops = vector_loops(function)
+    ops = [*function.ops(), *(op for loop in loops for op in loop.ops())]
+    results = (op for op in ops if op.type.representation is not Representation.NONE)
     names: dict[Value, str] = {
         op: f"{op.name}_{n}" if op.name else f"v{n}" for n, op in enumerate([*function.parameters, *results])
     }
@@ -57,4 +62,10 @@ def listing(function: Function) -> str:
         lines.append(f"{labels[block]}:")
         lines += [line(op, []) for op in [*block.phis, *block.ops]]
         lines.append(line(block.last, [labels[each] for each in block.successors]))
+    for loop in loops:
+        lines.append(f"vector loop({', '.join(f'{names[each]}: {each.type}' for each in loop.parameters)}):")
+        lines += [line(op, []) for op in loop.setup]
+        lines.append(f"at every fourth {names[loop.turn]}:")
+        lines += [line(op, []) for op in [*loop.phis, *loop.body]]
+        lines += ["at the end:", *(line(op, []) for op in loop.ending)] if loop.ending else []
     return "\n".join(lines) + "\n"

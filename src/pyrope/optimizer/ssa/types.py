@@ -14,6 +14,9 @@ class Representation(Enum):
     FLOAT = "double"
     BOOL = "bool"
     NONE = "void"
+    # Only within vector loops.
+    LANES = "Lanes"
+    FLOAT_LANES = "FloatLanes"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,10 @@ class Type:
     @property
     def is_heap(self) -> bool:
         return not self.is_open and self.kind not in _NOT_ONLY_HEAP
+
+    @property
+    def is_immediate(self) -> bool:
+        return self.kind in ("fixnum", "Symbol", "boolean", "nil")
 
     def boxed(self) -> "Type":
         return Type(Representation.BOXED, self.kind, self.klass)
@@ -62,6 +69,8 @@ SMALL_WORD = Type(Representation.WORD, "fixnum")
 FLOAT = Type(Representation.FLOAT, "Float")
 BOOL = Type(Representation.BOOL, "boolean")
 NOTHING = Type(Representation.NONE)
+LANES = Type(Representation.LANES)
+FLOAT_LANES = Type(Representation.FLOAT_LANES)
 
 
 def boxed(kind: str, klass: ClassModel | None = None) -> Type:

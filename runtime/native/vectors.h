@@ -1,0 +1,43 @@
+/* What the C of vector loops is written in: see optimizer/passes/vectors. */
+#pragma once
+
+#include "collection/array_streams.h"
+
+/* A vector loop that gets almost nowhere is left out for a while, since starting it costs more than a short loop. */
+#define WORTHWHILE_TURNS 12
+#ifndef ENTRIES_TO_SKIP
+#define ENTRIES_TO_SKIP 48
+#endif
+
+static ALWAYS_INLINE bool vector_loop_is_due(int *skips) {
+  if (LIKELY(--*skips >= 0)) return false;
+  *skips = processor_has_vectors() ? 0 : INT32_MAX;
+  return *skips == 0;
+}
+
+static ALWAYS_INLINE Word vector_loop_ended(int *skips, Word turns) {
+  if (turns < WORTHWHILE_TURNS) *skips = ENTRIES_TO_SKIP;
+  return turns;
+}
+
+/* The results are the variables that each turn passes to the next, as bits. */
+#define VECTOR_LOOP_STATE(result_count) struct { int skips; VALUE results[result_count]; }
+#define RUN_VECTOR_LOOP(state, call) (vector_loop_is_due(&(state)->skips) ? vector_loop_ended(&(state)->skips, call) : 0)
+
+/* Cuts `turns` down to those in which `a < b + slack`, where `a` gains on `b` by this much in each. Both are fixnums. */
+static inline Word turns_while_less(Word turns, Word a, Word b, Word slack, Word gain) {
+  if (a >= b + slack) return 0;
+  return gain > 0 ? at_most(turns, (b + slack - 1 - a) / gain + ((b + slack - 1 - a) < turns * gain)) : turns;
+}
+
+#define SPLAT(value) ((Lanes){0} + (unsigned long)(value))
+#define CHOOSE_LANES(condition, a, b) (((condition) & (Lanes)(a)) | (~(condition) & (Lanes)(b)))
+#define IS_NEGATIVE(words) ((Lanes)((SignedLanes)(words) < 0))
+#define FIT_BITS(words, bits) ((Lanes)(((words) + (1UL << ((bits) - 1))) >> (bits) == 0))
+
+#define UNBOX_FLOATS(values) ((FloatLanes)(((values) >> 4 | (values) << 60) - FLOAT_OFFSET))
+#define ROTATED_FLOATS(numbers) (((Lanes)(numbers) + FLOAT_OFFSET) << 4 | ((Lanes)(numbers) + FLOAT_OFFSET) >> 60)
+#define ARE_TAGGED_FLOATS(values) ((Lanes)(((values) & 3) == 2))
+
+/* Added to the bits of 1.5 * 2**52, a word of up to 52 bits lands in the low digits of the fraction. */
+#define WORDS_TO_FLOATS(words) ((FloatLanes)((words) + 0x4338000000000000UL) - 0x1.8p52)
