@@ -22,10 +22,12 @@ module Internal
     def self.regexp_source(empty, parts, written, options)
       encoding = options > 0xff ? literal_encoding(options) : Primitive.string_encoding(empty)
       source = Primitive.string_buffer(32, encoding)
+      is_bytes = options & Regexp::NOENCODING != 0
       is_mixed = false
       parts = Lists.map(parts) do |part|
         part = "#{part}" unless Primitive.string?(part)
         part = Primitive.string_copy_as(part, encoding) if written & 1 == 1 && options > 0xff
+        part = Primitive.string_copy_as(part, Encodings::BINARY) if is_bytes && Primitive.string_is_ascii(part)
         check_fragment(part, options, written & 1 == 1) if Primitive.regexp_may_end_in_escape(part)
         own = Primitive.string_encoding(part)
         is_mixed ||= own != encoding && own != Encodings::US_ASCII

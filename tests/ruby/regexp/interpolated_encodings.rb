@@ -23,3 +23,7 @@ attempt { /\x00#{1}\\#{2}/.match?("\x001\\2") }
 
 once = ->(part) { /#{part.call}/o }
 p once.call(-> { once.call(-> { "inner" }).source }), once.call(-> { "later" })
+
+tail = /[\x80-\xBF]/n
+[/[\xC2-\xDF]#{tail}/n, /#{tail}\xC2/n, /#{first}/n, /\xE0#{tail.source * 2}/n].each { p [it, it.encoding] }
+p /a#{1}/n.encoding, /a#{1}/n.match?("a1")
