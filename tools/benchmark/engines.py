@@ -41,6 +41,7 @@ class Program:
     path: Path
     load_path: tuple[Path, ...] = ()
     times_itself: bool = False  # its last line of output is its time, and the rest is not compared
+    reads_its_folder: bool = False
 
     @property
     def command_line(self) -> list[str]:
@@ -90,7 +91,7 @@ class Bench:
         self._empty_cache()
         build = None
         if engine in ("build", "trained"):
-            command, started = [str(self.folder / "program")], time.monotonic()
+            command, started = [str(self._place_for_binary(program))], time.monotonic()
             build = self._build(program, command[0], engine == "trained")
             if build.failure:
                 return Measurement(failure="did not build"), b""
@@ -106,6 +107,15 @@ class Bench:
         if self.options.split and not measurement.failure:
             measurement.shares = split.shares([*command, *self.arguments], self.environment, self.folder)
         return measurement, output
+
+    def _place_for_binary(self, program: Program) -> Path:
+        """A binary's `__dir__` is its own folder, so that gets links to the program's data."""
+        place = self.folder / "binary"
+        shutil.rmtree(place, ignore_errors=True)
+        place.mkdir()
+        for entry in program.path.parent.iterdir() if program.reads_its_folder else ():
+            (place / entry.name).symlink_to(entry)
+        return place / "program"
 
     def _empty_cache(self) -> None:
         """Gems' C extensions stay compiled, as they are for the other Rubies."""

@@ -15,4 +15,4 @@ def programs(checkout: Path) -> list[Program]:
             paths[benchmark.name] = benchmark / "benchmark.rb"
         else:
             paths |= {f"{benchmark.name}-{path.stem}": path for path in benchmark.glob("*.rb")}
-    return [Program(name, paths[name], (HARNESS,), times_itself=True) for name in sorted(paths)]
+    return [Program(name, paths[name], (HARNESS,), times_itself=True, reads_its_folder=True) for name in sorted(paths)]
