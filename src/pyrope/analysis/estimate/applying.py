@@ -1,6 +1,8 @@
 """Loads a program with an estimate in place of a profile, which has few classes of operands."""
 
 from collections import Counter
+from math import ceil
+from statistics import fmean
 
 from pyrope.abi import image_format
 from pyrope.analysis.estimate.autoloading import AutoloadingReader
@@ -8,13 +10,15 @@ from pyrope.analysis.estimate.call_graph import CallGraph
 from pyrope.analysis.estimate.operands import guessed_operands
 from pyrope.analysis.estimate.sites import frequencies
 from pyrope.analysis.program.facts import LONGEST_NATIVE
-from pyrope.analysis.program.libraries import is_library
+from pyrope.analysis.program.libraries import is_gem, is_library
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.observations import OTHER, Seen, SiteCounts
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 
-_INSTRUCTION_BUDGET = 20_000
-_LEAST_HEAT = 0.02
+_INSTRUCTION_BUDGET = 26_000
+_LEAST_HEAT = 0.002
+# A script that only parses its options and prints some JSON should not wait for much of those libraries to compile.
+_LEAST_STANDARD_HEAT = 0.01
 _CALLS = 1000  # of the hottest
 _MOST_COPIES = 1  # of a method, for the classes that inherit it
 # Spare files are numbered from a multiple of this, so that their native code outlasts a new file of the application's.
@@ -35,17 +39,22 @@ def load_estimated(core: list[tuple[Unit, bool]], units: list[Unit], spares: lis
             each.position: SiteCounts(max(round(calls * frequency), 1), 0, 0, _operands(program, code, each))
             for each, frequency in zip(code.instructions, frequencies(code), strict=True)
         }
-        observations.add(code, round(calls), _receivers(graph, code, round(calls)), sites)
+        observations.add(code, ceil(calls), _receivers(graph, code, ceil(calls)), sites)
         observations.note_hot(code, was_left_on_vm=False)
     return program
 
 
-def hottest(graph: CallGraph, room: int = _INSTRUCTION_BUDGET) -> list[Code]:
-    chosen = []
-    for code in sorted(graph.heat, key=lambda code: -graph.heat[code]):
-        is_callable = code.kind in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
-        fits = len(code.instructions) <= min(room, LONGEST_NATIVE)
-        if is_callable and fits and is_library(code.unit) and graph.heat[code] >= _LEAST_HEAT:
+def hottest(graph: CallGraph) -> list[Code]:
+    """By the heat of their average instruction."""
+    kinds = (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+    heats = {
+        code: heat * fmean(frequencies(code))
+        for code, heat in graph.heat.items()
+        if code.kind in kinds and is_library(code.unit) and len(code.instructions) <= LONGEST_NATIVE
+    }
+    chosen, room = [], _INSTRUCTION_BUDGET
+    for code in sorted(heats, key=lambda code: -heats[code]):
+        if len(code.instructions) <= room and heats[code] >= (_LEAST_HEAT if is_gem(code.unit) else _LEAST_STANDARD_HEAT):
             chosen.append(code)
             room -= len(code.instructions)
     return chosen

@@ -21,14 +21,14 @@ from pyrope.vm.instructions.reader import Code
 _ROUNDS = 4
 _FILE = 0.05  # the heat of what runs once
 _APPLICATION = 0.2  # of the application's methods and blocks, which a framework may call
-_COLDEST = 0.01
+_COLDEST = 0.002
 _MAKES_LIVE = 0.06
 _NOTABLE_GAIN = 1.2
 _MOST_GAIN = 10  # from loops, along one chain of calls. Without a limit any recursion would be hottest.
 
 # The core and the standard library's native halves call these.
 _CALLBACKS = {"each": 0.2, "call": 0.1, "hash": 0.1, "eql?": 0.1, "==": 0.1, "<=>": 0.1, "method_missing": 0.1}
-_ANY_METHOD = 0.015  # of a live class
+_ANY_METHOD = 0.015  # of a live class. So is a block that its body keeps, such as a lambda in a constant.
 
 
 class CallGraph:
@@ -55,13 +55,18 @@ class CallGraph:
     def _roots(self) -> list[tuple[Code, float]]:
         own = (code for unit in self.program.files if not is_library(unit) for code in unit.codes())
         roots = [(code, _FILE if code.kind == image_format.KIND_FILE else _APPLICATION) for code in own]
-        live = (klass for klass, liveness in self.liveness.items() if liveness == LIVE and not klass.is_core)
-        return roots + [
-            (definition.code, _CALLBACKS.get(name, _ANY_METHOD))
-            for klass in dict.fromkeys(ancestor for klass in live for ancestor in klass.ancestors())
-            for name, definition in klass.methods.items()
-            if definition.code and not klass.is_core and not definition.code.unit.is_core
-        ]
+        known = sorted((klass for klass in self.liveness if not klass.is_core), key=self.liveness.__getitem__)
+        liveness = {ancestor: self.liveness[klass] for klass in known for ancestor in klass.ancestors()}
+        for klass, chance in liveness.items():
+            roots += [
+                (definition.code, chance * _CALLBACKS.get(name, _ANY_METHOD))
+                for name, definition in klass.methods.items()
+                if definition.code and not klass.is_core and not definition.code.unit.is_core
+            ]
+        for body, module in list(self.program.bodies.items()):
+            if is_library(body.unit) and module in liveness:
+                roots += [(block, liveness[module] * _ANY_METHOD) for block, _ in self.summary(body).blocks]
+        return roots
 
     def _spread(self) -> None:
         self.heat, order = {}, count()

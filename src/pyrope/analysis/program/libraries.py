@@ -16,6 +16,10 @@ def is_library(unit: Unit) -> bool:
     return unit.path.startswith(("/<pyrope>/", str(artifacts.LIBRARY))) or bool(_INSTALLED_GEM.match(unit.path))
 
 
+def is_gem(unit: Unit) -> bool:
+    return bool(_INSTALLED_GEM.match(unit.path))
+
+
 def has_large_libraries(units: list[Unit]) -> bool:
     """Small ones are analyzed and compiled along with the application, which is quick, and gives direct calls."""
     return sum(len(unit.image) for unit in units if is_library(unit)) >= _LARGE_BYTES
