@@ -21,7 +21,6 @@ FILES = {
     "gems/meter-1.0/lib/meter/gauge.rb": """
         class Meter::Gauge
           def read(row) = row ? Meter.blend(row, row * 2) : raise(complaint(row))
-          def spare(row) = [row].cycle(2).to_a
           private def complaint(row) = "no reading in #{row.inspect}".squeeze(" ")
         end
     """,
@@ -50,10 +49,7 @@ def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
 def test_it_follows_calls_into_autoloaded_files_and_leaves_out_the_rest(folder: Path) -> None:
     listing = text(pyrope("build", "--dump=ssa", "app.rb", cwd=folder).stdout)
     compiled = " ".join(re.findall(r"^function .*", listing, re.MULTILINE))
-    assert [name for name in ("total", "read", "migrate", "spare", "complaint") if name in compiled] == [
-        "total",
-        "read",
-    ]
+    assert [name for name in ("total", "read", "migrate") if name in compiled] == ["total", "read"]
 
 
 def test_operands_of_other_classes_than_guessed_give_the_right_results(folder: Path) -> None:

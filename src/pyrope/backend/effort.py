@@ -13,6 +13,7 @@ from pyrope.optimizer.ssa.graph import Function
 from pyrope.optimizer.ssa.measures import size
 
 _THOROUGH_SHARE = 0.9
+_THOROUGH_SHARE_OF_ESTIMATE = 0.4
 # At -O2 the C compiler's time is quadratic in the length of straight code.
 _LONGEST_BLOCK = 2000
 
@@ -46,7 +47,8 @@ def _weight(function: Function, observations: Observations) -> int:
 
 def lower_priority_of_lukewarm(functions: list[Function], observations: Observations) -> None:
     weights = {each: _weight(each, observations) for each in functions if observations.is_sole_guide(each.code)}
-    wanted = _THOROUGH_SHARE * sum(weights.values())
+    share = _THOROUGH_SHARE_OF_ESTIMATE if observations.is_estimate else _THOROUGH_SHARE
+    wanted = share * sum(weights.values())
     for function in sorted(weights, key=lambda each: -weights[each] / size(each)):
         function.is_low_priority |= wanted <= 0
         wanted -= weights[function]

@@ -54,7 +54,9 @@ def hottest(graph: CallGraph) -> list[Code]:
     }
     chosen, room = [], _INSTRUCTION_BUDGET
     for code in sorted(heats, key=lambda code: -heats[code]):
-        if len(code.instructions) <= room and heats[code] >= (_LEAST_HEAT if is_gem(code.unit) else _LEAST_STANDARD_HEAT):
+        if len(code.instructions) <= room and heats[code] >= (
+            _LEAST_HEAT if is_gem(code.unit) else _LEAST_STANDARD_HEAT
+        ):
             chosen.append(code)
             room -= len(code.instructions)
     return chosen
