@@ -81,14 +81,19 @@ module Internal
     end
 
     def self.lookup(start, name, is_public_only)
-      refined = Primitive.refined_name?(name) && Refinements.for_caller(start, name)
-      entry = refined || Primitive.method_find(start, name) or return
+      entry = refined(start, name) || Primitive.method_find(start, name) or return
       level = Primitive.method_visibility(entry)
       if is_public_only && level != Methods::PUBLIC
         problem = level == Methods::PRIVATE ? "private" : "protected"
         raise Errors.name("method '#{name}' for #{Errors.module_phrase(start)} is #{problem}", start, name)
       end
-      yield entry, refined ? Primitive.method_owner(entry) : Primitive.method_holder(start, name)
+      entry
+    end
+
+    def self.refined(start, name) = Primitive.refined_name?(name) && Refinements.for_caller(start, name)
+
+    def self.owner_of(entry, start, name)
+      refined(start, name) ? Primitive.method_owner(entry) : Primitive.method_holder(start, name)
     end
 
     # A module that only changes a method's visibility counts as its owner.
@@ -100,8 +105,8 @@ module Internal
 
     def self.bound(receiver, name, is_public_only)
       start = Primitive.dispatch_class(receiver)
-      lookup(start, name, is_public_only) { |entry, owner| build(receiver, entry, name, start, owner) } ||
-        claimed(receiver, name, start, is_public_only)
+      entry = lookup(start, name, is_public_only) or return claimed(receiver, name, start, is_public_only)
+      build(receiver, entry, name, start, owner_of(entry, start, name))
     end
 
     def self.claimed(receiver, name, start, is_public_only)
@@ -117,19 +122,16 @@ module Internal
 
     def self.singleton(receiver, name)
       start = Primitive.dispatch_class(receiver)
-      if Primitive.singleton_class?(start)
-        lookup(start, name, false) do |entry, owner|
-          return build(receiver, entry, name, start, owner) if Lists.index(Primitive.module_chain(start), owner)
-        end
+      if Primitive.singleton_class?(start) && (entry = lookup(start, name, false))
+        owner = owner_of(entry, start, name)
+        return build(receiver, entry, name, start, owner) if Lists.index(Primitive.module_chain(start), owner)
       end
       raise Errors.name("undefined singleton method '#{name}' for '#{Convert.inspect(receiver)}'", receiver, name)
     end
 
     def self.unbound(mod, name, is_public_only)
-      lookup(mod, name, is_public_only) do |entry, owner|
-        return Primitive.allocate(UnboundMethod).__set(entry, name, mod, owner)
-      end
-      raise Errors.undefined_method(mod, name)
+      entry = lookup(mod, name, is_public_only) or raise Errors.undefined_method(mod, name)
+      Primitive.allocate(UnboundMethod).__set(entry, name, mod, owner_of(entry, mod, name))
     end
 
     def self.build(receiver, entry, name, start, owner)
@@ -139,6 +141,7 @@ module Internal
 
     # Users must not see a shared ancestor, so each class gets the methods themselves.
     def self.share_with(klass)
+      Lists.each(%i[@__entry @__name @__start @__owner]) { |name| Primitive.class_declare_slot(klass, name) }
       Lists.each_pair(Primitive.module_methods(self)) do |name, method|
         Primitive.method_store(klass, name, Primitive.method_copy(method, klass, Methods::PUBLIC))
       end

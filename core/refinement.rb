@@ -25,6 +25,7 @@ module Internal
       refinement = table[target] ||= create(refiner, target)
       body = Primitive.proc_rebind(block, refinement, false)
       lexical = Primitive.callable_lexical(body)
+      Primitive.code_note_refinements(Primitive.callable_code(body))
       Primitive.lexical_set_refinements(lexical, [table])
       Primitive.ivar_set(refinement, :@__lexical, lexical)
       Primitive.proc_call(body, [], nil, nil)
@@ -45,6 +46,8 @@ module Internal
           raise ArgumentError, "Can't import method which is not defined with Ruby code: #{Convert.to_s(mod)}##{name}"
         end
 
+        Primitive.code_note_refinements(code)
+        Primitive.fast_paths_note_import
         lexical = Primitive.lexical_copy(Primitive.callable_lexical(method))
         Primitive.lexical_set_refinements(lexical, tables(Primitive.ivar_get(refinement, :@__lexical)))
         Methods.add(refinement, name, Primitive.method_with_scope(method, refinement, lexical))

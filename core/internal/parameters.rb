@@ -14,9 +14,10 @@ module Internal
       code = Primitive.callable_code(callable)
       return Primitive.code_arity(code, is_strict) if code
 
-      list = codeless_list(callable)
-      required = list.count { |kind, _name| kind == :req }
-      required == list.size ? required : -required - 1
+      return -2 if Primitive.proc?(callable)
+
+      kind = Primitive.method_kind(callable)
+      kind == Methods::READER ? 0 : (kind == Methods::WRITER ? 1 : -1)
     end
 
     def self.list(callable, is_strict)

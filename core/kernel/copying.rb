@@ -78,6 +78,7 @@ module Kernel
     copy.__send__(:initialize_dup, self)
     copy
   end
+  Primitive.shortcut_install(self, :dup)
 
   def clone(freeze: nil)
     return Copying.clone_special(self, freeze) if Copying.special?(self)

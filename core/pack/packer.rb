@@ -5,7 +5,8 @@ module Internal
     POINTER_SIZE = 8
 
     def self.pack(items, template, buffer)
-      record = Primitive.string?(template) && buffer.nil? && PackTemplate.for(template).record
+      parsed = Primitive.string?(template) && buffer.nil? && PackTemplate.for(template)
+      record = parsed && !parsed.start && parsed.record
       packed = record && Primitive.pack_record(items, record)
       packed || new(items, buffer).pack(template)
     end

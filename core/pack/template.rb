@@ -17,6 +17,7 @@ module Internal
     BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
     UUENCODE = "`!\"\#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"
 
+    RECORD_LETTERS = "CcSsIiLlQqJjnNvVdDfFeEgGxX"
     LONGEST_RECORD_RUN = 64
     FIELD_SIGNED = 16
     FIELD_FLOAT = 32
@@ -39,8 +40,8 @@ module Internal
     end
 
     # `record` is nil, unless the template is just numbers with short counts, "x" and "X". Then it has a byte for each,
-    # as runtime/string/pack.c reads them.
-    attr_reader :directives, :record
+    # as runtime/string/pack.c reads them. `start` is nil, or the position of an "@" that comes before them.
+    attr_reader :record, :start
 
     def self.for(text)
       CACHE[Strings.plain(text)] || begin
@@ -65,28 +66,43 @@ module Internal
 
     def initialize(text)
       Strings.check_extends_ascii(text)
-      @text = text
+      @text = Primitive.string_copy(text)
       @offset = 0
-      @record = nil
-      @directives = []
-      while (byte = next_significant_byte)
-        @directives << (bare? ? BARE[byte] ||= read_directive(byte) : read_directive(byte))
-      end
-      @record = as_record
-    rescue ArgumentError, RangeError => error
-      raise unless @directives
-
-      @directives << Directive.new.tap { it.fault = error }
+      @directives = @start = nil
+      @record = (translated_record if Primitive.string_bytesize(text) > LONGEST_RECORD_RUN) || as_record
     end
 
+    def directives = @directives || read_directives
+
     private
+
+    def read_directives
+      @offset = 0
+      directives = []
+      while (byte = next_significant_byte)
+        directives << (bare? ? BARE[byte] ||= read_directive(byte) : read_directive(byte))
+      end
+      @directives = directives
+    rescue ArgumentError, RangeError => error
+      @directives = directives << Directive.new.tap { it.fault = error }
+    end
+
+    # A long template is usually a few bare letters repeated, and then needs no Directives.
+    def translated_record
+      start = /\A@\d{1,9}/.__search(@text, 0)&.__group(0) if peek == 64 && Primitive.string_is_ascii(@text)
+      letters = Primitive.string_copy_as(start ? Strings.from(@text, start.bytesize) : @text, Encodings::BINARY)
+      return unless Primitive.string_count_selected(letters, [RECORD_LETTERS]) == Primitive.string_bytesize(letters)
+
+      @start = start && Strings.from(start, 1).to_i
+      letters.tr(RECORD_LETTERS, PackTemplate.for(RECORD_LETTERS).record)
+    end
 
     # Counts and modifiers all come before "A", except "_".
     def bare? = (byte = peek) && byte >= 65 && byte != 95
 
     def as_record
-      record = Primitive.string_buffer(@directives.size, Encodings::BINARY)
-      @directives.__each_element do |directive|
+      record = Primitive.string_buffer(directives.size, Encodings::BINARY)
+      directives.__each_element do |directive|
         field = field(directive)
         count = directive.count
         return unless field && count && count >= 1 && count <= LONGEST_RECORD_RUN

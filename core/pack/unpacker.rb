@@ -5,8 +5,9 @@ module Internal
     SMALLEST_UTF8_CODES = [0, 0x80, 0x800, 0x1_0000, 0x20_0000, 0x400_0000].freeze
 
     def self.unpack(string, template, offset, is_first_enough)
-      record = Primitive.string?(template) && Primitive.fixnum?(offset) && PackTemplate.for(template).record
-      items = record && Primitive.unpack_record(string, offset, record)
+      parsed = Primitive.string?(template) && Primitive.fixnum?(offset) && PackTemplate.for(template)
+      record = parsed && (!parsed.start || offset == 0) && parsed.record
+      items = record && Primitive.unpack_record(string, parsed.start || offset, record)
       items || new(string, offset, is_first_enough, nil).unpack(template)
     end
 

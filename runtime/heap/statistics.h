@@ -10,7 +10,7 @@ typedef struct Collection {
   long started_at, marked_at, ended_at;
 } Collection;
 
-/* Nanoseconds of processor time. */
+/* Nanoseconds. */
 long statistics_clock(void);
 
 void statistics_note(Collection collection);

@@ -109,12 +109,7 @@ static bool names_refined_method(const Code *code) {
   return is_refined(SYMBOL("to_s")) || is_refined(SYMBOL("to_proc"));
 }
 
-static bool has_refinements(VALUE lexical) {
-  for (const Lexical *scope = is_heap(lexical) ? (Lexical *)lexical : NULL; scope; scope = scope->parent) {
-    if (scope->refinements != NIL) return true;
-  }
-  return false;
-}
+static bool has_refinements(VALUE lexical) { return is_heap(lexical) && lexical_has_refinements((Lexical *)lexical); }
 
 static bool holds(const NativeProgram *native, const Assumption *assumed, VALUE *link) {
   switch ((AssumptionKind)assumed->kind) {

@@ -27,7 +27,7 @@ void finding_set(Module *klass, Symbol name, Finding which, VALUE value) {
 
 void dispatch_key_renew(Module *klass) {
   dispatch_keys[klass->id] = ((dispatch_keys[klass->id] >> 32) + 1) << 32 | klass->id;
-  klass->has_plain_tests = false;
+  klass->plain_methods = klass->learned_methods = 0;
 }
 
 /* With a `name` of nil, everything. This allocates nothing, since the collector may call it. */

@@ -150,7 +150,7 @@ VALUE allocate(Frame *frame, Module *klass) {
     class_lay_out(klass);
     klass->is_instantiated = true;
     /* It has no `nil?`. But the front end's records never reach users' code. */
-    if (!module_inherits(klass, class_table[CLASS_Object]) && !is_hidden_module(klass)) fast_paths_switch_off(SYMBOL("nil?"));
+    if (!module_inherits(klass, class_table[CLASS_Object]) && !is_hidden_module(klass)) fast_paths_method_changed(klass, SYMBOL("nil?"));
   }
   Header *made;
   switch (klass->instance_type) {

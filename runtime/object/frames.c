@@ -95,5 +95,6 @@ PRIMITIVE(allocates) VALUE code_call_at(Code *code, long instruction) {
 }
 
 PRIMITIVE(writes) void callable_set_lexical(Proc *block, Lexical *lexical) {
+  code_note_refinements(block->callable.code);
   store_reference(block, (VALUE *)&block->callable.lexical, (VALUE)lexical);
 }

@@ -11,6 +11,7 @@ static Array *steps;
 
 static VALUE step_of(long shape, long slot) { return box_fixnum(shape << 16 | slot); }
 
+/* -1 once the shapes have run out. */
 static long find_shape_after(long shape, long slot) {
   if (!steps) {
     heap_add_root(&steps);
@@ -27,14 +28,14 @@ static long find_shape_after(long shape, long slot) {
   return next;
 }
 
-/* -1 once the shapes have run out. */
-static long shape_after(long shape, long slot) {
-  static struct { uint32_t step; int32_t shape; } recent[512];
-  if (shape == slot) return shape + 1;
-  uint32_t step = shape << 16 | slot;
-  __auto_type known = &recent[(shape * 37 + slot) % 512];
-  if (UNLIKELY(known->step != step)) *known = (typeof(*known)){step, find_shape_after(shape, slot)};
-  return known->shape;
+typedef struct RecentStep {
+  uint32_t step; /* never 0, which is a regular one */
+  uint32_t shape;
+} RecentStep;
+
+static inline RecentStep *recent_step(uint32_t shape, uint32_t slot) {
+  static RecentStep recent[512];
+  return &recent[(shape * 37 + slot) % 512];
 }
 
 static Symbol slot_name(const Object *object, long slot) {
@@ -42,10 +43,17 @@ static Symbol slot_name(const Object *object, long slot) {
 }
 
 /* Once an object has extras, they record the order: a slot's name stands among them with `undefined` for its value. */
+static __attribute__((noinline)) void note_new_step(Object *object, long slot) {
+  long shape = object->header.detail, next = object->header.flags & FLAG_EXTRAS ? -1 : find_shape_after(shape, slot);
+  if (next < 0) return table_set(extras_ensure((VALUE)object), slot_name(object, slot), UNDEFINED);
+  *recent_step(shape, slot) = (RecentStep){shape << 16 | slot, object->header.detail = next};
+}
+
 void object_note_assignment(Object *object, long slot) {
-  long shape = object->header.flags & FLAG_EXTRAS ? -1 : shape_after(object->header.detail, slot);
-  if (shape >= 0) object->header.detail = shape;
-  else table_set(extras_ensure((VALUE)object), slot_name(object, slot), UNDEFINED);
+  uint32_t shape = object->header.detail;
+  const RecentStep *known = recent_step(shape, slot);
+  if (UNLIKELY(object->header.flags & FLAG_EXTRAS) || (shape != slot && UNLIKELY(known->step != (shape << 16 | slot)))) note_new_step(object, slot);
+  else object->header.detail = shape == slot ? shape + 1 : known->shape;
 }
 
 static void add_names_of_shape(const Object *object, long shape, Array *names) {
@@ -139,9 +147,13 @@ static ALWAYS_INLINE void fill_cache(SlotCache *cache, VALUE object, long slot) 
   if (!is_raw_slot((Object *)object, slot)) *cache = (SlotCache){dispatch_key(object), slot};
 }
 
+static inline bool is_at_cached_position(const Hash *extras, Symbol name, const SlotCache *cache) {
+  return cache->slot < extras->end && extras->entries[cache->slot].key == name;
+}
+
 static VALUE extra_get(const Hash *extras, Symbol name, SlotCache *cache) {
   enum { MOST_SCANNED = 64 };
-  if (cache->slot < extras->end && extras->entries[cache->slot].key == name) return extras->entries[cache->slot].value;
+  if (is_at_cached_position(extras, name, cache)) return extras->entries[cache->slot].value;
   VALUE value = table_get(extras, name);
   for (long position = extras->first; value != UNDEFINED && extras->end <= MOST_SCANNED; position++) {
     if (extras->entries[position].key == name) return *cache = (SlotCache){0, position}, value;
@@ -149,12 +161,17 @@ static VALUE extra_get(const Hash *extras, Symbol name, SlotCache *cache) {
   return value;
 }
 
-VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache) {
+static __attribute__((noinline)) VALUE find_ivar(VALUE object, Symbol name, SlotCache *cache) {
   long slot = slot_of(object, name);
   if (slot >= 0) return fill_cache(cache, object, slot), slot_get((Object *)object, slot);
   const Hash *extras = extras_find(object);
   VALUE value = extras ? extra_get(extras, name, cache) : NIL;
   return value == UNDEFINED ? NIL : value;
+}
+
+VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache) {
+  const Hash *extras = is_module(object) ? ((Module *)object)->extras : NULL;
+  return extras && is_at_cached_position(extras, name, cache) ? extras->entries[cache->slot].value : find_ivar(object, name, cache);
 }
 
 VALUE ivar_set_slowly(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache) {

@@ -207,7 +207,7 @@ void method_name_refined(Symbol name) {
   if (symbol_entry(name)->flags & SYMBOL_REFINED) return;
   caches_forget_name(class_table[CLASS_BasicObject], name);
   symbol_entry(name)->flags |= SYMBOL_REFINED;
-  fast_paths_switch_off(name);
+  fast_paths_refine(name);
   native_name_refined();
 }
 

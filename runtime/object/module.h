@@ -29,8 +29,8 @@ struct Module {
   bool has_heirs;    /* it is a module, or has had a subclass or an instance with a singleton class */
   bool is_searched;  /* a lookup has been made in it or in an heir */
   bool has_caches;   /* some cache may hold its present `dispatch_key`, or an heir's */
-  bool has_plain_tests; /* its `nil?` and `!` are known to be the core's */
   bool is_predicted; /* native code knows it by its id, so it is never collected */
+  uint32_t plain_methods, learned_methods; /* a bit for each: see plain_methods.h */
   VALUE superclass; /* or nil */
   Array *chain;     /* its own part of the ancestors: prepended modules, itself, included modules */
   Hash *methods;    /* Symbol => Method */

@@ -1,5 +1,6 @@
 /* Identity, freezing and copying, for any object. */
 #include "object/extras.h"
+#include "object/plain_methods.h"
 #include "pyrope.h"
 
 /* Ids of heap objects are multiples of 8, and those of immediate values come from their bits. */
@@ -39,18 +40,10 @@ PRIMITIVE(allocates, result.elements = Symbol) Array *visible_ivar_names(VALUE o
   return names;
 }
 
-static ALWAYS_INLINE bool is_overridden(VALUE value, Symbol name) {
-  Method *method = method_lookup_for(value, name);
-  return method && !method_is_core(method);
-}
-
-bool lacks_method(VALUE value, Symbol name) {
-  return !method_lookup_for(value, name) && !is_overridden(value, SYMBOL("respond_to?")) &&
-         !is_overridden(value, SYMBOL("respond_to_missing?")) && !is_overridden(value, SYMBOL("method_missing"));
-}
+bool lacks_method(VALUE value, Symbol name) { return !method_lookup_for(value, name) && has_plain(value, PLAIN_HOOKS); }
 
 VALUE method_availability(VALUE value, Symbol name, bool includes_private) {
   const Method *method = method_lookup_for(value, name);
   if (method && (includes_private || method->visibility == VISIBILITY_PUBLIC)) return TRUE_VALUE;
-  return is_overridden(value, SYMBOL("respond_to_missing?")) ? NIL : FALSE_VALUE;
+  return has_plain(value, PLAIN_RESPOND_TO_MISSING) ? FALSE_VALUE : NIL;
 }

@@ -2,7 +2,6 @@
 
 #include "native/native.h"
 #include "pyrope.h"
-#include "vm/units.h"
 
 /* CRuby's C calls these by name on any object, in order to reach users' code. */
 static const char general_protocol[] =
@@ -85,7 +84,7 @@ Method *method_for_core(const CallSite *site, Module *klass, Method *found) {
 }
 
 bool frame_runs_core(const Frame *frame) {
-  if (is_native_frame(frame)) return numbered_unit(frame_site(frame)->code.unit)->flags & UNIT_CORE;
+  if (is_native_frame(frame)) return frame_site(frame)->code.unit < core_unit_count;
   return frame->environment && code_is_core(frame->environment->callee->code);
 }
 

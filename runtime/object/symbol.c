@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "collection/hash_code.h"
 #include "heap/vector.h"
 #include "object/symbol_collection.h"
 #include "pyrope.h"
@@ -29,10 +30,10 @@ static size_t old_named;
 static Symbol symbol_numbered(uint32_t number) { return (VALUE)number << 8 | SYMBOL_TAG; }
 
 static uint32_t *bucket_for(const char *bytes, long length, int encoding) {
-  uint32_t mask = 2 * symbol_capacity - 1, probe = hash_bytes(bytes, length) & mask;
+  uint32_t mask = 2 * symbol_capacity - 1, probe = hash_bytes_inline(bytes, length) & mask;
   for (; buckets[probe]; probe = (probe + 1) & mask) {
     const SymbolEntry *entry = &symbol_table[buckets[probe] - 1];
-    if (entry->length == length && entry->encoding == encoding && memcmp(entry->bytes, bytes, length) == 0) break;
+    if (entry->length == length && entry->encoding == encoding && same_bytes(entry->bytes, bytes, length)) break;
   }
   return &buckets[probe];
 }
@@ -81,9 +82,9 @@ static uint32_t take_number(void) {
   return symbol_count++;
 }
 
+/* `encoding` is the canonical one. */
 static inline Symbol intern(const char *bytes, long length, int encoding, State state) {
   if (symbol_count == symbol_capacity) grow();
-  encoding = canonical_encoding(bytes, length, encoding);
   uint32_t *bucket = bucket_for(bytes, length, encoding);
   if (!*bucket) {
     uint32_t number = take_number();
@@ -98,13 +99,18 @@ static inline Symbol intern(const char *bytes, long length, int encoding, State 
   return symbol_numbered(*bucket - 1);
 }
 
-Symbol symbol_intern(const char *bytes, long length, int encoding) { return intern(bytes, length, encoding, PINNED); }
+Symbol symbol_intern(const char *bytes, long length, int encoding) { return intern(bytes, length, canonical_encoding(bytes, length, encoding), PINNED); }
 
 Symbol symbol_from_c(const char *name) { return symbol_intern(name, strlen(name), ENCODING_UTF8); }
 
-Symbol symbol_intern_loosely(const char *bytes, long length, int encoding) { return intern(bytes, length, encoding, LOOSE); }
+Symbol symbol_intern_loosely(const char *bytes, long length, int encoding) {
+  return intern(bytes, length, canonical_encoding(bytes, length, encoding), LOOSE);
+}
 
-Symbol symbol_from_string(String *name) { return intern(name->bytes, name->length, string_encoding(name), LOOSE); }
+Symbol symbol_from_string(String *name) {
+  if (LIKELY(string_is_ascii(name))) return intern(name->bytes, name->length, ENCODING_US_ASCII, LOOSE);
+  return symbol_intern_loosely(name->bytes, name->length, string_encoding(name));
+}
 
 VALUE symbol_find(const char *bytes, long length, int encoding) {
   uint32_t found = *bucket_for(bytes, length, canonical_encoding(bytes, length, encoding));

@@ -2,7 +2,6 @@
 #include "heap/vector.h"
 #include "native/native.h"
 #include "pyrope.h"
-#include "vm/units.h"
 
 /* The nearest frame that runs a user's code, if it has an Environment. */
 static Frame *caller_with_environment(Frame *frame, unsigned wanted) {
@@ -11,7 +10,7 @@ static Frame *caller_with_environment(Frame *frame, unsigned wanted) {
       const NativeSite *site = frame_site(frame);
       if (site->environment >= wanted) return frame;
       for (; site; site = site_outer(site)) {
-        if (!(numbered_unit(site->code.unit)->flags & UNIT_CORE)) return NULL;
+        if (site->code.unit >= core_unit_count) return NULL;
       }
     } else if (frame->position && !code_is_core(frame->environment->callee->code)) {
       return frame;

@@ -1,5 +1,6 @@
 /* Callables that hand their arguments on as they are, with no Ruby in between. */
 #include "object/originals.h"
+#include "object/plain_methods.h"
 #include "pyrope.h"
 #include "vm/shortcut.h"
 
@@ -79,13 +80,15 @@ Proc *symbol_proc(Symbol name) {
     procs = table_new();
   }
   if (procs->size >= MOST_SYMBOL_PROCS) procs = table_new();
-  if (table_get(procs, name) == UNDEFINED) table_set(procs, name, (VALUE)symbol_proc_new(name, NULL));
-  return (Proc *)table_get(procs, name);
+  VALUE proc = table_get(procs, name);
+  if (proc == UNDEFINED) table_set(procs, name, proc = (VALUE)symbol_proc_new(name, NULL));
+  return (Proc *)proc;
 }
 
 VALUE to_block(Frame *frame, VALUE value) {
   if (is_symbol(value)) {
     if (UNLIKELY(symbol_entry(value)->flags & SYMBOL_REFINED) && !is_native_frame(frame)) return (VALUE)symbol_proc_new(value, frame_capture(frame));
+    if (LIKELY(has_plain(value, PLAIN_SYMBOL_TO_PROC))) return (VALUE)symbol_proc(value);
     const Method *converter = method_for_conversion(frame, value, SYMBOL("to_proc"));
     if (converter && converter->callable.code && code_is_core(converter->callable.code)) return (VALUE)symbol_proc(value);
   }

@@ -134,14 +134,23 @@ VALUE call_public_method(Frame *frame, VALUE receiver, Symbol name, Arguments ar
   return call_missing(frame, receiver, name, refusal(method), arguments, argv, block);
 }
 
-/* A file that uses refinements is never native. */
 VALUE refined_method(Frame *frame, VALUE receiver, Symbol name) {
   if (is_native_frame(frame) || !frame->environment) return NIL;
   Lexical *lexical = frame->environment->callee->lexical;
-  for (const Lexical *scope = lexical; scope; scope = scope->parent) {
-    if (scope->refinements != NIL) return CALL_RUNTIME(frame, "refined_method", (VALUE)lexical, receiver, name);
-  }
-  return NIL;
+  return lexical_has_refinements(lexical) ? CALL_RUNTIME(frame, "refined_method", (VALUE)lexical, receiver, name) : NIL;
+}
+
+/* Native code assumes that it does. The unit remembers the answer, so as to take it back. */
+static bool ignores_refinements(const Frame *frame) {
+  if (is_native_frame(frame)) return true;
+  Unit *unit = frame->environment->callee->code->unit;
+  if (unit->refinement_use == REFINEMENTS_UNASKED) unit->refinement_use = IGNORES_REFINEMENTS;
+  return unit->refinement_use == IGNORES_REFINEMENTS;
+}
+
+void code_note_refinements(Code *code) {
+  if (code->unit->refinement_use == IGNORES_REFINEMENTS) caches_invalidate();
+  code->unit->refinement_use = SEES_REFINEMENTS;
 }
 
 /* `self` is `undefined` for a call that only public methods answer. */
@@ -231,7 +240,11 @@ static COLD VALUE check_block_is_used(Frame *frame, CallSite *site, Method *meth
 }
 
 /* For a site that could not be cached. Gives the Method, nil or UNWIND. */
-static VALUE find_uncached(Frame *frame, CallSite *site, VALUE receiver, VALUE block) {
+static VALUE find_uncached(Frame *frame, CallSite *site, VALUE receiver, Arguments count, VALUE block) {
+  if (!(site->flags & CALL_BLOCK_UNCHECKED) && ignores_refinements(frame)) {
+    call_site_fill(site, receiver, count);
+    return (VALUE)site->cache.method ?: NIL;
+  }
   VALUE refined = symbol_entry(site->name)->flags & SYMBOL_REFINED ? refined_method(frame, receiver, site->name) : NIL;
   if (refined == UNWIND) return UNWIND;
   Method *method = refined == NIL ? call_site_lookup(site, receiver) : (Method *)refined;
@@ -242,7 +255,7 @@ static VALUE find_uncached(Frame *frame, CallSite *site, VALUE receiver, VALUE b
 VALUE call_site_indirectly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
   Method *method = site->cache.method;
   if (UNLIKELY(!site->cache.key)) {
-    VALUE found = find_uncached(frame, site, receiver, block);
+    VALUE found = find_uncached(frame, site, receiver, count, block);
     if (found == UNWIND) return UNWIND;
     method = found == NIL ? NULL : (Method *)found;
   }
@@ -263,7 +276,7 @@ static bool has_foreign_self(const Environment *environment, const Method *curre
   return self != environment->registers[SELF_REGISTER] && current->holder && !is_kind_of(self, current->holder);
 }
 
-static Method *cached_super(CallSite *site, VALUE self, const Method *current) {
+static inline Method *cached_super(CallSite *site, VALUE self, const Method *current) {
   uint64_t key = dispatch_key(self), origin = super_origin(current);
   if (LIKELY(site->cache.key == key && site->route == origin && site->name == current->name)) return site->cache.method;
   Method *method = method_lookup_super_to_cache(dispatch_class(self), current);
@@ -275,6 +288,9 @@ static Method *cached_super(CallSite *site, VALUE self, const Method *current) {
 }
 
 Method *super_method(Environment *environment, CallSite *site) {
+  const Method *callee = (Method *)environment->callee;
+  if (LIKELY(callee->callable.header.type == TYPE_METHOD && callee->kind == METHOD_RUBY && !(site->flags & CALL_COMPLEX)))
+    return cached_super(site, environment->registers[SELF_REGISTER], callee);
   VALUE running = environment_method(environment);
   if (running == NIL || (site->flags & CALL_COMPLEX) || lacks_implicit_arguments((Method *)running, site)) return NULL;
   if (has_foreign_self(environment, (Method *)running)) return NULL;

@@ -55,6 +55,9 @@ static inline bool is_reachable(const CallSite *site, const Method *method) {
 /* Fills the cache, for a receiver that missed it. False if the call has to go through `call_site_indirectly`. */
 bool call_site_refill(CallSite *site, VALUE receiver, Arguments count);
 
+/* Fills the cache for a name that is refined, at a site which sees no refinements. */
+void call_site_fill(CallSite *site, VALUE receiver, Arguments count);
+
 /* For a call that is rearranged, refined, protected or refused. It must come right after `call_site_refill`. */
 VALUE call_site_indirectly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self);
 

@@ -40,16 +40,20 @@ Method *call_site_lookup(const CallSite *site, VALUE receiver) {
 }
 
 /* The key is read first, since linking the method may run the collector, which may invalidate it. */
-static __attribute__((noinline)) bool resolve(CallSite *site, VALUE receiver, Arguments count, Resolution *shared) {
+void call_site_fill(CallSite *site, VALUE receiver, Arguments count) {
   uint64_t key = dispatch_key(receiver);
-  site->cache.key = 0;
-  if ((symbol_entry(site->name)->flags & SYMBOL_REFINED) || (site->flags & CALL_BLOCK_UNCHECKED)) return false;
   Method *method = call_site_lookup(site, receiver);
   bool is_direct = is_reachable(site, method) && !(site->flags & CALL_COMPLEX);
   site->route = is_direct ? route_to(method, receiver, count) : ROUTE_ENTRY;
   site->cache = (CallCache){is_direct ? key : key | INDIRECT_KEY, method};
+}
+
+static __attribute__((noinline)) bool resolve(CallSite *site, VALUE receiver, Arguments count, Resolution *shared) {
+  site->cache.key = 0;
+  if ((symbol_entry(site->name)->flags & SYMBOL_REFINED) || (site->flags & CALL_BLOCK_UNCHECKED)) return false;
+  call_site_fill(site, receiver, count);
   *shared = (Resolution){site->cache, site->route, selector_of(site, count)};
-  return is_direct;
+  return !(site->cache.key & INDIRECT_KEY);
 }
 
 bool call_site_refill(CallSite *site, VALUE receiver, Arguments count) {

@@ -127,10 +127,6 @@ void code_mark_ruby2_keywords(Code *code) {
   native_recheck(NIL);
 }
 
-VALUE code_cached(const Code *code, long slot) {
-  return code->cached && slot < code->cached->length ? array_get(code->cached, slot) : UNDEFINED;
-}
-
 void code_cache(Code *code, long slot, VALUE value) {
   if (!code->cached) store_reference(code, (VALUE *)&code->cached, (VALUE)array_new(slot + 1));
   while (code->cached->length <= slot) array_push(code->cached, UNDEFINED);

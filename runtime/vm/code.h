@@ -16,12 +16,16 @@ typedef struct Text {
   long length;
 } Text;
 
+/* Only the call sites of a unit that may run under `using` have to look for refinements. */
+typedef enum RefinementUse { REFINEMENTS_UNASKED, IGNORES_REFINEMENTS, SEES_REFINEMENTS } RefinementUse;
+
 struct Unit {
   Header header;
   uint32_t flags;
   int32_t number; /* as native code refers to it, or -1: see units.h */
   uint32_t size;  /* of the image, for a unit that is compiled at run time */
   bool is_kept;
+  uint8_t refinement_use;
   const uint8_t *image;
   Array *codes;
   VALUE path;    /* a frozen String */
@@ -130,6 +134,8 @@ PRIMITIVE(allocates) Array *code_required_keywords(Code *code);
 /* The Code around this one, or nil. */
 PRIMITIVE(reads) VALUE code_parent(Code *code);
 PRIMITIVE(reads) long code_line_at(Code *code, long instruction_index);
+/* Call this before the code, or another of its unit, runs in a scope that has refinements. */
+PRIMITIVE(writes) void code_note_refinements(Code *code);
 PRIMITIVE(writes) void code_mark_ruby2_keywords(Code *code);
 PRIMITIVE(reads, result = String) static inline VALUE code_path(Code *code) { return code->unit->path; }
 PRIMITIVE(reads) static inline VALUE code_owner(Code *code) { return code->owner; }

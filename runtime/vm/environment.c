@@ -38,6 +38,7 @@ Environment *environment_new(Code *code, VALUE self, Lexical *lexical, VALUE out
   callee->callable = (Callable){callee->callable.header, code->entry, code, lexical, outer == NIL ? NULL : (Environment *)outer};
   callee->self = self;
   callee->origin = NIL;
+  if (lexical_has_refinements(lexical)) code_note_refinements(code);
   if (outer == NIL) native_scope_entered(code, lexical);
   const Linked *volatile linked = code_linked(code); /* an earlier run may have left nothing else to keep it */
   Environment *environment = environment_allocate(&callee->callable, self, NIL);
@@ -60,6 +61,7 @@ void environment_set_lexical(Environment *environment, Lexical *lexical) {
   Callable *copy = memcpy(heap_allocate(CONTENTS_OBJECTS, size), environment->callee, size);
   copy->header.flags = 0;
   copy->lexical = lexical;
+  code_note_refinements(copy->code);
   store_reference(environment, (VALUE *)&environment->callee, (VALUE)copy);
 }
 
@@ -71,14 +73,16 @@ static Environment *home_of(Environment *environment) {
 
 VALUE frame_local_get(Environment *environment, long which) {
   VALUE locals = home_of(environment)->frame_locals;
-  return locals == NIL ? NIL : array_at((Array *)locals, which);
+  return is_array(locals) ? array_at((Array *)locals, which) : which == FRAME_LAST_MATCH ? locals : NIL;
 }
 
 void frame_local_set(Environment *environment, long which, VALUE value) {
   Environment *home = home_of(environment);
-  if (home->frame_locals == NIL) {
+  if (!is_array(home->frame_locals)) {
+    _Static_assert(FRAME_LAST_MATCH == 0, "it comes first");
+    if (LIKELY(which == FRAME_LAST_MATCH)) return store_reference(home, &home->frame_locals, value);
     if (value == NIL) return;
-    store_reference(home, &home->frame_locals, (VALUE)array_from((VALUE[]){NIL, NIL}, 2));
+    store_reference(home, &home->frame_locals, (VALUE)array_from((VALUE[]){home->frame_locals, NIL}, 2));
   }
   Array *locals = (Array *)home->frame_locals;
   if (which < locals->length) array_set(locals, which, value);

@@ -7,7 +7,9 @@
 
 #define NAME_COUNT (sizeof fast_path_names / sizeof *fast_path_names)
 
-uint64_t fast_paths_redefined;
+uint64_t fast_paths_redefined, fast_paths_doubted;
+
+static bool are_refinements_imported;
 
 static Symbol symbols[NAME_COUNT];
 
@@ -20,12 +22,25 @@ void fast_paths_boot(void) {
 
 PRIMITIVE(reads) Word fast_paths_switched_off(void) { return fast_paths_redefined; }
 
-void fast_paths_switch_off(Symbol name) {
-  if (!symbol_entry(name)->fast_path) return;
-  uint64_t groups = fast_path_names[symbol_entry(name)->fast_path - 1].groups;
+static uint64_t groups_of(Symbol name) {
+  return symbol_entry(name)->fast_path ? fast_path_names[symbol_entry(name)->fast_path - 1].groups : 0;
+}
+
+static void switch_off(uint64_t groups) {
   if (!(groups & ~fast_paths_redefined)) return;
-  fast_paths_redefined |= groups;
+  fast_paths_doubted |= fast_paths_redefined |= groups;
   native_recheck(NIL);
+}
+
+void fast_paths_refine(Symbol name) {
+  fast_paths_doubted |= groups_of(name);
+  if (are_refinements_imported) switch_off(fast_paths_doubted);
+}
+
+/* `import_methods` puts refinements around methods of any file, which may have native code. */
+PRIMITIVE(writes) void fast_paths_note_import(void) {
+  are_refinements_imported = true;
+  switch_off(fast_paths_doubted);
 }
 
 /* Whether a lookup from `klass` gets as far as `module`. */
@@ -43,9 +58,9 @@ static bool reaches(const Module *klass, const Module *module, Symbol name) {
 void fast_paths_method_changed(Module *module, Symbol name) {
   if (!symbol_entry(name)->fast_path) return;
   uint64_t classes = fast_path_names[symbol_entry(name)->fast_path - 1].classes;
-  if (!classes) fast_paths_switch_off(name);
+  if (!classes) switch_off(groups_of(name));
   for (; classes; classes &= classes - 1) {
-    if (reaches(class_table[__builtin_ctzl(classes)], module, name)) fast_paths_switch_off(name);
+    if (reaches(class_table[__builtin_ctzl(classes)], module, name)) switch_off(groups_of(name));
   }
 }
 
@@ -60,13 +75,3 @@ void fast_paths_ancestors_changed(Module *module) {
     }
   }
 }
-
-static bool is_plain_test(Module *klass, Symbol name) {
-  const Method *method = method_lookup(klass, name);
-  bool is_own = method && method->is_core && method->name == name && method->visibility == VISIBILITY_PUBLIC;
-  /* Without its own, nil would inherit a `nil?` that says no. */
-  if (is_own && klass->id == CLASS_NilClass && name == SYMBOL("nil?")) is_own = method->owner == klass;
-  return is_own && !(symbol_entry(name)->flags & SYMBOL_REFINED);
-}
-
-bool find_plain_tests(Module *klass) { return klass->has_plain_tests = is_plain_test(klass, SYMBOL("nil?")) && is_plain_test(klass, SYMBOL("!")); }

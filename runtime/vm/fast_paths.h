@@ -6,6 +6,9 @@
 /* A bit for each group of instructions/fast_paths.py, set for good once one of its methods is redefined. */
 extern uint64_t fast_paths_redefined;
 
+/* Those, and the groups that are refined somewhere. */
+extern uint64_t fast_paths_doubted;
+
 /* A method name whose redefinition matters. A Symbol's `fast_path` is a position in the table of these, from 1. */
 typedef struct FastPathName {
   const char *name;
@@ -21,11 +24,11 @@ void fast_paths_boot(void);
 /* The core did not make these changes itself. */
 void fast_paths_method_changed(Module *module, Symbol name);
 void fast_paths_ancestors_changed(Module *module);
-void fast_paths_switch_off(Symbol name);
 
-bool find_plain_tests(Module *klass);
+/* A refinement has defined this name. */
+void fast_paths_refine(Symbol name);
 
-/* Whether `nil?` and `!` do on this value what their fast paths do. Ask this once those are switched off. */
-static inline bool has_plain_tests(VALUE value) {
-  return LIKELY(dispatch_class(value)->has_plain_tests) || find_plain_tests(dispatch_class(value));
+/* Ask this of a group that is doubted. */
+static inline bool fast_path_holds(long group, Code *code) {
+  return code_is_core(code) || (!(fast_paths_redefined >> group & 1) && code->unit->refinement_use != SEES_REFINEMENTS);
 }

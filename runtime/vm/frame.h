@@ -18,6 +18,11 @@ struct Lexical {
   bool skips_constants, is_instance_eval, is_core;
 };
 
+static inline bool lexical_has_refinements(const Lexical *scope) {
+  while (scope && scope->refinements == NIL) scope = scope->parent;
+  return scope;
+}
+
 /* What a Method and a Proc share. */
 struct Callable {
   Header header;
@@ -41,7 +46,7 @@ enum { ENVIRONMENT_RUNNING = 1 };
 struct Environment {
   Header header;
   Callable *callee;
-  VALUE frame_locals; /* nil, or an Array of $~, $_ and, once one has switched, the flip-flops' states */
+  VALUE frame_locals; /* $~; or, once there is more to keep, an Array of that, $_ and the flip-flops' states */
   VALUE registers[];
 };
 

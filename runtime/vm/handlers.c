@@ -19,15 +19,34 @@ static const uint8_t pair_places[HANDLER_COUNT] = {PAIR_PLACES};
 static const uint16_t fast_handlers[] = {FAST_HANDLERS};
 static const InlinedPrimitive inlined_primitives[] = {INLINED_PRIMITIVES};
 
+static const struct {
+  const char *name;
+  uint16_t argument_count, handler;
+} query_handlers[] = {QUERY_HANDLERS};
+
 static void set_handler(void *instruction, long handler) { *(const void **)instruction = vm_handlers[handler]; }
 
 static long counted(long first, uint32_t count, long general) { return count < COUNTED_LIMIT ? first + count : general; }
 
+/* 0 if there is none. */
+static long query_handler(Symbol name, uint32_t argument_count) {
+  enum { COUNT = sizeof query_handlers / sizeof *query_handlers };
+  static Symbol names[COUNT];
+  for (size_t index = 0; index < COUNT; index++) {
+    if (UNLIKELY(!names[index])) names[index] = symbol_from_c(query_handlers[index].name);
+    if (names[index] == name && query_handlers[index].argument_count == argument_count) return query_handlers[index].handler;
+  }
+  return 0;
+}
+
 static long send_handler(const struct insn_send *send) {
+  uint32_t count = send->arguments_count;
+  if (send->block != ABSENT_REGISTER) return counted(HANDLER_do_send_with_block_0, count, OPCODE_send);
+  long general = counted(HANDLER_do_send_0, count, OPCODE_send);
+  if (send->cache.flags & CALL_COMPLEX) return general;
   unsigned group = symbol_entry(send->cache.name)->fast_path;
-  bool is_plain = send->block == ABSENT_REGISTER && !(send->cache.flags & CALL_COMPLEX);
-  if (group && is_plain && fast_path_names[group - 1].argument_count == (int)send->arguments_count) return fast_handlers[group - 1];
-  return counted(HANDLER_do_send_0, send->arguments_count, OPCODE_send);
+  if (group && fast_path_names[group - 1].argument_count == (int)count) return fast_handlers[group - 1];
+  return query_handler(send->cache.name, count) ?: general;
 }
 
 static long primitive_handler(const struct insn_primitive *call) {
@@ -62,10 +81,16 @@ static long with_branch(long handler, long opcode) {
   return opcode == OPCODE_branch_if ? fusions[handler].with_branch_if : fusions[handler].with_branch_unless;
 }
 
+static bool appends_splat(const struct insn_new_array *array, const struct insn_runtime_call *call) {
+  return call->cache.name == SYMBOL("append_splat") && call->arguments[0] == array->dst && call->arguments[1] != array->dst;
+}
+
 /* Gives an instruction the handler that also does the next one's work, if there is one. */
 static void fuse(void *instruction, long opcode, long handler, const void *next, long next_handler) {
   long fused = opcode == OPCODE_load_integer ? fusions[next_handler].after_integer : 0;
   if (fused && ((struct insn_load_integer *)instruction)->dst == ((const struct insn_send *)next)->arguments[0]) set_handler(instruction, fused);
+  else if (opcode == OPCODE_new_array && next_handler == OPCODE_runtime_call && appends_splat(instruction, next))
+    set_handler(instruction, HANDLER_do_new_array_with_splat);
   else if (pair_starts[handler] && pair_places[next_handler]) set_handler(instruction, pair_starts[handler] + pair_places[next_handler] - 1);
   else set_handler(instruction, handler);
 }

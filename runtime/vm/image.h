@@ -1,6 +1,7 @@
 /* Reading a unit image, as docs/bytecode.md lays it out. */
 #pragma once
 
+#include "collection/array.h"
 #include "vm/code.h"
 
 enum { IMAGE_FLAGS, IMAGE_STRING_COUNT, IMAGE_CODE_COUNT, IMAGE_OFFSETS };
@@ -30,5 +31,8 @@ static inline void skip_integers(const uint8_t **cursor, long count) {
 Symbol unit_symbol(const Unit *unit, long index);
 
 /* The slots of `load_cached`; `undefined` while empty. */
-VALUE code_cached(const Code *code, long slot);
+static inline VALUE code_cached(const Code *code, long slot) {
+  return code->cached && slot < array_length(code->cached) ? array_get(code->cached, slot) : UNDEFINED;
+}
+
 void code_cache(Code *code, long slot, VALUE value);

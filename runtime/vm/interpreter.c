@@ -4,6 +4,7 @@
 #include "vm/activation.h"
 #include "vm/fast_paths.h"
 #include "vm/image.h"
+#include "vm/queries.h"
 #include "vm/tracing.h"
 
 /* Calls with more arguments than this gather them on the heap. */
@@ -21,7 +22,6 @@
 #define SELF (registers[SELF_REGISTER])
 #define REGISTER(offset) (*(VALUE *)((char *)registers + (offset)))
 #define MAYBE_REGISTER(offset) ((offset) == ABSENT_REGISTER ? UNDEFINED : REGISTER(offset))
-#define BLOCK(operand) (insn->operand == ABSENT_REGISTER ? NIL : operand)
 #define GATHER(list) gather(outgoing, registers, insn->list, list##_count)
 
 #define JUMP_TO(instruction) do { pc = (instruction); goto **(const void *const *)pc; } while (0)
@@ -62,6 +62,21 @@
       if (result != UNDEFINED) goto finish; \
       if (FRAME->position != pc) JUMP_TO(FRAME->position); \
     } \
+  } while (0)
+
+/* A `new_array` and the `append_splat` after it, as in `call(first, *rest)`, with one allocation. */
+#define NEW_ARRAY_WITH_SPLAT() \
+  do { \
+    const struct insn_new_array *insn = (const void *)pc; \
+    const struct insn_runtime_call *call = (const void *)(pc + INSTRUCTION_ALIGNED((const char *)&insn->items[insn->items_count] - pc)); \
+    Array *rest = (Array *)REGISTER(call->arguments[1]); \
+    if (!is_array((VALUE)rest) || insn->items_count + array_length(rest) > ARRAY_INLINE_LIMIT) goto do_new_array; \
+    Array *array = array_new(insn->items_count + array_length(rest)); \
+    for (uint32_t index = 0; index < insn->items_count; index++) array_push(array, REGISTER(insn->items[index])); \
+    for (long index = 0; index < array_length(rest); index++) array_push(array, array_get(rest, index)); \
+    REGISTER(insn->dst) = (VALUE)array; \
+    REGISTER(call->dst) = NIL; \
+    JUMP(INSTRUCTION_ALIGNED((const char *)&call->arguments[2] - pc)); \
   } while (0)
 
 #define TRACE() \

@@ -1,4 +1,5 @@
 /* Entries in C for the usual calls of a few core methods. Any other call goes on to the method's Ruby. */
+#include "object/plain_methods.h"
 #include "object/proc.h"
 #include "pyrope.h"
 #include "vm/shortcut.h"
@@ -18,6 +19,17 @@ static SHORTCUT(rescue_test) { return LIKELY(is_plain_matcher(argv[0])) ? box_bo
 static SHORTCUT(destructuring) {
   if (is_array(argv[0])) return argv[0];
   return lacks_method(argv[0], SYMBOL("to_ary")) ? (VALUE)array_from(argv, 1) : RUN_RUBY();
+}
+
+static SHORTCUT(duplicate) {
+  if (UNLIKELY(arguments != 0 || !is_heap(self) || (header_of(self)->flags & FLAG_EXTRAS) || !has_plain(self, PLAIN_COPYING))) return RUN_RUBY();
+  const Module *klass = dispatch_class(self);
+  if (klass->id == CLASS_Array) return (VALUE)array_slice((Array *)self, 0, array_length((Array *)self));
+  if (klass->id == CLASS_Hash && ((Hash *)self)->fallback == NIL) return (VALUE)hash_copy((Hash *)self);
+  if (klass->instance_type != TYPE_OBJECT || klass->kind != MODULE_CLASS || header_of(self)->type != TYPE_OBJECT) return RUN_RUBY();
+  VALUE copy = (VALUE)instance_new(klass);
+  ivars_copy(copy, self);
+  return copy;
 }
 
 static SHORTCUT(run_in_instance) {
@@ -53,7 +65,7 @@ static const struct {
   const char *name;
   Entry entry;
 } shortcuts[] = {
-  {"is_a?", kind_test}, {"instance_of?", class_test}, {"===", case_test}, {"class", own_class},
+  {"is_a?", kind_test}, {"instance_of?", class_test}, {"===", case_test}, {"class", own_class}, {"dup", duplicate},
   {"respond_to?", response_test}, {"call", method_object_call}, {"rescues?", rescue_test}, {"destructure", destructuring},
   {"instance_exec", instance_exec}, {"instance_eval", instance_eval}, {"raise", raise_shortcut}, {"%raise", raise_shortcut},
 };

@@ -27,6 +27,6 @@ static ALWAYS_INLINE SwitchCase *switch_find(const SwitchCache *cache, VALUE lit
 
 /* How far to jump, or 0 if the tests have to run. */
 static ALWAYS_INLINE long switch_distance(const SwitchCache *cache, VALUE subject) {
-  if (!(is_fixnum(subject) || is_symbol(subject)) || (fast_paths_redefined >> cache->case_equal_group & 1)) return 0;
+  if (!(is_fixnum(subject) || is_symbol(subject)) || (fast_paths_doubted >> cache->case_equal_group & 1)) return 0;
   return switch_find(cache, subject)->distance;
 }

@@ -61,12 +61,7 @@ static bool is_same_but_for_path(const Unit *unit, const AwaitedUnit *awaited) {
 }
 
 /* Native code knows nothing of refinements, and only a file shows its own `using`. */
-static bool has_refinements(const Unit *unit) {
-  for (const Lexical *scope = is_heap(unit->lexical) ? (Lexical *)unit->lexical : NULL; scope; scope = scope->parent) {
-    if (scope->refinements != NIL) return true;
-  }
-  return false;
-}
+static bool has_refinements(const Unit *unit) { return is_heap(unit->lexical) && lexical_has_refinements((Lexical *)unit->lexical); }
 
 static void take_awaited_number(Unit *unit) {
   INDEX_EACH(&awaited_units, size_past_path(unit->image, unit->size), node) {

@@ -66,7 +66,7 @@ VALUE unwind_break(Frame *frame, VALUE value) {
 }
 
 VALUE unwind_return(Frame *frame, VALUE value) {
-  VALUE target = return_target_from(frame, frame_capture(frame));
+  VALUE target = return_target_from(frame, is_strict(frame->environment) || !frame->environment->callee->outer ? frame_capture(frame) : frame->environment);
   if (target == NIL) return CALL_RUNTIME(frame, "local_jump_error", jump_reason(frame, SYMBOL("return")), value);
   return unwind_jump(JUMP_RETURN, target, value);
 }

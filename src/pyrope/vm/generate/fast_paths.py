@@ -6,6 +6,7 @@ instructions stay in place, so a jump, a side exit or a slow path can still arri
 
 from typing import NamedTuple
 
+from pyrope.vm.generate.queries import AFTER_FAST_PATHS, QUERIES, UNIVERSAL, Query
 from pyrope.vm.instructions.fast_paths import ANY, CALLED_BY, FAST_PATHS, FLOAT, ROUNDED, WORD, FastPath, groups
 from pyrope.vm.primitives import table, wrappers
 from pyrope.vm.primitives.table import Primitive
@@ -66,7 +67,8 @@ def _finish(result: str, branch: str | None) -> str:
     store = f"REGISTER(insn->dst) = {'NIL' if result == 'void' else wrappers.boxed(result, 'outcome')};"
     if branch is None:
         return f"{store} JUMP_TO(next);"
-    jumps = "outcome" if branch == "branch_if" else "!outcome"
+    truth = "outcome" if result == "bool" else "is_truthy(outcome)"
+    jumps = truth if branch == "branch_if" else f"!{truth}"
     return (
         f"{store} if ({jumps}) {{ JUMP_TO(next + ((const struct insn_{branch} *)next)->target); }}"
         f" JUMP_TO(next + sizeof(struct insn_{branch}));"
@@ -134,20 +136,37 @@ def _with_integer(paths: list[FastPath]) -> list[FastPath]:
 
 def _send(number: int, paths: list[FastPath], branch: str | None) -> Variant:
     count = len(paths[0].operands) - 1
-    operands = ["insn->receiver", *(f"insn->arguments[{index}]" for index in range(count))]
-    is_off = f"UNLIKELY(fast_paths_redefined & 1UL << {number}) && !code_is_core(CODE)"
-    if paths[0].operands == (ANY,):
-        is_off += " && !has_plain_tests(REGISTER(insn->receiver))"
+    name = paths[0].name
+    is_off = f"UNLIKELY(fast_paths_doubted & 1UL << {number}) && !fast_path_holds({number}, CODE)"
+    if name in UNIVERSAL:
+        is_off += f" && !has_plain(REGISTER(insn->receiver), {UNIVERSAL[name]})"
     return Variant(
         _label(f"fast_{number}", branch),
         [
             *_opening("send", count),
             f"if ({is_off}) goto do_send_{count};",
-            *(f"VALUE operand_{index} = REGISTER({operand});" for index, operand in enumerate(operands)),
+            *_send_operands(count),
             *(_attempt(path, branch) for path in paths),
+            *([_ask(AFTER_FAST_PATHS[name], count, branch)] if name in AFTER_FAST_PATHS else []),
             f"goto do_send_{count};",
         ],
     )
+
+
+def _send_operands(count: int) -> list[str]:
+    operands = ["insn->receiver", *(f"insn->arguments[{index}]" for index in range(count))]
+    return [f"VALUE operand_{index} = REGISTER({operand});" for index, operand in enumerate(operands)]
+
+
+def _ask(function: str, count: int, branch: str | None) -> str:
+    call = f"{function}({', '.join(f'operand_{index}' for index in range(count + 1))})"
+    return f"VALUE outcome = {call}; if (LIKELY(outcome != UNDEFINED)) {{ {_finish('VALUE', branch)} }}"
+
+
+def _query(query: Query, branch: str | None) -> Variant:
+    count = query.argument_count
+    lines = [*_opening("send", count), *_send_operands(count), _ask(query.function, count, branch)]
+    return Variant(_label(f"do_{query.function}", branch), [*lines, f"goto do_send_{count};"])
 
 
 def _send_after_integer(number: int, path: FastPath, branch: str | None) -> Variant:
@@ -160,7 +179,7 @@ def _send_after_integer(number: int, path: FastPath, branch: str | None) -> Vari
             "if (!is_fixnum(operand_1)) __builtin_unreachable();",
             "pc += sizeof *load;",
             *_opening("send", 1),
-            f"if (UNLIKELY(fast_paths_redefined & 1UL << {number})) goto {general};",
+            f"if (UNLIKELY(fast_paths_doubted & 1UL << {number})) goto {general};",
             "VALUE operand_0 = REGISTER(insn->receiver);",
             _attempt(path, branch),
             f"goto {general};",
@@ -188,7 +207,7 @@ def variants() -> list[Variant]:
         for branch in _group_branches(paths):
             found.append(_send(number, paths, branch))
             found += [_send_after_integer(number, path, branch) for path in _with_integer(paths)]
-    return found
+    return found + [_query(each, branch) for each in QUERIES for branch in [None, *_BRANCHES * each.is_test]]
 
 
 def variant_tables() -> list[str]:
@@ -205,7 +224,9 @@ def variant_tables() -> list[str]:
         f"{{{wrappers.wrapper_name(each)}, {len(each.parameters)}, HANDLER_inline_{each.c_name}}}"
         for each in _inlined()
     ]
+    queries = [f'{{"{each.name}", {each.argument_count}, HANDLER_do_{each.function}}}' for each in QUERIES]
     return [
+        f"#define QUERY_HANDLERS {', '.join(queries)}",
         f"#define COUNTED_LIMIT {COUNTED_LIMIT}",
         f"#define FUSIONS {', '.join(f'[HANDLER_{label}] = {{{fusions(label)}}}' for label in labels)}",
         f"#define FAST_HANDLERS {', '.join(f'HANDLER_fast_{number}' for number in range(len(groups())))}",

@@ -104,13 +104,20 @@ def instructions_header() -> str:
     )
 
 
-def _handler(definition: Definition, count: int | None = None) -> Variant:
-    """With a `count`, a copy for that many arguments, which unrolls its loops and has its own branch history."""
-    label = f"do_{definition.name}" if count is None else f"do_{definition.name}_{count}"
+def _handler(definition: Definition, count: int | None = None, has_block: bool = False) -> Variant:
+    """With a `count`, a copy for that many arguments, which unrolls its loops and has its own branch history.
+
+    Such a copy also knows whether it has its optional block.
+    """
+    label = f"do_{definition.name}" + "_with_block" * has_block + ("" if count is None else f"_{count}")
     lines = [f"struct insn_{definition.name} *insn = (void *)pc;", "(void)insn;"]
     for name, kind in _kept(definition).items():
         if kind is Kind.INS and count is not None:
             lines.append(f"const uint32_t {name}_count = {count};")
+        elif kind is Kind.MAYBE_IN and name == "block":
+            given = "REGISTER(insn->block)"
+            unknown = f"insn->block == ABSENT_REGISTER ? NIL : {given}"
+            lines.append(f"const VALUE block = {unknown if count is None else given if has_block else 'NIL'};")
         elif value := _FORMS[kind].value:
             lines.append(f"__attribute__((unused)) {value.format(name)}")
     registers = _register_list(definition)
@@ -127,9 +134,12 @@ def _handler(definition: Definition, count: int | None = None) -> Variant:
 def _variants() -> list[Variant]:
     """The handlers besides the instructions' own. runtime/vm/handlers.c chooses among them."""
     counted = [definition for definition in INSTRUCTIONS if definition.name in ("send", "yield", "new_array")]
+    send = next(definition for definition in counted if definition.name == "send")
     return [
+        *(_handler(send, count, has_block=True) for count in range(vm_fast_paths.COUNTED_LIMIT)),
         *(_handler(definition, count) for definition in counted for count in range(vm_fast_paths.COUNTED_LIMIT)),
         Variant("do_jump_back", ["pc += ((const struct insn_jump *)pc)->target;", "goto do_loop;"]),
+        Variant("do_new_array_with_splat", ["NEW_ARRAY_WITH_SPLAT();"]),
         Variant("do_observe", ["goto *observe(ENVIRONMENT, pc);"]),
         Variant("do_trace", ["TRACE();"]),
         *vm_fast_paths.variants(),

@@ -54,9 +54,12 @@ _FOLLOWERS = [
         "do_set_near",
         "do_get_scoped_constant",
         "do_make_block",
+        "do_yield_1",
+        "do_runtime_call",
     ],
     *map(_fast, ["[]", "[]=", "+", "-", "<<"]),
-    *(_fast(name, "_branch_unless") for name in ["==", "==="]),
+    *(_fast(name, f"_{branch}") for name in ["==", "==="] for branch in ["branch_if", "branch_unless"]),
+    *["do_query_is_a_branch_if", "do_query_is_a_branch_unless", "do_query_responds_branch_unless", "do_jump"],
 ]
 
 

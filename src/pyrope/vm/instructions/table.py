@@ -208,9 +208,9 @@ _CALLS = [
         "Calls a method. `block` holds a Proc or `nil`.",
         {"dst": OUT, "receiver": IN, "name": NAME, "block": MAYBE_IN, **_ARGUMENTS},
         """if (site_is_direct(&insn->cache, receiver, arguments_count))
-          FOLLOW_ROUTE(&insn->cache, receiver, BLOCK(block));
+          FOLLOW_ROUTE(&insn->cache, receiver, block);
         const VALUE *argv = GATHER(arguments);
-        CALL(dst, call_site_indirectly(FRAME, &insn->cache, receiver, arguments_count, argv, BLOCK(block), SELF));""",
+        CALL(dst, call_site_indirectly(FRAME, &insn->cache, receiver, arguments_count, argv, block, SELF));""",
         unwinds=True,
         cache="CallSite",
         link="link_send(&insn->cache, given.name, given.flags, given.keywords, insn->block);",
@@ -221,8 +221,8 @@ _CALLS = [
         "Calls the next method after the running one. The front end passes the arguments and the block explicitly.",
         {"dst": OUT, "block": MAYBE_IN, **_ARGUMENTS},
         """Method *method = super_method(ENVIRONMENT, &insn->cache);
-        if (LIKELY(method)) INVOKE(&method->callable, SELF, BLOCK(block), 0);
-        CALL(dst, call_super(FRAME, ENVIRONMENT, &insn->cache, arguments_count, GATHER(arguments), BLOCK(block)));""",
+        if (LIKELY(method)) INVOKE(&method->callable, SELF, block, 0);
+        CALL(dst, call_super(FRAME, ENVIRONMENT, &insn->cache, arguments_count, GATHER(arguments), block));""",
         unwinds=True,
         cache="CallSite",
         link="link_call_site(&insn->cache, NIL, given.flags, given.keywords);",
