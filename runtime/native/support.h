@@ -21,6 +21,7 @@
 #include "pyrope.h"
 #include "vm/fast_paths.h"
 #include "vm/image.h"
+#include "vm/queries.h"
 
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -32,6 +33,8 @@ void slot_assign_first(Object *object, long slot);
 /* In a large function the C compiler would stop inlining even the smallest primitives. It must not
  * flatten other native functions into this one, which could take any amount of time. */
 #define FLATTENED __attribute__((flatten, noinline))
+
+#define ANSWER_OR(answer, call) ({ VALUE answer_ = (answer); LIKELY(answer_ != UNDEFINED) ? answer_ : (call); })
 
 #define SITE(index) ((const char *)&sites[index] + 1)
 

@@ -1,4 +1,4 @@
-/* What the VM's handlers for the commonest methods of any object compute, as generate/queries.py lists them. Each gives
+/* What the VM's handlers for the commonest methods of any object compute, as instructions/queries.py lists them. Each gives
  * `undefined` where the method has to be called. */
 #pragma once
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-STORAGE = re.compile(r"(?<!vector)->(items|inline_items)\b")
+STORAGE = re.compile(r"(?<!vector)(?<!insn)->(items|inline_items)\b")
 
 
 def test_items_are_reached_only_through_accessors() -> None:

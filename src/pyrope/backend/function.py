@@ -129,7 +129,8 @@ class FunctionWriter:
         pointer = primitive.result if primitive and primitive.is_partial and primitive.result.endswith("*") else None
         out = "&out" if pointer else f"&{name}"
         template = (op in self.guarded and operation.guarded_c) or operation.c
-        c = template.format(*operands, rest=listed, count=len(rest), frame="&frame", out=out)
+        arguments = "".join(f", {each}" for each in rest)
+        c = template.format(*operands, rest=listed, arguments=arguments, count=len(rest), frame="&frame", out=out)
         return f"({{ {pointer}out = NULL; bool ok = {c}; {name} = (VALUE)out; ok; }})" if pointer else c
 
     def _statement(self, op: Op) -> str:

@@ -17,7 +17,7 @@ from pyrope.optimizer.ssa.operations import Failure
 from pyrope.optimizer.ssa.types import Representation
 from pyrope.vm.instructions.reader import Code, Unit
 
-_CACHED_CALLS = (operations.SEND, operations.SUPER, operations.YIELD)
+_CACHED_CALLS = (operations.SEND.name, operations.SUPER.name, operations.YIELD.name)
 _UNBOXED = (Representation.WORD, Representation.FLOAT)
 # These happen once, or on the way to an error.
 _HARMLESS_EXITS = ("raise", "end of region", "first use of a literal")
@@ -89,7 +89,7 @@ class _Collector:
         """`site` is the nearest that is the user's. True for a call."""
         assert op.site
         code, position = site.code, site.position
-        if op.operation in _CACHED_CALLS:
+        if op.operation.name in _CACHED_CALLS:
             self._read_cached_call(op.site, site)
             return True
         if op.operation.failure is Failure.DIRECT:

@@ -32,6 +32,8 @@ from pyrope.optimizer.specialize.state import Closure, Edge, SymbolProc
 from pyrope.optimizer.ssa import assumptions, constants, operations, types
 from pyrope.optimizer.ssa.constants import CallSite, Constant, StandIn
 from pyrope.optimizer.ssa.graph import Function, Value
+from pyrope.optimizer.ssa.operations import Operation
+from pyrope.vm.instructions.queries import QUERIES
 
 _CASE_LIMIT = 16
 _SYMBOL_CASE_LIMIT = 40
@@ -259,7 +261,13 @@ def send_dynamically(b: Builder, call: Call) -> NoReturn:
     elif klass and b.state.is_virtual(own):
         own = constants.constant(StandIn(klass), types.ANY)
     operands = [b.box(each) for each in (call.receiver, call.block, own, *call.arguments)]
-    control.finish(b, b.call(operations.SEND, _site(call), *operands))
+    control.finish(b, b.call(_send_operation(call), _site(call), *operands))
+
+
+def _send_operation(call: Call) -> Operation:
+    is_plain = call.block is constants.NIL and not call.has_splat and not call.keywords
+    query = next((each for each in QUERIES if (each.name, each.argument_count) == (call.name, call.count)), None)
+    return operations.send_query(query.function) if query and is_plain else operations.SEND
 
 
 def call_block(b: Builder, call: Call) -> NoReturn:

@@ -14,11 +14,11 @@ from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Value
 from pyrope.vm.instructions.fast_paths import ANY, WORD, FastPath
+from pyrope.vm.instructions.queries import UNIVERSAL
 from pyrope.vm.primitives import table
 
 _COMPARISONS = ("==", "!=", "===")
 _ON_NUMBERS = ("+", "-", "<", "<=", ">", ">=")
-_TESTS = ("nil?", "!")
 _LONG_SHIFT = 56
 
 # Where a dynamic call is needed anyway, it can serve all but the likeliest operands.
@@ -29,7 +29,7 @@ def send(b: Builder) -> NoReturn:
     call, is_core = arguments.read_call(b), b.frame.code.unit.is_core
     group = fast_paths.group_for(b.program, b.frame.instruction, is_core)
     if not group:
-        is_test = call.name in _TESTS and not call.arguments and call.block is constants.NIL and not is_core
+        is_test = call.name in UNIVERSAL and not call.arguments and call.block is constants.NIL and not is_core
         if is_test and not classes.certain_class(b, call.receiver):
             _test_unless_overridden(b, call)
         calls.dispatch(b, call)
@@ -100,7 +100,7 @@ def _test_unless_overridden(b: Builder, call: Call) -> NoReturn:
     """For a program in which some class has its own `nil?` or `!`, or has none."""
     misses: list[Edge] = []
     with b.path(b.edge):
-        b.require(b.emit(operations.HAS_PLAIN_TESTS, b.box(call.receiver)), misses, "")
+        b.require(b.emit(operations.has_plain(UNIVERSAL[call.name]), b.box(call.receiver)), misses, "")
         control.finish(
             b, b.is_kind(call.receiver, "nil") if call.name == "nil?" else b.negation(b.truth(call.receiver))
         )

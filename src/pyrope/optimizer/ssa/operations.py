@@ -41,7 +41,10 @@ def overlap(a: Locations, b: Locations) -> bool:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Operation:
-    """In `c`, `{0}` is an operand, `{rest}` and `{count}` those after the declared ones, `{frame}` the Frame."""
+    """In `c`, `{0}` is an operand, and `{frame}` the Frame.
+
+    The operands after the declared ones are `{rest}`, an array of `{count}`; or `{arguments}`, each after a comma.
+    """
 
     name: str
     c: str
@@ -126,7 +129,6 @@ IS_UNFROZEN = Operation("is_unfrozen", "!(header_of({0})->flags & FLAG_FROZEN)",
 # Clears the flag of a chilled String. False if that needs a warning.
 ALLOW_CHANGE = Operation("allow_change", "try_allow_change(header_of({0}))", (_V,), BOOL, reads=FROZEN, writes=CHILLED)
 IS_POSITIONAL = Operation("is_positional", "!stands_for_keywords({0})", (_V,), BOOL, reads=ALL_DATA)
-HAS_PLAIN_TESTS = Operation("has_plain_tests", "has_plain_tests({0})", (_V,), BOOL, reads=EVERYWHERE)
 IS_DEFINED = Operation("is_defined", "{0} != UNDEFINED", (_V,), BOOL)
 OR_NIL = Operation("or_nil", "or_nil({0})", (_V,), ANY)
 READ_CONSTANT = Operation("constant", "{0}", (_V,), ANY)
@@ -224,6 +226,18 @@ CALL_RUNNING_NO_RUBY = Operation("call", "", (_DATA,), ANY, EVERYWHERE, ALL_DATA
 def has_type(kind: str) -> Operation:
     test = _header_test(f"is_{kind.lower()}", f"header_of({{0}})->type == TYPE_{kind.upper()}")
     return replace(test, proves=types.boxed(kind))
+
+
+@cache
+def has_plain(method: str) -> Operation:
+    """`method` is one of runtime/object/plain_methods.h."""
+    return Operation(f"has_{method.lower()}", f"has_plain({{0}}, {method})", (_V,), BOOL, reads=EVERYWHERE)
+
+
+@cache
+def send_query(function: str) -> Operation:
+    """A send that first tries a function of runtime/vm/queries.h."""
+    return replace(SEND, c=f"ANSWER_OR({function}({{1}}{{arguments}}), {SEND.c})")
 
 
 @cache

@@ -6,8 +6,8 @@ instructions stay in place, so a jump, a side exit or a slow path can still arri
 
 from typing import NamedTuple
 
-from pyrope.vm.generate.queries import AFTER_FAST_PATHS, QUERIES, UNIVERSAL, Query
 from pyrope.vm.instructions.fast_paths import ANY, CALLED_BY, FAST_PATHS, FLOAT, ROUNDED, WORD, FastPath, groups
+from pyrope.vm.instructions.queries import AFTER_FAST_PATHS, QUERIES, UNIVERSAL, Query
 from pyrope.vm.primitives import table, wrappers
 from pyrope.vm.primitives.table import Primitive
 

@@ -1,7 +1,6 @@
-"""Calls that the VM answers with no site cache, while the receiver's class has the core's own method.
+"""Calls that are answered with no site cache, while the receiver's class has the core's own method.
 
-Each names a function of runtime/vm/queries.h. Unlike a fast path, one survives a redefinition in some other class, and
-the optimizer knows nothing of it.
+Each names a function of runtime/vm/queries.h. Unlike a fast path, one survives a redefinition in some other class.
 """
 
 from typing import NamedTuple
