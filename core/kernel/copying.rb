@@ -56,7 +56,9 @@ module Internal
         Primitive.method_store(target, name, Primitive.method_transplant(method, source, target))
       end
       Lists.each_pair(Primitive.module_constants(source)) do |name, value|
-        value = Primitive.constant_read(source, name) if Primitive.core_autoload?(source, name)
+        # A part that the binary lacks is one that the program never names.
+        is_waiting = Primitive.core_autoload?(source, name) && Primitive.linked_autoload?(source, name)
+        value = Primitive.constant_read(source, name) if is_waiting
         Primitive.constant_store(target, name, value)
         Primitive.constant_set_flags(target, name, Primitive.constant_flags(source, name))
       end

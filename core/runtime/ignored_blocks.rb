@@ -23,7 +23,7 @@ module Internal
     def self.used_anywhere?(ignoring, name)
       return true if Primitive.unit_codes(ignoring).any? { |code| uses_block?(code, name) }
 
-      ObjectSpace.each_object(Module) do |mod|
+      Lists.each(Primitive.all_modules) do |mod|
         method = Methods.own(mod, name)
         code = method && Primitive.callable_code(method)
         return true if code && !Primitive.code_is_core(code) && uses_block?(code, name)

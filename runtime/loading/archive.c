@@ -1,40 +1,11 @@
 /* Reading the blocks of a binary's archive, whose format src/pyrope/commands/requires/archive.py describes. */
 #include "heap/vector.h"
+#include "loading/blocks.h"
 #include "pyrope.h"
 #include "string/bytes.h"
 #include "vm/program.h"
 
-typedef struct Block {
-  uint32_t size, stored_size;
-} Block;
-
-static Block block_at(const uint8_t *start) {
-  Block block;
-  memcpy(&block, start, sizeof block);
-  return block;
-}
-
 static const uint8_t *find_block(long offset) { return program.archive + sizeof(Block) + block_at(program.archive).stored_size + offset; }
-
-static size_t read_length(const uint8_t **cursor, size_t length) {
-  for (bool goes_on = length == 15; goes_on; goes_on = *(*cursor)++ == 255) length += **cursor;
-  return length;
-}
-
-/* LZ4: runs of literal bytes, each but the last followed by a copy of earlier output. The build wrote it, so it is trusted. */
-static void decompress(const uint8_t *in, const uint8_t *end, char *out) {
-  while (in < end) {
-    unsigned token = *in++;
-    size_t length = read_length(&in, token >> 4);
-    out = mempcpy(out, in, length);
-    if ((in += length) == end) return;
-    size_t distance = in[0] | in[1] << 8;
-    in += 2;
-    length = read_length(&in, token & 15) + 4;
-    if (distance >= length) out = mempcpy(out, out - distance, length);
-    else for (; length > 0; length--, out++) *out = *(out - distance);
-  }
-}
 
 PRIMITIVE(pure) long archive_block_size(long offset) { return block_at(find_block(offset)).size; }
 
@@ -42,7 +13,7 @@ PRIMITIVE(allocates) String *archive_block(long offset) {
   const uint8_t *start = find_block(offset);
   Block block = block_at(start);
   String *bytes = string_buffer(block.size, ENCODING_BINARY);
-  decompress(start + sizeof block, start + sizeof block + block.stored_size, string_modify(bytes, block.size));
+  block_expand(start, string_modify(bytes, block.size));
   bytes->length = block.size;
   return bytes;
 }
@@ -59,11 +30,7 @@ static struct Index {
 static const struct Index *archive_index(void) {
   static const struct Index empty;
   if (!program.archive) return &empty;
-  if (!the_index) {
-    Block block = block_at(program.archive);
-    the_index = checked_realloc(NULL, block.size);
-    decompress(program.archive + sizeof block, program.archive + sizeof block + block.stored_size, (char *)the_index);
-  }
+  if (!the_index) the_index = (void *)block_expand(program.archive, checked_realloc(NULL, block_at(program.archive).size));
   return the_index;
 }
 

@@ -1,13 +1,12 @@
 /* Finding things in the tables that come with native code. */
 #include <stdlib.h>
 
+#include "loading/linked_core.h"
 #include "native/index.h"
 #include "profile/checksum.h"
 #include "pyrope.h"
 #include "vm/image.h"
 #include "vm/units.h"
-
-extern const NativeProgram core_native;
 
 const NativeProgram *native_programs[PROGRAM_LIMIT + 1];
 static int program_count;
@@ -54,7 +53,8 @@ static void add_program(const NativeProgram *native) {
 }
 
 static void start_program(const NativeProgram *native) {
-  if (native->base) start_program(native->base);
+  if (!native) return;
+  start_program(native->base);
   native_symbols_place(native);
   add_program(native);
 }
@@ -79,7 +79,7 @@ void native_retire(const NativeProgram *native) {
 }
 
 void native_boot(void) {
-  start_program(program.native ?: &core_native);
+  start_program(program.native ?: core_native_code.tables);
   static const ForeignType holder_type = {"links", mark_links, NULL};
   heap_add_root(&native_links_holder);
   native_links_holder = foreign_new(&holder_type, sizeof(Foreign));
@@ -99,7 +99,9 @@ static void *find_entry(NativeEntry wanted) {
     const NativeEntry *found = bsearch(&wanted, native->entries, native->entry_count, sizeof wanted, compare_entries);
     if (found) return found->function;
   }
-  return NULL;
+  if (wanted.code.unit < 0 || wanted.code.unit >= core_unit_count || !core_native_code.tables) return NULL;
+  const NativeEntry *found = bsearch(&wanted, core_native_code.entries, core_native_code.entry_count, sizeof wanted, compare_entries);
+  return found ? found->function : NULL;
 }
 
 Entry native_entry(int32_t unit, int32_t index) { return (Entry)find_entry((NativeEntry){{unit, index}, -1, NULL}); }

@@ -38,7 +38,7 @@ static VALUE deliver_constant(Frame *frame, long index, VALUE value, VALUE scope
 
 static VALUE check_primitive(Frame *frame, const struct insn_primitive *call) {
   static PrimitiveWrapper tests_global, aliases_global;
-  for (const PrimitiveEntry *entry = primitive_table; !(tests_global && aliases_global); entry++) {
+  for (const PrimitiveEntry *entry = primitive_table; !(tests_global && aliases_global) && entry < primitive_table + primitive_count; entry++) {
     if (strcmp(entry->name, "global_defined?") == 0) tests_global = entry->wrapper;
     if (strcmp(entry->name, "global_alias") == 0) aliases_global = entry->wrapper;
   }

@@ -41,6 +41,8 @@ enum { CALLOUT_WORD_BOUNDARY = 1, CALLOUT_NOT_WORD_BOUNDARY };
 typedef struct Program {
   Foreign foreign;
   pcre2_code *code;
+  /* Only `regexp_compile` names this function, so that a binary without it has none of PCRE2. */
+  VALUE (*run_pcre2)(struct Program *program, String *subject, long from, long manner, VALUE capture, long ticks);
   Numbers *groups; /* PCRE2's numbers for Ruby's groups, if it has others too */
   uint32_t pairs;  /* Ruby's groups, and the whole match */
   bool reads_utf8, is_native;
@@ -145,11 +147,17 @@ static void learn_first_bytes(Program *program) {
   }
 }
 
+static VALUE run_pcre2(Program *program, String *subject, long from, long manner, VALUE capture, long ticks);
+
+/* Stands in for `regexp_compile` in a binary that has no PCRE2. */
+PRIMITIVE(pure) bool regexp_decline(void) { return false; }
+
 /* A Foreign, or false if PCRE2 refuses the pattern. `groups` is an Array or nil. */
 PRIMITIVE(allocates) VALUE regexp_compile(String *text, bool reads_utf8, bool is_anchored, VALUE groups) {
   Program *program = foreign_new(&program_type, sizeof *program);
   if (!(program->code = compile(text, reads_utf8, is_anchored))) return FALSE_VALUE;
   program->reads_utf8 = reads_utf8;
+  program->run_pcre2 = run_pcre2;
   learn_first_bytes(program);
   pcre2_pattern_info(program->code, PCRE2_INFO_CAPTURECOUNT, &program->pairs);
   prepare_search(++program->pairs);
@@ -259,7 +267,7 @@ static ALWAYS_INLINE bool cannot_start(const Program *program, const String *sub
 }
 
 /* `capture` is false, true, or an Array to put the offsets in. */
-static __attribute__((noinline)) VALUE run_pcre2(Program *program, String *subject, long from, long manner, VALUE capture, long ticks) {
+static VALUE run_pcre2(Program *program, String *subject, long from, long manner, VALUE capture, long ticks) {
   long base = manner & SEARCH_REBASED ? from : 0;
   Search search = {bytes_of(subject) + base, subject->length - base, from - base, manner};
   long span = manner & SEARCH_BACKWARD ? subject->length : subject->length - from;
@@ -276,7 +284,7 @@ static ALWAYS_INLINE VALUE run(Program *program, String *subject, long from, lon
   if (UNLIKELY(program->reads_utf8 && from < subject->length && is_utf8_continuation(subject->bytes[from])))
     return UNANSWERED;
   if (!(manner & SEARCH_BACKWARD) && cannot_start(program, subject, from)) return NIL;
-  return run_pcre2(program, subject, from, manner, capture, ticks);
+  return program->run_pcre2(program, subject, from, manner, capture, ticks);
 }
 
 /* With `capture`, an Array of each group's first and last offset, which are -1 if it took no part; without, true.

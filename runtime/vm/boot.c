@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "heap/vector.h"
+#include "loading/linked_core.h"
 #include "loading/saved_heap.h"
 #include "native/native.h"
 #include "pyrope.h"
@@ -15,6 +16,7 @@ char **process_argv;
 static bool *has_run;
 
 static VALUE run_core_unit(Frame *frame, long number) {
+  if (!core_units[number].image) fail_for_left_out(core_units[number].autoloads);
   has_run[number] = true;
   Lexical *lexical = lexical_top_level();
   lexical->is_core = true;
@@ -46,6 +48,13 @@ static bool defines(long number, Autoload wanted) {
   Autoload autoload;
   for (const char *cursor = core_units[number].autoloads; next_autoload(&cursor, &autoload);) {
     if (autoload.module == wanted.module && autoload.name == wanted.name) return true;
+  }
+  return false;
+}
+
+PRIMITIVE(reads) bool is_linked_autoload(Module *module, Symbol name) {
+  for (long number = 0; number < core_unit_count; number++) {
+    if (core_units[number].image && defines(number, (Autoload){module, name})) return true;
   }
   return false;
 }

@@ -1,6 +1,7 @@
 #include "vm/units.h"
 
 #include "heap/vector.h"
+#include "loading/linked_core.h"
 #include "native/index.h"
 #include "pyrope.h"
 #include "system/system.h"
@@ -24,8 +25,8 @@ void units_boot(void) {
 
 Unit *numbered_unit(long number) {
   if (number < embedded_count() && array_get(numbered, number) == NIL) {
-    const EmbeddedUnit *unit = number < core_unit_count ? &core_units[number] : &program.units[number - core_unit_count];
-    array_set(numbered, number, (VALUE)unit_new(unit->image, number));
+    const uint8_t *image = number < core_unit_count ? core_unit_image(number) : program.units[number - core_unit_count].image;
+    if (image) array_set(numbered, number, (VALUE)unit_new(image, number));
   }
   return number < numbered->length && array_get(numbered, number) != NIL ? (Unit *)array_get(numbered, number) : NULL;
 }

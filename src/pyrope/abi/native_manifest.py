@@ -5,10 +5,23 @@ Native code holds these as constants, so a program's own native code must agree 
 
 import json
 from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
 
 from pyrope.abi import artifacts
 
 PATH = artifacts.CORE / "native.json"
+ENTRIES_PATH = artifacts.CORE / "native_entries.json"
+
+
+class NativeEntry(NamedTuple):
+    """A way into the core's native code."""
+
+    unit: int
+    code: int
+    instruction: int  # -1 for the code's start
+    method: int  # the code of the method that it is part of
+    function: str
+    tables: str  # the name of its tier's NativeProgram
 
 
 @dataclass(frozen=True)
@@ -24,3 +37,8 @@ class NativeManifest:
 
 def load() -> NativeManifest:
     return NativeManifest(**json.loads(PATH.read_bytes()))
+
+
+def load_entries() -> list[NativeEntry]:
+    """Sorted."""
+    return [NativeEntry(*each) for each in json.loads(ENTRIES_PATH.read_bytes())]

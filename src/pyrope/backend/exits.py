@@ -50,9 +50,12 @@ class Exits:
     def lines(self, leave: str) -> list[str]:
         if not self.stubs:
             return []
-        lines = []
+        # A named array, unlike a literal, leaves the binary along with its function.
+        scripts = text.string_literal(b"".join(script for script, _ in self.stubs))
+        lines, offset = [f"  static const char scripts[] __attribute__((aligned(1))) = {scripts};"], 0
         for (script, label), name in self.stubs.items():
-            setting = f"script = {text.string_literal(script)};"
+            setting = f"script = scripts + {offset};"
+            offset += len(script)
             coldness = "" if self.reasons[name] == END_OF_REGION else " COLD_LABEL;"
             lines.append(f"{name}:{coldness} {setting} goto {label}; {text.comment(self.reasons[name])}")
         ordered: list[str] = []

@@ -22,6 +22,7 @@ class Numbering:
         self.base = settled.name
         self.program = program
         self.prefix = prefix
+        self.lists_entries = True  # the core does not, as each binary has its own choice of them
         self.symbols = {name: number for number, name in enumerate(symbols)}
         self.inherited_symbol_count = len(symbols)
         self.inherited_classes = classes

@@ -78,7 +78,8 @@ def _class_rows(numbering: Numbering) -> list[str]:
     return rows + [_class_row(numbering, each) for each in [numbering.program.main] if numbering.program.units]
 
 
-def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
+def entry_names(numbering: Numbering, functions: list[Function]) -> dict[tuple[int, int, int], str]:
+    """By unit, code and instruction, in order."""
     rows = {}
     for function in functions:
         code = function.code
@@ -86,7 +87,7 @@ def _entry_rows(numbering: Numbering, functions: list[Function]) -> list[str]:
             rows[code.unit.number, code.index, function.start] = numbering.function_name(function)
         elif function.has_entry:
             rows[code.unit.number, code.index, -1] = entry_name(numbering, code)
-    return [f"  {{{{{unit}, {index}}}, {position}, {name}}}," for (unit, index, position), name in sorted(rows.items())]
+    return dict(sorted(rows.items()))
 
 
 def _awaited_units(numbering: Numbering) -> list[Unit]:
@@ -121,7 +122,8 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
         if each.kind is Kind.ASSUME_CONSTANT
     ]
     classes = _class_rows(numbering)
-    entries = _entry_rows(numbering, functions)
+    names = entry_names(numbering, functions) if numbering.lists_entries else {}
+    entries = [f"  {{{{{unit}, {index}}}, {position}, {name}}}," for (unit, index, position), name in names.items()]
     own_symbols = list(numbering.symbols.items())[numbering.inherited_symbol_count :]
     symbols = [
         text.zigzag(number) + text.zigzag(len(text.encoded(each))) + text.encoded(each) for each, number in own_symbols

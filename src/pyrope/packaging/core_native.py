@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from pyrope.abi.native_manifest import NativeManifest
+from pyrope.abi import image_format
+from pyrope.abi.native_manifest import NativeEntry, NativeManifest
 from pyrope.abi.objects import MethodKind
 from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.classes import ClassModel, Method
 from pyrope.analysis.program.model import Program
 from pyrope.backend.numbering import Numbering
 from pyrope.backend.sources import CSource, write_sources
+from pyrope.backend.tables import entry_names
 from pyrope.optimizer.passes.pipeline import run_passes
 from pyrope.optimizer.specialize.planning import Planner
 from pyrope.optimizer.stages import load_program
@@ -25,7 +27,7 @@ Selection = Callable[[list[str]], bool]  # given a method's file and its label
 
 @dataclass(frozen=True)
 class Tier:
-    """A part of the core's native code that is linked, or left out, as a whole."""
+    """A part of the core's native code with tables of its own, which a binary has if it has any of that code."""
 
     name: str
     is_selected: Selection
@@ -65,7 +67,9 @@ def _methods(program: Program, is_selected: Selection, is_inherited: Selection) 
                 yield from ((each, False) for each in favoured if each and each.code is code)
 
 
-def compile_core(tiers: list[Tier], is_inherited: Selection) -> tuple[list[list[CSource]], NativeManifest]:
+def compile_core(
+    tiers: list[Tier], is_inherited: Selection
+) -> tuple[list[list[CSource]], NativeManifest, list[NativeEntry]]:
     """The sources of each tier. A method goes in the first that selects it.
 
     One that `is_inherited` selects is compiled twice: for instances of its own class, and for any others.
@@ -86,14 +90,24 @@ def compile_core(tiers: list[Tier], is_inherited: Selection) -> tuple[list[list[
         context.heat = 1
     functions = Planner(predictor).plan_core(contexts)
     run_passes(functions)
-    sources, settled = [], NativeManifest()
+    sources, settled, entries = [], NativeManifest(), []
     for tier in tiers:
         numbering = Numbering(program, f"{tier.name}_", settled)
+        numbering.lists_entries = False
         own = [each for each in functions if tier_of[each.context.home.code] is tier]
         sources.append(list(write_sources(numbering, own, tier.program_name, tier.file_count)))
+        methods = {(each.code.unit.number, each.code.index): _outermost(each.code).index for each in own}
+        for place, name in entry_names(numbering, own).items():
+            entries.append(NativeEntry(*place, methods[place[:2]], name, tier.program_name))
         classes = {klass.name: number for klass, number in numbering.classes.items()}
         slots = {klass.name: program.slots(klass) for klass in numbering.classes if not klass.is_module}
         settled = NativeManifest(
             tier.program_name, list(numbering.symbols), settled.classes | classes, settled.slots | slots
         )
-    return sources, settled
+    return sources, settled, sorted(entries)
+
+
+def _outermost(code: Code) -> Code:
+    while code.kind == image_format.KIND_BLOCK and code.parent:
+        code = code.parent
+    return code

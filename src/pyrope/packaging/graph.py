@@ -15,6 +15,7 @@ from pyrope.packaging import capi_step, cruby_step, native_step, site_step, sour
 from pyrope.packaging.primitive_step import GENERATED, PRIMITIVE_TABLE, RUNTIME, wrapper_of
 from pyrope.toolchain import c_compiler
 from pyrope.toolchain.files import write_if_changed
+from pyrope.toolchain.reach import core_map
 from pyrope.toolchain.targets import HOST
 from pyrope.vm.primitives.declarations import declares_primitives, source_files
 
@@ -33,6 +34,7 @@ PRISM_GLUE = RUNTIME / "prism/parser.c"
 FRONT_END = GENERATED / "front_end.rb"
 LIBRARY_TABLES = GENERATED / "libraries.rb"
 CORE_UNITS = GENERATED / "core_units.c"
+CORE_ENTRIES = GENERATED / "core_entries.c"
 EMPTY_PROGRAM = GENERATED / "empty_program.c"
 BARE_INTERPRETER = BUILD / "pyrope-ruby.bare"
 
@@ -77,6 +79,7 @@ class Graph:
         prism = self.build_prism()
         pcre2 = [self.compile(source, PCRE2_FLAGS) for source in third_party.PCRE2_SOURCES]
         objects = [*prism, *pcre2, *tables, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
+        self.map_core()
         self.link(objects, self.compile_capi())
         return self.text.getvalue()
 
@@ -238,10 +241,23 @@ class Graph:
             if is_skipped
             else [CORE_UNITS.with_suffix(".bin"), native_step.SELECTION, relative(artifacts.PRIMITIVES)]
         )
-        outputs = [*sources, relative(native_manifest.PATH)]
+        outputs = [*sources, relative(native_manifest.PATH), relative(native_manifest.ENTRIES_PATH)]
         arguments: list[Path | str] = [GENERATED, *["--none"] * is_skipped]
         self.run("Optimizing the core library", "pyrope.packaging.native_step", arguments, outputs, inputs)
-        return [self.compile(source, NATIVE_FLAGS) for source in sources]
+        self.run(
+            "Listing the core's native code",
+            "pyrope.packaging.entry_step",
+            [CORE_ENTRIES],
+            [CORE_ENTRIES],
+            outputs[-1:],
+        )
+        return [self.compile(source, NATIVE_FLAGS) for source in [*sources, CORE_ENTRIES]]
+
+    def map_core(self) -> None:
+        inputs = [CORE_UNITS.with_suffix(".bin"), relative(artifacts.PRIMITIVES), *self.runtime_files]
+        self.run(
+            "Mapping what the core can reach", "pyrope.packaging.reach_step", [], [relative(core_map.PATH)], inputs
+        )
 
     def compile_capi(self) -> list[Path]:
         c_files, ruby_files = capi_step.sources(".c"), capi_step.sources(".rb")

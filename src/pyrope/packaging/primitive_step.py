@@ -26,7 +26,9 @@ def main() -> None:
     for file, primitives in by_file.items():
         write_if_changed(wrapper_of(RUNTIME / file), wrappers.file_source(file, primitives))
     ordered = [by_name[name] for name in sorted(by_name)]
-    write_if_changed(PRIMITIVE_TABLE, wrappers.table_source(ordered))
+    write_if_changed(
+        PRIMITIVE_TABLE, wrappers.table_source({each.name: wrappers.wrapper_name(each) for each in ordered})
+    )
     write_if_changed(artifacts.PRIMITIVES, to_json(ordered))
 
 

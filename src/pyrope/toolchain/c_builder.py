@@ -18,6 +18,8 @@ from pyrope.errors import PyropeError
 from pyrope.toolchain import c_compiler
 from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune, write_entry
 from pyrope.toolchain.embedding import Embedded, pack_images, program_source
+from pyrope.toolchain.reach.selection import select
+from pyrope.toolchain.reach.tables import tables_source
 from pyrope.toolchain.saved_heap import NotSavedError, with_saved_heap
 from pyrope.toolchain.toolchains import Toolchain, choose_toolchain
 
@@ -79,11 +81,13 @@ class CBuilder:
         return self.compile(CFile(name, f'#include "{name}"\n', ("-O2",)))
 
     def embed(self, images: list[bytes], archive: bytes, has_native_code: bool, joke: bool) -> Path:
+        """The program's units, and the tables that choose its parts of the core."""
         units = [Embedded(image) for image in images]
         (self.folder / "units.bin").write_bytes(pack_images(units) + archive)
-        return self._translate(
-            CFile("units", program_source(units, Path("units.bin"), bool(archive), has_native_code, joke), ()), "-c"
-        )
+        source = program_source(units, Path("units.bin"), bool(archive), has_native_code, joke)
+        if selection := select(images):
+            source += tables_source(selection, self.folder)
+        return self._translate(CFile("units", source, ()), "-c")
 
     def link(self, objects: list[Path], own_flags: Sequence[str], saves_heap: bool = False) -> bytes:
         flags = [*c_compiler.EXECUTABLE_FLAGS, *["-s"] * (not self.debug)]

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pyrope.abi.native_manifest import NativeEntry
+
 ALIGNMENT = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Embedded:
-    image: bytes
+    image: bytes  # empty for a unit of the core that is left out
     autoload: tuple[str, ...] = ()
 
     @property
@@ -42,8 +44,26 @@ def program_source(units: list[Embedded], images: Path, has_archive: bool, has_n
 
 
 def interpreter_source() -> str:
-    lines = ['#include "vm/program.h"', "", "extern const NativeProgram wider_core_native;"]
-    return "\n".join([*lines, "const Program program = {.native = &wider_core_native};\n"])
+    return '#include "vm/program.h"\n\nconst Program program;\n'
+
+
+def entries_source(entries: list[NativeEntry]) -> str:
+    """The linker drops the core's native code that these do not lead to."""
+    lines = ['#include "loading/linked_core.h"', ""]
+    if not entries:
+        return "\n".join([*lines, "const CoreNativeCode core_native_code;\n"])
+    tables = max((each.tables for each in entries), key=len)  # the wider tier goes on from the other
+    return "\n".join(
+        [
+            *lines,
+            f"extern const NativeProgram {tables};",
+            *(f"void {each.function}(void);" for each in entries),
+            "static const NativeEntry entries[] = {",
+            *(f"  {{{{{each.unit}, {each.code}}}, {each.instruction}, {each.function}}}," for each in entries),
+            "};",
+            f"const CoreNativeCode core_native_code = {{&{tables}, entries, {len(entries)}}};\n",
+        ]
+    )
 
 
 def _units_source(name: str, units: list[Embedded], images: Path) -> str:
@@ -63,5 +83,6 @@ def _units_source(name: str, units: list[Embedded], images: Path) -> str:
         offset += units[number].padded_size
     for number, unit in enumerate(units):
         autoloads = '"' + "".join(f"{constant} " for constant in unit.autoload) + '"' if unit.autoload else "NULL"
-        lines.append(f"  {{{symbol} + {offsets[number]}, {autoloads}}},")
+        image = f"{symbol} + {offsets[number]}" if unit.image else "NULL"
+        lines.append(f"  {{{image}, {autoloads}}},")
     return "\n".join([*lines, "};\n"])

@@ -1,6 +1,6 @@
 """The files that a binary holds, compressed one by one. core/loading/archive.rb reads them.
 
-A block is its size and its stored size, as 32-bit numbers, and then its bytes in LZ4's block format. The first block is
+Each is a block of `toolchain/blocks.py`. The first block is
 the index: the number of entries, then each one's mode, the offsets of its text and its image, its unit and the offset
 of its name, then the names with a NUL after each. The entries are sorted by name. The offsets of blocks count from the
 end of the index, and what is absent is -1.
@@ -10,9 +10,8 @@ import os
 import struct
 from dataclasses import dataclass
 
-import lz4.block
-
 from pyrope.errors import PyropeError
+from pyrope.toolchain.blocks import block
 
 _SIZE_LIMIT = 2**31 - 2**25
 
@@ -25,11 +24,6 @@ class Entry:
     unit: int = -1  # of one that is, its place among them
 
 
-def _block(data: bytes) -> bytes:
-    stored = lz4.block.compress(data, mode="high_compression", compression=4, store_size=False)
-    return struct.pack("<II", len(data), len(stored)) + bytes(stored)
-
-
 def pack(entries: dict[str, Entry]) -> bytes:
     if sum(len(each.text or b"") + len(each.image or b"") for each in entries.values()) > _SIZE_LIMIT:
         raise PyropeError("the embedded files come to more than 2 GB")
@@ -39,7 +33,7 @@ def pack(entries: dict[str, Entry]) -> bytes:
         table.append(entry.mode)
         for data in (entry.text, entry.image):
             table.append(-1 if data is None else len(blocks))
-            blocks += b"" if data is None else _block(data)
+            blocks += b"" if data is None else block(data)
         table += [entry.unit, len(names)]
         names += os.fsencode(name) + b"\0"
-    return _block(struct.pack(f"<{len(table)}i", *table) + names) + blocks if entries else b""
+    return block(struct.pack(f"<{len(table)}i", *table) + names) + blocks if entries else b""

@@ -69,16 +69,16 @@ def file_source(file: str, primitives: list[Primitive]) -> str:
     return "\n".join([_NOTICE, *(f'#include "{name}"' for name in includes), "", *map(wrapper, primitives)])
 
 
-def table_source(primitives: list[Primitive]) -> str:
-    """`primitives` are sorted by name."""
+def table_source(wrappers: dict[str, str]) -> str:
+    """`wrappers` has the name of each primitive's, in the order of the primitives' names."""
     return "\n".join(
         [
             _NOTICE,
             '#include "vm/primitive.h"',
-            *(f"VALUE {wrapper_name(each)}(Frame *, const VALUE *, const Register *);" for each in primitives),
+            *(f"VALUE {each}(Frame *, const VALUE *, const Register *);" for each in wrappers.values()),
             "const PrimitiveEntry primitive_table[] = {",
-            *(f'  {{"{each.name}", {wrapper_name(each)}}},' for each in primitives),
+            *(f'  {{"{name}", {wrapper}}},' for name, wrapper in wrappers.items()),
             "};",
-            f"const int primitive_count = {len(primitives)};\n",
+            f"const int primitive_count = {len(wrappers)};\n",
         ]
     )
