@@ -6,7 +6,7 @@ module Internal
     def self.main
       words = Primitive.program_arguments
       Primitive.array_append(ARGV, words, 1, words.size - 1) if words.size > 1
-      Termination.run { Primitive.program_unit_count == 0 ? CommandLine.run(ARGV) : Program.run_embedded }
+      Termination.run { Primitive.program_unit_count == 0 ? CommandLine.run(ARGV) : Program.run_embedded(words[0]) }
     end
 
     def self.warm_up = WarmUp.run
@@ -14,7 +14,7 @@ module Internal
 
     # `__FILE__`.
     def self.source_file(path)
-      return "#{Embedded.main_path}" if Program.moved?(path)
+      return "#{Program.path}" if Program.renamed?(path)
       return Embedded.relocate(path) if Primitive.string_has_bytes_at(path, 0, Program::RELOCATED)
 
       # `eval` may have been given it in another encoding.
@@ -32,15 +32,12 @@ module Internal
 
     def self.main_environment = @main_environment
     def self.script = @script
-    def self.name = @name ||= "#{@is_moved ? Embedded.main_path : @script}"
+    def self.path = @new_path || @script
+    def self.name = @name ||= "#{path}"
 
-    # A script that finds other files by its own name must go by its name beside the binary.
-    def self.move
-      @is_moved = true
-      Primitive.code_set_path(@embedded_main, Embedded.main_path)
-    end
-
-    def self.moved?(path) = @is_moved && path == @script
+    # What `__FILE__`, `$0` and backtraces call a binary's main script.
+    def self.rename(path) = Primitive.code_set_path(@embedded_main, @new_path = path)
+    def self.renamed?(path) = @new_path && path == @script
 
     def self.name=(name)
       Primitive.process_set_title(@name = Primitive.freeze(Primitive.string_copy(name)))
@@ -61,9 +58,10 @@ module Internal
       code if Primitive.code_path(code) == MANIFEST
     end
 
-    def self.run_embedded
+    def self.run_embedded(started_as)
       @embedded_main = Primitive.program_code(0)
       @script = Primitive.code_path(@embedded_main)
+      rename(started_as) if started_as && Primitive.program_takes_binary_name
       profile = Primitive.sys_getenv("PYROPE_RECORD_PROFILE")
       Recording.start(profile) if profile && !profile.empty?
       Embedded.install if manifest
@@ -95,7 +93,7 @@ module Internal
 
     def self.real_path(code)
       code = Primitive.code_parent(code) while Primitive.code_parent(code)
-      return Embedded.main_path if Primitive.same?(code, @embedded_main)
+      return Embedded.real_main_path if Primitive.same?(code, @embedded_main)
 
       @real_paths[Primitive.code_path(code)] unless Primitive.code_kind(code) == Frames::EVAL
     end

@@ -8,17 +8,18 @@ module Internal
     RUBYGEMS = "/<pyrope>/lib/ruby/4.0.0/rubygems.rb"
     BUNDLER = "/<pyrope>/lib/ruby/4.0.0/bundler.rb"
 
-    @script = Primitive.program_unit_count == 0 ? nil : Primitive.code_path(Primitive.program_code(0))
-    @manifest = @script && Program.manifest ? Primitive.environment_run(Program.top_level(Program.manifest)) : {}
+    @is_binary = Primitive.program_unit_count > 0
+    @manifest = @is_binary && Program.manifest ? Primitive.environment_run(Program.top_level(Program.manifest)) : {}
 
-    def self.any? = !@script.nil?
+    def self.any? = @is_binary
     def self.main_source = @manifest[:main_source]
     def self.gems = @manifest.fetch(:gems, {})
     def self.extensions = @manifest.fetch(:extensions, {})
     def self.gemfile = @manifest[:gemfile]
     def self.dependencies = @manifest.fetch(:dependencies, [])
     def self.root = @root ||= Installation.folder
-    def self.main_path = @main_path ||= Paths.expand("./#{@script.rpartition("/").last}", root)
+    def self.main_path = @main_path ||= Paths.expand("./#{Program.script.rpartition("/").last}", root)
+    def self.real_main_path = Primitive.program_takes_binary_name ? Installation.executable : main_path
 
     def self.relocate(path)
       return "#{path}" unless path.start_with?(Program::RELOCATED)
@@ -30,7 +31,8 @@ module Internal
     def self.load_path = any? ? @manifest.fetch(:load_path, []).map { |path| +relocate(path) } : nil
 
     def self.install
-      Program.move if @manifest[:locates_itself] && Paths.expand(@script, nil, false) != main_path
+      # A script that finds other files by its own name must go by one in the binary's folder.
+      Program.rename(real_main_path) if @manifest[:locates_itself] && Paths.expand(Program.path, nil, false) != real_main_path
       EmbeddedFiles.install if @manifest[:shows_files]
     end
 

@@ -100,7 +100,7 @@ module Process
     0
   end
 
-  def argv0 = Primitive.string_deduplicate(Primitive.string_copy(Program.script))
+  def argv0 = Primitive.string_deduplicate(Primitive.string_copy(Program.path))
 
   def setproctitle(title)
     Primitive.process_set_title(Posix.c_string(title))

@@ -18,6 +18,7 @@ typedef struct Program {
   const NativeProgram *native; /* NULL if there is no native code */
   const uint8_t *archive;      /* the other embedded files, or NULL: see loading/archive.c */
   bool joke;
+  bool takes_binary_name; /* whether the main script goes by the name that the binary was started by */
 } Program;
 
 extern const Program program;
@@ -40,4 +41,5 @@ VALUE core_autoload(Frame *frame, Module *module, Symbol name);
 PRIMITIVE(allocates) Array *program_codes(void);
 PRIMITIVE(allocates, result.elements = String) Array *program_arguments(void);
 PRIMITIVE(pure) bool program_has_jokes(void);
+PRIMITIVE(pure) static inline bool program_takes_binary_name(void) { return program.takes_binary_name; }
 PRIMITIVE(pure) static inline bool program_has_native_code(void) { return program.unit_count > 0 && program.native; }

@@ -80,11 +80,11 @@ class CBuilder:
         """One of the runtime's that holds definitions."""
         return self.compile(CFile(name, f'#include "{name}"\n', ("-O2",)))
 
-    def embed(self, images: list[bytes], archive: bytes, has_native_code: bool, joke: bool) -> Path:
+    def embed(self, images: list[bytes], archive: bytes, has_native_code: bool, switches: dict[str, bool]) -> Path:
         """The program's units, and the tables that choose its parts of the core."""
         units = [Embedded(image) for image in images]
         (self.folder / "units.bin").write_bytes(pack_images(units) + archive)
-        source = program_source(units, Path("units.bin"), bool(archive), has_native_code, joke)
+        source = program_source(units, Path("units.bin"), bool(archive), has_native_code, switches)
         if selection := select(images):
             source += tables_source(selection, self.folder)
         return self._translate(CFile("units", source, ()), "-c")

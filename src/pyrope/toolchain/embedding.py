@@ -31,9 +31,12 @@ def core_source(units: list[Embedded], images: Path) -> str:
     return _units_source("core_units", units, images) + f"const int core_unit_count = {len(units)};\n"
 
 
-def program_source(units: list[Embedded], images: Path, has_archive: bool, has_native_code: bool, joke: bool) -> str:
-    """The archive follows the images in their file."""
-    fields = [".units = program_units", f".unit_count = {len(units)}", f".joke = {int(joke)}"]
+def program_source(
+    units: list[Embedded], images: Path, has_archive: bool, has_native_code: bool, switches: dict[str, bool]
+) -> str:
+    """The archive follows the images in their file. `switches` are more fields of Program, in vm/program.h."""
+    fields = [".units = program_units", f".unit_count = {len(units)}"]
+    fields += [f".{name} = {int(is_on)}" for name, is_on in switches.items()]
     source = _units_source("program_units", units, images)
     if has_archive:
         fields.append(f".archive = program_units_images + {sum(unit.padded_size for unit in units)}")

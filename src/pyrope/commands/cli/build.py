@@ -70,6 +70,7 @@ class BuildInput:
     built_in: set[str]
     extensions: list[c_extensions.CExtension]
     guidance: "Guidance | None"
+    takes_binary_name: bool
 
 
 def build_program(options: BuildOptions) -> None:
@@ -154,7 +155,7 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
     return BuildInput(
-        graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, graph.extensions, guidance
+        graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, graph.extensions, guidance, graph.takes_binary_name
     )
 
 
@@ -214,14 +215,15 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
         libraries = library_flags(options.library_path, options.libraries)
         static = static_libraries.link_flags(c_builder, program.built_in) if toolchain.is_static else []
         extensions, needed = c_extensions.link_inputs(c_builder, program.extensions, toolchain.is_static)
+        switches = {"joke": options.joke, "takes_binary_name": program.takes_binary_name}
 
         def link() -> bytes:
-            units = c_builder.embed(program.images, program.archive, has_native_code=bool(native), joke=options.joke)
+            units = c_builder.embed(program.images, program.archive, bool(native), switches)
             objects = [units, *native, *inline, *extensions]
             saves_heap = not inline and not libraries  # that runs the binary, and the user's C may have constructors
             return c_builder.link(objects, [*flags, *static, *needed, *libraries], saves_heap)
 
         if inline or extensions or libraries or options.static or static:  # these bring in files that may change unseen
             return link()
-        inputs = [package_fingerprint(), c_builder.identity, str(options.joke), *(each.name for each in native)]
+        inputs = [package_fingerprint(), c_builder.identity, str(switches), *(each.name for each in native)]
         return binaries.linked(toolchain, [*inputs, program.archive, *program.images], link)

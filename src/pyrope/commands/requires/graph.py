@@ -20,6 +20,9 @@ from pyrope.errors import PyropeError
 from pyrope.frontend import units
 from pyrope.frontend.bytecode.unit import Options
 from pyrope.toolchain.c_extensions import CExtension
+from pyrope.vm.instructions.reader import Unit
+
+_PROGRAM_NAMES = frozenset((b"$0", b"$PROGRAM_NAME", b"argv0"))
 
 
 @dataclass
@@ -36,6 +39,8 @@ class Graph:
     # The native libraries that it may require.
     built_in: set[str] = field(default_factory=set)
     extensions: list[CExtension] = field(default_factory=list)
+    # Whether `$0`, and with it the main script's `__FILE__`, is the binary as it was started.
+    takes_binary_name: bool = False
 
 
 def collect(main: Path, settings: Settings) -> Graph:
@@ -71,6 +76,7 @@ class _Assembly:
         self._graph.warnings += self._walk.extensions.warnings
         self._graph.archive = contents.packed()
         self._add_manifest(contents)
+        self._graph.takes_binary_name = self._can_read_its_name() and not self._needs_its_source_name()
         return self._graph
 
     def _add_libraries(self, contents: Contents) -> None:
@@ -111,6 +117,17 @@ class _Assembly:
 
             images |= evaluated_images(profiles, self._graph.images, self._names, self._settings.joke)
         contents.entries |= {name: Entry(image=image) for name, image in images.items()}
+
+    def _can_read_its_name(self) -> bool:
+        """Otherwise its backtraces may as well name the source file."""
+        images = (*self._graph.images, *self._graph.spare_images)
+        suspects = (image for image in images if any(name in image for name in _PROGRAM_NAMES))
+        return any(not _PROGRAM_NAMES.isdisjoint(Unit(image).strings()) for image in suspects)
+
+    def _needs_its_source_name(self) -> bool:
+        """It reads or loads its own text, and `__FILE__` is how it finds that."""
+        main = self._main.resolve()
+        return main in self._graph.data_files or main in self._walk.linked
 
     def _was_profiled(self, path: Path) -> bool:
         return (
