@@ -3,6 +3,9 @@
 module Internal
   # An optional system library.
   class SharedLibrary
+    # The handle of a library that a static binary holds.
+    LINKED_IN = 1
+
     # Raises the LoadError that tells what to install.
     def self.open(file, package)
       handle = Primitive.library_open(file)
@@ -24,6 +27,8 @@ module Internal
       @handle = handle
       @functions = {}
     end
+
+    def linked_in? = @handle == LINKED_IN
 
     def function(name)
       @functions[name] ||= Primitive.library_function(@handle, name.name).nonzero? ||

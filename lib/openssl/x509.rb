@@ -12,7 +12,16 @@ module OpenSSL
       CERT_FILE: :X509_get_default_cert_file, CERT_DIR_ENV: :X509_get_default_cert_dir_env,
       CERT_FILE_ENV: :X509_get_default_cert_file_env, PRIVATE_DIR: :X509_get_default_private_dir
     }
-    Crypto.define_constants(self, "DEFAULT_", paths.transform_values { |function| Crypto.text(function).freeze })
+    paths.transform_values! { |function| Crypto.text(function) }
+    if SharedLibrary.crypto.linked_in?
+      # It knows only where its builder's system kept certificates. Those of Debian and Alpine, Red Hat, Fedora and SUSE follow.
+      bundles = [
+        paths[:CERT_FILE], "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+        "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", "/etc/ssl/ca-bundle.pem"
+      ]
+      paths[:CERT_FILE] = bundles.find { |path| File.file?(path) } || bundles.first
+    end
+    Crypto.define_constants(self, "DEFAULT_", paths.transform_values(&:freeze))
   end
 end
 
