@@ -58,7 +58,12 @@ module Pyrope
     # For each feature, the installed gem that has it.
     def owners(*features) = features.map { Gem::Specification.find_by_path(it)&.name }
 
-    def extensions(name) = GemExtensions.of(@reported.fetch(name)).then { it.for_ruby? ? it.libraries : {} }
+    def extensions(name, cross)
+      extension = GemExtensions.of(@reported.fetch(name))
+      return {} unless extension.for_ruby?
+
+      cross.empty? ? extension.libraries : extension.libraries_for_target(cross)
+    end
 
     def defaults = Gem::Specification.default_stubs.to_h { [it.name, [it.full_name, specification(it.to_spec)]] }
 

@@ -85,4 +85,5 @@ module Pyrope
 end
 
 ENV["MAKEFLAGS"] = "-k -j#{Etc.nprocessors}" # going on after an error finds all the functions that are lacking
+ENV["RUBYOPT"] = "-rpyrope/c_extensions/cross" if ENV["PYROPE_TARGET"]
 Pyrope::CExtensions::Compilation.new(**Marshal.load($stdin.binmode)).run

@@ -13,8 +13,10 @@ module Pyrope
       SYSTEM_LIBRARIES = "--enable-system-libraries"
       LARGEST_128_BIT_PRIME = (2**128) - 159
 
-      def initialize(spec)
+      # `cross` is the environment for compiling it for another target.
+      def initialize(spec, cross = {})
         @spec = spec
+        @cross = cross
         @root = spec.full_gem_path
       end
 
@@ -48,13 +50,15 @@ module Pyrope
         raise @failure = error
       end
 
+      def libraries_for_target(environment) = GemExtension.new(@spec, environment).libraries
+
       def precompiled? = @spec.platform != Gem::Platform::RUBY
 
       # The same version from source, which may be installed beside a precompiled or a packaged one.
       def source_gem
         @source_gem ||= Gem.path.lazy.filter_map do |home|
           spec = Gem::Specification.load("#{home}/specifications/#{@spec.name}-#{@spec.version}.gemspec")
-          GemExtension.new(spec).then { it if it.recipes.any? } if spec
+          GemExtension.new(spec, @cross).then { it if it.recipes.any? } if spec
         end.first
       end
 
@@ -74,11 +78,11 @@ module Pyrope
       end
 
       def compiled_folder
-        return @spec.extension_dir if File.file?(@spec.gem_build_complete_path) && !local?
+        return @spec.extension_dir if File.file?(@spec.gem_build_complete_path) && !local? && @cross.empty?
         return source_gem.compiled_folder if (precompiled? || recipes.empty?) && source_gem
         raise LoadError, "#{@spec.full_name} has a C extension for CRuby, and not its source.\n#{advice}" if recipes.empty?
 
-        entry = "#{cache}/#{@spec.full_name}-#{fingerprint(@root, *arguments)[0, 12]}"
+        entry = "#{cache}/#{@spec.full_name}-#{fingerprint(@root, *arguments, *@cross.values)[0, 12]}"
         version = fingerprint(*sources.map { [it, File.size(it), File.mtime(it).to_r] })
         compile(entry, version) unless File.file?("#{entry}/compiled-#{version}")
         "#{entry}/lib"
@@ -132,7 +136,7 @@ module Pyrope
       # A recipe may need gems that the bundle hides, so it runs outside it.
       def run_compiler(job)
         outer = %w[RUBYOPT RUBYLIB BUNDLER_SETUP BUNDLE_GEMFILE RUBYGEMS_GEMDEPS PYROPE_STRESS PYROPE_STATS].to_h { [it, nil] }
-        environment = { **outer, "GEM_PATH" => Gem.path.join(":"), "PYROPE_DISABLE_JIT" => "1" }
+        environment = { **outer, "GEM_PATH" => Gem.path.join(":"), "PYROPE_DISABLE_JIT" => "1", **@cross }
         IO.popen([environment, RbConfig.ruby, "#{__dir__}/compile.rb"], "r+b") do |compiler|
           compiler.write(Marshal.dump(job))
           compiler.close_write

@@ -2,6 +2,7 @@
 
 Each comes as the shared library that mkmf made, which holds the same code as an object in a section of its own
 (site_ruby/pyrope/c_extensions/link.rb). Only the Init function is global in that object, and it is renamed here.
+For another target see cross_extensions.py.
 """
 
 import os
@@ -12,13 +13,15 @@ from pathlib import Path
 
 from pyrope.abi import artifacts
 from pyrope.errors import PyropeError
+from pyrope.toolchain import cross_extensions
 from pyrope.toolchain.c_builder import CBuilder, CFile
 from pyrope.toolchain.c_compiler import tool_output
+from pyrope.toolchain.toolchains import ZigToolchain
 
 # Every binary needs these already.
 _PARTS_OF_LIBC = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|util)\.so")
 # So that C can read the binary's embedded files: see capi/embedded_files.c.
-_FILE_OPENERS = [("open=pyrope_open", "fopen=pyrope_fopen"), ("open64=pyrope_open", "fopen64=pyrope_fopen")]
+_FILE_OPENERS = [{"open": "pyrope_open", "fopen": "pyrope_fopen"}, {"open64": "pyrope_open", "fopen64": "pyrope_fopen"}]
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class CExtension:
     name: str  # its path inside the binary
     library: Path
     owner: str  # what messages call it
+
+    @property
+    def init(self) -> str:
+        return f"Init_{self.library.stem}"
 
 
 def _section() -> str:
@@ -40,6 +47,8 @@ def link_inputs(c_builder: CBuilder, extensions: list[CExtension], is_static: bo
     """The files and the flags to link with. It tells the user which shared libraries the binary will need."""
     if not extensions:
         return [], []
+    if isinstance(c_builder.toolchain, ZigToolchain):
+        return _cross_inputs(c_builder, extensions)
     if is_static:
         return _objects(c_builder, extensions), _static_flags(c_builder, extensions)
     libraries = _shared_libraries(extensions)
@@ -50,21 +59,45 @@ def link_inputs(c_builder: CBuilder, extensions: list[CExtension], is_static: bo
     return [*_objects(c_builder, extensions), *(library.path for library in libraries)], folders
 
 
+def _prefix(index: int) -> str:
+    return f"pyrope_extension{index}_"
+
+
 def _objects(c_builder: CBuilder, extensions: list[CExtension]) -> list[Path]:
-    """With the table that `Primitive.extension_linked` searches."""
-    made, declarations, rows = [], [], []
+    made = []
     for index, extension in enumerate(extensions):
-        path, init = c_builder.folder / f"extension{index}.o", f"pyrope_init_extension{index}"
+        path = c_builder.folder / f"extension{index}.o"
         tool_output(["objcopy", f"--dump-section={_section()}={path}", str(extension.library), f"{path}.unused"])
-        tool_output(["objcopy", f"--redefine-sym=Init_{extension.library.stem}={init}", str(path)])
+        tool_output(["objcopy", f"--redefine-sym={extension.init}={_prefix(index)}{extension.init}", str(path)])
         for renames in _FILE_OPENERS:  # one run cannot give two symbols the same name
-            tool_output(["objcopy", *(f"--redefine-sym={each}" for each in renames), str(path)])
+            tool_output(["objcopy", *(f"--redefine-sym={old}={new}" for old, new in renames.items()), str(path)])
         made.append(path)
-        declarations.append(f"void {init}(void);\n")
-        name = "".join(f"\\{byte:03o}" for byte in os.fsencode(extension.name))
-        rows.append(f'  {{"{name}", {init}}},\n')
+    return [*made, _table(c_builder, extensions)]
+
+
+def _cross_inputs(c_builder: CBuilder, extensions: list[CExtension]) -> tuple[list[Path], list[str]]:
+    renames = {old: new for each in _FILE_OPENERS for old, new in each.items()}
+    inputs = [
+        word
+        for index, extension in enumerate(extensions)
+        for word in cross_extensions.link_inputs(c_builder, extension.library, _prefix(index), renames)
+    ]
+    return [_table(c_builder, extensions)], inputs
+
+
+def _table(c_builder: CBuilder, extensions: list[CExtension]) -> Path:
+    """The one that `Primitive.extension_linked` searches."""
+    declarations, rows = [], []
+    for index, extension in enumerate(extensions):
+        symbol, name = _escaped(_prefix(index) + extension.init), _escaped(extension.name)
+        declarations.append(f'void init{index}(void) __asm__("{symbol}");\n')
+        rows.append(f'  {{"{name}", init{index}}},\n')
     table = "const struct { const char *feature; void (*init)(void); } program_extensions[] = {\n"
-    return [*made, c_builder.compile(CFile("extensions", "".join([*declarations, table, *rows, "  {0},\n};\n"]), ()))]
+    return c_builder.compile(CFile("extensions", "".join([*declarations, table, *rows, "  {0},\n};\n"]), ()))
+
+
+def _escaped(text: str) -> str:
+    return "".join(f"\\{byte:03o}" for byte in os.fsencode(text))
 
 
 def _dependencies(extension: CExtension) -> dict[str, str]:

@@ -6,7 +6,6 @@ import zipfile
 from pathlib import Path
 
 from pyrope.abi import artifacts
-from pyrope.toolchain import c_compiler
 from pyrope.toolchain.c_builder import CBuilder, CFile, open_c_builder
 from pyrope.toolchain.cache import cache_folder, digest, exclusively, prune
 from pyrope.toolchain.files import write_atomically
@@ -39,9 +38,7 @@ def _compile(c_builder: CBuilder, toolchain: ZigToolchain) -> bytes:
         for name, flags in recipe.items()
     ]
     objects = c_builder.compile_all(files, lambda *_: None).values()
-    archive = c_builder.folder / "runtime.a"
-    c_compiler.tool_output([*toolchain.zig, "ar", "rcsD", str(archive), *map(str, objects)])
-    return archive.read_bytes()
+    return toolchain.archived(objects, c_builder.folder / "runtime.a").read_bytes()
 
 
 def _text(folder: Path, name: str) -> str:

@@ -1,9 +1,8 @@
 """The symbols of 64-bit object files. binutils may be missing, and knows only the processor that it was built for."""
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 _SECTION = struct.Struct("<IIQQQQIIQQ")
 _SYMBOL = struct.Struct("<IBBHQQ")
@@ -17,7 +16,6 @@ class Symbol:
     name: str
     is_defined: bool
     is_function: bool
-    value: int
     place: int  # of its entry in the file
 
     @property
@@ -50,30 +48,40 @@ def global_symbols(content: bytes) -> Iterator[Symbol]:
         return
     table, names = tables
     for place in range(table.offset, table.offset + table.size, _SYMBOL.size):
-        start, info, _, section, value, _ = _SYMBOL.unpack_from(content, place)
+        start, info, _, section, _, _ = _SYMBOL.unpack_from(content, place)
         if info >> 4 != _LOCAL:
             name = content[names.offset + start : content.index(0, names.offset + start)].decode("latin-1")
-            yield Symbol(name, section != _UNDEFINED, info & 15 == _FUNCTION, value, place)
+            yield Symbol(name, section != _UNDEFINED, info & 15 == _FUNCTION, place)
 
 
-def symbols_of_archive(archive: Path) -> Iterator[Symbol]:
-    content, place = archive.read_bytes(), len(_ARCHIVE_MAGIC)
-    while place < len(content):
-        size = int(content[place + 48 : place + 58])
+def is_archive(content: bytes) -> bool:
+    return content.startswith(_ARCHIVE_MAGIC)
+
+
+def members(archive: bytes) -> Iterator[bytes]:
+    """Those that are objects or archives."""
+    place = len(_ARCHIVE_MAGIC)
+    while place < len(archive):
+        size = int(archive[place + 48 : place + 58])
         place += _MEMBER_HEADER_SIZE
-        if content.startswith(b"\x7fELF", place):
-            yield from global_symbols(content[place : place + size])
+        if archive.startswith((b"\x7fELF", _ARCHIVE_MAGIC), place):
+            yield archive[place : place + size]
         place += size + size % 2
 
 
-def renamed(content: bytes, new_name: Callable[[Symbol], str]) -> bytes:
+def symbols_of_archive(archive: bytes) -> Iterator[Symbol]:
+    for member in members(archive):
+        yield from symbols_of_archive(member) if is_archive(member) else global_symbols(member)
+
+
+def renamed(content: bytes, new_names: Mapping[str, str]) -> bytes:
     """The object with other names for its global symbols. A longer table of names is appended."""
-    tables = _tables(content)
-    assert tables
+    if not (tables := _tables(content)):
+        return content
     result, names = bytearray(content), tables[1]
     table = bytearray(content[names.offset : names.offset + names.size])
     for symbol in global_symbols(content):
-        if (name := new_name(symbol)) != symbol.name:
+        if name := new_names.get(symbol.name):
             struct.pack_into("<I", result, symbol.place, len(table))
             table += name.encode("latin-1") + b"\0"
     struct.pack_into("<QQ", result, names.place + 24, len(result), len(table))

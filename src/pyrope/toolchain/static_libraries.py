@@ -75,4 +75,4 @@ def _names_in_lib() -> set[str]:
 
 
 def _functions_of(archive: str) -> list[str]:
-    return [symbol.name for symbol in elf.symbols_of_archive(Path(archive)) if symbol.is_global_function]
+    return [symbol.name for symbol in elf.symbols_of_archive(Path(archive).read_bytes()) if symbol.is_global_function]

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
@@ -111,6 +111,10 @@ class ZigToolchain(Toolchain):
         kept = [flag for flag in flags if not _GCC_FLAG.match(flag)]
         spelled = [word for flag in kept for word in _CLANG_SPELLINGS.get(flag, [flag])]
         return [*_ZIG_FLAGS, *super().compile_flags(spelled)]
+
+    def archived(self, objects: Iterable[Path], archive: Path) -> Path:
+        c_compiler.tool_output([*self.zig, "ar", "rcsD", str(archive), *map(str, objects)])
+        return archive
 
     def _usual_archive(self, name: str) -> str | None:
         return pinned_libraries.archive(name, self.target.processor)

@@ -22,7 +22,7 @@ from pyrope.toolchain.c_builder import open_c_builder
 from pyrope.toolchain.cache import package_fingerprint
 from pyrope.toolchain.inline_c.objects import library_flags, objects_for_binary
 from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
-from pyrope.toolchain.toolchains import Toolchain, choose_toolchain
+from pyrope.toolchain.toolchains import Toolchain, ZigToolchain, choose_toolchain
 from pyrope.vm.instructions.reader import Unit
 from pyrope.vm.primitives import table
 
@@ -136,6 +136,7 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
         options.joke,
         profiled_files(options.profiles),
         options.profiles,
+        options.toolchain if isinstance(options.toolchain, ZigToolchain) else None,
     )
     with progress("Reading the program"):
         graph = requires.collect(Path(options.source), settings)
@@ -155,7 +156,15 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
     if inline_files:
         table.add([snippet.primitive for file in inline_files for snippet in file.snippets])
     return BuildInput(
-        graph.images, graph.archive, sources, graph.data_files, inline_files, graph.built_in, graph.extensions, guidance, graph.takes_binary_name
+        graph.images,
+        graph.archive,
+        sources,
+        graph.data_files,
+        inline_files,
+        graph.built_in,
+        graph.extensions,
+        guidance,
+        graph.takes_binary_name,
     )
 
 

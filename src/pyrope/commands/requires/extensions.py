@@ -14,7 +14,9 @@ from pyrope.commands.requires.spares import Spares
 from pyrope.errors import PyropeError
 from pyrope.frontend.syntax.options import ParseOptions
 from pyrope.frontend.syntax.parser import parse
+from pyrope.toolchain import cross_extensions
 from pyrope.toolchain.c_extensions import CExtension, is_ours
+from pyrope.toolchain.toolchains import ZigToolchain
 
 _POSSIBLE_FEATURE = re.compile(rb"(?<=\0)[a-z][a-z0-9_/]{1,40}(?=(?:\.rb|\.so)?\0)")
 
@@ -24,7 +26,8 @@ def _is_extension_of(gem: Gem, feature: str) -> bool:
 
 
 class Extensions:
-    def __init__(self, search: Search, gems: Gems, names: Names) -> None:
+    def __init__(self, search: Search, gems: Gems, names: Names, cross: ZigToolchain | None) -> None:
+        self._cross = cross
         self._search = search
         self._gems = gems
         self._names = names
@@ -51,6 +54,9 @@ class Extensions:
         stem = feature.removesuffix(".so")
         file = str(requirer.parent / f"{stem}.so") if method == "require_relative" else f"{stem}.so"
         for library in self._search.find("load", file, requirer, may_activate=False):
+            if self._cross:
+                advice = "Make it a gem, with `path:` in a Gemfile, and the build will compile it."
+                raise PyropeError(f"{shown(library)} was not compiled for {self._cross.target}. {advice}")
             if not is_ours(library):
                 advice = "Compile it again with `pyrope-ruby extconf.rb && make clean all`."
                 self.warnings.append(
@@ -80,8 +86,9 @@ class Extensions:
             spares.complete()
 
     def _add_gem(self, gem: Gem) -> None:
+        environment = cross_extensions.recipe_environment(self._cross) if self._cross else {}
         try:
-            libraries = self._gems.compile_extensions(gem.name)
+            libraries = self._gems.compile_extensions(gem.name, environment)
         except GemError as error:
             if chain := self._chains.get(gem):
                 places = "".join(f"\n  required from {place}" for place in reversed(chain))
@@ -92,7 +99,7 @@ class Extensions:
             return
         for feature, library in libraries.items():
             folder = gem.libraries[0] if gem.libraries else gem.root
-            if is_ours(library):
+            if cross_extensions.defines(library, f"Init_{library.stem}") if self._cross else is_ours(library):
                 self._add(library, folder / f"{feature}.so", gem.name, [feature])
 
     def _add_required(self, library: Path, spares: Spares) -> None:

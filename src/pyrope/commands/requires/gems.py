@@ -114,16 +114,16 @@ class Gems:
         self.start()
         return list(self._ask("owners", *features))
 
-    def compile_extensions(self, name: str) -> dict[str, Path]:
-        """The gem's shared libraries, by feature."""
-        return {feature: Path(library) for feature, library in self._ask("extensions", name).items()}
+    def compile_extensions(self, name: str, cross: dict[str, str]) -> dict[str, Path]:
+        """The gem's shared libraries, by feature. `cross` is empty, or the environment for another target."""
+        return {feature: Path(library) for feature, library in self._ask("extensions", name, cross).items()}
 
     def default_specifications(self) -> dict[str, tuple[str, str]]:
         """For each gem of the standard library, its full name and its specification."""
         self.start()
         return {name: (full_name, text) for name, (full_name, text) in self._ask("defaults").items()}
 
-    def _ask(self, *question: str) -> Any:
+    def _ask(self, *question: object) -> Any:
         process = self._process
         assert process and process.stdin and process.stdout
         process.stdin.write(json.dumps(question).encode() + b"\n")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyrope.commands.requires.patterns import expand_glob
+from pyrope.toolchain.toolchains import ZigToolchain
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Settings:
     # The files that profiles saw run. Those among the spare ones are given to the optimizer too.
     profiled: frozenset[str] = frozenset()
     profiles: tuple[str, ...] = ()
+    # What compiles gems' C extensions, if not the system's compiler.
+    cross_toolchain: ZigToolchain | None = None
 
 
 def paths_matching(pattern: str, main: Path) -> list[Path]:

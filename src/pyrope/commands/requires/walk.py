@@ -64,7 +64,7 @@ class Walk:
         self.locates_itself = False
         self.manifest = Manifest()
         self.self_readers = SelfReaders()
-        self.extensions = Extensions(search, gems, names)
+        self.extensions = Extensions(search, gems, names, settings.cross_toolchain)
         self.warnings: list[str] = []
 
     def run(self) -> None:
