@@ -205,6 +205,7 @@ class Planner:
                 is_surplus = self.size > _HOT_BUDGET and function.code not in self.program.observations.hot
                 is_plentiful = is_surplus or _is_bound_by_calls(function)
                 function.is_low_priority = self.is_low_priority or (is_plentiful and bool(self.program.units))
+                function.is_estimated = self.program.observations.is_estimate and function.context.follows_profile
                 self.size += size(function)
                 self.library_size += size(function) * eligibility.is_cold_library_code(self.program, function.code)
                 self.pending += function.reached

@@ -166,6 +166,7 @@ class Function:
     runs_ruby: bool = True  # whether anything can change while it is called, short of an exit
     has_entry: bool = False
     is_low_priority: bool = False
+    is_estimated: bool = False  # it is a library's, and only an estimate says that it is hot
 
     @property
     def code(self) -> Code:

@@ -18,6 +18,7 @@ from pyrope.optimizer.ssa.vectors import LANE_COUNT, VectorLoop
 # With these bounds, a linear value that starts as a fixnum cannot overflow.
 _MOST_TURNS = 2**40
 _LONGEST_STRIDE = 2**10
+_FEWEST_TURNS = 12  # of a loop whose bounds are constants
 
 # As `a < b + slack`: whether the operands are swapped, and the slack.
 _ORDERINGS = {
@@ -186,6 +187,9 @@ class Setup:
         a, b = map(self._as_linear, condition.operands[:: -1 if is_swapped != is_negated else 1])
         if not a or not b:
             return False
+        first, bound = _integer(a.first), _integer(b.first)
+        if first is not None and bound is not None and bound - first < _FEWEST_TURNS * (a.stride - b.stride):
+            raise NotVectorizableError
         limits = self._small(a.first), self._small(b.first), number(slack ^ is_negated), number(a.stride - b.stride)
         self.turns = self.emit(vectors.TURNS_WHILE_LESS, self.turns, *limits)
         self._is_counted |= a.stride > b.stride

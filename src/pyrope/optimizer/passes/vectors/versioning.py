@@ -40,8 +40,7 @@ _COSTS = {
 
 
 def vectorize_loops(function: Function) -> None:
-    """The core's own functions are left out: they run as the heap is saved, on a processor that is not the user's."""
-    loops = [] if function.context.is_core else ControlFlow(function).loops()
+    loops = ControlFlow(function).loops() if _deserves_vectors(function) else []
     headers = {loop.header for loop in loops}
     for loop in loops:
         if headers.isdisjoint(loop.blocks[1:]) and (trace := trace_of(loop)) and len(trace.ops) <= _LONGEST_TRACE:
@@ -51,12 +50,17 @@ def vectorize_loops(function: Function) -> None:
                 continue
 
 
+def _deserves_vectors(function: Function) -> bool:
+    """The core's own functions are left out: they run as the heap is saved, on a processor that is not the user's."""
+    return not (function.context.is_core or function.is_low_priority or function.is_estimated)
+
+
 def _version(loop: Loop, trace: Trace) -> None:
     setup = Setup(trace)
     setup.build()
     body = Body(setup)
     computes = setup.stores() or any(phi.type.representation is not Representation.BOXED for phi in body.carried)
-    if not computes:
+    if not computes or not setup.streams:
         return
     body.build()
     _remove_unused(setup.loop)
