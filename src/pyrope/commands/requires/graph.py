@@ -80,7 +80,7 @@ class _Assembly:
         return self._graph
 
     def _add_libraries(self, contents: Contents) -> None:
-        spares = Spares(self._search, set(self._walk.linked))
+        spares = Spares(self._search, set(self._walk.linked), self._was_profiled)
         for path in self._walk.package_manager_files:
             spares.add(path)
         spares.complete()

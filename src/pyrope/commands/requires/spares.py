@@ -8,6 +8,7 @@ Spare files are left to the VM.
 import contextlib
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from pyrope.commands.requires import quick_scan
@@ -40,8 +41,9 @@ def files_of(root: Path) -> list[Path]:
 
 
 class Spares:
-    def __init__(self, search: Search, linked: set[Path]) -> None:
+    def __init__(self, search: Search, linked: set[Path], was_profiled: Callable[[Path], bool]) -> None:
         self._search = search
+        self._was_profiled = was_profiled
         self._seen = set(linked)
         self._pending: list[Path] = []
         self._managers: set[str] = set()
@@ -97,7 +99,7 @@ class Spares:
             self.gem_files[gem] = files_of(gem.root) if gem.libraries else []
             folders = tuple(f"{folder}/" for folder in gem.libraries)
             for path in self.gem_files[gem]:
-                if path.suffix == ".rb" and str(path).startswith(folders):
+                if path.suffix == ".rb" and (str(path).startswith(folders) or self._was_profiled(path)):
                     self.add(path)
         return bool(fresh)
 
