@@ -83,6 +83,8 @@ class StringScanner
   def skip(pattern) = Scanning.length(self, pattern, Pattern::ANCHORED, true)
   def check(pattern) = Scanning.text(self, pattern, Pattern::ANCHORED, false)
   def match?(pattern) = Scanning.length(self, pattern, Pattern::ANCHORED, false)
+  Primitive.scanner_install_shortcuts(self)
+
   def scan_until(pattern) = Scanning.text(self, pattern, 0, true)
   def skip_until(pattern) = Scanning.length(self, pattern, 0, true)
   def check_until(pattern) = Scanning.text(self, pattern, 0, false)

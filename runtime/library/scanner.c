@@ -1,8 +1,8 @@
 /* StringScanner's usual searches, each in one step, since a lexer makes several for every token. */
-#include "object/ivar.h"
-#include "object/symbol.h"
+#include "pyrope.h"
 #include "regexp/program.h"
 #include "string/shortcuts.h"
+#include "vm/shortcut.h"
 
 /* The first slots of a StringScanner, as lib/strscan.rb declares them. */
 enum { SUBJECT, POSITION, PREVIOUS, OFFSETS, REGEXP, BASE, SPARE_OFFSETS, LAST_REGEXP };
@@ -33,10 +33,7 @@ static inline VALUE match_text(Object *scanner, String *text) {
   return (VALUE)offsets;
 }
 
-/* The count of bytes from the position to the end of the match, or nil. It fails, and changes nothing, where Ruby has
- * more to do. */
-PRIMITIVE(writes, partial, touches = everything, result = long, result = nil)
-bool scanner_try_match(Object *scanner, VALUE pattern, long anchoring, bool advances, VALUE *result) {
+static ALWAYS_INLINE bool try_match(Object *scanner, VALUE pattern, long anchoring, bool advances, VALUE *result) {
   VALUE *slots = scanner->slots, offsets = UNANSWERED;
   if (UNLIKELY(slots[LAST_REGEXP] == UNDEFINED)) return false;
   if (has_type(pattern, TYPE_OBJECT)) offsets = match_regexp(scanner, pattern, anchoring);
@@ -49,4 +46,32 @@ bool scanner_try_match(Object *scanner, VALUE pattern, long anchoring, bool adva
   slots[PREVIOUS] = slots[POSITION];
   if (advances) slots[POSITION] = stop;
   return true;
+}
+
+/* The count of bytes from the position to the end of the match, or nil. It fails, and changes nothing, where Ruby has
+ * more to do. */
+PRIMITIVE(writes, partial, touches = everything, result = long, result = nil)
+bool scanner_try_match(Object *scanner, VALUE pattern, long anchoring, bool advances, VALUE *result) {
+  return try_match(scanner, pattern, anchoring, advances, result);
+}
+
+#define ANCHORED_SEARCH(name, advances, gives_text) \
+  static SHORTCUT(name) { \
+    Object *scanner = (Object *)self; \
+    VALUE length; \
+    if (UNLIKELY(arguments != 1 || !try_match(scanner, argv[0], SEARCH_ANCHORED, advances, &length))) return RUN_RUBY(); \
+    if (!gives_text || length == NIL) return length; \
+    return string_bytes_at((String *)scanner->slots[SUBJECT], unbox_fixnum(scanner->slots[PREVIOUS]), unbox_fixnum(length)); \
+  }
+
+ANCHORED_SEARCH(scan, true, true)
+ANCHORED_SEARCH(skip, true, false)
+ANCHORED_SEARCH(check, false, true)
+ANCHORED_SEARCH(is_match, false, false)
+
+PRIMITIVE(writes) void scanner_install_shortcuts(Module *klass) {
+  method_install_entry((Method *)table_get(klass->methods, SYMBOL("scan")), scan);
+  method_install_entry((Method *)table_get(klass->methods, SYMBOL("skip")), skip);
+  method_install_entry((Method *)table_get(klass->methods, SYMBOL("check")), check);
+  method_install_entry((Method *)table_get(klass->methods, SYMBOL("match?")), is_match);
 }
