@@ -39,11 +39,12 @@ static ALWAYS_INLINE VALUE query_push(VALUE list, VALUE item) {
   return is_plain_instance(list, CLASS_Array, PLAIN_ARRAY_PUSH) && array_try_push((Array *)list, item, &pushed) ? list : UNDEFINED;
 }
 
-/* These three come after the operator's fast paths, so Integer's and String's own are known not to be redefined. */
 static __attribute__((noinline, unused)) VALUE query_equal(VALUE a, VALUE b) {
-  if (is_fixnum(a)) return has_plain(b, PLAIN_EQUAL) ? FALSE_VALUE : UNDEFINED;
-  if (has_class_id(a, CLASS_String)) return !is_string(b) && has_plain(b, PLAIN_WITHOUT_TO_STR) ? FALSE_VALUE : UNDEFINED;
-  return has_plain(a, PLAIN_EQUAL) ? box_bool(a == b) : UNDEFINED;
+  if (has_plain(a, PLAIN_EQUAL)) return box_bool(a == b);
+  if (is_fixnum(a) && has_plain(a, PLAIN_INTEGER_EQUAL)) return is_fixnum(b) || has_plain(b, PLAIN_EQUAL) ? box_bool(a == b) : UNDEFINED;
+  if (!is_plain_instance(a, CLASS_String, PLAIN_STRING_EQUAL)) return UNDEFINED;
+  if (is_string(b)) return box_bool(string_equal((String *)a, (String *)b));
+  return has_plain(b, PLAIN_WITHOUT_TO_STR) ? FALSE_VALUE : UNDEFINED;
 }
 
 static ALWAYS_INLINE VALUE query_unequal(VALUE a, VALUE b) {
@@ -53,5 +54,7 @@ static ALWAYS_INLINE VALUE query_unequal(VALUE a, VALUE b) {
 
 static ALWAYS_INLINE VALUE query_case_equal(VALUE pattern, VALUE value) {
   if (is_module(pattern)) return has_plain(pattern, PLAIN_CASE_EQUAL) ? box_bool(is_kind_of(value, (Module *)pattern)) : UNDEFINED;
-  return is_fixnum(pattern) || has_class_id(pattern, CLASS_String) ? query_equal(pattern, value) : UNDEFINED;
+  bool is_plain = has_plain(pattern, PLAIN_CASE_EQUAL) || is_plain_instance(pattern, CLASS_String, PLAIN_STRING_CASE_EQUAL) ||
+                  (is_fixnum(pattern) && has_plain(pattern, PLAIN_INTEGER_CASE_EQUAL));
+  return is_plain ? query_equal(pattern, value) : UNDEFINED;
 }

@@ -9,7 +9,8 @@ class Stack < Array; end
 
 def answers(value)
   [value.nil?, !value, value.is_a?(Comparable), value.kind_of?(Point), value.instance_of?(Array), value.class,
-   value.respond_to?(:first), value.equal?(nil), value.frozen?, value.to_s.size > 1,
+   value == nil, value != 3, value == "text", value === "text", value === 3, value.respond_to?(:first),
+   value.equal?(nil), value.frozen?, value.to_s.size > 1,
    value.respond_to?(:push) && [value.push(7).last, value.first, value.pop]]
 end
 
@@ -22,6 +23,9 @@ changes = [
   -> { values[5].define_singleton_method(:to_s) { "" } },
   -> { Array.prepend(Module.new { def last = :prepended }) },
   -> { Symbol.define_method(:class) { :symbolic } },
+  -> { Point.define_method(:==) { |other| other == 3 } },
+  -> { String.define_method(:===) { |_| :matched } },
+  -> { Integer.define_method(:==) { |_| true } },
   -> { Point.define_method(:nil?) { :unsure } }
 ]
 previous = []

@@ -12,6 +12,7 @@ from pyrope.vm.primitives import table
 
 # The hash codes of these need no Ruby.
 _PLAIN_KEYS = ("Integer", "Float", "Symbol", "String", "Array", "NilClass", "TrueClass", "FalseClass")
+_EQUALITIES = ("==", "!=", "===")
 _ON_BITS = ("&", "|", "^", "<<", ">>")
 
 
@@ -55,7 +56,7 @@ def number_primitive(
         return None
     numbers = {atoms.word, atoms.float, atoms.bignum}
     left, right = (atoms.expected(types) - {atoms.nil} for types in (receiver, *arguments))
-    is_equality = name.endswith("equal") and group[0].name in ("==", "!=", "===")
+    is_equality = name.endswith("equal") and group[0].name in _EQUALITIES
     if not left | right <= numbers | {UNKNOWN} or (
         is_equality and (UNKNOWN in left | right or atoms.nil in receiver | arguments[0])
     ):
@@ -100,6 +101,8 @@ def choose(atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments:
         elif any(_needs_method(atoms, path, atom, arguments) for path in candidates):
             candidates = []
         is_covered = bool(candidates)
+        # Most operators raise for a nil argument, so that needs no path of its own.
+        may_be_nil = group[0].name in _EQUALITIES
         for position, types in enumerate(expected, 1):
             wanted = {path.operands[position] for path in candidates}
             kinds = {atoms.operand_kind(each) for each in types}
@@ -110,7 +113,8 @@ def choose(atoms: Atoms, group: list[FastPath], receiver: Prediction, arguments:
             kinds |= {kind if kind in wanted else WORD} if UNKNOWN in types else set()
             kinds = kinds or {kind} & wanted or wanted  # nothing is predicted yet, as of a recursive call's result
             is_covered &= all(
-                atoms.operand_kind(each) in wanted or each is UNKNOWN or each is atoms.nil for each in types
+                atoms.operand_kind(each) in wanted or each is UNKNOWN or (each is atoms.nil and not may_be_nil)
+                for each in types
             )
             candidates = [path for path in candidates if path.operands[position] in kinds]
         paths |= dict.fromkeys(candidates)

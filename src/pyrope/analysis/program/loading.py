@@ -165,6 +165,8 @@ class Reader:
         scope, value = self._named_scope(body, instruction.scope), body.read(instruction.source)
         if not isinstance(scope, ClassModel):
             return
+        if value is self.program.object and body.code.kind == image_format.KIND_FILE:  # which also stands for `main`
+            value = UNKNOWN
         if isinstance(value, ClassModel) and not value.name and instruction.name not in scope.constants:
             value.take_name(self._path(scope, instruction.name))
         if isinstance(earlier := scope.constants.get(instruction.name), ClassModel) and not earlier.is_core:

@@ -33,7 +33,7 @@ from pyrope.optimizer.ssa import assumptions, constants, operations, types
 from pyrope.optimizer.ssa.constants import CallSite, Constant, StandIn
 from pyrope.optimizer.ssa.graph import Function, Value
 from pyrope.optimizer.ssa.operations import Operation
-from pyrope.vm.instructions.queries import QUERIES
+from pyrope.vm.instructions.queries import query_function
 
 _CASE_LIMIT = 16
 _SYMBOL_CASE_LIMIT = 40
@@ -266,8 +266,8 @@ def send_dynamically(b: Builder, call: Call) -> NoReturn:
 
 def _send_operation(call: Call) -> Operation:
     is_plain = call.block is constants.NIL and not call.has_splat and not call.keywords
-    query = next((each for each in QUERIES if (each.name, each.argument_count) == (call.name, call.count)), None)
-    return operations.send_query(query.function) if query and is_plain else operations.SEND
+    function = query_function(call.name, call.count) if is_plain else None
+    return operations.send_query(function) if function else operations.SEND
 
 
 def call_block(b: Builder, call: Call) -> NoReturn:

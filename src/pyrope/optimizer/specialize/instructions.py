@@ -13,6 +13,7 @@ from pyrope.optimizer.specialize import (
     classes,
     control,
     folds,
+    intrinsics,
     loops,
     merging,
     operators,
@@ -61,6 +62,8 @@ def _run(b: Builder, frame: Frame) -> NoReturn:
         if frame.position in frame.facts.raising:
             _approach_raise(b)
         if needs_vm(frame.code, instruction):
+            if name := intrinsics.own_name(b):
+                control.finish(b, name)
             b.leave_as_planned(f"{instruction.op} runs on the VM")
         is_unreached = frame.context and frame.position not in frame.context.operands and frame.context.is_called
         if is_unreached and b.program.units:  # the core's own native code must serve every program

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from pyrope.abi import image_format
 from pyrope.abi.objects import Visibility
 from pyrope.analysis.program import records
 from pyrope.analysis.program.classes import ClassModel, Method, Symbol
@@ -11,7 +12,7 @@ from pyrope.optimizer.specialize import arguments, classes, folds
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import VirtualArray
-from pyrope.optimizer.ssa import assumptions, constants
+from pyrope.optimizer.ssa import assumptions, constants, operations
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Value
 
@@ -87,3 +88,19 @@ def _wanted_keys(b: Builder, keys: Value, names: list[str]) -> list[str] | None:
         return None
     wanted = [name for slot in keys.slots if (name := _symbol_name(b.state.slots[slot])) and name in names]
     return wanted if len(wanted) == len(keys.slots) else None
+
+
+def own_name(b: Builder) -> Value | None:
+    """The result of a `__method__` that stands directly in a method."""
+    instruction, code = b.frame.instruction, b.frame.code
+    is_bare = instruction.op == "send" and not instruction.arguments and instruction.block == image_format.NO_REGISTER
+    if not is_bare or instruction.name != "__method__" or instruction.receiver != image_format.SELF_REGISTER:
+        return None
+    own = b.register(image_format.SELF_REGISTER)
+    klass = b.known(own).klass
+    found = klass.lookup(instruction.name) if klass and klass.has_id and code.kind == image_format.KIND_METHOD else None
+    if not found or found.label != "Kernel#__method__" or not found.code or not found.code.unit.is_core:
+        return None
+    b.guard(classes.has_class(b, own, found.receiver), f"not of class {found.receiver}")
+    b.assume(assumptions.method(found))
+    return b.emit(operations.of_primitive("method_name"), b.box(b.frame.scope.callee))

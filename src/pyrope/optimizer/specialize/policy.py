@@ -239,7 +239,7 @@ class Policy:
         size_limit = _CALLING_CORE_METHOD if not self.program.units else _ITERATOR
         if self._takes_literal_block(context, call) and self._yields(context):
             return size <= size_limit and not is_reentered and self._repays(b, size / _ITERATOR_GAIN)
-        if not self._repays(b, self._total_size(context) - _TINY):
+        if not self._repays(b, self._total_size(context) - _TINY) or self._relies_on_other_module(context):
             return False
         if is_reentered or (copies and not context.is_core):
             return UNKNOWN not in call.predicted[0] and self._unrolls(b, context, copies, case_count)
@@ -251,6 +251,19 @@ class Policy:
         if context.is_core:
             return size <= size_limit and self._inlines_core_method(b, context, call)
         return self._inlines_users_method(b, context, call, case_count)
+
+    def _relies_on_other_module(self, context: Context) -> bool:
+        """Its own module may have inlined its callees, and then they have no native code that a copy could call."""
+        if context.is_core or self.owns(context.code) or not context.follows_profile:
+            return False
+        callees = (callee for _, callee in callees_of(context) if not callee.is_core and not callee.outer)
+        return context.calls_unseen or any(
+            len(each.operands) > _TINY or each.calls_unseen or not self._is_leaf(each) for each in callees
+        )
+
+    @staticmethod
+    def _is_leaf(context: Context) -> bool:
+        return all(callee.is_core for _, callee in callees_of(context))
 
     @staticmethod
     def _takes_literal_block(context: Context, call: Call) -> bool:

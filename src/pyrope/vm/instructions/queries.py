@@ -32,3 +32,9 @@ AFTER_FAST_PATHS = {"==": "query_equal", "!=": "query_unequal", "===": "query_ca
 
 # The fast paths that take any receiver. Once some class redefines one, it still holds where this does.
 UNIVERSAL = {"nil?": "PLAIN_NIL_TEST", "!": "PLAIN_NOT"}
+
+
+def query_function(name: str, argument_count: int) -> str | None:
+    if argument_count == 1 and name in AFTER_FAST_PATHS:
+        return AFTER_FAST_PATHS[name]
+    return next((each.function for each in QUERIES if (each.name, each.argument_count) == (name, argument_count)), None)
