@@ -1,4 +1,5 @@
 /* Entries in C for the usual calls of a few core methods. Any other call goes on to the method's Ruby. */
+#include "collection/array_edit.h"
 #include "object/plain_methods.h"
 #include "object/proc.h"
 #include "pyrope.h"
@@ -24,7 +25,7 @@ static SHORTCUT(destructuring) {
 static SHORTCUT(duplicate) {
   if (UNLIKELY(arguments != 0 || !is_heap(self) || (header_of(self)->flags & FLAG_EXTRAS) || !has_plain(self, PLAIN_COPYING))) return RUN_RUBY();
   const Module *klass = dispatch_class(self);
-  if (klass->id == CLASS_Array) return (VALUE)array_slice((Array *)self, 0, array_length((Array *)self));
+  if (klass->id == CLASS_Array) return (VALUE)array_share((Array *)self, 0, array_length((Array *)self));
   if (klass->id == CLASS_Hash && ((Hash *)self)->fallback == NIL) return (VALUE)hash_copy((Hash *)self);
   if (klass->instance_type != TYPE_OBJECT || klass->kind != MODULE_CLASS || header_of(self)->type != TYPE_OBJECT) return RUN_RUBY();
   VALUE copy = (VALUE)instance_new(klass);
