@@ -35,16 +35,16 @@ module Internal
 
     def self.include(target, mod)
       added = prepare(target, mod, "include")
-      include_after(target, target, added)
-      each_includer(target) { |includer| include_after(includer, target, added) }
+      prepended = prepended_to(target)
+      include_after(target, prepended.size, prepended, added)
+      each_inclusion(target) { |includer, position| include_after(includer, position, prepended, added) }
     end
 
     def self.prepend(target, mod)
       added = prepare(target, mod, "prepend")
-      former = Primitive.module_chain(target)
-      prepended = Primitive.array_slice(former, 0, Lists.index(former, target))
-      prepend_before(target, target, prepended, added)
-      each_includer(target) { |includer| prepend_before(includer, target, prepended, added) }
+      prepended = prepended_to(target)
+      prepend_before(target, prepended.size, prepended, added)
+      each_inclusion(target) { |includer, position| prepend_before(includer, position, prepended, added) }
     end
 
     def self.prepare(target, mod, action)
@@ -59,14 +59,35 @@ module Internal
       added
     end
 
-    def self.each_includer(mod, &) = Primitive.class?(mod) || Lists.each(Primitive.module_heirs(mod), &)
+    def self.prepended_to(mod)
+      chain = Primitive.module_chain(mod)
+      Primitive.array_slice(chain, 0, Lists.index(chain, mod))
+    end
+
+    # Where the modules that are prepended to the one at `position` begin.
+    def self.front_of(chain, position, prepended)
+      position -= 1 while position > 0 && Lists.index(prepended, chain[position - 1])
+      position
+    end
+
+    # A chain holds a module twice if it was included and then prepended.
+    def self.each_inclusion(mod)
+      return if Primitive.class?(mod)
+
+      Lists.each(Primitive.module_heirs(mod)) do |includer|
+        position = 0
+        while (position = Lists.index(Primitive.module_chain(includer), mod, position))
+          yield includer, position
+          position = Lists.index(Primitive.module_chain(includer), mod, position) + 1
+        end
+      end
+    end
 
     # A module that is there already stays where it is, and those after it in `added` go behind it.
-    def self.include_after(holder, anchor, added)
+    def self.include_after(holder, position, prepended, added)
       chain = Primitive.module_chain(holder)
+      start = front_of(chain, position, prepended)
       superclass = Primitive.module_superclass(holder)
-      position = Lists.index(chain, anchor)
-      start = Primitive.same?(holder, anchor) ? 0 : position
       Lists.each(added) do |mod|
         if (found = Lists.index(chain, mod, start))
           position = found if found > position
@@ -77,16 +98,16 @@ module Internal
       Primitive.module_set_chain(holder, chain)
     end
 
-    # `prepended` is what was prepended to `anchor` before.
-    def self.prepend_before(holder, anchor, prepended, added)
+    def self.prepend_before(holder, position, prepended, added)
       chain = Primitive.module_chain(holder)
-      position = Lists.index(chain, anchor)
-      position -= 1 while position > 0 && Lists.index(prepended, chain[position - 1])
+      anchor = chain[position]
+      position = front_of(chain, position, prepended)
       Lists.each(added) do |mod|
         if Lists.index(prepended, mod)
           found = Lists.index(chain, mod, position)
-          position = found + 1 if found && found < Lists.index(chain, anchor)
+          position = found + 1 if found && found < Lists.index(chain, anchor, position)
         else
+          prepended = Lists.with_inserted(prepended, 0, mod)
           chain = Lists.with_inserted(chain, position, mod)
           position += 1
         end

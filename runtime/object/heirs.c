@@ -50,6 +50,7 @@ static Array *list_heirs(Module *module, bool (*is_wanted)(Module *)) {
   /* This may collect some of them, but nothing below allocates. */
   Array *found = array_new(count);
   HEIRS_EACH(module, link) {
+    if (link->next && link->next->heir == link->heir) continue; /* its chain has the module twice */
     if (!is_wanted || is_wanted(link->heir)) array_push(found, (VALUE)link->heir);
   }
   return found;

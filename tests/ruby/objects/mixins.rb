@@ -65,3 +65,12 @@ class Bare < BasicObject
     p Comparable
   end
 end
+
+# A module that is both included and prepended passes on what it gains, in both places.
+%i[include prepend].each do |mixing|
+  twice, gained = %w[twice gained].map { Module.new.set_temporary_name(it) }
+  holder = Class.new.set_temporary_name("holder").include(twice).prepend(twice)
+  twice.send(mixing, gained)
+  p holder.ancestors - Object.ancestors
+  p Class.new.set_temporary_name("other").prepend(Module.new.set_temporary_name("both").include(gained).prepend(gained)).ancestors - Object.ancestors
+end
