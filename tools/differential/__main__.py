@@ -11,7 +11,18 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from tools.differential import arithmetic, calling, disturbed, looping, tangled
+from tools.differential import (
+    arithmetic,
+    calling,
+    dispatching,
+    disturbed,
+    interrupted,
+    living,
+    looping,
+    sharing,
+    tangled,
+    unwinding,
+)
 from tools.differential.engines import CHEAP_MODES, COSTLY_MODES, MODES, Comparer, InvalidProgramError
 from tools.differential.grammar import Grower, Program
 from tools.differential.shrinker import Shrinker
@@ -22,6 +33,11 @@ GRAMMARS = {
     "tangled": tangled.GRAMMAR,
     "calling": calling.GRAMMAR,
     "looping": looping.GRAMMAR,
+    "unwinding": unwinding.GRAMMAR,
+    "dispatching": dispatching.GRAMMAR,
+    "sharing": sharing.GRAMMAR,
+    "living": living.GRAMMAR,
+    "interrupted": interrupted.GRAMMAR,
 }
 
 

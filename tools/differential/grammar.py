@@ -58,7 +58,7 @@ class Grammar:
     fewest_nodes: int = 12  # in a case
 
     def simplest(self, letter: str) -> Node:
-        pieces = _HOLE.split(self.rules[letter].leaves[0])
+        pieces = _HOLE.split(re.sub(r"\bN\b", "n0", self.rules[letter].leaves[0]))
         return Node(letter, tuple(self.simplest(each) if index % 2 else each for index, each in enumerate(pieces)))
 
 
