@@ -107,6 +107,13 @@ def test_unresolved_requires_are_reported(tmp_path: Path) -> None:
     assert "app.rb:3: cannot tell which file" in second
 
 
+def test_a_computed_name_does_not_draw_in_an_unrelated_current_folder(tmp_path: Path, monkeypatch) -> None:
+    write(tmp_path, {"app/app.rb": 'require "./#{ARGV[0]}"', "app/own.rb": "", "elsewhere/private.rb": ""})
+    for folder, expected in ("app", {"app.rb", "own.rb"}), ("elsewhere", {"app.rb"}):
+        monkeypatch.chdir(tmp_path / folder)
+        assert {path.name for path, _ in collect(tmp_path / "app/app.rb", Settings()).sources} == expected
+
+
 def test_syntax_error_names_the_required_file(tmp_path: Path) -> None:
     write(tmp_path, {"app.rb": 'require_relative "lib/bad"', "lib/bad.rb": "\n1 1"})
     assert_refused(pyrope("build", "app.rb", cwd=tmp_path), "lib/bad.rb:2: syntax error")

@@ -20,8 +20,11 @@ class Names:
         self._roots: dict[str, str] = {}
         self._home = Path(os.path.expanduser("~")).resolve()
 
+    def program_is_within(self, folder: Path) -> bool:
+        return is_within(self._folder, folder)
+
     def mount(self, root: Path, name: str) -> None:
-        if not is_within(self._folder, root := root.resolve()):
+        if not self.program_is_within(root := root.resolve()):
             self._roots[str(root)] = self.virtual(name)
 
     @staticmethod

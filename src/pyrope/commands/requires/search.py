@@ -133,7 +133,10 @@ class Search:
         return found or (self._from_current_folder(pattern, requirer) if method == "load" else [])
 
     def _from_current_folder(self, pattern: str, requirer: Path) -> list[Path]:
-        """What a library finds around it at run time is no business of the build's."""
+        """What a library finds around it at run time is no business of the build's. Nor is all of another folder."""
+        names_any_file = pattern.lstrip("./").startswith(ANY)
+        if names_any_file and (self.is_library(requirer) or not self._names.program_is_within(Path.cwd())):
+            return []
         found = _matches(Path.cwd(), pattern)
         self.uses_current_folder |= bool(found) and not pattern.startswith("/")
         return [path for path in found if self.is_library(path)] if self.is_library(requirer) else found
