@@ -134,5 +134,5 @@ module GemDriver
   when "test-unit" then run_test_unit
   end
   report("unload")
-  exit!(true)
+  exit(false) # after a failure, the frameworks' `autorun` does not run the tests again
 end

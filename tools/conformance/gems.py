@@ -6,10 +6,12 @@ Runs a gem's own test suite under CRuby and Pyrope, and prints the tests that on
 import argparse
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from pyrope.abi import artifacts
@@ -34,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--reference", default="ruby", help="the CRuby whose passes are counted")
     parser.add_argument("--again", action="store_true", help="run only the tests that the last run missed")
     parser.add_argument("--tiering", action="store_true", help="let hot code be compiled while the tests run")
+    parser.add_argument("--trained", action="store_true", help="run a binary that is built from the suite's profile")
     parser.add_argument("-f", "--failures", action="store_true", help="show each failure")
     parser.add_argument("--timeout", type=float, default=60, help="seconds that one test may take")
     return parser.parse_args()
@@ -61,7 +64,8 @@ def tests_naming_other_hosts(cruby: Path, options: argparse.Namespace) -> list[s
     return [f"leave_out {line}" for line in found.stdout.splitlines()]
 
 
-def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace) -> FileResult:
+def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace, driver: tuple[Path, ...] = ()) -> FileResult:
+    """`driver` is a command to use in place of `ruby` and the driver's source."""
     gem = options.gem.resolve()
     with tempfile.NamedTemporaryFile("w", prefix="pyrope-plan-") as file:
         file.write("\n".join(plan))
@@ -70,8 +74,23 @@ def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace) -> FileR
         plan_path.chmod(0o644)
         tiering = (Path("env"), Path("--unset=PYROPE_DISABLE_JIT")) if options.tiering else ()
         variables = dict(setting.split("=", 1) for setting in options.env)
-        runner = Runner(ruby, gem, gem, options.timeout, (*tiering, ruby, DRIVER, plan_path), variables)
-        return runner.run(["."])["."]
+        start = (*tiering, *(driver or (ruby, DRIVER)), plan_path)
+        return Runner(ruby, gem, gem, options.timeout, start, variables).run(["."])["."]
+
+
+def run_trained(plan: list[str], options: argparse.Namespace) -> FileResult:
+    """The program and its binary are in the gem's folder, so that the tests find their data where they expect it."""
+    ruby, gem = options.ruby.resolve(), options.gem.resolve()
+    source, profile, binary = (gem / f"pyrope_suite{suffix}" for suffix in (".rb", ".profile", ""))
+    load_path = [f"-I{folder.resolve()}" for folder in (gem / "lib", *options.load_path)]
+    plan = [line for line in plan if not line.startswith("load_path ")]
+    if not binary.exists() or binary.stat().st_mtime < ruby.stat().st_mtime:
+        shutil.copy(DRIVER, source)
+        run_suite(ruby, plan, options, (ruby, *map(Path, [*load_path, f"--record-profile={profile}"]), source))
+        build = [sys.executable, "-m", "pyrope", "build", *load_path, f"--profile={profile}", str(source)]
+        build += [f"--include={file}" for file in find_files(options)]
+        subprocess.run([*build, f"--output={binary}"], cwd=gem, env={**os.environ, "BUNDLE_GEMFILE": ""}, check=True)
+    return run_suite(ruby, plan, options, (binary,))
 
 
 def compare(cruby: Path, options: argparse.Namespace) -> None:
@@ -92,7 +111,8 @@ def compare(cruby: Path, options: argparse.Namespace) -> None:
         record = {"left_out": left_out, "passes": passes, "missed": passes}
     wanted = record["missed"] if options.again else record["passes"]
     only = [f"only {name}" for name in wanted]
-    result = run_suite(options.ruby.resolve(), plan + record["left_out"] + only, options) if only else FileResult()
+    run = run_trained if options.trained else partial(run_suite, options.ruby.resolve())
+    result = run(plan + record["left_out"] + only, options) if only else FileResult()
     missed = set(wanted) - passed_names(result)
     write_atomically(record_path, json.dumps({**record, "missed": sorted(missed)}).encode())
     if options.failures:
