@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
@@ -72,7 +71,6 @@ PRIMITIVE(writes) void process_set_title(String *title) {
   }
   memset(start, 0, end - start);
   memcpy(start, title->bytes, title->length < end - start ? title->length : end - start - 1);
-  prctl(PR_SET_NAME, start);
 }
 
 static VALUE timestamp(struct statx_timestamp at) { return ARRAY_OF(box_word(at.tv_sec), box_fixnum(at.tv_nsec)); }

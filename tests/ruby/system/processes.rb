@@ -34,3 +34,7 @@ p trap(:USR1, "DEFAULT").class
 
 ENV["PYROPE_TEST"] = "set"
 p `echo $PYROPE_TEST`, ENV.delete("PYROPE_TEST"), ENV.fetch("PYROPE_TEST", :missing)
+
+command_name = File.read("/proc/self/comm")
+Process.setproctitle("a title")
+p File.read("/proc/self/cmdline").delete("\0"), File.read("/proc/self/comm") == command_name
