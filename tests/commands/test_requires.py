@@ -180,11 +180,12 @@ def test_binary_does_not_pass_for_an_interpreter(tmp_path: Path) -> None:
 def test_an_embedded_folder_keeps_empty_folders_and_reports_hidden_files(tmp_path: Path) -> None:
     main = 'p Dir.glob("**/*", File::FNM_DOTMATCH, base: "#{__dir__}/data")'
     files = {"app.rb": main, "data/a": "", "data/.env": "", "data/.git/config": "", "data/empty/.keep": ""}
-    files["data/.named"] = ""
+    files |= {"data/.named": "", "data/.manifest.json": ""}
     project = write(tmp_path / "project", files)
     built = pyrope("build", "-O0", "--embed", "data", "--embed", "**/.named", "app.rb", "-o", "../app", cwd=project)
     assert text(built.stderr).endswith("hidden files unless it names them: data/.env, data/.git\n")
-    assert_prints(execute(tmp_path / "app", cwd=tmp_path), '[".", ".named", "a", "empty", "empty/.keep"]\n')
+    listed = '[".", ".manifest.json", ".named", "a", "empty", "empty/.keep"]\n'
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), listed)
 
 
 def test_the_folders_of_autoloaders(tmp_path: Path) -> None:

@@ -25,9 +25,10 @@ _RAILS_CODE = [
     *(f"config/locales/{ANY}.rb", "config/routes.rb", "config/environment.rb", "config.ru"),
     *("Rakefile", "config/puma.rb"),
 ]
-# Rack and Puma read their two files as text.
-_RAILS_DATA = ["app/views", "config/locales", "config/*.yml", "config/*.yml.enc", "public"]
-_RAILS_DATA += ["config.ru", "config/puma.rb"]
+_RAILS_DATA = [
+    *("app/assets", "app/views", "config/locales", "config/*.yml", "config/*.yml.enc", "public"),
+    *("config.ru", "config/puma.rb"),  # which Rack and Puma read as text
+]
 
 
 @dataclass(frozen=True)

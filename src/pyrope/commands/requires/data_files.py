@@ -8,10 +8,10 @@ from pyrope.commands.requires.settings import paths_matching, shown
 from pyrope.errors import PyropeError
 
 _MOST_LISTED = 8
-# Hidden files that are made to be published: templates, and the settings of everyday tools.
+# Hidden files that are made to be published: templates, the settings of everyday tools, and lists of web assets.
 _PUBLIC = re.compile(
     r".*\.(tt|erb)|\.(\w*ignore|gitattributes|github|well-known|editorconfig|rspec|yardopts|ruby-version|(rubocop|standard)\.yml)"
-    r"|\.(keep|gitkeep|empty_directory|nojekyll)"
+    r"|\.(keep|gitkeep|empty_directory|nojekyll|manifest\.json|sprockets-manifest-\w+\.json)"
 )
 
 
