@@ -31,6 +31,12 @@ module Pyrope
       newest && File.basename(folder) == "plugins" && newest.base_dir != File.dirname(folder)
     end
 
+    # Whether a CRuby of our version would not have looked where this gem is.
+    def self.borrowed?(gem)
+      @borrowed ||= of_other_rubies.reject { File.basename(it) == Gem.ruby_api_version } - [Gem.dir]
+      @borrowed.include?(gem.base_dir)
+    end
+
     def default_path = super | GemHomes.of_other_rubies
 
     # A plugin loads files of its own copy of a gem, so only that of the newest copy agrees with a later `require`.
@@ -53,7 +59,19 @@ module Pyrope
       def path = super | [Gem.default_dir]
     end
 
+    # A file may move to a gem of its own, as minitest/mock did. An older Ruby's copy of its former gem must not hide that.
+    module WithBorrowedLast
+      def find_by_path(path)
+        found = super
+        return found unless found && GemHomes.borrowed?(found)
+
+        other = stubs.find { it.name != found.name && !GemHomes.borrowed?(it) && it.contains_requirable_file?(path) }
+        other&.to_spec || found
+      end
+    end
+
     Gem.singleton_class.prepend(self)
+    Gem::Specification.singleton_class.prepend(WithBorrowedLast)
     Gem::PathSupport.prepend(WithOwnGems)
   end
 end

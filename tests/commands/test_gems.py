@@ -141,6 +141,17 @@ def test_a_bundle(tmp_path):
     assert b"# private" not in (tmp_path / "app").read_bytes()
 
 
+def test_an_older_rubys_gem_does_not_hide_a_file_that_has_moved(tmp_path):
+    older = gem("wheel", "1.0", files={"lib/wheel/spoke.rb": "puts :old"})
+    files = {path.replace("home", ".gem/ruby/3.1.0"): content for path, content in older.items()}
+    files |= gem("wheel", "2.0") | gem("wheel-spoke", "1.0", files={"lib/wheel/spoke.rb": "puts :moved"})
+    project = write(tmp_path / "project", files | {"app.rb": 'require "wheel"\nrequire "wheel/spoke"'})
+    environment = {"GEM_PATH": f"{project}/home:"}  # the last colon adds the default homes
+    assert_prints(run(project, "app.rb", **environment), "wheel 2.0\nmoved\n")
+    assert_prints(build(project, **environment), "")
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), "wheel 2.0\nmoved\n")
+
+
 def test_a_locked_default_gem_of_another_ruby(tmp_path):
     files = {
         "app.rb": 'require "bundler/setup"\nBundler.require\nputs Gem.loaded_specs["tsort"].version',
