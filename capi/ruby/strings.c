@@ -56,13 +56,19 @@ static void lend_room(String *string, long capacity) {
   lend(string);
 }
 
+/* An empty String gets room before C has its pointer, so that `rb_str_capacity` need not move the bytes. */
+static inline long room_for(long length) { return (length ? length : 1) + RESERVED; }
+
 API char *pyrope_string_bytes(VALUE string) {
-  return is_lent((String *)string) ? ((String *)string)->bytes : string_to_c((String *)string);
+  String *text = (String *)string;
+  if (is_lent(text)) return text->bytes;
+  if (text->length == 0) string_reserve(text, room_for(0));
+  return string_to_c(text);
 }
 
 VALUE capi_string_new(const char *bytes, long length, int encoding) {
   check_size(length);
-  String *string = string_allocate(length + (bytes && encoding <= ENCODING_US_ASCII ? 1 : RESERVED));
+  String *string = string_allocate(bytes && length && encoding <= ENCODING_US_ASCII ? length + 1 : room_for(length));
   string->length = length;
   string_describe(string, encoding, VALIDITY_UNKNOWN);
   if (LIKELY(bytes)) {
@@ -101,7 +107,7 @@ API VALUE rb_str_tmp_new(long length) { return rb_str_new(NULL, length); }
 API VALUE rb_str_buf_new(long capacity) {
   if (capacity < 0) capacity = 0;
   check_size(capacity);
-  String *string = string_allocate(capacity + RESERVED);
+  String *string = string_allocate(room_for(capacity));
   end_with_nul(string);
   lend(string);
   return (VALUE)string;

@@ -50,6 +50,7 @@ text = Sample.alphabet(300)
 p text.size, text[0, 30], text[-4..], text.encoding
 p Sample.c_length(text << "more"), Sample.c_length(text.slice!(4..) && text), Sample.c_length(("x" * 400)[0, 300])
 p [+"", String.new, "text".dup.clear, [].join].map { Sample.has_room(it) }
+p %w[UTF-8 ISO-8859-1 UTF-16LE].map { Sample.initial(Encoding.find(it)).bytes }
 
 # Once this is hot, the class's allocator must still run.
 def relabel(count) = (1..count).sum { Labelled.new(it).then { |cell| cell.content.size + cell.label } }

@@ -63,6 +63,16 @@ static VALUE alphabet(VALUE self, VALUE count) {
   return text;
 }
 
+/* As pg's encoders do, this keeps its pointer while it asks how much room there is. */
+static VALUE initial(VALUE self, VALUE encoding) {
+  VALUE text = rb_str_new(NULL, 0);
+  char *end = RSTRING_PTR(text);
+  ENCODING_SET(text, rb_to_encoding_index(encoding));
+  if (rb_str_capacity(text) > 0) *end++ = 'a';
+  rb_str_set_len(text, end - RSTRING_PTR(text));
+  return text;
+}
+
 static VALUE has_room(VALUE self, VALUE text) { return rb_str_capacity(text) > 0 ? Qtrue : Qfalse; }
 static VALUE c_length(VALUE self, VALUE text) { return SIZET2NUM(strlen(RSTRING_PTR(text))); }
 
@@ -157,5 +167,6 @@ void Init_sample(void) {
   FUNCTION(alphabet, 1), FUNCTION(c_length, 1), FUNCTION(ensuring, 1), FUNCTION(rescuing, 0), FUNCTION(protecting, 1);
   FUNCTION(yield_positive, 0), FUNCTION(find, 2), FUNCTION(scan, -1), FUNCTION(even_squares, 1), FUNCTION(type_of, 1);
   FUNCTION(hide, 2), FUNCTION(reveal, 1), FUNCTION(recurse, 0), FUNCTION(to_words, 1), FUNCTION(has_room, 1);
+  FUNCTION(initial, 1);
   FUNCTION(depth, 1);
 }
