@@ -3,6 +3,8 @@
 #include <ruby/encoding.h>
 #include <ruby/util.h>
 
+typedef char FitsEnding[DLEXT_MAXLEN == sizeof DLEXT - 1 ? 1 : -1];
+
 typedef struct {
   VALUE content;
 } Cell;

@@ -173,6 +173,14 @@
 #define HAVE_WORKING_FORK 1
 #define HAVE_WRITEV 1
 
+#define HAVE_CLOCKID_T 1
+#define HAVE_DEV_T 1
+#define HAVE_GID_T 1
+#define HAVE_MODE_T 1
+#define HAVE_PID_T 1
+#define HAVE_RLIM_T 1
+#define HAVE_TIME_T 1
+#define HAVE_UID_T 1
 #define HAVE_INT8_T 1
 #define HAVE_INT16_T 1
 #define HAVE_INT32_T 1
@@ -268,6 +276,8 @@
 #define rb_mode_t mode_t
 #define rb_dev_t dev_t
 #define rb_time_t time_t
+#define rb_clockid_t clockid_t
+#define rb_rlim_t rlim_t
 
 #define PRI_LL_PREFIX "ll"
 #define PRI_LONG_PREFIX "l"
@@ -283,6 +293,7 @@
 #define POSIX_SIGNAL 1
 #define STACK_GROW_DIRECTION -1
 #define DLEXT ".so"
+#define DLEXT_MAXLEN 3
 #define SOEXT ".so"
 
 #ifdef __aarch64__
