@@ -16,6 +16,7 @@ class Array
       second
     end
   end
+  Primitive.shortcut_install(self, :[]=)
 
   def __store(index, value)
     return unless Primitive.undefined?(Primitive.array_try_store(self, index, value))

@@ -119,7 +119,10 @@ static inline void overwrite(Array *array, long start, const Array *source) {
   if (count > 0) array_own(array);
   VALUE *to = array->items + start;
   const VALUE *from = source->items;
-  for (long index = 0; index < count; index++) store_reference(array, &to[index], from[index]);
+  VALUE common_bits = box_fixnum(0);
+  for (long index = 0; index < count; index++) common_bits &= to[index] = from[index];
+  if (is_fixnum(common_bits) || !(array->header.flags & FLAG_BARRIER)) return;
+  for (long index = 0; index < count; index++) store_reference(array, &to[index], to[index]);
 }
 
 void array_splice(Array *array, long start, long count, Array *source) {
@@ -165,13 +168,29 @@ void array_reverse_from(Array *array, long start) {
   reverse(items + start, items + array->length);
 }
 
+/* Exchanges the shorter part with the same length of the other, which puts one of them in place, and goes on with the rest. */
+static void rotate_by_swaps(VALUE *items, long left, long right) {
+  while (left > 0 && right > 0) {
+    long count = left < right ? left : right;
+    for (long index = 0; index < count; index++) {
+      VALUE item = items[index];
+      items[index] = items[left + index];
+      items[left + index] = item;
+    }
+    items += count;
+    if (left <= right) right -= count;
+    else left -= count;
+  }
+}
+
 void array_rotate(Array *array, long index) {
   long length = array->length;
   if (length < 2) return;
-  index %= length;
-  if (index < 0) index += length;
+  if (index < 0 || index >= length) index = (index % length + length) % length;
   VALUE *items = array_permutable(array), moved[SHORT_LENGTH];
-  if (index <= SHORT_LENGTH) {
+  if (length <= SHORT_LENGTH) {
+    rotate_by_swaps(items, index, length - index);
+  } else if (index <= SHORT_LENGTH) {
     copy_items(moved, items, index);
     copy_items(items, items + index, length - index);
     copy_items(items + length - index, moved, index);

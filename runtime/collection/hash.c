@@ -2,6 +2,7 @@
 
 /* Up to this many entries are scanned, with no index. */
 #define SCAN_LIMIT 8
+#define FIRST_CAPACITY 4
 
 /* What a search gives in place of a position. */
 enum { ABSENT = -1, FAILED = -2 };
@@ -169,12 +170,18 @@ static void rebuild(Hash *hash, const Hash *source, size_t room) {
   for (uint32_t position = 0; position < size; position++) index_position(hash, position);
 }
 
+static inline void allocate_first_entries(Hash *hash) {
+  hash->entries = heap_allocate(CONTENTS_VALUES, FIRST_CAPACITY * sizeof(HashEntry));
+  hash->capacity = FIRST_CAPACITY;
+  write_barrier_all(hash);
+}
+
 static inline size_t room_to_grow(const Hash *hash) {
-  return hash->size < 3 ? 4 : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2;
+  return hash->size < 3 ? FIRST_CAPACITY : hash->size <= 6 ? SCAN_LIMIT : hash->size + hash->size / 2;
 }
 
 static inline bool can_append(const Hash *hash) {
-  if (LIKELY(hash->end < hash->capacity)) return true;
+  if (LIKELY(hash->end < hash->capacity || hash->size < SCAN_LIMIT)) return true;
   return heap_can_allocate(capacity_for(room_to_grow(hash)) * (sizeof(HashEntry) + 2 * sizeof(uint32_t)));
 }
 
@@ -182,11 +189,12 @@ static VALUE interned(String *string) {
   return (VALUE)string_intern(string->bytes, string->length, string_encoding(string));
 }
 
-static void append(Hash *hash, Key key, VALUE value) {
+static ALWAYS_INLINE void append(Hash *hash, Key key, VALUE value) {
   if (key.comparison != BY_IDENTITY && is_string(key.value) && !is_frozen(key.value) &&
       class_of(key.value)->id == CLASS_String)
     key.value = interned((String *)key.value);
-  if (hash->end == hash->capacity) rebuild(hash, hash, room_to_grow(hash));
+  if (hash->capacity == 0) allocate_first_entries(hash);
+  else if (hash->end == hash->capacity) rebuild(hash, hash, room_to_grow(hash));
   HashEntry *entry = &hash->entries[hash->end];
   entry->code = key.code;
   store_reference(hash, &entry->key, key.value);
@@ -265,10 +273,26 @@ void hash_shrink(Hash *hash) {
   if (UNLIKELY(is_sparse) && !hash_is_iterated(hash)) rebuild(hash, hash, room_to_grow(hash));
 }
 
-VALUE hash_lookup(Frame *frame, Hash *hash, VALUE value) {
+/* The commonest search calls nothing. It is kept apart from the others, so that it need save no registers. */
+static ALWAYS_INLINE bool is_plain_scan(const Hash *hash, VALUE key) { return !hash->index && (is_symbol(key) || is_fixnum(key)); }
+
+static ALWAYS_INLINE HashEntry *scan(const Hash *hash, VALUE key) {
+  for (HashEntry *entry = hash->entries, *end = entry + hash->end; entry < end; entry++) {
+    if (entry->key == key) return entry;
+  }
+  return NULL;
+}
+
+static __attribute__((noinline)) VALUE look_up_any_key(Frame *frame, Hash *hash, VALUE value) {
   long position = try_find(hash, value);
   if (UNLIKELY(position == FAILED)) position = find_by_calls(frame, hash, &(Key){value, 0, BY_CALLS});
   return position >= 0 ? hash->entries[position].value : position == ABSENT ? UNDEFINED : UNWIND;
+}
+
+VALUE hash_lookup(Frame *frame, Hash *hash, VALUE value) {
+  if (!is_plain_scan(hash, value)) return look_up_any_key(frame, hash, value);
+  const HashEntry *entry = scan(hash, value);
+  return entry ? entry->value : UNDEFINED;
 }
 
 VALUE hash_delete(Frame *frame, Hash *hash, VALUE value) {
@@ -332,10 +356,23 @@ bool hash_try_has_key(Hash *hash, VALUE key, bool *result) {
   return position != FAILED;
 }
 
-bool hash_try_store(Hash *hash, VALUE key_value, VALUE value, VALUE *result) {
-  *result = value;
+static __attribute__((noinline)) bool try_store_any_key(Hash *hash, VALUE key_value, VALUE value) {
   Key key = plain_key(hash, key_value);
-  return key.comparison != BY_CALLS && !is_frozen((VALUE)hash) && store_at(hash, find(hash, key), key, value);
+  return key.comparison != BY_CALLS && store_at(hash, find(hash, key), key, value);
+}
+
+static __attribute__((noinline)) bool try_add_to_scanned(Hash *hash, VALUE key, VALUE value) {
+  return store_at(hash, ABSENT, identity_key(key), value);
+}
+
+bool hash_try_store(Hash *hash, VALUE key, VALUE value, VALUE *result) {
+  *result = value;
+  if (UNLIKELY(hash->header.flags & FLAG_FROZEN)) return false;
+  if (!is_plain_scan(hash, key)) return try_store_any_key(hash, key, value);
+  HashEntry *entry = scan(hash, key);
+  if (!entry) return try_add_to_scanned(hash, key, value);
+  store_reference(hash, &entry->value, value);
+  return true;
 }
 
 /* Adds one to a key's count, which starts at zero. A new String key is not copied. False where `hash_try_store` fails,

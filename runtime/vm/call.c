@@ -216,14 +216,16 @@ static inline bool passes_no_keywords(const CallSite *site, const Callable *call
          ((Hash *)keywords)->size == 0 && !has_traits((Hash *)keywords);
 }
 
-static inline VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
+static __attribute__((noinline)) VALUE call_with_keywords(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
+  VALUE result;
+  return call_with_named(frame, site, callee, self, count, argv, block, &result) ? result : call_flattened(frame, site, callee, self, count, argv, block);
+}
+
+static ALWAYS_INLINE VALUE call_rearranged(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
   if (!(site->flags & CALL_COMPLEX)) return callee->entry(frame, callee, self, count, argv, block);
-  if (!(site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT))) {
-    VALUE result;
-    if (call_with_named(frame, site, callee, self, count, argv, block, &result)) return result;
-  } else if ((site->flags & CALL_SPLAT) && (count == 1 ? !ends_in_keywords((const Array *)argv[0]) : passes_no_keywords(site, callee, argv[1]))) {
+  if (!(site->flags & (CALL_SPLAT | CALL_KEYWORD_SPLAT))) return call_with_keywords(frame, site, callee, self, count, argv, block);
+  if ((site->flags & CALL_SPLAT) && (count == 1 ? !ends_in_keywords((const Array *)argv[0]) : passes_no_keywords(site, callee, argv[1])))
     return callee->entry(frame, callee, self, ((const Array *)argv[0])->length, array_view((const Array *)argv[0]), block);
-  }
   return call_flattened(frame, site, callee, self, count, argv, block);
 }
 
@@ -263,6 +265,18 @@ VALUE call_site_indirectly(Frame *frame, CallSite *site, VALUE receiver, Argumen
     return call_rearranged(frame, site, &method->callable, receiver, count, argv, block);
   Symbol reason = method || !(site->flags & CALL_FUNCTIONAL) ? refusal(method) : site->flags & CALL_VARIABLE ? SYMBOL("variable") : SYMBOL("functional");
   return site_missing(frame, site, receiver, site->name, reason, count, argv, block);
+}
+
+static __attribute__((noinline)) VALUE refill_and_call(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
+  if (call_site_refill(site, receiver, count)) return call_entry(frame, site->cache.method, receiver, count, argv, block);
+  return call_site_indirectly(frame, site, receiver, count, argv, block, self);
+}
+
+/* A call with a splat or keywords comes here even when its site knows the method. */
+VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
+  if (site->cache.key == (dispatch_key(receiver) | INDIRECT_KEY) && is_reachable(site, site->cache.method))
+    return call_rearranged(frame, site, &site->cache.method->callable, receiver, count, argv, block);
+  return refill_and_call(frame, site, receiver, count, argv, block, self);
 }
 
 static bool lacks_implicit_arguments(const Method *current, const CallSite *site) {

@@ -65,8 +65,3 @@ bool call_site_refill(CallSite *site, VALUE receiver, Arguments count) {
   site->route = shared->route;
   return shared->cache.key == key;
 }
-
-VALUE call_site_slowly(Frame *frame, CallSite *site, VALUE receiver, Arguments count, const VALUE *argv, VALUE block, VALUE self) {
-  if (call_site_refill(site, receiver, count)) return call_entry(frame, site->cache.method, receiver, count, argv, block);
-  return call_site_indirectly(frame, site, receiver, count, argv, block, self);
-}

@@ -1,5 +1,6 @@
 /* Entries in C for the usual calls of a few core methods. Any other call goes on to the method's Ruby. */
 #include "collection/array_edit.h"
+#include "collection/array_edit.h"
 #include "object/plain_methods.h"
 #include "object/proc.h"
 #include "pyrope.h"
@@ -31,6 +32,14 @@ static SHORTCUT(duplicate) {
   VALUE copy = (VALUE)instance_new(klass);
   ivars_copy(copy, self);
   return copy;
+}
+
+static SHORTCUT(array_store) {
+  VALUE stored;
+  if (arguments == 2 && is_fixnum(argv[0]) && array_try_store((Array *)self, unbox_fixnum(argv[0]), argv[1], &stored)) return stored;
+  if (arguments != 3 || !is_fixnum(argv[0]) || !is_fixnum(argv[1]) || !is_array(argv[2])) return RUN_RUBY();
+  stored = argv[2];
+  return array_try_overwrite_with((Array *)self, unbox_fixnum(argv[0]), unbox_fixnum(argv[1]), (Array *)stored) ? stored : RUN_RUBY();
 }
 
 static SHORTCUT(run_in_instance) {
@@ -69,6 +78,7 @@ static const struct {
   {"is_a?", kind_test}, {"instance_of?", class_test}, {"===", case_test}, {"class", own_class}, {"dup", duplicate},
   {"respond_to?", response_test}, {"call", method_object_call}, {"rescues?", rescue_test}, {"destructure", destructuring},
   {"instance_exec", instance_exec}, {"instance_eval", instance_eval}, {"raise", raise_shortcut}, {"%raise", raise_shortcut},
+  {"[]=", array_store},
 };
 
 /* Gives the module's own method of this name its Entry from the table above. Call it before making aliases. */
