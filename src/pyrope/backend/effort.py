@@ -1,7 +1,8 @@
 """Chooses how hard the C compiler works on each function.
 
 Its best effort takes four times as long as a quick compile, and gains some 6% on code that is mostly calls. So in
-libraries, which are large, it is kept for the functions that do the most work for their size.
+libraries, which are large, it is kept for the functions that do the most work for their size. In a large
+application it is kept for those that loop, or are called from nested loops.
 """
 
 from enum import Enum
@@ -9,6 +10,7 @@ from enum import Enum
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.observations import Observations
+from pyrope.optimizer.ssa.control_flow import ControlFlow
 from pyrope.optimizer.ssa.graph import Function
 from pyrope.optimizer.ssa.measures import size
 
@@ -16,6 +18,7 @@ _THOROUGH_SHARE = 0.9
 _THOROUGH_SHARE_OF_ESTIMATE = 0.4
 # At -O2 the C compiler's time is quadratic in the length of straight code.
 _LONGEST_BLOCK = 2000
+_LARGE_MODULE = 20_000  # in operations
 
 # These passes take a third of the time of -O1, and find little that ours have not.
 _SKIPPED = "tree-pta tree-dominator-opts tree-dse dse tree-loop-optimize ipa-modref ipa-pure-const tree-ch tree-sink"
@@ -30,11 +33,22 @@ class Effort(Enum):
     QUICK = ("-O1", "-fira-region=one", *(f"-fno-{each}" for each in _SKIPPED.split()))
 
 
-def effort_for(functions: list[Function]) -> Effort:
+def is_large_module(functions: list[Function]) -> bool:
+    return sum(map(size, functions)) > _LARGE_MODULE
+
+
+def _may_be_hottest(function: Function) -> bool:
+    context = function.context
+    return context.is_seen_hot or context.is_core or context.heat > 1 or bool(ControlFlow(function).loops())
+
+
+def effort_for(functions: list[Function], is_in_large_module: bool) -> Effort:
     """For all the functions of one code."""
     unit = functions[0].code.unit
     if all(each.is_low_priority for each in functions):
-        return Effort.QUICK if is_library(unit) or unit.is_core else Effort.MODERATE
+        return Effort.QUICK if is_library(unit) or unit.is_core or is_in_large_module else Effort.MODERATE
+    if is_in_large_module and not any(map(_may_be_hottest, functions)):
+        return Effort.MODERATE
     longest = max(len(block.ops) for each in functions for block in each.blocks)
     return Effort.MODERATE if longest > _LONGEST_BLOCK else Effort.THOROUGH
 

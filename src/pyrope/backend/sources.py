@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from pyrope.backend.detours import CheckingWriter
-from pyrope.backend.effort import Effort, effort_for
+from pyrope.backend.effort import Effort, effort_for, is_large_module
 from pyrope.backend.entries import entry_prototype, write_entry
 from pyrope.backend.function import prototype
 from pyrope.backend.numbering import Numbering
@@ -74,7 +74,8 @@ def write_sources(
         numbering.function(function)
         by_code.setdefault(function.code, []).append(function)
     names = (f"{numbering.prefix}native_{number}.c" for number in count())
-    efforts = {code: Effort.QUICK if is_draft else effort_for(group) for code, group in by_code.items()}
+    is_large = is_large_module(functions)
+    efforts = {code: Effort.QUICK if is_draft else effort_for(group, is_large) for code, group in by_code.items()}
     for effort in Effort:
         for share in _divide({code: group for code, group in by_code.items() if efforts[code] is effort}, file_count):
             yield CSource(next(names), _file(numbering, share, effort is Effort.QUICK), effort.value)

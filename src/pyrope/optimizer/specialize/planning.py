@@ -76,12 +76,15 @@ class Planner:
         self.pending: deque[Context] = deque()
         self.size = self.library_size = 0
         self.is_low_priority = False
+        self.is_guessing = False  # no call that was seen leads to what is being planned
+        self.bound_by_calls: set[Code] = set()
 
     def plan_program(self, compiles_everything: bool) -> list[Function]:
         self.pending += self.predictor.roots[: self.predictor.file_count]
         self._drain()
         self._cover_hot_codes()
         self.pending += [each for each in self.predictor.roots[self.predictor.file_count :] if not each.follows_profile]
+        self.is_guessing = True
         self._drain()
         for context in self._user_contexts() if compiles_everything else []:
             self._enter(context)
@@ -160,6 +163,9 @@ class Planner:
                 if context.outer:
                     self._enter(context)
                 continue
+            if self._is_needless_copy(context):
+                self.pending += [callee for _, callee in callees_of(context)]
+                continue
             is_body = context.code.kind not in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
             if (
                 not is_body
@@ -172,6 +178,10 @@ class Planner:
                 continue
             covered = set() if context.is_core else self._add_regions(context, loops_only=False)
             self.pending += [callee for position, callee in callees_of(context) if position not in covered]
+
+    def _is_needless_copy(self, context: Context) -> bool:
+        """Code that is mostly calls gains too little to be compiled again for each heir that might run it."""
+        return self.is_guessing and context.code in self.bound_by_calls and context.heat <= 1
 
     def _has_room(self, context: Context) -> bool:
         if not self.owns(context.code):
@@ -203,7 +213,9 @@ class Planner:
                 if function.role is Role.REGION:
                     self.regions.setdefault(function.code, set()).add(function.start)
                 is_surplus = self.size > _HOT_BUDGET and function.code not in self.program.observations.hot
-                is_plentiful = is_surplus or _is_bound_by_calls(function)
+                if is_bound_by_calls := _is_bound_by_calls(function):
+                    self.bound_by_calls.add(function.code)
+                is_plentiful = is_surplus or is_bound_by_calls
                 function.is_low_priority = self.is_low_priority or (is_plentiful and bool(self.program.units))
                 function.is_estimated = self.program.observations.is_estimate and function.context.follows_profile
                 self.size += size(function)
