@@ -130,7 +130,9 @@ class Rational < Numeric
   def __add(numerator, denominator)
     shared = Primitive.integer_gcd(@__denominator, denominator)
     sum = @__numerator * (denominator / shared) + numerator * (@__denominator / shared)
-    common = shared == 1 ? 1 : Primitive.integer_gcd(sum, shared)
+    return __with(sum, @__denominator * denominator) if shared == 1
+
+    common = Primitive.integer_gcd(sum, shared)
     __with(sum / common, @__denominator / shared * (denominator / common))
   end
 

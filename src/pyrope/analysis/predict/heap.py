@@ -315,7 +315,9 @@ class Heap:
         if source in ("String", "Symbol", "Float", "Proc"):
             return frozenset([atoms.named(source)])
         if source == "Integer":
-            has_bignum = any(atoms.bignum in types for types in named.values())
+            # The core's own native code serves every program, and some have bignums.
+            wide = {atoms.bignum} if self.predictor.program.units else {atoms.bignum, UNKNOWN}
+            has_bignum = any(types & wide for types in named.values())
             return frozenset([atoms.word, atoms.bignum] if has_bignum else [atoms.word])
         single = {
             "long": atoms.word,

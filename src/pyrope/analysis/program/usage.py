@@ -17,6 +17,7 @@ from pyrope.vm.instructions.fast_paths import ANY, CALLED_BY, groups
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 
 _NEED_ALL_LOCALS = ("binding", "eval")
+_OTHER_NUMBERS = frozenset({"Rational", "Complex", "BigDecimal", "rational", "imaginary", "to_r", "to_d", "coerce"})
 _CALLS_BY_NAME = SENDS | {"method", "alias_method"}
 _TAKE_METHOD = ("method", "public_method", "instance_method", "alias_method", "alias_in_scope", *SENDS)
 _FRAME_GLOBALS = ("$~", "$_", "$&", "$`", "$'", "$+")
@@ -55,6 +56,12 @@ class Usage:
         return (
             self.application_instructions if self._program.observations.codes else _instructions_of(self._program.units)
         )
+
+    @cached_property
+    def has_other_numbers(self) -> bool:
+        """Whether the application seems to make numbers that are neither Integers nor Floats."""
+        calls = (each for each in self.application_instructions if each.op in ("send", "runtime_call", "load_symbol"))
+        return any(each.name in _OTHER_NUMBERS for each in calls)
 
     def _mentioning(self, *names: str) -> list[Unit]:
         """Those that may have one of these, found with no decoding. Files that no profile saw count too."""

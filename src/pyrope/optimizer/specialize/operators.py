@@ -5,14 +5,16 @@ from typing import NoReturn
 
 from pyrope.analysis.predict import fast_paths
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNKNOWN
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import arguments, calls, classes, control, primitives
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Edge
-from pyrope.optimizer.ssa import constants, operations
+from pyrope.optimizer.ssa import constants, operations, types
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Value
+from pyrope.optimizer.ssa.operations import Operation
 from pyrope.vm.instructions.fast_paths import ANY, WORD, FastPath
 from pyrope.vm.instructions.queries import UNIVERSAL
 from pyrope.vm.primitives import table
@@ -23,6 +25,10 @@ _LONG_SHIFT = 56
 
 # Where a dynamic call is needed anyway, it can serve all but the likeliest operands.
 _OPEN_PATH_LIMIT = 2
+
+_IS_INTEGER_OR_FLOAT = Operation(
+    "is_integer_or_float", "MOSTLY(is_integer({0}) || is_float({0}))", (types.Representation.BOXED,), types.BOOL
+)
 
 
 def send(b: Builder) -> NoReturn:
@@ -42,8 +48,7 @@ def send(b: Builder) -> NoReturn:
         and not _overflows(call, group)
         and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest, _path_limit(b)))
     ):
-        b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
-        control.finish(b, primitives.apply(b, table.by_c_name()[name], values, call.predicted, None))
+        _operate_on_numbers(b, name, call, is_open=any(UNKNOWN in each for each in (receiver, *rest)))
     if receiver == ANYTHING and group[0].operands[0] != ANY and call.name not in _ON_NUMBERS and _is_estimated(b):
         calls.dispatch(b, call)
     choice = fast_paths.choose(b.atoms, group, receiver, rest)
@@ -85,6 +90,22 @@ def send(b: Builder) -> NoReturn:
             calls.send_dynamically(b, call)
         call = replace(call, predicted=[remaining, *call.predicted[1:]])
     calls.dispatch(b, call)
+
+
+def _operate_on_numbers(b: Builder, primitive: str, call: Call, is_open: bool) -> NoReturn:
+    """An unknown operand is taken for an Integer or a Float, unless the program has other numbers, such as Rationals."""
+    b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
+    values = [call.receiver, *call.arguments]
+    misses: list[Edge] = []
+    with b.path(b.edge):
+        if is_open and usage_of(b.program).has_other_numbers and not b.function.context.follows_profile:
+            for value in values:
+                if b.known(value).kind not in ("fixnum", "Integer", "Float"):
+                    b.require(b.emit(_IS_INTEGER_OR_FLOAT, b.box(value)), misses, "")
+        control.finish(b, primitives.apply(b, table.by_c_name()[primitive], values, call.predicted, None))
+    if misses:
+        calls.send_dynamically(b, calls.resume_misses(b, misses))
+    control.end_path()
 
 
 def _path_limit(b: Builder) -> int:
