@@ -64,3 +64,40 @@ def test_each_predicted_class_gets_its_own_case() -> None:
 @pytest.mark.parametrize("expression", ["4611686018427387904 * 4", "7 / 0", "7 % 0"])
 def test_does_not_fold_what_overflows_or_raises(expression: str) -> None:
     assert "else exit" in optimized(f"def subject(n) = n + ({expression})\n100.times {{ subject(it) }}")
+
+
+def test_a_computed_name_is_guessed_from_its_prefix() -> None:
+    source = """
+    NAMES = %w[add sub].map { :"op_#{it}" }
+    def op_add(a) = a + 1
+    def op_sub(a) = a - 1
+    def subject(n) = send(NAMES[n % 2], n)
+    100.times { subject(it) }
+    """
+    listing = optimized(source)
+    assert "assumes op_add on main is Object#op_add" in listing
+    assert " send :send" in listing
+
+
+def test_a_loop_tests_a_guard_clause_before_it_calls() -> None:
+    body = "; ".join(f"print value + {number}" for number in range(40))
+    note = f"def note(value)\n return unless @on\n {body}\nend\n"
+    listing = optimized(note + "def subject(n) = n.times { note(it) }\n@on = ARGV[0]\nsubject(9)")
+    assert listing.index("@on") < listing.index(" call ")
+
+
+def test_an_unknown_operand_may_be_a_rational_where_the_program_has_those() -> None:
+    source = "def subject(n) = n * $stdin.amount\n100.times { subject(it) }\n"
+    assert " send :*" not in optimized(source)
+    assert " send :*" in optimized(source + "p 1r")
+
+
+def test_a_method_that_is_only_enumerated_keeps_its_loop() -> None:
+    source = """
+    def subject(n)
+      return enum_for(:subject, n) unless block_given?
+      yield n while (n -= 1) > 0
+    end
+    $stdout.frobnicate(subject(9))
+    """
+    assert " yield " in optimized(source)

@@ -1,6 +1,7 @@
-"""Finds a recursive method's base case: the paths that return with no call and no side effect.
+"""Finds a method's base case: the paths that return with no call and no side effect.
 
-The optimizer inlines only those paths at a recursive call, which removes the calls at the leaves of the recursion.
+The optimizer inlines only those paths at a recursive call, which removes the calls at the leaves of the recursion. It
+does so in loops too, for a guard clause or a value that is already made.
 """
 
 from pyrope.analysis.predict.atoms import UNKNOWN

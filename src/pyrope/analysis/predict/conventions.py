@@ -28,6 +28,9 @@ _SEEN_WELL_ENOUGH = frozenset(
     | {"StringScanner#scan", "StringScanner#check", "StringScanner#skip", "StringScanner#scan_until"}
 )
 
+# Their results come from another Fiber, by ways that the analysis often loses.
+_SEEN_POORLY = ("Enumerator#next", "Enumerator#peek")
+
 
 def by_name(program: Program, atoms: Atoms, name: str, result: Prediction) -> Prediction:
     if UNKNOWN not in result or name not in _RESULTS or not program.units or program.user_classes_answering(name):
@@ -37,6 +40,8 @@ def by_name(program: Program, atoms: Atoms, name: str, result: Prediction) -> Pr
 
 
 def by_method(program: Program, method: Method, operands: list[Prediction], result: Prediction) -> Prediction:
+    if method.label in _SEEN_POORLY:
+        return result | ANYTHING
     if method.label not in _SEEN_WELL_ENOUGH or not program.units or any(UNKNOWN in each for each in operands):
         return result
     has_complex = any(atom.label == "Complex" for each in operands for atom in each)

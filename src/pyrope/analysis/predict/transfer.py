@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, Cell, Prediction, union
 from pyrope.analysis.predict.calls import Calls
+from pyrope.analysis.predict.computed_names import guessed_names
 from pyrope.analysis.predict.context import Call
 from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.facts import registers_in
 from pyrope.analysis.program.folding import FIXNUM_RANGE
+from pyrope.analysis.program.introspection import SENDS
 from pyrope.analysis.program.model import RANGE_SLOTS
 from pyrope.analysis.program.usage import is_users_global, usage_of
 from pyrope.vm.instructions.reader import Instruction
@@ -220,6 +222,21 @@ class Transfer:
             return self.calls.invoke(instruction, self.analysis.read(instruction.block), call)
         if instruction.op == "super":
             return self.calls.send_super(instruction, self.analysis.registers[image_format.SELF_REGISTER], call)
-        return self.calls.send_or_take_fast_path(
-            instruction, self.analysis.read(instruction.receiver), call, self._index(instruction)
-        )
+        receiver = self.analysis.read(instruction.receiver)
+        if instruction.name in SENDS and call.arguments:
+            guesses = guessed_names(self.context, receiver, self.atoms.expected(call.arguments[0]))
+            call.arguments[0] |= frozenset(map(self.atoms.symbol, guesses))
+        elif instruction.name in ("enum_for", "to_enum") and call.is_functional:
+            self._expect_enumeration()
+        return self.calls.send_or_take_fast_path(instruction, receiver, call, self._index(instruction))
+
+    def _expect_enumeration(self) -> None:
+        """A method that returns an Enumerator of itself is called again with a block, even where that is not seen."""
+        context, predictor = self.context, self.predictor
+        if context.is_core or context.outer or context.follows_profile:
+            return
+        blocks = (each.parameters[image_format.BLOCK_REGISTER].types for each in predictor.contexts_of[context.code])
+        if not predictor.is_guessing:
+            predictor.postponed[context] = None
+        elif union(blocks) <= self.atoms.nils:
+            predictor.add(context.parameters[image_format.BLOCK_REGISTER], ANYTHING)

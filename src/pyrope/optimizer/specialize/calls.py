@@ -12,6 +12,7 @@ from pyrope.abi.objects import MethodKind, Visibility
 from pyrope.analysis.predict.atoms import NOTHING, UNKNOWN
 from pyrope.analysis.predict.base_cases import base_case
 from pyrope.analysis.predict.calls import by_class, guessed_classes
+from pyrope.analysis.predict.computed_names import guessed_names
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.program import introspection
 from pyrope.analysis.program.classes import ClassModel, Method, Symbol
@@ -166,7 +167,7 @@ def call_method(
     is_plain = (
         instruction.op == "send" and instruction.name == method.called_as and not replacement and not call.has_splat
     )
-    if is_plain and context.is_recursive and (only := base_case(context)):
+    if is_plain and b.policy.inlines_base_case(b, context) and (only := base_case(context)):
         recursive_paths = inlining.inline_base_case(b, method, context, call, only)
         if not recursive_paths:
             control.end_path()
@@ -184,12 +185,19 @@ def _instantiate(b: Builder, new: Method, call: Call) -> NoReturn:
     )
 
 
+def _guessed_symbols(b: Builder, call: Call) -> list[str]:
+    names = b.atoms.expected(call.predicted[1])
+    if not b.frame.context or b.frame.instruction.name not in introspection.SENDS or names == {b.atoms.named("String")}:
+        return []
+    return guessed_names(b.frame.context, call.predicted[0], names)
+
+
 def _names_sent(b: Builder, call: Call) -> list[str] | None:
     name = call.arguments[0]
     if isinstance(name, Constant) and isinstance(name.value, Symbol):
         names = [name.value.name]
     else:
-        names = classes.symbol_names(b.atoms.expected(call.predicted[1])) or []
+        names = classes.symbol_names(b.atoms.expected(call.predicted[1])) or _guessed_symbols(b, call)
     names = [each for each in names if each not in introspection.NEED_CALLER]
     return names if 0 < len(names) <= _SYMBOL_CASE_LIMIT else None
 
@@ -212,7 +220,10 @@ def _send_by_name(b: Builder, call: Call, is_public: bool) -> NoReturn:
     if edge:
         b.resume(edge)
         # A name that came in as an argument may come from a caller that was not seen.
-        if b.frame.instruction.arguments[0] < image_format.FIRST_LOCAL_REGISTER + b.frame.code.parameter_count:
+        is_argument = (
+            b.frame.instruction.arguments[0] < image_format.FIRST_LOCAL_REGISTER + b.frame.code.parameter_count
+        )
+        if is_argument or _guessed_symbols(b, call):
             send_dynamically(b, call)
         b.leave("another method's name")
     control.end_path()

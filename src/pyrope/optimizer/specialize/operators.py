@@ -93,7 +93,7 @@ def send(b: Builder) -> NoReturn:
 
 
 def _operate_on_numbers(b: Builder, primitive: str, call: Call, is_open: bool) -> NoReturn:
-    """An unknown operand is taken for an Integer or a Float, unless the program has other numbers, such as Rationals."""
+    """An unknown operand is taken for an Integer or a Float, unless the program has Rationals or the like."""
     b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
     values = [call.receiver, *call.arguments]
     misses: list[Edge] = []

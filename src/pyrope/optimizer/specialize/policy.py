@@ -252,6 +252,10 @@ class Policy:
             return size <= size_limit and self._inlines_core_method(b, context, call)
         return self._inlines_users_method(b, context, call, case_count)
 
+    @staticmethod
+    def inlines_base_case(b: "Builder", context: Context) -> bool:
+        return context.is_recursive or (b.frame.loop_depth > 0 and not context.follows_profile)
+
     def _relies_on_other_module(self, context: Context) -> bool:
         """Its own module may have inlined its callees, and then they have no native code that a copy could call."""
         if context.is_core or self.owns(context.code) or not context.follows_profile:
