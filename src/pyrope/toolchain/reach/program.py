@@ -21,6 +21,7 @@ _NAME_COMES_FIRST = frozenset(
 _DEFINERS = ("define_method", "define_singleton_method")
 _FOLDS = ("inject", "reduce")
 _OWN_NAME = ("__method__", "__callee__")
+_NUMBERS = ("load_integer", "load_float")
 _PROC_MAKERS = ("lambda", "proc", "method")
 
 
@@ -48,7 +49,7 @@ class ProgramUses:
                 if instruction.name in self._name_takers and (
                     self._has_super_in_block or instruction.name not in _DEFINERS
                 ):
-                    for register in _name_arguments(instruction):
+                    for register in _name_arguments(instruction, makers):
                         yield from self._given_name(makers.get(register), code)
                 if instruction.name == "to_proc" and not self._is_proc(code, instruction.receiver, makers):
                     yield from self._given_name(makers.get(instruction.receiver), code)
@@ -62,6 +63,8 @@ class ProgramUses:
                 yield f"{'Runtime.' if instruction.op == 'runtime_call' else 'primitive '}{instruction.name}"
                 for maker in map(makers.get, instruction.arguments):
                     yield from self._passed_on(maker.name) if maker and maker.op == "load_symbol" else ()
+                if instruction.name == "alias_in_scope":  # its Symbols may be interpolated
+                    yield from self._given_name(makers.get(instruction.arguments[-1]), code)
             case "get_constant" | "get_scoped_constant" | "set_constant" | "open_module" | "get_global" | "set_global":
                 yield instruction.name
 
@@ -70,7 +73,7 @@ class ProgramUses:
             return [each for part in name.split("::") for each in self._passed_on(part)]
         if self._is_core_call(maker, _OWN_NAME) and code.kind == image_format.KIND_METHOD:
             return self._passed_on(code.name)
-        return [ANYTHING]
+        return [] if maker and maker.op in _NUMBERS else [ANYTHING]
 
     def _passed_on(self, name: str) -> list[str]:
         """Its arguments are not in sight."""
@@ -92,15 +95,13 @@ class ProgramUses:
         return is_call and maker is not None and maker.name in names and maker.name not in self._redefined
 
 
-def _name_arguments(call: Instruction) -> list[int]:
+def _name_arguments(call: Instruction, makers: Makers) -> list[int]:
+    if call.name not in _FOLDS:
+        return call.arguments[:1] if call.name in _NAME_COMES_FIRST else call.arguments
+    block = makers.get(call.block)
+    has_block = block is not None and block.op == "make_block"  # `&block` may be nil
     is_spread = call.flags & (image_format.CALL_SPLAT | image_format.CALL_KEYWORD_SPLAT)
-    if call.name in _FOLDS and len(call.arguments) < 2 and not is_spread and call.block != image_format.NO_REGISTER:
-        return []
-    return call.arguments[-1:] if call.name in _FOLDS and not is_spread else _first_or_all(call)
-
-
-def _first_or_all(call: Instruction) -> list[int]:
-    return call.arguments[:1] if call.name in _NAME_COMES_FIRST else call.arguments
+    return [] if has_block and len(call.arguments) < 2 and not is_spread else call.arguments[-1:]
 
 
 def _outer(code: Code, depth: int) -> Code:
