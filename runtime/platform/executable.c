@@ -1,17 +1,32 @@
 #include "platform/executable.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-extern char __data_start[], _end[];
+extern char _end[];
+
+#ifdef __GLIBC__
+extern char __data_start[];
+static char *variables_start(void) { return __data_start; }
+#else
+/* musl has no name for it. Its executables are static, so their last segment holds nothing of a loader's. */
+static char *variables_start(void) {
+  const Elf64_Phdr *segment = (Elf64_Phdr *)getauxval(AT_PHDR) + getauxval(AT_PHNUM) - 1;
+  while (segment->p_type != PT_LOAD) segment--;
+  return (char *)segment->p_vaddr;
+}
+#endif
 
 char *executable_variables(size_t *size) {
-  *size = _end - __data_start;
-  return __data_start;
+  char *start = variables_start();
+  *size = _end - start;
+  return start;
 }
 
 int executable_open(void) { return open("/proc/self/exe", O_RDONLY | O_CLOEXEC); }
