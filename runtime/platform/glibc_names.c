@@ -1,6 +1,7 @@
 /* What static libraries that were compiled for glibc call, and musl lacks. */
 #include <errno.h>
 #include <poll.h>
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,8 @@ STAND_IN char *__strdup(const char *text) { return strdup(text); }
 STAND_IN int getcontext(void *context) { return (void)context, errno = ENOSYS, -1; }
 STAND_IN int setcontext(void *context) { return getcontext(context); }
 STAND_IN void makecontext(void) { abort(); }
+
+STAND_IN void __longjmp_chk(sigjmp_buf target, int value) { siglongjmp(target, value); }
 
 /* The rest are glibc's checked forms, which take the `room` that the compiler knew of. */
 static void require(int condition) {
