@@ -255,7 +255,8 @@ static void recheck_constants_of(const Array *chain) {
 }
 
 void native_recheck_heirs(Module *module, const Array *old_chain) {
-  for (size_t index = 0; index < watched_classes.length; index++) {
+  if (!module->first_heir) recheck(class_key(module->id)); /* as is usual while a library loads */
+  for (size_t index = 0; module->first_heir && index < watched_classes.length; index++) {
     Module *klass = class_table[watched_classes.items[index]];
     if (klass && module_inherits(klass, module)) recheck(class_key(klass->id));
   }

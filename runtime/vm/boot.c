@@ -45,8 +45,11 @@ static bool next_autoload(const char **cursor, Autoload *autoload) {
 }
 
 static bool defines(long number, Autoload wanted) {
+  const char *list = core_units[number].autoloads;
+  const SymbolEntry *name = symbol_entry(wanted.name);
+  if (!list || !memmem(list, strlen(list), name->bytes, name->length)) return false; /* far cheaper than interning its names */
   Autoload autoload;
-  for (const char *cursor = core_units[number].autoloads; next_autoload(&cursor, &autoload);) {
+  for (const char *cursor = list; next_autoload(&cursor, &autoload);) {
     if (autoload.module == wanted.module && autoload.name == wanted.name) return true;
   }
   return false;

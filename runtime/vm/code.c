@@ -122,10 +122,7 @@ VALUE code_parent(Code *code) {
   return parent < 0 ? NIL : (VALUE)unit_code(code->unit, parent);
 }
 
-void code_mark_ruby2_keywords(Code *code) {
-  code_linked(code)->signature.flags |= CODE_RUBY2_KEYWORDS;
-  native_recheck(NIL);
-}
+void code_mark_ruby2_keywords(Code *code) { code_linked(code)->signature.flags |= CODE_RUBY2_KEYWORDS; }
 
 void code_cache(Code *code, long slot, VALUE value) {
   if (!code->cached) store_reference(code, (VALUE *)&code->cached, (VALUE)array_new(slot + 1));
