@@ -16,8 +16,12 @@ module Internal
     # An algorithm that was not fetched is looked up again at each use.
     def self.find(name)
       known = SharedLibrary.crypto.word(:EVP_get_digestbyname, name)
-      SharedLibrary.crypto.word(:EVP_MD_fetch, nil, name, nil).nonzero? || known if known != 0
+      return if known == 0
+
+      (SharedLibrary.crypto.word(:EVP_MD_fetch, nil, name, nil).nonzero? if version3?) || known
     end
+
+    def self.version3? = @is_version3.nil? ? @is_version3 = SharedLibrary.crypto.function?(:EVP_MD_fetch) : @is_version3
 
     attr_reader :algorithm
 
@@ -27,8 +31,8 @@ module Internal
       @context = @waiting = nil
     end
 
-    def size = @library.int(:EVP_MD_get_size, @algorithm)
-    def block_size = @library.int(:EVP_MD_get_block_size, @algorithm)
+    def size = @library.int(MessageDigest.version3? ? :EVP_MD_get_size : :EVP_MD_size, @algorithm)
+    def block_size = @library.int(MessageDigest.version3? ? :EVP_MD_get_block_size : :EVP_MD_block_size, @algorithm)
 
     def reset
       @context = @waiting = nil
