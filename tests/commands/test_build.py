@@ -139,6 +139,11 @@ def test_refusal_damages_nothing(folder: Path, arguments: list[str], message: st
     assert (folder / "hello.rb").read_text() == HELLO
 
 
+def test_switches_that_a_binary_would_ignore(folder: Path) -> None:
+    (folder / "filter.rb").write_text("#!/usr/bin/ruby -w -an\nputs $F[0]\n")
+    assert_refused(pyrope("build", "filter.rb", cwd=folder), "filter.rb:1: ", "`-an`")
+
+
 def test_missing_compiler(folder: Path) -> None:
     result = pyrope("build", "hello.rb", cwd=folder, CC="no-such-compiler")
     assert_refused(result, "`no-such-compiler` was not found", "apt install build-essential")

@@ -28,6 +28,8 @@ from pyrope.frontend.bytecode.unit import CompileError, Options
 from pyrope.frontend.syntax.options import ParseOptions
 from pyrope.frontend.syntax.parser import parse
 
+# The switches on a `#!` line that wrap the script in a loop, or change its arguments or its lines.
+_SWITCH = re.compile(rb"#!.*ruby.*?[ \t](-[adwU]*[nplsi0]\S*)")
 _READS_FILES = re.compile(rb"\b(File|IO)\.")
 
 
@@ -118,6 +120,7 @@ class Walk:
             self.warnings.append(f"{message.splitlines()[0]}, so the file is left out")
             return
         if is_main:
+            _refuse_switches(parsed.source.text, self._main)
             self.main_image = image
         else:
             self.linked[path] = image
@@ -256,3 +259,9 @@ def _describe_missing(method: str, pattern: str) -> str:
     if pattern.startswith(ANY):
         return f"cannot tell which file this `{method}` loads; add the ones that it may with --include"
     return f"cannot find {pattern.replace(ANY, '*')} to {'load' if method == 'load' else 'require'}"
+
+
+def _refuse_switches(text: bytes, main: Path) -> None:
+    if found := _SWITCH.match(text):
+        switch = found[1].decode(errors="replace")
+        raise SourceError(f"{main}:1: a binary cannot follow `{switch}` on the #! line. Write out what it does.")
