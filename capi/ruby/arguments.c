@@ -31,10 +31,23 @@ static int scan(bool has_keywords, int count, const VALUE *values, const char *f
   return count;
 }
 
+/* Most formats are only the counts of required and optional arguments, as "11" is. */
+static inline bool fits_plainly(int count, const char *format) {
+  if (!rb_isdigit(format[0]) || !rb_isdigit(format[1]) || format[2]) return false;
+  return (unsigned)(count - (format[0] - '0')) <= (unsigned)(format[1] - '0');
+}
+
 API int rb_scan_args(int count, const VALUE *values, const char *format, ...) {
   va_list targets;
   va_start(targets, format);
-  count = scan(pyrope_call->has_keywords, count, values, format, &targets);
+  if (fits_plainly(count, format)) {
+    for (int index = 0, most = format[0] - '0' + format[1] - '0'; index < most; index++) {
+      VALUE *target = va_arg(targets, VALUE *);
+      if (target) *target = index < count ? values[index] : NIL;
+    }
+  } else {
+    count = scan(pyrope_call->has_keywords, count, values, format, &targets);
+  }
   va_end(targets);
   return count;
 }

@@ -43,6 +43,10 @@ static ALWAYS_INLINE VALUE apply(const Call *call, int count, const VALUE *value
   if (arity == 0) return ((VALUE(*)(VALUE))function)(call->self);
   if (arity == 1) return APPLY(V1)(call->self, values[0]);
   if (arity == 2) return APPLY(V2)(call->self, values[0], values[1]);
+  if (arity == -1 && count <= 2) {
+    VALUE copy[] = {count > 0 ? values[0] : NIL, count > 1 ? values[1] : NIL};
+    return ((VALUE(*)(int, VALUE *, VALUE))function)(count, copy, call->self);
+  }
   return apply_to_many(function, arity, call->self, count, values);
 }
 
