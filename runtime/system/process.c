@@ -23,7 +23,8 @@ PRIMITIVE(writes) VALUE sys_waitpid(long pid, long flags) {
 }
 
 /* [exit status, fatal signal, stopping signal, whether it dumped core], each nil where it does not apply. */
-PRIMITIVE(allocates) VALUE wait_status_parts(long status) {
+PRIMITIVE(allocates) VALUE wait_status_parts(long word) {
+  int status = word; /* given a long, musl's macros take success for a signal */
   return ARRAY_OF(WIFEXITED(status) ? box_fixnum(WEXITSTATUS(status)) : NIL,
                   WIFSIGNALED(status) ? box_fixnum(WTERMSIG(status)) : NIL,
                   WIFSTOPPED(status) ? box_fixnum(WSTOPSIG(status)) : NIL, box_bool(WCOREDUMP(status)));

@@ -3,7 +3,7 @@ p Object.constants.map(&:to_s) & %w[Marshal Ractor Set TracePoint] == [] ? :miss
 p %w[to_set pack unpack].map { [].respond_to?(it.to_sym) }
 p [].methods.include?(:to_set), Enumerable.instance_methods.include?(:lazy)
 p IO.dup.constants.sort == IO.constants.sort, Enumerator.clone.constants.sort == Enumerator.constants.sort
-p Object.dup.constants.size == Object.constants.size
+p (Object.constants - Object.dup.constants).empty?
 p File.basename(__FILE__), File.directory?(__dir__), defined?(GC)
 
 [
@@ -17,4 +17,4 @@ rescue => error
 end
 
 p (-8)**0.5r, 2**-2, "a1b".split(/\d/), "a.c".match?("a\\.c"), "é".encode("EUC-JP").bytes
-p Thread.new { Fiber.new { 1 }.resume }.value, `echo child`
+p Thread.new { Fiber.new { 1 }.resume }.value, `echo child`, $?.signaled?
