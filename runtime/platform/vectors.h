@@ -31,7 +31,15 @@ static inline bool processor_has_vectors(void) {
 }
 
 #define ALL_LANES(condition) (__builtin_ia32_movmskpd256((FloatLanes)(condition)) == 15)
+
+#ifdef __clang__
+#define LANES_SQRT(numbers) __builtin_elementwise_sqrt(numbers)
+/* clang refuses a flattened function's direct call of one for another instruction set. */
+#define VECTOR_FUNCTION(name) ((__typeof__(name) *volatile){name})
+#else
 #define LANES_SQRT(numbers) __builtin_ia32_sqrtpd256(numbers)
+#define VECTOR_FUNCTION(name) name
+#endif
 
 /* Older instructions are slow while the upper halves are in use. */
 #define LEAVE_VECTORS() __builtin_ia32_vzeroupper()
@@ -39,6 +47,7 @@ static inline bool processor_has_vectors(void) {
 #else
 
 #define VECTOR_TARGET
+#define VECTOR_FUNCTION(name) name
 
 static inline bool processor_has_vectors(void) { return true; }
 

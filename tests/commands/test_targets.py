@@ -23,7 +23,7 @@ from tests.support import (
     text,
 )
 
-SAMPLE = ["ruby/loading/unnamed_parts", "toolchain/inline_c/values"]
+SAMPLE = ["ruby/loading/unnamed_parts", "toolchain/inline_c/values", "optimizer/programs/vector_loops"]
 
 
 @pytest.fixture(params=os.environ.get("TEST_TARGETS", str(HOST)).split())

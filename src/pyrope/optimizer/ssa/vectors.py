@@ -45,7 +45,7 @@ def _operation(name: str, c: str, result: Type, operand_count: int) -> Operation
 def run(arguments: list[Value]) -> Operation:
     """Given the loop, its static state, and then these arguments."""
     listed = "".join(f", {{{2 + index}}}" for index in range(len(arguments)))
-    c = f"RUN_VECTOR_LOOP({{1}}, {{0}}(({{1}})->results{listed}))"
+    c = f"RUN_VECTOR_LOOP({{1}}, VECTOR_FUNCTION({{0}})(({{1}})->results{listed}))"
     given = (Representation.NONE, Representation.NONE, *(each.type.representation for each in arguments))
     return Operation("vector_loop", c, given, WORD, operations.ALL_DATA, operations.ALL_DATA)
 
