@@ -131,6 +131,15 @@ def test_a_system_library_is_listed_or_taken_in(tmp_path):
     assert "no dynamic section" in text(execute("readelf", "--dynamic", "app", cwd=tmp_path).stdout)
 
 
+def test_an_optional_gem_adds_no_system_library(tmp_path):
+    details = {"answer": "compressBound(0) > 0", "checks": 'have_library("z")', "preamble": "#include <zlib.h>"}
+    gems = c_gem("zip", **details) | gem("packer", "1.0", 'def pack = require("zip")')
+    project = write(tmp_path / "project", {"app.rb": 'require "packer"', **gems})
+    assert "zip's C extension is left out" in text(build(project).stderr)
+    assert "libz" not in text(execute("readelf", "--dynamic", "app", cwd=tmp_path).stdout)
+    assert text(build(project, "--include", "zip").stderr) == "pyrope: the binary needs libz.so.1 (zip)\n"
+
+
 @pytest.mark.parametrize(
     ("details", "message"),
     [

@@ -100,6 +100,11 @@ def _escaped(text: str) -> str:
     return "".join(f"\\{byte:03o}" for byte in os.fsencode(text))
 
 
+def needs_shared_libraries(library: Path) -> bool:
+    names = re.findall(r"\(NEEDED\).*\[(.*)\]", tool_output(["readelf", "--dynamic", str(library)]))
+    return not all(map(_PARTS_OF_LIBC.match, names))
+
+
 def _dependencies(extension: CExtension) -> dict[str, str]:
     """The path of each shared library that it loads, directly or not."""
     found = dict(re.findall(r"^\s*(\S+) => (.*?)(?: \(0x\w+\))?$", tool_output(["ldd", str(extension.library)]), re.M))

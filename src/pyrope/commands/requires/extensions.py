@@ -15,7 +15,7 @@ from pyrope.errors import PyropeError
 from pyrope.frontend.syntax.options import ParseOptions
 from pyrope.frontend.syntax.parser import parse
 from pyrope.toolchain import cross_extensions
-from pyrope.toolchain.c_extensions import CExtension, is_ours
+from pyrope.toolchain.c_extensions import CExtension, is_ours, needs_shared_libraries
 from pyrope.toolchain.toolchains import ZigToolchain
 
 _POSSIBLE_FEATURE = re.compile(rb"(?<=\0)[a-z][a-z0-9_/]{1,40}(?=(?:\.rb|\.so)?\0)")
@@ -34,6 +34,7 @@ class Extensions:
         # For each gem whose extension is sure to be required, the places of the requests that lead to it.
         self._chains: dict[Gem, list[str]] = {}
         self._tried: set[Gem] = set()
+        self._wanted: set[str] = set()
         self._paths: dict[str, str] = {}
         self._absent: dict[str, str] = {}
         self.linked: dict[Path, CExtension] = {}
@@ -45,10 +46,25 @@ class Extensions:
             return False
         if gem := next((gem for gem in self._gems.activated.values() if _is_extension_of(gem, feature)), None):
             self._search.use_gem(gem.name)
+            if chain or not self._search.is_library(requirer):
+                self._wanted.add(gem.name)
             if chain:
                 self._chains.setdefault(gem, chain)
             return True
         return ANY not in feature and not self._search.is_library(requirer) and self._add_own(method, feature, requirer)
+
+    def want(self, files: list[Path]) -> None:
+        """The program asks for these itself, or is sure to load them."""
+        self._wanted.update(gem.name for gem in map(self._search.gem_of, files) if gem)
+
+    def _is_optional(self, gem: Gem) -> bool:
+        """It goes in only because another gem can use it."""
+        if self._gems.is_bundle:
+            return False
+        wanted = [each for each in self._search.used_gems if each.name in self._wanted or each.is_local]
+        for each in wanted:  # which grows meanwhile
+            wanted += [one for one in self._search.used_gems if one.name in each.dependencies and one not in wanted]
+        return gem not in wanted
 
     def _add_own(self, method: str, feature: str, requirer: Path) -> bool:
         stem = feature.removesuffix(".so")
@@ -96,6 +112,11 @@ class Extensions:
             self._absent |= dict.fromkeys(gem.extensions, gem.full_name)
             if self._depends_on_extension(gem):
                 self.warnings.append(f"{error}\nIf the program loads it, it gets a LoadError.")
+            return
+        if self._is_optional(gem) and not self._cross and any(map(needs_shared_libraries, libraries.values())):
+            self._absent |= dict.fromkeys(gem.extensions, gem.full_name)
+            reason = "is optional, and the binary could not start without its shared libraries"
+            self.warnings.append(f"{gem.name}'s C extension is left out: it {reason}. Add it with --include.")
             return
         for feature, library in libraries.items():
             folder = gem.libraries[0] if gem.libraries else gem.root

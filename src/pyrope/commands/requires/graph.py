@@ -84,6 +84,7 @@ class _Assembly:
         for path in self._walk.package_manager_files:
             spares.add(path)
         spares.complete()
+        self._walk.extensions.want(list(filter(self._was_profiled, [*self._walk.linked, *spares.sources])))
         self._walk.extensions.complete(spares)
         self._graph.extensions = list(self._walk.extensions.linked.values())
         for path in [each for each in spares.sources if self._was_profiled(each)]:

@@ -202,6 +202,7 @@ class Walk:
         self._chain.append(link)
         for pattern in request.patterns:
             files = self._resolve(request.method, pattern, path)
+            self.extensions.want(files if is_own or self._is_needed() else [])
             for file in files:
                 self._visit(file, is_optional=is_computed or not self._is_needed())
             self.manifest.shows_files |= bool(files) and is_computed and not is_within(path, INSTALLATION)
@@ -251,6 +252,7 @@ class Walk:
         if not files and not self._search.is_built_in(include):
             raise PyropeError(f"--include {include} matches no file")
         self.manifest.shows_files = True
+        self.extensions.want(files)
         for file in files:
             self._visit(file, is_optional=False)
 
