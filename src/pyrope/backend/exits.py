@@ -42,10 +42,13 @@ class Exits:
             tail = tail.longer[value]
         tail.is_entered = True
         self.width = max(self.width, len(live))
-        script = exit_script.encode(self.numbering, exit_, {value: index for index, value in enumerate(live)})
+        script = self._script(exit_, {value: index for index, value in enumerate(live)})
         name = self.stubs.setdefault((script, tail.label), f"exit_{len(self.stubs)}")
         self.reasons[name] = exit_.reason
         return name
+
+    def _script(self, exit_: Exit, positions: dict[Value, int]) -> bytes:
+        return exit_script.encode(self.numbering, exit_, positions)
 
     def lines(self, leave: str) -> list[str]:
         if not self.stubs:

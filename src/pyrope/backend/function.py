@@ -25,14 +25,17 @@ def prototype(numbering: Numbering, function: Function, names: list[str] | None 
 
 
 class FunctionWriter:
+    operands_type = Operands
+    exits_type = Exits
+
     def __init__(self, numbering: Numbering, function: Function) -> None:
         self.numbering = numbering
         self.function = function
         self.values = [op for op in function.ops() if op.type.representation is not Representation.NONE]
-        self.operands = Operands(numbering, [*function.parameters, *self.values])
+        self.operands = self.operands_type(numbering, [*function.parameters, *self.values])
         self.names, self.value, self.declarations = self.operands.names, self.operands.of, self.operands.declarations
         self.labels = {block: f"block_{number}" for number, block in enumerate(function.blocks)}
-        self.exits = Exits(numbering, self.names)
+        self.exits = self.exits_type(numbering, self.names)
         self.sites: dict[tuple[Site, int], int] = {}
         self.jump_targets: set[str] = set()
         self.guarded = {op.operands[0] for op in function.ops() if op.operation is operations.GUARD}

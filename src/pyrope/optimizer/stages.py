@@ -25,8 +25,12 @@ EVERYTHING = 3  # the level at which every method is compiled, hot or not
 _RECURSION_LIMIT = 20_000
 
 
-def load_program(images: list[bytes], guidance: "Guidance | None" = None) -> Program:
+def allow_deep_recursion() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+
+def load_program(images: list[bytes], guidance: "Guidance | None" = None) -> Program:
+    allow_deep_recursion()
     core = [(Unit(each.image(), number), bool(each.autoload)) for number, each in enumerate(core_library.load())]
     units = [Unit(image, number) for number, image in enumerate(images, len(core))]
     if guidance and guidance.spares is not None:

@@ -85,6 +85,8 @@ class Analysis:
             if self.is_pruned and position not in self.sites and _would_be_counted(instruction):
                 return
             self.observed = self._observed(instruction) if position in self.sites else {}
+            if self.predictor.guess:
+                self._take_guesses(self.predictor.guess(instruction, self.read))
             operands = self.context.operands[position] = [self.read(register) for register in instruction.reads]
             if self.context.code.handlers and instruction.definition.unwinds:
                 self._flow_to_handlers(instruction)
@@ -94,6 +96,11 @@ class Analysis:
             if position in facts.leaders:
                 self.flow_to(position, self.registers)
                 return
+
+    def _take_guesses(self, guesses: dict[int, Prediction]) -> None:
+        self.observed |= guesses
+        for register, types in guesses.items():
+            self.registers[register] = types
 
     def _flow_to_handlers(self, instruction: Instruction) -> None:
         for handler in self.facts.handlers_at(instruction.position):

@@ -175,6 +175,8 @@ class Calls:
             view = records.view(method, len(call.arguments) - len(call.keywords), call.keywords)
             if view and (view is not records.View.CHANGED or records.copying(method.receiver)):
                 return self._record_view(instruction, view, method.receiver, receiver, call)
+        if not self.program.describes(method, not call.block <= self.atoms.nils):
+            return ANYTHING
         match definition.kind:
             case MethodKind.READER:
                 return self.heap.ivar(receiver, definition.data)

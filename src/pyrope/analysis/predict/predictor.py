@@ -18,7 +18,7 @@ from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.model import Program
 from pyrope.analysis.program.usage import usage_of
-from pyrope.vm.instructions.reader import Code
+from pyrope.vm.instructions.reader import Code, Instruction
 
 # New contexts are analyzed at once, which saves a second look at their callers, but only to this depth of recursion.
 _NESTING_LIMIT = 24
@@ -37,6 +37,9 @@ _PROTOCOL = frozenset(
     | {"to_s", "inspect", "to_str", "to_a", "to_ary", "to_proc", "method_missing", "respond_to_missing?"}
 )
 
+# Given an instruction and what its registers hold, other predictions for some of them.
+Guess = Callable[[Instruction, Callable[[int], Prediction]], dict[int, Prediction]]
+
 
 def every_code(_: Code) -> bool:
     return True
@@ -52,6 +55,7 @@ class Predictor:
         self.roots: list[Context] = []
         self.file_count = 0  # of the roots, the first are files and evaluated texts
         self.wanted: Callable[[Code], bool] = every_code
+        self.guess: Guess | None = None
         self.blocks: list[Atom] = []
         self.cells: dict[object, Cell] = {}  # constants and globals
         self.variables: dict[Cell, None] = {}  # the instance variables that are read

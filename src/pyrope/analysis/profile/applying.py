@@ -26,7 +26,7 @@ _LEAST_HOT = 200
 Named = TypeVar("Named")
 
 
-def _by_key(items: Iterable[tuple[str, int, Named]]) -> dict[Key, Named]:
+def by_key(items: Iterable[tuple[str, int, Named]]) -> dict[Key, Named]:
     namesakes: Counter[tuple[str, int]] = Counter()
     keyed = {}
     for name, line, item in items:
@@ -36,11 +36,11 @@ def _by_key(items: Iterable[tuple[str, int, Named]]) -> dict[Key, Named]:
 
 
 @cache
-def _codes_of(unit: Unit) -> dict[Key, Code]:
-    return _by_key((code.name, code.line, code) for code in unit.codes())
+def codes_of(unit: Unit) -> dict[Key, Code]:
+    return by_key((code.name, code.line, code) for code in unit.codes())
 
 
-def _label(instruction: Instruction) -> str:
+def label(instruction: Instruction) -> str:
     is_named = instruction.definition.operands.get("name") is Kind.NAME
     return f"{instruction.op} {instruction.name}" if is_named else instruction.op
 
@@ -75,7 +75,7 @@ def load_guided(core: list[tuple[Unit, bool]], units: list[Unit], guidance: Guid
     if guidance.process:
         program.live_layouts, program.observations.is_running = guidance.process.layouts, True
     for pairing in guidance.pairings:
-        _apply(program, given, pairing)
+        apply(program, given, pairing)
     usage_of(program).redefined_fast_paths.update(guidance.process.redefined if guidance.process else ())
     return program
 
@@ -86,12 +86,12 @@ def _undefined_methods(units: list[Unit], pairings: list[Pairing]) -> set[Code]:
     written = {code for unit in paired for code in unit.codes() if code.kind == image_format.KIND_METHOD}
     for pairing in pairings:
         for unit, key in (each.code for module in pairing.profile.modules for each in module.methods if each.code):
-            if unit in pairing.units and (code := _codes_of(units[pairing.units[unit]]).get(key)):
+            if unit in pairing.units and (code := codes_of(units[pairing.units[unit]]).get(key)):
                 written.discard(code)
     return written
 
 
-def _apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
+def apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
     profile, observations = pairing.profile, program.observations
 
     core = {unit.path: unit for unit in program.core}
@@ -99,7 +99,7 @@ def _apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
     paired |= {index: units[place] for index, place in pairing.units.items()}
 
     def find_code(unit: int, key: Key) -> Code | None:
-        return _codes_of(paired[unit]).get(key) if unit in paired else None
+        return codes_of(paired[unit]).get(key) if unit in paired else None
 
     modules = Modules(program, profile.modules, find_code, set(paired.values()))
     modules.add_all()
@@ -124,7 +124,7 @@ def _apply(program: Program, units: list[Unit], pairing: Pairing) -> None:
                 continue
             if code.kind == image_format.KIND_CLASS_BODY and (module := modules.model(recorded.module)):
                 program.bodies.setdefault(code, module)
-            instructions = _by_key((_label(each), each.line, each) for each in code.instructions if recorded.sites)
+            instructions = by_key((label(each), each.line, each) for each in code.instructions if recorded.sites)
             sites = {
                 instructions[site.key].position: SiteCounts(
                     site.runs, site.exits, site.unwinds, list(map(seen, site.operands))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyrope.abi import image_format
 from pyrope.abi.objects import MethodKind, Visibility
 from pyrope.abi.values import BUILTIN_CLASSES, Type
-from pyrope.analysis.program.classes import ClassModel
+from pyrope.analysis.program.classes import ClassModel, Method
 from pyrope.analysis.program.observations import Observations
 from pyrope.vm.instructions.fast_paths import FastPath, groups
 from pyrope.vm.instructions.reader import Code, Unit
@@ -79,6 +79,10 @@ class Program:
         self.units.append(unit)
         self.files.append(unit)
         self.awaited[unit] = ()
+
+    def describes(self, method: Method, has_block: bool) -> bool:
+        """Whether the method's code is what runs for such a call."""
+        return True
 
     def lexical_scopes(self, code: Code) -> list[ClassModel] | None:
         """From the innermost, without the top level. None if one of them is not in the model."""

@@ -15,7 +15,10 @@ from pyrope.optimizer.passes.wide_products import fuse_wide_products
 from pyrope.optimizer.ssa.graph import Function
 from pyrope.optimizer.ssa.verifier import verify
 
-PASSES: list[Callable[[Function], None]] = [
+Pass = Callable[[Function], None]
+
+# These also serve `pyrope ext`, so they know nothing of how the runtime lays its objects out.
+PORTABLE_PASSES: list[Pass] = [
     simplify_phis,
     remove_redundancy,
     remove_unreachable_blocks,
@@ -33,15 +36,13 @@ PASSES: list[Callable[[Function], None]] = [
     remove_unreachable_blocks,
     join_blocks,
     remove_dead_code,
-    vectorize_loops,
-    select_operations,
-    remove_dead_code,
 ]
+PASSES: list[Pass] = [*PORTABLE_PASSES, vectorize_loops, select_operations, remove_dead_code]
 
 
-def run_passes(functions: list[Function]) -> None:
+def run_passes(functions: list[Function], passes: list[Pass] = PASSES) -> None:
     find_effects(functions)
     for function in functions:
-        for each in PASSES:
+        for each in passes:
             each(function)
         verify(function)

@@ -45,7 +45,7 @@ def send(b: Builder) -> NoReturn:
     )
     if (
         not is_core
-        and not _overflows(call, group)
+        and not overflows(call, group)
         and (name := fast_paths.number_primitive(b.atoms, group, receiver, rest, _path_limit(b)))
     ):
         _operate_on_numbers(b, name, call, is_open=any(UNKNOWN in each for each in (receiver, *rest)))
@@ -71,19 +71,19 @@ def send(b: Builder) -> NoReturn:
         )
     # A profile does not show a Hash's default or a String's encoding, for which their fast paths may fail.
     is_fallible = bool(b.frame.context and b.frame.context.follows_profile) and any(map(_may_need_method, paths))
-    is_open = choice.is_open or bool(others) or is_fallible or _overflows(call, paths)
+    is_open = choice.is_open or bool(others) or is_fallible or overflows(call, paths)
     if paths and not is_core:
         b.assume(Assumption(Kind.ASSUME_FAST_PATHS, call.name))
     for path in paths:
         misses: list[Edge] = []
         with b.path(b.edge):
-            _take(b, path, call, misses if is_open or path is not paths[-1] else None, misses if is_open else None)
+            take(b, path, call, misses if is_open or path is not paths[-1] else None, misses if is_open else None)
         if not misses:
             control.end_path()
         call = calls.resume_misses(b, misses)
     if paths and call.name in _COMPARISONS and not choice.is_open and others == {b.atoms.missing}:
         b.guard(b.is_kind(call.receiver, "nil"), "a receiver of another class")
-        _take(b, next(path for path in group if path.operands[0] == "NilClass"), call, None, None)
+        take(b, next(path for path in group if path.operands[0] == "NilClass"), call, None, None)
     if paths:
         remaining = others | (ANYTHING if choice.is_open or b.atoms.bignum in receiver else NOTHING)
         if all(atom.klass and atom.klass.is_core for atom in others) and (others or is_core or UNKNOWN not in receiver):
@@ -132,7 +132,7 @@ def _may_need_method(path: FastPath) -> bool:
     return path.operands[0] in ("Hash", "String") and table.by_c_name()[path.primitive].is_partial
 
 
-def _overflows(call: Call, paths: list[FastPath]) -> bool:
+def overflows(call: Call, paths: list[FastPath]) -> bool:
     """Powers and long shifts are how programs ask for a bignum."""
     if call.name == "**":
         return not (isinstance(exponent := call.arguments[0], Constant) and exponent.value == 2)
@@ -140,7 +140,7 @@ def _overflows(call: Call, paths: list[FastPath]) -> bool:
     return isinstance(count, Constant) and isinstance(count.value, int) and count.value > _LONG_SHIFT
 
 
-def _take(b: Builder, path: FastPath, call: Call, misses: list[Edge] | None, failures: list[Edge] | None) -> NoReturn:
+def take(b: Builder, path: FastPath, call: Call, misses: list[Edge] | None, failures: list[Edge] | None) -> NoReturn:
     primitive = table.by_c_name()[path.primitive]
     operands: list[Value] = [call.receiver, *call.arguments]
     for value, kind in zip(operands, path.operands, strict=True):

@@ -18,7 +18,7 @@ from pyrope.vm.instructions.reader import Code, Instruction
 def get_constant(b: Builder, instruction: Instruction) -> Value:
     code, name = b.frame.code, instruction.name
     holder = b.program.constant_holder(code, name)
-    return _read(b, holder, Assumption(Kind.ASSUME_CONSTANT, name, code=_scope_code(b)))
+    return read_constant(b, holder, Assumption(Kind.ASSUME_CONSTANT, name, code=_scope_code(b)))
 
 
 def _scope_code(b: Builder) -> Code:
@@ -32,7 +32,7 @@ def get_scoped_constant(b: Builder, instruction: Instruction) -> Value:
     scope = classes.as_constant(b, b.register(instruction.scope)) if has_scope else constants.module(b.program.object)
     module = scope.value if isinstance(scope, Constant) else None
     if isinstance(module, ClassModel) and (holder := b.program.scoped_constant_holder(module, instruction.name)):
-        return _read(b, holder, Assumption(Kind.ASSUME_CONSTANT, instruction.name, module))
+        return read_constant(b, holder, Assumption(Kind.ASSUME_CONSTANT, instruction.name, module))
     operands = (b.box(scope), constants.symbol(instruction.name), constants.data(Cache("ConstantCache")))
     return b.call(operations.GET_SCOPED_CONSTANT, *operands)
 
@@ -48,7 +48,7 @@ def _known(value: object) -> Constant | None:
     return None
 
 
-def _read(b: Builder, holder: ClassModel | None, assumption: Assumption) -> Value:
+def read_constant(b: Builder, holder: ClassModel | None, assumption: Assumption) -> Value:
     value = holder.constants[assumption.name] if holder else None
     known = _known(value)
     is_hidden = holder is not None and holder.name.split("::")[0] == "Internal" and holder.is_core
