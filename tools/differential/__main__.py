@@ -4,6 +4,7 @@ A program is a batch of independent cases. One that differs is shrunk and saved,
 """
 
 import argparse
+import re
 import shutil
 import sys
 import tempfile
@@ -23,8 +24,8 @@ from tools.differential import (
     tangled,
     unwinding,
 )
-from tools.differential.engines import CHEAP_MODES, COSTLY_MODES, MODES, Comparer, InvalidProgramError
-from tools.differential.grammar import Grower, Program
+from tools.differential.engines import CHEAP_MODES, COSTLY_MODES, MODES, Comparer, InvalidProgramError, is_extension
+from tools.differential.grammar import Grammar, Grower, Program
 from tools.differential.shrinker import Shrinker
 
 GRAMMARS = {
@@ -39,6 +40,8 @@ GRAMMARS = {
     "living": living.GRAMMAR,
     "interrupted": interrupted.GRAMMAR,
 }
+# With one of these forms, `pyrope ext` would not compile the method at all.
+_LEFT_TO_CRUBY = re.compile(r"->|\b(ensure|redo|lambda|proc|Proc|Fiber|keep|binding|eval|instance_exec)\b|\)\.\.+\(")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -81,6 +84,10 @@ def modes_for(seed: int, modes: list[str], costly_every: int) -> list[str]:
     return [mode for mode in modes if mode in CHEAP_MODES or _tiers([mode]) == chosen]
 
 
+def grammar_for(name: str, modes: list[str]) -> Grammar:
+    return GRAMMARS[name].without(_LEFT_TO_CRUBY) if all(map(is_extension, modes)) else GRAMMARS[name]
+
+
 def agrees(comparer: Comparer, program: Program, name: str, modes: list[str], options: argparse.Namespace) -> bool:
     try:
         difference = comparer.first_difference(str(program), modes)
@@ -109,7 +116,7 @@ def main() -> int:
         comparer = Comparer(Path(folder), options.reference)
         for seed in seeds:
             for name in options.grammar or GRAMMARS:
-                program = Grower(GRAMMARS[name], seed).program(options.cases)
+                program = Grower(grammar_for(name, options.modes), seed).program(options.cases)
                 if options.print:
                     print(program)
                     return 0

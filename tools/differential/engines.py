@@ -16,9 +16,17 @@ from pyrope.optimizer.ssa.graph import END_OF_REGION
 from tools.differential.grammar import Program
 from tools.probe import PROVOKING_SEED, probing_compiler
 
-_BUILD_FLAGS = {"probed": [], "built": [], "O3": ["-O3"], "profiled": ["--profile", "profile"]}
+_BUILD_ARGUMENTS = {
+    "probed": ["build", "-o", "probed"],
+    "built": ["build", "-o", "built"],
+    "O3": ["build", "-O3", "-o", "O3"],
+    "profiled": ["build", "--profile", "profile", "-o", "profiled"],
+    "ext": ["ext", "-O3"],
+    # Such an extension runs each whole method as it would the rest of one after an exit.
+    "ext-recording": ["ext", "--record-profile", "recorded"],
+}
 # Their C is compiled with no optimization, and with checks that can be made to fail.
-_PROBING_TIERS = ("probed", "profiled", "tiered")
+_PROBING_TIERS = ("probed", "profiled", "tiered", "ext")
 _STRESSES: dict[str, list[dict[str, str]]] = {
     "": [{}],
     "gc": [{"PYROPE_STRESS": "gc"}],
@@ -31,6 +39,8 @@ COSTLY_MODES = [
     *["built", "built+exits", "built+gc", "profiled", "profiled+gc", "profiled+checks"],
     # The first compiles in mid-run, and the others start with what it left in the cache.
     *["O3", "O3+exits", "O3+gc", "tiered+tiers", "tiered", "tiered+checks"],
+    # CRuby runs the program as an extension.
+    *["ext", "ext+checks", "ext-recording"],
 ]
 MODES = [*CHEAP_MODES, *COSTLY_MODES]
 
@@ -39,6 +49,9 @@ _RUN_SECONDS = 60
 _BUILD_SECONDS = 3600
 _MEMORY_BYTES = 4 << 30
 _EXIT_COUNT = re.compile(r"^ *\d+  program\.rb:(\d+): (.*)$", re.MULTILINE)
+_EXTENSION_EXIT_COUNT = re.compile(r"^pyrope: line (\d+), (.*): \d+ side exits$", re.MULTILINE)
+# An extension's backtraces lack the frames of inlined calls, so neither it nor its reference shows any.
+_REQUIRING = "class Exception; def backtrace_locations = []; end; require ARGV.pop"
 
 
 @dataclass(frozen=True)
@@ -73,6 +86,10 @@ def leading_to(mode: str) -> list[str]:
     return list(dict.fromkeys(["tiered+tiers", mode])) if mode.startswith("tiered") else [mode]
 
 
+def is_extension(mode: str) -> bool:
+    return mode.startswith("ext")
+
+
 def _limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
@@ -96,17 +113,20 @@ class Comparer:
         (self.folder / "program.rb").write_text(source)
         shutil.rmtree(self.folder / "cache", ignore_errors=True)
         builds: dict[str, Outcome] = {}
-        expected = self._outcome(self.reference, {}, builds)
-        if expected.ending:
-            raise InvalidProgramError(expected.ending)
+        references: dict[str, Outcome] = {}
         self.exits = {mode: set() for mode in modes}
         for mode in modes:
             tier, _, stress = mode.partition("+")
+            if (reference := "required" if is_extension(tier) else self.reference) not in references:
+                references[reference] = self._outcome(reference, {}, builds)
+            if (expected := references[reference]).ending:
+                raise InvalidProgramError(expected.ending)
             # The two watches should take in most of the cases, so that the next run starts with them native.
             watching = [{"PYROPE_STRESS": f"tiers={1 + len(expected.lines) // _LINES_PER_WATCH}"}]
             for variables in watching if stress == "tiers" else _STRESSES[stress]:
                 actual = self._outcome(tier, {**variables, "PYROPE_STATS": "1"}, builds)
-                self.exits[mode] |= {(int(line), reason) for line, reason in _EXIT_COUNT.findall(actual.errors)}
+                counts = (_EXTENSION_EXIT_COUNT if is_extension(tier) else _EXIT_COUNT).findall(actual.errors)
+                self.exits[mode] |= {(int(line), reason) for line, reason in counts}
                 if difference := _difference(mode, expected, actual):
                     return difference
         return None
@@ -123,21 +143,24 @@ class Comparer:
             log = self.folder / "cache/pyrope/native/log"
             complaint = log.read_text(errors="replace") if log.exists() else ""
             return Outcome([], f"the build failed: {complaint[-1200:]}") if complaint else outcome
-        if tier not in _BUILD_FLAGS:
+        if tier == "required":
+            return self._execute(["ruby", "-e", _REQUIRING, "./program.rb"], _RUN_SECONDS, variables)
+        if tier not in _BUILD_ARGUMENTS:
             interpreter = "ruby" if tier == "ruby" else str(artifacts.INTERPRETER)
             return self._execute([interpreter, "program.rb"], _RUN_SECONDS, variables)
         if tier not in builds:
             builds[tier] = self._build(tier)
         if builds[tier].ending:
             return Outcome([], f"the build failed, {builds[tier].ending}")
-        return self._execute([f"./{tier}"], _RUN_SECONDS, variables)
+        command = ["ruby", "-e", _REQUIRING, "./program.so"] if is_extension(tier) else [f"./{tier}"]
+        return self._execute(command, _RUN_SECONDS, variables)
 
     def _build(self, tier: str) -> Outcome:
         if tier == "profiled":
             command = [str(artifacts.INTERPRETER), "--record-profile", "profile", "program.rb"]
             if (recording := self._execute(command, _RUN_SECONDS, {})).ending:
                 return recording
-        command = [sys.executable, "-m", "pyrope", "build", *_BUILD_FLAGS[tier], "program.rb", "-o", tier]
+        command = [sys.executable, "-m", "pyrope", *_BUILD_ARGUMENTS[tier], "program.rb"]
         return self._execute(command, _BUILD_SECONDS, self._compiling(tier))
 
     def _compiling(self, tier: str) -> dict[str, str]:

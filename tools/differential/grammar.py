@@ -57,6 +57,18 @@ class Grammar:
     program_tags: dict[str, float] = field(default_factory=dict)  # each with the chance that a program has it
     fewest_nodes: int = 12  # in a case
 
+    def without(self, unwanted: re.Pattern[str]) -> "Grammar":
+        """A rule keeps its first leaf, so that every hole can be filled."""
+
+        def wanted(forms: list[str]) -> list[str]:
+            return [form for form in forms if not unwanted.search(form)]
+
+        rules = {
+            letter: replace(rule, leaves=rule.leaves[:1] + wanted(rule.leaves[1:]), forms=wanted(rule.forms))
+            for letter, rule in self.rules.items()
+        }
+        return replace(self, rules=rules)
+
     def simplest(self, letter: str) -> Node:
         pieces = _HOLE.split(re.sub(r"\bN\b", "n0", self.rules[letter].leaves[0]))
         return Node(letter, tuple(self.simplest(each) if index % 2 else each for index, each in enumerate(pieces)))
