@@ -9,6 +9,9 @@ import pytest
 from pyrope.errors import PyropeError
 from pyrope.extension.target import probe
 from tests.support import CHECKOUT, TESTS, assert_prints, assert_refused, execute, pyrope, text
+from tools.differential.__main__ import grammar_for
+from tools.differential.engines import Comparer
+from tools.differential.grammar import Grower
 
 PROGRAMS = Path(__file__).parent / "programs"
 SQUARES = "def squares(n) = (1..n).sum { |i| i * i }\n"
@@ -42,7 +45,7 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
 
 
 @pytest.mark.parametrize("names", ["edges", "crossing", "application", "waiting hot", "frames", "hooked hot"])
-def test_in_place(tmp_path: Path, ruby: str, names: str) -> None:
+def test_programs(tmp_path: Path, ruby: str, names: str) -> None:
     statistics = run_both_ways(tmp_path, ruby, names, "-O3")
     assert re.search(rb"ran compiled|after [1-9]\d* calls back", statistics)
 
@@ -68,6 +71,21 @@ def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
     expected, result = (execute(ruby, f"-r./odd-name.{kind}", "-e", "p f(3)", cwd=tmp_path) for kind in ("rb", "so"))
     assert_prints(result, text(expected.stdout))
     assert result.stderr == b""
+
+
+def test_random_programs(tmp_path: Path, ruby: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("PATH", str(Path(ruby).parent), prepend=":")
+    modes = ["ext", "ext+checks"]
+    program = Grower(grammar_for("arithmetic", modes), seed=1).program(case_count=12)
+    comparer = Comparer(tmp_path, "ruby")
+    assert comparer.first_difference(str(program), modes) is None
+    unprovoked, provoked = (comparer.exited_cases(program, mode) for mode in modes)
+    assert len(unprovoked) < len(provoked)
+
+
+def test_recording_changes_no_result(tmp_path: Path, ruby: str) -> None:
+    """It runs every method as its bytecode written back as Ruby, which is how a call goes on after a side exit."""
+    run_both_ways(tmp_path, ruby, "edges", "--record-profile", str(tmp_path / "edges.profile"))
 
 
 def test_stress_of_crubys_collector(tmp_path: Path, ruby: str) -> None:

@@ -2,10 +2,9 @@
 
 import os
 
+from pyrope.extension.definitions import Body, Definition, Definitions
 from pyrope.extension.edits import Edit, edited
-from pyrope.extension.in_place import output
-from pyrope.extension.in_place.program import Program
-from pyrope.extension.ruby_text import resource, ruby_string
+from pyrope.extension.ruby_text import resource
 from pyrope.frontend.syntax import nodes
 from pyrope.toolchain.inline_c.sources import c_string
 
@@ -24,36 +23,49 @@ def _guard_edits(node: nodes.DefNode, guard: bytes) -> list[Edit]:
     return [(body.start, body.start, b"(" + guard), (end, end, b")")]
 
 
-def _guards(program: Program, bridge: bytes) -> list[Edit]:
-    return [
-        edit
-        for index, method in enumerate(program.entries)
-        for edit in _guard_edits(method.node, output.guard(method, index, bridge))
+def _guard(method: Definition, index: int, bridge: bytes) -> bytes:
+    """CRuby has bound the arguments and checked the visibility. The extension gives its module if it declines."""
+    values, block = [b"self", *method.parameters], b""
+    if method.block_parameter:
+        values.insert(1, method.block_parameter)
+    elif method.uses_block:
+        values.insert(1, b"defined?(yield) && true")
+        counts = method.yield_counts
+        listed = b", ".join(b"pyrope_%d" % each for each in range(*counts)) if len(counts) == 1 else b"*pyrope_all"
+        block = b" { |%b| yield(%b) }" % (listed, listed)
+    call = b"%b.run%d(%b)%b" % (bridge, index, b", ".join(values), block)
+    return b"if %b::RUNS%d && !%b.equal?(pyrope_result = %b) then return pyrope_result end; " % (
+        bridge,
+        index,
+        bridge,
+        call,
+    )
+
+
+def _first_statement(body: Body) -> int:
+    inside = body.statements if isinstance(body, nodes.ProgramNode) else body.body
+    assert inside is not None
+    return (inside.statements or inside if isinstance(inside, nodes.BeginNode) else inside).start
+
+
+def guarded_source(
+    text: bytes, definitions: Definitions, entered: list[Definition], bridge: bytes, others: list[Edit]
+) -> bytes:
+    """Each class body also hands its Binding over, for the thunks of the methods that are written in it."""
+    bodies = sorted({each.body_index for each in definitions.methods if not each.obstacle})
+    starts = {index: _first_statement(definitions.bodies[index]) for index in bodies}
+    edits = [(at, at, b"%b.keep_scope(%d, ::Kernel.binding); " % (bridge, index)) for index, at in starts.items()]
+    edits += [
+        edit for index, each in enumerate(entered) for edit in _guard_edits(each.node, _guard(each, index, bridge))
     ]
-
-
-def bridge_source(original: bytes, program: Program, snippet_edits: list[Edit], profile_path: str) -> bytes:
-    source, bridge, recorder = program.tables.source, program.tables.bridge, program.tables.recorder
-    edits = [*output.scope_edits(program, bridge), *_guards(program, bridge), *snippet_edits]
-    tables = {
-        b"FILE_NAME": ruby_string(os.path.basename(source.path)),
-        b"SOURCE": ruby_string(original) + b".b",
-        b"GUARDED_SOURCE": ruby_string(edited(source.text, edits)),
-        **output.ruby_tables(program),
-        **(recorder.ruby_tables(profile_path, original, source) if recorder else {}),
-    }
-    parts = [b"%b = %b\n" % each for each in tables.items()]
-    parts += [resource(name) for name in ("bridge.rb", "hooks.rb", "in_place/bridge.rb", "in_place/resolver.rb")]
-    if recorder:
-        parts.append(resource("in_place/recorder.rb"))
-    return b"".join(parts)
+    return edited(text, edits + others)
 
 
 def init_source(name: str, bridge_name: str, bridge: bytes) -> str:
     symbol = c_string(f'"Init_{name}"')
     lines = [
         f"#define INIT_SYMBOL {symbol}",
-        resource("init.c").decode(),
+        resource("c/init.h").decode(),
         f'const char bridge_name[] = "{bridge_name}";',
         "const char bridge_source[] =",
         *(c_string(os.fsdecode(line)) for line in bridge.splitlines(keepends=True)),

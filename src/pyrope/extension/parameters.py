@@ -2,7 +2,7 @@
 
 from pyrope.frontend.syntax import nodes
 
-# CRuby passes at most 15 arguments to a C function, and the receiver is one.
+# CRuby passes at most 15 arguments to a C function, and the receiver and the block are two.
 MOST_PARAMETERS = 14
 
 

@@ -1,8 +1,9 @@
 """Writes values as Ruby source, for the tables that an extension carries."""
 
 import re
-from collections.abc import Iterable
 from importlib.resources import files
+
+from pyrope.analysis.program.classes import Symbol
 
 
 def resource(name: str) -> bytes:
@@ -21,9 +22,19 @@ def ruby_symbol(name: bytes) -> bytes:
     return b":" + ruby_string(name)
 
 
-def ruby_list(items: Iterable[bytes]) -> bytes:
-    return b"[%b]" % b", ".join(items)
-
-
-def ruby_symbols(names: Iterable[bytes]) -> bytes:
-    return ruby_list(map(ruby_symbol, names))
+def ruby_value(value: object) -> bytes:
+    match value:
+        case None:
+            return b"nil"
+        case int():
+            return str(value).lower().encode()
+        case str():
+            return ruby_string(value.encode(errors="surrogateescape"))
+        case bytes():
+            return ruby_string(value) + b".b"
+        case Symbol():
+            return b":" + ruby_value(value.name)
+        case dict():
+            return ruby_value(list(value.items())) + b".to_h"
+    assert isinstance(value, list | tuple)
+    return b"[%b]" % b", ".join(map(ruby_value, value))

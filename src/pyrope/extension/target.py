@@ -21,7 +21,7 @@ methods = [*classes, Enumerator::Lazy].flat_map(&:instance_methods) - Object.ins
 methods += classes.flat_map {{ |each| each.singleton_methods(false) }}
 require "rbconfig"
 puts RUBY_VERSION, RbConfig::CONFIG.values_at("arch", "rubyhdrdir", "rubyarchhdrdir")
-puts [constants, methods, Kernel.private_instance_methods].map {{ |list| list.join(" ") }}
+puts methods.join(" ")
 """
 
 
@@ -30,9 +30,7 @@ class Target:
     version: str
     platform: str
     header_folders: tuple[str, ...]
-    constants: frozenset[bytes]  # all that Object has at the start
-    value_methods: frozenset[bytes]  # of the value classes, without Object's
-    kernel_functions: frozenset[bytes]
+    value_methods: frozenset[str]  # of the value classes, without Object's
 
     @property
     def series(self) -> tuple[int, ...]:
@@ -45,7 +43,7 @@ def probe(ruby: str) -> Target:
     except OSError as error:
         raise PyropeError(f"cannot run `{ruby}`: {error.strerror}. Name the CRuby to build for with --ruby.") from None
     lines = result.stdout.splitlines()
-    if result.returncode != 0 or len(lines) != 7:
+    if result.returncode != 0 or len(lines) != 5:
         raise PyropeError(f"`{ruby}` is not a CRuby that works\n{result.stderr.decode(errors='replace')}".rstrip())
     version, platform, *folders = (line.decode(errors="surrogateescape") for line in lines[:4])
     if tuple(map(int, version.split(".")[:2])) < OLDEST_VERSION:
@@ -56,5 +54,4 @@ def probe(ruby: str) -> Target:
             "  Debian, Ubuntu: sudo apt install ruby-dev\n"
             "  Fedora:         sudo dnf install ruby-devel"
         )
-    constants, methods, functions = (frozenset(line.split()) for line in lines[4:])
-    return Target(version, platform, tuple(folders), constants, methods, functions)
+    return Target(version, platform, tuple(folders), frozenset(lines[4].decode().split()))

@@ -24,3 +24,15 @@ module Shop
 end
 
 def triangle(n) = n.zero? ? 0 : n + triangle(n - 1)
+
+module Shop
+  def self.fees(count) = Array.new(count) { |n| n + Framework::Quiet::FEE }
+  def self.look_up(table, keys) = keys.map { |key| [table[key], table.fetch(key, :none), table.key?(key)] }
+  def self.stack(count) = (list = [0]; count.times { |n| list << n.to_s }; Array.new(count + 2) { list.pop })
+  def self.thawed(texts) = texts.map { |text| (+text).equal?(text) }
+  def self.steps(count) = Array.new(count) { |n| yield n; n * 3.5 % 2 }
+end
+
+def sort_of(value) = case value * 2 + 1 when Integer then :whole when Rational then :ratio else :other end
+def memo(weak) = (held = Object.new; weak[:held] = held; Hash.new { |_, key| key })
+def visit(source) = (seen = 0; source.sort_by { seen += 1 }; seen += 10)

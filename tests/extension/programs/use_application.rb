@@ -4,6 +4,11 @@ module Framework
   class Base
     def prefix = "line"
   end
+
+  module Quiet
+    def self.const_added(_) = nil
+    def self.const_missing(_) = 100
+  end
 end
 
 class Integer
@@ -56,6 +61,37 @@ p till.total(100)
 
 Shop::Till.prepend(Module.new { def price(n) = -super })
 p till.total(100)
+
+p Shop.fees(2)
+Framework::Quiet::FEE = 1
+p Shop.fees(2)
+verbose, $VERBOSE = $VERBOSE, nil
+Framework::Quiet::FEE = 2
+p Shop.fees(2)
+Framework::Quiet.private_constant(:FEE)
+p Shop.fees(2)
+
+table = Hash.new(:default)
+keys = [:a, 1, 2.5, nil, "text", :"made #{1}", false, 7, 8, 9, 1.0]
+keys.each_with_index do |key, index|
+  table[key] = index
+  table.delete(keys[index - 1]) if index % 4 == 2
+  p Shop.look_up(table, keys)
+end
+p Shop.look_up(table.clear, keys), Shop.look_up({ "text" => 1 }.compare_by_identity, keys)
+p Shop.stack(3), Shop.stack(100), Shop.thawed(["a".dup, "b".freeze])
+
+p sort_of(1), sort_of(1.5), sort_of(1/3r), sort_of(1i)
+
+keeper = Object.new
+def keeper.sort_by(&block) = block ? @block = block : @block
+2.times { p visit(keeper), keeper.sort_by.call, keeper.sort_by.call }
+weak = ObjectSpace::WeakMap.new
+kept = Array.new(2) { memo(weak) }
+GC.start
+p weak.key?(:held), kept[1][5]
+p Shop.steps(4) { |n| Float.define_method(:%) { |_| :patched } if n == 2 }
+$VERBOSE = verbose
 
 Integer.prepend(Module.new { def abs = :patched })
 p Shop.magnitudes([-1])

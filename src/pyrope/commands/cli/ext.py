@@ -10,10 +10,8 @@ from pyrope.commands.cli.build import read_profiles
 from pyrope.commands.cli.output import check_output, require_runtime, write_output
 from pyrope.errors import PyropeError
 from pyrope.extension import gem, loader
-from pyrope.extension.in_place.output import C_FLAGS, C_FOLDER, c_source
-from pyrope.extension.in_place.profiles import read_observations
-from pyrope.extension.in_place.program import Program, compile_in_place
-from pyrope.extension.in_place.tables import Job
+from pyrope.extension.c_code import C_FLAGS, C_FOLDER
+from pyrope.extension.compiler import Job, compile_file
 from pyrope.extension.jokes import without_jokes
 from pyrope.extension.ruby_text import bridge_reference
 from pyrope.extension.snippets import snippet_edits
@@ -69,22 +67,25 @@ def build_extension(options: ExtensionOptions) -> None:
     for warning in guidance.warnings if guidance else []:
         print(f"pyrope: warning: {warning}", file=sys.stderr)
     bridge_name = f"Bridge{digest(path.stem, file.text)[:12]}"
-    is_recording = options.record_profile is not None
-    is_forced = is_recording or options.level >= EVERYTHING
-    observations = read_observations(guidance.pairings if guidance else [])
-    job = Job(_parse(file.ruby, path), target, bridge_reference(bridge_name), observations, is_recording, is_forced)
-    program = compile_in_place(job)
-    if options.print_c:
-        print(c_source(program))
-        return
-
-    parsed = job.parsed
+    parsed = _parse(file.ruby, path)
     assert parsed.program is not None
     has_inline_c = parsed.magic_comment(b"primitives") == b"true"
-    edits = snippet_edits(parsed.program, parsed.source, file.inline.snippets, bridge_name) if has_inline_c else []
-    profile_path = os.path.abspath(options.record_profile or "")
-    bridge = loader.bridge_source(file.text, program, edits, profile_path)
-    sources = {"init": loader.init_source(path.stem, bridge_name, bridge), "methods": c_source(program)}
+    job = Job(
+        original=file.text,
+        parsed=parsed,
+        edits=snippet_edits(parsed.program, parsed.source, file.inline.snippets, bridge_name) if has_inline_c else [],
+        target=target,
+        bridge=bridge_reference(bridge_name),
+        pairings=guidance.pairings if guidance else [],
+        profile_path=options.record_profile and os.path.abspath(options.record_profile),
+        is_forced=options.level >= EVERYTHING or options.record_profile is not None,
+    )
+    compiled = compile_file(job)
+    if options.print_c:
+        print(compiled.c)
+        return
+
+    sources = {"init": loader.init_source(path.stem, bridge_name, compiled.ruby), "methods": compiled.c}
     extension = _compile(sources, file.inline, target, options)
 
     if options.gem is None:
@@ -98,7 +99,7 @@ def build_extension(options: ExtensionOptions) -> None:
             outputs[specification] = gem.gemspec(path.stem)
         advice = f"Fill in {specification}, and package it with: gem build -C {options.gem} {specification.name}"
     _write(outputs, path)
-    print(*_report(program, path), advice, sep="\n")
+    print(*(f"{path}:{each}" for each in compiled.verdicts), advice, sep="\n")
 
 
 def _read(path: Path, joke: bool) -> _File:
@@ -114,13 +115,6 @@ def _read(path: Path, joke: bool) -> _File:
 
 def _parse(text: bytes, path: Path) -> ParseResult:
     return parse(text, ParseOptions(os.fsencode(path.name)))
-
-
-def _report(program: Program, path: Path) -> list[str]:
-    return [
-        f"{path}:{program.tables.source.line_at(each.node.start)}: {each.title} {program.verdict(each)}"
-        for each in sorted(program.tables.definitions.methods, key=lambda each: each.node.start)
-    ]
 
 
 def _compile(sources: dict[str, str], inline: InlineFile, target: Target, options: ExtensionOptions) -> bytes:

@@ -1,0 +1,147 @@
+# Defines thunks, and finishes a call in Ruby after a side exit. ruby_code.py and exits.py write the text of both.
+
+@thunks, @exits, @exit_counts = {}, {}, ::Hash.new(0)
+@thunk_blocks = {}.compare_by_identity
+
+def self.thunk_at(site) = thunk(SITES[site][0])
+
+# It is defined where its method is, under that method's name, and then given a name of its own that any object has.
+def self.thunk(index)
+  @thunks[index] ||= quietly do
+    label, body, line, text = THUNKS[index]
+    source = ["#{HEADER}::Module.new { def ", LITERALS[label].name, text, "\nend }"].map(&:b).join
+    scope, path = body ? [@scopes[body], @path] : [TOPLEVEL_BINDING, __FILE__]
+    method = scope.eval(source.force_encoding(::Encoding::UTF_8), path, line - 2).instance_method(LITERALS[label])
+    own_name = :"pyrope_#{name[-12..]}_#{index}"
+    each_code_in(::RubyVM::InstructionSequence.of(method)) { |code| @thunk_blocks[code] = true }
+    reflect(::BasicObject, :define_method, own_name, method)
+    reflect(::BasicObject, :private, own_name)
+    own_name
+  end
+end
+
+def self.define_all_thunks = THUNKS.each_with_index { |(_, body), index| thunk(index) if body.nil? || @scopes.key?(body) }
+
+def self.refuse_binding(block)
+  code = ::RubyVM::InstructionSequence.of(block)
+  return unless @thunk_blocks.key?(code)
+
+  raise ::NotImplementedError, "the block at #{@path}:#{code.first_lineno} is in compiled code, and has no Binding"
+end
+
+# The innermost frame raises the error if there is one. After a call it takes the result.
+def self.resume(number, generation, result, error, *live)
+  place, is_after_call, text = EXITS[number]
+  @exit_counts[place] += 1
+  live.each { |value| meet_subclass(watched_class_of(value)) }
+  exit = @exits[number] ||= quietly { module_eval("->(v, classes) { #{text} }") }
+  *frames, made = exit.call(live, @earlier_classes[generation] || @classes)
+  return run_frames(frames, 0) unless error || is_after_call
+
+  run_frames(frames, 0) { error ? raise_again(error) : equal?(made) ? result : made }
+ensure
+  forget if @awaits_autoload
+end
+
+def self.run_frames(frames, depth, &pending)
+  code, registers, position, own_proc, replacement = frames[depth]
+  registers[-2] = own_proc
+  inner = depth + 1 < frames.size ? proc { run_frames(frames, depth + 1, &pending) } : pending
+  result = run_code(code, registers, inner ? ~position : position, &inner)
+  equal?(replacement) ? result : replacement
+end
+
+def self.run_code(code, registers, position, &pending)
+  index, _, is_returned_to, handlers = CODES[code]
+  return registers[0].__send__(thunk(index), registers, position, &pending) unless is_returned_to || handlers[0]
+
+  catch(registers) { run_rescuing(thunk(index), handlers, registers, position, &pending) }
+end
+
+CLAUSE_END = ::Object.new
+
+# A `rescue` clause runs inside a real one, so that `$!` is right. The handlers around it are left to the outer call.
+def self.run_rescuing(name, handlers, registers, position, error = nil, &pending)
+  return registers[0].__send__(name, registers, position, &pending) unless error
+
+  inside = handlers.reject { |first, last| (first...last).cover?(position) }
+  begin
+    raise_again(error)
+  rescue ::Exception
+    result = run_rescuing(name, inside, registers, position)
+  end
+  CLAUSE_END.equal?(result) ? registers[0].__send__(name, registers, registers[-3]) : result
+rescue ::Exception => error
+  _, _, position, register = handlers.find { |first, last| (first...last).cover?(registers[-3]) } || raise_again(error)
+  registers[register] = error
+  retry
+end
+
+# The rest is for thunks and exits.
+
+def self.run_block(code, own_proc, outer, *values)
+  registers = environment(CODES[code][1], outer, *values)
+  registers[-2] = own_proc
+  run_code(code, registers, 0)
+end
+
+def self.new_proc(index, registers) = registers[0].__send__(thunk(index), registers)
+def self.home_of(registers) = registers[-1] ? home_of(registers[-1]) : registers
+def self.block_of(&block) = block
+def self.given(parameters) = parameters.reject { |each| equal?(each) }
+
+def self.new_object(klass, is_frozen, *parts)
+  object = allocate(klass)
+  parts.each_slice(2) { |key, part| set_part(object, key, part) }
+  is_frozen ? frozen(object) : object
+end
+
+def self.jump(tag, value, reason)
+  throw tag, value
+rescue ::UncaughtThrowError
+  error = ::LocalJumpError.new(reason == :break ? "break from proc-closure" : "unexpected return")
+  { :@exit_value => value, :@reason => reason }.each { |name, part| set_part(error, name, part) }
+  raise error, cause: nil
+end
+
+def self.no_block
+  error = ::LocalJumpError.new("no block given (yield)")
+  set_part(error, :@reason, :noreason)
+  raise error
+end
+
+def self.rescues?(matcher, error)
+  ::Module === matcher ? matcher === error : raise(::TypeError, "class or module required for rescue clause")
+end
+
+def self.send_publicly(receiver, ...) = ::Kernel.instance_method(:public_send).bind_call(receiver, ...)
+
+# Compiled code that goes on with it reads the hidden variables.
+def self.enumerator(source, name, argument)
+  made = argument.nil? ? source.__send__(name) : source.__send__(name, argument)
+  { "@%__source": source, "@%__name": name, "@%__argument": argument }.each { |key, part| set_part(made, key, part) }
+  made
+end
+
+def self.super_method(receiver, index)
+  name = name_of(index)
+  find = ::Kernel.instance_method(:method).bind(receiver)
+  found = after(find.call(name), index) and return found
+  missing = find.call(:method_missing)
+  return proc { |*all, &block| missing.call(name, *all, &block) }.ruby2_keywords unless ::BasicObject.equal?(missing.owner)
+
+  raise ::NoMethodError.new("super: no superclass method '#{name}'", name, receiver: receiver)
+end
+
+def self.raise_again(error) = raise(error, cause: error.cause)
+
+# The frame of a C method that compiled code called shows the guard's line, so its error is raised anew from the call's.
+def self.raise_at(site, error)
+  frames = error.backtrace_locations || []
+  entry = frames.index { |frame| frame.base_label.match?(/\Arun\d+\z/) }
+  is_direct = entry && frames.first(entry + 1).map { |frame| [frame.path, frame.lineno] }.uniq.one?
+  raise_again(error) if !is_direct || error.frozen?
+
+  error.set_backtrace(nil)
+  ::Kernel.eval("->(error) { raise error, cause: error.cause }", binding, @path, THUNKS[SITES[site][0]][2]).call(error)
+end
