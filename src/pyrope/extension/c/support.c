@@ -30,7 +30,7 @@ unsigned long long linked_constant_state;
 struct Abnormality abnormal;
 VALUE bridge;
 
-static VALUE deferred_error, chilled_flags;
+static VALUE deferred_error, chilled_flags, foundations;
 static long version = 1, linked_at;
 static bool are_caches_suspect;
 
@@ -66,7 +66,21 @@ static bool link_class(Class *model, VALUE members) {
   return has_lost;
 }
 
+/* linking.rb cannot be believed while one of the methods that it is written with has been replaced. */
+static bool has_sound_foundations(void) {
+  for (long index = 0; index < RARRAY_LEN(foundations); index += 2) {
+    if (!rb_method_basic_definition_p(RARRAY_AREF(foundations, index), SYM2ID(RARRAY_AREF(foundations, index + 1)))) return false;
+  }
+  return true;
+}
+
+static void unlink_functions(void) {
+  memset(is_valid, false, counts.functions);
+  generation++, linked_at = version, linked_constant_state = CONSTANT_STATE;
+}
+
 static void link_functions(void) {
+  if (!has_sound_foundations()) return unlink_functions();
   long asked_at = version;
   unsigned long long state = CONSTANT_STATE;
   VALUE answer = ask("link", 1, (VALUE[]){LONG2NUM(generation)}), members = RARRAY_AREF(answer, 0), verdicts = RARRAY_AREF(answer, 1);
@@ -310,7 +324,7 @@ VALUE decline(Entry *outer, VALUE self) {
   VALUE klass = CLASS_OF(self);
   entry->balance -= COST_OF_DECLINING;
   entry->declined_calls++;
-  if (klass != entry->declined && is_watched(self, klass)) {
+  if (klass != entry->declined && is_watched(self, klass) && has_sound_foundations()) {
     entry->balance -= COST_OF_EXIT;
     entry->declined = klass;
     ask("meet_receiver", 2, (VALUE[]){LONG2NUM(entry - entries), klass});
@@ -348,7 +362,8 @@ static VALUE environment(int count, VALUE *values, VALUE self) {
 }
 
 /* Since 3.4 a literal, such as the sample, is "chilled": `+` copies it, and changing it may warn. */
-static VALUE keep_literals(VALUE self, VALUE list, VALUE sample) {
+static VALUE keep_literals(VALUE self, VALUE list, VALUE sample, VALUE methods) {
+  rb_gc_register_mark_object(foundations = methods);
   for (long index = 0; index < counts.literals; index++) rb_gc_register_mark_object(literals[index] = RARRAY_AREF(list, index));
   for (Field *field = fields; field < fields + counts.fields; field++) field->name = field->name ? SYM2ID(literals[field->name]) : 0;
   for (long index = 0; index < counts.constants; index++) constants[index] = Qundef;
@@ -439,7 +454,7 @@ void define_support(VALUE module) {
   rb_gc_register_mark_object(module);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &type, &bridge));
   rb_define_singleton_method(module, "forget", forget, 0);
-  rb_define_singleton_method(module, "keep_literals", keep_literals, 2);
+  rb_define_singleton_method(module, "keep_literals", keep_literals, 3);
   rb_define_singleton_method(module, "accounts", accounts, 1);
   rb_define_singleton_method(module, "hush", hush, 1);
   rb_define_singleton_method(module, "copy_literal", copy, 2);

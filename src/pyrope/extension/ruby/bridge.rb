@@ -24,8 +24,8 @@ end
 
 def self.prepare(program)
   quietly { const_set(:LITERALS, ::Kernel.eval(HEADER + LITERALS_SOURCE, TOPLEVEL_BINDING, @path, -1)) }
-  keep_literals(LITERALS, LITERALS[1])
-  @watched_names = [*LITERALS.grep(::Symbol), *CALLBACKS].to_h { |name| [name, true] }
+  keep_literals(LITERALS, LITERALS[1], FOUNDATIONS)
+  @watched_names = [*LITERALS, *CALLBACKS, *FOUNDATIONS].grep(::Symbol).to_h { |name| [name, true] }
   @method_indexes = method_indexes(program)
   return if ENTRIES.empty?
 
@@ -51,7 +51,7 @@ def self.stop(reason)
 end
 
 # With no name, some module's ancestors have changed.
-def self.notice(name = nil) = (forget if name.nil? || @watched_names.key?(name))
+def self.notice(name = nil) = (forget if !name || @watched_names.key?(name))
 
 def self.report_entries
   ENTRIES.each_with_index do |(method), index|

@@ -22,6 +22,11 @@ SYNONYMS = [
   %i[abs magnitude], %i[% modulo], %i[succ next], %i[to_i to_int], %i[then yield_self],
   %i[key? has_key? include? member?]
 ].freeze
+# Classes and names in turn, of the methods that the verdicts below rest on. If one is replaced, all runs in CRuby.
+FOUNDATIONS = {
+  ::Object => %i[nil? ! == != equal?], ::Symbol => %i[==], ::Integer => %i[==], ::Module => %i[=== ==],
+  ::Hash => %i[[] []= key? fetch], ::Array => %i[[] == all? any? include? empty? values_at]
+}.flat_map { |klass, names| [klass].product(names) }.flatten.freeze
 
 @likes, @readers, @earlier_classes = Array.new(CLASSES.size) { [] }, {}, {}
 @met = {}.compare_by_identity
@@ -106,7 +111,7 @@ def self.meet_receiver(entry, klass) = ENTRIES[entry][1].each { |model| meet(mod
 
 # A side exit may have been for an instance of the application's subclass.
 def self.meet_subclass(klass)
-  return if klass.nil? || @met.key?(klass)
+  return if !klass || @met.key?(klass)
 
   @met[klass] = true
   @classes.each_with_index { |exact, model| meet(model, klass) if exact }

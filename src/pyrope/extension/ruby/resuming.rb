@@ -20,7 +20,7 @@ def self.thunk(index)
   end
 end
 
-def self.define_all_thunks = THUNKS.each_with_index { |(_, body), index| thunk(index) if body.nil? || @scopes.key?(body) }
+def self.define_all_thunks = THUNKS.each_with_index { |(_, body), index| thunk(index) if !body || @scopes.key?(body) }
 
 def self.refuse_binding(block)
   code = ::RubyVM::InstructionSequence.of(block)
@@ -118,7 +118,7 @@ def self.send_publicly(receiver, ...) = ::Kernel.instance_method(:public_send).b
 
 # Compiled code that goes on with it reads the hidden variables.
 def self.enumerator(source, name, argument)
-  made = argument.nil? ? source.__send__(name) : source.__send__(name, argument)
+  made = nil.equal?(argument) ? source.__send__(name) : source.__send__(name, argument)
   { "@%__source": source, "@%__name": name, "@%__argument": argument }.each { |key, part| set_part(made, key, part) }
   made
 end
