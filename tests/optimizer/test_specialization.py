@@ -101,3 +101,10 @@ def test_a_method_that_is_only_enumerated_keeps_its_loop() -> None:
     $stdout.frobnicate(subject(9))
     """
     assert " yield " in optimized(source)
+
+
+def test_a_case_of_many_integers_checks_its_subject_once() -> None:
+    cases = "".join(f"when {number} then {number * number}\n" for number in range(9))
+    listing = optimized(f"def subject(x)\n case x\n {cases} end\nend\n100.times {{ subject($stdin.opcode) }}")
+    assert listing.count("is_fixnum") == 1
+    assert " send " not in listing

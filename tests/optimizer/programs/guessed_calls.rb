@@ -77,3 +77,17 @@ end
 p scaled(Marshal.load(Marshal.dump([1, 2.5, Rational(2, 3), 2**70, Complex(1, 2)])), 3)
 p((scaled(Marshal.load(Marshal.dump([1, nil])), 3) rescue $!.message))
 p [Rational(1, 3) + Rational(1, 2**70), Rational(1, 6) + Rational(1, 10), Rational(2**70, 3) - Rational(1, 3)]
+
+def decode(opcode)
+  case opcode
+  when 0, 1, 2 then :load
+  when 3, 4 then :store
+  when 5, 6, 7, 8 then :jump
+  else :illegal
+  end
+end
+
+four = Object.new
+def four.==(other) = other == 4
+OPCODES = [0, 4, 8, 9, -1, 2.0, 2.5, nil, "3", 2**70, 6r, 1, four].freeze
+p Object.const_get(:OPCODES).map { decode(it) }

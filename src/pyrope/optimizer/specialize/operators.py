@@ -6,7 +6,7 @@ from typing import NoReturn
 from pyrope.analysis.predict import fast_paths
 from pyrope.analysis.predict.atoms import ANYTHING, NOTHING, UNKNOWN
 from pyrope.analysis.program.usage import usage_of
-from pyrope.optimizer.specialize import arguments, calls, classes, control, primitives
+from pyrope.optimizer.specialize import arguments, calls, classes, control, primitives, switches
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Edge
@@ -39,6 +39,7 @@ def send(b: Builder) -> NoReturn:
         if is_test and not classes.certain_class(b, call.receiver):
             _test_unless_overridden(b, call)
         calls.dispatch(b, call)
+    switches.guard_subject(b, call)
     values = [call.receiver, *call.arguments]
     receiver, *rest = (
         classes.refined(b, value, predicted) for value, predicted in zip(values, call.predicted, strict=True)
