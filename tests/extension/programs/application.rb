@@ -37,3 +37,4 @@ def sort_of(value) = case value * 2 + 1 when Integer then :whole when Rational t
 def memo(weak) = (held = Object.new; weak[:held] = held; Hash.new { |_, key| key })
 def visit(source) = (seen = 0; source.sort_by { seen += 1 }; seen += 10)
 def count_nils(count) = (1..count).count { |n| yield n; n.nil? }
+def add_lookups(count, table) = (1..count).sum { |n| yield n; table[:key] }

@@ -93,6 +93,7 @@ p weak.key?(:held), kept[1][5]
 p Shop.steps(4) { |n| Float.define_method(:%) { |_| :patched } if n == 2 }
 $stdout.flush
 Process.wait(fork { 2.times { p count_nils(3) { |n| Kernel.define_method(:nil?) { true } if n == 2 } } })
+Process.wait(fork { p add_lookups(3, { key: 1 }) { |n| Hash.define_method(:[]) { |_| 8 } if n == 2 } })
 $VERBOSE = verbose
 
 Integer.prepend(Module.new { def abs = :patched })

@@ -2,7 +2,17 @@
 #
 # This folder's files, but for the prelude, run in CRuby, in the extension's module, after the tables of tables.py.
 
-@scopes, @retired, @watched_names = {}, [], {}
+# A side exit may be due to the replacement of one of Hash's methods, so the tables that it uses keep the originals.
+def self.table(hash = {})
+  class << hash
+    alias [] []
+    alias []= []=
+    alias key? key?
+  end
+  hash
+end
+
+@scopes, @retired, @watched_names = table, [], {}
 
 # A copy of the source beside the extension is the truth: if it differs, the compiled code is stale.
 def self.load_source(library)
@@ -25,7 +35,7 @@ end
 def self.prepare(program)
   quietly { const_set(:LITERALS, ::Kernel.eval(HEADER + LITERALS_SOURCE, TOPLEVEL_BINDING, @path, -1)) }
   keep_literals(LITERALS, LITERALS[1], FOUNDATIONS)
-  @watched_names = [*LITERALS, *CALLBACKS, *FOUNDATIONS].grep(::Symbol).to_h { |name| [name, true] }
+  @watched_names = table([*LITERALS, *CALLBACKS, *FOUNDATIONS].grep(::Symbol).to_h { |name| [name, true] })
   @method_indexes = method_indexes(program)
   return if ENTRIES.empty?
 

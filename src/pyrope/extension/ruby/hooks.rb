@@ -30,7 +30,7 @@ REFLECTION = %i[
   <= ancestors autoload? const_defined? const_get define_method frozen? instance_method instance_variable_get
   method_defined? prepend_features private private_method_defined? protected_method_defined? public_method_defined?
   singleton_class singleton_class?
-].to_h { |name| [name, ::Module.instance_method(name)] }.freeze
+].to_h { |name| [name, ::Module.instance_method(name)] }.then { |methods| table(methods) }.freeze
 
 def self.reflect(scope, name, *arguments) = REFLECTION[name].bind_call(scope, *arguments)
 

@@ -28,8 +28,8 @@ FOUNDATIONS = {
   ::Hash => %i[[] []= key? fetch], ::Array => %i[[] == all? any? include? empty? values_at]
 }.flat_map { |klass, names| [klass].product(names) }.flatten.freeze
 
-@likes, @readers, @earlier_classes = Array.new(CLASSES.size) { [] }, {}, {}
-@met = {}.compare_by_identity
+@likes, @readers, @earlier_classes = Array.new(CLASSES.size) { [] }, table, table
+@met = table.compare_by_identity
 
 # A method is known by its compiled form, since another may come to have the same file, line and name.
 def self.method_indexes(program)

@@ -1,7 +1,7 @@
 # Defines thunks, and finishes a call in Ruby after a side exit. ruby_code.py and exits.py write the text of both.
 
-@thunks, @exits, @exit_counts = {}, {}, ::Hash.new(0)
-@thunk_blocks = {}.compare_by_identity
+@thunks, @exits, @exit_counts = table, table, table(::Hash.new(0))
+@thunk_blocks = table.compare_by_identity
 
 def self.thunk_at(site) = thunk(SITES[site][0])
 
