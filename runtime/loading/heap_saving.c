@@ -1,6 +1,7 @@
 /* Making the saved heap. */
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "collection/hash_code.h"
@@ -108,6 +109,7 @@ void saved_heap_write(Frame *root) {
   size_t size;
   char *variables = executable_variables(&size), *before = memory_reserve(NULL, size);
   environ = process_argv = (char **)sizeof(char *);
+  clock_gettime(CLOCK_MONOTONIC, &(struct timespec){0}); /* musl's first call stores an address of this process's */
   memcpy(before, variables, size);
   Trailer trailer = {.page_size = getpagesize(), .owner = saved_heap_owner(), .magic = SAVED_HEAP_MAGIC};
   forbid_system_calls();
