@@ -83,6 +83,15 @@ def test_random_programs(tmp_path: Path, ruby: str, monkeypatch: pytest.MonkeyPa
     assert len(unprovoked) < len(provoked)
 
 
+def test_an_exit_just_before_an_enumerator_is_made(tmp_path: Path, ruby: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("PATH", str(Path(ruby).parent), prepend=":")
+    source = """
+        def steps(list) = list.each_cons(2).map { |a, b| b - a } + list.each_with_index.map { |a, index| a * index }
+        200.times { |n| p steps([n, 2, 3]) }
+    """
+    assert Comparer(tmp_path, "ruby").first_difference(source, ["ext+checks"]) is None
+
+
 def test_recording_changes_no_result(tmp_path: Path, ruby: str) -> None:
     """It runs every method as its bytecode written back as Ruby, which is how a call goes on after a side exit."""
     run_both_ways(tmp_path, ruby, "edges", "--record-profile", str(tmp_path / "edges.profile"))

@@ -224,6 +224,8 @@ class RubyWriter:
                 return '"{}"'.format("".join(f"#{{{each}}}" for each in operands))
             case "get_ivar" if instruction.name.startswith("@%"):
                 return f"{bridge}.part_of(self, {part_key(RANGE_SLOTS, instruction.name)})"
+            case "get_constant" if self.code.unit.is_core and instruction.name in ("Enumeration", "Indexed"):
+                return f"{bridge}::Enumeration"
             case "get_ivar" | "get_global" | "get_constant":
                 return instruction.name
             case "set_ivar" | "set_global":

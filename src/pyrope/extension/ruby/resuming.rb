@@ -123,6 +123,11 @@ def self.enumerator(source, name, argument)
   made
 end
 
+# Stands for the prelude's classes of Enumerators, when an exit comes just before one is made.
+Enumeration = ::Object.new
+maker = method(:enumerator)
+Enumeration.define_singleton_method(:new) { |*parts| maker.call(*parts) }
+
 def self.super_method(receiver, index)
   name = name_of(index)
   find = ::Kernel.instance_method(:method).bind(receiver)
