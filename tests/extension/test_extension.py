@@ -44,7 +44,9 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
     return result.stderr
 
 
-@pytest.mark.parametrize("names", ["edges", "crossing", "application", "waiting hot", "frames", "hooked hot"])
+@pytest.mark.parametrize(
+    "names", ["edges", "crossing", "application", "waiting hot", "frames", "hooked hot", "unwinding", "replaced"]
+)
 def test_programs(tmp_path: Path, ruby: str, names: str) -> None:
     statistics = run_both_ways(tmp_path, ruby, names, "-O3")
     assert re.search(rb"ran compiled|after [1-9]\d* calls back", statistics)

@@ -6,7 +6,7 @@ from typing import NoReturn
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
 from pyrope.analysis.predict.predictor import Predictor
-from pyrope.analysis.program.classes import Method
+from pyrope.analysis.program.classes import Method, Symbol
 from pyrope.analysis.program.usage import usage_of
 from pyrope.extension import operators, ruby_code
 from pyrope.extension.exits import RubyStepWriter
@@ -42,7 +42,6 @@ CALL_BACK = Operation("call_back", "", (), types.ANY, EVERYWHERE, EVERYWHERE, Fa
 SET_IVAR = Operation("set_ivar", "", (_V, _V, _V), writes=ALL_DATA)
 NEW_PROC = Operation("new_proc", "", (_DATA, _V), allocates=True)
 NEW_ENVIRONMENT = Operation("new_environment", "new_environment({0}, {1}, {2})", (_W, _V, _V), allocates=True)
-SYMBOL_PROC = Operation("symbol_proc", "symbol_proc({0})", (_V,), allocates=True)
 
 # These are given all that their instruction reads, in order, and then perhaps more.
 _WHOLE_INSTRUCTIONS = (operations.NEW_HASH, operations.NEW_RANGE, operations.TO_BLOCK, operations.GET_SCOPED_CONSTANT)
@@ -112,6 +111,8 @@ class HostBuilder(Builder):
                 control.finish(self, self.call(CALL_BACK, *map(self.box, operands)))
             case "primitive" if instruction.name.endswith("_in_ruby"):
                 return self.call(CALL_BACK, *map(self.box, operands))
+            case "primitive" if instruction.name == "error_info":
+                raise UnsupportedError(self.function.code, "it jumps out of a block, through an `ensure`")
             case "primitive" if instruction.name == "fixnum":
                 return self.convert(operands[0], types.SMALL_WORD, "not a fixnum")
             case "primitive" if instruction.name == "as_real" and self.known(operands[0]).kind == "Float":
@@ -201,7 +202,9 @@ class HostBuilder(Builder):
                 size = constants.number(virtual.code.register_count)
                 return self.emit(NEW_ENVIRONMENT, size, self.box(outer), self.box(own))
             case SymbolProc():
-                return self.emit(SYMBOL_PROC, constants.symbol(virtual.name))
+                return constants.constant(
+                    Literal(f"{ruby_code.constant_text(Symbol(virtual.name))}.to_proc"), virtual.type
+                )
             case VirtualObject() if virtual.klass is self.program.builtin["Range"]:
                 *ends, is_exclusive, _ = parts = [self.state.slots[slot] for slot in virtual.slots]
                 if all(isinstance(each, Constant) for each in parts):

@@ -133,7 +133,8 @@ class _Writer(FunctionWriter):
 
     def _expression(self, op: Op) -> str:
         tables, operation = self.numbering, op.operation
-        frame = "PROTECTED(caller)" if op.exit and exits.can_rescue(op.exit) else "caller"
+        clause = op.exit and exits.clause_of(op.exit)
+        frame = f"PROTECTED(caller, {clause})" if clause else "caller"
         values = ["" if each.type.representation is Representation.NONE else self.value(each) for each in op.operands]
         if operation.failure is Failure.DIRECT:
             return f"{tables.function_name(callee_of(op))}({', '.join([frame, *values[1:]])})"
@@ -268,7 +269,7 @@ def _entry(tables: Tables, index: int, functions: list[Function], cost: int) -> 
     lines = [
         f"static VALUE run{index}({', '.join(f'VALUE {each}' for each in ['module', *parameters])}) {{",
         f"  Entry *caller = enter({account}, {cost});",
-        "  Frame frame = {generation, false};",
+        "  Frame frame = {generation, 0};",
         *(line for function in functions for line in _attempt(tables, function, ["self", *given])),
         f"  return {declining};",
     ]

@@ -31,7 +31,6 @@ _OBSTACLES: dict[type[nodes.Node], str] = {
     ),
     nodes.FlipFlopNode: "it has a flip-flop",
     nodes.RedoNode: "it uses `redo`",
-    nodes.EnsureNode: "it has an `ensure`",
     nodes.LambdaNode: "it has a lambda",
     nodes.InterpolatedRegularExpressionNode: "it builds a Regexp",
 }

@@ -7,7 +7,7 @@ from pyrope.abi import exit_format
 from pyrope.analysis.program import records
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.usage import Usage
-from pyrope.extension.ruby_code import RubyWriter, constant_text, part_key, rescue_handlers
+from pyrope.extension.ruby_code import RubyWriter, clauses, constant_text, part_key
 from pyrope.optimizer.specialize.exits import StepWriter
 from pyrope.optimizer.specialize.reachability import parts
 from pyrope.optimizer.specialize.state import Closure, Environment, Virtual
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pyrope.extension.tables import Tables
 
 _LETTERS = {Representation.BOXED: "v", Representation.WORD: "w", Representation.FLOAT: "f", Representation.BOOL: "b"}
+_MARKS = {"": "", "RESCUE": "!", "ENSURE": "*"}
 
 # The optimizer's steps mix numbers, codes, classes and references.
 Step = tuple[Any, ...]
@@ -59,12 +60,12 @@ def _frames(exit_: Exit) -> list[Step]:
     return [step for step in exit_.steps if step[0] == exit_format.STEP_FRAME]
 
 
-def can_rescue(exit_: Exit) -> bool:
-    return any(
-        start <= position < end
-        for _, _, position, _, _, code, _ in _frames(exit_)
-        for start, end, *_ in rescue_handlers(code)
-    )
+def clause_of(exit_: Exit) -> str:
+    """The widest kind that waits in its frames, as c/support.h names it."""
+    waiting = [
+        each for _, _, at, _, _, code, _ in _frames(exit_) for each in clauses(code) if each.start <= at < each.end
+    ]
+    return "ENSURE" if any(each.is_ensure for each in waiting) else "RESCUE" if waiting else ""
 
 
 def script(tables: "Tables", exit_: Exit, positions: dict[Value, int]) -> bytes:
@@ -76,7 +77,7 @@ def script(tables: "Tables", exit_: Exit, positions: dict[Value, int]) -> bytes:
     line = next((code.instructions[at].line for _, _, at, _, _, code, _ in frames[::-1] if not code.unit.is_core), 0)
     number = tables.exit(f"line {line}, {exit_.reason}", is_after, _Text(tables, exit_, positions).write())
     letters = "".join(_LETTERS[each.type.representation] for each in positions)
-    return f"{number}{'!' * can_rescue(exit_)}{letters};".encode()
+    return f"{number}{_MARKS[clause_of(exit_)]}{letters};".encode()
 
 
 class _Text:

@@ -2,11 +2,23 @@
 
 import os
 
+from pyrope.analysis.program.classes import Symbol
 from pyrope.extension.definitions import Body, Definition, Definitions
 from pyrope.extension.edits import Edit, edited
 from pyrope.extension.ruby_text import resource
+from pyrope.extension.target import Target
+from pyrope.extension.trees import descendants
 from pyrope.frontend.syntax import nodes
+from pyrope.frontend.syntax.options import ParseOptions
+from pyrope.frontend.syntax.parser import parse
 from pyrope.toolchain.inline_c.sources import c_string
+
+# The tests that linking makes of any value. The methods of Array, Hash and the like are listed by the target.
+_OPERATORS = (
+    *(f"Object#{name}" for name in ("nil?", "!", "!=", "equal?")),
+    *(f"{klass}#==" for klass in ("Object", "Symbol", "Integer", "Module", "Array")),
+    "Module#===",
+)
 
 
 def _guard_edits(node: nodes.DefNode, guard: bytes) -> list[Edit]:
@@ -71,3 +83,14 @@ def init_source(name: str, bridge_name: str, bridge: bytes) -> str:
         *(c_string(os.fsdecode(line)) for line in bridge.splitlines(keepends=True)),
     ]
     return "\n".join([*lines, ";\n"])
+
+
+def foundations(target: Target) -> list[tuple[Symbol, Symbol]]:
+    """The core's methods that linking may call, by class. While one is replaced its verdicts cannot be believed."""
+    called: set[bytes] = set()
+    for file in ("hooks", "linking"):
+        program = parse(resource(f"ruby/{file}.rb"), ParseOptions(b"")).program
+        assert program is not None
+        called.update(each.name for each in descendants(program) if isinstance(each, nodes.CallNode) and each.receiver)
+    methods = (each.split("#") for each in (*_OPERATORS, *target.c_methods))
+    return [(Symbol(klass), Symbol(name)) for klass, name in methods if name.encode() in called]

@@ -17,7 +17,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyrope.abi import image_format
 from pyrope.analysis.program.classes import Symbol
@@ -54,6 +54,7 @@ _HELPERS = {
     "write_class_variable": "({name} = {2})",
     "class_variable_in_scope?": "defined?({name})",
     "constant_in_scope?": "defined?({name})",
+    "enter_ensure": "nil",
     "error_info": "nil",
     "set_error_info": "nil",
 }
@@ -269,9 +270,25 @@ def part_key(members: list[str], name: str) -> str:
     return str(members.index(name)) if name in members else constant_text(Symbol(name))
 
 
-def rescue_handlers(code: Code) -> list[list[int]]:
-    rescues = (each for each in code.handlers if each.kind == image_format.HANDLER_RESCUE)
-    return [[each.start, each.end, each.target, each.register] for each in rescues]
+class Clause(NamedTuple):
+    start: int
+    end: int
+    target: int
+    register: int
+    is_ensure: bool
+
+
+def clauses(code: Code) -> list[Clause]:
+    """The source's own. The other handlers catch a `break`, or put `$!` back, which CRuby does here."""
+    found = []
+    for each in code.handlers:
+        opening = code.instructions[each.target : each.target + 3]
+        is_ensure = any(step.op == "runtime_call" and step.name == "enter_ensure" for step in opening)
+        if each.kind == image_format.HANDLER_RESCUE or (each.kind == image_format.HANDLER_ENSURE and is_ensure):
+            found.append(
+                Clause(each.start, each.end, each.target, each.register, each.kind != image_format.HANDLER_RESCUE)
+            )
+    return found
 
 
 class CodeWriter(RubyWriter):
@@ -285,7 +302,7 @@ class CodeWriter(RubyWriter):
         branches = defaultdict(list)
         for start in sorted(each for each in stops | starts if each < len(instructions)):
             first = instructions[max(start, ~start)]
-            statements = [f"__e[-3] = {first.position}"] * bool(rescue_handlers(self.code))
+            statements = [f"__e[-3] = {first.position}"] * bool(clauses(self.code))
             for each in instructions[first.position :]:
                 statements.append(self._statement(each, is_pending=start < 0))
                 if not each.successors or each.position + 1 in (heads if start in heads else stops):
@@ -298,11 +315,11 @@ class CodeWriter(RubyWriter):
     def _name(self, register: int) -> str:
         if register == image_format.SELF_REGISTER:
             return "self"
-        is_shared = facts_of(self.code).captured >> register & 1 or rescue_handlers(self.code)
+        is_shared = facts_of(self.code).captured >> register & 1 or clauses(self.code)
         return f"__e[{register}]" if is_shared else f"__r{register}"
 
     def _ends_clause(self, instruction: Instruction) -> bool:
-        """Whether it gives `$!` back the value that it had before a `rescue` clause."""
+        """Whether it gives `$!` back the value that it had before a clause."""
         is_setting = instruction.op == "primitive" and instruction.name == "set_error_info"
         return is_setting and all(each.target + 1 != instruction.position for each in self.code.handlers)
 
@@ -333,7 +350,7 @@ class CodeWriter(RubyWriter):
             case "return_from_block":
                 return f"{bridge}.jump({bridge}.home_of(__e), {operands[0]}, :return)"
             case "rethrow":
-                return f"{bridge}.raise_again({operands[0]})"
+                return f"{bridge}.unwind({operands[0]})"
             case "primitive" if instruction.name in DEMANDS:
                 is_unmet = f"{bridge}.equal?(__met = {self.expression(instruction, self._name)})"
                 return f"return {self._whole_call()} if {is_unmet}; {target}__met"

@@ -14,7 +14,7 @@ from pyrope.backend.numbering import Numbering
 from pyrope.extension.definitions import Definition
 from pyrope.extension.fast_paths import ALSO_CALLED
 from pyrope.extension.model import GENERAL_OWNERS, HostProgram
-from pyrope.extension.ruby_code import CodeWriter, constant_text, rescue_handlers
+from pyrope.extension.ruby_code import CodeWriter, clauses, constant_text
 from pyrope.extension.ruby_text import ruby_value
 from pyrope.optimizer.ssa.assumptions import Assumption, Kind
 from pyrope.vm.instructions.reader import Code, Instruction
@@ -176,7 +176,7 @@ class Tables(Numbering):
             code = list(self.codes)[len(rows)]
             thunk = self.thunk(code, *CodeWriter(self, code).write(self.starts[code]))
             is_returned_to = code.kind == image_format.KIND_METHOD and facts_of(code).has_returning_block
-            rows.append((thunk, code.register_count, is_returned_to, rescue_handlers(code)))
+            rows.append((thunk, code.register_count, is_returned_to, clauses(code)))
         return rows
 
     def ruby(self, others: dict[str, object]) -> bytes:

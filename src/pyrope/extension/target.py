@@ -22,6 +22,11 @@ methods += classes.flat_map {{ |each| each.singleton_methods(false) }}
 require "rbconfig"
 puts RUBY_VERSION, RbConfig::CONFIG.values_at("arch", "rubyhdrdir", "rubyarchhdrdir")
 puts methods.join(" ")
+own = [Array, Hash, String, Symbol, UnboundMethod].flat_map do |klass|
+  names = klass.instance_methods - Object.instance_methods
+  names.filter_map {{ |name| "#{{klass}}##{{name}}" unless klass.instance_method(name).source_location }}
+end
+puts own.join(" ")
 """
 
 
@@ -31,6 +36,7 @@ class Target:
     platform: str
     header_folders: tuple[str, ...]
     value_methods: frozenset[str]  # of the value classes, without Object's
+    c_methods: tuple[str, ...]  # such as `Array#size`, of the classes that ruby/ works with
 
     @property
     def series(self) -> tuple[int, ...]:
@@ -43,7 +49,7 @@ def probe(ruby: str) -> Target:
     except OSError as error:
         raise PyropeError(f"cannot run `{ruby}`: {error.strerror}. Name the CRuby to build for with --ruby.") from None
     lines = result.stdout.splitlines()
-    if result.returncode != 0 or len(lines) != 5:
+    if result.returncode != 0 or len(lines) != 6:
         raise PyropeError(f"`{ruby}` is not a CRuby that works\n{result.stderr.decode(errors='replace')}".rstrip())
     version, platform, *folders = (line.decode(errors="surrogateescape") for line in lines[:4])
     if tuple(map(int, version.split(".")[:2])) < OLDEST_VERSION:
@@ -54,4 +60,6 @@ def probe(ruby: str) -> Target:
             "  Debian, Ubuntu: sudo apt install ruby-dev\n"
             "  Fedora:         sudo dnf install ruby-devel"
         )
-    return Target(version, platform, tuple(folders), frozenset(lines[4].decode().split()))
+    return Target(
+        version, platform, tuple(folders), frozenset(lines[4].decode().split()), tuple(lines[5].decode().split())
+    )

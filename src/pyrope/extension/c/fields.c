@@ -2,6 +2,8 @@
  * observed, and an object that does not look as expected is always left to `rb_ivar_get` and `rb_ivar_set`. */
 #include "support.h"
 
+#include <ruby/ractor.h>
+
 #define KNOWN_COUNT 1024
 enum { ABSENT = -1, UNKNOWN = -2 };
 
@@ -66,6 +68,8 @@ VALUE read_field_slowly(VALUE object, Field *field) {
   Field *found = known_for(object, field, false);
   /* Without shapes, a variable that is absent now may be there in the next object of the class. */
   if (!is_about(found, object, field) || (!HAS_SHAPES && found->index < 0)) {
+    /* Another Ractor could see `slot_of` change it. */
+    if (RB_OBJ_SHAREABLE_P(object)) return rb_ivar_get(object, field->name);
     *found = (Field){layout_of(object), slot_of(object, field->name), 0, field->name};
   }
   if (found->index == ABSENT) return Qnil;

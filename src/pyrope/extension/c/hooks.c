@@ -1,9 +1,11 @@
 /* The C half of hooks.rb: it stands in for the methods by which an application changes modules. */
 #include "support.h"
 
+#include <ruby/ractor.h>
+
 static VALUE originals;
-/* The numbers of the originals, by name. A few names occur twice, so Module's and Thread's are kept apart. */
-enum { ON_MODULE, ON_THREAD, ON_OTHER, PLACE_COUNT };
+/* The numbers of the originals, by name. A few names occur twice, so Module's, Thread's and Ractor's are kept apart. */
+enum { ON_MODULE, ON_THREAD, ON_RACTOR, ON_OTHER, PLACE_COUNT };
 static VALUE numbers[PLACE_COUNT];
 
 static VALUE keep_original(VALUE self, VALUE method) {
@@ -24,20 +26,22 @@ static VALUE perform_action(int place, int count, VALUE *values, VALUE self) {
   VALUE name = ID2SYM(rb_frame_this_func()), arguments = rb_ary_new_from_values(count, values);
   bool is_freezing = name == ID2SYM(rb_intern("freeze"));
   if (is_freezing) rb_funcall(bridge, rb_intern("before_freezing"), 1, self);
+  if (place == ON_RACTOR) rb_funcall(bridge, rb_intern("admit_ractors"), 0);
   VALUE call = rb_ary_cat(rb_assoc_new(rb_hash_aref(numbers[place], name), self), values, count);
   VALUE result = call_original(count + 2, RARRAY_PTR(call), bridge);
   RB_GC_GUARD(call);
-  if (!is_freezing) rb_funcall(bridge, rb_intern("notice_action"), 4, name, self, arguments, result);
+  if (!is_freezing && place != ON_RACTOR) rb_funcall(bridge, rb_intern("notice_action"), 4, name, self, arguments, result);
   return result;
 }
 
 static VALUE on_module(int count, VALUE *values, VALUE self) { return perform_action(ON_MODULE, count, values, self); }
 static VALUE on_thread(int count, VALUE *values, VALUE self) { return perform_action(ON_THREAD, count, values, self); }
+static VALUE on_ractor(int count, VALUE *values, VALUE self) { return perform_action(ON_RACTOR, count, values, self); }
 static VALUE on_other(int count, VALUE *values, VALUE self) { return perform_action(ON_OTHER, count, values, self); }
 
 static VALUE replace_action(VALUE self, VALUE scope, VALUE name, VALUE original, VALUE is_public) {
-  static VALUE (*const actions[PLACE_COUNT])(int, VALUE *, VALUE) = {on_module, on_thread, on_other};
-  int place = scope == rb_cModule ? ON_MODULE : scope == rb_cThread ? ON_THREAD : ON_OTHER;
+  static VALUE (*const actions[PLACE_COUNT])(int, VALUE *, VALUE) = {on_module, on_thread, on_ractor, on_other};
+  int place = scope == rb_cModule ? ON_MODULE : scope == rb_cThread ? ON_THREAD : scope == CLASS_OF(rb_cRactor) ? ON_RACTOR : ON_OTHER;
   rb_hash_aset(numbers[place], name, keep_original(self, original));
   VALUE (*action)(int, VALUE *, VALUE) = actions[place];
   rb_ext_ractor_safe(true);

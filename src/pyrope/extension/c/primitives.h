@@ -47,7 +47,7 @@ PRIMITIVE(pure, speculatable) static inline double float_itself(double a) { retu
 PRIMITIVE(pure, partial, overflows) static inline bool float_floor(double a, Word *result) { return float_to_word(a, result) && (*result -= *result > a, true); }
 PRIMITIVE(pure, partial, overflows) static inline bool float_ceil(double a, Word *result) { return float_to_word(a, result) && (*result += *result < a, true); }
 PRIMITIVE(pure, partial, overflows) static inline bool float_round(double a, Word *result) { return float_to_word(a + copysign(0x1.fffffffffffffp-2, a), result); }
-PRIMITIVE(pure, partial, overflows) static inline bool float_power(double a, double b, double *result) { return !(a < 0) && (*result = pow(a, b), true); }
+PRIMITIVE(pure, partial, overflows) static inline bool float_power(double a, double b, double *result) { return !(a < 0) && !isnan(b) && (*result = pow(a, b), true); }
 PRIMITIVE(pure) static inline double float_power_word(double a, Word b) { return b == 2 ? a * a : pow(a, b); }
 PRIMITIVE(pure, partial, overflows) static inline bool float_clamp(double a, double least, double most, double *result) {
   return *result = a < least ? least : a > most ? most : a, least <= most && !isnan(a);

@@ -7,6 +7,7 @@
 
 #define MOST_WAYS 32
 #define FREQUENT 1000
+#define STATE_OF_RAISING 6 /* as `rb_protect` gives it */
 /* For the frames of compiled code beyond the window, and for raising. */
 #define STACK_MARGIN (2 * STACK_WINDOW)
 
@@ -41,6 +42,10 @@ void suspect_caches(void) {
 
 static VALUE ask(const char *name, int count, const VALUE *values) { return rb_funcallv(bridge, rb_intern(name), count, values); }
 
+/* Unlike `raise`, these call no method of the error's. */
+static VALUE jump_again(VALUE self, VALUE state) { (void)self, rb_jump_tag(FIX2INT(state)); }
+static VALUE raise_again(VALUE self, VALUE error) { return rb_set_errinfo(error), jump_again(self, box_fixnum(STATE_OF_RAISING)); }
+
 /* Linking */
 
 bool is_like(const Class *model, VALUE klass) {
@@ -66,10 +71,12 @@ static bool link_class(Class *model, VALUE members) {
   return has_lost;
 }
 
+static VALUE is_basic(VALUE self, VALUE scope, VALUE name) { return (void)self, box_bool(rb_method_basic_definition_p(scope, SYM2ID(name))); }
+
 /* linking.rb cannot be believed while one of the methods that it is written with has been replaced. */
 static bool has_sound_foundations(void) {
   for (long index = 0; index < RARRAY_LEN(foundations); index += 2) {
-    if (!rb_method_basic_definition_p(RARRAY_AREF(foundations, index), SYM2ID(RARRAY_AREF(foundations, index + 1)))) return false;
+    if (!RTEST(is_basic(bridge, RARRAY_AREF(foundations, index), RARRAY_AREF(foundations, index + 1)))) return false;
   }
   return true;
 }
@@ -123,7 +130,7 @@ static VALUE take(VALUE *place) {
 /* A tick is a sample: one that falls in compiled code, and not in the collector, is taken to have saved time. */
 void attend(bool is_in_compiled_code) {
   Entry *entry = running_entry;
-  if (deferred_error) rb_exc_raise(take(&deferred_error));
+  if (deferred_error) raise_again(bridge, take(&deferred_error));
   if (ticker_take()) {
     static size_t collections;
     bool has_saved = is_in_compiled_code && collections == rb_gc_count();
@@ -153,22 +160,26 @@ struct Call {
 static VALUE perform_and_attend(VALUE data) {
   const Call *call = (const Call *)data;
   Entry *entry = running_entry;
+  if (UNLIKELY(deferred_error)) attend(false); /* before another thread can run, and take it */
   VALUE result = call->perform(call);
   running_entry = entry;
   if (UNLIKELY(needs_attention())) attend(false);
   return result;
 }
 
-static VALUE keep_error(VALUE place, VALUE error) { return *(VALUE *)place = error, Qnil; }
-
-static VALUE attempt(VALUE (*function)(VALUE), const Call *call, VALUE *error) {
-  return rb_rescue2(function, (VALUE)call, keep_error, (VALUE)error, rb_eException, (VALUE)0);
+static VALUE attempt(VALUE (*function)(VALUE), const Call *call, int clauses, VALUE *error) {
+  int state;
+  VALUE result = rb_protect(function, (VALUE)call, &state);
+  if (state == STATE_OF_RAISING) *error = rb_errinfo(), rb_set_errinfo(Qnil);
+  else if (state && clauses & ENSURE) *error = box_fixnum(state);
+  else if (state) rb_jump_tag(state);
+  return result;
 }
 
 static ALWAYS_INLINE VALUE call_back(Frame *frame, const Call *call, long cost) {
   running_entry->balance -= cost;
   running_entry->calls_back += cost > 0;
-  VALUE error = 0, result = frame->protects ? attempt(perform_and_attend, call, &error) : perform_and_attend((VALUE)call);
+  VALUE error = 0, result = frame->clauses ? attempt(perform_and_attend, call, frame->clauses, &error) : perform_and_attend((VALUE)call);
   if (LIKELY(!error && generation == frame->generation)) return result;
   abnormal = (struct Abnormality){result, error};
   return Qundef;
@@ -196,7 +207,7 @@ static VALUE perform_making(VALUE call) { return perform_thunk((const Call *)cal
 VALUE make_in_ruby(Site *site, VALUE self, int count, const VALUE *values) {
   Call call = {perform_thunk, site, self, count, values};
   running_entry->balance -= COST_OF_MAKING;
-  VALUE error = 0, made = attempt(perform_making, &call, &error);
+  VALUE error = 0, made = attempt(perform_making, &call, 0, &error);
   if (!error) return made;
   made = perform_thunk(&call);
   deferred_error = error;
@@ -290,7 +301,7 @@ static long nanoseconds(void) {
 static VALUE perform_exit(const Call *call) {
   Entry *entry = running_entry;
   long start = nanoseconds();
-  VALUE result = ask("resume", call->count, call->values);
+  VALUE result = ask(is_fixnum(call->values[3]) ? "resume_jump" : "resume", call->count, call->values);
   entry->balance -= word_min((nanoseconds() - start) / 2, MOST_DEBT / 4);
   return result;
 }
@@ -307,8 +318,10 @@ static VALUE box_live(char kind, VALUE bits) {
 VALUE run_exit(Frame *frame, const char *script, const VALUE *live) {
   char *kinds;
   long number = strtol(script, &kinds, 10);
-  if (*kinds == '!') kinds++;
-  else if (abnormal.error) return Qundef;
+  bool takes_error = *kinds == '*' || (*kinds == '!' && !is_fixnum(abnormal.error));
+  if (abnormal.error && !takes_error) return Qundef;
+  if (!abnormal.error) abnormal.error = take(&deferred_error);
+  kinds += strspn(kinds, "!*");
   int count = strchr(kinds, ';') - kinds;
   VALUE values[count + 4];
   values[0] = box_fixnum(number), values[1] = frame->generation == generation ? Qnil : LONG2NUM(frame->generation);
@@ -338,8 +351,6 @@ VALUE copy_literal(VALUE literal, bool is_chilled) {
   if (is_chilled) RBASIC(string)->flags |= chilled_flags;
   return string;
 }
-
-VALUE symbol_proc(VALUE name) { return rb_funcall(name, rb_intern("to_proc"), 0); }
 
 VALUE new_environment(long size, VALUE outer, VALUE self) {
   VALUE environment = rb_ary_new_capa(size + 3);
@@ -454,6 +465,9 @@ void define_support(VALUE module) {
   rb_gc_register_mark_object(module);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &type, &bridge));
   rb_define_singleton_method(module, "forget", forget, 0);
+  rb_define_singleton_method(module, "basic?", is_basic, 2);
+  rb_define_singleton_method(module, "raise_again", raise_again, 1);
+  rb_define_singleton_method(module, "jump_again", jump_again, 1);
   rb_define_singleton_method(module, "keep_literals", keep_literals, 3);
   rb_define_singleton_method(module, "accounts", accounts, 1);
   rb_define_singleton_method(module, "hush", hush, 1);

@@ -70,13 +70,15 @@ INLINE bool is_class(VALUE klass, const Class *model) {
 /* What a compiled function is told by its caller. */
 typedef struct Frame {
   long generation; /* at which its assumptions were last known to hold */
-  bool protects;   /* whether a `rescue` waits in compiled code, so that an exception must not jump over that */
+  int clauses;     /* those that wait in compiled code, which CRuby must not jump over */
 } Frame;
 
-#define PROTECTED(frame) (&(Frame){(frame)->generation, true})
+enum { RESCUE = 1, ENSURE = 2 };
+#define PROTECTED(frame, clause) (&(Frame){(frame)->generation, (frame)->clauses | (clause)})
 
 /* A call that ends abnormally makes its caller exit. It has raised, or else its result is of an unexpected type or
- * comes after an assumption has stopped holding. */
+ * comes after an assumption has stopped holding. For a `throw`, a `break` or a thread's end, the error is the fixnum
+ * of CRuby's state, and no Ruby may run before the jump is taken up again. */
 extern struct Abnormality {
   VALUE result, error;
 } abnormal;
@@ -85,7 +87,8 @@ typedef struct { VALUE value; bool is_normal; } ValueOutcome;
 typedef struct { Word value; bool is_normal; } WordOutcome;
 typedef struct { double value; bool is_normal; } FloatOutcome;
 
-/* The script has the exit's number, `!` if it can rescue, a letter for the representation of each live value, and `;`. */
+/* The script has the exit's number, `!` for a `rescue` or `*` for an `ensure`, a letter for the representation of each
+ * live value, and `;`. */
 VALUE run_exit(Frame *frame, const char *script, const VALUE *live) __attribute__((cold));
 
 INLINE bool fits(VALUE result, bool is_fitting) { return result != Qundef && (is_fitting || (abnormal.result = result, false)); }
@@ -152,8 +155,6 @@ INLINE VALUE as_proc(VALUE block) { return block == HOST_BLOCK ? rb_block_proc()
 VALUE make_in_ruby(Site *site, VALUE self, int count, const VALUE *values);
 VALUE stand_in_for(VALUE klass);
 VALUE copy_literal(VALUE literal, bool is_chilled);
-
-VALUE symbol_proc(VALUE name);
 
 /* ruby_code.py has its layout. */
 VALUE new_environment(long size, VALUE outer, VALUE self);

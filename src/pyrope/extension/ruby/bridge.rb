@@ -34,8 +34,9 @@ end
 
 def self.prepare(program)
   quietly { const_set(:LITERALS, ::Kernel.eval(HEADER + LITERALS_SOURCE, TOPLEVEL_BINDING, @path, -1)) }
-  keep_literals(LITERALS, LITERALS[1], FOUNDATIONS)
-  @watched_names = table([*LITERALS, *CALLBACKS, *FOUNDATIONS].grep(::Symbol).to_h { |name| [name, true] })
+  foundations = FOUNDATIONS.flat_map { |klass, name| [::Object.const_get(klass), name] }
+  keep_literals(LITERALS, LITERALS[1], foundations)
+  @watched_names = table([*LITERALS, *CALLBACKS, *foundations].grep(::Symbol).to_h { |name| [name, true] })
   @method_indexes = method_indexes(program)
   return if ENTRIES.empty?
 

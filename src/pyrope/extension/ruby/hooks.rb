@@ -22,7 +22,8 @@ ACTIONS = {
   ::TracePoint.singleton_class => %i[new trace],
   ::Kernel => %i[set_trace_func],
   ::Thread => %i[set_trace_func add_trace_func],
-  ::Proc => %i[binding]
+  ::Proc => %i[binding],
+  ::Ractor.singleton_class => %i[new]
 }.compare_by_identity.freeze
 
 # A module may give any of these names a meaning of its own.
@@ -49,6 +50,7 @@ def self.listen
   end
   watch_all_modules
   watch_callbacks(MAIN.singleton_class, SINGLETON_CALLBACKS)
+  admit_ractors if ::Ractor.count > 1
   ::ObjectSpace.each_object(::TracePoint) { |trace| notice_trace(trace) }
   stop("the application traces calls") if has_trace_function?
 end
@@ -182,6 +184,15 @@ end
 
 # Thunks cannot be added to a frozen class.
 def self.before_freezing(scope) = (define_all_thunks if ::BasicObject.equal?(scope) && main_ractor?)
+
+# Compiled code shares its caches, so from now on each entry declines a call from any Ractor but the main one.
+def self.admit_ractors
+  return if !main_ractor? || @has_ractors
+
+  @has_ractors = true
+  entries = ENTRIES.each_index.map { |n| "alias main#{n} run#{n}; def run#{n}(...) = main_ractor? ? main#{n}(...) : self" }
+  quietly { singleton_class.class_eval(entries.join("\n")) }
+end
 
 def self.notice_mixin(scope)
   @heard.clear

@@ -22,11 +22,6 @@ SYNONYMS = [
   %i[abs magnitude], %i[% modulo], %i[succ next], %i[to_i to_int], %i[then yield_self],
   %i[key? has_key? include? member?]
 ].freeze
-# Classes and names in turn, of the methods that the verdicts below rest on. If one is replaced, all runs in CRuby.
-FOUNDATIONS = {
-  ::Object => %i[nil? ! == != equal?], ::Symbol => %i[==], ::Integer => %i[==], ::Module => %i[=== ==],
-  ::Hash => %i[[] []= key? fetch], ::Array => %i[[] == all? any? include? empty? values_at]
-}.flat_map { |klass, names| [klass].product(names) }.flatten.freeze
 
 @likes, @readers, @earlier_classes = Array.new(CLASSES.size) { [] }, table, table
 @met = table.compare_by_identity
@@ -58,7 +53,15 @@ def self.built_in?(method, name)
   return false unless method
 
   is_same = method.original_name == name || SYNONYMS.any? { |names| ([name, method.original_name] - names).empty? }
-  is_same && (method.source_location.nil? || method.source_location[0].start_with?("<internal:"))
+  is_same && (method.source_location ? method.source_location[0].start_with?("<internal:") : original?(method))
+end
+
+# A C extension's method has no location either. CRuby marks those that it started with, but not a Struct's own, and
+# cannot be asked about one that a prepended module hides.
+def self.original?(method)
+  owner, name = method.owner, method.name
+  basic?(owner, name) || basic?(owner, method.original_name) || !owner.equal?(method_in(owner, name)&.owner) ||
+    RECORDS.any? { |record| reflect(owner, :<=, singleton_class_of(record)) }
 end
 
 # Running code keeps the classes of its generation, for the objects that its exit has yet to make.
@@ -68,7 +71,7 @@ def self.link(generation)
   quietly do
     @classes = CLASSES.map { |kind, path, storage| real_class(kind, path, storage) }
     holding = FACTS.map { |fact| holds_in_model?(*fact) }
-    held = FACTS.select.with_index { |_, index| holding[index] }.group_by(&:first)
+    held = FACTS.select.with_index { |_, index| holding[index] }.group_by { |model, *| model }
     members = @likes.each_with_index.map do |likes, model|
       fitting = likes.select { |like| held.fetch(model, []).all? { |_, *fact| holds?(like, *fact) } }
       @classes[model] ? [@classes[model], *fitting] : fitting

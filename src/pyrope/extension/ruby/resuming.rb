@@ -31,16 +31,34 @@ end
 
 # The innermost frame raises the error if there is one. After a call it takes the result.
 def self.resume(number, generation, result, error, *live)
-  place, is_after_call, text = EXITS[number]
+  begin
+    frames, made = frames_of(number, generation, live)
+  rescue ::Exception => error # an interrupt, which the frames may rescue
+    frames, made = frames_of(number, generation, live)
+  end
+  return run_frames(frames, 0) unless error || EXITS[number][1]
+
+  run_frames(frames, 0) { error ? unwind(error) : equal?(made) ? result : made }
+ensure
+  forget if @awaits_autoload
+end
+
+# Only CRuby's `ensure` can hold a jump while other Ruby runs. The frames are left by a `throw` that stands for it.
+def self.resume_jump(number, generation, result, state, *live)
+  jump_again(state)
+ensure
+  ::Kernel.catch { |jump| return resume(number, generation, result, jump, *live) }
+end
+
+def self.unwind(cause) = ::Exception === cause ? raise_again(cause) : ::Kernel.throw(cause)
+
+def self.frames_of(number, generation, live)
+  place, _, text = EXITS[number]
   @exit_counts[place] += 1
   live.each { |value| meet_subclass(watched_class_of(value)) }
   exit = @exits[number] ||= quietly { module_eval("->(v, classes) { #{text} }") }
   *frames, made = exit.call(live, @earlier_classes[generation] || @classes)
-  return run_frames(frames, 0) unless error || is_after_call
-
-  run_frames(frames, 0) { error ? raise_again(error) : equal?(made) ? result : made }
-ensure
-  forget if @awaits_autoload
+  [frames.each { |code,| thunk(CODES[code][0]) }, made]
 end
 
 def self.run_frames(frames, depth, &pending)
@@ -52,29 +70,42 @@ def self.run_frames(frames, depth, &pending)
 end
 
 def self.run_code(code, registers, position, &pending)
-  index, _, is_returned_to, handlers = CODES[code]
-  return registers[0].__send__(thunk(index), registers, position, &pending) unless is_returned_to || handlers[0]
+  index, _, is_returned_to, clauses = CODES[code]
+  return registers[0].__send__(thunk(index), registers, position, &pending) unless is_returned_to || clauses[0]
 
-  catch(registers) { run_rescuing(thunk(index), handlers, registers, position, &pending) }
+  catch(registers) { run_guarded(thunk(index), clauses, registers, position, &pending) }
 end
 
 CLAUSE_END = ::Object.new
 
-# A `rescue` clause runs inside a real one, so that `$!` is right. The handlers around it are left to the outer call.
-def self.run_rescuing(name, handlers, registers, position, error = nil, &pending)
-  return registers[0].__send__(name, registers, position, &pending) unless error
-
-  inside = handlers.reject { |first, last| (first...last).cover?(position) }
-  begin
-    raise_again(error)
-  rescue ::Exception
-    result = run_rescuing(name, inside, registers, position)
-  end
-  CLAUSE_END.equal?(result) ? registers[0].__send__(name, registers, registers[-3]) : result
-rescue ::Exception => error
-  _, _, position, register = handlers.find { |first, last| (first...last).cover?(registers[-3]) } || raise_again(error)
-  registers[register] = error
+# It starts in a clause if it has a `cause`: an error, or the tag that stands for a jump.
+def self.run_guarded(name, clauses, registers, position, cause = nil, &pending)
+  result = cause ? run_clause(name, clauses, registers, position, cause) : registers[0].__send__(name, registers, position, &pending)
+  is_over = true
+  result
+rescue ::Exception => cause
+  _, _, position, register = clauses_at(clauses, registers[-3])[0]
+  raise_again(cause) if (is_over = !position)
+  registers[register] = cause
   retry
+ensure
+  _, _, target, register = clauses_at(clauses, registers[-3]).find { |*, is_ensure| is_ensure } unless is_over
+  ::Kernel.catch { |jump| return run_guarded(name, clauses, registers, target, registers[register] = jump) } if target
+end
+
+def self.clauses_at(clauses, position) = clauses.select { |first, last| first <= position && position < last }
+
+# For an error it runs inside a real `rescue`, so that `$!` is right. The clauses around it are left to the caller.
+def self.run_clause(name, clauses, registers, position, cause)
+  around = clauses_at(clauses, position).map { |_, _, target| target }
+  inside = clauses.reject { |_, _, target| around.include?(target) }
+  begin
+    ::Exception === cause ? raise_again(cause) : is_jump = true
+  rescue ::Exception
+    result = run_guarded(name, inside, registers, position)
+  end
+  result = run_guarded(name, inside, registers, position) if is_jump
+  CLAUSE_END.equal?(result) ? registers[0].__send__(name, registers, registers[-3]) : result
 end
 
 # The rest is for thunks and exits.
@@ -137,8 +168,6 @@ def self.super_method(receiver, index)
 
   raise ::NoMethodError.new("super: no superclass method '#{name}'", name, receiver: receiver)
 end
-
-def self.raise_again(error) = raise(error, cause: error.cause)
 
 # The frame of a C method that compiled code called shows the guard's line, so its error is raised anew from the call's.
 def self.raise_at(site, error)
