@@ -1,5 +1,5 @@
-# ruby styles.rb FOLDER [NAME...] times each file of hot/ under YJIT, as source and as the extension in FOLDER.
-# What follows a file's __END__ is the application's use of it.
+# ruby styles.rb FOLDER [FILE...] times each file, by default those of hot/, under YJIT: as source, and as the extension
+# in FOLDER. What follows a file's __END__ is the application's use of it.
 require "rbconfig"
 
 RUN = <<~'RUBY'
@@ -17,10 +17,10 @@ def measure(library, source)
   Marshal.load(IO.popen([RbConfig.ruby, "--yjit", "-e", RUN, library, source], "rb", &:read))
 end
 
-folder, *names = ARGV
-names = Dir["*.rb", base: File.join(__dir__, "hot")].map { |file| File.basename(file, ".rb") } if names.empty?
-gains = names.map do |name|
-  source = File.join(__dir__, "hot", "#{name}.rb")
+folder, *sources = ARGV
+sources = Dir[File.join(__dir__, "hot/*.rb")] if sources.empty?
+gains = sources.map { |path| File.expand_path(path) }.map do |source|
+  name = File.basename(source, ".rb")
   plain, expected = measure(source, source)
   compiled, result = measure(File.expand_path("#{name}.so", folder), source)
   abort "#{name} gave #{result}, not #{expected}" unless result == expected

@@ -52,6 +52,13 @@ def test_programs(tmp_path: Path, ruby: str, names: str) -> None:
     assert re.search(rb"ran compiled|after [1-9]\d* calls back", statistics)
 
 
+def test_sees_through_overrides_that_only_call_super(tmp_path: Path, ruby: str) -> None:
+    """The parent process, which has only the harmless ones, reports last."""
+    entries = re.findall(rb"ran compiled.*", run_both_ways(tmp_path, ruby, "overridden", "-O3"))
+    assert [b"ran in CRuby" in each for each in entries[-4:]] == [False] * 4
+    assert any(b"ran in CRuby" in each for each in entries)
+
+
 @pytest.mark.parametrize(
     "source",
     [

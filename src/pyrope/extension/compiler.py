@@ -81,7 +81,7 @@ def compile_file(job: Job) -> Compiled:
         "ENTRIES": [_entry_row(tables, code, plan.functions.get(code, [])) for code in entered],
         "CODES": tables.code_rows(),
     }
-    names = ["bridge", "hooks", "linking", "resuming", *["recorder"] * bool(recorder)]
+    names = ["bridge", "hooks", "linking", "overrides", "resuming", *["recorder"] * bool(recorder)]
     ruby = tables.ruby(rows | recorder) + b"".join(resource(f"ruby/{name}.rb") for name in names)
 
     used = {context.code for each in passes.reachable(functions + blocks) for context in (each.context, *each.inlined)}

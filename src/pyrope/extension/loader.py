@@ -88,7 +88,7 @@ def init_source(name: str, bridge_name: str, bridge: bytes) -> str:
 def foundations(target: Target) -> list[tuple[Symbol, Symbol]]:
     """The core's methods that linking may call, by class. While one is replaced its verdicts cannot be believed."""
     called: set[bytes] = set()
-    for file in ("hooks", "linking"):
+    for file in ("hooks", "linking", "overrides"):
         program = parse(resource(f"ruby/{file}.rb"), ParseOptions(b"")).program
         assert program is not None
         called.update(each.name for each in descendants(program) if isinstance(each, nodes.CallNode) and each.receiver)

@@ -70,7 +70,8 @@ INLINE bool carried_to_float(VALUE number, const double *carried, double *result
 #define CARRIED_OPERATION(name) \
   INLINE bool carried_##name(VALUE a, const double *of_a, VALUE b, const double *of_b, VALUE *result, double *bare) { \
     double x, y; \
-    if (is_fixnum(a & b) || UNLIKELY(!carried_to_float(a, of_a, &x) || !carried_to_float(b, of_b, &y))) return number_##name(a, b, result); \
+    if (USUALLY((((a ^ 2) | (b ^ 2)) & 3) == 0)) x = of_a ? *of_a : unbox_tagged_float(a), y = of_b ? *of_b : unbox_tagged_float(b); \
+    else if (is_fixnum(a & b) || UNLIKELY(!carried_to_float(a, of_a, &x) || !carried_to_float(b, of_b, &y))) return number_##name(a, b, result); \
     return *result = box_float(*bare = float_##name(x, y)), true; \
   }
 

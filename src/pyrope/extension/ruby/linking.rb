@@ -132,7 +132,7 @@ end
 # It is looked up from a class of the model, or else from a class body's scope.
 def self.linked_constant(body, model, path, expected_class, expected_literal)
   first, *inner = LITERALS.values_at(*path)
-  found = model ? scoped_constant(@classes[model], first) : lexical_constant(body, first)
+  found = model ? scoped_constant(@classes[model], first) : @scopes[body] && lexical_constant(@scopes[body], first)
   inner.each { |name| found &&= scoped_constant(found[0], name) }
   return self unless found
   return found[0] unless expected_class || expected_literal
@@ -143,8 +143,7 @@ end
 
 def self.same?(expected, value) = ::Float === expected ? ::Float === value && expected.to_s == value.to_s : expected.equal?(value)
 
-def self.lexical_constant(body, name)
-  scope = @scopes[body] or return
+def self.lexical_constant(scope, name)
   nesting, reader = @readers[[scope, name]] ||= scope.eval("[::Module.nesting, -> { [#{name}] if defined?(#{name}) }]")
   reader.call if loaded?([*nesting, ::Object], name)
 end
@@ -174,6 +173,7 @@ def self.reaches?(klass, name, visibility, hops, test, *details)
   return false unless method && (hops > 0 || reflect(klass, :"#{visibility}_method_defined?", LITERALS[name]))
 
   hops.times { method &&= method.super_method }
+  method = method.super_method while method && test == :core? && ::Range.equal?(klass) && passes_on?(method)
   method && __send__(test, method, *details)
 end
 
