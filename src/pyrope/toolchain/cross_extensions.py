@@ -22,7 +22,8 @@ _CXX_PREFIXES = ("_Z", "__gxx_")
 def recipe_environment(toolchain: ZigToolchain) -> dict[str, str]:
     """The recipe sees the libraries in the folders given with -L, and none of this machine's."""
     folders = [os.path.abspath(folder) for folder in toolchain.library_path]
-    flags = [*toolchain.target_flags, *toolchain.compile_flags([]), f"-L{_api_names(toolchain)}"]
+    # Probes are stripped, as binaries are, so that one build of the C library serves both.
+    flags = [*toolchain.target_flags, *toolchain.compile_flags([]), "-s", f"-L{_api_names(toolchain)}"]
     flags += [flag for folder in folders for flag in (f"-L{folder}", f"-idirafter{os.path.dirname(folder)}/include")]
     return {
         "PYROPE_TARGET": str(toolchain.target),

@@ -27,6 +27,8 @@ _CLANG_SPELLINGS = {
 }
 # Zig's defaults are for debugging unless it optimizes, and then it turns `assert` off.
 _ZIG_FLAGS = ["-g0", "-fno-sanitize=undefined", "-fomit-frame-pointer", "-UNDEBUG"]
+# Zig compiles musl, which takes a minute, for each set of these that a link has. They are those of a gem's probes.
+_LIBC_FLAGS = [*_ZIG_FLAGS, "-O2", "-fPIC"]
 
 
 def _absolute_if_path(word: str) -> str:
@@ -133,7 +135,7 @@ class ZigToolchain(Toolchain):
         return runtime_library(self)
 
     def system_libraries(self, c_builder: "CBuilder") -> list[str]:
-        return [*["-static"] * self.is_static, str(self.gmp), "-lm"]
+        return [*_LIBC_FLAGS, *["-static"] * self.is_static, str(self.gmp), "-lm"]
 
     def check(self) -> None:
         pass
