@@ -20,6 +20,9 @@ _QUIET = {"PYROPE_DISABLE_JIT": "1"}
 
 Result = subprocess.CompletedProcess[bytes]
 
+# One build of a program serves all its modes.
+_binaries: dict[Path, Path] = {}
+
 
 def execute(*command: str | Path, cwd: Path, stdin: bytes = b"", **environment: str) -> Result:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PYROPE_", "RUBY", "LC_"))}
@@ -42,9 +45,9 @@ def interpret(program: Path, **environment: str) -> Result:
     return execute(artifacts.INTERPRETER, program.name, cwd=program.parent, **environment)
 
 
-def build(program: Path, folder: Path, *flags: str) -> Path:
+def build(program: Path, folder: Path, *flags: str, **environment: str) -> Path:
     binary = folder / program.stem
-    result = pyrope("build", *flags, program.name, "-o", binary, cwd=program.parent)
+    result = pyrope("build", *flags, program.name, "-o", binary, cwd=program.parent, **environment)
     assert result.returncode == 0, text(result.stderr)
     return binary
 
@@ -57,7 +60,9 @@ def run_in_mode(program: Path, mode: str, folder: Path) -> Result:
         environment |= {"PYROPE_DISABLE_JIT": "0", "XDG_CACHE_HOME": str(folder)}
     if tier == "run":
         return interpret(program, **environment)
-    return execute(build(program, folder), cwd=program.parent, **environment)
+    if program not in _binaries:
+        _binaries[program] = build(program, folder)
+    return execute(_binaries[program], cwd=program.parent, **environment)
 
 
 def text(output: bytes) -> str:

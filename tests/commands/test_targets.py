@@ -24,6 +24,7 @@ from tests.support import (
 )
 
 SAMPLE = ["ruby/loading/unnamed_parts", "toolchain/inline_c/values", "optimizer/programs/vector_loops"]
+QUICK = {"PYROPE_QUICK_BUILD": "1"}
 
 
 @pytest.fixture(params=os.environ.get("TEST_TARGETS", str(HOST)).split())
@@ -39,7 +40,8 @@ def start(binary: Path, target: Target, cwd: Path) -> Result:
 @pytest.mark.parametrize("name", SAMPLE)
 def test_a_program_gives_the_same_results(name, target, tmp_path):
     program = TESTS / f"{name}.rb"
-    assert_matches_recorded(start(build(program, tmp_path, f"--target={target}"), target, program.parent), program)
+    binary = build(program, tmp_path, f"--target={target}", **QUICK)
+    assert_matches_recorded(start(binary, target, program.parent), program)
 
 
 def test_gems_with_c_extensions_are_compiled_for_it_and_linked_apart(target, tmp_path):
@@ -50,7 +52,7 @@ def test_gems_with_c_extensions_are_compiled_for_it_and_linked_apart(target, tmp
     """
     gems = c_gem("one", answer="SIZEOF_LONG + IS_ARM", checks=checks) | c_gem("two", answer="2")
     project = write(tmp_path / "project", {"app.rb": 'require "one"; require "two"; p one, two', **gems})
-    environment = homes(project) | {"COMPILED": str(tmp_path / "compiled")}
+    environment = homes(project) | QUICK | {"COMPILED": str(tmp_path / "compiled")}
     built = pyrope("build", "-O0", f"--target={target}", "app.rb", cwd=project, **environment)
     assert built.returncode == 0, text(built.stderr)
     answer = 9 if target.processor == "aarch64" else 8
