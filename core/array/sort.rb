@@ -44,8 +44,7 @@ class Array
     index = 1
     while index < Primitive.array_length(self)
       item = Primitive.array_get(self, index)
-      order = block_given? ? Compare.sign(yield(item, best), item, best) : -Compare.order(best, item)
-      best = item if order == side
+      best = item if block_given? ? Compare.sign(yield(item, best), item, best) == side : Compare.order(best, item) == -side
       index += 1
     end
     best

@@ -36,6 +36,7 @@ _FOLDS: dict[str, Callable[..., Any]] = {
     "word_shift_left": lambda a, count: a << count if 0 <= count <= _LARGEST_SHIFT else None,
     "word_shift_right": lambda a, count: a >> count if count >= 0 else None,
     "word_power": lambda a, exponent: a**exponent if 0 <= exponent <= _LARGEST_SHIFT and a in WORD_RANGE else None,
+    "word_compare": lambda a, b: (a > b) - (a < b),
     "word_is_zero": lambda a: a == 0,
     "word_is_even": lambda a: a % 2 == 0,
     "word_is_odd": lambda a: a % 2 == 1,

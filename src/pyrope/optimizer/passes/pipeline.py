@@ -6,10 +6,12 @@ from pyrope.optimizer.passes.dead_code import remove_dead_code, remove_unreachab
 from pyrope.optimizer.passes.effects import find_effects
 from pyrope.optimizer.passes.hoisting import hoist_invariants
 from pyrope.optimizer.passes.jumps import join_blocks
+from pyrope.optimizer.passes.nan_checks import merge_nan_checks
 from pyrope.optimizer.passes.phis import simplify_phis
 from pyrope.optimizer.passes.ranges import narrow_ranges
 from pyrope.optimizer.passes.redundancy import remove_redundancy
 from pyrope.optimizer.passes.selection import select_operations
+from pyrope.optimizer.passes.unrolling import unroll_loops
 from pyrope.optimizer.passes.vectors.versioning import vectorize_loops
 from pyrope.optimizer.passes.wide_products import fuse_wide_products
 from pyrope.optimizer.ssa.graph import Function
@@ -23,6 +25,7 @@ PORTABLE_PASSES: list[Pass] = [
     remove_redundancy,
     remove_unreachable_blocks,
     simplify_phis,
+    unroll_loops,
     # Before the ranges, since an operation that they leave unchecked is only right where it stands.
     hoist_invariants,
     remove_redundancy,
@@ -37,7 +40,7 @@ PORTABLE_PASSES: list[Pass] = [
     join_blocks,
     remove_dead_code,
 ]
-PASSES: list[Pass] = [*PORTABLE_PASSES, vectorize_loops, select_operations, remove_dead_code]
+PASSES: list[Pass] = [*PORTABLE_PASSES, vectorize_loops, merge_nan_checks, select_operations, remove_dead_code]
 
 
 def run_passes(functions: list[Function], passes: list[Pass] = PASSES) -> None:

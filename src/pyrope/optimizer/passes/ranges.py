@@ -11,6 +11,7 @@ from collections.abc import Callable
 from itertools import product
 
 from pyrope.optimizer.ssa import constants, operations
+from pyrope.optimizer.ssa.comparisons import ORDERINGS
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.control_flow import ControlFlow
 from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
@@ -24,16 +25,6 @@ FIXNUMS: Range = (-(2**62), 2**62 - 1)
 
 # After this many rounds a bound that still moves is given up.
 _PATIENCE = 2
-
-# Whether the left operand may be less than, equal to and greater than the right, when it is true.
-_ORDERINGS = {
-    "word_less": (True, False, False),
-    "word_less_or_equal": (True, True, False),
-    "word_equal": (False, True, False),
-    "word_unequal": (True, False, True),
-    "word_greater_or_equal": (False, True, True),
-    "word_greater": (False, False, True),
-}
 
 
 def _corners(combine: Callable[[int, int], int]) -> Callable[[Range, Range], Range]:
@@ -154,8 +145,8 @@ class Ranges:
             self._narrow(condition.operands[0], not truth)
         elif condition.operation is operations.FITS_FIXNUM and truth:
             self.narrowed[condition.operands[0]] = _meet(self.of(condition.operands[0]), FIXNUMS)
-        elif condition.operation.name in _ORDERINGS:
-            less, equal, greater = (each == truth for each in _ORDERINGS[condition.operation.name])
+        elif condition.operation.name in ORDERINGS:
+            less, equal, greater = (each == truth for each in ORDERINGS[condition.operation.name])
             left, right = condition.operands
             a, b, gap = self.of(left), self.of(right), int(not equal)
             self.narrowed[left] = _meet(a, (WORDS[0] if less else b[0] + gap, WORDS[1] if greater else b[1] - gap))
@@ -175,11 +166,11 @@ class Ranges:
         """Of a condition, if the ranges settle it."""
         if op.operation is operations.FITS_FIXNUM:
             return True if within(self.of(op.operands[0]), FIXNUMS) else None
-        if op.operation.name not in _ORDERINGS:
+        if op.operation.name not in ORDERINGS:
             return None
         a, b = self.of(op.operands[0]), self.of(op.operands[1])
         possible = (a[0] < b[1], a[0] <= b[1] and b[0] <= a[1], a[1] > b[0])
-        outcomes = {is_true for is_true, can_be in zip(_ORDERINGS[op.operation.name], possible, strict=True) if can_be}
+        outcomes = {is_true for is_true, can_be in zip(ORDERINGS[op.operation.name], possible, strict=True) if can_be}
         return outcomes.pop() if len(outcomes) == 1 else None
 
 

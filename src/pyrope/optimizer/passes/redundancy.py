@@ -11,7 +11,7 @@ a store in the loop may alias are no longer available.
 """
 
 from pyrope.analysis.program.folding import fold
-from pyrope.optimizer.ssa import constants, operations
+from pyrope.optimizer.ssa import comparisons, constants, operations
 from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.control_flow import ControlFlow
 from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
@@ -141,7 +141,14 @@ def _simplified(op: Op, available: _Available) -> Value | None:
     if operation is operations.OR_NIL or operation is operations.PREPARE_SLOT:
         is_defined = available.lasting.get((operations.IS_DEFINED, operands[-1])) is constants.TRUE
         return operands[-1] if is_defined else None
+    if operation is operations.PREPARE_RAW_SLOT:
+        return constants.TRUE if available.settled(operands[-1]) is constants.TRUE else None
     subject = operands[0] if operands else None
+    if operation.name == "choose" and isinstance(subject, Constant):
+        return operands[1 if subject.value else 2]
+    if operation.name in comparisons.ORDERINGS and isinstance(operands[1], Constant):
+        _compare_directly(op, operands[1].value)
+        return None
     if isinstance(subject, Op) and subject.operation in _UNBOXINGS.get(operation, ()):
         return subject.operands[0]
     if isinstance(subject, Constant) and operation in _UNBOXINGS and isinstance(subject.value, int | float):
@@ -158,3 +165,12 @@ def _simplified(op: Op, available: _Available) -> Value | None:
     elif isinstance(subject, Op) and subject.operation is operations.BOX_BOOL and operation.name == "is_truthy":
         return subject.operands[0]
     return None
+
+
+def _compare_directly(op: Op, bound: object) -> None:
+    """`(a <=> b) < 0` becomes `a < b`."""
+    order = op.operands[0]
+    if isinstance(order, Op) and order.operation.name == "word_compare":
+        less, equal, greater = (bool(fold(op.operation.name, [each, bound])) for each in (-1, 0, 1))
+        if name := comparisons.NAMES.get((less, equal, greater)):
+            op.operation, op.operands = operations.of_primitive(name), order.operands.copy()

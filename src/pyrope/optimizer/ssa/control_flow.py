@@ -56,6 +56,11 @@ class ControlFlow:
                 found.append(Loop(header, latches, sorted(inside, key=self.order.__getitem__)))
         return found
 
+    def innermost_loops(self) -> list[Loop]:
+        loops = self.loops()
+        headers = {loop.header for loop in loops}
+        return [loop for loop in loops if headers.isdisjoint(loop.blocks[1:])]
+
 
 def tested_by(condition: Value) -> list[Value]:
     """The values that code under this condition may know more about."""
