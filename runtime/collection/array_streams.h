@@ -15,6 +15,11 @@ static inline Word turns_within(Word turns, Array *array, Word first, Word strid
   return (unsigned long)first < array->length ? at_most(turns, stride > 0 ? array->length - first : first + 1) : 0;
 }
 
+static inline bool has_lanes(Array *array, Word first, Word stride) {
+  Word lowest = stride > 0 ? first : first - (LANE_COUNT - 1);
+  return lowest >= 0 && lowest + LANE_COUNT <= array->length;
+}
+
 static inline Word turns_with_room(Word turns, Array *array) { return at_most(turns, (Word)array->capacity - array->length); }
 
 /* Until a stream of stores reaches the item at `index`, which the loop reads only once. */

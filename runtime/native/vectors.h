@@ -30,6 +30,9 @@ static inline Word turns_while_less(Word turns, Word a, Word b, Word slack, Word
   return gain > 0 ? at_most(turns, (b + slack - 1 - a) / gain + ((b + slack - 1 - a) < turns * gain)) : turns;
 }
 
+/* An inner loop runs for four turns at once, of which the later may never have come about. So it must not run for ever. */
+#define INNER_TURNS (1 << 20)
+
 #define SPLAT(value) ((Lanes){0} + (unsigned long)(value))
 #define CHOOSE_LANES(condition, a, b) (((condition) & (Lanes)(a)) | (~(condition) & (Lanes)(b)))
 #define IS_NEGATIVE(words) ((Lanes)((SignedLanes)(words) < 0))

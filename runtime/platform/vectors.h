@@ -31,6 +31,7 @@ static inline bool processor_has_vectors(void) {
 }
 
 #define ALL_LANES(condition) (__builtin_ia32_movmskpd256((FloatLanes)(condition)) == 15)
+#define NO_LANE(condition) (__builtin_ia32_movmskpd256((FloatLanes)(condition)) == 0)
 
 #ifdef __clang__
 #define LANES_SQRT(numbers) __builtin_elementwise_sqrt(numbers)
@@ -52,6 +53,7 @@ static inline bool processor_has_vectors(void) {
 static inline bool processor_has_vectors(void) { return true; }
 
 #define ALL_LANES(condition) (((condition)[0] & (condition)[1] & (condition)[2] & (condition)[3]) != 0)
+#define NO_LANE(condition) (((condition)[0] | (condition)[1] | (condition)[2] | (condition)[3]) == 0)
 #define LANES_SQRT(numbers) \
   (FloatLanes){__builtin_sqrt((numbers)[0]), __builtin_sqrt((numbers)[1]), __builtin_sqrt((numbers)[2]), __builtin_sqrt((numbers)[3])}
 #define LEAVE_VECTORS() (void)0

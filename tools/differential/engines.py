@@ -166,6 +166,8 @@ class Comparer:
     def _compiling(self, tier: str) -> dict[str, str]:
         """No object will be wanted for another program, so the user's cache is spared them."""
         variables = {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        if tier == "probed":
+            variables["PYROPE_STRESS"] = "vectors"
         return variables | ({"CC": shlex.join(probing_compiler())} if tier in _PROBING_TIERS else {})
 
     def _execute(self, command: list[str], seconds: int, variables: dict[str, str]) -> Outcome:

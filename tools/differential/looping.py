@@ -1,6 +1,6 @@
 """Counted loops over Arrays of Floats or Integers that may be aliases, shared, frozen, short, or hold one odd item.
 
-It aims at vector loops, and at the stores that skip the write barrier.
+It aims at vector loops, unrolling, and at the stores that skip the write barrier.
 """
 
 from tools.differential.grammar import Grammar, Rule
@@ -71,7 +71,16 @@ _LOOPS = [
 _STATEMENTS = [
     *["S if C", "if C then S else S end", "S; S", "t = E; S", "if C then S elsif C then S end"],
     *["next t if C; S", "raise 'no' if E == 12; S", "S unless C", "S; break if E == 9"],
+    *["u = A[i]; L; A[i] = u", "u = t = E; L; total += u", "u = E; if C then L end; last = u", "u = E; L; t = u; S"],
 ]
+# Inner loops, which count in `m` and leave their result in `u`.
+_INNER_LOOPS = [
+    *["(k + 9).times { |m| U }", "3.times { |m| U }", "(-1..1).each { |m| U }", "i.upto(n) { |m| U }"],
+    *["b.each_with_index { |w, m| break if m > 20; u += w * W }", "(i % 5).times { |m| U }", "n.downto(k) { |m| U }"],
+    *["begin m = 0; while (m += 1) < 12 do break if u > 40; U end; count += m end"],
+    *["begin m = 0; until u.abs < 2 || (m += 1) > k + 9 do U end end", "12.times { |m| U; break u = W if D }"],
+]
+_INNER_STATEMENTS = ["u += W", "u += W * W", "u = W - u", "u = W if W > u", "u += W if D", "u = [u, W].min"]
 _SIMPLE_STATEMENTS = [
     *["A[X] = E", "A[i] = E", "A[i] = E", "A[X] += E", "A[i] = A[X]", "A[i], A[X] = E, E", "A[i] = t = E"],
     *["total += E", "total -= E", "last = E", "count += 1", "count += i", "t = E; total = t if t > total"],
@@ -102,8 +111,12 @@ GRAMMAR = Grammar(
     {
         "F": Rule(_LOOPS, tag="float"),
         "I": Rule(_LOOPS, tag="integer"),
-        "B": Rule(["S"], depth=2),
+        "B": Rule(["S", "S", "S", "u = A[i]; L; c[i] = u", "u = a[i]; L; total += u"], depth=2),
         "S": Rule(_SIMPLE_STATEMENTS, _STATEMENTS),
+        "L": Rule(_INNER_LOOPS, depth=1),
+        "U": Rule(_INNER_STATEMENTS, ["U; U", "next if D; U", "if D then U else U end"]),
+        "W": Rule(["A[m]", "A[i + m]", "A[m - i]", "A[i - m]", "rows[m][i]", "rows[i][m]", "A[i]", "u / 2", "(t + m)"]),
+        "D": Rule(["W > 0", "W < W", "m.odd?", "m > i", "u > 9", "k > 1", "A[m]"], depth=0),
         "E": Rule(["V"], depth=2),
         "V": Rule(["A[i]", "A[i]", "A[X]", "A[X]", "t", "rows[i][k]", "A[9]", "float: 0.5", "integer: 2"], _VALUES),
         "C": Rule(

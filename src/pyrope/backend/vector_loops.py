@@ -5,7 +5,7 @@ from pyrope.backend.operands import Operands
 from pyrope.optimizer.ssa.graph import Op
 from pyrope.optimizer.ssa.operations import Failure
 from pyrope.optimizer.ssa.types import Representation
-from pyrope.optimizer.ssa.vectors import VectorLoop
+from pyrope.optimizer.ssa.vectors import VectorLoop, nested
 
 
 def write_vector_loop(numbering: Numbering, loop: VectorLoop, name: str) -> str:
@@ -19,7 +19,7 @@ def write_vector_loop(numbering: Numbering, loop: VectorLoop, name: str) -> str:
         operation = op.operation
         c = (operation.guarded_c or operation.c).format(*map(operands.of, op.operands), out=f"&{names.get(op)}")
         if operation.failure is Failure.NONE:
-            return f"{declared(op)} = {c};" if op in names else f"{c};"
+            return f"{declared(op)} = {c};" if op in names else c if c.endswith(("{", "}")) else f"{c};"
         return f"{f'{declared(op)}; ' if op in names else ''}if (FAILS(!({c}))) {on_failure};"
 
     turn = names[loop.turn]
@@ -27,10 +27,11 @@ def write_vector_loop(numbering: Numbering, loop: VectorLoop, name: str) -> str:
         *(statement(op, "goto done") for op in loop.setup),
         *(f"{declared(phi)} = {operands.of(phi.operands[0])};" for phi in loop.phis),
         f"for (;; {turn} += LANE_COUNT) {{",
-        *(f"  {statement(op, 'break')}" for op in loop.body),
+        *(f"  {'  ' * len(scopes)}{statement(op, 'goto stopped')}" for op, scopes in nested(loop.body)),
         *(f"  {declared(phi)}_next = {operands.of(phi.operands[1])};" for phi in loop.phis),
         *(f"  {names[phi]} = {names[phi]}_next;" for phi in loop.phis),
         "}",
+        "stopped:;",
         *(statement(op, "") for op in loop.ending),
     ]
     parameters = ", ".join(["VALUE *results", *map(declared, loop.parameters)])

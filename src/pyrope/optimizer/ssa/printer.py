@@ -11,7 +11,7 @@ from pyrope.optimizer.ssa.assumptions import Assumption
 from pyrope.optimizer.ssa.constants import Cache, CallSite, ClassId, Constant, Special, StandIn
 from pyrope.optimizer.ssa.graph import Function, Op, Value
 from pyrope.optimizer.ssa.types import Representation
-from pyrope.optimizer.ssa.vectors import VectorLoop, vector_loops
+from pyrope.optimizer.ssa.vectors import VectorLoop, nested, vector_loops
 
 
 def _constant(value: object) -> str:
@@ -66,6 +66,6 @@ def listing(function: Function) -> str:
         lines.append(f"vector loop({', '.join(f'{names[each]}: {each.type}' for each in loop.parameters)}):")
         lines += [line(op, []) for op in loop.setup]
         lines.append(f"at every fourth {names[loop.turn]}:")
-        lines += [line(op, []) for op in [*loop.phis, *loop.body]]
+        lines += ["  " * len(scopes) + line(op, []) for op, scopes in nested([*loop.phis, *loop.body])]
         lines += ["at the end:", *(line(op, []) for op in loop.ending)] if loop.ending else []
     return "\n".join(lines) + "\n"

@@ -1,5 +1,7 @@
 """Vector loops as data: their shape, and their operations on four lanes. runtime/native/vectors.h has the C."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -68,6 +70,8 @@ BOTH = _operation("both", "{0} & {1}", BOOL, 2)
 EITHER = _operation("either", "{0} | {1}", BOOL, 2)
 ADVANCE = Operation("advance", "{0} + {1} * {2}", (Representation.WORD,) * 3, WORD)
 
+IS_WAITING = Operation("is_waiting", "LIKELY({0} != 0)", (Representation.WORD,), BOOL)
+
 HAS_TURNS_LEFT = _operation("has_turns_left", "{0} + LANE_COUNT <= {1}", BOOL, 2)
 TURNS_WHILE_LESS = _operation("turns_while_less", "turns_while_less({0}, {1}, {2}, {3}, {4})", WORD, 5)
 TURNS_WITHIN = _operation("turns_within", "turns_within({0}, (Array *){1}, {2}, {3})", WORD, 4)
@@ -87,9 +91,32 @@ LOAD_LANES = _operation("load_lanes", "IN_STREAM_ORDER(STREAM_LANES({0}, {1}, {2
 STORE_LANES = _operation("store_lanes", "STREAM_LANES({0}, {1}, {2}) = IN_STREAM_ORDER({3}, {1})", NOTHING, 4)
 LOAD_LANE = _operation("load_lane", "STREAM_ITEM({0}, {1}, {2} + {3})", ANY, 4)
 
+# For the items of an Array that an inner loop finds: given it, the first lane's index and the stride.
+HAS_LANES = _operation("has_lanes", "has_lanes((Array *){0}, {1}, {2})", BOOL, 3)
+
+# An inner loop is statements among the body's operations. Those between an opening and its END are in a scope of C.
+REPEAT = _operation("repeat", "for (Word fuel = INNER_TURNS;; fuel--) {{", NOTHING, 0)
+HAS_FUEL = Operation("has_fuel", "fuel", (), failure=Failure.GUARD)
+WHEN = _operation("when", "if ({0}) {{", NOTHING, 1)
+BREAK = _operation("break", "break", NOTHING, 0)
+END = _operation("end", "}}", NOTHING, 0)
+VARIABLE = _operation("variable", "{0}", ANY, 1)
+READ = _operation("read", "{0}", ANY, 1)
+ASSIGN = _operation("assign", "{0} = {1}", NOTHING, 2)
+NO_LANE = _operation("no_lane", "NO_LANE({0})", BOOL, 1)
+
 GUARD_LANES = replace(_operation("guard_lanes", "ALL_LANES({0})", NOTHING, 1), failure=Failure.GUARD)
 IMPLIES = _operation("implies", "~{0} | {1}", LANES, 2)
 SERIES = _operation("series", "SPLAT({0} + {1} * {2}) + (Lanes){{0, 1, 2, 3}} * SPLAT({1})", LANES, 3)
+
+
+def nested(ops: list[Op]) -> Iterator[tuple[Op, list[Operation]]]:
+    """Each operation, with the scopes that it is in."""
+    scopes: list[Operation] = []
+    for op in ops:
+        scopes = scopes[:-1] if op.operation is END else scopes
+        yield op, scopes
+        scopes = [*scopes, op.operation] if op.operation in (REPEAT, WHEN) else scopes
 
 
 def lanes_of(type_: Type) -> Type:
@@ -102,6 +129,12 @@ def pack(representation: Representation) -> Operation:
     lane = "-(unsigned long){%d}" if representation is Representation.BOOL else "{%d}"
     listed = ", ".join(lane % index for index in range(LANE_COUNT))
     return _operation("pack", f"({lanes.representation.value}){{{{{listed}}}}}", lanes, LANE_COUNT)
+
+
+@cache
+def splat(representation: Representation) -> Operation:
+    packing = pack(representation)
+    return _operation("splat", re.sub(r"\{\d\}", "{0}", packing.c), packing.result, 1)
 
 
 @cache
@@ -185,5 +218,13 @@ _FORMS: dict[str, tuple[str] | tuple[str, str] | tuple[str, str, Type]] = {
 }
 VECTOR_FORMS = {name: _form(name, *given) for name, given in _FORMS.items()}
 
+# For a divisor that is a power of two: given the dividend and the exponent.
+SHIFT_DOWN = VECTOR_FORMS["unchecked_shift_right"].compute
+LOW_BITS = _operation("lanes_low_bits", "{0} & ((SPLAT(1) << {1}) - 1)", LANES, 2)
+
 CHOOSE = _form("choose", "CHOOSE_LANES({0}, {1}, {2})")
-CHOOSE_FLOATS = _form("choose", "(FloatLanes)CHOOSE_LANES({0}, {1}, {2})", "", FLOAT_LANES)
+_CHOOSE_FLOATS = _form("choose", "(FloatLanes)CHOOSE_LANES({0}, {1}, {2})", "", FLOAT_LANES)
+
+
+def choose_form(type_: Type) -> VectorForm:
+    return _CHOOSE_FLOATS if type_.representation is Representation.FLOAT else CHOOSE

@@ -50,11 +50,11 @@ class Stream:
     is_push: bool = False
 
 
-def _integer(value: Value) -> int | None:
+def integer_of(value: Value) -> int | None:
     return value.value if isinstance(value, Constant) and type(value.value) is int else None
 
 
-def _arithmetic(op: Op) -> str:
+def arithmetic_of(op: Op) -> str:
     kind, _, name = op.operation.name.partition("_")
     return name if kind in ("word", "unchecked") else ""
 
@@ -66,12 +66,12 @@ def checked(operation: Operation) -> Operation:
 
 
 def stride_of(phi: Op, passed_on: Value) -> int | None:
-    if not isinstance(passed_on, Op) or _arithmetic(passed_on) not in ("add", "subtract"):
+    if not isinstance(passed_on, Op) or arithmetic_of(passed_on) not in ("add", "subtract"):
         return None
-    step = _integer(passed_on.operands[1]) if passed_on.operands[0] is phi else None
+    step = integer_of(passed_on.operands[1]) if passed_on.operands[0] is phi else None
     if not step or abs(step) > _LONGEST_STRIDE:
         return None
-    return step if _arithmetic(passed_on) == "add" else -step
+    return step if arithmetic_of(passed_on) == "add" else -step
 
 
 class Setup:
@@ -88,11 +88,13 @@ class Setup:
         self._array_reads: list[Op] = []
         self._computed: dict[tuple[object, ...], Op] = {}
         self._is_counted = False
+        # What each of the header's phis is as the vector loop starts.
+        self.starts = {phi: Op(operations.PHI, phi.operands.copy(), phi.type) for phi in trace.passed_on}
 
     def build(self) -> None:
         for phi, passed_on in self.trace.passed_on.items():
             if stride := stride_of(phi, passed_on):
-                self.linear[phi] = Linear(self._small(self.of(phi.operands[0])), stride, phi)
+                self.linear[phi] = Linear(self._small(self.of(self.starts[phi])), stride, phi)
         for op in self.trace.ops:
             if not (self._take_uniform(op) or self._take_linear(op) or self._take_bound(op)):
                 self._note_stream(op)
@@ -114,6 +116,10 @@ class Setup:
             self.loop.parameters.append(self.arguments[value])
         return self.arguments[value]
 
+    def has(self, value: Value) -> bool:
+        """Whether a value of the vector loop is known before its body."""
+        return isinstance(value, Constant) or value in self.loop.parameters or value in self.loop.setup
+
     def emit(self, operation: Operation, *operands: Value) -> Op:
         if (operation, *operands) not in self._computed:
             self.loop.setup.append(Op(operation, list(operands), operation.result))
@@ -128,11 +134,12 @@ class Setup:
 
     def require_harmless(self, op: Op) -> None:
         """It is to run even where its condition fails, so it must not look into an object that a branch tested."""
-        if op in self.trace.when and any(
-            each.type.representation is Representation.BOXED
-            and (each in self.trace.tested or not self.is_uniform(each))
-            for each in op.operands
-        ):
+        objects = [each for each in op.operands if each.type.representation is Representation.BOXED]
+        is_conditional = op in self.trace.when
+        if is_conditional and not all(map(self.is_uniform, objects)):
+            raise NotVectorizableError
+        is_tested = any(each in self.trace.tested for each in objects if self.is_uniform(each))
+        if is_tested and (is_conditional or self.trace.within):
             raise NotVectorizableError
 
     def _small(self, word: Value) -> Value:
@@ -142,7 +149,9 @@ class Setup:
 
     def _take_uniform(self, op: Op) -> bool:
         """Boxing is left to the body, where it allocates nothing."""
-        if op.operation.writes or op.operation in operations.BOXINGS or not all(map(self.is_uniform, op.operands)):
+        if op.operation.writes or op.operation.is_volatile or op.operation in operations.BOXINGS:
+            return False
+        if not all(map(self.is_uniform, op.operands)):
             return False
         self.require_harmless(op)
         is_load = op.operation.name in ARRAY_LOADS
@@ -157,13 +166,13 @@ class Setup:
         return Linear(self.of(value), 0, value) if self.is_uniform(value) else self.linear.get(value)
 
     def _take_linear(self, op: Op) -> bool:
-        name = _arithmetic(op)
+        name = arithmetic_of(op)
         if name not in ("add", "subtract", "multiply"):
             return False
         a, b = map(self._as_linear, op.operands)
         if not a or not b:
             return False
-        left, right = map(_integer, op.operands)
+        left, right = map(integer_of, op.operands)
         sign = -1 if name == "subtract" else 1
         stride = a.stride * (right or 0) + b.stride * (left or 0) if name == "multiply" else a.stride + sign * b.stride
         if not 0 < abs(stride) <= _LONGEST_STRIDE:
@@ -176,7 +185,7 @@ class Setup:
 
     def _take_bound(self, op: Op) -> bool:
         """A guard that compares linear values holds for a number of turns that is known from the start."""
-        if op.operation is not operations.GUARD or op in self.trace.when:
+        if op.operation is not operations.GUARD or op in self.trace.when or op in self.trace.within:
             return False
         condition, is_negated = op.operands[0], False
         while isinstance(condition, Op) and condition.operation is operations.NOT:
@@ -187,13 +196,19 @@ class Setup:
         a, b = map(self._as_linear, condition.operands[:: -1 if is_swapped != is_negated else 1])
         if not a or not b:
             return False
-        first, bound = _integer(a.first), _integer(b.first)
+        first, bound = self._first_of_all(a), self._first_of_all(b)
         if first is not None and bound is not None and bound - first < _FEWEST_TURNS * (a.stride - b.stride):
             raise NotVectorizableError
         limits = self._small(a.first), self._small(b.first), number(slack ^ is_negated), number(a.stride - b.stride)
         self.turns = self.emit(vectors.TURNS_WHILE_LESS, self.turns, *limits)
         self._is_counted |= a.stride > b.stride
         return True
+
+    def _first_of_all(self, linear: Linear) -> int | None:
+        """What it is in the very first turn, if that is a constant."""
+        root = linear.root
+        first = integer_of(root.operands[0] if isinstance(root, Op) and root in self.starts else root)
+        return None if first is None else first + linear.offset
 
     def _note_stream(self, op: Op) -> None:
         name = op.operation.name
@@ -203,7 +218,11 @@ class Setup:
         is_stream = self.is_uniform(op.operands[0]) and (name == "array_push" or (index and abs(index.stride) == 1))
         if not is_stream and name in ARRAY_LOADS:
             return
-        if not is_stream or (op in self.trace.when and (name in ARRAY_PUSHES or op.operands[0] in self.trace.tested)):
+        if not is_stream or (op in self.trace.when and name in ARRAY_PUSHES):
+            raise NotVectorizableError
+        if op in self.trace.within and name not in ARRAY_LOADS:
+            raise NotVectorizableError
+        if (op in self.trace.when or self.trace.within) and op.operands[0] in self.trace.tested:
             raise NotVectorizableError
         array = self.of(op.operands[0])
         if name in ARRAY_PUSHES:

@@ -1,53 +1,58 @@
 """Loop versioning: puts a vector loop in front of a counted loop, to do as many of its turns as it can.
 
-    b0:                                        b0:
-      jump b1                                    v1 = vector_loop <loop>, n_0, xs_1
-    b1:                                          v2 = advance 0, 1, v1
-      i = phi 0, next_i                  =>      jump b1
-      ...                                      b1:
+    b0:                                        b1:
+      jump b1                                    start = phi 0, next_i
+    b1:                                          v1 = vector_loop <loop>, start, n_0, xs_1
+      i = phi 0, next_i                  =>      v2 = advance start, 1, v1
+      ...                                      b2:
       array_try_store xs_1, i, doubled           i = phi v2, next_i
-                                                 ...
+      jump b1                                    ...
+                                                 to b2, or now and then to b1
 
 The vector loop checks bounds, frozenness and aliases once, and works on tagged values, so Arrays have one
-representation. It has no exits. Where anything is unusual it just stops, and the loop itself goes on from that turn.
+representation. It has no exits. Where anything is unusual it just stops, and the loop itself does the next few turns.
 """
 
+import os
+from dataclasses import dataclass
+
+from pyrope.optimizer.passes.vectors import costs
 from pyrope.optimizer.passes.vectors.body import Body
 from pyrope.optimizer.passes.vectors.setup import NotVectorizableError, Setup
-from pyrope.optimizer.passes.vectors.traces import Trace, trace_of
-from pyrope.optimizer.ssa import constants, vectors
+from pyrope.optimizer.passes.vectors.traces import trace_of
+from pyrope.optimizer.ssa import constants, operations, vectors
 from pyrope.optimizer.ssa.constants import Cache
 from pyrope.optimizer.ssa.control_flow import ControlFlow, Loop
-from pyrope.optimizer.ssa.graph import Function, Op, Value
+from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure, Operation
-from pyrope.optimizer.ssa.types import Representation
-from pyrope.optimizer.ssa.vectors import LANE_COUNT, VectorLoop
+from pyrope.optimizer.ssa.types import NOTHING, WORD, Representation
+from pyrope.optimizer.ssa.vectors import VectorLoop
 
 _LONGEST_TRACE = 150
 _WORTHWHILE_SHARE = 0.7  # of the scalar loop's cost
+_IDLE_LANES_FACTOR = 1.25  # under a mask, lanes wait for the slowest
+_TURNS_BETWEEN_TRIES = 8  # more than a vector loop leaves over when nothing stops it
 
-# Roughly in instructions. Any other operation counts as one.
-_COSTS = {
-    **dict.fromkeys(["array_at", "has_class", "lanes_unbox_float", "lanes_box_float", "can_box_float"], 4),
-    **dict.fromkeys(["unbox_float", "lanes_choose", "lanes_unbox_fixnum", "guard_lanes", "series", "box_word"], 3),
-    **dict.fromkeys(["can_word_add", "can_word_subtract", "box_float", "pack"], 6),
-    **dict.fromkeys(["array_try_store", "array_set", "array_push", "array_push_at", "can_word_multiply"], 8),
-    **dict.fromkeys(["lanes_word_multiply", "lanes_unchecked_multiply", "word_modulo", "word_divide"], 8),
-    **dict.fromkeys(["float_divide", "math_sqrt", "lanes_float_divide", "lanes_math_sqrt"], 16),
-    **dict.fromkeys(["extract", "choose", "word_add", "word_subtract", "word_multiply", "is_float"], 2),
-    **dict.fromkeys(["advance", "not"], 0),
-}
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    body: Body
+    share: float  # of the scalar loop's cost
 
 
 def vectorize_loops(function: Function) -> None:
     loops = ControlFlow(function).loops() if _deserves_vectors(function) else []
-    headers = {loop.header for loop in loops}
+    inside = {loop.header: [each for each in loops if each.header in loop.blocks[1:]] for loop in loops}
+    plans: dict[Block, _Plan] = {}
     for loop in loops:
-        if headers.isdisjoint(loop.blocks[1:]) and (trace := trace_of(loop)) and len(trace.ops) <= _LONGEST_TRACE:
-            try:
-                _version(loop, trace)
-            except NotVectorizableError:
-                continue
+        inner_loops = inside[loop.header]
+        if not any(inside[each.header] for each in inner_loops) and (plan := _plan(loop, inner_loops)):
+            # An inner loop's own vector loop adds its sums lane after lane, which takes longer than it counts.
+            rivals = [plans[each.header].share * 1.25 for each in inner_loops if each.header in plans]
+            if plan.share <= min([_WORTHWHILE_SHARE, *rivals]) or os.environ.get("PYROPE_STRESS") == "vectors":
+                plans[loop.header] = plan
+    for header, plan in plans.items():
+        _put_in_front(function, header, plan.body)
 
 
 def _deserves_vectors(function: Function) -> bool:
@@ -55,40 +60,76 @@ def _deserves_vectors(function: Function) -> bool:
     return not (function.context.is_core or function.is_low_priority or function.is_estimated)
 
 
-def _version(loop: Loop, trace: Trace) -> None:
-    setup = Setup(trace)
-    setup.build()
-    body = Body(setup)
-    computes = setup.stores() or any(phi.type.representation is not Representation.BOXED for phi in body.carried)
-    if not computes or not setup.streams:
-        return
-    body.build()
+def _plan(loop: Loop, inner_loops: list[Loop]) -> _Plan | None:
+    trace = trace_of(loop, inner_loops)
+    if not trace or len(trace.ops) > _LONGEST_TRACE or (inner_loops and not trace.within):
+        return None
+    try:
+        setup = Setup(trace)
+        setup.build()
+        body = Body(setup)
+        computes = setup.stores() or any(phi.type.representation is not Representation.BOXED for phi in body.carried)
+        if not computes or not (setup.streams or trace.within):
+            return None
+        body.build()
+    except NotVectorizableError:
+        return None
     _remove_unused(setup.loop)
-    if _cost(setup.loop.body) > _WORTHWHILE_SHARE * LANE_COUNT * _cost(trace.ops):
-        return
-    before = loop.header.predecessors[0]
-
-    def emit(operation: Operation, *operands: Value) -> Op:
-        before.ops.append(Op(operation, list(operands), operation.result, loop.header.last.site))
-        return before.ops[-1]
-
-    arguments, state = list(setup.arguments), constants.data(Cache(f"VECTOR_LOOP_STATE({len(body.carried)})"))
-    turns = emit(vectors.run(arguments), constants.data(setup.loop), state, *arguments)
-    for index, phi in enumerate(body.carried):
-        phi.operands[0] = emit(vectors.result(phi.type), state, constants.number(index), turns, phi.operands[0])
-    for phi in loop.header.phis:
-        if linear := setup.linear.get(phi):
-            phi.operands[0] = emit(vectors.ADVANCE, phi.operands[0], constants.number(linear.stride), turns)
-
-
-def _cost(ops: list[Op]) -> int:
-    return sum(_COSTS.get(op.operation.name, 1) for op in ops)
+    cost = costs.vector_cost(trace, setup.loop) * (_IDLE_LANES_FACTOR if body.has_masks else 1)
+    return _Plan(body, cost / costs.scalar_cost(trace))
 
 
 def _remove_unused(loop: VectorLoop) -> None:
-    needed: set[Value] = {each for op in [*loop.phis, *loop.ending] for each in op.operands}
+    assignments = [op for op in loop.body if op.operation is vectors.ASSIGN]
+    pending: list[Value] = [
+        op
+        for op in [*loop.setup, *loop.body]
+        if op.operation.failure is not Failure.NONE or (op.type is NOTHING and op not in assignments)
+    ]
+    pending += [*loop.phis, *loop.ending]
+    own, needed = set(loop.ops()), set()
+    while pending:
+        if (op := pending.pop()) in own and isinstance(op, Op) and op not in needed:
+            needed.add(op)
+            pending += [*op.operands, *(each for each in assignments if each.operands[0] is op)]
     for ops in (loop.body, loop.setup):
-        for op in reversed(ops):
-            if op in needed or op.operation.failure is not Failure.NONE or op.operation is vectors.STORE_LANES:
-                needed.update([op, *op.operands])
         ops[:] = [op for op in ops if op in needed]
+
+
+def _emit(block: Block, operation: Operation, *operands: Value) -> Op:
+    block.ops.append(Op(operation, list(operands), operation.result))
+    return block.ops[-1]
+
+
+def _put_in_front(function: Function, header: Block, body: Body) -> None:
+    setup, front = body.setup, Block()
+    front.phis = list(setup.starts.values())
+    arguments, state = list(setup.arguments), constants.data(Cache(f"VECTOR_LOOP_STATE({len(body.carried)})"))
+    turns = _emit(front, vectors.run(arguments), constants.data(setup.loop), state, *arguments)
+    turns.site = header.last.site
+    for phi, start in setup.starts.items():
+        if linear := setup.linear.get(phi):
+            phi.operands[0] = _emit(front, vectors.ADVANCE, start, constants.number(linear.stride), turns)
+        else:
+            index = constants.number(body.carried.index(phi))
+            phi.operands[0] = _emit(front, vectors.result(phi.type), state, index, turns, start)
+
+    before, latch = header.predecessors
+    before.successors[before.successors.index(header)] = front
+    front.predecessors, header.predecessors = [before], []
+    front.end(Ending.JUMP, [], [header], None)
+    function.blocks.insert(function.blocks.index(header), front)
+    position = function.blocks.index(latch) + 1
+    function.blocks[position:position] = _go_round(latch, header, front)
+
+
+def _go_round(latch: Block, header: Block, front: Block) -> list[Block]:
+    """Ends a turn at the header, or after every few at the vector loop."""
+    wait = Op(operations.PHI, [constants.number(_TURNS_BETWEEN_TRIES)], WORD)
+    header.phis.append(wait)
+    wait.operands.append(_emit(latch, operations.UNCHECKED["subtract"], wait, constants.number(1)))
+    again, retry = Block(), Block()
+    latch.end(Ending.BRANCH, [_emit(latch, vectors.IS_WAITING, wait.operands[1])], [again, retry], None)
+    again.end(Ending.JUMP, [], [header], None)
+    retry.end(Ending.JUMP, [], [front], None)
+    return [again, retry]
