@@ -2,12 +2,7 @@
 #pragma once
 
 #include "collection/array.h"
-
-/* What `a + b` loses; zero unless both are finite. */
-PRIMITIVE(pure, speculatable) static inline double float_addition_error(double a, double b) {
-  if (UNLIKELY(!__builtin_isfinite(a) || !__builtin_isfinite(b))) return 0;
-  return __builtin_fabs(a) >= __builtin_fabs(b) ? (a - (a + b)) + b : (b - (a + b)) + a;
-}
+#include "number/float.h"
 
 /* Fails unless all the items are Floats. */
 PRIMITIVE(reads, partial) static inline bool array_try_sum_floats(Array *array, double total, double *result) {

@@ -1,6 +1,5 @@
 #include "native/numbers.h"
 
-#include "number/float.h"
 #include "number/integer.h"
 
 /* Longer shifts are left to the method, which knows how large an Integer may grow. */
@@ -24,17 +23,7 @@ static VALUE on_integers(NumberOperation operation, Integer a, Integer b) {
 }
 
 VALUE number_operate(NumberOperation operation, VALUE a, VALUE b) {
-  if (is_integer(a) && is_integer(b)) return on_integers(operation, a, b);
-  double x, y;
-  if (!real_to_float(a, &x) || !real_to_float(b, &y)) return 0;
-  switch (operation) {
-  case NUMBER_ADD: return box_float(x + y);
-  case NUMBER_SUBTRACT: return box_float(x - y);
-  case NUMBER_MULTIPLY: return box_float(x * y);
-  case NUMBER_DIVIDE: return box_float(x / y);
-  case NUMBER_MODULO: return x > 0 && y > 0 ? box_float(float_remainder(x, y)) : 0;
-  default: return 0;
-  }
+  return is_integer(a) && is_integer(b) ? on_integers(operation, a, b) : operate_on_reals(operation, a, b);
 }
 
 static int order_of(long sign) { return sign < 0 ? ORDER_LESS : sign > 0 ? ORDER_GREATER : ORDER_EQUAL; }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "number/float.h"
 #include "vm/operators.h"
 
 typedef enum NumberOperation {
@@ -58,6 +59,20 @@ PRIMITIVE(pure, partial) static inline bool real_to_float(VALUE value, double *r
 /* For comparisons, which a rounded Integer would make wrong. */
 PRIMITIVE(pure, partial) static inline bool real_to_exact_float(VALUE value, double *result) {
   return is_fixnum(value) ? LIKELY(word_to_exact_float(unbox_fixnum(value), result)) : real_to_float(value, result);
+}
+
+/* The part of `number_operate` for which one of the two is a Float. */
+static inline VALUE operate_on_reals(NumberOperation operation, VALUE a, VALUE b) {
+  double x, y;
+  if (!real_to_float(a, &x) || !real_to_float(b, &y)) return 0;
+  switch (operation) {
+  case NUMBER_ADD: return box_float(x + y);
+  case NUMBER_SUBTRACT: return box_float(x - y);
+  case NUMBER_MULTIPLY: return box_float(x * y);
+  case NUMBER_DIVIDE: return box_float(x / y);
+  case NUMBER_MODULO: return isfinite(x) && isnormal(y) ? box_float(float_modulo(x, y)) : 0;
+  default: return 0;
+  }
 }
 
 #define REAL_OPERATION(name) \

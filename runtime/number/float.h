@@ -54,6 +54,12 @@ PRIMITIVE(pure, speculatable) static inline double float_power(double a, double 
   return b == 2.0 ? a * a : pow(float_without_identity(a), float_without_identity(b));
 }
 
+/* What `a + b` loses; zero unless both are finite. */
+PRIMITIVE(pure, speculatable) static inline double float_addition_error(double a, double b) {
+  if (UNLIKELY(!__builtin_isfinite(a) || !__builtin_isfinite(b))) return 0;
+  return __builtin_fabs(a) >= __builtin_fabs(b) ? (a - (a + b)) + b : (b - (a + b)) + a;
+}
+
 /* a == float_fraction(a) * 2**float_exponent(a) */
 PRIMITIVE(pure, speculatable) static inline double float_fraction(double a) { return frexp(a, &(int){0}); }
 PRIMITIVE(pure, speculatable) static inline long float_exponent(double a) {

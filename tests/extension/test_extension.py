@@ -45,7 +45,8 @@ def run_both_ways(folder: Path, ruby: str, names: str, *flags: str) -> bytes:
 
 
 @pytest.mark.parametrize(
-    "names", ["edges", "crossing", "application", "waiting hot", "frames", "hooked hot", "unwinding", "replaced"]
+    "names",
+    ["edges", "crossing", "application", "waiting hot", "frames", "hooked hot", "unwinding", "replaced"],
 )
 def test_programs(tmp_path: Path, ruby: str, names: str) -> None:
     statistics = run_both_ways(tmp_path, ruby, names, "-O3")
@@ -92,13 +93,14 @@ def test_random_programs(tmp_path: Path, ruby: str, monkeypatch: pytest.MonkeyPa
     assert len(unprovoked) < len(provoked)
 
 
-def test_an_exit_just_before_an_enumerator_is_made(tmp_path: Path, ruby: str, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_iterators_with_exits_anywhere(tmp_path: Path, ruby: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Most are the core library's own, so this also shows that an edit there has not broken an extension."""
     monkeypatch.setenv("PATH", str(Path(ruby).parent), prepend=":")
-    source = """
-        def steps(list) = list.each_cons(2).map { |a, b| b - a } + list.each_with_index.map { |a, index| a * index }
-        200.times { |n| p steps([n, 2, 3]) }
-    """
-    assert Comparer(tmp_path, "ruby").first_difference(source, ["ext+checks"]) is None
+    source = (PROGRAMS / "iterating.rb").read_text()
+    comparer = Comparer(tmp_path, "ruby")
+    assert comparer.first_difference(source, ["ext", "ext+checks"]) is None
+    inside = {number for number, line in enumerate(source.splitlines(), 1) if "yield" in line and "{ |" in line}
+    assert inside <= {line for line, _ in comparer.exits["ext+checks"]}
 
 
 def test_recording_changes_no_result(tmp_path: Path, ruby: str) -> None:

@@ -12,7 +12,7 @@ from pyrope.extension import operators, ruby_code
 from pyrope.extension.exits import RubyStepWriter
 from pyrope.extension.fast_paths import ALSO_CALLED
 from pyrope.extension.guesses import jumps_out
-from pyrope.extension.model import HostProgram
+from pyrope.extension.model import HostProgram, is_internal
 from pyrope.extension.ruby_code import Literal
 from pyrope.optimizer.specialize import arguments, calls, control, variables
 from pyrope.optimizer.specialize.arguments import Call
@@ -25,6 +25,7 @@ from pyrope.optimizer.specialize.state import (
     Frame,
     SymbolProc,
     Virtual,
+    VirtualJump,
     VirtualObject,
     VirtualString,
 )
@@ -45,6 +46,9 @@ NEW_ENVIRONMENT = Operation("new_environment", "new_environment({0}, {1}, {2})",
 
 # These are given all that their instruction reads, in order, and then perhaps more.
 _WHOLE_INSTRUCTIONS = (operations.NEW_HASH, operations.NEW_RANGE, operations.TO_BLOCK, operations.GET_SCOPED_CONSTANT)
+# Native code only enters an `ensure` for a jump out of a block, which leaves `$!` alone.
+_ON_ERROR_INFO = ("error_info", "set_error_info", "enter_ensure")
+_JUMP_THROUGH_ENSURE = "it jumps out of a block, through an `ensure`"
 _NEW_IN_RUBY_3_2 = ("new", "[]")  # a Struct's take keywords for members
 
 
@@ -80,6 +84,10 @@ class HostPolicy(Policy):
         is_literal = isinstance(block, Closure | SymbolProc)
         if call.keywords or call.has_splat or not (is_literal or block is constants.NIL):
             return False
+        if self.program.is_helper(method):
+            return True
+        if self.program.is_borrowed(method.code) and call.count > method.code.required + (method.code.name == "inject"):
+            return False
         takes_pair = isinstance(block, Closure) and block.code.flags & image_format.CODE_SPREADS_ARRAY
         if method.receiver.name == "Internal::Indexed" and not (takes_pair or b.frame.code.unit.is_core):
             return False
@@ -107,12 +115,14 @@ class HostBuilder(Builder):
                 self, *instruction.reads
             ):
                 return constants.NIL
+            case "primitive" | "runtime_call" if instruction.name in _ON_ERROR_INFO:
+                return constants.NIL
             case "runtime_call" | "get_global" | "set_global":
                 control.finish(self, self.call(CALL_BACK, *map(self.box, operands)))
             case "primitive" if instruction.name.endswith("_in_ruby"):
                 return self.call(CALL_BACK, *map(self.box, operands))
-            case "primitive" if instruction.name == "error_info":
-                raise UnsupportedError(self.function.code, "it jumps out of a block, through an `ensure`")
+            case "primitive" if instruction.name == "strict_block?":
+                return constants.FALSE
             case "primitive" if instruction.name == "fixnum":
                 return self.convert(operands[0], types.SMALL_WORD, "not a fixnum")
             case "primitive" if instruction.name == "as_real" and self.known(operands[0]).kind == "Float":
@@ -157,6 +167,9 @@ class HostBuilder(Builder):
         return constants.constant(literal, types.boxed("Object", self.program.builtin["Range"]))
 
     def _send(self, call: Call) -> NoReturn:
+        is_hidden = call.name.startswith("%") and call.name != "%"
+        is_hidden |= isinstance(call.receiver, Constant) and is_internal(call.receiver.value)
+        assert not is_hidden or call.name in self.program.helpers, f"prelude.rb lacks the helper `{call.name}`"
         if call.keywords and call.name in _NEW_IN_RUBY_3_2 and self.policy.series < (3, 2):
             calls.send_dynamically(self, call)
         operators.send(self, call)
@@ -197,6 +210,8 @@ class HostBuilder(Builder):
                 if virtual.scope.context and virtual.code in virtual.scope.context.sites:
                     self.policy.note_escape(self.function, virtual.scope.context.sites[virtual.code])
                 return self.emit(NEW_PROC, constants.data(virtual.code), self.box(virtual.scope))
+            case VirtualJump():
+                raise UnsupportedError(self.function.code, _JUMP_THROUGH_ENSURE)
             case Environment():
                 outer, own = virtual.outer or constants.NIL, self.state.slots[virtual.self_slot]
                 size = constants.number(virtual.code.register_count)
@@ -212,4 +227,6 @@ class HostBuilder(Builder):
         return super().allocate(virtual)
 
     def write_steps(self, snapshot: Snapshot) -> None:
-        RubyStepWriter(snapshot).write(usage_of(self.program))
+        (writer := RubyStepWriter(snapshot)).write(usage_of(self.program))
+        if any(isinstance(each, VirtualJump) for each in writer.made):
+            raise UnsupportedError(self.function.code, _JUMP_THROUGH_ENSURE)

@@ -11,7 +11,7 @@ from pyrope.backend.exits import Exits
 from pyrope.backend.function import OUTCOMES, FunctionWriter, prototype
 from pyrope.backend.operands import Operands, box
 from pyrope.extension import builder, exits, mixed_numbers, passes
-from pyrope.extension.model import HIDDEN_PREFIX, is_available
+from pyrope.extension.model import HIDDEN_PREFIX, is_available, is_internal
 from pyrope.extension.ruby_code import Literal, RubyWriter
 from pyrope.extension.tables import Tables
 from pyrope.optimizer.ssa import constants, operations
@@ -88,6 +88,8 @@ class _Operands(Operands):
 
     def of(self, value: Value) -> str:
         match value.value if isinstance(value, Constant) else None:
+            case ClassModel() as klass if is_internal(klass):
+                return "Qnil"
             case ClassModel() as klass:
                 return f"{_class(self.numbering, klass)}.exact"
             case StandIn(klass):
@@ -226,7 +228,7 @@ class _Writer(FunctionWriter):
             return f"run_thunk{call}"
         if inherited := _INHERITED.get((site.name, len(given) - 1)):
             result, condition = (each.format(*given) for each in inherited)
-            is_inherited = f"CLASS_OF({given[0]}) == ({thunk})->built_in && {condition}"
+            is_inherited = f"reaches_built_in({thunk}, CLASS_OF({given[0]})) && {condition}"
             return f"LIKELY({is_inherited}) ? box_bool({result}) : send_from{call}"
         if len(given) == 1:
             is_attribute = f"has_exact_class({given[0]}, ({thunk})->attribute)"
@@ -284,6 +286,7 @@ def _wrapper(name: str, number: int) -> tuple[int, str]:
     conversions = {"long": "unbox_fixnum", "Word": "NUM2LONG", "double": "NUM2DBL", "bool": "RTEST"}
     operands = [f"{conversions.get(each, 'from_ruby')}(given{index})" for index, each in enumerate(types)]
     refusals = [f"!is_fixnum(given{index})" for index, each in enumerate(types) if each == "long"]
+    refusals += [f"!is_array(given{index})" for index, each in enumerate(types) if each == "Array *"]
     call, representation = operation.c.format(*operands, out="&result"), operation.result.representation
     lines = [f"if ({each}) return bridge;" for each in refusals]
     if representation is Representation.NONE:

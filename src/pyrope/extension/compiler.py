@@ -22,8 +22,7 @@ from pyrope.frontend.bytecode.unit import Options
 from pyrope.frontend.syntax.parser import ParseResult
 from pyrope.optimizer import eligibility, stages
 from pyrope.optimizer.specialize.function import build
-from pyrope.optimizer.ssa import operations
-from pyrope.optimizer.ssa.constants import Constant, class_in
+from pyrope.optimizer.ssa.constants import Constant
 from pyrope.optimizer.ssa.graph import Function
 from pyrope.optimizer.ssa.measures import direct_callees
 from pyrope.vm.instructions.reader import Code
@@ -155,7 +154,8 @@ class _Plan:
                     self.reasons[self.definitions[code]] = reason
             losing = {code for code in self.functions if self._estimate(code).gain < -costs.THUNK}
             if self.job.is_forced or not losing:
-                passes.run_passes(self._built())
+                entered = (each for listed in self.functions.values() for each in listed)
+                passes.run_passes(passes.reachable([*self.blocks.values(), *entered]))
                 return [code for code in self.functions if not self._reason(code)]
             wanted -= losing
 
@@ -173,13 +173,6 @@ class _Plan:
                     if is_new and context.is_called and context.code.parameter_count < MOST_PARAMETERS - 1:
                         pending.append(self.blocks.setdefault(context.code, policy.function_for(context)))
                 pending += direct_callees(function)
-        for function in self._built():
-            _check_ensures(self.program, function)
-
-    def _built(self) -> list[Function]:
-        return passes.reachable(
-            [*self.blocks.values(), *(each for listed in self.functions.values() for each in listed)]
-        )
 
     def blocks_of(self, functions: list[Function]) -> list[Function]:
         """The functions of the blocks that these make Procs of, and so on."""
@@ -217,13 +210,3 @@ class _Plan:
 def _escaping_blocks(function: Function) -> list[Code]:
     made = (op.operands[0] for op in function.ops() if op.operation is builder.NEW_PROC)
     return [each.value for each in made if isinstance(each, Constant) and isinstance(each.value, Code)]
-
-
-def _check_ensures(program: model.HostProgram, function: Function) -> None:
-    """Making a Proc or an Enumerator runs Ruby with no exit, so a thread killed there would skip the clause."""
-    codes = (each.code for each in (function.context, *function.inlined))
-    if ensuring := [code for code in codes if any(each.is_ensure for each in ruby_code.clauses(code))]:
-        for op in (op for each in passes.reachable([function]) for op in each.ops()):
-            is_object = op.operation is operations.NEW_OBJECT
-            if op.operation is builder.NEW_PROC or (is_object and program.is_enumerator(class_in(op.operands[0]))):
-                raise UnsupportedError(ensuring[0], "it has an `ensure`, and a block that is not inlined")

@@ -33,10 +33,10 @@ _ROWS = {
     (WORD, WORD): "gcd:word_gcd, fdiv:word_fdiv, divmod:word_divmod",
     (WORD, WORD, WORD): "between?:word_is_between, clamp:word_clamp",
     (FLOAT,): "to_f:float_itself, zero?:float_is_zero, positive?:float_is_positive, negative?:float_is_negative, "
-    "nan?:float_is_nan, floor:float_floor, ceil:float_ceil, round:float_round",
-    (FLOAT, WORD): "**:float_power_word, %:float_modulo, fdiv:float_divide",
-    (FLOAT, FLOAT): "**:float_power, %:float_modulo, <=>:float_compare, fdiv:float_divide",
-    (WORD, FLOAT): "**:float_power, %:float_modulo",
+    "nan?:float_is_nan, floor:float_floor_to_word, ceil:float_ceil_to_word, round:float_round_to_word",
+    (FLOAT, WORD): "**:float_power, %:float_try_modulo, fdiv:float_divide",
+    (FLOAT, FLOAT): "**:float_try_power, %:float_try_modulo, <=>:float_compare, fdiv:float_divide",
+    (WORD, FLOAT): "**:float_try_power, %:float_try_modulo",
     (FLOAT, FLOAT, FLOAT): "clamp:float_clamp",
 }
 

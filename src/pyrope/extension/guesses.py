@@ -25,7 +25,8 @@ _ON_INTEGERS = ("times", "upto", "downto", "even?", "odd?")
 _ON_NUMBERS = ("floor", "ceil", "round", "fdiv")
 # With no block these start a chain, such as `each_with_index.map`.
 _ENUMERATING = ("each_with_index", "each_index", "each_cons", "each_char", "each_byte", "bytes")
-_ALSO_OF_HASHES = ("each", "map", "sum", "count", "select", "reject", "flat_map", "filter_map", "min_by", "max_by")
+_OWN_OF_HASHES = ("select", "filter", "reject")
+_YIELDING_SEVERAL = ("each_with_index", "each_with_object", "inject", "reduce", "each_cons", "each_slice")
 _MOST_RECEIVERS = 8
 
 Read = Callable[[int], Prediction]
@@ -116,6 +117,8 @@ class _Guesser:
             return {}
         if instruction.name in (*_ARITHMETIC, *_ON_BITS) and len(instruction.reads) == 2:
             return self._operands(instruction, read)
+        if instruction.name in ("upto", "downto"):
+            return self._as_integers(instruction.reads[: 1 + len(instruction.arguments)], read)
         receiver = read(instruction.receiver)
         if UNKNOWN not in receiver or not (likely := self._likely_receiver(instruction)):
             return {}
@@ -156,12 +159,21 @@ class _Guesser:
         has_block = before.op in ("make_block", "to_block") and before.dst == call.block
         if not (has_block or call.name in _ENUMERATING) or self.program.object.lookup(call.name):
             return NOTHING
-        klass = next(
-            (name for name in ("Array", "String", "Integer") if self.program.builtin[name].lookup(call.name)), ""
-        )
+        having = [
+            name for name in ("Array", "String", "Integer", "Hash") if self.program.builtin[name].lookup(call.name)
+        ]
         takes_pairs = before.op == "make_block" and before.code.flags & image_format.CODE_SPREADS_ARRAY
-        may_be_hash = takes_pairs and call.name in _ALSO_OF_HASHES and not jumps_out(before.code)
-        return frozenset([self.atoms.named(klass), *[UNKNOWN] * bool(may_be_hash)]) if klass else NOTHING
+        if takes_pairs and call.name in _OWN_OF_HASHES and not jumps_out(before.code):
+            return frozenset([self.atoms.named("Array"), UNKNOWN])
+        may_be_hash = "Hash" in having and (
+            (takes_pairs and call.name not in _YIELDING_SEVERAL) or _has_nested_pair(before)
+        )
+        return frozenset(map(self.atoms.named, having[:1] + ["Hash"] * bool(may_be_hash)))
+
+
+def _has_nested_pair(made: Instruction) -> bool:
+    """As in `each_with_object({}) { |(key, value), result| ... }`."""
+    return made.op == "make_block" and any(each.op == "runtime_call" for each in made.code.instructions[:1])
 
 
 def jumps_out(block: Code) -> bool:

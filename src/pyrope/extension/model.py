@@ -5,26 +5,30 @@ from functools import cache
 
 from pyrope.abi import image_format
 from pyrope.analysis.program import records
-from pyrope.analysis.program.classes import ClassModel, Method
+from pyrope.analysis.program.classes import ClassModel, Method, Symbol
+from pyrope.analysis.program.declarations import define
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.loading import UNKNOWN, Body, Reader
-from pyrope.analysis.program.model import RANGE_SLOTS, Program
+from pyrope.analysis.program.model import RANGE_SLOTS, Program, enclosing
 from pyrope.analysis.program.usage import usage_of
 from pyrope.extension.fast_paths import FAST_PATHS
 from pyrope.extension.ruby_text import resource
 from pyrope.frontend import units
 from pyrope.toolchain.inline_c.snippets import read_snippets
+from pyrope.vm.core_library import CoreUnit
 from pyrope.vm.instructions.fast_paths import FastPath
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 from pyrope.vm.primitives import declarations, table
 from pyrope.vm.primitives.table import Primitive
 
-_SHARED_HEADERS = ("vm/operators.h", "native/numbers.h")
+_SHARED_HEADERS = ("vm/operators.h", "native/numbers.h", "number/float.h")
 _OWN_HEADERS = ("c/value.h", "c/primitives.h")
 # The methods that these have in the prelude suit an instance of any class.
 GENERAL_OWNERS = ("BasicObject", "Kernel", "Module")
 # If one of these primitives fails in the prelude, CRuby's own method does the whole call.
-DEMANDS = ("fixnum", "expect", "as_real", "math_sqrt", "math_log")
+DEMANDS = ("fixnum", "expect", "as_real", "not_negative")
+# The borrowed methods that are also inlined without a block, to give an Enumerator.
+_ENUMERATING = ("each", "each_index", "each_cons", "each_slice", "each_byte", "map", "times", "upto", "downto")
 
 HIDDEN_PREFIX = "@%__"  # of an Enumerator's variables, as against a Struct's members
 
@@ -34,6 +38,7 @@ class HostProgram(Program):
         super().__init__([prelude], [unit])
         self.patched: set[ClassModel] = set()  # the core's classes of which the file redefines a method
         self.stand_ins: dict[ClassModel, ClassModel] = {}  # for a module, any class that includes it
+        self.helpers: dict[str, Code] = {}  # by name, the prelude's methods that CRuby does not have
 
     def fast_paths(self, name: str, argument_count: int) -> list[FastPath]:
         return [path for path in FAST_PATHS.get(name, []) if len(path.operands) == argument_count + 1]
@@ -47,7 +52,17 @@ class HostProgram(Program):
             return True
         if records.is_record_method(method) or code.name == "to_proc" or method.receiver in self.patched:
             return False
-        return (method.receiver.is_core or owner.name in GENERAL_OWNERS) and has_block in _block_choices(code)
+        if not method.receiver.is_core and owner.name not in GENERAL_OWNERS:
+            return False
+        if self.is_helper(method):
+            return True
+        return has_block or code.name in _ENUMERATING if self.is_borrowed(code) else has_block in _block_choices(code)
+
+    def is_borrowed(self, code: Code) -> bool:
+        return code.unit is not self.core[0]
+
+    def is_helper(self, method: Method) -> bool:
+        return self.helpers.get(method.called_as) is method.code is not None
 
     def slots(self, klass: ClassModel) -> list[str]:
         """The optimizer allocates only objects that have some."""
@@ -78,7 +93,19 @@ class _Foreign:
 
 
 class _Reader(Reader):
-    """A class is in the model even if its superclass, or the module around it, is the application's."""
+    """It knows the prelude's `borrow`. A class is in the model even if its superclass or its scope is foreign."""
+
+    def send(self, body: Body, instruction: Instruction) -> object:
+        if not body.code.unit.is_core or instruction.name != "borrow":
+            return super().send(body, instruction)
+        file, *names = body.read_all(instruction.arguments)
+        unit = Unit(CoreUnit(f"core/{file}.rb", ()).image())
+        self.program.core.append(unit)
+        methods = {each.name: each for each in unit.codes() if each.kind == image_format.KIND_METHOD}
+        for name in (each.name for each in names if isinstance(each, Symbol)):
+            self.program.bodies |= dict.fromkeys(list(enclosing(methods[name]))[1:-1], body.scope.module)
+            define(body.scope, name, methods[name])
+        return UNKNOWN
 
     def _constant(self, body: Body, instruction: Instruction) -> object:
         found = super()._constant(body, instruction)
@@ -100,9 +127,16 @@ class _Reader(Reader):
         return super()._open_module(body, instruction)
 
 
+def is_internal(module: object) -> bool:
+    """Whether it is one of the prelude's modules of helpers, which CRuby does not have."""
+    return isinstance(module, ClassModel) and module.is_core and module.is_module and "Internal::" in module.name
+
+
 def is_available(primitive: Primitive | None) -> bool:
     """The runtime's other primitives stay in the table only for the analysis."""
-    return primitive is not None and primitive.file in (*_SHARED_HEADERS, *_OWN_HEADERS)
+    if primitive is None:
+        return False
+    return primitive.file in _OWN_HEADERS or (primitive.file in _SHARED_HEADERS and primitive.is_inline)
 
 
 def load(image: bytes) -> HostProgram:
@@ -116,6 +150,11 @@ def load(image: bytes) -> HostProgram:
     program = HostProgram(prelude, unit)
     reader = _Reader(program, ())
     reader.read_unit(prelude)
+    for klass in (each for owner in program.classes for each in (owner, owner.metaclass) if each):
+        own = {name: each.code for name, each in klass.methods.items() if each.code}
+        program.helpers |= {
+            name: code for name, code in own.items() if is_internal(klass.attached) or name.startswith("%")
+        }
     before = {klass: _methods_of(klass) for klass in program.receivers()}
     reader.read_unit(unit)
     program.patched = {klass for klass, known in before.items() if not known.items() <= _methods_of(klass).items()}

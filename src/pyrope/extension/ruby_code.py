@@ -17,6 +17,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyrope.abi import image_format
@@ -54,10 +55,25 @@ _HELPERS = {
     "write_class_variable": "({name} = {2})",
     "class_variable_in_scope?": "defined?({name})",
     "constant_in_scope?": "defined?({name})",
+    "strict_block?": "false",
     "enter_ensure": "nil",
     "error_info": "nil",
     "set_error_info": "nil",
 }
+# The core's code counts with these, whatever the application has made of the operators meanwhile.
+_CORE_OPERATORS = {
+    "+": "number_add",
+    "-": "number_subtract",
+    "<": "number_less",
+    "<=": "number_less_or_equal",
+    ">": "number_greater",
+    ">=": "number_greater_or_equal",
+    "==": "number_equal",
+    "<<": "array_try_push",
+    "size": "array_length",
+}
+# For the parts of a borrowed method that serve calls of other forms than are inlined.
+_UNUSED = "::Kernel.raise(::NotImplementedError)"
 _NEED_FRAME = ("get_frame_local", "set_frame_local", "set_constant", "define_method", "open_module", "run_body")
 _SPECIALS = ("nil", "false", "true")
 
@@ -172,6 +188,15 @@ class RubyWriter:
         """The `values` start with the receiver. That of a functional call is `self`, but for the `===` of a `when`."""
         listed = _argument_list(site.flags, site.keywords, values[1:], block)
         by_name = ", ".join([constant_text(Symbol(site.name)), *listed])
+        if self.code.unit.is_core and (helper := self.tables.program.helpers.get(site.name)):
+            missing = [self.bridge] * (helper.parameter_count + 1 - len(values))
+            given = ", ".join([values[0], block or "nil", *values[1:], *missing])
+            return f"{self.bridge}.run_block({self.tables.code(helper)}, nil, nil, {given})"
+        if self.code.unit.is_core and site.name.startswith("%"):
+            return f"::Kernel.raise({', '.join(listed)})" if site.name == "%raise" else _UNUSED
+        if self.code.unit.is_core and (primitive := _CORE_OPERATORS.get(site.name)):
+            attempt = f"{self.bridge}.{self.tables.primitive(primitive)}({', '.join(values)})"
+            return f"({self.bridge}.equal?(__met = {attempt}) ? {values[0]}.{site.name}({', '.join(listed)}) : __met)"
         if is_public:
             return f"{self.bridge}.send_publicly({values[0]}, {by_name})"
         if site.flags & image_format.CALL_VARIABLE:
@@ -225,8 +250,10 @@ class RubyWriter:
                 return '"{}"'.format("".join(f"#{{{each}}}" for each in operands))
             case "get_ivar" if instruction.name.startswith("@%"):
                 return f"{bridge}.part_of(self, {part_key(RANGE_SLOTS, instruction.name)})"
-            case "get_constant" if self.code.unit.is_core and instruction.name in ("Enumeration", "Indexed"):
-                return f"{bridge}::Enumeration"
+            case "get_constant" if (
+                self.code.unit.is_core and instruction.name in self.tables.program.internal.constants
+            ):
+                return f"{bridge}::Enumeration"  # which will do for a helper's receiver too
             case "get_ivar" | "get_global" | "get_constant":
                 return instruction.name
             case "set_ivar" | "set_global":
@@ -246,6 +273,8 @@ class RubyWriter:
                     each.name for each in self.code.instructions[: instruction.position] if each.op == "load_symbol"
                 ]
                 return _HELPERS[instruction.name].format(*operands, bridge=bridge, name="".join(symbols[-1:]))
+            case "primitive" | "runtime_call" if not is_available(table.load().get(instruction.name)):
+                return _UNUSED
             case "primitive":
                 return f"{bridge}.{self.tables.primitive(instruction.name)}({', '.join(operands)})"
         return "nil"
@@ -278,6 +307,7 @@ class Clause(NamedTuple):
     is_ensure: bool
 
 
+@cache
 def clauses(code: Code) -> list[Clause]:
     """The source's own. The other handlers catch a `break`, or put `$!` back, which CRuby does here."""
     found = []

@@ -80,7 +80,8 @@ class Tables(Numbering):
         """It has the name, the constants and the lines of the method that the code is in."""
         home = next(each for each in enclosing(code) if each.kind == image_format.KIND_METHOD)
         body = None if code.unit.is_core else self.definition(code).body_index
-        return _number(self.thunks, (self.symbol(home.name), body, line, text))
+        label = home.name.replace("%", "__") if code.unit.is_core else home.name
+        return _number(self.thunks, (self.symbol(label), body, line, text))
 
     def site(self, thunk: int, name: str = "", argument_count: int = 0, has_receiver: bool = False) -> str:
         self.sites.append((thunk, self.symbol(name), argument_count, has_receiver))
@@ -143,6 +144,8 @@ class Tables(Numbering):
             return []
         if method.called_as == "%positional?":
             return [(self.class_id(klass), Symbol("keywords?"), definition.name != method.called_as)]
+        if self.program.is_helper(method):
+            return []
         while first.after:
             first, hops = first.after, hops + 1
         test: Row

@@ -80,6 +80,13 @@ module Unwinding
     index
   end
 
+  def self.making_blocks(log, list)
+    log << :started
+    list.bsearch { |each| each >= 0 } while true
+  ensure
+    log << :ended
+  end
+
   def self.endless(log)
     count = 0
     log << :started

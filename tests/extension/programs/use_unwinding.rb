@@ -26,9 +26,11 @@ end
   end
 end
 
-attempt(:timeout) { Timeout.timeout(0.05) { Unwinding.endless($log) } rescue $!.class }
-attempt(:kill) do
-  thread = Thread.new { Unwinding.endless($log) }
-  sleep 0.01 while $log.empty?
-  thread.kill.join.status
+[[:endless], *[[:making_blocks, []]] * 3].each do |name, *more|
+  attempt(:timeout) { Timeout.timeout(0.02) { Unwinding.public_send(name, $log, *more) } rescue $!.class }
+  attempt(:kill) do
+    thread = Thread.new { Unwinding.public_send(name, $log, *more) }
+    Thread.pass while $log.empty?
+    thread.kill.join.status
+  end
 end

@@ -5,7 +5,7 @@
 #define MOST_BIGNUM_BYTES 512
 
 VALUE characters[3][128];
-bool has_inner_pairs;
+bool has_known_pairs;
 
 static bool is_modest(VALUE value) {
   return is_fixnum(value) || (has_type(value, T_BIGNUM) && rb_absint_size(value, NULL) <= MOST_BIGNUM_BYTES);
@@ -17,7 +17,6 @@ VALUE number_operate(NumberOperation operation, VALUE a, VALUE b) {
   static VALUE (*const on_bignums[])(VALUE, VALUE) = {
     rb_big_plus, rb_big_minus, rb_big_mul, rb_big_div, rb_big_modulo, rb_big_and, rb_big_or, rb_big_xor, rb_big_lshift, rb_big_rshift,
   };
-  double x, y, rest;
   Word word;
   if (is_modest(a) && is_modest(b)) {
     bool divides = operation == NUMBER_DIVIDE || operation == NUMBER_MODULO;
@@ -27,15 +26,7 @@ VALUE number_operate(NumberOperation operation, VALUE a, VALUE b) {
     VALUE result = on_bignums[operation](as_bignum(a), b);
     return is_fixnum(result) ? result : rb_big_norm(result);
   }
-  if (!real_to_float(a, &x) || !real_to_float(b, &y)) return 0;
-  switch (operation) {
-    case NUMBER_ADD: return box_float(x + y);
-    case NUMBER_SUBTRACT: return box_float(x - y);
-    case NUMBER_MULTIPLY: return box_float(x * y);
-    case NUMBER_DIVIDE: return box_float(x / y);
-    case NUMBER_MODULO: return float_modulo(x, y, &rest) ? box_float(rest) : 0;
-    default: return 0;
-  }
+  return operate_on_reals(operation, a, b);
 }
 
 static int order_of_sign(long sign) { return sign < 0 ? ORDER_LESS : sign > 0 ? ORDER_GREATER : ORDER_EQUAL; }
@@ -75,6 +66,14 @@ bool array_try_includes(Array *array, VALUE value, bool *result) {
   }
   return true;
 }
+
+VALUE pair_in_ruby(VALUE value) {
+  VALUE hash = rb_funcall(rb_funcall(rb_ary_new_from_args(1, value), rb_intern("each"), 0), rb_intern("to_h"), 0);
+  return rb_funcall(hash, rb_intern("shift"), 0);
+}
+
+static VALUE next_key(RB_BLOCK_CALL_FUNC_ARGLIST(item, keys)) { return rb_ary_shift(keys); }
+VALUE sort_in_ruby(VALUE items, VALUE keys) { return rb_block_call(items, rb_intern("sort_by"), 0, NULL, next_key, keys); }
 
 VALUE lend_character(int encoding, int byte) {
   VALUE made = rb_obj_freeze(rb_enc_str_new(&(char){byte}, 1, rb_enc_from_index(encoding)));

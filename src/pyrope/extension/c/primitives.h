@@ -12,6 +12,7 @@
 /* The prelude's demands. Where one is not met, CRuby's own method does the whole call. */
 PRIMITIVE(pure, speculatable) static inline long fixnum(long number) { return number; }
 PRIMITIVE(pure, partial, overflows) static inline bool as_real(VALUE number, double *result) { return real_to_float(number, result); }
+PRIMITIVE(pure, partial, overflows) static inline bool not_negative(double number, double *result) { return *result = number, !(number < 0); }
 PRIMITIVE(pure, partial, overflows, result = nil) static inline bool expect(bool condition, VALUE *result) { return *result = Qnil, condition; }
 
 /* Numbers */
@@ -40,23 +41,12 @@ PRIMITIVE(pure, partial, overflows) static inline bool word_fdiv(Word a, Word b,
 PRIMITIVE(pure, speculatable) static inline bool float_is_zero(double a) { return a == 0; }
 PRIMITIVE(pure, speculatable) static inline bool float_is_positive(double a) { return a > 0; }
 PRIMITIVE(pure, speculatable) static inline bool float_is_negative(double a) { return a < 0; }
-PRIMITIVE(pure, speculatable) static inline bool float_is_nan(double a) { return isnan(a); }
 PRIMITIVE(pure, speculatable) static inline double float_itself(double a) { return a; }
 
-/* Without SSE4.1 the library's are calls. */
-PRIMITIVE(pure, partial, overflows) static inline bool float_floor(double a, Word *result) { return float_to_word(a, result) && (*result -= *result > a, true); }
-PRIMITIVE(pure, partial, overflows) static inline bool float_ceil(double a, Word *result) { return float_to_word(a, result) && (*result += *result < a, true); }
-PRIMITIVE(pure, partial, overflows) static inline bool float_round(double a, Word *result) { return float_to_word(a + copysign(0x1.fffffffffffffp-2, a), result); }
-PRIMITIVE(pure, partial, overflows) static inline bool float_power(double a, double b, double *result) { return !(a < 0) && !isnan(b) && (*result = pow(a, b), true); }
-PRIMITIVE(pure) static inline double float_power_word(double a, Word b) { return b == 2 ? a * a : pow(a, b); }
+PRIMITIVE(pure, partial, overflows) static inline bool float_try_power(double a, double b, double *result) { return !(a < 0) && !isnan(b) && (*result = float_power(a, b), true); }
+PRIMITIVE(pure, partial, overflows) static inline bool float_try_modulo(double a, double b, double *result) { return isfinite(a) && isnormal(b) && (*result = float_modulo(a, b), true); }
 PRIMITIVE(pure, partial, overflows) static inline bool float_clamp(double a, double least, double most, double *result) {
   return *result = a < least ? least : a > most ? most : a, least <= most && !isnan(a);
-}
-
-PRIMITIVE(pure, partial, overflows) static inline bool float_modulo(double a, double b, double *result) {
-  if (!isfinite(a) || !isnormal(b)) return false;
-  double rest = fmod(a, b);
-  return *result = b * rest < 0 ? rest + b : rest, true;
 }
 
 PRIMITIVE(pure, partial, overflows) static inline bool float_compare(double a, double b, long *result) { return *result = (a > b) - (a < b), !isunordered(a, b); }
@@ -96,31 +86,16 @@ PRIMITIVE(reads, partial) static inline bool try_compare(VALUE a, VALUE b, long 
   return *result = (order == ORDER_GREATER) - (order == ORDER_LESS), order;
 }
 
-PRIMITIVE(writes) static inline long compare_in_ruby(VALUE a, VALUE b) { return rb_cmpint(rb_funcall(a, rb_intern("<=>"), 1, b), a, b); }
+PRIMITIVE(writes) static inline long compare_in_ruby(VALUE a, VALUE b) { return word_compare(rb_cmpint(rb_funcall(a, rb_intern("<=>"), 1, b), a, b), 0); }
 
 /* Where comparing the bits will do. A number asks an object whether that is equal to it. */
 PRIMITIVE(pure, partial, borrows = a, borrows = b) static inline bool immediate_equal(VALUE a, VALUE b, bool *result) {
   return *result = a == b, is_fixnum(a) ? is_fixnum(b) : !is_heap(a) && !is_tagged_float(a);
 }
 
-/* `sum` carries the rounding errors of Floats along, as Kahan and Babuška did. */
+/* For `sum`. */
 PRIMITIVE(pure) static inline bool is_exact(VALUE value) { return is_integer(value) || has_type(value, T_RATIONAL); }
 PRIMITIVE(pure) static inline double exact_to_float(VALUE value) { return is_fixnum(value) ? (double)unbox_fixnum(value) : NUM2DBL(value); }
-PRIMITIVE(pure) static inline double sum_error(double total, double term) {
-  if (UNLIKELY(!isfinite(total) || !isfinite(term))) return 0;
-  return fabs(total) >= fabs(term) ? total - (total + term) + term : term - (total + term) + total;
-}
-
-PRIMITIVE(pure, partial, overflows) static inline bool math_sqrt(double x, double *result) { return *result = x == 0 ? 0 : sqrt(x), !(x < 0); }
-PRIMITIVE(pure, partial, overflows) static inline bool math_log(double x, double *result) { return !(x < 0) && (*result = log(x) + 0.0, true); }
-PRIMITIVE(pure) static inline double math_sin(double x) { return sin(x); }
-PRIMITIVE(pure) static inline double math_cos(double x) { return cos(x); }
-PRIMITIVE(pure) static inline double math_tan(double x) { return tan(x); }
-PRIMITIVE(pure) static inline double math_atan(double x) { return atan(x); }
-PRIMITIVE(pure) static inline double math_tanh(double x) { return tanh(x); }
-PRIMITIVE(pure) static inline double math_exp(double x) { return exp(x); }
-PRIMITIVE(pure) static inline double math_hypot(double x, double y) { return hypot(x, y); }
-PRIMITIVE(pure) static inline double math_atan2(double y, double x) { return atan2(y, x); }
 
 /* Arrays */
 
@@ -181,6 +156,12 @@ PRIMITIVE(allocates, plain, result.elements = value) Array *array_filled(long le
 PRIMITIVE(reads, partial, touches = everything, result = array.elements, result = missing) bool array_try_min(Array *array, VALUE *result);
 PRIMITIVE(reads, partial, touches = everything, result = array.elements, result = missing) bool array_try_max(Array *array, VALUE *result);
 PRIMITIVE(writes, result = Array, result.elements = VALUE) static inline VALUE as_array_in_ruby(VALUE value) { return rb_ary_to_ary(value); }
+PRIMITIVE(writes, result = Array, result.elements = VALUE) VALUE pair_in_ruby(VALUE value);
+PRIMITIVE(writes, result = Array, result.elements = items.elements) VALUE sort_in_ruby(VALUE items, VALUE keys);
+PRIMITIVE(writes) static inline long long_in_ruby(VALUE value) { return NUM2LONG(value); }
+PRIMITIVE(writes, array.elements = more.elements) static inline void array_concat(Array *array, Array *more) { rb_ary_concat((VALUE)array, (VALUE)more); }
+PRIMITIVE(allocates, plain, result.elements = array.elements) static inline Array *array_slice(Array *array, long start, long count) { return RARRAY(rb_ary_new_from_values(count, array_items(array) + start)); }
+PRIMITIVE(writes) static inline void array_remove(Array *array, long start, long count) { while (count-- > 0) rb_ary_delete_at((VALUE)array, start); }
 PRIMITIVE(reads, partial, borrows = value) bool array_try_includes(Array *array, VALUE value, bool *result);
 
 PRIMITIVE(allocates, partial, result = Array, result.elements = array.elements) static inline bool array_try_copy(Array *array, VALUE *result) {
@@ -319,19 +300,51 @@ bool strings_try_join(long count, const VALUE *parts, VALUE *result);
 /* Finding one of these runs no Ruby. */
 INLINE bool is_plain_key(VALUE key) { return !is_heap(key) || RBASIC(key)->klass == rb_cString || BUILTIN_TYPE(key) == T_SYMBOL; }
 
-/* Since 3.3 a Hash of up to eight pairs has them inside, and its flags say how many places are or were in use. */
+/* A Hash of up to eight pairs has them in a row, and its flags say how many places are or were in use. A larger one has an
+ * `st_table`, whose entries are a hash code and a pair. Since 3.3 both are inside it. */
 #define IS_LARGE_HASH RUBY_FL_USER3
 #define PAIR_COUNT_SHIFT (RUBY_FL_USHIFT + 8)
-extern bool has_inner_pairs; /* whether that was seen to be so */
+extern bool has_known_pairs; /* whether that was seen to be so */
+
+INLINE const VALUE *small_pairs(const Hash *hash) { return RUBY_API_VERSION_CODE >= 30300 ? (const VALUE *)(hash + 1) + 2 : *(const VALUE **)(hash + 1); }
+INLINE const st_table *large_table(const Hash *hash) { return RUBY_API_VERSION_CODE >= 30300 ? (const st_table *)((const VALUE *)(hash + 1) + 1) : *(const st_table **)(hash + 1); }
+INLINE long place_count(const Hash *hash) { return hash->flags & IS_LARGE_HASH ? large_table(hash)->entries_bound : hash->flags >> PAIR_COUNT_SHIFT & 15; }
+
+/* NULL for one that has been deleted, or is past the end. */
+INLINE const VALUE *pair_at(const Hash *hash, long place) {
+  if (place >= place_count(hash)) return NULL;
+  if (!(hash->flags & IS_LARGE_HASH)) return small_pairs(hash)[2 * place] == Qundef ? NULL : small_pairs(hash) + 2 * place;
+  const VALUE *entry = (const VALUE *)large_table(hash)->entries + 3 * place;
+  return entry[0] == ~(VALUE)0 ? NULL : entry + 1;
+}
 
 /* Only finds the very key, so a miss proves nothing. */
 INLINE bool find_inner_pair(const Hash *hash, VALUE key, VALUE *result) {
-  if (!has_inner_pairs || hash->flags & IS_LARGE_HASH) return false;
-  const VALUE *pair = (const VALUE *)(hash + 1) + 2;
-  for (long left = hash->flags >> PAIR_COUNT_SHIFT & 15; left > 0; left--, pair += 2) {
+  if (!has_known_pairs || hash->flags & IS_LARGE_HASH) return false;
+  const VALUE *pair = small_pairs(hash);
+  for (long left = place_count(hash); left > 0; left--, pair += 2) {
     if (pair[0] == key) return *result = pair[1], true;
   }
   return false;
+}
+
+PRIMITIVE(reads, range = -1..2**60) static inline long hash_next_place(Hash *hash, long place) {
+  if (place < 0 && hash->flags & IS_LARGE_HASH) place += large_table(hash)->entries_start;
+  while (++place < place_count(hash)) {
+    if (pair_at(hash, place)) return place;
+  }
+  return -1;
+}
+
+PRIMITIVE(reads, result = hash.keys) static inline VALUE hash_key_at(Hash *hash, long place) { return pair_at(hash, place) ? pair_at(hash, place)[0] : Qnil; }
+PRIMITIVE(reads, result = hash.values) static inline VALUE hash_value_at(Hash *hash, long place) { return pair_at(hash, place) ? pair_at(hash, place)[1] : Qnil; }
+
+/* CRuby counts the loops over a Hash in its flags, and refuses new keys meanwhile. A frozen one needs no count, and one
+ * that is full is kept elsewhere. */
+PRIMITIVE(reads) static inline bool hash_can_iterate(Hash *hash) { return has_known_pairs && !(hash->flags & (VALUE)RUBY_FL_USER13 << 6); }
+PRIMITIVE(writes) static inline bool hash_start_iterating(Hash *hash) { return is_unfrozen((VALUE)hash) && (hash->flags += RUBY_FL_USER13); }
+PRIMITIVE(writes) static inline void hash_stop_iterating(Hash *hash, bool is_counted) {
+  if (is_counted && (hash->flags & IS_ITERATED) != IS_ITERATED) hash->flags -= RUBY_FL_USER13;
 }
 
 INLINE VALUE hash_find(Hash *hash, VALUE key, VALUE fallback) {

@@ -31,7 +31,8 @@ unsigned long long linked_constant_state;
 struct Abnormality abnormal;
 VALUE bridge;
 
-static VALUE deferred_error, chilled_flags, foundations;
+static VALUE deferred_state; /* of an interrupt; CRuby keeps the rest, for as long as no Ruby runs */
+static VALUE chilled_flags, foundations;
 static long version = 1, linked_at;
 static bool are_caches_suspect;
 
@@ -71,7 +72,8 @@ static bool link_class(Class *model, VALUE members) {
   return has_lost;
 }
 
-static VALUE is_basic(VALUE self, VALUE scope, VALUE name) { return (void)self, box_bool(rb_method_basic_definition_p(scope, SYM2ID(name))); }
+/* Given a module, CRuby would cache an entry that compaction then loses. */
+static VALUE is_basic(VALUE self, VALUE klass, VALUE name) { return (void)self, Check_Type(klass, T_CLASS), box_bool(rb_method_basic_definition_p(klass, SYM2ID(name))); }
 
 /* linking.rb cannot be believed while one of the methods that it is written with has been replaced. */
 static bool has_sound_foundations(void) {
@@ -130,7 +132,7 @@ static VALUE take(VALUE *place) {
 /* A tick is a sample: one that falls in compiled code, and not in the collector, is taken to have saved time. */
 void attend(bool is_in_compiled_code) {
   Entry *entry = running_entry;
-  if (deferred_error) raise_again(bridge, take(&deferred_error));
+  if (deferred_state) rb_jump_tag(take(&deferred_state));
   if (ticker_take()) {
     static size_t collections;
     bool has_saved = is_in_compiled_code && collections == rb_gc_count();
@@ -160,28 +162,28 @@ struct Call {
 static VALUE perform_and_attend(VALUE data) {
   const Call *call = (const Call *)data;
   Entry *entry = running_entry;
-  if (UNLIKELY(deferred_error)) attend(false); /* before another thread can run, and take it */
+  if (UNLIKELY(deferred_state)) attend(false);
   VALUE result = call->perform(call);
   running_entry = entry;
   if (UNLIKELY(needs_attention())) attend(false);
   return result;
 }
 
-static VALUE attempt(VALUE (*function)(VALUE), const Call *call, int clauses, VALUE *error) {
-  int state;
-  VALUE result = rb_protect(function, (VALUE)call, &state);
-  if (state == STATE_OF_RAISING) *error = rb_errinfo(), rb_set_errinfo(Qnil);
-  else if (state && clauses & ENSURE) *error = box_fixnum(state);
-  else if (state) rb_jump_tag(state);
-  return result;
+/* As an Abnormality has it. */
+static VALUE error_of(int state) {
+  if (state != STATE_OF_RAISING) return state ? box_fixnum(state) : 0;
+  VALUE error = rb_errinfo();
+  return rb_set_errinfo(Qnil), error;
 }
 
 static ALWAYS_INLINE VALUE call_back(Frame *frame, const Call *call, long cost) {
   running_entry->balance -= cost;
   running_entry->calls_back += cost > 0;
-  VALUE error = 0, result = frame->clauses ? attempt(perform_and_attend, call, frame->clauses, &error) : perform_and_attend((VALUE)call);
-  if (LIKELY(!error && generation == frame->generation)) return result;
-  abnormal = (struct Abnormality){result, error};
+  int state = 0;
+  VALUE result = frame->clauses ? rb_protect(perform_and_attend, (VALUE)call, &state) : perform_and_attend((VALUE)call);
+  if (LIKELY(!state && generation == frame->generation)) return result;
+  if (state && state != STATE_OF_RAISING && !(frame->clauses & ENSURE)) rb_jump_tag(state);
+  abnormal = (struct Abnormality){result, error_of(state)};
   return Qundef;
 }
 
@@ -201,18 +203,27 @@ VALUE run_thunk(Frame *frame, Site *site, VALUE self, int count, const VALUE *va
   return call_back(frame, &(Call){perform_thunk, site, self, count, values}, COST_OF_THUNK);
 }
 
-static VALUE perform_making(VALUE call) { return perform_thunk((const Call *)call); }
+typedef struct Making {
+  Call call;
+  int state;
+  VALUE made;
+} Making;
 
-/* Compiled code cannot exit here, so an interrupt that comes meanwhile waits for the next poll. */
+static VALUE perform_making(VALUE making) { return ((Making *)making)->made = perform_thunk(&((Making *)making)->call); }
+static VALUE jump_with(VALUE state) { return jump_again(bridge, state); }
+static VALUE make_while_unwinding(VALUE making) { return rb_ensure(jump_with, box_fixnum(((Making *)making)->state), perform_making, making); }
+
+/* Compiled code cannot exit here, so an interrupt that comes meanwhile waits for the next poll, call back or exit. */
 VALUE make_in_ruby(Site *site, VALUE self, int count, const VALUE *values) {
-  Call call = {perform_thunk, site, self, count, values};
+  Making making = {{perform_thunk, site, self, count, values}, take(&deferred_state), 0};
   running_entry->balance -= COST_OF_MAKING;
-  VALUE error = 0, made = attempt(perform_making, &call, 0, &error);
-  if (!error) return made;
-  made = perform_thunk(&call);
-  deferred_error = error;
+  if (!making.state) rb_protect(perform_making, (VALUE)&making, &making.state);
+  if (!making.state) return making.made;
+  rb_protect(make_while_unwinding, (VALUE)&making, &making.state);
+  if (!making.made) rb_jump_tag(making.state);
+  deferred_state = making.state;
   stack_window = 0;
-  return made;
+  return making.made;
 }
 
 static VALUE perform_yield(const Call *call) {
@@ -236,6 +247,8 @@ static bool has_way(Site *site, VALUE klass) {
   }
   return false;
 }
+
+bool has_built_in_way(Site *site, VALUE klass) { return has_way(site, klass) && site->last.target == TARGET_BUILT_IN && (site->built_in = klass); }
 
 static VALUE perform_first_send(const Call *call) {
   Site *site = call->site;
@@ -275,7 +288,6 @@ VALUE send_from(Frame *frame, Site *site, VALUE self, int count, const VALUE *va
     site->attribute = klass;
     return count == 1 ? read_field(receiver, &site->field) : (write_field(receiver, &site->field, values[1]), values[1]);
   }
-  if (target == TARGET_BUILT_IN) site->built_in = klass;
   /* A thunk gives the best backtrace, which is worth its price until the call is frequent. */
   bool is_in_c = target == TARGET_C || target == TARGET_BUILT_IN;
   if (!is_in_c || (site->calls < FREQUENT && ++site->calls)) return run_thunk(frame, site, self, count, values);
@@ -320,7 +332,7 @@ VALUE run_exit(Frame *frame, const char *script, const VALUE *live) {
   long number = strtol(script, &kinds, 10);
   bool takes_error = *kinds == '*' || (*kinds == '!' && !is_fixnum(abnormal.error));
   if (abnormal.error && !takes_error) return Qundef;
-  if (!abnormal.error) abnormal.error = take(&deferred_error);
+  if (!abnormal.error) abnormal.error = error_of(take(&deferred_state));
   kinds += strspn(kinds, "!*");
   int count = strchr(kinds, ';') - kinds;
   VALUE values[count + 4];
@@ -415,7 +427,7 @@ static VALUE set_part(VALUE self, VALUE object, VALUE key, VALUE value) {
 
 static void mark_caches(void *unused) {
   (void)unused;
-  rb_gc_mark(abnormal.result), rb_gc_mark(abnormal.error), rb_gc_mark(deferred_error);
+  rb_gc_mark(abnormal.result), rb_gc_mark(abnormal.error);
   rb_gc_mark_locations(&classes[0].exact, &classes[counts.classes].exact);
   rb_gc_mark_locations(constants, constants + counts.constants);
   for (long index = 0; index < counts.entries; index++) rb_gc_mark(entries[index].declined);
@@ -435,18 +447,21 @@ static bool has_known_hash_flags(void) {
 }
 
 /* It fills a Hash until that is large, with a deletion on the way. */
-static bool finds_inner_pairs(void) {
-  VALUE hash = rb_hash_new(), found;
-  has_inner_pairs = RUBY_API_VERSION_CODE >= 30300;
+static bool finds_pairs(void) {
+  VALUE made = rb_hash_new();
+  Hash *hash = RBASIC(made);
   for (long count = 1; count <= 12; count++) {
-    rb_hash_aset(hash, box_fixnum(count), box_fixnum(-count));
-    if (count == 3) rb_hash_delete(hash, box_fixnum(2));
+    rb_hash_aset(made, box_fixnum(count), box_fixnum(-count));
+    if (count % 4 == 3) rb_hash_delete(made, box_fixnum(count - 1));
+    if (hash->flags & IS_LARGE_HASH && large_table(hash)->num_entries != RHASH_SIZE(made)) return false;
+    long place = -1;
     for (long key = 1; key <= count; key++) {
-      bool is_there = count <= 9 && (key != 2 || count < 3);
-      if (find_inner_pair(RBASIC(hash), box_fixnum(key), &found) != is_there || (is_there && found != box_fixnum(-key))) return false;
+      if (key % 4 == 2 && key < count) continue;
+      if ((place = hash_next_place(hash, place)) < 0) return false;
+      if (hash_key_at(hash, place) != box_fixnum(key) || hash_value_at(hash, place) != box_fixnum(-key)) return false;
     }
   }
-  return true;
+  return hash->flags & IS_LARGE_HASH;
 }
 
 static bool has_known_representations(void) {
@@ -461,7 +476,7 @@ static bool has_known_representations(void) {
 void define_support(VALUE module) {
   static const rb_data_type_t type = {.wrap_struct_name = "pyrope", .function = {.dmark = mark_caches}};
   if (!has_known_representations()) rb_raise(rb_eLoadError, "Pyrope does not know how this Ruby keeps its values");
-  has_inner_pairs = finds_inner_pairs();
+  has_known_pairs = finds_pairs();
   rb_gc_register_mark_object(module);
   rb_gc_register_mark_object(TypedData_Wrap_Struct(0, &type, &bridge));
   rb_define_singleton_method(module, "forget", forget, 0);

@@ -144,6 +144,8 @@ INLINE VALUE leave(Entry *outer, bool is_normal, VALUE result) {
 VALUE run_thunk(Frame *frame, Site *site, VALUE self, int count, const VALUE *values);
 VALUE send_from(Frame *frame, Site *site, VALUE self, int count, const VALUE *values);
 VALUE yield_to(Frame *frame, VALUE block, int count, const VALUE *values);
+bool has_built_in_way(Site *site, VALUE klass);
+INLINE bool reaches_built_in(Site *site, VALUE klass) { return LIKELY(klass == site->built_in) || has_built_in_way(site, klass); }
 VALUE stringify(Frame *frame, VALUE value);
 
 /* The block that CRuby passed to the entered method is this, until something needs it as a Proc. */

@@ -12,7 +12,7 @@ def self.table(hash = {})
   hash
 end
 
-@scopes, @retired, @watched_names = table, [], {}
+@scopes, @retired, @watched_names, @replaced = table, [], {}, table
 
 # A copy of the source beside the extension is the truth: if it differs, the compiled code is stale.
 def self.load_source(library)
@@ -29,6 +29,7 @@ def self.load_source(library)
   program = RubyVM::InstructionSequence.compile(GUARDED_SOURCE.dup.force_encoding(Encoding::UTF_8), @path, @path)
   prepare(program)
   program.eval
+  @has_loaded = true
   $LOADED_FEATURES << @path
 end
 
@@ -71,6 +72,7 @@ def self.report_entries
     rest = ", and #{declined} calls ran in CRuby" if declined > 0
     report("line #{METHODS[method][1]}, #{name_of(method)}: #{state} #{calls} calls back and #{exits} side exits#{rest}")
   end
+  @replaced.each_key { |name| report("#{name} was not the method that compiled code expects") }
   @exit_counts.each { |place, count| report("#{place}: #{count} side exits") }
 end
 

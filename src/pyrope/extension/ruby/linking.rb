@@ -20,7 +20,7 @@ SYNONYMS = [
   %i[inject reduce], %i[unshift prepend], %i[find detect], %i[index find_index], %i[is_a? kind_of?],
   %i[new []], %i[select find_all], %i[to_s inspect], %i[to_sym intern], %i[fdiv quo],
   %i[abs magnitude], %i[% modulo], %i[succ next], %i[to_i to_int], %i[then yield_self],
-  %i[key? has_key? include? member?]
+  %i[each each_pair], %i[key? has_key? include? member?]
 ].freeze
 
 @likes, @readers, @earlier_classes = Array.new(CLASSES.size) { [] }, table, table
@@ -57,10 +57,11 @@ def self.built_in?(method, name)
 end
 
 # A C extension's method has no location either. CRuby marks those that it started with, but not a Struct's own, and
-# cannot be asked about one that a prepended module hides.
+# can only be asked about a class that reaches it.
 def self.original?(method)
   owner, name = method.owner, method.name
-  basic?(owner, name) || basic?(owner, method.original_name) || !owner.equal?(method_in(owner, name)&.owner) ||
+  klass = [owner, ::Range, ::String].find { |each| ::Class === each && owner.equal?(method_in(each, name)&.owner) }
+  !klass || basic?(klass, name) || basic?(klass, method.original_name) ||
     RECORDS.any? { |record| reflect(owner, :<=, singleton_class_of(record)) }
 end
 
@@ -71,6 +72,7 @@ def self.link(generation)
   quietly do
     @classes = CLASSES.map { |kind, path, storage| real_class(kind, path, storage) }
     holding = FACTS.map { |fact| holds_in_model?(*fact) }
+    FACTS.each_with_index { |fact, index| note_broken(*fact) unless holding[index] } if @has_loaded
     held = FACTS.select.with_index { |_, index| holding[index] }.group_by { |model, *| model }
     members = @likes.each_with_index.map do |likes, model|
       fitting = likes.select { |like| held.fetch(model, []).all? { |_, *fact| holds?(like, *fact) } }
@@ -78,6 +80,10 @@ def self.link(generation)
     end
     [members, NEEDS.map { |facts| facts.all? { |index| holding[index] } }, CONSTANTS.map { |each| linked_constant(*each) }]
   end
+end
+
+def self.note_broken(model, test, name = nil, *)
+  @replaced["#{LITERALS[CLASSES[model][1][-1]]}##{LITERALS[name]}"] = true if test == :reaches?
 end
 
 # Classes

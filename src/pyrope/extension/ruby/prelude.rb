@@ -1,10 +1,13 @@
 # The core's methods that the optimizer inlines for `pyrope ext`. It takes the place of core/, and is never run whole:
 # only the rest of a call is, after a side exit.
 #
-# Each method must do what CRuby's own does, and the extension checks that the name still reaches that one. Any other
-# method, and any call that does not fit these parameters or lacks a block that is needed, is a call into CRuby. If a
-# primitive fails, CRuby's method is called from the start, so one that can fail comes before all effects and branches.
-# Counters use primitives, since an operator may have been redefined by the time that the rest runs.
+# `borrow` takes methods from a file of core/. They are inlined when called with a block and no optional argument, and
+# the helpers that they then reach are defined here for the core's own classes. The other methods are written here since
+# core/ builds them on the runtime's own objects.
+#
+# Each must do what CRuby's own does, and the extension checks that the name still reaches that one. Any other method,
+# and any call that does not fit these parameters or lacks a block that is needed, is a call into CRuby. If a primitive
+# fails, CRuby's method is called from the start, so one that can fail comes before all effects and branches.
 
 class BasicObject
   Primitive.define_builtin(self, :__send__, :send)
@@ -59,114 +62,26 @@ module Internal; end
 
 # Only for the core's own classes, whose `each` yields one value at a time.
 module Internal::Iteration
-  def map
-    result = Primitive.array_new(Primitive.array?(self) ? Primitive.array_length(self) : 0)
-    each { |item| Primitive.array_push(result, yield(item)) }
-    result
-  end
+  borrow "enumerable/filtering", :select, :reject
+  borrow "enumerable/folding", :inject
+  borrow "enumerable/grouping", :partition, :group_by
+  borrow "enumerable/iteration", :each_with_object, :each_cons, :each_slice
+  borrow "enumerable/mapping", :map, :filter_map, :flat_map, :take_while, :to_h
+  borrow "enumerable/search", :find, :find_index, :count, :any?, :all?, :none?, :one?, :__tests_giving
 
-  def select
-    result = Primitive.array_new(0)
-    each { |item| Primitive.array_push(result, item) if yield item }
-    result
-  end
-
-  def reject
-    result = Primitive.array_new(0)
-    each { |item| Primitive.array_push(result, item) unless yield item }
-    result
-  end
-
-  def filter_map
-    result = Primitive.array_new(0)
-    each { |item| (value = yield item) && Primitive.array_push(result, value) }
-    result
-  end
-
-  def flat_map
-    result = Primitive.array_new(0)
-    each do |item|
-      value = yield item
-      values = Primitive.array?(value) ? value : Primitive.as_array_in_ruby(value)
-      index = 0
-      while Primitive.word_less(index, Primitive.array_length(values))
-        Primitive.array_push(result, Primitive.array_get(values, index))
-        index = Primitive.word_add(index, 1)
-      end
-    end
-    result
-  end
-
-  def count
-    total = 0
-    each { |item| total = Primitive.word_add(total, 1) if yield item }
-    total
-  end
-
-  def any?
-    each { |item| return true if yield item }
-    false
-  end
-
-  def all?
-    each { |item| return false unless yield item }
-    true
-  end
-
-  def none?
-    each { |item| return false if yield item }
-    true
-  end
-
-  def find
-    each { |item| return item if yield item }
-    nil
-  end
-
-  def find_index
-    index = 0
-    each do |item|
-      return index if yield item
-
-      index = Primitive.word_add(index, 1)
-    end
-    nil
-  end
-
-  def inject(total = undefined)
-    has_total = Primitive.undefined?(total) ? false : true
-    total = nil unless has_total
-    each do |item|
-      total = has_total ? yield(total, item) : item
-      has_total = true
-    end
-    total
-  end
-
-  def each_with_object(memo)
-    each { |item| yield item, memo }
-    memo
-  end
+  def __plain_each? = true
+  def __spreads?(block) = false
+  def __at_most_size(count) = count
+  def __each_item(&block) = each(&block)
+  def __enumerator(name) = Enumeration.new(self, name, nil)
+  alias __relay_items __each_item
+  alias __enumerator_with_size __enumerator
 
   def each_with_index
     return Indexed.new(self, :each_with_index, nil) unless block_given?
 
     index = -1
-    each { |item| yield item, index = Primitive.word_add(index, 1) }
-  end
-
-  # Only for a size of 2.
-  def each_cons(size)
-    Primitive.expect(Primitive.same?(size, 2))
-    return Enumeration.new(self, :each_cons, size) unless block_given?
-
-    previous = has_previous = nil
-    each do |item|
-      yield [previous, item] if has_previous
-      previous = item
-      has_previous = true
-    end
-    self
+    each { |item| yield item, index += 1 }
   end
 
   # It is exact until the first Float, compensated from then on, and plain once something else has come.
@@ -179,14 +94,14 @@ module Internal::Iteration
       if Primitive.falsy?(is_plain) && Primitive.float?(term)
         real = Primitive.exact_to_float(total) unless is_real
         is_real = true
-        error = Primitive.float_add(error, Primitive.sum_error(real, term))
+        error = Primitive.float_add(error, Primitive.float_addition_error(real, term))
         real = Primitive.float_add(real, term)
       elsif Primitive.falsy?(is_real)
         is_plain = true unless Primitive.integer?(term) || Primitive.exact?(term)
         total += term
       elsif Primitive.exact?(term)
         number = Primitive.exact_to_float(term)
-        error = Primitive.float_add(error, Primitive.sum_error(real, number))
+        error = Primitive.float_add(error, Primitive.float_addition_error(real, number))
         real = Primitive.float_add(real, number)
       else
         is_real, is_plain = false, true
@@ -196,30 +111,30 @@ module Internal::Iteration
     is_real ? Primitive.float_add(real, error) : total
   end
 
-  def min_by
-    best = least = has_best = nil
+  def min_by(&block) = __extreme_by(-1, &block)
+  def max_by(&block) = __extreme_by(1, &block)
+
+  def __extreme_by(wanted)
+    best = best_rank = has_best = nil
     each do |item|
       rank = yield item
       if has_best
-        order = Primitive.try_compare(rank, least)
-        next unless Primitive.word_less(Primitive.undefined?(order) ? Primitive.compare_in_ruby(rank, least) : order, 0)
+        order = Primitive.try_compare(rank, best_rank)
+        next unless wanted == (Primitive.undefined?(order) ? Primitive.compare_in_ruby(rank, best_rank) : order)
       end
-      best, least, has_best = item, rank, true
+      best, best_rank, has_best = item, rank, true
     end
     best
   end
 
-  def max_by
-    best = most = has_best = nil
+  # Only CRuby's own sort puts equal keys in CRuby's order.
+  def sort_by
+    items, keys = [], []
     each do |item|
-      rank = yield item
-      if has_best
-        order = Primitive.try_compare(rank, most)
-        next unless Primitive.word_greater(Primitive.undefined?(order) ? Primitive.compare_in_ruby(rank, most) : order, 0)
-      end
-      best, most, has_best = item, rank, true
+      keys << yield(item)
+      items << item
     end
-    best
+    Primitive.sort_in_ruby(items, keys)
   end
 
   alias collect map
@@ -231,6 +146,8 @@ end
 
 class Array
   include Iteration
+  borrow "array/iteration", :each, :each_index, :reverse_each, :map, :__index_before
+  undef to_h # whose errors name the index
 
   def self.new(size, value = undefined)
     length = Primitive.fixnum(size)
@@ -239,49 +156,8 @@ class Array
 
     Primitive.expect(Primitive.undefined?(value))
     result = Primitive.array_new(length)
-    index = 0
-    while Primitive.word_less(index, length)
-      Primitive.array_push(result, yield(index))
-      index = Primitive.word_add(index, 1)
-    end
-    result
-  end
-
-  def each
-    return Enumeration.new(self, :each, nil) unless block_given?
-
-    index = 0
-    while Primitive.word_less(index, Primitive.array_length(self))
-      yield Primitive.array_get(self, index)
-      index = Primitive.word_add(index, 1)
-    end
-    self
-  end
-
-  def each_index
-    return Enumeration.new(self, :each_index, nil) unless block_given?
-
-    index = 0
-    while Primitive.word_less(index, Primitive.array_length(self))
-      yield index
-      index = Primitive.word_add(index, 1)
-    end
-    self
-  end
-
-  def reverse_each
-    index = Primitive.array_length(self)
-    while Primitive.word_greater(index = Primitive.word_min(index, Primitive.array_length(self)), 0)
-      yield Primitive.array_get(self, index = Primitive.word_subtract(index, 1))
-    end
-    self
-  end
-
-  def map
-    return Enumeration.new(self, :map, nil) unless block_given?
-
-    result = Primitive.array_new(Primitive.array_length(self))
-    each { |item| Primitive.array_push(result, yield(item)) }
+    index = -1
+    Primitive.array_push(result, yield(index)) while (index += 1) < length
     result
   end
 
@@ -292,8 +168,8 @@ class Array
 
   # It reads the item again after the block has run.
   def select
-    result = Primitive.array_new(0)
-    each_index { |index| Primitive.array_push(result, Primitive.array_get(self, index)) if yield Primitive.array_get(self, index) }
+    result = []
+    each_index { |index| result << Primitive.array_get(self, index) if yield Primitive.array_get(self, index) }
     result
   end
 
@@ -305,89 +181,71 @@ class Range
   include Iteration
   undef initialize
 
-  def each
-    number = Primitive.fixnum(@__begin)
-    limit = Primitive.word_add(Primitive.fixnum(@__end), @__exclusive ? 0 : 1)
-    while Primitive.word_less(number, limit)
+  def each(&block) = __count_up(Primitive.fixnum(@__begin), Primitive.fixnum(@__end), 1, &block)
+
+  def step(by, &block)
+    Primitive.expect(Primitive.word_greater(stride = Primitive.fixnum(by), 0))
+    __count_up(Primitive.fixnum(@__begin), Primitive.fixnum(@__end), stride, &block)
+  end
+
+  def __count_up(number, limit, stride)
+    limit += 1 unless @__exclusive
+    while number < limit
       yield number
-      number = Primitive.word_add(number, 1)
+      number += stride
     end
     self
   end
 
   def to_a
-    result = Primitive.array_new(0)
-    each { |number| Primitive.array_push(result, number) }
+    result = []
+    each { |number| result << number }
     result
   end
 
   def reverse_each
     first = Primitive.fixnum(@__begin)
-    number = Primitive.word_add(Primitive.fixnum(@__end), @__exclusive ? 0 : 1)
-    yield number = Primitive.word_subtract(number, 1) while Primitive.word_greater(number, first)
-    self
-  end
-
-  def step(by)
-    Primitive.expect(Primitive.word_greater(stride = Primitive.fixnum(by), 0))
-    number = Primitive.fixnum(@__begin)
-    limit = Primitive.word_add(Primitive.fixnum(@__end), @__exclusive ? 0 : 1)
-    while Primitive.word_less(number, limit)
-      yield number
-      number = Primitive.word_add(number, stride)
-    end
+    number = Primitive.fixnum(@__end) + (@__exclusive ? 0 : 1)
+    yield number -= 1 while number > first
     self
   end
 end
 
 class Integer
-  def times
-    return Enumeration.new(self, :times, nil) unless block_given?
-
-    count = Primitive.fixnum(self)
-    number = 0
-    while Primitive.word_less(number, count)
-      yield number
-      number = Primitive.word_add(number, 1)
-    end
-    self
-  end
-
-  def upto(limit)
-    return Enumeration.new(self, :upto, limit) unless block_given?
-
-    number, last = Primitive.fixnum(self), Primitive.fixnum(limit)
-    while Primitive.word_less_or_equal(number, last)
-      yield number
-      number = Primitive.word_add(number, 1)
-    end
-    self
-  end
-
-  def downto(limit)
-    return Enumeration.new(self, :downto, limit) unless block_given?
-
-    number, last = Primitive.fixnum(self), Primitive.fixnum(limit)
-    while Primitive.word_greater_or_equal(number, last)
-      yield number
-      number = Primitive.word_subtract(number, 1)
-    end
-    self
-  end
+  borrow "integer/iteration", :times, :upto, :downto
 
   def step(limit, by = 1)
     number, last, stride = Primitive.fixnum(self), Primitive.fixnum(limit), Primitive.fixnum(by)
     Primitive.expect(Primitive.word_unequal(stride, 0))
-    while Primitive.word_greater(stride, 0) ? Primitive.word_less_or_equal(number, last) : Primitive.word_greater_or_equal(number, last)
+    while stride > 0 ? number <= last : number >= last
       yield number
-      number = Primitive.word_add(number, stride)
+      number += stride
     end
     self
   end
 end
 
 class Hash
+  include Iteration
+  undef select, filter, reject, to_h # its own give Hashes like it
+
   def self.new(fallback = nil) = Primitive.hash_with_default(fallback)
+
+  def each
+    Primitive.expect(Primitive.hash_can_iterate(self))
+    is_counted = Primitive.hash_start_iterating(self)
+    begin
+      place = -1
+      yield [Primitive.hash_key_at(self, place), Primitive.hash_value_at(self, place)] while (place = Primitive.hash_next_place(self, place)) >= 0
+    ensure
+      Primitive.hash_stop_iterating(self, is_counted)
+    end
+    self
+  end
+
+  def each_key = each { |key, _| yield key }
+  def each_value = each { |_, value| yield value }
+  alias each_pair each
 end
 
 class Float
@@ -397,21 +255,12 @@ class Float
 end
 
 class String
+  borrow "string/bytes", :each_byte
+
   def bytes
     result = Primitive.array_new(Primitive.string_bytesize(self))
     each_byte { |byte| Primitive.array_push(result, byte) }
     result
-  end
-
-  def each_byte
-    return Enumeration.new(self, :each_byte, nil) unless block_given?
-
-    offset = 0
-    while Primitive.word_less(offset, Primitive.string_bytesize(self))
-      yield Primitive.string_byte(self, offset)
-      offset = Primitive.word_add(offset, 1)
-    end
-    self
   end
 
   def each_char
@@ -419,10 +268,10 @@ class String
 
     text = Primitive.string_snapshot(self)
     offset = 0
-    while Primitive.word_less(offset, Primitive.string_bytesize(text))
+    while offset < Primitive.string_bytesize(text)
       size = Primitive.string_character_size(text, offset)
       yield Primitive.string_lends_part(text, offset, size)
-      offset = Primitive.word_add(offset, size)
+      offset += size
     end
     self
   end
@@ -432,8 +281,9 @@ module Math
   PI = 3.141592653589793
   E = 2.718281828459045
 
-  def self.sqrt(x) = Primitive.math_sqrt(Primitive.as_real(x))
-  def self.log(x) = Primitive.math_log(Primitive.as_real(x))
+  # Adding zero turns -0.0 into 0.0.
+  def self.sqrt(x) = Primitive.math_sqrt(Primitive.float_add(Primitive.not_negative(Primitive.as_real(x)), 0.0))
+  def self.log(x) = Primitive.math_log(Primitive.not_negative(Primitive.as_real(x)))
   def self.sin(x) = Primitive.math_sin(Primitive.as_real(x))
   def self.cos(x) = Primitive.math_cos(Primitive.as_real(x))
   def self.tan(x) = Primitive.math_tan(Primitive.as_real(x))
@@ -464,6 +314,28 @@ module Internal
     def self.destructure(value) = [value]
   end
 
+  module Enumerators
+    def self.sized(source, name, argument = nil) = Enumeration.new(source, name, argument)
+  end
+
+  module Items
+    def self.not_found(_) = nil
+    def self.lambda?(_) = false
+
+    def self.store_pair(hash, item)
+      key, value = Primitive.array?(item) && item.size == 2 ? item : Primitive.pair_in_ruby(item)
+      hash[key] = value
+    end
+  end
+
+  module Convert
+    def self.to_long(number) = Primitive.fixnum?(number) ? number : Primitive.long_in_ruby(number)
+  end
+
+  module Arrays
+    def self.append_flat(array, value) = Primitive.array_concat(array, Primitive.array?(value) ? value : Primitive.as_array_in_ruby(value))
+  end
+
   class StructClass; end
 
   class DataClass
@@ -483,8 +355,8 @@ module Internal
     def each(&block) = Primitive.nil?(@____argument) ? @____source.__send__(@____name, &block) : @____source.__send__(@____name, @____argument, &block)
 
     def with_index(offset = 0)
-      index = Primitive.word_subtract(Primitive.fixnum(offset), 1)
-      each { |item| yield item, index = Primitive.word_add(index, 1) }
+      index = Primitive.fixnum(offset) - 1
+      each { |item| yield item, index += 1 }
     end
   end
 
