@@ -17,7 +17,7 @@ static inline Word turns_within(Word turns, Array *array, Word first, Word strid
 
 static inline bool has_lanes(Array *array, Word first, Word stride) {
   Word lowest = stride > 0 ? first : first - (LANE_COUNT - 1);
-  return lowest >= 0 && lowest + LANE_COUNT <= array->length;
+  return LIKELY(lowest >= 0) && LIKELY(lowest + LANE_COUNT <= array->length);
 }
 
 static inline Word turns_with_room(Word turns, Array *array) { return at_most(turns, (Word)array->capacity - array->length); }

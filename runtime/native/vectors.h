@@ -3,26 +3,34 @@
 
 #include "collection/array_streams.h"
 
-/* A vector loop that gets almost nowhere is left out for a while, since starting it costs more than a short loop. */
+/* A vector loop that gets almost nowhere twice in a row is left out for a while, since starting it costs more than a
+ * short loop. */
 #define WORTHWHILE_TURNS 12
 #ifndef ENTRIES_TO_SKIP
-#define ENTRIES_TO_SKIP 48
+#define ENTRIES_TO_SKIP 64
 #endif
 
-static ALWAYS_INLINE bool vector_loop_is_due(int *skips) {
-  if (LIKELY(--*skips >= 0)) return false;
-  *skips = processor_has_vectors() ? 0 : INT32_MAX;
-  return *skips == 0;
+typedef struct Patience {
+  int skips;
+  bool was_short;
+} Patience;
+
+static ALWAYS_INLINE bool vector_loop_is_due(Patience *patience, int lane_count) {
+  if (LIKELY(--patience->skips >= 0)) return false;
+  patience->skips = lane_count == 1 || processor_has_vectors() ? 0 : INT32_MAX;
+  return patience->skips == 0;
 }
 
-static ALWAYS_INLINE Word vector_loop_ended(int *skips, Word turns) {
-  if (turns < WORTHWHILE_TURNS) *skips = ENTRIES_TO_SKIP;
+static ALWAYS_INLINE Word vector_loop_ended(Patience *patience, Word turns) {
+  if (turns < WORTHWHILE_TURNS && patience->was_short) patience->skips = ENTRIES_TO_SKIP;
+  patience->was_short = turns < WORTHWHILE_TURNS;
   return turns;
 }
 
 /* The results are the variables that each turn passes to the next, as bits. */
-#define VECTOR_LOOP_STATE(result_count) struct { int skips; VALUE results[result_count]; }
-#define RUN_VECTOR_LOOP(state, call) (vector_loop_is_due(&(state)->skips) ? vector_loop_ended(&(state)->skips, call) : 0)
+#define VECTOR_LOOP_STATE(result_count) struct { Patience patience; VALUE results[result_count]; }
+#define RUN_VECTOR_LOOP(state, lane_count, call) \
+  (vector_loop_is_due(&(state)->patience, lane_count) ? vector_loop_ended(&(state)->patience, call) : 0)
 
 /* Cuts `turns` down to those in which `a < b + slack`, where `a` gains on `b` by this much in each. Both are fixnums. */
 static inline Word turns_while_less(Word turns, Word a, Word b, Word slack, Word gain) {

@@ -62,7 +62,7 @@ end
 _LOOPS = [
     *["n.times { |i| B }", "(4...n).each { |i| B }", "4.upto(n) { |i| B }", "n.downto(4) { |i| B }"],
     *["c.each_index { |i| break if i > 50; B }", "c.each_with_index { |t, i| break if i > 50; B }"],
-    *["k.step(n, 2) { |i| B }", "(k..n + 9).each { |i| B }"],
+    *["k.step(n, 2) { |i| B }", "1.step(n, k.abs + 1) { |i| B }", "(k..n + 9).each { |i| B }"],
     *["begin i = 3; while (i += 1) < c.size && i < 50 do B end end", "begin i = n; until i <= k do i -= 1; B end end"],
     *["Array.new(n) { |i| B; E }", "c.map { |t| i = 6; E }", "3.times { |k| 5.upto(n) { |i| B } }"],
     "begin i, j = 4, n + 5; while i < j do i += 1; j -= 1; A[i], A[j] = A[j], E end end",
@@ -80,9 +80,18 @@ _INNER_LOOPS = [
     *["begin m = 0; while (m += 1) < 12 do break if u > 40; U end; count += m end"],
     *["begin m = 0; until u.abs < 2 || (m += 1) > k + 9 do U end end", "12.times { |m| U; break u = W if D }"],
 ]
-_INNER_STATEMENTS = ["u += W", "u += W * W", "u = W - u", "u = W if W > u", "u += W if D", "u = [u, W].min"]
+_INNER_STATEMENTS = [
+    "u += W",
+    "float: u += W * W",
+    "u += W * m",
+    "u = W - u",
+    "u = W if W > u",
+    "u += W if D",
+    "u = [u, W].min",
+]
 _SIMPLE_STATEMENTS = [
     *["A[X] = E", "A[i] = E", "A[i] = E", "A[X] += E", "A[i] = A[X]", "A[i], A[X] = E, E", "A[i] = t = E"],
+    *["A[i] = A[i - 1] + (E)", "A[Y] = E", "A[Y] += E", "A[i], A[Y] = A[Y], A[i]", "rows[i][Y] = E"],
     *["total += E", "total -= E", "last = E", "count += 1", "count += i", "t = E; total = t if t > total"],
 ]
 
@@ -123,6 +132,7 @@ GRAMMAR = Grammar(
             ["V > 0", "V < V", "V == V", "V >= V", "i.odd?", "i > 9", "k > 1", "V > 0 && V < 4", "A[X]"], depth=0
         ),
         "A": Rule(["a", "a", "b", "b", "c", "grid[k & 1]"]),
+        "Y": Rule(["9", "k", "i * 7 % 31", "i / 2", "count & 15", "2 * i - 9"]),
         "X": Rule(["i", "i - 1", "i + 1", "i + k", "i - k", "i - 4", "i + 4", "i - 3", "n - i", "n + k - i"]),
     },
     fewest_nodes=8,

@@ -20,28 +20,28 @@ def write_vector_loop(numbering: Numbering, loop: VectorLoop, name: str) -> str:
         c = (operation.guarded_c or operation.c).format(*map(operands.of, op.operands), out=f"&{names.get(op)}")
         if operation.failure is Failure.NONE:
             return f"{declared(op)} = {c};" if op in names else c if c.endswith(("{", "}")) else f"{c};"
-        return f"{f'{declared(op)}; ' if op in names else ''}if (FAILS(!({c}))) {on_failure};"
+        return f"{f'{declared(op)} = 0; ' if op in names else ''}if (FAILS(!({c}))) {on_failure};"
 
-    turn = names[loop.turn]
+    turn, is_wide = names[loop.turn], loop.lane_count > 1
     lines = [
         *(statement(op, "goto done") for op in loop.setup),
         *(f"{declared(phi)} = {operands.of(phi.operands[0])};" for phi in loop.phis),
-        f"for (;; {turn} += LANE_COUNT) {{",
+        f"for (;; {turn} += {loop.lane_count}) {{",
         *(f"  {'  ' * len(scopes)}{statement(op, 'goto stopped')}" for op, scopes in nested(loop.body)),
         *(f"  {declared(phi)}_next = {operands.of(phi.operands[1])};" for phi in loop.phis),
         *(f"  {names[phi]} = {names[phi]}_next;" for phi in loop.phis),
         "}",
-        "stopped:;",
+        "stopped: COLD_LABEL;",
         *(statement(op, "") for op in loop.ending),
     ]
     parameters = ", ".join(["VALUE *results", *map(declared, loop.parameters)])
     return "\n".join(
         [
             '#include "native/vectors.h"',
-            f"static VECTOR_TARGET FLATTENED Word {name}({parameters}) {{",
+            f"static {'VECTOR_TARGET ' * is_wide}FLATTENED Word {name}({parameters}) {{",
             *(f"  {line}" for line in [*operands.declarations, f"Word {turn} = 0;", *lines]),
             "done: __attribute__((unused));",
-            "  LEAVE_VECTORS();",
+            *["  LEAVE_VECTORS();"] * is_wide,
             f"  return {turn};",
             "}",
         ]

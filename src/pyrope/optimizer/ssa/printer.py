@@ -65,7 +65,7 @@ def listing(function: Function) -> str:
     for loop in loops:
         lines.append(f"vector loop({', '.join(f'{names[each]}: {each.type}' for each in loop.parameters)}):")
         lines += [line(op, []) for op in loop.setup]
-        lines.append(f"at every fourth {names[loop.turn]}:")
+        lines.append(f"at every {'fourth ' * (loop.lane_count > 1)}{names[loop.turn]}:")
         lines += ["  " * len(scopes) + line(op, []) for op, scopes in nested([*loop.phis, *loop.body])]
         lines += ["at the end:", *(line(op, []) for op in loop.ending)] if loop.ending else []
     return "\n".join(lines) + "\n"

@@ -24,11 +24,12 @@ def _turn() -> Op:
 class VectorLoop:
     """It gives the number of turns that it did. It stops at the first guard or partial operation that fails."""
 
+    lane_count: int  # LANE_COUNT, or one
     parameters: list[Op] = field(default_factory=list)
     setup: list[Op] = field(default_factory=list)
     turn: Op = field(default_factory=_turn)  # how many are done
     phis: list[Op] = field(default_factory=list)
-    body: list[Op] = field(default_factory=list)  # of LANE_COUNT turns: nothing that may fail follows a store
+    body: list[Op] = field(default_factory=list)  # of a turn for each lane: nothing that may fail follows a store
     ending: list[Op] = field(default_factory=list)
 
     def ops(self) -> list[Op]:
@@ -44,10 +45,10 @@ def _operation(name: str, c: str, result: Type, operand_count: int) -> Operation
     return Operation(name, c, (Representation.NONE,) * operand_count, result)
 
 
-def run(arguments: list[Value]) -> Operation:
+def run(lane_count: int, arguments: list[Value]) -> Operation:
     """Given the loop, its static state, and then these arguments."""
     listed = "".join(f", {{{2 + index}}}" for index in range(len(arguments)))
-    c = f"RUN_VECTOR_LOOP({{1}}, VECTOR_FUNCTION({{0}})(({{1}})->results{listed}))"
+    c = f"RUN_VECTOR_LOOP({{1}}, {lane_count}, VECTOR_FUNCTION({{0}})(({{1}})->results{listed}))"
     given = (Representation.NONE, Representation.NONE, *(each.type.representation for each in arguments))
     return Operation("vector_loop", c, given, WORD, operations.ALL_DATA, operations.ALL_DATA)
 
@@ -72,7 +73,7 @@ ADVANCE = Operation("advance", "{0} + {1} * {2}", (Representation.WORD,) * 3, WO
 
 IS_WAITING = Operation("is_waiting", "LIKELY({0} != 0)", (Representation.WORD,), BOOL)
 
-HAS_TURNS_LEFT = _operation("has_turns_left", "{0} + LANE_COUNT <= {1}", BOOL, 2)
+HAS_TURNS_LEFT = _operation("has_turns_left", "{0} + {1} <= {2}", BOOL, 3)
 TURNS_WHILE_LESS = _operation("turns_while_less", "turns_while_less({0}, {1}, {2}, {3}, {4})", WORD, 5)
 TURNS_WITHIN = _operation("turns_within", "turns_within({0}, (Array *){1}, {2}, {3})", WORD, 4)
 TURNS_WITH_ROOM = _operation("turns_with_room", "turns_with_room({0}, (Array *){1})", WORD, 2)
@@ -105,9 +106,29 @@ READ = _operation("read", "{0}", ANY, 1)
 ASSIGN = _operation("assign", "{0} = {1}", NOTHING, 2)
 NO_LANE = _operation("no_lane", "NO_LANE({0})", BOOL, 1)
 
+# For a loop of one lane, which goes by the addresses of items.
+IS_INDEX = _operation("is_index", "(unsigned long){0} < (unsigned long){1}", BOOL, 2)
+LOAD_ITEM = _operation("load_item", "*(VALUE *){0}", ANY, 1)
+STORE_ITEM = _operation("store_item", "if ({2}) *(VALUE *){0} = {1}", NOTHING, 3)
+SKIPS_BARRIER = _operation("skips_barrier", "!{0} || !is_heap({1})", BOOL, 2)
+FITS_TAGGED_FLOAT = _operation("fits_tagged_float", "is_tagged_float(rotated_float({0})) && {0} == {0}", BOOL, 1)
+BOX_TAGGED_FLOAT = _operation("box_tagged_float", "rotated_float({0})", ANY, 1)
+IS_TAGGED = {
+    Representation.WORD: _operation("is_fixnum", "is_fixnum({0})", BOOL, 1),
+    Representation.FLOAT: _operation("is_tagged_float", "is_tagged_float({0})", BOOL, 1),
+}
+
 GUARD_LANES = replace(_operation("guard_lanes", "ALL_LANES({0})", NOTHING, 1), failure=Failure.GUARD)
 IMPLIES = _operation("implies", "~{0} | {1}", LANES, 2)
 SERIES = _operation("series", "SPLAT({0} + {1} * {2}) + (Lanes){{0, 1, 2, 3}} * SPLAT({1})", LANES, 3)
+
+
+@cache
+def predicated(operation: Operation, operand_count: int) -> Operation:
+    """The same, with a last operand that tells whether to run it."""
+    when = f"{{{operand_count}}}"
+    c = f"{when} ? ({operation.c}) : 0" if operation.failure is Failure.NONE else f"!{when} || ({operation.c})"
+    return replace(operation, name=f"maybe_{operation.name}", c=c, guarded_c="")
 
 
 def nested(ops: list[Op]) -> Iterator[tuple[Op, list[Operation]]]:

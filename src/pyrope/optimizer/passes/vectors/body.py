@@ -6,9 +6,9 @@ order. The stores come after every check, so four turns happen entirely or not a
 
 from pyrope.optimizer.passes.vectors.inner_loops import InnerLoop
 from pyrope.optimizer.passes.vectors.lanes import Lanes
-from pyrope.optimizer.passes.vectors.setup import NotVectorizableError, Setup, checked
+from pyrope.optimizer.passes.vectors.setup import NotVectorizableError, Setup, checked, objects_of
 from pyrope.optimizer.passes.vectors.traces import INNER_LOOP, INNER_RESULT
-from pyrope.optimizer.passes.vectors.widening import objects_of, widen
+from pyrope.optimizer.passes.vectors.widening import widen
 from pyrope.optimizer.ssa import operations, vectors
 from pyrope.optimizer.ssa.constants import number
 from pyrope.optimizer.ssa.graph import Op, Value
@@ -27,8 +27,10 @@ class Body:
 
     def build(self) -> None:
         lanes = self.lanes
-        lanes.emit(operations.GUARD, lanes.emit(vectors.HAS_TURNS_LEFT, self.loop.turn, self.setup.turns))
-        lanes.emit(self.trace.poll)
+        self.begin_turn()
+        writes = [op for op in self.setup.remaining if op.operation.writes]
+        if any(op not in self.setup.streams or op in self.trace.within for op in writes):
+            raise NotVectorizableError
         serial = self._find_serial()
         stores: list[tuple[Op, Value, Value | None]] = []
         for op in self.setup.remaining:
@@ -46,6 +48,23 @@ class Body:
         for store in stores:
             self._store(*store)
 
+    def begin_turn(self) -> None:
+        lanes, count = self.lanes, number(self.loop.lane_count)
+        lanes.emit(operations.GUARD, lanes.emit(vectors.HAS_TURNS_LEFT, self.loop.turn, count, self.setup.turns))
+        lanes.emit(self.trace.poll)
+
+    def make_phis(self) -> dict[Op, Op]:
+        return {phi: Op(operations.PHI, [self.setup.of(self.setup.starts[phi])], phi.type) for phi in self.carried}
+
+    def leave_results(self, phis: dict[Op, Op], passed_on: dict[Op, Value]) -> None:
+        for index, (phi, own) in enumerate(phis.items()):
+            own.name = phi.name
+            own.operands.append(passed_on[phi])
+            self.loop.phis.append(own)
+            is_float = phi.type.representation is Representation.FLOAT
+            leave = vectors.LEAVE_FLOAT_RESULT if is_float else vectors.LEAVE_RESULT
+            self.loop.ending.append(Op(leave, [number(index), own], leave.result))
+
     def _find_serial(self) -> set[Value]:
         serial: set[Value] = set(self.carried)
         for op in self.setup.remaining:
@@ -59,8 +78,7 @@ class Body:
 
     def _carry(self, serial: list[Op]) -> None:
         lanes = self.lanes
-        starts = {phi: self.setup.of(self.setup.starts[phi]) for phi in self.carried}
-        phis = {phi: Op(operations.PHI, [start], phi.type) for phi, start in starts.items()}
+        phis = self.make_phis()
         values: dict[Op, Value] = dict(phis)
         for lane in range(LANE_COUNT):
             lanes.scalars |= {(phi, lane): value for phi, value in values.items()}
@@ -68,13 +86,7 @@ class Body:
                 operands = [lanes.lane(each, lane) for each in op.operands]
                 lanes.scalars[op, lane] = lanes.emit(checked(op.operation), *operands)
             values = {phi: lanes.lane(self.trace.passed_on[phi], lane) for phi in self.carried}
-        for index, (phi, own) in enumerate(phis.items()):
-            own.name = phi.name
-            own.operands.append(values[phi])
-            self.loop.phis.append(own)
-            is_float = phi.type.representation is Representation.FLOAT
-            leave = vectors.LEAVE_FLOAT_RESULT if is_float else vectors.LEAVE_RESULT
-            self.loop.ending.append(Op(leave, [number(index), own], leave.result))
+        self.leave_results(phis, values)
 
     def _storable(self, op: Op) -> Value:
         """References are stored only in an Array that the collector will look through anyway."""

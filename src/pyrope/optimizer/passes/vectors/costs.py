@@ -1,10 +1,10 @@
-"""Estimates what four turns of a loop cost, with a vector loop and without. The unit is roughly an instruction."""
+"""Estimates what a pass of a loop costs, and a pass of its vector loop. The unit is roughly an instruction."""
 
 from pyrope.optimizer.passes.vectors.traces import INNER_PHI, Trace
 from pyrope.optimizer.ssa import vectors
 from pyrope.optimizer.ssa.graph import Op, Value
 from pyrope.optimizer.ssa.types import FLOAT
-from pyrope.optimizer.ssa.vectors import LANE_COUNT, VectorLoop
+from pyrope.optimizer.ssa.vectors import VectorLoop
 
 _INNER_TURNS = 16  # a guess, for any inner loop
 _FLOAT_LATENCY = 10
@@ -14,16 +14,19 @@ _COSTS = {
     **dict.fromkeys(["array_at", "has_class", "lanes_unbox_float", "lanes_box_float", "can_box_float"], 4),
     **dict.fromkeys(["unbox_float", "lanes_choose", "lanes_unbox_fixnum", "guard_lanes", "series", "box_word"], 3),
     **dict.fromkeys(["can_word_add", "can_word_subtract", "box_float", "pack"], 6),
+    **dict.fromkeys(["fits_tagged_float", "box_tagged_float", "skips_barrier"], 3),
     **dict.fromkeys(["array_try_store", "array_set", "array_push", "array_push_at", "can_word_multiply"], 8),
     **dict.fromkeys(["lanes_word_multiply", "lanes_unchecked_multiply", "word_modulo", "word_divide"], 8),
     **dict.fromkeys(["float_divide", "math_sqrt", "lanes_float_divide", "lanes_math_sqrt"], 16),
     **dict.fromkeys(["extract", "choose", "word_add", "word_subtract", "word_multiply", "is_float", "splat"], 2),
-    **dict.fromkeys(["advance", "not", "inner_phi", "variable", "read", "assign", "repeat", "end"], 0),
+    **dict.fromkeys(
+        ["advance", "not", "has_turns_left", "is_index", "inner_phi", "variable", "read", "assign", "repeat", "end"], 0
+    ),
 }
 
 
 def _cost(op: Op) -> int:
-    return _COSTS.get(op.operation.name, 1)
+    return _COSTS.get(op.operation.name.removeprefix("maybe_"), 1)
 
 
 def _waiting(trace: Trace) -> int:
@@ -38,7 +41,7 @@ def _waiting(trace: Trace) -> int:
 
 def scalar_cost(trace: Trace) -> int:
     work = sum(_cost(op) * (_INNER_TURNS if op in trace.within else 1) for op in trace.ops)
-    return LANE_COUNT * max(work, _waiting(trace))
+    return max(work, _waiting(trace))
 
 
 def vector_cost(trace: Trace, loop: VectorLoop) -> int:

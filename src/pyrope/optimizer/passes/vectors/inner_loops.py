@@ -7,8 +7,9 @@ which are still active. The others go on computing, but their results are alread
 """
 
 from pyrope.optimizer.passes.vectors.lanes import Lanes
+from pyrope.optimizer.passes.vectors.setup import objects_of
 from pyrope.optimizer.passes.vectors.traces import INNER_PHI, INNER_RESULT, LEAVE
-from pyrope.optimizer.passes.vectors.widening import objects_of, widen
+from pyrope.optimizer.passes.vectors.widening import widen
 from pyrope.optimizer.ssa import constants, operations, vectors
 from pyrope.optimizer.ssa.graph import Op, Value
 from pyrope.optimizer.ssa.types import Representation

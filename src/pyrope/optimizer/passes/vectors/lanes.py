@@ -81,10 +81,10 @@ class Lanes:
             return self.emit(vectors.ADVANCE, first, number(linear.stride), self.loop.turn)
         if value in self.series:
             return self.emit(vectors.ADVANCE, self.series[value][0], number(self.series[value][1]), number(lane))
-        if isinstance(value, Op) and value in self.setup.streams:
-            return self.emit(vectors.LOAD_LANE, *self.place(value), number(lane))
         if (value, lane) in self.scalars:
             return self.scalars[value, lane]
+        if isinstance(value, Op) and value in self.setup.streams:
+            return self.emit(vectors.LOAD_LANE, *self.place(value), number(lane))
         return self.emit(vectors.extract(value.type), self.vectors[value], number(lane))
 
     def require(self, condition: Value, op: Op) -> None:

@@ -59,6 +59,10 @@ def arithmetic_of(op: Op) -> str:
     return name if kind in ("word", "unchecked") else ""
 
 
+def objects_of(op: Op) -> list[Value]:
+    return [each for each in op.operands if each.type.representation is Representation.BOXED]
+
+
 def checked(operation: Operation) -> Operation:
     """An unchecked operation is right only where it stood."""
     kind, _, name = operation.name.partition("_")
@@ -75,9 +79,9 @@ def stride_of(phi: Op, passed_on: Value) -> int | None:
 
 
 class Setup:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, lane_count: int) -> None:
         self.trace = trace
-        self.loop = VectorLoop()
+        self.loop = VectorLoop(lane_count)
         self.arguments: dict[Value, Op] = {}  # each with its parameter
         self.uniform: dict[Value, Value] = {}
         self.linear: dict[Value, Linear] = {}
@@ -85,9 +89,10 @@ class Setup:
         self.remaining: list[Op] = []  # what is left for the body
         self.turns: Value = number(_MOST_TURNS)
         self._inside: set[Value] = {*trace.ops, *trace.passed_on}
-        self._array_reads: list[Op] = []
+        self.array_reads: list[Op] = []  # the uniform ones
         self._computed: dict[tuple[object, ...], Op] = {}
         self._is_counted = False
+        self._checked_later: set[Value] = set()  # uniform objects whose class only the body may find out
         # What each of the header's phis is as the vector loop starts.
         self.starts = {phi: Op(operations.PHI, phi.operands.copy(), phi.type) for phi in trace.passed_on}
 
@@ -99,7 +104,7 @@ class Setup:
             if not (self._take_uniform(op) or self._take_linear(op) or self._take_bound(op)):
                 self._note_stream(op)
                 self.remaining.append(op)
-        if not self._is_counted:
+        if not self._is_counted and self.loop.lane_count > 1:
             raise NotVectorizableError
         self._exclude_aliases()
 
@@ -132,15 +137,11 @@ class Setup:
     def stores(self) -> list[Stream]:
         return [each for each in self.streams.values() if each.is_store]
 
-    def require_harmless(self, op: Op) -> None:
-        """It is to run even where its condition fails, so it must not look into an object that a branch tested."""
-        objects = [each for each in op.operands if each.type.representation is Representation.BOXED]
-        is_conditional = op in self.trace.when
-        if is_conditional and not all(map(self.is_uniform, objects)):
-            raise NotVectorizableError
-        is_tested = any(each in self.trace.tested for each in objects if self.is_uniform(each))
-        if is_tested and (is_conditional or self.trace.within):
-            raise NotVectorizableError
+    def may_look_inside(self, value: Value, op: Op) -> bool:
+        """Whether `op` could do so before the loop: not if it only runs after a branch has tested the object."""
+        is_conditional = op in self.trace.when or bool(self.trace.within)
+        is_checked_later = value in self._checked_later or (is_conditional and value in self.trace.tested)
+        return self.is_uniform(value) and not is_checked_later
 
     def _small(self, word: Value) -> Value:
         if word.type.kind != "fixnum":
@@ -153,13 +154,15 @@ class Setup:
             return False
         if not all(map(self.is_uniform, op.operands)):
             return False
-        self.require_harmless(op)
+        if not all(self.may_look_inside(each, op) for each in objects_of(op)):
+            self._checked_later.update(objects_of(op))
+            return False
         is_load = op.operation.name in ARRAY_LOADS
         operation = operations.of_primitive("array_at") if is_load else checked(op.operation)
         made = self.uniform[op] = self.emit(operation, *map(self.of, op.operands))
         made.name = op.name
         if operation.name in ARRAY_READS:
-            self._array_reads.append(made)
+            self.array_reads.append(made)
         return True
 
     def _as_linear(self, value: Value) -> Linear | None:
@@ -215,15 +218,10 @@ class Setup:
         if name not in (*ARRAY_LOADS, *ARRAY_STORES, *ARRAY_PUSHES):
             return
         index = self.linear.get(op.operands[1])
-        is_stream = self.is_uniform(op.operands[0]) and (name == "array_push" or (index and abs(index.stride) == 1))
-        if not is_stream and name in ARRAY_LOADS:
+        is_in_order = name == "array_push" or (index is not None and abs(index.stride) == 1)
+        is_occasional_push = name in ARRAY_PUSHES and op in self.trace.when
+        if not is_in_order or is_occasional_push or not self.may_look_inside(op.operands[0], op):
             return
-        if not is_stream or (op in self.trace.when and name in ARRAY_PUSHES):
-            raise NotVectorizableError
-        if op in self.trace.within and name not in ARRAY_LOADS:
-            raise NotVectorizableError
-        if (op in self.trace.when or self.trace.within) and op.operands[0] in self.trace.tested:
-            raise NotVectorizableError
         array = self.of(op.operands[0])
         if name in ARRAY_PUSHES:
             index = self._pushed_index(op, array)
@@ -252,10 +250,12 @@ class Setup:
 
     def _exclude_aliases(self) -> None:
         for earlier, later in combinations(self.streams.values(), 2):
-            if earlier.is_store or later.is_store:
+            if earlier.is_push or later.is_push:
+                self._require_different(earlier.array, later.array)
+            elif (earlier.is_store or later.is_store) and self.loop.lane_count > 1:
                 self._keep_apart(earlier, later)
         for store in self.stores():
-            for read in self._array_reads:
+            for read in self.array_reads:
                 if store.is_push:
                     self._require_different(store.array, read.operands[0])
                 elif read.operation.name in ARRAY_LOADS:
@@ -265,7 +265,7 @@ class Setup:
     def _keep_apart(self, earlier: Stream, later: Stream) -> None:
         """The body does all its loads, and then its stores in their order. No item may be reached in another order."""
         stride = earlier.index.stride
-        if earlier.is_push or later.is_push or later.index.stride != stride:
+        if later.index.stride != stride:
             self._require_different(earlier.array, later.array)
             return
         # By how many turns `leader` must not reach an item before `follower` does.

@@ -18,15 +18,16 @@ from dataclasses import dataclass
 
 from pyrope.optimizer.passes.vectors import costs
 from pyrope.optimizer.passes.vectors.body import Body
+from pyrope.optimizer.passes.vectors.one_lane import OneLaneBody
 from pyrope.optimizer.passes.vectors.setup import NotVectorizableError, Setup
-from pyrope.optimizer.passes.vectors.traces import trace_of
+from pyrope.optimizer.passes.vectors.traces import Trace, trace_of
 from pyrope.optimizer.ssa import constants, operations, vectors
 from pyrope.optimizer.ssa.constants import Cache
-from pyrope.optimizer.ssa.control_flow import ControlFlow, Loop
+from pyrope.optimizer.ssa.control_flow import ControlFlow
 from pyrope.optimizer.ssa.graph import Block, Ending, Function, Op, Value
 from pyrope.optimizer.ssa.operations import Failure, Operation
 from pyrope.optimizer.ssa.types import NOTHING, WORD, Representation
-from pyrope.optimizer.ssa.vectors import VectorLoop
+from pyrope.optimizer.ssa.vectors import LANE_COUNT, VectorLoop
 
 _LONGEST_TRACE = 150
 _WORTHWHILE_SHARE = 0.7  # of the scalar loop's cost
@@ -46,11 +47,13 @@ def vectorize_loops(function: Function) -> None:
     plans: dict[Block, _Plan] = {}
     for loop in loops:
         inner_loops = inside[loop.header]
-        if not any(inside[each.header] for each in inner_loops) and (plan := _plan(loop, inner_loops)):
-            # An inner loop's own vector loop adds its sums lane after lane, which takes longer than it counts.
-            rivals = [plans[each.header].share * 1.25 for each in inner_loops if each.header in plans]
-            if plan.share <= min([_WORTHWHILE_SHARE, *rivals]) or os.environ.get("PYROPE_STRESS") == "vectors":
-                plans[loop.header] = plan
+        trace = None if any(inside[each.header] for each in inner_loops) else trace_of(loop, inner_loops)
+        if not trace or len(trace.ops) > _LONGEST_TRACE or (inner_loops and not trace.within):
+            continue
+        # An inner loop's own vector loop adds its sums lane after lane, which takes longer than it counts.
+        rivals = [plans[each.header].share * 1.25 for each in inner_loops if each.header in plans]
+        if plan := _plan(trace, LANE_COUNT, min([_WORTHWHILE_SHARE, *rivals])) or _plan(trace, 1, _WORTHWHILE_SHARE):
+            plans[loop.header] = plan
     for header, plan in plans.items():
         _put_in_front(function, header, plan.body)
 
@@ -60,23 +63,29 @@ def _deserves_vectors(function: Function) -> bool:
     return not (function.context.is_core or function.is_low_priority or function.is_estimated)
 
 
-def _plan(loop: Loop, inner_loops: list[Loop]) -> _Plan | None:
-    trace = trace_of(loop, inner_loops)
-    if not trace or len(trace.ops) > _LONGEST_TRACE or (inner_loops and not trace.within):
-        return None
+def _plan(trace: Trace, lane_count: int, most: float) -> _Plan | None:
+    setup = Setup(trace, lane_count)
     try:
-        setup = Setup(trace)
         setup.build()
-        body = Body(setup)
-        computes = setup.stores() or any(phi.type.representation is not Representation.BOXED for phi in body.carried)
-        if not computes or not (setup.streams or trace.within):
+        body = Body(setup) if lane_count > 1 else OneLaneBody(setup)
+        if not _has_use(body):
             return None
         body.build()
     except NotVectorizableError:
         return None
     _remove_unused(setup.loop)
     cost = costs.vector_cost(trace, setup.loop) * (_IDLE_LANES_FACTOR if body.has_masks else 1)
-    return _Plan(body, cost / costs.scalar_cost(trace))
+    share = cost / lane_count / costs.scalar_cost(trace)
+    return _Plan(body, share) if share <= most or os.environ.get("PYROPE_STRESS") == "vectors" else None
+
+
+def _has_use(body: Body) -> bool:
+    """In a loop that stores nothing, the C compiler itself keeps lengths and addresses in registers."""
+    stores = any(op.operation.writes for op in body.trace.ops)
+    if body.loop.lane_count == 1:
+        return stores and not body.trace.within
+    computes = stores or any(phi.type.representation is not Representation.BOXED for phi in body.carried)
+    return computes and bool(body.setup.streams or body.trace.within)
 
 
 def _remove_unused(loop: VectorLoop) -> None:
@@ -105,7 +114,7 @@ def _put_in_front(function: Function, header: Block, body: Body) -> None:
     setup, front = body.setup, Block()
     front.phis = list(setup.starts.values())
     arguments, state = list(setup.arguments), constants.data(Cache(f"VECTOR_LOOP_STATE({len(body.carried)})"))
-    turns = _emit(front, vectors.run(arguments), constants.data(setup.loop), state, *arguments)
+    turns = _emit(front, vectors.run(setup.loop.lane_count, arguments), constants.data(setup.loop), state, *arguments)
     turns.site = header.last.site
     for phi, start in setup.starts.items():
         if linear := setup.linear.get(phi):

@@ -1,12 +1,11 @@
 """Does one operation of a trace for four turns: all at once if it has a vector form, and otherwise for each."""
 
 from pyrope.optimizer.passes.vectors.lanes import Lanes
-from pyrope.optimizer.passes.vectors.setup import NotVectorizableError, arithmetic_of, checked, integer_of
+from pyrope.optimizer.passes.vectors.setup import NotVectorizableError, arithmetic_of, checked, integer_of, objects_of
 from pyrope.optimizer.passes.vectors.traces import ARRAY_LOADS, ARRAY_READS, Trace
 from pyrope.optimizer.ssa import operations, vectors
 from pyrope.optimizer.ssa.constants import number
 from pyrope.optimizer.ssa.graph import Op, Value
-from pyrope.optimizer.ssa.types import Representation
 from pyrope.optimizer.ssa.vectors import LANE_COUNT, VECTOR_FORMS, VectorForm
 
 
@@ -23,10 +22,6 @@ def widen(lanes: Lanes, op: Op) -> None:
         _apply(lanes, op, form)
     elif not _try_shifting(lanes, op):
         _repeat(lanes, op)
-
-
-def objects_of(op: Op) -> list[Value]:
-    return [each for each in op.operands if each.type.representation is Representation.BOXED]
 
 
 def _vector_form(op: Op) -> VectorForm | None:
@@ -100,9 +95,11 @@ def _try_adjacent_items(lanes: Lanes, op: Op) -> bool:
 
 
 def _prepare_to_look_inside(lanes: Lanes, op: Op) -> None:
-    lanes.setup.require_harmless(op)
-    if lanes.active and not all(map(lanes.is_common, objects_of(op))):
-        raise NotVectorizableError
+    """It is to run even in lanes where it did not, so its objects must be of the same class there."""
+    for each in objects_of(op):
+        is_conditional = op in lanes.trace.when or (lanes.active and not lanes.is_common(each))
+        if (is_conditional or lanes.setup.is_uniform(each)) and not lanes.setup.may_look_inside(each, op):
+            raise NotVectorizableError
     if not all(map(lanes.setup.is_uniform, objects_of(op))):
         lanes.check()  # until then, a lane may hold what only looks like a reference
 
