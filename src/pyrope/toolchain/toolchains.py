@@ -135,7 +135,9 @@ class ZigToolchain(Toolchain):
         return runtime_library(self)
 
     def system_libraries(self, c_builder: "CBuilder") -> list[str]:
-        return [*_LIBC_FLAGS, *["-static"] * self.is_static, str(self.gmp), "-lm"]
+        from pyrope.toolchain.target_math import link_flags
+
+        return [*_LIBC_FLAGS, str(self.gmp), *link_flags(c_builder, self)]
 
     def check(self) -> None:
         pass
