@@ -27,6 +27,7 @@ module Internal
     # Stands for the main script's folder in the paths that a binary holds.
     RELOCATED = "<program>/"
     MANIFEST = "<manifest>"
+    PRELUDE = "<#! line>"
 
     @real_paths = {}
 
@@ -52,10 +53,13 @@ module Internal
       @early_binding = binding
     end
 
-    # The last of a binary's units may describe the others.
-    def self.manifest
-      code = Primitive.program_code(Primitive.program_unit_count - 1)
-      code if Primitive.code_path(code) == MANIFEST
+    # A binary's units may end with one that follows the switches of the #! line, and one that describes the others.
+    def self.manifest = unit_from_end(1, MANIFEST)
+    def self.prelude = unit_from_end(manifest ? 2 : 1, PRELUDE)
+
+    def self.unit_from_end(place, path)
+      code = Primitive.program_code(Primitive.program_unit_count - place)
+      code if Primitive.code_path(code) == path
     end
 
     def self.run_embedded(started_as)
@@ -65,7 +69,7 @@ module Internal
       profile = Primitive.sys_getenv("PYROPE_RECORD_PROFILE")
       Recording.start(profile) if profile && !profile.empty?
       Embedded.install if manifest
-      run(@embedded_main)
+      run(@embedded_main, prelude)
     end
 
     def self.tag_arguments
@@ -78,8 +82,9 @@ module Internal
       end
     end
 
-    def self.run(code)
+    def self.run(code, prelude = nil)
       tag_arguments
+      Primitive.environment_run(top_level(prelude)) if prelude
       @main_environment = top_level(code)
       @early_binding&.__move_to(@main_environment)
       Primitive.environment_run(@main_environment)

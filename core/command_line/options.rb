@@ -7,6 +7,7 @@ module Internal
     PARSER_FLAGS = { "a" => 1, "e" => 2, "l" => 4, "n" => 8, "p" => 16 + 8, "x" => 32 }
     FLAGS_WITH_A_VALUE = "eIrCXE"
     FLAGS_IN_RUBYOPT = "dEIKrUvwW"
+    SHEBANG_SETTINGS = %i[verbose external internal source_encoding]
     SOURCE_ENCODINGS = { "a" => "BINARY", "n" => "BINARY", "e" => "EUC-JP", "s" => "Windows-31J", "u" => "UTF-8" }
     DUMPS = { "syntax" => :check, "image" => :image, "images" => :images, "core-image" => :core_image }
     FEATURES = %w[all did-you-mean error-highlight frozen-string-literal gem gems jit rubyopt syntax-suggest yjit zjit]
@@ -29,7 +30,7 @@ module Internal
       return if @needs_no_program && @lines.nil? && arguments.empty?
 
       script = Script.new(@lines, @lines ? "-e" : script_path(arguments.shift || "-"))
-      read_options(script.shebang_options(@parser_flags & PARSER_FLAGS["x"] != 0))
+      read_shebang(script.shebang_options(@parser_flags & PARSER_FLAGS["x"] != 0))
       read_switches(arguments) if @has_switches
       start_tiers(script, options) unless @action
       prepare
@@ -68,6 +69,7 @@ module Internal
         LoadPath::LIST.unshift(*@directories.map { |directory| Paths.expand(directory) })
       end
       @libraries.each { |library| Primitive.main_object.__send__(:require, library) } unless @libraries.empty?
+      @last_directories&.each { |directory| LoadPath::LIST << Paths.expand(directory) }
       LineLoop.define_helpers if @parser_flags & PARSER_FLAGS["n"] != 0
     end
 
@@ -108,6 +110,18 @@ module Internal
       @directories.concat(folders.split(":")) if folders
     end
 
+    # CRuby reads the #! line once it has loaded libraries, set features and categories, and made the load path.
+    def read_shebang(words)
+      return if words.empty?
+
+      libraries, directories, settings = @libraries, @directories, @settings
+      @libraries, @directories, @settings = [], [], settings.dup
+      @is_in_shebang = true
+      read_options(words)
+      @last_directories = @directories
+      @libraries, @directories, @settings = libraries, directories, settings.merge(@settings.slice(*SHEBANG_SETTINGS))
+    end
+
     def read_options(words)
       while (word = words[0]) && word.bytesize > 1 && word.getbyte(0) == 45
         words.shift
@@ -140,7 +154,7 @@ module Internal
       when "s" then @has_switches = true
       when "w" then verbose
       when "v"
-        puts RUBY_DESCRIPTION unless @needs_no_program
+        puts RUBY_DESCRIPTION unless @needs_no_program || @is_in_shebang
         @needs_no_program = true
         verbose
       when "h" then finish(usage)

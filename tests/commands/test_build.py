@@ -141,7 +141,22 @@ def test_refusal_damages_nothing(folder: Path, arguments: list[str], message: st
 
 def test_switches_that_a_binary_would_ignore(folder: Path) -> None:
     (folder / "filter.rb").write_text("#!/usr/bin/ruby -w -an\nputs $F[0]\n")
-    assert_refused(pyrope("build", "filter.rb", cwd=folder), "filter.rb:1: ", "`-an`")
+    assert_refused(pyrope("build", "filter.rb", cwd=folder), "filter.rb:1: ", "`-a`")
+
+
+def test_switches_on_the_first_line(folder: Path) -> None:
+    (folder / "lib").mkdir()
+    (folder / "lib/part.rb").write_text("PART = 1\n")
+    (folder / "app.rb").write_text(
+        "#!/usr/bin/ruby -wr json -Ilib -E binary\ndef f; unused = 1; end\nrequire 'part'\n"
+        "p [$VERBOSE, Warning[:deprecated], defined?(JSON), PART, Encoding.default_external.name]\n"
+    )
+    assert "app.rb:1: `-rjson` does nothing" in text(pyrope("build", "-O0", "app.rb", cwd=folder).stderr)
+    interpreted = pyrope("run", "app.rb", cwd=folder)
+    shutil.rmtree(folder / "lib")
+    for result in (interpreted, execute(folder / "app", cwd=folder)):
+        assert text(result.stdout) == '[true, false, nil, 1, "ASCII-8BIT"]\n'
+        assert text(result.stderr) == "app.rb:2: warning: assigned but unused variable - unused\n"
 
 
 def test_missing_compiler(folder: Path) -> None:

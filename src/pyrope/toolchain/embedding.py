@@ -6,6 +6,8 @@ from pathlib import Path
 from pyrope.abi.native_manifest import NativeEntry
 
 ALIGNMENT = 8
+# Of the unit that a binary runs first, for the switches on the script's `#!` line.
+PRELUDE_PATH = "<#! line>"
 
 
 @dataclass(frozen=True, slots=True)

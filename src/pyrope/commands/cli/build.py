@@ -148,7 +148,7 @@ def read_program(options: BuildOptions, is_quiet: bool = False) -> BuildInput:
         guidance = Guidance(spares=graph.spare_images, contents=graph.spare_images)
     for warning in [] if is_quiet else [*graph.warnings, *(guidance.warnings if guidance else [])]:
         print(f"pyrope: warning: {warning}", file=sys.stderr)
-    # A last image that lists the embedded files has no source.
+    # The prelude and the manifest, which come last, have no source.
     files = [
         InlineFile(_shortened(path), read_snippets(image)) for path, image in zip(sources, graph.images, strict=False)
     ]

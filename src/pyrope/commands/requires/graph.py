@@ -27,7 +27,7 @@ _PROGRAM_NAMES = frozenset((b"$0", b"$PROGRAM_NAME", b"argv0"))
 
 @dataclass
 class Graph:
-    """`sources` has each image's file and its name in the binary, except for a last image that is the manifest."""
+    """`sources` has each image's file and its name in the binary, but for the last: a prelude, and the manifest."""
 
     names: Names
     images: list[bytes] = field(default_factory=list)
@@ -75,6 +75,7 @@ class _Assembly:
         self._add_evaluations(contents)
         self._graph.warnings += self._walk.extensions.warnings
         self._graph.archive = contents.packed()
+        self._graph.images += filter(None, [self._walk.prelude_image])
         self._add_manifest(contents)
         self._graph.takes_binary_name = self._can_read_its_name() and not self._needs_its_source_name()
         return self._graph

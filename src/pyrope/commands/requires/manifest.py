@@ -40,7 +40,7 @@ class Manifest:
 def _value(value: object) -> str:
     match value:
         case str() | bytes():
-            return _literal(os.fsencode(value))
+            return ruby_literal(value)
         case list():
             return f"[{', '.join(map(_value, value))}]"
         case dict():
@@ -48,5 +48,5 @@ def _value(value: object) -> str:
     return "nil" if value is None else str(value).lower()
 
 
-def _literal(text: bytes) -> str:
-    return f'"{"".join(map(_ESCAPES.__getitem__, text))}"'
+def ruby_literal(text: str | bytes) -> str:
+    return f'"{"".join(map(_ESCAPES.__getitem__, os.fsencode(text)))}"'

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pyrope.commands.requires import quick_scan
+from pyrope.commands.requires import quick_scan, switches
 from pyrope.commands.requires.autoloaders import Autoloaded
 from pyrope.commands.requires.contents import read
 from pyrope.commands.requires.extensions import Extensions
@@ -27,9 +27,8 @@ from pyrope.frontend.bytecode.lower import lower_parsed
 from pyrope.frontend.bytecode.unit import CompileError, Options
 from pyrope.frontend.syntax.options import ParseOptions
 from pyrope.frontend.syntax.parser import parse
+from pyrope.toolchain.embedding import PRELUDE_PATH
 
-# The switches on a `#!` line that wrap the script in a loop, or change its arguments or its lines.
-_SWITCH = re.compile(rb"#!.*ruby.*?[ \t](-[adwU]*[nplsi0]\S*)")
 _READS_FILES = re.compile(rb"\b(File|IO)\.")
 
 
@@ -57,6 +56,7 @@ class Walk:
         self._deferred: list[tuple[Request, Path, list[_Link]]] = []
         self.seen: set[Path] = set()
         self.main_image = b""  # the main script has another in `linked` if something requires it
+        self.prelude_image = b""  # for the switches on its `#!` line
         self.linked: dict[Path, bytes] = {}  # in order, with their images. Libraries are lowered last, all at once.
         self.needed: set[Path] = set()
         self.package_manager_files: list[Path] = []
@@ -120,7 +120,7 @@ class Walk:
             self.warnings.append(f"{message.splitlines()[0]}, so the file is left out")
             return
         if is_main:
-            _refuse_switches(parsed.source.text, self._main)
+            self._add_prelude(switches.prelude(parsed.source.text, self._main, self.warnings), path)
             self.main_image = image
         else:
             self.linked[path] = image
@@ -133,6 +133,13 @@ class Walk:
         if b"__FILE__" in text or _READS_FILES.search(text):
             self.self_readers.scan(path, parsed.program)
         self._act_on(find_requests(parsed.program, parsed.source, path, self._findings), path)
+
+    def _add_prelude(self, text: bytes, main: Path) -> None:
+        if text:
+            parsed = parse(text, ParseOptions(PRELUDE_PATH.encode()))
+            assert parsed.program is not None
+            self.prelude_image = lower_parsed(parsed, Options())
+            self._act_on(find_requests(parsed.program, parsed.source, main, self._findings), main)
 
     def _add_library_file(self, path: Path) -> None:
         self.linked[path] = b""
@@ -261,9 +268,3 @@ def _describe_missing(method: str, pattern: str) -> str:
     if pattern.startswith(ANY):
         return f"cannot tell which file this `{method}` loads; add the ones that it may with --include"
     return f"cannot find {pattern.replace(ANY, '*')} to {'load' if method == 'load' else 'require'}"
-
-
-def _refuse_switches(text: bytes, main: Path) -> None:
-    if found := _SWITCH.match(text):
-        switch = found[1].decode(errors="replace")
-        raise SourceError(f"{main}:1: a binary cannot follow `{switch}` on the #! line. Write out what it does.")

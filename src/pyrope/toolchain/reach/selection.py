@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pyrope.abi import image_format, native_manifest
 from pyrope.abi.native_manifest import NativeEntry
+from pyrope.toolchain.embedding import PRELUDE_PATH
 from pyrope.toolchain.reach import core_map
 from pyrope.toolchain.reach.core_map import ANYTHING
 from pyrope.toolchain.reach.program import ProgramUses
@@ -20,10 +21,11 @@ class Selection:
 
 def select(images: list[bytes]) -> Selection | None:
     """None for a program that keeps everything."""
-    if len(images) > 1:  # the others are there for `require`
+    unit, *others = units = list(map(Unit, images))
+    if any(each.path != PRELUDE_PATH for each in others):  # those are there for `require`
         return None
-    unit, core = Unit(images[0]), core_map.load()
-    uses = set(ProgramUses(unit, set(core.name_takers)))
+    core = core_map.load()
+    uses = {use for each in units for use in ProgramUses(each, set(core.name_takers))}
     reached = closure(core.rules, [*core.roots, *uses])
     own_primitives = {each.removeprefix("primitive ") for each in uses if each.startswith("primitive ")}
     if ANYTHING in reached or not own_primitives <= core.wrappers.keys():  # inline C can call anything
