@@ -12,6 +12,32 @@ typedef struct CoreNativeCode {
 
 extern const CoreNativeCode core_native_code;
 
+/* Native code indexes its tier's tables by constants. So a binary that has only some of that code has tables of the same
+ * length, which take no room in its file, and fills in the rows that it needs as it starts. */
+typedef struct FunctionRow {
+  int index;
+  NativeFunction function;
+} FunctionRow;
+
+typedef struct AssumptionRow {
+  int index;
+  Assumption assumption;
+} AssumptionRow;
+
+#define EACH_ROW(row, rows) for (__auto_type row = rows; (const char *)row < (const char *)rows + sizeof rows; row++)
+
+#define DEFINE_SPARSE_TABLES(prefix, function_count, assumption_count) \
+  NativeFunction prefix##functions[function_count]; \
+  Assumption prefix##assumptions[assumption_count]; \
+  VALUE prefix##links[assumption_count + 1]; \
+  __attribute__((constructor)) static void prefix##fill_tables(void) { \
+    EACH_ROW(row, prefix##function_rows) prefix##functions[row->index] = row->function; \
+    EACH_ROW(row, prefix##assumption_rows) { \
+      prefix##assumptions[row->index] = row->assumption; \
+      if (row->assumption.kind == ASSUME_CONSTANT) prefix##links[row->index] = UNDEFINED; \
+    } \
+  }
+
 /* NULL for a unit that was left out. */
 const uint8_t *core_unit_image(long number);
 

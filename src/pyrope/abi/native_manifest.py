@@ -11,6 +11,7 @@ from pyrope.abi import artifacts
 
 PATH = artifacts.CORE / "native.json"
 ENTRIES_PATH = artifacts.CORE / "native_entries.json"
+ROWS_PATH = artifacts.CORE / "native_rows.json"
 
 
 class NativeEntry(NamedTuple):
@@ -22,6 +23,17 @@ class NativeEntry(NamedTuple):
     method: int  # the code of the method that it is part of
     function: str
     tables: str  # the name of its tier's NativeProgram
+    functions: list[int]  # the numbers of those that it can call directly
+
+
+class TierRows(NamedTuple):
+    """A tier's tables, as C initializers."""
+
+    name: str
+    prefix: str
+    functions: list[str]
+    assumptions: list[str]
+    relied_on: list[list[int]]  # for each function, the assumptions that verifying it reads
 
 
 @dataclass(frozen=True)
@@ -42,3 +54,7 @@ def load() -> NativeManifest:
 def load_entries() -> list[NativeEntry]:
     """Sorted."""
     return [NativeEntry(*each) for each in json.loads(ENTRIES_PATH.read_bytes())]
+
+
+def load_rows() -> list[TierRows]:
+    return [TierRows(*each) for each in json.loads(ROWS_PATH.read_bytes())]

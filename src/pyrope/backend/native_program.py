@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pyrope.abi import image_format, native_manifest
 from pyrope.abi.process_numbers import ProcessNumbers
-from pyrope.analysis.predict.predictor import every_code
+from pyrope.analysis.predict.predictor import Predictor, every_code
 from pyrope.analysis.program.libraries import has_large_libraries, is_library
 from pyrope.analysis.program.model import Program
 from pyrope.backend.effort import lower_priority_of_lukewarm
@@ -32,6 +32,7 @@ class Module:
     numbering: Numbering
     functions: list[Function]
     is_draft: bool = False
+    predictor: Predictor | None = None  # for a module that is the whole program's
 
     def sources(self) -> Iterator[CSource]:
         lower_priority_of_lukewarm(self.functions, self.numbering.program.observations)
@@ -61,8 +62,9 @@ def has_separate_libraries(program: Program) -> bool:
 def module_of(
     program: Program, level: int, numbers: ProcessNumbers | None = None, owns: Callable[[Code], bool] = every_code
 ) -> Module:
-    functions = stages.optimize(stages.predict(program, level, owns), level, owns)
-    return Module(Numbering(program, "", native_manifest.load(), numbers), functions)
+    predictor = stages.predict(program, level, owns)
+    functions = stages.optimize(predictor, level, owns)
+    return Module(Numbering(program, "", native_manifest.load(), numbers), functions, predictor=predictor)
 
 
 def libraries_module(program: Program, level: int) -> Module:

@@ -19,13 +19,13 @@ def _listed(numbers: Iterable[int]) -> str:
     return f"(const int32_t[]){{{', '.join(map(str, [*sorted(numbers), -1]))}}}"
 
 
-def _function_row(numbering: Numbering, function: Function, name: str) -> str:
+def function_row(numbering: Numbering, function: Function, name: str) -> str:
     relied, covered = relied_on(function)
     assumed, callees = _listed(map(numbering.assumption, relied)), _listed(map(numbering.function, covered))
-    return f"  {{.program = &{name}, .assumptions = {assumed}, .callees = {callees}}},"
+    return f"{{.program = &{name}, .assumptions = {assumed}, .callees = {callees}}}"
 
 
-def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
+def assumption_row(numbering: Numbering, assumption: Assumption) -> str:
     fields: dict[str, object] = {"kind": assumption.kind.name, "other": -1, "code": "{-1, -1}"}
     code, method, expected = assumption.code, assumption.method, assumption.expected
     if assumption.name and assumption.kind is not Kind.ASSUME_FAST_PATHS:
@@ -53,8 +53,7 @@ def _assumption_row(numbering: Numbering, assumption: Assumption) -> str:
         fields |= {"other": assumption.text[0].index, "value": assumption.text[1].index}
     if assumption.kind is Kind.ASSUME_FAST_PATHS:
         fields["value"] = f"1UL << {list(groups()).index(assumption.name)}"
-    row = ", ".join(f".{name} = {value}" for name, value in fields.items())
-    return f"  {{{row}}}, {text.comment(str(assumption)[:100])}"
+    return "{" + ", ".join(f".{name} = {value}" for name, value in fields.items()) + "}"
 
 
 def _class_row(numbering: Numbering, klass: ClassModel) -> str:
@@ -112,10 +111,11 @@ def _awaited_units(numbering: Numbering) -> list[Unit]:
 
 def write_tables(numbering: Numbering, functions: list[Function], name: str) -> str:
     prefix = numbering.prefix
-    records = [_function_row(numbering, each, name) for each in numbering.functions]
+    records = [f"  {function_row(numbering, each, name)}," for each in numbering.functions]
     rows: list[str] = []
     while len(rows) < len(numbering.assumptions):
-        rows += [_assumption_row(numbering, each) for each in list(numbering.assumptions)[len(rows) :]]
+        new = list(numbering.assumptions)[len(rows) :]
+        rows += [f"  {assumption_row(numbering, each)}, {text.comment(str(each)[:100])}" for each in new]
     unread = [
         f"[{index}] = UNDEFINED,"
         for index, each in enumerate(numbering.assumptions)
@@ -133,12 +133,13 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
         f" {_listed(numbering.program.awaited[unit])}}},"
         for unit in _awaited_units(numbering)
     ]
+    weak = "" if numbering.lists_entries else "__attribute__((weak)) "  # a binary may have only some of the core's rows
     return "\n".join(
         [
             f"extern const NativeProgram {', '.join(filter(None, [name, numbering.base]))};",
-            f"VALUE {prefix}links[{len(rows) + 1}] = {{{' '.join(unread)}}};",
+            f"{weak}VALUE {prefix}links[{len(rows) + 1}] = {{{' '.join(unread)}}};",
             f"static uint8_t states[{len(rows) + 1}];",
-            *["static const Assumption assumptions[] = {", *rows, "};"],
+            *[f"{weak or 'static '}const Assumption {prefix}assumptions[] = {{", *rows, "};"],
             *["static const PredictedClass classes[] = {", *classes, "};"],
             *["static const AwaitedUnit awaited[] = {", *awaited, "};"],
             *["static const NativeEntry entries[] = {", *entries, "};"],
@@ -147,12 +148,12 @@ def write_tables(numbering: Numbering, functions: list[Function], name: str) -> 
                 *(f"  {text.string_literal(text.encoded(each))}," for each in numbering.reasons),
                 "};",
             ],
-            *[f"NativeFunction {prefix}functions[] = {{", *records, "};"],
+            *[f"{weak}NativeFunction {prefix}functions[] = {{", *records, "};"],
             f"const NativeProgram {name} = {{",
             f"  &{numbering.base}," if numbering.base else "  NULL,",
             *(f"  {text.string_literal(each)}" for each in symbols),
             f'  "", {len(symbols)}, entries, {len(entries)}, classes, {len(classes)},',
-            f"  assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)}, reasons,",
+            f"  {prefix}assumptions, {prefix}links, states, {len(rows)}, {prefix}functions, {len(records)}, reasons,",
             f"  awaited, {len(awaited)}, {int(usage_of(numbering.program).keeps_all_locals)},",
             "};\n",
         ]

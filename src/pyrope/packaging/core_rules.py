@@ -58,6 +58,7 @@ class Part:
     name: str = ""
     results: set[str] = field(default_factory=set)
     hot_results: set[str] = field(default_factory=set)  # but for error paths and tests of types
+    own_calls: set[str] = field(default_factory=set)  # the names that it sends to `self`
 
     @property
     def is_public(self) -> bool:
@@ -146,6 +147,8 @@ class CoreReader:
             if places and part.scope.is_singleton and not _is_only_addressed([(instruction, each) for each in places]):
                 uses.append(f"value {part.scope.name}")
             part.results.update(uses)
+            if instruction.op == "send" and instruction.receiver == image_format.SELF_REGISTER:
+                part.own_calls.add(instruction.name)
             is_tested = constant_name(instruction) and any(_tests_type(*each) for each in readers[instruction])
             if instruction.position not in doomed and not is_tested and instruction.op != "load_symbol":
                 part.hot_results.update(uses)

@@ -39,13 +39,15 @@ EMPTY_PROGRAM = GENERATED / "empty_program.c"
 BARE_INTERPRETER = BUILD / "pyrope-ruby.bare"
 
 INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
-RUNTIME_FLAGS = "-O2 -g1 -Wall -Wextra -Werror=implicit-function-declaration"
+# Nothing unwinds the C stack, and debuggers have tables of their own.
+NO_UNWIND_TABLES = "-fno-asynchronous-unwind-tables -fno-unwind-tables"
+RUNTIME_FLAGS = f"-O2 -g1 {NO_UNWIND_TABLES} -Wall -Wextra -Werror=implicit-function-declaration"
 NATIVE_FLAGS = "-O2 -fwrapv -fstrict-aliasing -fno-stack-protector -fno-asynchronous-unwind-tables -Wall -Wextra"
 EXPORT_C_API = "-rdynamic"  # everything else is hidden
 KEEP_FOR_LOADED_CODE = "-Wl,--no-gc-sections"
 PCRE2_FLAGS = (
     "-O2 -w -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -DLINK_SIZE=4 -DSUPPORT_JIT -DSUPPORT_UNICODE"
-    " -DHAVE_BUILTIN_MUL_OVERFLOW"
+    f" -DHAVE_BUILTIN_MUL_OVERFLOW {NO_UNWIND_TABLES}"
 )
 WASM_FLAGS = f"-O1 -w -include {RUNTIME}/prism/wasm_config.h"
 
@@ -241,7 +243,8 @@ class Graph:
             if is_skipped
             else [CORE_UNITS.with_suffix(".bin"), native_step.SELECTION, relative(artifacts.PRIMITIVES)]
         )
-        outputs = [*sources, relative(native_manifest.PATH), relative(native_manifest.ENTRIES_PATH)]
+        manifests = [native_manifest.PATH, native_manifest.ROWS_PATH, native_manifest.ENTRIES_PATH]
+        outputs = [*sources, *map(relative, manifests)]
         arguments: list[Path | str] = [GENERATED, *["--none"] * is_skipped]
         self.run("Optimizing the core library", "pyrope.packaging.native_step", arguments, outputs, inputs)
         self.run(

@@ -41,30 +41,33 @@ def _read_patterns() -> dict[str, list[str]]:
     return patterns
 
 
-def _compile() -> tuple[list[list[str]], str, str]:
+def _compile() -> tuple[list[list[str]], str, str, str]:
     from pyrope.packaging.core_native import Tier, compile_core
 
     patterns = _read_patterns()
     gc.disable()
     tiers = [Tier(name, partial(_is_selected, patterns[name]), count) for name, count in _TIERS.items()]
-    sources, manifest, entries = compile_core(tiers, partial(_is_selected, patterns["inherited"]))
-    return [[each.text for each in tier] for tier in sources], manifest.to_json(), json.dumps(entries)
+    sources, manifest, entries, rows = compile_core(tiers, partial(_is_selected, patterns["inherited"]))
+    texts = [[each.text for each in tier] for tier in sources]
+    return texts, manifest.to_json(), json.dumps(entries), json.dumps(rows)
 
 
-def _compile_nothing() -> tuple[list[list[str]], str, str]:
-    return [[f'#include "native/native.h"\nconst NativeProgram {tier}_native;\n'] for tier in _TIERS], "{}", "[]"
+def _compile_nothing() -> tuple[list[list[str]], str, str, str]:
+    texts = [[f'#include "native/native.h"\nconst NativeProgram {tier}_native;\n'] for tier in _TIERS]
+    return texts, "{}", "[]", "[]"
 
 
 def main() -> None:
     from pyrope.abi import native_manifest
 
-    texts, manifest, entries = _compile_nothing() if "--none" in sys.argv else _compile()
+    texts, manifest, entries, rows = _compile_nothing() if "--none" in sys.argv else _compile()
     for (tier, count), (*functions, tables) in zip(_TIERS.items(), texts, strict=True):
         padded = [*functions, *[""] * (count - len(functions)), tables]
         for path, text in zip(_tier_outputs(Path(sys.argv[1]), tier), padded, strict=True):
             write_if_changed(path, text)
     write_if_changed(native_manifest.PATH, manifest)
     write_if_changed(native_manifest.ENTRIES_PATH, entries)
+    write_if_changed(native_manifest.ROWS_PATH, rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Works out the map by which `toolchain/reach` chooses parts of the core: `python -m pyrope.packaging.reach_step`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from pyrope.abi.values import BUILTIN_CLASSES
@@ -9,7 +10,8 @@ from pyrope.packaging.core_rules import CoreReader, Part
 from pyrope.toolchain.files import write_if_changed
 from pyrope.toolchain.reach import core_map
 from pyrope.toolchain.reach.core_map import ANYTHING, CoreMap
-from pyrope.toolchain.reach.rules import Rule
+from pyrope.toolchain.reach.likely_calls import step_distance
+from pyrope.toolchain.reach.rules import Rule, Step
 from pyrope.vm import core_library
 from pyrope.vm.core_library import CoreUnit
 from pyrope.vm.instructions.reader import Unit
@@ -94,6 +96,27 @@ def _possible_rules(parts: list[Part]) -> list[Rule]:
     return rules
 
 
+def _likely_steps(reader: CoreReader) -> Iterator[Step]:
+    """Unlike the rules, these take a call on `self` to reach the method of the same class."""
+    methods = {(part.scope, part.name): part.fact for part in reader.parts if part.name}
+    counts = Counter(name for _, name in methods)
+    yield from (((conditions[1:], results), 0) for conditions, results in reader.rules)
+    for alias, original, scope in reader.aliases:
+        yield ((alias, *scope.path[-1:]), (methods.get((scope, original), original),)), 0
+    for part in (each for each in reader.parts if each.name):
+        by_distance = defaultdict(list)
+        for name in sorted(part.hot_results):
+            own = methods.get((part.scope, name)) if name in part.own_calls else None
+            by_distance[step_distance(1 if own else counts[name])].append(own or name)
+        yield from ((((part.fact,), tuple(results)), distance) for distance, results in by_distance.items())
+        if (
+            part.name == "initialize"
+            and part.scope.path
+            and not any(part.scope.name == each.name for each in BUILTIN_CLASSES)
+        ):
+            yield ((part.scope.name,), (part.fact,)), step_distance(1)
+
+
 def _name_takers(parts: list[Part]) -> list[Part]:
     """The methods that turn an argument into a name, themselves or through the core's private methods."""
     callers = defaultdict(list)
@@ -137,23 +160,12 @@ def make_map() -> CoreMap:
             *(((each,), (ANYTHING,)) for each in unbounded),
         ],
         roots=sorted([*from_c, *(f"unit {number}" for number, each in enumerate(listed) if not each.autoload)]),
-        hot_rules=[
-            *((conditions[1:], results) for conditions, results in reader.rules),
-            *aliases,
-            *(((part.fact,), tuple(sorted(part.hot_results))) for part in reader.parts if part.name),
-        ],
-        hot_roots=sorted(_HOT_ROOTS),
+        likely_steps=list(_likely_steps(reader)),
         name_takers=sorted(takers),
         primitives=[sorted(reader.primitives[unit.number]) for unit in units],
         wrappers={name: wrapper_name(each) for name, each in sorted(table.load().items())},
     )
 
-
-# The classes of literals and of what they return, and what instructions call with no name.
-_HOT_ROOTS = [
-    *(each.name for each in BUILTIN_CLASSES),
-    *("Kernel", "Comparable", "Enumerable", "IO", "Runtime", "to_s", "hash", "eql?", "to_proc", "initialize"),
-]
 
 if __name__ == "__main__":
     write_if_changed(core_map.PATH, make_map().to_bytes())

@@ -18,7 +18,7 @@ from pyrope.commands.cli.output import check_output, require_runtime, write_outp
 from pyrope.commands.cli.progress import progress
 from pyrope.errors import PyropeError
 from pyrope.toolchain import binaries, c_extensions, static_libraries
-from pyrope.toolchain.c_builder import open_c_builder
+from pyrope.toolchain.c_builder import NativeCode, open_c_builder
 from pyrope.toolchain.cache import package_fingerprint
 from pyrope.toolchain.inline_c.objects import library_flags, objects_for_binary
 from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
@@ -217,7 +217,7 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
         # First, so that a mistake in the user's C is reported at once.
         inline = objects_for_binary(c_builder, program.inline_files, is_optimized) if program.inline_files else []
         flags = toolchain.link_time_flags if inline and is_optimized else ()
-        native: list[Path] = []
+        native = NativeCode()
         if is_optimized:
             with progress("Optimizing") as show:
                 native = NativeObjects(c_builder, options.level, flags, show).of(program.images, program.guidance)
@@ -227,12 +227,13 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
         switches = {"joke": options.joke, "takes_binary_name": program.takes_binary_name}
 
         def link() -> bytes:
-            units = c_builder.embed(program.images, program.archive, bool(native), switches)
-            objects = [units, *native, *inline, *extensions]
+            units = c_builder.embed(program.images, program.archive, native, switches)
+            objects = [units, *native.objects, *inline, *extensions]
             saves_heap = not inline and not libraries  # that runs the binary, and the user's C may have constructors
             return c_builder.link(objects, [*flags, *static, *needed, *libraries], saves_heap)
 
         if inline or extensions or libraries or options.static or static:  # these bring in files that may change unseen
             return link()
-        inputs = [package_fingerprint(), c_builder.identity, str(switches), *(each.name for each in native)]
+        names = [each.name for each in native.objects]
+        inputs = [package_fingerprint(), c_builder.identity, str(switches), str(native.core_calls), *names]
         return binaries.linked(toolchain, [*inputs, program.archive, *program.images], link)

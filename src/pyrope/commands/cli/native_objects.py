@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyrope.abi.process_numbers import ProcessNumbers
-from pyrope.toolchain.c_builder import NATIVE_FLAGS, CBuilder, CFile
+from pyrope.toolchain.c_builder import NATIVE_FLAGS, CBuilder, CFile, NativeCode
 from pyrope.toolchain.cache import digest, is_cached, package_fingerprint, read_entry, write_entry
+from pyrope.toolchain.reach import likely_calls
 
 if TYPE_CHECKING:
     from pyrope.analysis.profile.guidance import Guidance
@@ -25,25 +26,26 @@ class NativeObjects:
     flags: tuple[str, ...]
     show: Callable[[str], None]
 
-    def of(self, images: list[bytes], guidance: "Guidance | None") -> list[Path]:
+    def of(self, images: list[bytes], guidance: "Guidance | None") -> NativeCode:
         record = self._record([*images, *(guidance.contents if guidance else [])])
         if found := self._read(record):
-            return found[0]
-        objects = self._make(images, guidance)
-        self._write(record, objects, None)
-        return objects
+            return NativeCode(found[0], found[1] and list(map(tuple, found[1])))
+        made = self._make(images, guidance)
+        self._write(record, made.objects, made.core_calls)
+        return made
 
-    def _make(self, images: list[bytes], guidance: "Guidance | None") -> list[Path]:
+    def _make(self, images: list[bytes], guidance: "Guidance | None") -> NativeCode:
         from pyrope.backend import native_program
         from pyrope.optimizer.stages import load_program
 
         if not native_program.may_repeat(images, guidance):
-            return []
+            return NativeCode()
         program = load_program(images, guidance)
         if native_program.has_separate_libraries(program):
-            return self._make_divided(program)
+            return NativeCode(self._make_divided(program))
         module = native_program.module_of(program, self.level)
-        return list(self._compile(module.sources()).values()) if module.functions else []
+        objects = list(self._compile(module.sources()).values()) if module.functions else []
+        return NativeCode(objects, module.predictor and likely_calls.from_prediction(module.predictor))
 
     def _make_divided(self, program: "Program") -> list[Path]:
         from pyrope.backend import reuse
@@ -92,5 +94,5 @@ class NativeObjects:
         return (objects, details) if all(map(is_cached, objects)) else None
 
     @staticmethod
-    def _write(record: Path, objects: list[Path], details: object) -> None:
+    def _write(record: Path, objects: Iterable[Path], details: object) -> None:
         write_entry(record, json.dumps([[path.name for path in objects], details]).encode())

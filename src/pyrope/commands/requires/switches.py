@@ -14,7 +14,9 @@ _LINE = re.compile(r"#![^\n]*?ruby[^\n]*?( -[^\n]*)")
 _SHORT = re.compile(r"W:.*|W[012]?|[rIE].*|.")
 _LONG_WITH_VALUE = ("--enable", "--disable", "--encoding", "--external-encoding")
 _DEBUGGING = ("-d", "--debug")
-_VERBOSITIES = {"-W0": "nil", "-W1": "false"} | dict.fromkeys(("-W2", "-W", "-w", "-v", "--verbose", *_DEBUGGING), "true")
+_VERBOSITIES = {"-W0": "nil", "-W1": "false"} | dict.fromkeys(
+    ("-W2", "-W", "-w", "-v", "--verbose", *_DEBUGGING), "true"
+)
 _EXTERNAL_ENCODING = re.compile(r"(?:-E|--encoding=|--external-encoding=)([^:]+)")
 # CRuby has acted on these, if the command line had any, before it reads the script.
 _TOO_LATE = re.compile(r"-r.+|-W:.+|--(en|dis)able[-=].+|--[yz]?jit(-.*)?|--parser=.+")

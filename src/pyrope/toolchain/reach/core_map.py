@@ -4,7 +4,7 @@ import marshal
 from dataclasses import dataclass
 
 from pyrope.abi import artifacts
-from pyrope.toolchain.reach.rules import Rule
+from pyrope.toolchain.reach.rules import Rule, Step
 
 PATH = artifacts.CORE / "reach.marshal"
 
@@ -18,8 +18,7 @@ class CoreMap:
     rules: list[Rule]
     roots: list[str]
     # The same without error paths and tests of types. These choose only what is a matter of speed.
-    hot_rules: list[Rule]
-    hot_roots: list[str]
+    likely_steps: list[Step]
     # The methods that look up a method or a constant by an argument.
     name_takers: list[str]
     # For each unit, the primitives that it calls.

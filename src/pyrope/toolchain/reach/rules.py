@@ -11,9 +11,12 @@ What can be reached is a string:
 
 from collections import defaultdict
 from collections.abc import Iterable
+from heapq import heapify, heappop, heappush
 
 # Its conditions and its results.
 Rule = tuple[tuple[str, ...], tuple[str, ...]]
+# With the distance that it adds to the sum of its conditions' distances.
+Step = tuple[Rule, int]
 
 
 def closure(rules: Iterable[Rule], roots: Iterable[str]) -> dict[str, str | None]:
@@ -32,3 +35,22 @@ def closure(rules: Iterable[Rule], roots: Iterable[str]) -> dict[str, str | None
                 reached.update(dict.fromkeys(new, fact))
                 queue += new
     return reached
+
+
+def within(limit: int, steps: Iterable[Step], roots: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """All that is no further than the limit, each with its least distance. The roots have distances of their own."""
+    waiting: dict[str, list[Step]] = defaultdict(list)
+    for step in steps:
+        for condition in step[0][0]:
+            waiting[condition].append(step)
+    nearest: dict[str, int] = {}
+    queue = [(distance, fact) for fact, distance in roots]
+    heapify(queue)
+    while queue and queue[0][0] <= limit:
+        distance, fact = heappop(queue)
+        if fact not in nearest:
+            nearest[fact] = distance
+            for (conditions, results), added in waiting.get(fact, ()):
+                for result in results if all(each in nearest for each in conditions) else ():
+                    heappush(queue, (added + sum(nearest[each] for each in conditions), result))
+    return nearest

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pyrope.abi import image_format, native_manifest
 from pyrope.abi.native_manifest import NativeEntry
 from pyrope.toolchain.embedding import PRELUDE_PATH
-from pyrope.toolchain.reach import core_map
+from pyrope.toolchain.reach import core_map, likely_calls
 from pyrope.toolchain.reach.core_map import ANYTHING
+from pyrope.toolchain.reach.likely_calls import Distances
 from pyrope.toolchain.reach.program import ProgramUses
-from pyrope.toolchain.reach.rules import closure
+from pyrope.toolchain.reach.rules import closure, within
 from pyrope.vm.instructions.reader import Unit
+
+_REGEXP_USES = ("Runtime.regexp", "Regexp", "match", "match?")
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,10 @@ class Selection:
     entries: list[NativeEntry]
 
 
-def select(images: list[bytes]) -> Selection | None:
+def select(images: list[bytes], predicted: Distances | None = None) -> Selection | None:
     """None for a program that keeps everything."""
-    unit, *others = units = list(map(Unit, images))
-    if any(each.path != PRELUDE_PATH for each in others):  # those are there for `require`
+    units = list(map(Unit, images))
+    if any(each.path != PRELUDE_PATH for each in units[1:]):  # those are there for `require`
         return None
     core = core_map.load()
     uses = {use for each in units for use in ProgramUses(each, set(core.name_takers))}
@@ -30,19 +33,19 @@ def select(images: list[bytes]) -> Selection | None:
     own_primitives = {each.removeprefix("primitive ") for each in uses if each.startswith("primitive ")}
     if ANYTHING in reached or not own_primitives <= core.wrappers.keys():  # inline C can call anything
         return None
-    hot = {} if _is_brief(unit) else closure(core.hot_rules, [*core.hot_roots, *unit.names(), *uses])
-    entries = [each for each in native_manifest.load_entries() if f"code {each.unit} {each.method}" in hot]
     numbers = {number for number in range(len(core.primitives)) if f"unit {number}" in reached}
     called = own_primitives.union(*(core.primitives[number] for number in numbers))
     # With no PCRE2, the backtracker runs the few regexps that the core has for itself.
-    stand_ins = {} if "Pattern" in hot else {"regexp_compile": "regexp_decline"}
+    stand_ins = {"regexp_compile": "regexp_decline"} if uses.isdisjoint(_REGEXP_USES) else {}
     wrappers = {name: core.wrappers[stand_ins.get(name, name)] for name in core.wrappers if name in called}
-    return Selection(numbers, wrappers, entries)
+    likely = within(likely_calls.LIMIT, core.likely_steps, predicted or _judged_by_text(units))
+    entries = [each for each in native_manifest.load_entries() if f"code {each.unit} {each.method}" in likely]
+    return Selection(numbers, wrappers, [each for each in entries if each.unit in numbers])
 
 
-def _is_brief(unit: Unit) -> bool:
-    """It runs straight through, and calls only functions such as `puts` and `exit`, so it needs no native code."""
-    return unit.code_count == 1 and all(
-        each.op != "loop" and (each.op != "send" or each.receiver == image_format.SELF_REGISTER)
-        for each in unit.code(0).instructions
-    )
+def _judged_by_text(units: list[Unit]) -> Distances:
+    """A program that runs straight through, calling only functions such as `puts` and `exit`, needs no native code."""
+    instructions = units[0].code(0).instructions
+    may_repeat = units[0].code_count > 1 or any(each.op == "loop" for each in instructions)
+    has_receivers = any(each.op == "send" and each.receiver != image_format.SELF_REGISTER for each in instructions)
+    return likely_calls.from_text(units, may_repeat) if may_repeat or has_receivers else []

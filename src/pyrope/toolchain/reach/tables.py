@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pyrope.toolchain.blocks import block
 from pyrope.toolchain.embedding import Embedded, core_source, entries_source, pack_images
+from pyrope.toolchain.reach.native_tables import rows_source
 from pyrope.toolchain.reach.selection import Selection
 from pyrope.vm import core_library
 from pyrope.vm.core_library import CoreUnit
@@ -18,7 +19,8 @@ def tables_source(selection: Selection, folder: Path) -> str:
     listed = enumerate(core_library.load())
     units = [Embedded(_stored(each) if number in selection.units else b"", each.autoload) for number, each in listed]
     (folder / _IMAGES).write_bytes(pack_images(units))
-    return core_source(units, _IMAGES) + table_source(selection.wrappers) + entries_source(selection.entries)
+    native = entries_source(selection.entries) + rows_source(selection.entries)
+    return core_source(units, _IMAGES) + table_source(selection.wrappers) + native
 
 
 def _stored(unit: CoreUnit) -> bytes:
