@@ -15,8 +15,9 @@ typedef struct Key {
   Comparison comparison;
 } Key;
 
-static ALWAYS_INLINE Key identity_key(VALUE value) {
-  return (Key){value, (long)hash_word_inline(value) >> 1, BY_IDENTITY};
+static ALWAYS_INLINE Key identity_key(const Hash *hash, VALUE value) {
+  uint64_t code = hash->header.detail & HASH_UNKEYED ? hash_fold(value, HASH_MULTIPLIER) : hash_word_inline(value);
+  return (Key){value, (long)code >> 1, BY_IDENTITY};
 }
 
 static ALWAYS_INLINE Key string_key(VALUE value) {
@@ -29,7 +30,7 @@ static ALWAYS_INLINE bool is_string_key(const Hash *hash, VALUE value) {
 
 /* BY_CALLS means that the code is still to be asked for. */
 static ALWAYS_INLINE Key plain_key(const Hash *hash, VALUE value) {
-  if (is_its_own_key(value) || (hash->header.detail & HASH_BY_IDENTITY)) return identity_key(value);
+  if (is_its_own_key(value) || (hash->header.detail & HASH_BY_IDENTITY)) return identity_key(hash, value);
   if (has_class_id(value, CLASS_String)) return (Key){value, string_hash_code((String *)value), AS_STRING};
   uint64_t code;
   return plain_hash_code(value, &code, 0) ? (Key){value, code, PLAINLY} : (Key){value, 0, BY_CALLS};
@@ -86,7 +87,7 @@ static ALWAYS_INLINE long find(const Hash *hash, Key key) {
 
 /* A scan needs no code. */
 static ALWAYS_INLINE long find_identical(const Hash *hash, VALUE value) {
-  return find(hash, hash->index ? identity_key(value) : (Key){value, 0, BY_IDENTITY});
+  return find(hash, hash->index ? identity_key(hash, value) : (Key){value, 0, BY_IDENTITY});
 }
 
 static __attribute__((noinline)) long find_string(const Hash *hash, VALUE value) {
@@ -223,7 +224,8 @@ static void copy_storage(Hash *hash, const Hash *source) {
 }
 
 void hash_replace(Hash *hash, Hash *source) {
-  hash->header.detail = (hash->header.detail & ~HASH_BY_IDENTITY) | (source->header.detail & HASH_BY_IDENTITY);
+  unsigned manner = HASH_BY_IDENTITY | HASH_UNKEYED;
+  hash->header.detail = (hash->header.detail & ~manner) | (source->header.detail & manner);
   bool is_dense = source->index && source->size == source->end && source->size > source->capacity / 4;
   if (is_dense) copy_storage(hash, source);
   else rebuild(hash, source, source->size);
@@ -255,7 +257,7 @@ void hash_clear(Hash *hash) {
 void hash_compare_by_identity(Hash *hash) {
   hash->header.detail |= HASH_BY_IDENTITY;
   for (long position = hash->first; position < hash->end; position++)
-    hash->entries[position].code = identity_key(hash->entries[position].key).code;
+    hash->entries[position].code = identity_key(hash, hash->entries[position].key).code;
   rebuild(hash, hash, hash->size);
 }
 
@@ -336,7 +338,7 @@ Hash *hash_from_symbols(const VALUE *items, long count) {
   HashEntry *entries = heap_allocate(CONTENTS_VALUES, size * sizeof(HashEntry));
   Hash *hash = hash_new();
   for (long position = 0; position < size; position++, items += 2)
-    entries[position] = (HashEntry){items[0], items[1], identity_key(items[0]).code};
+    entries[position] = (HashEntry){items[0], items[1], identity_key(hash, items[0]).code};
   hash->entries = entries;
   hash->size = hash->end = hash->capacity = size;
   return hash;
@@ -362,7 +364,7 @@ static __attribute__((noinline)) bool try_store_any_key(Hash *hash, VALUE key_va
 }
 
 static __attribute__((noinline)) bool try_add_to_scanned(Hash *hash, VALUE key, VALUE value) {
-  return store_at(hash, ABSENT, identity_key(key), value);
+  return store_at(hash, ABSENT, identity_key(hash, key), value);
 }
 
 bool hash_try_store(Hash *hash, VALUE key, VALUE value, VALUE *result) {
@@ -398,7 +400,7 @@ void hash_set_default_proc(Hash *hash, Proc *proc) {
 
 Hash *table_new(void) {
   Hash *table = hash_new();
-  table->header.detail = HASH_BY_IDENTITY;
+  table->header.detail = HASH_BY_IDENTITY | HASH_UNKEYED;
   return table;
 }
 
@@ -410,7 +412,7 @@ VALUE table_get(const Hash *table, VALUE key) {
 void table_set(Hash *table, VALUE key, VALUE value) {
   long position = find_identical(table, key);
   if (position >= 0) hash_set_value_at(table, position, value);
-  else append(table, identity_key(key), value);
+  else append(table, identity_key(table, key), value);
 }
 
 void table_delete(Hash *table, VALUE key) {

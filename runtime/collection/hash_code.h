@@ -6,6 +6,10 @@
 
 extern uint64_t hash_secret[2];
 
+/* In the header's detail of the runtime's own tables. No input chooses their keys' bits, so their codes need no secret,
+ * and stay right in a saved heap. */
+enum { HASH_UNKEYED = 0x80 };
+
 static ALWAYS_INLINE uint64_t hash_fold(uint64_t a, uint64_t b) {
   unsigned __int128 product = (unsigned __int128)a * b;
   return (uint64_t)product ^ (uint64_t)(product >> 64);
@@ -24,12 +28,12 @@ static inline uint64_t load_word(const uint8_t *bytes, size_t count) {
   return word;
 }
 
-static ALWAYS_INLINE uint64_t hash_bytes_inline(const void *start, size_t length) {
+static ALWAYS_INLINE uint64_t hash_bytes_by(const uint64_t *secret, const void *start, size_t length) {
   const uint8_t *bytes = start, *end = bytes + length;
-  uint64_t state = hash_secret[1], first = 0, second = 0;
+  uint64_t state = secret[1], first = 0, second = 0;
   if (length > 16) {
     for (; end - bytes > 16; bytes += 16)
-      state = hash_fold(load_word(bytes, 8) ^ hash_secret[0], load_word(bytes + 8, 8) ^ state);
+      state = hash_fold(load_word(bytes, 8) ^ secret[0], load_word(bytes + 8, 8) ^ state);
     first = load_word(end - 16, 8);
     second = load_word(end - 8, 8);
   } else if (length >= 8) {
@@ -41,8 +45,10 @@ static ALWAYS_INLINE uint64_t hash_bytes_inline(const void *start, size_t length
   } else if (length > 0) {
     first = bytes[0] | bytes[length / 2] << 8 | end[-1] << 16;
   }
-  return hash_fold(hash_fold(first ^ hash_secret[0], second ^ state) + length, HASH_MULTIPLIER);
+  return hash_fold(hash_fold(first ^ secret[0], second ^ state) + length, HASH_MULTIPLIER);
 }
+
+static ALWAYS_INLINE uint64_t hash_bytes_inline(const void *start, size_t length) { return hash_bytes_by(hash_secret, start, length); }
 
 static ALWAYS_INLINE long string_hash_code_inline(String *string) {
   uint64_t hash = hash_bytes_inline(string->bytes, string->length);

@@ -50,8 +50,14 @@ void saved_heap_tidy(void) {
   if (is_saving && ++count % UNITS_BETWEEN_COLLECTIONS == 0) collect();
 }
 
+/* Laying a class out would otherwise write to the Code of each of its methods. */
+static void note_ivars(VALUE object, void *names) {
+  Code *code = has_type(object, TYPE_METHOD) ? ((Method *)object)->callable.code : NULL;
+  if (code) code_collect_ivars(code, names);
+}
+
 static void note_table(VALUE object, void *tables) {
-  if (is_hash(object) && ((Hash *)object)->end > 0) vector_push(tables, object);
+  if (is_hash(object) && ((Hash *)object)->end > 0 && !(header_of(object)->detail & HASH_UNKEYED)) vector_push(tables, object);
 }
 
 /* Gives the tables the codes for a secret that is the same in every run. */
@@ -60,7 +66,8 @@ static Stretch list_tables(void) {
   heap_each_object(note_table, &tables);
   Stretch list = {(char *)tables.items, tables.length * sizeof(VALUE)};
   hash_secret[0] = hash_secret[1] = HASH_MULTIPLIER;
-  rehash_everything(list);
+  symbols_rehash();
+  rehash_saved(list);
   return list;
 }
 
@@ -116,6 +123,7 @@ void saved_heap_write(Frame *root) {
   is_saving = true;
   heap_disable(true);
   if (!boot(root) || CALL_RUNTIME(root, "warm_up") == UNWIND) _exit(1);
+  heap_each_object(note_ivars, table_new());
   collect();
   heap_disable(is_saving = false);
   trailer.tables = list_tables();

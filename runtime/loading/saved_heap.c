@@ -7,6 +7,7 @@
 #include "heap/pages.h"
 #include "heap/vector.h"
 #include "loading/arena.h"
+#include "loading/blocks.h"
 #include "platform/executable.h"
 #include "platform/memory.h"
 #include "pyrope.h"
@@ -35,8 +36,7 @@ void saved_heap_prepare(void) {
 
 const void *saved_heap_owner(void) { return &trailer; }
 
-void rehash_everything(Stretch tables) {
-  symbols_rehash();
+void rehash_saved(Stretch tables) {
   interned_strings_rehash();
   for (Hash **table = (Hash **)tables.start; (char *)table < tables.start + tables.size; table++) hash_recode(*table);
 }
@@ -45,6 +45,20 @@ static void load(Stretch stretch, off_t offset) {
   bool is_mapped = stretch.size > MOST_COPIED &&
                    mmap(stretch.start, stretch.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, descriptor, offset) != MAP_FAILED;
   if (!is_mapped && pread(descriptor, stretch.start, stretch.size, offset) != (ssize_t)stretch.size) out_of_memory();
+}
+
+static void map_pages(const Stretch *stretches, off_t offset) {
+  for (size_t index = 0; index < trailer.stretch_count; offset += stretches[index++].size) load(stretches[index], offset);
+}
+
+static void expand_pages(const Stretch *stretches, off_t offset) {
+  uint8_t *blocks = memory_map_file(descriptor, offset, trailer.page_bytes, false, false), *next = blocks;
+  if (!blocks) out_of_memory();
+  for (size_t index = 0; index < trailer.stretch_count; index++, next += sizeof(Block) + block_at(next).stored_size) {
+    memory_populate(stretches[index].start, stretches[index].size);
+    block_expand(next, stretches[index].start);
+  }
+  memory_release(blocks, trailer.page_bytes);
 }
 
 static void load_variables(const char *next, const char *end) {
@@ -62,10 +76,9 @@ bool saved_heap_restore(void) {
   Stretch stretches[list_bytes / sizeof(Stretch) + 1];
   bool is_usable = memory_stop_placing() && pread(descriptor, stretches, list_bytes, offset) == (ssize_t)list_bytes;
   if (is_usable) {
-    offset -= trailer.page_bytes;
-    for (size_t index = 0; index < trailer.stretch_count; offset += stretches[index++].size) load(stretches[index], offset);
+    (trailer.is_compressed ? expand_pages : map_pages)(stretches, offset - trailer.page_bytes);
     load_variables((char *)(stretches + trailer.stretch_count), (char *)stretches + list_bytes);
-    rehash_everything(trailer.tables);
+    rehash_saved(trailer.tables);
   }
   arena_close();
   close(descriptor);

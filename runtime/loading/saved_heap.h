@@ -25,14 +25,15 @@ __attribute__((noreturn)) void saved_heap_write(Frame *root);
 /* Boot calls this after each unit. While the heap is being saved, it lets the next one fill the gaps. */
 void saved_heap_tidy(void);
 
-/* The format. After the pages come the Stretches of the pages, then those of the variables each with its bytes. */
+/* The format. After the pages come the Stretches of the pages, then those of the variables each with its bytes.
+ * src/pyrope/toolchain/saved_heap.py may rearrange the pages, or make a Block of each Stretch of them. */
 typedef struct Stretch {
   char *start;
   size_t size;
 } Stretch;
 
 typedef struct Trailer {
-  size_t page_bytes, stretch_count, variable_bytes;
+  size_t page_bytes, stretch_count, variable_bytes, is_compressed;
   Stretch tables; /* the Hashes, whose codes depend on the secret */
   size_t page_size;
   const void *owner; /* an address in the executable */
@@ -47,5 +48,5 @@ typedef struct Trailer {
 /* What a Trailer's `owner` must be. */
 const void *saved_heap_owner(void);
 
-/* Brings all that depends on the hash secret into line with it. */
-void rehash_everything(Stretch tables);
+/* Brings all that depends on the hash secret into line with it. The table of Symbols can wait: see symbol.c. */
+void rehash_saved(Stretch tables);

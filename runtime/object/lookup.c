@@ -76,7 +76,8 @@ static Method *walk(EntryReader entry_of, Place place, Symbol name) {
 /* A collection could invalidate the class's caches halfway, so there is none. */
 static Method *search_with(EntryReader entry_of, Module *klass, Place place, Symbol name) {
   bool was_disabled = heap_disable(true);
-  symbol_entry(name)->flags |= SYMBOL_LOOKED_UP;
+  SymbolEntry *symbol = symbol_entry(name);
+  if (!(symbol->flags & SYMBOL_LOOKED_UP)) symbol->flags |= SYMBOL_LOOKED_UP; /* a needless store may copy a saved page */
   caches_begin(klass);
   caches_begin(place.holder);
   Method *method = walk(entry_of, place, name);

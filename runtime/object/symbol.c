@@ -23,6 +23,11 @@ static uint32_t symbol_count, symbol_capacity;
 /* Open addressing, twice the capacity; each is a symbol's number plus one. */
 static uint32_t *buckets;
 
+/* A saved heap's buckets were filled with a secret that anyone can know. The process's own takes over when the table
+ * grows, or as soon as a search is this long. */
+static uint64_t secret[2];
+#define LONGEST_TRUSTED_SEARCH 48
+
 /* The symbols whose `name` has been made, and how many of those the collector has already seen. */
 static Vector named;
 static size_t old_named;
@@ -30,15 +35,20 @@ static size_t old_named;
 static Symbol symbol_numbered(uint32_t number) { return (VALUE)number << 8 | SYMBOL_TAG; }
 
 static uint32_t *bucket_for(const char *bytes, long length, int encoding) {
-  uint32_t mask = 2 * symbol_capacity - 1, probe = hash_bytes_inline(bytes, length) & mask;
-  for (; buckets[probe]; probe = (probe + 1) & mask) {
+  uint32_t mask = 2 * symbol_capacity - 1, probe = hash_bytes_by(secret, bytes, length) & mask;
+  for (uint32_t last_trusted = (probe + LONGEST_TRUSTED_SEARCH) & mask; buckets[probe]; probe = (probe + 1) & mask) {
+    if (UNLIKELY(probe == last_trusted) && secret[0] != hash_secret[0]) {
+      symbols_rehash();
+      return bucket_for(bytes, length, encoding);
+    }
     const SymbolEntry *entry = &symbol_table[buckets[probe] - 1];
     if (entry->length == length && entry->encoding == encoding && same_bytes(entry->bytes, bytes, length)) break;
   }
   return &buckets[probe];
 }
 
-static void fill_buckets(void) {
+void symbols_rehash(void) {
+  memcpy(secret, hash_secret, sizeof secret);
   memset(buckets, 0, 2 * symbol_capacity * sizeof *buckets);
   for (uint32_t number = 0; number < symbol_count; number++) {
     const SymbolEntry *entry = &symbol_table[number];
@@ -46,14 +56,12 @@ static void fill_buckets(void) {
   }
 }
 
-void symbols_rehash(void) { fill_buckets(); }
-
 static void grow(void) {
   symbol_capacity = symbol_capacity ? 2 * symbol_capacity : 4096;
   symbol_table = checked_realloc(symbol_table, symbol_capacity * sizeof *symbol_table);
   buckets = checked_realloc(buckets, 2 * symbol_capacity * sizeof *buckets);
   states = checked_realloc(states, symbol_capacity);
-  fill_buckets();
+  symbols_rehash();
 }
 
 static const char *keep_bytes(const char *bytes, size_t length) {
@@ -187,7 +195,7 @@ void symbols_sweep(void) {
     if (symbol_entry(named.items[index])->name) named.items[old_named++] = named.items[index];
   }
   named.length = old_named;
-  fill_buckets();
+  symbols_rehash();
 }
 
 bool is_hidden_name(Symbol symbol) {

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from pyrope.toolchain.saved_heap import NotSavedError, with_saved_heap
+from pyrope.toolchain.saved_heap import NotSavedError, SavedHeap, with_saved_heap
 
 # The kernel caches one long write in huge pieces, and then counts all of a piece as resident once any of it is read.
 _PIECE = 1 << 16
@@ -12,7 +12,7 @@ _PIECE = 1 << 16
 def main() -> None:
     linked, output = map(Path, sys.argv[1:])
     try:
-        content = with_saved_heap(linked)
+        content = with_saved_heap(linked, SavedHeap.joined)
     except NotSavedError as error:
         print(f"warning: {output.name} will start slowly, with no saved heap: {error}", file=sys.stderr)
         content = linked.read_bytes()
