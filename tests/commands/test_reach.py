@@ -4,10 +4,13 @@ import pytest
 
 from pyrope.frontend import units
 from pyrope.frontend.bytecode.unit import Options
-from pyrope.toolchain.reach import core_map
-from pyrope.toolchain.reach.rules import closure
+from pyrope.optimizer import stages
+from pyrope.toolchain.reach import core_map, likely_calls
+from pyrope.toolchain.reach.native_code import choose_entries
+from pyrope.toolchain.reach.rules import closure, within
 from pyrope.toolchain.reach.selection import Selection, select
 from pyrope.vm import core_library
+from pyrope.vm.instructions.reader import Unit
 from tests.support import CHECKOUT, assert_matches_recorded, assert_prints, build, execute
 
 HELLO = 'puts "hello"'
@@ -60,8 +63,12 @@ CLOSED = [
 ]
 
 
+def lowered(source: str) -> Unit:
+    return Unit(units.lower(source.encode(), "app.rb", Options()))
+
+
 def selected(source: str) -> Selection | None:
-    return select([units.lower(source.encode(), "app.rb", Options())])
+    return select([lowered(source)])
 
 
 def constants_in(source: str) -> set[str]:
@@ -75,6 +82,33 @@ def constants_in(source: str) -> set[str]:
 def test_a_rule_needs_all_of_its_conditions():
     rules = [(("a", "b"), ("c",)), (("a",), ("b",)), (("c", "d"), ("e",))]
     assert closure(rules, ["a"]) == {"a": None, "b": "a", "c": "b"}
+
+
+def test_a_step_adds_to_the_distances_of_its_conditions():
+    steps = [((("a", "b"), ("c",)), 1), ((("a",), ("b",)), 2), ((("c",), ("d",)), 1)]
+    assert within(5, steps, [("a", 1), ("b", 4)]) == {"a": 1, "b": 3, "c": 5}
+
+
+def test_native_code_is_for_the_methods_that_run_often():
+    source = "ARGV.each { |word| puts word.swapcase }\n[[1]].transpose if ARGV.size > 9"
+    predictor = stages.predict(stages.load_program([lowered(source).image]), 2)
+    likely = within(likely_calls.LIMIT, core_map.load().likely_steps, likely_calls.from_prediction(predictor))
+
+    def is_likely(klass: str, name: str) -> bool:
+        code = predictor.program.builtin[klass].lookup(name).code
+        return f"code {code.unit.number} {code.index}" in likely
+
+    assert is_likely("String", "swapcase")
+    assert is_likely("Array", "transpose")  # it runs once, but has a loop
+    assert not is_likely("Hash", "invert")
+
+
+def test_code_that_the_build_cannot_see_gets_all_the_native_code():
+    def keeps_all(source: str) -> bool:
+        return choose_entries([lowered(source)], None, is_open=True) is None
+
+    assert all(map(keeps_all, ["eval(ARGV[0])", "Object.class_eval(ARGV[0])", "load ARGV[0]"]))
+    assert not any(map(keeps_all, ["send(ARGV[0])", "require 'json'", "instance_eval { 1 }"]))
 
 
 def test_evaluated_text_or_a_computed_name_keeps_everything():

@@ -59,6 +59,7 @@ class Part:
     results: set[str] = field(default_factory=set)
     hot_results: set[str] = field(default_factory=set)  # but for error paths and tests of types
     own_calls: set[str] = field(default_factory=set)  # the names that it sends to `self`
+    block_calls: set[str] = field(default_factory=set)  # those that its blocks send, and so perhaps often
 
     @property
     def is_public(self) -> bool:
@@ -149,6 +150,8 @@ class CoreReader:
             part.results.update(uses)
             if instruction.op == "send" and instruction.receiver == image_format.SELF_REGISTER:
                 part.own_calls.add(instruction.name)
+            if instruction.op == "send" and code.kind == image_format.KIND_BLOCK:
+                part.block_calls.add(instruction.name)
             is_tested = constant_name(instruction) and any(_tests_type(*each) for each in readers[instruction])
             if instruction.position not in doomed and not is_tested and instruction.op != "load_symbol":
                 part.hot_results.update(uses)

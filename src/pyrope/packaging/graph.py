@@ -39,7 +39,7 @@ EMPTY_PROGRAM = GENERATED / "empty_program.c"
 BARE_INTERPRETER = BUILD / "pyrope-ruby.bare"
 
 INCLUDE_FLAGS = [f"-I{RUNTIME}", f"-I{GENERATED}", f"-isystem{third_party.VENDOR}"]
-# Nothing unwinds the C stack, and debuggers have tables of their own.
+# Only an extension in C++ unwinds the C stack, and debuggers have tables of their own.
 NO_UNWIND_TABLES = "-fno-asynchronous-unwind-tables -fno-unwind-tables"
 RUNTIME_FLAGS = f"-O2 -g1 {NO_UNWIND_TABLES} -Wall -Wextra -Werror=implicit-function-declaration"
 NATIVE_FLAGS = "-O2 -fwrapv -fstrict-aliasing -fno-stack-protector -fno-asynchronous-unwind-tables -Wall -Wextra"
@@ -275,6 +275,7 @@ class Graph:
         self.run("Lowering the C API's Ruby", capi_step.__name__, ["ruby", count], units, inputs)
         self.edge("archive", [relative(artifacts.CAPI_NAMES)], [self.compile(capi_step.NAMES, "-w -fno-sanitize=all")])
         flags = f"{RUNTIME_FLAGS} -DPYROPE_BUILDING_CAPI -I{capi_step.SOURCES} -I{relative(artifacts.CAPI_INCLUDE)}"
+        flags += " -fasynchronous-unwind-tables"
         objects = [self.compile(source, flags, headers="capi-headers") for source in [*c_files, capi_step.FORWARDERS]]
         return [*objects, self.compile(capi_step.UNITS, extra_inputs=units[1:])]
 

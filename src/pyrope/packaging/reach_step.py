@@ -107,7 +107,8 @@ def _likely_steps(reader: CoreReader) -> Iterator[Step]:
         by_distance = defaultdict(list)
         for name in sorted(part.hot_results):
             own = methods.get((part.scope, name)) if name in part.own_calls else None
-            by_distance[step_distance(1 if own else counts[name])].append(own or name)
+            is_repeated = own and name in part.block_calls
+            by_distance[0 if is_repeated else step_distance(1 if own else counts[name])].append(own or name)
         yield from ((((part.fact,), tuple(results)), distance) for distance, results in by_distance.items())
         if (
             part.name == "initialize"
@@ -140,6 +141,7 @@ def make_map() -> CoreMap:
     listed = core_library.load()
     units = [Unit(each.image(), number) for number, each in enumerate(listed)]
     reader = CoreReader([unit for unit, each in zip(units, listed, strict=True) if not _is_only_for_loaded_code(each)])
+    with_libraries = CoreReader([unit for unit in units if "/generated/" not in unit.path])
     from_c = _called_from_c()
     found = {(part.name, part.scope.path) for part in _name_takers(reader.parts) if part.is_public}
     takers = {*_BUILT_IN_NAME_TAKERS, *(name for name, _ in found)}
@@ -160,7 +162,7 @@ def make_map() -> CoreMap:
             *(((each,), (ANYTHING,)) for each in unbounded),
         ],
         roots=sorted([*from_c, *(f"unit {number}" for number, each in enumerate(listed) if not each.autoload)]),
-        likely_steps=list(_likely_steps(reader)),
+        likely_steps=list(_likely_steps(with_libraries)),
         name_takers=sorted(takers),
         primitives=[sorted(reader.primitives[unit.number]) for unit in units],
         wrappers={name: wrapper_name(each) for name, each in sorted(table.load().items())},

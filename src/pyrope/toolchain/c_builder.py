@@ -18,10 +18,7 @@ from pyrope.errors import PyropeError
 from pyrope.toolchain import c_compiler
 from pyrope.toolchain.cache import cache_folder, digest, file_identity, is_cached, prune, write_entry
 from pyrope.toolchain.embedding import Embedded, pack_images, program_source
-from pyrope.toolchain.reach.likely_calls import Distances
-from pyrope.toolchain.reach.selection import select
-from pyrope.toolchain.reach.tables import tables_source
-from pyrope.toolchain.saved_heap import NotSavedError, with_saved_heap
+from pyrope.toolchain.saved_heap import NotSavedError, SavedHeap, with_saved_heap
 from pyrope.toolchain.toolchains import Toolchain, choose_toolchain
 
 PROGRAM_FLAGS = ["-fno-pie", "-fwrapv", "-fno-stack-protector", "-fcf-protection=none", "-pipe"]
@@ -34,12 +31,6 @@ class CFile:
     text: str
     flags: tuple[str, ...]
     has_own_headers: bool = False  # which may change, unlike the runtime's
-
-
-@dataclass(frozen=True)
-class NativeCode:
-    objects: Sequence[Path] = ()
-    core_calls: Distances | None = None  # if the whole program was analyzed
 
 
 class CBuilder:
@@ -87,23 +78,25 @@ class CBuilder:
         """One of the runtime's that holds definitions."""
         return self.compile(CFile(name, f'#include "{name}"\n', ("-O2",)))
 
-    def embed(self, images: list[bytes], archive: bytes, native: NativeCode, switches: dict[str, bool]) -> Path:
+    def embed(
+        self, images: list[bytes], archive: bytes, has_native_code: bool, switches: dict[str, bool], tables: str
+    ) -> Path:
         """The program's units, and the tables that choose its parts of the core."""
         units = [Embedded(image) for image in images]
         (self.folder / "units.bin").write_bytes(pack_images(units) + archive)
-        source = program_source(units, Path("units.bin"), bool(archive), bool(native.objects), switches)
-        if selection := select(images, native.core_calls):
-            source += tables_source(selection, self.folder)
-        return self._translate(CFile("units", source, ()), "-c")
+        source = program_source(units, Path("units.bin"), bool(archive), has_native_code, switches)
+        return self._translate(CFile("units", source + tables, ()), "-c")
 
-    def link(self, objects: list[Path], own_flags: Sequence[str], saves_heap: bool = False) -> bytes:
+    def link(
+        self, objects: list[Path], own_flags: Sequence[str], saves_heap: bool = False, is_small: bool = False
+    ) -> bytes:
         flags = [*c_compiler.EXECUTABLE_FLAGS, *["-s"] * (not self.debug)]
         inputs = [*objects, self.toolchain.runtime_library()]
         libraries = [*own_flags, *self.toolchain.system_libraries(self)]
         self._run([*flags, *map(str, inputs), "-o", "program", *libraries], "linking")
         with suppress(NotSavedError):
             if saves_heap and self.toolchain.target.runs_here:
-                return with_saved_heap(self.folder / "program")
+                return with_saved_heap(self.folder / "program", SavedHeap.compressed if is_small else lambda heap: heap)
         return (self.folder / "program").read_bytes()
 
     def link_extension(self, objects: list[Path], own_flags: Sequence[str]) -> bytes:

@@ -13,15 +13,16 @@ from typing import TYPE_CHECKING
 
 from pyrope.analysis.program.libraries import has_large_libraries, is_library
 from pyrope.commands import requires
-from pyrope.commands.cli.native_objects import NativeObjects
+from pyrope.commands.cli.native_objects import NativeCode, NativeObjects
 from pyrope.commands.cli.output import check_output, require_runtime, write_output
 from pyrope.commands.cli.progress import progress
 from pyrope.errors import PyropeError
 from pyrope.toolchain import binaries, c_extensions, static_libraries
-from pyrope.toolchain.c_builder import NativeCode, open_c_builder
+from pyrope.toolchain.c_builder import open_c_builder
 from pyrope.toolchain.cache import package_fingerprint
 from pyrope.toolchain.inline_c.objects import library_flags, objects_for_binary
 from pyrope.toolchain.inline_c.snippets import InlineFile, read_snippets
+from pyrope.toolchain.reach.tables import tables_source
 from pyrope.toolchain.toolchains import Toolchain, ZigToolchain, choose_toolchain
 from pyrope.vm.instructions.reader import Unit
 from pyrope.vm.primitives import table
@@ -227,10 +228,11 @@ def make_binary(program: BuildInput, options: BuildOptions) -> bytes:
         switches = {"joke": options.joke, "takes_binary_name": program.takes_binary_name}
 
         def link() -> bytes:
-            units = c_builder.embed(program.images, program.archive, native, switches)
+            tables = tables_source(program.images, native.core_calls, c_builder.folder)
+            units = c_builder.embed(program.images, program.archive, bool(native.objects), switches, tables)
             objects = [units, *native.objects, *inline, *extensions]
             saves_heap = not inline and not libraries  # that runs the binary, and the user's C may have constructors
-            return c_builder.link(objects, [*flags, *static, *needed, *libraries], saves_heap)
+            return c_builder.link(objects, [*flags, *static, *needed, *libraries], saves_heap, is_small=bool(tables))
 
         if inline or extensions or libraries or options.static or static:  # these bring in files that may change unseen
             return link()

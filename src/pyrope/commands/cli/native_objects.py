@@ -1,13 +1,13 @@
 """The object files of a program's native code, from the cache as far as that has them."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyrope.abi.process_numbers import ProcessNumbers
-from pyrope.toolchain.c_builder import NATIVE_FLAGS, CBuilder, CFile, NativeCode
+from pyrope.toolchain.c_builder import NATIVE_FLAGS, CBuilder, CFile
 from pyrope.toolchain.cache import digest, is_cached, package_fingerprint, read_entry, write_entry
 from pyrope.toolchain.reach import likely_calls
 
@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from pyrope.analysis.profile.guidance import Guidance
     from pyrope.analysis.program.model import Program
     from pyrope.backend.sources import CSource
+
+
+@dataclass(frozen=True)
+class NativeCode:
+    objects: Sequence[Path] = ()
+    core_calls: likely_calls.Distances | None = None  # if the whole program was analyzed
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class NativeObjects:
             return NativeCode(self._make_divided(program))
         module = native_program.module_of(program, self.level)
         objects = list(self._compile(module.sources()).values()) if module.functions else []
-        return NativeCode(objects, module.predictor and likely_calls.from_prediction(module.predictor))
+        return NativeCode(objects, likely_calls.from_prediction(module.predictor) if module.predictor else None)
 
     def _make_divided(self, program: "Program") -> list[Path]:
         from pyrope.backend import reuse

@@ -7,8 +7,9 @@ calls in a loop, and more with each doubt on the way there, such as a name that 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from pyrope.abi.image_format import SELF_REGISTER
 from pyrope.abi.values import BUILTIN_CLASSES
-from pyrope.toolchain.reach.operands import method_around
+from pyrope.toolchain.reach.operands import literal_name, method_around
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 
 if TYPE_CHECKING:
@@ -33,12 +34,23 @@ def step_distance(definition_count: int) -> int:
     return 1 if definition_count <= 1 else 2 if definition_count <= 3 else 5
 
 
-def from_text(units: list[Unit], may_repeat: bool) -> Distances:
+def from_text(units: list[Unit]) -> Distances:
     """For a program that was not analyzed, any of its names may stand for any method."""
-    names = [name for unit in units for name in unit.names()]
-    calls = [f"Runtime.{each.name}" for each in _instructions(units) if each.op == "runtime_call"]
-    distance = 0 if may_repeat else _RUNS_ONCE
-    return [*_classes_present(units), *((each, distance) for each in (*names, *calls, *_IMPLICIT_CALLS * may_repeat))]
+    found = _classes_present(units)
+    for unit in units:
+        instructions = list(_instructions([unit]))
+        may_repeat = unit.code_count > 1 or any(each.op == "loop" for each in instructions)
+        # Functions such as `puts` and `exit` do too little to gain from native code when they run once.
+        if may_repeat or any(each.op == "send" and each.receiver != SELF_REGISTER for each in instructions):
+            calls = [f"Runtime.{each.name}" for each in instructions if each.op == "runtime_call"]
+            distance = 0 if may_repeat else _RUNS_ONCE
+            found += [(each, distance) for each in (*unit.names(), *calls, *_IMPLICIT_CALLS * may_repeat)]
+    return found
+
+
+def from_strings(units: list[Unit]) -> Distances:
+    """What a computed name may be."""
+    return [(name, _RUNS_ONCE) for each in _instructions(units) if (name := literal_name(each))]
 
 
 def from_prediction(predictor: "Predictor") -> Distances:
