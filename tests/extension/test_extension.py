@@ -198,5 +198,8 @@ def test_profile_shows_what_is_hot(tmp_path: Path, ruby: str) -> None:
     assert_prints(execute(*command, cwd=tmp_path), "150.0\n2.5\n")
     assert "total is compiled" in make_extension(source, tmp_path, ruby, "--profile", "hot.profile")
     assert_prints(execute(*command, cwd=tmp_path), "150.0\n2.5\n")
+    released = Path(__file__).parent / "version_1.json"  # from the recorder of the first release
+    assert "total is compiled" in make_extension(source, tmp_path, ruby, "--profile", str(released))
+    assert_prints(execute(*command, cwd=tmp_path), "150.0\n2.5\n")
     source.write_text(SQUARES)
     assert "is stale" in text(pyrope("ext", "-S", "hot.rb", "--profile", "hot.profile", cwd=tmp_path).stderr)

@@ -11,7 +11,7 @@ from pyrope.analysis.program.usage import usage_of
 from pyrope.extension import operators, ruby_code
 from pyrope.extension.exits import RubyStepWriter
 from pyrope.extension.fast_paths import ALSO_CALLED
-from pyrope.extension.guesses import jumps_out
+from pyrope.extension.guesses import count_jumps
 from pyrope.extension.model import HostProgram, is_internal
 from pyrope.extension.ruby_code import Literal
 from pyrope.optimizer.specialize import arguments, calls, control, variables
@@ -48,7 +48,7 @@ NEW_ENVIRONMENT = Operation("new_environment", "new_environment({0}, {1}, {2})",
 _WHOLE_INSTRUCTIONS = (operations.NEW_HASH, operations.NEW_RANGE, operations.TO_BLOCK, operations.GET_SCOPED_CONSTANT)
 # Native code only enters an `ensure` for a jump out of a block, which leaves `$!` alone.
 _ON_ERROR_INFO = ("error_info", "set_error_info", "enter_ensure")
-_JUMP_THROUGH_ENSURE = "it jumps out of a block, through an `ensure`"
+_JUMP_THROUGH_ENSURE = "it jumps out of a block, through an `ensure` or a Hash's loop"
 _NEW_IN_RUBY_3_2 = ("new", "[]")  # a Struct's take keywords for members
 
 
@@ -203,7 +203,7 @@ class HostBuilder(Builder):
 
     def allocate(self, virtual: Virtual) -> Value:
         match virtual:
-            case Closure() if jumps_out(virtual.code):
+            case Closure() if count_jumps(virtual.code):
                 users = (each.code for each in reversed(virtual.creator.chain()) if not each.code.unit.is_core)
                 raise UnsupportedError(next(users), "it jumps out of a block that is not inlined")
             case Closure():

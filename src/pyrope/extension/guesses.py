@@ -162,21 +162,22 @@ class _Guesser:
         having = [
             name for name in ("Array", "String", "Integer", "Hash") if self.program.builtin[name].lookup(call.name)
         ]
-        takes_pairs = before.op == "make_block" and before.code.flags & image_format.CODE_SPREADS_ARRAY
-        if takes_pairs and call.name in _OWN_OF_HASHES and not jumps_out(before.code):
+        if before.op != "make_block" or not _takes_pairs(call.name, before.code):
+            return frozenset(map(self.atoms.named, having[:1]))
+        if call.name in _OWN_OF_HASHES and not count_jumps(before.code):
             return frozenset([self.atoms.named("Array"), UNKNOWN])
-        may_be_hash = "Hash" in having and (
-            (takes_pairs and call.name not in _YIELDING_SEVERAL) or _has_nested_pair(before)
-        )
-        return frozenset(map(self.atoms.named, having[:1] + ["Hash"] * bool(may_be_hash)))
+        # A Hash's loop ends in an `ensure`, through which compiled code can take one jump.
+        may_be_hash = "Hash" in having and count_jumps(before.code) <= 1
+        return frozenset(map(self.atoms.named, having[:1] + ["Hash"] * may_be_hash))
 
 
-def _has_nested_pair(made: Instruction) -> bool:
-    """As in `each_with_object({}) { |(key, value), result| ... }`."""
-    return made.op == "make_block" and any(each.op == "runtime_call" for each in made.code.instructions[:1])
+def _takes_pairs(iterator: str, block: Code) -> bool:
+    if iterator in _YIELDING_SEVERAL:  # as in `each_with_object({}) { |(key, value), result| ... }`
+        return block.instructions[0].op == "runtime_call"
+    return bool(block.flags & image_format.CODE_SPREADS_ARRAY)
 
 
-def jumps_out(block: Code) -> bool:
-    """By `break` or `return`, which compiled code can only do from a block that it has inlined."""
+def count_jumps(block: Code) -> int:
+    """Its `break`s and `return`s, which compiled code can only do from a block that it has inlined."""
     family = facts_of(block).placed_family()
-    return any(each.op == "return_from_block" or (each.op == "break" and code is block) for code, each in family)
+    return sum(each.op == "return_from_block" or (each.op == "break" and code is block) for code, each in family)

@@ -56,7 +56,9 @@ class HostProgram(Program):
             return False
         if self.is_helper(method):
             return True
-        return has_block or code.name in _ENUMERATING if self.is_borrowed(code) else has_block in _block_choices(code)
+        if self.is_borrowed(code):
+            return has_block or method.called_as in _ENUMERATING
+        return has_block in _block_choices(code)
 
     def is_borrowed(self, code: Code) -> bool:
         return code.unit is not self.core[0]

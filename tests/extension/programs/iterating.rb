@@ -33,6 +33,7 @@ module Iterating
   end
 
   def self.steps(list) = list.each_cons(2).map { |a, b| b - a } + list.each_with_index.map { |a, index| a * index }
+  def self.counting(last) = [1.upto(last).map { |x| x }, (1..2).collect.inspect]
   def self.pairs(hash) = hash.each { |key, value| yield key, value }
   def self.key_of(hash, wanted) = hash.each_pair { |key, value| return key if value == wanted } && nil
   def self.entry_over(hash, limit) = hash.find { |_, value| value > limit }
@@ -53,6 +54,7 @@ end
 end
 show { Iterating.searches((1..40).to_a) { |x| x % 3 } }
 [->(x) { [x.to_s, x] }, ->(x) { x }, ->(x) { [x] }].product([0, 4]) { |pair, last| show { Iterating.ranges(last, &pair) } }
+[2, 2.5, nil].each { |last| show { Iterating.counting(last) } }
 
 [0, 3, 8, 30].each do |size|
   make = -> { (0..size + 1).to_h { |n| ["k#{n}", n] }.tap { |hash| hash.shift && hash.delete("k2") } }

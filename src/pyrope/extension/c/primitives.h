@@ -113,8 +113,8 @@ PRIMITIVE(reads, result = array.elements, result = missing) static ALWAYS_INLINE
   return index < 0 && index + length >= 0 ? array_items(array)[index + length] : Qnil;
 }
 
-/* For an index that has just been tested. */
-PRIMITIVE(reads, result = array.elements) static ALWAYS_INLINE VALUE array_get(Array *array, Word index) { return array_at(array, index); }
+/* For an index that is not negative. Where a loop has just tested it, the C compiler drops this test. */
+PRIMITIVE(reads, result = array.elements) static ALWAYS_INLINE VALUE array_get(Array *array, Word index) { return index < array_length(array) ? array_items(array)[index] : Qnil; }
 PRIMITIVE(reads, result = array.elements, result = missing) static inline VALUE array_first(Array *array) { return array_at(array, 0); }
 PRIMITIVE(reads, result = array.elements, result = missing) static inline VALUE array_last(Array *array) { return array_at(array, -1); }
 PRIMITIVE(reads) static inline bool array_is_empty(Array *array) { return array_length(array) == 0; }

@@ -73,12 +73,12 @@ module Internal::Iteration
   def __spreads?(block) = false
   def __at_most_size(count) = count
   def __each_item(&block) = each(&block)
-  def __enumerator(name) = Enumeration.new(self, name, nil)
+  def __enumerator(name) = Enumeration.new(self, name, :__none)
   alias __relay_items __each_item
   alias __enumerator_with_size __enumerator
 
   def each_with_index
-    return Indexed.new(self, :each_with_index, nil) unless block_given?
+    return Indexed.new(self, :each_with_index, :__none) unless block_given?
 
     index = -1
     each { |item| yield item, index += 1 }
@@ -264,7 +264,7 @@ class String
   end
 
   def each_char
-    return Enumeration.new(self, :each_char, nil) unless block_given?
+    return Enumeration.new(self, :each_char, :__none) unless block_given?
 
     text = Primitive.string_snapshot(self)
     offset = 0
@@ -315,7 +315,7 @@ module Internal
   end
 
   module Enumerators
-    def self.sized(source, name, argument = nil) = Enumeration.new(source, name, argument)
+    def self.sized(source, name, argument = :__none) = Enumeration.new(source, name, argument)
   end
 
   module Items
@@ -352,7 +352,7 @@ module Internal
       @____argument = argument
     end
 
-    def each(&block) = Primitive.nil?(@____argument) ? @____source.__send__(@____name, &block) : @____source.__send__(@____name, @____argument, &block)
+    def each(&block) = Primitive.same?(@____argument, :__none) ? @____source.__send__(@____name, &block) : @____source.__send__(@____name, @____argument, &block)
 
     def with_index(offset = 0)
       index = Primitive.fixnum(offset) - 1

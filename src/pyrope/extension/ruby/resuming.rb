@@ -149,7 +149,7 @@ def self.send_publicly(receiver, ...) = ::Kernel.instance_method(:public_send).b
 
 # Compiled code that goes on with it reads the hidden variables.
 def self.enumerator(source, name, argument)
-  made = nil.equal?(argument) ? source.__send__(name) : source.__send__(name, argument)
+  made = :"%none".equal?(argument) ? source.__send__(name) : source.__send__(name, argument)
   { "@%__source": source, "@%__name": name, "@%__argument": argument }.each { |key, part| set_part(made, key, part) }
   made
 end
