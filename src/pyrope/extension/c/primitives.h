@@ -94,7 +94,7 @@ PRIMITIVE(pure, partial, borrows = a, borrows = b) static inline bool immediate_
 }
 
 /* For `sum`. */
-PRIMITIVE(pure) static inline bool is_exact(VALUE value) { return is_integer(value) || has_type(value, T_RATIONAL); }
+PRIMITIVE(pure) static inline bool is_rational(VALUE value) { return has_type(value, T_RATIONAL); }
 PRIMITIVE(pure) static inline double exact_to_float(VALUE value) { return is_fixnum(value) ? (double)unbox_fixnum(value) : NUM2DBL(value); }
 
 /* Arrays */

@@ -75,6 +75,7 @@ module Internal::Iteration
   def __each_item(&block) = each(&block)
   def __enumerator(name) = Enumeration.new(self, name, :__none)
   alias __relay_items __each_item
+  alias __each_element __each_item
   alias __enumerator_with_size __enumerator
 
   def each_with_index
@@ -84,33 +85,7 @@ module Internal::Iteration
     each { |item| yield item, index += 1 }
   end
 
-  # It is exact until the first Float, compensated from then on, and plain once something else has come.
-  def sum
-    total = 0
-    real = error = 0.0
-    is_real = is_plain = false
-    each do |item|
-      term = yield item
-      if Primitive.falsy?(is_plain) && Primitive.float?(term)
-        real = Primitive.exact_to_float(total) unless is_real
-        is_real = true
-        error = Primitive.float_add(error, Primitive.float_addition_error(real, term))
-        real = Primitive.float_add(real, term)
-      elsif Primitive.falsy?(is_real)
-        is_plain = true unless Primitive.integer?(term) || Primitive.exact?(term)
-        total += term
-      elsif Primitive.exact?(term)
-        number = Primitive.exact_to_float(term)
-        error = Primitive.float_add(error, Primitive.float_addition_error(real, number))
-        real = Primitive.float_add(real, number)
-      else
-        is_real, is_plain = false, true
-        total = real + term
-      end
-    end
-    is_real ? Primitive.float_add(real, error) : total
-  end
-
+  def sum(&block) = Sums.add_up(self, 0, &block)
   def min_by(&block) = __extreme_by(-1, &block)
   def max_by(&block) = __extreme_by(1, &block)
 
@@ -328,7 +303,18 @@ module Internal
     end
   end
 
+  module Sums
+    class << self
+      borrow "enumerable/folding", :add_up, :real?
+    end
+  end
+
+  module Numbers
+    def self.rational?(value) = Primitive.rational?(value)
+  end
+
   module Convert
+    def self.to_double(number) = Primitive.float?(number) ? number : Primitive.exact_to_float(number)
     def self.to_long(number) = Primitive.fixnum?(number) ? number : Primitive.long_in_ruby(number)
   end
 
