@@ -205,11 +205,14 @@ static ALWAYS_INLINE void append(Hash *hash, Key key, VALUE value) {
   hash->size++;
 }
 
-Hash *hash_new(void) {
-  Hash *hash = allocate_cleared_object(TYPE_HASH, CLASS_Hash, sizeof *hash);
-  hash->fallback = NIL;
+/* For up to SCAN_LIMIT entries. */
+static ALWAYS_INLINE Hash *hash_with_room(long room) {
+  Hash *hash = allocate_object(TYPE_HASH, CLASS_Hash, sizeof *hash + room * sizeof(HashEntry));
+  *hash = (Hash){hash->header, .capacity = room, .entries = room ? hash->inline_entries : NULL, .fallback = NIL};
   return hash;
 }
+
+Hash *hash_new(void) { return hash_with_room(0); }
 
 /* The index serves as it is, if no entry was ever deleted. */
 static void copy_storage(Hash *hash, const Hash *source) {
@@ -324,8 +327,8 @@ VALUE hash_store(Frame *frame, Hash *hash, VALUE key_value, VALUE value) {
 }
 
 VALUE hash_from(Frame *frame, const VALUE *items, long count) {
-  Hash *hash = hash_new();
-  if (count > 0) rebuild(hash, hash, count / 2);
+  Hash *hash = hash_with_room(count / 2 <= SCAN_LIMIT ? count / 2 : 0);
+  if (count / 2 > SCAN_LIMIT) rebuild(hash, hash, count / 2);
   for (long index = 0; index < count; index += 2) {
     if (hash_store(frame, hash, items[index], items[index + 1]) == UNWIND) return UNWIND;
   }
@@ -334,13 +337,11 @@ VALUE hash_from(Frame *frame, const VALUE *items, long count) {
 
 Hash *hash_from_symbols(const VALUE *items, long count) {
   long size = count / 2;
-  if (size == 0 || size > SCAN_LIMIT) return (Hash *)hash_from(NULL, items, count);
-  HashEntry *entries = heap_allocate(CONTENTS_VALUES, size * sizeof(HashEntry));
-  Hash *hash = hash_new();
+  if (size > SCAN_LIMIT) return (Hash *)hash_from(NULL, items, count);
+  Hash *hash = hash_with_room(size);
   for (long position = 0; position < size; position++, items += 2)
-    entries[position] = (HashEntry){items[0], items[1], identity_key(hash, items[0]).code};
-  hash->entries = entries;
-  hash->size = hash->end = hash->capacity = size;
+    hash->inline_entries[position] = (HashEntry){items[0], items[1], identity_key(hash, items[0]).code};
+  hash->size = hash->end = size;
   return hash;
 }
 
@@ -375,6 +376,27 @@ bool hash_try_store(Hash *hash, VALUE key, VALUE value, VALUE *result) {
   if (!entry) return try_add_to_scanned(hash, key, value);
   store_reference(hash, &entry->value, value);
   return true;
+}
+
+static ALWAYS_INLINE Word search(const Hash *hash, Key key) {
+  long position = find(hash, key);
+  return position >= 0 ? position : (Word)(key.code | INT64_MIN);
+}
+
+static __attribute__((noinline)) Word search_any_key(const Hash *hash, VALUE value) {
+  if (is_string_key(hash, value)) return search(hash, string_key(value));
+  Key key = plain_key(hash, value);
+  return key.comparison == BY_CALLS ? HASH_NEEDS_CALLS : search(hash, key);
+}
+
+Word hash_search(Hash *hash, VALUE key) {
+  return is_fixnum(key) || is_symbol(key) ? search(hash, identity_key(hash, key)) : search_any_key(hash, key);
+}
+
+/* A code has 63 bits, so its sign can be restored. */
+bool hash_try_add(Hash *hash, Word found, VALUE key, VALUE value) {
+  Comparison comparison = hash_is_by_identity(hash) ? BY_IDENTITY : PLAINLY;
+  return store_at(hash, ABSENT, (Key){key, (long)((uint64_t)found << 1) >> 1, comparison}, value);
 }
 
 /* Adds one to a key's count, which starts at zero. A new String key is not copied. False where `hash_try_store` fails,

@@ -22,6 +22,7 @@ struct Hash {
   uint32_t *index; /* 2 * capacity slots, as hash.c describes; NULL while the entries are few enough to scan */
   VALUE fallback;  /* the default value, or the default Proc */
   long iterations; /* how many loops over it are running */
+  HashEntry inline_entries[]; /* a short literal's, until it grows */
 };
 
 void hashes_boot(void);
@@ -74,6 +75,36 @@ bool hash_try_get(Hash *hash, VALUE key, VALUE *result);
 PRIMITIVE(reads, partial) bool hash_try_has_key(Hash *hash, VALUE key, bool *result);
 PRIMITIVE(writes, partial, hash.keys = key, hash.values = value, result = value)
 bool hash_try_store(Hash *hash, VALUE key, VALUE value, VALUE *result);
+
+/* The same in two steps, so that several can share one search. It gives the key's position; or for a missing key its
+ * code, with the sign bit set; or HASH_NEEDS_CALLS. That holds until anything is written. */
+#define HASH_NEEDS_CALLS INT64_MAX
+PRIMITIVE(reads) Word hash_search(Hash *hash, VALUE key);
+bool hash_try_add(Hash *hash, Word found, VALUE key, VALUE value);
+
+PRIMITIVE(reads) static inline VALUE hash_lookup_found(Hash *hash, Word found) {
+  return found >= 0 ? hash->entries[found].value : UNDEFINED;
+}
+
+PRIMITIVE(reads, partial) static inline bool hash_try_get_found(Hash *hash, Word found, VALUE *result) {
+  if (UNLIKELY(found == HASH_NEEDS_CALLS)) return false;
+  *result = found >= 0 ? hash->entries[found].value : hash->fallback;
+  return found >= 0 || !(hash->header.detail & HASH_HAS_DEFAULT_PROC);
+}
+
+PRIMITIVE(reads, partial) static inline bool hash_try_has_key_found(Hash *hash, Word found, bool *result) {
+  (void)hash;
+  *result = found >= 0;
+  return found != HASH_NEEDS_CALLS;
+}
+
+PRIMITIVE(writes, partial) static inline bool hash_try_store_found(Hash *hash, Word found, VALUE key, VALUE value, VALUE *result) {
+  *result = value;
+  if (UNLIKELY(found == HASH_NEEDS_CALLS || (hash->header.flags & FLAG_FROZEN))) return false;
+  if (found < 0) return hash_try_add(hash, found, key, value);
+  store_reference(hash, &hash->entries[found].value, value);
+  return true;
+}
 
 /* What the value's `hash` returns, as a fixnum, with no call where the core's own method applies. It also ends cycles,
  * so a `hash` that is built on it needs no guard of its own. */

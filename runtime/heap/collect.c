@@ -82,11 +82,11 @@ static void mark_roots(bool full) {
 static void adjust_slack(void) {
   size_t traced_bytes = heap_old_bytes - heap_old_inert_bytes;
   bool is_steady = heap_old_bytes <= surviving_bytes + (full_limit - surviving_bytes) / 3;
-  static bool was_churning;
+  static unsigned churned; /* a bit for each of the last cycles; a program's phases may take two or three */
   bool is_churning = is_steady && cycle_allocated_bytes < 8 * traced_bytes;
-  if (is_churning && was_churning) slack += slack < LARGEST_SLACK;
+  if (is_churning && (churned & 7)) slack += slack < LARGEST_SLACK;
   else if (cycle_allocated_bytes > 64 * traced_bytes) slack -= slack > 1;
-  was_churning = is_churning;
+  churned = churned << 1 | is_churning;
 }
 
 static void set_full_limit(void) {

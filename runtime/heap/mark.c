@@ -9,6 +9,8 @@
 
 /* A container longer than this is not scanned again for a store. The field is remembered, or else the value promoted. */
 #define LONG_CONTAINER 512
+#define SHORT_ARRAY 16
+#define RECENT_PUSH_COUNT 16
 #define REMEMBERED_FIELD_LIMIT (1 << 17)
 
 #define PREFETCH_DISTANCE 16
@@ -120,6 +122,8 @@ static void mark_stretch(const VALUE *items, const VALUE *end, bool is_conservat
     vector_push(&unfinished, (VALUE)end);
     end = items + STRETCH;
   }
+  /* Flags and small numbers are passed over with no branch that depends on which they are. */
+  while (!symbols_need_marks && !is_conservative && items < end && *items < (VALUE)heap_base) items++;
   if (is_conservative) mark_possible_values(items, end);
   else mark_values(items, end - items);
 }
@@ -152,8 +156,8 @@ static void trace_module(const Module *module) {
 }
 
 static void trace_hash(const Hash *hash) {
-  heap_mark_buffer(hash->entries);
-  heap_mark_buffer(hash->index);
+  if (hash->entries != hash->inline_entries) heap_mark_buffer(hash->entries);
+  if (hash->index) heap_mark_buffer(hash->index);
   mark(hash->fallback);
   HASH_EACH(hash, entry) {
     mark(entry->key);
@@ -314,9 +318,18 @@ void heap_remember_store(Header *holder, VALUE value) {
   else heap_remember(holder);
 }
 
+/* Of many lists that each grow by an item now and then, as in an index, only the new items need be looked at. */
+static ALWAYS_INLINE bool is_occasional_push(const Header *holder, const VALUE *field) {
+  static const Header *recent[RECENT_PUSH_COUNT];
+  const Array *array = (const Array *)holder;
+  if (holder->type != TYPE_ARRAY || array->length <= SHORT_ARRAY || field != array_view(array) + array->length - 1) return false;
+  const Header **seen = &recent[(VALUE)holder / sizeof(Array) % RECENT_PUSH_COUNT];
+  return *seen != holder && (*seen = holder);
+}
+
 /* A value that is overwritten before the next collection thus still dies young. */
 void heap_remember_field(Header *holder, VALUE *field) {
-  if (!is_long_container(holder)) return heap_remember(holder);
+  if (!is_long_container(holder) && !is_occasional_push(holder, field)) return heap_remember(holder);
   if (UNLIKELY(remembered_fields.length == REMEMBERED_FIELD_LIMIT)) heap_promote_remembered_fields();
   vector_push(&remembered_fields, (VALUE)field);
 }
