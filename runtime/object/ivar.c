@@ -170,7 +170,7 @@ static __attribute__((noinline)) VALUE find_ivar(VALUE object, Symbol name, Slot
 }
 
 VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache) {
-  const Hash *extras = is_module(object) ? ((Module *)object)->extras : NULL;
+  const Hash *extras = extras_find(object);
   return extras && is_at_cached_position(extras, name, cache) ? extras->entries[cache->slot].value : find_ivar(object, name, cache);
 }
 

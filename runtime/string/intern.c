@@ -10,7 +10,7 @@
 typedef struct Interned {
   String *string;
   uint32_t hash;
-  uint32_t next; /* an index plus one, or 0 */
+  uint32_t next;
 } Interned;
 
 static Interned *entries;
@@ -19,9 +19,14 @@ static uint32_t count, old_count, capacity;
 
 static uint32_t *chain_of(uint32_t hash) { return &chains[hash & (capacity - 1)]; }
 
+/* A link is an entry's index plus one, or 0. Its spare bits are a Bloom filter of the rest of the chain, so that a search
+ * for a new string seldom has to read an entry. */
+static uint32_t index_mask(void) { return 2 * capacity - 1; }
+static uint32_t filter_bit(uint32_t hash) { return 1U << (31 - (hash >> 29)) & ~index_mask(); }
+
 static void link_entry(String *string, uint32_t hash) {
   entries[count] = (Interned){string, hash, *chain_of(hash)};
-  *chain_of(hash) = ++count;
+  *chain_of(hash) = ++count | (*chain_of(hash) & ~index_mask()) | filter_bit(hash);
 }
 
 static void sweep(bool full) {
@@ -52,12 +57,12 @@ void interned_strings_rehash(void) {
 }
 
 static String *find(String *wanted, uint32_t hash) {
-  for (uint32_t link = capacity ? *chain_of(hash) : 0; link; link = entries[link - 1].next) {
-    String *known = entries[link - 1].string;
-    if (entries[link - 1].hash == hash && string_encoding(known) == string_encoding(wanted) &&
-        string_equal(known, wanted)) {
-      return known;
-    }
+  uint32_t bit = filter_bit(hash);
+  for (uint32_t link = capacity ? *chain_of(hash) : 0; link && (link & bit) == bit;) {
+    const Interned *entry = &entries[(link & index_mask()) - 1];
+    if (entry->hash == hash && string_encoding(entry->string) == string_encoding(wanted) && string_equal(entry->string, wanted))
+      return entry->string;
+    link = entry->next;
   }
   return NULL;
 }

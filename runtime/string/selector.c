@@ -95,17 +95,17 @@ static VALUE parse_set(Frame *frame, Array *texts, CharacterSet *set) {
   /* One block holds them all, because the collector does not look inside it. */
   Selector *selector = allocate_bytes(size);
   set->selectors = NULL;
-  memset(set->table, true, TABLE_SIZE);
+  if (texts->length == 0) memset(set->table, true, TABLE_SIZE);
   for (long index = 0; index < texts->length; index++) {
     if (parse_selector(frame, (String *)array_get(texts, index), WHOLE, (CodeRange *)(selector + 1), selector) == UNWIND) {
       return UNWIND;
     }
-    bool listed[TABLE_SIZE] = {0};
+    bool later[TABLE_SIZE], *table = index == 0 ? set->table : later;
+    memset(table, selector->is_negated, TABLE_SIZE);
     for (CodeRange *range = selector->ranges; range < selector->ranges + selector->count; range++) {
-      for (long code = range->first; code <= range->last && code < TABLE_SIZE; code++) listed[code] = true;
+      for (long code = range->first; code <= range->last && code < TABLE_SIZE; code++) table[code] = !selector->is_negated;
     }
-    bool is_negated = selector->is_negated;
-    for (int code = 0; code < TABLE_SIZE; code++) set->table[code] &= listed[code] ^ is_negated;
+    for (int code = 0; index > 0 && code < TABLE_SIZE; code++) set->table[code] &= later[code];
     selector->next = set->selectors;
     set->selectors = selector;
     selector = (Selector *)(selector->ranges + selector->count);

@@ -14,15 +14,19 @@ PRIMITIVE(pure, partial, speculatable, overflows) static inline bool word_abs(Wo
 }
 
 /* Unsigned division needs no correction, and by a power of two it is a shift or a mask. */
+/* Division rounds down, so by one of these it is a shift for either sign. */
+#define is_constant_power_of_two(word) (__builtin_constant_p(word) && (word) > 0 && ((word) & ((word) - 1)) == 0)
+
 PRIMITIVE(pure, partial, speculatable, overflows) static inline bool word_divide(Word a, Word b, Word *result) {
-  if (LIKELY(a >= 0 && b > 0)) *result = (unsigned long)a / (unsigned long)b;
+  if (is_constant_power_of_two(b)) *result = a >> __builtin_ctzl(b);
+  else if (LIKELY(a >= 0 && b > 0)) *result = (unsigned long)a / (unsigned long)b;
   else if (b == 0 || (b == -1 && a == INT64_MIN)) return false;
   else *result = a / b - (a % b != 0 && (a ^ b) < 0);
   return true;
 }
 
 PRIMITIVE(pure, partial, speculatable, overflows) static inline bool word_modulo(Word a, Word b, Word *result) {
-  if (LIKELY(a >= 0 && b > 0)) {
+  if (is_constant_power_of_two(b) || LIKELY(a >= 0 && b > 0)) {
     *result = (unsigned long)a % (unsigned long)b;
     return true;
   }
