@@ -54,6 +54,11 @@ static ALWAYS_INLINE bool hash_try_get_near(Hash *hash, VALUE key, uint32_t *hin
   return entry || !(hash->header.detail & HASH_HAS_DEFAULT_PROC);
 }
 
+static ALWAYS_INLINE bool hash_try_has_key_near(Hash *hash, VALUE key, uint32_t *hint, bool *result) {
+  *result = hash_entry_near(hash, key, hint);
+  return true;
+}
+
 static ALWAYS_INLINE bool hash_try_store_near(Hash *hash, VALUE key, VALUE value, uint32_t *hint, VALUE *result) {
   HashEntry *entry = hash->header.flags & FLAG_FROZEN ? NULL : hash_entry_near(hash, key, hint);
   if (!entry) return hash_try_store(hash, key, value, result);

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pyrope.optimizer.passes.dead_code import remove_dead_code, remove_unreachable_blocks
 from pyrope.optimizer.passes.effects import find_effects
+from pyrope.optimizer.passes.hash_searches import share_hash_searches
 from pyrope.optimizer.passes.hoisting import hoist_invariants
 from pyrope.optimizer.passes.jumps import join_blocks
 from pyrope.optimizer.passes.nan_checks import merge_nan_checks
@@ -40,7 +41,14 @@ PORTABLE_PASSES: list[Pass] = [
     join_blocks,
     remove_dead_code,
 ]
-PASSES: list[Pass] = [*PORTABLE_PASSES, vectorize_loops, merge_nan_checks, select_operations, remove_dead_code]
+PASSES: list[Pass] = [
+    *PORTABLE_PASSES,
+    share_hash_searches,
+    vectorize_loops,
+    merge_nan_checks,
+    select_operations,
+    remove_dead_code,
+]
 
 
 def run_passes(functions: list[Function], passes: list[Pass] = PASSES) -> None:

@@ -24,6 +24,7 @@ _NUMBER_STORES = {operations.BOX_WORD: "word", operations.BOX_FLOAT: "float"}
 _HINTED = {
     "hash_try_get": "hash_try_get_near((Hash *){0}, {1}, {2}, {out})",
     "hash_lookup_by_identity": "hash_lookup_near((Hash *){0}, {1}, {2})",
+    "hash_try_has_key": "hash_try_has_key_near((Hash *){0}, {1}, {2}, {out})",
     "hash_try_store": "hash_try_store_near((Hash *){0}, {1}, {2}, {3}, {out})",
 }
 

@@ -185,7 +185,11 @@ def _lookup(b: Builder, operands: list[Value], predicted: list[Prediction]) -> V
     """A Symbol or a fixnum needs no Ruby to be found."""
     if folded := _entry(constants.UNDEFINED)(b, operands, predicted):
         return folded
-    if b.known(operands[1]).kind not in ("Symbol", "fixnum"):
+    expected = {atom.klass for atom in b.atoms.expected(classes.refined(b, operands[1], predicted[1]))}
+    is_trusted = bool(b.program.units) and not b.function.context.follows_profile and b.atoms.bignum not in predicted[1]
+    if is_trusted and expected in ({b.program.builtin["Symbol"]}, {b.atoms.word.klass}):
+        b.guard(b.is_kind(operands[1], "fixnum" if b.atoms.word.klass in expected else "Symbol"), "another kind of key")
+    elif b.known(operands[1]).kind not in ("Symbol", "fixnum"):
         return None
     return primitives.apply(b, table.by_c_name()["hash_lookup_by_identity"], operands, predicted, None)
 
