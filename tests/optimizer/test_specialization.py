@@ -108,3 +108,28 @@ def test_a_case_of_many_integers_checks_its_subject_once() -> None:
     listing = optimized(f"def subject(x)\n case x\n {cases} end\nend\n100.times {{ subject($stdin.opcode) }}")
     assert listing.count("is_fixnum") == 1
     assert " send " not in listing
+
+
+MACROS = """
+class Item
+  def self.field(name)
+    (@fields ||= []) << name
+    define_method(name) { @values[name] }
+    define_method(:"#{name}?") { true } if ENV["QUERIES"]
+  end
+  field :price
+  { double: 2 }.each { |name, factor| define_method(name) { price * factor } }
+  def initialize = @values = { price: 3 }
+end
+ITEM = Item.new
+"""
+
+
+def test_inlines_what_macros_define() -> None:
+    listing = optimized(f"{MACROS}def subject(n) = ITEM.double + n\n100.times {{ subject(it) }}")
+    assert " send " not in listing
+    assert "hash_try_get_near" in listing
+
+
+def test_does_not_rely_on_what_a_macro_may_not_define() -> None:
+    assert "send :price?" in optimized(f"{MACROS}def subject(n) = ITEM.price?\n100.times {{ subject(it) }}")

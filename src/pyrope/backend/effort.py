@@ -2,7 +2,7 @@
 
 Its best effort takes four times as long as a quick compile, and gains some 6% on code that is mostly calls. So in
 libraries, which are large, it is kept for the functions that do the most work for their size. In a large
-application it is kept for those that loop, or are called from nested loops.
+application it is kept for those that work inside nested loops, their own or their callers'.
 """
 
 from enum import Enum
@@ -38,8 +38,9 @@ def is_large_module(functions: list[Function]) -> bool:
 
 
 def _may_be_hottest(function: Function) -> bool:
-    context = function.context
-    return context.is_seen_hot or context.is_core or context.heat > 1 or bool(ControlFlow(function).loops())
+    context, loops = function.context, ControlFlow(function).loops()
+    depth = max((sum(inner.header in outer.blocks for outer in loops) for inner in loops), default=0)
+    return context.is_seen_hot or context.is_core or context.heat + depth > 1
 
 
 def effort_for(functions: list[Function], is_in_large_module: bool) -> Effort:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import TYPE_CHECKING, Self
 
-from pyrope.analysis.program.classes import ClassModel
+from pyrope.analysis.program.classes import ClassModel, Symbol
+from pyrope.analysis.program.folding import FIXNUM_RANGE
 from pyrope.analysis.program.model import Program
 from pyrope.vm.instructions.fast_paths import FLOAT, WORD
 
@@ -101,6 +102,17 @@ class Atoms:
             atom = self._symbols[name, builtin] = Atom(f":{name}", self.builtin[builtin])
             atom.symbol = name
         return self._symbols[name, builtin]
+
+    def literal(self, value: object) -> Atom:
+        """For a Symbol, a String, an Integer, true, false or nil of the model's."""
+        match value:
+            case Symbol(name):
+                return self.symbol(name)
+            case bool():
+                return self.true if value else self.false
+            case int():
+                return self.word if value in FIXNUM_RANGE else self.bignum
+        return self.nil if value is None else self.named("String")
 
     def widened(self, types: Prediction) -> Prediction:
         any_symbol = self.named("Symbol")

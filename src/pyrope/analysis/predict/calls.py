@@ -29,6 +29,7 @@ _CORE_DEPTH = 6
 _ITERATOR_DEPTH = 16
 _PREDICATE_DEPTH = 2
 _SMALL = 16
+_INLINABLE_BODY = 60  # of a `define_method`
 
 # An operand with more classes than this is not followed into each one's operator, which would add no precision.
 _MIXTURE = 2
@@ -47,12 +48,20 @@ _UNFOLLOWED_MODULES = (
     "Backtrace",
     "Errors",
     "Exceptions",
+    "Format",
+    "Lock",
     "Methods",
+    "OpenMode",
     "Packer",
     "Pattern",
     "Recursion",
     "Transcode",
+    "WaitList",
     "Warnings",
+)
+_UNFOLLOWED_METHODS = frozenset(
+    {"Marshal.load", "Marshal.dump", "Marshal#load", "Marshal#dump"}
+    | {f"Internal::Stream#{name}" for name in ("check", "close", "flush", "release", "write")}
 )
 _REDUCING_OPERATORS = ("%", "&")
 
@@ -186,10 +195,7 @@ class Calls:
             case MethodKind.BUILTIN:
                 return self._builtin(instruction, method, receiver, call)
             case MethodKind.BLOCK:
-                bodies = frozenset(
-                    atom for atom in self.predictor.blocks if atom.block and atom.block.code is definition.code
-                )
-                return self.invoke(instruction, bodies, call, receiver) if bodies else ANYTHING
+                return self._call_defined_method(instruction, method, receiver, call)
         if (
             definition.code
             and definition.code.unit.is_core
@@ -203,6 +209,22 @@ class Calls:
             return conventions.by_method(self.program, method, call.arguments, result)
         self.context.calls_unseen = True
         return callee
+
+    def _call_defined_method(
+        self, instruction: Instruction, method: Method, receiver: Prediction, call: Call
+    ) -> Prediction:
+        """Methods that share a block get a context each, if something is known of the variables around it."""
+        bodies = [atom for atom in self.predictor.blocks if atom.block and atom.block.code is method.code]
+        if not bodies:
+            return ANYTHING
+        block, captured = bodies[0].block, method.definition.captured
+        is_inlinable = block and len(block.code.instructions) <= _INLINABLE_BODY and not block.facts.outer_written(1)
+        if captured is None or not block or not is_inlinable or not self.predictor.follows(method, self.context):
+            return self.invoke(instruction, frozenset(bodies), call, receiver)
+        context = self.predictor.context(method, block.code, block.method, block.outer, 0)
+        context.is_lambda = True
+        context.given = {place: frozenset([self.atoms.literal(value)]) for place, value in captured}
+        return self._enter(instruction, method, context, receiver, call)
 
     def _intrinsic(
         self, instruction: Instruction, method: Method, receiver: Prediction, call: Call
@@ -218,7 +240,7 @@ class Calls:
             owner = method.receiver.attached if name == "define_method" else method.receiver
             for block in (atom.block for atom in call.block if atom.block and owner):
                 assert owner
-                block.rebound_self |= {self.atoms.instance(owner)}
+                block.rebound_self |= set(map(self.atoms.instance, [owner, *owner.subclasses]))
             return frozenset([self.atoms.named("Symbol")])
         if name == "lambda":
             for block in (atom.block for atom in call.block if atom.block):
@@ -228,7 +250,7 @@ class Calls:
             return receiver
         if name in ("check_call", "check_missing_call", "ask_respond_to"):
             return frozenset([UNKNOWN, UNDEFINED])
-        if method.label in ("Kernel#format", "Kernel#sprintf", "Array#pack"):
+        if method.label in ("Kernel#format", "Kernel#sprintf", "String#%", "Array#pack"):
             return frozenset([self.atoms.named("String")])
         if name in ("raise", "%raise", "fail", "throw", "exit", "abort"):
             return NOTHING
@@ -243,6 +265,7 @@ class Calls:
         owner = method.definition.owner.attached or method.definition.owner
         if (
             name in _UNFOLLOWED_CALLS
+            or method.label in _UNFOLLOWED_METHODS
             or owner.name.removeprefix("Internal::") in _UNFOLLOWED_MODULES
             or (method.definition.owner.name == "Module" and name not in ("===", "name"))
         ):

@@ -31,6 +31,8 @@ class Context:
         self.callees: dict[int, dict[object, Context]] = {}  # by instruction, then by Method or by a block's Atom
         self.sites: dict[object, Atom] = {}
         self.rebound_self = NOTHING  # for a block of `instance_eval` or `define_method`
+        # For a block as the body of one method of `define_method`: what the variables around it hold for that one.
+        self.given: dict[tuple[int, int], Prediction] | None = None
         self.is_lambda = False
         self.has_open_self = False  # a method that is compiled once for any receiver
         self.calls_unseen = False  # it has a call with an unknown receiver, or one that was not followed
@@ -54,6 +56,11 @@ class Context:
     @property
     def home(self) -> "Context":
         return self.outer.home if self.outer else self
+
+    @property
+    def is_for_one_definition(self) -> bool:
+        """Then it is only for inlining, since other methods have the same code."""
+        return self.given is not None or (self.outer is not None and self.outer.is_for_one_definition)
 
     def around(self, depth: int) -> "Context | None":
         context: Context | None = self

@@ -96,8 +96,8 @@ def _is_unpredicted(atoms: Atoms, kind: ClassModel | str, predicted: Prediction)
 
 
 def own_contexts(predictor: "Predictor", code: Code) -> list[Context]:
-    """Less those of the core that are only for inlining at one call."""
-    contexts = predictor.contexts_of.get(code, [])
+    """Less those that are only for inlining."""
+    contexts = [each for each in predictor.contexts_of.get(code, []) if not each.is_for_one_definition]
     return [each for each in contexts if each.is_called and (each.follows_profile or not each.is_core)]
 
 

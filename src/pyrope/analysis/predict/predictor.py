@@ -162,8 +162,8 @@ class Predictor:
         Analysis(self, context).run()
         self._nesting -= 1
 
-    def open_call(self, context: Context, self_types: Prediction) -> None:
-        """Enters it as if called from outside, with anything."""
+    def open_call(self, context: Context, self_types: Prediction, solves: bool = True) -> None:
+        """Enters it as if called from outside, with anything. To solve once after many is quicker."""
         from pyrope.analysis.predict.calls import Calls
 
         block = (
@@ -174,16 +174,17 @@ class Predictor:
         # The core hands its own helpers `undefined`.
         extra = {UNDEFINED} if context.code.flags & image_format.CODE_HIDDEN else set()
         self.enter(context, [self_types, block, *(each | extra for each in parameters or [])])
-        self.solve()
+        if solves:
+            self.solve()
 
-    def open_method(self, method: Method, has_open_self: bool = False) -> Context:
+    def open_method(self, method: Method, has_open_self: bool = False, solves: bool = True) -> Context:
         assert method.code
         context = self.context((method, has_open_self), method.code, method, None, 0)
         context.has_open_self = has_open_self
         context.follows_profile |= context.is_core and method.code in self.program.observations.hot
         own = self.atoms.instance(method.receiver)
         receivers = frozenset([own, self.atoms.bignum] if own is self.atoms.word else [own])
-        self.open_call(context, ANYTHING if has_open_self else receivers)
+        self.open_call(context, ANYTHING if has_open_self else receivers, solves)
         return context
 
     def _guess_the_rest(self, guesses_everything: bool) -> None:
@@ -193,16 +194,24 @@ class Predictor:
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
         observations = self.program.observations
         self.guess_blocks()
-        for method in self.user_methods(lambda code: self.wanted(code) and not observations.is_sole_guide(code)):
+        methods = self.user_methods(lambda code: self.wanted(code) and not observations.is_sole_guide(code))
+        is_sparing = usage_of(self.program).is_large_application and not guesses_everything
+        for method in methods:
             is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
             assert method.code
             # Most of a library goes unused, so only what loops is worth a guess.
             is_wanted &= not is_library(method.code.unit) or facts_of(method.code).has_own_loop
             # A running program is compiled again if it turns to other methods.
             is_wanted &= not observations.is_running or method.code in observations.codes
+            # Each heir would get a copy.
+            is_wanted &= not (
+                is_sparing and method.code in self.contexts_of and len(method.code.instructions) > _INLINABLE
+            )
             if is_wanted and self.steps < self.budget and method not in self._reached:
-                self.roots.append(self.open_method(method))
-                self.guess_blocks()
+                self.roots.append(self.open_method(method, solves=not is_sparing))
+                self.guess_blocks(solves=not is_sparing)
+        self.solve()
+        self.guess_blocks()
         self.fill_unwritten()
 
     def fill_unwritten(self) -> None:
@@ -212,7 +221,7 @@ class Predictor:
                 self.add(cell, ANYTHING)
         self.solve()
 
-    def guess_blocks(self) -> None:
+    def guess_blocks(self, solves: bool = True) -> None:
         while self._guessed_block_count < len(self.blocks):
             context = self.blocks[self._guessed_block_count].block
             self._guessed_block_count += 1
@@ -223,9 +232,8 @@ class Predictor:
             )
             if is_wanted and context and context.outer and not context.is_called and self.steps < self.budget:
                 self.roots.append(context)
-                self.open_call(
-                    context, context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN])
-                )
+                self_types = context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN])
+                self.open_call(context, self_types, solves)
 
     def user_methods(self, is_chosen: Callable[[Code], bool] = every_code) -> list[Method]:
         """Each user's `def`, for the classes that it can run on. A superclass is taken to be abstract."""

@@ -6,10 +6,9 @@ from pyrope.abi import image_format
 from pyrope.analysis.predict.atoms import ANYTHING, UNDEFINED, UNKNOWN, Atom, Cell, Prediction, union
 from pyrope.analysis.predict.calls import Calls
 from pyrope.analysis.predict.computed_names import guessed_names
-from pyrope.analysis.predict.context import Call
+from pyrope.analysis.predict.context import Call, Context
 from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.facts import registers_in
-from pyrope.analysis.program.folding import FIXNUM_RANGE
 from pyrope.analysis.program.introspection import SENDS
 from pyrope.analysis.program.model import RANGE_SLOTS
 from pyrope.analysis.program.usage import is_users_global, usage_of
@@ -44,13 +43,7 @@ class Transfer:
                     instruction, table.load()[instruction.name], operands, self._index(instruction)
                 )
             case "get_outer":
-                outer = self.context.around(instruction.depth)
-                is_known = outer and outer.is_called
-                return (
-                    self.heap.read(outer.captured.setdefault(instruction.index, Cell()))
-                    if outer and is_known
-                    else ANYTHING
-                )
+                return self._outer_variable(instruction.depth, instruction.index)
             case "get_ivar":
                 return self.heap.ivar(self.analysis.registers[image_format.SELF_REGISTER], instruction.name)
             case "get_constant":
@@ -80,6 +73,15 @@ class Transfer:
                 )
                 return frozenset([atoms.named("String")])
         return frozenset([self._made(instruction, operands)])
+
+    def _outer_variable(self, depth: int, register: int) -> Prediction:
+        context: Context | None = self.context
+        for distance in range(depth, 0, -1):
+            if context and context.given and (distance, register) in context.given:
+                return context.given[distance, register]
+            context = context.outer if context else None
+        is_known = context is not None and context.is_called
+        return self.heap.read(context.captured.setdefault(register, Cell())) if context and is_known else ANYTHING
 
     def _made(self, instruction: Instruction, operands: list[Prediction]) -> Atom:
         atoms = self.atoms
@@ -148,12 +150,10 @@ class Transfer:
         match value:
             case ClassModel(metaclass=ClassModel() as metaclass):
                 return frozenset([self.atoms.instance(metaclass)])
-            case int():
-                return frozenset([self.atoms.word if value in FIXNUM_RANGE else self.atoms.bignum])
-            case float() | str():
-                return frozenset([self.atoms.float if isinstance(value, float) else self.atoms.named("String")])
-            case Symbol():
-                return frozenset([self.atoms.symbol(value.name)])
+            case int() | str() | Symbol():
+                return frozenset([self.atoms.literal(value)])
+            case float():
+                return frozenset([self.atoms.float])
         is_followed = (
             holder is not None and not self.heap.is_opaque and name in usage_of(self.program).assigned_constants
         )

@@ -24,6 +24,8 @@ class Definition:
     visibility: Visibility = Visibility.PUBLIC
     code: Code | None = None
     data: str = ""  # an accessor's instance variable, or a built-in's name; empty for a C extension's method
+    # If the application's `define_method` made it: what is known of the variables around it, by depth and register.
+    captured: tuple[tuple[tuple[int, int], object], ...] | None = None
 
     @property
     def is_opaque(self) -> bool:

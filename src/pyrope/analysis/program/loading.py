@@ -12,6 +12,7 @@ from pyrope.analysis.program.classes import ClassModel, Symbol
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.folding import fold
 from pyrope.analysis.program.libraries import is_library
+from pyrope.analysis.program.macros import Macros
 from pyrope.analysis.program.model import Program, Unknown
 from pyrope.vm.instructions.fast_paths import FLOAT, WORD, groups
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
@@ -22,7 +23,7 @@ _HOOKS = {"include": "included", "prepend": "prepended", "extend": "extended"}
 
 @dataclass
 class Body:
-    """A body that is being read. Registers hold a ClassModel, Symbol, Code, str, int, float, list or UNKNOWN."""
+    """A body that is being read. Registers hold a ClassModel, a Code, a literal's value or UNKNOWN."""
 
     code: Code
     scope: declarations.DefinitionTarget
@@ -38,12 +39,12 @@ class Body:
 def load(core: list[tuple[Unit, bool]], units: list[Unit], skipped: Container[Code] = ()) -> Program:
     """`core` has each unit with whether it is autoloaded. `skipped` methods are not defined."""
     program = Program([unit for unit, _ in core], units)
-    Reader(program, skipped).read_program(core)
+    Reader(program, skipped, expands_macros=True).read_program(core)
     return program
 
 
 class Reader:
-    def __init__(self, program: Program, skipped: Container[Code]) -> None:
+    def __init__(self, program: Program, skipped: Container[Code], expands_macros: bool = False) -> None:
         self.skipped = skipped
         self.program = program
         self.files_by_name: dict[str, list[Unit]] = {}
@@ -52,6 +53,7 @@ class Reader:
         self.is_autoloading = False
         self.is_optional = False  # a library's file that no other is seen to require, so its patches are not expected
         self.hooks_read: set[tuple[Code, ClassModel]] = set()
+        self.macros = Macros(program, self._literal) if expands_macros else None
 
     def read_program(self, core: list[tuple[Unit, bool]]) -> None:
         for unit, is_autoloaded in sorted(core, key=lambda each: each[1]):
@@ -90,6 +92,11 @@ class Reader:
             body.registers[instruction.dst] = self._evaluate(body, instruction)
             body.registers.pop(image_format.NO_REGISTER, None)
 
+    def _literal(self, code: Code, instruction: Instruction) -> object:
+        is_literal = instruction.op.startswith("load_") or instruction.op in ("get_constant", "make_block")
+        body = Body(code, declarations.DefinitionTarget(self.program.object))
+        return self._evaluate(body, instruction) if is_literal else UNKNOWN
+
     def _evaluate(self, body: Body, instruction: Instruction) -> object:
         match instruction.op:
             case "move":
@@ -108,6 +115,10 @@ class Reader:
                 return instruction.text.data.decode("utf-8", "surrogateescape")
             case "new_array":
                 return body.read_all(instruction.items)
+            case "new_hash":
+                items = body.read_all(instruction.items)
+                if all(isinstance(key, Symbol | str) for key in items[::2]):
+                    return dict(zip(items[::2], items[1::2], strict=True))
             case "make_block":
                 return instruction.code
             case "get_constant" | "get_scoped_constant":
@@ -123,7 +134,10 @@ class Reader:
                 self._define(body, owner, instruction)
                 return Symbol(instruction.name)
             case "send":
-                return self.send(body, instruction)
+                result = self.send(body, instruction)
+                if self.macros and not (body.code.unit.is_core or is_library(body.code.unit)):
+                    self.macros.expand(body.code, body.registers, body.scope, instruction)
+                return result
             case "primitive" | "runtime_call":
                 declarations.internal_call(body.scope, instruction.name, body.read_all(instruction.arguments))
         return UNKNOWN

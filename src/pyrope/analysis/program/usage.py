@@ -16,6 +16,7 @@ from pyrope.analysis.program.observations import BLOCK_BINDING, FRAME_READER
 from pyrope.vm.instructions.fast_paths import ANY, CALLED_BY, groups
 from pyrope.vm.instructions.reader import Code, Instruction, Unit
 
+_LARGE_APPLICATION = 8000  # instructions, or some 2,500 lines
 _NEED_ALL_LOCALS = ("binding", "eval")
 _OTHER_NUMBERS = frozenset({"Rational", "Complex", "BigDecimal", "rational", "imaginary", "to_r", "to_d", "coerce"})
 _CALLS_BY_NAME = SENDS | {"method", "alias_method"}
@@ -49,6 +50,7 @@ class Usage:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.application_instructions = _instructions_of([unit for unit in program.units if not is_library(unit)])
+        self.is_large_application = len(self.application_instructions) > _LARGE_APPLICATION
 
     @cached_property
     def instructions(self) -> list[Instruction]:

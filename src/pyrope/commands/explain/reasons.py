@@ -66,7 +66,7 @@ def _obstacle(program: Program, call: Instruction, methods: list[Method], contex
             wanted[""] = f"{method.label} is in a C extension"
             return wanted.get(method.definition.data, "the name that is sent is not predicted")
         if method.definition.kind is MethodKind.BLOCK:
-            return f"{method.label} comes from define_method"
+            return f"{method.label} comes from define_method, and is not inlined"
         if method.code and (reason := stays_on_vm(program, method.code)):
             return f"{method.label} stays on the VM, since {reason}"
         if method.code and eligibility.is_cold_library_code(program, method.code):

@@ -119,6 +119,12 @@ def _is_worthwhile(b: Builder, method: Method, call: Call, case_count: int = 1) 
                 b, context
             )
             return is_known and arguments.can_bind(b, method.code, call, is_strict=True)
+        case MethodKind.BLOCK if context := _callee_context(b, method):
+            return (
+                inlining.keeps_outer_variables_still(b, context.code)
+                and b.policy.inlines_method(b, method, context, call, case_count)
+                and arguments.can_bind(b, context.code, call, is_strict=True)
+            )
     return False
 
 
@@ -157,6 +163,8 @@ def call_method(
         case MethodKind.BUILTIN:
             _send_by_name(b, call, is_public=definition.data == "public_send")
     context = _callee_context(b, method)
+    if context and definition.kind is MethodKind.BLOCK:
+        inlining.inline_defined_method(b, method, context, call, replacement)
     if (
         context is None
         or not b.policy.calls_directly(b, context)

@@ -40,7 +40,7 @@ class Coverage:
                         key not in self.counted
                     )
                     self.counted.add(key)
-        self.inlined_blocks.update(each.code for each in function.inlined if each.outer)
+        self.inlined_blocks.update(each.code for each in function.inlined if each.outer and each.given is None)
 
     def _is_only_target(self, context: Context, position: int) -> bool:
         """Where a library's call has several classes, some may go through its cache."""

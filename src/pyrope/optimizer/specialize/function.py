@@ -51,28 +51,6 @@ def _begin(b: Builder, scope: Environment) -> Frame:
     return b.frame
 
 
-def _add_outer_scopes(b: Builder, scope: Environment) -> None:
-    """Those of a block that runs on its own are already on the heap."""
-    while scope.code.kind == image_format.KIND_BLOCK and (code := scope.code.parent):
-        address = b.emit(operations.OUTER_OF, scope.callee)
-        callee = b.emit(operations.CALLEE_OF, address)
-        outer = Environment(("outer", code), code, scope.context.outer if scope.context else None, callee, None)
-        outer.is_method_known = False
-        outer.shared = outer.facts.named
-        outer.volatile = (
-            outer.facts.named if _may_have_binding(b, outer) else outer.facts.changed_by_calls | outer.facts.assigned
-        )
-        b.register_virtual(outer)
-        b.state.real[outer] = address
-        scope.outer, scope = outer, outer
-
-
-def _may_have_binding(b: Builder, scope: Environment) -> bool:
-    """TOPLEVEL_BINDING reaches a file's variables unasked, and a Binding keeps those of an `eval`."""
-    is_outermost = scope.code.kind in (image_format.KIND_FILE, image_format.KIND_EVAL)
-    return usage_of(b.program).keeps_locals_of(scope.code) or scope.facts.is_reflective or is_outermost
-
-
 def _enter(b: Builder) -> Frame:
     function, code = b.function, b.function.code
     method = function.context.method
@@ -101,7 +79,7 @@ def _enter(b: Builder) -> Frame:
         elif registers[0].type.klass:
             b.state.classes[registers[0]] = klass
     inlining.start_scope(b, scope, registers)
-    _add_outer_scopes(b, scope)
+    inlining.add_outer_scopes(b, scope)
     poll = operations.URGENT_POLL_AT_ENTRY if code.unit.is_core else operations.POLL_AT_ENTRY
     b.emit(poll).exit = b.exit("interrupt", exit_format.RESUME_INTERRUPTED)
     return frame
@@ -116,7 +94,7 @@ def _enter_region(b: Builder) -> Frame:
     b.assume_plain_calls(scope.code)
     address = b.state.real[scope] = b.emit(operations.CAPTURE)
     scope.callee = b.emit(operations.CALLEE_OF, address)
-    if _may_have_binding(b, scope):
+    if inlining.may_have_binding(b, scope):
         scope.shared = scope.volatile = scope.facts.named & ~1
     live = scope.facts.live_before[function.start]
     taken = live | scope.facts.assigned_between(function.start, function.end)
@@ -128,5 +106,5 @@ def _enter_region(b: Builder) -> Frame:
     for register in registers_in(taken & scope.facts.named & ~scope.shared):
         if register >= image_format.FIRST_LOCAL_REGISTER:
             b.emit(operations.STORE_VARIABLE, address, constants.number(register), constants.UNDEFINED)
-    _add_outer_scopes(b, scope)
+    inlining.add_outer_scopes(b, scope)
     return frame

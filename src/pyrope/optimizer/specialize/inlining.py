@@ -4,14 +4,17 @@ from typing import NoReturn
 
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
-from pyrope.analysis.program.classes import Method
+from pyrope.analysis.program.classes import Method, Symbol
+from pyrope.analysis.program.facts import facts_of
+from pyrope.analysis.program.introspection import codes_around
 from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer.specialize import arguments, classes, control, polls
 from pyrope.optimizer.specialize.arguments import Call
 from pyrope.optimizer.specialize.builder import Builder
 from pyrope.optimizer.specialize.state import Closure, Edge, Environment, Frame
-from pyrope.optimizer.ssa import assumptions, constants, types
+from pyrope.optimizer.ssa import assumptions, constants, operations, types
 from pyrope.optimizer.ssa.graph import Value
+from pyrope.vm.instructions.reader import Code
 
 
 def start_scope(b: Builder, scope: Environment, registers: list[Value | None]) -> None:
@@ -24,6 +27,28 @@ def start_scope(b: Builder, scope: Environment, registers: list[Value | None]) -
         value = registers[register] if register < len(registers) else constants.NIL
         if value:
             b.write(scope, register, value)
+
+
+def add_outer_scopes(b: Builder, scope: Environment) -> None:
+    """Those of a block that runs on its own, or as a method's body, are already on the heap."""
+    while scope.code.kind == image_format.KIND_BLOCK and (code := scope.code.parent):
+        address = b.emit(operations.OUTER_OF, scope.callee)
+        callee = b.emit(operations.CALLEE_OF, address)
+        outer = Environment((scope.key, "outer"), code, scope.context.outer if scope.context else None, callee, None)
+        outer.is_method_known = False
+        outer.shared = outer.facts.named
+        outer.volatile = (
+            outer.facts.named if may_have_binding(b, outer) else outer.facts.changed_by_calls | outer.facts.assigned
+        )
+        b.register_virtual(outer)
+        b.state.real[outer] = address
+        scope.outer, scope = outer, outer
+
+
+def may_have_binding(b: Builder, scope: Environment) -> bool:
+    """TOPLEVEL_BINDING reaches a file's variables unasked, and a Binding keeps those of an `eval`."""
+    is_outermost = scope.code.kind in (image_format.KIND_FILE, image_format.KIND_EVAL)
+    return usage_of(b.program).keeps_locals_of(scope.code) or scope.facts.is_reflective or is_outermost
 
 
 def _run(b: Builder, scope: Environment, method: Method | None, is_strict: bool) -> NoReturn:
@@ -55,6 +80,38 @@ def inline_method(
     if replacement:
         b.state.slots[scope.replacement] = replacement
     _run(b, scope, method, is_strict=True)
+
+
+def keeps_outer_variables_still(b: Builder, body: Code) -> bool:
+    """Whether nothing in this function can assign the variables around the body of a `define_method`.
+
+    Each inlined copy takes them for its own, so it would miss an assignment through any other way to them.
+    """
+    running = {frame.code for frame in b.frame.chain()}
+    return not any(
+        facts_of(body).outer_used(depth)
+        & (facts_of(outer).written_by_blocks | (facts_of(outer).named if outer in running else 0))
+        for depth, outer in enumerate(codes_around(body), 1)
+    )
+
+
+def inline_defined_method(
+    b: Builder, method: Method, context: Context, call: Call, replacement: Value | None
+) -> NoReturn:
+    """A Symbol that its block captures is usually a key or a method's name, so it is guarded and then a constant."""
+    link = constants.link(b.assume(assumptions.method(method)))
+    scope = Environment(b.key(method), context.code, context, b.emit(operations.CURRENT_METHOD, link), None)
+    add_outer_scopes(b, scope)
+    for (depth, register), value in method.definition.captured or ():
+        if isinstance(value, Symbol):
+            slot, symbol = scope.outwards()[depth].slots[register], constants.symbol(value.name)
+            b.guard(b.emit(operations.of_primitive("is_same"), b.read(slot), symbol), "another method's variable")
+            b.state.slots[slot] = symbol
+    parameters = arguments.bind(b, context.code, call, is_strict=True)
+    start_scope(b, scope, [classes.as_constant(b, call.receiver), call.block, *parameters])
+    if replacement:
+        b.state.slots[scope.replacement] = replacement
+    _run(b, scope, context.method, is_strict=True)
 
 
 def inline_base_case(b: Builder, method: Method, context: Context, call: Call, only: frozenset[int]) -> list[Edge]:

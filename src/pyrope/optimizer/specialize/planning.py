@@ -7,6 +7,7 @@ less effort, for the VM to call after a side exit.
 
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
@@ -16,6 +17,7 @@ from pyrope.analysis.predict.predictor import Predictor, every_code
 from pyrope.analysis.program.classes import ClassModel
 from pyrope.analysis.program.facts import facts_of
 from pyrope.analysis.program.observations import OTHER, Seen
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer import eligibility
 from pyrope.optimizer.specialize import signatures
 from pyrope.optimizer.specialize.coverage import Coverage
@@ -33,6 +35,9 @@ _OBSERVED_BUDGET = 120_000  # for what a profile saw to be hot
 _RUNNING_BUDGET = 8_000  # for the rest, if the program is waiting and can be compiled again
 _LOW_PRIORITY_BUDGET = 1_500
 _LIBRARY_BUDGET = 5_000
+# In a large application: for what only guesses reach, and for code that is mostly calls and is not deep in loops.
+_GUESSED_BUDGET = 14_000
+_CALL_BOUND_BUDGET = 2_000
 
 # An exit leaves the rest of its loop to the VM. For the blocks of loops this far out, that may be the rest of the run.
 _OUTER_HEAT = 2
@@ -56,6 +61,13 @@ def _is_seen_receiver(context: Context, receivers: Seen) -> bool:
     return None in classes or not classes.isdisjoint(receivers) or (OTHER in receivers and bool(context.outer))
 
 
+def _size_with_blocks(context: Context) -> int:
+    """And with the core's iterators, which are inlined too."""
+    inner = [atom.block for atom in context.sites.values() if atom.block]
+    inner += [callee for _, callee in callees_of(context) if callee.is_core and callee.depth > context.depth]
+    return len(context.operands) + sum(_size_with_blocks(each) for each in inner if each.outer or each.facts.loops)
+
+
 class Planner:
     """Makes functions only for the codes that it `owns`. Others are inlined if allowed, or called dynamically."""
 
@@ -74,18 +86,18 @@ class Planner:
         self.visited: set[Context] = set()
         self.regions: dict[Code, set[int]] = {}  # where they start
         self.pending: deque[Context] = deque()
-        self.size = self.library_size = 0
+        self.size = self.library_size = self.call_bound_size = 0
+        self.is_sparing = False
         self.is_low_priority = False
         self.is_guessing = False  # no call that was seen leads to what is being planned
         self.bound_by_calls: set[Code] = set()
 
     def plan_program(self, compiles_everything: bool) -> list[Function]:
+        self.is_sparing = usage_of(self.program).is_large_application and not compiles_everything
         self.pending += self.predictor.roots[: self.predictor.file_count]
         self._drain()
         self._cover_hot_codes()
-        self.pending += [each for each in self.predictor.roots[self.predictor.file_count :] if not each.follows_profile]
-        self.is_guessing = True
-        self._drain()
+        self._plan_guesses()
         for context in self._user_contexts() if compiles_everything else []:
             self._enter(context)
         self.is_low_priority, limit = True, self.size + _LOW_PRIORITY_BUDGET
@@ -99,6 +111,18 @@ class Planner:
             elif self.size < limit and context.outer and 0 < context.heat <= _OUTER_HEAT:
                 self._enter(context)
         return list(self.built)
+
+    def _plan_guesses(self) -> None:
+        """If they may not all fit, the smallest come first: calls by name tend to reach many small methods."""
+        self.pending += [each for each in self.predictor.roots[self.predictor.file_count :] if not each.follows_profile]
+        self.is_guessing, limit = True, self.size + _GUESSED_BUDGET
+        size_of = cache(_size_with_blocks)
+        while self.is_sparing and self.pending:
+            smallest = min(self.pending, key=size_of)
+            self.pending.remove(smallest)
+            if self.size < limit:
+                self._visit(smallest)
+        self._drain()
 
     def plan_core(self, contexts: list[Context]) -> list[Function]:
         """These, and the blocks that they do not inline."""
@@ -155,29 +179,31 @@ class Planner:
 
     def _drain(self) -> None:
         while self.pending:
-            context = self.pending.popleft()
-            if context in self.visited or not context.is_called:
-                continue
-            self.visited.add(context)
-            if context.follows_profile:  # what is hot gets its functions by its counts, but a block may escape
-                if context.outer:
-                    self._enter(context)
-                continue
-            if self._is_needless_copy(context):
-                self.pending += [callee for _, callee in callees_of(context)]
-                continue
-            is_body = context.code.kind not in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
-            if (
-                not is_body
-                and not context.is_core
-                and self.owns(context.code)
-                and eligibility.can_be_native(self.program, context.code)
-                and self.policy.is_hot(context)
-            ):
+            self._visit(self.pending.popleft())
+
+    def _visit(self, context: Context) -> None:
+        if context in self.visited or not context.is_called:
+            return
+        self.visited.add(context)
+        if context.follows_profile:  # what is hot gets its functions by its counts, but a block may escape
+            if context.outer:
                 self._enter(context)
-                continue
-            covered = set() if context.is_core else self._add_regions(context, loops_only=False)
-            self.pending += [callee for position, callee in callees_of(context) if position not in covered]
+            return
+        if self._is_needless_copy(context):
+            self.pending += [callee for _, callee in callees_of(context)]
+            return
+        is_body = context.code.kind not in (image_format.KIND_METHOD, image_format.KIND_BLOCK)
+        if (
+            not is_body
+            and not context.is_core
+            and self.owns(context.code)
+            and eligibility.can_be_native(self.program, context.code)
+            and self.policy.is_hot(context)
+        ):
+            self._enter(context)
+            return
+        covered = set() if context.is_core else self._add_regions(context, loops_only=False)
+        self.pending += [callee for position, callee in callees_of(context) if position not in covered]
 
     def _is_needless_copy(self, context: Context) -> bool:
         """Code that is mostly calls gains too little to be compiled again for each heir that might run it."""
@@ -196,10 +222,26 @@ class Planner:
 
     def _enter(self, context: Context) -> None:
         """Makes it a function that the VM can call."""
-        if self._has_room(context) and eligibility.can_be_native(self.program, context.code):
+        if context.is_for_one_definition:
+            self.pending += self.predictor.contexts_of[context.code]
+        elif self._has_room(context) and eligibility.can_be_native(self.program, context.code):
             function = self.policy.function_for(context)
-            function.has_entry = True
-            self._build(function)
+            if self._is_left_to_vm(function):
+                self.pending += [callee for _, callee in callees_of(context)]
+            else:
+                function.has_entry = True
+                self._build(function)
+
+    def _is_left_to_vm(self, function: Function) -> bool:
+        """The VM makes calls nearly as fast as native code does."""
+        context = function.context
+        is_hot = context.is_seen_hot or context.heat > _OUTER_HEAT
+        if not self.is_sparing or self.is_guessing or is_hot or function in self.built:
+            return False
+        if not function.blocks:
+            build(self.policy, function)
+        self.call_bound_size += size(function) * _is_bound_by_calls(function)
+        return _is_bound_by_calls(function) and self.call_bound_size > _CALL_BOUND_BUDGET
 
     def _build(self, first: Function) -> None:
         pending = [first]
@@ -229,7 +271,9 @@ class Planner:
         """For a code that the VM runs. Returns the instructions that they cover."""
         facts = context.facts
         covered: set[int] = set()
-        if context.code in self.regions or not eligibility.can_have_regions(self.program, context.code):
+        if context.is_for_one_definition or context.code in self.regions:
+            return covered
+        if not eligibility.can_have_regions(self.program, context.code):
             return covered
         for instruction in facts.instructions:
             start = instruction.position

@@ -12,6 +12,7 @@ from pyrope.analysis.predict.predictor import Predictor
 from pyrope.analysis.program.classes import Method
 from pyrope.analysis.program.libraries import is_library
 from pyrope.analysis.program.observations import CodeCounts
+from pyrope.analysis.program.usage import usage_of
 from pyrope.optimizer import eligibility
 from pyrope.optimizer.specialize import inlining, signatures
 from pyrope.optimizer.specialize.arguments import Call
@@ -39,6 +40,7 @@ _RECURSION = 170
 # The C compiler's time grows faster than a function's size. Calls outside loops get a part, to leave room for the rest.
 _FUNCTION_BUDGET = 900
 _BUDGET_OUTSIDE_LOOPS = 300
+_LUKEWARM_BUDGET = 40
 _TINY_BUDGET = 1500
 _HARD_BUDGET = 3000
 _DEPTH_LIMIT = 48
@@ -128,7 +130,12 @@ class Policy:
             and not eligibility.is_cold_library_code(self.program, context.code)
             and eligibility.can_be_native(self.program, context.code)
             and self.is_hot(context)
+            and not self._may_be_spared(context)
         )
+
+    def _may_be_spared(self, context: Context) -> bool:
+        """A direct call would force the planner to compile it, and is a small part of its time."""
+        return self.is_lukewarm(context) and (len(context.operands) > _USER_METHOD or self.has_loop(context))
 
     @cached_property
     def _rescues_often(self) -> bool:
@@ -179,6 +186,10 @@ class Policy:
 
     def is_hot(self, context: Context) -> bool:
         return context.heat > 0 or self.has_loop(context) or context.code in self.program.observations.hot
+
+    def is_lukewarm(self, context: Context) -> bool:
+        """A large application has much code that nothing shows to run often, and compiling it is most of a build."""
+        return usage_of(self.program).is_large_application and context.heat <= 1 and not context.is_seen_hot
 
     @staticmethod
     def has_loop(context: Context) -> bool:
@@ -274,11 +285,11 @@ class Policy:
         uses_block = context.facts.live_before[0] >> image_format.BLOCK_REGISTER & 1
         return isinstance(call.block, Closure | SymbolProc) and bool(uses_block)
 
-    @staticmethod
-    def _can_afford(b: "Builder", size: int) -> bool:
+    def _can_afford(self, b: "Builder", size: int) -> bool:
         if b.frame.loop_depth > 0:
             return b.inlined_size + size <= _FUNCTION_BUDGET
-        return b.function.context.heat > 0 and b.inlined_size + size <= _BUDGET_OUTSIDE_LOOPS
+        budget = _LUKEWARM_BUDGET if self.is_lukewarm(b.function.context) else _BUDGET_OUTSIDE_LOOPS
+        return b.function.context.heat > 0 and b.inlined_size + size <= budget
 
     def _inlines_core_method(self, b: "Builder", context: Context, call: Call) -> bool:
         size, total = len(context.operands), self._total_size(context)

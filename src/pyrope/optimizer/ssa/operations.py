@@ -157,6 +157,8 @@ BREAK_TARGET = Operation("break_target", "break_target(caller, (Callable *){0})"
 RETURN_TARGET = Operation("return_target", "return_target(caller, (Callable *){0})", (_V,), ANY, is_volatile=True)
 
 CAPTURE = Operation("capture", "(VALUE)frame_capture(vm_frame)", (), types.boxed("Environment"))
+# Given its link. A method that is defined again from the same block keeps its assumption, but has other variables.
+CURRENT_METHOD = Operation("current_method", "{0}", (_V,), types.boxed("Callable"), is_volatile=True)
 CALLEE_OF = Operation("callee_of", "(VALUE)((Environment *){0})->callee", (_V,), types.boxed("Callable"))
 OUTER_OF = Operation("outer_of", "(VALUE)((Callable *){0})->outer", (_V,), types.boxed("Environment"))
 LEXICAL_OF = Operation("lexical_of", "(VALUE)((Callable *){0})->lexical", (_V,), types.boxed("Lexical"))
