@@ -73,14 +73,17 @@ static void load_variables(const char *next, const char *end) {
 bool saved_heap_restore(void) {
   size_t list_bytes = trailer.stretch_count * sizeof(Stretch) + trailer.variable_bytes;
   off_t offset = file_size - sizeof trailer - list_bytes;
-  Stretch stretches[list_bytes / sizeof(Stretch) + 1];
-  bool is_usable = memory_stop_placing() && pread(descriptor, stretches, list_bytes, offset) == (ssize_t)list_bytes;
-  if (is_usable) {
+  size_t slack = offset % trailer.page_size;
+  char *mapping = memory_stop_placing() ? memory_map_file(descriptor, offset - slack, slack + list_bytes, false, false) : NULL;
+  if (mapping) {
+    Stretch stretches[trailer.stretch_count];
+    memcpy(stretches, mapping + slack, sizeof stretches);
     (trailer.is_compressed ? expand_pages : map_pages)(stretches, offset - trailer.page_bytes);
-    load_variables((char *)(stretches + trailer.stretch_count), (char *)stretches + list_bytes);
+    load_variables(mapping + slack + sizeof stretches, mapping + slack + list_bytes);
+    memory_release(mapping, slack + list_bytes);
     rehash_saved(trailer.tables);
   }
   arena_close();
   close(descriptor);
-  return is_usable;
+  return mapping;
 }

@@ -37,6 +37,7 @@ void forbid_system_calls(void) {
   struct sock_filter steps[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
     ALLOW(SYS_madvise), ALLOW(SYS_mincore), ALLOW(SYS_clock_gettime), ALLOW(SYS_write), ALLOW(SYS_exit_group),
+    ALLOW(SYS_mmap), ALLOW(SYS_mprotect), ALLOW(SYS_munmap), ALLOW(SYS_prlimit64),
     BPF_STMT(BPF_RET, SECCOMP_RET_TRAP),
   };
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

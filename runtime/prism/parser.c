@@ -127,6 +127,14 @@ void prism_release(void) {
   is_instantiated = false;
 }
 
+void prism_shut_down(void) {
+  prism_release();
+  if (c_stack) memory_release(c_stack, C_STACK_SIZE);
+  caller_stack_pointer = c_stack = NULL;
+  memset(&instance, 0, sizeof instance);
+  memset(&job, 0, sizeof job);
+}
+
 const char *prism_run(PrismJob kind, const char *source, size_t source_length, const char *options,
                       size_t options_length, size_t *result_length) {
   if (!c_stack && !(c_stack = memory_reserve(NULL, C_STACK_SIZE))) return NULL;

@@ -26,3 +26,6 @@ const char *prism_run(PrismJob kind, const char *source, size_t source_length, c
 
 // Gives its memory back, the last result included. The next call starts a new instance.
 void prism_release(void);
+
+// The same, and it leaves no trace in the variables, which a saved heap would keep.
+void prism_shut_down(void);

@@ -20,6 +20,8 @@ PRIMITIVE(allocates, result = String, result = nil) VALUE prism_serialize_parse(
   return prism_serialize(PRISM_PARSE, source, options);
 }
 
+PRIMITIVE(writes) void prism_end(void) { prism_shut_down(); }
+
 /* Python's `==` where one side is not a container. */
 PRIMITIVE(reads) bool is_same_scalar(VALUE a, VALUE b) {
   if (a == b) return true;
