@@ -210,5 +210,11 @@ module Internal
       kind, flags, counts, names = scope_parts(Evaluation.code_of(environment))
       [{ kind:, flags:, counts:, names: }, *described_scopes(Evaluation.outer_of(environment))]
     end
+
+    # For the saved heap: it links the front end's commonest methods, and fills their caches.
+    def self.rehearse
+      image('def show(item) = puts("#{item}"); [1, :a, nil].each { |item| last = item; show(last) if ARGV[0] }', "-e", false)
+      Primitive.prism_end
+    end
   end
 end

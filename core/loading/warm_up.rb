@@ -10,7 +10,6 @@ module Internal
     ]
     CLASSES_FOR_LIBRARIES = %i[Encoding File Thread Method]
     FOR_INTERPRETER = %i[CommandLine Script Embedded ImageCache]
-    SAMPLE = 'def show(item) = puts("#{item}"); [1, :a, nil].each { |item| count = item; show(count) if ARGV[0] }'
 
     def self.run
       is_interpreter = Primitive.program_unit_count == 0
@@ -19,13 +18,7 @@ module Internal
 
       load(Internal, FOR_LIBRARIES)
       load(Object, CLASSES_FOR_LIBRARIES)
-      rehearse if is_interpreter
-    end
-
-    # Compiling a script links the front end's commonest methods, and fills their caches.
-    def self.rehearse
-      Compiler.image(SAMPLE, "-e", false)
-      Primitive.prism_end
+      Compiler.rehearse if is_interpreter
     end
 
     def self.load(scope, names) = Lists.each(names) { |name| Primitive.constant_read(scope, name) }

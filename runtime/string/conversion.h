@@ -16,8 +16,8 @@ typedef enum StepKind {
 typedef struct ConversionStep {
   const char *source_name, *target_name; /* a decorator, such as crlf_newline, has "" for its source */
   const ByteRange *grammar;              /* NULL where the source encoding's own serves */
-  const uint8_t *packed;
-  int packed_size, row_count;
+  const uint8_t *packed;                 /* a Block */
+  int row_count;
   uint8_t kind, source, target;
   bool keeps_others; /* whether a character that the table leaves out stays as it is */
   uint8_t base;      /* if not 0, the table is stated as changes to that of the step so many places back */

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "heap/vector.h"
+#include "loading/blocks.h"
 
 enum {
   GROUP_CODES,     /* a value for each code */
@@ -80,12 +81,15 @@ const ConversionTable *conversion_table(const ConversionStep *step) {
   if (table->rows) return table;
 
   for (table->bits = 1; 1 << table->bits <= step->row_count + step->row_count / 2;) table->bits++;
+  size_t packed_size = block_at(step->packed).size;
   /* No packed byte gives more than one word of a sequence. */
-  table->rows = calloc(1, (sizeof(ConversionRow) << table->bits) + step->packed_size * sizeof(uint32_t));
+  table->rows = calloc(1, (sizeof(ConversionRow) << table->bits) + packed_size * sizeof(uint32_t));
   if (!table->rows) out_of_memory();
   table->sequences = (uint32_t *)(table->rows + (1 << table->bits));
   if (step->base) inherit(table, conversion_table(step - step->base), step->inverts_base);
-  unpack(table, step->packed, step->packed + step->packed_size);
+  uint8_t *packed = (uint8_t *)block_expand(step->packed, checked_realloc(NULL, packed_size + 1));
+  unpack(table, packed, packed + packed_size);
+  free(packed);
   table->keeps_ascii = keeps_ascii(table, step->keeps_others);
   return table;
 }

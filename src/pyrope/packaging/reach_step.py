@@ -10,7 +10,7 @@ from pyrope.packaging.core_rules import CoreReader, Part
 from pyrope.toolchain.files import write_if_changed
 from pyrope.toolchain.reach import core_map
 from pyrope.toolchain.reach.core_map import ANYTHING, CoreMap
-from pyrope.toolchain.reach.likely_calls import step_distance
+from pyrope.toolchain.reach.likely_calls import ALWAYS_PRESENT, as_call, step_distance
 from pyrope.toolchain.reach.rules import Rule, Step
 from pyrope.vm import core_library
 from pyrope.vm.core_library import CoreUnit
@@ -45,6 +45,7 @@ _NOT_USED = {
     "Signals.run": ["eval"],  # it is called on TOPLEVEL_BINDING
     "Tracing.run": ["eval"],
     "Program.run_embedded": ["Embedded", "Embedded.install"],  # for a program of several units
+    "WarmUp.run": ["Compiler", "Compiler.rehearse"],  # for the interpreter
     "Set.inherited": ["Loader", "Loader.require"],  # for a file that is embedded if the text has such a subclass
 }
 
@@ -100,7 +101,8 @@ def _likely_steps(reader: CoreReader) -> Iterator[Step]:
     """Unlike the rules, these take a call on `self` to reach the method of the same class."""
     methods = {(part.scope, part.name): part.fact for part in reader.parts if part.name}
     counts = Counter(name for _, name in methods)
-    yield from (((conditions[1:], results), 0) for conditions, results in reader.rules)
+    for (_, *classes, name), results in reader.rules:
+        yield ((*classes, as_call(name) if classes else name), results), 0
     for alias, original, scope in reader.aliases:
         yield ((alias, *scope.path[-1:]), (methods.get((scope, original), original),)), 0
     for part in (each for each in reader.parts if each.name):
@@ -108,13 +110,11 @@ def _likely_steps(reader: CoreReader) -> Iterator[Step]:
         for name in sorted(part.hot_results):
             own = methods.get((part.scope, name)) if name in part.own_calls else None
             is_repeated = own and name in part.block_calls
-            by_distance[0 if is_repeated else step_distance(1 if own else counts[name])].append(own or name)
+            by_distance[0 if is_repeated else step_distance(1 if own else counts[name])].append(
+                own or (as_call(name) if name in part.own_calls else name)
+            )
         yield from ((((part.fact,), tuple(results)), distance) for distance, results in by_distance.items())
-        if (
-            part.name == "initialize"
-            and part.scope.path
-            and not any(part.scope.name == each.name for each in BUILTIN_CLASSES)
-        ):
+        if part.name == "initialize" and part.scope.path and part.scope.name not in ALWAYS_PRESENT:
             yield ((part.scope.name,), (part.fact,)), step_distance(1)
 
 

@@ -24,7 +24,7 @@ LIMIT = 6
 _RUNS_ONCE = 3
 _CALLED_BY_CORE = 2
 
-_ALWAYS_PRESENT = [*(each.name for each in BUILTIN_CLASSES), "Kernel", "Comparable", "Enumerable", "IO", "Runtime"]
+ALWAYS_PRESENT = [*(each.name for each in BUILTIN_CLASSES), "Kernel", "Comparable", "Enumerable", "IO", "Runtime"]
 # Instructions and primitives call these with no name in the bytecode.
 _IMPLICIT_CALLS = ("to_s", "hash", "eql?", "to_proc")
 
@@ -32,6 +32,11 @@ _IMPLICIT_CALLS = ("to_s", "hash", "eql?", "to_proc")
 def step_distance(definition_count: int) -> int:
     """From a method of the core to a name that it calls."""
     return 1 if definition_count <= 1 else 2 if definition_count <= 3 else 5
+
+
+def as_call(name: str) -> str:
+    """Tells a method such as `Integer()` from the class."""
+    return f"{name}()" if name[:1].isupper() else name
 
 
 def from_text(units: list[Unit]) -> Distances:
@@ -43,6 +48,7 @@ def from_text(units: list[Unit]) -> Distances:
         # Functions such as `puts` and `exit` do too little to gain from native code when they run once.
         if may_repeat or any(each.op == "send" and each.receiver != SELF_REGISTER for each in instructions):
             calls = [f"Runtime.{each.name}" for each in instructions if each.op == "runtime_call"]
+            calls += [as_call(each.name) for each in instructions if each.op == "send"]
             distance = 0 if may_repeat else _RUNS_ONCE
             found += [(each, distance) for each in (*unit.names(), *calls, *_IMPLICIT_CALLS * may_repeat)]
     return found
@@ -67,7 +73,7 @@ def _instructions(units: list[Unit]) -> Iterator[Instruction]:
 
 def _classes_present(units: list[Unit]) -> Distances:
     named = (each.name for each in _instructions(units) if each.op in ("get_constant", "get_scoped_constant"))
-    return [(each, 0) for each in (*_ALWAYS_PRESENT, *named)]
+    return [(each, 0) for each in (*ALWAYS_PRESENT, *named)]
 
 
 def _method_fact(code: Code) -> str:
@@ -92,7 +98,7 @@ def _unfollowed_calls(context: "Context", send: Instruction, distance: int) -> I
     followed = {callee.code for callee in context.callees.get(send.position, {}).values()}
     for receiver in context.operands[send.position][send.reads.index(send.receiver)]:
         if not receiver.klass:
-            yield send.name, distance + LIMIT * context.is_core
+            yield as_call(send.name), distance + LIMIT * context.is_core
         elif (method := receiver.klass.lookup(send.name)) and method.code and method.code.unit.is_core:
             yield receiver.klass.name.rpartition("::")[2], distance + _CALLED_BY_CORE
             if method.code not in followed:
