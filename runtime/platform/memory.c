@@ -1,6 +1,7 @@
 #include "platform/memory.h"
 
 #include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -64,7 +65,15 @@ void memory_populate(void *start, size_t bytes) {
   madvise(start, bytes, POPULATE_WRITE);
 }
 
-void memory_discard(void *start, size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }
+/* On arm64 the kernel's pages may be larger than the heap's, and it would round the size up into a neighbour. */
+void memory_discard(void *start, size_t bytes) {
+  size_t unit = getpagesize(), head = -(size_t)start % unit;
+  if (head > bytes) head = bytes;
+  size_t tail = (bytes - head) % unit;
+  memset(start, 0, head);
+  madvise((char *)start + head, bytes - head - tail, MADV_DONTNEED);
+  memset((char *)start + bytes - tail, 0, tail);
+}
 
 static size_t limit_on(int resource) {
   struct rlimit limit;
