@@ -1,85 +1,32 @@
 # autoload: Internal::Library_digest
 
 module Internal
-  # A running hash computation in libcrypto. A short text waits, so that one call can digest it with no context.
+  # A running hash computation, by one of the runtime's algorithms.
   class MessageDigest
-    LARGEST_SIZE = 64
-    LONGEST_WAITING = 1024
-    ALGORITHMS = {}
+    # Each one's index in runtime/library/digests.c, the size of its result, and that of its blocks.
+    ALGORITHMS = {
+      MD5: [0, 16, 64], RMD160: [1, 20, 64], SHA1: [2, 20, 64], SHA256: [3, 32, 64], SHA384: [4, 48, 128],
+      SHA512: [4, 64, 128]
+    }.freeze
 
-    # Nil for an unknown name.
-    def self.named(name)
-      algorithm = ALGORITHMS[name] ||= find(SharedLibrary.c_string(name))
-      new(algorithm) if algorithm
+    attr_reader :size, :block_size
+
+    def initialize(name, state = nil)
+      @name = name
+      @index, @size, @block_size = ALGORITHMS[name]
+      @state = state
     end
 
-    # An algorithm that was not fetched is looked up again at each use.
-    def self.find(name)
-      known = SharedLibrary.crypto.word(:EVP_get_digestbyname, name)
-      return if known == 0
-
-      (SharedLibrary.crypto.word(:EVP_MD_fetch, nil, name, nil).nonzero? if version3?) || known
-    end
-
-    def self.version3? = @is_version3.nil? ? @is_version3 = SharedLibrary.crypto.function?(:EVP_MD_fetch) : @is_version3
-
-    attr_reader :algorithm
-
-    def initialize(algorithm)
-      @library = SharedLibrary.crypto
-      @algorithm = algorithm
-      @context = @waiting = nil
-    end
-
-    def size = @library.int(MessageDigest.version3? ? :EVP_MD_get_size : :EVP_MD_size, @algorithm)
-    def block_size = @library.int(MessageDigest.version3? ? :EVP_MD_get_block_size : :EVP_MD_block_size, @algorithm)
-
-    def reset
-      @context = @waiting = nil
-      true
-    end
-
-    def context
-      return @context if @context
-
-      started = @library.create(:EVP_MD_CTX_free, :EVP_MD_CTX_new)
-      check(@library.int(:EVP_DigestInit_ex, started, @algorithm, nil))
-      waiting = @waiting
-      check(@library.int(:EVP_DigestUpdate, started, waiting, waiting.bytesize)) if waiting
-      @context = started
-    end
-
-    def update(text)
-      count = Primitive.string_bytesize(text)
-      if @context || count + (@waiting ? @waiting.bytesize : 0) > LONGEST_WAITING
-        check(@library.int(:EVP_DigestUpdate, context, text, count))
-      else
-        Primitive.string_append_slice(@waiting ||= Primitive.string_buffer(count, Encodings::BINARY), text, 0, count)
-      end
-    end
-
-    def copy
-      twin = MessageDigest.new(@algorithm)
-      if (started = @context) then check(@library.int(:EVP_MD_CTX_copy_ex, twin.context, started))
-      elsif @waiting then twin.update(@waiting)
-      end
-      twin
-    end
+    def state = @state || Primitive.digest_start(@index, @size)
+    def reset = @state = nil
+    def update(text) = @state = Primitive.digest_update(@index, state, text)
+    def copy = MessageDigest.new(@name, @state)
 
     def finish
-      result = Primitive.string_buffer(LARGEST_SIZE, Encodings::BINARY)
-      Primitive.string_resize(result, size)
-      if (started = @context)
-        check(@library.int(:EVP_DigestFinal_ex, started, result, nil))
-      else
-        text = @waiting || ""
-        check(@library.int(:EVP_Digest, text, text.bytesize, result, nil, @algorithm, nil))
-      end
+      result = Primitive.digest_finish(@index, state, @size)
       reset
       result
     end
-
-    def check(status) = status == 1 || raise("digest computation failed")
   end
 end
 
@@ -140,10 +87,7 @@ module Digest
   end
 
   class Base < Class
-    def self.__define(name, algorithm)
-      SharedLibrary.crypto
-      ::Digest.const_set(name, ::Class.new(self) { define_method(:__algorithm) { algorithm } })
-    end
+    def self.__define(name) = ::Digest.const_set(name, ::Class.new(self) { define_method(:__algorithm) { name } })
 
     # What knows the algorithms of C extensions, once there is one.
     def self.__plugins = @__plugins
@@ -152,7 +96,7 @@ module Digest
     def __plugin = Base.__plugins&.algorithm_of(self)
     def __algorithm = __plugin || raise(NotImplementedError, "Digest::Base is an abstract class")
     def __state = NativeState.of(self) || NativeState.attach(self, __start)
-    def __start = __plugin ? Base.__plugins.start(__plugin) : MessageDigest.named(__algorithm)
+    def __start = __plugin ? Base.__plugins.start(__plugin) : MessageDigest.new(__algorithm)
     def digest_length = __state.size
     def block_length = __state.block_size
 

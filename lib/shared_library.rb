@@ -7,14 +7,11 @@ module Internal
     LINKED_IN = 1
 
     # Raises the LoadError that tells what to install.
-    def self.open(file, package, older_file = nil)
+    def self.open(file, package)
       handle = Primitive.library_open(file)
-      handle = Primitive.library_open(older_file) if handle == 0 && older_file
       handle == 0 ? raise(LoadError, "cannot load #{file}: install the system package #{package}") : new(handle)
     end
 
-    # The older one is enough for `digest`, and is all that most systems with glibc 2.28 to 2.33 have.
-    def self.crypto = @crypto ||= open("libcrypto.so.3", "libssl3", "libcrypto.so.1.1")
     def self.ssl = @ssl ||= open("libssl.so.3", "libssl3")
     def self.zlib = @zlib ||= open("libz.so.1", "zlib1g")
     def self.yaml = @yaml ||= open("libyaml-0.so.2", "libyaml-0-2")
@@ -31,8 +28,6 @@ module Internal
     end
 
     def linked_in? = @handle == LINKED_IN
-
-    def function?(name) = Primitive.library_function(@handle, name.name) != 0
 
     def function(name)
       @functions[name] ||= Primitive.library_function(@handle, name.name).nonzero? ||

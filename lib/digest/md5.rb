@@ -1,3 +1,3 @@
 # autoload: Internal::Library_digest__md5
 
-::Digest::Base.__define(:MD5, "MD5")
+::Digest::Base.__define(:MD5)

@@ -1,3 +1,3 @@
 # autoload: Internal::Library_digest__rmd160
 
-::Digest::Base.__define(:RMD160, "RIPEMD160")
+::Digest::Base.__define(:RMD160)

@@ -1,3 +1,3 @@
 # autoload: Internal::Library_digest__sha1
 
-::Digest::Base.__define(:SHA1, "SHA1")
+::Digest::Base.__define(:SHA1)

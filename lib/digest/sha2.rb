@@ -1,3 +1,3 @@
 # autoload: Internal::Library_digest__sha2
 
-%i[SHA256 SHA384 SHA512].each { |name| ::Digest::Base.__define(name, name.name) }
+%i[SHA256 SHA384 SHA512].each { |name| ::Digest::Base.__define(name) }

@@ -30,6 +30,66 @@ module Internal
 
       State = Struct.new(:algorithm, :computation)
     end
+
+    # A running hash computation in libcrypto. A short text waits, so that one call can digest it with no context.
+    class Digestion
+      LONGEST_WAITING = 1024
+
+      def initialize(algorithm)
+        @algorithm = algorithm
+        @context = @waiting = nil
+      end
+
+      def size = LIBRARY.int(:EVP_MD_get_size, @algorithm)
+      def block_size = LIBRARY.int(:EVP_MD_get_block_size, @algorithm)
+
+      def reset
+        @context = @waiting = nil
+        true
+      end
+
+      def context
+        return @context if @context
+
+        started = LIBRARY.create(:EVP_MD_CTX_free, :EVP_MD_CTX_new)
+        check(LIBRARY.int(:EVP_DigestInit_ex, started, @algorithm, nil))
+        waiting = @waiting
+        check(LIBRARY.int(:EVP_DigestUpdate, started, waiting, waiting.bytesize)) if waiting
+        @context = started
+      end
+
+      def update(text)
+        count = Primitive.string_bytesize(text)
+        if @context || count + (@waiting ? @waiting.bytesize : 0) > LONGEST_WAITING
+          check(LIBRARY.int(:EVP_DigestUpdate, context, text, count))
+        else
+          Primitive.string_append_slice(@waiting ||= Primitive.string_buffer(count, Encodings::BINARY), text, 0, count)
+        end
+      end
+
+      def copy
+        twin = Digestion.new(@algorithm)
+        if (started = @context) then check(LIBRARY.int(:EVP_MD_CTX_copy_ex, twin.context, started))
+        elsif @waiting then twin.update(@waiting)
+        end
+        twin
+      end
+
+      def finish
+        result = Primitive.string_buffer(LARGEST_DIGEST, Encodings::BINARY)
+        Primitive.string_resize(result, size)
+        if (started = @context)
+          check(LIBRARY.int(:EVP_DigestFinal_ex, started, result, nil))
+        else
+          text = @waiting || ""
+          check(LIBRARY.int(:EVP_Digest, text, text.bytesize, result, nil, @algorithm, nil))
+        end
+        reset
+        result
+      end
+
+      def check(status) = status == 1 || raise("digest computation failed")
+    end
   end
 end
 
@@ -41,7 +101,7 @@ module OpenSSL
 
     def initialize(algorithm, data = nil)
       algorithm = Crypto::Digests.find(algorithm)
-      __start(algorithm, MessageDigest.new(Crypto::Digests.fetch(algorithm)))
+      __start(algorithm, Crypto::Digestion.new(Crypto::Digests.fetch(algorithm)))
       update(data) unless data.nil?
     end
 

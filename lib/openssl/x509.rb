@@ -13,7 +13,7 @@ module OpenSSL
       CERT_FILE_ENV: :X509_get_default_cert_file_env, PRIVATE_DIR: :X509_get_default_private_dir
     }
     paths.transform_values! { |function| Crypto.text(function) }
-    if SharedLibrary.crypto.linked_in?
+    if Crypto::LIBRARY.linked_in?
       # It knows only where its builder's system kept certificates. Those of Debian and Alpine, Red Hat, Fedora and SUSE follow.
       bundles = [
         paths[:CERT_FILE], "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",

@@ -12,6 +12,7 @@
 
 #include "number/integer.h"
 #include "object/constant.h"
+#include "platform/messages.h"
 #include "object/symbol.h"
 #include "system/constants.h"
 #include "system/system.h"
@@ -128,5 +129,5 @@ PRIMITIVE(allocates) Array *system_constants(Symbol group) {
 }
 
 PRIMITIVE(allocates) String *sys_strerror(long number) {
-  return string_from_c(strerror(number), ENCODING_UTF8);
+  return string_from_c(error_message(number), ENCODING_UTF8);
 }

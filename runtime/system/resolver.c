@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "platform/background.h"
+#include "platform/messages.h"
 
 enum { FAMILY, TYPE, PROTOCOL, FLAGS, HOST_PLACE, SERVICE_PLACE };
 
@@ -19,10 +20,12 @@ static long look_up_addresses(Job *job) {
 static VALUE list_addresses(Job *job) {
   if (job->result) return box_fixnum(job->result);
   Array *found = array_new(0);
+  /* musl names every entry, asked or not. */
+  const struct addrinfo *named = job->operands[FLAGS] & AI_CANONNAME ? job->product : NULL;
   for (const struct addrinfo *entry = job->product; entry; entry = entry->ai_next)
     array_push(found, ARRAY_OF((VALUE)string_new((const char *)entry->ai_addr, entry->ai_addrlen, ENCODING_BINARY),
                                box_fixnum(entry->ai_family), box_fixnum(entry->ai_socktype), box_fixnum(entry->ai_protocol),
-                               entry->ai_canonname ? binary_string(entry->ai_canonname) : NIL));
+                               entry == named && entry->ai_canonname ? binary_string(entry->ai_canonname) : NIL));
   return (VALUE)found;
 }
 
@@ -61,7 +64,8 @@ static VALUE list_host(Job *job) {
   if (job->result) return NIL;
   const struct hostent *host = &((HostEntry *)job->product)->fields;
   Array *aliases = array_new(0);
-  for (char **name = host->h_aliases; *name; name++) array_push(aliases, binary_string(*name));
+  for (char **name = host->h_aliases; *name; name++)
+    if (*name != host->h_name) array_push(aliases, binary_string(*name)); /* musl lists that among its own aliases */
   Array *answer = (Array *)ARRAY_OF(binary_string(host->h_name), (VALUE)aliases, box_fixnum(host->h_addrtype));
   for (char **address = host->h_addr_list; *address; address++)
     array_push(answer, (VALUE)string_new(*address, host->h_length, ENCODING_BINARY));
@@ -111,4 +115,4 @@ PRIMITIVE(writes) VALUE sys_getnameinfo(String *address, long flags) {
   return answer_or_start(job, flags & NI_NUMERICHOST);
 }
 
-PRIMITIVE(allocates) String *sys_gai_strerror(long code) { return string_from_c(gai_strerror(code), ENCODING_UTF8); }
+PRIMITIVE(allocates) String *sys_gai_strerror(long code) { return string_from_c(lookup_error_message(code), ENCODING_UTF8); }

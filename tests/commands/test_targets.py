@@ -23,7 +23,12 @@ from tests.support import (
     text,
 )
 
-SAMPLE = ["ruby/loading/unnamed_parts", "toolchain/inline_c/values", "optimizer/programs/vector_loops"]
+SAMPLE = [
+    "ruby/loading/unnamed_parts",
+    "ruby/numbers/math_last_digits",
+    "toolchain/inline_c/values",
+    "optimizer/programs/vector_loops",
+]
 QUICK = {"PYROPE_QUICK_BUILD": "1"}
 
 

@@ -49,6 +49,7 @@ PCRE2_FLAGS = (
     "-O2 -w -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -DLINK_SIZE=4 -DSUPPORT_JIT -DSUPPORT_UNICODE"
     f" -DHAVE_BUILTIN_MUL_OVERFLOW {NO_UNWIND_TABLES}"
 )
+HASH_FLAGS = f"-O2 -w -fno-builtin -fno-sanitize=alignment {NO_UNWIND_TABLES}"
 WASM_FLAGS = f"-O1 -w -include {RUNTIME}/prism/wasm_config.h"
 
 
@@ -80,7 +81,10 @@ class Graph:
         self.generate_tables()
         prism = self.build_prism()
         pcre2 = [self.compile(source, PCRE2_FLAGS) for source in third_party.PCRE2_SOURCES]
-        objects = [*prism, *pcre2, *tables, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
+        hashes = [
+            self.compile(each, f"{HASH_FLAGS} {third_party.hash_renames(each)}") for each in third_party.HASH_SOURCES
+        ]
+        objects = [*prism, *pcre2, *hashes, *tables, *self.compile_runtime(), self.embed_core(), *self.compile_core()]
         self.map_core()
         self.link(objects, self.compile_capi())
         return self.text.getvalue()
@@ -160,6 +164,8 @@ class Graph:
         self.run("Installing the licences", module, ["licences", *texts], copies, texts)
         wasm = third_party.PRISM_WASM
         self.run("Fetching Prism and CRuby", module, ["npm"], [wasm, RUBY_WASM], third_party.NPM_FILES)
+        hashes = [third_party.HASH_HEADER, *third_party.HASH_SOURCES]
+        self.run("Gathering the digests' algorithms", module, ["hashes"], hashes, third_party.NPM_FILES, after=[wasm])
         translator = "pyrope.packaging.prism_source"
         self.run("Translating Prism to C", translator, [wasm, PRISM_SOURCE], [PRISM_SOURCE, PRISM_HEADER], [wasm])
         library = [BUILD / "stdlib.stamp"]
@@ -198,6 +204,9 @@ class Graph:
         endless_code = GENERATED / "endless_code.inc"
         self.run("Listing the core's endless code", "pyrope.vm.generate.endless_code", [endless_code], [endless_code])
         self.generated_headers.append(endless_code)
+        messages = GENERATED / "glibc_messages.inc"
+        self.run("Asking glibc for its messages", "pyrope.packaging.messages_step", [messages], [messages])
+        self.generated_headers.append(messages)
         self.edge("phony", [Path("headers")], self.generated_headers)
 
     def build_prism(self) -> list[Path]:

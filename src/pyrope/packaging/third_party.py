@@ -19,6 +19,12 @@ _PCRE2_PARTS = """auto_possess chartables chkdint compile compile_cgroup compile
 find_bracket jit_compile match match_data newline ord2utf pattern_info script_run string_utils study substring tables
 ucd valid_utf xclass"""
 PCRE2_SOURCES = [PCRE2 / f"src/pcre2_{part}.c" for part in _PCRE2_PARTS.split()]
+HASH_PACKAGE = NODE_MODULES / "hash-wasm"
+HASH_HEADER = VENDOR / "hash/hash-wasm.h"
+HASH_SOURCES = [HASH_HEADER.with_name(f"{name}.c") for name in ("md5", "ripemd160", "sha1", "sha256", "sha512")]
+_HASH_NAMES = """Hash_Init Hash_Update Hash_Final Hash_Calculate Hash_GetBuffer Hash_GetState STATE_SIZE main_buffer ctx
+sctx context SHA1Transform SHA1Update sha224_init sha256_init sha384_init sha512_init
+ripemd160_process ripemd160_update"""
 NPM_FILES = [Path("npm/package.json"), Path("npm/package-lock.json")]
 EXTRACTOR = Path("npm/extract-stdlib.mjs")
 RUBY_PACKAGE = NODE_MODULES / "@ruby/4.0-wasm-wasi/dist"
@@ -59,6 +65,16 @@ def gather_python_packages() -> None:
     gather_pcre2()
 
 
+def hash_renames(source: Path) -> str:
+    """As flags. Each file was written to be a module of its own, so they all define the same names."""
+    return " ".join(f"-D{name}={source.stem}_{name}" for name in _HASH_NAMES.split())
+
+
+def gather_hashes() -> None:
+    for path in [HASH_HEADER, *HASH_SOURCES]:
+        write_if_changed(path, (HASH_PACKAGE / "src" / path.name).read_bytes())
+
+
 def install_licences(texts: list[str]) -> None:
     for text in map(Path, texts):
         write_if_changed(artifacts.LICENCES / text.name, text.read_bytes())
@@ -91,7 +107,9 @@ if __name__ == "__main__":
             install_licences(texts)
         case ["npm"]:
             install_npm_packages()
+        case ["hashes"]:
+            gather_hashes()
         case ["stdlib"]:
             extract_standard_library()
         case _:
-            sys.exit("usage: third_party python | licences TEXT... | npm | stdlib | wasm2c WASM OUTPUT")
+            sys.exit("usage: third_party python | licences TEXT... | npm | hashes | stdlib")

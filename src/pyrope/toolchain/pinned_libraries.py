@@ -50,6 +50,18 @@ def _replace_prefix(archive: Path, placeholder: bytes) -> None:
 
 
 @dataclass(frozen=True)
+class GlibcMath(CondaPackage):
+    """Of a whole sysroot, only this is kept."""
+
+    member: str
+
+    def unpack(self, folder: Path) -> Path:
+        (kept := folder / "kept/lib").mkdir(parents=True)
+        (super().unpack(folder / "sysroot") / self.member).rename(kept / "libglibc-math.a")
+        return kept.parent
+
+
+@dataclass(frozen=True)
 class Wheel:
     requirement: str
     platform: str
@@ -89,6 +101,17 @@ _PACKAGES: dict[tuple[str, str], CondaPackage | Wheel] = {
         "manylinux_2_28_aarch64",
         "cmeel.prefix",
         "5047cb0f812467dded6606a635412b1e4f40d987a9c4056b22a710c30f8cd21f",
+    ),
+    # The build of 2.39 needs AVX2, and that of 2.28 has the former `exp`, `log` and `pow`.
+    ("glibc-math", "x86_64"): GlibcMath(
+        "noarch/sysroot_linux-64-2.34-h087de78_3.conda",
+        "08c50c314b331730eeb8f87c39a45e5426a5463e078392ab283e2552d753443e",
+        "x86_64-conda-linux-gnu/sysroot/usr/lib64/libm-2.34.a",
+    ),
+    ("glibc-math", "aarch64"): GlibcMath(
+        "noarch/sysroot_linux-aarch64-2.39-ha02d93b_5.conda",
+        "3e930d3de2c384e6e1e9f22034cf776065ac38cb9f908171d3e6d47fef517bb8",
+        "aarch64-conda-linux-gnu/sysroot/lib64/libm-2.39.a",
     ),
     ("yaml", "x86_64"): CondaPackage(
         "linux-64/yaml-0.2.5-h280c20c_3.conda", "6d9ea2f731e284e9316d95fa61869fe7bbba33df7929f82693c121022810f4ad"

@@ -1,4 +1,4 @@
-"""For a static binary, links in the system libraries that yaml, zlib, digest and openssl would open at run time."""
+"""For a static binary, links in the system libraries that yaml, zlib and openssl would open at run time."""
 
 import sys
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Library:
 # In the order of linking.
 _LIBRARIES = [
     Library("ssl", "libssl-dev", ("openssl",), is_large=True),
-    Library("crypto", "libssl-dev", ("openssl", "digest"), is_large=True),
+    Library("crypto", "libssl-dev", ("openssl",), is_large=True),
     Library("yaml", "libyaml-dev", ("psych",)),
     Library("z", "zlib1g-dev", ("zlib",)),
 ]

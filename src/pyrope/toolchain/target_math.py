@@ -1,5 +1,6 @@
 """Keeps Zig's own mathematics out of binaries, since it rounds differently from glibc's, and so from CRuby."""
 
+import shutil
 from pathlib import Path
 
 from pyrope.toolchain import c_compiler, elf
@@ -10,12 +11,25 @@ from pyrope.toolchain.toolchains import ZigToolchain
 
 def link_flags(c_builder: CBuilder, toolchain: ZigToolchain) -> list[str]:
     if toolchain.target.is_static:
-        return ["-static", "-lm"]
+        return ["-static", str(_static_libm(c_builder, toolchain))]
     return ["-lm", "-rtlib=none", str(_compiler_routines(c_builder, toolchain))]
 
 
+def _static_libm(c_builder: CBuilder, toolchain: ZigToolchain) -> Path:
+    """glibc's, which runtime/platform/glibc_math.c lets musl run."""
+    pinned = toolchain.archive("glibc-math")
+    assert pinned
+    if toolchain.target.processor != "x86_64":
+        return Path(pinned)
+    # This one is from before glibc 2.35 made `hypot` more exact. Zig's is nearer to that.
+    library = c_builder.folder / "libm.a"
+    shutil.copyfile(pinned, library)
+    c_compiler.tool_output([*toolchain.zig, "ar", "dD", str(library), "w_hypot.o"])
+    return library
+
+
 def _compiler_routines(c_builder: CBuilder, toolchain: ZigToolchain) -> Path:
-    """Zig's compiler-rt, without the names such as `exp` and `memcpy` by which it would hide those of a shared glibc."""
+    """Zig's compiler-rt, without names such as `exp` and `memcpy`, which would hide those of a shared glibc."""
     cached = c_builder.cache / f"{digest(c_builder.compiler_identity, 'compiler-rt')}.o"
     if not is_cached(cached):
         (source := c_builder.folder / "empty.zig").touch()
