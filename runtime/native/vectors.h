@@ -3,9 +3,7 @@
 
 #include "collection/array_streams.h"
 
-/* A vector loop that gets almost nowhere twice in a row is left out for a while, since starting it costs more than a
- * short loop. */
-#define WORTHWHILE_TURNS 12
+/* A vector loop that does too few turns to repay its start, twice in a row, is left out for a while. */
 #ifndef ENTRIES_TO_SKIP
 #define ENTRIES_TO_SKIP 64
 #endif
@@ -21,16 +19,16 @@ static ALWAYS_INLINE bool vector_loop_is_due(Patience *patience, int lane_count)
   return patience->skips == 0;
 }
 
-static ALWAYS_INLINE Word vector_loop_ended(Patience *patience, Word turns) {
-  if (turns < WORTHWHILE_TURNS && patience->was_short) patience->skips = ENTRIES_TO_SKIP;
-  patience->was_short = turns < WORTHWHILE_TURNS;
+static ALWAYS_INLINE Word vector_loop_ended(Patience *patience, Word fewest_turns, Word turns) {
+  if (turns < fewest_turns && patience->was_short) patience->skips = ENTRIES_TO_SKIP;
+  patience->was_short = turns < fewest_turns;
   return turns;
 }
 
 /* The results are the variables that each turn passes to the next, as bits. */
 #define VECTOR_LOOP_STATE(result_count) struct { Patience patience; VALUE results[result_count]; }
-#define RUN_VECTOR_LOOP(state, lane_count, call) \
-  (vector_loop_is_due(&(state)->patience, lane_count) ? vector_loop_ended(&(state)->patience, call) : 0)
+#define RUN_VECTOR_LOOP(state, lane_count, fewest_turns, call) \
+  (vector_loop_is_due(&(state)->patience, lane_count) ? vector_loop_ended(&(state)->patience, fewest_turns, call) : 0)
 
 /* Cuts `turns` down to those in which `a < b + slack`, where `a` gains on `b` by this much in each. Both are fixnums. */
 static inline Word turns_while_less(Word turns, Word a, Word b, Word slack, Word gain) {

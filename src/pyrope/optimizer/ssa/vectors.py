@@ -45,10 +45,10 @@ def _operation(name: str, c: str, result: Type, operand_count: int) -> Operation
     return Operation(name, c, (Representation.NONE,) * operand_count, result)
 
 
-def run(lane_count: int, arguments: list[Value]) -> Operation:
+def run(lane_count: int, fewest_turns: int, arguments: list[Value]) -> Operation:
     """Given the loop, its static state, and then these arguments."""
     listed = "".join(f", {{{2 + index}}}" for index in range(len(arguments)))
-    c = f"RUN_VECTOR_LOOP({{1}}, {lane_count}, VECTOR_FUNCTION({{0}})(({{1}})->results{listed}))"
+    c = f"RUN_VECTOR_LOOP({{1}}, {lane_count}, {fewest_turns}, VECTOR_FUNCTION({{0}})(({{1}})->results{listed}))"
     given = (Representation.NONE, Representation.NONE, *(each.type.representation for each in arguments))
     return Operation("vector_loop", c, given, WORD, operations.ALL_DATA, operations.ALL_DATA)
 

@@ -1,5 +1,7 @@
 """Estimates what a pass of a loop costs, and a pass of its vector loop. The unit is roughly an instruction."""
 
+import math
+
 from pyrope.optimizer.passes.vectors.traces import INNER_PHI, Trace
 from pyrope.optimizer.ssa import vectors
 from pyrope.optimizer.ssa.graph import Op, Value
@@ -8,12 +10,13 @@ from pyrope.optimizer.ssa.vectors import VectorLoop
 
 _INNER_TURNS = 16  # a guess, for any inner loop
 _FLOAT_LATENCY = 10
+_START = 60  # calling a vector loop, and the ordinary loop's last turn
 
 # Any other operation counts as one.
 _COSTS = {
     **dict.fromkeys(["array_at", "has_class", "lanes_unbox_float", "lanes_box_float", "can_box_float"], 4),
     **dict.fromkeys(["unbox_float", "lanes_choose", "lanes_unbox_fixnum", "guard_lanes", "series", "box_word"], 3),
-    **dict.fromkeys(["can_word_add", "can_word_subtract", "box_float", "pack"], 6),
+    **dict.fromkeys(["can_word_add", "can_word_subtract", "box_float", "pack", "turns_while_less", "turns_within"], 6),
     **dict.fromkeys(["fits_tagged_float", "box_tagged_float", "skips_barrier"], 3),
     **dict.fromkeys(["array_try_store", "array_set", "array_push", "array_push_at", "can_word_multiply"], 8),
     **dict.fromkeys(["lanes_word_multiply", "lanes_unchecked_multiply", "word_modulo", "word_divide"], 8),
@@ -48,3 +51,9 @@ def vector_cost(trace: Trace, loop: VectorLoop) -> int:
     body = vectors.nested(loop.body)
     work = sum(_cost(op) * (_INNER_TURNS if scopes == [vectors.REPEAT] else 1) for op, scopes in body)
     return max(work, _waiting(trace))
+
+
+def fewest_turns(trace: Trace, loop: VectorLoop, share: float) -> int:
+    """That repay starting a vector loop, whose turns cost this share of the loop's own."""
+    saving = scalar_cost(trace) * max(1 - share, 0.1)
+    return math.ceil((_START + sum(map(_cost, loop.setup))) / saving)

@@ -55,7 +55,7 @@ def vectorize_loops(function: Function) -> None:
         if plan := _plan(trace, LANE_COUNT, min([_WORTHWHILE_SHARE, *rivals])) or _plan(trace, 1, _WORTHWHILE_SHARE):
             plans[loop.header] = plan
     for header, plan in plans.items():
-        _put_in_front(function, header, plan.body)
+        _put_in_front(function, header, plan)
 
 
 def _deserves_vectors(function: Function) -> bool:
@@ -110,11 +110,12 @@ def _emit(block: Block, operation: Operation, *operands: Value) -> Op:
     return block.ops[-1]
 
 
-def _put_in_front(function: Function, header: Block, body: Body) -> None:
-    setup, front = body.setup, Block()
+def _put_in_front(function: Function, header: Block, plan: _Plan) -> None:
+    body, setup, front = plan.body, plan.body.setup, Block()
     front.phis = list(setup.starts.values())
     arguments, state = list(setup.arguments), constants.data(Cache(f"VECTOR_LOOP_STATE({len(body.carried)})"))
-    turns = _emit(front, vectors.run(setup.loop.lane_count, arguments), constants.data(setup.loop), state, *arguments)
+    running = vectors.run(setup.loop.lane_count, costs.fewest_turns(body.trace, setup.loop, plan.share), arguments)
+    turns = _emit(front, running, constants.data(setup.loop), state, *arguments)
     turns.site = header.last.site
     for phi, start in setup.starts.items():
         if linear := setup.linear.get(phi):
