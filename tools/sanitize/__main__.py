@@ -7,12 +7,10 @@ import os
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 from pyrope.toolchain import c_compiler
-from pyrope.toolchain.files import write_if_changed
+from tools.checkout import CHECKOUT, copy_checkout
 
-CHECKOUT = Path(__file__).resolve().parents[2]
 COPY = CHECKOUT / "build/sanitized"
 # The instrumented frames are too large for the room that is kept at the bottom of a stack.
 SELECTION = "not benchmark and not stack_bottom"
@@ -21,25 +19,8 @@ TEST_PROGRAMS = [sys.executable, "-m", "pytest", "--quiet", "tests/test_programs
 ASAN_OPTIONS = "detect_leaks=0:detect_stack_use_after_return=0:allocator_may_return_null=1:abort_on_error=1"
 
 
-def sources_in(folder: Path) -> set[Path]:
-    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    names = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout.split(b"\0")
-    return {path for name in names if (folder / (path := Path(os.fsdecode(name)))).is_file()}
-
-
-def copy_checkout() -> None:
-    # As a repository of its own, the copy can tell its sources from its products.
-    subprocess.run(["git", "init", "--quiet", COPY], check=True)
-    sources = sources_in(CHECKOUT)
-    for path in sources_in(COPY) - sources:
-        (COPY / path).unlink()
-    for path in sources:
-        write_if_changed(COPY / path, (CHECKOUT / path).read_bytes())
-        (COPY / path).chmod((CHECKOUT / path).stat().st_mode)
-
-
 def main() -> int:
-    copy_checkout()
+    copy_checkout(COPY)
     environment = {
         **os.environ,
         "ASAN_OPTIONS": ASAN_OPTIONS,

@@ -1,0 +1,1 @@
+"""Faults to plant, to see that the differential tester notices them."""

@@ -1,0 +1,1 @@
+"""Long runs of Pyrope under contention, which are too slow for the tests."""
