@@ -55,9 +55,10 @@ def test_programs(tmp_path: Path, ruby: str, names: str) -> None:
 
 def test_sees_through_overrides_that_only_call_super(tmp_path: Path, ruby: str) -> None:
     """The parent process, which has only the harmless ones, reports last."""
-    entries = re.findall(rb"ran compiled.*", run_both_ways(tmp_path, ruby, "overridden", "-O3"))
+    statistics = run_both_ways(tmp_path, ruby, "overridden", "-O3")
+    entries = re.findall(rb"ran compiled.*", statistics)
     assert [b"ran in CRuby" in each for each in entries[-4:]] == [False] * 4
-    assert any(b"ran in CRuby" in each for each in entries)
+    assert b"Range#step was not the method that compiled code expects" in statistics
 
 
 @pytest.mark.parametrize(

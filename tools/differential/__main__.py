@@ -41,7 +41,7 @@ GRAMMARS = {
     "interrupted": interrupted.GRAMMAR,
 }
 # With one of these forms, `pyrope ext` would not compile the method at all.
-_LEFT_TO_CRUBY = re.compile(r"->|\b(ensure|redo|lambda|proc|Proc|Fiber|keep|binding|eval|instance_exec)\b|\)\.\.+\(")
+_LEFT_TO_CRUBY = re.compile(r"->|\b(redo|lambda|proc|Proc|Fiber|keep|binding|eval|instance_exec)\b|\)\.\.+\(")
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -72,6 +72,7 @@ def self.report_entries
     rest = ", and #{declined} calls ran in CRuby" if declined > 0
     report("line #{METHODS[method][1]}, #{name_of(method)}: #{state} #{calls} calls back and #{exits} side exits#{rest}")
   end
+  FOUNDATIONS.each { |klass, name| @replaced["#{klass}##{name}"] = true unless basic?(::Object.const_get(klass), name) }
   @replaced.each_key { |name| report("#{name} was not the method that compiled code expects") }
   @exit_counts.each { |place, count| report("#{place}: #{count} side exits") }
 end
