@@ -92,6 +92,7 @@ _INNER_STATEMENTS = [
 _SIMPLE_STATEMENTS = [
     *["A[X] = E", "A[i] = E", "A[i] = E", "A[X] += E", "A[i] = A[X]", "A[i], A[X] = E, E", "A[i] = t = E"],
     *["A[i] = A[i - 1] + (E)", "A[Y] = E", "A[Y] += E", "A[i], A[Y] = A[Y], A[i]", "rows[i][Y] = E"],
+    *["a[Y] = V; total += a[X]", "A[X] = V; total += A[Y]", "b[Y] += V; last += b[Y]"],
     *["total += E", "total -= E", "last = E", "count += 1", "count += i", "t = E; total = t if t > total"],
 ]
 
@@ -120,7 +121,9 @@ GRAMMAR = Grammar(
     {
         "F": Rule(_LOOPS, tag="float"),
         "I": Rule(_LOOPS, tag="integer"),
-        "B": Rule(["S", "S", "S", "u = A[i]; L; c[i] = u", "u = a[i]; L; total += u"], depth=2),
+        "B": Rule(
+            [*["S"] * 4, "u = A[i]; L; c[i] = u", "u = a[i]; L; total += u", "a[Y] = c[i]; c[i] += a[Y]"], depth=2
+        ),
         "S": Rule(_SIMPLE_STATEMENTS, _STATEMENTS),
         "L": Rule(_INNER_LOOPS, depth=1),
         "U": Rule(_INNER_STATEMENTS, ["U; U", "next if D; U", "if D then U else U end"]),
