@@ -39,6 +39,10 @@ class Range
        Primitive.has_core_method(value, :<=>)
       return first <= value && (@__exclusive ? value < last : value <= last)
     end
+    if Primitive.string?(value) && Primitive.string?(first) && Primitive.string?(last) &&
+       Primitive.has_core_method(value, :<=>) && Primitive.has_core_method(first, :<=>)
+      return Primitive.string_compare(first, value) <= 0 && Primitive.string_compare(value, last) < (@__exclusive ? 0 : 1)
+    end
 
     (Primitive.nil?(first) || Ranges.reaches?(first, value, false)) &&
       (Primitive.nil?(last) || Ranges.reaches?(value, last, @__exclusive))

@@ -13,7 +13,9 @@ bool string_equal_at_length(String *string, String *other) {
 }
 
 long string_compare(String *string, String *other) {
-  long order = memcmp(string->bytes, other->bytes, string->length < other->length ? string->length : other->length);
+  long common = string->length < other->length ? string->length : other->length;
+  long order = common > 0 ? (uint8_t)*string->bytes - (uint8_t)*other->bytes : 0;
+  if (order == 0 && common > 1) order = memcmp(string->bytes, other->bytes, common);
   if (order == 0) order = string->length - other->length;
   if (order == 0 && !string_is_comparable(string, other)) order = string_encoding(string) - string_encoding(other);
   return (order > 0) - (order < 0);

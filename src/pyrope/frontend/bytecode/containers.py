@@ -153,21 +153,25 @@ def _pairs(code: CodeBuilder, elements: list[nodes.Node]) -> list[int]:
 
 
 def lower_range(code: CodeBuilder, node: nodes.RangeNode, dst: int) -> None:
-    if _is_fixed_end(node.left) and _is_fixed_end(node.right):
+    if _has_string_ends(node) or (_is_fixed_end(node.left) and _is_fixed_end(node.right)):
         literals.once(code, dst, lambda register: _new_range(code, node, register))
     else:
         _new_range(code, node, dst)
 
 
 def uncached_operand(code: CodeBuilder, node: nodes.Node | None, in_place: bool) -> int:
-    """A receiver or a pattern. A Range there is not cached, so that the optimizer sees its ends."""
+    """A receiver or a pattern. A Range of numbers there is not cached, so that the optimizer sees its ends."""
     node = expressions.unwrap(node)
-    if not isinstance(node, nodes.RangeNode):
+    if not isinstance(node, nodes.RangeNode) or _has_string_ends(node):
         return expressions.operand(code, node, in_place)
     register = code.temporary()
     _new_range(code, node, register)
     code.top = register + 1
     return register
+
+
+def _has_string_ends(node: nodes.RangeNode) -> bool:
+    return isinstance(node.left, nodes.StringNode) and isinstance(node.right, nodes.StringNode)
 
 
 def _is_fixed_end(node: nodes.Node | None) -> bool:
