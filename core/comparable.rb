@@ -49,6 +49,11 @@ module Internal
     def self.order(a, b)
       return a <=> b if Primitive.fixnum?(a) && Primitive.fixnum?(b) && Primitive.has_core_method(a, :<=>)
 
+      if Primitive.float?(a) && Primitive.float?(b) && Primitive.has_core_method(a, :<=>)
+        return -1 if a < b
+        return 1 if a > b
+      end
+
       sign(spaceship(a, b), a, b)
     end
 

@@ -117,7 +117,7 @@ class Array
     seen = {}
     result = []
     __each_element do |item|
-      seen[block_given? ? yield(item) : item] = true
+      seen.__note(block_given? ? yield(item) : item)
       result << item if seen.size > result.size
     end
     result

@@ -70,7 +70,7 @@ class Array
 
   def __key_table
     table = {}
-    __each_element { |item| table[item] = true } unless Primitive.hash_try_add_keys(table, self)
+    __each_element { |item| table.__note(item) }
     table
   end
 end

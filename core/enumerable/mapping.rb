@@ -90,7 +90,7 @@ module Enumerable
     result = []
     each do |*values|
       item = Items.pack(values)
-      seen[block_given? ? yield(*values) : item] = true
+      seen.__note(block_given? ? yield(*values) : item)
       result << item if seen.size > result.size
       nil
     end

@@ -32,7 +32,8 @@ module Internal
     def full? = @items.size == 4 * @count
 
     def offer(item, key)
-      if @comparison.nil? && Primitive.fixnum?(key) && Primitive.fixnum?(@threshold)
+      are_alike = Primitive.fixnum?(key) ? Primitive.fixnum?(@threshold) : Primitive.float?(key) && Primitive.float?(@threshold)
+      if are_alike && @comparison.nil?
         return if (@side > 0 ? key <= @threshold : key >= @threshold) && Primitive.has_core_method(key, :<=>)
       end
       consider(item, key)

@@ -17,6 +17,9 @@ class Hash
   alias store []=
   alias __store []=
 
+  # For a table that only its keys matter in. It keeps a String itself, where a store would intern a copy.
+  def __note(key) = Primitive.hash_try_count(self, key) || Primitive.hash_store(self, key, true)
+
   def key?(key) = !Primitive.undefined?(Primitive.hash_lookup(self, key))
   alias has_key? key?
   alias include? key?

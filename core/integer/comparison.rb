@@ -44,7 +44,7 @@ class Integer
 
   def hash = Primitive.hash_code(self)
   def zero? = Primitive.same?(self, 0)
-  def even? = Primitive.integer_bit(self, 0) == 0
-  def odd? = Primitive.integer_bit(self, 0) == 1
+  def even? = (Primitive.fixnum?(self) ? self & 1 : Primitive.integer_bit(self, 0)) == 0
+  def odd? = (Primitive.fixnum?(self) ? self & 1 : Primitive.integer_bit(self, 0)) == 1
   def integer? = true
 end

@@ -140,7 +140,7 @@ class String
 
   def match?(pattern, start = 0)
     regexp = Regexps.from(Strings.plain(pattern))
-    from = Primitive.string_offset_of(self, Convert.to_long(start))
+    from = Primitive.same?(start, 0) ? 0 : Primitive.string_offset_of(self, Convert.to_long(start))
     from >= 0 && regexp.__found?(self, from)
   end
   alias __match? match?

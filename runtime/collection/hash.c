@@ -3,6 +3,8 @@
 /* Up to this many entries are scanned, with no index. */
 #define SCAN_LIMIT 8
 #define FIRST_CAPACITY 4
+#define SPARE_IN_COPY 2 /* most copies are made to be added to, as by `merge` */
+#define WAY_OF_HASHING (HASH_BY_IDENTITY | HASH_UNKEYED)
 
 /* What a search gives in place of a position. */
 enum { ABSENT = -1, FAILED = -2 };
@@ -227,16 +229,20 @@ static void copy_storage(Hash *hash, const Hash *source) {
 }
 
 void hash_replace(Hash *hash, Hash *source) {
-  unsigned manner = HASH_BY_IDENTITY | HASH_UNKEYED;
-  hash->header.detail = (hash->header.detail & ~manner) | (source->header.detail & manner);
+  hash->header.detail = (hash->header.detail & ~WAY_OF_HASHING) | (source->header.detail & WAY_OF_HASHING);
   bool is_dense = source->index && source->size == source->end && source->size > source->capacity / 4;
   if (is_dense) copy_storage(hash, source);
   else rebuild(hash, source, source->size);
 }
 
 Hash *hash_copy(Hash *hash) {
-  Hash *copy = hash_new();
-  hash_replace(copy, hash);
+  bool is_short = hash->size > 0 && hash->size <= SCAN_LIMIT;
+  long room = hash->size + SPARE_IN_COPY;
+  Hash *copy = hash_with_room(!is_short ? 0 : room < SCAN_LIMIT ? room : SCAN_LIMIT);
+  if (!is_short) return hash_replace(copy, hash), copy;
+  copy->header.detail = hash->header.detail & WAY_OF_HASHING;
+  HASH_EACH(hash, entry) copy->inline_entries[copy->end++] = *entry;
+  copy->size = copy->end;
   return copy;
 }
 

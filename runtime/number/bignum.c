@@ -216,7 +216,9 @@ Integer integer_shift(Integer a, long count) {
   return integer_from_scratch(scratch_result);
 }
 
-long integer_bit(Integer a, long index) { return index >= 0 && mpz_tstbit(VIEW(a), index); }
+long integer_bit(Integer a, long index) {
+  return index >= 0 && (is_fixnum(a) ? unbox_fixnum(a) >> (index < 63 ? index : 63) & 1 : mpz_tstbit(VIEW(a), index));
+}
 
 long integer_bit_length(Integer a) {
   if (is_fixnum(a)) return 63 - __builtin_clrsbl(unbox_fixnum(a));

@@ -4,10 +4,12 @@
 #include "string/bytes.h"
 #include "vm/context.h"
 
+/* The count of bits gives that of digits, or one too few. 1233 / 4096 is about the logarithm of 2. */
 static inline long decimal_length(long number) {
-  long length = 1 + (number < 0);
-  for (unsigned long rest = number < 0 ? -number : number; rest >= 10; rest /= 10) length++;
-  return length;
+  static const unsigned long powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+  unsigned long magnitude = (number < 0 ? -number : number) | 1;
+  long digits = (64 - __builtin_clzl(magnitude)) * 1233 >> 12;
+  return (number < 0) + digits + (magnitude >= powers[digits]);
 }
 
 static inline long write_decimal(char *at, long number) {
