@@ -14,10 +14,13 @@ from tools.differential.engines import Comparer
 from tools.differential.grammar import Grower
 
 PROGRAMS = Path(__file__).parent / "programs"
+RUBIES = list(dict.fromkeys(str(Path(shutil.which(name) or name).resolve()) for name in ("ruby", "/usr/bin/ruby")))
+# For what does not depend on CRuby's version.
+in_one_ruby = pytest.mark.parametrize("ruby", RUBIES[:1], indirect=True)
 SQUARES = "def squares(n) = (1..n).sum { |i| i * i }\n"
 
 
-@pytest.fixture(params=sorted({str(Path(shutil.which(name) or name).resolve()) for name in ("ruby", "/usr/bin/ruby")}))
+@pytest.fixture(params=RUBIES)
 def ruby(request: pytest.FixtureRequest) -> str:
     try:
         probe(request.param)
@@ -117,6 +120,7 @@ def test_stress_of_crubys_collector(tmp_path: Path, ruby: str) -> None:
     assert_prints(execute(ruby, "-I.", "use.rb", "stress", cwd=tmp_path), text(expected.stdout))
 
 
+@in_one_ruby
 def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:
     report = make_extension(PROGRAMS / "application.rb", tmp_path, ruby).splitlines()
     assert "application.rb:6: Shop::Till#total is compiled" in report
@@ -124,6 +128,7 @@ def test_lists_what_is_left(tmp_path: Path, ruby: str) -> None:
     assert re.fullmatch(r'Load it with: require_relative ".*application\.so"', report[-1])
 
 
+@in_one_ruby
 def test_changed_source_wins(tmp_path: Path, ruby: str) -> None:
     (tmp_path / "hot.rb").write_text(SQUARES)
     make_extension(tmp_path / "hot.rb", tmp_path, ruby)
@@ -188,6 +193,7 @@ def test_jokes(tmp_path: Path, ruby: str, name: str) -> None:
     assert_prints(result, program.with_suffix(".out").read_text())
 
 
+@in_one_ruby
 def test_profile_shows_what_is_hot(tmp_path: Path, ruby: str) -> None:
     source, command = (
         tmp_path / "hot.rb",
