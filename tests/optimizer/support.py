@@ -6,8 +6,8 @@ from pyrope.optimizer.ssa import printer
 from pyrope.optimizer.ssa.graph import Function
 
 
-def specialized(source: str) -> list[Function]:
-    return stages.specialize([lower_source(source.encode(), b"test.rb", Options())], stages.EVERYTHING)[1]
+def specialized(source: str, level: int = stages.EVERYTHING) -> list[Function]:
+    return stages.specialize([lower_source(source.encode(), b"test.rb", Options())], level)[1]
 
 
 def subject_of(functions: list[Function]) -> Function:

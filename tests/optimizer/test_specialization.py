@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.optimizer.support import optimized
+from tests.optimizer.support import optimized, specialized
 
 CALLS_AND_ALLOCATIONS = (" send ", " yield ", " call ", " new_")
 
@@ -133,3 +133,18 @@ def test_inlines_what_macros_define() -> None:
 
 def test_does_not_rely_on_what_a_macro_may_not_define() -> None:
     assert "send :price?" in optimized(f"{MACROS}def subject(n) = ITEM.price?\n100.times {{ subject(it) }}")
+
+
+def test_a_large_application_compiles_its_smallest_guesses_first(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("pyrope.analysis.program.usage._LARGE_APPLICATION", 0)
+    monkeypatch.setattr("pyrope.optimizer.specialize.planning._GUESSED_BUDGET", 1)
+    source = """
+    class Machine
+      def long(n) = n * n + n * 3 + n / 7 + n % 5
+      def short(n) = n + 1
+    end
+    100.times { Machine.new.send(ARGV[0].to_sym, it) }
+    """
+    labels = [each.label for each in specialized(source, level=2) if each.has_entry]
+    assert "Machine#short" in labels
+    assert "Machine#long" not in labels
