@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from random import Random
+from subprocess import PIPE, STDOUT
 
 from pyrope.abi import artifacts
 from pyrope.toolchain.cache import is_cached
@@ -76,8 +77,10 @@ class _Soak:
     def _output(self, command: list[str], term: int, seconds: float) -> str | None:
         settings = {"XDG_CACHE_HOME": str(self.folder / "cache"), "GEM_HOME": str(self.folder / f"home{term}")}
         environment = os.environ | settings | {"PYROPE_DISABLE_JIT": "0", "PYROPE_STRESS": "tiers"}
-        piping = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        with subprocess.Popen(command, cwd=self.folder, env=environment, text=True, process_group=0, **piping) as child:
+        child = subprocess.Popen(
+            command, stdout=PIPE, stderr=STDOUT, cwd=self.folder, env=environment, text=True, process_group=0
+        )
+        with child:
             try:
                 return child.communicate(timeout=seconds)[0]
             except subprocess.TimeoutExpired:
