@@ -11,6 +11,13 @@ class Holder
   def initialize(held = nil) = @held = held
   def inspect = "holder of #{held.inspect}"
 end
+# Its variable is predicted to be a Float, so a binary keeps it in a raw slot.
+class Gauge
+  def initialize = @level = 0.5
+  def fill = tap { 9.times { @level += 0.25 } }
+  def holding(held) = tap { instance_variable_set("level@".chars.rotate(-1).join, held) }
+  def inspect = "gauge of #{@level.inspect}"
+end
 Cell = Struct.new(:held)
 Value = Data.define(:held)
 WATCHED = ObjectSpace::WeakMap.new
@@ -49,7 +56,10 @@ _HOLDINGS = [
     *["seen << -> do return W; ensure; B; end.call", "N = W.method(:itself); B; seen << N.call"],
     *["P = W; B; seen << [OLD_HOLDER, OLD_LIST, OLD_TABLE, LONG_LIST[1700], LONG_TABLE[1700], @held, $held]"] * 4,
 ]
-_WRAPPERS = ["Holder.new(W)", "[W]", "{ held: W }", "Cell.new(W)", "Value.new(W)", "[1.5, W].dup", "{ [W] => 1 }"]
+_WRAPPERS = [
+    *["Holder.new(W)", "[W]", "{ held: W }", "Cell.new(W)", "Value.new(W)", "[1.5, W].dup", "{ [W] => 1 }"],
+    *["Hash.new(W)", "Gauge.new.fill.holding(W)", "{ held: W }.merge(more: 1)", "[*1..20].push(W)"],
+]
 _OBJECTS = [
     *[
         "Holder.new(round)",
