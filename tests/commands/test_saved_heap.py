@@ -8,9 +8,8 @@ from pyrope.abi import artifacts
 from tests.commands.test_requires import write
 from tests.support import assert_prints, execute, pyrope, text
 
-IS_RESTORED = (
-    'p File.readlines("/proc/self/maps").any? { it.start_with?("4") && it.index("-") == 9 && it.include?("/") }'
-)
+# Only a saved heap lies at such an address.
+IS_RESTORED = 'p File.readlines("/proc/self/maps").any? { it.start_with?("4") && it.index("-") == 9 }'
 APP = f"""
 {IS_RESTORED}
 p ARGV, ENV["COLOUR"], Encoding.default_external.name, Errno::ENOENT::Errno, {{ "size" => 1, size: 2 }}["size"]

@@ -84,6 +84,7 @@ _INTEGERS = [
 ]
 _FLOATS = ["I.to_f", "(F + I)", "(F * F)", "(I - F)", "(F / 3)", "(-F)", "F.abs", "(C ? F : F)", "I.fdiv(D)"]
 _CONDITIONS = [
+    *["(N = I % 4) <= 2 && N == 2", "(N = I & 3) >= 1 && N > 1", "!((N = I % 3) < 1) && N != 1"],
     *["I < I", "I <= I", "I > Z", "I >= Z", "Z < I", "I == I", "I != Z", "V < Z", "V > Z", "V >= 0", "I < F", "F == I"],
     *["(C && C)", "(C || C)", "!(C)", "I.odd?", "I.zero?", "I.negative?", "O.equal?(O)", "(Z..Z).cover?(I)"],
 ]

@@ -85,6 +85,11 @@ class Case#K
     value
   end
 
+  def strike(value) # if strike
+    %(disturbance)s # if strike
+  end # if strike
+
+  def relay(depth) = depth > 0 ? relay(depth + -1) : (hidden(self).strike(0) if @round == R) # if relay
   def keep(&block) = @saved = block # if keep
   def recall = (kept, @saved = @saved, -> { 0 }; kept.call) # if recall
   def twice(a) = yield(a) + yield(a + 1) # if twice
@@ -132,6 +137,7 @@ _SCENES = [
     *["3.times { |b| poke(b); L }", "@ints.each { |c| L; poke(c) }", "@table.each { |b, c| poke(c); L }"],
     *["@points.each { |point| L; poke(0) }", "begin; M; poke(0); ensure; M; end", "2.times { guarded { poke(0); L } }"],
     *["N = Fiber.new { M; poke(0); Fiber.yield }; N.resume; M", "keep { V = J % 1009 }; poke(0); M"],
+    *["M; relay(9); M", "N = 0; while (N += 1) < 3 do relay(N + 7); L end"],
     *["b = @ints.sum { |c| poke(c) + J }", "2.times { begin; L; ensure; poke(0); end }"],
 ]
 # What each disturbance bears on. A small case would seldom use it by chance.
