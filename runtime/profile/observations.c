@@ -78,7 +78,6 @@ static void set_handler(Code *code, long index) { *(const void **)code_instructi
 void watch_code(Code *code) {
   /* What the VM finishes for the core's native code would pass for all that it does. */
   if ((code_is_core(code) && code->entry != vm_enter && !code->observations) || is_traced(code)) return;
-  if (watch == WATCH_NOTHING) code->observations = NULL;
   if (watch != WATCH_ALL) {
     Window window = {0};
     for (Decoded each = decoding_start(code); decode_next(&each);)
@@ -100,7 +99,9 @@ static void watch_units(const Array *roots, bool is_only_closeness) {
     const Array *codes = ((Code *)array_get(roots, number))->unit->codes;
     for (long index = 0; index < codes->length; index++) {
       Code *code = (Code *)array_get(codes, index);
-      if ((VALUE)code != NIL && code->linked && (code->observations || !is_only_closeness)) watch_code(code);
+      if ((VALUE)code == NIL || !code->linked || (is_only_closeness && !code->observations)) continue;
+      watch_code(code);
+      if (watch == WATCH_NOTHING && !is_traced(code)) code->observations = NULL;
     }
   }
 }
@@ -124,6 +125,7 @@ static ALWAYS_INLINE void tally(Operand *operand, VALUE value) {
   operand->counts[place]++;
 }
 
+/* The watch may be over. Its end passes over a code that got native code meanwhile, and one whose unit is not kept. */
 static COLD void start_observing(Code *code) {
   observations_of(code);
   watch_code(code);

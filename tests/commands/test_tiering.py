@@ -68,6 +68,13 @@ def test_case_in_mid_run_and_from_the_cache(program: Path, mode: str, tmp_path: 
     wait_for_compilers(tmp_path)
 
 
+def test_a_code_that_asks_to_be_observed_after_the_watch(tmp_path):
+    program = Path(__file__).with_name("observed_after_the_watch.rb")
+    result = run(tmp_path, program, stress="tiers")
+    assert text(result.stdout) == program.with_suffix(".out").read_text()
+    assert has_loaded(result)
+
+
 def test_native_code_counts_for_coverage_and_is_not_confused_with_plain_code(app):
     (app / "library.rb").write_text("def weight(number)\n  number % 7\nend\n" + "# Long enough to be cached.\n" * 30)
     start = 'require "coverage"\nCoverage.start if ARGV[0]\n'
