@@ -169,9 +169,11 @@ static __attribute__((noinline)) VALUE find_ivar(VALUE object, Symbol name, Slot
   return value == UNDEFINED ? NIL : value;
 }
 
+/* The name of a slot may be among the extras too, with `undefined`. */
 VALUE ivar_get_slowly(VALUE object, Symbol name, SlotCache *cache) {
   const Hash *extras = extras_find(object);
-  return extras && is_at_cached_position(extras, name, cache) ? extras->entries[cache->slot].value : find_ivar(object, name, cache);
+  VALUE value = extras && is_at_cached_position(extras, name, cache) ? extras->entries[cache->slot].value : UNDEFINED;
+  return value != UNDEFINED ? value : find_ivar(object, name, cache);
 }
 
 VALUE ivar_set_slowly(Frame *frame, VALUE object, Symbol name, VALUE value, SlotCache *cache) {
