@@ -17,6 +17,7 @@ from random import Random
 from subprocess import PIPE, STDOUT
 
 from pyrope.abi import artifacts
+from pyrope.analysis.profile.format import checksum
 from pyrope.toolchain.cache import is_cached
 
 RUN_COUNT, BUILD_COUNT = 8, 2
@@ -89,10 +90,14 @@ class _Soak:
 
     def check_entries(self) -> None:
         cache = self.folder / "cache/pyrope"
-        entries = [*cache.glob("objects/*.o"), *cache.glob("native/*.so")]
-        self.counts["entries"] = len(entries)
-        self.faults += [f"{each} is damaged" for each in entries if not is_cached(each)]
-        self.faults += [f"{each}: {each.read_text()[:400]}" for each in cache.glob("native/*.lock") if each.read_text()]
+        sealed, modules = [*cache.glob("objects/*.o"), *cache.glob("native/*.json")], list(cache.glob("native/*.so"))
+        self.counts["entries"] = len(sealed) + len(modules)
+        damaged = [each for each in sealed if not is_cached(each)]
+        damaged += [each for each in modules if not each.stem.endswith(f"-{checksum(each.read_bytes())}")]
+        self.faults += [f"{each} is damaged" for each in damaged]
+        # After its line of process ids, a lock has the reason why a compile failed.
+        reasons = (each.read_text().partition("\n")[2] for each in cache.glob("native/*.lock"))
+        self.faults += [f"a compile failed: {each[-400:]}" for each in reasons if each]
 
 
 def soak(folder: Path, seconds: float, random: Random) -> list[str]:
