@@ -21,7 +21,7 @@ _QUIET = {"PYROPE_DISABLE_JIT": "1"}
 Result = subprocess.CompletedProcess[bytes]
 
 # One build of a program serves all its modes.
-_binaries: dict[Path, Path] = {}
+_binaries: dict[tuple[Path, str], Path] = {}
 
 
 def execute(*command: str | Path, cwd: Path, stdin: bytes = b"", **environment: str) -> Result:
@@ -53,16 +53,16 @@ def build(program: Path, folder: Path, *flags: str, **environment: str) -> Path:
 
 
 def run_in_mode(program: Path, mode: str, folder: Path) -> Result:
-    """A mode is `run` or `built`, and then perhaps `+` and a value for PYROPE_STRESS."""
+    """A mode is `run`, `built` or `trained`, and then perhaps `+` and a value for PYROPE_STRESS."""
     tier, _, stress = mode.partition("+")
     environment = {"PYROPE_STRESS": stress} if stress else {}
     if stress == "tiers":
         environment |= {"PYROPE_DISABLE_JIT": "0", "XDG_CACHE_HOME": str(folder)}
     if tier == "run":
         return interpret(program, **environment)
-    if program not in _binaries:
-        _binaries[program] = build(program, folder)
-    return execute(_binaries[program], cwd=program.parent, **environment)
+    if (program, tier) not in _binaries:
+        _binaries[program, tier] = build(program, folder, *(["--train", ""] if tier == "trained" else []))
+    return execute(_binaries[program, tier], cwd=program.parent, **environment)
 
 
 def text(output: bytes) -> str:

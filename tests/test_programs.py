@@ -1,5 +1,6 @@
 """Ruby programs against CRuby's output, which is in the `.out` file beside each."""
 
+import os
 from pathlib import Path
 
 from tests.support import (
@@ -13,7 +14,7 @@ from tests.support import (
 )
 
 
-@each_in_each_mode(programs_in(TESTS / "ruby"), ["run"])
+@each_in_each_mode(programs_in(TESTS / "ruby"), os.environ.get("TEST_MODES", "run").split())
 def test_language_and_library(program: Path, mode: str, tmp_path: Path) -> None:
     assert_matches_recorded(run_in_mode(program, mode, tmp_path), program)
 

@@ -39,7 +39,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-l", "--list-files", action="store_true", help="show the count of each file with failures")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="folders to run at once")
     parser.add_argument("--isolate", action="store_true", help="start a process for each file, not each folder")
-    parser.add_argument("--native", action="store_true", help="build the specs with -O3, and compare with the VM")
+    build = parser.add_mutually_exclusive_group()
+    for flag, recipe, how in [("--native", native.EVERY_METHOD, "-O3"), ("--trained", native.TRAINED, "their profile")]:
+        help_text = f"build the specs with {how}, and compare with the VM"
+        build.add_argument(flag, dest="recipe", action="store_const", const=recipe, help=help_text)
     parser.add_argument("--timeout", type=float, default=10, help="seconds that one example may take")
     return parser.parse_args()
 
@@ -142,7 +145,7 @@ def main() -> None:
     options = parse_arguments()
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would the specs
     reference = shutil.which(options.reference)
-    if reference is None and not options.native:
+    if reference is None and not options.recipe:
         sys.exit(f"CRuby is needed to count the examples, and `{options.reference}` was not found; see --reference")
     if not os.access(options.ruby, os.X_OK):
         sys.exit(f"{options.ruby} is not an executable; build it with `python -m pyrope.packaging`")
@@ -153,10 +156,11 @@ def main() -> None:
     network = [file for file in files if file.startswith(NETWORK)]
     local = [file for file in files if not file.startswith(NETWORK)]
     try:
-        if options.native:
+        if options.recipe:
             if network:
-                sys.exit("the network libraries' specs do not run with --native")
-            sys.exit(not native.agrees_with_vm(runner, by_folder(local)))
+                sys.exit("the network libraries' specs run only on the VM")
+            groups = {"specs": local} if options.recipe.is_trained else by_folder(local)
+            sys.exit(not native.agrees_with_vm(runner, groups, options.recipe))
         assert reference
         results, totals = measure(runner, Path(reference), local, options)
         if network:

@@ -4,6 +4,8 @@
 #
 # SKIPPED lists the examples of the first file that an earlier process has run.
 $LOAD_PATH.unshift(ARGV.shift)
+# The specs compare what their child processes print.
+ENV.delete("PYROPE_STATS")
 require "mspec"
 require "mspec/utils/script"
 load File.join(__dir__, "local_examples.rb") if ENV["SPEC_LOOPBACK_ONLY"]

@@ -1,4 +1,4 @@
-"""Builds spec files with `-O3`, so that they test the optimizer, and compares each example's result with the VM's."""
+"""Builds spec files, so that they test the optimizer, and compares each example's result with the VM's."""
 
 import os
 import re
@@ -10,37 +10,49 @@ import tempfile
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tools.conformance.runner import DRIVER, FileResult, Runner
 from tools.probe import PROVOKING_SEED, probing_compiler
 
-_MAIN = DRIVER.with_name("native_driver.rb")
-# With more source than this in one binary, the optimizer's budgets would leave some of it on the VM.
-_BATCH_BYTES = 90_000
 # A spec asks where this is without loading it.
 _LIBRARIES = ["pp"]
-_RUNS = {"natively": {}, **{f"with {PROVOKING_SEED}={seed}": {PROVOKING_SEED: seed} for seed in "12"}}
 _BROKEN_FIXTURE = re.compile(r"^(\S+/fixtures/\S+):\d+: syntax errors? found", re.MULTILINE)
 _EXIT_COUNT = re.compile(rb"^ *\d+  <program>/(.*?):(\d+): ", re.MULTILINE)
 
 
-def agrees_with_vm(runner: Runner, folders: dict[str, list[str]]) -> bool:
+@dataclass(frozen=True)
+class Recipe:
+    main: Path
+    batch_bytes: int  # of spec files in one binary
+    runs: list[dict[str, str]]  # the variables of each
+    is_trained: bool
+
+
+# Every method is compiled. With more source in one binary, the optimizer's budgets would leave some of it on the VM.
+EVERY_METHOD = Recipe(
+    DRIVER.with_name("native_driver.rb"), 90_000, [{}, *({PROVOKING_SEED: seed} for seed in "12")], is_trained=False
+)
+# A user's build, mspec included, from the profile of a run of the same specs.
+TRAINED = Recipe(DRIVER, 400_000, [{}, {"PYROPE_STRESS": "exits"}, {"PYROPE_STRESS": "gc"}], is_trained=True)
+
+
+def agrees_with_vm(runner: Runner, folders: dict[str, list[str]], recipe: Recipe) -> bool:
     """Prints each difference, and a row for each folder."""
     total = Counter[str]()
     print(f"{'':24} {'examples':>9} {'pass':>9} {'native':>9} {'differ':>9}")
     with tempfile.TemporaryDirectory(prefix="pyrope-native-spec-") as name:
         # In a copy, the build does not find mspec beside the specs, and the binary can lie at their root.
         root = Path(name).resolve() / "spec"
-        root.parent.chmod(0o755)
+        root.parent.chmod(0o777)  # the specs' user writes the profile here
         shutil.copytree(runner.spec, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
-        for script in (_MAIN, DRIVER):
+        for script in (recipe.main, DRIVER):
             shutil.copy(script, root)
         for folder, files in folders.items():
             counts = Counter[str]()
-            for batch in _batches(root, files):
-                counts += _compare(replace(runner, spec=root), batch)
+            for batch in _batches(root, files, recipe.batch_bytes):
+                counts += _compare(replace(runner, spec=root), batch, recipe)
             _print_row(folder, counts)
             total += counts
     _print_row("total", total)
@@ -51,11 +63,11 @@ def _print_row(name: str, counts: Counter[str]) -> None:
     print(f"{name:24}", *(f"{counts[each]:9}" for each in ("examples", "pass", "native", "differ")), flush=True)
 
 
-def _batches(root: Path, files: list[str]) -> Iterator[list[str]]:
+def _batches(root: Path, files: list[str], most_bytes: int) -> Iterator[list[str]]:
     batch: list[str] = []
     size = 0
     for file in files:
-        if batch and size + (root / file).stat().st_size > _BATCH_BYTES:
+        if batch and size + (root / file).stat().st_size > most_bytes:
             yield batch
             batch, size = [], 0
         batch.append(file)
@@ -63,13 +75,12 @@ def _batches(root: Path, files: list[str]) -> Iterator[list[str]]:
     yield batch
 
 
-def _build(root: Path, files: list[str], binary: Path) -> str | None:
+def _build(root: Path, arguments: list[str], variables: dict[str, str]) -> str | None:
     """What went wrong, if anything. A fixture that is meant not to parse is left out, to be loaded from the disk."""
-    includes = [word for file in [*files, *_LIBRARIES] for word in ("--include", file)]
     build = subprocess.run(
-        [sys.executable, "-m", "pyrope", "build", "-O3", _MAIN.name, "-o", binary, *includes],
+        [sys.executable, "-m", "pyrope", "build", *arguments],
         cwd=root,
-        env={**os.environ, "CC": shlex.join(probing_compiler()), "XDG_CACHE_HOME": os.devnull},
+        env={**os.environ, "XDG_CACHE_HOME": os.devnull, **variables},
         capture_output=True,
         check=False,
     )
@@ -77,27 +88,33 @@ def _build(root: Path, files: list[str], binary: Path) -> str | None:
     if build.returncode and (broken := _BROKEN_FIXTURE.search(errors)):
         hidden = (root / broken[1]).rename(root / f"{broken[1]}.hidden")
         try:
-            return _build(root, files, binary)
+            return _build(root, arguments, variables)
         finally:
             hidden.rename(root / broken[1])
     return errors[-3000:] if build.returncode else None
 
 
-def _compare(runner: Runner, files: list[str]) -> Counter[str]:
-    binary = runner.spec / "specs"
-    if (errors := _build(runner.spec, files, binary)) is not None:
+def _compare(runner: Runner, files: list[str], recipe: Recipe) -> Counter[str]:
+    main, binary, profile = runner.spec / recipe.main.name, runner.spec / "specs", runner.spec.parent / "profile"
+    expected = replace(runner, start=(runner.ruby, main)).run(files)
+    if recipe.is_trained:
+        replace(runner, start=(runner.ruby, Path(f"--record-profile={profile}"), main)).run(files)
+        options, variables = [f"--profile={profile}", f"-I{runner.mspec / 'lib'}"], {}
+    else:
+        options, variables = ["-O3"], {"CC": shlex.join(probing_compiler())}
+    options += [f"--include={file}" for file in [*files, *_LIBRARIES]]
+    if (errors := _build(runner.spec, [main.name, f"--output={binary}", *options], variables)) is not None:
         print(f"== the batch that starts with {files[0]} did not build\n{errors}")
         return Counter(differ=1)
-    expected = replace(runner, start=(runner.ruby, runner.spec / _MAIN.name)).run(files)
     outputs: list[bytes] = []
     differences: dict[tuple[str, str], str] = {}
-    for run, variables in _RUNS.items():
+    for variables in recipe.runs:
         actual = replace(runner, start=(binary,), variables={"PYROPE_STATS": "1", **variables}, outputs=outputs).run(
             files
         )
         for file in files:
             for title, text in _differences(expected[file], actual[file]):
-                differences.setdefault((file, title), f"{run}: {text}")
+                differences.setdefault((file, title), f"{variables or 'natively'}: {text}")
     for (file, title), text in differences.items():
         print(f"== {file}: {title}", *(f"    {line[:300]}" for line in text.splitlines()[:12]), sep="\n")
     places = [place for result in expected.values() for place in result.places]

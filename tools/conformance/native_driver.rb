@@ -15,6 +15,4 @@ end
 
 # The optimizer expects a block in a file to run on the main object, and would exit at the first use of another.
 $example_self = self
-# The specs compare what their child processes print.
-ENV.delete("PYROPE_STATS")
 load File.join(__dir__, "driver.rb")

@@ -24,7 +24,15 @@ from tools.differential import (
     tangled,
     unwinding,
 )
-from tools.differential.engines import CHEAP_MODES, COSTLY_MODES, MODES, Comparer, InvalidProgramError, is_extension
+from tools.differential.engines import (
+    CHEAP_MODES,
+    COSTLY_MODES,
+    MODES,
+    OPTIMIZABLE_MODES,
+    Comparer,
+    InvalidProgramError,
+    is_extension,
+)
 from tools.differential.grammar import Grammar, Grower, Program
 from tools.differential.shrinker import Shrinker
 
@@ -50,7 +58,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-n", "--programs", type=int, default=1, help="for each grammar")
     parser.add_argument("-c", "--cases", type=int, default=100, help="in each program")
     parser.add_argument("-g", "--grammar", choices=GRAMMARS, action="append", help="by default, all of them")
-    parser.add_argument("-m", "--modes", default=",".join(MODES), help="by default %(default)s")
+    parser.add_argument("-m", "--modes", help=f"by default {','.join(MODES)}")
+    parser.add_argument("--optimized", action="store_true", help="compile all C as a user's build does")
     parser.add_argument(
         "--costly-every",
         type=int,
@@ -63,9 +72,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--save", type=Path, default=Path("build/differences"), metavar="FOLDER")
     parser.add_argument("--print", action="store_true", help="only print the first program")
     options = parser.parse_args()
-    options.modes = options.modes.split(",")
-    if unknown := [mode for mode in options.modes if mode not in MODES]:
-        parser.error(f"unknown mode: {', '.join(unknown)}")
+    possible = OPTIMIZABLE_MODES if options.optimized else MODES
+    options.modes = options.modes.split(",") if options.modes else possible
+    if unknown := [mode for mode in options.modes if mode not in possible]:
+        parser.error(f"not a possible mode: {', '.join(unknown)}")
     if options.reference == "ruby" and not options.print and not shutil.which("ruby"):
         parser.error("CRuby is not on the PATH; `--reference vm` compares with the VM")
     return options
@@ -113,7 +123,7 @@ def main() -> int:
     agreed, exited = Counter[str](), Counter[str]()
     # An interrupted run still gives its totals.
     with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="pyrope-differential-") as folder:
-        comparer = Comparer(Path(folder), options.reference)
+        comparer = Comparer(Path(folder), options.reference, options.optimized)
         for seed in seeds:
             for name in options.grammar or GRAMMARS:
                 program = Grower(grammar_for(name, options.modes), seed).program(options.cases)

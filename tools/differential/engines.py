@@ -25,7 +25,7 @@ _BUILD_ARGUMENTS = {
     # Such an extension runs each whole method as it would the rest of one after an exit.
     "ext-recording": ["ext", "--record-profile", "recorded"],
 }
-# Their C is compiled with no optimization, and with checks that can be made to fail.
+# Unless `--optimized` is given, their C is compiled with no optimization, and with checks that can be made to fail.
 _PROBING_TIERS = ("probed", "profiled", "tiered", "ext")
 _STRESSES: dict[str, list[dict[str, str]]] = {
     "": [{}],
@@ -36,18 +36,20 @@ _STRESSES: dict[str, list[dict[str, str]]] = {
 # A mode is a tier, and then perhaps `+` and a stress.
 CHEAP_MODES = ["vm", "vm+gc", "probed", "probed+exits", "probed+gc", "probed+checks"]
 COSTLY_MODES = [
-    *["built", "built+exits", "built+gc", "profiled", "profiled+gc", "profiled+checks"],
+    *["built", "built+exits", "built+gc", "profiled", "profiled+exits", "profiled+gc", "profiled+checks"],
     # The first compiles in mid-run, and the others start with what it left in the cache.
-    *["O3", "O3+exits", "O3+gc", "tiered+tiers", "tiered", "tiered+checks"],
+    *["O3", "O3+exits", "O3+gc", "tiered+tiers", "tiered", "tiered+gc", "tiered+checks"],
     # CRuby runs the program as an extension.
     *["ext", "ext+checks", "ext-recording"],
 ]
 MODES = [*CHEAP_MODES, *COSTLY_MODES]
+OPTIMIZABLE_MODES = [mode for mode in COSTLY_MODES if not mode.endswith("+checks")]
 
 _LINES_PER_WATCH = 80
 _RUN_SECONDS = 60
 _BUILD_SECONDS = 3600
 _MEMORY_BYTES = 4 << 30
+_LOADED = "libraries of native code loaded"
 _EXIT_COUNT = re.compile(r"^ *\d+  program\.rb:(\d+): (.*)$", re.MULTILINE)
 _EXTENSION_EXIT_COUNT = re.compile(r"^pyrope: line (\d+), (.*): \d+ side exits$", re.MULTILINE)
 # An extension's backtraces lack the frames of inlined calls, so neither it nor its reference shows any.
@@ -106,6 +108,7 @@ def _difference(mode: str, expected: Outcome, actual: Outcome) -> Difference | N
 class Comparer:
     folder: Path
     reference: str  # `ruby`, or `vm`
+    is_optimized: bool = False
     # For each mode of the last comparison, the lines at which native code left for the VM, with the reasons.
     exits: dict[str, set[tuple[int, str]]] = field(default_factory=dict)
 
@@ -138,11 +141,7 @@ class Comparer:
 
     def _outcome(self, tier: str, variables: dict[str, str], builds: dict[str, Outcome]) -> Outcome:
         if tier == "tiered":
-            variables = {**variables, **self._compiling(tier), "PYROPE_DISABLE_JIT": "0"}
-            outcome = self._execute([str(artifacts.INTERPRETER), "program.rb"], _BUILD_SECONDS, variables)
-            log = self.folder / "cache/pyrope/native/log"
-            complaint = log.read_text(errors="replace") if log.exists() else ""
-            return Outcome([], f"the build failed: {complaint[-1200:]}") if complaint else outcome
+            return self._tiered_outcome(variables)
         if tier == "required":
             return self._execute(["ruby", "-e", _REQUIRING, "./program.rb"], _RUN_SECONDS, variables)
         if tier not in _BUILD_ARGUMENTS:
@@ -154,6 +153,15 @@ class Comparer:
             return Outcome([], f"the build failed, {builds[tier].ending}")
         command = ["ruby", "-e", _REQUIRING, "./program.so"] if is_extension(tier) else [f"./{tier}"]
         return self._execute(command, _RUN_SECONDS, variables)
+
+    def _tiered_outcome(self, variables: dict[str, str]) -> Outcome:
+        """`run` hides a failed compile by staying on the VM, so that must be looked for."""
+        variables = {**variables, **self._compiling("tiered"), "PYROPE_DISABLE_JIT": "0"}
+        outcome = self._execute([str(artifacts.INTERPRETER), "program.rb"], _BUILD_SECONDS, variables)
+        logs = (path.read_text(errors="replace") for path in self.folder.glob("cache/pyrope/native/*.lock"))
+        if complaint := "".join(log.partition("\n")[2] for log in logs):
+            return Outcome([], f"the build failed: {complaint[-1200:]}")
+        return outcome if outcome.ending or _LOADED in outcome.errors else Outcome([], "no native code was loaded")
 
     def _build(self, tier: str) -> Outcome:
         if tier == "profiled":
@@ -168,7 +176,9 @@ class Comparer:
         variables = {"XDG_CACHE_HOME": str(self.folder / "cache")}
         if tier == "probed":
             variables["PYROPE_STRESS"] = "vectors"
-        return variables | ({"CC": shlex.join(probing_compiler())} if tier in _PROBING_TIERS else {})
+        if tier in _PROBING_TIERS and not self.is_optimized:
+            variables["CC"] = shlex.join(probing_compiler())
+        return variables
 
     def _execute(self, command: list[str], seconds: int, variables: dict[str, str]) -> Outcome:
         try:
