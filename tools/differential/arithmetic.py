@@ -83,12 +83,23 @@ _INTEGERS = [
     *["O.bump(I)", "(S; I)", "(S; I)", "F.to_i", "F.floor", "F.round", "Cell.new(I).value", "table.fetch(:l)"],
 ]
 _FLOATS = ["I.to_f", "(F + I)", "(F * F)", "(I - F)", "(F / 3)", "(-F)", "F.abs", "(C ? F : F)", "I.fdiv(D)"]
+# The second comparison is often settled by the first, or just fails to be.
+_AT_A_BOUND = "((N = V & 3) Q J ? N Q J : J Q N)"
 _CONDITIONS = [
-    *["(N = I % 4) <= 2 && N == 2", "(N = I & 3) >= 1 && N > 1", "!((N = I % 3) < 1) && N != 1"],
+    *["((N = I % 4) Q J && N Q J)", _AT_A_BOUND, _AT_A_BOUND],
     *["I < I", "I <= I", "I > Z", "I >= Z", "Z < I", "I == I", "I != Z", "V < Z", "V > Z", "V >= 0", "I < F", "F == I"],
     *["(C && C)", "(C || C)", "!(C)", "I.odd?", "I.zero?", "I.negative?", "O.equal?(O)", "(Z..Z).cover?(I)"],
 ]
-_STATEMENT_LEAVES = ["nil", "V += 1", "V -= 1", "V = I % R", "O.value = V", "A[1] = V", "V += Z"]
+_STATEMENT_LEAVES = [
+    "nil",
+    "V += 1",
+    "V -= 1",
+    "V = I % R",
+    "O.value = V",
+    "A[1] = V",
+    "V += Z",
+    f"V += {_AT_A_BOUND} ? 1 : 2",
+]
 _STATEMENTS = [
     *["V = I % R", "V = I % R", "V = I & Z.abs", "V = (I).remainder(R)", "V, V = V, I % R", "x = F % 1e19"],
     *["A[I & 1] = I % R", "A[1] = I % R", "A[0], A[1] = A[1], A[0]", "N = A; N << I % R if N.size < 6"],
@@ -121,6 +132,8 @@ GRAMMAR = Grammar(
         "I": Rule(_LEAVES, _INTEGERS),
         "F": Rule(["x", "0.5", "-1e18", "9.223372036854775807e18", "4.611686018427388e18"], _FLOATS),
         "C": Rule(["V > 1", "V < V", "i > 0", "V < Z"], _CONDITIONS),
+        "Q": Rule(["<", "<=", ">", ">=", "==", "!="]),
+        "J": Rule(["1", "2", "0", "3"]),
         "A": Rule(["first", "second", "pair"]),
         "O": Rule(["cell", "twin", "own"]),
         "V": Rule(["a", "b", "c"]),

@@ -36,6 +36,8 @@ def keywords(**_held) = yield
 $key = 0
 """
 
+_SHOW_PLACES = "seen << [OLD_HOLDER, OLD_LIST, OLD_TABLE, LONG_LIST[1700], LONG_TABLE[1700], @held, $held]"
+
 # `key` names the object in the WeakMap, so that the check itself does not hold it.
 _CASE = """\
 def case#K(round)
@@ -47,6 +49,15 @@ end
 3.times { |round| puts "#K #{round} #{case#K(round)}" }
 """
 
+# The method that stores may call itself, so it is not inlined, and its dead frame does not keep the object alive.
+_STORING_CASE = """\
+def store#K(round)
+  return store#K(-round) if round < 0
+  P = W
+  nil
+end
+""" + _CASE.replace("  H\n", f"  store#K(round); B; {_SHOW_PLACES}\n")
+
 _HOLDINGS = [
     *["N = W; B", "N = W; B", "N = W; B; seen << N", "N, _ = W, 1; B", "passing(W) { B }", "keywords(held: W) { B }"],
     *["[W].each { |N| B }", "W.then { |N| B }", "N = (held = W; -> { held }); B; seen << N.call", "W => N; B"],
@@ -54,7 +65,7 @@ _HOLDINGS = [
     *["N = Enumerator.new { |out| held = W; out << 1 << held }; N.next; B; seen << N.next", "seen << [W, (B; 1)]"],
     *["begin; raise KeyError.new(key: W); rescue; B; seen << $!.key; end", "N = (held = W; binding); B"],
     *["seen << -> do return W; ensure; B; end.call", "N = W.method(:itself); B; seen << N.call"],
-    *["P = W; B; seen << [OLD_HOLDER, OLD_LIST, OLD_TABLE, LONG_LIST[1700], LONG_TABLE[1700], @held, $held]"] * 4,
+    *[f"P = W; B; {_SHOW_PLACES}"] * 2,
 ]
 _WRAPPERS = [
     *["Holder.new(W)", "[W]", "{ held: W }", "Cell.new(W)", "Value.new(W)", "[1.5, W].dup", "{ [W] => 1 }"],
@@ -78,7 +89,7 @@ _BETWEEN = [
 
 GRAMMAR = Grammar(
     _PRELUDE,
-    [_CASE],
+    [_CASE, _CASE, _STORING_CASE],
     {
         "H": Rule(_HOLDINGS, depth=3),
         "W": Rule(["watch(O)"], _WRAPPERS),
