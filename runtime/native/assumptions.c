@@ -6,6 +6,7 @@
 #include "heap/vector.h"
 #include "native/frame_readers.h"
 #include "native/index.h"
+#include "object/originals.h"
 #include "pyrope.h"
 #include "vm/decoding.h"
 #include "vm/fast_paths.h"
@@ -62,6 +63,14 @@ static Lexical *scope_of(Code *code, bool *is_ambiguous) {
   return lexical;
 }
 
+/* The assumption about `module::name` does not say whether the core or a user wrote it, so both must see one value. */
+static VALUE undisputed_holder(Module *module, Symbol name) {
+  VALUE holder = scoped_constant_holder(module, name, false);
+  if (holder == NIL) return NIL;
+  const Module *for_core = scoped_constant_holder_for_core(module, name);
+  return table_get(for_core->constants, name) == table_get(((Module *)holder)->constants, name) ? holder : NIL;
+}
+
 static bool constant_holds(const Assumption *assumed, VALUE *link) {
   VALUE holder = NIL;
   long hindrances = CONSTANT_DEPRECATED;
@@ -71,7 +80,7 @@ static bool constant_holds(const Assumption *assumed, VALUE *link) {
     if (is_ambiguous) return false;
     if (lexical) holder = constant_holder(lexical, assumed->name);
   } else if (class_table[assumed->class_id]) {
-    holder = scoped_constant_holder(class_table[assumed->class_id], assumed->name, false);
+    holder = undisputed_holder(class_table[assumed->class_id], assumed->name);
     hindrances |= CONSTANT_PRIVATE;
   }
   bool is_plain = holder != NIL && !(constant_flags((Module *)holder, assumed->name) & hindrances);

@@ -65,7 +65,7 @@ void constant_remove(Module *module, Symbol name) {
 typedef struct Query {
   Symbol name;
   Hash *tried;
-  bool wants_core; /* it passes over what users have added to the core's modules */
+  bool wants_core; /* it sees the core's modules as they were before users added, replaced or removed constants */
 } Query;
 
 /* A constant that waits to be autoloaded is there, though its value is `undefined`. */
@@ -76,6 +76,13 @@ static bool holds(Module *module, Query query) {
   return !query.wants_core || !(constant_flags(module, query.name) & CONSTANT_FROM_USER);
 }
 
+/* The module itself, the keeper of its displaced constants, or NULL. */
+static Module *holder_in(Module *module, Query query) {
+  if (holds(module, query)) return module;
+  Module *keeper = query.wants_core ? displaced_constants(module) : NULL;
+  return keeper && holds(keeper, query) ? keeper : NULL;
+}
+
 static void pass_over(Query *query, Module *holder) {
   if (!query->tried) query->tried = table_new();
   table_set(query->tried, (VALUE)holder, TRUE_VALUE);
@@ -83,14 +90,15 @@ static void pass_over(Query *query, Module *holder) {
 
 /* The own constants of the module where a search starts come before those of the modules prepended to it. */
 static Module *search_ancestors(Module *module, Query query, bool through_object) {
-  if (holds(module, query)) return module;
+  Module *holder = holder_in(module, query);
+  if (holder) return holder;
   for (Module *klass = module; (VALUE)klass != NIL; klass = (Module *)klass->superclass) {
     for (long index = 0; index < klass->chain->length; index++) {
-      Module *holder = (Module *)array_get(klass->chain, index);
+      Module *ancestor = (Module *)array_get(klass->chain, index);
       /* Users may also mix one of the core's own modules into Object, as in `include OpenSSL`. */
-      bool is_users_mixin = klass->is_core && holder != klass && (!holder->is_core || klass->id == CLASS_Object);
-      if (!holds(holder, query) || (query.wants_core && is_users_mixin)) continue;
-      return holder->id == CLASS_Object && !through_object ? NULL : holder;
+      bool is_users_mixin = klass->is_core && ancestor != klass && (!ancestor->is_core || klass->id == CLASS_Object);
+      if (!(holder = holder_in(ancestor, query)) || (query.wants_core && is_users_mixin)) continue;
+      return ancestor->id == CLASS_Object && !through_object ? NULL : holder;
     }
   }
   return through_object && module->kind == MODULE_MODULE ? search_ancestors(class_table[CLASS_Object], query, true)
@@ -99,6 +107,16 @@ static Module *search_ancestors(Module *module, Query query, bool through_object
 
 VALUE scoped_constant_holder(Module *module, Symbol name, bool through_object) {
   return (VALUE)search_ancestors(module, (Query){.name = name}, through_object) ?: NIL;
+}
+
+/* A native library may also use the constants of its Ruby half, which count as users'. */
+static Module *search_scoped(Module *module, Query query, bool is_from_core) {
+  Module *holder = is_from_core ? search_ancestors(module, (Query){query.name, query.tried, true}, false) : NULL;
+  return holder ?: search_ancestors(module, query, false);
+}
+
+Module *scoped_constant_holder_for_core(Module *module, Symbol name) {
+  return search_scoped(module, (Query){.name = name}, true);
 }
 
 static Lexical *lexical_for_constants(Lexical *lexical) {
@@ -114,11 +132,11 @@ static Module *module_of(const Lexical *scope) {
 static Module *search_scopes_once(Lexical *lexical, Query query) {
   for (const Lexical *scope = lexical; scope->parent; scope = scope->parent) {
     if (scope->skips_constants) continue;
-    if (holds(module_of(scope), query)) return module_of(scope);
+    Module *holder = holder_in(module_of(scope), query);
+    if (holder) return holder;
     if (scope->is_instance_eval && holds(class_of(scope->module), query)) return class_of(scope->module);
   }
   if (lexical->is_core && holds(class_table[CLASS_Internal], query)) return class_table[CLASS_Internal];
-  if (query.wants_core && displaced_constants() && holds(displaced_constants(), query)) return displaced_constants();
   lexical = lexical_for_constants(lexical);
   Module *module = module_of(lexical);
   /* Inside `class << Foo`, Foo's constants are in sight. */
@@ -129,7 +147,7 @@ static Module *search_scopes_once(Lexical *lexical, Query query) {
   return holder ?: search_ancestors(module, query, true);
 }
 
-/* A native library may also use the constants of its Ruby half, which count as users'. */
+/* As in `search_scoped`, the core falls back on users' constants. */
 static Module *search_scopes(Lexical *lexical, Query query) {
   Module *holder = lexical->is_core ? search_scopes_once(lexical, (Query){query.name, query.tried, true}) : NULL;
   return holder ?: search_scopes_once(lexical, query);
@@ -194,7 +212,8 @@ VALUE scoped_constant_get_slowly(Frame *frame, VALUE scope, Symbol name, Constan
   VALUE module = is_undefined(scope) ? (VALUE)class_table[CLASS_Object] : scope;
   if (!is_module(module)) return CALL_RUNTIME(frame, "not_a_module", module);
   Query query = {.name = name};
-  for (Module *holder; (holder = search_ancestors((Module *)module, query, false)); pass_over(&query, holder)) {
+  bool is_from_core = frame_runs_core(frame);
+  for (Module *holder; (holder = search_scoped((Module *)module, query, is_from_core)); pass_over(&query, holder)) {
     VALUE value = is_private(holder, name) ? UNDEFINED : constant_read(frame, holder, name);
     /* An autoload may have just made it private. */
     if (value != UNWIND && is_private(holder, name))

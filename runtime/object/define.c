@@ -91,7 +91,7 @@ static bool can_reopen(VALUE module, long which, VALUE superclass) {
 /* The core calls no hooks, and opens its first modules before `Runtime` has any methods. Only a native library can
  * find its name taken, and then `Runtime` raises the error. */
 static VALUE open_core_module(Frame *frame, Module *scope, long which, Symbol name, VALUE superclass) {
-  VALUE module = scope->id == CLASS_Object && displaced_constants() ? table_get(displaced_constants()->constants, name) : UNDEFINED;
+  VALUE module = displaced_constant(scope, name);
   if (name == SYMBOL("Internal")) module = (VALUE)class_table[CLASS_Internal];
   if (module == UNDEFINED) module = constant_read(frame, scope, name);
   if (module == UNWIND || (module != UNDEFINED && can_reopen(module, which, superclass))) return module;

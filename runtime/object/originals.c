@@ -1,5 +1,7 @@
 #include "object/originals.h"
 
+#include <stdio.h>
+
 #include "native/native.h"
 #include "pyrope.h"
 
@@ -94,17 +96,34 @@ Method *method_for_conversion(const Frame *frame, VALUE value, Symbol name) {
   return is_shielded ? method_lookup_original(dispatch_class(value), name) : found;
 }
 
-static Module *displaced;
+/* For each of the core's modules that has lost a constant, a hidden module that still has it. */
+static Hash *displaced;
 
-Module *displaced_constants(void) { return displaced; }
+Module *displaced_constants(const Module *module) {
+  VALUE keeper = displaced ? table_get(displaced, box_fixnum(module->id)) : UNDEFINED;
+  return keeper == UNDEFINED ? NULL : (Module *)keeper;
+}
+
+VALUE displaced_constant(const Module *module, Symbol name) {
+  const Module *keeper = displaced_constants(module);
+  return keeper ? table_get(keeper->constants, name) : UNDEFINED;
+}
 
 void original_constant_keep(Module *module, Symbol name) {
-  if (module->id != CLASS_Object || (constant_flags(module, name) & CONSTANT_FROM_USER)) return;
+  if (!module->is_core || (constant_flags(module, name) & CONSTANT_FROM_USER)) return;
   VALUE value = table_get(module->constants, name);
-  if (value == UNDEFINED) return;
+  if (value == UNDEFINED || displaced_constant(module, name) != UNDEFINED) return;
   if (!displaced) {
-    displaced = module_new(class_table[CLASS_Module]);
-    constant_store(class_table[CLASS_Internal], SYMBOL("DisplacedConstants"), (VALUE)displaced);
+    heap_add_root(&displaced);
+    displaced = table_new();
   }
-  if (table_get(displaced->constants, name) == UNDEFINED) table_set(displaced->constants, name, value);
+  Module *keeper = displaced_constants(module);
+  if (!keeper) {
+    keeper = module_new(class_table[CLASS_Module]);
+    char name[32]; /* a place in `Internal` hides it from reflection */
+    sprintf(name, "DisplacedFrom%u", module->id);
+    constant_store(class_table[CLASS_Internal], symbol_from_c(name), (VALUE)keeper);
+    table_set(displaced, box_fixnum(module->id), (VALUE)keeper);
+  }
+  table_set(keeper->constants, name, value);
 }

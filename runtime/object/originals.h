@@ -26,5 +26,11 @@ PRIMITIVE(pure) bool is_protocol_name(Symbol name);
 /* To be called before users replace or remove a constant. */
 void original_constant_keep(Module *module, Symbol name);
 
-/* Holds the core's top-level constants that users have replaced or removed. NULL while there are none. */
-Module *displaced_constants(void);
+/* Holds the core's constants that users have replaced in this module, or removed from it. NULL while there are none. */
+Module *displaced_constants(const Module *module);
+
+/* One of those, or UNDEFINED. */
+VALUE displaced_constant(const Module *module, Symbol name);
+
+/* Where the core's own `module::name` leads, which may not be where a user's does. */
+Module *scoped_constant_holder_for_core(Module *module, Symbol name);

@@ -19,7 +19,7 @@ static bool has_own(VALUE value, Symbol name) {
 
 /* As the core defined it. */
 static Module *top_class(Symbol name) {
-  VALUE found = displaced_constants() ? table_get(displaced_constants()->constants, name) : UNDEFINED;
+  VALUE found = displaced_constant(class_table[CLASS_Object], name);
   return (Module *)(found == UNDEFINED ? table_get(class_table[CLASS_Object]->constants, name) : found);
 }
 

@@ -11,6 +11,27 @@ class String
 end
 p "a,b".split(",", 2), ("a".center("x") rescue $!.message)
 
+# As when a test stubs a constant inside one of the core's classes.
+def infinity = Float::INFINITY
+def endless_sizes = [(1..).size, loop.size, [1].cycle.size, infinity]
+p endless_sizes
+real_infinity = Float.send(:remove_const, :INFINITY)
+p((1..).size, (infinity rescue $!.class))
+Float::INFINITY = 5
+p endless_sizes
+Float.send(:remove_const, :INFINITY)
+Float::INFINITY = real_infinity
+p endless_sizes
+real_error = Errno.send(:remove_const, :ENOENT)
+Errno.const_set(:ENOENT, String)
+p((File.read("/no/such/file") rescue $!.instance_of?(real_error)))
+File.const_set(:RDONLY, "shadowed")
+p File.open(__FILE__) { it.read(7) }
+Errno.send(:remove_const, :ENOENT)
+Errno::ENOENT = real_error
+File.send(:remove_const, :RDONLY)
+p ObjectSpace.each_object(Module).count { it.name&.include?("Displaced") }
+
 class Module
   def const_added(name) = puts("const_added #{name}")
   def included(base) = puts("included in #{base}")
