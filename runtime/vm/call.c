@@ -3,6 +3,7 @@
 #include "object/originals.h"
 #include "pyrope.h"
 #include "vm/fast_paths.h"
+#include "vm/shortcut.h"
 
 #define FLAT_LIMIT 8
 
@@ -62,14 +63,23 @@ static inline bool has_traits(Hash *hash) {
   return hash->header.class_id != CLASS_Hash || (hash->header.flags & FLAG_EXTRAS) || hash->fallback != NIL || hash_is_by_identity(hash);
 }
 
-/* An empty `**hash` passes nothing, but a method's `**rest` still takes its traits. */
-static void pass_traits_of_empty(Flat *flat, VALUE keywords, const Callable *callee) {
-  Hash *given = (Hash *)keywords;
-  if (!is_hash(keywords) || !callee->code || !(callee->header.detail & CALLABLE_STRICT)) return;
-  if (!has_traits(given)) return;
+/* An empty `**hash` passes nothing, but a `**rest` still takes its traits. CRuby passes them on only where it makes no C
+ * call on the way: through `Proc#call`, through `send`, and from a direct `new` to `initialize`. */
+static void pass_traits_of_empty(Flat *flat, VALUE keywords, const Callable *callee, VALUE self) {
+  if (!is_hash(keywords) || !has_traits((Hash *)keywords)) return;
+  long count = flat->arguments;
+  if (callee->entry == builtin_new) {
+    callee = (const Callable *)method_lookup((Module *)self, SYMBOL("initialize"));
+  } else if (callee->entry == builtin_send && count-- > 0) {
+    VALUE name = plain_name(flat->argv[0]);
+    if (name == NIL || (symbol_entry(name)->flags & SYMBOL_REFINED)) return;
+    callee = (const Callable *)method_lookup_for(self, name);
+  }
+  if (callee && callee->entry == builtin_call) callee = (const Callable *)self;
+  if (!callee || !callee->code) return;
   const Signature *signature = &code_linked(callee->code)->signature;
-  if (signature->keyword_rest && (long)flat->arguments >= signature->required + signature->post)
-    append_keywords(flat, copy_with_traits(keywords));
+  bool lacks_arguments = (callee->header.detail & CALLABLE_STRICT) && count < signature->required + signature->post;
+  if (signature->keyword_rest && !lacks_arguments) append_keywords(flat, copy_with_traits(keywords));
 }
 
 static void flatten_given(Flat *flat, const Array *array, VALUE keywords) {
@@ -201,7 +211,7 @@ static bool call_with_named(Frame *frame, const CallSite *site, Callable *callee
 static __attribute__((noinline)) VALUE call_flattened(Frame *frame, const CallSite *site, Callable *callee, VALUE self, long count, const VALUE *argv, VALUE block) {
   Flat flat;
   flatten_site(&flat, site, count, argv);
-  if ((site->flags & CALL_KEYWORD_SPLAT) && !(flat.arguments & ARGUMENTS_KEYWORDS)) pass_traits_of_empty(&flat, argv[count - 1], callee);
+  if ((site->flags & CALL_KEYWORD_SPLAT) && !(flat.arguments & ARGUMENTS_KEYWORDS)) pass_traits_of_empty(&flat, argv[count - 1], callee, self);
   /* A second Array around the argument is taken apart in its place. */
   if (flat.arguments == 1 && has_keyword_splat(site, argv) && refuses_spread(callee, self))
     return callee->entry(frame, callee, self, 1, (VALUE[]){(VALUE)array_from(flat.argv, 1)}, block);

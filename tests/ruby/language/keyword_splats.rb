@@ -26,3 +26,26 @@ ruby2_keywords def relay(*arguments) = yield(*arguments)
 receiver = proc { |name = "none", level: 0| [name, level] }
 p relay(level: 1, &receiver), relay("a", {level: 1}, &receiver), receiver.call(level: 2)
 p proc { |*arguments| receiver.yield(*arguments) }.ruby2_keywords.call("b", level: 3)
+
+# An empty Hash gives its class and its default to `**rest` through `new`, `send`, `call` and `yield` too.
+class Settings < Hash; end
+class Client
+  def initialize(**rest) = p([rest.class, rest.default])
+end
+def traits(first, **rest) = p([first, rest.class, rest.default])
+def positional(*all) = p(all)
+def yield_keywords(hash, *values) = yield(*values, **hash)
+
+empty = Settings.new(5)
+2.times do
+  Client.new(**empty)
+  Client.public_send(:new, **empty)
+  send(:traits, 1, **empty)
+  send("traits", 2, **empty)
+  send(:positional, **empty)
+  p((send(:traits, **empty) rescue $!.message))
+  ->(**rest) { p rest.class }.call(**empty)
+  proc { |first, second, **rest| p [first, second, rest.class] }.call([1, 2], **empty)
+  yield_keywords(empty) { |first, **rest| p [first, rest.class] }
+  yield_keywords(empty, [1, 2]) { |first, second| p [first, second] }
+end
