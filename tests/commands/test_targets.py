@@ -80,4 +80,4 @@ def test_a_missing_extra_gets_the_command_that_installs_it(tmp_path):
     write(tmp_path, {"app.rb": ""})
     without_zig = "import runpy, sys; sys.modules['ziglang'] = None; runpy.run_module('pyrope')"
     result = execute(sys.executable, "-c", without_zig, "build", f"--target={HOST}", "app.rb", cwd=tmp_path)
-    assert_refused(result, 'pip install "pyrope[cross]"')
+    assert_refused(result, 'pip install ".[cross]"')

@@ -25,7 +25,7 @@ EXECUTABLE_FLAGS = ["-no-pie", "-Wl,--gc-sections", "-Wl,--as-needed"]
 EXECUTABLE_FLAGS += ["-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"]
 SYSTEM_LIBRARIES = ["-l:libgmp.a", "-lm"]
 
-INSTALL_CROSS = 'pip install "pyrope[cross]"'
+INSTALL_CROSS = 'pip install ".[cross]", in a clone of Pyrope'
 
 _INSTALL_COMPILER = f"""\
   Debian, Ubuntu: sudo apt install build-essential
