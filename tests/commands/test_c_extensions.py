@@ -69,6 +69,16 @@ def test_gems_that_cruby_installed_are_compiled_once_and_linked_apart(tmp_path):
     assert_prints(execute(tmp_path / "app", cwd=tmp_path), expected)
 
 
+def test_what_an_extension_was_built_from_stays_out(tmp_path):
+    leftovers = ["ports/archives/library.tar.gz", "ports/host/bin/tool", "ext/tmp/library/README", "ext/mkmf.log"]
+    files = extension("spin") | dict.fromkeys([*leftovers, "ext/words.txt", "ports/host/share/table"], "")
+    code = 'Dir.chdir("#{__dir__}/..") { puts Dir["{ext,ports}/**/*"].select { File.file?(it) } }'
+    project = write(tmp_path / "project", {"app.rb": 'require "spin"', **gem("spin", "1.0", code, files, extra=RECIPE)})
+    build(project)
+    expected = "ext/extconf.rb\next/words.txt\nports/host/share/table\nspin 1.0\n"
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), expected)
+
+
 def test_a_gem_is_installed_with_its_objects_apart(tmp_path):
     checks = 'have_func("rb_ary_push") && !have_func("rb_absent") or abort'
     made = 'File.write("made.rb", "puts :made"); $INSTALLFILES = { "./made.rb" => "$(RUBYLIBDIR)" }'

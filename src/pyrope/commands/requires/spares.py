@@ -30,6 +30,10 @@ _COMMANDS = re.compile(
     r"(rubygems|bundler)/(commands|cli|templates|man|vendor/(thor|molinillo|net-http|resolv|optparse))\b"
 )
 _NOT_EMBEDDED = (".so", ".o", ".a", ".bundle", ".jar", ".dll")
+# What went into a C extension, and what compiling it left behind. mini_portile2 builds libraries in `ports` and `tmp`.
+_EXTENSION_MATERIAL = re.compile(
+    r"^ports/(?!.*/share/)|^ext/(.*/)?(tmp/|Makefile$|mkmf\.log$|[^/]*\.(c|cc|cpp|h|hpp)$)"
+)
 
 
 def files_of(root: Path) -> list[Path]:
@@ -38,6 +42,13 @@ def files_of(root: Path) -> list[Path]:
         inner[:] = sorted(name for name in inner if name != ".git")
         found += [Path(folder, name) for name in sorted(names) if not name.endswith(_NOT_EMBEDDED)]
     return [path for path in found if path.is_file()]
+
+
+def run_time_files(gem: Gem) -> list[Path]:
+    files = files_of(gem.root) if gem.libraries else []
+    if not gem.extensions:
+        return files
+    return [path for path in files if not _EXTENSION_MATERIAL.search(str(path.relative_to(gem.root)))]
 
 
 class Spares:
@@ -96,7 +107,7 @@ class Spares:
         self._search.use_dependencies()
         fresh = [gem for gem in self._search.used_gems if not gem.is_local and gem not in self.gem_files]
         for gem in fresh:
-            self.gem_files[gem] = files_of(gem.root) if gem.libraries else []
+            self.gem_files[gem] = run_time_files(gem)
             folders = tuple(f"{folder}/" for folder in gem.libraries)
             for path in self.gem_files[gem]:
                 if path.suffix == ".rb" and (str(path).startswith(folders) or self._was_profiled(path)):
