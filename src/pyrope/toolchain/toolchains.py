@@ -48,13 +48,20 @@ class Toolchain:
     def command(self) -> list[str]:
         return [_absolute_if_path(word) for word in c_compiler.command()]
 
+    @cached_property
+    def is_clang(self) -> bool:
+        return "clang" in c_compiler.tool_output([*self.command, "--version"])
+
     @property
     def link_time_flags(self) -> tuple[str, ...]:
         """They let native code inline a snippet of inline C, although each file's C is compiled apart."""
-        return ("-flto=auto",)
+        return () if self.is_clang else ("-flto=auto",)  # clang's would need a plugin for the linker
 
     def compile_flags(self, flags: Sequence[str]) -> list[str]:
         """From those that suit gcc."""
+        if self.is_clang:
+            kept = [flag for flag in flags if not _GCC_FLAG.match(flag)]
+            flags = [word for flag in kept for word in _CLANG_SPELLINGS.get(flag, [flag])]
         return [*c_compiler.processor_flags(self.target), *flags]
 
     def archive(self, name: str) -> str | None:
@@ -105,14 +112,12 @@ class ZigToolchain(Toolchain):
     def command(self) -> list[str]:
         return [*self.zig, "cc", *self.target_flags]
 
-    @property
-    def link_time_flags(self) -> tuple[str, ...]:
-        return ()
+    @cached_property
+    def is_clang(self) -> bool:
+        return True
 
     def compile_flags(self, flags: Sequence[str]) -> list[str]:
-        kept = [flag for flag in flags if not _GCC_FLAG.match(flag)]
-        spelled = [word for flag in kept for word in _CLANG_SPELLINGS.get(flag, [flag])]
-        return [*_ZIG_FLAGS, *super().compile_flags(spelled)]
+        return [*_ZIG_FLAGS, *super().compile_flags(flags)]
 
     def archived(self, objects: Iterable[Path], archive: Path) -> Path:
         c_compiler.tool_output([*self.zig, "ar", "rcsD", str(archive), *map(str, objects)])
