@@ -9,6 +9,7 @@ import errno
 import fcntl
 import hashlib
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -98,7 +99,11 @@ def prune(folder: Path) -> None:
     for entry in folder.iterdir():
         with contextlib.suppress(FileNotFoundError):
             status = entry.stat()
-            if max(status.st_mtime, status.st_atime) < now - DAYS_KEPT * DAY:
+            if max(status.st_mtime, status.st_atime) >= now - DAYS_KEPT * DAY:
+                continue
+            if entry.is_dir():
+                shutil.rmtree(entry)
+            else:
                 entry.unlink()
 
 

@@ -139,6 +139,7 @@ def archive(name: str, processor: str) -> str | None:
         if not prefix.exists():
             print(f"pyrope: fetching {package}, once", file=sys.stderr)
             _fetch(package, prefix, f"name a folder that has lib{name}.a for {processor} with -L")
+        prefix.touch()  # so that it is not pruned
     return str(prefix / f"lib/lib{name}.a")
 
 
