@@ -35,7 +35,9 @@ static uintptr_t route_to(const Method *method, VALUE receiver, Arguments count)
 
 Method *call_site_lookup(const CallSite *site, VALUE receiver) {
   Method *method = method_lookup_for(receiver, site->name);
-  bool is_intercepted = (site->flags & CALL_FROM_CORE) && !(method && method->is_core);
+  /* Making one of the core's methods private is a patch too. */
+  bool is_original = method && method->is_core && (method->visibility == VISIBILITY_PUBLIC || (site->flags & CALL_FUNCTIONAL));
+  bool is_intercepted = (site->flags & CALL_FROM_CORE) && !is_original;
   return is_intercepted ? method_for_core(site, dispatch_class(receiver), method) : method;
 }
 
