@@ -13,6 +13,7 @@ vm.eval(`
 
     Dir.mkdir(to)
     Dir.each_child(from) { |name| copy("#{from}/#{name}", "#{to}/#{name}") unless name.end_with?(".gem") }
+    Dir.rmdir(to) if Dir.empty?(to) # a wheel cannot hold an empty folder, and a checkout should be like what ships
   end
   copy("/usr/local/lib/ruby", "/output/ruby")
 `);

@@ -168,6 +168,12 @@ def test_a_failure_names_the_gem_the_cause_and_the_log(tmp_path, details, messag
     assert_refused(run(project, "app.rb"), "the C extension of bad-1.0", message, "LoadError")
 
 
+def test_a_gem_with_no_folder_does_not_disturb_other_requires(tmp_path):
+    main = 'begin\n  require "absent"\nrescue LoadError => error\n  puts error.message\nend'
+    files = {"app.rb": main, "home/specifications/bare-1.0.gemspec": specification("bare", "1.0", extra=RECIPE)}
+    assert_prints(run(write(tmp_path / "project", files), "app.rb"), "cannot load such file -- absent\n")
+
+
 def test_a_gem_may_do_without_its_extension(tmp_path):
     able = c_gem("able", 'begin; require "able/native"; rescue LoadError; end', answer="rb_absent()")
     late = c_gem("late", 'autoload :Core, "late/core"', answer="rb_absent()")

@@ -91,7 +91,10 @@ module Pyrope
       private
 
       def specification = @spec.is_a?(Gem::Specification) ? @spec : @spec.to_spec
-      def require_paths = @spec.raw_require_paths.flat_map { [File.join(@root, it), File.join(File.realpath(@root), it)] }
+
+      # A default gem, or one that a distribution packaged, may have no folder of its own.
+      def roots = File.directory?(@root) ? [@root, File.realpath(@root)] : []
+      def require_paths = @spec.raw_require_paths.flat_map { |path| roots.map { File.join(it, path) } }
       def local? = @spec.respond_to?(:source) && @spec.source.respond_to?(:path?) && @spec.source.path?
 
       # What any Ruby compiled, by feature.
