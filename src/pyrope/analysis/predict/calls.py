@@ -214,7 +214,7 @@ class Calls:
         self, instruction: Instruction, method: Method, receiver: Prediction, call: Call
     ) -> Prediction:
         """Methods that share a block get a context each, if something is known of the variables around it."""
-        bodies = [atom for atom in self.predictor.blocks if atom.block and atom.block.code is method.code]
+        bodies = self.predictor.blocks_of.get(method.code)
         if not bodies:
             return ANYTHING
         block, captured = bodies[0].block, method.definition.captured

@@ -4,6 +4,7 @@ It starts from the program's files. Methods and blocks that no analyzed call rea
 arguments, since reflection may call them.
 """
 
+import math
 from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
@@ -27,6 +28,8 @@ _NESTING_LIMIT = 24
 _BUDGET = 60_000
 _BUDGET_PER_INSTRUCTION = 25
 _OBSERVED_BUDGET = 400_000  # more, for the calls of code that a profile saw to be hot
+# Little of what only guesses reach in a large application is compiled. Past this, only code that loops is guessed.
+_GUESSING_BUDGET = 200_000
 
 _ATOM_LIMIT = 64
 _INLINABLE = 30  # instructions
@@ -57,12 +60,14 @@ class Predictor:
         self.wanted: Callable[[Code], bool] = every_code
         self.guess: Guess | None = None
         self.blocks: list[Atom] = []
+        self.blocks_of: dict[Code | None, list[Atom]] = {}
         self.cells: dict[object, Cell] = {}  # constants and globals
         self.variables: dict[Cell, None] = {}  # the instance variables that are read
         self.postponed: dict[Context, None] = {}  # they have a call that waits for an argument's prediction
         self.is_guessing = False
         self.steps = 0
         self.budget = _BUDGET + _BUDGET_PER_INSTRUCTION * len(usage_of(program).application_instructions)
+        self._guessing_limit = math.inf
         self._reached: set[Method | None] = set()
         self._queue: list[tuple[int, Context]] = []
         self._order = count()
@@ -193,9 +198,11 @@ class Predictor:
         }
         sends_by_name = not mentioned.isdisjoint(("send", "__send__", "public_send", "method"))
         observations = self.program.observations
+        is_sparing = usage_of(self.program).is_large_application and not guesses_everything
+        if is_sparing:
+            self._guessing_limit = self.steps + _GUESSING_BUDGET
         self.guess_blocks()
         methods = self.user_methods(lambda code: self.wanted(code) and not observations.is_sole_guide(code))
-        is_sparing = usage_of(self.program).is_large_application and not guesses_everything
         for method in methods:
             is_wanted = guesses_everything or sends_by_name or method.called_as in mentioned
             assert method.code
@@ -207,12 +214,15 @@ class Predictor:
             is_wanted &= not (
                 is_sparing and method.code in self.contexts_of and len(method.code.instructions) > _INLINABLE
             )
-            if is_wanted and self.steps < self.budget and method not in self._reached:
+            if is_wanted and self._may_guess(method.code) and method not in self._reached:
                 self.roots.append(self.open_method(method, solves=not is_sparing))
                 self.guess_blocks(solves=not is_sparing)
         self.solve()
         self.guess_blocks()
         self.fill_unwritten()
+
+    def _may_guess(self, code: Code) -> bool:
+        return self.steps < self.budget and (self.steps < self._guessing_limit or facts_of(code).has_own_loop)
 
     def fill_unwritten(self) -> None:
         """An instance variable that is read but never seen to be written is written somewhere unseen."""
@@ -230,7 +240,7 @@ class Predictor:
                 if context.is_core
                 else self.enters(context.code, False)
             )
-            if is_wanted and context and context.outer and not context.is_called and self.steps < self.budget:
+            if is_wanted and context and context.outer and not context.is_called and self._may_guess(context.code):
                 self.roots.append(context)
                 self_types = context.rebound_self or context.outer.parameters[0].types or frozenset([UNKNOWN])
                 self.open_call(context, self_types, solves)

@@ -171,6 +171,7 @@ class Transfer:
             atom.block = self.predictor.context(atom, instruction.code, context.method, context, context.depth)
             atom.block.is_lambda = instruction.is_lambda == 1
             self.predictor.blocks.append(atom)
+            self.predictor.blocks_of.setdefault(instruction.code, []).append(atom)
         atom = context.sites[instruction.code]
         assert atom.block
         for register in registers_in(atom.block.facts.outer_used(1)):

@@ -8,6 +8,8 @@ less effort, for the VM to call after a side exit.
 from collections import deque
 from collections.abc import Callable
 from functools import cache
+from heapq import heappop, heappush
+from itertools import count
 
 from pyrope.abi import image_format
 from pyrope.analysis.predict.context import Context
@@ -116,13 +118,17 @@ class Planner:
         """If they may not all fit, the smallest come first: calls by name tend to reach many small methods."""
         self.pending += [each for each in self.predictor.roots[self.predictor.file_count :] if not each.follows_profile]
         self.is_guessing, limit = True, self.size + _GUESSED_BUDGET
-        size_of = cache(_size_with_blocks)
-        while self.is_sparing and self.pending:
-            smallest = min(self.pending, key=size_of)
-            self.pending.remove(smallest)
-            if self.size < limit:
-                self._visit(smallest)
-        self._drain()
+        if not self.is_sparing:
+            self._drain()
+            return
+        size_of, order = cache(_size_with_blocks), count()
+        smallest: list[tuple[int, int, Context]] = []
+        while (self.pending or smallest) and self.size < limit:
+            while self.pending:
+                context = self.pending.popleft()
+                heappush(smallest, (size_of(context), next(order), context))
+            self._visit(heappop(smallest)[2])
+        self.pending.clear()
 
     def plan_core(self, contexts: list[Context]) -> list[Function]:
         """These, and the blocks that they do not inline."""
