@@ -50,9 +50,13 @@ module Pyrope
       nil
     end
 
+    # Chooses as `require` would. `Gem.finish_resolve` also checks each gem's `required_ruby_version`, which `require` does not.
     def finish
-      Gem.finish_resolve unless @bundle || Gem::Specification.unresolved_deps.empty?
-      nil
+      until @bundle || Gem::Specification.unresolved_deps.empty?
+        _, dependency = Gem::Specification.unresolved_deps.shift
+        versions = dependency.to_specs.sort_by(&:version).reverse
+        (versions.find { !it.has_conflicts? } || versions.first).activate
+      end
     end
 
     # For each feature, the installed gem that has it.

@@ -152,6 +152,12 @@ def test_an_older_rubys_gem_does_not_hide_a_file_that_has_moved(tmp_path):
     assert_prints(execute(tmp_path / "app", cwd=tmp_path), "wheel 2.0\nmoved\n")
 
 
+def test_an_undecided_dependency_of_a_gem_that_was_installed_for_another_ruby(tmp_path):
+    files = gem("cart", "1.0", needs={"wheel": ">= 1"}, extra='spec.required_ruby_version = "< 3.5"')
+    files |= gem("wheel", "1.0") | gem("wheel", "2.0")
+    assert_runs_and_builds(tmp_path, files | {"app.rb": 'require "cart"'}, "cart 1.0\n")
+
+
 def test_a_locked_default_gem_of_another_ruby(tmp_path):
     files = {
         "app.rb": 'require "bundler/setup"\nBundler.require\nputs Gem.loaded_specs["tsort"].version',
