@@ -7,6 +7,7 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,12 @@ from tools.conformance.suites import passed_names, print_failures
 
 DRIVER = Path(__file__).with_name("gem_driver.rb")
 OTHER_HOSTS = Path(__file__).with_name("other_hosts.rb")
+EXIT_OUTSIDE_CORE = re.compile(rb"^ *\d+  (?!<internal:)(.+?:\d+): ", re.MULTILINE)  # as PYROPE_STATS=1 prints it
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, value = text.split("=", 1)
+    return name, value
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -31,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--framework", choices=["minitest", "test-unit", "rspec"], required=True)
     parser.add_argument("-I", dest="load_path", type=Path, action="append", default=[], help="add to the load path")
     parser.add_argument("-x", "--exclude", action="append", default=[], help="a glob of test files to leave out")
-    parser.add_argument("-e", "--env", action="append", default=[], metavar="NAME=VALUE", help="set for the tests")
+    parser.add_argument("-e", "--env", type=setting, action="append", default=[], help="NAME=VALUE for the tests")
     parser.add_argument("--ruby", type=Path, default=artifacts.INTERPRETER, help="the interpreter to test")
     parser.add_argument("--reference", default="ruby", help="the CRuby whose passes are counted")
     parser.add_argument("--again", action="store_true", help="run only the tests that the last run missed")
@@ -73,15 +80,19 @@ def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace, driver: 
         plan_path = Path(file.name)
         plan_path.chmod(0o644)
         tiering = (Path("env"), Path("--unset=PYROPE_DISABLE_JIT")) if options.tiering else ()
-        variables = dict(setting.split("=", 1) for setting in options.env)
         start = (*tiering, *(driver or (ruby, DRIVER)), plan_path)
-        return Runner(ruby, gem, gem, options.timeout, start, variables).run(["."])["."]
+        outputs: list[bytes] = []
+        result = Runner(ruby, gem, gem, options.timeout, start, dict(options.env), outputs).run(["."])["."]
+    if lines := set(EXIT_OUTSIDE_CORE.findall(b"".join(outputs))):
+        print(f"native code was seen to exit at {len(lines)} lines outside the core")
+    return result
 
 
 def run_trained(plan: list[str], options: argparse.Namespace) -> FileResult:
     """The program and its binary are in the gem's folder, so that the tests find their data where they expect it."""
     ruby, gem = options.ruby.resolve(), options.gem.resolve()
-    source, profile, binary = (gem / f"pyrope_suite{suffix}" for suffix in (".rb", ".profile", ""))
+    source, profile = gem / "pyrope_suite.rb", gem / "pyrope_suite.profile"
+    binary = gem / ("pyrope_suite_vectors" if "vectors" in os.environ.get("PYROPE_STRESS", "") else "pyrope_suite")
     load_path = [f"-I{folder.resolve()}" for folder in (gem / "lib", *options.load_path)]
     plan = [line for line in plan if not line.startswith("load_path ")]
     if not binary.exists() or binary.stat().st_mtime < ruby.stat().st_mtime:
@@ -89,7 +100,8 @@ def run_trained(plan: list[str], options: argparse.Namespace) -> FileResult:
         run_suite(ruby, plan, options, (ruby, *map(Path, [*load_path, f"--record-profile={profile}"]), source))
         build = [sys.executable, "-m", "pyrope", "build", *load_path, f"--profile={profile}", str(source)]
         build += [f"--include={file}" for file in find_files(options)]
-        subprocess.run([*build, f"--output={binary}"], cwd=gem, env={**os.environ, "BUNDLE_GEMFILE": ""}, check=True)
+        variables = {**os.environ, **dict(options.env), "BUNDLE_GEMFILE": ""}
+        subprocess.run([*build, f"--output={binary}"], cwd=gem, env=variables, check=True)
     return run_suite(ruby, plan, options, (binary,))
 
 
