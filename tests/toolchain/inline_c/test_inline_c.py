@@ -32,6 +32,11 @@ def test_library(tmp_path: Path) -> None:
     assert_matches_recorded(interpret(CHECKSUM, LDFLAGS="-lz"), CHECKSUM)
 
 
+def test_a_training_run_gets_the_library(tmp_path: Path) -> None:
+    result = pyrope("build", "--train", "", "--dump=ssa", "-lz", CHECKSUM, cwd=tmp_path)
+    assert (result.returncode, text(result.stderr)) == (0, CHECKSUM.with_suffix(".out").read_text())
+
+
 def test_forgotten_library(tmp_path: Path) -> None:
     assert_refused(pyrope("build", "-O0", CHECKSUM, cwd=tmp_path), "crc32")
     assert_refused(interpret(CHECKSUM), "crc32", "LDFLAGS")

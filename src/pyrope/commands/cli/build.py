@@ -87,8 +87,9 @@ def build_program(options: BuildOptions) -> None:
     # A mistake in the program or in -o should not wait for a long run to end.
     _checked_output(read_program(options, is_quiet=True), options)
     flags = [f"-I{folder}" for folder in options.load_path] + ["--joke"] * options.joke
+    libraries = library_flags(options.library_path, options.libraries) if options.libraries else []
     with tempfile.TemporaryDirectory(prefix="pyrope-") as folder:
-        recorded = record_profiles(options.source, options.training_runs, flags, Path(folder))
+        recorded = record_profiles(options.source, options.training_runs, flags, libraries, Path(folder))
         _build(replace(options, profiles=(*options.profiles, *recorded)))
 
 

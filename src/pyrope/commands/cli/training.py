@@ -10,10 +10,17 @@ from pyrope.commands.requires.gems import Gems, interpreter_environment
 from pyrope.errors import PyropeError
 
 
-def record_profiles(source: str, runs: tuple[str, ...], flags: list[str], folder: Path) -> list[str]:
-    """Each of `runs` holds one run's arguments, quoted as for a shell. `flags` are for the interpreter."""
+def record_profiles(
+    source: str, runs: tuple[str, ...], flags: list[str], libraries: list[str], folder: Path
+) -> list[str]:
+    """Each of `runs` holds one run's arguments, quoted as for a shell.
+
+    `flags` are for the interpreter, and `libraries` are the flags for linking inline C.
+    """
     argument_lists = [_split(run) for run in runs]
     environment = interpreter_environment()
+    if libraries:
+        environment["LDFLAGS"] = shlex.join(libraries)
     # The profile must be of the gems that the binary will hold.
     if (gems := Gems(Path(source).absolute())).is_bundle:
         environment["BUNDLE_GEMFILE"] = str(gems.project)
