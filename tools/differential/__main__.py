@@ -15,12 +15,15 @@ from pathlib import Path
 from tools.differential import (
     arithmetic,
     calling,
+    constructing,
     dispatching,
     disturbed,
+    hashing,
     interrupted,
     living,
     looping,
     sharing,
+    spelling,
     tangled,
     unwinding,
 )
@@ -47,6 +50,9 @@ GRAMMARS = {
     "sharing": sharing.GRAMMAR,
     "living": living.GRAMMAR,
     "interrupted": interrupted.GRAMMAR,
+    "hashing": hashing.GRAMMAR,
+    "spelling": spelling.GRAMMAR,
+    "constructing": constructing.GRAMMAR,
 }
 # With one of these forms, `pyrope ext` would not compile the method at all.
 _LEFT_TO_CRUBY = re.compile(r"->|\b(redo|lambda|proc|Proc|Fiber|keep|binding|eval|instance_exec)\b|\)\.\.+\(")
