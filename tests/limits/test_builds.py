@@ -40,7 +40,7 @@ def test_killed_build_leaves_all_whole(folder: Path, ending: signal.Signals) -> 
     compiler = folder / "cc"
     compiler.write_text(
         f"""#!/bin/sh
-        [ -z "$KILLS" ] && exec cc "$@"
+        [ -z "$KILLS" ] || [ "$1" = --version ] && exec cc "$@"
         for last; do :; done
         echo half > "$last"
         mkdir once && kill -{ending.value} $PPID

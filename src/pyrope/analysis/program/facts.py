@@ -21,7 +21,7 @@ _RAISING_RUNTIME_CALLS = frozenset(
 _NIL_TESTS = frozenset(["nil?", "!"])
 
 # The optimizer's time, and the C compiler's, grow faster than these. Code beyond them stays on the VM.
-LONGEST_NATIVE = 4000  # instructions
+LONGEST_NATIVE = 4000  # instructions, or operands of one
 DEEPEST_NATIVE = 24  # loops, blocks and handlers, one inside another
 
 
@@ -326,10 +326,17 @@ class Facts:
         parent = self.code.parent if self.code.kind == image_format.KIND_BLOCK else None
         return 1 + facts_of(parent)._blocks_around if parent else 0
 
+    @cached_property
+    def _too_wide(self) -> list[int]:
+        """The C compiler's time is quadratic in the operands of one call."""
+        return [each.position for each in self.code.instructions if len(each.reads) > LONGEST_NATIVE]
+
     def is_manageable(self, start: int, end: int) -> bool:
-        """Whether the instructions from `start` to `end` are few enough, and flat enough, to be compiled."""
+        """Whether the instructions from `start` to `end` are few, narrow and flat enough to be compiled."""
         return (
-            end - start < LONGEST_NATIVE and self._blocks_around + max(self._nesting[start : end + 1]) <= DEEPEST_NATIVE
+            end - start < LONGEST_NATIVE
+            and not any(start <= position <= end for position in self._too_wide)
+            and self._blocks_around + max(self._nesting[start : end + 1]) <= DEEPEST_NATIVE
         )
 
 

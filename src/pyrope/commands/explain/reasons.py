@@ -31,7 +31,7 @@ def stays_on_vm(program: Program, code: Code) -> str | None:
     if eligibility.reaches_past_eval(code):
         return "it reaches past its `eval`"
     if not facts_of(code).is_manageable(0, len(code.instructions)):
-        return f"it has over {LONGEST_NATIVE:,} instructions, or nests over {DEEPEST_NATIVE} deep"
+        return f"it has over {LONGEST_NATIVE:,} instructions or arguments, or nests over {DEEPEST_NATIVE} deep"
     calls = ((reflective_name(block, each), each.line) for block, each in facts_of(code).placed_family())
     return next(f"`{name}` at line {line} needs its frame" for name, line in calls if name)
 
