@@ -9,6 +9,9 @@ module RbConfig
   machine = { "cpu" => cpu, "vendor" => "pc", "os" => "linux" }
   # A built program is no interpreter. Started as one, it would start itself again without end.
   @__interpreter = Embedded.any? ? "ruby" : "#{Installation.commands}/ruby"
+  # Many programs make the interpreter's path from `bindir` and `ruby_install_name`.
+  found = Command.search("ruby") if Embedded.any?
+  bindir = found ? File.dirname(File.expand_path(found.force_encoding(TOPDIR.encoding))) : "#{TOPDIR}/bin"
   facts = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "ruby_version" => "#{major}.#{minor}.0", "RUBY_PROGRAM_VERSION" => RUBY_VERSION,
@@ -19,7 +22,7 @@ module RbConfig
     "platform" => RUBY_PLATFORM, "configure_args" => "", "host_alias" => "", "build_alias" => "", "target_alias" => "",
     "PATH_SEPARATOR" => ":", "NULLCMD" => ":", "SHELL" => "/bin/sh", "CROSS_COMPILING" => "no",
     "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0", "DESTDIR" => DESTDIR,
-    "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => "#{TOPDIR}/bin", "sysconfdir" => "/etc",
+    "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => bindir, "sysconfdir" => "/etc",
     "libdir" => "#{TOPDIR}/lib", "libdirname" => "libdir", "datadir" => "#{TOPDIR}/share",
     "ridir" => "#{TOPDIR}/share/ri", "includedir" => "#{TOPDIR}/include",
     "mandir" => "#{TOPDIR}/share/man", "rubylibprefix" => "#{TOPDIR}/lib/ruby",

@@ -10,6 +10,12 @@ module Internal
       hash if in jobs read readonly return set shift then times trap type ulimit umask unalias unset until wait while
     ]
 
+    def self.search(program, folders = nil)
+      folders ||= Primitive.sys_getenv("PATH") || DEFAULT_PATH
+      candidates = folders.b.split(":", -1).map { |folder| Paths.join([folder.empty? ? "." : folder, program.b]) }
+      candidates.find { |path| Files.regular?(path) && Files.accessible?(path, Posix::X_OK, true) }
+    end
+
     attr_reader :name, :options
 
     def self.parse(arguments)
@@ -89,9 +95,7 @@ module Internal
     def locate
       return @program if @program.empty? || @program.b.include?("/")
 
-      search = @environment["PATH"] || Primitive.sys_getenv("PATH") || DEFAULT_PATH
-      candidates = search.b.split(":", -1).map { |folder| Paths.join([folder.empty? ? "." : folder, @program.b]) }
-      candidates.find { |path| Files.regular?(path) && Files.accessible?(path, Posix::X_OK, true) } || ""
+      Command.search(@program, @environment["PATH"]) || ""
     end
 
     # Returns only on failure. A file with no `#!` line goes to the shell.

@@ -177,6 +177,14 @@ def test_binary_does_not_pass_for_an_interpreter(tmp_path: Path) -> None:
     assert_prints(build_and_run(tmp_path, {"app.rb": 'require "rbconfig"\nputs RbConfig.ruby\n'}, "app.rb"), "ruby\n")
 
 
+def test_a_binarys_bindir_has_the_ruby_on_the_path(tmp_path: Path) -> None:
+    main = 'require "rbconfig"\nsystem(File.join(*RbConfig::CONFIG.values_at("bindir", "ruby_install_name")), "-v")\n'
+    write(tmp_path, {"app.rb": main, "tools/ruby": '#!/bin/sh\necho started "$@"\n'})
+    (tmp_path / "tools/ruby").chmod(0o755)
+    assert_prints(pyrope("build", "-O0", "app.rb", cwd=tmp_path), "")
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path, PATH=f"/nowhere:{tmp_path}/tools"), "started -v\n")
+
+
 def test_an_embedded_folder_keeps_empty_folders_and_reports_hidden_files(tmp_path: Path) -> None:
     main = 'p Dir.glob("**/*", File::FNM_DOTMATCH, base: "#{__dir__}/data")'
     files = {"app.rb": main, "data/a": "", "data/.env": "", "data/.git/config": "", "data/empty/.keep": ""}
