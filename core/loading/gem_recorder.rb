@@ -45,6 +45,7 @@ module Internal
     def self.situation
       specifications = ::Gem.loaded_specs.values
       return if ::Gem.path != @homes || Constants.loaded?(Object, :Bundler)
+      return unless specifications.all?(::Gem::Specification) # a program may put anything there
       return if specifications.any? { !it.loaded_from || ::Pyrope::GemExtensions.of(it) }
 
       GemAnswers.situation(specifications.map(&:loaded_from))

@@ -20,7 +20,7 @@ puts $LOADED_FEATURES.grep(/rubygems.rb/).empty? ? "remembered" : "asked"
 require "bell" if ARGV.include?("bell")
 p Gem.loaded_specs.values.map(&:full_name), $LOAD_PATH.grep(/home/).size if ARGV.include?("name")
 """
-CASES = ["plain", "named", "pinned", "installed", "removed", "added"]
+CASES = ["plain", "named", "pinned", "installed", "removed", "added", "odd"]
 
 
 def printed(how, wheel="2.0", horn="cannot load such file -- horn"):
@@ -76,3 +76,8 @@ def test_a_removed_version_is_not(projects):
 def test_a_file_that_is_added_to_a_gem_is_seen(projects):
     folder = write(warmed(projects["added"]), {"home/gems/bell-1.0/lib/horn.rb": 'puts "toot"'})
     assert b"toot\n" in start(folder).stdout
+
+
+def test_a_program_may_put_anything_among_the_loaded_gems(projects):
+    folder = write(projects["odd"], {"app.rb": 'require "bell"\nGem.loaded_specs["rake"] = nil\nrequire "stringio"'})
+    assert_prints(start(folder), "bell 1.0\n")
