@@ -184,6 +184,13 @@ def test_a_bundle_that_cannot_be_set_up_stops_the_build(tmp_path, gemfile, messa
     assert_prints(build(project, BUNDLE_GEMFILE=""), "")
 
 
+def test_an_absent_gem_in_a_file_that_may_never_load_is_only_a_warning(tmp_path):
+    main = 'autoload :Horn, "#{__dir__}/horn"\ndef ring = require_relative("bell")\nputs :done'
+    built = build(write(tmp_path / "project", {"app.rb": main, "horn.rb": 'gem "horn"', "bell.rb": 'gem "bell"'}))
+    assert all(f"warning: {name}.rb:1: Could not find '{name}'" in text(built.stderr) for name in ("horn", "bell"))
+    assert_prints(execute(tmp_path / "app", cwd=tmp_path), "done\n")
+
+
 def test_a_gem_that_is_absent_stops_the_build(tmp_path):
     project = write(tmp_path / "project", {"app.rb": '\ngem "wheel", "> 3"', **WHEELS})
     assert_refused(build(project), "app.rb:2: Could not find 'wheel' (> 3)")

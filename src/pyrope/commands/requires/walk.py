@@ -39,6 +39,8 @@ class _Link:
     place: str
     # False for one that may never run, or whose failure is rescued.
     is_needed: bool
+    # False too for an `autoload`, a computed name, or a call in a method or a branch.
+    is_certain: bool = False
 
 
 class Walk:
@@ -184,7 +186,10 @@ class Walk:
             self._gems.activate(call.name, call.requirements)
         except GemError as error:
             if call.is_certain and self._is_needed():
-                raise PyropeError(f"{shown(path)}:{call.line}: {error}") from None
+                message = f"{shown(path)}:{call.line}: {error}"
+                if all(link.is_certain for link in self._chain):
+                    raise PyropeError(message) from None
+                self.warnings.append(message.splitlines()[0])
         self._search.use_gem(call.name)
 
     def _require_bundle(self, call: BundlerRequire, path: Path) -> None:
@@ -204,7 +209,7 @@ class Walk:
         is_own = not self._search.is_library(path)
         is_computed = len(request.patterns) > 1 or ANY in request.patterns[0]
         is_needed = not request.is_rescued and (is_own or request.is_certain)
-        link = _Link(f"{shown(path)}:{request.line}", is_needed)
+        link = _Link(f"{shown(path)}:{request.line}", is_needed, request.is_certain and not is_computed)
         missing = []
         self._chain.append(link)
         for pattern in request.patterns:
