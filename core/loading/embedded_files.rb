@@ -53,8 +53,10 @@ module Internal
       add(folder)
     end
 
-    # A path is looked up twice, but must be converted only once. What stands for an open file stays as it is.
-    def self.converted(file) = Convert.responds?(file, :to_io) ? file : Paths.coerce(file)
+    # A path or an IO. It is looked at more than once, but must be converted only once.
+    def self.converted(file, may_be_open = true)
+      (Convert.try_convert(file, IO, :to_io) if may_be_open && !Primitive.string?(file)) || Paths.coerce(file)
+    end
 
     # The name that a path has here, or nil.
     def self.find(path)
@@ -170,14 +172,14 @@ module Internal
 
     module Describing
       def of(file, follow = true)
-        file = EmbeddedFiles.converted(file)
+        file = EmbeddedFiles.converted(file, follow)
         EmbeddedFiles.status(file) { super(file, follow) }
       end
 
       def of_stream(stream) = EmbeddedFiles.status_of_copy(stream.descriptor, super)
 
       def of!(file, function, follow = true)
-        file = EmbeddedFiles.converted(file)
+        file = EmbeddedFiles.converted(file, follow)
         of(file, follow) || super(file, function, follow)
       end
     end

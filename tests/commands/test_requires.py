@@ -61,6 +61,18 @@ def test_embedded_files_and_the_standard_library(tmp_path: Path) -> None:
     assert_prints(result, '["a.json"]\n["a.json"]\n3\n[1]\nfalse\n["a", "b"]\n')
 
 
+def test_a_binary_with_embedded_files_converts_what_it_is_asked_about_once(tmp_path: Path) -> None:
+    main = """
+        class Both
+          def to_io = (print "io "; $stdin)
+          def to_path = (print "path "; "/")
+        end
+        %i[directory? size stat symlink? lstat].each { File.send(it, Both.new) }
+    """
+    result = build_and_run(tmp_path, {"app.rb": main, "data": ""}, "--embed", "data", "app.rb")
+    assert_prints(result, "io io path path path ")
+
+
 def test_libraries_that_read_themselves_or_name_folders(tmp_path: Path) -> None:
     main = f'require "logger"; require "tmpdir"; require "time"; "{artifacts.BUILT.parent}".size; p Logger::WARN'
     assert_prints(build_and_run(tmp_path, {"app.rb": main}, "app.rb"), "2\n")
