@@ -18,8 +18,9 @@ from tools.probe import PROVOKING_SEED, probing_compiler
 
 # A spec asks where this is without loading it.
 _LIBRARIES = ["pp"]
+_COLUMNS = ("examples", "pass", "native", "exits", "differ")
 _BROKEN_FIXTURE = re.compile(r"^(\S+/fixtures/\S+):\d+: syntax errors? found", re.MULTILINE)
-_EXIT_COUNT = re.compile(rb"^ *\d+  <program>/(.*?):(\d+): ", re.MULTILINE)
+_EXIT_COUNT = re.compile(rb"^ *\d+  (?:<program>/)?(.*?):(\d+): ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ TRAINED = Recipe(DRIVER, 400_000, [{}, {"PYROPE_STRESS": "exits"}, {"PYROPE_STRE
 def agrees_with_vm(runner: Runner, folders: dict[str, list[str]], recipe: Recipe) -> bool:
     """Prints each difference, and a row for each folder."""
     total = Counter[str]()
-    print(f"{'':24} {'examples':>9} {'pass':>9} {'native':>9} {'differ':>9}")
+    print(f"{'':24}", *(f"{each:>9}" for each in _COLUMNS))
     with tempfile.TemporaryDirectory(prefix="pyrope-native-spec-") as name:
         # In a copy, the build does not find mspec beside the specs, and the binary can lie at their root.
         root = Path(name).resolve() / "spec"
@@ -60,7 +61,7 @@ def agrees_with_vm(runner: Runner, folders: dict[str, list[str]], recipe: Recipe
 
 
 def _print_row(name: str, counts: Counter[str]) -> None:
-    print(f"{name:24}", *(f"{counts[each]:9}" for each in ("examples", "pass", "native", "differ")), flush=True)
+    print(f"{name:24}", *(f"{counts[each]:9}" for each in _COLUMNS), flush=True)
 
 
 def _batches(root: Path, files: list[str], most_bytes: int) -> Iterator[list[str]]:
@@ -118,11 +119,13 @@ def _compare(runner: Runner, files: list[str], recipe: Recipe) -> Counter[str]:
     for (file, title), text in differences.items():
         print(f"== {file}: {title}", *(f"    {line[:300]}" for line in text.splitlines()[:12]), sep="\n")
     places = [place for result in expected.values() for place in result.places]
+    exits = {(path, int(line)) for path, line in _EXIT_COUNT.findall(b"".join(outputs))}
     return Counter(
         {
             "examples": sum(len(result.examples) for result in expected.values()),
             "pass": sum(result.passed for result in expected.values()),
-            "native": _count_with_exits(places, b"".join(outputs)),
+            "native": _count_with_exits(places, exits),
+            "exits": len(exits),
             "differ": len(differences),
         }
     )
@@ -138,11 +141,10 @@ def _differences(expected: FileResult, actual: FileResult) -> Iterator[tuple[str
         yield "the file", f"{len(actual.examples)} examples ran, with {actual.restarts} crashes or hangs"
 
 
-def _count_with_exits(places: list[bytes], statistics: bytes) -> int:
+def _count_with_exits(places: list[bytes], exits: set[tuple[bytes, int]]) -> int:
     """How many of the examples that start at these places were seen to leave native code, and so had been in it."""
     starts = [(path, int(line)) for path, _, line in (place.rpartition(b":") for place in places)]
     ordered = sorted(set(starts))
-    exits = {(path, int(line)) for path, line in _EXIT_COUNT.findall(statistics)}
     seen = (
         {start for each in exits if (start := ordered[bisect_right(ordered, each) - 1])[0] == each[0]}
         if starts
