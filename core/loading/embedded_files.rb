@@ -137,7 +137,7 @@ module Internal
     module Starting
       def execute
         @program = copy_of(@program)
-        @arguments = [@arguments[0], *@arguments.drop(1).map { copy_of(it) }]
+        @arguments = @arguments.take(1) + @arguments.drop(1).map { copy_of(it) }
         super
       end
 

@@ -26,6 +26,14 @@ module Internal
       gem ? " (it is a C extension of the gem #{gem}, which could not be built into this program)" : ""
     end
 
+    # The error for a shared library that a binary finds on the disk, or nil.
+    def self.left_out(feature)
+      return unless Embedded.any? && describe(feature).empty?
+
+      path = LoadPath.find("#{feature.delete_suffix(".so")}.so")
+      LoadError.new("#{path} is a C extension, and a binary can load only those that were built into it") if path
+    end
+
     def self.init_name(path) = "Init_#{path.rpartition("/").last.delete_suffix(".so")}"
 
     def self.shared_library(name)

@@ -41,7 +41,7 @@ module Internal
       elsif RubyGems.dormant? && !RubyGems.following? && !Embedded.any? && !LoadPath.anchored?(feature) && RubyGems.present?
         RubyGems.require(feature)
       else
-        raise not_found(feature)
+        raise Extensions.left_out(feature) || not_found(feature)
       end
     end
 

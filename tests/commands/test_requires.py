@@ -73,6 +73,25 @@ def test_a_binary_with_embedded_files_converts_what_it_is_asked_about_once(tmp_p
     assert_prints(result, "io io path path path ")
 
 
+def test_a_binary_with_embedded_files_fails_to_start_an_empty_command(tmp_path: Path) -> None:
+    main = 'p system(""), $?.exitstatus, (exec(" ") rescue $!.class)'
+    result = build_and_run(tmp_path, {"app.rb": main, "data": ""}, "--embed", "data", "app.rb")
+    assert_prints(result, "nil\n127\nErrno::ENOENT\n")
+
+
+def test_a_binary_says_why_it_loads_no_extension_from_the_disk(tmp_path: Path) -> None:
+    main = """
+        File.write("late.so", "")
+        begin
+          require File.expand_path("etal".reverse)
+        rescue LoadError => error
+          p error.path, error.message.include?("late.so is a C extension, and a binary can load only")
+        end
+    """
+    result = build_and_run(tmp_path, {"app.rb": main, "data": ""}, "--embed", "data", "app.rb")
+    assert_prints(result, "nil\ntrue\n")
+
+
 def test_libraries_that_read_themselves_or_name_folders(tmp_path: Path) -> None:
     main = f'require "logger"; require "tmpdir"; require "time"; "{artifacts.BUILT.parent}".size; p Logger::WARN'
     assert_prints(build_and_run(tmp_path, {"app.rb": main}, "app.rb"), "2\n")
