@@ -23,7 +23,8 @@ from tools.conformance.suites import passed_names, print_failures
 
 DRIVER = Path(__file__).with_name("gem_driver.rb")
 OTHER_HOSTS = Path(__file__).with_name("other_hosts.rb")
-EXIT_OUTSIDE_CORE = re.compile(rb"^ *\d+  (?!<internal:)(.+?:\d+): ", re.MULTILINE)  # as PYROPE_STATS=1 prints it
+EXIT_OUTSIDE_CORE = re.compile(rb"^ *\d+  (?!<internal:)(.+?:\d+): ", re.MULTILINE)
+MODULES_LOADED = re.compile(rb"libraries of native code loaded: (\d+)")
 
 
 def setting(text: str) -> tuple[str, str]:
@@ -71,6 +72,14 @@ def tests_naming_other_hosts(cruby: Path, options: argparse.Namespace) -> list[s
     return [f"leave_out {line}" for line in found.stdout.splitlines()]
 
 
+def print_statistics(output: bytes) -> None:
+    """What PYROPE_STATS=1 shows of native code having run, without which a pass says nothing of the optimizer."""
+    if counts := MODULES_LOADED.findall(output):
+        print(f"native code was loaded in {int(counts[-1])} modules")
+    if lines := set(EXIT_OUTSIDE_CORE.findall(output)):
+        print(f"native code was seen to exit at {len(lines)} lines outside the core")
+
+
 def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace, driver: tuple[Path, ...] = ()) -> FileResult:
     """`driver` is a command to use in place of `ruby` and the driver's source."""
     gem = options.gem.resolve()
@@ -83,8 +92,7 @@ def run_suite(ruby: Path, plan: list[str], options: argparse.Namespace, driver: 
         start = (*tiering, *(driver or (ruby, DRIVER)), plan_path)
         outputs: list[bytes] = []
         result = Runner(ruby, gem, gem, options.timeout, start, dict(options.env), outputs).run(["."])["."]
-    if lines := set(EXIT_OUTSIDE_CORE.findall(b"".join(outputs))):
-        print(f"native code was seen to exit at {len(lines)} lines outside the core")
+    print_statistics(b"".join(outputs))
     return result
 
 

@@ -58,7 +58,7 @@ def reference_passes(runner: Runner, file: Path) -> set[str]:
 
 
 def print_failures(result: FileResult, missed: set[str]) -> None:
-    for name, details in failures_by_name(result).items():
+    for name, details in (dict.fromkeys(sorted(missed), "It did not run") | failures_by_name(result)).items():
         if name in missed or name.startswith("Outside"):
             print(name, *(f"    {line[:300]}" for line in details.splitlines()[:16] if line), sep="\n")
 
