@@ -87,6 +87,20 @@ module Unwinding
     log << :ended
   end
 
+  class Checked
+    attr_reader :size
+
+    def initialize(size)
+      @size = size
+      raise IndexError if size == 1
+    rescue IndexError
+      @size = -1
+    end
+  end
+
+  # It exits from the midst of an inlined `initialize`.
+  def self.constructing(count) = count.times.map { |size| Checked.new(size).size }
+
   def self.endless(log)
     count = 0
     log << :started

@@ -26,6 +26,8 @@ end
   end
 end
 
+2.times { p Unwinding.constructing(3) }
+
 [[:endless], *[[:making_blocks, []]] * 3].each do |name, *more|
   attempt(:timeout) { Timeout.timeout(0.02) { Unwinding.public_send(name, $log, *more) } rescue $!.class }
   attempt(:kill) do

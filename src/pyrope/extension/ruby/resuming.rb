@@ -62,10 +62,16 @@ def self.frames_of(number, generation, live)
 end
 
 def self.run_frames(frames, depth, &pending)
-  code, registers, position, own_proc, replacement = frames[depth]
+  code, registers, position, own_proc = frames[depth]
   registers[-2] = own_proc
-  inner = depth + 1 < frames.size ? proc { run_frames(frames, depth + 1, &pending) } : pending
-  result = run_code(code, registers, inner ? ~position : position, &inner)
+  inner = depth + 1 < frames.size ? proc { run_callee(frames, depth, &pending) } : pending
+  run_code(code, registers, inner ? ~position : position, &inner)
+end
+
+# An inlined `new` gives the object, and not what `initialize` returns.
+def self.run_callee(frames, depth, &pending)
+  result = run_frames(frames, depth + 1, &pending)
+  replacement = frames[depth][-1]
   equal?(replacement) ? result : replacement
 end
 
