@@ -76,7 +76,8 @@ _STATEMENTS = [
 # Inner loops, which count in `m` and leave their result in `u`.
 _INNER_LOOPS = [
     *["(k + 9).times { |m| U }", "3.times { |m| U }", "(-1..1).each { |m| U }", "i.upto(n) { |m| U }"],
-    *["b.each_with_index { |w, m| break if m > 20; u += w * W }", "(i % 5).times { |m| U }", "n.downto(k) { |m| U }"],
+    *["b.each_with_index { |w, m| break if m > 20; u += w + W }", "(i % 5).times { |m| U }", "n.downto(k) { |m| U }"],
+    "float: b.each_with_index { |w, m| break if m > 20; u += w * W }",
     *["begin m = 0; while (m += 1) < 12 do break if u > 40; U end; count += m end"],
     *["begin m = 0; until u.abs < 2 || (m += 1) > k + 9 do U end end", "12.times { |m| U; break u = W if D }"],
 ]
@@ -97,7 +98,7 @@ _SIMPLE_STATEMENTS = [
 ]
 
 _VALUES = [
-    *["V + V", "(V - V)", "(V) * (V)", "(C ? V : V)", "-(V)", "(V).abs", "(V) * 3", "[V, V].max", "(V + i)"],
+    *["V + V", "(V - V)", "float: (V) * (V)", "(C ? V : V)", "-(V)", "(V).abs", "(V) * 3", "[V, V].max", "(V + i)"],
     *[
         "float: (V) / (V)",
         "float: Math.sqrt((V).abs)",
@@ -112,6 +113,7 @@ _VALUES = [
         "integer: ((V) % 7)",
         "integer: ((V) << 31)",
     ],
+    "integer: ((V) & 0x7fff_ffff) * (V)",  # a square in a loop would grow too long to compute
     *["integer: ((V) >> k)", "integer: (V) / 3", "integer: A[(V) & 31]", "integer: ((V) + 0x3fff_ffff_ffff_ffe0)"],
 ]
 
