@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -85,6 +86,21 @@ def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
     expected, result = (execute(ruby, f"-r./odd-name.{kind}", "-e", "p f(3)", cwd=tmp_path) for kind in ("rb", "so"))
     assert_prints(result, text(expected.stdout))
     assert result.stderr == b""
+
+
+def test_builds_with_clang(tmp_path: Path, ruby: str) -> None:
+    (tmp_path / "odd-name.rb").write_text("def f(n) = n.times.sum { |i| i * 2 }")
+    # Zig's clang needs to be told where its headers are, and cannot link.
+    zig = Path(find_spec("ziglang").origin).parent
+    compiler = tmp_path / "clang"
+    compiler.write_text(
+        f'#!/bin/sh\ncase " $* " in *" -shared "*) exec cc "$@";; esac\n'
+        f'exec "{zig}/zig" clang -isystem "{zig}/lib/include" "$@"\n'
+    )
+    compiler.chmod(0o755)
+    result = pyrope("ext", "-O3", "odd-name.rb", "--ruby", ruby, cwd=tmp_path, CC=str(compiler))
+    assert result.returncode == 0, text(result.stderr)
+    assert_prints(execute(ruby, "-r./odd-name.so", "-e", "p f(3)", cwd=tmp_path), "6\n")
 
 
 def test_random_programs(tmp_path: Path, ruby: str, monkeypatch: pytest.MonkeyPatch) -> None:

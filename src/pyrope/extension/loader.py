@@ -74,9 +74,8 @@ def guarded_source(
 
 
 def init_source(name: str, bridge_name: str, bridge: bytes) -> str:
-    symbol = c_string(f'"Init_{name}"')
     lines = [
-        f"#define INIT_SYMBOL {symbol}",
+        "#define INIT_NAME " + c_string(f"Init_{name}"),
         resource("c/init.h").decode(),
         f'const char bridge_name[] = "{bridge_name}";',
         "const char bridge_source[] =",

@@ -1,11 +1,18 @@
 /* What CRuby calls when it loads an extension. The generated file that includes this defines `bridge_name`,
- * `bridge_source` and INIT_SYMBOL. */
+ * `bridge_source` and INIT_NAME. */
 #include <dlfcn.h>
 
 #include "support.h"
 
 __attribute__((weak, visibility("hidden"))) void pyrope_define_snippets(VALUE module);
 extern const char bridge_name[], bridge_source[];
+
+/* A file's name need not be an identifier. clang quotes it for the assembler, but gcc does not. */
+#ifdef __clang__
+#define INIT_SYMBOL INIT_NAME
+#else
+#define INIT_SYMBOL "\"" INIT_NAME "\""
+#endif
 
 __attribute__((visibility("default"))) void initialize_extension(void) __asm__(INIT_SYMBOL);
 
