@@ -14,6 +14,8 @@ module GemDriver
   FINISHED = File.read(finished_path).split(SEPARATOR).to_h { [it, true] }
   REPORT = File.open(report_path, "ab").tap { it.sync = true }
   REPORTING_PID = Process.pid
+  ERRORS = STDERR.dup
+  ENV.delete("PYROPE_STATS") # tests compare what their child processes print
   $LOAD_PATH.unshift(gem_lib, *PLAN["load_path"])
 
   class << self
@@ -134,5 +136,6 @@ module GemDriver
   when "test-unit" then run_test_unit
   end
   report("unload")
+  STDERR.reopen(ERRORS) # for the statistics, if a test left it redirected
   exit(false) # after a failure, the frameworks' `autorun` does not run the tests again
 end
