@@ -9,7 +9,7 @@ import pytest
 
 from pyrope.errors import PyropeError
 from pyrope.extension.target import probe
-from tests.support import CHECKOUT, TESTS, assert_prints, assert_refused, execute, pyrope, text
+from tests.support import CHECKOUT, TESTS, assert_prints, assert_refused, execute, needs_cruby, pyrope, text
 from tools.differential.__main__ import grammar_for
 from tools.differential.engines import Comparer
 from tools.differential.grammar import Grower
@@ -86,6 +86,16 @@ def test_shapes_of_source(tmp_path: Path, ruby: str, source: bytes) -> None:
     expected, result = (execute(ruby, f"-r./odd-name.{kind}", "-e", "p f(3)", cwd=tmp_path) for kind in ("rb", "so"))
     assert_prints(result, text(expected.stdout))
     assert result.stderr == b""
+
+
+@needs_cruby
+def test_interpolation_keeps_the_encoding_of_its_first_part(tmp_path: Path) -> None:
+    (tmp_path / "joining.rb").write_text('def joined(a, b) = 2.times.map { |i| ["#{a}#{i}", "#{i}#{a}#{b}", "#{a}:"] }')
+    make_extension(tmp_path / "joining.rb", tmp_path, "ruby", "-O3")
+    script = 'texts = [+"u", "b".b, "".b, 7.to_s].each(&:valid_encoding?)\n'
+    script += "texts.product(texts) { p joined(*it).flatten.map(&:encoding) }"
+    expected, result = (execute("ruby", f"-r./joining.{kind}", "-e", script, cwd=tmp_path) for kind in ("rb", "so"))
+    assert_prints(result, text(expected.stdout))
 
 
 def test_builds_with_clang(tmp_path: Path, ruby: str) -> None:

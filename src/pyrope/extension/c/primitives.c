@@ -93,7 +93,10 @@ bool string_try_append(String *string, String *part, VALUE *result) {
 }
 
 bool strings_try_join(long count, const VALUE *parts, VALUE *result) {
-  long length = 0;
+  long length = 0, deciding = 0;
+  /* The result has the first encoding that is not US-ASCII. */
+  while (deciding < count - 1 && encoding_of(RSTRING(parts[deciding])) == US_ASCII) deciding++;
+  if (encoding_of(RSTRING(parts[deciding])) != UTF_8) return false;
   for (long index = 0; index < count; index++) {
     if (encoding_of(RSTRING(parts[index])) != UTF_8 && !is_ascii(RSTRING(parts[index]))) return false;
     length += RSTRING_LEN(parts[index]);
